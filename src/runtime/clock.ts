@@ -1,0 +1,42 @@
+import { HerculesError } from './errors.ts'
+
+export type Cancel = () => void
+
+/** All time comes from here, so that tests and `simulate` can run months in seconds. */
+export interface Clock {
+  /** Wall time in ms since 1970. It can jump either way: never measure a duration with it. */
+  now(): number
+  /** Ms since the machine booted. It never jumps. */
+  monotonic(): number
+  /** Differs after every boot of the machine; undefined where the system does not tell. */
+  bootId(): string | undefined
+  /** Whether `now()` is known to be right. A Pi has no clock battery, so a plausible date proves nothing. */
+  synchronised(): boolean
+  /** Runs `task` once, no earlier than `ms` of monotonic time from now. */
+  after(ms: number, task: () => void): Cancel
+}
+
+/** Runs `task` every `ms` without drifting. Turns missed during a stall are skipped, not made up. */
+export function every(clock: Clock, ms: number, task: () => void): Cancel {
+  let due = clock.monotonic() + ms
+  let cancel = clock.after(ms, tick)
+  function tick(): void {
+    const now = clock.monotonic()
+    due += ms * (1 + Math.max(0, Math.floor((now - due) / ms)))
+    cancel = clock.after(due - now, tick)
+    task()
+  }
+  return () => cancel()
+}
+
+export function sleep(clock: Clock, ms: number): Promise<void> {
+  return new Promise(resolve => clock.after(ms, resolve))
+}
+
+/** Stops waiting for `work` after `ms`, with a TIMEOUT error that says `message`. The work itself goes on. */
+export function within<T>(clock: Clock, ms: number, work: Promise<T>, message: string): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const cancel = clock.after(ms, () => reject(new HerculesError('TIMEOUT', message)))
+    void work.then(resolve, reject).then(cancel)
+  })
+}

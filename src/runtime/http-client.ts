@@ -1,0 +1,44 @@
+import type { IncomingHttpHeaders, IncomingMessage } from 'node:http'
+import { HerculesError } from './errors.ts'
+
+export interface HttpRequest {
+  readonly method?: string
+  readonly headers?: Readonly<Record<string, string>>
+  readonly body?: string
+  /** Closes the connection. Required, because a peer can keep one open for ever. */
+  readonly signal: AbortSignal
+  readonly maxBytes?: number
+}
+
+export interface HttpResponse {
+  readonly status: number
+  readonly headers: IncomingHttpHeaders
+  readonly body: string
+}
+
+const DEFAULT_MAX_BYTES = 1024 * 1024
+
+/**
+ * One bounded exchange over `node:http`: the global `fetch` costs 18 MB of memory on first use.
+ * Redirects are not followed, so a key goes only where it was meant to.
+ */
+export async function httpRequest(address: string | URL, options: HttpRequest): Promise<HttpResponse> {
+  const { method = 'GET', headers = {}, body, signal, maxBytes = DEFAULT_MAX_BYTES } = options
+  const url = new URL(address)
+  const { request } = url.protocol === 'https:' ? await import('node:https') : await import('node:http')
+  const response = await new Promise<IncomingMessage>((resolve, reject) => {
+    request(url, { method, headers, signal }, resolve).on('error', reject).end(body)
+  })
+  return { status: response.statusCode ?? 0, headers: response.headers, body: await read(response, maxBytes) }
+}
+
+async function read(response: AsyncIterable<Buffer>, maxBytes: number): Promise<string> {
+  const chunks: Buffer[] = []
+  let size = 0
+  for await (const chunk of response) {
+    size += chunk.length
+    if (size > maxBytes) throw new HerculesError('REPLY_TOO_LARGE', `The reply is over ${maxBytes} bytes.`)
+    chunks.push(chunk)
+  }
+  return Buffer.concat(chunks).toString('utf8')
+}

@@ -1,0 +1,17 @@
+export type Language = 'en' | 'ru'
+
+/** Lower case, one kind of apostrophe, and е for ё: the form in which words are compared. */
+export function fold(text: string): string {
+  return text
+    .normalize('NFKC')
+    .toLowerCase()
+    .replaceAll('ё', 'е')
+    .replace(/[’‘ʼ`´]/g, "'")
+}
+
+/** The language of most words. Device ids are Latin in any language, so a tie goes to Russian. */
+export function languageOf(text: string): Language {
+  const russian = text.match(/\p{Script=Cyrillic}+/gu)?.length ?? 0
+  const english = text.match(/\p{Script=Latin}[\p{Script=Latin}._-]*/gu)?.length ?? 0
+  return russian > 0 && russian >= english ? 'ru' : 'en'
+}

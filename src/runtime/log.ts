@@ -1,0 +1,30 @@
+export type LogFields = Readonly<Record<string, string | number | boolean | undefined>>
+
+export interface Log {
+  info(message: string, fields?: LogFields): void
+  warn(message: string, fields?: LogFields): void
+  error(message: string, fields?: LogFields): void
+}
+
+export const silentLog: Log = { info() {}, warn() {}, error() {} }
+
+/** One line an entry: words for a terminal, JSON for anything else. Values are quoted, so none can forge a line. */
+export function streamLog(stream: { write(line: string): unknown; isTTY?: boolean }): Log {
+  const format = stream.isTTY ? asWords : asJson
+  const writer = (level: string) => (message: string, fields?: LogFields) => {
+    stream.write(`${format(level, message, fields ?? {})}\n`)
+  }
+  return { info: writer('info'), warn: writer('warn'), error: writer('error') }
+}
+
+function asJson(level: string, message: string, fields: LogFields): string {
+  return JSON.stringify({ time: new Date().toISOString(), level, message, ...fields })
+}
+
+function asWords(level: string, message: string, fields: LogFields): string {
+  const details = Object.entries(fields)
+    .filter(([, value]) => value !== undefined)
+    .map(([key, value]) => ` ${key}=${JSON.stringify(value)}`)
+  const time = new Date().toTimeString().slice(0, 8)
+  return `${time} ${level.padEnd(5)} ${message.replace(/\p{Cc}+/gu, ' ')}${details.join('')}`
+}

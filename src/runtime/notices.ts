@@ -1,0 +1,17 @@
+export type Severity = 'info' | 'warning' | 'critical'
+
+export interface Notice {
+  /** Names the trouble, such as `storage:full` or `rule:frost:input`. Raising it again while it lasts adds nothing. */
+  readonly key: string
+  readonly severity: Severity
+  readonly message: string
+}
+
+/** How any part tells the owner about trouble, without knowing how alerts are kept or sent. */
+export interface Notices {
+  /** Something is wrong until `resolve` is called with its key. */
+  raise(notice: Notice): void
+  resolve(key: string): void
+  /** Something happened and is over, such as a lost file or a scheduled message: told once. */
+  announce(notice: Notice): void
+}
