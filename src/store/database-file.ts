@@ -1,0 +1,116 @@
+import { existsSync, renameSync, statSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import type { Clock } from '../runtime/clock.ts'
+import { HerculesError } from '../runtime/errors.ts'
+import type { Notices } from '../runtime/notices.ts'
+import { Connection, isDamage, isDiskTrouble, type Sync, syncToDisk } from './connection.ts'
+import { salvage, setAside } from './salvage.ts'
+import type { Schema } from './schema.ts'
+
+export const DATABASE_NAME = 'hercules.db'
+
+/** Reading a larger file through would hold up the start. Damage in one is mended when a query meets it. */
+const CHECK_AT_START_UP_TO_BYTES = 64 * 1024 * 1024
+
+export interface DatabaseFileOptions {
+  readonly folder: string
+  readonly schemas: readonly Schema[]
+  readonly clock: Clock
+  readonly notices: Notices
+  readonly sync?: Sync
+}
+
+/**
+ * The database on disk: opening it, replacing it when damaged, and remembering whether it holds
+ * everything. That memory is the name of an empty file, because a full disk still allows a rename.
+ */
+export class DatabaseFile {
+  readonly #options: DatabaseFileOptions
+  readonly #path: string
+  readonly #wholeMark: string
+  readonly #incompleteMark: string
+
+  constructor(options: DatabaseFileOptions) {
+    this.#options = options
+    this.#path = join(options.folder, DATABASE_NAME)
+    this.#wholeMark = join(options.folder, 'storage.whole')
+    this.#incompleteMark = join(options.folder, 'storage.incomplete')
+  }
+
+  /** False if writes failed, or the file was damaged or lost, since `markWhole`. */
+  get whole(): boolean {
+    return existsSync(this.#wholeMark)
+  }
+
+  markWhole(): void {
+    this.#mark(this.#incompleteMark, this.#wholeMark)
+  }
+
+  markIncomplete(): void {
+    this.#mark(this.#wholeMark, this.#incompleteMark)
+  }
+
+  #mark(from: string, to: string): void {
+    try {
+      if (existsSync(from)) renameSync(from, to)
+      else if (!existsSync(to)) writeFileSync(to, '')
+    } catch (error) {
+      // A disk that refuses even this also fails the first write of the next start.
+      if (!isDiskTrouble(error)) throw error
+    }
+  }
+
+  async open(): Promise<Connection> {
+    const size = statSync(this.#path, { throwIfNoEntry: false })?.size ?? 0
+    const used = this.whole || existsSync(this.#incompleteMark)
+    if (size === 0 && this.whole)
+      this.#reportLoss(`${this.#path} is gone or empty, so a new one was started.`)
+    let connection: Connection | undefined
+    try {
+      connection = this.#connect()
+      if (
+        size <= CHECK_AT_START_UP_TO_BYTES &&
+        connection.db.pragma('quick_check(1)', { simple: true }) !== 'ok'
+      ) {
+        throw new HerculesError('SQLITE_CORRUPT', 'The check found damage.')
+      }
+      if (!used) this.markWhole()
+      return connection
+    } catch (error) {
+      connection?.close()
+      if (isDamage(error)) return this.replace()
+      throw error
+    }
+  }
+
+  /** Starts a new file from what the damaged one still gives. The old connection must be closed. */
+  async replace(): Promise<Connection> {
+    this.markIncomplete()
+    const kept = setAside(this.#path, this.#options.clock.now())
+    let outcome = 'Its records could not be copied.'
+    let connection: Connection | undefined
+    try {
+      connection = this.#connect()
+      const incomplete = await salvage(kept, connection.db)
+      outcome = incomplete.length
+        ? `Records may be missing from: ${incomplete.join(', ')}. The rest were copied.`
+        : 'Every record in it was copied.'
+      return connection
+    } catch (error) {
+      if (connection) return connection
+      throw error
+    } finally {
+      this.#reportLoss(`The database was damaged, and is kept as ${kept}. ${outcome}`)
+    }
+  }
+
+  #connect(): Connection {
+    return Connection.open(this.#path, this.#options.schemas, this.#options.sync ?? syncToDisk)
+  }
+
+  #reportLoss(what: string): void {
+    this.markIncomplete()
+    const message = `${what} Check the SD card and the power supply.`
+    this.#options.notices.announce({ key: 'storage:damaged', severity: 'critical', message })
+  }
+}

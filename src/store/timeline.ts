@@ -1,0 +1,143 @@
+import { type Cancel, type Clock, every } from '../runtime/clock.ts'
+import type { Log } from '../runtime/log.ts'
+import { type Subscribable, Topic } from '../runtime/topic.ts'
+import type { Schema } from './schema.ts'
+import type { Store } from './store.ts'
+
+export const timelineSchema: Schema = {
+  service: 'timeline',
+  migrations: ['CREATE TABLE heartbeat (id INTEGER PRIMARY KEY CHECK (id = 1), beat TEXT NOT NULL)'],
+}
+
+/** A wall time. `era` is null if the clock was right, and otherwise names the stretch of doubt it fell in. */
+export interface Stamp {
+  readonly at: number
+  readonly era: number | null
+}
+
+/** The clock has been set: times stamped in `era` become right once `offsetMs` is added. */
+export interface Correction {
+  readonly era: number
+  readonly offsetMs: number
+}
+
+/** The last sign of life of the run before this one: at most a minute before it really ended. */
+export interface PreviousRun extends Stamp {
+  /** `killed`: the process died and the machine stayed up. `power-lost`: the machine went down with it. */
+  readonly ending: 'stopped' | 'killed' | 'power-lost'
+  readonly sameBoot: boolean
+  /** The least time that has passed since then; exact within one boot. */
+  readonly provenDowntimeMs: number
+}
+
+/** While the clock is unset and nobody steps it, all its times are wrong by the same amount. */
+interface Era {
+  readonly id: number
+  readonly wallAtBoot: number
+}
+
+interface Beat extends Stamp {
+  readonly steady: number
+  readonly monotonic: number
+  readonly bootId?: string | undefined
+  readonly eras: readonly Era[]
+  readonly stopped: boolean
+}
+
+const STEP_MS = 2000
+const WATCH_EVERY_MS = 5000
+
+/** Time across restarts on a machine with no clock battery. */
+export class Timeline {
+  readonly previous: PreviousRun | undefined
+  readonly #clock: Clock
+  readonly #corrections: Topic<Correction>
+  readonly #steadyAtBoot: number
+  #eras: Era[]
+  #stopped = false
+  #stopWatching: Cancel | undefined
+
+  constructor({ store, clock, log }: { store: Store; clock: Clock; log: Log }) {
+    const row = store.get<{ beat: string }>('SELECT beat FROM heartbeat')
+    const beat = row && (JSON.parse(row.beat) as Beat)
+    this.previous = beat && describe(beat, clock)
+    this.#clock = clock
+    this.#corrections = new Topic(log)
+    this.#steadyAtBoot = (beat?.steady ?? 0) + (this.previous?.provenDowntimeMs ?? 0) - clock.monotonic()
+    this.#eras = beat && this.previous?.sameBoot ? [...beat.eras] : []
+    store.withEveryWrite(() => store.run('INSERT OR REPLACE INTO heartbeat VALUES (1, ?)', this.#beat()))
+  }
+
+  /** Subscribe before `start`: a correction for an earlier run of this boot can come at once. */
+  get corrections(): Subscribable<Correction> {
+    return this.#corrections
+  }
+
+  start(): void {
+    this.#watch()
+    if (!this.#clock.synchronised()) this.#watchUntilSet()
+  }
+
+  stop(): void {
+    this.#stopWatching?.()
+    this.#stopped = true
+  }
+
+  /** Ms that are proved to have passed since the data folder was made. Limits count in this time. */
+  steady(): number {
+    return this.#steadyAtBoot + this.#clock.monotonic()
+  }
+
+  stamp(): Stamp {
+    const at = Math.round(this.#clock.now())
+    if (this.#clock.synchronised()) return { at, era: null }
+    const wallAtBoot = at - this.#clock.monotonic()
+    let era = this.#eras.at(-1)
+    if (!era || Math.abs(era.wallAtBoot - wallAtBoot) > STEP_MS) {
+      const taken = Math.max(era?.id ?? 0, this.previous?.era ?? 0)
+      era = { id: Math.max(Math.round(this.steady()), taken + 1), wallAtBoot }
+      this.#eras.push(era)
+      this.#watchUntilSet()
+    }
+    return { at, era: era.id }
+  }
+
+  #watchUntilSet(): void {
+    if (!this.#stopped) this.#stopWatching ??= every(this.#clock, WATCH_EVERY_MS, () => this.#watch())
+  }
+
+  #watch(): void {
+    if (!this.#clock.synchronised()) return
+    this.#stopWatching?.()
+    this.#stopWatching = undefined
+    const wallAtBoot = this.#clock.now() - this.#clock.monotonic()
+    for (const era of this.#eras.splice(0)) {
+      this.#corrections.publish({ era: era.id, offsetMs: Math.round(wallAtBoot - era.wallAtBoot) })
+    }
+  }
+
+  #beat(): string {
+    const beat: Beat = {
+      ...this.stamp(),
+      steady: this.steady(),
+      monotonic: this.#clock.monotonic(),
+      bootId: this.#clock.bootId(),
+      eras: this.#eras,
+      stopped: this.#stopped,
+    }
+    return JSON.stringify(beat)
+  }
+}
+
+function describe(beat: Beat, clock: Clock): PreviousRun {
+  const uptime = clock.monotonic()
+  // With no boot id to compare, a larger uptime is taken for the same boot, which proves the least.
+  const sameBoot = beat.bootId === clock.bootId() && uptime >= beat.monotonic
+  return {
+    at: beat.at,
+    era: beat.era,
+    ending: beat.stopped ? 'stopped' : sameBoot ? 'killed' : 'power-lost',
+    sameBoot,
+    provenDowntimeMs: sameBoot ? uptime - beat.monotonic : uptime,
+  }
+}

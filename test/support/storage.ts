@@ -1,0 +1,41 @@
+import { mkdtempSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { silentLog } from '../../src/runtime/log.ts'
+import { SimulatedClock } from '../../src/runtime/simulated-clock.ts'
+import { Store } from '../../src/store/store.ts'
+import { Timeline, timelineSchema } from '../../src/store/timeline.ts'
+
+const scratchRoot = mkdtempSync(join(tmpdir(), 'hercules-test-'))
+process.on('exit', () => rmSync(scratchRoot, { recursive: true, force: true }))
+
+/** An empty folder that is removed when the test file ends. */
+export function scratchFolder() {
+  return mkdtempSync(join(scratchRoot, 'folder-'))
+}
+
+/** Notices that remember what they were told. Like the real ones, they ignore a repeated `raise`. */
+export function recordingNotices() {
+  const told = []
+  const active = new Map()
+  return {
+    told,
+    active,
+    raise(notice) {
+      if (!active.has(notice.key)) told.push(notice)
+      active.set(notice.key, notice)
+    },
+    resolve: key => void active.delete(key),
+    announce: notice => void told.push(notice),
+  }
+}
+
+/** A real store and timeline on simulated time. Pass the same `folder` and `clock` again for a restart. */
+export async function openStorage(schemas, options = {}) {
+  const { folder = scratchFolder(), clock = new SimulatedClock(), sync = async () => {} } = options
+  const notices = recordingNotices()
+  const log = silentLog
+  const store = await Store.open({ folder, schemas: [timelineSchema, ...schemas], clock, notices, log, sync })
+  const timeline = new Timeline({ store, clock, log })
+  return { folder, clock, notices, log, store, timeline }
+}
