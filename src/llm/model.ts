@@ -1,0 +1,48 @@
+export interface ToolSpec {
+  readonly name: string
+  readonly description: string
+  /** A JSON Schema of type object. */
+  readonly parameters: Readonly<Record<string, unknown>>
+}
+
+export interface ToolCall {
+  /** Unique within the conversation, even where the provider repeats or omits ids. */
+  readonly id: string
+  readonly name: string
+  /** As the model wrote them, not yet checked. Text that was not JSON stays a string. */
+  readonly arguments: unknown
+}
+
+export interface AssistantMessage {
+  readonly role: 'assistant'
+  readonly text: string
+  readonly toolCalls: readonly ToolCall[]
+  /** Some providers refuse the next turn unless their reasoning is sent back. */
+  readonly reasoning?: string
+}
+
+export type Message =
+  | { readonly role: 'system' | 'user'; readonly text: string }
+  | AssistantMessage
+  | { readonly role: 'tool'; readonly callId: string; readonly name: string; readonly text: string }
+
+export interface CompletionRequest {
+  readonly messages: readonly Message[]
+  readonly tools: readonly ToolSpec[]
+  /** The monotonic time by which the answer is needed, retries and fallbacks included. */
+  readonly deadline: number
+}
+
+export interface Completion {
+  readonly message: AssistantMessage
+  /** Who answered, as in `names`. */
+  readonly model: string
+  readonly tokens: number
+}
+
+export interface Model {
+  /** `provider/model`, in the order they are tried. */
+  readonly names: readonly string[]
+  /** Fails with a `HerculesError` whose code is TIMEOUT, BUDGET_SPENT or MODEL_UNAVAILABLE. */
+  complete(request: CompletionRequest): Promise<Completion>
+}
