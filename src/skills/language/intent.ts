@@ -1,0 +1,50 @@
+/** A stretch of the past: a named one, in the profile's time zone, or the time up to now. */
+export type Period =
+  | {
+      readonly name:
+        | 'today'
+        | 'yesterday'
+        | 'last-night'
+        | 'this-morning'
+        | 'this-week'
+        | 'last-week'
+        | 'this-month'
+    }
+  | { readonly lastMs: number }
+
+export type Statistic = 'min' | 'max' | 'mean' | 'range'
+
+/** What a whole sentence asks for. Outputs and channels are ids from the profile. */
+export type Intent =
+  | {
+      readonly kind: 'switch'
+      readonly outputs: readonly string[]
+      readonly on: boolean
+      readonly forMs?: number
+      /** Above 0 and at most 1; only for dimmable outputs, and only with `on`. */
+      readonly level?: number
+    }
+  /** Every channel that fits: "temperature?" with two thermometers reads both. */
+  | { readonly kind: 'read'; readonly channels: readonly string[] }
+  | { readonly kind: 'state'; readonly outputs: readonly string[] }
+  | { readonly kind: 'status' }
+  | { readonly kind: 'help' }
+  | { readonly kind: 'alerts' }
+  | { readonly kind: 'acknowledge' }
+  /** The fact is in the owner's own spelling. */
+  | { readonly kind: 'remember'; readonly fact: string }
+  /** An empty query lists everything. */
+  | { readonly kind: 'recall'; readonly query: string }
+  | { readonly kind: 'forget'; readonly query: string }
+  /** When and why the output last went on, or off. */
+  | { readonly kind: 'why'; readonly output: string; readonly on: boolean; readonly period?: Period }
+  /** How long and how many times the output ran. */
+  | { readonly kind: 'runtime'; readonly output: string; readonly period: Period }
+  | {
+      readonly kind: 'statistic'
+      readonly channels: readonly string[]
+      readonly statistic: Statistic
+      readonly period: Period
+    }
+  /** A switch whose name fits several outputs. */
+  | { readonly kind: 'ambiguous'; readonly candidates: readonly string[] }
