@@ -1,0 +1,24 @@
+import type { Level } from '../../board/board.ts'
+import { choice, duration, flag, gpio, optional } from '../../profile/fields.ts'
+import { SECOND } from '../../runtime/duration.ts'
+import { defineDriver, type Values } from '../driver.ts'
+
+export const gpioInput = defineDriver({
+  name: 'gpio-input',
+  type: 'sensor',
+  options: {
+    gpio: gpio(),
+    pull: optional(choice(['up', 'down', 'none']), 'none'),
+    activeLow: optional(flag(), false),
+    debounce: optional(duration({ min: 0, max: 10 * SECOND }), '50ms'),
+  },
+  claims: ({ gpio }) => [{ type: 'gpio', gpio, option: 'gpio' }],
+  readings: () => ({ contact: { quantity: 'contact', unit: '', binary: true, decimals: 0 } }),
+  simulate: () => ({ contact: { typical: 0 } }),
+  async open({ gpio, pull, activeLow, debounce }, { board, report }) {
+    const valuesAt = (level: Level): Values => ({ contact: activeLow ? 1 - level : level })
+    const onChange = (level: Level): void => report(valuesAt(level))
+    const line = await board.input(gpio, { pull, debounceMs: debounce, onChange })
+    return { read: async () => valuesAt(line.read()), close: () => line.close() }
+  },
+})

@@ -1,0 +1,83 @@
+import { statfs } from 'node:fs/promises'
+import type { KernelFiles } from '../../board/board.ts'
+import { optional, text } from '../../profile/fields.ts'
+import type { Clock } from '../../runtime/clock.ts'
+import { HOUR, MINUTE, SECOND } from '../../runtime/duration.ts'
+import { codeOf, HerculesError } from '../../runtime/errors.ts'
+import { defineDriver } from '../driver.ts'
+import { HWMON, kernelDevices, readKernelNumber } from './support/kernel-devices.ts'
+import { eachAlone } from './support/values.ts'
+
+export const system = defineDriver({
+  name: 'system',
+  type: 'sensor',
+  options: { path: optional(text(), '/') },
+  every: MINUTE,
+  minEvery: 5 * SECOND,
+  readings: () => ({
+    temperature: { quantity: 'temperature', unit: '°C', range: [-40, 125] },
+    memory: { quantity: 'memory', unit: '%', decimals: 0, range: [0, 100] },
+    disk: { quantity: 'disk', unit: '%', decimals: 0, range: [0, 100] },
+    undervoltage: { quantity: 'undervoltage', unit: '', binary: true, decimals: 0 },
+  }),
+  simulate: () => ({
+    temperature: { typical: 48, swing: 3, noise: 0.6 },
+    memory: { typical: 24, noise: 0.5 },
+    disk: { typical: 18 },
+    undervoltage: { typical: 0 },
+  }),
+  async open({ path }, { board, clock }) {
+    const temperature = thermometer(clock)
+    return {
+      read: () =>
+        eachAlone({
+          temperature: temperature(),
+          memory: memoryUsed(),
+          disk: diskUsed(path),
+          undervoltage: undervoltage(board.files),
+        }),
+    }
+  },
+})
+
+/** Where there is no sensor, systeminformation starts programs to look for one, so it is asked only hourly. */
+function thermometer(clock: Clock): () => Promise<number> {
+  let missedAt = -Infinity
+  return async () => {
+    if (clock.monotonic() - missedAt >= HOUR) {
+      const { cpuTemperature } = await import('systeminformation/cpu-temperature')
+      const { main } = await cpuTemperature()
+      if (main) return main
+      missedAt = clock.monotonic()
+    }
+    throw unavailable('This machine does not report its CPU temperature.')
+  }
+}
+
+async function memoryUsed(): Promise<number> {
+  const { mem } = await import('systeminformation/mem')
+  const { total, available } = await mem()
+  if (total > 0) return 100 * (1 - available / total)
+  throw unavailable('This machine does not report its memory.')
+}
+
+/** As `df` counts: space kept for root is neither used nor free. */
+async function diskUsed(path: string): Promise<number> {
+  const { blocks, bfree, bavail } = await statfs(path).catch((error: unknown) => {
+    throw unavailable(`The disk that holds ${path} cannot be measured (${codeOf(error)}). Check "path".`)
+  })
+  const used = blocks - bfree
+  if (used + bavail > 0) return (100 * used) / (used + bavail)
+  throw unavailable(`${path} is not on a disk. Check "path".`)
+}
+
+async function undervoltage(files: KernelFiles): Promise<number> {
+  const monitor = (await kernelDevices(files, HWMON)).find(({ name }) => name === 'rpi_volt')
+  const advice = 'It takes a Raspberry Pi with the raspberrypi-hwmon module loaded.'
+  if (!monitor) throw unavailable(`This machine does not report under-voltage. ${advice}`)
+  return readKernelNumber(files, `${monitor.folder}/in0_lcrit_alarm`, advice)
+}
+
+function unavailable(message: string): Error {
+  return new HerculesError('READING_UNAVAILABLE', message)
+}
