@@ -1,0 +1,282 @@
+/** Reads a condition and checks its names, types and units. Nothing in it is ever run as code. */
+import { readNumber } from '../profile/fields.ts'
+import { DAY, formatDuration, parseDuration } from '../runtime/duration.ts'
+import { nearest } from '../runtime/nearest.ts'
+import { DEFAULT_LEARNING_MS, PERIODS_TO_LEARN } from './anomaly.ts'
+import {
+  AGGREGATES,
+  type Condition,
+  type Expression,
+  isState,
+  type Operator,
+  type Term,
+  unitOf,
+} from './expression.ts'
+import type { Names } from './names.ts'
+import { Scanner } from './scanner.ts'
+
+export const MAX_CONDITION_LENGTH = 500
+const MAX_DEPTH = 20
+const LONGEST_WINDOW = 7 * DAY
+const LONGEST_LEARNING = 91 * DAY
+const FUNCTIONS = [...AGGREGATES, 'anomaly'] as const
+
+const word = (spellings: string): string => `(?:${spellings})(?![\\p{L}\\d_.-])`
+const pattern = (source: string): RegExp => new RegExp(source, 'iuy')
+
+type Spellings = readonly (readonly [Operator, RegExp])[]
+const OR: Spellings = [['or', pattern(`${word('or|или')}|\\|\\|`)]]
+const AND: Spellings = [['and', pattern(`${word('and|и')}|&&`)]]
+const COMPARISONS: Spellings = [
+  ['!=', /!=|<>|≠/y],
+  ['<=', /<=|=<|≤/y],
+  ['>=', />=|=>|≥/y],
+  ['==', /={1,3}/y],
+  ['<', /</y],
+  ['>', />/y],
+]
+const MINUS = /[-−–]/y
+const SUMS: Spellings = [
+  ['+', /\+/y],
+  ['-', MINUS],
+]
+const PRODUCTS: Spellings = [
+  ['*', /[*×]/y],
+  ['/', /\//y],
+]
+const NOT = pattern(`${word('not|не')}|!`)
+const ON = pattern(word('on|true|yes|вкл'))
+const OFF = pattern(word('off|false|no|выкл'))
+const NAME = /\p{L}[\p{L}\d_.-]*/uy
+const NUMBER = /\+?(?:\d+(?:[.,]\d+)?|\.\d+)/y
+const UNIT = pattern(
+  `(?!${word('and|or|и|или')})(?:%|°\\p{L}?|[\\p{L}℃][\\p{L}\\d²³]*)?(?:/(?:min|m[3³]|[hs])(?!\\p{L}))?`,
+)
+
+/** A part of the text with what is known about it. `unit` is undefined where any would do. */
+interface Part {
+  readonly node: Expression
+  readonly state: boolean
+  readonly unit?: string | undefined
+  readonly start: number
+  readonly text: string
+}
+
+export function parseCondition(text: string, names: Names): Condition {
+  return new Parser(text.trim().replace(/\s+/g, ' '), names).condition()
+}
+
+class Parser {
+  readonly #scanner: Scanner
+  readonly #names: Names
+  readonly #terms = new Map<string, Term>()
+  #depth = 0
+
+  constructor(text: string, names: Names) {
+    this.#scanner = new Scanner(text)
+    this.#names = names
+    if (text.length > MAX_CONDITION_LENGTH) {
+      this.#scanner.fail(
+        `A condition has at most ${MAX_CONDITION_LENGTH} characters. Split the rule.`,
+        MAX_CONDITION_LENGTH,
+      )
+    }
+  }
+
+  condition(): Condition {
+    const whole = this.#or()
+    if (!this.#scanner.done)
+      this.#scanner.fail('Expected "and", "or", a comparison such as < or ==, or the end.')
+    this.#needState(whole)
+    if (this.#terms.size === 0) this.#scanner.fail('This never changes. Name a channel or an output.', 0)
+    return { text: whole.text, root: whole.node, terms: [...this.#terms.values()] }
+  }
+
+  #or(): Part {
+    return this.#chain(OR, () => this.#chain(AND, () => this.#not()))
+  }
+
+  #not(): Part {
+    const start = this.#scanner.position
+    if (!this.#keyword(NOT)) return this.#comparison()
+    const operand = this.#needState(this.#nested(() => this.#not()))
+    return this.#part(start, operation('==', operand.node, constant(0)), true)
+  }
+
+  #comparison(): Part {
+    const left = this.#sum()
+    const operator = this.#operator(COMPARISONS)
+    if (!operator) return left
+    const right = this.#sum()
+    if (this.#operator(COMPARISONS)) {
+      this.#scanner.fail('Comparisons cannot be chained. Join two with "and": x > 2 and x < 8.', left.start)
+    }
+    const equality = operator === '==' || operator === '!='
+    if (!equality || !canBeState(left) || !canBeState(right)) this.#needNumbers(left, right)
+    this.#sharedUnit(left, right)
+    return this.#part(left.start, operation(operator, left.node, right.node), true)
+  }
+
+  #sum(): Part {
+    return this.#chain(SUMS, () => this.#chain(PRODUCTS, () => this.#signed()))
+  }
+
+  #chain(spellings: Spellings, operand: () => Part): Part {
+    let left = operand()
+    for (let operator = this.#operator(spellings); operator; operator = this.#operator(spellings)) {
+      const right = operand()
+      const logical = operator === 'and' || operator === 'or'
+      if (logical) for (const side of [left, right]) this.#needState(side)
+      else this.#needNumbers(left, right)
+      const unit = spellings === SUMS ? this.#sharedUnit(left, right) : undefined
+      left = this.#part(left.start, operation(operator, left.node, right.node), logical, unit)
+    }
+    return left
+  }
+
+  #signed(): Part {
+    const start = this.#scanner.position
+    if (!this.#scanner.take(MINUS)) return this.#atom()
+    const operand = this.#nested(() => this.#signed())
+    this.#needNumbers(operand)
+    const { node, unit } = operand
+    const negated = node.kind === 'constant' ? constant(-node.value) : operation('-', constant(0), node)
+    return this.#part(start, negated, false, unit)
+  }
+
+  #atom(): Part {
+    const scanner: Scanner = this.#scanner
+    const start = scanner.position
+    if (scanner.take(/\(/y)) {
+      const { node, state, unit } = this.#nested(() => this.#or())
+      this.#close()
+      return this.#part(start, node, state, unit)
+    }
+    if (this.#keyword(ON)) return this.#part(start, constant(1), true)
+    if (this.#keyword(OFF)) return this.#part(start, constant(0), true)
+    const digits = scanner.take(NUMBER)
+    if (digits) {
+      const value = readNumber(digits)
+      if (!Number.isFinite(value))
+        scanner.fail('Write the number with no thousands mark: 1000 or 1.5.', start)
+      const unit = scanner.peek(UNIT) ? scanner.take(UNIT) : undefined
+      return this.#part(start, constant(value), false, unit)
+    }
+    const name = scanner.take(NAME) ?? scanner.fail('Expected a channel, an output, a number, on or off.')
+    const term = scanner.take(/\(/y)
+      ? this.#call(name, start)
+      : scanner.at(start, () => this.#names.term(name))
+    this.#terms.set(term.text, term)
+    return this.#part(start, term, isState(term), unitOf(term))
+  }
+
+  #call(name: string, start: number): Term {
+    const scanner: Scanner = this.#scanner
+    const kind = FUNCTIONS.find(known => known === name.toLowerCase())
+    if (!kind)
+      scanner.fail(
+        `There is no function "${name}". Write ${nearest(name, FUNCTIONS) ?? `one of: ${FUNCTIONS.join(', ')}`}.`,
+        start,
+      )
+    const nameAt = scanner.position
+    const id = scanner.take(NAME) ?? scanner.fail(`Expected a channel: ${kind}(channel, 10m).`)
+    const { channel, sensor } = scanner.at(nameAt, () => this.#names.source(id))
+    const learns = kind === 'anomaly'
+    if (learns && channel.binary)
+      scanner.fail(`${id} is only on or off, so it has no range to learn. Use "for".`, nameAt)
+    const spanMs = scanner.take(/[,;]/y)
+      ? this.#duration()
+      : learns
+        ? DEFAULT_LEARNING_MS
+        : scanner.fail(`Say over how long: ${kind}(${id}, 10m).`)
+    this.#close()
+    const [least, most] = learns
+      ? [sensor.every * PERIODS_TO_LEARN, LONGEST_LEARNING]
+      : [sensor.every, LONGEST_WINDOW]
+    if (spanMs < least || spanMs > most) {
+      const fix = `Write a time from ${formatDuration(least)} to ${formatDuration(most)}.`
+      scanner.fail(`${id} is read every ${formatDuration(sensor.every)}. ${fix}`, start)
+    }
+    const span = learns && spanMs === DEFAULT_LEARNING_MS ? '' : `, ${formatDuration(spanMs)}`
+    return { kind, channel, spanMs, text: `${kind}(${channel.id}${span})` }
+  }
+
+  #duration(): number {
+    const start = this.#scanner.position
+    return this.#scanner.at(start, () => parseDuration(this.#scanner.take(/[^()<>=]*/y) ?? ''))
+  }
+
+  #close(): void {
+    if (!this.#scanner.take(/\)/y)) this.#scanner.fail('Expected ")".')
+  }
+
+  /** A device that happens to be called `no` or `on` is still that device. */
+  #keyword(spelling: RegExp): boolean {
+    return !this.#names.has(this.#scanner.peek(spelling) ?? '') && this.#scanner.take(spelling) !== undefined
+  }
+
+  #operator(spellings: Spellings): Operator | undefined {
+    return spellings.find(([, spelling]) => this.#scanner.take(spelling))?.[0]
+  }
+
+  #nested(read: () => Part): Part {
+    if (++this.#depth > MAX_DEPTH)
+      this.#scanner.fail(`This is nested more than ${MAX_DEPTH} deep. Simplify it.`)
+    const part = read()
+    this.#depth -= 1
+    return part
+  }
+
+  #part(start: number, node: Expression, state: boolean, unit?: string): Part {
+    return { node, state, unit, start, text: this.#scanner.since(start) }
+  }
+
+  #needState(part: Part): Part {
+    if (part.state) return part
+    const fix =
+      part.node.kind === 'constant'
+        ? 'Write a whole comparison on each side of "and" and "or".'
+        : `Compare it with something: ${part.text} > 30.`
+    return this.#scanner.fail(`${part.text} is a number, not a condition. ${fix}`, part.start, 'WRONG_TYPE')
+  }
+
+  #needNumbers(...parts: Part[]): void {
+    const state = parts.find(part => part.state)
+    if (!state) return
+    const fix = state.node.kind === 'constant' ? 'Write a number here.' : 'Compare it with == on or == off.'
+    this.#scanner.fail(`${state.text} is on or off, not a number. ${fix}`, state.start, 'WRONG_TYPE')
+  }
+
+  /** A unit after a number converts nothing, so it must be the one that the other side has. */
+  #sharedUnit(left: Part, right: Part): string | undefined {
+    const [written, other] = left.node.kind === 'constant' ? [left, right] : [right, left]
+    if (written.unit === undefined || other.unit === undefined) return other.unit ?? written.unit
+    if (written.node.kind !== 'constant' || sameUnit(written.unit, other.unit)) return other.unit
+    const has = other.unit ? `is in ${other.unit}` : 'has no unit'
+    return this.#scanner.fail(
+      `${other.text} ${has}, not ${written.unit}. Convert the number and leave the unit out.`,
+      written.start,
+      'WRONG_UNIT',
+    )
+  }
+}
+
+function constant(value: number): Expression {
+  return { kind: 'constant', value }
+}
+
+function operation(operator: Operator, left: Expression, right: Expression): Expression {
+  return { kind: 'operation', operator, left, right }
+}
+
+/** `door == 1` is as good as `door == on`. */
+function canBeState({ state, node }: Part): boolean {
+  return state || (node.kind === 'constant' && (node.value === 0 || node.value === 1))
+}
+
+/** As people type them: `C`, `°` or a Cyrillic `°С` for `°C`, and `ug/m3` for `µg/m³`. */
+function sameUnit(written: string, actual: string): boolean {
+  const plain = (unit: string): string =>
+    unit.normalize('NFKC').toLowerCase().replace(/[°º]/, '').replace('μ', 'u').replace('с', 'c')
+  return plain(written) === plain(actual) || (written === '°' && actual.startsWith('°'))
+}

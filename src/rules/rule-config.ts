@@ -1,0 +1,51 @@
+import type { DailyWindow } from '../profile/fields.ts'
+import type { Severity } from '../runtime/notices.ts'
+import type { Weekday } from './calendar.ts'
+
+/** One item of `then`: exactly one of `turnOn`, `turnOff` and `alert`. */
+export interface Step {
+  readonly turnOn?: string
+  readonly turnOff?: string
+  readonly for?: number
+  readonly level?: number
+  readonly alert?: string
+  readonly severity?: Severity
+}
+
+/** A rule as the profile has it, with durations in milliseconds. docs/rules.md explains each key. */
+export interface RuleConfig {
+  readonly when?: string
+  readonly for?: number
+  readonly until?: string
+  readonly during?: readonly DailyWindow[]
+  readonly days?: readonly Weekday[]
+  /** Each as `06:30`. */
+  readonly at?: readonly string[]
+  readonly cron?: string
+  /** `skip`, or a duration such as `2h`. */
+  readonly missed?: string
+  readonly hold?: readonly string[]
+  readonly holdOff?: readonly string[]
+  readonly level?: number
+  readonly then?: readonly Step[]
+  readonly repeat?: number
+  readonly onFailure?: 'release' | 'keep' | 'act'
+}
+
+export type RuleConfigs = Readonly<Record<string, RuleConfig>>
+
+/** In an alert's text, `{soil}` stands for that channel's value. */
+export const PLACEHOLDER = /\{(\p{L}[\p{L}\d_.-]*)\}/gu
+
+export function isScheduled({ at, cron }: RuleConfig): boolean {
+  return at !== undefined || cron !== undefined
+}
+
+export function heldBy({ hold = [], holdOff = [] }: RuleConfig): string[] {
+  return [...hold, ...holdOff]
+}
+
+/** Every output that the rule can switch. */
+export function switchedBy(rule: RuleConfig): string[] {
+  return [...heldBy(rule), ...(rule.then ?? []).flatMap(step => step.turnOn ?? step.turnOff ?? [])]
+}
