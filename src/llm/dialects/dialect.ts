@@ -1,0 +1,77 @@
+import * as v from 'valibot'
+import { Fault, type FaultKind } from '../fault.ts'
+import type { CompletionRequest, ToolCall, ToolSpec } from '../model.ts'
+
+export const DEFAULT_MAX_TOKENS = 2048
+/** Low, because the work is choosing tools, but not zero, so that a second attempt can differ. */
+export const TEMPERATURE = 0.2
+
+export type Prompt = Pick<CompletionRequest, 'messages' | 'tools'>
+
+export interface RawCall {
+  readonly id?: string | null
+  readonly name: string
+  readonly arguments?: unknown
+}
+
+/** A reply in common words, not yet cleaned or judged. */
+export interface RawReply {
+  readonly text: string
+  readonly calls: readonly RawCall[]
+  readonly reasoning?: string | null
+  readonly ending?: 'truncated' | 'filtered'
+  /** Zero when the provider did not say. */
+  readonly tokens: number
+}
+
+/** How one kind of server is spoken to. */
+export interface Dialect {
+  /** What to tell the owner about a fault that brings no advice of its own. */
+  readonly fixes: Readonly<Partial<Record<FaultKind, string>>>
+  send(prompt: Prompt, signal: AbortSignal): Promise<RawReply>
+  /** The model in use, where the profile named none. */
+  chosenModel?(): string | undefined
+}
+
+/** A number, or a string as Yandex writes int64. Anything implausible counts as not reported. */
+export const tokenCount: v.OptionalSchema<v.GenericSchema<unknown, number>, 0> = v.optional(
+  v.pipe(
+    v.unknown(),
+    v.transform(value => (typeof value === 'string' || typeof value === 'number' ? Number(value) : 0)),
+    v.transform(count => (Number.isInteger(count) && count > 0 && count <= 10_000_000 ? count : 0)),
+  ),
+  0,
+)
+
+export function readBody<T>(schema: v.GenericSchema<unknown, T>, body: unknown): T {
+  const result = v.safeParse(schema, body)
+  if (result.success) return result.output
+  throw new Fault('passing', 'The reply was not in the format of this API', {
+    fix: 'Check url and provider.',
+  })
+}
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value)
+}
+
+/** Servers refuse a whole conversation if an earlier call's arguments are not an object. */
+export function replayedArguments(call: ToolCall): Record<string, unknown> {
+  return isRecord(call.arguments) ? call.arguments : {}
+}
+
+/** Puts `path` after the address's own, less an `ending` that the owner may have copied along. */
+export function endpoint(address: string, ending: RegExp, path: string): URL {
+  const url = new URL(address)
+  url.pathname = url.pathname.replace(/\/+$/, '').replace(ending, '') + path
+  return url
+}
+
+export function bearer(key: string | undefined): Record<string, string> {
+  return key ? { authorization: `Bearer ${key}` } : {}
+}
+
+/** Only the fields that go on the wire, whatever else the caller's tool carries. */
+export function declaration({ name, description, parameters }: ToolSpec): ToolSpec {
+  return { name, description, parameters }
+}

@@ -1,0 +1,158 @@
+import type { ChatRequest, Message as OllamaMessage } from 'ollama/browser'
+import * as v from 'valibot'
+import type { ProviderConfig } from '../config.ts'
+import { Fault } from '../fault.ts'
+import type { Message } from '../model.ts'
+import { LOCAL_OLLAMA } from '../ollama-host.ts'
+import {
+  bearer,
+  DEFAULT_MAX_TOKENS,
+  type Dialect,
+  endpoint,
+  isRecord,
+  type Prompt,
+  type RawReply,
+  readBody,
+  replayedArguments,
+  TEMPERATURE,
+  tokenCount,
+} from './dialect.ts'
+import { ollamaClient, type WithClient } from './ollama-client.ts'
+
+/** Ollama's own 4,096 is too little for tools and a conversation. */
+const DEFAULT_CONTEXT = 8192
+/** Ollama drops these keywords from a tool's properties. */
+const LIMITS = [
+  'minimum',
+  'maximum',
+  'exclusiveMinimum',
+  'exclusiveMaximum',
+  'minLength',
+  'maxLength',
+  'minItems',
+  'maxItems',
+  'pattern',
+  'format',
+  'const',
+  'default',
+]
+
+const Call = v.object({
+  id: v.optional(v.string()),
+  function: v.object({ name: v.string(), arguments: v.optional(v.unknown()) }),
+})
+
+const Reply = v.object({
+  message: v.object({
+    content: v.nullish(v.string(), ''),
+    thinking: v.nullish(v.string()),
+    tool_calls: v.nullish(v.array(Call), []),
+  }),
+  done: v.optional(v.boolean()),
+  done_reason: v.optional(v.string()),
+  prompt_eval_count: tokenCount,
+  eval_count: tokenCount,
+})
+
+const Installed = v.object({
+  models: v.nullish(v.array(v.object({ name: v.string(), remote_host: v.optional(v.string()) })), []),
+})
+const Shown = v.object({ capabilities: v.nullish(v.array(v.string()), []) })
+
+export function ollama(config: ProviderConfig): Dialect {
+  const host = endpoint(config.url ?? LOCAL_OLLAMA, /\/(api(\/chat)?|v1)$/, '').href
+  let chosen: string | undefined
+  return {
+    chosenModel: () => chosen,
+    fixes: {
+      passing: 'Check that Ollama is running; on another machine it needs OLLAMA_HOST=0.0.0.0.',
+      denied: "Check apiKey (or OLLAMA_API_KEY) for Ollama's cloud.",
+      misconfigured: `Check url, and on that machine run: ollama pull ${config.model ?? 'qwen3'}`,
+      rejected: 'Update Ollama, or choose another model.',
+      unanswerable: 'Ask something shorter, or raise context.',
+    },
+    async send(prompt, signal) {
+      const withClient = ollamaClient(host, bearer(config.apiKey), signal)
+      const model = config.model ?? (chosen ??= await chooseModel(withClient))
+      try {
+        return fromReply(await withClient(client => client.chat(toRequest(prompt, model, config))))
+      } catch (error) {
+        // It may have been removed since.
+        if (error instanceof Fault && error.kind === 'misconfigured') chosen = undefined
+        throw error
+      }
+    },
+  }
+}
+
+/** The newest model that supports tools. One that forwards to Ollama's cloud is used only when named. */
+async function chooseModel(withClient: WithClient): Promise<string> {
+  const { models } = readBody(Installed, await withClient(client => client.list()))
+  for (const { name } of models.filter(model => !model.remote_host)) {
+    const { capabilities } = readBody(Shown, await withClient(client => client.show({ model: name })))
+    if (capabilities.includes('tools')) return name
+  }
+  throw new Fault('misconfigured', 'No installed model supports tools', { tokens: 0 })
+}
+
+function toRequest(
+  { messages, tools }: Prompt,
+  model: string,
+  config: ProviderConfig,
+): ChatRequest & { stream: false; truncate: false } {
+  const { context = DEFAULT_CONTEXT, maxTokens = DEFAULT_MAX_TOKENS } = config
+  return {
+    model,
+    messages: messages.map(toMessage),
+    tools: tools.map(({ name, description, parameters }) => ({
+      type: 'function',
+      function: { name, description, parameters: describeLimits(parameters) },
+    })),
+    stream: false,
+    // Otherwise an overflow silently drops the oldest messages.
+    truncate: false,
+    // Thinking takes minutes on small machines. GPT-OSS cannot turn it off, only down.
+    think: model.includes('gpt-oss') ? 'low' : false,
+    options: { num_ctx: context, num_predict: maxTokens, temperature: TEMPERATURE },
+  }
+}
+
+function toMessage(message: Message): OllamaMessage {
+  const { role, text: content } = message
+  if (role === 'tool') return { role, content, tool_name: message.name }
+  if (role !== 'assistant') return { role, content }
+  const calls = message.toolCalls.map(call => ({
+    function: { name: call.name, arguments: replayedArguments(call) },
+  }))
+  return { role, content, thinking: message.reasoning, tool_calls: calls }
+}
+
+/** Repeats each limit in the description, where the model will still see it. */
+function describeLimits(schema: Readonly<Record<string, unknown>>): Record<string, unknown> {
+  const { description, properties, items, anyOf } = schema
+  const nested = (value: unknown): unknown => (isRecord(value) ? describeLimits(value) : value)
+  const limits = LIMITS.filter(key => key in schema).map(key => `${key}: ${JSON.stringify(schema[key])}`)
+  const words = typeof description === 'string' ? description : ''
+  return {
+    ...schema,
+    description: limits.length > 0 ? `${words} (${limits.join(', ')})`.trim() : description,
+    properties: isRecord(properties)
+      ? Object.fromEntries(Object.entries(properties).map(([name, value]) => [name, nested(value)]))
+      : undefined,
+    items: nested(items),
+    anyOf: Array.isArray(anyOf) ? anyOf.map(nested) : undefined,
+  }
+}
+
+function fromReply(body: unknown): RawReply {
+  const reply = readBody(Reply, body)
+  if (reply.done === false)
+    throw new Fault('passing', 'The model stopped partway', { fix: "Look at Ollama's log." })
+  return {
+    text: reply.message.content,
+    calls: reply.message.tool_calls.map(call => ({ id: call.id, ...call.function })),
+    reasoning: reply.message.thinking,
+    ending: reply.done_reason === 'length' ? 'truncated' : undefined,
+    tokens: reply.prompt_eval_count + reply.eval_count,
+  }
+}

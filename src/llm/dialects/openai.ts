@@ -1,0 +1,155 @@
+import * as v from 'valibot'
+import type { ProviderConfig } from '../config.ts'
+import { Fault } from '../fault.ts'
+import type { Message } from '../model.ts'
+import {
+  bearer,
+  declaration,
+  DEFAULT_MAX_TOKENS,
+  type Dialect,
+  endpoint,
+  type Prompt,
+  type RawReply,
+  readBody,
+  replayedArguments,
+  tokenCount,
+} from './dialect.ts'
+import { exchange } from './exchange.ts'
+
+const named = { name: v.string(), arguments: v.optional(v.unknown()) }
+const id = v.fallback(v.nullish(v.string()), undefined)
+
+/** Some builds of llama.cpp leave out the `function` wrapper. */
+const Call = v.union([
+  v.pipe(
+    v.object({ id, function: v.object(named) }),
+    v.transform(call => ({ id: call.id, ...call.function })),
+  ),
+  v.object({ id, ...named }),
+])
+
+const TextParts = v.pipe(
+  v.array(v.object({ text: v.optional(v.string(), '') })),
+  v.transform(parts => parts.map(part => part.text).join('')),
+)
+
+const Choice = v.object({
+  finish_reason: v.nullish(v.string(), ''),
+  message: v.nullish(
+    v.object({
+      content: v.nullish(v.union([v.string(), TextParts]), ''),
+      reasoning_content: v.nullish(v.string()),
+      tool_calls: v.nullish(v.array(Call), []),
+    }),
+    {},
+  ),
+})
+
+const Reply = v.object({
+  choices: v.tuple([Choice]),
+  usage: v.nullish(
+    v.object({ total_tokens: tokenCount, prompt_tokens: tokenCount, completion_tokens: tokenCount }),
+    {},
+  ),
+})
+
+const ENDINGS: Readonly<Record<string, RawReply['ending']>> = {
+  length: 'truncated',
+  content_filter: 'filtered',
+}
+
+export interface ChatServer {
+  readonly url: URL
+  readonly headers: Readonly<Record<string, string>>
+  /** The model, and whatever else goes into every request. */
+  readonly settings: Readonly<Record<string, unknown>>
+  /** YandexGPT knows a call only by its function's name. */
+  readonly namesAsIds?: boolean
+}
+
+export function openai({ url = '', model, apiKey, maxTokens = DEFAULT_MAX_TOKENS }: ProviderConfig): Dialect {
+  const { pathname, hostname } = new URL(url)
+  // OpenAI's own reasoning models refuse the older name, which is the only one that many others know.
+  const limit = hostname === 'api.openai.com' ? 'max_completion_tokens' : 'max_tokens'
+  return {
+    send: chatCompletions({
+      url: endpoint(url, /\/chat\/completions$/, `${pathname === '/' ? '/v1' : ''}/chat/completions`),
+      headers: bearer(apiKey),
+      settings: { model, [limit]: maxTokens },
+    }),
+    fixes: {
+      passing: 'Check url, and that the server is running.',
+      denied: 'Check apiKey.',
+      misconfigured: 'Check model, and url, which usually ends in /v1.',
+      rejected: 'Check model, and that it supports tools.',
+      unanswerable: 'Ask something shorter, or give the model a larger context.',
+    },
+  }
+}
+
+export function chatCompletions(server: ChatServer): Dialect['send'] {
+  // Some servers demand `reasoning_content` back and others refuse the field, so each is asked its own way.
+  let wantsReasoning = false
+  return async (prompt, signal) => {
+    const post = (withReasoning: boolean): Promise<unknown> => {
+      const body = JSON.stringify(toRequest(prompt, server, withReasoning))
+      return exchange(server.url, { headers: server.headers, body, signal })
+    }
+    const tried = wantsReasoning
+    let objected = false
+    const body = await post(tried).catch((error: unknown) => {
+      objected =
+        error instanceof Fault &&
+        error.kind === 'rejected' &&
+        /reasoning_content/.test(error.details.said ?? '')
+      if (!objected) throw error
+      return post(!tried)
+    })
+    const reply = fromReply(body)
+    wantsReasoning = objected ? !tried : tried || Boolean(reply.reasoning)
+    return reply
+  }
+}
+
+function toRequest({ messages, tools }: Prompt, server: ChatServer, withReasoning: boolean): object {
+  return {
+    ...server.settings,
+    stream: false,
+    messages: messages.map(message => toMessage(message, server, withReasoning)),
+    // An empty list is refused.
+    tools:
+      tools.length > 0 ? tools.map(tool => ({ type: 'function', function: declaration(tool) })) : undefined,
+  }
+}
+
+function toMessage(message: Message, { namesAsIds }: ChatServer, withReasoning: boolean): object {
+  const { role, text: content } = message
+  if (role === 'tool') return { role, content, tool_call_id: namesAsIds ? message.name : message.callId }
+  if (role !== 'assistant') return { role, content }
+  const calls = message.toolCalls.map(call => ({
+    id: namesAsIds ? call.name : call.id,
+    type: 'function',
+    function: { name: call.name, arguments: JSON.stringify(replayedArguments(call)) },
+  }))
+  return {
+    role,
+    content,
+    tool_calls: calls.length > 0 ? calls : undefined,
+    // A turn that another provider wrote has none, but the field must still be there.
+    reasoning_content: withReasoning ? (message.reasoning ?? ' ') : undefined,
+  }
+}
+
+function fromReply(body: unknown): RawReply {
+  const { choices, usage } = readBody(Reply, body)
+  const [{ message, finish_reason: reason }] = choices
+  const tokens = usage.total_tokens || usage.prompt_tokens + usage.completion_tokens
+  if (reason === 'error') throw new Fault('passing', 'The model failed partway', { fix: 'Try later.' })
+  return {
+    text: message.content,
+    calls: message.tool_calls,
+    reasoning: message.reasoning_content,
+    ending: ENDINGS[reason],
+    tokens,
+  }
+}

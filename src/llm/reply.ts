@@ -1,0 +1,75 @@
+/** Turns what any provider answered into a message that the planner can trust the shape of. */
+import type { Prompt, RawCall, RawReply } from './dialects/dialect.ts'
+import { Fault } from './fault.ts'
+import type { AssistantMessage, ToolCall } from './model.ts'
+
+/** Cautious for English (about four) and for Russian (about six). */
+const BYTES_PER_TOKEN = 3
+const USABLE_ID = /^[\w.:-]{1,64}$/
+/** How Qwen, Llama, Mistral, YandexGPT, DeepSeek and GPT-OSS write a call, seen when a server fails to parse it. */
+const CALL_MARKUP =
+  /<\/?tool_call>|<function[=_]|<\|python_tag\|>|\[TOOL_(?:CALLS|CALL_START|REQUEST)\]|<[|｜](?:tool[_▁]call|DSML)|<\|channel\|>/
+const JSON_CALL = /"name"\s*:\s*"([\w-]+)"\s*,\s*"(?:arguments|parameters)"\s*:/
+
+export function estimateTokens(content: Prompt | RawReply): number {
+  return Math.ceil(Buffer.byteLength(JSON.stringify(content)) / BYTES_PER_TOKEN)
+}
+
+export function readReply(reply: RawReply, prompt: Prompt): { message: AssistantMessage; tokens: number } {
+  const tokens = reply.tokens || estimateTokens(prompt) + estimateTokens(reply)
+  if (reply.ending === 'filtered') {
+    throw new Fault('unanswerable', 'Its content filter blocked the request', { tokens, fix: 'Rephrase it.' })
+  }
+  if (reply.ending === 'truncated') {
+    throw new Fault('unanswerable', 'The reply was cut short', { tokens, fix: 'Raise maxTokens.' })
+  }
+  const spoken = withoutThoughts(reply.text)
+  // A call left in the text is never run: the model may only be quoting one.
+  const text = holdsCall(spoken, prompt) ? '' : spoken
+  if (!text && reply.calls.length === 0) {
+    const cause = spoken
+      ? 'The model wrote a tool call as text'
+      : 'The reply was empty, as after a malformed tool call'
+    throw new Fault('garbled', cause, {
+      tokens,
+      fix: 'Choose a model that is better with tools; start llama.cpp with --jinja.',
+    })
+  }
+  const reasoning = reply.reasoning ? { reasoning: reply.reasoning } : {}
+  return {
+    message: { role: 'assistant', text, toolCalls: readCalls(reply.calls, prompt), ...reasoning },
+    tokens,
+  }
+}
+
+/** The opening tag may have been part of the prompt, and the closing one may never have come. */
+function withoutThoughts(text: string): string {
+  const afterThoughts = text.split(/<\/think(?:ing)?>/).at(-1) ?? ''
+  return afterThoughts.replace(/<think(?:ing)?>.*/s, '').trim()
+}
+
+function holdsCall(text: string, { tools }: Prompt): boolean {
+  const named = JSON_CALL.exec(text)?.[1]
+  return CALL_MARKUP.test(text) || tools.some(tool => tool.name === named)
+}
+
+function readCalls(calls: readonly RawCall[], { messages }: Prompt): ToolCall[] {
+  const earlier = messages.flatMap(message => (message.role === 'assistant' ? message.toolCalls : []))
+  const taken = new Set(earlier.map(call => call.id))
+  return calls.map(call => {
+    let id = call.id && USABLE_ID.test(call.id) ? call.id : undefined
+    // Nine letters and digits suit even the strictest servers.
+    for (let n = taken.size + 1; !id || taken.has(id); n++) id = `call${String(n).padStart(5, '0')}`
+    taken.add(id)
+    return { id, name: call.name, arguments: readArguments(call.arguments) }
+  })
+}
+
+function readArguments(written: unknown): unknown {
+  if (typeof written !== 'string') return written ?? {}
+  try {
+    return readArguments(JSON.parse(written.trim() || '{}'))
+  } catch {
+    return written
+  }
+}
