@@ -6,6 +6,7 @@ import * as v from 'valibot'
 import { formatDuration, parseDuration } from '../runtime/duration.ts'
 import { HerculesError } from '../runtime/errors.ts'
 import { nearest } from '../runtime/nearest.ts'
+import { bareKey } from './tree.ts'
 
 export type Field<T> = v.GenericSchema<unknown, T>
 
@@ -34,7 +35,10 @@ function reject(text: string, expected: string, code = 'BAD_VALUE'): never {
 
 export function text({ maxLength = 200 } = {}): Field<string> {
   const expected = `a text of 1 to ${maxLength} characters`
-  return scalar(expected, value => (value && value.length <= maxLength ? value : reject(value, expected)))
+  const field = scalar(expected, value =>
+    value && value.length <= maxLength ? value : reject(value, expected),
+  )
+  return v.pipe(field, v.metadata({ prose: true }))
 }
 
 /** A key or token. It is masked wherever the profile is shown, and never quoted in an error. */
@@ -84,15 +88,16 @@ export function flag(): Field<boolean> {
   })
 }
 
-/** One of `choices`, in any letter case. */
+/** One of `choices`, in any letter case, with or without its - or _. */
 export function choice<const Choice extends string>(choices: readonly Choice[]): Field<Choice> {
   const expected = `one of: ${choices.join(', ')}`
-  return scalar(expected, value => {
-    const found = choices.find(candidate => candidate.toLowerCase() === value.toLowerCase())
+  const field = scalar(expected, value => {
+    const found = choices.find(candidate => bareKey(candidate) === bareKey(value))
     if (found !== undefined) return found
     const near = nearest(value, choices)
     return reject(value, near ? `${near}, if that is what you meant, or ${expected}` : expected, 'BAD_CHOICE')
   })
+  return v.pipe(field, v.metadata({ choices }))
 }
 
 /** In milliseconds. */
@@ -116,11 +121,13 @@ export function gpio(): Field<number> {
 }
 
 /** The id of a device or a rule, or a reference to one. Letter case does not matter. */
-export function id(): Field<string> {
+export function id(): v.GenericSchema<string> {
   const expected = 'an id of up to 40 letters, digits, - and _ that starts with a letter'
-  return scalar(expected, value =>
+  const field = scalar(expected, value =>
     /^\p{L}[\p{L}\d_-]{0,39}$/u.test(value) ? value.toLowerCase() : reject(value, expected, 'BAD_ID'),
   )
+  // Typed as taking text, which is what `v.record` asks of a key.
+  return field as v.GenericSchema<string>
 }
 
 export function url(protocols: readonly string[] = ['http', 'https']): Field<string> {
@@ -150,13 +157,23 @@ export interface DailyWindow {
 /** Part of every day, written `22:00-07:00`. */
 export function dailyWindow(): Field<DailyWindow> {
   const expected = 'two different times of day, such as 22:00-07:00'
-  return scalar(expected, value => {
+  const field = scalar(expected, value => {
     const ends = value.split(/[-–—]|\.\.|\bto\b/i)
     const [from, to] = ends.length === 2 ? ends.map(end => readTimeOfDay(end.replace('24:00', '0:00'))) : []
     return from === undefined || to === undefined || from === to
       ? reject(value, expected, 'BAD_TIME')
       : { from, to }
   })
+  return shownAs(field, ({ from, to }) => `${formatTimeOfDay(from)}-${formatTimeOfDay(to)}`)
+}
+
+export function formatTimeOfDay(minutes: number): string {
+  return [Math.floor(minutes / 60), minutes % 60].map(part => String(part).padStart(2, '0')).join(':')
+}
+
+/** Says how `check --json` writes a value that is read as something other than text, a number or a flag. */
+export function shownAs<T>(field: Field<T>, show: (value: T) => unknown): Field<T> {
+  return v.pipe(field, v.metadata({ show }))
 }
 
 /** A list. The loader reads a single value in its place as a list of one. */

@@ -1,0 +1,26 @@
+import type { DriverShape } from './driver-shape.ts'
+import type { Nodes } from './keys.ts'
+import type { Path } from './problems.ts'
+
+/** A device whose driver is found and whose options are read. */
+export interface Device<Driver extends DriverShape = DriverShape> {
+  readonly id: string
+  readonly path: Path
+  readonly driver: Driver
+  /** Some are missing if `failed` names any. */
+  readonly options: Readonly<Record<string, unknown>>
+  readonly shown: object
+  readonly failed: ReadonlySet<string>
+  /** The keys that are not the driver's. */
+  readonly nodes: Nodes
+}
+
+/** Asks a driver about options that may be incomplete, which it has every right not to expect. */
+export function askDriver<Answer>({ failed }: Device, question: () => Answer): Answer | undefined {
+  try {
+    return question()
+  } catch (error) {
+    if (failed.size === 0) throw error
+    return undefined
+  }
+}

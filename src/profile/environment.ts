@@ -1,0 +1,36 @@
+/** `${NAME}` in values. It is replaced after parsing, so a variable can never add a key or a list item. */
+import { isSecretName } from './secrets.ts'
+import type { Fault, Node, TextNode } from './tree.ts'
+
+export type Environment = Readonly<Record<string, string | undefined>>
+
+const REFERENCE = /\$\$|\$\{\s*([A-Za-z_]\w*)\s*(?::-([^{}]*))?\}|\$\{/g
+
+const MALFORMED: Fault = {
+  code: 'BAD_VARIABLE',
+  message: 'This is not a whole variable. Write ${NAME} or ${NAME:-default}, or $$ for a dollar sign.',
+}
+
+export function substitute(node: TextNode, env: Environment): Node {
+  const unset = new Set<string>()
+  let [secret, malformed] = [false, false]
+  const text = node.text.replace(REFERENCE, (whole, name?: string, fallback?: string) => {
+    if (name === undefined) {
+      malformed ||= whole !== '$$'
+      return '$'
+    }
+    // An empty variable counts as unset: it must not take a limit away unnoticed.
+    const value = (Object.hasOwn(env, name) && env[name]?.trim()) || fallback
+    if (value === undefined) unset.add(name)
+    secret ||= isSecretName(name)
+    return value ?? ''
+  })
+  if (malformed) return { kind: 'broken', at: node.at, ...MALFORMED }
+  if (unset.size > 0) return { kind: 'broken', at: node.at, ...notSet([...unset]) }
+  return text === '' && node.text !== '' ? { kind: 'null', at: node.at } : { ...node, text, secret }
+}
+
+function notSet(names: readonly string[]): Fault {
+  const cause = `The environment has no value for ${names.join(' or ')}.`
+  return { code: 'ENV_UNSET', message: `${cause} Set it, or give a default: \${${names[0]}:-value}.` }
+}

@@ -1,0 +1,91 @@
+/** Finds a profile and the ones it extends. */
+import { existsSync, readdirSync, realpathSync } from 'node:fs'
+import { dirname, isAbsolute, join } from 'node:path'
+import { HerculesError } from '../runtime/errors.ts'
+import { nearest } from '../runtime/nearest.ts'
+import { packagePath } from '../runtime/package.ts'
+import { readTextFile } from '../runtime/text-file.ts'
+import type { Environment } from './environment.ts'
+import { fatal } from './problems.ts'
+import { type Fault, type MapNode, type Node, valueIn } from './tree.ts'
+import { parseProfile } from './yaml-tree.ts'
+
+const MAX_BYTES = 256 * 1024
+const MAX_CHAIN = 16
+const BUILT_IN = packagePath('device-profiles')
+
+export function builtInProfiles(): string[] {
+  const files = existsSync(BUILT_IN) ? readdirSync(BUILT_IN) : []
+  return files.flatMap(file => /^(.+)\.yaml$/.exec(file)?.[1] ?? []).sort()
+}
+
+/** A path as a profile writes it: from that profile's folder, perhaps with the slashes of Windows. */
+export function besideFile(file: string, path: string): string {
+  const written = path.trim().replaceAll('\\', '/')
+  return isAbsolute(written) ? written : join(dirname(file), written)
+}
+
+/** The profile, then its parent, and so on. A broken link ends the check: the rest would be judged wrongly. */
+export function readChain(nameOrPath: string, env: Environment): MapNode[] {
+  const first = builtInFile(nameOrPath) ?? nameOrPath
+  const start = { file: first, line: 1, column: 1 }
+  let profile = readProfile(first, nameOrPath, env, fault => fatal(start, fault))
+  const chain = [profile]
+  for (let link = linkOf(profile); link; link = linkOf(profile)) {
+    const { at } = link
+    const refuse = (fault: Fault): Error => fatal(at, fault, 'extends')
+    if (link.kind === 'broken') throw refuse(link)
+    if (link.kind !== 'text')
+      throw refuse({ code: 'BAD_VALUE', message: 'Name one built-in profile or file.' })
+    profile = readProfile(builtInFile(link.text) ?? besideFile(at.file, link.text), link.text, env, refuse)
+    const fault = chainFault(chain, profile.at.file)
+    if (fault) throw refuse(fault)
+    chain.push(profile)
+  }
+  return chain
+}
+
+function linkOf({ layers }: MapNode): Node | undefined {
+  const link = valueIn(layers.flat(), 'extends')
+  return link?.kind === 'null' ? undefined : link
+}
+
+function builtInFile(name: string): string | undefined {
+  const found = builtInProfiles().find(builtIn => builtIn === name.trim().toLowerCase())
+  return found && join(BUILT_IN, `${found}.yaml`)
+}
+
+function readProfile(file: string, name: string, env: Environment, refuse: (fault: Fault) => Error): MapNode {
+  let text: string
+  try {
+    text = readTextFile(file, { maxBytes: MAX_BYTES })
+  } catch (error) {
+    if (!(error instanceof HerculesError)) throw error
+    throw refuse(error.code === 'FILE_NOT_FOUND' ? notFound(file, name) : error)
+  }
+  return parseProfile(text, file, env)
+}
+
+function notFound(file: string, name: string): Fault {
+  const builtIn = builtInProfiles()
+  const ending = ['.yaml', '.yml', '.txt'].find(candidate => existsSync(file + candidate))
+  const near = ending ? name + ending : nearest(name.replace(/\.ya?ml$/, ''), builtIn)
+  const fix = near ? `Did you mean "${near}"?` : `Check the path, or choose from: ${builtIn.join(', ')}.`
+  return {
+    code: 'PROFILE_NOT_FOUND',
+    message: `There is no file ${file}, nor such a built-in profile. ${fix}`,
+  }
+}
+
+function chainFault(chain: readonly MapNode[], next: string): Fault | undefined {
+  const files = chain.map(({ at }) => at.file)
+  if (files.some(file => realpathSync(file) === realpathSync(next))) {
+    const fix = 'Remove one link. A built-in profile is named without ".yaml".'
+    return {
+      code: 'EXTENDS_CYCLE',
+      message: `This goes in a circle: ${[...files, next].join(' → ')}. ${fix}`,
+    }
+  }
+  if (files.length < MAX_CHAIN) return undefined
+  return { code: 'TOO_COMPLEX', message: `A chain holds up to ${MAX_CHAIN} profiles. Merge some of them.` }
+}

@@ -1,0 +1,164 @@
+/** Turns one file's text into a tree. No scalar is retyped: `007` and `no` stay the text that was typed. */
+import { isAlias, isMap, isScalar, isSeq, LineCounter, parseDocument } from 'yaml'
+import type { ParsedNode, Scalar, YAMLError, YAMLMap } from 'yaml'
+import { type Environment, substitute } from './environment.ts'
+import { fatal, ProfileError } from './problems.ts'
+import { type Entry, itemsOf, type MapNode, type Node, type Place } from './tree.ts'
+import { explain, isHarmless, lacksSpace, NO_SPACE } from './yaml-errors.ts'
+
+const MAX_DEPTH = 32
+const MAX_VALUES = 20_000
+
+/** Inside `${…}` these would end the value, so the parser sees Unicode non-characters in their place. */
+const SYNTAX = '{}[],:#'
+const FIRST_STAND_IN = 0xfdd0
+
+function shield(source: string): string {
+  return source.replace(/\$\{[^{}\n"']*\}/g, reference =>
+    reference.replace(/[{}[\],:#]/g, sign => String.fromCharCode(FIRST_STAND_IN + SYNTAX.indexOf(sign))),
+  )
+}
+
+function unshield(text: string): string {
+  return text.replace(/[\ufdd0-\ufdd6]/g, standIn => SYNTAX.charAt(standIn.charCodeAt(0) - FIRST_STAND_IN))
+}
+
+/** Text pasted from a web page or a chat brings spaces that are not spaces, and marks that cannot be seen. */
+function plainSpaces(source: string): string {
+  return source.replace(/\p{Zs}/gu, ' ').replace(/[\u00ad\u200b\u200e\u200f\u2060\ufeff]/g, '')
+}
+
+/** Throws a `ProfileError` if the text is not a YAML map. */
+export function parseProfile(text: string, file: string, env: Environment): MapNode {
+  return new TreeBuilder(shield(plainSpaces(text.normalize('NFC'))), file, env).build()
+}
+
+class TreeBuilder {
+  readonly #source: string
+  readonly #file: string
+  readonly #env: Environment
+  readonly #lines = new LineCounter()
+  readonly #anchors = new Map<string, { readonly node: Node; readonly values: number }>()
+  #values = 0
+
+  constructor(source: string, file: string, env: Environment) {
+    this.#source = source
+    this.#file = file
+    this.#env = env
+  }
+
+  build(): MapNode {
+    const { contents, errors } = parseDocument(this.#source, {
+      schema: 'failsafe',
+      uniqueKeys: false,
+      prettyErrors: false,
+      lineCounter: this.#lines,
+    })
+    this.#refuse(errors.filter(error => !isHarmless(error, this.#source)))
+    const root = this.#node(contents, this.#place(0), 0)
+    if (root.kind === 'map') return root
+    if (root.kind === 'null') return { kind: 'map', at: root.at, layers: [] }
+    if (root.kind === 'text' && lacksSpace(root.text)) throw fatal(root.at, NO_SPACE)
+    const message = 'A profile is a map of sections. Start with a line such as "devices:".'
+    throw fatal(root.at, { code: 'BAD_YAML', message })
+  }
+
+  /** After its first error a parser is guessing, so of the rest only mistakes that speak for themselves count. */
+  #refuse(errors: readonly YAMLError[]): void {
+    if (errors.length === 0) return
+    const lines = this.#source.split('\n')
+    const seen = new Set<number>()
+    const problems = errors
+      .toSorted((a, b) => a.pos[0] - b.pos[0])
+      .flatMap((error, index) => {
+        const at = this.#place(error.pos[0])
+        const fault = explain(error, lines[at.line - 1] ?? '')
+        const certain = index === 0 || fault === NO_SPACE || error.code === 'TAB_AS_INDENT'
+        if (!certain || seen.has(at.line)) return []
+        seen.add(at.line)
+        return [{ ...at, path: '', ...fault }]
+      })
+    throw new ProfileError(problems)
+  }
+
+  #place(offset: number): Place {
+    const { line, col } = this.#lines.linePos(offset)
+    return { file: this.#file, line: Math.max(line, 1), column: Math.max(col, 1) }
+  }
+
+  #node(yaml: ParsedNode | null, near: Place, depth: number): Node {
+    if (yaml === null) return { kind: 'null', at: near }
+    const at = this.#place(yaml.range[0])
+    const before = this.#values++
+    const node = this.#content(yaml, at, depth)
+    if (depth > MAX_DEPTH || this.#values > MAX_VALUES) {
+      const message = `A profile holds up to ${MAX_VALUES} values, ${MAX_DEPTH} levels deep, with each *alias counted in full. Simplify it.`
+      throw fatal(at, { code: 'TOO_COMPLEX', message })
+    }
+    if (yaml.anchor) this.#anchors.set(yaml.anchor, { node, values: this.#values - before })
+    return node
+  }
+
+  #content(yaml: ParsedNode, at: Place, depth: number): Node {
+    if (isAlias(yaml)) {
+      const anchor = this.#anchors.get(yaml.source)
+      this.#values += anchor?.values ?? 0
+      if (anchor) return { ...anchor.node, at }
+      return broken(
+        at,
+        'A value that starts with * repeats an &anchor, and none above has this name. Quote it.',
+      )
+    }
+    if (yaml.tag !== undefined && !yaml.tag.startsWith('tag:yaml.org')) {
+      return broken(
+        at,
+        'Tags such as !secret are not read. Use ${NAME}, or quote a value that starts with !.',
+      )
+    }
+    if (isMap(yaml)) return this.#map(yaml, at, depth)
+    if (!isSeq(yaml)) return this.#scalar(yaml, at)
+    return { kind: 'list', at, items: yaml.items.map(item => this.#node(item, at, depth + 1)) }
+  }
+
+  #map(yaml: YAMLMap.Parsed, at: Place, depth: number): MapNode {
+    const entries = yaml.items.map(({ key, value }): Entry => {
+      const keyAt = key ? this.#place(key.range[0]) : at
+      if (!isScalar(key)) {
+        throw fatal(keyAt, {
+          code: 'BAD_YAML',
+          message: 'A key must be a word. Check the brackets around it.',
+        })
+      }
+      return { key: textOf(key).trim(), at: keyAt, value: this.#node(value, keyAt, depth + 1) }
+    })
+    const merged = entries.filter(({ key }) => key === '<<').flatMap(({ value }) => itemsOf(value))
+    const maps = merged.filter(node => node.kind === 'map')
+    // A `<<` that names anything but maps stays, to be reported as an unknown key.
+    const own = maps.length === merged.length ? entries.filter(({ key }) => key !== '<<') : entries
+    return { kind: 'map', at, layers: [...maps.toReversed().flatMap(map => map.layers), own] }
+  }
+
+  #scalar(yaml: Scalar.Parsed, at: Place): Node {
+    const text = textOf(yaml)
+    if (yaml.type !== 'PLAIN') return substitute({ kind: 'text', at, text }, this.#env)
+    const afterHash = /^ ?#(\S)/.exec(this.#source.slice(yaml.range[1], yaml.range[1] + 3))?.[1]
+    if (yaml.anchor && yaml.source === '') {
+      return broken(at, 'A value that starts with & names an anchor, and this one is empty. Quote it.')
+    }
+    if (/^(|~|null)$/i.test(yaml.source)) return { kind: 'null', at, afterHash }
+    if (/^[“„‘][^“”‘’]*$/.test(text)) {
+      return broken(at, 'Curly quotes do not protect a comma or a #. Use "straight quotes".')
+    }
+    return substitute({ kind: 'text', at, text, afterHash }, this.#env)
+  }
+}
+
+/** Word processors curl the quotes that were typed around a value. */
+function textOf({ source, type }: Scalar): string {
+  const text = unshield(source ?? '')
+  return type === 'PLAIN' ? text.replace(/^[“”„]([^“”]*)[“”]$|^[‘’](.*)’$/, '$1$2') : text
+}
+
+function broken(at: Place, message: string): Node {
+  return { kind: 'broken', at, code: 'BAD_YAML', message }
+}
