@@ -1,13 +1,16 @@
 import { readdir, readFile, realpath } from 'node:fs/promises'
-import { dirname } from 'node:path'
+import { basename, dirname } from 'node:path'
 import { codeOf } from '../../runtime/errors.ts'
 import type { KernelFiles } from '../board.ts'
 import type { Lanes } from './lanes.ts'
 
-/** Only reading waits for hardware: the kernel lists folders and follows links from memory. */
+/** Listings, links and names come from the kernel's memory, so a search never queues behind a stuck device. */
 export function kernelFiles(lanes: Lanes): KernelFiles {
   return {
-    read: path => lanes.run(laneOf(path), () => readFile(path, 'utf8')),
+    read(path) {
+      const read = (): Promise<string> => readFile(path, 'utf8')
+      return basename(path) === 'name' ? read() : lanes.run(laneOf(path), read)
+    },
     list: path => readdir(path).catch(noneIfMissing),
     realPath: path => realpath(path),
   }
