@@ -1,0 +1,108 @@
+/** Which outputs a few words may stand for. */
+import type { OutputConfig } from '../../profile/profile.ts'
+import type { Lexicon, Name } from './terms.ts'
+import { APPLIANCE_WORDS, KIND_WORDS, PLACE_WORDS } from './thesaurus.ts'
+
+export type NamedOutput = Pick<OutputConfig, 'id' | 'names' | 'kind' | 'dimmable'>
+
+/** What may be done to an output besides turning it on and off. */
+export type Ability = 'opens' | 'glows' | 'dims'
+
+/** What a sentence may ask for without naming an output: "water the plants", "перекрой воду", "проветри". */
+export const PURPOSES = ['watering', 'water', 'airing'] as const
+export type Purpose = (typeof PURPOSES)[number]
+
+export interface OutputFit {
+  /** Those that the owner calls just so; failing that, the same as `all`. */
+  readonly closest: readonly string[]
+  readonly all: readonly string[]
+}
+
+export interface OutputNames {
+  readonly ids: readonly string[]
+  find(words: readonly string[]): OutputFit | undefined
+  serving(purpose: Purpose): OutputFit
+  can(id: string, ability: Ability): boolean
+}
+
+interface Entry extends Record<Ability, boolean> {
+  readonly id: string
+  readonly names: readonly Name[]
+  /** Terms that are enough to name it. */
+  readonly heads: readonly string[]
+  /** Terms that may come with a head. */
+  readonly qualifiers: readonly string[]
+  readonly purposes: readonly Purpose[]
+}
+
+export function nameOutputs(outputs: readonly NamedOutput[], lexicon: Lexicon): OutputNames {
+  const entries = outputs.map(output => describe(output, lexicon))
+  const idsOf = (fits: (entry: Entry) => boolean): string[] => entries.filter(fits).map(entry => entry.id)
+
+  function fit(isClosest: (name: Name) => boolean, fits: (entry: Entry) => boolean): OutputFit {
+    const closest = idsOf(entry => entry.names.some(isClosest))
+    const all = idsOf(entry => closest.includes(entry.id) || fits(entry))
+    return { closest: closest.length > 0 ? closest : all, all }
+  }
+
+  return {
+    ids: entries.map(entry => entry.id),
+    find(words) {
+      const terms = lexicon.termsOf(words) ?? []
+      const found = fit(
+        name => name.isSpelled(words),
+        entry => answersTo(entry, terms),
+      )
+      return found.all.length > 0 ? found : undefined
+    },
+    serving: purpose =>
+      fit(
+        name => name.terms.join() === purpose,
+        entry => entry.purposes.includes(purpose),
+      ),
+    can: (id, ability) => entries.some(entry => entry.id === id && entry[ability]),
+  }
+}
+
+function answersTo({ names, heads, qualifiers }: Entry, terms: readonly string[]): boolean {
+  if (terms.length === 0 || !terms.every(term => heads.includes(term) || qualifiers.includes(term)))
+    return false
+  const isWhole = (name: Name): boolean =>
+    name.terms.length > 0 && name.terms.every(term => terms.includes(term))
+  return terms.some(term => heads.includes(term)) || names.some(isWhole)
+}
+
+function describe({ id, kind, dimmable, names: written }: NamedOutput, lexicon: Lexicon): Entry {
+  const names = [id, ...written].map(name => lexicon.learn(name))
+  const heads = [
+    kind,
+    ...names.flatMap(({ head = '' }) => (head in KIND_WORDS || head in APPLIANCE_WORDS ? [head] : [])),
+  ].filter(head => head !== 'switch')
+  const isVent = heads.includes('vent') || heads.includes('window')
+  const purposes: Purpose[] = isVent ? ['airing'] : purposesOf(kind, names)
+  return {
+    id,
+    names,
+    // Every output is a relay, so "the relay" names one only where there is no other.
+    heads: [...heads, ...purposes.filter(purpose => purpose === 'watering'), 'switch'],
+    qualifiers: [...names.flatMap(name => name.terms), ...purposes],
+    purposes,
+    opens: kind === 'valve' || isVent,
+    glows: kind === 'light' || kind === 'heater',
+    dims: dimmable,
+  }
+}
+
+/** A plain pump waters the plants and a plain fan airs the room. A heat pump, a gas valve or a CPU fan does not. */
+function purposesOf(kind: NamedOutput['kind'], names: readonly Name[]): Purpose[] {
+  const carriesWater = kind === 'pump' || kind === 'valve'
+  if (names.some(name => name.head === 'watering' || (carriesWater && name.terms.includes('watering')))) {
+    return ['watering', 'water']
+  }
+  const ofKind = names.filter(name => name.terms.includes(kind))
+  const isPlain = (term: string): boolean => term === kind || term === 'water' || term in PLACE_WORDS
+  if (ofKind.length === 0 || !ofKind.every(name => name.terms.every(isPlain))) return []
+  if (kind === 'pump') return ['watering', 'water']
+  if (kind === 'valve') return ['water']
+  return kind === 'fan' ? ['airing'] : []
+}

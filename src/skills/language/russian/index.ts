@@ -1,0 +1,6 @@
+export { AMOUNTS } from './amounts.ts'
+export { CHAT } from './chat.ts'
+export { COMMANDS } from './commands.ts'
+export { MOOD } from './mood.ts'
+export { NOTES } from './notes.ts'
+export { QUESTIONS } from './questions.ts'

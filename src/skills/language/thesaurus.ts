@@ -1,0 +1,145 @@
+/** Built-in words for what devices are and measure. Each entry is one term and its synonyms, as dictionary forms. */
+import type { OutputKind, Quantity } from '../../profile/profile.ts'
+
+export const KIND_WORDS: Readonly<Record<OutputKind, string>> = {
+  pump: 'pump, насос, насосик, помпа',
+  valve:
+    'valve, tap, faucet, solenoid, solenoid valve, клапан, электроклапан, кран, краник, вентиль, задвижка',
+  fan: `fan, ventilator, ventilation, blower, extractor, exhaust,
+    вентилятор, вентиляторчик, вентиляция, вытяжка, обдув, проветривание`,
+  heater: `heater, heating, heat, radiator,
+    обогреватель, обогрев, нагреватель, нагрев, подогрев, отопление, отопитель, печка, грелка, тэн`,
+  cooler: 'cooler, cooling, chiller, охладитель, охлаждение',
+  light: `light, lamp, lighting, bulb, light bulb,
+    свет, лампа, лампочка, светильник, освещение, подсветка, досветка`,
+  humidifier: 'humidifier, mister, fogger, увлажнитель, увлажнитель воздуха, увлажнение, туманообразователь',
+  switch: 'relay, output, реле, выключатель',
+}
+
+/** Other things that an output may be named after. */
+export const APPLIANCE_WORDS = {
+  watering: 'watering, irrigation, sprinkler, полив, поливка, поливалка, автополив, орошение, поливочный',
+  fridge: 'fridge, refrigerator, холодильник',
+  freezer: 'freezer, морозильник, морозилка, морозильная камера',
+  compressor: 'compressor, компрессор',
+  conditioner: 'air conditioner, air conditioning, aircon, ac, кондиционер, кондей',
+  router: 'router, роутер, маршрутизатор',
+  modem: 'modem, модем',
+  server: 'server, сервер',
+  printer: 'printer, принтер',
+  boiler: 'boiler, бойлер, котел',
+  purifier: 'purifier, air purifier, очиститель, очиститель воздуха',
+  dehumidifier: 'dehumidifier, осушитель',
+  socket: 'socket, outlet, plug, розетка',
+  siren: 'siren, buzzer, сирена, зуммер',
+  vent: 'vent, hatch, damper, форточка, фрамуга, заслонка, люк',
+  window: 'window, окно, окошко',
+} as const
+
+export const QUANTITY_WORDS: Readonly<Record<Quantity, string>> = {
+  temperature: 'temperature, temp, thermometer, температура, темп, термометр, градусник',
+  humidity: 'humidity, relative humidity, rh, hygrometer, влажность, относительная влажность, гигрометр',
+  pressure: 'pressure, barometer, давление, барометр',
+  moisture: 'moisture, moisture content, wetness, dampness, влага, увлажненность',
+  co2: 'co2, carbon dioxide, со2, углекислый газ, углекислота, диоксид углерода',
+  illuminance: 'illuminance, illumination, brightness, lux, light level, освещенность, яркость, люкс',
+  pm1: 'pm1, pm1.0',
+  pm25: 'pm2.5, pm25, pm2,5, fine dust, мелкая пыль',
+  pm10: 'pm10, coarse dust, крупная пыль',
+  voltage: 'voltage, volt, напряжение, вольт, вольтаж',
+  current: 'current, amperage, amp, ток, сила тока, ампер',
+  power: 'power, wattage, watt, мощность, ватт',
+  energy: 'energy, kwh, энергия, электроэнергия, счетчик',
+  frequency: 'frequency, частота',
+  'power-factor': 'power factor, коэффициент мощности, косинус фи',
+  level: 'level, уровень',
+  weight: 'weight, mass, вес, масса',
+  latency: 'latency, ping, ping time, задержка, пинг',
+  memory: 'memory, ram, память, оперативная память, оперативка, озу',
+  disk: 'disk, disk space, storage, sd card, диск, место на диске, карта памяти',
+  undervoltage: 'undervoltage, under-voltage, low voltage, просадка напряжения, пониженное напряжение',
+  reachable: 'reachability, connectivity, connection, доступность, связь, соединение',
+  contact: 'contact, reed switch, контакт, геркон',
+  state: 'input, вход',
+  other: 'measurement, измерение',
+}
+
+/** What a quantity may be measured in. */
+export const MEDIUM_WORDS = {
+  air: 'air, ambient, atmospheric, barometric, воздух, атмосферный',
+  soil: 'soil, ground, earth, dirt, почва, земля, грунт, субстрат',
+  water: 'water, вода, водичка, водяной',
+  tank: 'tank, barrel, reservoir, бак, бочка, резервуар',
+  outside: 'outside, outdoor, улица, уличный, наружный, снаружи',
+  cpu: 'cpu, processor, процессор, проц',
+} as const
+
+export const PLACE_WORDS = {
+  greenhouse: 'greenhouse, glasshouse, hothouse, теплица, парник, тепличный',
+  room: 'room, комната, помещение, комнатный',
+  closet: 'closet, cabinet, rack, шкаф, стойка',
+  workshop: 'workshop, мастерская',
+  garage: 'garage, гараж',
+  shed: 'shed, сарай',
+  kitchen: 'kitchen, кухня, кухонный',
+  bedroom: 'bedroom, спальня',
+  cellar: 'cellar, basement, подвал, погреб',
+  garden: 'garden, сад, огород, садовый',
+  office: 'office, офис',
+  pharmacy: 'pharmacy, аптека, аптечный',
+} as const
+
+export const OTHER_WORDS = {
+  door: 'door, дверь, дверца, дверка',
+  motion: 'motion, movement, движение',
+  leak: 'leak, протечка',
+  dust: 'dust, particulate, particle, pm, пыль, запыленность, частица',
+  quality: 'quality, качество',
+  weather: 'climate, климат, микроклимат',
+  internet: 'internet, network, интернет, инет',
+  mains: 'mains, electricity, сеть, электричество',
+  usage: 'usage, use, consumption, draw, load, потребление, расход, нагрузка, загрузка, использование',
+  sensor: 'sensor, probe, gauge, meter, reading, value, датчик, сенсор, зонд, щуп, показание, значение',
+  north: 'north, northern, северный',
+  south: 'south, southern, южный',
+  east: 'east, eastern, восточный',
+  west: 'west, western, западный',
+} as const
+
+/** Terms that fit a channel of this quantity although its owner never wrote them. */
+export const IMPLIED_TERMS: Readonly<Partial<Record<Quantity, readonly string[]>>> = {
+  humidity: ['moisture'],
+  moisture: ['soil', 'humidity'],
+  co2: ['quality'],
+  illuminance: ['light'],
+  pm1: ['dust', 'quality'],
+  pm25: ['dust', 'quality'],
+  pm10: ['dust', 'quality'],
+  voltage: ['mains'],
+  current: ['mains', 'usage'],
+  power: ['mains', 'usage'],
+  energy: ['mains', 'usage'],
+  frequency: ['mains'],
+  latency: ['internet'],
+  reachable: ['internet'],
+  memory: ['usage'],
+  disk: ['usage'],
+}
+
+/** These are of the air in the room, unless their names say otherwise. */
+export const AIR_QUANTITIES: readonly Quantity[] = [
+  'temperature',
+  'humidity',
+  'pressure',
+  'co2',
+  'pm1',
+  'pm25',
+  'pm10',
+]
+
+/** Words that join the parts of a name: "temperature of the water", "свет на кухне". */
+export const LINK_WORDS = "the, of, in, inside, from, for, 's, в, во, на, у, для, с, внутри"
+
+/** After a link these tell the time: "the light in the morning" is not the morning light. */
+export const TIME_WORDS = `morning, afternoon, evening, night, day, week, weekend, winter, summer, hour, minute,
+  утро, день, вечер, ночь, неделя, зима, лето, час, минута`
