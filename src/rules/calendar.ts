@@ -13,6 +13,8 @@ export interface OpenHours {
   readonly days?: readonly Weekday[] | undefined
 }
 
+/** A schedule that misses its hours this often in a row never meets them. */
+const MOST_SKIPS = 500
 const WHOLE_DAY: DailyWindow = { from: 0, to: DAY / MINUTE }
 
 /** A window that spans midnight belongs to the day on which it starts. */
@@ -64,6 +66,23 @@ export function cronSchedule(pattern: string, zone: string): Schedule {
     cron.match(new Date(new Date(first).setUTCHours(hour))),
   )
   return { hourly, next: ms => (hourly ? nextInRealTime : nextOnce)(nextFace, ms, zone) }
+}
+
+/** Leaves out the runs that fall outside the hours. */
+export function within(hours: OpenHours, schedule: Schedule, zone: string): Schedule {
+  const openings = dailySchedule(
+    (hours.during ?? [WHOLE_DAY]).map(({ from }) => clockFace(from)),
+    zone,
+  )
+  const next = (ms: number): number => {
+    let run = schedule.next(ms)
+    for (let skips = 0; run < Infinity && skips < MOST_SKIPS; skips++) {
+      if (isOpen(hours, run, zone)) return run
+      run = schedule.next(openings.next(run) - 1)
+    }
+    return Infinity
+  }
+  return { ...schedule, next }
 }
 
 function readCron(pattern: string): Cron {

@@ -121,7 +121,7 @@ const rule: Field<RuleConfig> = section({
 export const rulesSection: Section<RuleConfigs> = {
   schema: optional(
     v.pipe(
-      v.record(id(), rule),
+      v.record(v.pipe(v.string(), id()), rule),
       v.maxEntries(MAX_RULES, `A profile has at most ${MAX_RULES} rules. Remove some. [TOO_MANY_RULES]`),
     ),
     {},

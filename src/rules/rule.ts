@@ -1,0 +1,163 @@
+import type { Clock } from '../runtime/clock.ts'
+import type { Log } from '../runtime/log.ts'
+import type { Notice, Notices } from '../runtime/notices.ts'
+import type { Timeline } from '../store/timeline.ts'
+import type { Wish } from './claims.ts'
+import { type Condition, explain, show, type Term, type Truth, truthOf } from './expression.ts'
+import type { Inputs } from './inputs.ts'
+import type { Names } from './names.ts'
+import type { Outputs } from './outputs.ts'
+import { parseCondition } from './parser.ts'
+import { heldBy, PLACEHOLDER, type RuleConfig, switchedBy } from './rule-config.ts'
+import type { Steward } from './steward.ts'
+import type { Turns } from './turns.ts'
+
+export interface RuleContext {
+  readonly inputs: Inputs
+  readonly outputs: Outputs
+  readonly notices: Notices
+  readonly turns: Turns
+  readonly clock: Clock
+  readonly timeline: Timeline
+  readonly log: Log
+}
+
+export interface RuleState {
+  readonly id: string
+  /**
+   * `pending`: true, but not yet for long enough. `unknown`: an input has not been read, or needs more data.
+   * `failed`: an input has failed. `suspended`: it switched outputs in a loop.
+   */
+  readonly state: 'idle' | 'pending' | 'active' | 'unknown' | 'failed' | 'suspended'
+  /** The condition with its present values, or the schedule. */
+  readonly condition: string
+  readonly outputs: readonly string[]
+  /** Outputs that it wants, but that the guard, an override or someone else's run keeps from it. */
+  readonly waitingFor: readonly string[]
+  /** Wall times. */
+  readonly firedAt?: number | undefined
+  readonly nextAt?: number | undefined
+  readonly missedAt?: number | undefined
+}
+
+/** What every rule has: inputs to read, and steps to take. Subclasses decide when. */
+export abstract class Rule {
+  readonly id: string
+  readonly config: RuleConfig
+  readonly outputs: readonly string[]
+  readonly alerts: readonly Notice[]
+  terms: readonly Term[] = []
+  protected readonly context: RuleContext
+  protected zone = 'UTC'
+  protected when: Condition | undefined
+  protected until: Condition | undefined
+  #fill = (text: string): string => text
+  #firedAt: number | undefined
+  #suspended = false
+
+  constructor(id: string, config: RuleConfig, context: RuleContext) {
+    this.id = id
+    this.config = config
+    this.context = context
+    this.outputs = switchedBy(config)
+    this.alerts = (config.then ?? [])
+      .flatMap(({ alert: message, severity = 'warning' }) =>
+        message === undefined ? [] : { message, severity },
+      )
+      .map((alert, index) => ({ key: index === 0 ? `rule:${id}` : `rule:${id}:${index + 1}`, ...alert }))
+  }
+
+  protected abstract evaluate(): void
+  protected abstract describe(): Pick<RuleState, 'state' | 'condition' | 'nextAt' | 'missedAt'>
+  /** Forgets its timers, and leaves outputs as they are. */
+  abstract stop(): void
+
+  /** Called for each profile, since units and the zone can change under an unchanged rule. */
+  bind(names: Names, zone: string): void {
+    const { when, until } = this.config
+    this.zone = zone
+    this.when = when === undefined ? undefined : parseCondition(when, names)
+    this.until = until === undefined ? undefined : parseCondition(until, names)
+    this.terms = [...(this.when?.terms ?? []), ...(this.until?.terms ?? [])]
+    const shown = (term: Term): string => show(term, this.context.inputs.valueOf(term))
+    this.#fill = text => text.replace(PLACEHOLDER, (_, name: string) => shown(names.term(name)))
+  }
+
+  get suspended(): boolean {
+    return this.#suspended
+  }
+
+  update(): void {
+    if (!this.#suspended) this.evaluate()
+  }
+
+  /** For good: releases all that it holds or started. */
+  retire(reason: string): void {
+    this.#suspended = true
+    this.stop()
+    this.withdraw(reason, 'end')
+  }
+
+  state(): RuleState {
+    const waitingFor = this.#stewards()
+      .filter(steward => steward.waits(this.id))
+      .map(({ output }) => output.id)
+    const state = {
+      id: this.id,
+      ...this.describe(),
+      outputs: this.outputs,
+      waitingFor,
+      firedAt: this.#firedAt,
+    }
+    return this.#suspended ? { ...state, state: 'suspended' } : state
+  }
+
+  protected truthOf(condition: Condition | undefined, otherwise: boolean): Truth {
+    return condition ? truthOf(condition, this.context.inputs) : otherwise
+  }
+
+  protected explain(condition: Condition, { negated = false } = {}): string {
+    return explain(
+      negated ? { ...condition, text: `not (${condition.text})` } : condition,
+      this.context.inputs,
+    )
+  }
+
+  protected get blind(): boolean {
+    return this.context.inputs.anyFailed(this.terms)
+  }
+
+  protected get onFailure(): NonNullable<RuleConfig['onFailure']> {
+    return this.config.onFailure ?? 'release'
+  }
+
+  protected hold(reason: Wish['reason']): void {
+    for (const id of heldBy(this.config)) {
+      this.context.outputs
+        .steward(id)
+        ?.want({ rule: this.id, kind: 'hold', level: this.config.level, reason })
+    }
+  }
+
+  protected switchOutputs(reason: Wish['reason'], startBy?: number): void {
+    this.#firedAt = this.context.clock.now()
+    for (const { turnOn, turnOff, for: forMs, level } of this.config.then ?? []) {
+      const steward = this.context.outputs.steward(turnOn ?? turnOff ?? '')
+      const kind = (turnOn !== undefined) === steward?.output.safe ? 'stop' : 'run'
+      steward?.want({ rule: this.id, kind, forMs, level, startBy, reason })
+    }
+  }
+
+  protected tell(how: 'raise' | 'announce'): void {
+    for (const alert of this.alerts)
+      this.context.notices[how]({ ...alert, message: this.#fill(alert.message) })
+  }
+
+  protected withdraw(reason: string, runs: 'finish' | 'end'): void {
+    for (const steward of this.#stewards()) steward.withdraw(this.id, reason, runs)
+  }
+
+  #stewards(): Steward[] {
+    return this.outputs.flatMap(id => this.context.outputs.steward(id) ?? [])
+  }
+}
