@@ -35,7 +35,8 @@ interface Hold {
 const REMEMBERED_WRITES = 10_000
 
 const pinName = (gpio: number): string => `GPIO${gpio}`
-const chipName = (bus: number, address: number): string => `i2c-${bus} 0x${address.toString(16)}`
+const chipName = (bus: number, address: number): string =>
+  `Address 0x${address.toString(16)} on I²C bus ${bus}`
 
 /** A board with nothing behind it, but for what a test attaches. */
 export class SimulatedBoard implements Board {
@@ -156,7 +157,7 @@ export class SimulatedBoard implements Board {
     const held = (): boolean => this.#holders.get(name) === listeners
     return {
       check() {
-        if (!held()) throw new HerculesError('LINE_CLOSED', `${name} was used after it was released.`)
+        if (!held()) throw new HerculesError('CLOSED', `${name} was used after it was released.`)
       },
       close: () => {
         if (held()) this.#holders.delete(name)

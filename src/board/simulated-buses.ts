@@ -1,5 +1,5 @@
+import { HerculesError } from '../runtime/errors.ts'
 import type { I2cDevice } from './board.ts'
-import { kernelError } from './simulated-files.ts'
 
 /** A scripted I²C chip, as the wire sees it: a register is chosen by writing its number first. */
 export interface SimulatedChip {
@@ -19,13 +19,13 @@ const LONGEST_SMBUS_BLOCK = 32
 export function simulatedI2cDevice(name: string, find: () => SimulatedChip | undefined): I2cDevice {
   let open = true
   function chip(): SimulatedChip {
-    if (!open) throw kernelError('EBADF', name)
+    if (!open) throw new HerculesError('CLOSED', `${name} was used after it was released.`)
     const found = find()
-    if (!found) throw kernelError('EREMOTEIO', name)
+    if (!found) throw new HerculesError('I2C_NO_ANSWER', `${name} did not answer: no chip is attached.`)
     return found
   }
   function checkBlock(length: number): void {
-    if (length > LONGEST_SMBUS_BLOCK) throw kernelError('EINVAL', name)
+    if (length > LONGEST_SMBUS_BLOCK) throw new RangeError(`${length} bytes do not fit one SMBus transfer.`)
   }
   const read = async (length: number): Promise<Buffer> => {
     // Nothing drives the data line after a chip's last byte, so the rest reads as ones.

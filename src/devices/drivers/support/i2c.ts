@@ -1,7 +1,7 @@
 import type { Board, I2cDevice } from '../../../board/board.ts'
 import type { Claim } from '../../../profile/driver-shape.ts'
 import { type Field, integer, optional, readNumber, scalar } from '../../../profile/fields.ts'
-import { codeOf, HerculesError, messageOf } from '../../../runtime/errors.ts'
+import { HerculesError } from '../../../runtime/errors.ts'
 import type { Sensor, Values } from '../../driver.ts'
 
 export interface I2cOptions {
@@ -44,23 +44,9 @@ export async function openI2cSensor(
 ): Promise<Sensor> {
   const chip = await board.i2c(options.bus, options.address)
   try {
-    const read = await prepare(chip)
-    return {
-      read: () => read().catch((error: unknown) => Promise.reject(explained(error, options))),
-      close: () => chip.close(),
-    }
+    return { read: await prepare(chip), close: () => chip.close() }
   } catch (error) {
     await chip.close()
-    throw explained(error, options)
+    throw error
   }
-}
-
-function explained(error: unknown, options: I2cOptions): Error {
-  if (error instanceof HerculesError) return error
-  return new HerculesError(
-    'SENSOR_MISSING',
-    `Nothing answers at ${placeOf(options)} (${codeOf(error) ?? messageOf(error)}). ` +
-      `Check power, SDA and SCL; "i2cdetect -y ${options.bus}" shows the addresses in use.`,
-    { cause: error },
-  )
 }
