@@ -38,6 +38,7 @@ export class Breaker {
   }
 
   succeed(): void {
+    if (this.open) this.#restUntil = -Infinity
     this.#failures = 0
     this.#openings = 0
   }

@@ -1,5 +1,5 @@
-import { HerculesError } from '../runtime/errors.ts'
 import type { Clock } from '../runtime/clock.ts'
+import { HerculesError } from '../runtime/errors.ts'
 import type { Log } from '../runtime/log.ts'
 import { Budget, type BudgetOptions } from './budget.ts'
 import type { ProviderConfig } from './config.ts'

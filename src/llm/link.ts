@@ -1,5 +1,5 @@
-import { MINUTE, SECOND } from '../runtime/duration.ts'
 import type { Clock } from '../runtime/clock.ts'
+import { MINUTE, SECOND } from '../runtime/duration.ts'
 import type { Log } from '../runtime/log.ts'
 import type { Notices } from '../runtime/notices.ts'
 import { Breaker } from './breaker.ts'
@@ -98,6 +98,7 @@ export class Link {
 
   #noteWorking(): void {
     if (this.#breaker.open) this.#options.log.info('A model answers again', { model: this.name })
+    this.#lastFault = undefined
     this.#breaker.succeed()
     this.#options.notices.resolve(this.#notice)
   }
@@ -109,8 +110,7 @@ export class Link {
     if (kind === 'timeout' && allowed < Math.min(FAIR_TIME_MS, this.#provider.timeout)) return
     this.#lastFault = fault
     // With a fallback, one hang is enough: each step of a tool loop would otherwise wait for it again.
-    if (kind === 'denied' || kind === 'misconfigured' || (kind === 'timeout' && hasFallback))
-      this.#breaker.trip()
+    if (isLasting(fault) || (kind === 'timeout' && hasFallback)) this.#breaker.trip()
     else this.#breaker.fail()
     this.#breaker.rest(kind === 'denied' ? DENIED_REST_MS : (details.retryAfterMs ?? 0))
     if (!this.#breaker.open) return
@@ -132,6 +132,10 @@ export class Link {
       this.#sleepers.add(wake)
     })
   }
+}
+
+function isLasting({ kind, details: { retryAfterMs = 0 } }: Fault): boolean {
+  return kind === 'denied' || kind === 'misconfigured' || retryAfterMs > MINUTE
 }
 
 /** How long to wait before trying again, if at all. Jitter keeps a fleet from returning all at once. */

@@ -89,26 +89,29 @@ export function openai({ url = '', model, apiKey, maxTokens = DEFAULT_MAX_TOKENS
 
 export function chatCompletions(server: ChatServer): Dialect['send'] {
   // Some servers demand `reasoning_content` back and others refuse the field, so each is asked its own way.
-  let wantsReasoning = false
+  let wantsReasoning: boolean | undefined
   return async (prompt, signal) => {
-    const post = (withReasoning: boolean): Promise<unknown> => {
+    const post = async (withReasoning: boolean): Promise<RawReply> => {
       const body = JSON.stringify(toRequest(prompt, server, withReasoning))
-      return exchange(server.url, { headers: server.headers, body, signal })
+      return fromReply(await exchange(server.url, { headers: server.headers, body, signal }))
     }
-    const tried = wantsReasoning
-    let objected = false
-    const body = await post(tried).catch((error: unknown) => {
-      objected =
-        error instanceof Fault &&
-        error.kind === 'rejected' &&
-        /reasoning_content/.test(error.details.said ?? '')
-      if (!objected) throw error
-      return post(!tried)
-    })
-    const reply = fromReply(body)
-    wantsReasoning = objected ? !tried : tried || Boolean(reply.reasoning)
-    return reply
+    const guess = wantsReasoning ?? false
+    try {
+      const reply = await post(guess)
+      if (reply.reasoning) wantsReasoning ??= true
+      return reply
+    } catch (error) {
+      if (!objectsToReasoning(error)) throw error
+      wantsReasoning = !guess
+      return post(wantsReasoning)
+    }
   }
+}
+
+function objectsToReasoning(error: unknown): boolean {
+  return (
+    error instanceof Fault && error.kind === 'rejected' && /reasoning_content/.test(error.details.said ?? '')
+  )
 }
 
 function toRequest({ messages, tools }: Prompt, server: ChatServer, withReasoning: boolean): object {

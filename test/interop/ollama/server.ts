@@ -1,0 +1,53 @@
+import { execFile, spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { existsSync, writeFileSync } from 'node:fs'
+import { createServer } from 'node:net'
+import { delimiter, join } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import { promisify } from 'node:util'
+import { scratchFolder } from '../../support/storage.ts'
+
+const CACHED = fileURLToPath(new URL('../../../.cache/ollama/bin', import.meta.url))
+const INSTALL = "micromamba create -y -p .cache/ollama -c conda-forge 'ollama=0.24.0=cpu*'"
+
+function findOllama() {
+  const candidates = [...process.env.PATH.split(delimiter), CACHED].map(folder => join(folder, 'ollama'))
+  const found = candidates.find(path => existsSync(path))
+  if (!found) throw new Error(`ollama is not on PATH or in .cache/ollama/bin. Install it: ${INSTALL}`)
+  return found
+}
+
+async function freePort() {
+  const server = createServer().listen(0, '127.0.0.1')
+  await once(server, 'listening')
+  const { port } = server.address()
+  await once(server.close(), 'close')
+  return port
+}
+
+/** A real Ollama on loopback, with a home of its own and its cloud features off. */
+export async function startOllama(t) {
+  const program = findOllama()
+  const home = scratchFolder()
+  const host = `127.0.0.1:${await freePort()}`
+  const env = { PATH: process.env.PATH, HOME: home, OLLAMA_HOST: host, OLLAMA_NO_CLOUD: '1' }
+  const server = spawn(program, ['serve'], { env, stdio: ['ignore', 'ignore', 'pipe'] })
+  const exited = once(server, 'exit')
+  t.teardown(() => (server.kill(), exited))
+
+  let log = ''
+  await new Promise((resolve, reject) => {
+    server.stderr.on('data', chunk => (log += chunk).includes('Listening on') && resolve())
+    exited.then(() => reject(new Error(`ollama serve ended:\n${log}`)), reject)
+  })
+
+  async function install(name, weights, template) {
+    writeFileSync(join(home, 'model.gguf'), weights)
+    writeFileSync(
+      join(home, 'Modelfile'),
+      `FROM ./model.gguf\nPARAMETER num_thread 1\nTEMPLATE """${template}"""\n`,
+    )
+    await promisify(execFile)(program, ['create', name], { env, cwd: home })
+  }
+  return { host, url: `http://${host}`, install }
+}
