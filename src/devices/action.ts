@@ -52,6 +52,8 @@ export interface Action extends Cause {
   readonly changed: boolean
   /** How long it may now stay away from safe, if that is limited. */
   readonly grantedMs?: number
+  /** The limit that will end the run, if it is not the time that was asked for. */
+  readonly limitedBy?: StopCode
   /** On a return to safe: how long it was away. For an interrupted run, the most that it was granted. */
   readonly ranMs?: number
   /** On a refusal: when the same command could pass, if that is known. */

@@ -12,6 +12,7 @@ import type { Schema } from './schema.ts'
 /** Leaves five seconds for a slow card within the promised loss window of 60 s. */
 export const FLUSH_EVERY_MS = 55_000
 const CHANGES_PER_TRANSACTION = 2000
+const TRIM_EVERY_ROWS = 500
 const TROUBLE = 'storage:failing'
 
 /** Queries with bound parameters: positional ones, or one object of named ones. */
@@ -99,6 +100,14 @@ export class Store implements Reader {
     return this.#connection.statement(sql).run(...parameters)
   }
 
+  /** Only inside a change. Adds a row to a log with an `id`, and now and then trims it to `keepRows`. */
+  append(table: string, row: Readonly<Record<string, unknown>>, keepRows: number): void {
+    const columns = Object.keys(row)
+    const insert = `INSERT INTO ${table} (${columns.join()}) VALUES (${columns.map(() => '?').join()})`
+    const id = Number(this.run(insert, ...Object.values(row)).lastInsertRowid)
+    if (id % TRIM_EVERY_ROWS === 0) this.run(`DELETE FROM ${table} WHERE id <= ?`, id - keepRows)
+  }
+
   /** All or nothing: resolves once the change is on disk, or fails with STORAGE and is forgotten. */
   commit<Result>(change: Change<Result>): Promise<Result> {
     return new Promise((resolve, reject) => {
@@ -125,6 +134,8 @@ export class Store implements Reader {
   /** Written within a minute. `onLost` is called if the disk stays unusable until memory runs out. */
   defer(change: Change, onLost?: () => void): void {
     this.#backlog.add({ change, precious: false, onLost })
+    // A busy minute must not fill the backlog while the disk is fine.
+    if (this.#backlog.length % CHANGES_PER_TRANSACTION === 0 && !this.#failing) void this.flush()
   }
 
   /** Adds a change to every round of writes, in the same transaction. */

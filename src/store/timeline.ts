@@ -50,6 +50,7 @@ const WATCH_EVERY_MS = 5000
 /** Time across restarts on a machine with no clock battery. */
 export class Timeline {
   readonly previous: PreviousRun | undefined
+  readonly #store: Store
   readonly #clock: Clock
   readonly #corrections: Topic<Correction>
   readonly #steadyAtBoot: number
@@ -61,6 +62,7 @@ export class Timeline {
     const row = store.get<{ beat: string }>('SELECT beat FROM heartbeat')
     const beat = row && (JSON.parse(row.beat) as Beat)
     this.previous = beat && describe(beat, clock)
+    this.#store = store
     this.#clock = clock
     this.#corrections = new Topic(log)
     this.#steadyAtBoot = (beat?.steady ?? 0) + (this.previous?.provenDowntimeMs ?? 0) - clock.monotonic()
@@ -71,6 +73,14 @@ export class Timeline {
   /** Subscribe before `start`: a correction for an earlier run of this boot can come at once. */
   get corrections(): Subscribable<Correction> {
     return this.#corrections
+  }
+
+  /** Corrects the `at` of a table's rows, by their `era`, whenever the clock is set. */
+  keepCorrect(table: string): void {
+    const update = `UPDATE ${table} SET at = at + ?, era = NULL WHERE era = ?`
+    this.#corrections.subscribe(({ era, offsetMs }) => {
+      void this.#store.keep(() => this.#store.run(update, offsetMs, era))
+    })
   }
 
   start(): void {

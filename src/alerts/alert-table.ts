@@ -1,0 +1,68 @@
+import type { Notice } from '../runtime/notices.ts'
+import type { Schema } from '../store/schema.ts'
+import type { Store } from '../store/store.ts'
+import type { Stamp } from '../store/timeline.ts'
+
+export const alertsSchema: Schema = {
+  service: 'alerts',
+  migrations: [
+    `CREATE TABLE alerts (
+       seq INTEGER PRIMARY KEY,
+       id TEXT NOT NULL UNIQUE,
+       key TEXT NOT NULL,
+       severity TEXT NOT NULL,
+       message TEXT NOT NULL,
+       at INTEGER NOT NULL,
+       era INTEGER,
+       toldAt INTEGER NOT NULL,
+       acknowledgedAt INTEGER,
+       resolvedAt INTEGER
+     )`,
+  ],
+}
+
+const KEEP_ALERTS = 20_000
+const COLUMNS = 'id, key, severity, message, at, era, toldAt, acknowledgedAt, resolvedAt'
+
+/** Its stamp is when it was raised. */
+export interface Alert extends Notice, Stamp {
+  readonly id: string
+  /** In steady time. */
+  readonly toldAt: number
+  readonly acknowledgedAt: number | null
+  readonly resolvedAt: number | null
+}
+
+export class AlertTable {
+  readonly #store: Store
+
+  constructor(store: Store) {
+    this.#store = store
+  }
+
+  save(alert: Alert): void {
+    void this.#store.keep(() => {
+      const insert = `INSERT OR REPLACE INTO alerts (${COLUMNS}) VALUES (${COLUMNS.replace(/\w+/g, ':$&')})`
+      const seq = Number(this.#store.run(insert, alert).lastInsertRowid)
+      this.#store.run('DELETE FROM alerts WHERE seq <= ? AND resolvedAt IS NOT NULL', seq - KEEP_ALERTS)
+    })
+  }
+
+  /** An alert of a doubtful era was acknowledged or resolved, if at all, by the same wrong clock. */
+  correct(era: number, offsetMs: number): void {
+    const update = `UPDATE alerts SET era = NULL, at = at + :offsetMs, acknowledgedAt = acknowledgedAt + :offsetMs,
+                    resolvedAt = resolvedAt + :offsetMs WHERE era = :era`
+    void this.#store.keep(() => this.#store.run(update, { era, offsetMs }))
+  }
+
+  unresolved(): Alert[] {
+    return this.#store.all(`SELECT ${COLUMNS} FROM alerts WHERE resolvedAt IS NULL ORDER BY at`)
+  }
+
+  resolved(limit: number): Alert[] {
+    return this.#store.all(
+      `SELECT ${COLUMNS} FROM alerts WHERE resolvedAt IS NOT NULL ORDER BY seq DESC LIMIT ?`,
+      limit,
+    )
+  }
+}

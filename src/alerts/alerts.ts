@@ -1,0 +1,174 @@
+import { randomBytes } from 'node:crypto'
+import type { Outbox } from '../outbox/outbox.ts'
+import { type Cancel, type Clock, every } from '../runtime/clock.ts'
+import { MINUTE } from '../runtime/duration.ts'
+import { HerculesError } from '../runtime/errors.ts'
+import { inWindow } from '../runtime/local-time.ts'
+import type { Log } from '../runtime/log.ts'
+import type { Notice, Notices, Severity } from '../runtime/notices.ts'
+import { type Subscribable, Topic } from '../runtime/topic.ts'
+import type { Store } from '../store/store.ts'
+import type { Stamp, Timeline } from '../store/timeline.ts'
+import { type Alert, AlertTable } from './alert-table.ts'
+import type { AlertsConfig } from './config.ts'
+import { type AlertMessage, messageIn, ntfy, type Sender, webhook } from './couriers.ts'
+
+const MAX_MESSAGE_LENGTH = 1000
+const RANK: Record<Severity, number> = { info: 0, warning: 1, critical: 2 }
+const COURIERS = { webhook, ntfy }
+const DESTINATIONS = ['webhook', 'ntfy'] as const
+
+export interface AlertsOptions {
+  readonly store: Store
+  readonly timeline: Timeline
+  readonly outbox: Outbox
+  readonly clock: Clock
+  readonly log: Log
+}
+
+/** Trouble that the owner should hear of: raised once, repeated until acknowledged, and resolved. */
+export class Alerts implements Notices {
+  readonly #options: AlertsOptions
+  readonly #table: AlertTable
+  readonly #events: Topic<AlertMessage>
+  /** By key. Memory is the truth, so alerts work with no disk. */
+  readonly #active: Map<string, Alert>
+  readonly #stopRepeating: Cancel
+  #config: AlertsConfig | undefined
+  #quiet = (): boolean => false
+
+  constructor(options: AlertsOptions) {
+    const { store, timeline, clock, log } = options
+    this.#options = options
+    this.#table = new AlertTable(store)
+    this.#events = new Topic(log)
+    this.#active = new Map(this.#table.unresolved().map(alert => [alert.key, alert]))
+    this.#stopRepeating = every(clock, MINUTE, () => this.#repeatDue())
+    timeline.corrections.subscribe(({ era, offsetMs }) => {
+      this.#table.correct(era, offsetMs)
+      for (const [key, alert] of this.#active) {
+        if (alert.era === era) this.#active.set(key, { ...alert, at: alert.at + offsetMs, era: null })
+      }
+    })
+  }
+
+  get events(): Subscribable<AlertMessage> {
+    return this.#events
+  }
+
+  configure(config: AlertsConfig, sender: Sender): void {
+    const { outbox, clock } = this.#options
+    const { quietHours } = config
+    this.#config = config
+    // A clock that was never set cannot say that it is night.
+    this.#quiet = () =>
+      !!quietHours && clock.synchronised() && inWindow(quietHours, clock.now(), sender.timezone)
+    for (const name of DESTINATIONS) {
+      const destination = config[name]
+      outbox.route(name, destination && { send: COURIERS[name](destination, sender), holding: this.#quiet })
+    }
+  }
+
+  stop(): void {
+    this.#stopRepeating()
+  }
+
+  /** A graver notice under a raised key escalates the alert, and it needs acknowledging again. */
+  raise(notice: Notice): void {
+    const raised = this.#active.get(notice.key)
+    if (raised && RANK[notice.severity] <= RANK[raised.severity]) return
+    const alert = {
+      ...this.#create(notice),
+      ...(raised && { id: raised.id, at: raised.at, era: raised.era }),
+    }
+    this.#update(alert)
+    this.#tell(alert, 'raised', alert)
+  }
+
+  announce(notice: Notice): void {
+    const alert = this.#create(notice)
+    this.#table.save({ ...alert, resolvedAt: alert.at })
+    this.#tell(alert, 'raised', alert)
+  }
+
+  resolve(key: string): void {
+    const alert = this.#active.get(key)
+    if (!alert) return
+    const stamp = this.#options.timeline.stamp()
+    this.#active.delete(key)
+    this.#table.save({ ...alert, resolvedAt: stamp.at })
+    this.#tell(alert, 'resolved', stamp)
+  }
+
+  /** Stops the repeats. The alert stays until its cause is gone. */
+  async acknowledge(id: string): Promise<Alert> {
+    const alert = this.active().find(candidate => candidate.id === id)
+    if (!alert)
+      throw new HerculesError('NOT_FOUND', 'No raised alert has this id. It may have been resolved.')
+    const acknowledged = {
+      ...alert,
+      acknowledgedAt: alert.acknowledgedAt ?? this.#options.timeline.stamp().at,
+    }
+    this.#update(acknowledged)
+    await this.#options.store.flush()
+    return acknowledged
+  }
+
+  /** Oldest first. */
+  active(): Alert[] {
+    return [...this.#active.values()]
+  }
+
+  /** Those that are over, newest first. */
+  past(limit: number): Alert[] {
+    return this.#table.resolved(limit)
+  }
+
+  #create({ key, severity, message }: Notice): Alert {
+    const { timeline } = this.#options
+    return {
+      id: randomBytes(5).toString('hex'),
+      key,
+      severity,
+      message: message.slice(0, MAX_MESSAGE_LENGTH),
+      ...timeline.stamp(),
+      toldAt: Math.round(timeline.steady()),
+      acknowledgedAt: null,
+      resolvedAt: null,
+    }
+  }
+
+  #update(alert: Alert): void {
+    this.#active.set(alert.key, alert)
+    this.#table.save(alert)
+  }
+
+  #repeatDue(): void {
+    const { outbox, timeline } = this.#options
+    outbox.resume()
+    if (!this.#config) return
+    const { repeat, repeatCritical = repeat } = this.#config
+    const now = Math.round(timeline.steady())
+    for (const alert of this.#active.values()) {
+      const critical = alert.severity === 'critical'
+      if (alert.acknowledgedAt !== null || alert.severity === 'info' || (!critical && this.#quiet())) continue
+      if (now - alert.toldAt < (critical ? repeatCritical : repeat)) continue
+      this.#update({ ...alert, toldAt: now })
+      this.#tell(alert, 'repeated', alert)
+    }
+  }
+
+  #tell({ id, key, severity, message }: Alert, event: AlertMessage['event'], { at, era }: Stamp): void {
+    const { outbox, log } = this.#options
+    const told: AlertMessage = { alertId: id, event, key, severity, message }
+    if (event === 'resolved') log.info(`Resolved: ${message}`, { alert: key })
+    else if (event === 'raised') log[severity === 'info' ? 'info' : 'warn'](message, { alert: key, severity })
+    for (const destination of DESTINATIONS.filter(name => this.#config?.[name])) {
+      // A week offline must not end in a week of reminders.
+      if (event === 'repeated' && outbox.waiting(destination).some(it => messageIn(it).alertId === id))
+        continue
+      outbox.add({ destination, at, era, urgent: severity === 'critical', body: JSON.stringify(told) })
+    }
+    this.#events.publish(told)
+  }
+}

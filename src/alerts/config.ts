@@ -1,0 +1,31 @@
+import * as v from 'valibot'
+import { dailyWindow, duration, optional, secret, section, url } from '../profile/fields.ts'
+import type { Section } from '../profile/section.ts'
+import { MINUTE } from '../runtime/duration.ts'
+
+/** Whoever knows a webhook's path or an ntfy topic can use it, so the whole address is a secret. */
+const address = v.pipe(url(), v.metadata({ secret: true }))
+
+const topicAddress = v.pipe(
+  url(),
+  v.check(
+    value => !URL.canParse(value) || /\/[-\w]{1,64}\/?$/.test(new URL(value).pathname),
+    'The address must end with a topic of Latin letters, digits, - and _, as in https://ntfy.sh/my-topic. [BAD_URL]',
+  ),
+  v.metadata({ secret: true }),
+)
+
+const schema = optional(
+  section({
+    repeat: optional(duration({ min: MINUTE }), '4h'),
+    repeatCritical: optional(duration({ min: MINUTE })),
+    quietHours: optional(dailyWindow()),
+    webhook: optional(section({ url: address, token: optional(secret()) })),
+    ntfy: optional(section({ url: topicAddress, token: optional(secret()) })),
+  }),
+  {},
+)
+
+export type AlertsConfig = v.InferOutput<typeof schema>
+
+export const alertsSection: Section<AlertsConfig> = { schema }

@@ -1,0 +1,138 @@
+import { randomBytes } from 'node:crypto'
+import type { Clock } from '../runtime/clock.ts'
+import { DAY } from '../runtime/duration.ts'
+import { HerculesError } from '../runtime/errors.ts'
+import type { Schema } from '../store/schema.ts'
+import type { Store } from '../store/store.ts'
+import type { Timeline } from '../store/timeline.ts'
+
+export const approvalsSchema: Schema = {
+  service: 'approvals',
+  migrations: [
+    `CREATE TABLE approvals (
+       id TEXT PRIMARY KEY,
+       kind TEXT NOT NULL,
+       summary TEXT NOT NULL,
+       subject TEXT NOT NULL,
+       state TEXT NOT NULL,
+       expires_at INTEGER NOT NULL,
+       era INTEGER,
+       expires_steady INTEGER NOT NULL,
+       boot TEXT
+     )`,
+  ],
+}
+
+const MAX_WAITING = 100
+const KEEP_DECIDED_MS = 7 * DAY
+
+export type Decision = 'approve' | 'reject'
+
+export interface Proposal {
+  readonly kind: string
+  readonly summary: string
+  /** Exactly what will be done. It is stored as JSON and handed to the kind's handler. */
+  readonly subject: unknown
+  readonly ttlMs: number
+}
+
+export interface Approval {
+  readonly id: string
+  readonly kind: string
+  readonly summary: string
+  readonly expiresAt: number
+}
+
+interface Row {
+  readonly id: string
+  readonly kind: string
+  readonly summary: string
+  readonly subject: string
+  readonly state: 'waiting' | Decision
+  readonly expires_at: number
+  readonly era: number | null
+  readonly expires_steady: number
+  readonly boot: string | null
+}
+
+/** The owner's inbox. An approval binds exact arguments, expires, and is decided once. */
+export class Approvals {
+  readonly #store: Store
+  readonly #timeline: Timeline
+  readonly #clock: Clock
+
+  constructor({ store, timeline, clock }: { store: Store; timeline: Timeline; clock: Clock }) {
+    this.#store = store
+    this.#timeline = timeline
+    this.#clock = clock
+  }
+
+  /** Asking again for what already waits gives the same approval. */
+  request({ kind, summary, subject, ttlMs }: Proposal): Promise<Approval> {
+    const { at, era } = this.#timeline.stamp()
+    const steady = Math.round(this.#timeline.steady())
+    const row: Row = {
+      id: randomBytes(5).toString('hex'),
+      kind,
+      summary,
+      subject: JSON.stringify(subject),
+      state: 'waiting',
+      expires_at: at + ttlMs,
+      era,
+      expires_steady: steady + ttlMs,
+      boot: this.#clock.bootId() ?? null,
+    }
+    return this.#store.commit(() => {
+      const waiting = this.#waiting()
+      const same = waiting.find(other => other.kind === kind && other.subject === row.subject)
+      if (same) return this.#describe(same)
+      if (waiting.length >= MAX_WAITING) {
+        throw new HerculesError('TOO_MANY', `${MAX_WAITING} approvals are waiting. Decide some first.`)
+      }
+      this.#store.run('DELETE FROM approvals WHERE expires_steady < ?', steady - KEEP_DECIDED_MS)
+      this.#store.run(
+        'INSERT INTO approvals VALUES (:id, :kind, :summary, :subject, :state, :expires_at, :era, :expires_steady, :boot)',
+        row,
+      )
+      return this.#describe(row)
+    })
+  }
+
+  list(): Approval[] {
+    return this.#waiting().map(row => this.#describe(row))
+  }
+
+  /** Records the decision before anything is done about it, so a crash cannot let it run twice. */
+  decide(id: string, decision: Decision): Promise<Approval & { subject: unknown }> {
+    return this.#store.commit(() => {
+      const row = this.#store.get<Row>('SELECT * FROM approvals WHERE id = ?', id)
+      if (!row) throw new HerculesError('NOT_FOUND', 'There is no such approval. List them to see the ids.')
+      if (row.state !== 'waiting')
+        throw new HerculesError('ALREADY_DECIDED', 'This approval was already decided.')
+      if (this.#expired(row)) throw new HerculesError('EXPIRED', 'This approval has expired. Ask again.')
+      this.#store.run('UPDATE approvals SET state = ? WHERE id = ?', decision, id)
+      return { ...this.#describe(row), subject: JSON.parse(row.subject) as unknown }
+    })
+  }
+
+  #waiting(): Row[] {
+    const rows = this.#store.all<Row>("SELECT * FROM approvals WHERE state = 'waiting' ORDER BY rowid")
+    return rows.filter(row => !this.#expired(row))
+  }
+
+  /** After a power cut only two right clocks can show that it has not. */
+  #expired(row: Row): boolean {
+    if (this.#timeline.steady() >= row.expires_steady) return true
+    if (row.boot !== null && row.boot === this.#clock.bootId()) return false
+    return row.era !== null || !this.#clock.synchronised() || this.#clock.now() >= row.expires_at
+  }
+
+  #describe({ id, kind, summary, expires_steady }: Row): Approval {
+    return {
+      id,
+      kind,
+      summary,
+      expiresAt: Math.round(this.#clock.now() + expires_steady - this.#timeline.steady()),
+    }
+  }
+}

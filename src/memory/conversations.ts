@@ -1,0 +1,39 @@
+import { MINUTE } from '../runtime/duration.ts'
+import type { Store } from '../store/store.ts'
+import type { Timeline } from '../store/timeline.ts'
+
+const KEEP_TURNS = 2000
+const TURNS_RECALLED = 6
+/** After this long, "it" no longer means what it did. */
+const RECALLED_FOR_MS = 30 * MINUTE
+
+export interface Turn {
+  readonly said: string
+  readonly answer: string
+}
+
+/** The last things said, skills' answers included, so that the model can follow "and turn it off again". */
+export class Conversations {
+  readonly #store: Store
+  readonly #timeline: Timeline
+
+  constructor({ store, timeline }: { store: Store; timeline: Timeline }) {
+    this.#store = store
+    this.#timeline = timeline
+  }
+
+  add(conversation: string, turn: Turn): void {
+    const row = { conversation, steady: Math.round(this.#timeline.steady()), ...turn }
+    this.#store.defer(() => this.#store.append('turns', row, KEEP_TURNS))
+  }
+
+  /** Oldest first. */
+  async recent(conversation: string): Promise<Turn[]> {
+    await this.#store.flush()
+    const sql =
+      'SELECT said, answer FROM turns WHERE conversation = ? AND steady > ? ORDER BY id DESC LIMIT ?'
+    return this.#store
+      .all<Turn>(sql, conversation, this.#timeline.steady() - RECALLED_FOR_MS, TURNS_RECALLED)
+      .reverse()
+  }
+}
