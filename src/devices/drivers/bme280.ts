@@ -23,7 +23,7 @@ const MEASURE_ONCE = 0b001_001_01
 const MEASURING = 0b1000
 const MEASURE_MS = 15
 /** What the sample registers hold after a reset. */
-const [SKIPPED, SKIPPED_HUMIDITY] = [0x800000, 0x8000]
+const SKIPPED = 0x800000
 
 export const bme280 = defineDriver({
   name: 'bme280',
@@ -51,8 +51,11 @@ export const bme280 = defineDriver({
         if (!Number.isFinite(pascals) || main.every(byte => byte === 0xff)) {
           throw fault(place, 'has blank calibration data')
         }
-        const humidityFault = hasHumidity ? skippedHumidity(sample, place) : onlyBmp280(place)
-        return { temperature: celsius, humidity: humidityFault ?? humidity, pressure: pascals / 100 }
+        return {
+          temperature: celsius,
+          humidity: hasHumidity ? humidity : onlyBmp280(place),
+          pressure: pascals / 100,
+        }
       }
     }),
 })
@@ -77,10 +80,6 @@ async function measure(chip: I2cDevice, clock: Clock, hasHumidity: boolean, plac
     throw fault(place, 'did not finish measuring')
   }
   return sample
-}
-
-function skippedHumidity(sample: Buffer, place: string): Error | undefined {
-  return sample.readUInt16BE(6) === SKIPPED_HUMIDITY ? fault(place, 'skipped humidity') : undefined
 }
 
 function onlyBmp280(place: string): Error {

@@ -4,7 +4,7 @@ import { domainToASCII } from 'node:url'
 import { scalar } from '../../profile/fields.ts'
 import type { Clock } from '../../runtime/clock.ts'
 import { SECOND } from '../../runtime/duration.ts'
-import { HerculesError } from '../../runtime/errors.ts'
+import { codeOf, HerculesError } from '../../runtime/errors.ts'
 import { defineDriver } from '../driver.ts'
 
 /** One lost packet is not an outage. */
@@ -56,11 +56,18 @@ function pingOnce(clock: Clock, host: string): Promise<number | undefined> {
       const time = /\btime[=<]\s*([\d.]+)\s*ms/.exec(out)?.[1]
       if (time !== undefined) return resolve(Number(time))
       // A ping that cannot run says nothing about the host, and must not have a router restarted.
-      const cannotRun = typeof error?.code === 'string' || /not permitted|permission denied/i.test(complaint)
+      const cannotRun = codeOf(error) !== undefined || /not permitted|permission denied/i.test(complaint)
       if (!cannotRun && error) return resolve(undefined)
-      const message = `The ping program cannot be used (${error?.code ?? 'unknown output'}). Install iputils-ping, and let this user's group ping (sysctl net.ipv4.ping_group_range).`
-      reject(new HerculesError('PING_UNAVAILABLE', message))
+      reject(unusable(complaint.trim().split('\n')[0] || (codeOf(error) ?? 'its output is not understood')))
     })
     const cancel = clock.after(WAIT_MS, () => child.kill('SIGKILL'))
   })
+}
+
+function unusable(reason: string): Error {
+  return new HerculesError(
+    'PING_UNAVAILABLE',
+    `The ping program cannot be used (${reason}). ` +
+      "Install iputils-ping, and let this user's group ping (sysctl net.ipv4.ping_group_range).",
+  )
 }
