@@ -1,0 +1,45 @@
+import type { Period } from './records.ts'
+import { add, meanOf, type Tally } from './tally.ts'
+
+/** One point of a chart. `from` and `to` are the times of its first and last sample. */
+export interface Bucket {
+  readonly from: number
+  readonly to: number
+  readonly min: number
+  readonly mean: number
+  readonly max: number
+}
+
+/** Sorts tallies into equal slices of a period. A slice with no good sample gives no bucket. */
+export class Buckets {
+  readonly #from: number
+  readonly #width: number
+  readonly #slices = new Map<number, Tally>()
+
+  constructor({ from, to }: Period, points: number) {
+    this.#from = from
+    this.#width = (to - from) / points
+  }
+
+  add(tally: Tally): void {
+    if (tally.count === 0) return
+    const index = Math.floor(((tally.firstAt + tally.lastAt) / 2 - this.#from) / this.#width)
+    const slice = this.#slices.get(index)
+    // A clock that went back fills a slice twice.
+    const firstAt = Math.min(slice?.firstAt ?? Infinity, tally.firstAt)
+    const lastAt = Math.max(slice?.lastAt ?? -Infinity, tally.lastAt)
+    this.#slices.set(index, Object.assign(add(slice, tally), { firstAt, lastAt }))
+  }
+
+  list(): Bucket[] {
+    return [...this.#slices]
+      .sort(([a], [b]) => a - b)
+      .map(([, slice]) => ({
+        from: slice.firstAt,
+        to: slice.lastAt,
+        min: slice.min,
+        mean: meanOf(slice),
+        max: slice.max,
+      }))
+  }
+}

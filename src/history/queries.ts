@@ -1,0 +1,181 @@
+import { HOUR } from '../runtime/duration.ts'
+import { HerculesError } from '../runtime/errors.ts'
+import { nearest } from '../runtime/nearest.ts'
+import type { Reader } from '../store/store.ts'
+import { type Bucket, Buckets } from './buckets.ts'
+import { gapsOf } from './gaps.ts'
+import type { ChannelInfo, Gap, LoggedChannel, Period, Sample } from './records.ts'
+import { type Part, partsOf, rowsOf, sampleOf, type Span, spansOf } from './spans.ts'
+import { add, summarise, type Summary, type Tally } from './tally.ts'
+
+const DEFAULT_PAGE = 2000
+const LARGEST_PAGE = 10_000
+const MOST_POINTS = 5000
+/** What one query may cost, since it holds the event loop: rows of all channels passed over, and rows taken. */
+const MOST_SCANNED = 250_000
+const MOST_CHARTED = 25_000
+
+export interface PageRequest extends Period {
+  readonly channel: string
+  /** The `next` of the page before. */
+  readonly after?: string | undefined
+  readonly limit?: number | undefined
+}
+
+export interface Page {
+  readonly samples: Sample[]
+  /** Each gap of the period is on one page only. */
+  readonly gaps: Gap[]
+  /** Null on the last page. A page before it can be short. */
+  readonly next: string | null
+}
+
+export interface Chart {
+  readonly buckets: Bucket[]
+  readonly gaps: Gap[]
+}
+
+/** Reads the log. Times are ms since 1970; `from` is inside a period and `to` is not. */
+export class History {
+  readonly #reader: Reader
+
+  constructor(reader: Reader) {
+    this.#reader = reader
+  }
+
+  /** Every channel that was ever logged, as last configured. */
+  channels(): LoggedChannel[] {
+    return this.#reader
+      .all<{ info: string; removed: number }>('SELECT info, removed FROM history_channels ORDER BY id')
+      .map(row => ({ ...(JSON.parse(row.info) as ChannelInfo), removed: row.removed > 0 }))
+  }
+
+  /** Fails with UNKNOWN_CHANNEL. The other methods simply find nothing for such a channel. */
+  channel(id: string): LoggedChannel {
+    const channels = this.channels()
+    const found = channels.find(channel => channel.id === id.toLowerCase())
+    if (found) return found
+    const ids = channels.map(channel => channel.id)
+    const near = nearest(id, ids)
+    const fix = near ? `Did you mean ${near}?` : `It has: ${ids.join(', ') || 'none yet'}.`
+    throw new HerculesError('UNKNOWN_CHANNEL', `The log has no channel "${id.slice(0, 60)}". ${fix}`)
+  }
+
+  /** Samples in the order they were taken, whatever the clock did. */
+  page({ channel, from, to, after, limit = DEFAULT_PAGE }: PageRequest): Page {
+    const period = checkPeriod(from, to)
+    checkCount('limit', limit, LARGEST_PAGE)
+    const start = readCursor(after)
+    const samples: Sample[] = []
+    let position = start
+    let scanned = 0
+    const pageUntil = (end: Cursor | undefined): Page => ({
+      samples,
+      gaps: gapsOf(this.#reader, channel, period, { after: start.id, through: end?.id ?? Infinity }),
+      next: end ? `${end.block}-${end.id}` : null,
+    })
+    for (const span of spansOf(this.#reader, channel, period, start.block)) {
+      if (scanned > MOST_SCANNED) return pageUntil(position)
+      for (const row of rowsOf(this.#reader, span, period, start.id, limit + 1 - samples.length)) {
+        if (samples.length === limit) return pageUntil(position)
+        samples.push(sampleOf(span, row))
+        position = { block: span.block, id: row.id }
+      }
+      if (samples.length > 0) scanned += span.lastId - span.firstId
+    }
+    return pageUntil(undefined)
+  }
+
+  gaps(channel: string, from: number, to: number): Gap[] {
+    return gapsOf(this.#reader, channel, checkPeriod(from, to))
+  }
+
+  /** Undefined if the period has no good sample. */
+  summary(channel: string, from: number, to: number): Summary | undefined {
+    const period = checkPeriod(from, to)
+    const spans = spansOf(this.#reader, channel, period)
+    let total: Tally | undefined
+    let every = 0
+    for (const { span, tallies } of partsOf(this.#reader, spans, period, 'hourly')) {
+      if (!total) every = span.every
+      total = tallies.reduce(add, total)
+    }
+    return summarise(total, period, every)
+  }
+
+  /** At most `points` buckets. They are an hour wide or more where reading the samples would take too long. */
+  chart(channel: string, from: number, to: number, points: number): Chart {
+    const period = checkPeriod(from, to)
+    checkCount('points', points, MOST_POINTS)
+    const spans = [...spansOf(this.#reader, channel, period)]
+    const resolution = (to - from) / points < HOUR && quickToRead(spans) ? 'full' : 'hourly'
+    const buckets = new Buckets(period, points)
+    for (const { tallies } of partsOf(this.#reader, spans, period, resolution)) {
+      for (const tally of tallies) buckets.add(tally)
+    }
+    return { buckets: buckets.list(), gaps: gapsOf(this.#reader, channel, period) }
+  }
+
+  /** Good values taken at the wall time `since` or later, oldest first. Those whose time is in doubt are left out. */
+  recent(channel: string, since: number): { at: number; value: number }[] {
+    const period = { from: since, to: Infinity }
+    return [...spansOf(this.#reader, channel, period)]
+      .filter(span => span.era === null)
+      .flatMap(span => rowsOf(this.#reader, span, period))
+      .flatMap(({ at, value }) => (value === null ? [] : [{ at, value }]))
+  }
+
+  /** The time of a channel's newest sample, or of the end of its newest gap if that is later. */
+  lastRecord(channel: string): { at: number; clockSynced: boolean } | undefined {
+    const row = this.#reader.get<{ at: number; era: number | null }>(
+      `WITH newest AS (SELECT * FROM rollups WHERE channel = @channel ORDER BY block DESC LIMIT 1)
+      SELECT era, coalesce(correction, 0) + coalesce(last_at,
+        (SELECT at FROM samples WHERE id >= first_id AND slot = newest.slot ORDER BY id DESC LIMIT 1), first_at) AS at
+      FROM newest JOIN sample_blocks ON id = block
+      UNION ALL SELECT to_era, to_at FROM gaps WHERE channel = @channel AND to_at IS NOT NULL
+      ORDER BY at DESC LIMIT 1`,
+      { channel },
+    )
+    return row && { at: row.at, clockSynced: row.era === null }
+  }
+
+  /** All that is kept of a period, at most an hour at a time. Nothing is held open between steps. */
+  walk(channel: string, period: Period): Iterable<Part> {
+    return partsOf(this.#reader, spansOf(this.#reader, channel, period), period, 'full')
+  }
+}
+
+function quickToRead(spans: readonly Span[]): boolean {
+  let scanned = 0
+  let taken = 0
+  for (const { hasSamples, firstId, lastId, rollup } of spans) {
+    if (!hasSamples || !rollup) continue
+    scanned += lastId - firstId
+    taken += rollup.count + rollup.faults
+  }
+  return scanned <= MOST_SCANNED && taken <= MOST_CHARTED
+}
+
+export function checkPeriod(from: number, to: number): Period {
+  if (from < to) return { from, to }
+  throw new HerculesError('BAD_PERIOD', 'The period is empty. Give a "from" that is earlier than "to".')
+}
+
+function checkCount(name: string, count: number, most: number): void {
+  if (Number.isInteger(count) && count >= 1 && count <= most) return
+  throw new HerculesError('BAD_VALUE', `"${name}" must be a whole number from 1 to ${most}.`)
+}
+
+interface Cursor {
+  readonly block: number
+  readonly id: number
+}
+
+function readCursor(text = '0-0'): Cursor {
+  const [, block, id] = /^(\d{1,15})-(\d{1,15})$/.exec(text) ?? []
+  if (block && id) return { block: Number(block), id: Number(id) }
+  throw new HerculesError(
+    'BAD_CURSOR',
+    '"after" is not a place in the log. Use the "next" of the page before.',
+  )
+}

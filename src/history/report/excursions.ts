@@ -1,0 +1,79 @@
+import type { ChannelInfo } from '../records.ts'
+import type { Tally } from '../tally.ts'
+
+export type Side = 'above' | 'below'
+
+export interface Excursion {
+  readonly side: Side
+  /** The first sample beyond the limit. */
+  readonly from: number
+  /** The next sample that was not, or where the data ends. */
+  to: number
+  /** `gap` and `open`: nobody saw it come back, so it may have lasted longer. */
+  ending: 'returned' | 'gap' | 'open'
+  extreme: number
+  extremeAt: number
+  /** Partly known from hourly roll-ups only, so the times are those of whole hours. */
+  hourly: boolean
+}
+
+/** A value equal to a limit is within it. */
+export function isBeyond(
+  limits: ChannelInfo['limits'],
+  side: Side,
+  { min, max }: Pick<Tally, 'min' | 'max'>,
+): boolean {
+  return side === 'above' ? max > (limits?.max ?? Infinity) : min < (limits?.min ?? -Infinity)
+}
+
+export const SIDES: readonly Side[] = ['above', 'below']
+
+/** Follows a channel's values in order, and lists each time they left the limits. */
+export class Excursions {
+  readonly list: Excursion[] = []
+  readonly #limits: ChannelInfo['limits']
+  readonly #current: Partial<Record<Side, Excursion>> = {}
+  #lastAt = -Infinity
+  #heldUntil = -Infinity
+
+  constructor(limits: ChannelInfo['limits']) {
+    this.#limits = limits
+  }
+
+  add(tally: Tally, every: number, hourly: boolean): void {
+    if (tally.count === 0) return
+    // A single failed read does not split an excursion. More than that does, and so does a clock that went back.
+    const unbroken = tally.firstAt >= this.#lastAt && tally.firstAt - this.#heldUntil < 1.5 * every
+    this.#lastAt = tally.lastAt
+    this.#heldUntil = tally.lastAt + (hourly ? every : tally.heldMs)
+    for (const side of SIDES) {
+      const beyond = isBeyond(this.#limits, side, tally)
+      if (!unbroken) this.#end(side, 'gap')
+      else if (!beyond) this.#end(side, 'returned', tally.firstAt)
+      if (beyond) this.#extend(side, tally, hourly)
+    }
+  }
+
+  #extend(side: Side, tally: Tally, hourly: boolean): void {
+    const [extreme, extremeAt] = side === 'above' ? [tally.max, tally.maxAt] : [tally.min, tally.minAt]
+    let excursion = this.#current[side]
+    if (!excursion) {
+      excursion = { side, from: tally.firstAt, to: tally.lastAt, ending: 'open', extreme, extremeAt, hourly }
+      this.#current[side] = excursion
+      this.list.push(excursion)
+    }
+    if (side === 'above' ? extreme > excursion.extreme : extreme < excursion.extreme) {
+      Object.assign(excursion, { extreme, extremeAt })
+    }
+    excursion.to = this.#heldUntil
+    excursion.hourly ||= hourly
+  }
+
+  #end(side: Side, ending: Excursion['ending'], to?: number): void {
+    const excursion = this.#current[side]
+    if (!excursion) return
+    excursion.ending = ending
+    excursion.to = to ?? excursion.to
+    this.#current[side] = undefined
+  }
+}

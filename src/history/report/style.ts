@@ -1,0 +1,33 @@
+import { markup } from './markup.ts'
+
+/** For A4, and readable in black and white: nothing is told by colour alone. */
+export const STYLE = markup`
+@page { size: A4; margin: 15mm; @bottom-right { content: counter(page) " / " counter(pages); font: 8pt sans-serif } }
+body { max-width: 180mm; margin: 0 auto; font: 9.5pt/1.4 system-ui, sans-serif; color: #16191d; background: #fff; overflow-wrap: anywhere }
+@media screen { body { padding: 24px 12px } }
+h1 { margin: 0 0 2pt; font-size: 17pt }
+h2 { margin: 18pt 0 2pt; padding-top: 6pt; border-top: 1.5pt solid; font-size: 13pt }
+h3 { margin: 10pt 0 3pt; font-size: 10pt }
+h2, h3 { break-after: avoid }
+p { margin: 3pt 0 }
+small, .quiet { color: #555c66; font-size: 8.5pt; font-weight: 400 }
+.simulated { margin: 8pt 0; padding: 5pt 8pt; border: 2pt solid #b3261e; color: #b3261e; font-weight: 700 }
+.overview, tr, footer { break-inside: avoid }
+dl { display: grid; grid-template-columns: repeat(auto-fit, minmax(30mm, 1fr)); gap: 4pt; margin: 8pt 0 }
+dt { color: #555c66; font-size: 8.5pt }
+dd { margin: 0; font-size: 13pt; font-weight: 600 }
+dd small { display: block; font-size: 7pt }
+table { width: 100%; border-collapse: collapse; font-size: 8.5pt; font-variant-numeric: tabular-nums }
+th, td { padding: 2pt 8pt 2pt 0; border-bottom: 0.5pt solid #c9ced6; text-align: left; vertical-align: top }
+th, td:not(:last-child) { white-space: nowrap }
+footer { margin-top: 18pt }
+svg { width: 100%; font-size: 10px; fill: #555c66 }
+.band { fill: #e9f4ea }
+.grid { stroke: #d5d9df; stroke-width: 0.5 }
+.limit { stroke: #b3261e; stroke-dasharray: 5 3 }
+.limit-label { fill: #b3261e; font-weight: 700 }
+.hatch { stroke: #7c848f }
+.gap { stroke: #7c848f; stroke-width: 0.5 }
+.range { fill: #9dbde6; stroke: #9dbde6; stroke-linejoin: round }
+.mean { fill: none; stroke: #14478c; stroke-width: 1.3; stroke-linejoin: round; stroke-linecap: round }
+`

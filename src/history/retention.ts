@@ -1,0 +1,65 @@
+import type { Store } from '../store/store.ts'
+import type { Stamp } from '../store/timeline.ts'
+import type { HistoryConfig } from './config.ts'
+import type { ChannelInfo } from './records.ts'
+
+/** What a sample takes in the file, with its share of the pages around it. */
+const SAMPLE_BYTES = 32
+const SAMPLES_PER_STEP = 5000
+const BLOCKS_PER_STEP = 50
+
+export interface Now extends Stamp {
+  readonly steady: number
+}
+
+/** A block, with the id and the times of the one after it, before which all its samples were taken. */
+interface Aged extends Now {
+  readonly id: number
+  readonly nextId: number
+}
+
+/** For how long samples fit in `maxSize`, in ms. */
+export function timeThatFits(channels: readonly ChannelInfo[], { maxSize }: HistoryConfig): number {
+  return maxSize / channels.reduce((bytesPerMs, { every }) => bytesPerMs + SAMPLE_BYTES / every, 0)
+}
+
+/** Deletes a little of what is past keeping, inside a change, and says whether more remains. */
+export function pruneStep(store: Store, config: HistoryConfig, now: Now): boolean {
+  const newestId = store.get<{ id: number | null }>('SELECT max(id) AS id FROM samples')?.id ?? 0
+  const tooMany = (block: Aged): boolean => (newestId - block.id) * SAMPLE_BYTES > config.maxSize
+
+  const detailed = oldestWhile(store, 1, block => isOlder(block, config.keep, now) || tooMany(block))
+  for (const { id } of detailed) store.run('UPDATE sample_blocks SET has_samples = 0 WHERE id = ?', id)
+  const deleted = store.run(
+    `DELETE FROM samples WHERE id < min(
+      (SELECT min(id) FROM samples) + ${SAMPLES_PER_STEP},
+      (SELECT id FROM sample_blocks WHERE has_samples ORDER BY id LIMIT 1))`,
+  ).changes
+
+  const rolledUp = oldestWhile(store, 0, block => isOlder(block, config.keepRollups, now))
+  const end = rolledUp.at(-1)?.nextId
+  if (end !== undefined) {
+    store.run('DELETE FROM sample_blocks WHERE id < ?', end)
+    store.run('DELETE FROM rollups WHERE block < ?', end)
+    store.run('DELETE FROM gaps WHERE to_id < ?', end)
+  }
+  return detailed.length + deleted + rolledUp.length > 0
+}
+
+function oldestWhile(store: Store, hasSamples: 0 | 1, expired: (block: Aged) => boolean): Aged[] {
+  const blocks = store.all<Aged>(
+    `SELECT b.id, next.id AS nextId, next.start AS at, next.era, next.steady FROM sample_blocks b
+    CROSS JOIN sample_blocks next ON next.id = (SELECT min(id) FROM sample_blocks WHERE id > b.id)
+    WHERE b.has_samples = ? ORDER BY b.id LIMIT ${BLOCKS_PER_STEP}`,
+    hasSamples,
+  )
+  const firstKept = blocks.findIndex(block => !expired(block))
+  return firstKept < 0 ? blocks : blocks.slice(0, firstKept)
+}
+
+/** Age is time that is proved to have passed. The wall clock can only object, so a wrong one deletes nothing. */
+function isOlder(then: Now, ms: number, now: Now): boolean {
+  const wallAge = then.era === null && now.era === null ? now.at - then.at : Infinity
+  // An age below zero shows that one of the two times is wrong, and must not stop pruning for good.
+  return now.steady - then.steady > ms && (wallAge > ms || wallAge < 0)
+}

@@ -1,0 +1,63 @@
+/**
+ * Samples are only ever appended, with no index, so that a minute of them dirties a few pages of the card.
+ * They are found through blocks. A block is a run of consecutive samples that share an hour, a run of the
+ * agent and a state of the clock, and in which time never goes back. So what is true of all its samples is
+ * stored once, and correcting their times changes one row. Each channel in a block has a roll-up.
+ */
+import type { Schema } from '../store/schema.ts'
+
+const NEW_EPOCH = 'lower(hex(randomblob(8)))'
+
+export const historySchema: Schema = {
+  service: 'history',
+  migrations: [
+    `-- Filled here, so that a file salvaged from a damaged one has an epoch of its own, and is audited.
+    CREATE TABLE history_state (
+      id INTEGER PRIMARY KEY CHECK (id = 1), epoch TEXT NOT NULL, audited_block INTEGER NOT NULL
+    );
+    INSERT INTO history_state VALUES (1, ${NEW_EPOCH}, 0);
+
+    CREATE TABLE history_channels (id TEXT PRIMARY KEY, info TEXT NOT NULL, removed INTEGER NOT NULL) WITHOUT ROWID;
+
+    -- id orders the samples of all channels. at is as stamped. A failed read has no value.
+    CREATE TABLE samples (
+      id INTEGER PRIMARY KEY, slot INTEGER NOT NULL, seq INTEGER NOT NULL, at INTEGER NOT NULL, value REAL
+    );
+
+    -- id is that of the first sample. correction is added to every time in the block; start already has it.
+    CREATE TABLE sample_blocks (
+      id INTEGER PRIMARY KEY, start INTEGER NOT NULL, era INTEGER, correction INTEGER, steady INTEGER NOT NULL,
+      epoch TEXT NOT NULL, simulated INTEGER NOT NULL, has_samples INTEGER NOT NULL DEFAULT 1
+    );
+
+    -- slot stands for the channel in this block's samples. The columns from last_id on are set as the block ends.
+    CREATE TABLE rollups (
+      block INTEGER NOT NULL, channel TEXT NOT NULL, slot INTEGER NOT NULL, every INTEGER NOT NULL,
+      first_id INTEGER NOT NULL, first_seq INTEGER NOT NULL, first_at INTEGER NOT NULL,
+      last_id INTEGER, last_seq INTEGER, last_at INTEGER, last_value REAL, count INTEGER, faults INTEGER,
+      min REAL, min_at INTEGER, max REAL, max_at INTEGER, held_ms INTEGER, area REAL,
+      PRIMARY KEY (block, channel)
+    ) WITHOUT ROWID;
+
+    -- from_id and to_id place each end among the samples, whatever the clock did: the id of the one that follows.
+    CREATE TABLE gaps (
+      id INTEGER PRIMARY KEY, channel TEXT NOT NULL, cause TEXT NOT NULL, detail TEXT, lost INTEGER,
+      from_id INTEGER NOT NULL, from_at INTEGER NOT NULL, from_era INTEGER,
+      to_id INTEGER, to_at INTEGER, to_era INTEGER,
+      least_ms INTEGER NOT NULL, corrected INTEGER NOT NULL
+    );
+    CREATE INDEX gaps_by_end ON gaps (channel, to_at);`,
+  ],
+}
+
+/** The id that the next sample takes. Damage can leave a roll-up whose samples are gone. */
+export const NEXT_SAMPLE_ID = `(1 + max(
+  coalesce((SELECT max(id) FROM samples), 0),
+  coalesce((SELECT max(id) FROM sample_blocks), 0),
+  coalesce((SELECT max(coalesce(last_id, first_id)) FROM rollups WHERE block = (SELECT max(block) FROM rollups)), 0)
+))`
+
+/** For a restored database, before the agent starts on it: new samples get a new epoch, and old ones keep theirs. */
+export function renewEpoch(db: { exec(sql: string): unknown }): void {
+  db.exec(`UPDATE history_state SET epoch = ${NEW_EPOCH}`)
+}

@@ -1,0 +1,137 @@
+/** Reading one channel in the order it was recorded. A span is the channel's share of one block. */
+import { HOUR } from '../runtime/duration.ts'
+import type { Reader } from '../store/store.ts'
+import { type ClockState, clockState, type Period, type Sample } from './records.ts'
+import { hold, type Tally, tallyOf } from './tally.ts'
+
+const SPANS_PER_QUERY = 1000
+
+export interface Span {
+  readonly block: number
+  readonly slot: number
+  readonly every: number
+  readonly firstId: number
+  readonly lastId: number
+  readonly firstAt: number
+  readonly epoch: string
+  readonly era: number | null
+  readonly correction: number | null
+  readonly simulated: number
+  /** 0 once retention has left only the roll-up. */
+  readonly hasSamples: number
+  /** Undefined while the block is still being written. */
+  readonly rollup: Tally | undefined
+}
+
+export interface SampleRow {
+  readonly id: number
+  readonly seq: number
+  readonly at: number
+  readonly value: number | null
+}
+
+/** What a span holds of a period. */
+export interface Part {
+  readonly span: Span
+  /** One for each of `rows`; with no `rows`, the roll-up alone. Each value is held until the next. */
+  readonly tallies: readonly Tally[]
+  readonly rows?: readonly SampleRow[]
+}
+
+type SpanRow = Omit<Span, 'rollup'> & Tally & { readonly open: number }
+
+const SPANS = `
+  SELECT block, slot, every, epoch, era, correction, simulated, has_samples AS hasSamples,
+    first_id AS firstId, coalesce(last_id, (SELECT max(id) FROM samples), 0) AS lastId, last_id IS NULL AS open,
+    first_at + shift AS firstAt, last_at + shift AS lastAt, last_value AS lastValue, count, faults,
+    min, min_at + shift AS minAt, max, max_at + shift AS maxAt, held_ms AS heldMs, area
+  FROM (SELECT *, coalesce(correction, 0) AS shift FROM sample_blocks) b
+  CROSS JOIN rollups ON block = b.id AND channel = @channel
+  WHERE b.id >= @block AND start > @from - ${HOUR} AND start < @to AND coalesce(last_at + shift >= @from, 1)
+  ORDER BY b.id LIMIT ${SPANS_PER_QUERY}`
+
+export function* spansOf(reader: Reader, channel: string, { from, to }: Period, block = 0): Generator<Span> {
+  for (;;) {
+    const rows = reader.all<SpanRow>(SPANS, { channel, from, to, block })
+    for (const row of rows) {
+      block = row.block + 1
+      yield Object.assign(row, { rollup: row.open ? undefined : row })
+    }
+    if (rows.length < SPANS_PER_QUERY) return
+  }
+}
+
+export function rowsOf(
+  reader: Reader,
+  span: Span,
+  { from, to }: Period,
+  afterId = 0,
+  limit = -1,
+): SampleRow[] {
+  if (!span.hasSamples) return []
+  return reader.all<SampleRow>(
+    `SELECT id, seq, at + @shift AS at, value FROM samples
+    WHERE id BETWEEN @first AND @last AND slot = @slot AND at >= @from - @shift AND at < @to - @shift
+    ORDER BY id LIMIT @limit`,
+    {
+      first: Math.max(span.firstId, afterId + 1),
+      last: span.lastId,
+      slot: span.slot,
+      shift: span.correction ?? 0,
+      from,
+      to,
+      limit,
+    },
+  )
+}
+
+export function clockOf({ era, correction }: Span): ClockState {
+  return clockState(era !== null, correction !== null)
+}
+
+export function sampleOf(span: Span, { seq, at, value }: SampleRow): Sample {
+  return {
+    epoch: span.epoch,
+    seq,
+    at,
+    ...clockOf(span),
+    value,
+    status: value === null ? 'failed' : 'ok',
+    ...(span.simulated ? { simulated: true } : {}),
+  }
+}
+
+/** `hourly` takes the roll-up of every span that lies wholly in the period; `full` only where samples are gone. */
+export type Resolution = 'hourly' | 'full'
+
+export function* partsOf(
+  reader: Reader,
+  spans: Iterable<Span>,
+  period: Period,
+  resolution: Resolution,
+): Generator<Part> {
+  let previous: Span | undefined
+  for (const span of spans) {
+    if (previous) yield partOf(previous, span.firstAt)
+    previous = span
+  }
+  if (previous) yield partOf(previous, Infinity)
+
+  function partOf(span: Span, nextAt: number): Part {
+    const { rollup } = span
+    const inside = rollup && rollup.firstAt >= period.from && rollup.lastAt < period.to
+    if (rollup && (!span.hasSamples || (inside && resolution === 'hourly'))) {
+      // An hour that cannot be split any more belongs to the period that holds its middle.
+      const middle = (rollup.firstAt + rollup.lastAt) / 2
+      hold(rollup, nextAt, span.every, period.to)
+      return { span, tallies: middle >= period.from && middle < period.to ? [rollup] : [] }
+    }
+    const rows = rowsOf(reader, span, period)
+    const tallies = rows.map((row, index) => {
+      const tally = tallyOf(row.at, row.value)
+      hold(tally, rows[index + 1]?.at ?? nextAt, span.every, period.to)
+      return tally
+    })
+    return { span, tallies, rows }
+  }
+}
