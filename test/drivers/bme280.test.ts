@@ -43,6 +43,7 @@ t.test('a BMP280 fails on humidity alone', async t => {
   const values = await bench.readOnce('bme280')
   t.strictSame(shown(values), ['25.08', '1006.5327'])
   t.match(values.humidity, { code: 'WRONG_CHIP', message: /is a BMP280/ })
+  t.strictSame(Object.keys(await bench.readOnce('bme280', { chip: 'BMP280' })), ['temperature', 'pressure'])
 })
 
 t.test('another chip, a skipped measurement and blank calibration are faults', async t => {
@@ -68,7 +69,7 @@ t.test('a chip that was unplugged comes back', async t => {
 
 t.test('an address is read however it was copied', async t => {
   for (const address of ['0x77', '0X77', '77', '119']) {
-    t.strictSame(await optionsFor('bme280', { address }), { bus: 1, address: 0x77 })
+    t.equal((await optionsFor('bme280', { address })).address, 0x77)
   }
   await t.rejects(optionsFor('bme280', { address: '0x48' }), { message: /Write 0x76 or 0x77/ })
 })

@@ -1,4 +1,5 @@
 import type { I2cDevice } from '../../board/board.ts'
+import { choice, optional } from '../../profile/fields.ts'
 import { type Clock, sleep } from '../../runtime/clock.ts'
 import { SECOND } from '../../runtime/duration.ts'
 import { HerculesError } from '../../runtime/errors.ts'
@@ -28,13 +29,14 @@ const SKIPPED = 0x800000
 export const bme280 = defineDriver({
   name: 'bme280',
   type: 'sensor',
-  options: i2cOptions(0x76, 0x77),
+  options: { ...i2cOptions(0x76, 0x77), chip: optional(choice(['bme280', 'bmp280']), 'bme280') },
   minEvery: SECOND,
   claims: i2cClaims,
-  readings: () => ({
-    ...airReadings(-40, 85),
-    pressure: { quantity: 'pressure', unit: 'hPa', range: [300, 1100] },
-  }),
+  readings({ chip }) {
+    const { temperature, humidity } = airReadings(-40, 85)
+    const pressure = { quantity: 'pressure', unit: 'hPa', range: [300, 1100] } as const
+    return { temperature, ...(chip === 'bme280' && { humidity }), pressure }
+  },
   simulate: () => ({ ...SIMULATED_AIR, pressure: { typical: 1013, swing: -0.8, noise: 0.1 } }),
   open: (options, { board, clock }) =>
     openI2cSensor(board, options, async chip => {
@@ -51,11 +53,9 @@ export const bme280 = defineDriver({
         if (!Number.isFinite(pascals) || main.every(byte => byte === 0xff)) {
           throw fault(place, 'has blank calibration data')
         }
-        return {
-          temperature: celsius,
-          humidity: hasHumidity ? humidity : onlyBmp280(place),
-          pressure: pascals / 100,
-        }
+        const values = { temperature: celsius, pressure: pascals / 100 }
+        if (options.chip === 'bmp280') return values
+        return { ...values, humidity: hasHumidity ? humidity : onlyBmp280(place) }
       }
     }),
 })
@@ -86,7 +86,7 @@ function onlyBmp280(place: string): Error {
   return new HerculesError(
     'WRONG_CHIP',
     `The chip at ${place} is a BMP280, which has no humidity sensor, though it is often sold as a BME280. ` +
-      'Fit a BME280, or leave this channel out.',
+      'Fit a BME280, or write "chip: bmp280" to do without humidity.',
   )
 }
 

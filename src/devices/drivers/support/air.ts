@@ -2,7 +2,10 @@ import type { ReadingShape } from '../../../profile/driver-shape.ts'
 import type { Simulated } from '../../driver.ts'
 
 /** The readings of a thermometer and hygrometer in one, which can measure between these temperatures. */
-export function airReadings(coldest: number, hottest: number): Record<string, ReadingShape> {
+export function airReadings(
+  coldest: number,
+  hottest: number,
+): Record<'temperature' | 'humidity', ReadingShape> {
   return {
     temperature: { quantity: 'temperature', unit: '°C', range: [coldest, hottest] },
     humidity: { quantity: 'humidity', unit: '%', decimals: 0, range: [0, 100] },
