@@ -2,7 +2,7 @@
 import type { BaseProfile, OutputConfig } from '../profile/profile.ts'
 import type { SectionProblem } from '../profile/section.ts'
 import { HerculesError } from '../runtime/errors.ts'
-import { isOpen } from './calendar.ts'
+import { cronSchedule, isOpen, within } from './calendar.ts'
 import { readTimeOfDay } from '../profile/fields.ts'
 import { MINUTE } from '../runtime/duration.ts'
 import { Names } from './names.ts'
@@ -99,6 +99,12 @@ function* scheduleMisfits(rule: RuleConfig): Generator<[Path, string]> {
   const { during } = rule
   const shutOut = rule.at?.find(time => !isOpen({ during }, readTimeOfDay(time) * MINUTE, 'UTC'))
   if (shutOut) yield [['during'], `${shutOut} is outside these hours, so it would never run. Remove during.`]
+  if (rule.cron && within(rule, cronSchedule(rule.cron, 'UTC'), 'UTC').next(0) === Infinity) {
+    yield [
+      ['cron'],
+      'These times never fall within days and during, so the rule would never run. Remove those keys.',
+    ]
+  }
 }
 
 function checkHold(rule: RuleConfig, key: 'hold' | 'holdOff', output: OutputConfig): void {

@@ -14,44 +14,13 @@ import {
 } from './expression.ts'
 import type { Names } from './names.ts'
 import { Scanner } from './scanner.ts'
+import * as spelling from './spelling.ts'
 
 export const MAX_CONDITION_LENGTH = 500
 const MAX_DEPTH = 20
 const LONGEST_WINDOW = 7 * DAY
 const LONGEST_LEARNING = 91 * DAY
 const FUNCTIONS = [...AGGREGATES, 'anomaly'] as const
-
-const word = (spellings: string): string => `(?:${spellings})(?![\\p{L}\\d_.-])`
-const pattern = (source: string): RegExp => new RegExp(source, 'iuy')
-
-type Spellings = readonly (readonly [Operator, RegExp])[]
-const OR: Spellings = [['or', pattern(`${word('or|или')}|\\|\\|`)]]
-const AND: Spellings = [['and', pattern(`${word('and|и')}|&&`)]]
-const COMPARISONS: Spellings = [
-  ['!=', /!=|<>|≠/y],
-  ['<=', /<=|=<|≤/y],
-  ['>=', />=|=>|≥/y],
-  ['==', /={1,3}/y],
-  ['<', /</y],
-  ['>', />/y],
-]
-const MINUS = /[-−–]/y
-const SUMS: Spellings = [
-  ['+', /\+/y],
-  ['-', MINUS],
-]
-const PRODUCTS: Spellings = [
-  ['*', /[*×]/y],
-  ['/', /\//y],
-]
-const NOT = pattern(`${word('not|не')}|!`)
-const ON = pattern(word('on|true|yes|вкл'))
-const OFF = pattern(word('off|false|no|выкл'))
-const NAME = /\p{L}[\p{L}\d_.-]*/uy
-const NUMBER = /\+?(?:\d+(?:[.,]\d+)?|\.\d+)/y
-const UNIT = pattern(
-  `(?!${word('and|or|и|или')})(?:%|°\\p{L}?|[\\p{L}℃][\\p{L}\\d²³]*)?(?:/(?:min|m[3³]|[hs])(?!\\p{L}))?`,
-)
 
 /** A part of the text with what is known about it. `unit` is undefined where any would do. */
 interface Part {
@@ -85,6 +54,9 @@ class Parser {
 
   condition(): Condition {
     const whole = this.#or()
+    const key = this.#scanner.peek(spelling.KEY)
+    if (key)
+      this.#scanner.fail(`"${key}" is not part of a condition. Make it a key of the rule: "${key}: …".`)
     if (!this.#scanner.done)
       this.#scanner.fail('Expected "and", "or", a comparison such as < or ==, or the end.')
     this.#needState(whole)
@@ -93,22 +65,22 @@ class Parser {
   }
 
   #or(): Part {
-    return this.#chain(OR, () => this.#chain(AND, () => this.#not()))
+    return this.#chain(spelling.OR, () => this.#chain(spelling.AND, () => this.#not()))
   }
 
   #not(): Part {
     const start = this.#scanner.position
-    if (!this.#keyword(NOT)) return this.#comparison()
+    if (!this.#keyword(spelling.NOT)) return this.#comparison()
     const operand = this.#needState(this.#nested(() => this.#not()))
     return this.#part(start, operation('==', operand.node, constant(0)), true)
   }
 
   #comparison(): Part {
     const left = this.#sum()
-    const operator = this.#operator(COMPARISONS)
+    const operator = this.#operator(spelling.COMPARISONS)
     if (!operator) return left
     const right = this.#sum()
-    if (this.#operator(COMPARISONS)) {
+    if (this.#operator(spelling.COMPARISONS)) {
       this.#scanner.fail('Comparisons cannot be chained. Join two with "and": x > 2 and x < 8.', left.start)
     }
     const equality = operator === '==' || operator === '!='
@@ -118,17 +90,17 @@ class Parser {
   }
 
   #sum(): Part {
-    return this.#chain(SUMS, () => this.#chain(PRODUCTS, () => this.#signed()))
+    return this.#chain(spelling.SUMS, () => this.#chain(spelling.PRODUCTS, () => this.#signed()))
   }
 
-  #chain(spellings: Spellings, operand: () => Part): Part {
+  #chain(spellings: spelling.Spellings, operand: () => Part): Part {
     let left = operand()
     for (let operator = this.#operator(spellings); operator; operator = this.#operator(spellings)) {
       const right = operand()
       const logical = operator === 'and' || operator === 'or'
       if (logical) for (const side of [left, right]) this.#needState(side)
       else this.#needNumbers(left, right)
-      const unit = spellings === SUMS ? this.#sharedUnit(left, right) : undefined
+      const unit = spellings === spelling.SUMS ? this.#sharedUnit(left, right) : undefined
       left = this.#part(left.start, operation(operator, left.node, right.node), logical, unit)
     }
     return left
@@ -136,7 +108,7 @@ class Parser {
 
   #signed(): Part {
     const start = this.#scanner.position
-    if (!this.#scanner.take(MINUS)) return this.#atom()
+    if (!this.#scanner.take(spelling.MINUS)) return this.#atom()
     const operand = this.#nested(() => this.#signed())
     this.#needNumbers(operand)
     const { node, unit } = operand
@@ -152,17 +124,18 @@ class Parser {
       this.#close()
       return this.#part(start, node, state, unit)
     }
-    if (this.#keyword(ON)) return this.#part(start, constant(1), true)
-    if (this.#keyword(OFF)) return this.#part(start, constant(0), true)
-    const digits = scanner.take(NUMBER)
+    if (this.#keyword(spelling.ON)) return this.#part(start, constant(1), true)
+    if (this.#keyword(spelling.OFF)) return this.#part(start, constant(0), true)
+    const digits = scanner.take(spelling.NUMBER)
     if (digits) {
       const value = readNumber(digits)
       if (!Number.isFinite(value))
         scanner.fail('Write the number with no thousands mark: 1000 or 1.5.', start)
-      const unit = scanner.peek(UNIT) ? scanner.take(UNIT) : undefined
+      const unit = scanner.peek(spelling.UNIT) ? scanner.take(spelling.UNIT) : undefined
       return this.#part(start, constant(value), false, unit)
     }
-    const name = scanner.take(NAME) ?? scanner.fail('Expected a channel, an output, a number, on or off.')
+    const name =
+      scanner.take(spelling.NAME) ?? scanner.fail('Expected a channel, an output, a number, on or off.')
     const term = scanner.take(/\(/y)
       ? this.#call(name, start)
       : scanner.at(start, () => this.#names.term(name))
@@ -179,7 +152,7 @@ class Parser {
         start,
       )
     const nameAt = scanner.position
-    const id = scanner.take(NAME) ?? scanner.fail(`Expected a channel: ${kind}(channel, 10m).`)
+    const id = scanner.take(spelling.NAME) ?? scanner.fail(`Expected a channel: ${kind}(channel, 10m).`)
     const { channel, sensor } = scanner.at(nameAt, () => this.#names.source(id))
     const learns = kind === 'anomaly'
     if (learns && channel.binary)
@@ -211,12 +184,12 @@ class Parser {
   }
 
   /** A device that happens to be called `no` or `on` is still that device. */
-  #keyword(spelling: RegExp): boolean {
-    return !this.#names.has(this.#scanner.peek(spelling) ?? '') && this.#scanner.take(spelling) !== undefined
+  #keyword(word: RegExp): boolean {
+    return !this.#names.has(this.#scanner.peek(word) ?? '') && this.#scanner.take(word) !== undefined
   }
 
-  #operator(spellings: Spellings): Operator | undefined {
-    return spellings.find(([, spelling]) => this.#scanner.take(spelling))?.[0]
+  #operator(spellings: spelling.Spellings): Operator | undefined {
+    return spellings.find(([, written]) => this.#scanner.take(written))?.[0]
   }
 
   #nested(read: () => Part): Part {
@@ -251,7 +224,7 @@ class Parser {
   #sharedUnit(left: Part, right: Part): string | undefined {
     const [written, other] = left.node.kind === 'constant' ? [left, right] : [right, left]
     if (written.unit === undefined || other.unit === undefined) return other.unit ?? written.unit
-    if (written.node.kind !== 'constant' || sameUnit(written.unit, other.unit)) return other.unit
+    if (written.node.kind !== 'constant' || spelling.sameUnit(written.unit, other.unit)) return other.unit
     const has = other.unit ? `is in ${other.unit}` : 'has no unit'
     return this.#scanner.fail(
       `${other.text} ${has}, not ${written.unit}. Convert the number and leave the unit out.`,
@@ -272,11 +245,4 @@ function operation(operator: Operator, left: Expression, right: Expression): Exp
 /** `door == 1` is as good as `door == on`. */
 function canBeState({ state, node }: Part): boolean {
   return state || (node.kind === 'constant' && (node.value === 0 || node.value === 1))
-}
-
-/** As people type them: `C`, `°` or a Cyrillic `°С` for `°C`, and `ug/m3` for `µg/m³`. */
-function sameUnit(written: string, actual: string): boolean {
-  const plain = (unit: string): string =>
-    unit.normalize('NFKC').toLowerCase().replace(/[°º]/, '').replace('μ', 'u').replace('с', 'c')
-  return plain(written) === plain(actual) || (written === '°' && actual.startsWith('°'))
 }
