@@ -26,7 +26,7 @@ export interface Claim extends Wish {
 export interface Demand {
   readonly longest: Claim
   readonly forMs: number | undefined
-  readonly level: number | undefined
+  readonly level: number
 }
 
 /** The claims on one output. */
@@ -86,11 +86,10 @@ export class Claims {
     const left = (claim: Claim): number =>
       claim.stage === 'running' ? claim.endsAt - now : (claim.forMs ?? Infinity)
     const longest = this.#claims.reduce((best, claim) => (left(claim) > left(best) ? claim : best))
-    const dimmed = this.#claims.some(claim => claim.level !== undefined)
     return {
       longest,
       forMs: left(longest) === Infinity ? undefined : Math.ceil(left(longest)),
-      level: dimmed ? Math.max(...this.#claims.map(claim => claim.level ?? 1)) : undefined,
+      level: Math.max(...this.#claims.map(claim => claim.level ?? 1)),
     }
   }
 }

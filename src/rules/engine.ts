@@ -168,7 +168,7 @@ export class Rules {
     if (action.outcome !== 'done') return
     const { outputs } = this.#context
     outputs.observe(action)
-    if (!action.changed || action.code === 'RELOAD' || action.code === 'SHUTDOWN') return
+    if (!action.changed || action.code === 'SHUTDOWN') return
     const readers = this.#readers.get(action.output) ?? []
     const depth = outputs.depthOf(action)
     if (depth >= LONGEST_CHAIN) for (const rule of readers) this.#suspend(rule, action.output)

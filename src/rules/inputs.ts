@@ -112,18 +112,17 @@ export class Inputs implements Values {
     watch.health = 'failed'
     if (watch.readers.length === 0) return
     const reading = readings.reading(channel)
-    const cause = reading.status === 'ok' ? '' : ` (${reading.reason.replace(/\.$/, '')})`
-    const readers = new Set(
-      watch.sensor.channels.flatMap(({ id }) =>
-        readings.usable(id) ? [] : (this.#watches.get(id)?.readers ?? []),
-      ),
-    )
+    const cause = reading.status === 'ok' ? '' : ` ${reading.reason.replace(/\.?$/, '.')}`
+    const { id: device, channels } = watch.sensor
+    // A sensor's channels fail one after another, and only the first is heard: it speaks for them all.
+    const readers = [...new Set(channels.flatMap(({ id }) => this.#watches.get(id)?.readers ?? []))]
+    const critical =
+      channels.some(({ limits }) => limits) ||
+      readers.some(reader => reader.alerts.some(alert => alert.severity === 'critical'))
     alerts.raise({
-      key: failureKey(watch.sensor.id),
-      severity: [...readers].some(reader => reader.alerts.some(alert => alert.severity === 'critical'))
-        ? 'critical'
-        : 'warning',
-      message: `${channel} gives no reading${cause}. Rules that need it: ${[...readers].map(({ id }) => id).join(', ')}. Check the sensor and its wiring.`,
+      key: failureKey(device),
+      severity: critical ? 'critical' : 'warning',
+      message: `${channel} gives no reading.${cause} Rules that use this sensor: ${readers.map(({ id }) => id).join(', ')}.`,
     })
   }
 

@@ -27,6 +27,8 @@ export class RefusalAlerts {
 
   /** A schedule's run is a moment, so its refusal is announced and not raised. */
   tell(rule: string, refusal: Refusal, how: 'raise' | 'announce'): void {
+    // A reload or a shutdown is under way.
+    if (refusal.code === 'STOPPING') return
     const resting = refusal.code === 'MIN_OFF' || refusal.code === 'MIN_ON'
     const key = refusalKeys(rule, this.#output)[resting ? 0 : 1]
     const now = this.#clock.monotonic()

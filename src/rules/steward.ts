@@ -85,8 +85,7 @@ export class Steward {
       this.#ours = false
       this.#asked = undefined
       this.#claims.interrupt()
-      // After these two, the output may no longer exist.
-      if (action.code !== 'RELOAD' && action.code !== 'SHUTDOWN') this.#options.unsettled()
+      this.#options.unsettled()
     } else if (action.on !== this.output.safe) {
       this.#ours = true
       this.#start(this.#claims.all('asked'))
@@ -165,7 +164,7 @@ export class Steward {
     this.#asked = undefined
     this.#claims.refuse()
     if (refusal.code === 'CANCELLED') this.#options.unsettled()
-    else if (refusal.code !== 'STOPPING') this.#refused(refusal)
+    else this.#refused(refusal)
   }
 
   #start(claims: readonly Claim[]): void {
