@@ -1,4 +1,5 @@
 /** The `agent` and `board` sections. */
+import * as v from 'valibot'
 import { HerculesError } from '../runtime/errors.ts'
 import { nearest } from '../runtime/nearest.ts'
 import { choice, flag, optional, scalar, text } from './fields.ts'
@@ -41,7 +42,7 @@ function knownZone(name: string): string | undefined {
 const AGENT = {
   id: optional(agentId),
   name: optional(text({ maxLength: 60 })),
-  description: optional(text({ maxLength: 500 })),
+  description: optional(v.union([text({ maxLength: 500 }), v.literal('')])),
   timezone: optional(timezone),
   batteryClock: optional(flag()),
 }

@@ -1,10 +1,10 @@
 /** Finds a profile and the ones it extends. */
-import { existsSync, readdirSync, realpathSync } from 'node:fs'
+import { existsSync, realpathSync } from 'node:fs'
 import { dirname, isAbsolute, join } from 'node:path'
 import { HerculesError } from '../runtime/errors.ts'
 import { nearest } from '../runtime/nearest.ts'
-import { packagePath } from '../runtime/package.ts'
 import { readTextFile } from '../runtime/text-file.ts'
+import { builtInFile, builtInProfiles } from './built-in.ts'
 import type { Environment } from './environment.ts'
 import { fatal } from './problems.ts'
 import { type Fault, type MapNode, type Node, valueIn } from './tree.ts'
@@ -12,12 +12,6 @@ import { parseProfile } from './yaml-tree.ts'
 
 const MAX_BYTES = 256 * 1024
 const MAX_CHAIN = 16
-const BUILT_IN = packagePath('device-profiles')
-
-export function builtInProfiles(): string[] {
-  const files = existsSync(BUILT_IN) ? readdirSync(BUILT_IN) : []
-  return files.flatMap(file => /^(.+)\.yaml$/.exec(file)?.[1] ?? []).sort()
-}
 
 /** A path as a profile writes it: from that profile's folder, perhaps with the slashes of Windows. */
 export function besideFile(file: string, path: string): string {
@@ -46,13 +40,9 @@ export function readChain(nameOrPath: string, env: Environment): MapNode[] {
 }
 
 function linkOf({ layers }: MapNode): Node | undefined {
-  const link = valueIn(layers.flat(), 'extends')
+  // A misspelt key is reported later, but followed now: without its parent, all of a child looks wrong.
+  const link = valueIn(layers.flat(), 'extends') ?? valueIn(layers.flat(), 'extend')
   return link?.kind === 'null' ? undefined : link
-}
-
-function builtInFile(name: string): string | undefined {
-  const found = builtInProfiles().find(builtIn => builtIn === name.trim().toLowerCase())
-  return found && join(BUILT_IN, `${found}.yaml`)
 }
 
 function readProfile(file: string, name: string, env: Environment, refuse: (fault: Fault) => Error): MapNode {

@@ -58,6 +58,9 @@ export function knownKeys(
 
 function unknownKey(key: string, value: Node, fix: string): Fault {
   if (lacksSpace(key)) return NO_SPACE
+  if (/[a-z]/i.test(key) && /\p{Script=Cyrillic}/u.test(key)) {
+    return { code: 'UNKNOWN_KEY', message: `This key mixes Latin and Cyrillic letters. ${fix}` }
+  }
   const comma = value.kind === 'null' ? ' Inside { }, a value with a comma needs quotes.' : ''
   return { code: 'UNKNOWN_KEY', message: `There is no such key here. ${fix}${comma}` }
 }

@@ -50,7 +50,8 @@ export function readOutput(device: Device<OutputShape>, problems: Problems): Out
   }
   if (!failed.has('safe')) {
     for (const [key, message] of contradictions(output)) {
-      problems.add([...path, key], { code: 'BAD_LIMIT', message })
+      const at = problems.placeOfConflict([...path, key], [...path, key === 'minOff' ? 'maxOff' : 'safe'])
+      problems.add([...path, key], { code: 'BAD_LIMIT', message }, at)
     }
   }
   return output

@@ -1,4 +1,5 @@
 import { HerculesError } from '../runtime/errors.ts'
+import { BUILT_IN_FOLDER } from './built-in.ts'
 import { MASK, maskAddresses } from './secrets.ts'
 import type { Fault, Node, Place } from './tree.ts'
 
@@ -73,6 +74,12 @@ export class Problems {
     return known.find(Boolean) ?? { file: this.#files[0] ?? '', line: 1, column: 1 }
   }
 
+  /** Where to report `path` when it conflicts with `other`: in the child, if that is where `other` was set. */
+  placeOfConflict(path: Path, other: Path): Place {
+    const [own, rival] = [this.placeOf(path), this.#sources.get(JSON.stringify(other))?.at]
+    return rival && rival.file !== own.file && this.compare(own, rival) < 0 ? rival : own
+  }
+
   /** Parents before children, then from the top of the file down. */
   compare(a: Place, b: Place): number {
     const generation = this.#files.indexOf(b.file) - this.#files.indexOf(a.file)
@@ -84,7 +91,11 @@ export class Problems {
     const node = this.nodeAt(path)
     // A message may quote any part of the value, so all of it goes but the advice.
     const safe = node?.kind === 'text' && node.secret ? hideValue(message, node.text) : message
-    this.#found.push({ ...at, path: pathText(path), code, message: maskAddresses(safe) })
+    const inherited = at.file !== this.#files[0] && at.file.startsWith(BUILT_IN_FOLDER)
+    const advice = inherited
+      ? ' This line is built in: replace it in your own profile, or set it to null there.'
+      : ''
+    this.#found.push({ ...at, path: pathText(path), code, message: maskAddresses(safe) + advice })
   }
 
   /** Whatever else is found at or under `path` would only follow from what was already said. */

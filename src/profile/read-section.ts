@@ -1,7 +1,7 @@
 /** Reads a top-level key that a service owns. */
 import * as v from 'valibot'
 import { pathOf, reportIssues } from './issues.ts'
-import type { Problems } from './problems.ts'
+import type { Path, Problems } from './problems.ts'
 import type { BaseProfile } from './profile.ts'
 import type { Section, SectionProblem } from './section.ts'
 import { show } from './show.ts'
@@ -24,21 +24,57 @@ export function readSection(
   const input = node && tidy(section.schema, node, [key], problems)
   const whole = v.safeParse(section.schema, input)
   reportIssues(whole.issues ?? [], [key], problems)
-  const sound = whole.success ? whole : v.safeParse(section.schema, withoutFaulty(input, whole.issues))
-  for (const problem of (sound.success && section.check?.(sound.output, profile)) || []) {
+  const found = whole.success
+    ? (section.check?.(whole.output, profile) ?? [])
+    : checkWhatIsSound(section, input, whole.issues.map(pathOf), profile)
+  for (const problem of found) {
     if (!mentions(problem, doubtful, problems)) problems.add(problem.path, problem)
   }
-  return {
-    config: whole.output,
-    shown: whole.success ? show(section.schema, input, [key], problems) : undefined,
-  }
+  const shown = whole.success ? show(section.schema, input, [key], problems) : undefined
+  return { config: whole.output, shown }
 }
 
-/** Lets the good rules be checked against the devices while a bad one is being reported. */
-function withoutFaulty(input: unknown, issues: readonly v.BaseIssue<unknown>[]): unknown {
-  if (typeof input !== 'object' || input === null || Array.isArray(input)) return input
-  const faulty = new Set(issues.map(issue => pathOf(issue)[0]))
-  return Object.fromEntries(Object.entries(input).filter(([key]) => !faulty.has(key)))
+/** Checks a section without its faulty values or, if it needs them, without the entries that hold them. */
+function checkWhatIsSound(
+  section: Section<unknown>,
+  input: unknown,
+  faulty: readonly Path[],
+  profile: BaseProfile,
+): readonly SectionProblem[] {
+  const check = (part: unknown): readonly SectionProblem[] | undefined => {
+    const { success, output } = v.safeParse(section.schema, part)
+    return success ? section.check?.(output, profile) : undefined
+  }
+  const damaged = new Set(faulty.map(([entry]) => entry))
+  // An entry that lost a key may seem incomplete, but a name in it that means nothing is wrong either way.
+  const stands = ({ path, code }: SectionProblem): boolean =>
+    !damaged.has(path[1]) || code.startsWith('UNKNOWN_')
+  const found = check(without(input, faulty))
+  if (found) return found.filter(stands)
+  if (!Array.isArray(input))
+    return (
+      check(
+        without(
+          input,
+          faulty.map(path => path.slice(0, 1)),
+        ),
+      )?.filter(stands) ?? []
+    )
+  const kept = [...input.keys()].filter(index => !damaged.has(index))
+  return (check(kept.map((index): unknown => input[index])) ?? []).flatMap(problem => {
+    const index = kept[Number(problem.path[1])]
+    return index === undefined ? [] : { ...problem, path: problem.path.with(1, index) }
+  })
+}
+
+/** Only keys are dropped, so that list items keep their numbers: a faulty item takes its whole list along. */
+function without(input: unknown, paths: readonly Path[]): unknown {
+  if (typeof input !== 'object' || input === null) return input
+  const under = (key: string | number): Path[] =>
+    paths.filter(([first]) => first === key).map(path => path.slice(1))
+  if (Array.isArray(input)) return input.map((item, index) => without(item, under(index)))
+  const kept = Object.entries(input).filter(([key]) => !under(key).some(rest => rest.every(Number.isInteger)))
+  return Object.fromEntries(kept.map(([key, value]) => [key, without(value, under(key))]))
 }
 
 /** The value at fault tells which device a problem is about. A message may also list devices to choose from. */

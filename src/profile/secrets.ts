@@ -3,7 +3,7 @@
 export const MASK = '***'
 
 export function isSecretName(variable: string): boolean {
-  return /key|token|secret|pass|pwd|credential|auth|hook/i.test(variable)
+  return /token|secret|passw|credential|(key|hook)(_|\d|$)|(^|_)(pass|pwd|auth)(_|\d|$)/i.test(variable)
 }
 
 /** Hides the parts of any address in `text` that can carry a key: user, query values, long path segments. */

@@ -34,7 +34,8 @@ export function readSensor(
   const { maxAge = Math.max(3 * every, LEAST_DEFAULT_MAX_AGE) } = values
   if (maxAge <= every && failed.size === 0) {
     const message = `A reading would go stale before the next one, which comes every ${formatDuration(every)}. Make maxAge longer than that.`
-    problems.add([...path, 'maxAge'], { code: 'BAD_DURATION', message })
+    const at = problems.placeOfConflict([...path, 'maxAge'], [...path, 'every'])
+    problems.add([...path, 'maxAge'], { code: 'BAD_DURATION', message }, at)
   }
   const [only, another] = Object.entries(readings)
   const { names, channels, shown } =

@@ -27,7 +27,11 @@ export function show(schema: Schema, given: unknown, path: Path, problems: Probl
     case 'record':
       return Object.fromEntries(Object.keys(input).map(key => [key, child(parts.value, key)]))
     case 'array':
-      return (input as unknown[]).map((_, index) => child(parts.item, index))
+      return showList(
+        schema,
+        input,
+        (input as unknown[]).map((_, index) => child(parts.item, index)),
+      )
     case 'tuple':
       return parts.items.map(child)
     case 'union':
@@ -35,6 +39,13 @@ export function show(schema: Schema, given: unknown, path: Path, problems: Probl
     case 'leaf':
       return showLeaf(schema, input, child)
   }
+}
+
+/** A list of words may be sorted or spelled out as a whole, as `weekends` is into days. */
+function showList(schema: Schema, input: unknown, items: readonly unknown[]): unknown {
+  const value = v.parse(schema, input)
+  const words = Array.isArray(value) && value.every(item => typeof item === 'string')
+  return words && !JSON.stringify(items).includes(MASK) && accepts(schema, value) ? value : items
 }
 
 /** The value as read, if a profile could say it that way; otherwise as typed. */

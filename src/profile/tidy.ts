@@ -87,7 +87,9 @@ function wrongLength(length: number): Fault {
 
 /** Our own fields read text. Valibot's plain schemas, which a custom driver may use, need it converted. */
 function tidyText(schema: Schema, node: TextNode, path: Path, problems: Problems): unknown {
-  if (notesOf(schema).prose && /\d/.test(node.afterHash ?? '')) return refuse(path, HASH, problems)
+  // `Fridge #2` is a name, where `soil < 30 #dry` has a comment.
+  const numbered = /\D#\d$/.test(`${node.text}#${node.afterHash}`)
+  if (numbered && notesOf(schema).prose) return refuse(path, HASH, problems)
   const text = node.text.trim()
   if (schema.type === 'number') return Number.isNaN(readNumber(text)) ? text : readNumber(text)
   if (schema.type === 'boolean') return accepts(flag(), text) ? v.parse(flag(), text) : text

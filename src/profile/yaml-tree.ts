@@ -3,34 +3,16 @@ import { isAlias, isMap, isScalar, isSeq, LineCounter, parseDocument } from 'yam
 import type { ParsedNode, Scalar, YAMLError, YAMLMap } from 'yaml'
 import { type Environment, substitute } from './environment.ts'
 import { fatal, ProfileError } from './problems.ts'
+import { forParser, unshield } from './source-text.ts'
 import { type Entry, itemsOf, type MapNode, type Node, type Place } from './tree.ts'
 import { explain, isHarmless, lacksSpace, NO_SPACE } from './yaml-errors.ts'
 
 const MAX_DEPTH = 32
 const MAX_VALUES = 20_000
 
-/** Inside `${…}` these would end the value, so the parser sees Unicode non-characters in their place. */
-const SYNTAX = '{}[],:#'
-const FIRST_STAND_IN = 0xfdd0
-
-function shield(source: string): string {
-  return source.replace(/\$\{[^{}\n"']*\}/g, reference =>
-    reference.replace(/[{}[\],:#]/g, sign => String.fromCharCode(FIRST_STAND_IN + SYNTAX.indexOf(sign))),
-  )
-}
-
-function unshield(text: string): string {
-  return text.replace(/[\ufdd0-\ufdd6]/g, standIn => SYNTAX.charAt(standIn.charCodeAt(0) - FIRST_STAND_IN))
-}
-
-/** Text pasted from a web page or a chat brings spaces that are not spaces, and marks that cannot be seen. */
-function plainSpaces(source: string): string {
-  return source.replace(/\p{Zs}/gu, ' ').replace(/[\u00ad\u200b\u200e\u200f\u2060\ufeff]/g, '')
-}
-
 /** Throws a `ProfileError` if the text is not a YAML map. */
 export function parseProfile(text: string, file: string, env: Environment): MapNode {
-  return new TreeBuilder(shield(plainSpaces(text.normalize('NFC'))), file, env).build()
+  return new TreeBuilder(forParser(text), file, env).build()
 }
 
 class TreeBuilder {

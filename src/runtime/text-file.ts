@@ -82,7 +82,9 @@ function readsAsRussian(text: string): boolean {
   const letters = rest.replace(/[^а-яё]/gi, '')
   if (letters === '') return !rest.includes('№')
   const vowels = letters.replace(/[^аеёиоуыэюя]/gi, '')
-  return /[а-яё]{3}/.test(rest) && !/[а-яё][А-ЯЁ]{2}/.test(rest) && vowels.length >= letters.length * 0.3
+  // A capital inside a word gives another alphabet away, unless it follows a unit's prefix: кВт.
+  const strayCapital = /[а-яё]{2}[А-ЯЁ]|[а-яё][А-ЯЁ]{2}/.test(rest)
+  return /[а-яё]{3}/.test(rest) && !strayCapital && vowels.length >= letters.length * 0.3
 }
 
 function notText(path: string): HerculesError {

@@ -1,0 +1,44 @@
+/** Undoes what editors and chats do to a profile's text. Every line keeps its number. */
+
+/** Inside `${…}` these would end the value, so the parser sees Unicode non-characters in their place. */
+const SYNTAX = '{}[],:#'
+const FIRST_STAND_IN = 0xfdd0
+
+export function forParser(text: string): string {
+  return shield(withoutTabs(withoutWrapping(plainCharacters(text))))
+}
+
+/** Spaces that are not spaces, marks that cannot be seen, and the wide letters of East Asian keyboards. */
+function plainCharacters(text: string): string {
+  return text
+    .normalize('NFC')
+    .replace(/\p{Zs}/gu, ' ')
+    .replace(/[\u00ad\u200b\u200e\u200f\u2060\ufeff]/g, '')
+    .replace(/[０-９Ａ-Ｚａ-ｚ]/g, wide => wide.normalize('NFKC'))
+}
+
+/** A Markdown fence that was copied along, or a `---` that starts no second document. */
+function withoutWrapping(text: string): string {
+  return (
+    text
+      .replace(/^```\w* *$/gm, '')
+      .trimEnd()
+      .replace(/\n---$/, '') + '\n'
+  )
+}
+
+/** Tabs alone indent clearly. Mixed with spaces they depend on the editor, and the parser refuses them. */
+function withoutTabs(text: string): string {
+  return /^\t* [ \t]*[^\s#]/m.test(text) ? text : text.replace(/^\t+/gm, tabs => '  '.repeat(tabs.length))
+}
+
+function shield(text: string): string {
+  return text.replace(/\$\{[^{}\n"']*\}/g, reference =>
+    reference.replace(/[{}[\],:#]/g, sign => String.fromCharCode(FIRST_STAND_IN + SYNTAX.indexOf(sign))),
+  )
+}
+
+/** Gives a parsed value its `${…}` back. */
+export function unshield(text: string): string {
+  return text.replace(/[\ufdd0-\ufdd6]/g, standIn => SYNTAX.charAt(standIn.charCodeAt(0) - FIRST_STAND_IN))
+}
