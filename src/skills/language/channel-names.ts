@@ -31,7 +31,7 @@ export function nameChannels(sensors: readonly NamedSensor[], lexicon: Lexicon):
     find(words) {
       const spelled = entries.filter(entry => entry.names.some(name => name.isSpelled(words)))
       if (spelled.length > 0) return spelled.map(entry => entry.id)
-      const terms = lexicon.termsOf(words) ?? []
+      const terms = lexicon.termsOf(words)?.filter(term => term !== 'sensor') ?? []
       const whole = fitting(entries, terms)
       return whole.length > 0 ? whole : fitting(entries, withoutPadding(terms))
     },
@@ -63,7 +63,7 @@ function withoutPadding(terms: readonly string[]): string[] {
   const hasQuantity = terms.some(
     term => term !== 'level' && (term in QUANTITY_WORDS || !(term in MEDIUM_WORDS)),
   )
-  return terms.filter(term => term !== 'sensor' && !(term === 'level' && hasQuantity))
+  return terms.filter(term => term !== 'probe' && !(term === 'level' && hasQuantity))
 }
 
 function describe(channel: NamedChannel, sensor: NamedSensor, lexicon: Lexicon): Entry {

@@ -5,11 +5,14 @@ import * as russian from './russian/index.ts'
 /** What is the same in every language. Each language supplies the rules that these refer to. */
 const SHARED: Rules = {
   fillers: '[<filler> [<filler> [<filler> [<filler>]]]]',
-  sentence: '<lead>* (<question> | @switch <reason-before>* <command> <reason-after>*) <tail>* $',
-  'reason-before': '<reason> [<therefore>] [<lead>]',
-  'reason-after': '[<tail>] [<because>] <reason>',
+  sentence:
+    '<lead>* (<preamble>* (<question> | @switch <command>) <postscript>* | @switch <brief>) <tail>* $',
+  preamble: '(<reason> [<therefore>] | <remark> (, | <therefore>)) [<lead>]',
+  postscript: '[<tail>] ([<because>] <reason> | (, [<because>] | <because>) <remark>)',
+  // With no verb, "pump on" is too easily part of something else: "I have the pump on".
+  brief: '[<reason> ,] <terse> [, <reason>]',
   note: '<lead>* <note-opening>',
-  'note-end': ', (<please> | <thanks>) $',
+  'note-end': '(<note-closing> [<please>] [<thanks>] | , (<please> | <thanks>)) $',
 }
 
 export const GRAMMARS: readonly Grammar[] = [english, russian].map(parts =>

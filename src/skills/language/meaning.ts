@@ -23,8 +23,8 @@ const PERIODS = [
 const TODAY: Period = { name: 'today' }
 
 export function meaningOf(marks: Marks, asked: boolean, names: Names): Intent | undefined {
-  // Only the question mark tells "насос работает?" from a remark.
-  if (marks.includes('if-asked') && !asked) return undefined
+  // Only a question mark, a "скажи" or an "или нет" makes a question of "насос работает".
+  if (marks.includes('if-asked') && !asked && !marks.includes('asking')) return undefined
   if (marks.includes('switch')) return asked && !marks.includes('polite') ? undefined : switchIn(marks, names)
   const kind = tagAmong(marks, ['status', 'help', 'alerts', 'acknowledge'])
   if (kind) return kind === 'acknowledge' && asked && !marks.includes('polite') ? undefined : { kind }
@@ -39,7 +39,7 @@ function switchIn(marks: Marks, names: Names): Intent | undefined {
   const on = !marks.includes('off') && percent !== 0
   if (forMs !== undefined && !isSpan(forMs)) return undefined
   if (percent !== undefined && percent > 100) return undefined
-  if (marks.includes('everything') && on) return undefined
+  if (on && tagAmong(marks, ['everything', 'if-off'])) return undefined
   if (marks.includes('if-polite') && !marks.includes('polite')) return undefined
 
   const groups = outputsIn(marks, names)

@@ -1,8 +1,14 @@
+import { OUTPUT_KINDS } from '../../profile/profile.ts'
 import { GRAMMARS } from './grammars.ts'
-import { createMatcher } from './match.ts'
-import { MAX_LENGTH, numberIn, tokenize } from './tokens.ts'
+import { createMatcher, type Matcher } from './match.ts'
+import { meaningOf } from './meaning.ts'
+import { learnNames, type Names, type Phrase } from './phrases.ts'
+import { MAX_LENGTH, numberIn, type Sentence, tokenize } from './tokens.ts'
 
-const NO_NAMES = { place: () => [], output: () => [], channel: () => [] }
+type Matchers = readonly Matcher<Phrase>[]
+
+/** One output of each kind, so that "fan off" is seen to be an order. */
+let typicalNames: Names | undefined
 
 /**
  * Whether the text tells the agent to do something now, whatever that is. False for a question, a negation,
@@ -10,24 +16,37 @@ const NO_NAMES = { place: () => [], output: () => [], channel: () => [] }
  */
 export function isPlainCommand(text: string): boolean {
   if (text.length > MAX_LENGTH) return false
-  const { tokens, asked } = tokenize(text)
-  if (!tokens.every(({ word }) => /^[a-zа-я'%°]+$/.test(word) || numberIn(word) !== undefined)) return false
-  const matchers = GRAMMARS.map(grammar => createMatcher(grammar, tokens, NO_NAMES))
+  const names = (typicalNames ??= learnNames({
+    sensors: [],
+    outputs: OUTPUT_KINDS.map(kind => ({ id: kind, kind, names: [], dimmable: true })),
+  }))
+  const sentence = tokenize(text)
+  const phrases = names.phrasesIn(sentence.tokens)
+  const matchers = GRAMMARS.map(grammar => createMatcher(grammar, sentence.tokens, phrases))
+  const isKnownOrder = matchers
+    .flatMap(matcher => matcher.matches('sentence', 0))
+    .some(({ marks }) => marks.includes('switch') && meaningOf(marks, sentence.asked, names))
+  return isKnownOrder || (opensWithOrder(sentence, matchers) && !raisesDoubt(sentence, matchers))
+}
 
-  // Set phrases are blameless: the "не" of "не мог бы ты", the "if" of "if you don't mind".
-  const courtesies = tokens.flatMap((_, at) =>
-    matchers.flatMap(matcher => matcher.matches('courtesy', at).map(match => ({ ...match, at }))),
-  )
-  const isExcused = (i: number): boolean => courtesies.some(({ at, end }) => at <= i && i < end)
-  const isDoubtful = (at: number): boolean =>
-    matchers.some(matcher => matcher.matches('doubt', at).length > 0)
-  if (tokens.some((_, at) => isDoubtful(at) && !isExcused(at))) return false
-
-  // A request may end in a question mark, but only in one: "Could you turn it on? Is that wise?"
+function opensWithOrder({ text, asked }: Sentence, matchers: Matchers): boolean {
   const orders = matchers.flatMap(matcher => matcher.matches('plain-order', 0))
-  if (!asked) return orders.length > 0
+  if (orders.length === 0 || !asked) return orders.length > 0
   const isRequest =
     orders.some(({ marks }) => marks.includes('polite')) ||
-    (orders.length > 0 && matchers.some(matcher => matcher.occurs('question-tag', 0)))
-  return isRequest && text.split(/\?+/).length === 2
+    matchers.some(matcher => matcher.occurs('question-tag', 0))
+  // A request may have a question mark, but only one: "Could you turn it on? Would that be wise?"
+  return isRequest && text.split(/[?？]+/).length === 2
+}
+
+function raisesDoubt({ tokens }: Sentence, matchers: Matchers): boolean {
+  const endsOf = (rule: string, at: number): number[] =>
+    matchers.flatMap(matcher => matcher.matches(rule, at)).map(match => match.end)
+  // Set phrases are blameless: the "не" of "не мог бы ты", the "if" of "if you don't mind".
+  let excusedUntil = 0
+  return tokens.some(({ word }, at) => {
+    excusedUntil = Math.max(excusedUntil, ...endsOf('courtesy', at))
+    const isPlainWord = /^[a-zа-я'%°]+$/.test(word) || numberIn(word) !== undefined
+    return !isPlainWord || (at >= excusedUntil && endsOf('doubt', at).length > 0)
+  })
 }

@@ -1,30 +1,58 @@
-/** Sentences about the agent's memory: an opening that the grammar knows, then the owner's own words. */
+/** Sentences about the agent's memory: the owner's own words, between an opening and a closing that the grammar knows. */
 import type { Intent } from './intent.ts'
-import type { Matcher } from './match.ts'
+import type { Match, Matcher } from './match.ts'
 import type { Sentence } from './tokens.ts'
 
-export function noteIn({ text, tokens, asked }: Sentence, matcher: Matcher<object>): Intent | undefined {
-  const [opening] = matcher.matches('note', 0).toSorted((a, b) => b.end - a.end)
-  if (!opening) return undefined
-  const from = opening.end
-  const closing = tokens.findIndex((_, at) => at > from && matcher.matches('note-end', at).length > 0)
-  const words = tokens.slice(from, closing < 0 ? undefined : closing)
-  const said = trimEnd(text.slice(words[0]?.offset ?? text.length, tokens[closing]?.offset))
+const KINDS = ['remember', 'recall', 'forget'] as const
+
+export function noteIn(sentence: Sentence, matcher: Matcher<object>): Intent | undefined {
+  const { text, tokens, asked } = sentence
+  const frame = frameOf(sentence, matcher)
+  if (!frame) return undefined
+  const { kind, from, to, isPolite } = frame
+  const words = tokens.slice(from, to)
+  const said = trimEnd(text.slice(words[0]?.offset ?? text.length, tokens[to]?.offset))
   const isVague = words.every((_, i) =>
     matcher.matches('vague', from + i).some(({ end }) => end === from + i + 1),
   )
 
   // "…and turn on the pump" must not vanish into a note.
   if (matcher.occurs('further-order', from)) return undefined
-  if (opening.marks.includes('recall')) return { kind: 'recall', query: isVague ? '' : said }
-  if (isVague || (asked && !opening.marks.includes('polite'))) return undefined
-  if (opening.marks.includes('remember')) {
-    const isReminder = matcher.matches('reminder', from).length > 0
-    return isReminder ? undefined : { kind: 'remember', fact: said }
-  }
+  if (kind === 'recall') return { kind, query: isVague ? '' : said }
+  if (isVague || (asked && !isPolite)) return undefined
+  if (kind === 'remember')
+    return matcher.matches('reminder', from).length > 0 ? undefined : { kind, fact: said }
   // What is deleted is gone, so a second clause ("forget it, I'll do it myself") is one too many.
   const isOneClause = words.slice(1).every(token => !token.afterPause) && !matcher.occurs('proviso', from)
-  return isOneClause ? { kind: 'forget', query: said } : undefined
+  return isOneClause ? { kind, query: said } : undefined
+}
+
+interface Frame {
+  readonly kind: (typeof KINDS)[number]
+  /** The tokens of the owner's own words. */
+  readonly from: number
+  readonly to: number
+  readonly isPolite: boolean
+}
+
+/** The longest opening wins. Some count only with their closing: "erase … from your memory". */
+function frameOf({ tokens }: Sentence, matcher: Matcher<object>): Frame | undefined {
+  const closings = tokens.flatMap((_, at) =>
+    matcher.matches('note-end', at).map(({ marks }) => ({ at, marks })),
+  )
+  function complete({ end: from, marks }: Match<object>): Frame[] {
+    const kind = KINDS.find(name => marks.includes(name))
+    const needsClosing = marks.includes('if-closed')
+    const closing = closings.find(
+      ({ at, marks: its }) => at > from && (!needsClosing || its.includes(kind ?? '')),
+    )
+    if (!kind || (needsClosing && !closing)) return []
+    return [{ kind, from, to: closing?.at ?? tokens.length, isPolite: marks.includes('polite') }]
+  }
+  return matcher
+    .matches('note', 0)
+    .flatMap(complete)
+    .sort((a, b) => b.from - a.from)[0]
 }
 
 function trimEnd(text: string): string {

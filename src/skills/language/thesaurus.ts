@@ -6,9 +6,9 @@ export const KIND_WORDS: Readonly<Record<OutputKind, string>> = {
   valve:
     'valve, tap, faucet, solenoid, solenoid valve, клапан, электроклапан, кран, краник, вентиль, задвижка',
   fan: `fan, ventilator, ventilation, blower, extractor, exhaust,
-    вентилятор, вентиляторчик, вентиляция, вытяжка, обдув, проветривание`,
-  heater: `heater, heating, heat, radiator,
-    обогреватель, обогрев, нагреватель, нагрев, подогрев, отопление, отопитель, печка, грелка, тэн`,
+    вентилятор, вентиляторчик, вентик, вентиляция, вытяжка, обдув, проветривание`,
+  heater: `heater, heating, heat, radiator, space heater,
+    обогреватель, обогрев, нагреватель, нагрев, подогрев, отопление, отопитель, печка, грелка, обогревалка, тэн`,
   cooler: 'cooler, cooling, chiller, охладитель, охлаждение',
   light: `light, lamp, lighting, bulb, light bulb,
     свет, лампа, лампочка, светильник, освещение, подсветка, досветка`,
@@ -67,8 +67,8 @@ export const QUANTITY_WORDS: Readonly<Record<Quantity, string>> = {
 /** What a quantity may be measured in. */
 export const MEDIUM_WORDS = {
   air: 'air, ambient, atmospheric, barometric, воздух, атмосферный',
-  soil: 'soil, ground, earth, dirt, почва, земля, грунт, субстрат',
-  water: 'water, вода, водичка, водяной',
+  soil: 'soil, ground, earth, dirt, почва, земля, земелька, грунт, субстрат',
+  water: 'water, вода, водичка, водица, водяной',
   tank: 'tank, barrel, reservoir, бак, бочка, резервуар',
   outside: 'outside, outdoor, улица, уличный, наружный, снаружи',
   cpu: 'cpu, processor, процессор, проц',
@@ -99,17 +99,20 @@ export const OTHER_WORDS = {
   internet: 'internet, network, интернет, инет',
   mains: 'mains, electricity, сеть, электричество',
   usage: 'usage, use, consumption, draw, load, потребление, расход, нагрузка, загрузка, использование',
-  sensor: 'sensor, probe, gauge, meter, reading, value, датчик, сенсор, зонд, щуп, показание, значение',
+  sensor: 'sensor, gauge, meter, reading, value, датчик, сенсор, показание, значение',
+  probe: 'probe, зонд, щуп',
+  bed: 'bed, pot, грядка, горшок',
   north: 'north, northern, северный',
   south: 'south, southern, южный',
   east: 'east, eastern, восточный',
   west: 'west, western, западный',
 } as const
 
-/** Terms that fit a channel of this quantity although its owner never wrote them. */
-export const IMPLIED_TERMS: Readonly<Partial<Record<Quantity, readonly string[]>>> = {
+/** A channel with the term on the left also answers to those on the right, although its owner never wrote them. */
+export const IMPLIED_TERMS: Readonly<Record<string, readonly string[]>> = {
+  water: ['tank'],
   humidity: ['moisture'],
-  moisture: ['soil', 'humidity'],
+  moisture: ['soil', 'bed', 'humidity'],
   co2: ['quality'],
   illuminance: ['light'],
   pm1: ['dust', 'quality'],

@@ -2,9 +2,10 @@ import type { Rules } from '../pattern.ts'
 
 /** Tells an order from other talk when its object is unknown. */
 export const MOOD: Rules = {
-  'plain-order': `<lead>* [(<reason> | <remark>) [<therefore>] [<lead>] [<reason>]] ([<request>] [<urge>] <imperative>
+  'plain-order': `<lead>* <preamble>* [<statement>] ([<request>] [<urge>] <imperative>
     | (would | do) you mind @polite <gerund> | <wish> <word> [<word>] <wanted>)`,
-  remark: '(<it-is> | <i-am> | the <word> [<word>] <seems>) <word> [<word> [<word> [<word> [<word>]]]] ,',
+  statement:
+    '(<it-is> | <i-am> | the <word> [<word>] <seems>) <word> [<word> [<word> [<word> [<word>]]]] , [<therefore>]',
   imperative: `turn | switch | flip | flick | put | set | shut | open | close | <start> | <stop> | restart | reboot | reset
     | toggle | (fire | crank | spin | warm | heat | dry | light) [<word> [<word>]] (up | out) | power (on | off | up | down | cycle | it)
     | (water | heat | warm | cool | air | light | pump | mist | dry) (the | it | them | my | this | things | down | some)
@@ -14,8 +15,8 @@ export const MOOD: Rules = {
     'turning | switching | putting | starting | stopping | running | opening | closing | shutting | watering | cooling | warming',
 
   courtesy:
-    '<request> | <if-you-like> | <question-tag> | (would | do) you mind | <wish> | good (morning | afternoon | evening | night)',
-  doubt: '<negation> | <supposition> | <hearsay> | <later> | <inquiry>',
+    '<reason> | <request> | <if-you-like> | <question-tag> | (would | do) you mind | <wish> | good (morning | afternoon | evening | night)',
+  doubt: '<negation> | <supposition> | <hearsay> | <later> | <inquiry> | <description>',
   negation: `no | not | never | nope | nah | neither | nor | nothing | none | without | except | cannot
     | {do,does,did,is,are,was,were,wo,ca,could,would,should,must,need,have,has}n{'t,t}
     | cancel | scratch | nevermind | nvm | wait | hold | kidding | joking | joke | jk | lol | oops | forget | ignore | disregard
@@ -26,11 +27,11 @@ export const MOOD: Rules = {
   hearsay: `say{,s,ing} | said | tell{,s,ing} | told | ask{s,ed,ing} | wr{ote,ites,itten} | reads | typed | shout{s,ed} | yell{s,ed}
     | suggest{s,ed} | according | quote | mean{,s,t} | phrase | command | sentence | words | translate | was | were | did`,
   later: `later | soon | tomorrow | tonight | overnight | after{,wards} | before | then | eventually | sometime{,s} | someday | next
-    | every | each | daily | hourly | nightly | weekly | always | schedule{,d} | timer | remind{,er} | remember | will | i'll
+    | every | each | daily | hourly | nightly | weekly | always | all the time | schedule{,d} | timer | remind{,er} | remember | will | i'll
     | morning~ | afternoon~ | evening~ | (at | for) night | noon | midday | midnight | dawn | dusk | sun{rise,set,down} | bedtime | weekend~
     | {mon,tues,wednes,thurs,fri,satur,sun}day{,s} | o'clock | pm | <number> am | from now | ago | yesterday | lunch{,time} | dinner
     | (in | within) [<roughly>] (<count> | few) | (at | by | around | from) (<clock-hour> | half past | quarter)`,
   'clock-hour': '<number> ($ | , | and | to | am | sharp | today | for | in | on | <number>)',
-  inquiry:
-    'why | how | what{,s} | which | who | where | (is | are | does | do | can | shall) (it | that | you | i | we) <word>',
+  inquiry: `why | how | what{,s} | which | who | where | (is | are | does | do | can | shall) (it | that | you | i | we) <word>`,
+  description: `<imperative> [<word> [<word>]] (<is> | has | seems | looks | keeps | takes | sounds | works | broke)`,
 }
