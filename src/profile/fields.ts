@@ -167,7 +167,7 @@ export function dailyWindow(): Field<DailyWindow> {
   return shownAs(field, ({ from, to }) => `${formatTimeOfDay(from)}-${formatTimeOfDay(to)}`)
 }
 
-export function formatTimeOfDay(minutes: number): string {
+function formatTimeOfDay(minutes: number): string {
   return [Math.floor(minutes / 60), minutes % 60].map(part => String(part).padStart(2, '0')).join(':')
 }
 

@@ -122,6 +122,8 @@ class TreeBuilder {
 
   #scalar(yaml: Scalar.Parsed, at: Place): Node {
     const text = textOf(yaml)
+    // Long text counts for more, or aliases could repeat it without bound.
+    this.#values += Math.floor(text.length / 100)
     if (yaml.type !== 'PLAIN') return substitute({ kind: 'text', at, text }, this.#env)
     const afterHash = /^ ?#(\S)/.exec(this.#source.slice(yaml.range[1], yaml.range[1] + 3))?.[1]
     if (yaml.anchor && yaml.source === '') {

@@ -11,7 +11,7 @@ const CONTROL = /[^\P{Cc}\t\n\r\f\x7f-\x9f]/u
 export function readTextFile(path: string, { maxBytes }: { readonly maxBytes: number }): string {
   const text = decode(readBytes(path, maxBytes), path)
     .replace(/^\ufeff+/, '')
-    .replace(/\r+\n|\r/g, '\n')
+    .replace(/\r\r?\n|\r/g, '\n')
   const body = text.trimEnd().endsWith(CTRL_Z) ? text.slice(0, text.lastIndexOf(CTRL_Z)) : text
   if (CONTROL.test(body) || body.startsWith('%PDF-')) throw notText(path)
   if (body.startsWith('{\\rtf')) {

@@ -112,6 +112,7 @@ t.test('size, depth and aliases are bounded', async t => {
   await refusesEach(t, [
     [`x-0: &a0 [1]\n${bomb.join('\n')}`, 'TOO_COMPLEX', /alias/],
     [`x-a: ${'['.repeat(50)}${']'.repeat(50)}`, 'TOO_COMPLEX', /32 levels/],
+    [`x-a: &a ${'a'.repeat(100_000)}\nx-b: [${'*a,'.repeat(99)}]`, 'TOO_COMPLEX', /alias/],
     ['agent: &a { name: *a }', 'BAD_YAML', /anchor/],
     ['#'.repeat(300_000), 'FILE_TOO_LARGE', /262144/],
     [devices(...Array.from({ length: 201 }, (_, n) => `d${n}: { driver: system }`)), 'TOO_COMPLEX', /200/],
