@@ -1,10 +1,11 @@
 import type { Store } from '../store/store.ts'
 import type { Stamp } from '../store/timeline.ts'
 import { later, type NewGap } from './gap-writer.ts'
+import { SAMPLES_PER_PACK } from './packs.ts'
 import type { NewSample } from './sample-writer.ts'
 
 /** The store counts changes, not samples, when it bounds its memory and the length of a transaction. */
-const ENTRIES_PER_BATCH = 10
+const ENTRIES_PER_BATCH = SAMPLES_PER_PACK
 
 /** What one event adds to the log. */
 export interface Entry extends Omit<NewSample, 'value'> {

@@ -2,6 +2,7 @@
 import type { Store } from '../store/store.ts'
 import type { Stamp } from '../store/timeline.ts'
 import { type GapWriter, later } from './gap-writer.ts'
+import { readSamples } from './packs.ts'
 import type { ChannelInfo } from './records.ts'
 import type { Ending } from './rollups.ts'
 
@@ -48,7 +49,7 @@ export function noteLostEnding(
 /** The oldest sample, if damage took every block or every roll-up of the epochs before this one. */
 function firstUnreachable(store: Store): Stamp | undefined {
   return store.get<Stamp>(
-    `SELECT at, NULL AS era FROM (SELECT * FROM samples ORDER BY id LIMIT 1), history_state s
+    `SELECT at, NULL AS era FROM (SELECT * FROM sample_packs ORDER BY last_id LIMIT 1), history_state s
     WHERE (SELECT count(*) FROM sample_blocks WHERE epoch = s.epoch) = 1
       AND at < (SELECT start FROM sample_blocks WHERE epoch = s.epoch)
       AND NOT EXISTS (SELECT 1 FROM sample_blocks b JOIN rollups ON block = b.id WHERE b.epoch != s.epoch)`,
@@ -91,29 +92,30 @@ export function auditStep(store: Store, gaps: GapWriter): boolean {
   return true
 }
 
+/** A second damage has the whole log audited again. */
+const NOTED = "SELECT 1 FROM gaps WHERE channel = ? AND to_at = ? AND cause = 'storage-failed'"
+
 function noteHoles(store: Store, gaps: GapWriter, { id: block, era, shift }: OldBlock, rollup: Rollup): void {
   const { channel, every } = rollup
-  const before = store.get<Stamp & { seq: number }>(
+  let before = store.get<Stamp & { seq: number }>(
     `SELECT last_seq AS seq, last_at + coalesce(correction, 0) AS at, era
     FROM sample_blocks CROSS JOIN rollups ON block = id AND channel = ? WHERE id < ? ORDER BY id DESC LIMIT 1`,
     channel,
     block,
   ) ?? { seq: rollup.first_seq - 1, at: rollup.first_at + shift - every, era }
-  // Each row is a sample that survived, or the place after the roll-up's last, with the sample before it.
-  const holes = store.all<{ id: number; lost: number; at: number; previousAt: number | null }>(
-    `SELECT * FROM (
-      SELECT id, seq - lag(seq, 1, @beforeSeq) OVER byId - 1 AS lost, at, lag(at) OVER byId AS previousAt
-      FROM (SELECT id, seq, at FROM samples WHERE id BETWEEN @first_id AND @last_id AND slot = @slot
-        UNION ALL SELECT @last_id + 1, @last_seq + 1, @last_at + @every)
-      WINDOW byId AS (ORDER BY id)
-    ) WHERE lost > 0`,
-    { ...rollup, beforeSeq: before.seq },
-  )
-  for (const { id, lost, at, previousAt } of holes) {
-    const from = later(previousAt === null ? before : { at: previousAt + shift, era }, every)
-    const known = "SELECT 1 FROM gaps WHERE channel = ? AND to_at = ? AND cause = 'storage-failed'"
-    if (store.get(known, channel, at + shift)) continue
-    const detail = `${lost} samples were in a damaged part of the database.`
-    gaps.add(channel, { from, cause: 'storage-failed', detail, lost }, { at: at + shift, era }, id)
+  const survivors = readSamples(store, rollup.first_id, rollup.last_id, rollup.slot)
+  const end = {
+    id: rollup.last_id + 1,
+    index: rollup.last_seq - rollup.first_seq + 1,
+    at: rollup.last_at + every,
+  }
+  for (const { id, index, at } of [...survivors, end]) {
+    const sample = { seq: rollup.first_seq + index, at: at + shift, era }
+    const lost = sample.seq - before.seq - 1
+    if (lost > 0 && !store.get(NOTED, channel, sample.at)) {
+      const detail = `${lost} samples were in a damaged part of the database.`
+      gaps.add(channel, { from: later(before, every), cause: 'storage-failed', detail, lost }, sample, id)
+    }
+    before = sample
   }
 }

@@ -2,16 +2,18 @@ import { HOUR } from '../runtime/duration.ts'
 import { HerculesError } from '../runtime/errors.ts'
 import { nearest } from '../runtime/nearest.ts'
 import type { Reader } from '../store/store.ts'
+import type { Stamp } from '../store/timeline.ts'
 import { type Bucket, Buckets } from './buckets.ts'
 import { gapsOf } from './gaps.ts'
 import type { ChannelInfo, Gap, LoggedChannel, Period, Sample } from './records.ts'
 import { type Part, partsOf, rowsOf, sampleOf, type Span, spansOf } from './spans.ts'
 import { add, summarise, type Summary, type Tally } from './tally.ts'
 
+const ALWAYS: Period = { from: -Infinity, to: Infinity }
 const DEFAULT_PAGE = 2000
 const LARGEST_PAGE = 10_000
 const MOST_POINTS = 5000
-/** What one query may cost, since it holds the event loop: rows of all channels passed over, and rows taken. */
+/** What one query may cost, since it holds the event loop: samples of all channels passed over, and samples taken. */
 const MOST_SCANNED = 250_000
 const MOST_CHARTED = 25_000
 
@@ -76,7 +78,7 @@ export class History {
     })
     for (const span of spansOf(this.#reader, channel, period, start.block)) {
       if (scanned > MOST_SCANNED) return pageUntil(position)
-      for (const row of rowsOf(this.#reader, span, period, start.id, limit + 1 - samples.length)) {
+      for (const row of rowsOf(this.#reader, span, period, start.id)) {
         if (samples.length === limit) return pageUntil(position)
         samples.push(sampleOf(span, row))
         position = { block: span.block, id: row.id }
@@ -125,18 +127,24 @@ export class History {
       .flatMap(({ at, value }) => (value === null ? [] : [{ at, value }]))
   }
 
-  /** The time of a channel's newest sample, or of the end of its newest gap if that is later. */
+  /** The time of a channel's newest sample, or of the end of its newest gap if that came after. */
   lastRecord(channel: string): { at: number; clockSynced: boolean } | undefined {
-    const row = this.#reader.get<{ at: number; era: number | null }>(
-      `WITH newest AS (SELECT * FROM rollups WHERE channel = @channel ORDER BY block DESC LIMIT 1)
-      SELECT era, coalesce(correction, 0) + coalesce(last_at,
-        (SELECT at FROM samples WHERE id >= first_id AND slot = newest.slot ORDER BY id DESC LIMIT 1), first_at) AS at
-      FROM newest JOIN sample_blocks ON id = block
-      UNION ALL SELECT to_era, to_at FROM gaps WHERE channel = @channel AND to_at IS NOT NULL
-      ORDER BY at DESC LIMIT 1`,
-      { channel },
+    const sql = 'SELECT block FROM rollups WHERE channel = ? ORDER BY block DESC LIMIT 1'
+    const [span] = spansOf(
+      this.#reader,
+      channel,
+      ALWAYS,
+      this.#reader.get<Pick<Span, 'block'>>(sql, channel)?.block,
     )
-    return row && { at: row.at, clockSynced: row.era === null }
+    const gap = this.#reader.get<Stamp>(
+      'SELECT to_at AS at, to_era AS era FROM gaps WHERE channel = ? AND to_id > ? ORDER BY id DESC LIMIT 1',
+      channel,
+      span?.lastId ?? 0,
+    )
+    if (gap) return { at: gap.at, clockSynced: gap.era === null }
+    if (!span) return undefined
+    const at = span.rollup?.lastAt ?? rowsOf(this.#reader, span, ALWAYS).at(-1)?.at ?? span.firstAt
+    return { at, clockSynced: span.era === null }
   }
 
   /** All that is kept of a period, at most an hour at a time. Nothing is held open between steps. */

@@ -144,6 +144,7 @@ export class Recorder {
     for (const entry of entries) {
       const { channel, at, era, value, gap } = entry
       if (gap) {
+        this.#samples.save()
         this.#gaps.open(channel.id, gap)
         this.#unbroken.delete(channel.id)
       }
@@ -153,6 +154,7 @@ export class Recorder {
       this.#gaps.close(channel.id, entry)
       this.#unbroken.add(channel.id)
     }
+    this.#samples.save()
   }
 
   #writeOutage(now: Stamp): void {

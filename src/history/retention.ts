@@ -3,9 +3,9 @@ import type { Stamp } from '../store/timeline.ts'
 import type { HistoryConfig } from './config.ts'
 import type { ChannelInfo } from './records.ts'
 
-/** What a sample takes in the file, with its share of the pages around it. */
-const SAMPLE_BYTES = 32
-const SAMPLES_PER_STEP = 5000
+/** About what a sample takes in the file: 17 bytes in a busy log, and 30 for a single channel read each minute. */
+const SAMPLE_BYTES = 20
+const SAMPLES_PER_STEP = 20_000
 const BLOCKS_PER_STEP = 50
 
 export interface Now extends Stamp {
@@ -25,14 +25,14 @@ export function timeThatFits(channels: readonly ChannelInfo[], { maxSize }: Hist
 
 /** Deletes a little of what is past keeping, inside a change, and says whether more remains. */
 export function pruneStep(store: Store, config: HistoryConfig, now: Now): boolean {
-  const newestId = store.get<{ id: number | null }>('SELECT max(id) AS id FROM samples')?.id ?? 0
+  const newestId = store.get<{ id: number | null }>('SELECT max(last_id) AS id FROM sample_packs')?.id ?? 0
   const tooMany = (block: Aged): boolean => (newestId - block.id) * SAMPLE_BYTES > config.maxSize
 
   const detailed = oldestWhile(store, 1, block => isOlder(block, config.keep, now) || tooMany(block))
   for (const { id } of detailed) store.run('UPDATE sample_blocks SET has_samples = 0 WHERE id = ?', id)
   const deleted = store.run(
-    `DELETE FROM samples WHERE id < min(
-      (SELECT min(id) FROM samples) + ${SAMPLES_PER_STEP},
+    `DELETE FROM sample_packs WHERE last_id < min(
+      (SELECT min(last_id) FROM sample_packs) + ${SAMPLES_PER_STEP},
       (SELECT id FROM sample_blocks WHERE has_samples ORDER BY id LIMIT 1))`,
   ).changes
 

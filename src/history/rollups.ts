@@ -1,5 +1,5 @@
 import type { Store } from '../store/store.ts'
-import type { SampleRow } from './spans.ts'
+import { type Packed, readSamples } from './packs.ts'
 import { add, hold, type Tally, tallyOf } from './tally.ts'
 
 interface OpenRollup {
@@ -17,25 +17,24 @@ export function finishRollups(store: Store): void {
   const open = store.all<OpenRollup>(
     'SELECT * FROM rollups WHERE block = (SELECT max(block) FROM rollups) AND last_id IS NULL',
   )
+  if (!open[0]) return
+  const slots = new Map(open.map(({ slot }) => [slot, new Array<Packed>()]))
+  for (const sample of readSamples(store, open[0].block, Infinity)) slots.get(sample.slot)?.push(sample)
   for (const { block, channel, slot, every, first_id, first_seq, first_at } of open) {
-    const rows = store.all<SampleRow>(
-      'SELECT id, seq, at, value FROM samples WHERE id >= ? AND slot = ? ORDER BY id',
-      first_id,
-      slot,
-    )
+    const samples = slots.get(slot) ?? []
     let total: Tally | undefined
-    for (const { at, value } of rows) {
+    for (const { at, value } of samples) {
       if (total) hold(total, at, every)
       total = add(total, tallyOf(at, value))
     }
     // Only damage leaves a roll-up with no sample.
-    const { id, seq } = rows.at(-1) ?? { id: first_id, seq: first_seq - 1 }
+    const { id, index } = samples.at(-1) ?? { id: first_id, index: -1 }
     store.run(
       `UPDATE rollups SET last_id = @id, last_seq = @seq, last_at = @lastAt, last_value = @lastValue,
         count = @count, faults = @faults, min = @min, min_at = @minAt, max = @max, max_at = @maxAt,
         held_ms = @heldMs, area = @area
       WHERE block = @block AND channel = @channel`,
-      { block, channel, id, seq, ...(total ?? { ...tallyOf(first_at, null), faults: 0 }) },
+      { block, channel, id, seq: first_seq + index, ...(total ?? { ...tallyOf(first_at, null), faults: 0 }) },
     )
   }
 }

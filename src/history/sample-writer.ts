@@ -4,6 +4,7 @@ import type { Correction, Stamp } from '../store/timeline.ts'
 import { saveChannel } from './channel-list.ts'
 import { noteLostEnding } from './damage.ts'
 import type { GapWriter } from './gap-writer.ts'
+import { hasRoom, type Packed, savePack } from './packs.ts'
 import type { ChannelInfo } from './records.ts'
 import { endingBefore, finishRollups } from './rollups.ts'
 import { NEXT_SAMPLE_ID } from './schema.ts'
@@ -16,12 +17,18 @@ export interface NewSample extends Stamp {
   readonly value: number | null
 }
 
+/** A channel in a block. */
+interface Member {
+  readonly slot: number
+  count: number
+}
+
 /** The block being written. */
 interface Block {
   readonly id: number
   readonly epoch: string
   readonly era: number | null
-  readonly channels: Map<string, { readonly slot: number; seq: number }>
+  readonly channels: Map<string, Member>
   lastId: number
   lastAt: number
 }
@@ -39,6 +46,7 @@ export class SampleWriter {
   readonly #options: SampleWriterOptions
   readonly #store: Store
   #block: Block | undefined
+  #pack: Packed[] = []
 
   constructor(options: SampleWriterOptions) {
     this.#options = options
@@ -47,24 +55,26 @@ export class SampleWriter {
 
   /** Call this first in each change: since the last one, a rollback or a new file may have undone the block. */
   resume(): void {
+    this.#pack = []
     const head = this.#store.get<{ epoch: string; id: number | null }>(
-      'SELECT epoch, (SELECT max(id) FROM samples) AS id FROM history_state',
+      'SELECT epoch, (SELECT max(last_id) FROM sample_packs) AS id FROM history_state',
     )
     if (head?.epoch !== this.#block?.epoch || head?.id !== this.#block?.lastId) this.#block = undefined
   }
 
   append(sample: NewSample): void {
+    const { at, value } = sample
     const block = this.#block && fits(this.#block, sample) ? this.#block : this.#startBlock(sample)
-    const channel = block.channels.get(sample.channel.id) ?? this.#join(block, sample)
-    block.lastAt = sample.at
-    this.#store.run(
-      'INSERT INTO samples VALUES (?, ?, ?, ?, ?)',
-      ++block.lastId,
-      channel.slot,
-      ++channel.seq,
-      sample.at,
-      sample.value,
-    )
+    const member = block.channels.get(sample.channel.id) ?? this.#join(block, sample)
+    const packed = { id: ++block.lastId, slot: member.slot, index: member.count++, at, value }
+    block.lastAt = at
+    if (!hasRoom(this.#pack, packed)) this.save()
+    this.#pack.push(packed)
+  }
+
+  /** Call this last in each change, and before writing a gap, which takes its place from the saved samples. */
+  save(): void {
+    savePack(this.#store, this.#pack.splice(0))
   }
 
   endBlock(): void {
@@ -81,6 +91,7 @@ export class SampleWriter {
 
   #startBlock({ at, era }: Stamp): Block {
     const { simulated, steady, onNewBlock } = this.#options
+    this.save()
     this.endBlock()
     const row = this.#store.get<{ id: number; epoch: string }>(
       `INSERT INTO sample_blocks (id, start, era, steady, epoch, simulated)
@@ -95,11 +106,12 @@ export class SampleWriter {
     return (this.#block = { ...row, era, channels: new Map(), lastId: row.id - 1, lastAt: at })
   }
 
-  #join(block: Block, sample: NewSample): { slot: number; seq: number } {
+  #join(block: Block, sample: NewSample): Member {
     const { channel } = sample
     const ending = endingBefore(this.#store, channel.id, block.id)
-    const joined = { slot: block.channels.size, seq: ending?.seq ?? 0 }
+    const joined = { slot: block.channels.size, count: 0 }
     if (ending?.epoch !== block.epoch) {
+      this.save()
       saveChannel(this.#store, channel)
       noteLostEnding(this.#store, this.#options.gaps, {
         channel,
@@ -115,7 +127,7 @@ export class SampleWriter {
       joined.slot,
       channel.every,
       block.lastId + 1,
-      joined.seq + 1,
+      (ending?.seq ?? 0) + 1,
       sample.at,
     )
     block.channels.set(channel.id, joined)

@@ -19,10 +19,8 @@ export const historySchema: Schema = {
 
     CREATE TABLE history_channels (id TEXT PRIMARY KEY, info TEXT NOT NULL, removed INTEGER NOT NULL) WITHOUT ROWID;
 
-    -- id orders the samples of all channels. at is as stamped. A failed read has no value.
-    CREATE TABLE samples (
-      id INTEGER PRIMARY KEY, slot INTEGER NOT NULL, seq INTEGER NOT NULL, at INTEGER NOT NULL, value REAL
-    );
+    -- packs.ts describes data. last_id is the id of the last sample in it.
+    CREATE TABLE sample_packs (last_id INTEGER PRIMARY KEY, at INTEGER NOT NULL, data BLOB NOT NULL);
 
     -- id is that of the first sample. correction is added to every time in the block; start already has it.
     CREATE TABLE sample_blocks (
@@ -52,7 +50,7 @@ export const historySchema: Schema = {
 
 /** The id that the next sample takes. Damage can leave a roll-up whose samples are gone. */
 export const NEXT_SAMPLE_ID = `(1 + max(
-  coalesce((SELECT max(id) FROM samples), 0),
+  coalesce((SELECT max(last_id) FROM sample_packs), 0),
   coalesce((SELECT max(id) FROM sample_blocks), 0),
   coalesce((SELECT max(coalesce(last_id, first_id)) FROM rollups WHERE block = (SELECT max(block) FROM rollups)), 0)
 ))`

@@ -1,6 +1,7 @@
 /** Reading one channel in the order it was recorded. A span is the channel's share of one block. */
 import { HOUR } from '../runtime/duration.ts'
 import type { Reader } from '../store/store.ts'
+import { readSamples } from './packs.ts'
 import { type ClockState, clockState, type Period, type Sample } from './records.ts'
 import { hold, type Tally, tallyOf } from './tally.ts'
 
@@ -12,6 +13,7 @@ export interface Span {
   readonly every: number
   readonly firstId: number
   readonly lastId: number
+  readonly firstSeq: number
   readonly firstAt: number
   readonly epoch: string
   readonly era: number | null
@@ -42,7 +44,8 @@ type SpanRow = Omit<Span, 'rollup'> & Tally & { readonly open: number }
 
 const SPANS = `
   SELECT block, slot, every, epoch, era, correction, simulated, has_samples AS hasSamples,
-    first_id AS firstId, coalesce(last_id, (SELECT max(id) FROM samples), 0) AS lastId, last_id IS NULL AS open,
+    first_id AS firstId, first_seq AS firstSeq,
+    coalesce(last_id, (SELECT max(last_id) FROM sample_packs), 0) AS lastId, last_id IS NULL AS open,
     first_at + shift AS firstAt, last_at + shift AS lastAt, last_value AS lastValue, count, faults,
     min, min_at + shift AS minAt, max, max_at + shift AS maxAt, held_ms AS heldMs, area
   FROM (SELECT *, coalesce(correction, 0) AS shift FROM sample_blocks) b
@@ -61,28 +64,12 @@ export function* spansOf(reader: Reader, channel: string, { from, to }: Period, 
   }
 }
 
-export function rowsOf(
-  reader: Reader,
-  span: Span,
-  { from, to }: Period,
-  afterId = 0,
-  limit = -1,
-): SampleRow[] {
+export function rowsOf(reader: Reader, span: Span, { from, to }: Period, afterId = 0): SampleRow[] {
   if (!span.hasSamples) return []
-  return reader.all<SampleRow>(
-    `SELECT id, seq, at + @shift AS at, value FROM samples
-    WHERE id BETWEEN @first AND @last AND slot = @slot AND at >= @from - @shift AND at < @to - @shift
-    ORDER BY id LIMIT @limit`,
-    {
-      first: Math.max(span.firstId, afterId + 1),
-      last: span.lastId,
-      slot: span.slot,
-      shift: span.correction ?? 0,
-      from,
-      to,
-      limit,
-    },
-  )
+  const shift = span.correction ?? 0
+  return readSamples(reader, Math.max(span.firstId, afterId + 1), span.lastId, span.slot)
+    .map(({ id, index, at, value }) => ({ id, seq: span.firstSeq + index, at: at + shift, value }))
+    .filter(({ at }) => at >= from && at < to)
 }
 
 export function clockOf({ era, correction }: Span): ClockState {

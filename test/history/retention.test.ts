@@ -53,7 +53,7 @@ t.test('moving the data to a machine that has long been up deletes nothing', asy
 })
 
 t.test('past maxSize the oldest samples go early, and the owner is warned', async t => {
-  const many = countTo(50).map(n => sensor(`probe${n}`))
+  const many = countTo(80).map(n => sensor(`probe${n}`))
   const rig = await startLog(t, { sensors: many, keep: { maxSize: '1MB' } })
   t.match(rig.warnings, [{ message: /Raise history.maxSize/, keptFor: '10h' }])
   await rig.run('15h')

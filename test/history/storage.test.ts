@@ -29,7 +29,6 @@ function damage(folder, table, pick) {
   const fd = openSync(file, 'r+')
   writeSync(fd, Buffer.alloc(page.pgsize, 0xff), 0, page.pgsize, page.pgoffset)
   closeSync(fd)
-  return page.ncell
 }
 
 /** Minutes since the start that have neither a sample nor a gap. */
@@ -87,11 +86,12 @@ t.test('samples on a damaged page are counted in gaps, and new ones have a new e
   const rig = await startLog(t)
   await rig.run('10h')
   await rig.stop()
-  const lost = damage(rig.folder, 'samples', pages => pages[2])
+  damage(rig.folder, 'sample_packs', pages => pages[2])
   await rig.start()
   await rig.run('5m')
   const { samples, gaps } = rig.all({ limit: 100 })
-  t.equal(samples.length, 605 - lost)
+  const lost = 605 - samples.length
+  t.ok(lost > 50)
   t.equal(
     gaps.reduce((sum, gap) => sum + (gap.lost ?? 0), 0),
     lost,
@@ -103,7 +103,14 @@ t.test('samples on a damaged page are counted in gaps, and new ones have a new e
   )
 })
 
-for (const table of ['samples', 'rollups', 'sample_blocks', 'history_channels', 'history_state', 'gaps']) {
+for (const table of [
+  'sample_packs',
+  'rollups',
+  'sample_blocks',
+  'history_channels',
+  'history_state',
+  'gaps',
+]) {
   t.test(`every minute is still accounted for after damage to the last page of ${table}`, async t => {
     const rig = await startLog(t, { sensors: [sensor('fridge'), sensor('room')] })
     await rig.run('20h')
