@@ -6,7 +6,7 @@ import type { Stamp } from '../store/timeline.ts'
 import { type Bucket, Buckets } from './buckets.ts'
 import { gapsOf } from './gaps.ts'
 import type { ChannelInfo, Gap, LoggedChannel, Period, Sample } from './records.ts'
-import { type Part, partsOf, rowsOf, sampleOf, type Span, spansOf } from './spans.ts'
+import { coarseTallies, costOf, type Part, partsOf, rowsOf, sampleOf, type Span, spansOf } from './spans.ts'
 import { add, summarise, type Summary, type Tally } from './tally.ts'
 
 const ALWAYS: Period = { from: -Infinity, to: Infinity }
@@ -109,12 +109,13 @@ export class History {
   chart(channel: string, from: number, to: number, points: number): Chart {
     const period = checkPeriod(from, to)
     checkCount('points', points, MOST_POINTS)
-    const spans = [...spansOf(this.#reader, channel, period)]
-    const resolution = (to - from) / points < HOUR && quickToRead(spans) ? 'full' : 'hourly'
+    const width = (to - from) / points
+    const tallies =
+      width < HOUR && this.#quickToRead(channel, period)
+        ? [...this.walk(channel, period)].flatMap(part => part.tallies)
+        : coarseTallies(this.#reader, channel, period, width)
     const buckets = new Buckets(period, points)
-    for (const { tallies } of partsOf(this.#reader, spans, period, resolution)) {
-      for (const tally of tallies) buckets.add(tally)
-    }
+    for (const tally of tallies) buckets.add(tally)
     return { buckets: buckets.list(), gaps: gapsOf(this.#reader, channel, period) }
   }
 
@@ -151,17 +152,11 @@ export class History {
   walk(channel: string, period: Period): Iterable<Part> {
     return partsOf(this.#reader, spansOf(this.#reader, channel, period), period, 'full')
   }
-}
 
-function quickToRead(spans: readonly Span[]): boolean {
-  let scanned = 0
-  let taken = 0
-  for (const { hasSamples, firstId, lastId, rollup } of spans) {
-    if (!hasSamples || !rollup) continue
-    scanned += lastId - firstId
-    taken += rollup.count + rollup.faults
+  #quickToRead(channel: string, period: Period): boolean {
+    const { scanned, taken } = costOf(this.#reader, channel, period)
+    return scanned <= MOST_SCANNED && taken <= MOST_CHARTED
   }
-  return scanned <= MOST_SCANNED && taken <= MOST_CHARTED
 }
 
 export function checkPeriod(from: number, to: number): Period {

@@ -5,7 +5,7 @@ import { readSamples } from './packs.ts'
 import { type ClockState, clockState, type Period, type Sample } from './records.ts'
 import { hold, type Tally, tallyOf } from './tally.ts'
 
-const SPANS_PER_QUERY = 1000
+const SPANS_PER_QUERY = 250
 
 export interface Span {
   readonly block: number
@@ -21,8 +21,8 @@ export interface Span {
   readonly simulated: number
   /** 0 once retention has left only the roll-up. */
   readonly hasSamples: number
-  /** Undefined while the block is still being written. */
-  readonly rollup: Tally | undefined
+  /** Null while the block is still being written. */
+  readonly rollup: Tally | null
 }
 
 export interface SampleRow {
@@ -40,28 +40,81 @@ export interface Part {
   readonly rows?: readonly SampleRow[]
 }
 
-type SpanRow = Omit<Span, 'rollup'> & Tally & { readonly open: number }
-
-const SPANS = `
-  SELECT block, slot, every, epoch, era, correction, simulated, has_samples AS hasSamples,
-    first_id AS firstId, first_seq AS firstSeq,
-    coalesce(last_id, (SELECT max(last_id) FROM sample_packs), 0) AS lastId, last_id IS NULL AS open,
-    first_at + shift AS firstAt, last_at + shift AS lastAt, last_value AS lastValue, count, faults,
-    min, min_at + shift AS minAt, max, max_at + shift AS maxAt, held_ms AS heldMs, area
+/** The spans of `@channel` that touch the period `@from` to `@to`. `shift` corrects their times. */
+const TOUCHING = `
   FROM (SELECT *, coalesce(correction, 0) AS shift FROM sample_blocks) b
   CROSS JOIN rollups ON block = b.id AND channel = @channel
-  WHERE b.id >= @block AND start > @from - ${HOUR} AND start < @to AND coalesce(last_at + shift >= @from, 1)
-  ORDER BY b.id LIMIT ${SPANS_PER_QUERY}`
+  WHERE start > @from - ${HOUR} AND start < @to AND coalesce(last_at + shift >= @from, 1)`
+
+/** Spans whose roll-up lies wholly in the period. */
+const WHOLE = 'last_id IS NOT NULL AND first_at + shift >= @from AND last_at + shift < @to'
+
+/** The only blocks that can hold any other span, told without looking at a roll-up. */
+const NEAR_EDGE = `(start < @from OR start > @to - ${HOUR} OR b.id = (SELECT max(id) FROM sample_blocks))`
+
+const SPANS = `
+  SELECT block, slot, every, epoch, era, correction, simulated, has_samples AS hasSamples, last_id IS NULL AS open,
+    first_id AS firstId, coalesce(last_id, (SELECT max(last_id) FROM sample_packs), 0) AS lastId,
+    first_seq AS firstSeq, first_at + shift AS firstAt, last_at + shift AS lastAt, last_value AS lastValue,
+    count, faults, min, min_at + shift AS minAt, max, max_at + shift AS maxAt, held_ms AS heldMs, area
+  ${TOUCHING} AND b.id >= @block`
+
+type SpanRow = Omit<Span, 'rollup'> & Tally & { readonly open: number }
+
+function spanOf(row: SpanRow): Span {
+  return Object.assign(row, { rollup: row.open ? null : row })
+}
 
 export function* spansOf(reader: Reader, channel: string, { from, to }: Period, block = 0): Generator<Span> {
   for (;;) {
-    const rows = reader.all<SpanRow>(SPANS, { channel, from, to, block })
+    const sql = `${SPANS} ORDER BY b.id LIMIT ${SPANS_PER_QUERY}`
+    const rows = reader.all<SpanRow>(sql, { channel, from, to, block })
     for (const row of rows) {
       block = row.block + 1
-      yield Object.assign(row, { rollup: row.open ? undefined : row })
+      yield spanOf(row)
     }
     if (rows.length < SPANS_PER_QUERY) return
   }
+}
+
+/**
+ * A period in few tallies, for a chart. SQLite merges the whole roll-ups of each `widthMs`, which is several
+ * times quicker than fetching them; these do not tell when their extremes were. The rest come as they are.
+ */
+export function coarseTallies(
+  reader: Reader,
+  channel: string,
+  { from, to }: Period,
+  widthMs: number,
+): Tally[] {
+  const merged = reader.all<Tally>(
+    `SELECT min(first_at + shift) AS firstAt, max(last_at + shift) AS lastAt, sum(count) AS count,
+      min(min) AS min, max(max) AS max, sum(held_ms + iif(last_value IS NULL, 0, every)) AS heldMs,
+      total(area + coalesce(last_value, 0) * every) AS area, 0 AS faults, 0 AS minAt, 0 AS maxAt, NULL AS lastValue
+    ${TOUCHING} AND ${WHOLE} AND count > 0
+    GROUP BY CAST(((first_at + last_at) / 2.0 + shift - @from) / @widthMs AS INTEGER)`,
+    { channel, from, to, widthMs },
+  )
+  const edges = reader.all<SpanRow>(`${SPANS} AND ${NEAR_EDGE} AND NOT (${WHOLE})`, {
+    channel,
+    from,
+    to,
+    block: 0,
+  })
+  return [
+    ...merged,
+    ...[...partsOf(reader, edges.map(spanOf), { from, to }, 'full')].flatMap(part => part.tallies),
+  ]
+}
+
+/** How many samples reading a period in full would pass over, and how many of them are the channel's. */
+export function costOf(
+  reader: Reader,
+  channel: string,
+  { from, to }: Period,
+): { scanned: number; taken: number } {
+  const sql = `SELECT total(last_id - first_id) AS scanned, total(count + faults) AS taken ${TOUCHING} AND has_samples`
+  return reader.get(sql, { channel, from, to }) ?? { scanned: 0, taken: 0 }
 }
 
 export function rowsOf(reader: Reader, span: Span, { from, to }: Period, afterId = 0): SampleRow[] {

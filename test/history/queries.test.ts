@@ -51,6 +51,13 @@ t.test('a chart keeps the extremes, and has no bucket inside a gap', async t => 
   }
 })
 
+t.test('a coarse chart counts the cut hours at both ends, and nothing beyond them', async t => {
+  const { buckets } = rig.history.chart('fridge', minute(30), minute(570), 1)
+  const { mean } = rig.history.summary('fridge', minute(30), minute(570))
+  t.has(buckets, [{ from: minute(30), to: minute(569) }])
+  t.equal(buckets[0].mean.toFixed(9), mean.toFixed(9))
+})
+
 t.test('recent values leave out failed reads', async t => {
   const recent = rig.history.recent('fridge', minute(199))
   t.strictSame(

@@ -37,7 +37,7 @@ for (const [day, from, hours, repeated] of [
   ['2026-10-25', '2026-10-24T23:00:00Z', 25, ['01:30:00+01:00', '01:30:00+00:00']],
   ['2027-03-28', '2027-03-28T00:00:00Z', 23, []],
 ]) {
-  t.test(`${day} in London has ${hours * 60} rows, each with its offset`, async t => {
+  t.test(`${String(day)} in London has ${hours * 60} rows, each with its offset`, async t => {
     const start = Date.parse(from)
     const rig = await startLog(t, { clock: new SimulatedClock(start - HOUR) })
     await rig.run('27h')
@@ -102,7 +102,7 @@ t.test('the page lists every excursion and gap, with the figures', async t => {
     ['09:02', '09:06', '4m', '11.0 °C', 'Too high.'],
     ['09:07', '09:08', '1m', '1.5 °C', 'Too low.'],
     ['09:08', '09:09', '1m', '8.04 °C', 'Too high. Ends at a gap, and may have lasted longer.'],
-    ['09:12', '09:13', '1m', '10.0 °C', 'Too high.'],
+    ['09:12', '09:13', '1m', '10.0 °C', 'Too high. May have begun earlier.'],
     ['09:14', '09:15', '1m', '9.0 °C', 'Too high. Not over at the last reading.'],
   ])
   t.strictSame(tableOf(page, 'Gaps: 1'), [

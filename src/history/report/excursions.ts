@@ -9,6 +9,8 @@ export interface Excursion {
   readonly from: number
   /** The next sample that was not, or where the data ends. */
   to: number
+  /** Nobody saw it leave the limits, so it may have begun earlier. */
+  readonly unseenStart: boolean
   /** `gap` and `open`: nobody saw it come back, so it may have lasted longer. */
   ending: 'returned' | 'gap' | 'open'
   extreme: number
@@ -50,15 +52,24 @@ export class Excursions {
       const beyond = isBeyond(this.#limits, side, tally)
       if (!unbroken) this.#end(side, 'gap')
       else if (!beyond) this.#end(side, 'returned', tally.firstAt)
-      if (beyond) this.#extend(side, tally, hourly)
+      if (beyond) this.#extend(side, tally, hourly, !unbroken)
     }
   }
 
-  #extend(side: Side, tally: Tally, hourly: boolean): void {
+  #extend(side: Side, tally: Tally, hourly: boolean, unseenStart: boolean): void {
     const [extreme, extremeAt] = side === 'above' ? [tally.max, tally.maxAt] : [tally.min, tally.minAt]
     let excursion = this.#current[side]
     if (!excursion) {
-      excursion = { side, from: tally.firstAt, to: tally.lastAt, ending: 'open', extreme, extremeAt, hourly }
+      excursion = {
+        side,
+        from: tally.firstAt,
+        to: tally.lastAt,
+        unseenStart,
+        ending: 'open',
+        extreme,
+        extremeAt,
+        hourly,
+      }
       this.#current[side] = excursion
       this.list.push(excursion)
     }

@@ -20,8 +20,8 @@ const CAUSES: Readonly<Record<GapCause, string>> = {
 
 const ENDINGS: Readonly<Record<Excursion['ending'], string>> = {
   returned: '',
-  gap: 'Ends at a gap, and may have lasted longer. ',
-  open: 'Not over at the last reading. ',
+  gap: 'Ends at a gap, and may have lasted longer.',
+  open: 'Not over at the last reading.',
 }
 
 /** A page for printing. It has no script and loads nothing. */
@@ -130,18 +130,29 @@ async function* table<Item>(
 }
 
 function excursionCells({ time }: Report, channel: LoggedChannel, excursion: Excursion): string[] {
-  const { from, to, side, extreme, ending, hourly } = excursion
-  const note = `${side === 'above' ? 'Too high' : 'Too low'}. ${ENDINGS[ending]}${hourly ? 'To the hour.' : ''}`
-  return [time.readable(from), time.readable(to), length(to - from), amount(channel, extreme), note.trim()]
+  const { from, to, side, extreme, unseenStart, ending, hourly } = excursion
+  const note = [
+    side === 'above' ? 'Too high.' : 'Too low.',
+    unseenStart && 'May have begun earlier.',
+    ENDINGS[ending],
+    hourly && 'To the hour.',
+  ]
+  return [
+    time.readable(from),
+    time.readable(to),
+    length(to - from),
+    amount(channel, extreme),
+    note.filter(Boolean).join(' '),
+  ]
 }
 
 function gapCells(report: Report, gap: Gap): string[] {
   const clock = gap.clockCorrected ? ' Times corrected.' : gap.clockSynced ? '' : ' The clock was not set.'
-  const certain = gap.clockSynced && gap.to !== null
+  const doubt = gap.clockSynced ? (gap.to === null ? '≥ ' : '') : '? '
   return [
     report.time.readable(gap.from),
     gap.to === null ? 'Not over' : report.time.readable(gap.to),
-    `${certain ? '' : '≥ '}${length((gap.to ?? endSoFar(report)) - gap.from)}`,
+    `${doubt}${length((gap.to ?? endSoFar(report)) - gap.from)}`,
     CAUSES[gap.cause],
     `${gap.detail ?? ''}${clock}`,
   ]

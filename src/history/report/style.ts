@@ -13,7 +13,7 @@ p { margin: 3pt 0 }
 small, .quiet { color: #555c66; font-size: 8.5pt; font-weight: 400 }
 .simulated { margin: 8pt 0; padding: 5pt 8pt; border: 2pt solid #b3261e; color: #b3261e; font-weight: 700 }
 .overview, tr, footer { break-inside: avoid }
-dl { display: grid; grid-template-columns: repeat(auto-fit, minmax(30mm, 1fr)); gap: 4pt; margin: 8pt 0 }
+dl { display: flex; flex-wrap: wrap; justify-content: space-between; gap: 4pt 8pt; margin: 8pt 0 }
 dt { color: #555c66; font-size: 8.5pt }
 dd { margin: 0; font-size: 13pt; font-weight: 600 }
 dd small { display: block; font-size: 7pt }
