@@ -2,10 +2,14 @@
 import { existsSync, fdatasyncSync, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { monitorEventLoopDelay } from 'node:perf_hooks'
+import { Recorder } from '../src/history/recorder.ts'
 import { buildReport, reportCsv, reportHtml } from '../src/history/report/index.ts'
+import { historySchema } from '../src/history/schema.ts'
 import { DAY, HOUR, MINUTE, SECOND } from '../src/runtime/duration.ts'
 import { DATABASE_NAME } from '../src/store/database-file.ts'
-import { countTo, sensor, START, startLog } from '../test/history/rig.ts'
+import { Store } from '../src/store/store.ts'
+import { Timeline, timelineSchema } from '../src/store/timeline.ts'
+import { configOf, countTo, sensor, START, startLog } from '../test/history/rig.ts'
 
 const IO = '/proc/self/io'
 
@@ -59,10 +63,21 @@ async function recording() {
     'Recording 30 days of 10 channels at 30 s',
     `${(ms / 1000).toFixed(1)} s, ${megabytes(fileSize(rig))} file`,
   )
+  const { clock, log, notices } = rig
+  const store = await Store.open({ schemas: [timelineSchema, historySchema], clock, log, notices })
+  const timeline = new Timeline({ store, clock, log })
+  Object.assign(rig, {
+    store,
+    timeline,
+    recorder: new Recorder({ store, timeline, clock, log, simulated: true }),
+  })
+  rig.recorder.start(rig.sensors, configOf())
+  show('  in memory instead', `${((await timed(() => rig.run('30d', noisy))) / 1000).toFixed(1)} s`)
+  await rig.stop()
   const idle = await startLog(undefined, { sensors: sensors(1, 30 * SECOND) })
   idle.read = () => {}
   show(
-    '  of which the store and the clock, with no samples',
+    '  on disk with no samples: the store and the clock alone',
     `${((await timed(() => idle.run('30d'))) / 1000).toFixed(1)} s`,
   )
   await idle.stop()

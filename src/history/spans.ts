@@ -62,7 +62,26 @@ const SPANS = `
 type SpanRow = Omit<Span, 'rollup'> & Tally & { readonly open: number }
 
 function spanOf(row: SpanRow): Span {
-  return Object.assign(row, { rollup: row.open ? null : row })
+  const { block, slot, every, firstId, lastId, firstSeq, epoch, era, correction, simulated, hasSamples } = row
+  const { firstAt, lastAt, lastValue, count, faults, min, minAt, max, maxAt, heldMs, area } = row
+  const rollup = row.open
+    ? null
+    : { firstAt, lastAt, lastValue, count, faults, min, minAt, max, maxAt, heldMs, area }
+  return {
+    block,
+    slot,
+    every,
+    firstId,
+    lastId,
+    firstSeq,
+    firstAt,
+    epoch,
+    era,
+    correction,
+    simulated,
+    hasSamples,
+    rollup,
+  }
 }
 
 export function* spansOf(reader: Reader, channel: string, { from, to }: Period, block = 0): Generator<Span> {
