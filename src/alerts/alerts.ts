@@ -120,7 +120,8 @@ export class Alerts implements Notices {
   }
 
   /** Those that are over, newest first. */
-  past(limit: number): Alert[] {
+  async past(limit: number): Promise<Alert[]> {
+    await this.#options.store.flush()
     return this.#table.resolved(limit)
   }
 

@@ -1,3 +1,5 @@
+import { codeOf } from '../runtime/errors.ts'
+
 /** `at` is wall time, for people; `monotonic` is for ages and durations. */
 export interface Measurement {
   readonly value: number
@@ -14,4 +16,10 @@ export type Reading =
 export interface ReadingEvent {
   readonly channel: string
   readonly reading: Reading
+}
+
+/** A driver's word that there is no value though nothing is broken: a part warming up, a reading it lacks. */
+export function isExcuse(error: unknown): boolean {
+  const code = codeOf(error)
+  return code === 'WARMING_UP' || code === 'READING_UNAVAILABLE'
 }

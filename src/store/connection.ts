@@ -1,8 +1,9 @@
-import { closeSync, fdatasync, fstatSync, fsyncSync, openSync } from 'node:fs'
+import { closeSync, fdatasync, fstatSync, openSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { promisify } from 'node:util'
 import Sqlite, { type Database, type Statement } from 'better-sqlite3'
 import { codeOf } from '../runtime/errors.ts'
+import { syncPath } from '../runtime/files.ts'
 import { migrate, type Schema } from './schema.ts'
 
 /** Waits until a file's data is on the disk. Tests pass one that stalls or fails. */
@@ -63,7 +64,7 @@ export class Connection {
       db.pragma('synchronous = FULL')
       db.pragma('cache_size = -1024')
       migrate(db, schemas)
-      syncFolder(dirname(file))
+      syncPath(dirname(file))
       db.pragma('wal_autocheckpoint = 0')
       db.pragma('synchronous = OFF')
       return new Connection(db, sync)
@@ -116,14 +117,5 @@ export class Connection {
       this.db.close()
       if (this.#files) for (const fd of [this.#files.main, this.#files.wal]) closeSync(fd)
     }
-  }
-}
-
-function syncFolder(folder: string): void {
-  const fd = openSync(folder, 'r')
-  try {
-    fsyncSync(fd)
-  } finally {
-    closeSync(fd)
   }
 }

@@ -13,7 +13,7 @@ import type { Schema } from './schema.ts'
 export const FLUSH_EVERY_MS = 55_000
 const CHANGES_PER_TRANSACTION = 2000
 const TRIM_EVERY_ROWS = 500
-const TROUBLE = 'storage:failing'
+export const STORAGE_TROUBLE = 'storage:failing'
 
 /** Queries with bound parameters: positional ones, or one object of named ones. */
 export interface Reader {
@@ -259,7 +259,7 @@ export class Store implements Reader {
     this.#failing = true
     this.#file?.markIncomplete()
     this.#options.notices.raise({
-      key: TROUBLE,
+      key: STORAGE_TROUBLE,
       severity: 'critical',
       message: `Nothing can be saved in ${this.#options.folder} (${messageOf(error)}). Rules and limits still work, and records wait in memory. Free some space or replace the card.`,
     })
@@ -268,7 +268,7 @@ export class Store implements Reader {
   #noteSuccess(): void {
     if (this.#failing) {
       this.#failing = false
-      this.#options.notices.resolve(TROUBLE)
+      this.#options.notices.resolve(STORAGE_TROUBLE)
     }
     const lost = this.#backlog.lost - this.#lostReported
     if (lost === 0) return

@@ -43,6 +43,11 @@ export class ActionLog {
     return action
   }
 
+  /** Resolves once queries see every action so far. */
+  async settled(): Promise<void> {
+    await this.#store.flush()
+  }
+
   /** Newest first. */
   latest(limit: number, output?: string): Action[] {
     const sql =

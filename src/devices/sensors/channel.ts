@@ -1,7 +1,7 @@
 import type { ChannelConfig } from '../../profile/profile.ts'
 import type { Cancel, Clock } from '../../runtime/clock.ts'
 import { formatDuration } from '../../runtime/duration.ts'
-import type { Measurement, Reading } from '../reading.ts'
+import { isExcuse, type Measurement, type Reading } from '../reading.ts'
 
 type Range = readonly [number, number]
 
@@ -26,6 +26,7 @@ export class Channel {
   #last: Measurement | undefined
   #recent: number[] = []
   #expired = false
+  #excused = false
   #cancelExpiry: Cancel = () => {}
 
   constructor(options: ChannelOptions) {
@@ -42,20 +43,17 @@ export class Channel {
     return this.#expired ? undefined : this.#last
   }
 
-  /** No good value has come for `maxAge`. */
-  get expired(): boolean {
-    return this.#expired
-  }
-
-  get everRead(): boolean {
-    return this.#last !== undefined
+  /** No good value has come for `maxAge`, and the driver has no harmless reason for it. */
+  get broken(): boolean {
+    return this.#expired && !this.#excused
   }
 
   take(raw: number | Error | undefined): void {
     const value =
       typeof raw === 'number' ? this.#condition(raw) : (raw ?? new Error('The driver gave no value.'))
+    this.#excused = isExcuse(value)
     if (value instanceof Error) {
-      this.failures++
+      if (!this.#excused) this.failures++
       this.#reading = { status: 'failed', reason: value.message, last: this.#last }
     } else {
       const { clock } = this.#options

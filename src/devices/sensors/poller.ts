@@ -1,6 +1,7 @@
 import { type Cancel, type Clock, every, within } from '../../runtime/clock.ts'
 import { messageOf } from '../../runtime/errors.ts'
 import type { Sensor, Values } from '../driver.ts'
+import { isExcuse } from '../reading.ts'
 
 const READ_TIMEOUT_MS = 15_000
 const CLOSE_TIMEOUT_MS = 2000
@@ -71,6 +72,7 @@ export class Poller {
       this.#failuresInARow = 0
       return values
     } catch (error) {
+      if (error instanceof Error && isExcuse(error)) return error
       this.#failuresInARow++
       const neverOpened = await Promise.race([sensor, undefined]).then(
         () => false,

@@ -83,19 +83,15 @@ export class Sensors implements Readings {
     return this.#find(channel).channel.failures
   }
 
-  /** The reading for someone who asks now. */
-  async fresh(id: string): Promise<Reading> {
-    const { channel, device } = this.#find(id)
-    const reading = device.poller.refresh()
+  /** Brings a channel up to date for someone who asks now. */
+  async refresh(id: string): Promise<void> {
+    const reading = this.#find(id).device.poller.refresh()
     if (reading) await this.#waitBriefly(reading)
-    return channel.reading
   }
 
-  /** Reads at once and past the median filter, so that a value set in simulation shows as it was set. */
-  async reread(id: string): Promise<void> {
-    const { channel, device } = this.#find(id)
-    channel.clearFilter()
-    await device.poller.read()
+  /** So that a value set in simulation shows as it was set. */
+  clearFilter(id: string): void {
+    this.#find(id).channel.clearFilter()
   }
 
   #add(config: SensorConfig, driver: SensorDriver, freed: Promise<unknown>): Device {
@@ -149,9 +145,8 @@ export class Sensors implements Readings {
   #changed(device: Device, channel: Channel): void {
     this.#events.publish({ channel: channel.config.id, reading: channel.reading })
     const { config, channels } = device
-    // A channel that never worked beside ones that do is a reading this part lacks, not a failure.
-    const allLost = channels.every(each => each.expired)
-    const lost = channels.find(each => each.expired && (allLost || each.everRead))
+    const allLost = channels.every(each => each.broken)
+    const lost = channels.find(each => each.broken)
     if (lost && lost.reading.status !== 'ok' && device.troubled !== true) {
       device.troubled = true
       const severity = channels.some(each => each.config.limits) ? 'critical' : 'warning'

@@ -1,0 +1,94 @@
+import { createHash } from 'node:crypto'
+import type { Envelope, Reply } from '../protocol/envelope.ts'
+import { DAY } from '../runtime/duration.ts'
+import { HerculesError } from '../runtime/errors.ts'
+import type { Schema } from '../store/schema.ts'
+import type { Store } from '../store/store.ts'
+import type { Timeline } from '../store/timeline.ts'
+
+export const replaysSchema: Schema = {
+  service: 'replays',
+  migrations: [
+    `CREATE TABLE replays (key TEXT PRIMARY KEY, digest TEXT NOT NULL, steady INTEGER NOT NULL, reply TEXT);
+     CREATE INDEX replays_by_age ON replays (steady);`,
+  ],
+}
+
+const REMEMBER_MS = DAY
+const MAX_UNSAVED = 1000
+
+export interface Attempt {
+  /** `beforeWrite` must be called before the request first changes anything. */
+  run(beforeWrite: () => void): Promise<Reply>
+  /** The reply for a request that began to write and was cut off. */
+  unknownOutcome(): Reply
+}
+
+/** Makes a retry harmless: a request that wrote is answered with its first reply for 24 hours. */
+export class Replays {
+  readonly #store: Store
+  readonly #timeline: Timeline
+  /** Requests under way, and those that the disk has not taken. */
+  readonly #inMemory = new Map<string, { envelope: Envelope; reply: Promise<Reply> }>()
+
+  constructor({ store, timeline }: { store: Store; timeline: Timeline }) {
+    this.#store = store
+    this.#timeline = timeline
+  }
+
+  async once(caller: string, envelope: Envelope, attempt: Attempt): Promise<Reply> {
+    const key = `${caller}\n${envelope.requestId}`
+    const running = this.#inMemory.get(key)
+    if (running) {
+      checkSame(digestOf(running.envelope), envelope)
+      return running.reply
+    }
+    const sql = 'SELECT digest, reply FROM replays WHERE key = ? AND steady > ?'
+    const since = this.#timeline.steady() - REMEMBER_MS
+    const saved = this.#store.get<{ digest: string; reply: string | null }>(sql, key, since)
+    if (saved) {
+      checkSame(saved.digest, envelope)
+      return saved.reply === null ? attempt.unknownOutcome() : (JSON.parse(saved.reply) as Reply)
+    }
+    const reply = this.#run(key, envelope, attempt)
+    this.#inMemory.set(key, { envelope, reply })
+    return reply
+  }
+
+  async #run(key: string, envelope: Envelope, attempt: Attempt): Promise<Reply> {
+    let wrote = false
+    let held = false
+    try {
+      // Writes are saved in order, so this mark is on disk before a grant is, and a move to safe does not wait for it.
+      const reply = await attempt.run(() => {
+        wrote = true
+        void this.#save(key, envelope, null)
+      })
+      held = wrote && !(await this.#save(key, envelope, JSON.stringify(reply)))
+      return reply
+    } finally {
+      if (!held || this.#inMemory.size > MAX_UNSAVED) this.#inMemory.delete(key)
+    }
+  }
+
+  #save(key: string, envelope: Envelope, reply: string | null): Promise<boolean> {
+    const [digest, now] = [digestOf(envelope), Math.round(this.#timeline.steady())]
+    return this.#store.keep(() => {
+      this.#store.run('DELETE FROM replays WHERE steady <= ?', now - REMEMBER_MS)
+      this.#store.run('INSERT OR REPLACE INTO replays VALUES (?, ?, ?, ?)', key, digest, now, reply)
+    })
+  }
+}
+
+/** A retry may have less time left and a new trace; everything else must be the same. */
+function digestOf({ timeoutMs: _timeout, traceId: _trace, ...rest }: Envelope): string {
+  return createHash('sha256').update(JSON.stringify(rest)).digest('base64')
+}
+
+function checkSame(digest: string, envelope: Envelope): void {
+  if (digest === digestOf(envelope)) return
+  throw new HerculesError(
+    'CONFLICT',
+    'This requestId was already used for a different request. Use a new one.',
+  )
+}

@@ -1,0 +1,170 @@
+import { isDeepStrictEqual } from 'node:util'
+import { type Abilities, Agent } from '../agent/agent.ts'
+import { Replays } from '../agent/replays.ts'
+import type { AlertMessage, Sender } from '../alerts/couriers.ts'
+import { Approvals } from '../approvals/approvals.ts'
+import type { Action } from '../devices/action.ts'
+import { Lines } from '../devices/outputs/lines.ts'
+import { AuditLog } from '../history/audit-log.ts'
+import { createModel, type ModelService } from '../llm/chain.ts'
+import { providersFrom } from '../llm/config.ts'
+import { Conversations } from '../memory/conversations.ts'
+import { Facts } from '../memory/facts.ts'
+import type { Environment } from '../profile/environment.ts'
+import type { Clock } from '../runtime/clock.ts'
+import { HerculesError } from '../runtime/errors.ts'
+import type { Log } from '../runtime/log.ts'
+import type { Sync } from '../store/connection.ts'
+import type { ToolServices } from '../tools/services.ts'
+import { Toolbox } from '../tools/toolbox.ts'
+import type { Identity } from './data-folder.ts'
+import type { Hardware } from './hardware.ts'
+import { Machinery } from './machinery.ts'
+import type { Loaded, Profile } from './profile.ts'
+import { openRecords, type Records } from './records.ts'
+import { agentSchemas } from './schemas.ts'
+
+export interface RuntimeOptions {
+  readonly loaded: Loaded
+  readonly hardware: Hardware
+  readonly identity: Pick<Identity, 'suffix' | 'fingerprint'>
+  /** With no folder, nothing is kept. */
+  readonly folder?: string | undefined
+  readonly clock: Clock
+  readonly log: Log
+  readonly env: Environment
+  readonly sync?: Sync | undefined
+  /** Hears every action and alert, those of the start included. */
+  readonly observe?: {
+    readonly action: (action: Action) => void
+    readonly alert: (alert: AlertMessage) => void
+  }
+}
+
+/** A whole agent but for its ways in. The world is passed in, so tests run this same one. */
+export class AgentRuntime {
+  readonly agent: Agent
+  readonly audit: AuditLog
+  readonly records: Records
+  readonly machinery: Machinery
+  readonly #options: RuntimeOptions
+  readonly #lines: Lines
+  readonly #services: Omit<ToolServices, 'profile'>
+  #profile: Profile
+  #model: ModelService | undefined
+
+  /** The safe levels come first: before the database, and whatever state that is in. */
+  static async start(options: RuntimeOptions): Promise<AgentRuntime> {
+    const { profile, drivers } = options.loaded
+    const lines = new Lines(options.hardware.board)
+    let records: Records | undefined
+    try {
+      await lines.claim(profile.outputs, drivers)
+      records = await openRecords({ ...options, schemas: agentSchemas }, alerts => {
+        alerts.configure(profile.alerts, senderOf(profile, options))
+        if (options.observe) alerts.events.subscribe(options.observe.alert)
+      })
+      const runtime = new AgentRuntime(options, records, lines)
+      if (options.observe) runtime.machinery.guard.actions.subscribe(options.observe.action)
+      await runtime.machinery.start(options.loaded)
+      await records.store.flush()
+      return runtime
+    } catch (error) {
+      await records?.store.abandon()
+      lines.release()
+      throw error
+    }
+  }
+
+  private constructor(options: RuntimeOptions, records: Records, lines: Lines) {
+    const { profile } = options.loaded
+    const { store } = records
+    const machinery = new Machinery(records, options.hardware, lines)
+    this.#options = options
+    this.#lines = lines
+    this.#profile = profile
+    this.records = records
+    this.machinery = machinery
+    this.audit = new AuditLog(records)
+    this.#model = this.#newModel(profile)
+    this.#services = {
+      simulated: options.hardware.board.simulated,
+      clock: records.clock,
+      sensors: machinery.sensors,
+      guard: machinery.guard,
+      overrides: machinery.rules,
+      actionLog: machinery.actionLog,
+      history: () => store.flush().then(() => machinery.history),
+      facts: new Facts(records),
+      alerts: records.notices,
+      approvals: new Approvals(records),
+    }
+    const { id } = senderOf(profile, options)
+    const [conversations, replays] = [new Conversations(records), new Replays(records)]
+    const { fingerprint } = options.identity
+    this.agent = new Agent(
+      { id, fingerprint, store, conversations, replays, audit: this.audit },
+      this.#abilities(),
+    )
+  }
+
+  get profile(): Profile {
+    return this.#profile
+  }
+
+  /** Takes a new profile, or throws and leaves the running one in force. */
+  async configure(loaded: Loaded): Promise<void> {
+    const { profile } = loaded
+    const before = this.#profile
+    const fixed = ({ agent, board }: Profile): unknown => [agent.id, agent.batteryClock, board]
+    if (!isDeepStrictEqual(fixed(profile), fixed(before))) {
+      throw new HerculesError(
+        'NEEDS_RESTART',
+        'agent.id, agent.batteryClock and board change only with a restart.',
+      )
+    }
+    const sameModel = isDeepStrictEqual([profile.llm, profile.budget], [before.llm, before.budget])
+    const model = sameModel ? this.#model : this.#newModel(profile)
+    await this.machinery.configure(loaded, () => {
+      if (!sameModel) this.#model?.close()
+      this.#model = model
+      this.#profile = profile
+      this.records.notices.configure(profile.alerts, senderOf(profile, this.#options))
+      this.agent.configure(this.#abilities())
+    })
+  }
+
+  /** Outputs go safe at once, and their safe level is written again as the very last thing. */
+  async stop(): Promise<void> {
+    const { store, timeline, outbox, notices } = this.records
+    try {
+      const sensorsClosed = this.machinery.stop()
+      this.#model?.close()
+      notices.stop()
+      outbox.stop()
+      timeline.stop()
+      await Promise.all([sensorsClosed, store.close()])
+    } finally {
+      this.makeSafe()
+      await this.#options.hardware.board.close()
+    }
+  }
+
+  /** For a process that is about to die: synchronous, and needing nothing but the pins. */
+  makeSafe(): void {
+    this.#lines.release()
+  }
+
+  #abilities(): Abilities {
+    return { toolbox: new Toolbox({ ...this.#services, profile: this.#profile }), model: this.#model }
+  }
+
+  #newModel({ llm, budget }: Profile): ModelService | undefined {
+    return createModel({ ...this.records, ...budget, providers: providersFrom(llm, this.#options.env) })
+  }
+}
+
+function senderOf({ agent }: Profile, { identity, hardware }: RuntimeOptions): Sender {
+  const { id = `hercules-${identity.suffix}`, name, timezone } = agent
+  return { id, name, timezone, simulated: hardware.board.simulated }
+}

@@ -1,0 +1,42 @@
+/** The only place that chooses between real parts and simulated ones. */
+import { join } from 'node:path'
+import type { Board } from '../board/board.ts'
+import type { SensorDriver } from '../devices/driver.ts'
+import type { SensorSource } from '../devices/sensors/sensors.ts'
+import type { World } from '../devices/simulation/world.ts'
+import type { BoardConfig, SensorConfig } from '../profile/profile.ts'
+import type { Clock } from '../runtime/clock.ts'
+import type { Loaded } from './profile.ts'
+
+export interface Hardware {
+  readonly board: Board
+  /** Stands in for the sensors. Without it, their drivers read the board. */
+  readonly world?: World | undefined
+}
+
+export async function openBoard(config: BoardConfig, simulate: boolean, folder: string): Promise<Board> {
+  if (!simulate) return (await import('../board/linux/linux-board.ts')).linuxBoard(config)
+  const { SimulatedBoard } = await import('../board/simulated-board.ts')
+  return new SimulatedBoard({ folder: join(folder, 'board') })
+}
+
+export async function createWorld(clock: Clock, timezone: string): Promise<World> {
+  const { World } = await import('../devices/simulation/world.ts')
+  return new World({ clock, timezone })
+}
+
+export function sensorSource({ board, world }: Hardware, clock: Clock): SensorSource {
+  return {
+    simulated: world !== undefined,
+    open: async (config, driver, report) =>
+      world ? world.sensor(config, report) : driver.open(config.options, { board, clock, report }),
+  }
+}
+
+export function sensorDriverIn({ drivers }: Loaded): (sensor: SensorConfig) => SensorDriver {
+  return ({ driver: name }) => {
+    const driver = drivers.get(name)
+    if (driver?.type !== 'sensor') throw new Error(`The loader did not supply the sensor driver ${name}.`)
+    return driver
+  }
+}

@@ -1,0 +1,37 @@
+/** What commands need from the last profile that ran, for when its file is broken or not at hand. */
+import { join } from 'node:path'
+import type { Wiring } from '../devices/outputs/lines.ts'
+import type { BaseProfile } from '../profile/profile.ts'
+import { messageOf } from '../runtime/errors.ts'
+import { readIfThere, writeWhole } from '../runtime/files.ts'
+import type { Log } from '../runtime/log.ts'
+
+const FILE = 'last-profile.json'
+
+export interface LastProfile extends Pick<BaseProfile, 'agent' | 'board'> {
+  readonly agentId: string
+  readonly outputs: readonly Wiring[]
+}
+
+export function saveLastProfile(folder: string, agentId: string, profile: BaseProfile, log: Log): void {
+  const outputs = profile.outputs.map(({ id, driver, options, safe }) => ({ id, driver, options, safe }))
+  const text = JSON.stringify({
+    agentId,
+    agent: profile.agent,
+    board: profile.board,
+    outputs,
+  } satisfies LastProfile)
+  try {
+    if (readIfThere(join(folder, FILE)) !== text) writeWhole(join(folder, FILE), text)
+  } catch (error) {
+    log.warn('The wiring could not be saved for safe-state', { error: messageOf(error) })
+  }
+}
+
+export function readLastProfile(folder: string): LastProfile | undefined {
+  try {
+    return JSON.parse(readIfThere(join(folder, FILE)) ?? '') as LastProfile
+  } catch {
+    return undefined
+  }
+}

@@ -1,0 +1,99 @@
+import type { Action } from '../devices/action.ts'
+import { ActionLog } from '../devices/outputs/action-log.ts'
+import { Guard } from '../devices/outputs/guard.ts'
+import type { Lines } from '../devices/outputs/lines.ts'
+import { Sensors } from '../devices/sensors/sensors.ts'
+import type { Simulation } from '../gateways/http/device-routes.ts'
+import { History } from '../history/queries.ts'
+import { Recorder } from '../history/recorder.ts'
+import { Rules } from '../rules/engine.ts'
+import { type Hardware, sensorDriverIn, sensorSource } from './hardware.ts'
+import type { Loaded } from './profile.ts'
+import type { Records } from './records.ts'
+
+/** The part of an agent that works with nobody asking: sensors feed the log and the rules, rules drive the guard. */
+export class Machinery {
+  readonly actionLog: ActionLog
+  readonly guard: Guard
+  readonly sensors: Sensors
+  readonly rules: Rules
+  readonly history: History
+  readonly simulation: Simulation | undefined
+  readonly #records: Records
+  readonly #hardware: Hardware
+  readonly #recorder: Recorder
+
+  constructor(records: Records, hardware: Hardware, lines: Lines) {
+    const { world, board } = hardware
+    this.#records = records
+    this.#hardware = hardware
+    this.actionLog = new ActionLog(records)
+    this.guard = new Guard({ ...records, lines, actionLog: this.actionLog })
+    this.sensors = new Sensors({ ...records, source: sensorSource(hardware, records.clock) })
+    this.history = new History(records.store)
+    this.#recorder = new Recorder({ ...records, simulated: board.simulated })
+    this.rules = new Rules({
+      ...records,
+      readings: this.sensors,
+      switches: this.guard,
+      recent: (channel, since) => this.history.recent(channel, since),
+    })
+    this.simulation = world && {
+      hold: (channel, value) => {
+        this.sensors.clearFilter(channel)
+        world.hold(channel, value)
+      },
+      unplug: channel => world.unplug(channel),
+      release: channel => world.release(channel),
+    }
+    this.sensors.events.subscribe(event => this.#recorder.record(event))
+    this.guard.actions.subscribe(action => this.#follow(action))
+  }
+
+  /** Resolves once the sensors have had a moment for their first values. */
+  start(loaded: Loaded): Promise<void> {
+    const { profile, drivers } = loaded
+    this.guard.start(profile.outputs, drivers)
+    this.#recorder.start(profile.sensors, profile.history)
+    const firstValues = this.#configureSensors(loaded)
+    this.rules.start(profile, profile.rules)
+    this.#records.timeline.start()
+    return firstValues
+  }
+
+  /** Only claiming a new output can fail, and then nothing has changed. `adopted` runs as the rest changes. */
+  async configure(loaded: Loaded, adopted: () => void): Promise<void> {
+    const { profile, drivers } = loaded
+    await this.guard.configure(profile.outputs, drivers)
+    this.#recorder.configure(profile.sensors, profile.history)
+    const firstValues = this.#configureSensors(loaded)
+    this.rules.configure(profile, profile.rules)
+    adopted()
+    await firstValues
+  }
+
+  /** Makes every output safe for good. */
+  halt(): void {
+    this.rules.stop()
+    this.guard.stop()
+  }
+
+  /** Outputs are safe when this returns; the promise waits for the sensors. */
+  stop(): Promise<void> {
+    this.halt()
+    this.#recorder.stop()
+    return this.sensors.stop()
+  }
+
+  #configureSensors(loaded: Loaded): Promise<void> {
+    const { sensors, outputs } = loaded.profile
+    this.#hardware.world?.configure(sensors, outputs, sensorDriverIn(loaded))
+    return this.sensors.configure(sensors, sensorDriverIn(loaded))
+  }
+
+  #follow({ output, on, level, outcome, code, changed, by }: Action): void {
+    if (outcome === 'done') this.#hardware.world?.outputChanged(output, level ?? Number(on))
+    if (outcome === 'done' && !changed) return
+    this.#records.log.info(`${output} ${on ? 'on' : 'off'}`, { outcome, code, by })
+  }
+}

@@ -1,0 +1,44 @@
+import { Alerts } from '../alerts/alerts.ts'
+import { Outbox } from '../outbox/outbox.ts'
+import type { Clock } from '../runtime/clock.ts'
+import type { Log } from '../runtime/log.ts'
+import type { Notices } from '../runtime/notices.ts'
+import { STORAGE_TROUBLE, Store, type StoreOptions } from '../store/store.ts'
+import { Timeline } from '../store/timeline.ts'
+
+/** What nearly every service is built on. */
+export interface Records {
+  readonly store: Store
+  readonly timeline: Timeline
+  readonly clock: Clock
+  readonly log: Log
+  readonly outbox: Outbox
+  readonly notices: Alerts
+}
+
+/** `configure` says where alerts go. It runs before the store's first troubles are raised, so that those go too. */
+export async function openRecords(
+  options: Omit<StoreOptions, 'notices'>,
+  configure: (alerts: Alerts) => void,
+): Promise<Records> {
+  const { clock, log } = options
+  // Alerts are kept in the store, which can have trouble to report before they exist.
+  const early: ((notices: Notices) => void)[] = []
+  let tell = (call: (notices: Notices) => void): void => void early.push(call)
+  const store = await Store.open({
+    ...options,
+    notices: {
+      raise: notice => tell(notices => notices.raise(notice)),
+      announce: notice => tell(notices => notices.announce(notice)),
+      resolve: key => tell(notices => notices.resolve(key)),
+    },
+  })
+  const timeline = new Timeline({ store, clock, log })
+  const outbox = new Outbox({ store, timeline, clock, log })
+  const alerts = new Alerts({ store, timeline, outbox, clock, log })
+  configure(alerts)
+  tell = call => call(alerts)
+  if (!store.health.failing) alerts.resolve(STORAGE_TROUBLE)
+  early.forEach(tell)
+  return { store, timeline, clock, log, outbox, notices: alerts }
+}

@@ -1,0 +1,27 @@
+import { replaysSchema } from '../agent/replays.ts'
+import { alertsSchema } from '../alerts/alert-table.ts'
+import { approvalsSchema } from '../approvals/approvals.ts'
+import { outputsSchema } from '../devices/outputs/schema.ts'
+import { auditSchema } from '../history/audit-log.ts'
+import { historySchema } from '../history/schema.ts'
+import { llmSchema } from '../llm/budget.ts'
+import { memorySchema } from '../memory/schema.ts'
+import { outboxSchema } from '../outbox/outbox.ts'
+import { rulesSchema } from '../rules/schema.ts'
+import type { Schema } from '../store/schema.ts'
+import { timelineSchema } from '../store/timeline.ts'
+
+/** Every table of an agent's database. */
+export const agentSchemas: readonly Schema[] = [
+  timelineSchema,
+  outputsSchema,
+  historySchema,
+  rulesSchema,
+  alertsSchema,
+  outboxSchema,
+  memorySchema,
+  approvalsSchema,
+  auditSchema,
+  replaysSchema,
+  llmSchema,
+]

@@ -1,0 +1,51 @@
+export interface Command {
+  readonly usage: string
+  readonly summary: string
+  /** A command loads only what it needs. `main` resolves to the exit status. */
+  load(): Promise<{ main(args: string[]): Promise<number> }>
+}
+
+const REMOTE = '[--url URL] [--data DIR] [--json]'
+
+export const COMMANDS: Readonly<Record<string, Command>> = {
+  run: {
+    usage: '[PROFILE] [--simulate] [--host ADDR] [--port N] [--data DIR]',
+    summary: 'Run an agent. PROFILE is a built-in name or a file',
+    load: () => import('./commands/run.ts'),
+  },
+  demo: {
+    usage: '[--port N] [--data DIR]',
+    summary: 'Run a simulated greenhouse on this machine only',
+    load: () => import('./commands/demo.ts'),
+  },
+  ask: {
+    usage: `[TEXT] ${REMOTE}`,
+    summary: 'Ask an agent in English or Russian; with no TEXT, a prompt',
+    load: () => import('./commands/ask.ts'),
+  },
+  approvals: {
+    usage: `[approve ID | reject ID] ${REMOTE}`,
+    summary: 'List what waits for the owner, or decide it',
+    load: () => import('./commands/approvals.ts'),
+  },
+  check: {
+    usage: 'PROFILE [--json]',
+    summary: 'Report every problem in a profile',
+    load: () => import('./commands/check.ts'),
+  },
+  'check-model': {
+    usage: '[PROFILE] [--json]',
+    summary: 'Try each configured model with a live request',
+    load: () => import('./commands/check-model.ts'),
+  },
+  'safe-state': {
+    usage: 'PROFILE [--simulate] [--data DIR]',
+    summary: 'Drive every output to its safe level and exit',
+    load: () => import('./commands/safe-state.ts'),
+  },
+  discover: {
+    usage: '[--host ADDR] [--wait DURATION] [--json]',
+    summary: 'List the agents on the LAN',
+    load: () => import('./commands/discover.ts'),
+  },
+}

@@ -1,0 +1,25 @@
+import { loadAgentProfile } from '../../app/profile.ts'
+import { ProfileError } from '../../profile/problems.ts'
+import { flag, parse, required } from '../arguments.ts'
+import { print, printJson } from '../terminal.ts'
+
+export async function main(args: string[]): Promise<number> {
+  const { values, positionals } = parse(args, { json: flag }, 1)
+  const name = required(positionals[0], 'PROFILE')
+  try {
+    const { profile, resolved } = await loadAgentProfile(name, process.env)
+    if (values.json) return printJson(resolved)
+    const ids = (items: readonly { id: string }[]): string => items.map(item => item.id).join(', ') || 'none'
+    return print(
+      [
+        `${name} is valid.`,
+        `Channels: ${ids(profile.sensors.flatMap(sensor => sensor.channels))}`,
+        `Outputs:  ${ids(profile.outputs)}`,
+        `Rules:    ${Object.keys(profile.rules).join(', ') || 'none'}`,
+      ].join('\n'),
+    )
+  } catch (error) {
+    if (values.json && error instanceof ProfileError) printJson({ problems: error.problems })
+    throw error
+  }
+}

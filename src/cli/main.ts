@@ -1,0 +1,45 @@
+#!/usr/bin/env node
+import { codeOf, HerculesError } from '../runtime/errors.ts'
+import { nearest } from '../runtime/nearest.ts'
+import { VERSION } from '../runtime/package.ts'
+import { COMMANDS } from './catalogue.ts'
+import { print, printError, usageError } from './terminal.ts'
+
+const USAGE_CODES = ['USAGE', 'INVALID_PROFILE', 'BAD_ENVIRONMENT']
+
+async function main([name = 'help', ...args]: string[]): Promise<number> {
+  if (['--version', '-v', 'version'].includes(name)) return print(VERSION)
+  if (['--help', '-h', 'help'].includes(name)) return args[0] ? main([args[0], '--help']) : print(overview())
+  const command = Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined
+  if (!command) {
+    const near = nearest(name, Object.keys(COMMANDS))
+    throw usageError(
+      `There is no command "${name}". ${near ? `Did you mean ${near}?` : 'See hercules-edge --help.'}`,
+    )
+  }
+  const usage = `Usage: hercules-edge ${name} ${command.usage}`
+  if (args.includes('--help') || args.includes('-h')) return print(`${usage}\n\n${command.summary}`)
+  try {
+    return await (await command.load()).main(args)
+  } catch (error) {
+    throw codeOf(error) === 'USAGE' && error instanceof Error
+      ? usageError(`${error.message}\n${usage}`)
+      : error
+  }
+}
+
+function overview(): string {
+  const rows = Object.entries(COMMANDS).map(([name, { summary }]) => `  ${name.padEnd(12)} ${summary}`)
+  return ['Usage: hercules-edge COMMAND [--help]', '', ...rows].join('\n')
+}
+
+// `| head` closing the pipe, or a closed terminal, must not kill an agent that holds a pump.
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {})
+
+try {
+  process.exitCode = await main(process.argv.slice(2))
+} catch (error) {
+  if (!(error instanceof HerculesError)) throw error
+  printError(error.message)
+  process.exitCode = USAGE_CODES.includes(error.code) ? 2 : 1
+}

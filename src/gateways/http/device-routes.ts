@@ -1,0 +1,117 @@
+import * as v from 'valibot'
+import type { Agent } from '../../agent/agent.ts'
+import { devicesSchema } from '../../protocol/devices.ts'
+import { HerculesError } from '../../runtime/errors.ts'
+import { channelOf, outputOf } from '../../tools/choices.ts'
+import { switchFields } from '../../tools/device-tools.ts'
+import { actionView } from '../../tools/history-tools.ts'
+import { channelView, outputView } from '../../tools/views.ts'
+import { count, type Route, route, Sent } from './route.ts'
+
+/** Sets what simulated sensors read. */
+export interface Simulation {
+  hold(channel: string, value: number): void
+  unplug(channel: string): void
+  release(channel: string): void
+}
+
+const SIMULATION_PATH = '/api/simulation/channels/:id'
+
+export function deviceRoutes({
+  agent,
+  simulation,
+}: {
+  agent: Agent
+  simulation: Simulation | undefined
+}): Route[] {
+  const simulate = (id: string, change: (simulation: Simulation) => void): object => {
+    if (!simulation)
+      throw new HerculesError('NOT_FOUND', 'This agent reads real sensors. Start it with --simulate.')
+    const { services } = agent.toolbox
+    const channel = channelOf(services.profile, id)
+    change(simulation)
+    return channelView(services, channel)
+  }
+  return [
+    route({
+      method: 'GET',
+      path: '/api/devices',
+      summary: 'Every channel and output',
+      access: 'caller',
+      response: devicesSchema,
+      handle: async ({ caller }) =>
+        (await agent.use(agent.toolbox.tools.getStatus, {}, { caller, reason: 'GET /api/devices' })).value,
+    }),
+    route({
+      method: 'PUT',
+      path: '/api/outputs/:id',
+      summary: 'Switch an output; a refusal by the guard is 409',
+      access: 'caller',
+      // Strict, because a misspelt "for" would run a pump for longer than was meant.
+      body: v.strictObject(switchFields),
+      handle: async ({ param, body, caller }) => {
+        const { services, tools } = agent.toolbox
+        const output = outputOf(services.profile, param('id')).id
+        const reason = `PUT /api/outputs/${output} ${JSON.stringify(body)}`
+        const { value: action, result } = await agent.use(
+          tools.setOutput,
+          { ...body, output },
+          { caller, reason },
+        )
+        if (action.outcome === 'done')
+          return { ...outputView(services, output), action: actionView(action), text: result.text }
+        const { code, retryInMs, blockedBy } = action
+        return new Sent(409, { error: { code, message: result.text, retryInMs, blockedBy } })
+      },
+    }),
+    route({
+      method: 'DELETE',
+      path: '/api/outputs/:id/manual',
+      summary: 'Hand an output back to the rules now',
+      access: 'owner',
+      handle: async ({ param }) => {
+        const { services } = agent.toolbox
+        const { id } = outputOf(services.profile, param('id'))
+        services.overrides.override(id, 0)
+        await services.actionLog.settled()
+        return outputView(services, id)
+      },
+    }),
+    route({
+      method: 'GET',
+      path: '/api/actions',
+      summary: "The guard's log of actions and refusals, newest first",
+      access: 'owner',
+      query: v.object({ limit: count(1000, 100), output: v.optional(v.string()) }),
+      handle: async ({ query }) => {
+        const { actionLog } = agent.toolbox.services
+        await actionLog.settled()
+        return { actions: actionLog.latest(query.limit, query.output).map(actionView) }
+      },
+    }),
+    route({
+      method: 'PUT',
+      path: SIMULATION_PATH,
+      summary: 'Hold a simulated channel at a value, or unplug it',
+      access: 'owner',
+      body: v.union(
+        [
+          v.strictObject({ value: v.union([v.number(), v.boolean()]) }),
+          v.strictObject({ fault: v.literal('unplugged') }),
+        ],
+        'Send {"value": NUMBER} or {"fault": "unplugged"}',
+      ),
+      handle: ({ param, body }) =>
+        simulate(param('id'), world =>
+          'value' in body ? world.hold(param('id'), Number(body.value)) : world.unplug(param('id')),
+        ),
+    }),
+    route({
+      method: 'DELETE',
+      path: SIMULATION_PATH,
+      summary: 'Let a simulated channel move by itself again',
+      access: 'owner',
+      handle: ({ param }) => simulate(param('id'), world => world.release(param('id'))),
+    }),
+  ]
+}

@@ -1,0 +1,38 @@
+import { MAX_BODY_BYTES } from '../../protocol/limits.ts'
+import { codeOf, HerculesError } from '../../runtime/errors.ts'
+
+/** Any other `HerculesError` is the caller's input: 400. */
+const STATUSES: Readonly<Record<string, number>> = {
+  UNAUTHORIZED: 401,
+  FORBIDDEN: 403,
+  MODEL_DENIED: 403,
+  NOT_FOUND: 404,
+  UNKNOWN_CHANNEL: 404,
+  CONFLICT: 409,
+  ALREADY_DECIDED: 409,
+  EXPIRED: 409,
+  TOO_LARGE: 413,
+  TOO_MANY: 429,
+  STORAGE: 507,
+}
+
+export interface Failure {
+  readonly status: number
+  readonly error: { readonly code: string; readonly message: string }
+}
+
+export function failureOf(error: unknown): Failure {
+  if (error instanceof HerculesError) {
+    return { status: STATUSES[error.code] ?? 400, error: { code: error.code, message: error.message } }
+  }
+  if (codeOf(error) === 'FST_ERR_CTP_BODY_TOO_LARGE') {
+    return failureOf(new HerculesError('TOO_LARGE', `The body is over ${MAX_BODY_BYTES} bytes. Send less.`))
+  }
+  if (error instanceof Error && 'statusCode' in error && Number(error.statusCode) < 500) {
+    return failureOf(new HerculesError('BAD_REQUEST', error.message))
+  }
+  return {
+    status: 500,
+    error: { code: 'INTERNAL', message: 'Something went wrong inside. The log has the details.' },
+  }
+}

@@ -1,0 +1,121 @@
+import * as v from 'valibot'
+import type { Agent } from '../../agent/agent.ts'
+import type { Page } from '../../history/queries.ts'
+import type { Gap } from '../../history/records.ts'
+import { isoTime, parseTime, timeText } from '../../protocol/validate.ts'
+import { DAY } from '../../runtime/duration.ts'
+import { count, type Route, route, Sent } from './route.ts'
+
+const END_OF_TIME = Date.UTC(9999, 0)
+
+const period = { from: v.optional(timeText), to: v.optional(timeText) }
+const separator = v.optional(v.picklist([',', ';']))
+
+const CSV = { 'content-type': 'text/csv; charset=utf-8' }
+const PAGE = {
+  'content-type': 'text/html; charset=utf-8',
+  'content-security-policy': "default-src 'none'; style-src 'unsafe-inline'",
+}
+
+const timeOr = (text: string | undefined, fallback: number): number =>
+  text === undefined ? fallback : parseTime(text)
+
+export function historyRoutes({ agent }: { agent: Agent }): Route[] {
+  /** Up to now, and `length` long, unless the query says otherwise. */
+  const spanOf = (
+    query: { from?: string | undefined; to?: string | undefined },
+    length: number,
+  ): { from: number; to: number } => {
+    const to = timeOr(query.to, agent.toolbox.services.clock.now() + 1)
+    return { from: timeOr(query.from, to - length), to }
+  }
+  return [
+    route({
+      method: 'GET',
+      path: '/api/history/:channel',
+      summary: "A channel's samples and gaps, oldest first",
+      access: 'caller',
+      query: v.object({
+        ...period,
+        format: v.optional(v.picklist(['json', 'csv']), 'json'),
+        separator,
+        limit: count(10_000, 1000),
+        after: v.optional(v.string()),
+      }),
+      handle: async ({ param, query, origin }) => {
+        const { history: open, profile } = agent.toolbox.services
+        const history = await open()
+        const { id: channel } = history.channel(param('channel'))
+        const request = { channel, from: timeOr(query.from, 0), to: timeOr(query.to, END_OF_TIME) }
+        if (query.format === 'csv') {
+          const { samplesCsv } = await import('../../history/report/index.ts')
+          const options = { ...request, timezone: profile.agent.timezone, separator: query.separator }
+          return new Sent(200, samplesCsv(history, options), CSV)
+        }
+        const page = history.page({ ...request, after: query.after, limit: query.limit })
+        const rest = { from: isoTime(request.from), to: isoTime(request.to), limit: String(query.limit) }
+        return pageView(
+          page,
+          after =>
+            `${origin}/api/history/${encodeURIComponent(channel)}?${new URLSearchParams({ ...rest, after }).toString()}`,
+        )
+      },
+    }),
+    route({
+      method: 'GET',
+      path: '/api/history/:channel/chart',
+      summary: 'Lowest, mean and highest value in equal steps; the last day by default',
+      access: 'caller',
+      query: v.object({ ...period, points: count(2000, 300) }),
+      handle: async ({ param, query }) => {
+        const history = await agent.toolbox.services.history()
+        const { from, to } = spanOf(query, DAY)
+        const { buckets, gaps } = history.chart(history.channel(param('channel')).id, from, to, query.points)
+        return {
+          buckets: buckets.map(it => ({ ...it, from: isoTime(it.from), to: isoTime(it.to) })),
+          gaps: gaps.map(gapView),
+        }
+      },
+    }),
+    route({
+      method: 'GET',
+      path: '/api/report',
+      summary: 'A printable page or CSV; the last seven days by default',
+      access: 'caller',
+      query: v.object({
+        ...period,
+        channels: v.optional(v.pipe(v.string(), v.description('Ids with commas between; all by default'))),
+        format: v.optional(v.picklist(['html', 'csv']), 'html'),
+        separator,
+      }),
+      handle: async ({ query }) => {
+        const { history, profile, clock } = agent.toolbox.services
+        const { buildReport, reportCsv, reportHtml } = await import('../../history/report/index.ts')
+        const { name: title, timezone } = profile.agent
+        const channels = query.channels?.split(',').map(id => id.trim())
+        const report = buildReport(await history(), {
+          ...spanOf(query, 7 * DAY),
+          channels,
+          title,
+          timezone,
+          now: clock.now(),
+        })
+        return query.format === 'csv'
+          ? new Sent(200, reportCsv(report, query), CSV)
+          : new Sent(200, reportHtml(report), PAGE)
+      },
+    }),
+  ]
+}
+
+function pageView({ samples, gaps, next }: Page, linkTo: (after: string) => string): object {
+  return {
+    samples: samples.map(sample => ({ ...sample, at: isoTime(sample.at) })),
+    gaps: gaps.map(gapView),
+    next: next && linkTo(next),
+  }
+}
+
+function gapView(gap: Gap): object {
+  return { ...gap, from: isoTime(gap.from), to: gap.to === null ? null : isoTime(gap.to) }
+}

@@ -1,0 +1,64 @@
+import * as v from 'valibot'
+import type { Caller } from '../../protocol/caller.ts'
+import { validate } from '../../protocol/validate.ts'
+
+export interface Call<Query = unknown, Body = unknown> {
+  readonly caller: Caller
+  /** The scheme, host and port at which the caller reached this server. */
+  readonly origin: string
+  /** The value of a `:name` in the path. */
+  readonly param: (name: string) => string
+  readonly query: Query
+  readonly body: Body
+}
+
+/** A reply that is not plain JSON with status 200. */
+export class Sent {
+  readonly status: number
+  readonly body: unknown
+  readonly headers: Readonly<Record<string, string>>
+
+  constructor(status: number, body: unknown, headers: Readonly<Record<string, string>> = {}) {
+    this.status = status
+    this.body = body
+    this.headers = headers
+  }
+}
+
+/** One operation. The server and the OpenAPI document are both made from these. */
+export interface Route<Query = unknown, Body = unknown> {
+  readonly method: 'GET' | 'POST' | 'PUT' | 'DELETE'
+  readonly path: string
+  readonly summary: string
+  /** `caller` is anyone with a key. */
+  readonly access: 'public' | 'caller' | 'owner'
+  readonly query?: v.GenericSchema<unknown, Query>
+  readonly body?: v.GenericSchema<unknown, Body>
+  /** For the OpenAPI document. */
+  readonly response?: v.GenericSchema
+  handle(call: Call<Query, Body>): unknown
+}
+
+/** Gives a route whose handler gets checked, typed input. */
+export function route<Query = undefined, Body = undefined>(spec: Route<Query, Body>): Route {
+  const check = <Value>(schema: v.GenericSchema<unknown, Value> | undefined, input: unknown): Value =>
+    (schema && validate(schema, input)) as Value
+  return {
+    ...spec,
+    handle: call =>
+      spec.handle({ ...call, query: check(spec.query, call.query), body: check(spec.body, call.body) }),
+  }
+}
+
+/** A whole number in a query string. */
+export function count(max: number, fallback: number): v.GenericSchema<string | undefined, number> {
+  const message = `Give a whole number from 1 to ${max}`
+  const number = v.pipe(
+    v.string(),
+    v.transform(Number),
+    v.integer(message),
+    v.minValue(1, message),
+    v.maxValue(max, message),
+  )
+  return v.optional(number, String(fallback))
+}

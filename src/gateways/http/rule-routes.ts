@@ -1,0 +1,59 @@
+import * as v from 'valibot'
+import type { Agent } from '../../agent/agent.ts'
+import type { Outbox } from '../../outbox/outbox.ts'
+import { isoTime } from '../../protocol/validate.ts'
+import type { Rules } from '../../rules/engine.ts'
+import { alertView } from '../../tools/alert-tools.ts'
+import { count, type Route, route } from './route.ts'
+
+const timeOrNull = (ms: number | undefined): string | null => (ms === undefined ? null : isoTime(ms))
+
+export function ruleRoutes({
+  agent,
+  rules,
+  outbox,
+}: {
+  agent: Agent
+  rules: Rules
+  outbox: Outbox
+}): Route[] {
+  return [
+    route({
+      method: 'GET',
+      path: '/api/rules',
+      summary: 'Each rule and what it is doing',
+      access: 'owner',
+      handle: () => ({
+        rules: rules.list().map(({ firedAt, nextAt, missedAt, ...rule }) => ({
+          ...rule,
+          firedAt: timeOrNull(firedAt),
+          nextAt: timeOrNull(nextAt),
+          missedAt: timeOrNull(missedAt),
+        })),
+      }),
+    }),
+    route({
+      method: 'GET',
+      path: '/api/alerts',
+      summary: 'Raised alerts, past ones, and what waits to be sent',
+      access: 'owner',
+      query: v.object({ limit: count(1000, 50) }),
+      handle: async ({ query }) => {
+        const { alerts } = agent.toolbox.services
+        const past = (await alerts.past(query.limit)).map(alertView)
+        return { alerts: alerts.active().map(alertView), past, outbox: outbox.status() }
+      },
+    }),
+    route({
+      method: 'POST',
+      path: '/api/alerts/:id/acknowledge',
+      summary: 'Stop the reminders of an alert',
+      access: 'owner',
+      handle: async ({ param, caller }) => {
+        const cause = { caller, reason: `POST /api/alerts/${param('id')}/acknowledge` }
+        return (await agent.use(agent.toolbox.tools.acknowledgeAlerts, { id: param('id') }, cause)).value
+          .alerts[0]
+      },
+    }),
+  ]
+}

@@ -1,0 +1,2 @@
+export { defineDriver } from './devices/driver.ts'
+export { option } from './devices/option.ts'

@@ -1,0 +1,82 @@
+import { formatDuration } from '../runtime/duration.ts'
+import type { Skill } from './skill.ts'
+
+export const switchOutputs: Skill<'switch'> = async ({ outputs, on, forMs, level }, { toolbox, context }) => {
+  const time = forMs === undefined ? undefined : formatDuration(forMs)
+  // All at once, so that no "off" waits for the record of another.
+  const calls = outputs.map(output =>
+    toolbox.use(toolbox.tools.setOutput, { output, on, for: time, level }, context),
+  )
+  const results = await Promise.allSettled(calls)
+  const unlogged = results.find(
+    (result, index): result is PromiseRejectedResult =>
+      result.status === 'rejected' &&
+      !context.effects.actions.some(action => action.output === outputs[index]),
+  )
+  if (unlogged) throw unlogged.reason
+  return { lines: [] }
+}
+
+export const askWhich: Skill<'ambiguous'> = ({ candidates }, { voice }) => {
+  const names = candidates.map(id => voice.output(id).name).join(', ')
+  return {
+    status: 'ambiguous',
+    lines: [voice.phrases.which(names), voice.phrases.nothingSwitched],
+    data: { candidates },
+  }
+}
+
+export const readChannels: Skill<'read'> = async ({ channels }, { toolbox, context, voice }) => {
+  const views = await Promise.all(
+    channels.map(
+      async id => [id, await toolbox.use(toolbox.tools.readChannel, { channel: id }, context)] as const,
+    ),
+  )
+  return {
+    lines: views.map(([id, view]) => voice.reading(id, view)),
+    data: { channels: Object.fromEntries(views) },
+  }
+}
+
+export const readStates: Skill<'state'> = async ({ outputs }, { toolbox, context, voice }) => {
+  const views = await Promise.all(
+    outputs.map(
+      async id => [id, await toolbox.use(toolbox.tools.readOutput, { output: id }, context)] as const,
+    ),
+  )
+  return {
+    lines: views.map(([id, view]) => voice.state(id, view)),
+    data: { outputs: Object.fromEntries(views) },
+  }
+}
+
+export const tellStatus: Skill<'status'> = async (_, skill) => {
+  const { toolbox, context, voice } = skill
+  const devices = await toolbox.use(toolbox.tools.getStatus, {}, context)
+  const lines = [
+    ...Object.entries(devices.channels).map(([id, view]) => voice.reading(id, view)),
+    ...Object.entries(devices.outputs).map(([id, view]) => voice.state(id, view)),
+  ]
+  const mayHearAlerts = toolbox.offeredTo(context).includes(toolbox.tools.listAlerts)
+  const alerts = mayHearAlerts ? (await tellAlerts({ kind: 'alerts' }, skill)).lines : []
+  return { lines: [...(lines.length > 0 ? lines : [voice.phrases.noDevices]), ...alerts], data: devices }
+}
+
+export const tellAlerts: Skill<'alerts'> = async (_, { toolbox, context, voice: { phrases } }) => {
+  const { alerts } = await toolbox.use(toolbox.tools.listAlerts, {}, context)
+  const lines = alerts.map(
+    ({ message, acknowledgedAt }) => `• ${message}${acknowledgedAt ? ` (${phrases.acknowledgedMark})` : ''}`,
+  )
+  return {
+    lines: [alerts.length > 0 ? phrases.alerts(alerts.length) : phrases.noAlerts, ...lines],
+    data: { alerts },
+  }
+}
+
+export const acknowledge: Skill<'acknowledge'> = async (_, { toolbox, context, voice }) => {
+  const { alerts } = await toolbox.use(toolbox.tools.acknowledgeAlerts, {}, context)
+  return {
+    lines: [voice.phrases.acknowledged(alerts.length), ...alerts.map(alert => `• ${alert.message}`)],
+    data: { alerts },
+  }
+}

@@ -1,0 +1,24 @@
+import type { Status } from '../protocol/envelope.ts'
+import type { ToolContext } from '../tools/tool.ts'
+import type { Toolbox } from '../tools/toolbox.ts'
+import type { Intent } from './language/intent.ts'
+import type { Voice } from './wording/voice.ts'
+
+/** What to say. What was switched is not here: that comes from the request's effects. */
+export interface Answer {
+  readonly lines: readonly string[]
+  /** By default, what the effects show. */
+  readonly status?: Status
+  readonly data?: unknown
+}
+
+export interface SkillContext {
+  readonly toolbox: Toolbox
+  readonly context: ToolContext
+  readonly voice: Voice
+}
+
+export type Skill<Kind extends Intent['kind']> = (
+  intent: Extract<Intent, { kind: Kind }>,
+  skill: SkillContext,
+) => Promise<Answer> | Answer

@@ -1,0 +1,68 @@
+import type { BaseProfile } from '../profile/profile.ts'
+import { channelsOf } from '../tools/choices.ts'
+import type { Tools } from '../tools/toolbox.ts'
+import {
+  acknowledge,
+  askWhich,
+  readChannels,
+  readStates,
+  switchOutputs,
+  tellAlerts,
+  tellStatus,
+} from './device-skills.ts'
+import { tellRuntime, tellStatistic, tellWhy } from './history-skills.ts'
+import type { Intent } from './language/intent.ts'
+import { createUnderstander } from './language/understand.ts'
+import { forget, recall, remember } from './memory-skills.ts'
+import type { Answer, Skill, SkillContext } from './skill.ts'
+import type { Voice } from './wording/voice.ts'
+
+/** Each kind of sentence: the tool that gives the skill its name, and the skill. */
+const SKILLS: { readonly [Kind in Intent['kind']]: readonly [keyof Tools, Skill<Kind>] } = {
+  switch: ['setOutput', switchOutputs],
+  ambiguous: ['setOutput', askWhich],
+  read: ['readChannel', readChannels],
+  state: ['readOutput', readStates],
+  status: ['getStatus', tellStatus],
+  help: ['getStatus', (_, { toolbox, voice }) => ({ lines: [examples(toolbox.services.profile, voice)] })],
+  alerts: ['listAlerts', tellAlerts],
+  acknowledge: ['acknowledgeAlerts', acknowledge],
+  remember: ['remember', remember],
+  recall: ['recall', recall],
+  forget: ['forget', forget],
+  why: ['outputHistory', tellWhy],
+  runtime: ['outputHistory', tellRuntime],
+  statistic: ['channelHistory', tellStatistic],
+}
+
+export type Understander = (text: string) => Intent | undefined
+
+/** `places` are what the agent itself is called, as in "the pump in the north greenhouse". */
+export function understanderOf({ sensors, outputs }: BaseProfile, places: readonly string[]): Understander {
+  return createUnderstander({ sensors, outputs, places })
+}
+
+export function skillName({ kind }: Intent, tools: Tools): string {
+  return tools[SKILLS[kind][0]].name
+}
+
+export async function runSkill(intent: Intent, context: SkillContext): Promise<Answer> {
+  const skill = SKILLS[intent.kind][1] as Skill<Intent['kind']>
+  return skill(intent, context)
+}
+
+/** Sentences that work with no model, made from this profile's devices. */
+export function examples(profile: BaseProfile, voice: Voice): string {
+  const { phrases } = voice
+  const channels = channelsOf(profile).filter(channel => !channel.binary)
+  const channel = channels.find(({ names }) => names.length > 0) ?? channels[0]
+  const output = profile.outputs.find(({ safe }) => !safe)
+  const sentences = [
+    ...(channel ? [phrases.example('read', voice.channel(channel.id))] : []),
+    ...(output
+      ? (['switch', 'why'] as const).map(kind => phrases.example(kind, voice.output(output.id).name))
+      : []),
+    ...phrases.otherExamples,
+  ]
+  return phrases.tryThese(sentences.map(sentence => `"${sentence}"`).join(', '))
+}

@@ -1,0 +1,121 @@
+import type { RefusalCode, StopCode } from '../../devices/action.ts'
+import type { Phrases, Subject } from './phrases.ts'
+
+const REFUSALS: Record<Exclude<RefusalCode, 'INTERLOCKED'>, string> = {
+  MIN_OFF: 'it has to stay off a while longer',
+  MIN_ON: 'it has to stay on a while longer',
+  DAILY_LIMIT: 'it has used up its time for these 24 hours',
+  CANCELLED: 'a later command cancelled this one',
+  HARDWARE: 'the hardware did not respond',
+  STORAGE: 'the card is too slow to record it',
+  STOPPING: 'the agent is stopping or reloading',
+  MODEL_DENIED: 'the profile does not let a model switch it',
+  FORBIDDEN: 'you are not allowed to switch it',
+}
+
+const STOPS: Record<StopCode, string> = {
+  TIME_UP: 'its time was up',
+  MAX_ON: 'it reached its longest allowed run',
+  MAX_OFF: 'it had been off for as long as is allowed',
+  DAILY_LIMIT: 'it reached its daily limit',
+  INTERRUPTED: 'the agent restarted in the middle of its run',
+  SHUTDOWN: 'the agent was stopped',
+  RELOAD: 'the profile changed',
+}
+
+const STATISTICS = { min: 'lowest', max: 'highest', mean: 'mean' }
+
+function onOrOff({ opens }: Subject, on: boolean): string {
+  return opens ? (on ? 'open' : 'closed') : on ? 'on' : 'off'
+}
+
+function state(adverb: string): Phrases['is'] {
+  return (subject, on, level) =>
+    `The ${subject.name} is ${adverb}${onOrOff(subject, on)}${level ? ` at ${level}` : ''}`
+}
+
+function toSwitch({ name, opens }: Subject, on: boolean): string {
+  return `${opens ? (on ? 'open' : 'close') : on ? 'turn on' : 'turn off'} the ${name}`
+}
+
+function switched({ opens }: Subject, on: boolean): string {
+  return opens ? (on ? 'opened' : 'closed') : on ? 'turned on' : 'turned off'
+}
+
+const count = (n: number, thing: string): string => `${n} ${thing}${n === 1 ? '' : 's'}`
+
+export const english: Phrases = {
+  decimalMark: '.',
+  durationUnits: { d: 'd', h: 'h', m: 'min', s: 's' },
+  units: {},
+  yes: 'yes',
+  no: 'no',
+  simulated: '(simulated)',
+
+  onOrOff,
+  is: state(''),
+  isNow: state('now '),
+  isAlready: state('already '),
+  forTime: time => `for ${time}`,
+  timeLeft: time => `${time} left`,
+  atItsLimit: 'which is its limit',
+  rulesPaused: time => `Rules will leave it alone for ${time}.`,
+  notSwitched: (subject, on, why) => `I did not ${toSwitch(subject, on)}: ${why}.`,
+  refusal: (code, blockedBy) =>
+    code === 'INTERLOCKED' ? `it may not run together with the ${blockedBy}` : REFUSALS[code],
+  tryAgainIn: time => `Try again in ${time}.`,
+  awaitsApproval: (what, id) =>
+    `Not done yet. The owner has to approve this first: ${what} (approval ${id}).`,
+  nothingSwitched: 'Nothing was switched.',
+  which: names => `Which one do you mean: ${names}?`,
+
+  readAgo: age => `read ${age} ago`,
+  stale: (value, age) => `no current reading. The last one is stale: ${value}, ${age} ago`,
+  noReading: 'no reading',
+  noDevices: 'This agent has no devices.',
+
+  remembered: fact => `I will remember: ${fact}`,
+  nothingRemembered: 'I remember nothing like that.',
+  forgotten: fact => `Forgotten: ${fact}`,
+  whichFact: 'Several facts fit, so I forgot none. Which one do you mean?',
+
+  noAlerts: 'No alerts.',
+  alerts: n => `${count(n, 'alert')}:`,
+  acknowledgedMark: 'acknowledged',
+  acknowledged: n => (n === 0 ? 'There is nothing to acknowledge.' : `Acknowledged ${count(n, 'alert')}.`),
+
+  between: (from, to) => `from ${from} to ${to}`,
+  statistic: (which, value, at) => `${STATISTICS[which]} ${value}${at ? ` at ${at}` : ''}`,
+  noSamples: (name, period) => `There are no readings of ${name} ${period}.`,
+  covered: percent => `Readings cover only ${percent}% of that time.`,
+  ran: (subject, on, time, runs, period) =>
+    runs === 0
+      ? `The ${subject.name} was not ${switched(subject, on)} ${period}.`
+      : `The ${subject.name} was ${onOrOff(subject, on)} for ${time} in all, ${count(runs, 'time')}, ${period}.`,
+  someInterrupted: 'A restart cut in on a run, so this is the most it can have been.',
+  switchedAt: (subject, on, time, why) =>
+    `The ${subject.name} was last ${switched(subject, on)} at ${time}: ${why}.`,
+  notInLog: (subject, on, period) =>
+    `The log does not show the ${subject.name} being ${switched(subject, on)}${period ? ` ${period}` : ''}.`,
+  byRule: (rule, reason) => `rule ${rule}, ${reason}`,
+  byCaller: (caller, reason) => `${caller === 'owner' ? 'the owner' : caller} asked: “${reason}”`,
+  byGuard: code => STOPS[code],
+
+  notUnderstood: 'I did not understand that, and nothing was switched.',
+  tryThese: examples => `You can say: ${examples}.`,
+  example: (kind, name) =>
+    ({
+      read: `what is the ${name}?`,
+      switch: `turn on the ${name} for 20 seconds`,
+      why: `why did the ${name} run?`,
+    })[kind],
+  otherExamples: ['status', 'remember that the spare key is in the shed'],
+  modelFailed: {
+    timeout: 'The model did not answer in time.',
+    budget: "The model's budget for the day is spent.",
+    steps: 'The model did not reach an answer, so I stopped it.',
+    unavailable: 'The model cannot be reached.',
+  },
+  outcomeUnknown: 'The agent stopped while doing this, so its outcome is unknown. It was not run again.',
+  notAllowed: 'That is not allowed.',
+}

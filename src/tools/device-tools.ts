@@ -1,0 +1,111 @@
+import * as v from 'valibot'
+import type { Action, Cause } from '../devices/action.ts'
+import type { ChannelView, DevicesView, OutputView } from '../protocol/devices.ts'
+import { durationText } from '../protocol/validate.ts'
+import { parseDuration } from '../runtime/duration.ts'
+import { HerculesError } from '../runtime/errors.ts'
+import { channelOf, channelsOf, channelTriggers, idChoice, outputOf, outputTriggers } from './choices.ts'
+import type { ToolServices } from './services.ts'
+import { defineTool, type Tool, type ToolContext } from './tool.ts'
+import { channelView, devicesView, outputView } from './views.ts'
+
+const MAX_REASON_LENGTH = 300
+
+export const switchFields = {
+  on: v.boolean(),
+  for: v.optional(durationText),
+  level: v.optional(
+    v.pipe(
+      v.number(),
+      v.minValue(0),
+      v.maxValue(1),
+      v.description('From 0 to 1, for a dimmable output only'),
+    ),
+  ),
+}
+
+export interface SwitchInput {
+  readonly output: string
+  readonly on: boolean
+  readonly for?: string | undefined
+  readonly level?: number | undefined
+}
+
+export function readChannel(services: ToolServices): Tool<{ channel: string }, ChannelView> {
+  const { profile, sensors } = services
+  return defineTool({
+    name: 'read_channel',
+    description: 'Reads a sensor now. Unless the status is "ok", there is no current value: say so.',
+    triggers: channelTriggers(profile, (en, ru) => [`what is the ${en}?`, `${ru}?`]),
+    input: v.strictObject({ channel: idChoice(channelsOf(profile)) }),
+    async run({ channel }) {
+      await sensors.refresh(channel)
+      return channelView(services, channelOf(profile, channel))
+    },
+  })
+}
+
+export function readOutput(services: ToolServices): Tool<{ output: string }, OutputView> {
+  return defineTool({
+    name: 'read_output',
+    description: 'Tells whether an output is on, and for how much longer.',
+    triggers: outputTriggers(services.profile, (en, ru) => [`is the ${en} on?`, `${ru} работает?`]),
+    input: v.strictObject({ output: idChoice(services.profile.outputs) }),
+    run: ({ output }) => outputView(services, output),
+  })
+}
+
+export function getStatus(services: ToolServices): Tool<object, DevicesView> {
+  return defineTool({
+    name: 'get_status',
+    description: 'Gives the latest value of every sensor and the state of every output.',
+    triggers: ['status', 'статус'],
+    input: v.object({}),
+    run: () => devicesView(services),
+  })
+}
+
+export function setOutput({ profile, guard, overrides, actionLog }: ToolServices): Tool<SwitchInput, Action> {
+  return defineTool<SwitchInput, Action>({
+    name: 'set_output',
+    description:
+      'Switches an output now, optionally for a time. Safety limits can shorten or refuse this: read the outcome.',
+    triggers: outputTriggers(profile, (en, ru) => [
+      `turn on the ${en}`,
+      `turn off the ${en}`,
+      `включи ${ru}`,
+      `выключи ${ru}`,
+    ]),
+    input: v.strictObject({ output: idChoice(profile.outputs), ...switchFields }),
+    write: {
+      summary: ({ output, on, for: time, level }) =>
+        `Turn ${on ? 'on' : 'off'} ${output}${level === undefined ? '' : ` at ${level}`}${time ? ` for ${time}` : ''}`,
+      byModel: ({ output }) => outputOf(profile, output).byModel,
+      async notRun({ output, on }, context, why) {
+        context.effects.actions.push(
+          await actionLog.add({ output, on, changed: false, ...causeOf(context), ...why }),
+        )
+      },
+    },
+    async run(input, context) {
+      const { output, on, level } = input
+      if (level !== undefined && !outputOf(profile, output).dimmable) {
+        throw new HerculesError('BAD_REQUEST', `${output} is only on or off. Leave out "level".`)
+      }
+      const forMs = input.for === undefined ? undefined : parseDuration(input.for)
+      const command = { output, on: on && level !== 0, forMs, level }
+      // Before the move, or a rule would undo it at once.
+      if (context.caller.owner && !guard.wouldRefuse(command)) {
+        const manualMs = forMs ?? outputOf(profile, output).manualFor
+        if (overrides.override(output, manualMs)) context.effects.manualMs.set(output, manualMs)
+      }
+      const action = await guard.set(command, causeOf(context))
+      context.effects.actions.push(action)
+      return action
+    },
+  })
+}
+
+function causeOf({ caller, reason, byModel, traceId }: ToolContext): Cause {
+  return { by: caller.id, reason: reason.slice(0, MAX_REASON_LENGTH), byModel: byModel || undefined, traceId }
+}

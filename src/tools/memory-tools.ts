@@ -1,0 +1,51 @@
+import * as v from 'valibot'
+import { type Fact, MAX_FACT_LENGTH } from '../memory/facts.ts'
+import type { ToolServices } from './services.ts'
+import { defineTool, type Tool } from './tool.ts'
+
+const FACTS_AT_ONCE = 10
+
+const text = v.pipe(
+  v.string(),
+  v.trim(),
+  v.maxLength(MAX_FACT_LENGTH, `It is over ${MAX_FACT_LENGTH} characters`),
+)
+const someText = v.pipe(text, v.minLength(1, 'It is empty'))
+
+export function remember({ facts }: ToolServices): Tool<{ fact: string }, { remembered: string }> {
+  return defineTool({
+    name: 'remember',
+    description: 'Stores a fact that the person wants kept, in their own words.',
+    triggers: ['remember that', 'запомни, что'],
+    input: v.strictObject({ fact: someText }),
+    write: { summary: ({ fact }) => `Remember: ${fact}` },
+    async run({ fact }, { caller }) {
+      await facts.remember(fact, caller.id)
+      return { remembered: fact }
+    },
+  })
+}
+
+export function recall({ facts }: ToolServices): Tool<{ query: string }, { facts: Fact[] }> {
+  return defineTool({
+    name: 'recall',
+    description: 'Searches the stored facts by words. An empty query lists the newest.',
+    triggers: ['what do you remember about', 'что ты помнишь про'],
+    input: v.strictObject({ query: text }),
+    run: ({ query }) => ({ facts: facts.recall(query, FACTS_AT_ONCE) }),
+  })
+}
+
+export function forget({
+  facts,
+}: ToolServices): Tool<{ query: string }, { forgotten?: Fact; candidates: Fact[] }> {
+  return defineTool({
+    name: 'forget',
+    description:
+      'Deletes the one stored fact that has these words. If several do, it lists them and deletes none.',
+    triggers: ['forget about', 'забудь про'],
+    input: v.strictObject({ query: someText }),
+    write: { summary: ({ query }) => `Forget the fact about: ${query}` },
+    run: ({ query }) => facts.forget(query, FACTS_AT_ONCE),
+  })
+}

@@ -1,0 +1,75 @@
+import type * as v from 'valibot'
+import type { Approval } from '../approvals/approvals.ts'
+import type { Action, RefusalCode } from '../devices/action.ts'
+import type { OutputConfig } from '../profile/profile.ts'
+import type { Caller } from '../protocol/caller.ts'
+
+/** One request's standing, and what it has caused so far. Every tool call of the request shares it. */
+export interface ToolContext {
+  readonly caller: Caller
+  readonly traceId: string
+  /** The asker's words, for the log. */
+  readonly reason: string
+  /** A model composed the call, or the sentence behind it. */
+  readonly byModel: boolean
+  /** The person asked a question or said "don't", so a model's write needs their approval. */
+  readonly doubtful?: boolean
+  /** The owner has approved exactly this call. */
+  readonly approved?: boolean
+  /** The only writing tool that the request may use, when it named a capability. */
+  readonly only?: string | undefined
+  readonly effects: Effects
+}
+
+export class Effects {
+  /** From the guard's log, in order. */
+  readonly actions: Action[] = []
+  readonly approvals: Approval[] = []
+  /** For how long rules will leave an output to its owner. */
+  readonly manualMs = new Map<string, number>()
+  #wrote = false
+  readonly #onFirstWrite: (() => void) | undefined
+
+  constructor(onFirstWrite?: () => void) {
+    this.#onFirstWrite = onFirstWrite
+  }
+
+  get wrote(): boolean {
+    return this.#wrote
+  }
+
+  beforeWrite(): void {
+    if (!this.#wrote) this.#onFirstWrite?.()
+    this.#wrote = true
+  }
+}
+
+export type NotRun =
+  | { readonly outcome: 'pending' }
+  | { readonly outcome: 'refused'; readonly code: RefusalCode }
+
+export interface Write<Input> {
+  /** What the owner is asked to approve. */
+  summary(input: Input): string
+  /** `allow` by default. */
+  byModel?(input: Input): OutputConfig['byModel']
+  /** The call was refused or held before it reached `run`. */
+  notRun?(input: Input, context: ToolContext, why: NotRun): Promise<void>
+}
+
+/** One thing that an agent can do. The model's tools and the manifest's capabilities both come from these. */
+export interface Tool<Input = unknown, Result = unknown> {
+  readonly name: string
+  readonly description: string
+  /** Phrases that ask for it. With none, this agent has nothing for the tool to work on and does not offer it. */
+  readonly triggers: readonly string[]
+  readonly input: v.GenericSchema<unknown, Input>
+  /** Present if the tool changes anything. */
+  readonly write?: Write<Input>
+  run(input: Input, context: ToolContext): Promise<Result> | Result
+}
+
+/** Infers a tool's types from its schema. */
+export function defineTool<Input, Result>(tool: Tool<Input, Result>): Tool<Input, Result> {
+  return tool
+}

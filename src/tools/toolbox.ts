@@ -1,0 +1,104 @@
+import type { Capability } from '../protocol/manifest.ts'
+import { validate } from '../protocol/validate.ts'
+import { MINUTE } from '../runtime/duration.ts'
+import { HerculesError } from '../runtime/errors.ts'
+import { acknowledgeAlerts, listAlerts } from './alert-tools.ts'
+import { getStatus, readChannel, readOutput, setOutput } from './device-tools.ts'
+import { channelHistory, outputHistory } from './history-tools.ts'
+import { forget, recall, remember } from './memory-tools.ts'
+import type { ToolServices } from './services.ts'
+import type { Tool, ToolContext, Write } from './tool.ts'
+
+const APPROVAL_TTL_MS = 10 * MINUTE
+
+const MAKERS = {
+  readChannel,
+  readOutput,
+  getStatus,
+  setOutput,
+  channelHistory,
+  outputHistory,
+  remember,
+  recall,
+  forget,
+  listAlerts,
+  acknowledgeAlerts,
+}
+
+export type Tools = { readonly [Name in keyof typeof MAKERS]: ReturnType<(typeof MAKERS)[Name]> }
+
+/** A call that waits for the owner: the subject of an approval of kind `action`. */
+export interface HeldCall {
+  readonly tool: string
+  readonly input: unknown
+  readonly caller: string
+  readonly reason: string
+}
+
+/** The one path to a tool, for skills, routes and the model alike: validate, authorise, run. */
+export class Toolbox {
+  readonly tools: Tools
+  readonly services: ToolServices
+  readonly #offered: readonly Tool[]
+
+  constructor(services: ToolServices) {
+    const made = Object.entries(MAKERS).map(([key, make]): [string, Tool] => [key, make(services)])
+    this.services = services
+    this.tools = Object.fromEntries(made) as unknown as Tools
+    this.#offered = made.map(([, tool]) => tool).filter(tool => tool.triggers.length > 0)
+  }
+
+  get capabilities(): Capability[] {
+    return this.#offered.map(({ name, triggers }) => ({ name, triggers: [...triggers] }))
+  }
+
+  offeredTo(context: ToolContext): Tool[] {
+    return this.#offered.filter(tool => fitsIntent(tool, context))
+  }
+
+  find(name: string): Tool | undefined {
+    return this.#offered.find(tool => tool.name === name)
+  }
+
+  /** A write that may not go ahead throws NEEDS_APPROVAL, MODEL_DENIED or FORBIDDEN, and shows in the effects. */
+  async use<Input, Result>(tool: Tool<Input, Result>, given: Input, context: ToolContext): Promise<Result> {
+    const input = validate(tool.input, given)
+    if (!fitsIntent(tool, context)) {
+      throw new HerculesError(
+        'FORBIDDEN',
+        `This needs ${tool.name}, but the request's intent is ${context.only}.`,
+      )
+    }
+    if (tool.write) {
+      context.effects.beforeWrite()
+      if (context.byModel) await this.#checkModelWrite(tool.name, tool.write, input, context)
+    }
+    return tool.run(input, context)
+  }
+
+  async #checkModelWrite<Input>(
+    tool: string,
+    write: Write<Input>,
+    input: Input,
+    context: ToolContext,
+  ): Promise<void> {
+    const policy = write.byModel?.(input) ?? 'allow'
+    if (policy === 'deny') {
+      await write.notRun?.(input, context, { outcome: 'refused', code: 'MODEL_DENIED' })
+      throw new HerculesError('MODEL_DENIED', 'The profile never lets a model do this.')
+    }
+    if (context.approved || (policy === 'allow' && !context.doubtful)) return
+    const subject: HeldCall = { tool, input, caller: context.caller.id, reason: context.reason }
+    const proposal = { kind: 'action', summary: write.summary(input), subject, ttlMs: APPROVAL_TTL_MS }
+    const approval = await this.services.approvals.request(proposal)
+    if (!context.effects.approvals.some(({ id }) => id === approval.id)) {
+      context.effects.approvals.push(approval)
+      await write.notRun?.(input, context, { outcome: 'pending' })
+    }
+    throw new HerculesError('NEEDS_APPROVAL', 'Not done yet: it waits for the owner to approve it.')
+  }
+}
+
+function fitsIntent(tool: Pick<Tool, 'name' | 'write'>, { only }: ToolContext): boolean {
+  return !tool.write || only === undefined || only === tool.name
+}
