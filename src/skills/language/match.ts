@@ -49,9 +49,13 @@ export function createMatcher<Found extends object>(
     return phrase(at)
   }
 
+  const isPossible = sieve(grammar, [...new Set(tokens.map(token => token.word))])
+
   function walker(atLeaf: Step<Found>): Step<Found> {
-    const step: Step<Found> = remembering((pattern, at) => {
+    const step: Step<Found> = (pattern, at) => (isPossible(pattern) ? attempt(pattern, at) : [])
+    const attempt: Step<Found> = remembering((pattern, at) => {
       if (pattern.is === 'tag') return upTo(at, numberIn(pattern.name) ?? pattern.name)
+      if (pattern.is === 'absence') return step(pattern.of, at).length === 0 ? upTo(at) : []
       if (pattern.is === 'choice') return best(pattern.parts.flatMap(part => step(part, at)))
       if (pattern.is === 'sequence')
         return pattern.parts.reduce((before, part) => extend(before, part, step), upTo(at))
@@ -71,6 +75,22 @@ export function createMatcher<Found extends object>(
   }
 }
 
+/** Most of the grammar needs a word that the sentence lacks, and need not be tried anywhere. */
+function sieve(grammar: Grammar, words: readonly string[]): (pattern: Pattern) => boolean {
+  const verdicts = new Map<Pattern, boolean>()
+  function isPossible(pattern: Pattern | undefined): boolean {
+    if (pattern?.is === 'word') return words.some(word => pattern.forms.has(word))
+    if (pattern?.is === 'rule') return isPossible(grammar(pattern.name))
+    if (pattern?.is !== 'sequence' && pattern?.is !== 'choice') return true
+    const { is, parts } = pattern
+    const verdict =
+      verdicts.get(pattern) ?? (is === 'choice' ? parts.some(isPossible) : parts.every(isPossible))
+    verdicts.set(pattern, verdict)
+    return verdict
+  }
+  return isPossible
+}
+
 function remembering<Found>(step: Step<Found>): Step<Found> {
   const known = new Map<Pattern, (readonly Match<Found>[])[]>()
   return (pattern, at) => {
@@ -85,11 +105,21 @@ function extend<Found>(starts: readonly Match<Found>[], pattern: Pattern, step: 
     starts.flatMap(start =>
       step(pattern, start.end).map(next => ({
         end: next.end,
-        marks: [...start.marks, ...next.marks],
+        marks: joined(start.marks, next.marks),
         weight: start.weight + next.weight,
       })),
     ),
   )
+}
+
+/** A tag said twice running counts once, so that any number of pleases is one reading. */
+function joined<Found>(
+  first: readonly Mark<Found>[],
+  second: readonly Mark<Found>[],
+): readonly Mark<Found>[] {
+  if (second.length === 0) return first
+  const isRepeat = typeof second[0] === 'string' && second[0] === first.at(-1)
+  return [...first, ...second.slice(isRepeat ? 1 : 0)]
 }
 
 /** The heaviest matches for each end, without repeats, in the grammar's order. */

@@ -1,12 +1,28 @@
-/** Turns the marks of a match into an intent, or into nothing where they make no sense together. */
+/**
+ * Turns the marks of a match into an intent, or into nothing where they make no sense together.
+ * Besides kinds of intent, units, periods, quantities, purposes and abilities, the tags are:
+ *
+ *     off          the other way from on            if-off     only makes sense with off
+ *     polite       a request, even with a "?"       if-polite  only a command with a "please"
+ *     asking       a question, even with no "?"     if-asked   only counts as a question
+ *     each         all that the last name fits      everything every output
+ */
 import { QUANTITIES } from '../../profile/profile.ts'
 import { DAY, HOUR, MINUTE, SECOND } from '../../runtime/duration.ts'
 import type { Intent, Period } from './intent.ts'
 import type { Mark } from './match.ts'
-import { type OutputFit, PURPOSES } from './output-names.ts'
+import { ABILITIES, PURPOSES } from './output-names.ts'
 import type { Names, Phrase } from './phrases.ts'
 
 type Marks = readonly Mark<Phrase>[]
+
+/** One thing that the sentence speaks of. */
+interface Mention {
+  /** The outputs that it may be and that the verb suits. */
+  readonly ids: readonly string[]
+  /** "All the lights", not "the light". */
+  readonly meansAll: boolean
+}
 
 const TIME_UNITS = { seconds: SECOND, minutes: MINUTE, hours: HOUR, days: DAY, weeks: 7 * DAY }
 const LEVEL_UNITS = { percent: 1 }
@@ -42,13 +58,13 @@ function switchIn(marks: Marks, names: Names): Intent | undefined {
   if (on && tagAmong(marks, ['everything', 'if-off'])) return undefined
   if (marks.includes('if-polite') && !marks.includes('polite')) return undefined
 
-  const groups = outputsIn(marks, names)
-  if (groups.length === 0 || groups.some(group => group.length === 0)) return undefined
-  const unclear = tagAmong(marks, ['each', 'everything']) ? undefined : groups.find(group => group.length > 1)
-  if (unclear) return { kind: 'ambiguous', candidates: unclear }
+  const mentions = outputsIn(marks, names)
+  if (mentions.length === 0 || mentions.some(({ ids }) => ids.length === 0)) return undefined
+  const unclear = mentions.find(({ ids, meansAll }) => ids.length > 1 && !meansAll)
+  if (unclear) return { kind: 'ambiguous', candidates: unclear.ids }
   return {
     kind: 'switch',
-    outputs: [...new Set(groups.flat())],
+    outputs: idsOf(mentions),
     on,
     ...(forMs !== undefined && { forMs: Math.round(forMs) }),
     ...(on && percent !== undefined && { level: percent / 100 }),
@@ -56,7 +72,7 @@ function switchIn(marks: Marks, names: Names): Intent | undefined {
 }
 
 function outputQuestionIn(marks: Marks, names: Names): Intent | undefined {
-  const outputs = [...new Set(outputsIn(marks, names).flat())]
+  const outputs = idsOf(outputsIn(marks, names))
   const [output] = outputs
   if (output === undefined) return undefined
   if (marks.includes('state')) return { kind: 'state', outputs }
@@ -67,7 +83,7 @@ function outputQuestionIn(marks: Marks, names: Names): Intent | undefined {
 }
 
 function channelQuestionIn(marks: Marks, { channels: names }: Names): Intent | undefined {
-  const named = phrasesIn(marks).flatMap(phrase => phrase.channels ?? [])
+  const named = marks.flatMap(mark => (typeof mark === 'object' && mark.channels) || [])
   const quantity = tagAmong(marks, QUANTITIES)
   const fitting = quantity ? names.measuring(quantity, named.length > 0 ? named : undefined) : named
   const channels = [...new Set(fitting)].filter(id => !marks.includes('binary') || names.isBinary(id))
@@ -79,19 +95,20 @@ function channelQuestionIn(marks: Marks, { channels: names }: Names): Intent | u
   return period === 'impossible' ? undefined : { kind: 'statistic', channels, statistic, period }
 }
 
-/** For each thing that the sentence mentions, the outputs that it may be and that the verb suits. */
-function outputsIn(marks: Marks, { outputs }: Names): (readonly string[])[] {
-  if (marks.includes('everything')) return [outputs.ids]
-  const fits: OutputFit[] = [
-    ...phrasesIn(marks).flatMap(phrase => phrase.outputs ?? []),
-    ...PURPOSES.filter(purpose => marks.includes(purpose)).map(purpose => outputs.serving(purpose)),
-  ]
-  const abilities = (['opens', 'glows', 'dims'] as const).filter(ability => marks.includes(ability))
-  return fits.map(({ all, closest }) =>
-    (marks.includes('each') ? all : closest).filter(id =>
-      abilities.every(ability => outputs.can(id, ability)),
-    ),
-  )
+function outputsIn(marks: Marks, { outputs }: Names): Mention[] {
+  const abilities = ABILITIES.filter(ability => marks.includes(ability))
+  const suitsVerb = (id: string): boolean => abilities.every(ability => outputs.can(id, ability))
+  return marks.flatMap((mark, i): Mention[] => {
+    if (mark === 'everything') return [{ ids: abilities.length > 0 ? [] : outputs.ids, meansAll: true }]
+    const purpose = tagAmong([mark], PURPOSES)
+    const fit = typeof mark === 'object' ? mark.outputs : purpose && outputs.serving(purpose)
+    const meansAll = marks[i + 1] === 'each'
+    return fit ? [{ ids: (meansAll ? fit.all : fit.closest).filter(suitsVerb), meansAll }] : []
+  })
+}
+
+function idsOf(mentions: readonly Mention[]): string[] {
+  return [...new Set(mentions.flatMap(({ ids }) => ids))]
 }
 
 function periodIn(marks: Marks): Period | 'impossible' | undefined {
@@ -126,8 +143,4 @@ function total(marks: Marks, units: Readonly<Record<string, number>>): number | 
 
 function tagAmong<Tag extends string>(marks: Marks, tags: readonly Tag[]): Tag | undefined {
   return tags.find(tag => marks.includes(tag))
-}
-
-function phrasesIn(marks: Marks): Phrase[] {
-  return marks.filter(mark => typeof mark === 'object')
 }

@@ -1,5 +1,5 @@
 import { OUTPUT_KINDS } from '../../profile/profile.ts'
-import { GRAMMARS } from './grammars.ts'
+import { grammarsFor } from './grammars.ts'
 import { createMatcher, type Matcher } from './match.ts'
 import { meaningOf } from './meaning.ts'
 import { learnNames, type Names, type Phrase } from './phrases.ts'
@@ -22,7 +22,7 @@ export function isPlainCommand(text: string): boolean {
   }))
   const sentence = tokenize(text)
   const phrases = names.phrasesIn(sentence.tokens)
-  const matchers = GRAMMARS.map(grammar => createMatcher(grammar, sentence.tokens, phrases))
+  const matchers = grammarsFor(text).map(grammar => createMatcher(grammar, sentence.tokens, phrases))
   const isKnownOrder = matchers
     .flatMap(matcher => matcher.matches('sentence', 0))
     .some(({ marks }) => marks.includes('switch') && meaningOf(marks, sentence.asked, names))
@@ -31,7 +31,8 @@ export function isPlainCommand(text: string): boolean {
 
 function opensWithOrder({ text, asked }: Sentence, matchers: Matchers): boolean {
   const orders = matchers.flatMap(matcher => matcher.matches('plain-order', 0))
-  if (orders.length === 0 || !asked) return orders.length > 0
+  if (!asked) return orders.some(({ marks }) => !marks.includes('if-asked'))
+  if (orders.length === 0) return false
   const isRequest =
     orders.some(({ marks }) => marks.includes('polite')) ||
     matchers.some(matcher => matcher.occurs('question-tag', 0))

@@ -6,11 +6,12 @@ import { APPLIANCE_WORDS, KIND_WORDS, PLACE_WORDS } from './thesaurus.ts'
 export type NamedOutput = Pick<OutputConfig, 'id' | 'names' | 'kind' | 'dimmable'>
 
 /** What may be done to an output besides turning it on and off. */
-export type Ability = 'opens' | 'glows' | 'dims'
+export const ABILITIES = ['opens', 'glows', 'dims'] as const
+type Ability = (typeof ABILITIES)[number]
 
 /** What a sentence may ask for without naming an output: "water the plants", "перекрой воду", "проветри". */
 export const PURPOSES = ['watering', 'water', 'airing'] as const
-export type Purpose = (typeof PURPOSES)[number]
+type Purpose = (typeof PURPOSES)[number]
 
 export interface OutputFit {
   /** Those that the owner calls just so; failing that, the same as `all`. */
@@ -93,7 +94,7 @@ function describe({ id, kind, dimmable, names: written }: NamedOutput, lexicon: 
   }
 }
 
-/** A plain pump waters the plants and a plain fan airs the room. A heat pump, a gas valve or a CPU fan does not. */
+/** A plain pump waters the plants and a plain fan airs the room. A heat pump, a "sump", a gas valve or a CPU fan does not. */
 function purposesOf(kind: NamedOutput['kind'], names: readonly Name[]): Purpose[] {
   const carriesWater = kind === 'pump' || kind === 'valve'
   if (names.some(name => name.head === 'watering' || (carriesWater && name.terms.includes('watering')))) {

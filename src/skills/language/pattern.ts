@@ -6,7 +6,8 @@
  *     a b          one after the other      лампа~        any case or number
  *     (a)  [a]     a group; an optional one <name>        another rule, or a phrase found by code
  *     a*           none or several          ,             a pause
- *     @tag  @5     says what a match means  $             the end of the sentence
+ *     !a           a does not come next     $             the end of the sentence
+ *     @tag  @5     says what a match means
  */
 import { formsOf } from './inflect.ts'
 
@@ -16,6 +17,7 @@ export type Pattern =
   | { readonly is: 'word'; readonly forms: ReadonlySet<string> }
   | { readonly is: 'rule' | 'tag'; readonly name: string }
   | { readonly is: 'pause' | 'end' }
+  | { readonly is: 'absence'; readonly of: Pattern }
   | { readonly is: 'sequence' | 'choice'; readonly parts: readonly Pattern[] }
 
 export type Grammar = (rule: string) => Pattern | undefined
@@ -23,7 +25,7 @@ export type Grammar = (rule: string) => Pattern | undefined
 /** With this bound, and no rule that refers to itself, a match looks only so far ahead. */
 const MAX_REPEATS = 8
 const NOTHING: Pattern = { is: 'sequence', parts: [] }
-const SYMBOL = /[()[\]|&*]|[^\s()[\]|&*]+/g
+const SYMBOL = /[()[\]|&*!]|[^\s()[\]|&*!]+/g
 
 /** Each rule is compiled when it is first needed. */
 export function createGrammar(rules: Rules): Grammar {
@@ -61,6 +63,7 @@ function compile(source: string): Pattern {
   }
 
   function item(): Pattern {
+    if (take('!')) return { is: 'absence', of: item() }
     if (take('(')) return alternatives(')')
     if (take('[')) return choice([alternatives(']'), NOTHING])
     return leaf(symbols.pop() ?? '')

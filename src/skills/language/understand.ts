@@ -1,6 +1,6 @@
 /** Sentence → tokens → names and other phrases → a match of the whole grammar → intent. */
 import { isDeepStrictEqual } from 'node:util'
-import { GRAMMARS } from './grammars.ts'
+import { grammarsFor } from './grammars.ts'
 import type { Intent } from './intent.ts'
 import { createMatcher } from './match.ts'
 import { meaningOf } from './meaning.ts'
@@ -15,7 +15,7 @@ export function createUnderstander(devices: Devices): (text: string) => Intent |
     if (text.length > MAX_LENGTH) return undefined
     const sentence = tokenize(text)
     const phrases = names.phrasesIn(sentence.tokens)
-    const matchers = GRAMMARS.map(grammar => createMatcher(grammar, sentence.tokens, phrases))
+    const matchers = grammarsFor(text).map(grammar => createMatcher(grammar, sentence.tokens, phrases))
     const intents = matchers
       .flatMap(matcher => matcher.matches('sentence', 0))
       .flatMap(({ marks }) => meaningOf(marks, sentence.asked, names) ?? [])

@@ -22,9 +22,10 @@ export const AMOUNTS: Rules = {
   for: '[just | only | but only] for [<roughly>] (<duration> | (another | next) @1 <unit>) [or so | only]',
 
   level: `@dims (<number> (% | percent | per cent) | half @50 | (full | max | maximum) @100) @percent
-    [power | brightness | speed]`,
+      [power | brightness | speed]`,
 
-  period: `[for | from | during | over | in] <named-period> [so far] | so far [today] @today
+  period: `[for | from | during | over | in] <named-period> [so far]
+    | so far [today] @today
     | [for | during | over | in | within] (last | past) (<duration> | @1 (<minutes> | <hours> | day @days))
     | [for | during | over | in | within] past @1 week @weeks`,
   'named-period': `(today{,s} | since midnight) @today | yesterday{,s} @yesterday

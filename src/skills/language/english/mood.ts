@@ -2,36 +2,48 @@ import type { Rules } from '../pattern.ts'
 
 /** Tells an order from other talk when its object is unknown. */
 export const MOOD: Rules = {
-  'plain-order': `<lead>* <preamble>* [<statement>] ([<request>] [<urge>] <imperative>
-    | (would | do) you mind @polite <gerund> | <wish> <word> [<word>] <wanted>)`,
-  statement:
-    '(<it-is> | <i-am> | the <word> [<word>] <seems>) <word> [<word> [<word> [<word> [<word>]]]] , [<therefore>]',
-  imperative: `turn | switch | flip | flick | put | set | shut | open | close | <start> | <stop> | restart | reboot | reset
-    | toggle | (fire | crank | spin | warm | heat | dry | light) [<word> [<word>]] (up | out) | power (on | off | up | down | cycle | it)
-    | (water | heat | warm | cool | air | light | pump | mist | dry) (the | it | them | my | this | things | down | some)
-    | irrigate | ventilate | humidify | dim | brighten | raise | lower | increase | decrease | reduce | boost | fill | drain
-    | make (it | the) | give (it | them | the) | get (it | the | some) | bring | do (it | that | the same)`,
-  gerund:
-    'turning | switching | putting | starting | stopping | running | opening | closing | shutting | watering | cooling | warming',
+  'plain-order': `<lead>* <preamble>* [<statement>] ([<request>] [<urge>] !<determiner> <imperative>
+      | (would | do) you mind @polite <gerund> | <wish> <word> [<word>] <wanted>)`,
+  statement: `(<it-is> | <i-am> | the <word> [<word>] <seems>) <word> [<word> [<word> [<word> [<word>]]]] ,
+      [<therefore>]`,
+  imperative: `turn | switch | flip | flick | put | set | shut | open | close | <start> | <stop> | restart
+    | reboot | reset | toggle
+    | (fire | crank | spin | warm | heat | dry | light) [<word> [<word>]] (up | out)
+    | power (on | off | up | down | cycle | it)
+    | (water | heat | warm | cool | air | light | pump | mist | dry) (the | it | them | my | this | things
+      | down | some)
+    | irrigate | ventilate | humidify | dim | brighten | raise | lower | increase | decrease | reduce
+    | boost | fill | drain | make (it | the) | give (it | them | the) | get (it | the) [<word>] <wanted>
+    | bring | do (it | that | the same)`,
+  gerund: `turning | switching | putting | starting | stopping | running | opening | closing | shutting
+    | watering | cooling | warming`,
 
-  courtesy:
-    '<reason> | <request> | <if-you-like> | <question-tag> | (would | do) you mind | <wish> | good (morning | afternoon | evening | night)',
+  courtesy: `<reason> | <request> | <if-you-like> | <question-tag> | (would | do) you mind | <wish>
+    | good (morning | afternoon | evening | night)`,
   doubt: '<negation> | <supposition> | <hearsay> | <later> | <inquiry> | <description>',
   negation: `no | not | never | nope | nah | neither | nor | nothing | none | without | except | cannot
-    | {do,does,did,is,are,was,were,wo,ca,could,would,should,must,need,have,has}n{'t,t}
-    | cancel | scratch | nevermind | nvm | wait | hold | kidding | joking | joke | jk | lol | oops | forget | ignore | disregard
-    | undo | wrong | mistake | instead | rather | or | but | second thought~ | stop $ | , actually`,
-  supposition: `if | unless | when{,ever} | once | while | until | till | provided | providing | assuming | suppos{e,ing} | in case
-    | as (soon | long) as | depending | should | would | could | might | may | maybe | perhaps | possibly | probably
-    | imagine | pretend | hypothetical{,ly} | theor{y,etically} | example | simulate | wish | whether | otherwise | only`,
-  hearsay: `say{,s,ing} | said | tell{,s,ing} | told | ask{s,ed,ing} | wr{ote,ites,itten} | reads | typed | shout{s,ed} | yell{s,ed}
-    | suggest{s,ed} | according | quote | mean{,s,t} | phrase | command | sentence | words | translate | was | were | did`,
-  later: `later | soon | tomorrow | tonight | overnight | after{,wards} | before | then | eventually | sometime{,s} | someday | next
-    | every | each | daily | hourly | nightly | weekly | always | all the time | schedule{,d} | timer | remind{,er} | remember | will | i'll
-    | morning~ | afternoon~ | evening~ | (at | for) night | noon | midday | midnight | dawn | dusk | sun{rise,set,down} | bedtime | weekend~
-    | {mon,tues,wednes,thurs,fri,satur,sun}day{,s} | o'clock | pm | <number> am | from now | ago | yesterday | lunch{,time} | dinner
-    | (in | within) [<roughly>] (<count> | few) | (at | by | around | from) (<clock-hour> | half past | quarter)`,
+    | {do,does,did,is,are,was,were,wo,ca,could,would,should,must,need,have,has}n{'t,t} | cancel | scratch
+    | nevermind | nvm | wait | hold | kidding | joking | joke | jk | lol | oops | forget | ignore
+    | disregard | undo | wrong | mistake | instead | rather | or | but | myself | second thought~ | stop $
+    | , actually`,
+  supposition: `if | unless | when{,ever} | once | while | until | till | provided | providing | assuming
+    | suppos{e,ing} | in case | as (soon | long) as | depending | should | would | could | might | may
+    | maybe | perhaps | possibly | probably | imagine | pretend | hypothetical{,ly} | theor{y,etically}
+    | example | simulate | wish | whether | otherwise | only | as (it | the | i | we | you)
+    | the (moment | minute | second)`,
+  hearsay: `say{,s,ing} | said | tell{,s,ing} | told | ask{s,ed,ing} | wr{ote,ites,itten} | reads | typed
+    | shout{s,ed} | yell{s,ed} | suggest{s,ed} | according | quote | mean{,s,t} | phrase | command
+    | sentence | words | translate | was | were | did`,
+  later: `later | soon | tomorrow | tonight | overnight | after{,wards} | before | then | eventually
+    | sometime{,s} | someday | next | every | each | daily | hourly | nightly | weekly | always
+    | all the time | schedule{,d} | timer | remind{,er} | remember | will | i'll | morning~ | afternoon~
+    | evening~ | (at | for) night | noon | midday | midnight | dawn | dusk | sun{rise,set,down} | bedtime
+    | weekend~ | {mon,tues,wednes,thurs,fri,satur,sun}day{,s} | o'clock | pm | <number> am | from now | ago
+    | yesterday | lunch{,time} | dinner | (in | within) [<roughly>] (<count> | few)
+    | (at | by | around | from) (<clock-hour> | half past | quarter)`,
   'clock-hour': '<number> ($ | , | and | to | am | sharp | today | for | in | on | <number>)',
-  inquiry: `why | how | what{,s} | which | who | where | (is | are | does | do | can | shall) (it | that | you | i | we) <word>`,
-  description: `<imperative> [<word> [<word>]] (<is> | has | seems | looks | keeps | takes | sounds | works | broke)`,
+  inquiry: `why | how | what{,s} | which | who | where
+    | (is | are | does | do | can | shall) (it | that | you | i | we) <word>`,
+  description: `<imperative> [<word> [<word>]] (<is> | has | seems | looks | keeps | takes | sounds | works
+      | broke)`,
 }
