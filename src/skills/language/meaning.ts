@@ -9,6 +9,7 @@
  */
 import { QUANTITIES } from '../../profile/profile.ts'
 import { DAY, HOUR, MINUTE, SECOND } from '../../runtime/duration.ts'
+import { NAMED_PERIODS } from '../../tools/periods.ts'
 import type { Intent, Period } from './intent.ts'
 import type { Mark } from './match.ts'
 import { ABILITIES, PURPOSES } from './output-names.ts'
@@ -27,15 +28,6 @@ interface Mention {
 const TIME_UNITS = { seconds: SECOND, minutes: MINUTE, hours: HOUR, days: DAY, weeks: 7 * DAY }
 const LEVEL_UNITS = { percent: 1 }
 const LONGEST = 366 * DAY
-const PERIODS = [
-  'today',
-  'yesterday',
-  'last-night',
-  'this-morning',
-  'this-week',
-  'last-week',
-  'this-month',
-] as const
 const TODAY: Period = { name: 'today' }
 
 export function meaningOf(marks: Marks, asked: boolean, names: Names): Intent | undefined {
@@ -114,7 +106,7 @@ function idsOf(mentions: readonly Mention[]): string[] {
 function periodIn(marks: Marks): Period | 'impossible' | undefined {
   const lastMs = total(marks, TIME_UNITS)
   if (lastMs !== undefined) return isSpan(lastMs) ? { lastMs: Math.round(lastMs) } : 'impossible'
-  const name = tagAmong(marks, PERIODS)
+  const name = tagAmong(marks, NAMED_PERIODS)
   return name && { name }
 }
 
