@@ -22,7 +22,7 @@ export interface Learned {
   readonly anomalous: boolean
 }
 
-export interface DetectorOptions {
+interface DetectorOptions {
   readonly learningMs: number
   /** The least margin, so that a channel that has never moved may still flicker in its last digit. */
   readonly leastMargin: number

@@ -8,7 +8,7 @@ import { instantOf, inWindow, localTime } from '../runtime/local-time.ts'
 export const WEEKDAYS = ['mon', 'tue', 'wed', 'thu', 'fri', 'sat', 'sun'] as const
 export type Weekday = (typeof WEEKDAYS)[number]
 
-export interface OpenHours {
+interface OpenHours {
   readonly during?: readonly DailyWindow[] | undefined
   readonly days?: readonly Weekday[] | undefined
 }

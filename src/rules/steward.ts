@@ -9,6 +9,7 @@ import type { Notices } from '../runtime/notices.ts'
 import { type Claim, Claims, type Demand, type Wish } from './claims.ts'
 import { type Refusal, RefusalAlerts } from './refusals.ts'
 
+const LAST_MOMENTS_MS = 10 * SECOND
 const FIRST_RETRY_MS = 10 * SECOND
 const LONGEST_RETRY_MS = 15 * MINUTE
 
@@ -69,8 +70,10 @@ export class Steward {
     this.#options.unsettled()
   }
 
-  /** Makes whatever the output is doing the rules' to continue or to end. */
+  /** Makes whatever the output is doing the rules' to continue or to end. A run in its last moments ends by itself. */
   takeOver(rule: string, reason: string): void {
+    const { leftMs = Infinity } = this.#options.switches.state(this.output.id)
+    if (leftMs <= LAST_MOMENTS_MS && !this.wanted) return
     this.#ours ||= this.#isAway()
     this.#ending = causeOf(rule, reason)
     this.#options.unsettled()

@@ -12,7 +12,7 @@ export interface Progress {
   readonly steady?: number
 }
 
-export interface TimetableOptions {
+interface TimetableOptions {
   readonly schedule: Schedule
   /** How late a run may start. */
   readonly graceMs: number

@@ -14,7 +14,7 @@ const SAVE_EVERY_MS = HOUR
 /** An anomaly is at least this many steps of the channel's last digit. */
 const LEAST_STEPS = 5
 
-export type TrendTerm = Extract<Term, { spanMs: number }>
+type TrendTerm = Extract<Term, { spanMs: number }>
 
 export interface TrendsOptions {
   readonly store: Store

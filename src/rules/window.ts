@@ -17,7 +17,7 @@ interface Summary {
 
 const NOTHING: Summary = { end: -Infinity, coveredMs: 0, area: 0, change: 0, min: Infinity, max: -Infinity }
 
-export interface WindowOptions {
+interface WindowOptions {
   readonly spanMs: number
   /** Between samples further apart than this, nothing is known. */
   readonly longestGapMs: number
