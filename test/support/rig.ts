@@ -196,7 +196,7 @@ export class Rig {
    * `how` is `stop` (the default), `kill` or `power-cut`, and `down` is for how long.
    * `whileDown()` runs just before the start: the place to set the clock or damage a file.
    */
-  async restart({ how = 'stop', down = 0, whileDown = () => {} } = {}) {
+  async restart({ how = 'stop', down = 0, whileDown = async () => {} } = {}) {
     await (how === 'stop' ? this.stop() : this.kill())
     const downMs = typeof down === 'string' ? parseDuration(down) : down
     if (how === 'power-cut') this.clock.reboot(downMs)

@@ -60,7 +60,10 @@ export class ActionLog {
     const row = this.#store.get<Row>(
       `SELECT * FROM actions WHERE changed AND output = ? AND at BETWEEN ? AND ? AND details ->> 'on' = ?
        ORDER BY at DESC, id DESC LIMIT 1`,
-      ...[output, from, to, Number(on)],
+      output,
+      from,
+      to,
+      Number(on),
     )
     return row && toAction(row)
   }

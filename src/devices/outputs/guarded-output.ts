@@ -97,7 +97,8 @@ export class GuardedOutput {
 
   /** The guard's own move to safe, which nothing refuses. */
   stop(code: StopCode, reason: string): void {
-    if (!this.#run) return void this.#returns++
+    this.#returns++
+    if (!this.#run) return
     const outcome = this.#returnToSafe()
     const failedAgain = outcome.outcome === 'refused' && this.#stuck
     this.#stuck = outcome.outcome === 'refused'

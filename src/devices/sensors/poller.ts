@@ -74,7 +74,7 @@ export class Poller {
     } catch (error) {
       if (error instanceof Error && isExcuse(error)) return error
       this.#failuresInARow++
-      const neverOpened = await Promise.race([sensor, undefined]).then(
+      const neverOpened = await Promise.race([sensor, Promise.resolve()]).then(
         () => false,
         () => true,
       )

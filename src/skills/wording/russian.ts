@@ -39,7 +39,8 @@ function ending(name: string): '' | 'а' | 'о' | 'ы' {
 function onOrOff({ name, opens }: Subject, on: boolean): string {
   const end = ending(name)
   if (opens) return `${on ? 'открыт' : 'закрыт'}${end}`
-  return `${on ? 'вкл' : 'выкл'}юч${end ? `ен${end}` : 'ён'}`
+  if (!on) return `выключен${end}`
+  return end ? `включен${end}` : 'включён'
 }
 
 const was = ({ name }: Subject): string => `был${ending(name).replace('ы', 'и')}`
