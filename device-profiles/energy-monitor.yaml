@@ -1,0 +1,47 @@
+# A meter on one 230 V, 16 A circuit. It switches nothing: protection is the job of breakers and voltage relays.
+# Parts and wiring: docs/recipes/energy-monitor.md. To change it, write a file that starts with `extends: energy-monitor`.
+agent:
+  name: Energy monitor
+  description: Meters one mains circuit, and reports overloads and bad voltage.
+
+board:
+  console: off # the meter has the serial port
+
+devices:
+  mains:
+    driver: pzem-004t
+    port: /dev/serial0
+    every: 10s
+    names: [mains, электросеть]
+    channels:
+      voltage: { limits: { min: 207, max: 253 } } # 230 V ± 10%
+      current: { limits: { max: 16 } }
+
+rules:
+  low-voltage:
+    when: mains.voltage < 207
+    until: mains.voltage > 212
+    for: 5m
+    then: [{ alert: "The mains voltage is low: {mains.voltage}" }]
+  high-voltage:
+    when: mains.voltage > 253
+    until: mains.voltage < 248
+    for: 5m
+    then: [{ alert: "The mains voltage is high: {mains.voltage}" }]
+  overvoltage:
+    when: mains.voltage > 265 # typical of a broken neutral, so it does not wait
+    until: mains.voltage < 253
+    then: [{ alert: "Switch off at the main breaker: the mains is at {mains.voltage}", severity: critical }]
+  heavy-load:
+    when: mains.current > 13
+    until: mains.current < 12
+    for: 30m
+    then: [{ alert: "The circuit has long been near its limit: {mains.current}" }]
+  overload:
+    when: mains.current > 16
+    until: mains.current < 15
+    for: 1m
+    then: [{ alert: "The circuit is overloaded: {mains.current}", severity: critical }]
+
+history:
+  keep: 90d

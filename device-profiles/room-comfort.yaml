@@ -1,0 +1,64 @@
+# A room that says when it is stuffy, dry, damp, cold or hot. It switches nothing.
+# Parts and wiring: docs/recipes/room-comfort.md. To change it, write a file that starts with `extends: room-comfort`.
+agent:
+  name: Room
+  description: Watches the air and light of a room, and says when to open a window.
+
+devices:
+  air:
+    driver: scd4x
+    every: 1m
+    names: [air, воздух]
+    channels:
+      co2: { limits: { max: 1200 } }
+      temperature:
+        limits: { min: 18, max: 26 }
+        simulate: { typical: 21.5, swing: 1.5 }
+      humidity:
+        limits: { min: 30, max: 60 }
+        simulate: { typical: 45, swing: -5 }
+  daylight:
+    driver: bh1750
+    address: 0x23
+    every: 1m
+    names: [daylight, освещённость]
+
+rules:
+  stuffy:
+    when: air.co2 > 1200
+    until: air.co2 < 900
+    for: 10m
+    then: [{ alert: "Time to open a window: CO₂ is at {air.co2}", severity: info }]
+  very-stuffy:
+    when: air.co2 > 2000
+    until: air.co2 < 1500
+    for: 10m
+    then: [{ alert: "Air the room now: CO₂ is at {air.co2}" }]
+  dry:
+    when: air.humidity < 30
+    until: air.humidity > 35
+    for: 2h
+    then: [{ alert: "The air is dry: {air.humidity}", severity: info }]
+  damp:
+    when: air.humidity > 65
+    until: air.humidity < 60
+    for: 6h # a shower or the laundry passes; mould needs lasting damp
+    then: [{ alert: "The room is damp enough for mould: {air.humidity}" }]
+  hot:
+    when: air.temperature > 30
+    until: air.temperature < 28
+    for: 30m
+    then: [{ alert: "The room is hot: {air.temperature}" }]
+  cold:
+    when: air.temperature < 16
+    until: air.temperature > 18
+    for: 30m
+    then: [{ alert: "The room is cold: {air.temperature}" }]
+  heating-failed:
+    when: air.temperature < 7
+    until: air.temperature > 10
+    for: 15m
+    then: [{ alert: "Pipes may freeze: the room is at {air.temperature}", severity: critical }]
+
+history:
+  keep: 1y
