@@ -48,4 +48,25 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
     summary: 'List the agents on the LAN',
     load: () => import('./commands/discover.ts'),
   },
+  report: {
+    usage:
+      '[--from TIME] [--to TIME] [--channel ID]... [--format html|csv] [--separator comma|semicolon] [--out FILE] [--data DIR] [--simulate]',
+    summary: 'Write the log as a printable page or CSV; the last seven days by default',
+    load: () => import('./commands/report.ts'),
+  },
+  doctor: {
+    usage: '[PROFILE] [--simulate] [--data DIR] [--host ADDR] [--json]',
+    summary: 'Check the machine, sensors and network, and say how to fix each fault',
+    load: () => import('./commands/doctor.ts'),
+  },
+  backup: {
+    usage: 'FILE [--force] [--data DIR] [--simulate]',
+    summary: 'Save the data folder as one file, even while the agent runs',
+    load: () => import('./commands/backup.ts'),
+  },
+  restore: {
+    usage: 'FILE [--data DIR] [--simulate]',
+    summary: 'Put a backup in the data folder, keeping what was there',
+    load: () => import('./commands/restore.ts'),
+  },
 }
