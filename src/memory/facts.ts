@@ -7,6 +7,7 @@ import type { Timeline } from '../store/timeline.ts'
 export const MAX_FACT_LENGTH = 1000
 const MAX_FACTS = 10_000
 const MAX_QUERY_WORDS = 20
+const SHORTEST_ROOT = 3
 
 /** Words that say nothing about which fact is meant. */
 const COMMON_WORDS = new Set(
@@ -34,7 +35,7 @@ export class Facts {
   }
 
   async remember(text: string, author: string): Promise<void> {
-    const row = { ...this.#timeline.stamp(), author, text, stems: wordsOf(text).map(stem).join(' ') }
+    const row = { ...this.#timeline.stamp(), author, text, stems: wordsOf(text).map(rootOf).join(' ') }
     await this.#store.commit(() => {
       if ((this.#store.get<{ n: number }>('SELECT count(*) AS n FROM facts')?.n ?? 0) >= MAX_FACTS) {
         throw new HerculesError('MEMORY_FULL', `The agent holds ${MAX_FACTS} facts. Forget some first.`)
@@ -69,7 +70,7 @@ export class Facts {
     const words = wordsOf(query).filter(word => !COMMON_WORDS.has(word))
     if (words.length === 0) return []
     // Quoted, so that no word is read as search syntax.
-    const terms = words.slice(0, MAX_QUERY_WORDS).map(word => `"${stem(word)}"`)
+    const terms = words.slice(0, MAX_QUERY_WORDS).map(word => `"${rootOf(word)}"`)
     return this.#store.all(
       `SELECT id, text, at FROM fact_search JOIN facts ON id = fact_search.rowid
        WHERE fact_search MATCH ? ORDER BY rank, id DESC LIMIT ?`,
@@ -77,6 +78,17 @@ export class Facts {
       limit,
     )
   }
+}
+
+/**
+ * The stemmer takes some Russian nouns for verbs (клапан → клапа, but клапане → клапан) and does not know
+ * vowels that drop (котёл, котла). Stemming until nothing changes, less that vowel, joins the forms again.
+ */
+function rootOf(word: string): string {
+  const shorter = stem(word)
+  if (shorter !== word && /\p{Script=Cyrillic}/u.test(word) && shorter.length > SHORTEST_ROOT)
+    return rootOf(shorter)
+  return shorter.replace(/(?<=.[бвгджзклмнпрстфхцчшщ])[ое](?=[клнрц]$)/, '')
 }
 
 function wordsOf(text: string): string[] {

@@ -1,5 +1,5 @@
 /** What to call a device when speaking of it. */
-import { type Language, languageOf } from '../runtime/language.ts'
+import { fold, type Language, languageOf } from '../runtime/language.ts'
 import type { BaseProfile, OutputConfig, OutputKind, Quantity } from './profile.ts'
 
 const QUANTITY_WORDS: Record<Quantity, readonly [en: string, ru: string] | undefined> = {
@@ -21,10 +21,10 @@ const QUANTITY_WORDS: Record<Quantity, readonly [en: string, ru: string] | undef
   level: ['level', 'уровень'],
   weight: ['weight', 'вес'],
   latency: ['latency', 'задержка'],
-  memory: ['memory use', 'занято памяти'],
-  disk: ['disk use', 'занято на диске'],
-  undervoltage: ['under-voltage', 'просадка питания'],
-  reachable: ['reachable', 'связь'],
+  memory: ['memory use', 'использование памяти'],
+  disk: ['disk use', 'использование диска'],
+  undervoltage: ['under-voltage', 'просадка напряжения'],
+  reachable: ['connection', 'связь'],
   contact: undefined,
   state: undefined,
   other: undefined,
@@ -41,6 +41,32 @@ const RUSSIAN_KINDS: Record<OutputKind, string | undefined> = {
   switch: undefined,
 }
 
+/** Other quantities read badly before a device's name: "связь роутера", "CO₂ воздуха". */
+const OF_A_THING: readonly Quantity[] = ['temperature', 'humidity', 'pressure', 'voltage', 'level', 'weight']
+
+/** A word's ending, and what it becomes. The first that fits is used. */
+type Endings = readonly (readonly [RegExp, string])[]
+
+const ACCUSATIVE: Endings = [
+  [/ая$/, 'ую'],
+  [/яя$/, 'юю'],
+  [/а$/, 'у'],
+  [/я$/, 'ю'],
+]
+
+/** Only endings that leave no doubt: котёл drops a vowel, and дверь could be of either gender. */
+const GENITIVE: Endings = [
+  [/ая$/, 'ой'],
+  [/ый$/, 'ого'],
+  [/(?<=[гкхжчшщ])а$|(?<![мя])я$/, 'и'],
+  [/а$/, 'ы'],
+  [/(?<=ни)е$|(?<=тел)ь$|(?<=а)й$/, 'я'],
+  [/(?<=ет)ь$/, 'и'],
+  [/(?<=[бвгджзмнпрстфхчшщ]|[^оеё][клц])$/, 'а'],
+]
+
+const ADJECTIVE = /(ый|ий|ой|ая|яя|ое|ее|ые|[гкхжшчщ]ие|[дхжн]ние)$/
+
 type Devices = Pick<BaseProfile, 'sensors' | 'outputs'>
 
 export function outputLabel({ outputs }: Devices, output: OutputConfig, language: Language): string {
@@ -54,11 +80,42 @@ export function channelLabel({ sensors }: Devices, id: string, language: Languag
   const channel = sensor?.channels.find(candidate => candidate.id === id)
   if (!sensor || !channel) return id
   const own = nameIn(channel.names, language)
-  const [english, russian] = QUANTITY_WORDS[channel.quantity] ?? []
-  if (own !== undefined || english === undefined) return own ?? id
+  const words = QUANTITY_WORDS[channel.quantity]
+  if (own !== undefined || !words) return own ?? id
+  const [english, russian] = words
   const device = nameIn(sensor.names, language) ?? sensor.id
-  if (language === 'ru') return `${russian} (${device})`
-  return device.includes(english) ? device : `${device} ${english}`
+  if (language === 'en') return englishLabel(device, english)
+  const alike = sensors.flatMap(({ channels }) => channels).filter(it => it.quantity === channel.quantity)
+  const isRussian = languageOf(device) === 'ru'
+  if (alike.length === 1 && !(isRussian && OF_A_THING.includes(channel.quantity))) return russian
+  return `${russian} ${(isRussian && inflected(device, GENITIVE)) || device}`
+}
+
+/** A Russian name as the object of a verb: включи большую лампу. Any other name stays as it is. */
+export function accusative(name: string): string {
+  return inflected(name, ACCUSATIVE) ?? name
+}
+
+/** Splits a Russian name after its main noun: "большая лампа" and "в сарае". */
+export function splitAtNoun(name: string): [head: string[], rest: string[]] {
+  const words = name.split(/\s+/)
+  const length = words.findIndex(word => !ADJECTIVE.test(word)) + 1 || words.length
+  return [words.slice(0, length), words.slice(length)]
+}
+
+function inflected(name: string, endings: Endings): string | undefined {
+  const [head, rest] = splitAtNoun(name)
+  const changed = head.map(word => {
+    const [ending, replacement] = endings.find(([pattern]) => pattern.test(word)) ?? []
+    return ending && word.replace(ending, replacement ?? '')
+  })
+  return changed.includes(undefined) ? undefined : [...changed, ...rest].join(' ')
+}
+
+/** Says nothing twice: not "light light level". */
+function englishLabel(device: string, quantity: string): string {
+  if (fold(quantity).split(' ').includes(fold(device))) return quantity
+  return fold(device).includes(fold(quantity)) ? device : `${device} ${quantity}`
 }
 
 function nameIn(names: readonly string[], language: Language): string | undefined {

@@ -1,15 +1,18 @@
 import type { StopCode } from '../devices/action.ts'
-import { formatDuration } from '../runtime/duration.ts'
+import { formatDuration, parseDuration } from '../runtime/duration.ts'
 import { formatLocal } from '../runtime/local-format.ts'
-import { outputOf } from '../tools/choices.ts'
+import { localTime } from '../runtime/local-time.ts'
+import { channelOf, outputOf } from '../tools/choices.ts'
 import type { ActionView, ChannelHistory } from '../tools/history-tools.ts'
+import { NAMED_PERIODS, type NamedPeriod, spanOf } from '../tools/periods.ts'
 import type { Period, Statistic } from './language/intent.ts'
 import type { Skill, SkillContext } from './skill.ts'
 import type { Phrases } from './wording/phrases.ts'
-import { capitalised } from './wording/voice.ts'
+import { capitalised, type Voice } from './wording/voice.ts'
 
 const ALL_TIME = '100y'
-const MENTION_COVERAGE_BELOW = 0.95
+const MENTION_COVERAGE_BELOW = 95
+const WITHIN_A_DAY: readonly NamedPeriod[] = ['yesterday', 'last-night']
 
 export const tellWhy: Skill<'why'> = async ({ output, on, period }, skill) => {
   const { toolbox, context, voice } = skill
@@ -19,7 +22,7 @@ export const tellWhy: Skill<'why'> = async ({ output, on, period }, skill) => {
   const subject = voice.output(output)
   const line = action
     ? voice.phrases.switchedAt(subject, on, timeText(action.at, skill), whoAndWhy(action, voice.phrases))
-    : voice.phrases.notInLog(subject, on, period && spanText(history, skill))
+    : voice.phrases.notInLog(subject, on, period && spanText(period, voice))
   return { lines: [capitalised(line)], data: { action } }
 }
 
@@ -37,12 +40,22 @@ export const tellRuntime: Skill<'runtime'> = async ({ output, period }, skill) =
     awayIsOn,
     voice.duration(ms),
     runs,
-    spanText(history, skill),
+    spanText(period, voice),
   )
   return {
     lines: [capitalised(line), ...(interrupted > 0 ? [voice.phrases.someInterrupted] : [])],
     data: history,
   }
+}
+
+/** What the log says to a model's `output_history` call, since the model's own retelling is not kept. */
+export async function retellHistory(output: string, text: string, skill: SkillContext): Promise<string[]> {
+  const name = NAMED_PERIODS.find(named => named === text)
+  const period = name ? { name } : { lastMs: parseDuration(text) }
+  const ran = await tellRuntime({ kind: 'runtime', output, period }, skill)
+  const on = !outputOf(skill.toolbox.services.profile, output).safe
+  const why = await tellWhy({ kind: 'why', output, on }, skill)
+  return [...ran.lines, ...why.lines]
 }
 
 export const tellStatistic: Skill<'statistic'> = async ({ channels, statistic, period }, skill) => {
@@ -54,31 +67,41 @@ export const tellStatistic: Skill<'statistic'> = async ({ channels, statistic, p
     }),
   )
   const lines = histories.map(([channel, history]) =>
-    capitalised(statisticText(channel, statistic, history, skill)),
+    capitalised(statisticText(channel, { statistic, period }, history, skill)),
   )
   return { lines, data: { channels: Object.fromEntries(histories) } }
 }
 
 function statisticText(
   channel: string,
-  statistic: Statistic,
-  history: ChannelHistory,
+  { statistic, period }: { statistic: Statistic; period: Period },
+  { summary }: ChannelHistory,
   skill: SkillContext,
 ): string {
-  const { voice } = skill
-  const { summary } = history
-  const [name, span] = [voice.channel(channel), spanText(history, skill)]
-  if (!summary) return voice.phrases.noSamples(name, span)
-  const times = { min: timeText(summary.minAt, skill), max: timeText(summary.maxAt, skill), mean: undefined }
+  const { voice, toolbox } = skill
+  const { phrases } = voice
+  const [name, span] = [voice.channel(channel), spanText(period, voice)]
+  if (!summary) return phrases.noSamples(name, span)
+  const timeOf = (iso: string): string => timeText(iso, skill, period)
+  const times = { min: timeOf(summary.minAt), max: timeOf(summary.maxAt), mean: undefined }
   const wanted = statistic === 'range' ? (['min', 'max', 'mean'] as const) : [statistic]
-  const figures = wanted.map(which =>
-    voice.phrases.statistic(which, voice.value(channel, summary[which]), times[which]),
-  )
-  const caveat =
-    summary.coverage < MENTION_COVERAGE_BELOW
-      ? ` ${voice.phrases.covered(Math.floor(summary.coverage * 100))}`
-      : ''
+  const figures = channelOf(toolbox.services.profile, channel).binary
+    ? [shareText(channel, summary, voice)]
+    : wanted.map(which => phrases.statistic(which, voice.value(channel, summary[which]), times[which]))
+  const covered = Math.floor(summary.coverage * 100)
+  const caveat = covered < MENTION_COVERAGE_BELOW ? ` ${phrases.covered(covered)}` : ''
   return `${name} ${span}: ${figures.join('; ')}.${caveat}`
+}
+
+/** A door has no highest value: it was open for some of the time. */
+function shareText(
+  channel: string,
+  { min, max, mean }: NonNullable<ChannelHistory['summary']>,
+  voice: Voice,
+): string {
+  if (min === max) return voice.phrases.allTheTime(voice.value(channel, max))
+  const percent = Math.min(Math.round(mean * 100), 99)
+  return voice.phrases.partOfTheTime(voice.value(channel, 1), percent < 1 ? '<1%' : `${percent}%`)
 }
 
 function whoAndWhy({ by, reason, code }: ActionView, phrases: Phrases): string {
@@ -92,13 +115,19 @@ function periodText(period: Period): string {
   return 'name' in period ? period.name : formatDuration(period.lastMs)
 }
 
-function spanText({ from, to }: { from: string; to: string }, skill: SkillContext): string {
-  return skill.voice.phrases.between(timeText(from, skill), timeText(to, skill))
+function spanText(period: Period, voice: Voice): string {
+  const { phrases } = voice
+  return 'name' in period ? phrases.periods[period.name] : phrases.inTheLast(voice.duration(period.lastMs))
 }
 
-/** Local time, with the date unless it is today's. */
-function timeText(iso: string, { toolbox }: SkillContext): string {
+/** Local time, with its day unless that is today or the period has already said it. */
+function timeText(iso: string, { toolbox, voice: { phrases } }: SkillContext, period?: Period): string {
   const { clock, profile } = toolbox.services
-  const [date, time = ''] = formatLocal(Date.parse(iso), profile.agent.timezone).split(' ')
-  return formatLocal(clock.now(), profile.agent.timezone).startsWith(`${date} `) ? time : `${time} (${date})`
+  const [at, now, zone] = [Date.parse(iso), clock.now(), profile.agent.timezone]
+  const time = formatLocal(at, zone).slice(-'00:00'.length)
+  const dayIsKnown = period && 'name' in period && WITHIN_A_DAY.includes(period.name)
+  if (dayIsKnown || at >= spanOf('today', now, zone).from) return phrases.at(time)
+  if (at >= spanOf('yesterday', now, zone).from) return phrases.at(time, phrases.periods.yesterday)
+  const { year, month, day } = localTime(at, zone)
+  return phrases.at(time, phrases.date(year === localTime(now, zone).year ? undefined : year, month, day))
 }

@@ -64,5 +64,5 @@ export function examples(profile: BaseProfile, voice: Voice): string {
       : []),
     ...phrases.otherExamples,
   ]
-  return phrases.tryThese(sentences.map(sentence => `"${sentence}"`).join(', '))
+  return phrases.tryThese(sentences)
 }

@@ -11,6 +11,8 @@ export const NAMED_PERIODS = [
   'this-month',
 ] as const
 
+export type NamedPeriod = (typeof NAMED_PERIODS)[number]
+
 const NIGHT = { from: 20 * 60, to: 8 * 60 }
 const MORNING = { from: 5 * 60, to: 12 * 60 }
 

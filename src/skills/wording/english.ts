@@ -23,6 +23,7 @@ const STOPS: Record<StopCode, string> = {
   RELOAD: 'the profile changed',
 }
 
+const MONTHS = 'January February March April May June July August September October November December'
 const STATISTICS = { min: 'lowest', max: 'highest', mean: 'mean' }
 
 function onOrOff({ opens }: Subject, on: boolean): string {
@@ -72,6 +73,7 @@ export const english: Phrases = {
   readAgo: age => `read ${age} ago`,
   stale: (value, age) => `no current reading. The last one is stale: ${value}, ${age} ago`,
   noReading: 'no reading',
+  sensorSays: reason => reason,
   noDevices: 'This agent has no devices.',
 
   remembered: fact => `I will remember: ${fact}`,
@@ -84,17 +86,30 @@ export const english: Phrases = {
   acknowledgedMark: 'acknowledged',
   acknowledged: n => (n === 0 ? 'There is nothing to acknowledge.' : `Acknowledged ${count(n, 'alert')}.`),
 
-  between: (from, to) => `from ${from} to ${to}`,
-  statistic: (which, value, at) => `${STATISTICS[which]} ${value}${at ? ` at ${at}` : ''}`,
+  periods: {
+    today: 'today',
+    yesterday: 'yesterday',
+    'last-night': 'last night',
+    'this-morning': 'this morning',
+    'this-week': 'this week',
+    'last-week': 'last week',
+    'this-month': 'this month',
+  },
+  inTheLast: time => `in the last ${time}`,
+  at: (time, day) => `at ${time}${day ? ` ${day}` : ''}`,
+  date: (year, month, day) => `on ${day} ${MONTHS.split(' ')[month - 1]}${year ? ` ${year}` : ''}`,
+  statistic: (which, value, at) => `${STATISTICS[which]} ${value}${at ? ` ${at}` : ''}`,
+  allTheTime: value => `${value} the whole time`,
+  partOfTheTime: (value, percent) => `${value} ${percent} of the time`,
   noSamples: (name, period) => `There are no readings of ${name} ${period}.`,
   covered: percent => `Readings cover only ${percent}% of that time.`,
   ran: (subject, on, time, runs, period) =>
     runs === 0
       ? `The ${subject.name} was not ${switched(subject, on)} ${period}.`
-      : `The ${subject.name} was ${onOrOff(subject, on)} for ${time} in all, ${count(runs, 'time')}, ${period}.`,
+      : `The ${subject.name} was ${onOrOff(subject, on)} for ${time} ${period}, in ${count(runs, on ? 'run' : 'break')}.`,
   someInterrupted: 'A restart cut in on a run, so this is the most it can have been.',
   switchedAt: (subject, on, time, why) =>
-    `The ${subject.name} was last ${switched(subject, on)} at ${time}: ${why}.`,
+    `The ${subject.name} was last ${switched(subject, on)} ${time}: ${why}.`,
   notInLog: (subject, on, period) =>
     `The log does not show the ${subject.name} being ${switched(subject, on)}${period ? ` ${period}` : ''}.`,
   byRule: (rule, reason) => `rule ${rule}, ${reason}`,
@@ -102,7 +117,7 @@ export const english: Phrases = {
   byGuard: code => STOPS[code],
 
   notUnderstood: 'I did not understand that, and nothing was switched.',
-  tryThese: examples => `You can say: ${examples}.`,
+  tryThese: examples => `You can say: ${examples.map(example => `"${example}"`).join(', ')}.`,
   example: (kind, name) =>
     ({
       read: `what is the ${name}?`,

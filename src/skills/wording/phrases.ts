@@ -1,4 +1,5 @@
 import type { RefusalCode, StopCode } from '../../devices/action.ts'
+import type { NamedPeriod } from '../../tools/periods.ts'
 
 /** A thing that is on or off. `opens` is for valves and doors, which are open or closed instead. */
 export interface Subject {
@@ -33,6 +34,8 @@ export interface Phrases {
   readonly readAgo: (age: string) => string
   readonly stale: (value: string, age: string) => string
   readonly noReading: string
+  /** Drivers give their reasons in English. */
+  readonly sensorSays: (reason: string) => string
   readonly noDevices: string
 
   readonly remembered: (fact: string) => string
@@ -45,8 +48,14 @@ export interface Phrases {
   readonly acknowledgedMark: string
   readonly acknowledged: (count: number) => string
 
-  readonly between: (from: string, to: string) => string
+  readonly periods: Readonly<Record<NamedPeriod, string>>
+  readonly inTheLast: (time: string) => string
+  /** `day` is left out for today. */
+  readonly at: (time: string, day?: string) => string
+  readonly date: (year: number | undefined, month: number, day: number) => string
   readonly statistic: (which: 'min' | 'max' | 'mean', value: string, at?: string) => string
+  readonly allTheTime: (state: string) => string
+  readonly partOfTheTime: (state: string, percent: string) => string
   readonly noSamples: (name: string, period: string) => string
   readonly covered: (percent: number) => string
   readonly ran: (subject: Subject, on: boolean, time: string, runs: number, period: string) => string
@@ -58,7 +67,7 @@ export interface Phrases {
   readonly byGuard: (code: StopCode) => string
 
   readonly notUnderstood: string
-  readonly tryThese: (examples: string) => string
+  readonly tryThese: (examples: readonly string[]) => string
   readonly example: (kind: 'read' | 'switch' | 'why', name: string) => string
   readonly otherExamples: readonly string[]
   readonly modelFailed: Readonly<Record<'timeout' | 'budget' | 'steps' | 'unavailable', string>>

@@ -1,4 +1,5 @@
 import type { RefusalCode, StopCode } from '../../devices/action.ts'
+import { accusative, splitAtNoun } from '../../profile/labels.ts'
 import type { Phrases, Subject } from './phrases.ts'
 
 const REFUSALS: Record<Exclude<RefusalCode, 'INTERLOCKED'>, string> = {
@@ -9,7 +10,7 @@ const REFUSALS: Record<Exclude<RefusalCode, 'INTERLOCKED'>, string> = {
   HARDWARE: 'оборудование не отвечает',
   STORAGE: 'карта памяти не успевает записать команду',
   STOPPING: 'агент останавливается или перечитывает профиль',
-  MODEL_DENIED: 'профиль запрещает это модели',
+  MODEL_DENIED: 'модели это запрещено в профиле',
   FORBIDDEN: 'у вас нет на это прав',
 }
 
@@ -24,13 +25,13 @@ const STOPS: Record<StopCode, string> = {
 }
 
 const STATISTICS = { min: 'минимум', max: 'максимум', mean: 'в среднем' }
-const ADJECTIVE = /(ый|ий|ой|ая|яя|ое|ее|ые|ие)$/
+const MONTHS = 'января февраля марта апреля мая июня июля августа сентября октября ноября декабря'
 
 /** The ending that agrees with a name: насос включён, лампа включена, реле включено, шторы включены. */
 function ending(name: string): '' | 'а' | 'о' | 'ы' {
-  const words = name.toLowerCase().split(/\s+/)
-  const noun = words.slice(0, -1).find(word => !ADJECTIVE.test(word)) ?? words.at(-1) ?? ''
-  if (/(тель|вентиль|кабель|фонарь)$/.test(noun)) return ''
+  const noun = splitAtNoun(name.toLowerCase())[0].at(-1) ?? ''
+  if (/(тель|вентиль|кабель|фонарь|модуль|уровень)$/.test(noun)) return ''
+  if (noun === 'ворота') return 'ы'
   if (/[аяь]$/.test(noun)) return 'а'
   if (/[ое]$/.test(noun)) return 'о'
   return /[ыи]$/.test(noun) ? 'ы' : ''
@@ -43,7 +44,16 @@ function onOrOff({ name, opens }: Subject, on: boolean): string {
   return end ? `включен${end}` : 'включён'
 }
 
-const was = ({ name }: Subject): string => `был${ending(name).replace('ы', 'и')}`
+/** A verb in the past that agrees with a name: работал, работала, работали. */
+const past = (verb: string, name: string): string => verb + ending(name).replace('ы', 'и')
+
+/** Включался, открывалась; or for one finished move, включился, открылась. */
+function moved({ name, opens }: Subject, on: boolean, once = false): string {
+  const stem = opens
+    ? `${on ? 'от' : 'за'}кры${once ? '' : 'ва'}`
+    : `${on ? 'в' : 'вы'}ключ${once ? 'и' : 'а'}`
+  return past(`${stem}л`, name) + (ending(name) ? 'сь' : 'ся')
+}
 
 function state(adverb: string): Phrases['is'] {
   return (subject, on, level) =>
@@ -80,19 +90,22 @@ export const russian: Phrases = {
   isAlready: state('уже '),
   forTime: time => `на ${time}`,
   timeLeft: time => `осталось ${time}`,
-  atItsLimit: 'дольше нельзя',
-  rulesPaused: time => `Правила не будут вмешиваться ${time}.`,
+  atItsLimit: 'это предел',
+  rulesPaused: time => `Правила снова вступят в силу через ${time}.`,
   notSwitched: (subject, on, why) => `${subject.name} не ${onOrOff(subject, on)}: ${why}.`,
   refusal: (code, blockedBy) =>
-    code === 'INTERLOCKED' ? `нельзя, пока работает ${blockedBy}` : REFUSALS[code],
+    code === 'INTERLOCKED'
+      ? `сейчас ${ending(blockedBy) === 'ы' ? 'работают' : 'работает'} ${blockedBy}, а одновременно нельзя`
+      : REFUSALS[code],
   tryAgainIn: time => `Повторите через ${time}.`,
   awaitsApproval: (what, id) => `Пока не выполнено. Нужно подтверждение владельца: ${what} (запрос ${id}).`,
-  nothingSwitched: 'Ничего не переключалось.',
-  which: names => `Что именно: ${names}?`,
+  nothingSwitched: 'Я ничего не переключал.',
+  which: names => `Уточните, что именно: ${names}?`,
 
   readAgo: age => `измерено ${age} назад`,
-  stale: (value, age) => `свежих данных нет. Последнее значение устарело: ${value}, ${age} назад`,
+  stale: (value, age) => `свежих данных нет. Последнее значение (${value}) получено ${age} назад и устарело`,
   noReading: 'данных нет',
+  sensorSays: reason => `Причина: ${reason}`,
   noDevices: 'У этого агента нет устройств.',
 
   remembered: fact => `Запомнил: ${fact}`,
@@ -105,36 +118,51 @@ export const russian: Phrases = {
   acknowledgedMark: 'подтверждена',
   acknowledged: n => (n === 0 ? 'Подтверждать нечего.' : `Подтверждено тревог: ${n}.`),
 
-  between: (from, to) => `с ${from} до ${to}`,
-  statistic: (which, value, at) => `${STATISTICS[which]} ${value}${at ? ` в ${at}` : ''}`,
-  noSamples: (name, period) => `${name}: ${period} измерений нет.`,
-  covered: percent => `Измерения покрывают только ${percent}% этого времени.`,
+  periods: {
+    today: 'сегодня',
+    yesterday: 'вчера',
+    'last-night': 'этой ночью',
+    'this-morning': 'сегодня утром',
+    'this-week': 'на этой неделе',
+    'last-week': 'на прошлой неделе',
+    'this-month': 'в этом месяце',
+  },
+  // "За последние" would have to agree with the number: за последний 1 ч, за последние 2 ч.
+  inTheLast: time => `за ${time}`,
+  at: (time, day) => `${day ? `${day} ` : ''}в ${time}`,
+  date: (year, month, day) => `${day} ${MONTHS.split(' ')[month - 1]}${year ? ` ${year} года` : ''}`,
+  statistic: (which, value, at) => `${STATISTICS[which]} ${value}${at ? ` ${at}` : ''}`,
+  allTheTime: value => `всё время ${value}`,
+  partOfTheTime: (value, percent) => `${value} ${percent} времени`,
+  noSamples: (name, period) => `${name}: ${period} измерений не было.`,
+  covered: percent => `Данные есть только за ${percent}% этого времени.`,
   ran: (subject, on, time, runs, period) =>
     runs === 0
-      ? `${subject.name} ни разу не ${was(subject)} ${onOrOff(subject, on)} ${period}.`
-      : `${subject.name} ${was(subject)} ${onOrOff(subject, on)} ${count(runs, ['раз', 'раза', 'раз'])}, всего ${time}, ${period}.`,
-  someInterrupted: 'Работу прервал перезапуск, поэтому это оценка сверху.',
+      ? `${period} ${subject.name} не ${moved(subject, on)}.`
+      : `${period} ${subject.name} ${moved(subject, on)} ${count(runs, ['раз', 'раза', 'раз'])}, ${runs > 1 ? 'в общей сложности ' : ''}на ${time}.`,
+  someInterrupted: 'Во время работы агент перезапускался, так что на деле могло быть меньше.',
   switchedAt: (subject, on, time, why) =>
-    `В последний раз ${subject.name} ${was(subject)} ${onOrOff(subject, on)} в ${time}: ${why}.`,
+    `В последний раз ${subject.name} ${moved(subject, on, true)} ${time}: ${why}.`,
   notInLog: (subject, on, period) =>
-    `По журналу ${subject.name} не ${was(subject)} ${onOrOff(subject, on)}${period ? ` ${period}` : ''}.`,
-  byRule: (rule, reason) => `правило ${rule}, ${reason}`,
-  byCaller: (caller, reason) => `попросил ${caller === 'owner' ? 'владелец' : caller}: «${reason}»`,
+    `Судя по журналу, ${period ? `${period} ` : ''}${subject.name} не ${moved(subject, on)}.`,
+  byRule: (rule, reason) => `сработало правило ${rule}, ${reason}`,
+  byCaller: (caller, reason) =>
+    `была команда ${caller === 'owner' ? 'владельца' : `от ${caller}`} «${reason}»`,
   byGuard: code => STOPS[code],
 
-  notUnderstood: 'Я не понял и ничего не переключал.',
-  tryThese: examples => `Можно сказать: ${examples}.`,
+  notUnderstood: 'Я не понял эту фразу и ничего не переключал.',
+  tryThese: examples => `Можно сказать: ${examples.map(example => `«${example}»`).join(', ')}.`,
   example: (kind, name) =>
     ({
       read: `${name}?`,
-      switch: `включи ${name} на 20 секунд`,
-      why: `сколько сегодня работал${ending(name).replace('ы', 'и')} ${name}?`,
+      switch: `включи ${accusative(name)} на 20 секунд`,
+      why: `сколько сегодня ${past('работал', name)} ${name}?`,
     })[kind],
   otherExamples: ['статус', 'запомни, что запасной ключ в сарае'],
   modelFailed: {
     timeout: 'Модель не ответила вовремя.',
     budget: 'Суточный лимит модели исчерпан.',
-    steps: 'Модель не пришла к ответу, и я её остановил.',
+    steps: 'Модель так и не дала ответа, и я её остановил.',
     unavailable: 'Модель недоступна.',
   },
   outcomeUnknown:

@@ -2,7 +2,7 @@ import type { Action, RefusalCode } from '../../devices/action.ts'
 import { channelLabel, outputLabel } from '../../profile/labels.ts'
 import type { BaseProfile, ChannelConfig } from '../../profile/profile.ts'
 import type { ChannelView, OutputView } from '../../protocol/devices.ts'
-import { durationParts, MINUTE, SECOND } from '../../runtime/duration.ts'
+import { DAY, durationParts, HOUR, MINUTE, SECOND } from '../../runtime/duration.ts'
 import type { Language } from '../../runtime/language.ts'
 import { channelOf, outputOf } from '../../tools/choices.ts'
 import type { Effects } from '../../tools/tool.ts'
@@ -10,8 +10,13 @@ import { english } from './english.ts'
 import type { Phrases, Subject } from './phrases.ts'
 import { russian } from './russian.ts'
 
-const THINGS_THAT_OPEN = /\b(door|window|gate|lid|hatch|vent)s?\b|двер|окно|форточ|ворот|крышк|люк/i
+const THINGS_THAT_OPEN =
+  /\b(door|window|gate|lid|hatch|vent)s?\b|(?<!\p{L})(двер|окно|форточ|ворота|крышк|люк(?!с))/iu
 const MENTION_AGE_FROM_MS = MINUTE
+
+export function opens(names: readonly string[]): boolean {
+  return names.some(name => THINGS_THAT_OPEN.test(name))
+}
 
 export function capitalised(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1)
@@ -33,7 +38,8 @@ export class Voice {
   duration(ms: number): string {
     const { durationUnits } = this.phrases
     if (ms < SECOND) return `${this.#number(ms / SECOND, 1)} ${durationUnits.s}`
-    const parts = durationParts(Math.round(ms / SECOND) * SECOND).slice(0, 2)
+    const step = ms < HOUR ? SECOND : ms < DAY ? MINUTE : HOUR
+    const parts = durationParts(Math.round(ms / step) * step)
     return parts.map(([amount, unit]) => `${amount} ${durationUnits[unit]}`).join(' ')
   }
 
@@ -44,7 +50,7 @@ export class Voice {
   output(id: string): Subject {
     const output = outputOf(this.#profile, id)
     const name = outputLabel(this.#profile, output, this.language)
-    return { name, opens: output.kind === 'valve' || THINGS_THAT_OPEN.test(name) }
+    return { name, opens: output.kind === 'valve' || (output.kind === 'switch' && opens([name])) }
   }
 
   value(id: string, value: number): string {
@@ -62,7 +68,7 @@ export class Voice {
       return `${name}: ${this.value(id, value)}${ageMs < MENTION_AGE_FROM_MS ? '' : `, ${phrases.readAgo(age)}`}.`
     }
     const state = lastValue === undefined ? phrases.noReading : phrases.stale(this.value(id, lastValue), age)
-    return `${name}: ${state}. ${reason ?? ''}`.trim()
+    return `${name}: ${state}. ${reason ? phrases.sensorSays(reason) : ''}`.trim()
   }
 
   state(id: string, { on, level, leftMs }: OutputView): string {
@@ -98,15 +104,18 @@ export class Voice {
       text += moved ? ` ${phrases.forTime(time)}` : `, ${phrases.timeLeft(time)}`
       if (limitedBy) text += `, ${phrases.atItsLimit}`
     }
-    const paused = manualMs === undefined ? '' : ` ${phrases.rulesPaused(this.duration(manualMs))}`
+    // A pause that ends with the run is no news.
+    const paused =
+      manualMs === undefined || manualMs === grantedMs
+        ? ''
+        : ` ${phrases.rulesPaused(this.duration(manualMs))}`
     return capitalised(`${text}.${paused}`)
   }
 
   #binary({ id, names, quantity }: ChannelConfig, on: boolean): string {
     if (quantity === 'reachable' || quantity === 'undervoltage')
       return on ? this.phrases.yes : this.phrases.no
-    const opens = [id, ...names].some(name => THINGS_THAT_OPEN.test(name))
-    return this.phrases.onOrOff({ name: this.channel(id), opens }, on)
+    return this.phrases.onOrOff({ name: this.channel(id), opens: opens([id, ...names]) }, on)
   }
 
   #number(value: number, decimals: number): string {
