@@ -33,6 +33,15 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
     summary: 'Report every problem in a profile',
     load: () => import('./commands/check.ts'),
   },
+  simulate: {
+    usage: `PROFILE [--days N | --for DURATION] [--start TIME] [--all] [--json]
+  [--set "CHANNEL=VALUE [at WHEN] [for DURATION]"]...
+  [--fault "unplug CHANNEL | power-cut | clock-jump -1h [at WHEN] [for DURATION]"]...
+  [--csv FILE [--column NAME=CHANNEL[:UNIT]]... [--dates dmy|mdy|ymd] [--decimal point|comma]
+    [--timezone ZONE] [--max-gap DURATION]]`,
+    summary: 'Show what a profile would switch and alert, over simulated days or recorded readings',
+    load: () => import('./commands/simulate.ts'),
+  },
   'check-model': {
     usage: '[PROFILE] [--json]',
     summary: 'Try each configured model with a live request',

@@ -1,0 +1,35 @@
+import { loadAgentProfile } from '../../app/profile.ts'
+import { planFor } from '../../app/simulate/plan.ts'
+import { simulate } from '../../app/simulate/simulate.ts'
+import { heading, timelineLines, totalTables } from '../../app/simulate/wording.ts'
+import { flag, parse, required, text } from '../arguments.ts'
+import { print, printJson, table } from '../terminal.ts'
+
+const texts = { type: 'string', multiple: true } as const
+
+const OPTIONS = {
+  days: text,
+  for: text,
+  start: text,
+  fault: texts,
+  set: texts,
+  csv: text,
+  column: texts,
+  dates: text,
+  decimal: text,
+  timezone: text,
+  'max-gap': text,
+  all: flag,
+  json: flag,
+}
+
+export async function main(args: string[]): Promise<number> {
+  const { values, positionals } = parse(args, OPTIONS, 1)
+  const loaded = await loadAgentProfile(required(positionals[0], 'PROFILE'), process.env)
+  const outcome = await simulate(loaded, await planFor(loaded.profile, values))
+  if (values.json) return printJson(outcome)
+  const channels = loaded.profile.sensors.flatMap(sensor => sensor.channels)
+  const decimals = new Map(channels.map(channel => [channel.id, channel.decimals]))
+  const words = [heading(outcome), timelineLines(outcome, values.all)].map(lines => lines.join('\n'))
+  return print([...words, ...totalTables(outcome, decimals).map(table)].join('\n\n'))
+}
