@@ -1,2 +1,3 @@
+export type { Actuator, Sensor, SensorContext, Values } from './devices/driver.ts'
 export { defineDriver } from './devices/driver.ts'
 export { option } from './devices/option.ts'

@@ -1,0 +1,100 @@
+/** Whether the buses that a profile needs are there and may be used. Nothing is claimed, and nothing is sent. */
+import { accessSync, closeSync, constants, existsSync, openSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import type { Board } from '../../board/board.ts'
+import { BOOT_CONFIG, type Device, explain } from '../../board/linux/failures.ts'
+import { type Chip, CHIP_NAME, chipFor, findChip } from '../../board/linux/gpio-chip.ts'
+import { gpioKernel } from '../../board/linux/gpio-ioctl.ts'
+import { type Host, namesIn } from '../../board/linux/host.ts'
+import { pwmChannel } from '../../board/linux/pwm.ts'
+import { sysfsChips } from '../../board/linux/sysfs-gpio.ts'
+import type { Claim } from '../../profile/driver-shape.ts'
+import type { BoardConfig } from '../../profile/profile.ts'
+import { HerculesError } from '../../runtime/errors.ts'
+import type { Loaded } from '../profile.ts'
+import { attempt, failed, type Finding, type Look, ok, skipped } from './finding.ts'
+
+/** The kernel drives these sensors' pins, so their reads are the test. */
+const KERNEL_DRIVEN = ['ds18b20', 'dht22']
+
+export async function checkBuses({ profile, drivers }: Loaded, board: Board, host: Host): Promise<Finding[]> {
+  const pins: number[] = []
+  const looks = new Map<string, Look>()
+  const add = (claim: Claim, driver: string): void => {
+    if (claim.type === 'i2c') looks.set(`i2c ${claim.bus}`, () => checkI2c(board, claim))
+    if (claim.type === 'serial') looks.set(claim.path, () => checkSerial(claim.path))
+    if (claim.type !== 'gpio' || KERNEL_DRIVEN.includes(driver)) return
+    if (driver === 'pwm') looks.set(`pwm ${claim.gpio}`, () => checkPwm(host, claim.gpio))
+    else pins.push(claim.gpio)
+  }
+  for (const { driver, options } of [...profile.outputs, ...profile.sensors]) {
+    for (const claim of drivers.get(driver)?.claims?.(options) ?? []) add(claim, driver)
+  }
+  if (pins.length > 0) looks.set('gpio', () => checkGpio(profile.board, host, pins))
+  return looks.size > 0 ? attempt(...looks.values()) : [skipped('No device needs a pin or a port.')]
+}
+
+async function checkI2c(board: Board, { bus, address }: { bus: number; address: number }): Promise<Finding> {
+  await (await board.i2c(bus, address)).close()
+  return ok(`I²C bus ${bus} can be used.`)
+}
+
+/** Opening a port can reset what hangs on it, so only its file is looked at. */
+function checkSerial(path: string): Finding {
+  if (!existsSync(path)) {
+    const fix = `Plug in its adapter, or enable the header's port in ${BOOT_CONFIG}: see docs/drivers.md.`
+    return failed(`There is no ${path}. ${fix}`)
+  }
+  needWritable({ path, group: 'dialout' })
+  return ok(`${path} can be used.`)
+}
+
+function checkPwm(host: Host, gpio: number): Finding {
+  needWritable({ path: join(dirname(pwmChannel(host, gpio).folder), 'export'), group: 'gpio' })
+  return ok(`GPIO${gpio} has hardware PWM.`)
+}
+
+async function checkGpio(config: BoardConfig, host: Host, pins: readonly number[]): Promise<Finding> {
+  const chips = await gpioChips(config, host)
+  const [label] = pins.map(gpio => chipFor(gpio, chips, config.chip).label)
+  return ok(`GPIO ${pins.toSorted((a, b) => a - b).join(', ')} on ${label} can be used. No output was moved.`)
+}
+
+async function gpioChips({ gpio, chip }: BoardConfig, host: Host): Promise<Chip[]> {
+  const paths = gpio === 'sysfs' ? [] : namesIn(host.dev, CHIP_NAME).map(name => join(host.dev, name))
+  if (paths.length > 0) return chardevChips(paths, chip)
+  const chips = gpio === 'chardev' ? [] : sysfsChips(host)
+  if (chips.length === 0) {
+    const fix = gpio === 'auto' ? 'Run on a Raspberry Pi, or add --simulate.' : 'Set board.gpio to auto.'
+    throw new HerculesError('GPIO_MISSING', `No GPIO chip was found. ${fix}`)
+  }
+  needWritable({ path: join(host.sys, 'class/gpio/export'), group: 'gpio' })
+  return chips
+}
+
+async function chardevChips(paths: readonly string[], wanted: string | undefined): Promise<Chip[]> {
+  const kernel = await gpioKernel()
+  const chips: Chip[] = []
+  let refusal: HerculesError | undefined
+  for (const path of paths) {
+    let fd: number | undefined
+    try {
+      fd = openSync(path, 'r+')
+      chips.push({ path, ...kernel.chipInfo(fd) })
+    } catch (error) {
+      refusal ??= explain(error, { path, group: 'gpio' })
+    } finally {
+      if (fd !== undefined) closeSync(fd)
+    }
+  }
+  if (refusal && !findChip(chips, wanted)) throw refusal
+  return chips
+}
+
+function needWritable(device: Device): void {
+  try {
+    accessSync(device.path, constants.W_OK)
+  } catch (error) {
+    throw explain(error, device)
+  }
+}

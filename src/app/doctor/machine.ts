@@ -1,0 +1,46 @@
+import type { KernelFiles } from '../../board/board.ts'
+import { HWMON, kernelDevices, readKernelNumber } from '../../devices/drivers/support/kernel-devices.ts'
+import { type Clock, sleep } from '../../runtime/clock.ts'
+import { MINUTE, SECOND } from '../../runtime/duration.ts'
+import { formatLocal } from '../../runtime/local-format.ts'
+import { History } from '../../history/queries.ts'
+import { readDatabase } from '../stored-data.ts'
+import { failed, type Finding, ok, skipped, warning } from './finding.ts'
+
+const SET_CLOCK = 'Connect to a network and run "sudo timedatectl set-ntp true"'
+
+export async function checkClock(clock: Clock, zone: string, folder: string): Promise<Finding> {
+  // The first question starts a program to find out.
+  if (!clock.synchronised()) await sleep(clock, SECOND)
+  const now = `${formatLocal(clock.now(), zone)} (${zone})`
+  const newest = await newestRecord(folder)
+  if (newest > clock.now() + MINUTE) {
+    const problem = `The clock says ${now}, but the log has records from ${formatLocal(newest, zone)}.`
+    return failed(`${problem} ${SET_CLOCK}; if it has a battery, replace that.`)
+  }
+  if (clock.synchronised()) return ok(`It is ${now}.`)
+  const battery = 'or fit a battery-backed clock and set agent.batteryClock'
+  return warning(`The clock says ${now}, but has not been set since the boot. ${SET_CLOCK}, ${battery}.`)
+}
+
+/** Whatever is wrong with the database is the disk check's to say. */
+function newestRecord(folder: string): Promise<number> {
+  return readDatabase(folder, reader => {
+    const history = new History(reader)
+    const records = history.channels().flatMap(({ id }) => history.lastRecord(id) ?? [])
+    return Math.max(...records.filter(record => record.clockSynced).map(record => record.at))
+  }).catch(() => -Infinity)
+}
+
+export async function checkPower(files: KernelFiles): Promise<Finding> {
+  const monitor = (await kernelDevices(files, HWMON)).find(({ name }) => name === 'rpi_volt')
+  if (!monitor) return skipped('This machine does not report under-voltage.')
+  const earlier = 'Run "dmesg | grep -i voltage" for earlier dips.'
+  if (!(await readKernelNumber(files, `${monitor.folder}/in0_lcrit_alarm`, earlier))) {
+    return ok(`There is no under-voltage now. ${earlier}`)
+  }
+  return failed(
+    'The supply voltage is too low, which damages SD cards. Use the official supply and a short cable, ' +
+      'and give relays and pumps a supply of their own.',
+  )
+}

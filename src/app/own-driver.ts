@@ -1,0 +1,134 @@
+/** Loads a driver from a user's file. No compiler has seen it, so its mistakes are caught here and named. */
+import { existsSync } from 'node:fs'
+import { pathToFileURL } from 'node:url'
+import { types } from 'node:util'
+import * as v from 'valibot'
+import { defineDriver, type Driver, type OutputDriver, type SensorDriver } from '../devices/driver.ts'
+import { option } from '../devices/option.ts'
+import { QUANTITIES } from '../profile/profile.ts'
+import { codeOf, HerculesError, messageOf } from '../runtime/errors.ts'
+
+const SEE = 'See "Your own driver" in docs/drivers.md.'
+
+const interval = v.optional(v.pipe(v.number(), v.minValue(1)))
+const common = {
+  name: v.pipe(v.string(), v.nonEmpty()),
+  options: v.record(v.string(), v.object({ kind: v.literal('schema') })),
+  claims: v.optional(v.function()),
+  open: v.function(),
+}
+const SHAPES = {
+  driver: v.variant('type', [
+    v.object({ type: v.literal('output'), ...common }),
+    v.object({
+      type: v.literal('sensor'),
+      ...common,
+      readings: v.function(),
+      simulate: v.optional(v.function()),
+      every: interval,
+      minEvery: interval,
+    }),
+  ]),
+  readings: v.pipe(
+    v.record(v.string(), v.object({ quantity: v.picklist(QUANTITIES), unit: v.string() })),
+    v.minEntries(1),
+  ),
+  claims: v.array(v.object({ type: v.picklist(['gpio', 'i2c', 'serial', 'exclusive']) })),
+  simulate: v.record(v.string(), v.object({ typical: v.number() })),
+}
+
+/** A file beside a profile may be unable to import this package, so its export can be a function that is handed it. */
+export async function importDriver(file: string): Promise<Driver> {
+  const exported = await defaultExportOf(file)
+  const made: unknown =
+    typeof exported === 'function'
+      ? await Reflect.apply(exported, undefined, [{ defineDriver, option }])
+      : exported
+  const wrong = misfits(SHAPES.driver, made)
+  if (wrong) throw new Error(`Its default export is not a driver: check ${wrong}. ${SEE}`)
+  const driver = made as Driver
+  const claims = checked(driver, 'claims', driver.claims?.bind(driver))
+  return { ...(driver.type === 'sensor' ? checkedSensor(driver) : checkedOutput(driver)), claims }
+}
+
+async function defaultExportOf(file: string): Promise<unknown> {
+  if (!existsSync(file)) throw new Error(`There is no ${file}. The path starts at the profile that names it.`)
+  try {
+    return ((await import(pathToFileURL(file).href)) as { default?: unknown }).default
+  } catch (error) {
+    if (codeOf(error) !== 'ERR_MODULE_NOT_FOUND' || !messageOf(error).includes("'hercules-edge'")) throw error
+    const fix =
+      'Remove the import and write: export default ({ defineDriver, option }) => defineDriver({ … })'
+    throw new Error(`Node cannot find hercules-edge from its folder. ${fix}`, { cause: error })
+  }
+}
+
+function checkedSensor(driver: SensorDriver): SensorDriver {
+  return {
+    ...driver,
+    readings: checked(driver, 'readings', driver.readings.bind(driver)),
+    simulate: checked(driver, 'simulate', driver.simulate?.bind(driver)),
+    async open(options, context) {
+      const sensor = await driver.open(options, context)
+      if (!v.is(v.object({ read: v.function() }), sensor))
+        throw mistake(driver, 'open() must return { read }')
+      return {
+        async read() {
+          const values = await sensor.read()
+          if (v.is(v.object({}), values)) return values
+          const [key] = Object.keys(driver.readings(options))
+          throw mistake(driver, `read() must return values by name, such as { ${key}: 1 }`)
+        },
+        close: () => sensor.close?.(),
+      }
+    },
+  }
+}
+
+function checkedOutput(driver: OutputDriver): OutputDriver {
+  return {
+    ...driver,
+    async open(options, context) {
+      const actuator = await driver.open(options, context)
+      if (!v.is(v.object({ write: v.function(), close: v.function() }), actuator)) {
+        throw mistake(driver, 'open() must return { write, close }')
+      }
+      if (!types.isAsyncFunction(actuator.write)) return actuator
+      actuator.close()
+      // The guard would log a move that had not happened, and could not make one as the process exits.
+      throw mistake(driver, 'write() must not be async: the output has to have moved when it returns')
+    },
+  }
+}
+
+/** Wraps one of the functions that the loader calls with a device's options. */
+function checked<Ask extends ((options: never) => unknown) | undefined>(
+  driver: Driver,
+  name: 'readings' | 'claims' | 'simulate',
+  ask: Ask,
+): Ask {
+  const invalid = (problem: string): Error => mistake(driver, `${name}() ${problem}`, 'INVALID_PROFILE')
+  const wrapped = (options: never): unknown => {
+    let answer: unknown
+    try {
+      answer = ask?.(options)
+    } catch (error) {
+      throw invalid(`failed (${messageOf(error)})`)
+    }
+    const wrong = misfits(SHAPES[name], answer)
+    if (wrong) throw invalid(`gave a wrong answer: check ${wrong}`)
+    return answer
+  }
+  return ask && (wrapped as NonNullable<Ask>)
+}
+
+/** The keys that do not fit, or an empty text. */
+function misfits(shape: v.GenericSchema, value: unknown): string {
+  const { issues = [] } = v.safeParse(shape, value)
+  const paths = issues.map(issue => v.getDotPath(issue)?.replace(/\.kind$/, '') ?? 'what it returns')
+  return [...new Set(paths)].join(', ')
+}
+
+function mistake({ name }: Driver, problem: string, code = 'BAD_DRIVER'): HerculesError {
+  return new HerculesError(code, `In the driver "${name}", ${problem}. ${SEE}`)
+}

@@ -1,0 +1,115 @@
+import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import t from 'tap'
+import { importDriver } from '../../src/app/own-driver.ts'
+import { loadAgentProfile } from '../../src/app/profile.ts'
+import { packagePath } from '../../src/runtime/package.ts'
+import { Rig } from '../support/rig.ts'
+import { scratchFolder } from '../support/storage.ts'
+
+const section = readFileSync(packagePath('docs/drivers.md'), 'utf8').split('## Your own driver')[1]
+const [PROFILE, SENSOR, OUTPUT] = [...section.matchAll(/```\w+\n(.*?)```/gs)].map(([, text]) => text)
+
+const IMPORT = "import { defineDriver, option } from 'hercules-edge'"
+const HANDED = '({ defineDriver, option }) =>'
+const FORMS = {
+  'as on the page': [SENSOR, OUTPUT],
+  'each in the other form': [
+    `${IMPORT}\n${SENSOR.replace(HANDED, '')}`,
+    OUTPUT.replace(IMPORT, '').replace('export default', `export default ${HANDED}`),
+  ],
+}
+
+function install(folder, [sensor, output]) {
+  mkdirSync(join(folder, 'node_modules'))
+  symlinkSync(packagePath(''), join(folder, 'node_modules/hercules-edge'))
+  writeFileSync(join(folder, 'tmp102.mjs'), sensor)
+  writeFileSync(join(folder, 'two-pole.mjs'), output)
+}
+
+async function start(t, files, options?) {
+  const rig = new Rig(PROFILE, options)
+  install(dirname(rig.profileFile), files)
+  await rig.start()
+  t.teardown(() => rig.stop())
+  return rig
+}
+
+const poles = ({ board }) => [board.levels(5).at(-1), board.levels(6).at(-1)]
+
+for (const [form, files] of Object.entries(FORMS)) {
+  t.test(`the examples, ${form}, run simulated`, async t => {
+    const rig = await start(t, files)
+    const { cellar } = (await rig.get('/api/devices')).channels
+    t.ok(cellar.value >= 6.5 && cellar.value <= 9.5, `${cellar.value} is near the driver's typical value`)
+    t.strictSame(poles(rig), [0, 0])
+    await rig.say('turn on the heater')
+    t.strictSame(poles(rig), [1, 1])
+  })
+
+  t.test(`the examples, ${form}, run wired and under the guard`, async t => {
+    const chip = { write() {}, read: () => Buffer.of(0xff, 0xc0) }
+    const rig = await start(t, files, { wire: board => board.attachChip(1, 0x49, chip) })
+    t.match((await rig.get('/api/devices')).channels.cellar, { status: 'ok', value: -0.25, unit: '°C' })
+    t.strictSame(poles(rig), [1, 1])
+    await rig.advance('10m 1s')
+    t.strictSame(poles(rig), [0, 0])
+    rig.board.detachChip(1, 0x49)
+    await rig.advance('2m')
+    t.match((await rig.get('/api/devices')).channels.cellar, { status: 'failed', reason: /did not answer/ })
+  })
+}
+
+t.test("a profile's mistakes with its own drivers are reported in their places", async t => {
+  for (const [profile, sensor, message] of [
+    [PROFILE.replace('0x49', '0x20'), SENSOR, /:3:\d+: devices.cellar.address: "0x20" does not fit/],
+    [PROFILE.replace('neutral: 6', 'neutral: 2'), SENSOR, /devices.heater.neutral: GPIO2 belongs to I²C/],
+    [
+      PROFILE.replace('./tmp102', './absent'),
+      SENSOR,
+      /^[^\n]*:1:11: drivers: .\/absent.mjs cannot be loaded[^\n]*$/,
+    ],
+    [PROFILE, 'export default {', /tmp102.mjs cannot be loaded/],
+    [PROFILE, 'export const tmp102 = {}', /default export is not a driver/],
+    [PROFILE, SENSOR.replace("name: 'tmp102'", "name: 'relay'"), /already a driver "relay"/],
+  ]) {
+    const folder = scratchFolder()
+    install(folder, [sensor, OUTPUT])
+    writeFileSync(join(folder, 'profile.yaml'), profile)
+    await t.rejects(loadAgentProfile(join(folder, 'profile.yaml'), {}), { code: 'INVALID_PROFILE', message })
+  }
+})
+
+t.test("a driver's own mistakes are named", async t => {
+  const load = text => {
+    const file = join(scratchFolder(), 'my.mjs')
+    writeFileSync(file, text)
+    return importDriver(file)
+  }
+  const driver = keys =>
+    load(`export default { name: 'my', type: 'sensor', options: {}, open: async () => ({}),
+      readings: () => ({ depth: { quantity: 'level', unit: 'm' } }), ${keys} }`)
+  const use = async keys => {
+    const made = await driver(keys)
+    made.readings({})
+    made.claims?.({})
+    made.simulate?.({})
+    await (await made.open({}, {})).read()
+  }
+  await t.rejects(load(OUTPUT), { message: /cannot find hercules-edge.*export default \(\{ defineDriver/ })
+  for (const [keys, message] of Object.entries({
+    "type: 'input'": /check type\./,
+    "options: { pin: 17 }, every: '5s'": /check options.pin, every\./,
+    "readings: () => ({ depth: { quantity: 'depth' } })": /readings\(\).*check depth.quantity, depth.unit\./,
+    "readings() { throw new Error('oops') }": /In the driver "my", readings\(\) failed \(oops\)/,
+    'claims: () => [17]': /claims\(\) gave a wrong answer/,
+    'simulate: () => ({ depth: 3 })': /simulate\(\).*check depth\./,
+    'open() {}': /open\(\) must return \{ read \}/,
+    'open: () => ({ read() {} })': /read\(\) must return values by name, such as \{ depth: 1 \}/,
+    'open: () => ({ read: () => 3 })': /read\(\) must return values by name/,
+    "type: 'output'": /open\(\) must return \{ write, close \}/,
+    "type: 'output', open: () => ({ async write() {}, close() {} })": /write\(\) must not be async/,
+  })) {
+    await t.rejects(use(keys), { message }, keys)
+  }
+})
