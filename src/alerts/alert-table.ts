@@ -41,11 +41,14 @@ export class AlertTable {
   }
 
   save(alert: Alert): void {
-    void this.#store.keep(() => {
-      const insert = `INSERT OR REPLACE INTO alerts (${COLUMNS}) VALUES (${COLUMNS.replace(/\w+/g, ':$&')})`
-      const seq = Number(this.#store.run(insert, alert).lastInsertRowid)
-      this.#store.run('DELETE FROM alerts WHERE seq <= ? AND resolvedAt IS NOT NULL', seq - KEEP_ALERTS)
-    })
+    void this.#store.keep(() => this.write(alert))
+  }
+
+  /** Only inside a change. */
+  write(alert: Alert): void {
+    const insert = `INSERT OR REPLACE INTO alerts (${COLUMNS}) VALUES (${COLUMNS.replace(/\w+/g, ':$&')})`
+    const seq = Number(this.#store.run(insert, alert).lastInsertRowid)
+    this.#store.run('DELETE FROM alerts WHERE seq <= ? AND resolvedAt IS NOT NULL', seq - KEEP_ALERTS)
   }
 
   /** An alert of a doubtful era was acknowledged or resolved, if at all, by the same wrong clock. */

@@ -11,7 +11,7 @@ import type { Store } from '../store/store.ts'
 import type { Stamp, Timeline } from '../store/timeline.ts'
 import { type Alert, AlertTable } from './alert-table.ts'
 import type { AlertsConfig } from './config.ts'
-import { type AlertMessage, messageIn, ntfy, type Sender, webhook } from './couriers.ts'
+import { type AlertMessage, ntfy, type Sender, webhook } from './couriers.ts'
 
 const MAX_MESSAGE_LENGTH = 1000
 const RANK: Record<Severity, number> = { info: 0, warning: 1, critical: 2 }
@@ -42,12 +42,17 @@ export class Alerts implements Notices {
     this.#options = options
     this.#table = new AlertTable(store)
     this.#events = new Topic(log)
-    this.#active = new Map(this.#table.unresolved().map(alert => [alert.key, alert]))
+    // If damage took the timeline, a time in the future would put off every reminder.
+    const now = Math.round(timeline.steady())
+    this.#active = new Map(
+      this.#table.unresolved().map(it => [it.key, { ...it, toldAt: Math.min(it.toldAt, now) }]),
+    )
+    store.afterReopening(() => this.#active.forEach(alert => this.#table.write(alert)))
     this.#stopRepeating = every(clock, MINUTE, () => this.#repeatDue())
     timeline.corrections.subscribe(({ era, offsetMs }) => {
       this.#table.correct(era, offsetMs)
       for (const [key, alert] of this.#active) {
-        if (alert.era === era) this.#active.set(key, { ...alert, at: alert.at + offsetMs, era: null })
+        if (alert.era === era) this.#active.set(key, corrected(alert, offsetMs))
       }
     })
   }
@@ -75,7 +80,7 @@ export class Alerts implements Notices {
 
   /** A graver notice under a raised key escalates the alert, and it needs acknowledging again. */
   raise(notice: Notice): void {
-    const raised = this.#active.get(notice.key)
+    const raised = this.#find(notice.key)
     if (raised && RANK[notice.severity] <= RANK[raised.severity]) return
     const alert = {
       ...this.#create(notice),
@@ -85,6 +90,12 @@ export class Alerts implements Notices {
     this.#tell(alert, 'raised', alert)
   }
 
+  /** Keeps a raised alert's text up to date, and tells nobody. */
+  reword({ key, message }: Notice): void {
+    const alert = this.#find(key)
+    if (alert) this.#update({ ...alert, message: message.slice(0, MAX_MESSAGE_LENGTH) })
+  }
+
   announce(notice: Notice): void {
     const alert = this.#create(notice)
     this.#table.save({ ...alert, resolvedAt: alert.at })
@@ -92,7 +103,7 @@ export class Alerts implements Notices {
   }
 
   resolve(key: string): void {
-    const alert = this.#active.get(key)
+    const alert = this.#find(key)
     if (!alert) return
     const stamp = this.#options.timeline.stamp()
     this.#active.delete(key)
@@ -116,13 +127,19 @@ export class Alerts implements Notices {
 
   /** Oldest first. */
   active(): Alert[] {
-    return [...this.#active.values()]
+    return [...this.#active.keys()].flatMap(key => this.#find(key) ?? [])
   }
 
   /** Those that are over, newest first. */
   async past(limit: number): Promise<Alert[]> {
     await this.#options.store.flush()
     return this.#table.resolved(limit)
+  }
+
+  #find(key: string): Alert | undefined {
+    const alert = this.#active.get(key)
+    const offsetMs = alert && this.#options.timeline.offsetOf(alert.era)
+    return alert && offsetMs !== undefined ? corrected(alert, offsetMs) : alert
   }
 
   #create({ key, severity, message }: Notice): Alert {
@@ -165,11 +182,23 @@ export class Alerts implements Notices {
     if (event === 'resolved') log.info(`Resolved: ${message}`, { alert: key })
     else if (event === 'raised') log[severity === 'info' ? 'info' : 'warn'](message, { alert: key, severity })
     for (const destination of DESTINATIONS.filter(name => this.#config?.[name])) {
+      const unsent = outbox.waiting(destination).filter(parcel => parcel.body.includes(`"${id}"`))
       // A week offline must not end in a week of reminders.
-      if (event === 'repeated' && outbox.waiting(destination).some(it => messageIn(it).alertId === id))
-        continue
+      if (event === 'repeated' && unsent.length > 0) continue
+      // An escalation goes ahead, so the milder word would come after it, even after the alert's end.
+      if (event === 'raised') for (const parcel of unsent) outbox.withdraw(parcel)
       outbox.add({ destination, at, era, urgent: severity === 'critical', body: JSON.stringify(told) })
     }
     this.#events.publish(told)
+  }
+}
+
+function corrected(alert: Alert, offsetMs: number): Alert {
+  const { at, acknowledgedAt } = alert
+  return {
+    ...alert,
+    at: at + offsetMs,
+    era: null,
+    acknowledgedAt: acknowledgedAt === null ? null : acknowledgedAt + offsetMs,
   }
 }

@@ -1,13 +1,8 @@
 import type { Courier, Parcel } from '../outbox/outbox.ts'
+import { type Destination, postJson } from '../outbox/post.ts'
 import { HerculesError } from '../runtime/errors.ts'
-import { httpRequest } from '../runtime/http-client.ts'
 import { formatLocal } from '../runtime/local-format.ts'
 import type { Severity } from '../runtime/notices.ts'
-
-export interface Destination {
-  readonly url: string
-  readonly token?: string | undefined
-}
 
 /** A parcel's body. Its stamp is when the alert was raised or, for `resolved`, when it ended. */
 export interface AlertMessage {
@@ -27,11 +22,12 @@ export interface Sender {
 
 type Send = Courier['send']
 
-/** The receiver will never take this message. Other refusals, such as a wrong token, can be mended. */
-const REJECTIONS = [400, 413, 415, 422]
-
 export function messageIn(parcel: Parcel): AlertMessage {
-  return JSON.parse(parcel.body) as AlertMessage
+  try {
+    return JSON.parse(parcel.body) as AlertMessage
+  } catch (cause) {
+    throw new HerculesError('REJECTED', 'The stored message is damaged.', { cause })
+  }
 }
 
 export function webhook(destination: Destination, sender: Sender): Send {
@@ -45,7 +41,7 @@ export function webhook(destination: Destination, sender: Sender): Send {
       at: new Date(parcel.at).toISOString(),
       clockSynced: parcel.era === null,
     }
-    return post(destination, body, signal)
+    return postJson(destination, body, signal)
   }
 }
 
@@ -68,14 +64,6 @@ export function ntfy({ url, token }: Destination, sender: Sender): Send {
       priority: event === 'resolved' ? 3 : PRIORITIES[severity],
       tags: [event === 'resolved' ? 'white_check_mark' : 'warning'],
     }
-    return post({ url: root.href, token }, body, signal)
+    return postJson({ url: root.href, token }, body, signal)
   }
-}
-
-async function post({ url, token }: Destination, body: object, signal: AbortSignal): Promise<void> {
-  const headers = { 'content-type': 'application/json', ...(token && { authorization: `Bearer ${token}` }) }
-  const { status } = await httpRequest(url, { method: 'POST', headers, body: JSON.stringify(body), signal })
-  if (status >= 200 && status < 300) return
-  const code = REJECTIONS.includes(status) ? 'REJECTED' : 'NOT_DELIVERED'
-  throw new HerculesError(code, `The receiver answered HTTP ${status}. Check its address and token.`)
 }

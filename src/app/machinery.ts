@@ -1,14 +1,15 @@
 import type { Action } from '../devices/action.ts'
 import { ActionLog } from '../devices/outputs/action-log.ts'
+import { OUTPUT_TROUBLE } from '../devices/outputs/alarmed-line.ts'
 import { Guard } from '../devices/outputs/guard.ts'
 import type { Lines } from '../devices/outputs/lines.ts'
-import { Sensors } from '../devices/sensors/sensors.ts'
+import { SENSOR_TROUBLE, Sensors } from '../devices/sensors/sensors.ts'
 import type { Simulation } from '../gateways/http/device-routes.ts'
 import { History } from '../history/queries.ts'
 import { Recorder } from '../history/recorder.ts'
 import { Rules } from '../rules/engine.ts'
 import { type Hardware, sensorDriverIn, sensorSource } from './hardware.ts'
-import type { Loaded } from './profile.ts'
+import type { Loaded, Profile } from './profile.ts'
 import type { Records } from './records.ts'
 
 /** The part of an agent that works with nobody asking: sensors feed the log and the rules, rules drive the guard. */
@@ -58,17 +59,31 @@ export class Machinery {
     const firstValues = this.#configureSensors(loaded)
     this.rules.start(profile, profile.rules)
     this.#records.timeline.start()
+    // Every line has just been claimed at its safe level, so none is stuck any more.
+    this.#resolveLeftovers({ ...profile, outputs: [] })
+    // Any loss has now been accounted for, so a crash loop reports it only once.
+    void this.#records.store.catchUp()
     return firstValues
   }
 
   /** Only claiming a new output can fail, and then nothing has changed. `adopted` runs as the rest changes. */
   async configure(loaded: Loaded, adopted: () => void): Promise<void> {
     const { profile, drivers } = loaded
-    await this.guard.configure(profile.outputs, drivers)
+    const wayMade = this.sensors.makeWayFor(profile.sensors)
+    const adoptOutputs = await this.guard
+      .prepare(profile.outputs, drivers, wayMade)
+      .catch(async (error: unknown) => {
+        const resumeSensors = await wayMade
+        resumeSensors()
+        throw error
+      })
+    // One turn from here on, so that no rule runs against the devices of another profile.
+    adoptOutputs()
     this.#recorder.configure(profile.sensors, profile.history)
     const firstValues = this.#configureSensors(loaded)
     this.rules.configure(profile, profile.rules)
     adopted()
+    this.#resolveLeftovers(profile)
     await firstValues
   }
 
@@ -89,6 +104,19 @@ export class Machinery {
     const { sensors, outputs } = loaded.profile
     this.#hardware.world?.configure(sensors, outputs, sensorDriverIn(loaded))
     return this.sensors.configure(sensors, sensorDriverIn(loaded))
+  }
+
+  /** Nothing else would ever end the alert of a device that is gone. */
+  #resolveLeftovers({ sensors, outputs }: Pick<Profile, 'sensors' | 'outputs'>): void {
+    const { notices } = this.#records
+    const present = [
+      ...sensors.map(({ id }) => SENSOR_TROUBLE + id),
+      ...outputs.map(({ id }) => OUTPUT_TROUBLE + id),
+    ]
+    for (const { key } of notices.active()) {
+      const ofDevice = key.startsWith(SENSOR_TROUBLE) || key.startsWith(OUTPUT_TROUBLE)
+      if (ofDevice && !present.includes(key)) notices.resolve(key)
+    }
   }
 
   #follow({ output, on, level, outcome, code, changed, by }: Action): void {

@@ -3,7 +3,8 @@ import { Outbox } from '../outbox/outbox.ts'
 import type { Clock } from '../runtime/clock.ts'
 import type { Log } from '../runtime/log.ts'
 import type { Notices } from '../runtime/notices.ts'
-import { STORAGE_TROUBLE, Store, type StoreOptions } from '../store/store.ts'
+import { STORAGE_TROUBLE } from '../store/health.ts'
+import { Store, type StoreOptions } from '../store/store.ts'
 import { Timeline } from '../store/timeline.ts'
 
 /** What nearly every service is built on. */

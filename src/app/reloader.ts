@@ -1,6 +1,7 @@
 import { unwatchFile, watchFile } from 'node:fs'
 import type { Cancel } from '../runtime/clock.ts'
-import { messageOf } from '../runtime/errors.ts'
+import { HerculesError, messageOf } from '../runtime/errors.ts'
+import type { Notice } from '../runtime/notices.ts'
 import type { AgentRuntime } from './agent-runtime.ts'
 import type { Loaded } from './profile.ts'
 
@@ -21,6 +22,7 @@ export class Reloader {
   #queue: Promise<unknown> = Promise.resolve()
   #watched: readonly string[] | undefined
   #cancelSettling: Cancel = () => {}
+  #stopped = false
 
   constructor(options: ReloaderOptions) {
     this.#options = options
@@ -29,6 +31,7 @@ export class Reloader {
 
   /** If it fails, the running profile stays in force and an alert says why. */
   reload(): Promise<void> {
+    if (this.#stopped) return Promise.reject(new HerculesError('STOPPING', 'The agent is stopping.'))
     const reloaded = this.#queue.then(() => this.#reload())
     this.#queue = reloaded.catch(() => {})
     return reloaded
@@ -43,6 +46,7 @@ export class Reloader {
   }
 
   async stop(): Promise<void> {
+    this.#stopped = true
     this.watch([])
     this.#watched = undefined
     this.#cancelSettling()
@@ -70,7 +74,10 @@ export class Reloader {
     } catch (error) {
       log.error('The profile was not reloaded', { error: messageOf(error) })
       const message = `The edited profile was not loaded, and the one before it is still in force. ${messageOf(error)}`
-      notices.raise({ key: NOTICE, severity: 'warning', message })
+      const notice: Notice = { key: NOTICE, severity: 'warning', message }
+      // After a second bad edit, the alert must not still name the first mistake.
+      notices.reword(notice)
+      notices.raise(notice)
       throw error
     }
   }

@@ -61,9 +61,10 @@ interface Queue {
   interrupt?: Cancel | undefined
 }
 
-/** Messages that must arrive: stored first, sent in order, and forgotten only once acknowledged. */
+/** Messages that must arrive: stored, sent in order, and forgotten only once acknowledged. */
 export class Outbox {
   readonly #store: Store
+  readonly #timeline: Timeline
   readonly #clock: Clock
   readonly #log: Log
   /** Mirrors the table, so that an alert about a full disk still goes out. */
@@ -71,6 +72,7 @@ export class Outbox {
 
   constructor({ store, timeline, clock, log }: { store: Store; timeline: Timeline; clock: Clock; log: Log }) {
     this.#store = store
+    this.#timeline = timeline
     this.#clock = clock
     this.#log = log
     const sql = 'SELECT id, destination, at, era, urgent, body FROM outbox ORDER BY seq'
@@ -83,10 +85,11 @@ export class Outbox {
     timeline.keepCorrect('outbox')
     timeline.corrections.subscribe(({ era, offsetMs }) => {
       for (const queue of this.#queues.values()) {
-        queue.parcels = queue.parcels.map(it =>
-          it.era === era ? { ...it, at: it.at + offsetMs, era: null } : it,
-        )
+        queue.parcels = queue.parcels.map(it => (it.era === era ? corrected(it, offsetMs) : it))
       }
+    })
+    store.afterReopening(() => {
+      for (const { parcels } of this.#queues.values()) parcels.forEach(parcel => this.#insert(parcel))
     })
   }
 
@@ -103,8 +106,7 @@ export class Outbox {
     const parcel = { ...message, id: randomUUID() }
     const queue = this.#queue(parcel.destination)
     queue.parcels.push(parcel)
-    const insert = 'INSERT INTO outbox VALUES (NULL, :id, :destination, :at, :era, :urgent, :body)'
-    void this.#store.keep(() => this.#store.run(insert, { ...parcel, urgent: Number(parcel.urgent) }))
+    void this.#store.keep(() => this.#insert(parcel))
     if (queue.parcels.length > MAX_WAITING) {
       this.#lose(
         queue,
@@ -113,6 +115,11 @@ export class Outbox {
       )
     }
     this.#deliverNext(queue)
+  }
+
+  /** Takes back a parcel that a newer one makes needless. */
+  withdraw(parcel: Parcel): void {
+    this.#remove(this.#queue(parcel.destination), parcel)
   }
 
   /** Looks again at what was held. */
@@ -154,7 +161,10 @@ export class Outbox {
       attempt.abort()
     }
     queue.interrupt = interrupt
-    const failure = await courier.send(parcel, attempt.signal).then(
+    // Inside a promise, so that a courier that throws at once has only failed.
+    const send = async (): Promise<void> =>
+      courier.send(corrected(parcel, this.#timeline.offsetOf(parcel.era)), attempt.signal)
+    const failure = await send().then(
       () => undefined,
       (error: unknown) => ({ error }),
     )
@@ -192,6 +202,11 @@ export class Outbox {
     void this.#store.keep(() => this.#store.run(sql, parcel.destination, lost))
   }
 
+  #insert(parcel: Parcel): void {
+    const sql = 'INSERT OR IGNORE INTO outbox VALUES (NULL, :id, :destination, :at, :era, :urgent, :body)'
+    this.#store.run(sql, { ...parcel, urgent: Number(parcel.urgent) })
+  }
+
   #remove(queue: Queue, { id }: Parcel): void {
     queue.parcels = queue.parcels.filter(parcel => parcel.id !== id)
     void this.#store.keep(() => this.#store.run('DELETE FROM outbox WHERE id = ?', id))
@@ -202,4 +217,8 @@ export class Outbox {
     this.#queues.set(destination, queue)
     return queue
   }
+}
+
+function corrected(parcel: Parcel, offsetMs: number | undefined): Parcel {
+  return offsetMs === undefined ? parcel : { ...parcel, at: parcel.at + offsetMs, era: null }
 }

@@ -3,9 +3,10 @@ import { join } from 'node:path'
 import type { Clock } from '../runtime/clock.ts'
 import { HerculesError } from '../runtime/errors.ts'
 import type { Notices } from '../runtime/notices.ts'
-import { Connection, isDamage, isDiskTrouble, type Sync, syncToDisk } from './connection.ts'
+import { Connection, isDamage, type Sync, syncToDisk } from './connection.ts'
 import { salvage, setAside } from './salvage.ts'
 import type { Schema } from './schema.ts'
+import { failingOnStall } from './stalls.ts'
 
 export const DATABASE_NAME = 'hercules.db'
 
@@ -29,12 +30,21 @@ export class DatabaseFile {
   readonly #path: string
   readonly #wholeMark: string
   readonly #incompleteMark: string
+  readonly #sync: Sync
+  /** This run has had the file open, and has not yet reported its loss. */
+  #seen = false
 
   constructor(options: DatabaseFileOptions) {
     this.#options = options
     this.#path = join(options.folder, DATABASE_NAME)
     this.#wholeMark = join(options.folder, 'storage.whole')
     this.#incompleteMark = join(options.folder, 'storage.incomplete')
+    this.#sync = failingOnStall(options.sync ?? syncToDisk, options.clock)
+  }
+
+  /** SQLite goes on writing to a deleted file without a word. */
+  get exists(): boolean {
+    return existsSync(this.#path)
   }
 
   /** False if writes failed, or the file was damaged or lost, since `markWhole`. */
@@ -54,16 +64,15 @@ export class DatabaseFile {
     try {
       if (existsSync(from)) renameSync(from, to)
       else if (!existsSync(to)) writeFileSync(to, '')
-    } catch (error) {
+    } catch {
       // A disk that refuses even this also fails the first write of the next start.
-      if (!isDiskTrouble(error)) throw error
     }
   }
 
   async open(): Promise<Connection> {
     const size = statSync(this.#path, { throwIfNoEntry: false })?.size ?? 0
     const used = this.whole || existsSync(this.#incompleteMark)
-    if (size === 0 && this.whole)
+    if (size === 0 && (this.whole || this.#seen))
       this.#reportLoss(`${this.#path} is gone or empty, so a new one was started.`)
     let connection: Connection | undefined
     try {
@@ -75,11 +84,21 @@ export class DatabaseFile {
         throw new HerculesError('SQLITE_CORRUPT', 'The check found damage.')
       }
       if (!used) this.markWhole()
+      this.#seen = true
       return connection
     } catch (error) {
       connection?.close()
       if (isDamage(error)) return this.replace()
       throw error
+    }
+  }
+
+  /** What earlier runs recorded, if that can be read though nothing can be written. */
+  openToRead(): Connection | undefined {
+    try {
+      return Connection.exclusive(this.#path, this.#options.schemas)
+    } catch {
+      return undefined
     }
   }
 
@@ -105,10 +124,11 @@ export class DatabaseFile {
   }
 
   #connect(): Connection {
-    return Connection.open(this.#path, this.#options.schemas, this.#options.sync ?? syncToDisk)
+    return Connection.open(this.#path, this.#options.schemas, this.#sync)
   }
 
   #reportLoss(what: string): void {
+    this.#seen = false
     this.markIncomplete()
     const message = `${what} Check the SD card and the power supply.`
     this.#options.notices.announce({ key: 'storage:damaged', severity: 'critical', message })

@@ -4,16 +4,17 @@ import { type Cancel, type Clock, every } from '../runtime/clock.ts'
 import { HerculesError, messageOf } from '../runtime/errors.ts'
 import type { Log } from '../runtime/log.ts'
 import type { Notices } from '../runtime/notices.ts'
+import { Attachment } from './attachment.ts'
 import { Backlog, type Change, type Waiting } from './backlog.ts'
-import { Connection, isDamage, isDiskTrouble, type Sync } from './connection.ts'
+import { type Connection, isDamage, isDiskTrouble, type Sync } from './connection.ts'
 import { DatabaseFile } from './database-file.ts'
+import { Health } from './health.ts'
 import type { Schema } from './schema.ts'
 
 /** Leaves five seconds for a slow card within the promised loss window of 60 s. */
 export const FLUSH_EVERY_MS = 55_000
 const CHANGES_PER_TRANSACTION = 2000
 const TRIM_EVERY_ROWS = 500
-export const STORAGE_TROUBLE = 'storage:failing'
 
 /** Queries with bound parameters: positional ones, or one object of named ones. */
 export interface Reader {
@@ -42,48 +43,47 @@ interface Waiter {
  * come in three strengths: `commit`, `keep` and `defer`. A full or damaged disk never stops the agent.
  */
 export class Store implements Reader {
-  readonly #options: StoreOptions
+  readonly #log: Log
   readonly #file: DatabaseFile | undefined
+  readonly #attachment: Attachment
+  readonly #health: Health
   readonly #backlog = new Backlog()
   readonly #everyRound: Change[] = []
-  #connection: Connection
-  /** `detached`: the file could not be opened, and an empty database stands in for reads. */
-  #condition: 'open' | 'detached' | 'damaged' | 'closed'
+  readonly #afterReopening: Change[] = []
   #waiters: Waiter[] = []
   #writing: Promise<void> | undefined
-  #failing = false
-  #lostReported = 0
   #stopFlushing: Cancel = () => {}
   #wholeAtStart = true
+  #closed = false
 
   private constructor(options: StoreOptions) {
     const { folder } = options
-    this.#options = options
+    this.#log = options.log
     this.#file = folder === undefined ? undefined : new DatabaseFile({ ...options, folder })
-    this.#connection = Connection.inMemory(this.#file ? [] : options.schemas)
-    this.#condition = this.#file ? 'detached' : 'open'
+    this.#attachment = new Attachment(this.#file, options.schemas)
+    this.#health = new Health(folder, options.notices)
   }
 
   static async open(options: StoreOptions): Promise<Store> {
     const store = new Store(options)
     try {
-      await store.#attach()
+      await store.#attachment.attach()
     } catch (error) {
       if (!isDiskTrouble(error)) throw error
       store.#noteFailure(error)
     }
-    store.#wholeAtStart = !store.#failing && (store.#file?.whole ?? true)
-    store.#stopFlushing = every(options.clock, FLUSH_EVERY_MS, () => void store.#flushAndMark())
+    store.#wholeAtStart = !store.#health.failing && (store.#file?.whole ?? true)
+    store.#stopFlushing = every(options.clock, FLUSH_EVERY_MS, () => void store.catchUp())
     return store
   }
 
-  /** Whether everything that earlier runs meant to record was there when the store opened. */
+  /** Whether all that earlier runs meant to record was there. A read that meets damage shows that it was not. */
   get wholeAtStart(): boolean {
     return this.#wholeAtStart
   }
 
   get health(): { failing: boolean; waiting: number; lost: number } {
-    return { failing: this.#failing, waiting: this.#backlog.length, lost: this.#backlog.lost }
+    return { failing: this.#health.failing, waiting: this.#backlog.length, lost: this.#backlog.lost }
   }
 
   get<Row>(sql: string, ...parameters: unknown[]): Row | undefined {
@@ -108,7 +108,7 @@ export class Store implements Reader {
     if (id % TRIM_EVERY_ROWS === 0) this.run(`DELETE FROM ${table} WHERE id <= ?`, id - keepRows)
   }
 
-  /** All or nothing: resolves once the change is on disk, or fails with STORAGE and is forgotten. */
+  /** All or nothing: resolves once the change is on disk, or fails with STORAGE and is not tried again. */
   commit<Result>(change: Change<Result>): Promise<Result> {
     return new Promise((resolve, reject) => {
       let finish = (): void => {}
@@ -135,7 +135,7 @@ export class Store implements Reader {
   defer(change: Change, onLost?: () => void): void {
     this.#backlog.add({ change, precious: false, onLost })
     // A busy minute must not fill the backlog while the disk is fine.
-    if (this.#backlog.length % CHANGES_PER_TRANSACTION === 0 && !this.#failing) void this.flush()
+    if (this.#backlog.length % CHANGES_PER_TRANSACTION === 0 && !this.#health.failing) void this.flush()
   }
 
   /** Adds a change to every round of writes, in the same transaction. */
@@ -143,28 +143,38 @@ export class Store implements Reader {
     this.#everyRound.push(change)
   }
 
+  /** For a table that mirrors memory: writes it afresh whenever the file has been replaced or opened late. */
+  afterReopening(change: Change): void {
+    this.#afterReopening.push(change)
+  }
+
   /** Writes what waits, and says whether it is now on disk. Never rejects. */
   flush(): Promise<boolean> {
     return new Promise(resolve => this.#request({ settle: failure => resolve(!failure) }))
   }
 
+  /** A flush after which the record counts as whole again, so only once the services have started. */
+  async catchUp(): Promise<void> {
+    if (await this.flush()) this.#file?.markWhole()
+  }
+
   async close(): Promise<void> {
     this.#stopFlushing()
-    await this.#flushAndMark()
+    await this.catchUp()
     await this.abandon()
   }
 
   /** Closes with nothing more written, as a killed process does. */
   async abandon(): Promise<void> {
-    if (this.#condition === 'closed') return
+    if (this.#closed) return
+    this.#closed = true
     this.#stopFlushing()
-    this.#condition = 'closed'
     await this.#writing
     this.#connection.close()
   }
 
-  async #flushAndMark(): Promise<void> {
-    if (await this.flush()) this.#file?.markWhole()
+  get #connection(): Connection {
+    return this.#attachment.connection
   }
 
   /** A read that meets damage finds nothing, and has the file replaced. Inside a change it must throw. */
@@ -172,9 +182,10 @@ export class Store implements Reader {
     try {
       return query()
     } catch (error) {
-      if (!isDamage(error) || this.#connection.db.inTransaction) throw error
-      if (this.#condition === 'open') this.#condition = 'damaged'
-      void this.flush()
+      const unreadable = isDamage(error) || (this.#attachment.detached && isDiskTrouble(error))
+      if (!unreadable || this.#connection.db.inTransaction) throw error
+      this.#wholeAtStart = false
+      if (this.#attachment.noteDamage()) void this.flush()
       return nothing
     }
   }
@@ -190,27 +201,30 @@ export class Store implements Reader {
       const waiters = this.#waiters.splice(0)
       let failure = await this.#attempt(() => this.#write(waiters))
       if (isDamage(failure)) failure = await this.#attempt(() => this.#write(waiters))
-      if (!failure) this.#noteSuccess()
       for (const waiter of waiters) waiter.settle(failure)
-      if (!failure) await this.#attempt(() => this.#connection.checkpoint())
+      // A disk with room for the log but not for its checkpoint has not recovered.
+      failure ??= await this.#attempt(() => this.#connection.checkpoint())
+      if (!failure) this.#health.succeeded(this.#backlog.lost)
     }
     this.#writing = undefined
   }
 
   async #attempt(step: () => Promise<void>): Promise<unknown> {
-    if (this.#condition === 'closed') return new Error('the agent is stopping')
+    if (this.#closed) return new Error('the agent is stopping')
     try {
       await step()
       return undefined
     } catch (error) {
-      if (isDamage(error) && this.#condition === 'open') this.#condition = 'damaged'
-      else this.#noteFailure(error)
+      if (!isDamage(error) || !this.#attachment.noteDamage()) this.#noteFailure(error)
       return error
     }
   }
 
   async #write(waiters: readonly Waiter[]): Promise<void> {
-    if (this.#condition !== 'open') await this.#attach()
+    if (await this.#attachment.attach()) {
+      for (const change of this.#afterReopening) this.#backlog.add({ change, precious: true })
+    }
+    await this.#connection.ready()
     while (this.#backlog.length > CHANGES_PER_TRANSACTION) {
       this.#transact([])
       await letOthersRun()
@@ -234,51 +248,19 @@ export class Store implements Reader {
     } catch (error) {
       if (!running || isDiskTrouble(error) || isDamage(error)) throw error
       // A change that can never pass must not block the ones behind it.
-      this.#options.log.error('A record could not be saved', { error: messageOf(error) })
+      this.#log.error('A record could not be saved', { error: messageOf(error) })
       this.#backlog.drop([running])
       this.#transact(waiters)
     }
   }
 
-  async #attach(): Promise<void> {
-    if (!this.#file) return
-    const damaged = this.#condition === 'damaged'
-    this.#use(Connection.inMemory(this.#options.schemas), 'detached')
-    this.#use(await (damaged ? this.#file.replace() : this.#file.open()), 'open')
-  }
-
-  #use(connection: Connection, condition: 'open' | 'detached'): void {
-    const previous = this.#connection
-    this.#connection = connection
-    if (this.#condition !== 'closed') this.#condition = condition
-    previous.close()
-  }
-
   #noteFailure(error: unknown): void {
-    if (this.#failing) return
-    this.#failing = true
     this.#file?.markIncomplete()
-    this.#options.notices.raise({
-      key: STORAGE_TROUBLE,
-      severity: 'critical',
-      message: `Nothing can be saved in ${this.#options.folder} (${messageOf(error)}). Rules and limits still work, and records wait in memory. Free some space or replace the card.`,
-    })
-  }
-
-  #noteSuccess(): void {
-    if (this.#failing) {
-      this.#failing = false
-      this.#options.notices.resolve(STORAGE_TROUBLE)
-    }
-    const lost = this.#backlog.lost - this.#lostReported
-    if (lost === 0) return
-    this.#lostReported += lost
-    const message = `${lost} records could not be saved and are lost.`
-    this.#options.notices.announce({ key: 'storage:lost', severity: 'warning', message })
+    this.#health.failed(error)
   }
 }
 
 function notSaved(cause: unknown): HerculesError {
-  const message = `This could not be saved (${messageOf(cause)}). Free some space or replace the card, then try again.`
+  const message = `This could not be saved for certain (${messageOf(cause)}). Free some space or replace the card, then try again.`
   return new HerculesError('STORAGE', message, { cause })
 }

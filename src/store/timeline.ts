@@ -59,7 +59,7 @@ export class Timeline {
   #stopWatching: Cancel | undefined
 
   constructor({ store, clock, log }: { store: Store; clock: Clock; log: Log }) {
-    const row = store.get<{ beat: string }>('SELECT beat FROM heartbeat')
+    const row = store.get<{ beat: string }>('SELECT beat FROM heartbeat WHERE json_valid(beat)')
     const beat = row && (JSON.parse(row.beat) as Beat)
     this.previous = beat && describe(beat, clock)
     this.#store = store
@@ -112,6 +112,16 @@ export class Timeline {
     return { at, era: era.id }
   }
 
+  /** What makes a time of this era right, from the moment the clock is set: `corrections` can be seconds later. */
+  offsetOf(era: number | null): number | undefined {
+    const found = this.#clock.synchronised() && this.#eras.find(({ id }) => id === era)
+    return found ? this.#offset(found) : undefined
+  }
+
+  #offset({ wallAtBoot }: Era): number {
+    return Math.round(this.#clock.now() - this.#clock.monotonic() - wallAtBoot)
+  }
+
   #watchUntilSet(): void {
     if (!this.#stopped) this.#stopWatching ??= every(this.#clock, WATCH_EVERY_MS, () => this.#watch())
   }
@@ -120,9 +130,8 @@ export class Timeline {
     if (!this.#clock.synchronised()) return
     this.#stopWatching?.()
     this.#stopWatching = undefined
-    const wallAtBoot = this.#clock.now() - this.#clock.monotonic()
     for (const era of this.#eras.splice(0)) {
-      this.#corrections.publish({ era: era.id, offsetMs: Math.round(wallAtBoot - era.wallAtBoot) })
+      this.#corrections.publish({ era: era.id, offsetMs: this.#offset(era) })
     }
   }
 

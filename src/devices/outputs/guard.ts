@@ -17,7 +17,6 @@ export interface GuardOptions extends Omit<OutputServices, 'ledger' | 'obstacle'
 /** The only way to a pin. Rules, people, peers and the model all pass the same limits here. */
 export class Guard implements Switches {
   readonly #services: OutputServices
-  readonly #store: Store
   #outputs = new Map<string, GuardedOutput>()
   #drivers: ReadonlyMap<string, Driver> = new Map()
   #stopped = false
@@ -25,7 +24,6 @@ export class Guard implements Switches {
   #rewiring: readonly GuardedOutput[] = []
 
   constructor({ store, ...services }: GuardOptions) {
-    this.#store = store
     const ledger = new Ledger(store, services.timeline.steady())
     this.#services = { ...services, ledger, obstacle: output => this.#obstacle(output) }
   }
@@ -37,7 +35,7 @@ export class Guard implements Switches {
   /** The lines must already be claimed. */
   start(configs: readonly OutputConfig[], drivers: ReadonlyMap<string, Driver>): void {
     this.#adopt(configs, drivers)
-    if (this.#store.wholeAtStart || configs.length === 0) return
+    if (this.#services.ledger.whole || configs.length === 0) return
     for (const output of this.#outputs.values()) output.restFromNow()
     this.#services.notices.announce({
       key: 'guard:no-record',
@@ -47,26 +45,33 @@ export class Guard implements Switches {
     })
   }
 
-  /** Takes a reloaded profile. If a new line cannot be claimed, it throws and the old outputs stay. */
-  async configure(configs: readonly OutputConfig[], drivers: ReadonlyMap<string, Driver>): Promise<void> {
+  /**
+   * Readies the lines for a reloaded profile: removed ones go safe at once, and new ones are claimed when
+   * `pinsFreed` has resolved. The result adopts the profile. If this throws, the old outputs stay.
+   */
+  async prepare(
+    configs: readonly OutputConfig[],
+    drivers: ReadonlyMap<string, Driver>,
+    pinsFreed: Promise<unknown>,
+  ): Promise<() => void> {
+    const { lines } = this.#services
     const current = [...this.#outputs.values()]
-    const previous = current.map(output => output.config)
     this.#rewiring = current.filter(output => !configs.some(config => sameWiring(config, output.config)))
-    for (const output of this.#rewiring) output.stop('RELOAD', 'the profile changed its wiring')
     try {
-      await this.#services.lines.claim(configs, drivers)
-      this.#adopt(configs, drivers)
+      this.#rewiring.forEach(letGo)
+      await pinsFreed
+      await lines.claim(configs, drivers)
+      return () => this.#adopt(configs, drivers)
     } catch (error) {
-      await this.#services.lines.claim(previous, this.#drivers)
+      const previous = current.map(output => output.config)
+      await lines.claim(previous, this.#drivers).finally(() => (this.#rewiring = []))
       throw error
-    } finally {
-      this.#rewiring = []
     }
   }
 
   stop(): void {
     this.#stopped = true
-    for (const output of this.#outputs.values()) output.stop('SHUTDOWN', 'the agent was stopped')
+    for (const output of this.#outputs.values()) output.shutDown()
   }
 
   state(output: string): OutputState {
@@ -88,24 +93,29 @@ export class Guard implements Switches {
   }
 
   #adopt(configs: readonly OutputConfig[], drivers: ReadonlyMap<string, Driver>): void {
-    const before = this.#outputs
-    this.#drivers = drivers
-    this.#outputs = new Map()
-    for (const config of configs) {
-      const kept = before.get(config.id)
-      const output =
-        kept && sameWiring(kept.config, config) ? kept : new GuardedOutput(config, this.#services)
-      output.configure(config)
-      this.#outputs.set(config.id, output)
-    }
-    for (const output of this.#outputs.values()) {
+    // Until the last lines, whoever hears of these actions still finds the outputs that it knows.
+    const next = configs.map(config => this.#kept(config) ?? new GuardedOutput(config, this.#services))
+    for (const output of next) {
       const other = this.#interlockedWith(output.config)
       if (other) output.stop('RELOAD', `the profile now interlocks it with ${other}`)
     }
+    this.#outputs = new Map(next.map(output => [output.config.id, output]))
+    this.#drivers = drivers
+    this.#rewiring = []
+  }
+
+  #kept(config: OutputConfig): GuardedOutput | undefined {
+    const output = this.#outputs.get(config.id)
+    if (!output || this.#rewiring.includes(output)) return undefined
+    output.configure(config)
+    return output
   }
 
   #obstacle(config: OutputConfig): Refusal | undefined {
-    if (this.#stopped || this.#rewiring.some(output => output.config === config)) return { code: 'STOPPING' }
+    const output = this.#outputs.get(config.id)
+    // A command can still be queued on an output that a reload has since replaced.
+    if (this.#stopped || output?.config !== config || this.#rewiring.includes(output))
+      return { code: 'STOPPING' }
     const blockedBy = this.#interlockedWith(config)
     return blockedBy === undefined ? undefined : { code: 'INTERLOCKED', blockedBy }
   }
@@ -120,4 +130,11 @@ export class Guard implements Switches {
     const known = [...this.#outputs.keys()].join(', ') || 'none'
     throw new HerculesError('NOT_FOUND', `There is no output "${id}". The outputs are: ${known}.`)
   }
+}
+
+function letGo(output: GuardedOutput): void {
+  output.stop('RELOAD', 'the profile changed its wiring')
+  if (output.awayMs === undefined) return
+  const message = `${output.config.id} cannot be made safe, so its wiring cannot change. Check it by hand.`
+  throw new HerculesError('HARDWARE', message)
 }

@@ -1,3 +1,4 @@
+import * as v from 'valibot'
 import type { Store } from '../../store/store.ts'
 import type { Cause } from '../action.ts'
 import type { Usage } from './limits.ts'
@@ -17,16 +18,42 @@ export interface OutputRecord {
   readonly grant?: Grant
 }
 
+const storedRecord = v.pipe(
+  v.string(),
+  v.parseJson(),
+  v.object({
+    usage: v.object({
+      runs: v.array(v.tuple([v.number(), v.number()])),
+      rest: v.optional(v.object({ since: v.number(), forced: v.boolean() })),
+    }),
+    grant: v.optional(
+      v.object({
+        start: v.number(),
+        ms: v.optional(v.number()),
+        forced: v.boolean(),
+        cause: v.object({ by: v.string(), reason: v.string() }),
+      }),
+    ),
+  }),
+)
+
 /** What each output has used, by its id. Memory is the truth while the agent runs; the disk is for the next run. */
 export class Ledger {
+  /** Every record that earlier runs meant to leave could be read. */
+  readonly whole: boolean
   readonly #store: Store
   readonly #records = new Map<string, OutputRecord>()
 
   constructor(store: Store, now: number) {
     this.#store = store
-    for (const row of store.all<{ output: string; record: string }>('SELECT * FROM output_records')) {
-      this.#records.set(row.output, notAfter(now, JSON.parse(row.record) as OutputRecord))
+    const rows = store.all<{ output: string; record: string }>('SELECT * FROM output_records')
+    for (const row of rows) {
+      const parsed = v.safeParse(storedRecord, row.record)
+      if (parsed.success) this.#records.set(row.output, notAfter(now, parsed.output))
+      else void store.keep(() => store.run('DELETE FROM output_records WHERE output = ?', row.output))
     }
+    this.whole = store.wholeAtStart && this.#records.size === rows.length
+    store.afterReopening(() => this.#records.forEach((record, output) => this.#write(output, record)))
   }
 
   get(output: string): OutputRecord {
@@ -36,10 +63,11 @@ export class Ledger {
   /** Resolves once the record is on disk, or is known to be held in memory only. */
   put(output: string, record: OutputRecord): Promise<boolean> {
     this.#records.set(output, record)
-    const json = JSON.stringify(record)
-    return this.#store.keep(() =>
-      this.#store.run('INSERT OR REPLACE INTO output_records VALUES (?, ?)', output, json),
-    )
+    return this.#store.keep(() => this.#write(output, record))
+  }
+
+  #write(output: string, record: OutputRecord): void {
+    this.#store.run('INSERT OR REPLACE INTO output_records VALUES (?, ?)', output, JSON.stringify(record))
   }
 }
 

@@ -1,7 +1,7 @@
 /** The arithmetic of an output's limits. Every time here is steady time: see `Timeline.steady`. */
 import type { OutputConfig } from '../../profile/profile.ts'
 import { DAY, MINUTE, SECOND } from '../../runtime/duration.ts'
-import type { Action } from '../action.ts'
+import type { Action, StopCode } from '../action.ts'
 
 export type Span = readonly [start: number, end: number]
 
@@ -15,10 +15,10 @@ export interface Usage {
 
 export type Refusal = Pick<Action, 'code' | 'retryInMs' | 'blockedBy'>
 
-/** The longest that a run may last, and the limit that says so. */
-export interface Allowance {
+/** How long a run lasts from its start, and why it will end. */
+export interface Term {
   readonly ms: number
-  readonly code: 'MAX_ON' | 'MAX_OFF' | 'DAILY_LIMIT'
+  readonly code: Extract<StopCode, 'TIME_UP' | 'MAX_ON' | 'MAX_OFF' | 'DAILY_LIMIT'>
 }
 
 const FORCED_REST_MS = MINUTE
@@ -45,7 +45,14 @@ export function shortestRun(output: OutputConfig): number {
   return output.safe ? (output.minOff ?? 0) : 0
 }
 
-export function allowanceAt(output: OutputConfig, usage: Usage, start: number): Allowance {
+/** The time that was asked for, unless a limit comes first. */
+export function termOf(output: OutputConfig, usage: Usage, start: number, wantedMs: number): Term {
+  const allowance = allowanceAt(output, usage, start)
+  const ms = Math.max(wantedMs, shortestRun(output))
+  return ms < allowance.ms ? { ms, code: 'TIME_UP' } : allowance
+}
+
+function allowanceAt(output: OutputConfig, usage: Usage, start: number): Term {
   if (output.safe) return { ms: output.maxOff ?? Infinity, code: 'MAX_OFF' }
   const { maxOn = Infinity, maxOnPerDay } = output
   const daily = maxOnPerDay === undefined ? Infinity : dailyAllowance(maxOnPerDay, usage.runs, start)

@@ -5,6 +5,9 @@ import { isExcuse, type Measurement, type Reading } from '../reading.ts'
 
 type Range = readonly [number, number]
 
+/** What Arduino libraries, and the bridges built on them, report for a probe that is not there. */
+const NO_PROBE_CELSIUS = -127
+
 export interface ChannelOptions {
   readonly config: ChannelConfig
   readonly maxAge: number
@@ -43,14 +46,18 @@ export class Channel {
     return this.#expired ? undefined : this.#last
   }
 
+  /** It has a value, or a harmless reason for having none. */
+  get sound(): boolean {
+    return this.usable !== undefined || this.#excused
+  }
+
   /** No good value has come for `maxAge`, and the driver has no harmless reason for it. */
   get broken(): boolean {
     return this.#expired && !this.#excused
   }
 
   take(raw: number | Error | undefined): void {
-    const value =
-      typeof raw === 'number' ? this.#condition(raw) : (raw ?? new Error('The driver gave no value.'))
+    const value = raw instanceof Error ? raw : this.#condition(raw)
     this.#excused = isExcuse(value)
     if (value instanceof Error) {
       if (!this.#excused) this.failures++
@@ -73,9 +80,12 @@ export class Channel {
     this.#cancelExpiry()
   }
 
-  #condition(raw: number): number | Error {
+  #condition(raw: number | undefined): number | Error {
     const { config, partRange, alreadyCalibrated } = this.#options
+    if (raw === undefined) return new Error('The driver gave no value.')
     if (!Number.isFinite(raw)) return new Error('The driver gave a value that is not a number.')
+    if (raw === NO_PROBE_CELSIUS && config.quantity === 'temperature')
+      return new Error(`It gave ${raw}, which stands for a missing probe. Check the probe and its wiring.`)
     if (outside(raw, partRange)) return implausible(raw, partRange)
     const value = alreadyCalibrated ? raw : calibrated(raw, config)
     if (outside(value, config.range)) return implausible(value, config.range)

@@ -27,7 +27,7 @@ export class Poller {
   #lastReadAt = -Infinity
   #failuresInARow = 0
   #cancelRetry: Cancel = () => {}
-  #stopped = false
+  #paused = false
 
   constructor(options: PollerOptions) {
     this.#options = options
@@ -37,9 +37,10 @@ export class Poller {
 
   /** Never rejects: a failure is a result. */
   read(): Promise<void> {
+    if (this.#paused) return Promise.resolve()
     this.#reading ??= this.#readOnce().then(result => {
       this.#reading = undefined
-      if (!this.#stopped) this.#options.onResult(result)
+      if (!this.#paused) this.#options.onResult(result)
     })
     return this.#reading
   }
@@ -49,11 +50,21 @@ export class Poller {
     return this.#options.clock.monotonic() - this.#lastReadAt >= this.#soonMs ? this.read() : undefined
   }
 
-  async stop(): Promise<void> {
-    this.#stopped = true
-    this.#stopTicking()
+  /** Gives up the sensor's hardware, and reads nothing until `resume`. */
+  async pause(): Promise<void> {
+    this.#paused = true
     this.#cancelRetry()
     await this.#close()
+  }
+
+  resume(): void {
+    this.#paused = false
+    void this.read()
+  }
+
+  stop(): Promise<void> {
+    this.#stopTicking()
+    return this.pause()
   }
 
   async #readOnce(): Promise<Values | Error> {
@@ -70,15 +81,16 @@ export class Poller {
         'The sensor did not answer. Check its wiring.',
       )
       this.#failuresInARow = 0
-      return values
+      // A user's own driver may return anything.
+      return { ...values }
     } catch (error) {
-      if (error instanceof Error && isExcuse(error)) return error
-      this.#failuresInARow++
       const neverOpened = await Promise.race([sensor, Promise.resolve()]).then(
         () => false,
         () => true,
       )
-      if (neverOpened || this.#failuresInARow % FAILURES_BEFORE_REOPENING === 0) await this.#close()
+      if (neverOpened) await this.#close()
+      if (error instanceof Error && isExcuse(error)) return error
+      if (++this.#failuresInARow % FAILURES_BEFORE_REOPENING === 0) await this.#close()
       this.#retrySoon()
       return new Error(messageOf(error))
     }
@@ -86,7 +98,7 @@ export class Poller {
 
   #retrySoon(): void {
     const { clock, every: interval } = this.#options
-    if (this.#stopped || this.#failuresInARow >= FAILURES_BEFORE_REOPENING || interval < 2 * this.#soonMs)
+    if (this.#paused || this.#failuresInARow >= FAILURES_BEFORE_REOPENING || interval < 2 * this.#soonMs)
       return
     this.#cancelRetry = clock.after(this.#soonMs, () => void this.read())
   }

@@ -1,5 +1,5 @@
 import type { SensorConfig } from '../../profile/profile.ts'
-import { type Clock, within } from '../../runtime/clock.ts'
+import { type Cancel, type Clock, within } from '../../runtime/clock.ts'
 import { HerculesError } from '../../runtime/errors.ts'
 import type { Log } from '../../runtime/log.ts'
 import type { Notices } from '../../runtime/notices.ts'
@@ -12,6 +12,9 @@ import { Poller } from './poller.ts'
 
 /** How long a question, or the start, waits for a new value before it goes on with what there is. */
 const PATIENCE_MS = 1500
+
+/** With the sensor's id, the key of its alert. */
+export const SENSOR_TROUBLE = 'channel:'
 
 /** Where values come from: real drivers, or the simulated world. */
 export interface SensorSource {
@@ -58,13 +61,19 @@ export class Sensors implements Readings {
     configs: readonly SensorConfig[],
     driverOf: (config: SensorConfig) => SensorDriver,
   ): Promise<void> {
-    const wanted = new Map(configs.map(config => [JSON.stringify(config), config]))
-    const gone = [...this.#devices].filter(device => !wanted.delete(JSON.stringify(device.config)))
     // A new device may need a pin that an old one is still giving up.
-    const freed = Promise.all(gone.map(device => this.#remove(device)))
-    for (const { config } of gone) this.#options.notices.resolve(troubleKey(config))
-    const added = [...wanted.values()].map(config => this.#add(config, driverOf(config), freed))
+    const freed = Promise.all(this.#absentFrom(configs).map(device => this.#remove(device)))
+    const added = configs
+      .filter(config => ![...this.#devices].some(device => same(device.config, config)))
+      .map(config => this.#add(config, driverOf(config), freed))
     return this.#waitBriefly(Promise.all(added.map(device => device.poller.read())))
+  }
+
+  /** Frees the pins of the sensors that `configs` will replace, in case an output needs one. The result undoes it. */
+  async makeWayFor(configs: readonly SensorConfig[]): Promise<Cancel> {
+    const pollers = this.#absentFrom(configs).map(device => device.poller)
+    await Promise.all(pollers.map(poller => poller.pause()))
+    return () => pollers.forEach(poller => poller.resume())
   }
 
   async stop(): Promise<void> {
@@ -92,6 +101,10 @@ export class Sensors implements Readings {
   /** So that a value set in simulation shows as it was set. */
   clearFilter(id: string): void {
     this.#find(id).channel.clearFilter()
+  }
+
+  #absentFrom(configs: readonly SensorConfig[]): Device[] {
+    return [...this.#devices].filter(device => !configs.some(config => same(device.config, config)))
   }
 
   #add(config: SensorConfig, driver: SensorDriver, freed: Promise<unknown>): Device {
@@ -151,10 +164,14 @@ export class Sensors implements Readings {
       device.troubled = true
       const severity = channels.some(each => each.config.limits) ? 'critical' : 'warning'
       const message = `${allLost ? config.id : lost.config.id} gives no reading. ${lost.reading.reason}`
-      this.#options.notices.raise({ key: troubleKey(config), severity, message })
-    } else if (!lost && channel.reading.status === 'ok' && device.troubled !== false) {
+      this.#options.notices.raise({ key: SENSOR_TROUBLE + config.id, severity, message })
+    } else if (
+      device.troubled !== false &&
+      channel.reading.status === 'ok' &&
+      channels.every(each => each.sound)
+    ) {
       device.troubled = false
-      this.#options.notices.resolve(troubleKey(config))
+      this.#options.notices.resolve(SENSOR_TROUBLE + config.id)
     }
   }
 
@@ -170,6 +187,6 @@ export class Sensors implements Readings {
   }
 }
 
-function troubleKey(config: SensorConfig): string {
-  return `channel:${config.id}`
+function same(a: SensorConfig, b: SensorConfig): boolean {
+  return JSON.stringify(a) === JSON.stringify(b)
 }

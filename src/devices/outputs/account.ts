@@ -1,0 +1,100 @@
+import type { OutputConfig } from '../../profile/profile.ts'
+import { type Clock, within } from '../../runtime/clock.ts'
+import type { Timeline } from '../../store/timeline.ts'
+import type { Cause } from '../action.ts'
+import type { Grant, Ledger } from './ledger.ts'
+import { afterRun, type Refusal, refusalToLeaveSafe, type Term, termOf, type Usage } from './limits.ts'
+
+/** An "on" that the card has held up for this long is no longer what was asked for. */
+const GRANT_WAIT_MS = 10_000
+
+export interface AccountServices {
+  readonly ledger: Ledger
+  readonly timeline: Timeline
+  readonly clock: Clock
+}
+
+/** A stay away from the safe state. */
+export interface Run {
+  readonly start: number
+  readonly term: Term
+}
+
+/** One output's page of the ledger: what its limits still allow, and what its runs have cost. */
+export class Account {
+  config: OutputConfig
+  readonly #services: AccountServices
+
+  constructor(config: OutputConfig, services: AccountServices) {
+    this.config = config
+    this.#services = services
+  }
+
+  refusal(): Refusal | undefined {
+    return refusalToLeaveSafe(this.config, this.#usage(), this.#now())
+  }
+
+  termOf(start: number, wantedMs: number): Term {
+    return termOf(this.config, this.#usage(), start, wantedMs)
+  }
+
+  /** Records leave for a run, and says whether that was done in time. */
+  grant({ start, term }: Run, cause: Cause): Promise<boolean> {
+    const { ledger, clock } = this.#services
+    const grant: Grant =
+      term.ms === Infinity
+        ? { start, forced: false, cause }
+        : { start, ms: term.ms, forced: term.code !== 'TIME_UP', cause }
+    const saved = ledger.put(this.config.id, { usage: this.#usage(), grant })
+    return within(clock, GRANT_WAIT_MS, saved, 'The card is stalled.').then(
+      () => true,
+      () => false,
+    )
+  }
+
+  /** Takes back a grant that no run came of. */
+  withdrawGrant(): void {
+    if (this.#services.ledger.get(this.config.id).grant) this.#put(this.#usage())
+  }
+
+  /** Replaces the grant with the run that has just ended, and gives its length. */
+  charge({ start, term }: Run): number {
+    const ms = this.#now() - start
+    this.#charge(ms, term.code !== 'TIME_UP' && ms + 1 >= term.ms)
+    return ms
+  }
+
+  /** Nobody knows when a run cut short by a crash ended, so it is charged in full, as late as it could have been. */
+  chargeInterrupted(): { ms: number; cause: Cause } | undefined {
+    const { grant } = this.#services.ledger.get(this.config.id)
+    if (!grant) return undefined
+    const ms = grant.ms ?? this.#now() - grant.start
+    this.#charge(ms, grant.forced)
+    return { ms, cause: grant.cause }
+  }
+
+  /** With no record to trust, the output may have stopped just now. */
+  restFromNow(): void {
+    const usage = this.#usage()
+    this.#put({ ...usage, rest: { since: this.#now(), forced: usage.rest?.forced ?? false } })
+  }
+
+  /** A run is forced to rest if it reached the limit that it began under, or the one in force now. */
+  #charge(ms: number, reachedItsLimit: boolean): void {
+    const now = this.#now()
+    const forced = reachedItsLimit || this.termOf(now - ms, ms + 1).code !== 'TIME_UP'
+    this.#put(afterRun(this.#usage(), [now - ms, now], forced))
+  }
+
+  #put(usage: Usage): void {
+    void this.#services.ledger.put(this.config.id, { usage })
+  }
+
+  #usage(): Usage {
+    return this.#services.ledger.get(this.config.id).usage
+  }
+
+  #now(): number {
+    return this.#services.timeline.steady()
+  }
+}
