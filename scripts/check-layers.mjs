@@ -8,7 +8,7 @@ const LAYERS = [
   ['gateways'],
   ['agent', 'hub'],
   ['skills', 'rules', 'garden'],
-  ['tools'],
+  ['tools', 'sync'],
   ['devices', 'history', 'memory', 'llm', 'mesh', 'outbox', 'approvals', 'alerts'],
   ['board'],
   ['profile', 'protocol', 'store', 'runtime'],

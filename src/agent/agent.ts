@@ -1,28 +1,38 @@
 import { randomUUID } from 'node:crypto'
-import type { Decision } from '../approvals/approvals.ts'
+import type { Approvals, Decision, Outcome } from '../approvals/approvals.ts'
 import type { AuditLog } from '../history/audit-log.ts'
 import type { Model } from '../llm/model.ts'
 import type { Conversations } from '../memory/conversations.ts'
-import { type Caller, OWNER } from '../protocol/caller.ts'
+import type { Mesh } from '../mesh/mesh.ts'
+import { ALL_RIGHTS, type Caller, OWNER } from '../protocol/caller.ts'
 import type { Envelope, Reply } from '../protocol/envelope.ts'
 import { DEFAULT_TIMEOUT_MS } from '../protocol/limits.ts'
-import { HEALTH_PATH, INTENT_PATH, type Manifest } from '../protocol/manifest.ts'
-import { HerculesError } from '../runtime/errors.ts'
-import { VERSION } from '../runtime/package.ts'
+import type { Manifest, Ping } from '../protocol/manifest.ts'
+import type { Clock } from '../runtime/clock.ts'
+import { HerculesError, messageOf } from '../runtime/errors.ts'
+import type { Log } from '../runtime/log.ts'
 import type { Answer } from '../skills/skill.ts'
 import type { Store } from '../store/store.ts'
 import { Effects, type Tool, type ToolContext } from '../tools/tool.ts'
 import type { HeldCall, Toolbox } from '../tools/toolbox.ts'
+import type { FanOutResult } from './fan-out.ts'
+import type { LaterReplies } from './later-replies.ts'
+import { manifestOf, revisionOf } from './manifest.ts'
+import type { Neighbours } from './neighbours.ts'
 import type { Replays } from './replays.ts'
 import { Responder, type Response, stopped } from './responder.ts'
 
 export interface AgentOptions {
-  readonly id: string
-  readonly fingerprint: string
+  readonly mesh: Mesh
+  readonly neighbours: Neighbours
   readonly store: Store
   readonly conversations: Conversations
+  readonly approvals: Approvals
   readonly audit: AuditLog
   readonly replays: Replays
+  readonly laterReplies: LaterReplies
+  readonly clock: Clock
+  readonly log: Log
 }
 
 /** The parts that a reload replaces. */
@@ -31,84 +41,76 @@ export interface Abilities {
   readonly model: Model | undefined
 }
 
-export function newTraceId(): string {
-  return randomUUID().replaceAll('-', '')
-}
-
 /** The core that every gateway calls. Whatever passes through it is audited. */
 export class Agent {
   readonly id: string
   readonly #options: AgentOptions
   #abilities: Abilities
   #responder: Responder
+  #revision: string | undefined
+  #underWay = 0
 
   constructor(options: AgentOptions, abilities: Abilities) {
-    this.id = options.id
+    this.id = options.mesh.credentials.id
     this.#options = options
     this.#abilities = abilities
-    this.#responder = this.#newResponder()
+    this.#responder = new Responder({ ...options, ...abilities })
+    options.approvals.handle('action', (subject, decision) =>
+      this.#runApproved(subject as HeldCall, decision),
+    )
   }
 
   get toolbox(): Toolbox {
     return this.#abilities.toolbox
   }
 
-  configure(abilities: Abilities): void {
+  get ping(): Ping {
+    return { rev: (this.#revision ??= revisionOf(this.manifest('http://agent'))), load: this.#underWay }
+  }
+
+  /** Call it whenever anything in the manifest may have changed. */
+  configure(abilities = this.#abilities): void {
     this.#abilities = abilities
-    this.#responder = this.#newResponder()
+    this.#responder = new Responder({ ...this.#options, ...abilities })
+    this.#revision = undefined
   }
 
-  /** `origin` is the address at which the caller reached this agent. */
   manifest(origin: string): Manifest {
-    const { toolbox, model } = this.#abilities
-    const { profile, simulated } = toolbox.services
-    const [primary = null, ...fallback] = model?.names ?? []
-    return {
-      agentId: this.id,
-      version: VERSION,
-      displayName: profile.agent.name,
-      description: profile.agent.description,
-      endpoint: origin + INTENT_PATH,
-      health: origin + HEALTH_PATH,
-      transport: 'http',
-      protocol: 1,
-      fingerprint: this.#options.fingerprint,
-      transports: [{ type: 'http', url: origin + INTENT_PATH }],
-      auth: { type: 'apikey', header: 'X-Api-Key' },
-      capabilities: toolbox.capabilities,
-      models: { primary, fallback },
-      simulated,
-    }
+    return manifestOf(origin, this.#options.mesh, this.toolbox, this.#abilities.model)
   }
 
-  ask(envelope: Envelope, caller: Caller): Promise<Reply> {
-    const { requestId, traceId = newTraceId(), payload } = envelope
+  async ask(envelope: Envelope, caller: Caller): Promise<Reply> {
+    const { laterReplies, replays } = this.#options
+    const { requestId, traceId = newId(), payload, replyTo } = envelope
     const { simulated } = this.toolbox.services
     const reply = (response: Response): Reply => ({
       requestId,
       agent: this.id,
+      simulated,
       ...response,
       traceId,
-      simulated,
     })
-    return this.#options.replays.once(caller.id, envelope, {
-      run: async beforeWrite => {
-        const byModel = envelope.origin?.byModel ?? false
-        const only = envelope.intent === 'ask' ? undefined : envelope.intent
-        const effects = new Effects(beforeWrite)
-        return reply(
-          await this.#respond(envelope, { caller, traceId, reason: payload.message, byModel, only, effects }),
-        )
-      },
-      unknownOutcome: () => {
-        const text = this.#responder.voiceFor(payload.message).phrases.outcomeUnknown
-        return reply({
-          status: 'error',
-          mode: 'skill',
-          result: { text, confidence: 0, data: { code: 'OUTCOME_UNKNOWN' } },
-        })
-      },
-    })
+    const plainly = (status: Reply['status'], text: string, code?: string): Reply =>
+      reply({ status, mode: 'skill', result: { text, confidence: 0, data: code && { code } } })
+    const unknownOutcome = (): Reply =>
+      plainly('error', this.#responder.voiceFor(payload.message).phrases.outcomeUnknown, 'OUTCOME_UNKNOWN')
+    const destination = replyTo === undefined ? undefined : laterReplies.destinationOf(caller.id, replyTo)
+
+    const run = async (beforeWrite: () => void): Promise<Reply> => {
+      const context = this.#contextOf({ ...envelope, traceId }, caller, new Effects(beforeWrite))
+      if (destination === undefined) return reply(await this.#respond(context))
+      const deliver = await laterReplies.promise(destination, unknownOutcome())
+      context.effects.beforeWrite()
+      this.#respond(context).then(
+        response => deliver(reply(response)),
+        (error: unknown) => {
+          this.#options.log.error('A request failed', { traceId, error: messageOf(error) })
+          deliver(unknownOutcome())
+        },
+      )
+      return plainly('accepted', 'Accepted. The answer follows at replyTo.')
+    }
+    return replays.once(caller.id, envelope, { run, unknownOutcome })
   }
 
   /** One tool call with no sentence behind it, as from a route. `reason` goes into the logs. */
@@ -117,95 +119,118 @@ export class Agent {
     input: Input,
     { caller, reason }: { caller: Caller; reason: string },
   ): Promise<Response & { value: Result }> {
-    const context = { caller, reason, traceId: newTraceId(), byModel: false, effects: new Effects() }
-    const value = await this.toolbox.use(tool, input, context)
-    return { ...(await this.#conclude(tool.name, { lines: [] }, context)), value }
+    const context = this.#contextOf({ intent: 'ask', payload: { message: reason } }, caller)
+    try {
+      const value = await this.toolbox.use(tool, input, context)
+      return { ...(await this.#conclude(tool.name, { lines: [] }, context)), value }
+    } catch (error) {
+      await this.#conclude(tool.name, stopped(error, { voice: this.#responder.voiceFor(reason) }), context)
+      throw error
+    }
   }
 
-  /** For the owner alone. An approved call passes the guard again, and can still be refused. */
-  async decide(id: string, decision: Decision): Promise<Response> {
-    const { toolbox } = this
-    const approval = await toolbox.services.approvals.decide(id, decision)
-    const held = approval.subject as HeldCall
-    const caller = held.caller === OWNER.id ? OWNER : { id: held.caller, owner: false }
-    const { reason } = held
-    const context = {
+  async fanOut(
+    {
+      message,
+      agents,
+      timeoutMs,
+    }: { message: string; agents?: string[] | undefined; timeoutMs?: number | undefined },
+    caller: Caller,
+  ): Promise<FanOutResult & { traceId: string }> {
+    const { fanOut } = await import('./fan-out.ts')
+    const context = this.#contextOf({ intent: 'ask', payload: { message }, timeoutMs }, caller)
+    const parts = {
+      ...this.#options,
+      model: this.#responder.modelFor(caller),
+      now: this.#options.clock.monotonic(),
+    }
+    const result = await fanOut({ text: message, agents }, parts, context)
+    this.#audit('fan-out', result.winner ? 'ok' : 'unhandled', result.winner?.text ?? '', context)
+    return { ...result, traceId: context.traceId }
+  }
+
+  /** An approved call passes the guard again, and can still be refused. */
+  async #runApproved(held: HeldCall, decision: Decision): Promise<Outcome | undefined> {
+    if (decision === 'reject') return undefined
+    const caller = held.caller === OWNER.id ? OWNER : { id: held.caller, owner: false, rights: ALL_RIGHTS }
+    const asked = this.#contextOf(
+      { intent: 'ask', payload: { message: held.reason }, traceId: held.traceId },
       caller,
-      reason,
-      traceId: newTraceId(),
-      byModel: true,
-      approved: true,
-      effects: new Effects(),
-    }
-    const run = async (): Promise<Answer> => {
-      const tool = toolbox.find(held.tool)
-      if (!tool) throw new HerculesError('NOT_FOUND', `The profile no longer offers ${held.tool}.`)
-      return { lines: [], data: await toolbox.use(tool, held.input, context) }
-    }
-    const voice = this.#responder.voiceFor(reason)
-    const answer =
-      decision === 'approve'
-        ? await run().catch((error: unknown) => stopped(error, { voice }))
-        : { lines: [] }
-    const said = answer.lines.length + context.effects.actions.length > 0
-    const lines = said
-      ? answer.lines
-      : [`${decision === 'approve' ? 'Done' : 'Rejected'}: ${approval.summary}`]
-    return this.#conclude(`${decision} ${id}`, { ...answer, lines }, context)
-  }
-
-  async #respond(
-    { intent, payload, timeoutMs = DEFAULT_TIMEOUT_MS }: Envelope,
-    context: ToolContext,
-  ): Promise<Response> {
-    const { toolbox } = this
-    const conversation = `${context.caller.id}\n${conversationIn(payload.context)}`
-    const deadline = toolbox.services.clock.monotonic() + timeoutMs
-    const response =
-      context.only === undefined || toolbox.find(context.only)
-        ? await this.#responder.respond({ text: payload.message, conversation, deadline }, context)
-        : this.#unknownIntent(context)
-    this.#options.conversations.add(conversation, { said: payload.message, answer: response.result.text })
-    this.#audit(intent, response, context)
-    return response
-  }
-
-  #unknownIntent(context: ToolContext): Response {
-    const known = this.toolbox.capabilities.map(({ name }) => name).join(', ')
-    const lines = [
-      `This agent has no capability "${context.only}". Use the intent "ask", or one of: ${known}.`,
-    ]
-    return this.#responder.compose(
-      'skill',
-      { status: 'unhandled', lines },
-      { context, voice: this.#responder.voiceFor('') },
     )
+    const context = { ...asked, byModel: true, approved: true }
+    const run = async (): Promise<Answer> => {
+      const tool = this.toolbox.find(held.tool, context)
+      if (!tool) throw new HerculesError('NOT_FOUND', `The profile no longer offers ${held.tool}.`)
+      return { lines: [], data: await this.toolbox.use(tool, held.input, context) }
+    }
+    const answer = await run().catch((error: unknown) =>
+      stopped(error, { voice: this.#responder.voiceFor(held.reason) }),
+    )
+    const outcome = await this.#conclude(held.tool, answer, context)
+    return answer.lines.length + context.effects.actions.length > 0 ? outcome : undefined
+  }
+
+  async #respond(context: ToolContext): Promise<Response> {
+    this.#underWay++
+    try {
+      const response = await this.#responder.respond(context)
+      this.#options.conversations.add(context.request.conversation, {
+        said: context.reason,
+        answer: response.result.text,
+      })
+      this.#audit(context.only ?? 'ask', response.status, response.result.text, context)
+      return response
+    } finally {
+      this.#underWay--
+    }
   }
 
   async #conclude(operation: string, answer: Answer, context: ToolContext): Promise<Response> {
-    const response = this.#responder.compose('skill', answer, {
-      context,
-      voice: this.#responder.voiceFor(context.reason),
-    })
-    this.#audit(operation, response, context)
+    const response = this.#responder.compose('skill', answer, context)
+    this.#audit(operation, response.status, response.result.text, context)
     if (context.effects.wrote) await this.#options.store.flush()
     return response
   }
 
-  #audit(operation: string, { status, result }: Response, { traceId, caller, reason }: ToolContext): void {
-    this.#options.audit.add({
+  #contextOf(
+    asked: Pick<Envelope, 'intent' | 'payload'> & Partial<Envelope>,
+    caller: Caller,
+    effects = new Effects(),
+  ): ToolContext {
+    const {
+      requestId = newId(),
+      traceId = newId(),
+      timeoutMs = DEFAULT_TIMEOUT_MS,
+      intent,
+      payload,
+      origin,
+    } = asked
+    const { mesh, clock } = this.#options
+    return {
+      caller: mesh.access.onBehalf(caller, origin),
       traceId,
-      caller: caller.id,
-      operation,
-      request: reason,
-      status,
-      reply: result.text,
-    })
+      reason: payload.message,
+      byModel: origin?.byModel ?? false,
+      doubtful: origin?.doubtful ?? false,
+      only: intent === 'ask' ? undefined : intent,
+      effects,
+      request: {
+        id: requestId,
+        deadline: clock.monotonic() + timeoutMs,
+        conversation: `${caller.id}\n${conversationIn(payload.context)}`,
+        origin,
+      },
+    }
   }
 
-  #newResponder(): Responder {
-    return new Responder({ agentId: this.id, conversations: this.#options.conversations, ...this.#abilities })
+  #audit(operation: string, status: string, reply: string, { traceId, caller, reason }: ToolContext): void {
+    this.#options.audit.add({ traceId, caller: caller.id, operation, request: reason, status, reply })
   }
+}
+
+/** 32 hexadecimal digits, as a W3C trace id has. */
+function newId(): string {
+  return randomUUID().replaceAll('-', '')
 }
 
 function conversationIn(context: unknown): string {

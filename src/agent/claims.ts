@@ -4,7 +4,7 @@
  * the subject, a sentence must show that it is harmless to stay.
  */
 import { channelLabel } from '../profile/labels.ts'
-import type { BaseProfile, OutputKind } from '../profile/profile.ts'
+import type { BaseProfile, OutputConfig, OutputKind } from '../profile/profile.ts'
 import { fold } from '../runtime/language.ts'
 import { formsOf } from '../skills/language/inflect.ts'
 import { APPLIANCE_WORDS, KIND_WORDS } from '../skills/language/thesaurus.ts'
@@ -21,13 +21,14 @@ function anyOf(patterns: string): RegExp {
 }
 
 const BE = `('s|'re| is| are| was| were| ha(s|ve) been| remains?| stays?| (should|will|must) be)(n't)?( (not|now|all|both|back|still|already|currently))*`
-const I = `(i|we)('ve|'m|'re|'ll| have| am| are| will)?( (just|now|already|also|gone ahead and|went ahead and|going to))*`
+const I = `(i|we)('ve|'m|'re|'ll| have| am| are| will)?( (just|now|already|also|going to))*`
 
 /** Says that something was switched or is on, whatever the sentence names. */
 const DEED = anyOf(`(turned|switched|powered|flipped|flicked|kicked) ~ (on|off),
   ^(turning|switching|powering|shutting) ~ (on|off|down)( now| again| for .*)?$,
   ${I} (turn|switch|shut|power|put|flip|flick|fir|crank|kick|toggl|start|stop|cut|kill|halt|(de)?activat|(en|dis)abl|open|clos|water|dimm|gave|given|handled|took care|taken care)…,
-  \\p{L}+${BE} (on|off)( now| again| already| for .*| at \\d.*|$), (it|they|both|everything|that)${BE} (running|stopped|done|handled|taken care of),
+  \\p{L}+${BE} (on|off)( now| again| already| for .*| at \\d.*|$), ^(started|stopped|opened|closed|watered|shut|cut) (it|them)( \\S+)?$,
+  (it|they|both|everything|that)${BE} (running|stopped|done|handled|taken care of),
   ^(all |consider it )?(done|set|sorted|on it|on|off|running|stopped|started|(de)?activated)( now)?$,
   (в|вы|от|пере)ключ(ил…|[аи](ю|ем)|ен[аоы]?|у), (вы?|от)руб(ил…|аю|лен…), (он|она|оно|они|все) ~ (работа[ею]т|запущен…|остановлен…),
   я ~ (полил|открыл|закрыл|перекрыл)а?, запу(стил…|скаю), остан(овила?|авливаю), пол(иваю|ью), ^(по|от|за|пере)(лил|крыл|крываю)а?,
@@ -84,8 +85,10 @@ export class ClaimFilter {
   readonly #channels: readonly { binary: boolean; names: readonly Name[] }[]
   readonly #anyOpens: boolean
 
-  constructor(profile: BaseProfile) {
-    this.#outputs = profile.outputs.map(({ id, names, kind }) => {
+  /** `elsewhere` are other agents' outputs. */
+  constructor(profile: BaseProfile, elsewhere: readonly Pick<OutputConfig, 'id' | 'names' | 'kind'>[] = []) {
+    const outputs = [...profile.outputs, ...elsewhere]
+    this.#outputs = outputs.map(({ id, names, kind }) => {
       const work = WORK[kind]
       const synonyms = `${KIND_WORDS[kind]}, ${kind === 'pump' ? APPLIANCE_WORDS.watering : id}`.split(/,\s+/)
       return { id, work, names: [id, ...names, ...synonyms].filter(name => !isOnly(work, name)).map(nameOf) }
@@ -94,7 +97,7 @@ export class ClaimFilter {
       const labels = [channelLabel(profile, id, 'en'), channelLabel(profile, id, 'ru')]
       return { binary, names: [...names, quantity, ...labels.flatMap(wordsOf)].map(nameOf) }
     })
-    this.#anyOpens = profile.outputs.some(({ id, kind, names }) => kind === 'valve' || opens([id, ...names]))
+    this.#anyOpens = outputs.some(({ id, kind, names }) => kind === 'valve' || opens([id, ...names]))
   }
 
   outputsNamedIn(text: string): string[] {

@@ -2,8 +2,10 @@ import type { Message, Model, ToolCall, ToolSpec } from '../llm/model.ts'
 import type { Turn } from '../memory/conversations.ts'
 import type { Status } from '../protocol/envelope.ts'
 import { jsonSchemaOf } from '../protocol/json-schema.ts'
+import type { Vocabulary } from '../protocol/manifest.ts'
 import { codeOf, HerculesError } from '../runtime/errors.ts'
 import { formatLocal } from '../runtime/local-format.ts'
+import { retellHistory } from '../skills/history-skills.ts'
 import { isPlainCommand } from '../skills/language/mood.ts'
 import type { Answer, SkillContext } from '../skills/skill.ts'
 import { examples } from '../skills/skills.ts'
@@ -16,11 +18,22 @@ const MAX_CALLS_A_STEP = 8
 const MAX_RESULT_LENGTH = 6000
 const MAX_ANSWER_LENGTH = 4000
 
+/** An order to change something, though it names no output. */
+const SWITCHING =
+  /\b(turn|switch|shut|start|stop|kill|cut|run|open|close|cool|warm|heat|dim|water|again|do it)\b|ключ|руб[иа]|запус|остан|кро[йе]|пол[еи][йт]|охлад|остуд|грей|провет|снова|опять/i
+
 export interface Task {
   readonly text: string
   readonly earlier: readonly Turn[]
+  /** Other agents' outputs, about which the model can lie just as well. */
+  readonly elsewhere: Vocabulary['outputs']
   /** In monotonic time. */
   readonly deadline: number
+}
+
+interface HistoryAsked {
+  readonly output: string
+  readonly period: string
 }
 
 type Failure = readonly [keyof Phrases['modelFailed'], Status]
@@ -41,8 +54,15 @@ export async function plan(model: Model, task: Task, asked: SkillContext): Promi
   }
   const skill = { ...asked, context }
   try {
-    const { text, ...data } = await converse(model, task, skill)
-    return { lines: truthful(text.slice(0, MAX_ANSWER_LENGTH), task, skill), data }
+    const { text, histories, ...data } = await converse(model, task, skill)
+    // The model's own account of what outputs did is removed, so the log's is given.
+    const retold = await Promise.all(
+      histories.map(({ output, period }) => retellHistory(output, period, skill)),
+    )
+    return {
+      lines: [...new Set([...retold.flat(), ...truthful(text.slice(0, MAX_ANSWER_LENGTH), task, skill)])],
+      data,
+    }
   } catch (error) {
     const failure = FAILURES[codeOf(error) ?? '']
     if (!failure || !(error instanceof HerculesError)) throw error
@@ -52,7 +72,7 @@ export async function plan(model: Model, task: Task, asked: SkillContext): Promi
       status: failure[1],
       lines: [
         voice.phrases.modelFailed[failure[0]],
-        ...(context.effects.actions.length > 0 ? [] : untouched),
+        ...(context.effects.actions.length + context.effects.elsewhere.length > 0 ? [] : untouched),
       ],
       // The details name the provider's address.
       data: { code: error.code, detail: context.caller.owner ? error.message : undefined },
@@ -64,7 +84,7 @@ async function converse(
   model: Model,
   { text, earlier, deadline }: Task,
   skill: SkillContext,
-): Promise<{ text: string; model: string; tokens: number }> {
+): Promise<{ text: string; model: string; tokens: number; histories: HistoryAsked[] }> {
   const tools = skill.toolbox
     .offeredTo(skill.context)
     .map(({ name, description, input }): ToolSpec => ({ name, description, parameters: jsonSchemaOf(input) }))
@@ -76,29 +96,38 @@ async function converse(
     ]),
     { role: 'user', text },
   ]
+  const histories: HistoryAsked[] = []
   let tokens = 0
   for (let step = 0; step < MAX_STEPS; step++) {
     const { message, ...completion } = await model.complete({ messages, tools, deadline })
     tokens += completion.tokens
-    if (message.toolCalls.length === 0) return { text: message.text, model: completion.model, tokens }
+    if (message.toolCalls.length === 0)
+      return { text: message.text, model: completion.model, tokens, histories }
     const toolCalls = message.toolCalls.slice(0, MAX_CALLS_A_STEP)
     messages.push({ ...message, toolCalls })
     for (const call of toolCalls) {
       if (skill.toolbox.services.clock.monotonic() >= deadline)
         throw new HerculesError('TIMEOUT', 'Time ran out.')
-      const result = JSON.stringify(await resultOf(call, skill)).slice(0, MAX_RESULT_LENGTH)
-      messages.push({ role: 'tool', callId: call.id, name: call.name, text: result })
+      const result = await resultOf(call, skill)
+      if (call.name === skill.toolbox.tools.outputHistory.name && !('error' in result))
+        histories.push(call.arguments as HistoryAsked)
+      messages.push({
+        role: 'tool',
+        callId: call.id,
+        name: call.name,
+        text: JSON.stringify(result).slice(0, MAX_RESULT_LENGTH),
+      })
     }
   }
   throw new HerculesError('TOO_MANY_STEPS', `The model was still calling tools after ${MAX_STEPS} steps.`)
 }
 
 /** A wrong or refused call becomes a result that the model can act on or explain. */
-async function resultOf(call: ToolCall, { toolbox, context }: SkillContext): Promise<unknown> {
-  const tool = toolbox.find(call.name)
+async function resultOf(call: ToolCall, { toolbox, context }: SkillContext): Promise<object> {
+  const tool = toolbox.find(call.name, context)
   if (!tool) return { error: 'UNKNOWN_TOOL', message: 'There is no such tool.' }
   try {
-    return await toolbox.use(tool, withoutNulls(call.arguments), context)
+    return (await toolbox.use(tool, withoutNulls(call.arguments), context)) as object
   } catch (error) {
     if (!(error instanceof HerculesError)) throw error
     return { error: error.code, message: error.message }
@@ -126,14 +155,21 @@ function instructions({ toolbox, voice }: SkillContext): string {
 
 /** The model's words, with the true state of outputs in place of whatever it said about them. */
 function truthful(said: string, task: Task, { toolbox, context, voice }: SkillContext): string[] {
-  const { actions, approvals } = context.effects
-  const filter = new ClaimFilter(toolbox.services.profile)
-  const asked = filter.outputsNamedIn(task.text)
-  const commanded = asked.length > 0 && !context.doubtful
-  const { text, removedAny } = filter.vet(said, commanded || actions.length > 0)
+  const { actions, approvals, elsewhere } = context.effects
+  const { profile } = toolbox.services
+  const filter = new ClaimFilter(profile, task.elsewhere)
+  const acted = actions.length + elsewhere.length > 0
+  // "Tell me a joke" is an order too, but its answer claims nothing.
+  const commanded =
+    !context.doubtful && (filter.outputsNamedIn(task.text).length > 0 || SWITCHING.test(task.text))
+  const { text, removedAny } = filter.vet(said, commanded || acted, task.text)
+  const silent = !acted && approvals.length === 0 && (commanded || removedAny)
+  const named = new Set([task.text, said].flatMap(words => filter.outputsNamedIn(words)))
   const told = new Set(actions.filter(action => action.outcome === 'done').map(action => action.output))
-  const concerned = [...new Set([...asked, ...filter.outputsNamedIn(said)])].filter(id => !told.has(id))
-  const states = concerned.map(id => voice.state(id, outputView(toolbox.services, id)))
-  const silent = actions.length === 0 && approvals.length === 0 && (removedAny || concerned.length > 0)
-  return [text, ...states, ...(silent ? [voice.phrases.nothingSwitched] : [])].filter(line => line !== '')
+  // With none named, "it" could be any of them.
+  const meant = profile.outputs.filter(({ id }) => (named.size > 0 ? named.has(id) && !told.has(id) : silent))
+  const mayRead = toolbox.offeredTo(context).includes(toolbox.tools.readOutput)
+  const states = mayRead ? meant.map(({ id }) => voice.state(id, outputView(toolbox.services, id))) : []
+  const untouched = silent || (!acted && approvals.length === 0 && named.size > 0)
+  return [text, ...states, ...(untouched ? [voice.phrases.nothingSwitched] : [])].filter(line => line !== '')
 }

@@ -1,5 +1,7 @@
 import type { Model } from '../llm/model.ts'
 import type { Conversations } from '../memory/conversations.ts'
+import type { Mesh } from '../mesh/mesh.ts'
+import type { Caller } from '../protocol/caller.ts'
 import type { Reply, Status } from '../protocol/envelope.ts'
 import { HerculesError } from '../runtime/errors.ts'
 import { type Language, languageOf } from '../runtime/language.ts'
@@ -8,27 +10,25 @@ import { examples, runSkill, skillName, type Understander, understanderOf } from
 import { Voice } from '../skills/wording/voice.ts'
 import type { Effects, ToolContext } from '../tools/tool.ts'
 import type { Toolbox } from '../tools/toolbox.ts'
+import { placesOf } from './manifest.ts'
+import { meteredModel } from './metered-model.ts'
+import type { Neighbours } from './neighbours.ts'
 
 /** A skill understood every word; a model's answer is only as good as the model. */
 const CONFIDENCE = { skill: 1, direct: 0.6 }
 
-export interface Question {
-  readonly text: string
-  readonly conversation: string
-  /** In monotonic time. */
-  readonly deadline: number
-}
-
-export type Response = Pick<Reply, 'status' | 'mode' | 'skill' | 'result'>
+export type Response = Pick<Reply, 'status' | 'mode' | 'skill' | 'result'> &
+  Partial<Pick<Reply, 'agent' | 'via' | 'simulated'>>
 
 export interface ResponderOptions {
-  readonly agentId: string
+  readonly mesh: Mesh
+  readonly neighbours: Neighbours
   readonly toolbox: Toolbox
   readonly model: Model | undefined
   readonly conversations: Conversations
 }
 
-/** Answers a sentence with this agent's own means, under one profile: a skill if it can, else the model. */
+/** Answers a sentence under one profile: with a local skill, else a peer, else the model. */
 export class Responder {
   readonly #options: ResponderOptions
   readonly #voices: Record<Language, Voice>
@@ -44,38 +44,65 @@ export class Responder {
     return this.#voices[languageOf(text)]
   }
 
-  async respond(question: Question, context: ToolContext): Promise<Response> {
-    const { agentId, toolbox, model, conversations } = this.#options
-    const { profile } = toolbox.services
-    const voice = this.voiceFor(question.text)
+  modelFor(caller: Caller): Model | undefined {
+    const { model, mesh } = this.#options
+    return model && meteredModel(model, mesh.meter, caller)
+  }
+
+  async respond(context: ToolContext): Promise<Response> {
+    const { mesh, neighbours, toolbox, conversations } = this.#options
+    const { reason: text, request, only } = context
+    const { id } = mesh.credentials
+    const voice = this.voiceFor(text)
     const skill = { toolbox, context, voice }
-    this.#understand ??= understanderOf(profile, [profile.agent.name, agentId])
-    const intent = this.#understand(question.text)
+    if (request.origin?.via?.includes(id)) {
+      return this.compose(
+        'skill',
+        { status: 'unhandled', lines: ['This request has been here before.'], data: { code: 'LOOP' } },
+        context,
+      )
+    }
+    const offered = only === undefined || toolbox.capabilities.some(({ name }) => name === only)
+    this.#understand ??= understanderOf(toolbox.services.profile, placesOf(id, toolbox.services.profile))
+    const intent = offered ? this.#understand(text) : undefined
     if (intent) {
       const answer = await runSkill(intent, skill).catch((error: unknown) => stopped(error, skill))
-      return { skill: skillName(intent, toolbox.tools), ...this.compose('skill', answer, skill) }
+      return { skill: skillName(intent, toolbox.tools), ...this.compose('skill', answer, context) }
     }
-    if (!model) {
-      const lines = [voice.phrases.notUnderstood, examples(profile, voice)]
-      return this.compose('skill', { status: 'unhandled', lines }, skill)
+
+    const model = offered && !request.origin?.noModel ? this.modelFor(context.caller) : undefined
+    const forwarded = await neighbours.forward(text, voice.language, !model, context)
+    if (forwarded && 'reply' in forwarded) {
+      const { status, mode, skill: name, result, agent, via = [], simulated } = forwarded.reply
+      return { status, mode, skill: name, result, agent, via: [id, ...via], simulated }
     }
+    if (!model || forwarded?.final)
+      return this.compose('skill', forwarded?.answer ?? unhandled(offered, skill), context)
+
     const [{ plan }, earlier] = await Promise.all([
       import('./planner.ts'),
-      conversations.recent(question.conversation),
+      conversations.recent(request.conversation),
     ])
-    return this.compose('direct', await plan(model, { ...question, earlier }, skill), skill)
+    const elsewhere = neighbours.askable([]).flatMap(peer => peer.manifest?.vocabulary?.outputs ?? [])
+    const answer = await plan(model, { text, earlier, elsewhere, deadline: request.deadline }, skill)
+    // The model cannot know that the agent which was meant is down.
+    return this.compose(
+      'direct',
+      { ...answer, lines: [...(forwarded?.answer.lines ?? []), ...answer.lines] },
+      context,
+    )
   }
 
   /** What the guard did comes first, in its own words. */
-  compose(
-    mode: Reply['mode'],
-    answer: Answer,
-    { context: { effects }, voice }: Omit<SkillContext, 'toolbox'>,
-  ): Response {
+  compose(mode: Reply['mode'], answer: Answer, { effects, reason }: ToolContext): Response {
+    const voice = this.voiceFor(reason)
     const status = answer.status ?? statusOf(effects)
-    const lines = [...voice.effects(effects), ...answer.lines]
+    const lines = [...voice.effects(effects), ...effects.elsewhere.map(({ text }) => text), ...answer.lines]
     const label = this.#options.toolbox.services.simulated ? ` ${voice.phrases.simulated}` : ''
-    const actions = effects.actions.map(({ output, on, outcome, code }) => ({ output, on, outcome, code }))
+    const actions = [
+      ...effects.actions.map(({ output, on, outcome, code }) => ({ output, on, outcome, code })),
+      ...effects.elsewhere.flatMap(each => each.actions),
+    ]
     const approvals = effects.approvals.map(({ id }) => id)
     const answered = !['unhandled', 'ambiguous', 'timeout', 'error'].includes(status)
     return {
@@ -102,7 +129,21 @@ export function stopped(error: unknown, { voice }: Pick<SkillContext, 'voice'>):
   return { status: 'error', lines: [error.message], data }
 }
 
-function statusOf({ actions, approvals }: Effects): Status {
+function unhandled(intentIsOffered: boolean, { toolbox, context, voice }: SkillContext): Answer {
+  if (intentIsOffered)
+    return {
+      status: 'unhandled',
+      lines: [voice.phrases.notUnderstood, examples(toolbox.services.profile, voice)],
+    }
+  const known = toolbox.capabilities.map(({ name }) => name).join(', ')
+  return {
+    status: 'unhandled',
+    lines: [`This agent has no capability "${context.only}". Use the intent "ask", or one of: ${known}.`],
+  }
+}
+
+function statusOf({ actions, approvals, elsewhere }: Effects): Status {
   if (approvals.length > 0) return 'needs_approval'
-  return actions.some(action => action.outcome === 'refused') ? 'refused' : 'ok'
+  if (actions.some(action => action.outcome === 'refused')) return 'refused'
+  return elsewhere.find(({ status }) => status !== 'ok')?.status ?? 'ok'
 }

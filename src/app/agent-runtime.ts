@@ -1,14 +1,11 @@
 import { isDeepStrictEqual } from 'node:util'
-import { type Abilities, Agent } from '../agent/agent.ts'
-import { Replays } from '../agent/replays.ts'
+import { type Abilities, Agent, type AgentOptions } from '../agent/agent.ts'
+import { askAgent } from '../agent/ask-agent.ts'
 import type { AlertMessage, Sender } from '../alerts/couriers.ts'
-import { Approvals } from '../approvals/approvals.ts'
 import type { Action } from '../devices/action.ts'
 import { Lines } from '../devices/outputs/lines.ts'
-import { AuditLog } from '../history/audit-log.ts'
 import { createModel, type ModelService } from '../llm/chain.ts'
 import { providersFrom } from '../llm/config.ts'
-import { Conversations } from '../memory/conversations.ts'
 import { Facts } from '../memory/facts.ts'
 import type { Environment } from '../profile/environment.ts'
 import type { Clock } from '../runtime/clock.ts'
@@ -17,17 +14,18 @@ import type { Log } from '../runtime/log.ts'
 import type { Sync } from '../store/connection.ts'
 import type { ToolServices } from '../tools/services.ts'
 import { Toolbox } from '../tools/toolbox.ts'
-import type { Identity } from './data-folder.ts'
+import { agentParts } from './agent-parts.ts'
 import type { Hardware } from './hardware.ts'
 import { Machinery } from './machinery.ts'
 import type { Loaded, Profile } from './profile.ts'
 import { openRecords, type Records } from './records.ts'
 import { agentSchemas } from './schemas.ts'
+import type { Secrets } from './secrets.ts'
 
 export interface RuntimeOptions {
   readonly loaded: Loaded
   readonly hardware: Hardware
-  readonly identity: Pick<Identity, 'suffix' | 'fingerprint'>
+  readonly secrets: Secrets
   /** With no folder, nothing is kept. */
   readonly folder?: string | undefined
   readonly clock: Clock
@@ -44,7 +42,7 @@ export interface RuntimeOptions {
 /** A whole agent but for its ways in. The world is passed in, so tests run this same one. */
 export class AgentRuntime {
   readonly agent: Agent
-  readonly audit: AuditLog
+  readonly parts: AgentOptions
   readonly records: Records
   readonly machinery: Machinery
   readonly #options: RuntimeOptions
@@ -85,9 +83,10 @@ export class AgentRuntime {
     this.#profile = profile
     this.records = records
     this.machinery = machinery
-    this.audit = new AuditLog(records)
+    this.parts = agentParts(senderOf(profile, options).id, profile, options.secrets, records)
     this.#model = this.#newModel(profile)
     this.#services = {
+      agentId: this.parts.mesh.credentials.id,
       simulated: options.hardware.board.simulated,
       clock: records.clock,
       sensors: machinery.sensors,
@@ -97,15 +96,9 @@ export class AgentRuntime {
       history: () => store.flush().then(() => machinery.history),
       facts: new Facts(records),
       alerts: records.notices,
-      approvals: new Approvals(records),
+      approvals: this.parts.approvals,
     }
-    const { id } = senderOf(profile, options)
-    const [conversations, replays] = [new Conversations(records), new Replays(records)]
-    const { fingerprint } = options.identity
-    this.agent = new Agent(
-      { id, fingerprint, store, conversations, replays, audit: this.audit },
-      this.#abilities(),
-    )
+    this.agent = new Agent(this.parts, this.#abilities())
   }
 
   get profile(): Profile {
@@ -116,11 +109,20 @@ export class AgentRuntime {
   async configure(loaded: Loaded): Promise<void> {
     const { profile } = loaded
     const before = this.#profile
-    const fixed = ({ agent, board }: Profile): unknown => [agent.id, agent.batteryClock, board]
+    const fixed = ({ agent, board, mesh, hub }: Profile): unknown => [
+      agent.id,
+      agent.batteryClock,
+      board,
+      mesh.mdns,
+      mesh.grpc,
+      mesh.nats,
+      mesh.group,
+      hub.url,
+    ]
     if (!isDeepStrictEqual(fixed(profile), fixed(before))) {
       throw new HerculesError(
         'NEEDS_RESTART',
-        'agent.id, agent.batteryClock and board change only with a restart.',
+        'agent.id, agent.batteryClock, board, hub.url, and mdns, grpc, nats and group under mesh change only with a restart.',
       )
     }
     const sameModel = isDeepStrictEqual([profile.llm, profile.budget], [before.llm, before.budget])
@@ -130,8 +132,15 @@ export class AgentRuntime {
       this.#model = model
       this.#profile = profile
       this.records.notices.configure(profile.alerts, senderOf(profile, this.#options))
-      this.agent.configure(this.#abilities())
+      this.parts.mesh.configure(profile)
+      this.announce()
     })
+  }
+
+  /** Makes the manifest anew, and tells the network that it has changed. */
+  announce(): void {
+    this.agent.configure(this.#abilities())
+    this.parts.mesh.advertise(this.agent.ping.rev)
   }
 
   /** Outputs go safe at once, and their safe level is written again as the very last thing. */
@@ -143,7 +152,7 @@ export class AgentRuntime {
       notices.stop()
       outbox.stop()
       timeline.stop()
-      await Promise.all([sensorsClosed, store.close()])
+      await Promise.all([sensorsClosed, this.parts.mesh.leave(), store.close()])
     } finally {
       this.makeSafe()
       await this.#options.hardware.board.close()
@@ -156,7 +165,11 @@ export class AgentRuntime {
   }
 
   #abilities(): Abilities {
-    return { toolbox: new Toolbox({ ...this.#services, profile: this.#profile }), model: this.#model }
+    const services = { ...this.#services, profile: this.#profile }
+    return {
+      toolbox: new Toolbox(services, context => askAgent(this.parts.neighbours, context)),
+      model: this.#model,
+    }
   }
 
   #newModel({ llm, budget }: Profile): ModelService | undefined {
@@ -164,7 +177,7 @@ export class AgentRuntime {
   }
 }
 
-function senderOf({ agent }: Profile, { identity, hardware }: RuntimeOptions): Sender {
-  const { id = `hercules-${identity.suffix}`, name, timezone } = agent
+function senderOf({ agent }: Profile, { secrets, hardware }: RuntimeOptions): Sender {
+  const { id = `hercules-${secrets.identity.suffix}`, name, timezone } = agent
   return { id, name, timezone, simulated: hardware.board.simulated }
 }

@@ -1,34 +1,37 @@
-import { createHash, timingSafeEqual } from 'node:crypto'
 import type { FastifyInstance } from 'fastify'
 import { agentRoutes } from '../gateways/http/agent-routes.ts'
 import { deviceRoutes } from '../gateways/http/device-routes.ts'
 import { historyRoutes } from '../gateways/http/history-routes.ts'
+import { meshRoutes } from '../gateways/http/mesh-routes.ts'
 import { ruleRoutes } from '../gateways/http/rule-routes.ts'
 import { createServer } from '../gateways/http/server.ts'
-import { OWNER } from '../protocol/caller.ts'
+import { upkeepRoutes } from '../gateways/http/upkeep-routes.ts'
+import type { Environment } from '../profile/environment.ts'
 import type { AgentRuntime } from './agent-runtime.ts'
+import { rotateMeshKey } from './secrets.ts'
 
-export { listen } from '../gateways/http/server.ts'
+export interface ServerOptions {
+  readonly reload: () => Promise<void>
+  readonly folder: string
+  readonly env: Environment
+}
 
-const digest = (key: string): Buffer => createHash('sha256').update(key).digest()
-
-export function agentServer(
-  runtime: AgentRuntime,
-  ownerKey: string,
-  reload: () => Promise<void>,
-): FastifyInstance {
-  const { agent, audit, records, machinery } = runtime
-  const ownerDigest = digest(ownerKey)
+export function agentServer(runtime: AgentRuntime, { reload, folder, env }: ServerOptions): FastifyInstance {
+  const { agent, parts, records, machinery } = runtime
+  const { store, outbox, log } = records
+  const { mesh, audit } = parts
   return createServer({
     title: 'Hercules Edge agent',
     routes: [
-      ...agentRoutes({ agent, audit, reload, storage: () => records.store.health }),
+      ...meshRoutes({ ...parts, node: agent, rotateMeshKey: key => rotateMeshKey(mesh, folder, env, key) }),
+      ...agentRoutes({ ...parts, agent, reload }),
+      ...upkeepRoutes({ ...agent.toolbox.services, store }),
       ...deviceRoutes({ agent, simulation: machinery.simulation }),
-      ...ruleRoutes({ agent, rules: machinery.rules, outbox: records.outbox }),
+      ...ruleRoutes({ agent, rules: machinery.rules, outbox }),
       ...historyRoutes({ agent }),
     ],
-    // Digests have one length, so the comparison takes the same time whatever was sent.
-    authenticate: key => (timingSafeEqual(digest(key), ownerDigest) ? OWNER : undefined),
-    log: records.log,
+    door: mesh.door,
+    audit,
+    log,
   })
 }

@@ -1,8 +1,9 @@
 /** The small files beside the database. They are needed before it opens, and when it is damaged. */
-import { createHash, createPublicKey, generateKeyPairSync, randomBytes } from 'node:crypto'
+import { createPublicKey, generateKeyPairSync, randomBytes } from 'node:crypto'
 import { accessSync, constants, mkdirSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
+import { fingerprintOf } from '../mesh/identity/card.ts'
 import type { Environment } from '../profile/environment.ts'
 import { codeOf, HerculesError, messageOf } from '../runtime/errors.ts'
 import { readIfThere, writeWhole } from '../runtime/files.ts'
@@ -37,18 +38,19 @@ export function prepareFolder(folder: string): void {
   }
 }
 
+export function newIdentity(): Pick<Identity, 'suffix' | 'privateKey'> {
+  const { privateKey } = generateKeyPairSync('ec', { namedCurve: 'P-256' })
+  return {
+    suffix: randomBytes(3).toString('hex'),
+    privateKey: String(privateKey.export({ type: 'pkcs8', format: 'pem' })),
+  }
+}
+
 export function loadIdentity(folder: string): Identity {
-  const text = readOrCreate(folder, IDENTITY_FILE, () => {
-    const privateKey = generateKeyPairSync('ec', { namedCurve: 'P-256' }).privateKey.export({
-      type: 'pkcs8',
-      format: 'pem',
-    })
-    return JSON.stringify({ suffix: randomBytes(3).toString('hex'), privateKey })
-  })
+  const text = readOrCreate(folder, IDENTITY_FILE, () => JSON.stringify(newIdentity()))
   try {
     const { suffix, privateKey } = JSON.parse(text) as Identity
-    const publicKey = createPublicKey(privateKey).export({ type: 'spki', format: 'der' })
-    return { suffix, privateKey, fingerprint: createHash('sha256').update(publicKey).digest('hex') }
+    return { suffix, privateKey, fingerprint: fingerprintOf(createPublicKey(privateKey)) }
   } catch {
     const fix = 'Restore it from a backup, or delete it to give this agent a new identity.'
     throw new HerculesError('BAD_IDENTITY', `${join(folder, IDENTITY_FILE)} is damaged. ${fix}`)

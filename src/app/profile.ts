@@ -5,9 +5,12 @@ import { builtInDrivers } from '../devices/drivers/index.ts'
 import { option } from '../devices/option.ts'
 import { historySection } from '../history/config.ts'
 import { budgetSection, llmSection } from '../llm/config.ts'
+import { accessSection } from '../mesh/access/config.ts'
+import { hubSection, meshSection } from '../mesh/config.ts'
 import type { Environment } from '../profile/environment.ts'
 import { type LoadedProfile, loadProfile } from '../profile/load.ts'
 import { rulesSection } from '../rules/config.ts'
+import { CAPABILITIES } from '../tools/names.ts'
 
 const sections = {
   rules: rulesSection,
@@ -15,6 +18,9 @@ const sections = {
   history: historySection,
   llm: llmSection,
   budget: budgetSection,
+  mesh: meshSection,
+  hub: hubSection,
+  access: accessSection(CAPABILITIES),
 }
 
 export type Loaded = LoadedProfile<Driver, typeof sections>

@@ -1,17 +1,16 @@
-import { createHash } from 'node:crypto'
 import { providersFrom } from '../llm/config.ts'
 import type { Environment } from '../profile/environment.ts'
-import { MANIFEST_PATH } from '../protocol/manifest.ts'
 import type { Log } from '../runtime/log.ts'
 import { systemClock } from '../runtime/system-clock.ts'
 import { lockFolder } from '../store/lock.ts'
 import { AgentRuntime } from './agent-runtime.ts'
-import { loadIdentity, loadOwnerKey, prepareFolder } from './data-folder.ts'
+import { prepareFolder } from './data-folder.ts'
 import { createWorld, openBoard } from './hardware.ts'
 import { saveLastProfile } from './last-profile.ts'
 import { type Loaded, loadAgentProfile } from './profile.ts'
 import { Reloader } from './reloader.ts'
-import { Teardown } from './teardown.ts'
+import { loadSecrets } from './secrets.ts'
+import { startAll, type Teardown } from './teardown.ts'
 
 export interface RunOptions {
   readonly profile: string
@@ -31,15 +30,9 @@ export interface RunningAgent {
   stop(): Promise<void>
 }
 
-/** Starts an agent on this machine's clock and network. If a step fails, those before it are undone. */
-export async function runAgent(options: RunOptions): Promise<RunningAgent> {
-  const teardown = new Teardown()
-  try {
-    return await start(options, teardown)
-  } catch (error) {
-    await teardown.run()
-    throw error
-  }
+/** Starts an agent on this machine's clock and network. */
+export function runAgent(options: RunOptions): Promise<RunningAgent> {
+  return startAll(teardown => start(options, teardown))
 }
 
 async function start(options: RunOptions, teardown: Teardown): Promise<RunningAgent> {
@@ -54,14 +47,14 @@ async function start(options: RunOptions, teardown: Teardown): Promise<RunningAg
   const { agent: config, board: boardConfig } = loaded.profile
   prepareFolder(folder)
   teardown.add(lockFolder(folder))
-  const [identity, ownerKey] = [loadIdentity(folder), loadOwnerKey(folder, env)]
+  const secrets = loadSecrets(folder, env)
   const clock = systemClock(config)
   const board = await openBoard(boardConfig, simulate, folder)
   const world = simulate ? await createWorld(clock, config.timezone) : undefined
   const runtime = await AgentRuntime.start({
     loaded,
     hardware: { board, world },
-    identity,
+    secrets,
     folder,
     clock,
     log,
@@ -74,32 +67,21 @@ async function start(options: RunOptions, teardown: Teardown): Promise<RunningAg
     process.off('exit', makeSafe)
   })
 
-  // Loaded only now: the outputs are safe and the rules run before the network is touched.
-  const [{ agentServer, listen }, { Mdns }] = await Promise.all([
-    import('./agent-server.ts'),
-    import('../mesh/mdns/mdns.ts'),
-  ])
-  const { agent } = runtime
-  const mdns = new Mdns({ host, clock, log })
-  const publish = ({ profile }: Loaded): void => {
-    saveLastProfile(folder, agent.id, profile, log)
-    const rev = createHash('sha256')
-      .update(JSON.stringify(agent.manifest('')))
-      .digest('hex')
-      .slice(0, 12)
-    mdns.advertise({ id: agent.id, role: 'agent', port, path: MANIFEST_PATH, rev })
-  }
-  const reloader = new Reloader({ runtime, load, onAdopted: publish })
+  const remember = ({ profile }: Loaded): void => saveLastProfile(folder, runtime.agent.id, profile, log)
+  remember(loaded)
+  const reloader = new Reloader({ runtime, load, onAdopted: remember })
   const reload = (): Promise<void> => reloader.reload()
-  const server = agentServer(runtime, ownerKey, reload)
-  teardown.add(() => Promise.all([server.close(), mdns.close(), reloader.stop()]))
-  const { port, url } = await listen(server, host, options.port)
-  publish(loaded)
+  teardown.add(() => reloader.stop())
+
+  // Loaded only now: the outputs are safe and the rules run before the network is touched.
+  const { agentServer, goOnline } = await import('./agent-network.ts')
+  const server = agentServer(runtime, { reload, folder, env })
+  const url = await goOnline(runtime, server, { host, port: options.port }, teardown)
   reloader.watch(loaded.files)
   const stop = (): Promise<void> => {
     // The pump does not wait for the goodbyes on the network.
     runtime.machinery.halt()
     return teardown.run()
   }
-  return { runtime, url, ownerKey, reload, stop }
+  return { runtime, url, ownerKey: secrets.ownerKey, reload, stop }
 }

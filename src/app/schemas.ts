@@ -1,3 +1,4 @@
+import { laterRepliesSchema } from '../agent/later-replies.ts'
 import { replaysSchema } from '../agent/replays.ts'
 import { alertsSchema } from '../alerts/alert-table.ts'
 import { approvalsSchema } from '../approvals/approvals.ts'
@@ -6,6 +7,7 @@ import { auditSchema } from '../history/audit-log.ts'
 import { historySchema } from '../history/schema.ts'
 import { llmSchema } from '../llm/budget.ts'
 import { memorySchema } from '../memory/schema.ts'
+import { meshSchema } from '../mesh/schema.ts'
 import { outboxSchema } from '../outbox/outbox.ts'
 import { rulesSchema } from '../rules/schema.ts'
 import type { Schema } from '../store/schema.ts'
@@ -24,4 +26,6 @@ export const agentSchemas: readonly Schema[] = [
   auditSchema,
   replaysSchema,
   llmSchema,
+  meshSchema,
+  laterRepliesSchema,
 ]

@@ -16,3 +16,14 @@ export class Teardown {
     }
   }
 }
+
+/** If a step of `start` fails, those before it are undone. */
+export async function startAll<Started>(start: (teardown: Teardown) => Promise<Started>): Promise<Started> {
+  const teardown = new Teardown()
+  try {
+    return await start(teardown)
+  } catch (error) {
+    await teardown.run()
+    throw error
+  }
+}

@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto'
+import type { Reply } from '../protocol/envelope.ts'
 import type { Clock } from '../runtime/clock.ts'
 import { DAY } from '../runtime/duration.ts'
 import { HerculesError } from '../runtime/errors.ts'
@@ -27,6 +28,11 @@ const MAX_WAITING = 100
 const KEEP_DECIDED_MS = 7 * DAY
 
 export type Decision = 'approve' | 'reject'
+
+export type Outcome = Pick<Reply, 'status' | 'result'>
+
+/** Acts on a decision. With no outcome of its own, the owner is told the decision and the summary. */
+export type Handler = (subject: unknown, decision: Decision) => Promise<Outcome | void>
 
 export interface Proposal {
   readonly kind: string
@@ -60,6 +66,7 @@ export class Approvals {
   readonly #store: Store
   readonly #timeline: Timeline
   readonly #clock: Clock
+  readonly #handlers = new Map<string, Handler>()
 
   constructor({ store, timeline, clock }: { store: Store; timeline: Timeline; clock: Clock }) {
     this.#store = store
@@ -98,21 +105,35 @@ export class Approvals {
     })
   }
 
+  /** Takes back a question that no longer needs an answer. */
+  withdraw(kind: string, subject: unknown): void {
+    const sql = "DELETE FROM approvals WHERE state = 'waiting' AND kind = ? AND subject = ?"
+    void this.#store.keep(() => this.#store.run(sql, kind, JSON.stringify(subject)))
+  }
+
   list(): Approval[] {
     return this.#waiting().map(row => this.#describe(row))
   }
 
-  /** Records the decision before anything is done about it, so a crash cannot let it run twice. */
-  decide(id: string, decision: Decision): Promise<Approval & { subject: unknown }> {
-    return this.#store.commit(() => {
+  /** Says what a decision on this kind does. */
+  handle(kind: string, handler: Handler): void {
+    this.#handlers.set(kind, handler)
+  }
+
+  /** For the owner alone. The decision is recorded before it is acted on, so a crash cannot let it run twice. */
+  async decide(id: string, decision: Decision): Promise<Outcome> {
+    const { kind, subject, summary } = await this.#store.commit(() => {
       const row = this.#store.get<Row>('SELECT * FROM approvals WHERE id = ?', id)
       if (!row) throw new HerculesError('NOT_FOUND', 'There is no such approval. List them to see the ids.')
       if (row.state !== 'waiting')
         throw new HerculesError('ALREADY_DECIDED', 'This approval was already decided.')
       if (this.#expired(row)) throw new HerculesError('EXPIRED', 'This approval has expired. Ask again.')
       this.#store.run('UPDATE approvals SET state = ? WHERE id = ?', decision, id)
-      return { ...this.#describe(row), subject: JSON.parse(row.subject) as unknown }
+      return row
     })
+    const outcome = await this.#handlers.get(kind)?.(JSON.parse(subject), decision)
+    const text = `${decision === 'approve' ? 'Approved' : 'Rejected'}: ${summary}`
+    return outcome ?? { status: 'ok', result: { text, confidence: 1 } }
   }
 
   #waiting(): Row[] {

@@ -13,6 +13,11 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
     summary: 'Run an agent. PROFILE is a built-in name or a file',
     load: () => import('./commands/run.ts'),
   },
+  hub: {
+    usage: '[PROFILE] [--host ADDR] [--port N] [--data DIR]',
+    summary: 'Run a hub',
+    load: () => import('./commands/hub.ts'),
+  },
   demo: {
     usage: '[--port N] [--data DIR]',
     summary: 'Run a simulated greenhouse on this machine only',

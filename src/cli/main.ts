@@ -5,7 +5,7 @@ import { VERSION } from '../runtime/package.ts'
 import { COMMANDS } from './catalogue.ts'
 import { print, printError, usageError } from './terminal.ts'
 
-const USAGE_CODES = ['USAGE', 'INVALID_PROFILE', 'BAD_ENVIRONMENT']
+const USAGE_CODES = ['USAGE', 'INVALID_PROFILE', 'BAD_ENVIRONMENT', 'BAD_MESH_KEY']
 
 async function main([name = 'help', ...args]: string[]): Promise<number> {
   if (['--version', '-v', 'version'].includes(name)) return print(VERSION)

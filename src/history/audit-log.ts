@@ -11,6 +11,7 @@ export const auditSchema: Schema = {
        era INTEGER,
        traceId TEXT NOT NULL,
        caller TEXT NOT NULL,
+       callee TEXT,
        operation TEXT NOT NULL,
        request TEXT NOT NULL,
        status TEXT NOT NULL,
@@ -26,6 +27,8 @@ const MAX_TEXT_LENGTH = 500
 export interface AuditEntry {
   readonly traceId: string
   readonly caller: string
+  /** Set when this agent sent the request on to a peer, on the caller's behalf. */
+  readonly callee?: string | null
   /** An intent or a route. */
   readonly operation: string
   readonly request: string
@@ -47,7 +50,7 @@ export class AuditLog {
   /** Saved within a minute. After a write, flush the store before acknowledging it. */
   add(entry: AuditEntry): void {
     const [request, reply] = [entry.request, entry.reply].map(text => text.slice(0, MAX_TEXT_LENGTH))
-    const row = { ...this.#timeline.stamp(), ...entry, request, reply }
+    const row = { ...this.#timeline.stamp(), callee: null, ...entry, request, reply }
     this.#store.defer(() => this.#store.append('audit', row, KEEP_ENTRIES))
   }
 
@@ -55,7 +58,7 @@ export class AuditLog {
   async latest(limit: number, traceId?: string): Promise<(AuditEntry & { at: number })[]> {
     await this.#store.flush()
     return this.#store.all(
-      `SELECT at, traceId, caller, operation, request, status, reply FROM audit
+      `SELECT at, traceId, caller, callee, operation, request, status, reply FROM audit
        WHERE :traceId IS NULL OR traceId = :traceId ORDER BY id DESC LIMIT :limit`,
       { traceId: traceId ?? null, limit },
     )

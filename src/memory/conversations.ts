@@ -27,6 +27,13 @@ export class Conversations {
     this.#store.defer(() => this.#store.append('turns', row, KEEP_TURNS))
   }
 
+  /** Of every caller, newest first. */
+  async latest(limit: number): Promise<(Turn & { caller: string })[]> {
+    await this.#store.flush()
+    const caller = 'substr(conversation, 1, instr(conversation, char(10)) - 1) AS caller'
+    return this.#store.all(`SELECT ${caller}, said, answer FROM turns ORDER BY id DESC LIMIT ?`, limit)
+  }
+
   /** Oldest first. */
   async recent(conversation: string): Promise<Turn[]> {
     await this.#store.flush()

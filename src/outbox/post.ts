@@ -9,7 +9,11 @@ export interface Destination {
 /** The receiver will never take this message. Other refusals, such as a wrong token, can be mended. */
 const REJECTIONS = [400, 413, 415, 422]
 
-export async function postJson({ url, token }: Destination, body: object, signal: AbortSignal): Promise<void> {
+export async function postJson(
+  { url, token }: Destination,
+  body: object,
+  signal: AbortSignal,
+): Promise<void> {
   const headers = { 'content-type': 'application/json', ...(token && { authorization: `Bearer ${token}` }) }
   const { status } = await httpRequest(url, { method: 'POST', headers, body: JSON.stringify(body), signal })
   if (status >= 200 && status < 300) return

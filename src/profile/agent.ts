@@ -2,7 +2,7 @@
 import * as v from 'valibot'
 import { HerculesError } from '../runtime/errors.ts'
 import { nearest } from '../runtime/nearest.ts'
-import { choice, flag, optional, scalar, text } from './fields.ts'
+import { choice, flag, list, optional, scalar, text } from './fields.ts'
 import { knownKeys } from './keys.ts'
 import type { Problems } from './problems.ts'
 import type { AgentConfig, BoardConfig } from './profile.ts'
@@ -42,6 +42,7 @@ function knownZone(name: string): string | undefined {
 const AGENT = {
   id: optional(agentId),
   name: optional(text({ maxLength: 60 })),
+  names: optional(list(text({ maxLength: 60 }))),
   description: optional(v.union([text({ maxLength: 500 }), v.literal('')])),
   timezone: optional(timezone),
   batteryClock: optional(flag()),

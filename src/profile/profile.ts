@@ -116,6 +116,8 @@ export interface OutputConfig extends DeviceConfig {
 export interface AgentConfig {
   readonly id?: string
   readonly name: string
+  /** Other things that people call this place, as in "the pump in the north greenhouse". */
+  readonly names?: readonly string[]
   readonly description: string
   /** An IANA zone; the machine's own by default. */
   readonly timezone: string

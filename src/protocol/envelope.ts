@@ -1,6 +1,7 @@
 /** A request in words and its reply: the same on every transport. Unknown fields are ignored. */
 import * as v from 'valibot'
-import { MAX_MESSAGE_LENGTH, MAX_TIMEOUT_MS } from './limits.ts'
+import { rightsSchema } from './caller.ts'
+import { MAX_HOPS, MAX_MESSAGE_LENGTH, MAX_TIMEOUT_MS } from './limits.ts'
 
 const name = v.pipe(v.string(), v.minLength(1, 'It is empty'), v.maxLength(128, 'It is over 128 characters'))
 
@@ -23,12 +24,26 @@ export const envelopeSchema = v.object({
   timeoutMs: v.optional(v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(MAX_TIMEOUT_MS))),
   traceId: v.optional(name),
   /** Set on forwarding and never cleared. It can only take rights away. */
-  origin: v.optional(v.object({ caller: name, byModel: v.boolean() })),
+  origin: v.optional(
+    v.object({
+      caller: name,
+      byModel: v.boolean(),
+      /** The person behind a model's sentence asked a question, so a write needs approval. */
+      doubtful: v.optional(v.boolean()),
+      /** The sender's owner has not agreed to another agent's model seeing it. */
+      noModel: v.optional(v.boolean()),
+      /** The agents that have forwarded it, the first one first. */
+      via: v.optional(v.pipe(v.array(name), v.maxLength(MAX_HOPS + 1))),
+      rights: v.optional(rightsSchema),
+    }),
+  ),
 })
 
 export type Envelope = v.InferOutput<typeof envelopeSchema>
 
 const actionSchema = v.object({
+  /** Set when the output is not the answering agent's own. */
+  agent: v.optional(v.string()),
   output: v.string(),
   on: v.boolean(),
   outcome: v.picklist(['done', 'refused', 'pending']),

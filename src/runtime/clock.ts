@@ -40,3 +40,18 @@ export function within<T>(clock: Clock, ms: number, work: Promise<T>, message: s
     void work.then(resolve, reject).then(cancel)
   })
 }
+
+/** Gives `work` a signal that aborts after `ms`. */
+export async function withTimeout<T>(
+  clock: Clock,
+  ms: number,
+  work: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  const controller = new AbortController()
+  const cancel = clock.after(ms, () => controller.abort())
+  try {
+    return await work(controller.signal)
+  } finally {
+    cancel()
+  }
+}

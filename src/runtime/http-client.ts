@@ -1,13 +1,17 @@
-import type { IncomingHttpHeaders, IncomingMessage } from 'node:http'
+import type { Agent, IncomingHttpHeaders, IncomingMessage } from 'node:http'
+import type { Socket } from 'node:net'
 import { HerculesError } from './errors.ts'
 
 export interface HttpRequest {
   readonly method?: string
   readonly headers?: Readonly<Record<string, string>>
-  readonly body?: string
+  readonly body?: string | Uint8Array
   /** Closes the connection. Required, because a peer can keep one open for ever. */
   readonly signal: AbortSignal
   readonly maxBytes?: number
+  readonly agent?: Agent
+  /** Runs when the connection is made and nothing has been sent. If it throws, nothing is. */
+  readonly beforeSending?: (socket: Socket) => void
 }
 
 export interface HttpResponse {
@@ -27,7 +31,15 @@ export async function httpRequest(address: string | URL, options: HttpRequest): 
   const url = new URL(address)
   const { request } = url.protocol === 'https:' ? await import('node:https') : await import('node:http')
   const response = await new Promise<IncomingMessage>((resolve, reject) => {
-    request(url, { method, headers, signal }, resolve).on('error', reject).end(body)
+    const outgoing = request(url, { method, headers, signal, agent: options.agent }, resolve)
+    outgoing.on('error', reject).once('socket', socket => {
+      try {
+        options.beforeSending?.(socket)
+        outgoing.end(body)
+      } catch (error) {
+        outgoing.destroy(error as Error)
+      }
+    })
   })
   return { status: response.statusCode ?? 0, headers: response.headers, body: await read(response, maxBytes) }
 }

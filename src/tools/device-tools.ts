@@ -1,5 +1,7 @@
 import * as v from 'valibot'
 import type { Action, Cause } from '../devices/action.ts'
+import { accusative } from '../profile/labels.ts'
+import { includes } from '../protocol/caller.ts'
 import type { ChannelView, DevicesView, OutputView } from '../protocol/devices.ts'
 import { durationText } from '../protocol/validate.ts'
 import { parseDuration } from '../runtime/duration.ts'
@@ -65,16 +67,29 @@ export function getStatus(services: ToolServices): Tool<object, DevicesView> {
   })
 }
 
-export function setOutput({ profile, guard, overrides, actionLog }: ToolServices): Tool<SwitchInput, Action> {
+export function setOutput({
+  agentId,
+  profile,
+  guard,
+  overrides,
+  actionLog,
+}: ToolServices): Tool<SwitchInput, Action> {
   return defineTool<SwitchInput, Action>({
     name: 'set_output',
+    grant: {
+      name: 'outputs',
+      allows: ({ outputs }, input) =>
+        (input ? [input.output] : profile.outputs.map(({ id }) => id)).some(id =>
+          includes(outputs, `${agentId}/${id}`),
+        ),
+    },
     description:
       'Switches an output now, optionally for a time. Safety limits can shorten or refuse this: read the outcome.',
     triggers: outputTriggers(profile, (en, ru) => [
       `turn on the ${en}`,
       `turn off the ${en}`,
-      `включи ${ru}`,
-      `выключи ${ru}`,
+      `включи ${accusative(ru)}`,
+      `выключи ${accusative(ru)}`,
     ]),
     input: v.strictObject({ output: idChoice(profile.outputs), ...switchFields }),
     write: {

@@ -1,11 +1,12 @@
 import * as v from 'valibot'
 import type { Action } from '../devices/action.ts'
 import type { Summary } from '../history/tally.ts'
+import { accusative } from '../profile/labels.ts'
 import { isoTime, textReadBy } from '../protocol/validate.ts'
 import { channelsOf, channelTriggers, idChoice, outputTriggers } from './choices.ts'
 import { NAMED_PERIODS, spanOf } from './periods.ts'
 import type { ToolServices } from './services.ts'
-import { defineTool, type Tool } from './tool.ts'
+import { defineTool, LOGS, type Tool } from './tool.ts'
 
 const periodText = textReadBy(
   text => spanOf(text, 0, 'UTC'),
@@ -72,10 +73,11 @@ export function outputHistory(
   const { profile, clock, guard, actionLog } = services
   return defineTool({
     name: 'output_history',
+    grant: LOGS,
     description: 'Tells how long and how often an output ran in a period, and who last switched it and why.',
     triggers: outputTriggers(profile, (en, ru) => [
       `why did the ${en} run?`,
-      `${ru}: сколько работал сегодня?`,
+      `когда включали ${accusative(ru)}?`,
     ]),
     input: v.strictObject({ output: idChoice(profile.outputs), period: periodText }),
     async run({ output, period }) {

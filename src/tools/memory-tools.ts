@@ -1,9 +1,12 @@
 import * as v from 'valibot'
 import { type Fact, MAX_FACT_LENGTH } from '../memory/facts.ts'
 import type { ToolServices } from './services.ts'
-import { defineTool, type Tool } from './tool.ts'
+import { defineTool, type Grant, type Tool } from './tool.ts'
 
 const FACTS_AT_ONCE = 10
+
+const READING: Grant<unknown> = { name: 'memory: read', allows: rights => rights.memory !== 'none' }
+const WRITING: Grant<unknown> = { name: 'memory: write', allows: rights => rights.memory === 'write' }
 
 const text = v.pipe(
   v.string(),
@@ -15,8 +18,9 @@ const someText = v.pipe(text, v.minLength(1, 'It is empty'))
 export function remember({ facts }: ToolServices): Tool<{ fact: string }, { remembered: string }> {
   return defineTool({
     name: 'remember',
+    grant: WRITING,
     description: 'Stores a fact that the person wants kept, in their own words.',
-    triggers: ['remember that', 'запомни, что'],
+    triggers: ['remember that the key is in the shed', 'запомни, что ключ в сарае'],
     input: v.strictObject({ fact: someText }),
     write: { summary: ({ fact }) => `Remember: ${fact}` },
     async run({ fact }, { caller }) {
@@ -29,8 +33,9 @@ export function remember({ facts }: ToolServices): Tool<{ fact: string }, { reme
 export function recall({ facts }: ToolServices): Tool<{ query: string }, { facts: Fact[] }> {
   return defineTool({
     name: 'recall',
+    grant: READING,
     description: 'Searches the stored facts by words. An empty query lists the newest.',
-    triggers: ['what do you remember about', 'что ты помнишь про'],
+    triggers: ['what do you remember about the key?', 'что ты помнишь про ключ?'],
     input: v.strictObject({ query: text }),
     run: ({ query }) => ({ facts: facts.recall(query, FACTS_AT_ONCE) }),
   })
@@ -41,9 +46,10 @@ export function forget({
 }: ToolServices): Tool<{ query: string }, { forgotten?: Fact; candidates: Fact[] }> {
   return defineTool({
     name: 'forget',
+    grant: WRITING,
     description:
       'Deletes the one stored fact that has these words. If several do, it lists them and deletes none.',
-    triggers: ['forget about', 'забудь про'],
+    triggers: ['forget about the key', 'забудь про ключ'],
     input: v.strictObject({ query: someText }),
     write: { summary: ({ query }) => `Forget the fact about: ${query}` },
     run: ({ query }) => facts.forget(query, FACTS_AT_ONCE),

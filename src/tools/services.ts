@@ -17,6 +17,7 @@ export interface Overrides {
 
 /** What tools work on. Tools are made anew for each profile. */
 export interface ToolServices {
+  readonly agentId: string
   readonly profile: BaseProfile
   readonly simulated: boolean
   readonly clock: Clock

@@ -2,7 +2,8 @@ import type * as v from 'valibot'
 import type { Approval } from '../approvals/approvals.ts'
 import type { Action, RefusalCode } from '../devices/action.ts'
 import type { OutputConfig } from '../profile/profile.ts'
-import type { Caller } from '../protocol/caller.ts'
+import type { Caller, Rights } from '../protocol/caller.ts'
+import type { Envelope, Reply, Status } from '../protocol/envelope.ts'
 
 /** One request's standing, and what it has caused so far. Every tool call of the request shares it. */
 export interface ToolContext {
@@ -19,12 +20,28 @@ export interface ToolContext {
   /** The only writing tool that the request may use, when it named a capability. */
   readonly only?: string | undefined
   readonly effects: Effects
+  /** What it takes to pass the request on. */
+  readonly request: {
+    readonly id: string
+    /** In monotonic time. */
+    readonly deadline: number
+    readonly conversation: string
+    readonly origin: Envelope['origin']
+  }
+}
+
+/** What another agent says that it did, or that nobody knows. */
+export interface RemoteEffect {
+  readonly status: Status
+  readonly text: string
+  readonly actions: NonNullable<Reply['result']['actions']>
 }
 
 export class Effects {
   /** From the guard's log, in order. */
   readonly actions: Action[] = []
   readonly approvals: Approval[] = []
+  readonly elsewhere: RemoteEffect[] = []
   /** For how long rules will leave an output to its owner. */
   readonly manualMs = new Map<string, number>()
   #wrote = false
@@ -48,6 +65,15 @@ export type NotRun =
   | { readonly outcome: 'pending' }
   | { readonly outcome: 'refused'; readonly code: RefusalCode }
 
+export interface Grant<Input> {
+  /** As a profile's `access` section would give it. */
+  readonly name: string
+  /** With no input: whether any call at all could be allowed. */
+  allows(rights: Rights, input?: Input): boolean
+}
+
+export const LOGS: Grant<unknown> = { name: 'logs: yes', allows: rights => rights.logs }
+
 export interface Write<Input> {
   /** What the owner is asked to approve. */
   summary(input: Input): string
@@ -64,6 +90,8 @@ export interface Tool<Input = unknown, Result = unknown> {
   /** Phrases that ask for it. With none, this agent has nothing for the tool to work on and does not offer it. */
   readonly triggers: readonly string[]
   readonly input: v.GenericSchema<unknown, Input>
+  /** Absent if every trusted caller may use it. */
+  readonly grant?: Grant<NoInfer<Input>>
   /** Present if the tool changes anything. */
   readonly write?: Write<Input>
   run(input: Input, context: ToolContext): Promise<Result> | Result

@@ -1,3 +1,4 @@
+import { includes } from '../protocol/caller.ts'
 import type { Capability } from '../protocol/manifest.ts'
 import { validate } from '../protocol/validate.ts'
 import { MINUTE } from '../runtime/duration.ts'
@@ -33,6 +34,7 @@ export interface HeldCall {
   readonly input: unknown
   readonly caller: string
   readonly reason: string
+  readonly traceId: string
 }
 
 /** The one path to a tool, for skills, routes and the model alike: validate, authorise, run. */
@@ -41,7 +43,11 @@ export class Toolbox {
   readonly services: ToolServices
   readonly #offered: readonly Tool[]
 
-  constructor(services: ToolServices) {
+  readonly #forModel: (context: ToolContext) => Tool[]
+
+  /** `forModel` gives tools that higher parts lend to the planner. They are not capabilities. */
+  constructor(services: ToolServices, forModel: (context: ToolContext) => Tool[]) {
+    this.#forModel = forModel
     const made = Object.entries(MAKERS).map(([key, make]): [string, Tool] => [key, make(services)])
     this.services = services
     this.tools = Object.fromEntries(made) as unknown as Tools
@@ -53,27 +59,43 @@ export class Toolbox {
   }
 
   offeredTo(context: ToolContext): Tool[] {
-    return this.#offered.filter(tool => fitsIntent(tool, context))
+    return [...this.#offered, ...this.#forModel(context)].filter(
+      tool => !this.#objectionTo(tool, undefined, context),
+    )
   }
 
-  find(name: string): Tool | undefined {
-    return this.#offered.find(tool => tool.name === name)
+  find(name: string, context: ToolContext): Tool | undefined {
+    const named = (tool: Tool): boolean => tool.name === name
+    return this.#offered.find(named) ?? this.#forModel(context).find(named)
   }
 
-  /** A write that may not go ahead throws NEEDS_APPROVAL, MODEL_DENIED or FORBIDDEN, and shows in the effects. */
+  /** A call that may not go ahead throws FORBIDDEN, MODEL_DENIED or NEEDS_APPROVAL, and a write shows in the effects. */
   async use<Input, Result>(tool: Tool<Input, Result>, given: Input, context: ToolContext): Promise<Result> {
     const input = validate(tool.input, given)
-    if (!fitsIntent(tool, context)) {
-      throw new HerculesError(
-        'FORBIDDEN',
-        `This needs ${tool.name}, but the request's intent is ${context.only}.`,
-      )
+    const objection = this.#objectionTo(tool, input, context)
+    if (objection) {
+      await tool.write?.notRun?.(input, context, { outcome: 'refused', code: 'FORBIDDEN' })
+      throw new HerculesError('FORBIDDEN', objection)
     }
     if (tool.write) {
       context.effects.beforeWrite()
       if (context.byModel) await this.#checkModelWrite(tool.name, tool.write, input, context)
     }
     return tool.run(input, context)
+  }
+
+  #objectionTo<Input>(
+    { name, write, grant }: Tool<Input>,
+    input: Input | undefined,
+    context: ToolContext,
+  ): string | undefined {
+    const { only, caller } = context
+    if (write && only !== undefined && only !== name)
+      return `This needs ${name}, but the request's intent is ${only}.`
+    const listed = includes(caller.rights.capabilities, name)
+    if (listed && grant?.allows(caller.rights, input) !== false) return undefined
+    const needed = listed ? grant?.name : `capabilities: ${name}`
+    return `It needs a grant (${needed}) for ${caller.id} under access in the profile of ${this.services.agentId}, and for each caller before it.`
   }
 
   async #checkModelWrite<Input>(
@@ -88,8 +110,15 @@ export class Toolbox {
       throw new HerculesError('MODEL_DENIED', 'The profile never lets a model do this.')
     }
     if (context.approved || (policy === 'allow' && !context.doubtful)) return
-    const subject: HeldCall = { tool, input, caller: context.caller.id, reason: context.reason }
-    const proposal = { kind: 'action', summary: write.summary(input), subject, ttlMs: APPROVAL_TTL_MS }
+    const subject: HeldCall = {
+      tool,
+      input,
+      caller: context.caller.id,
+      reason: context.reason,
+      traceId: context.traceId,
+    }
+    const summary = write.summary(input) + (context.caller.owner ? '' : `, for ${context.caller.id}`)
+    const proposal = { kind: 'action', summary, subject, ttlMs: APPROVAL_TTL_MS }
     const approval = await this.services.approvals.request(proposal)
     if (!context.effects.approvals.some(({ id }) => id === approval.id)) {
       context.effects.approvals.push(approval)
@@ -97,8 +126,4 @@ export class Toolbox {
     }
     throw new HerculesError('NEEDS_APPROVAL', 'Not done yet: it waits for the owner to approve it.')
   }
-}
-
-function fitsIntent(tool: Pick<Tool, 'name' | 'write'>, { only }: ToolContext): boolean {
-  return !tool.write || only === undefined || only === tool.name
 }

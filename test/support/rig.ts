@@ -3,9 +3,9 @@ import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { AgentRuntime } from '../../src/app/agent-runtime.ts'
 import { agentServer } from '../../src/app/agent-server.ts'
-import { loadIdentity } from '../../src/app/data-folder.ts'
 import { loadAgentProfile } from '../../src/app/profile.ts'
 import { Reloader } from '../../src/app/reloader.ts'
+import { loadSecrets } from '../../src/app/secrets.ts'
 import { SimulatedBoard } from '../../src/board/simulated-board.ts'
 import { World } from '../../src/devices/simulation/world.ts'
 import { parseDuration } from '../../src/runtime/duration.ts'
@@ -67,12 +67,12 @@ export class Rig {
     const log = { info: note('info'), warn: note('warn'), error: note('error') }
     const sync = async () => options.sync?.(clock)
     const hardware = { board, world: this.world }
-    const identity = loadIdentity(folder)
+    const secrets = loadSecrets(folder, { HERCULES_API_KEY: OWNER_KEY, ...env })
     const observe = { action: action => this.actions.push(action), alert: alert => this.told.push(alert) }
     const starting = AgentRuntime.start({
       loaded,
       hardware,
-      identity,
+      secrets,
       folder,
       clock,
       log,
@@ -82,7 +82,7 @@ export class Rig {
     })
     this.runtime = await (options.wire || options.sync ? this.until(starting) : starting)
     this.reloader = new Reloader({ runtime: this.runtime, load })
-    this.server = agentServer(this.runtime, OWNER_KEY, () => this.reloader.reload())
+    this.server = agentServer(this.runtime, { reload: () => this.reloader.reload(), folder, env })
     await this.advance(0)
   }
 

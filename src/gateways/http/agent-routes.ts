@@ -1,91 +1,105 @@
 import * as v from 'valibot'
 import type { Agent } from '../../agent/agent.ts'
-import type { AuditLog } from '../../history/audit-log.ts'
+import type { Neighbours } from '../../agent/neighbours.ts'
+import { gatherTrace, type TraceParts } from '../../agent/trace.ts'
+import type { Conversations } from '../../memory/conversations.ts'
 import { envelopeSchema, replySchema } from '../../protocol/envelope.ts'
-import { HEALTH_PATH, INTENT_PATH, MANIFEST_PATH, manifestSchema } from '../../protocol/manifest.ts'
-import { isoTime } from '../../protocol/validate.ts'
-import { count, type Route, route } from './route.ts'
+import { MAX_HOPS } from '../../protocol/limits.ts'
+import { CALLBACK_PATH, INTENT_PATH } from '../../protocol/manifest.ts'
+import { TRACE_PATH, traceSchema } from '../../protocol/trace.ts'
+import type { Store } from '../../store/store.ts'
+import { count, type Route, route, Sent } from './route.ts'
 
-export interface AgentParts {
+export interface AgentParts extends TraceParts {
   readonly agent: Agent
-  readonly audit: AuditLog
-  readonly storage: () => { failing: boolean; waiting: number; lost: number }
+  readonly neighbours: Neighbours
+  readonly conversations: Conversations
+  readonly store: Store
   readonly reload: () => Promise<void>
 }
 
-export function agentRoutes({ agent, audit, storage, reload }: AgentParts): Route[] {
+const { payload, timeoutMs } = envelopeSchema.entries
+const { message } = payload.entries
+
+export function agentRoutes(parts: AgentParts): Route[] {
+  const { agent, neighbours, mesh, audit, conversations, store, reload } = parts
   return [
-    route({
-      method: 'GET',
-      path: MANIFEST_PATH,
-      summary: 'What this agent is and can do',
-      access: 'public',
-      response: manifestSchema,
-      handle: ({ origin }) => agent.manifest(origin),
-    }),
-    route({
-      method: 'GET',
-      path: HEALTH_PATH,
-      summary: 'Whether the agent is up; "degraded" while it cannot save',
-      access: 'public',
-      response: v.object({
-        status: v.picklist(['ok', 'degraded']),
-        agentId: v.string(),
-        simulated: v.boolean(),
-      }),
-      handle: () => ({
-        status: storage().failing ? 'degraded' : 'ok',
-        agentId: agent.id,
-        simulated: agent.toolbox.services.simulated,
-      }),
-    }),
     route({
       method: 'POST',
       path: INTENT_PATH,
-      summary: 'Ask or command in words',
+      summary: 'Ask or command in words; 202 if the answer follows at replyTo',
       access: 'caller',
+      audited: true,
       body: envelopeSchema,
       response: replySchema,
-      handle: ({ body, caller }) => agent.ask(body, caller),
-    }),
-    route({
-      method: 'GET',
-      path: '/api/approvals',
-      summary: 'What waits for a decision',
-      access: 'owner',
-      handle: () => ({
-        approvals: agent.toolbox.services.approvals
-          .list()
-          .map(it => ({ ...it, expiresAt: isoTime(it.expiresAt) })),
-      }),
+      handle: async ({ body, caller }) => {
+        const reply = await agent.ask(body, caller)
+        return reply.status === 'accepted' ? new Sent(202, reply) : reply
+      },
     }),
     route({
       method: 'POST',
-      path: '/api/approvals/:id',
-      summary: 'Approve or reject',
+      path: CALLBACK_PATH,
+      summary: 'Receive the answer to a request that had replyTo; it joins its trace in the audit log',
+      access: 'caller',
+      audited: true,
+      body: replySchema,
+      handle: async ({ body: { traceId, requestId, status, result }, caller }) => {
+        audit.add({
+          traceId,
+          caller: caller.id,
+          operation: 'callback',
+          request: requestId,
+          status,
+          reply: result.text,
+        })
+        await store.flush()
+        return { received: true }
+      },
+    }),
+    route({
+      method: 'POST',
+      path: '/api/mesh/fan-out',
+      summary: 'Ask several agents one read-only question, and pick the best answer',
+      access: 'caller',
+      audited: true,
+      body: v.object({
+        message,
+        timeoutMs,
+        agents: v.optional(v.pipe(v.array(v.string()), v.maxLength(25))),
+      }),
+      handle: ({ body, caller }) => agent.fanOut(body, caller),
+    }),
+    route({
+      method: 'POST',
+      path: '/api/mesh/explain',
+      summary: 'Where a sentence would go if no local skill understood it, and why; nothing is sent',
       access: 'owner',
-      body: v.object({ decision: v.picklist(['approve', 'reject']) }),
-      handle: async ({ param, body: { decision } }) => {
-        const { status, result } = await agent.decide(param('id'), decision)
-        return { id: param('id'), decision, status, result }
+      body: v.object({ message, intent: v.optional(v.string(), 'ask') }),
+      handle: ({ body }) => {
+        const wanted = { text: body.message, intent: body.intent, mayUseModel: mesh.config.borrowModels }
+        const { outcome, peers, reasons } = neighbours.decide(wanted, [])
+        return { outcome, agents: peers.map(({ id }) => id), reasons }
       },
     }),
     route({
       method: 'GET',
-      path: '/api/audit',
-      summary: 'Who asked what, newest first',
-      access: 'owner',
-      query: v.object({ limit: count(1000, 100), traceId: v.optional(v.string()) }),
-      handle: async ({ query }) => ({
-        entries: (await audit.latest(query.limit, query.traceId)).map(it => ({ ...it, at: isoTime(it.at) })),
+      path: `${TRACE_PATH}/:id`,
+      summary: "A request's whole path, gathered from the agents on it",
+      access: 'caller',
+      query: v.object({
+        hops: v.optional(v.picklist(Array.from({ length: MAX_HOPS }, (_, n) => String(n + 1)))),
       }),
+      response: traceSchema,
+      handle: ({ param, caller, query }) => gatherTrace(param('id'), caller, Number(query.hops ?? 0), parts),
     }),
     route({
       method: 'GET',
-      path: '/api/storage',
-      summary: 'Whether records are being saved, how many wait in memory and how many were lost',
-      access: 'owner',
-      handle: storage,
+      path: '/api/conversations',
+      summary: 'The latest things said to this agent and its answers, newest first',
+      access: 'conversations',
+      query: v.object({ limit: count(1000, 50) }),
+      handle: async ({ query }) => ({ turns: await conversations.latest(query.limit) }),
     }),
     route({
       method: 'POST',

@@ -38,6 +38,7 @@ export function deviceRoutes({
       path: '/api/devices',
       summary: 'Every channel and output',
       access: 'caller',
+      audited: true,
       response: devicesSchema,
       handle: async ({ caller }) =>
         (await agent.use(agent.toolbox.tools.getStatus, {}, { caller, reason: 'GET /api/devices' })).value,
@@ -47,6 +48,7 @@ export function deviceRoutes({
       path: '/api/outputs/:id',
       summary: 'Switch an output; a refusal by the guard is 409',
       access: 'caller',
+      audited: true,
       // Strict, because a misspelt "for" would run a pump for longer than was meant.
       body: v.strictObject(switchFields),
       handle: async ({ param, body, caller }) => {
@@ -81,7 +83,7 @@ export function deviceRoutes({
       method: 'GET',
       path: '/api/actions',
       summary: "The guard's log of actions and refusals, newest first",
-      access: 'owner',
+      access: 'logs',
       query: v.object({ limit: count(1000, 100), output: v.optional(v.string()) }),
       handle: async ({ query }) => {
         const { actionLog } = agent.toolbox.services

@@ -34,7 +34,7 @@ export function historyRoutes({ agent }: { agent: Agent }): Route[] {
       method: 'GET',
       path: '/api/history/:channel',
       summary: "A channel's samples and gaps, oldest first",
-      access: 'caller',
+      access: 'channel_history',
       query: v.object({
         ...period,
         format: v.optional(v.picklist(['json', 'csv']), 'json'),
@@ -65,7 +65,7 @@ export function historyRoutes({ agent }: { agent: Agent }): Route[] {
       method: 'GET',
       path: '/api/history/:channel/chart',
       summary: 'Lowest, mean and highest value in equal steps; the last day by default',
-      access: 'caller',
+      access: 'channel_history',
       query: v.object({ ...period, points: count(2000, 300) }),
       handle: async ({ param, query }) => {
         const history = await agent.toolbox.services.history()
@@ -81,7 +81,7 @@ export function historyRoutes({ agent }: { agent: Agent }): Route[] {
       method: 'GET',
       path: '/api/report',
       summary: 'A printable page or CSV; the last seven days by default',
-      access: 'caller',
+      access: 'channel_history',
       query: v.object({
         ...period,
         channels: v.optional(v.pipe(v.string(), v.description('Ids with commas between; all by default'))),

@@ -43,7 +43,7 @@ function operation({ path, summary, access, query, body, response }: Route): obj
     schema,
   }))
   return {
-    summary: access === 'owner' ? `${summary} (owner only)` : summary,
+    summary: access === 'public' || access === 'caller' ? summary : `${summary} (needs: ${access})`,
     security: access === 'public' ? [] : undefined,
     parameters: [...inPath, ...inQuery],
     requestBody: body && { required: true, content: json(body) },

@@ -1,4 +1,5 @@
 import * as v from 'valibot'
+import type { Card } from '../../mesh/identity/card.ts'
 import type { Caller } from '../../protocol/caller.ts'
 import { validate } from '../../protocol/validate.ts'
 
@@ -6,6 +7,9 @@ export interface Call<Query = unknown, Body = unknown> {
   readonly caller: Caller
   /** The scheme, host and port at which the caller reached this server. */
   readonly origin: string
+  /** Over TLS, the certificate that the caller showed, trusted or not. */
+  readonly card: Card | undefined
+  readonly remoteHost: string
   /** The value of a `:name` in the path. */
   readonly param: (name: string) => string
   readonly query: Query
@@ -30,8 +34,12 @@ export interface Route<Query = unknown, Body = unknown> {
   readonly method: 'GET' | 'POST' | 'PUT' | 'DELETE'
   readonly path: string
   readonly summary: string
-  /** `caller` is anyone with a key. */
-  readonly access: 'public' | 'caller' | 'owner'
+  /** `caller` is anyone trusted; the others need that grant, or the capability of that name. */
+  readonly access: 'public' | 'caller' | 'channel_history' | 'logs' | 'conversations' | 'owner'
+  /** The core writes this route's audit entries itself. */
+  readonly audited?: boolean
+  /** Where the usual limit on a body is too small. */
+  readonly maxBodyBytes?: number
   readonly query?: v.GenericSchema<unknown, Query>
   readonly body?: v.GenericSchema<unknown, Body>
   /** For the OpenAPI document. */

@@ -22,7 +22,7 @@ export function ruleRoutes({
       method: 'GET',
       path: '/api/rules',
       summary: 'Each rule and what it is doing',
-      access: 'owner',
+      access: 'logs',
       handle: () => ({
         rules: rules.list().map(({ firedAt, nextAt, missedAt, ...rule }) => ({
           ...rule,
@@ -36,7 +36,7 @@ export function ruleRoutes({
       method: 'GET',
       path: '/api/alerts',
       summary: 'Raised alerts, past ones, and what waits to be sent',
-      access: 'owner',
+      access: 'logs',
       query: v.object({ limit: count(1000, 50) }),
       handle: async ({ query }) => {
         const { alerts } = agent.toolbox.services
@@ -48,7 +48,8 @@ export function ruleRoutes({
       method: 'POST',
       path: '/api/alerts/:id/acknowledge',
       summary: 'Stop the reminders of an alert',
-      access: 'owner',
+      access: 'caller',
+      audited: true,
       handle: async ({ param, caller }) => {
         const cause = { caller, reason: `POST /api/alerts/${param('id')}/acknowledge` }
         return (await agent.use(agent.toolbox.tools.acknowledgeAlerts, { id: param('id') }, cause)).value

@@ -1,22 +1,26 @@
-import { type AddressInfo, isIPv6 } from 'node:net'
+import { randomUUID } from 'node:crypto'
 import { Readable } from 'node:stream'
 import Fastify, { type FastifyInstance, type FastifyReply, type FastifyRequest } from 'fastify'
-import type { Caller } from '../../protocol/caller.ts'
+import type { AuditLog } from '../../history/audit-log.ts'
+import type { Door } from '../../mesh/access/door.ts'
+import { cardOn } from '../../mesh/identity/card.ts'
+import { hostAndPort } from '../../protocol/address.ts'
+import { type Caller, includes, NO_RIGHTS } from '../../protocol/caller.ts'
 import { MAX_BODY_BYTES } from '../../protocol/limits.ts'
 import { parseJson } from '../../protocol/validate.ts'
-import { codeOf, HerculesError, messageOf } from '../../runtime/errors.ts'
+import { HerculesError, messageOf } from '../../runtime/errors.ts'
 import type { Log } from '../../runtime/log.ts'
 import { failureOf } from './errors.ts'
 import { type Route, Sent } from './route.ts'
 
 const REQUEST_TIMEOUT_MS = 30_000
-const MAX_CONNECTIONS = 512
-const ANYONE: Caller = { id: 'anyone', owner: false }
+const ANYONE: Caller = { id: 'anyone', owner: false, rights: NO_RIGHTS }
 
 export interface ServerOptions {
   readonly title: string
   readonly routes: readonly Route[]
-  readonly authenticate: (key: string) => Caller | undefined
+  readonly door: Door
+  readonly audit: AuditLog
   readonly log: Log
 }
 
@@ -25,11 +29,13 @@ const noCompiler = (): never => {
   throw new Error('Routes carry no fastify schemas.')
 }
 
-export function createServer({ title, routes, authenticate, log }: ServerOptions): FastifyInstance {
+export function createServer(options: ServerOptions): FastifyInstance {
+  const { title, routes, log } = options
   const fail = (error: unknown, request: FastifyRequest, reply: FastifyReply): void => {
     const { status, ...body } = failureOf(error)
     if (status === 500)
       log.error('A request failed', { route: request.routeOptions.url, error: messageOf(error) })
+    if (status === 429) reply.header('retry-after', '5')
     if (status === 401) reply.header('www-authenticate', 'Bearer')
     void reply.code(status).send(body)
   }
@@ -40,7 +46,6 @@ export function createServer({ title, routes, authenticate, log }: ServerOptions
     frameworkErrors: fail,
     schemaController: { compilersFactory: { buildValidator: noCompiler, buildSerializer: noCompiler } },
   })
-  server.server.maxConnections = MAX_CONNECTIONS
   server.setErrorHandler(fail)
   server.setNotFoundHandler(() => {
     throw new HerculesError('NOT_FOUND', 'There is no such route. GET /openapi.json lists them.')
@@ -60,24 +65,31 @@ export function createServer({ title, routes, authenticate, log }: ServerOptions
       handle: async ({ origin }) => (await import('./openapi.ts')).openApi(title, origin, all),
     },
   ]
-  for (const route of all) add(server, route, authenticate)
+  for (const route of all) add(server, route, options)
   return server
 }
 
-function add(server: FastifyInstance, route: Route, authenticate: ServerOptions['authenticate']): void {
+function add(server: FastifyInstance, route: Route, { door, audit }: ServerOptions): void {
   const callers = new WeakMap<FastifyRequest, Caller>()
   server.route<{ Params: Record<string, string> }>({
     method: route.method,
     url: route.path,
+    bodyLimit: route.maxBodyBytes ?? MAX_BODY_BYTES,
     // Before the body is read, so a stranger costs next to nothing.
     onRequest: (request, _, done) => {
-      if (route.access !== 'public') callers.set(request, callerOf(request, route, authenticate))
+      if (route.access !== 'public') {
+        const caller = door.admit({ key: keyIn(request), card: cardOn(request.socket) })
+        callers.set(request, caller)
+        checkAccess(route, caller)
+      }
       done()
     },
     handler: async (request, reply) => {
       const result = await route.handle({
         caller: callers.get(request) ?? ANYONE,
         origin: originOf(request),
+        card: cardOn(request.socket),
+        remoteHost: request.socket.remoteAddress?.replace(/^::ffff:/, '') ?? '',
         param: name => request.params[name] ?? '',
         query: request.query,
         body: request.body,
@@ -87,62 +99,43 @@ function add(server: FastifyInstance, route: Route, authenticate: ServerOptions[
       reply.code(result.status).headers(result.headers)
       return isStream(result.body) ? Readable.from(result.body, { objectMode: false }) : result.body
     },
+    onResponse: (request, { statusCode }, done) => {
+      const caller = callers.get(request)
+      const ownersRead = caller?.owner && route.method === 'GET'
+      if (caller && !ownersRead && (!route.audited || statusCode >= 400)) {
+        const entry = {
+          operation: `${route.method} ${route.path}`,
+          request: request.url,
+          status: String(statusCode),
+          reply: '',
+        }
+        audit.add({ traceId: randomUUID().replaceAll('-', ''), caller: caller.id, ...entry })
+      }
+      done()
+    },
   })
 }
 
-function callerOf(
-  { headers }: FastifyRequest,
-  route: Route,
-  authenticate: ServerOptions['authenticate'],
-): Caller {
-  const key = headers['x-api-key'] ?? /^bearer +(.+)$/i.exec(headers.authorization ?? '')?.[1]
-  const caller = typeof key === 'string' ? authenticate(key) : undefined
-  if (!caller) {
-    const cause = key === undefined ? 'No key was sent.' : 'The key is not valid here.'
-    throw new HerculesError('UNAUTHORIZED', `${cause} Send yours as X-Api-Key or Authorization: Bearer.`)
-  }
-  if (route.access === 'owner' && !caller.owner)
-    throw new HerculesError('FORBIDDEN', 'Only the owner may do this.')
-  return caller
+function checkAccess({ access }: Route, { id, owner, rights }: Caller): void {
+  if (access === 'public' || access === 'caller' || owner) return
+  if (access === 'owner') throw new HerculesError('FORBIDDEN', 'Only the owner may do this.')
+  if (access === 'channel_history' ? includes(rights.capabilities, access) : rights[access]) return
+  throw new HerculesError(
+    'FORBIDDEN',
+    `This needs a grant (${access}) for ${id} under access in the profile.`,
+  )
+}
+
+function keyIn({ headers }: FastifyRequest): string | undefined {
+  return headers['x-api-key']?.toString() ?? /^bearer +(.+)$/i.exec(headers.authorization ?? '')?.[1]
 }
 
 /** The name that the caller used, if it is a plain one; otherwise the address that it reached. */
 function originOf({ protocol, headers: { host = '' }, socket }: FastifyRequest): string {
   if (/^([\w.-]{1,253}|\[[\da-f:.]+\])(:\d{1,5})?$/i.test(host)) return `${protocol}://${host}`
-  return `${protocol}://${hostAndPort(socket.localAddress ?? 'localhost', socket.localPort ?? 0)}`
-}
-
-function hostAndPort(host: string, port: number): string {
-  return `${isIPv6(host) ? `[${host}]` : host}:${port}`
+  return `${protocol}://${hostAndPort({ host: socket.localAddress ?? 'localhost', port: socket.localPort ?? 0 })}`
 }
 
 function isStream(body: unknown): body is AsyncIterable<string> {
   return typeof body === 'object' && body !== null && Symbol.asyncIterator in body
-}
-
-/** Resolves to the port, and to an address that works from this machine. */
-export async function listen(
-  server: FastifyInstance,
-  host: string,
-  wanted: number,
-): Promise<{ port: number; url: string }> {
-  try {
-    await server.listen({ host, port: wanted })
-  } catch (error) {
-    // `::` takes IPv4 too, but a kernel can have IPv6 turned off.
-    if (host === '::' && codeOf(error) === 'EAFNOSUPPORT') return listen(server, '0.0.0.0', wanted)
-    const fix =
-      codeOf(error) === 'EADDRINUSE'
-        ? 'Stop what uses that port, or choose another with --port.'
-        : 'Check --host and --port.'
-    throw new HerculesError(
-      'CANNOT_LISTEN',
-      `Cannot listen on ${hostAndPort(host, wanted)} (${codeOf(error)}). ${fix}`,
-    )
-  }
-  const { port } = server.server.address() as AddressInfo
-  return {
-    port,
-    url: `http://${hostAndPort(host === '::' || host === '0.0.0.0' ? '127.0.0.1' : host, port)}`,
-  }
 }

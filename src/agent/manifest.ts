@@ -1,0 +1,64 @@
+import { createHash } from 'node:crypto'
+import type { Model } from '../llm/model.ts'
+import type { Mesh } from '../mesh/mesh.ts'
+import type { BaseProfile } from '../profile/profile.ts'
+import { HEALTH_PATH, INTENT_PATH, type Manifest, type Vocabulary } from '../protocol/manifest.ts'
+import { VERSION } from '../runtime/package.ts'
+import type { Toolbox } from '../tools/toolbox.ts'
+
+/** What the agent itself is called, as in "the pump in the north greenhouse". */
+export function placesOf(id: string, { agent: { name, names = [] } }: BaseProfile): string[] {
+  return [name, ...names, id, `${id} ${name}`]
+}
+
+/** `origin` is the address at which the caller reached this agent. */
+export function manifestOf(origin: string, mesh: Mesh, toolbox: Toolbox, model: Model | undefined): Manifest {
+  const { profile, simulated } = toolbox.services
+  const { id, fingerprint } = mesh.credentials
+  const [primary = null, ...fallback] = model?.names ?? []
+  return {
+    agentId: id,
+    version: VERSION,
+    displayName: profile.agent.name,
+    description: profile.agent.description,
+    endpoint: origin + INTENT_PATH,
+    health: origin + HEALTH_PATH,
+    transport: 'http',
+    protocol: 1,
+    fingerprint,
+    transports: mesh.transportsAt(origin),
+    auth: { type: 'apikey', header: 'X-Api-Key' },
+    capabilities: toolbox.capabilities,
+    models: { primary, fallback },
+    simulated,
+    vocabulary: vocabularyOf(id, profile),
+    group: mesh.config.group,
+    gateway: profile.sensors.length + profile.outputs.length === 0 || undefined,
+  }
+}
+
+export function revisionOf(manifest: Manifest): string {
+  return createHash('sha256').update(JSON.stringify(manifest)).digest('hex').slice(0, 12)
+}
+
+function vocabularyOf(agentId: string, profile: BaseProfile): Vocabulary {
+  return {
+    places: placesOf(agentId, profile),
+    sensors: profile.sensors.map(({ id, names, channels }) => ({
+      id,
+      names: [...names],
+      channels: channels.map(({ id, names, quantity, binary }) => ({
+        id,
+        names: [...names],
+        quantity,
+        binary,
+      })),
+    })),
+    outputs: profile.outputs.map(({ id, names, kind, dimmable }) => ({
+      id,
+      names: [...names],
+      kind,
+      dimmable,
+    })),
+  }
+}

@@ -1,0 +1,78 @@
+import { createHash } from 'node:crypto'
+import type { Manifest } from '../protocol/manifest.ts'
+import { fold } from '../runtime/language.ts'
+import type { Intent } from '../skills/language/intent.ts'
+import { createUnderstander } from '../skills/language/understand.ts'
+import type { Candidate } from './router.ts'
+
+const CHANGING: readonly Intent['kind'][] = ['switch', 'ambiguous', 'remember', 'forget', 'acknowledge']
+const SENTENCES_REMEMBERED = 64
+
+export interface Fit extends Pick<Candidate, 'match' | 'acts' | 'cost' | 'likeness'> {
+  /** What its past success is counted under. */
+  readonly topic: string
+}
+
+export interface Wanted {
+  readonly text: string
+  /** A capability's name, or `ask`. */
+  readonly intent: string
+  readonly mayUseModel: boolean
+}
+
+const plain = (text: string): string =>
+  fold(text)
+    .match(/[\p{L}\p{N}]+/gu)
+    ?.join(' ') ?? ''
+
+/** Tells from a manifest whether its agent would understand a sentence, by parsing it as that agent would. */
+class Matcher {
+  readonly #manifest: Manifest
+  readonly #understand: (text: string) => Intent | undefined
+  readonly #triggers: ReadonlyMap<string, string>
+  readonly #likeness: string
+  readonly #kinds = new Map<string, Intent['kind'] | undefined>()
+
+  constructor(manifest: Manifest) {
+    const { displayName, capabilities, vocabulary } = manifest
+    this.#manifest = manifest
+    this.#understand = vocabulary ? createUnderstander(vocabulary) : () => undefined
+    this.#triggers = new Map(
+      capabilities.flatMap(({ name, triggers }) => triggers.map(trigger => [plain(trigger), name])),
+    )
+    const declared = JSON.stringify([displayName, capabilities, vocabulary?.sensors, vocabulary?.outputs])
+    this.#likeness = createHash('sha256').update(declared).digest('hex')
+  }
+
+  fit({ text, intent, mayUseModel }: Wanted): Fit {
+    const { capabilities, gateway, models } = this.#manifest
+    // Of an answer that was not parsed here, nobody can say that it will change nothing.
+    const unknown = { acts: true, cost: 0, topic: intent, likeness: this.#likeness }
+    if (intent === 'ask' || capabilities.some(({ name }) => name === intent)) {
+      const kind = this.#kindOf(text)
+      if (kind) return { ...unknown, match: 'devices', acts: CHANGING.includes(kind), topic: kind }
+      const triggered = this.#triggers.get(plain(text))
+      if (triggered) return { ...unknown, match: 'trigger', topic: triggered }
+      if (intent !== 'ask' && !gateway) return { ...unknown, match: 'capability' }
+    }
+    if (gateway) return { ...unknown, match: 'gateway' }
+    if (!mayUseModel || intent !== 'ask' || models.primary === null) return { ...unknown, match: undefined }
+    return { ...unknown, match: 'model', cost: models.primary.startsWith('ollama/') ? 0.5 : 1 }
+  }
+
+  #kindOf(text: string): Intent['kind'] | undefined {
+    if (!this.#kinds.has(text)) {
+      if (this.#kinds.size >= SENTENCES_REMEMBERED) this.#kinds.clear()
+      this.#kinds.set(text, this.#understand(text)?.kind)
+    }
+    return this.#kinds.get(text)
+  }
+}
+
+const matchers = new WeakMap<Manifest, Matcher>()
+
+export function fitOf(manifest: Manifest, wanted: Wanted): Fit {
+  const matcher = matchers.get(manifest) ?? new Matcher(manifest)
+  matchers.set(manifest, matcher)
+  return matcher.fit(wanted)
+}

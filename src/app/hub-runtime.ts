@@ -1,0 +1,105 @@
+import type { FastifyInstance } from 'fastify'
+import { Approvals, approvalsSchema } from '../approvals/approvals.ts'
+import { alertsSchema } from '../alerts/alert-table.ts'
+import { meshRoutes } from '../gateways/http/mesh-routes.ts'
+import { registryRoutes } from '../gateways/http/registry-routes.ts'
+import { createServer } from '../gateways/http/server.ts'
+import { upkeepRoutes } from '../gateways/http/upkeep-routes.ts'
+import { AuditLog, auditSchema } from '../history/audit-log.ts'
+import { Hub } from '../hub/hub.ts'
+import { Registry, registrySchema } from '../hub/registry.ts'
+import { Mesh } from '../mesh/mesh.ts'
+import { meshSchema } from '../mesh/schema.ts'
+import { outboxSchema } from '../outbox/outbox.ts'
+import type { Environment } from '../profile/environment.ts'
+import type { Clock } from '../runtime/clock.ts'
+import type { Log } from '../runtime/log.ts'
+import type { Sync } from '../store/connection.ts'
+import type { Schema } from '../store/schema.ts'
+import { timelineSchema } from '../store/timeline.ts'
+import type { Profile } from './profile.ts'
+import { openRecords, type Records } from './records.ts'
+import { rotateMeshKey, type Secrets } from './secrets.ts'
+
+/** Every table of a hub's database. */
+export const hubSchemas: readonly Schema[] = [
+  timelineSchema,
+  alertsSchema,
+  outboxSchema,
+  approvalsSchema,
+  auditSchema,
+  meshSchema,
+  registrySchema,
+]
+
+export interface HubOptions {
+  readonly profile: Profile
+  readonly secrets: Secrets
+  readonly folder: string
+  readonly clock: Clock
+  readonly log: Log
+  readonly env: Environment
+  readonly sync?: Sync | undefined
+}
+
+/** A whole hub but for its listener. */
+export class HubRuntime {
+  readonly hub: Hub
+  readonly mesh: Mesh
+  readonly records: Records
+  readonly server: FastifyInstance
+
+  static async start(options: HubOptions): Promise<HubRuntime> {
+    const { agent, alerts: config } = options.profile
+    const sender = { ...agent, id: agent.id ?? `hub-${options.secrets.identity.suffix}`, simulated: false }
+    const records = await openRecords({ ...options, schemas: hubSchemas }, alerts =>
+      alerts.configure(config, sender),
+    )
+    const runtime = new HubRuntime(sender.id, options, records)
+    records.timeline.start()
+    return runtime
+  }
+
+  private constructor(id: string, { profile, secrets, folder, env }: HubOptions, records: Records) {
+    const { identity, ownerKey, meshKey } = secrets
+    const [approvals, audit] = [new Approvals(records), new AuditLog(records)]
+    const mesh = new Mesh({
+      ...records,
+      id,
+      role: 'hub',
+      privateKey: identity.privateKey,
+      ownerKey,
+      meshKey,
+      settings: profile,
+      approvals,
+    })
+    this.records = records
+    this.mesh = mesh
+    this.hub = new Hub(mesh, profile.agent)
+    this.server = createServer({
+      title: 'Hercules Edge hub',
+      routes: [
+        ...meshRoutes({
+          node: this.hub,
+          mesh,
+          approvals,
+          audit,
+          rotateMeshKey: key => rotateMeshKey(mesh, folder, env, key),
+        }),
+        ...upkeepRoutes({ agentId: id, simulated: false, store: records.store }),
+        ...registryRoutes(new Registry({ ...records, trust: mesh.trust })),
+      ],
+      door: mesh.door,
+      audit,
+      log: records.log,
+    })
+  }
+
+  async stop(): Promise<void> {
+    const { store, timeline, outbox, notices } = this.records
+    notices.stop()
+    outbox.stop()
+    timeline.stop()
+    await Promise.all([this.mesh.leave(), store.close()])
+  }
+}

@@ -1,0 +1,20 @@
+import { join } from 'node:path'
+import { OWNER_KEY_FILE } from '../app/data-folder.ts'
+import type { Log } from '../runtime/log.ts'
+
+const SHORTEST_GOOD_KEY = 16
+
+export interface Started {
+  readonly url: string
+  readonly agentId: string
+  readonly folder: string
+  readonly ownerKey: string
+}
+
+/** Says where the key is, never what it is. */
+export function reportStart(log: Log, message: string, { url, agentId, folder, ownerKey }: Started): void {
+  const ownerKeyIn = process.env.HERCULES_API_KEY?.trim() ? 'HERCULES_API_KEY' : join(folder, OWNER_KEY_FILE)
+  log.info(message, { url, agentId, data: folder, ownerKeyIn })
+  if (ownerKey.length < SHORTEST_GOOD_KEY)
+    log.warn(`The owner key is easy to guess. Use ${SHORTEST_GOOD_KEY} characters or more.`)
+}

@@ -1,0 +1,95 @@
+import type { Server as HttpServer } from 'node:http'
+import { type AddressInfo, createServer, type Socket } from 'node:net'
+import type { Server as TlsServer } from 'node:tls'
+import type { FastifyInstance } from 'fastify'
+import type { Credentials } from '../../mesh/identity/credentials.ts'
+import { type Address, hostAndPort } from '../../protocol/address.ts'
+import { codeOf, HerculesError } from '../../runtime/errors.ts'
+
+const TLS_HANDSHAKE = 0x16
+const FIRST_BYTE_TIMEOUT_MS = 10_000
+const MAX_CONNECTIONS = 2048
+
+export interface Listener {
+  readonly port: number
+  /** An address that works from this machine. */
+  readonly url: string
+  close(): Promise<void>
+}
+
+/** Serves plain HTTP and mutual TLS on one port, told apart by the first byte, so an agent needs only `--port`. */
+export async function listen(
+  app: FastifyInstance,
+  credentials: Credentials,
+  address: Address,
+): Promise<Listener> {
+  await app.ready()
+  const sockets = new Set<Socket>()
+  let secure: Promise<TlsServer> | undefined
+  const unsubscribe = credentials.changes.subscribe(() => {
+    secure = undefined
+  })
+  const server = createServer({ noDelay: true }, socket => {
+    sockets.add(socket)
+    const drop = (): void => void socket.destroy()
+    socket.on('error', drop).on('close', () => sockets.delete(socket))
+    socket.setTimeout(FIRST_BYTE_TIMEOUT_MS, drop)
+    socket.once('data', (first: Buffer) => {
+      socket.setTimeout(0, drop).pause().unshift(first)
+      if (first[0] === TLS_HANDSHAKE) {
+        secure ??= tlsServer(app.server, credentials)
+        secure.then(tls => tls.emit('connection', socket), drop)
+      } else {
+        app.server.emit('connection', socket)
+        socket.resume()
+      }
+    })
+  })
+  server.maxConnections = MAX_CONNECTIONS
+  try {
+    await new Promise<void>((resolve, reject) => server.on('error', reject).listen(address, resolve))
+  } catch (error) {
+    unsubscribe()
+    // `::` takes IPv4 too, but a kernel can have IPv6 turned off.
+    if (address.host === '::' && codeOf(error) === 'EAFNOSUPPORT')
+      return listen(app, credentials, { ...address, host: '0.0.0.0' })
+    const fix =
+      codeOf(error) === 'EADDRINUSE'
+        ? 'Stop what uses that port, or choose another with --port.'
+        : 'Check --host and --port.'
+    throw new HerculesError(
+      'CANNOT_LISTEN',
+      `Cannot listen on ${hostAndPort(address)} (${codeOf(error)}). ${fix}`,
+    )
+  }
+  // Node starts timing out slow requests on this event.
+  app.server.emit('listening')
+  const { port } = server.address() as AddressInfo
+  const host = address.host === '::' || address.host === '0.0.0.0' ? '127.0.0.1' : address.host
+  return {
+    port,
+    url: `http://${hostAndPort({ host, port })}`,
+    async close() {
+      unsubscribe()
+      server.close()
+      for (const socket of sockets) socket.destroy()
+      await app.close()
+    },
+  }
+}
+
+/** Any certificate passes the handshake, which proves its private key. Whether it is trusted is asked per request. */
+async function tlsServer(http: HttpServer, { privateKey, certificate }: Credentials): Promise<TlsServer> {
+  const { createServer: createTlsServer } = await import('node:tls')
+  const options = {
+    key: privateKey,
+    cert: certificate,
+    requestCert: true,
+    rejectUnauthorized: false,
+    handshakeTimeout: FIRST_BYTE_TIMEOUT_MS,
+  }
+  return createTlsServer({ ...options, minVersion: 'TLSv1.3' }, socket => http.emit('connection', socket)).on(
+    'tlsClientError',
+    (_, socket) => socket.destroy(),
+  )
+}

@@ -1,0 +1,36 @@
+import * as v from 'valibot'
+import { HEALTH_PATH } from '../../protocol/manifest.ts'
+import type { Store } from '../../store/store.ts'
+import { type Route, route } from './route.ts'
+
+export function upkeepRoutes({
+  agentId,
+  simulated,
+  store,
+}: {
+  agentId: string
+  simulated: boolean
+  store: Store
+}): Route[] {
+  return [
+    route({
+      method: 'GET',
+      path: HEALTH_PATH,
+      summary: 'Whether it is up; "degraded" while it cannot save',
+      access: 'public',
+      response: v.object({
+        status: v.picklist(['ok', 'degraded']),
+        agentId: v.string(),
+        simulated: v.boolean(),
+      }),
+      handle: () => ({ status: store.health.failing ? 'degraded' : 'ok', agentId, simulated }),
+    }),
+    route({
+      method: 'GET',
+      path: '/api/storage',
+      summary: 'Whether records are being saved, how many wait in memory and how many were lost',
+      access: 'owner',
+      handle: () => store.health,
+    }),
+  ]
+}

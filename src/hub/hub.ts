@@ -1,0 +1,43 @@
+import { createHash } from 'node:crypto'
+import type { Mesh } from '../mesh/mesh.ts'
+import type { AgentConfig } from '../profile/profile.ts'
+import { HEALTH_PATH, type Manifest, type Ping } from '../protocol/manifest.ts'
+import { VERSION } from '../runtime/package.ts'
+
+/** How a hub presents itself to the mesh. It takes no sentences, so it lists no capabilities. */
+export class Hub {
+  readonly id: string
+  readonly ping: Ping
+  readonly #mesh: Mesh
+  readonly #config: AgentConfig
+
+  constructor(mesh: Mesh, config: AgentConfig) {
+    this.id = mesh.credentials.id
+    this.#mesh = mesh
+    this.#config = config
+    const rev = createHash('sha256')
+      .update(JSON.stringify(this.manifest('http://hub')))
+      .digest('hex')
+      .slice(0, 12)
+    this.ping = { rev, load: 0 }
+  }
+
+  manifest(origin: string): Manifest {
+    const urls = ['http', 'https'].map(type => ({ type, url: `${type}://${new URL(origin).host}/api/hub` }))
+    return {
+      agentId: this.id,
+      version: VERSION,
+      displayName: this.#config.name,
+      description: this.#config.description,
+      endpoint: `${origin}/api/hub`,
+      health: origin + HEALTH_PATH,
+      transport: 'http',
+      protocol: 1,
+      fingerprint: this.#mesh.credentials.fingerprint,
+      transports: urls,
+      auth: { type: 'apikey', header: 'X-Api-Key' },
+      capabilities: [],
+      models: { primary: null, fallback: [] },
+    }
+  }
+}

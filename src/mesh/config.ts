@@ -1,0 +1,61 @@
+import * as v from 'valibot'
+import {
+  choice,
+  flag,
+  id,
+  integer,
+  list,
+  optional,
+  scalar,
+  secret,
+  section,
+  text,
+  url,
+} from '../profile/fields.ts'
+import type { Section } from '../profile/section.ts'
+import { HerculesError } from '../runtime/errors.ts'
+
+/** `shed.local`, `10.0.0.7:8421` or a full address. */
+const nodeAddress = scalar('an address', value => {
+  const full = value.includes('://') ? value : `http://${value}`
+  if (/^https?:\/\/[^@\s]+$/i.test(full) && URL.canParse(full)) return full
+  throw new HerculesError(
+    'BAD_URL',
+    'This is not an address. Write one such as http://shed.local:8421, with no password in it.',
+  )
+})
+
+const nats = section({
+  servers: list(url(['nats', 'tls'])),
+  token: optional(secret()),
+  user: optional(text()),
+  password: optional(secret()),
+  /** Starts every subject, so that meshes can share a server. */
+  prefix: optional(id(), 'hercules'),
+})
+
+const meshSchema = optional(
+  section({
+    mdns: optional(flag(), true),
+    peers: optional(v.pipe(list(nodeAddress), v.maxLength(100, 'List at most 100 peers. [TOO_MANY]')), []),
+    /** The owner's consent: which trusted peers may be sent a sentence. `all`, `none`, or ids. */
+    ask: optional(list(v.pipe(text({ maxLength: 64 }), v.toLowerCase())), ['all']),
+    /** Whether a sentence that nobody's skills understand may go to a peer's model. */
+    borrowModels: optional(flag(), false),
+    group: optional(id()),
+    /** How to reach a peer that offers more than one way. */
+    prefer: optional(choice(['https', 'grpc', 'nats']), 'https'),
+    grpc: optional(section({ port: integer({ min: 0, max: 65_535 }) })),
+    nats: optional(nats),
+  }),
+  {},
+)
+
+const hubSchema = optional(section({ url: optional(nodeAddress), apiKey: optional(secret()) }), {})
+
+export type MeshConfig = v.InferOutput<typeof meshSchema>
+export type NatsConfig = v.InferOutput<typeof nats>
+export type HubConfig = v.InferOutput<typeof hubSchema>
+
+export const meshSection: Section<MeshConfig> = { schema: meshSchema }
+export const hubSection: Section<HubConfig> = { schema: hubSchema }

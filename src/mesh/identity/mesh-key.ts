@@ -1,0 +1,47 @@
+import { createHmac, pbkdf2Sync, randomBytes, timingSafeEqual } from 'node:crypto'
+import { HerculesError } from '../../runtime/errors.ts'
+import type { Card } from './card.ts'
+
+const SHORTEST = 32
+const LONGEST = 1024
+/** Proofs are public, so each guess at the key is made to cost something. */
+const STRETCH_ROUNDS = 20_000
+
+type Member = Pick<Card, 'id' | 'role' | 'fingerprint'>
+
+export function newMeshKey(): string {
+  return randomBytes(24).toString('hex')
+}
+
+/** `name` says where the key came from. */
+export function checkMeshKey(key: string, name: string): string {
+  if (key.length >= SHORTEST && key.length <= LONGEST) return key
+  const fix = 'Make one with `openssl rand -hex 24`, and give every agent the same.'
+  throw new HerculesError(
+    'BAD_MESH_KEY',
+    `${name} has ${key.length} characters and needs ${SHORTEST} to ${LONGEST}. ${fix}`,
+  )
+}
+
+/** The secret that a mesh shares. It never travels: members show a proof that only a holder could have made. */
+export class MeshKey {
+  readonly #secret: Buffer
+  readonly #verdicts = new WeakMap<Card, boolean>()
+
+  constructor(key: string) {
+    this.#secret = pbkdf2Sync(key, 'hercules-edge mesh', STRETCH_ROUNDS, 32, 'sha256')
+  }
+
+  /** Useless to anyone who copies it, because it names a key pair that they do not have. */
+  proofFor({ id, role, fingerprint }: Member): string {
+    return createHmac('sha256', this.#secret).update(`member\n${role}\n${id}\n${fingerprint}`).digest('hex')
+  }
+
+  admits(card: Card): boolean {
+    const verdict =
+      this.#verdicts.get(card) ??
+      (card.proof !== undefined && timingSafeEqual(Buffer.from(card.proof), Buffer.from(this.proofFor(card))))
+    this.#verdicts.set(card, verdict)
+    return verdict
+  }
+}

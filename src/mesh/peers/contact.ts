@@ -1,0 +1,140 @@
+import { type Address, hostAndPort } from '../../protocol/address.ts'
+import { replySchema } from '../../protocol/envelope.ts'
+import { MAX_MANIFEST_BYTES } from '../../protocol/limits.ts'
+import {
+  INTENT_PATH,
+  type Manifest,
+  MANIFEST_PATH,
+  manifestSchema,
+  PING_PATH,
+  pingSchema,
+} from '../../protocol/manifest.ts'
+import { validate } from '../../protocol/validate.ts'
+import { type Cancel, type Clock, withTimeout } from '../../runtime/clock.ts'
+import { codeOf, messageOf } from '../../runtime/errors.ts'
+import type { Card } from '../identity/card.ts'
+import type { Credentials } from '../identity/credentials.ts'
+import type { Trust } from '../identity/trust.ts'
+import { type Link, noReply, type Send, type Source } from './link.ts'
+import { type SecureCall, SecureChannel } from './secure-channel.ts'
+
+const PROBE_TIMEOUT_MS = 5000
+const PROBE_EVERY_MS = 10_000
+const FIRST_RETRY_MS = 500
+/** With the times above, a peer that falls silent is offline within 30 s. */
+const MISSES_UNTIL_OFFLINE = 3
+
+export interface ContactOptions {
+  readonly credentials: Credentials
+  readonly trust: Trust
+  readonly clock: Clock
+  /** Where the other side can reach this one, so that knowing one address is enough for both. */
+  readonly ownPort: number
+  readonly onChange: (contact: Contact) => void
+}
+
+/** An address at which there may be an agent or a hub. It finds out who, and keeps watch on them. */
+export class Contact implements Link {
+  readonly transport = 'https'
+  readonly address: Address
+  readonly url: string
+  readonly sources = new Set<Source>()
+  card: Card | undefined
+  manifest: Manifest | undefined
+  online = false
+  load = 0
+  /** Probes that have failed in a row, and why the last did. */
+  misses = 0
+  problem: string | undefined
+  readonly #options: ContactOptions
+  readonly #channel: SecureChannel
+  #rev: string | undefined
+  #probing = false
+  #probeAgain = false
+  #cancelNext: Cancel = () => {}
+  #closed = false
+
+  constructor(address: Address, options: ContactOptions) {
+    this.address = address
+    this.url = `https://${hostAndPort(address)}`
+    this.#options = options
+    this.#channel = new SecureChannel(address, options.credentials)
+  }
+
+  readonly send: Send = async (envelope, signal) => {
+    const body = await this.call({ method: 'POST', path: INTENT_PATH, body: envelope, signal })
+    try {
+      return validate(replySchema, body)
+    } catch (error) {
+      throw noReply(`Its reply cannot be read: ${messageOf(error)}`)
+    }
+  }
+
+  /** Reaches only the key pair that was last seen here, and only while it is trusted. */
+  async call(request: Omit<SecureCall, 'accept'>): Promise<unknown> {
+    const expected = this.card
+    const accept = (card: Card): boolean =>
+      card.fingerprint === expected?.fingerprint &&
+      card.id === expected.id &&
+      this.#options.trust.trusts(card)
+    try {
+      return await this.#channel.call({ ...request, accept })
+    } catch (error) {
+      if (codeOf(error) === 'NOT_DELIVERED' || codeOf(error) === 'NO_REPLY') this.probe()
+      throw error
+    }
+  }
+
+  /** Looks now, rather than at the next turn. */
+  probe(): void {
+    this.#probeAgain = this.#probing
+    if (!this.#probing && !this.#closed) void this.#probe()
+  }
+
+  reconnect(): void {
+    this.#channel.reset()
+    this.probe()
+  }
+
+  close(): void {
+    this.#closed = true
+    this.#cancelNext()
+    this.#channel.reset()
+  }
+
+  async #probe(): Promise<void> {
+    const { clock, onChange } = this.#options
+    this.#probing = true
+    this.#cancelNext()
+    try {
+      await withTimeout(clock, PROBE_TIMEOUT_MS, signal => this.#look(signal))
+      Object.assign(this, { online: true, misses: 0, problem: undefined })
+    } catch (error) {
+      const refused = error instanceof Error && codeOf(error.cause) === 'ECONNREFUSED'
+      if (++this.misses >= MISSES_UNTIL_OFFLINE || refused) this.online = false
+      this.problem = messageOf(error)
+    }
+    this.#probing = false
+    if (this.#closed) return this.#channel.reset()
+    const wait =
+      this.misses === 0 ? PROBE_EVERY_MS : Math.min(FIRST_RETRY_MS * 2 ** (this.misses - 1), PROBE_EVERY_MS)
+    this.#cancelNext = clock.after(this.#probeAgain ? 0 : wait, () => this.probe())
+    onChange(this)
+  }
+
+  /** These two requests hold nothing of ours but a port, so anyone may get them. */
+  async #look(signal: AbortSignal): Promise<void> {
+    let card: Card | undefined
+    const accept = (shown: Card): boolean =>
+      (card ??= shown).instance === shown.instance && card.fingerprint === shown.fingerprint
+    const get = (path: string): Promise<unknown> =>
+      this.#channel.call({ method: 'GET', path, signal, accept, maxBytes: MAX_MANIFEST_BYTES })
+    const { rev, load } = validate(pingSchema, await get(`${PING_PATH}?port=${this.#options.ownPort}`))
+    const unchanged = rev === this.#rev && card?.fingerprint === this.card?.fingerprint
+    const manifest = unchanged ? this.manifest : validate(manifestSchema, await get(MANIFEST_PATH))
+    if (manifest?.agentId !== card?.id)
+      throw new Error('Its manifest names another agent than its certificate.')
+    Object.assign(this, { card, manifest, load })
+    this.#rev = rev
+  }
+}

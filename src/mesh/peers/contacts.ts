@@ -1,0 +1,83 @@
+import { type Address, hostAndPort } from '../../protocol/address.ts'
+import { Contact, type ContactOptions } from './contact.ts'
+import type { Source } from './link.ts'
+import type { PeerTable } from './peer-table.ts'
+
+const MAX_CONTACTS = 300
+/** An address that no source names any more is dropped once it has missed this many probes. */
+const MISSES_UNTIL_DROPPED = 4
+/** These only ever hint at an address, and never take the hint back. */
+const HINTS: readonly Source[] = ['inbound']
+
+/** The addresses that static config, mDNS and registries have named, each watched once however it was found. */
+export class Contacts {
+  readonly #options: ContactOptions
+  readonly #table: PeerTable
+  readonly #contacts = new Map<string, Contact>()
+  #closed = false
+
+  constructor(options: Omit<ContactOptions, 'onChange'>, table: PeerTable) {
+    this.#options = { ...options, onChange: contact => this.#changed(contact) }
+    this.#table = table
+    options.credentials.changes.subscribe(() => this.list().forEach(contact => contact.reconnect()))
+  }
+
+  list(): Contact[] {
+    return [...this.#contacts.values()]
+  }
+
+  /** Undefined when the table is full of peers that are trusted or configured. */
+  add(address: Address, source: Source): Contact | undefined {
+    const key = hostAndPort(address)
+    const known = this.#contacts.get(key)
+    if (this.#closed || (!known && !this.#makeRoom())) return undefined
+    const contact = known ?? new Contact(address, this.#options)
+    this.#contacts.set(key, contact)
+    contact.sources.add(source)
+    if (!contact.online) contact.probe()
+    return contact
+  }
+
+  /** The address stays for as long as it answers: multicast can fail where connections do not. */
+  withdraw(address: Address, source: Source): void {
+    const contact = this.#contacts.get(hostAndPort(address))
+    if (contact?.sources.delete(source)) contact.probe()
+  }
+
+  /** Makes `addresses` the whole list of one source. */
+  replace(addresses: readonly Address[], source: Source): void {
+    const wanted = new Set(addresses.map(hostAndPort))
+    for (const [key, { address }] of this.#contacts) if (!wanted.has(key)) this.withdraw(address, source)
+    for (const address of addresses) {
+      if (!this.#contacts.get(hostAndPort(address))?.sources.has(source)) this.add(address, source)
+    }
+  }
+
+  close(): void {
+    this.#closed = true
+    for (const contact of this.list()) this.#drop(contact)
+  }
+
+  #changed(contact: Contact): void {
+    const named = [...contact.sources].some(source => !HINTS.includes(source))
+    if (!named && contact.misses >= MISSES_UNTIL_DROPPED) this.#drop(contact)
+    else this.#table.update(contact)
+  }
+
+  /** Invented addresses can only push out each other. */
+  #makeRoom(): boolean {
+    if (this.#contacts.size < MAX_CONTACTS) return true
+    const expendable = this.list().find(
+      ({ card, sources }) =>
+        !sources.has('static') && !sources.has('remembered') && !(card && this.#options.trust.trusts(card)),
+    )
+    if (expendable) this.#drop(expendable)
+    return expendable !== undefined
+  }
+
+  #drop(contact: Contact): void {
+    contact.close()
+    this.#contacts.delete(hostAndPort(contact.address))
+    this.#table.remove(contact)
+  }
+}

@@ -1,0 +1,137 @@
+import { Agent } from 'node:http'
+import { connect as connectTcp, type Socket } from 'node:net'
+import { connect as connectTls, type TLSSocket } from 'node:tls'
+import { type Address, hostAndPort } from '../../protocol/address.ts'
+import { MAX_REPLY_BYTES } from '../../protocol/limits.ts'
+import { parseJson } from '../../protocol/validate.ts'
+import { codeOf, HerculesError, messageOf } from '../../runtime/errors.ts'
+import { httpRequest } from '../../runtime/http-client.ts'
+import { type Card, cardOn } from '../identity/card.ts'
+import type { Credentials } from '../identity/credentials.ts'
+import { noReply, notDelivered } from './link.ts'
+
+const CONNECT_TIMEOUT_MS = 5000
+/** Under the server's 72 s, so that a connection is never reused just as it is being closed. */
+const IDLE_MS = 60_000
+
+/** The command line shows no certificate. */
+type Shown = Pick<Credentials, 'privateKey' | 'certificate'> | undefined
+
+export interface SecureCall {
+  readonly method: string
+  readonly path: string
+  readonly body?: object | undefined
+  readonly headers?: Readonly<Record<string, string>>
+  readonly signal: AbortSignal
+  readonly maxBytes?: number
+  /** Sees who is at the other end before anything is sent. False sends nothing. */
+  readonly accept: (card: Card) => boolean
+}
+
+const transports = new WeakMap<Socket, Socket>()
+
+/** TLS with no authority and no dates: the caller judges the card. */
+export function connectSecurely(address: Address, shown: Shown): Promise<TLSSocket> {
+  return new Promise((resolve, reject) => {
+    const tcp = connectTcp({ ...address, noDelay: true })
+    const socket = connectTls({
+      socket: tcp,
+      key: shown?.privateKey,
+      cert: shown?.certificate,
+      rejectUnauthorized: false,
+      minVersion: 'TLSv1.3',
+    })
+    transports.set(socket, tcp)
+    const timer = setTimeout(
+      () => socket.destroy(new HerculesError('ETIMEDOUT', 'It did not answer.')),
+      CONNECT_TIMEOUT_MS,
+    ).unref()
+    socket.on('error', reject).once('close', () => clearTimeout(timer))
+    socket.once('secureConnect', () => {
+      clearTimeout(timer)
+      resolve(socket)
+    })
+  })
+}
+
+/** JSON over mutual TLS to one address, on connections that are kept open. */
+export class SecureChannel {
+  readonly #origin: string
+  readonly #agent = new Agent({ keepAlive: true, timeout: IDLE_MS })
+
+  constructor(address: Address, shown?: Shown) {
+    // The agent's connections are TLS already, so the client sees plain HTTP.
+    this.#origin = `http://${hostAndPort(address)}`
+    const createConnection = (_: unknown, done: (error: unknown, socket?: Socket) => void): void => {
+      connectSecurely(address, shown).then(socket => done(null, socket), done)
+    }
+    Object.assign(this.#agent, { createConnection })
+  }
+
+  /** Resolves to the body of a success, and fails as a link's `send` does. The cause has the system's code. */
+  async call({
+    method,
+    path,
+    body,
+    headers,
+    signal,
+    maxBytes = MAX_REPLY_BYTES,
+    accept,
+  }: SecureCall): Promise<unknown> {
+    let sentOn: Socket | undefined
+    // A plain close would leave the kernel resending a command for minutes, to arrive long after its deadline.
+    const discardUnsent = (): void => void (sentOn && transports.get(sentOn)?.resetAndDestroy())
+    signal.addEventListener('abort', discardUnsent)
+    try {
+      const exchange = httpRequest(this.#origin + path, {
+        method,
+        headers: { ...headers, ...(body && { 'content-type': 'application/json' }) },
+        body: body && JSON.stringify(body),
+        signal,
+        maxBytes,
+        agent: this.#agent,
+        beforeSending(socket) {
+          const card = cardOn(socket)
+          if (!card || !accept(card))
+            throw new HerculesError('WRONG_IDENTITY', 'Someone else answers at its address.')
+          sentOn = socket
+        },
+      })
+      const response = await untilAborted(exchange, signal).catch((error: unknown) => {
+        const why = signal.aborted ? 'It did not answer in time.' : messageOf(error) || (codeOf(error) ?? '')
+        throw Object.assign(sentOn ? noReply(why) : notDelivered(why), { cause: error })
+      })
+      return resultOf(response)
+    } finally {
+      signal.removeEventListener('abort', discardUnsent)
+    }
+  }
+
+  /** Drops the connections. The channel makes new ones when it is next used. */
+  reset(): void {
+    this.#agent.destroy()
+  }
+}
+
+/** A request that has no connection yet reports its abort only once the attempt to connect has ended. */
+function untilAborted<Result>(work: Promise<Result>, signal: AbortSignal): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal.reason)
+    signal.addEventListener('abort', abort)
+    void work.then(resolve, reject).then(() => signal.removeEventListener('abort', abort))
+  })
+}
+
+function resultOf({ status, body }: { status: number; body: string }): unknown {
+  let result: unknown
+  try {
+    result = parseJson(body)
+  } catch {
+    throw noReply(`It answered HTTP ${status} with something that is not JSON.`)
+  }
+  if (status < 300) return result
+  const { code, message } = (result as { error?: { code?: unknown; message?: unknown } } | null)?.error ?? {}
+  const why = typeof message === 'string' ? message.slice(0, 500) : `It answered HTTP ${status}.`
+  // After an error of its own, nobody knows how far the peer got.
+  throw status === 500 || typeof code !== 'string' ? noReply(why) : new HerculesError(code.slice(0, 40), why)
+}

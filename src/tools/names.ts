@@ -1,0 +1,15 @@
+/** What a profile's `access` section can grant. Apart from the tools, so that checking a profile loads none of them. */
+export const CAPABILITIES = [
+  'read_channel',
+  'read_output',
+  'get_status',
+  'set_output',
+  'channel_history',
+  'output_history',
+  'remember',
+  'recall',
+  'forget',
+  'list_alerts',
+  'acknowledge_alerts',
+  'ask_agent',
+]
