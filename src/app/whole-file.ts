@@ -34,7 +34,8 @@ export async function writeWholeFile<Result>(
   const target = realTarget(file)
   const draft = `${target}.${randomBytes(4).toString('hex')}.part`
   const discard = (): void => {
-    if (existsSync(draft)) rmSync(draft)
+    // SQLite leaves a journal beside a draft that it could not finish.
+    for (const path of [draft, `${draft}-journal`].filter(existsSync)) rmSync(path)
   }
   const onSignal = (signal: NodeJS.Signals): void => {
     discard()

@@ -10,7 +10,7 @@ t.test(
     const agent = await startAgent(t, 'greenhouse')
     const cwd = scratchFolder()
     writeFileSync(join(cwd, 'quiet.yaml'), 'extends: greenhouse\nmesh: { mdns: off }')
-  const cli = (...args) => runCli([...args, '--data', agent.folder], { cwd })
+    const cli = (...args) => runCli([...args, '--data', agent.folder], { cwd })
     const fingerprint = async ({ api }) => (await api('GET', '/agent.manifest.json')).body.fingerprint
     const before = await fingerprint(agent)
 

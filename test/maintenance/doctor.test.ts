@@ -47,6 +47,9 @@ t.test('a healthy machine passes, its sensors are really read, and nothing is mo
 
 t.test('a missing, stuck or warming sensor is told apart, and hides no other', async t => {
   const board = piWith()
+  board.attachSerial('/dev/serial0', {
+    receive: (_, reply) => reply(Buffer.from('ff8601f40000000085', 'hex')),
+  })
   board.attachChip(1, 0x5c, { write: () => new Promise(() => {}), read() {} })
   const devices = `
 devices:
@@ -54,14 +57,14 @@ devices:
   stuck: { driver: bh1750, address: 0x5c, every: 1s }
   light: { driver: bh1750 }
   dark: { driver: bh1750, bus: 3 }
-  cpu: { driver: system, channels: { temperature: off, memory: off, undervoltage: off }, path: /no/such }`
+  air: { driver: mh-z19 }`
   const lines = (await doctor(devices, { board })).sensors.split('\n')
   t.match(lines, [
     /^failed: probe: .*w1-gpio/,
     /^failed: stuck: .*Check its wiring/,
     /^ok: light: 500 lx/,
     /^failed: dark: .*did not answer/,
-    /^warning: cpu.disk: .*Check "path"/,
+    /^warning: air: .*warm/,
   ])
 })
 

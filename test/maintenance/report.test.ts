@@ -91,7 +91,7 @@ t.test('a report that cannot be made says why, and leaves the file that was ther
   damage(rig.folder)
   await t.rejects(failing(), { code: 'DATA_DAMAGED' })
   const fillDisk = async draft => {
-    writeFileSync(draft, 'half')
+    for (const path of [draft, `${draft}-journal`]) writeFileSync(path, 'half')
     throw Object.assign(new Error('ENOSPC: no space left on device, write'), { code: 'ENOSPC' })
   }
   await t.rejects(writeWholeFile(out, 0o666, fillDisk), { message: /january.csv .*Free some space/ })

@@ -24,9 +24,9 @@ export async function startShed(t, options = {}, profile = SHED) {
 
 /** A digest of each file by its path, but for those that merely opening the folder makes. */
 export function snapshot(folder) {
-  const paths = readdirSync(folder, { recursive: true })
-    .filter(path => statSync(join(folder, path)).isFile() && !/^lock$|-(shm|wal)$/.test(path))
-    .sort()
+  const paths = readdirSync(folder, { recursive: true }).filter(
+    path => statSync(join(folder, path)).isFile() && !/^lock$|-(shm|wal)$/.test(path),
+  )
   const digest = path =>
     createHash('sha256')
       .update(readFileSync(join(folder, path)))

@@ -48,6 +48,7 @@ export async function restore(options: RestoreOptions): Promise<Restored> {
   prepareFolder(folder)
   const unlock = lockFolder(folder)
   try {
+    giveToOwnerOf(folder, [join(folder, LOCK_FILE)])
     finishRestore(folder, clock.now())
     const about = await writeDraft(startDraft(folder), options).catch((error: unknown) => {
       finishRestore(folder, clock.now())
@@ -77,9 +78,10 @@ async function writeDraft(draft: string, options: RestoreOptions): Promise<Omit<
   const isAgent = await readDatabase(draft, (_, db) => servicesIn(db).has(outputsSchema.service))
   if (isAgent) await resumeLog(storage)
 
-  const written = readdirSync(draft, { recursive: true, encoding: 'utf8' }).map(path => join(draft, path))
-  giveToOwnerOf(folder, [...written, draft, dirname(draft), join(folder, LOCK_FILE)])
-  for (const path of [...written, draft]) syncPath(path)
+  const work = dirname(draft)
+  const written = readdirSync(work, { recursive: true, encoding: 'utf8' }).map(path => join(work, path))
+  giveToOwnerOf(folder, [...written, work])
+  written.forEach(syncPath)
   return { ...about, role: isAgent ? 'agent' : 'hub' }
 }
 

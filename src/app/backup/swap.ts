@@ -16,7 +16,7 @@ function stage(folder: string, name: 'draft' | 'ready' | 'incoming' | 'old'): st
 /** An empty folder for the new files. Until `commitDraft`, it counts for nothing. */
 export function startDraft(folder: string): string {
   const draft = stage(folder, 'draft')
-  mkdirSync(draft, { recursive: true, mode: 0o700 })
+  for (const path of [draft, stage(folder, 'old')]) mkdirSync(path, { recursive: true, mode: 0o700 })
   return draft
 }
 
@@ -51,7 +51,6 @@ function advance(folder: string, from: string, to: string): void {
 }
 
 function moveEntries(from: string, to: string): void {
-  mkdirSync(to, { recursive: true, mode: 0o700 })
   for (const name of readdirSync(from)) if (!staysInPlace(name)) renameSync(join(from, name), join(to, name))
   syncPath(to)
   syncPath(from)

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import type { Host } from '../../board/linux/host.ts'
 import { providersFrom } from '../../llm/config.ts'
 import { probeProviders } from '../../llm/probe.ts'
@@ -12,7 +13,7 @@ import { type Loaded, loadAgentProfile, type Profile } from '../profile.ts'
 import { isInUse } from '../stored-data.ts'
 import { checkBuses } from './buses.ts'
 import { attempt, failed, type Finding, type Look, ok, skipped } from './finding.ts'
-import { checkDisk, checkPermissions, type FreeSpace, freeSpace } from './folder.ts'
+import { checkDisk, checkPermissions, forbiddenIn, type FreeSpace, freeSpace } from './folder.ts'
 import { checkClock, checkPower } from './machine.ts'
 import { checkMulticast, type Survey, survey } from './multicast.ts'
 import { checkHub, checkPeers } from './nodes.ts'
@@ -110,6 +111,9 @@ function profileChecks(patient: Patient): Record<string, Look> {
       hardware.world ? skipped('The board is simulated.') : checkBuses(loaded, hardware.board, machine),
     sensors() {
       if (sensors.length === 0) return skipped('The profile has no sensors.')
+      if (existsSync(folder) && forbiddenIn(folder).length > 0) {
+        return skipped('Without the permissions above, there is no telling whether an agent is using them.')
+      }
       return isInUse(folder)
         ? recallSensors(sensors, folder, clock)
         : readSensors(loaded, hardware, folder, clock)

@@ -15,7 +15,7 @@ import { readIfThere } from '../../runtime/files.ts'
 import { DATABASE_NAME } from '../../store/database-file.ts'
 import { KEPT_PREFIX, RESTORING_FOLDER } from '../backup/contents.ts'
 import { IDENTITY_FILE, loadIdentity, OWNER_KEY_FILE } from '../data-folder.ts'
-import { checkIntegrity, readDatabase } from '../stored-data.ts'
+import { checkIntegrity, LOCK_FILE, readDatabase } from '../stored-data.ts'
 import { attempt, failed, type Finding, ok, skipped, warning } from './finding.ts'
 
 const MEGABYTE = 1e6
@@ -28,17 +28,23 @@ export const freeSpace: FreeSpace = folder => {
   return bavail * bsize
 }
 
+/** What the agent must write and this user may not. */
+export function forbiddenIn(folder: string): string[] {
+  const own = [OWNER_KEY_FILE, IDENTITY_FILE, DATABASE_NAME, LOCK_FILE].map(name => join(folder, name))
+  return [nearestExisting(folder), ...own.filter(existsSync)].filter(isForbidden)
+}
+
 export function checkPermissions(folder: string): Finding[] {
-  const base = nearestExisting(folder)
-  const secrets = [OWNER_KEY_FILE, IDENTITY_FILE].map(name => join(folder, name)).filter(existsSync)
-  const own = [...secrets, join(folder, DATABASE_NAME)].filter(existsSync)
-  const forbidden = [base, ...own].filter(isForbidden)
+  const forbidden = forbiddenIn(folder)
   if (forbidden.length > 0) {
     const fix = `Run doctor as the user that runs the agent. If this is that user, run "sudo chown -R USER ${folder}".`
     return [failed(`This user may not write ${forbidden.join(', ')}. ${fix}`)]
   }
   const open = (path: string): boolean => (statSync(path).mode & 0o077) !== 0
-  const exposed = secrets.filter(path => open(path) && open(folder))
+  const exposed = (existsSync(folder) && open(folder) ? readdirSync(folder) : [])
+    .filter(name => name === IDENTITY_FILE || name.endsWith('.key'))
+    .map(name => join(folder, name))
+    .filter(open)
   if (exposed.length === 0) return [ok(`This user can keep data in ${folder}.`)]
   return exposed.map(path => warning(`Other users can read ${path}. Run "chmod 600 ${path}".`))
 }
@@ -46,6 +52,8 @@ export function checkPermissions(folder: string): Finding[] {
 export function checkDisk(folder: string, free: FreeSpace): Promise<Finding[]> {
   const space = (): Finding => checkSpace(free(nearestExisting(folder)) / MEGABYTE)
   if (!existsSync(folder)) return attempt(space, () => skipped(`No agent has used ${folder} yet.`))
+  if (forbiddenIn(folder).length > 0)
+    return attempt(space, () => skipped('The rest needs the permissions above.'))
   return attempt(
     space,
     () => checkWrite(folder),
@@ -69,7 +77,6 @@ function checkWrite(folder: string): Finding {
     writeFileSync(probe, Buffer.alloc(4096), { flush: true })
     return ok('A test file was written and removed.')
   } catch (error) {
-    if (codeOf(error) === 'EACCES') return skipped('No test file was written: this user may not.')
     const fix = 'If there is free space, the card may be failing: back up now, and replace it.'
     return failed(`Nothing can be written in ${folder} (${codeOf(error)}). ${fix}`)
   } finally {
