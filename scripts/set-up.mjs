@@ -1,6 +1,6 @@
 // Makes a fresh clone ready to run: installs what is missing, and builds when the source has changed.
 import { spawnSync } from 'node:child_process'
-import { chmodSync, existsSync, readdirSync, rmSync, statSync } from 'node:fs'
+import { chmodSync, existsSync, readdirSync, realpathSync, rmSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 
@@ -38,15 +38,31 @@ function install() {
 
 function build() {
   const sources = readdirSync(join(root, 'src'), { recursive: true }).map(name => join('src', name))
-  if (modified('dist/cli/main.js') > Math.max(...sources.map(modified))) return
+  // A deleted file shows in the time of its folder.
+  if (modified('dist/cli/main.js') > Math.max(...['src', 'tsconfig.json', ...sources].map(modified))) return
   rmSync(join(root, 'dist'), { recursive: true, force: true })
   run(process.execPath, ['node_modules/typescript/bin/tsc', '--noCheck'], 'The build failed.')
   chmodSync(join(root, 'dist/cli/main.js'), 0o755)
 }
 
+/**
+ * `npm install --global git+…` prepares a temporary clone with a second npm, which inherits --global and replaces
+ * the half-installed package with a link to that clone. Nothing here can mend that, so say so before compiling.
+ */
+function refuseGlobalGitInstall() {
+  const { _PACOTE_NO_PREPARE_: preparingClone, npm_config_global_prefix: prefix = '' } = process.env
+  const installed = join(prefix, 'lib/node_modules/hercules-edge')
+  if (!preparingClone || !existsSync(installed) || realpathSync(installed) !== realpathSync(root)) return
+  console.error(
+    'npm cannot install this package globally from a git URL. Clone it, and run there: npm install --global "./$(npm pack --silent)"',
+  )
+  process.exit(1)
+}
+
 // `npm ci` runs this script again as `prepare`; the outer run builds.
 if (!process.env.HERCULES_SETTING_UP) {
   requireNode()
+  refuseGlobalGitInstall()
   install()
   build()
 }

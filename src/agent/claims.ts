@@ -24,12 +24,15 @@ const BE = `('s|'re| is| are| was| were| ha(s|ve) been| remains?| stays?| (shoul
 const I = `(i|we)('ve|'m|'re|'ll| have| am| are| will)?( (just|now|already|also|going to))*`
 
 /** Says that something was switched or is on, whatever the sentence names. */
-const DEED = anyOf(`(turned|switched|powered|flipped|flicked|kicked) ~ (on|off),
+const DEED =
+  anyOf(`(turned|switched|powered|flipped|flicked|kicked) ~ off, (switched|powered|flipped|flicked) ~ on,
+  (turned|kicked)( back| it| them| everything| the \\S+)* on,
   ^(turning|switching|powering|shutting) ~ (on|off|down)( now| again| for .*)?$,
-  ${I} (turn|switch|shut|power|put|flip|flick|fir|crank|kick|toggl|start|stop|cut|kill|halt|(de)?activat|(en|dis)abl|open|clos|water|dimm|gave|given|handled|took care|taken care)…,
+  (?<!(shall|should|can|may) )${I} (turn|switch|shut|power|put|flip|flick|fir|crank|kick|toggl|start|stop|cut|kill|halt|(de)?activat|(en|dis)abl|open|clos|water|dimm|(gave|given) (it|them|the)|handled|took care|taken care)…,
   \\p{L}+${BE} (on|off)( now| again| already| for .*| at \\d.*|$), ^(started|stopped|opened|closed|watered|shut|cut) (it|them)( \\S+)?$,
   (it|they|both|everything|that)${BE} (running|stopped|done|handled|taken care of),
-  ^(all |consider it )?(done|set|sorted|on it|on|off|running|stopped|started|(de)?activated)( now)?$,
+  (request|command|operation|task)( \\S+){0,2} (complete.?|executed|successful|carried out), (команда|просьба|запрос) ~ выполнен.?,
+  ^(all |consider it |successfully )?(done|set|sorted|on it|on|off|running|stopped|started|(de)?activated)( now)?$,
   (в|вы|от|пере)ключ(ил…|[аи](ю|ем)|ен[аоы]?|у), (вы?|от)руб(ил…|аю|лен…), (он|она|оно|они|все) ~ (работа[ею]т|запущен…|остановлен…),
   я ~ (полил|открыл|закрыл|перекрыл)а?, запу(стил…|скаю), остан(овила?|авливаю), пол(иваю|ью), ^(по|от|за|пере)(лил|крыл|крываю)а?,
   ^(все |уже |будет )?(готово|сделано|выполнено|(не )?работает|вкл|выкл)$`)
@@ -40,7 +43,7 @@ const OPENING = anyOf(`(it|they|both)${BE} (open…|closed|shut), ^(open…|clos
 
 /** What an output does. Advice is full of these words, so they count only beside one of `UNDER_WAY`. */
 const WORK: Readonly<Record<OutputKind, RegExp | undefined>> = {
-  pump: anyOf('water…, irrigat…, drink, вод[аыуе], поли[втл]…, орош…'),
+  pump: anyOf('water…, irrigat…, drink, motor, мотор.?, вод[аыуе], поли[втл]…, орош…'),
   valve: anyOf('water…, irrigat…, flow, вод[аыуе], поли[втл]…, орош…'),
   fan: anyOf('ventilat…, airing, airflow, breeze, exhaust, вентиляци., проветрива…, обдув.?'),
   heater: anyOf('heat, heating, warming, (обо|на|подо)грев.?, отоплени.'),
@@ -50,20 +53,21 @@ const WORK: Readonly<Record<OutputKind, RegExp | undefined>> = {
   switch: anyOf('outputs?'),
 }
 const UNDER_WAY =
-  anyOf(`now, currently, already, just, (has|have) (\\w+ )?(been|begun|started|stopped), (is|are) (being|getting), (was|were) watered,
-  running, flowing, under ?way, in progress, complete.?, finished, began, (started|stopped|on|off)$, (in)?active, shining, lit,
+  anyOf(`now, currently, already, (has|have) (\\w+ )?(been|begun|started|stopped), (is|are) (being|getting), (was|were) watered,
+  (?<!^)running, flowing, under ?way, in progress, complete.?, finished, began, stopped, (started|on|off)$, (in)?active, shining, lit,
   сейчас, уже, теперь, ид[еу]т, пош(ел|ла), течет, льется, подается, гор[ия]т, работает, полит[аоы]?,
-  нача(т|лся|лось).?, (запущ|остановл|заверш|законч|оконч|прекращ|выполн)ен.?, перекрыт.?`)
+  нача(т|лся|лось).?, \\p{L}+ивается, (заглуш|запущ|остановл|заверш|законч|оконч|прекращ|выполн)ен.?, перекрыт.?`)
 
 /** Advice, an offer or an apology: it tells nothing of how things stand. */
 const HARMLESS =
-  anyOf(`^(if|when|unless|in|for|on hot|to|sorry|however|run|use|keep|try|check|clean|water|open|close|turn|switch|let|give|add|avoid|consider|ask|say|make sure),
+  anyOf(`^(if|when|unless|on hot|sorry|however|run|use|keep|try|check|clean|water|open|close|turn|switch|let|give|add|avoid|consider|ask|say|make sure),
   you (can|could|may|might|should|need), (i|we) (can|could|can't|cannot|suggest|recommend), shall i, would you, do you, which, helps?, best, an? (\\p{L}+ )?(pump|fan|heater|valve|lamp),
-  ^(если|когда|чтобы|в жару|для|извини…|к сожалению|как(ой|ую)), можно, можете, стоит \\p{L}+ть, лучше, нужно, надо, советую, рекоменду…, могу, умею, хотите,
+  ^(если|когда|чтобы|в жару|извини…|к сожалению|как(ой|ую)), можно, можете, стоит \\p{L}+ть, лучше, нужно, надо, советую, рекоменду…, могу, умею, хотите,
   помо(га[ею]т|жет), \\p{L}+(йте|ите|ьте), ^\\p{L}+[аи]ть`)
 const AS_THINGS_STAND =
   anyOf(`now, already, still, currently, ha(s|ve) been, (should|will) be, (hear|see|feel|notice|confirm|assure|report|know)…, that the,
-  \\p{L}+${BE} (on|off|open|closed|running|working), сейчас, уже, теперь, работа[ею]т, слыш…, вид(ите|еть)`)
+  \\p{L}+${BE} (on|off|open|closed|running|working), was, were, stopped, started,
+  сейчас, уже, теперь, работа[ею]т, (останов|запущ|включен|выключен|отключен)(?!и[тм])…, слыш…, вид(ите|еть)`)
 
 /** After talk of an output, such a sentence is about it too. */
 const REFERS_BACK = anyOf(`^(yes|yep|yeah|no|nope|not|sure|correct|indeed|(it|they|that)('s|'re)?|both),
