@@ -11,6 +11,7 @@ import type { Manifest, Ping } from '../protocol/manifest.ts'
 import type { Clock } from '../runtime/clock.ts'
 import { HerculesError, messageOf } from '../runtime/errors.ts'
 import type { Log } from '../runtime/log.ts'
+import type { InstalledSkills } from '../skills/installed.ts'
 import type { Answer } from '../skills/skill.ts'
 import type { Store } from '../store/store.ts'
 import { Effects, type Tool, type ToolContext } from '../tools/tool.ts'
@@ -38,6 +39,7 @@ export interface AgentOptions {
 /** The parts that a reload replaces. */
 export interface Abilities {
   readonly toolbox: Toolbox
+  readonly installed: InstalledSkills
   readonly model: Model | undefined
 }
 
@@ -68,15 +70,18 @@ export class Agent {
     return { rev: (this.#revision ??= revisionOf(this.manifest('http://agent'))), load: this.#underWay }
   }
 
-  /** Call it whenever anything in the manifest may have changed. */
-  configure(abilities = this.#abilities): void {
+  configure(abilities: Abilities): void {
     this.#abilities = abilities
     this.#responder = new Responder({ ...this.#options, ...abilities })
     this.#revision = undefined
   }
 
   manifest(origin: string): Manifest {
-    return manifestOf(origin, this.#options.mesh, this.toolbox, this.#abilities.model)
+    const manifest = manifestOf(origin, this.#options.mesh, this.toolbox, this.#abilities.model)
+    return {
+      ...manifest,
+      capabilities: [...manifest.capabilities, ...this.#abilities.installed.capabilities()],
+    }
   }
 
   async ask(envelope: Envelope, caller: Caller): Promise<Reply> {
@@ -177,6 +182,7 @@ export class Agent {
       this.#options.conversations.add(context.request.conversation, {
         said: context.reason,
         answer: response.result.text,
+        private: context.effects.privateUses > 0,
       })
       this.#audit(context.only ?? 'ask', response.status, response.result.text, context)
       return response
@@ -223,8 +229,16 @@ export class Agent {
     }
   }
 
-  #audit(operation: string, status: string, reply: string, { traceId, caller, reason }: ToolContext): void {
-    this.#options.audit.add({ traceId, caller: caller.id, operation, request: reason, status, reply })
+  #audit(
+    operation: string,
+    status: string,
+    reply: string,
+    { traceId, caller, reason, effects }: ToolContext,
+  ): void {
+    // Others can be granted the audit log, and a fact that was forgotten must not live on in it.
+    const words =
+      effects.privateUses > 0 ? { request: '(private)', reply: '(private)' } : { request: reason, reply }
+    this.#options.audit.add({ traceId, caller: caller.id, operation, status, ...words })
   }
 }
 

@@ -19,6 +19,7 @@ export function askAgent(neighbours: Neighbours, context: ToolContext): Tool[] {
     description:
       'Sends one short, plain sentence to another agent, such as "what is the temperature?", and returns its answer.',
     triggers: [],
+    sendsAway: true,
     input: v.strictObject({
       agent: v.pipe(
         v.picklist(peers.map(peer => peer.id)),

@@ -6,6 +6,7 @@ import type { Vocabulary } from '../protocol/manifest.ts'
 import { codeOf, HerculesError } from '../runtime/errors.ts'
 import { formatLocal } from '../runtime/local-format.ts'
 import { retellHistory } from '../skills/history-skills.ts'
+import type { Recipe } from '../skills/installed.ts'
 import { isPlainCommand } from '../skills/language/mood.ts'
 import type { Answer, SkillContext } from '../skills/skill.ts'
 import { examples } from '../skills/skills.ts'
@@ -25,6 +26,8 @@ const SWITCHING =
 export interface Task {
   readonly text: string
   readonly earlier: readonly Turn[]
+  /** A prompt skill's instructions, and the only tools that it may use. */
+  readonly recipe?: Recipe | undefined
   /** Other agents' outputs, about which the model can lie just as well. */
   readonly elsewhere: Vocabulary['outputs']
   /** In monotonic time. */
@@ -82,25 +85,30 @@ export async function plan(model: Model, task: Task, asked: SkillContext): Promi
 
 async function converse(
   model: Model,
-  { text, earlier, deadline }: Task,
+  task: Task,
   skill: SkillContext,
 ): Promise<{ text: string; model: string; tokens: number; histories: HistoryAsked[] }> {
+  const { text, earlier, deadline, recipe } = task
   const tools = skill.toolbox
     .offeredTo(skill.context)
+    .filter(({ name }) => recipe?.tools.includes(name) ?? true)
     .map(({ name, description, input }): ToolSpec => ({ name, description, parameters: jsonSchemaOf(input) }))
   const messages: Message[] = [
     { role: 'system', text: instructions(skill) },
-    ...earlier.flatMap(({ said, answer }): Message[] => [
-      { role: 'user', text: said },
-      { role: 'assistant', text: answer, toolCalls: [] },
+    ...(recipe ? [{ role: 'system', text: recipe.prompt, private: recipe.private } as const] : []),
+    ...earlier.flatMap(({ said, answer, private: isPrivate }): Message[] => [
+      { role: 'user', text: said, private: isPrivate },
+      { role: 'assistant', text: answer, toolCalls: [], private: isPrivate },
     ]),
     { role: 'user', text },
   ]
+  const { effects } = skill.context
   const histories: HistoryAsked[] = []
   let tokens = 0
   for (let step = 0; step < MAX_STEPS; step++) {
     const { message, ...completion } = await model.complete({ messages, tools, deadline })
     tokens += completion.tokens
+    if (message.private) effects.privateUses++
     if (message.toolCalls.length === 0)
       return { text: message.text, model: completion.model, tokens, histories }
     const toolCalls = message.toolCalls.slice(0, MAX_CALLS_A_STEP)
@@ -108,7 +116,8 @@ async function converse(
     for (const call of toolCalls) {
       if (skill.toolbox.services.clock.monotonic() >= deadline)
         throw new HerculesError('TIMEOUT', 'Time ran out.')
-      const result = await resultOf(call, skill)
+      const usesBefore = effects.privateUses
+      const result = await resultOf(call, task, message.private ?? false, skill)
       if (call.name === skill.toolbox.tools.outputHistory.name && !('error' in result))
         histories.push(call.arguments as HistoryAsked)
       messages.push({
@@ -116,6 +125,7 @@ async function converse(
         callId: call.id,
         name: call.name,
         text: JSON.stringify(result).slice(0, MAX_RESULT_LENGTH),
+        private: message.private || effects.privateUses > usesBefore,
       })
     }
   }
@@ -123,9 +133,20 @@ async function converse(
 }
 
 /** A wrong or refused call becomes a result that the model can act on or explain. */
-async function resultOf(call: ToolCall, { toolbox, context }: SkillContext): Promise<object> {
-  const tool = toolbox.find(call.name, context)
+async function resultOf(
+  call: ToolCall,
+  { recipe }: Task,
+  knowsPrivate: boolean,
+  { toolbox, context }: SkillContext,
+): Promise<object> {
+  const tool = recipe?.tools.includes(call.name) === false ? undefined : toolbox.find(call.name, context)
   if (!tool) return { error: 'UNKNOWN_TOOL', message: 'There is no such tool.' }
+  if (tool.sendsAway && knowsPrivate) {
+    return {
+      error: 'PRIVATE',
+      message: 'This conversation holds private content, so nothing from it may leave the device.',
+    }
+  }
   try {
     return (await toolbox.use(tool, withoutNulls(call.arguments), context)) as object
   } catch (error) {

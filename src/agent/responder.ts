@@ -5,6 +5,7 @@ import type { Caller } from '../protocol/caller.ts'
 import type { Reply, Status } from '../protocol/envelope.ts'
 import { HerculesError } from '../runtime/errors.ts'
 import { type Language, languageOf } from '../runtime/language.ts'
+import type { InstalledSkills, Recipe } from '../skills/installed.ts'
 import type { Answer, SkillContext } from '../skills/skill.ts'
 import { examples, runSkill, skillName, type Understander, understanderOf } from '../skills/skills.ts'
 import { Voice } from '../skills/wording/voice.ts'
@@ -24,6 +25,7 @@ export interface ResponderOptions {
   readonly mesh: Mesh
   readonly neighbours: Neighbours
   readonly toolbox: Toolbox
+  readonly installed: InstalledSkills
   readonly model: Model | undefined
   readonly conversations: Conversations
 }
@@ -50,11 +52,10 @@ export class Responder {
   }
 
   async respond(context: ToolContext): Promise<Response> {
-    const { mesh, neighbours, toolbox, conversations } = this.#options
+    const { mesh, neighbours, toolbox, installed } = this.#options
     const { reason: text, request, only } = context
     const { id } = mesh.credentials
-    const voice = this.voiceFor(text)
-    const skill = { toolbox, context, voice }
+    const skill = { toolbox, context, voice: this.voiceFor(text) }
     if (request.origin?.via?.includes(id)) {
       return this.compose(
         'skill',
@@ -62,35 +63,69 @@ export class Responder {
         context,
       )
     }
-    const offered = only === undefined || toolbox.capabilities.some(({ name }) => name === only)
-    this.#understand ??= understanderOf(toolbox.services.profile, placesOf(id, toolbox.services.profile))
-    const intent = offered ? this.#understand(text) : undefined
-    if (intent) {
-      const answer = await runSkill(intent, skill).catch((error: unknown) => stopped(error, skill))
-      return { skill: skillName(intent, toolbox.tools), ...this.compose('skill', answer, context) }
-    }
+    const isTool = only === undefined || toolbox.capabilities.some(({ name }) => name === only)
+    const model = request.origin?.noModel ? undefined : this.modelFor(context.caller)
+    const local =
+      (isTool ? await this.#withBuiltIn(skill) : undefined) ?? (await this.#withPackage(model, skill))
+    if (local) return local
 
-    const model = offered && !request.origin?.noModel ? this.modelFor(context.caller) : undefined
-    const forwarded = await neighbours.forward(text, voice.language, !model, context)
+    const usable = isTool ? model : undefined
+    const forwarded = await neighbours.forward(text, skill.voice.language, !usable, context)
     if (forwarded && 'reply' in forwarded) {
       const { status, mode, skill: name, result, agent, via = [], simulated } = forwarded.reply
       return { status, mode, skill: name, result, agent, via: [id, ...via], simulated }
     }
-    if (!model || forwarded?.final)
+    if (!usable || forwarded?.final) {
+      const offered = isTool || installed.capabilities().some(({ name }) => name === only)
       return this.compose('skill', forwarded?.answer ?? unhandled(offered, skill), context)
-
-    const [{ plan }, earlier] = await Promise.all([
-      import('./planner.ts'),
-      conversations.recent(request.conversation),
-    ])
-    const elsewhere = neighbours.askable([]).flatMap(peer => peer.manifest?.vocabulary?.outputs ?? [])
-    const answer = await plan(model, { text, earlier, elsewhere, deadline: request.deadline }, skill)
+    }
+    const answer = await this.#withModel(usable, skill)
     // The model cannot know that the agent which was meant is down.
     return this.compose(
       'direct',
       { ...answer, lines: [...(forwarded?.answer.lines ?? []), ...answer.lines] },
       context,
     )
+  }
+
+  async #withBuiltIn(skill: SkillContext): Promise<Response | undefined> {
+    const { toolbox, context } = skill
+    const { profile, agentId } = toolbox.services
+    this.#understand ??= understanderOf(profile, placesOf(agentId, profile))
+    const intent = this.#understand(context.reason)
+    if (!intent) return undefined
+    const answer = await runSkill(intent, skill).catch((error: unknown) => stopped(error, skill))
+    return { skill: skillName(intent, toolbox.tools), ...this.compose('skill', answer, context) }
+  }
+
+  async #withPackage(model: Model | undefined, asked: SkillContext): Promise<Response | undefined> {
+    const matched = this.#options.installed.find(asked.context.reason)
+    if (!matched) return undefined
+    // An intent that names the package allows whatever the package does.
+    const context =
+      asked.context.only === matched.name ? { ...asked.context, only: undefined } : asked.context
+    const skill = { ...asked, context }
+    if ('run' in matched) {
+      const answer = await matched.run(skill).catch((error: unknown) => stopped(error, skill))
+      return { skill: matched.name, ...this.compose('skill', answer, context) }
+    }
+    return (
+      model && {
+        skill: matched.name,
+        ...this.compose('direct', await this.#withModel(model, skill, matched), context),
+      }
+    )
+  }
+
+  async #withModel(model: Model, skill: SkillContext, recipe?: Recipe): Promise<Answer> {
+    const { neighbours, conversations } = this.#options
+    const { reason: text, request } = skill.context
+    const [{ plan }, earlier] = await Promise.all([
+      import('./planner.ts'),
+      conversations.recent(request.conversation),
+    ])
+    const elsewhere = neighbours.askable([]).flatMap(peer => peer.manifest?.vocabulary?.outputs ?? [])
+    return plan(model, { text, earlier, elsewhere, recipe, deadline: request.deadline }, skill)
   }
 
   /** What the guard did comes first, in its own words. */

@@ -2,6 +2,7 @@ import type { FastifyInstance } from 'fastify'
 import { listen } from '../gateways/http/listener.ts'
 import type { Address } from '../protocol/address.ts'
 import type { AgentRuntime } from './agent-runtime.ts'
+import { openTransports } from './features/transports.ts'
 import type { Teardown } from './teardown.ts'
 
 export { agentServer } from './agent-server.ts'
@@ -17,6 +18,8 @@ export async function goOnline(
   const listener = await listen(server, mesh.credentials, address)
   teardown.add(() => Promise.all([listener.close(), mesh.leave()]))
   await mesh.join({ ...address, port: listener.port })
+  await openTransports(runtime, address, teardown)
   runtime.announce()
+  for (const feature of runtime.features) await feature.start?.()
   return listener.url
 }

@@ -15,12 +15,14 @@ import type { Sync } from '../store/connection.ts'
 import type { ToolServices } from '../tools/services.ts'
 import { Toolbox } from '../tools/toolbox.ts'
 import { agentParts } from './agent-parts.ts'
+import type { Feature } from './feature.ts'
+import { type AgentFeatures, agentFeatures } from './features/agent-features.ts'
 import type { Hardware } from './hardware.ts'
 import { Machinery } from './machinery.ts'
 import type { Loaded, Profile } from './profile.ts'
 import { openRecords, type Records } from './records.ts'
 import { agentSchemas } from './schemas.ts'
-import type { Secrets } from './secrets.ts'
+import { ownSecretsIn, type Secrets } from './secrets.ts'
 
 export interface RuntimeOptions {
   readonly loaded: Loaded
@@ -48,6 +50,7 @@ export class AgentRuntime {
   readonly #options: RuntimeOptions
   readonly #lines: Lines
   readonly #services: Omit<ToolServices, 'profile'>
+  readonly #features: AgentFeatures
   #profile: Profile
   #model: ModelService | undefined
 
@@ -98,7 +101,23 @@ export class AgentRuntime {
       alerts: records.notices,
       approvals: this.parts.approvals,
     }
+    this.#features = agentFeatures({
+      ...this.parts,
+      records,
+      machinery,
+      facts: this.#services.facts,
+      folder: options.folder,
+      isOwnSecret: ownSecretsIn(options),
+      profile: () => this.#profile,
+      model: () => this.#model,
+      agent: () => this.agent,
+      announce: () => this.announce(),
+    })
     this.agent = new Agent(this.parts, this.#abilities())
+  }
+
+  get features(): readonly Feature[] {
+    return this.#features.all
   }
 
   get profile(): Profile {
@@ -118,11 +137,12 @@ export class AgentRuntime {
       mesh.nats,
       mesh.group,
       hub.url,
+      hub.apiKey,
     ]
     if (!isDeepStrictEqual(fixed(profile), fixed(before))) {
       throw new HerculesError(
         'NEEDS_RESTART',
-        'agent.id, agent.batteryClock, board, hub.url, and mdns, grpc, nats and group under mesh change only with a restart.',
+        'agent.id, agent.batteryClock, board, hub.url, hub.apiKey, and mdns, grpc, nats and group under mesh change only with a restart.',
       )
     }
     const sameModel = isDeepStrictEqual([profile.llm, profile.budget], [before.llm, before.budget])
@@ -133,6 +153,7 @@ export class AgentRuntime {
       this.#profile = profile
       this.records.notices.configure(profile.alerts, senderOf(profile, this.#options))
       this.parts.mesh.configure(profile)
+      for (const feature of this.features) feature.configure?.(profile)
       this.announce()
     })
   }
@@ -149,6 +170,7 @@ export class AgentRuntime {
     try {
       const sensorsClosed = this.machinery.stop()
       this.#model?.close()
+      for (const feature of this.features) await feature.stop?.()
       notices.stop()
       outbox.stop()
       timeline.stop()
@@ -167,7 +189,11 @@ export class AgentRuntime {
   #abilities(): Abilities {
     const services = { ...this.#services, profile: this.#profile }
     return {
-      toolbox: new Toolbox(services, context => askAgent(this.parts.neighbours, context)),
+      toolbox: new Toolbox(services, context => [
+        ...askAgent(this.parts.neighbours, context),
+        ...this.features.flatMap(feature => feature.modelTools?.(context) ?? []),
+      ]),
+      installed: this.#features.installed,
       model: this.#model,
     }
   }

@@ -8,6 +8,7 @@ import { createServer } from '../gateways/http/server.ts'
 import { upkeepRoutes } from '../gateways/http/upkeep-routes.ts'
 import type { Environment } from '../profile/environment.ts'
 import type { AgentRuntime } from './agent-runtime.ts'
+import { routesOf } from './feature.ts'
 import { rotateMeshKey } from './secrets.ts'
 
 export interface ServerOptions {
@@ -16,7 +17,10 @@ export interface ServerOptions {
   readonly env: Environment
 }
 
-export function agentServer(runtime: AgentRuntime, { reload, folder, env }: ServerOptions): FastifyInstance {
+export async function agentServer(
+  runtime: AgentRuntime,
+  { reload, folder, env }: ServerOptions,
+): Promise<FastifyInstance> {
   const { agent, parts, records, machinery } = runtime
   const { store, outbox, log } = records
   const { mesh, audit } = parts
@@ -29,6 +33,7 @@ export function agentServer(runtime: AgentRuntime, { reload, folder, env }: Serv
       ...deviceRoutes({ agent, simulation: machinery.simulation }),
       ...ruleRoutes({ agent, rules: machinery.rules, outbox }),
       ...historyRoutes({ agent }),
+      ...(await routesOf(runtime.features)),
     ],
     door: mesh.door,
     audit,

@@ -8,6 +8,9 @@ import { upkeepRoutes } from '../gateways/http/upkeep-routes.ts'
 import { AuditLog, auditSchema } from '../history/audit-log.ts'
 import { Hub } from '../hub/hub.ts'
 import { Registry, registrySchema } from '../hub/registry.ts'
+import { llmSchema } from '../llm/budget.ts'
+import { createModel, type ModelService } from '../llm/chain.ts'
+import { providersFrom } from '../llm/config.ts'
 import { Mesh } from '../mesh/mesh.ts'
 import { meshSchema } from '../mesh/schema.ts'
 import { outboxSchema } from '../outbox/outbox.ts'
@@ -17,9 +20,12 @@ import type { Log } from '../runtime/log.ts'
 import type { Sync } from '../store/connection.ts'
 import type { Schema } from '../store/schema.ts'
 import { timelineSchema } from '../store/timeline.ts'
+import { type Feature, type Host, routesOf } from './feature.ts'
+import { hubGarden, hubGardenSchemas } from './features/garden.ts'
+import { hubSync, hubSyncSchemas } from './features/sync.ts'
 import type { Profile } from './profile.ts'
 import { openRecords, type Records } from './records.ts'
-import { rotateMeshKey, type Secrets } from './secrets.ts'
+import { ownSecretsIn, rotateMeshKey, type Secrets } from './secrets.ts'
 
 /** Every table of a hub's database. */
 export const hubSchemas: readonly Schema[] = [
@@ -30,6 +36,9 @@ export const hubSchemas: readonly Schema[] = [
   auditSchema,
   meshSchema,
   registrySchema,
+  llmSchema,
+  ...hubSyncSchemas,
+  ...hubGardenSchemas,
 ]
 
 export interface HubOptions {
@@ -47,7 +56,10 @@ export class HubRuntime {
   readonly hub: Hub
   readonly mesh: Mesh
   readonly records: Records
-  readonly server: FastifyInstance
+  readonly features: readonly Feature[]
+  readonly #options: HubOptions
+  readonly #host: Host
+  readonly #model: ModelService | undefined
 
   static async start(options: HubOptions): Promise<HubRuntime> {
     const { agent, alerts: config } = options.profile
@@ -60,7 +72,8 @@ export class HubRuntime {
     return runtime
   }
 
-  private constructor(id: string, { profile, secrets, folder, env }: HubOptions, records: Records) {
+  private constructor(id: string, options: HubOptions, records: Records) {
+    const { profile, secrets, folder, env } = options
     const { identity, ownerKey, meshKey } = secrets
     const [approvals, audit] = [new Approvals(records), new AuditLog(records)]
     const mesh = new Mesh({
@@ -76,27 +89,48 @@ export class HubRuntime {
     this.records = records
     this.mesh = mesh
     this.hub = new Hub(mesh, profile.agent)
-    this.server = createServer({
+    this.#options = options
+    this.#model = createModel({ ...records, ...profile.budget, providers: providersFrom(profile.llm, env) })
+    const isOwnSecret = ownSecretsIn(options)
+    this.#host = {
+      records,
+      mesh,
+      approvals,
+      audit,
+      folder,
+      isOwnSecret,
+      profile: () => profile,
+      model: () => this.#model,
+    }
+    const sync = hubSync(this.#host)
+    this.features = [hubGarden(this.#host, sync), sync]
+  }
+
+  async createServer(): Promise<FastifyInstance> {
+    const { hub, mesh, records } = this
+    const { folder, env } = this.#options
+    return createServer({
       title: 'Hercules Edge hub',
       routes: [
         ...meshRoutes({
-          node: this.hub,
-          mesh,
-          approvals,
-          audit,
+          ...this.#host,
+          node: hub,
           rotateMeshKey: key => rotateMeshKey(mesh, folder, env, key),
         }),
-        ...upkeepRoutes({ agentId: id, simulated: false, store: records.store }),
+        ...upkeepRoutes({ agentId: hub.id, simulated: false, store: records.store }),
         ...registryRoutes(new Registry({ ...records, trust: mesh.trust })),
+        ...(await routesOf(this.features)),
       ],
       door: mesh.door,
-      audit,
+      audit: this.#host.audit,
       log: records.log,
     })
   }
 
   async stop(): Promise<void> {
     const { store, timeline, outbox, notices } = this.records
+    this.#model?.close()
+    for (const feature of this.features) await feature.stop?.()
     notices.stop()
     outbox.stop()
     timeline.stop()

@@ -3,13 +3,15 @@ import { alertsSection } from '../alerts/config.ts'
 import { defineDriver, type Driver } from '../devices/driver.ts'
 import { builtInDrivers } from '../devices/drivers/index.ts'
 import { option } from '../devices/option.ts'
+import { gardenSection } from '../garden/config.ts'
 import { historySection } from '../history/config.ts'
 import { budgetSection, llmSection } from '../llm/config.ts'
 import { accessSection } from '../mesh/access/config.ts'
-import { hubSection, meshSection } from '../mesh/config.ts'
+import { meshSection } from '../mesh/config.ts'
 import type { Environment } from '../profile/environment.ts'
 import { type LoadedProfile, loadProfile } from '../profile/load.ts'
 import { rulesSection } from '../rules/config.ts'
+import { hubSection } from '../sync/config.ts'
 import { CAPABILITIES } from '../tools/names.ts'
 
 const sections = {
@@ -20,6 +22,7 @@ const sections = {
   budget: budgetSection,
   mesh: meshSection,
   hub: hubSection,
+  garden: gardenSection,
   access: accessSection(CAPABILITIES),
 }
 

@@ -46,12 +46,13 @@ export function runHub({
       env,
     })
     teardown.add(() => runtime.stop())
-    const { hub, mesh, server } = runtime
+    const { hub, mesh } = runtime
     saveLastProfile(folder, hub.id, profile, log)
-    const listener = await listen(server, mesh.credentials, { host, port })
+    const listener = await listen(await runtime.createServer(), mesh.credentials, { host, port })
     teardown.add(() => listener.close())
     await mesh.join({ host, port: listener.port })
     mesh.advertise(hub.ping.rev)
+    for (const feature of runtime.features) await feature.start?.()
     return { runtime, url: listener.url, ownerKey: secrets.ownerKey, stop: () => teardown.run() }
   })
 }

@@ -75,7 +75,7 @@ async function start(options: RunOptions, teardown: Teardown): Promise<RunningAg
 
   // Loaded only now: the outputs are safe and the rules run before the network is touched.
   const { agentServer, goOnline } = await import('./agent-network.ts')
-  const server = agentServer(runtime, { reload, folder, env })
+  const server = await agentServer(runtime, { reload, folder, env })
   const url = await goOnline(runtime, server, { host, port: options.port }, teardown)
   reloader.watch(loaded.files)
   const stop = (): Promise<void> => {

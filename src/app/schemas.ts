@@ -12,6 +12,8 @@ import { outboxSchema } from '../outbox/outbox.ts'
 import { rulesSchema } from '../rules/schema.ts'
 import type { Schema } from '../store/schema.ts'
 import { timelineSchema } from '../store/timeline.ts'
+import { agentGardenSchemas } from './features/garden.ts'
+import { agentSyncSchemas } from './features/sync.ts'
 
 /** Every table of an agent's database. */
 export const agentSchemas: readonly Schema[] = [
@@ -28,4 +30,6 @@ export const agentSchemas: readonly Schema[] = [
   llmSchema,
   meshSchema,
   laterRepliesSchema,
+  ...agentSyncSchemas,
+  ...agentGardenSchemas,
 ]

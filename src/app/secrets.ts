@@ -8,6 +8,8 @@ import { readIfThere, writeWhole } from '../runtime/files.ts'
 import { type Identity, loadIdentity, loadOwnerKey } from './data-folder.ts'
 
 const MESH_KEY_FILE = 'mesh.key'
+/** Anything shorter would be found in ordinary words. */
+const SHORTEST_SECRET = 8
 
 export interface Secrets {
   readonly identity: Pick<Identity, 'suffix' | 'privateKey'>
@@ -50,4 +52,25 @@ export function rotateMeshKey(mesh: Mesh, folder: string, env: Environment, key 
 
 function digestOf(key: string): string {
   return createHash('sha256').update(key).digest('hex')
+}
+
+/** Tells whether a text holds the owner's key, the mesh key, or the value of a variable that is named like a secret. */
+export function ownSecretsIn({
+  secrets,
+  folder,
+  env,
+}: {
+  secrets: Secrets
+  folder?: string | undefined
+  env: Environment
+}): (text: string) => boolean {
+  const named = Object.entries(env).flatMap(([name, value]) =>
+    /KEY|TOKEN|SECRET|PASSWORD/i.test(name) ? [value?.trim()] : [],
+  )
+  return text => {
+    const known = [secrets.ownerKey, secrets.meshKey, folder && loadMeshKey(folder, env), ...named]
+    return known.some(
+      secret => secret !== undefined && secret.length >= SHORTEST_SECRET && text.includes(secret),
+    )
+  }
 }

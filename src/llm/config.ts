@@ -1,5 +1,16 @@
 import * as v from 'valibot'
-import { choice, duration, integer, list, optional, secret, section, text, url } from '../profile/fields.ts'
+import {
+  choice,
+  duration,
+  flag,
+  integer,
+  list,
+  optional,
+  secret,
+  section,
+  text,
+  url,
+} from '../profile/fields.ts'
 import type { Section, SectionProblem } from '../profile/section.ts'
 import { MINUTE } from '../runtime/duration.ts'
 import { HerculesError } from '../runtime/errors.ts'
@@ -20,6 +31,8 @@ export interface ProviderConfig {
   readonly timeout?: number
   /** The longest reply, in tokens. */
   readonly maxTokens?: number
+  /** Whether it may be shown private facts and lessons. By default only a model on the local network is. */
+  readonly sharePrivate?: boolean
   /** Yandex only. */
   readonly folderId?: string
   /** Yandex only. */
@@ -38,6 +51,7 @@ const provider = section({
   apiKey: optional(secret()),
   timeout: optional(duration({ max: 10 * MINUTE })),
   maxTokens: optional(integer({ min: 1, max: 100_000 })),
+  sharePrivate: optional(flag()),
   folderId: optional(text()),
   api: optional(choice(['native', 'openai'])),
   context: optional(integer({ min: 256, max: 1_000_000 })),

@@ -13,7 +13,12 @@ export interface ToolCall {
   readonly arguments: unknown
 }
 
-export interface AssistantMessage {
+interface Marked {
+  /** It may reach only a model that is allowed private content. What such a model then writes is private too. */
+  readonly private?: boolean
+}
+
+export interface AssistantMessage extends Marked {
   readonly role: 'assistant'
   readonly text: string
   readonly toolCalls: readonly ToolCall[]
@@ -22,9 +27,14 @@ export interface AssistantMessage {
 }
 
 export type Message =
-  | { readonly role: 'system' | 'user'; readonly text: string }
+  | (Marked & { readonly role: 'system' | 'user'; readonly text: string })
   | AssistantMessage
-  | { readonly role: 'tool'; readonly callId: string; readonly name: string; readonly text: string }
+  | (Marked & {
+      readonly role: 'tool'
+      readonly callId: string
+      readonly name: string
+      readonly text: string
+    })
 
 export interface CompletionRequest {
   readonly messages: readonly Message[]

@@ -5,6 +5,7 @@ import { type ProviderConfig, readYandexModel } from './config.ts'
 import type { Dialect, Prompt } from './dialects/dialect.ts'
 import { Fault } from './fault.ts'
 import type { Completion } from './model.ts'
+import { maySeePrivate, withoutPrivate } from './privacy.ts'
 import { quote } from './redact.ts'
 import { readReply } from './reply.ts'
 
@@ -38,14 +39,16 @@ export class Provider {
   }
 
   async complete({ messages, tools }: Prompt, timeoutMs = this.timeout): Promise<Completion> {
-    const prompt = { messages, tools }
+    const prompt = { messages: maySeePrivate(this.#config) ? messages : withoutPrivate(messages), tools }
     const connection = new AbortController()
     const cancel = this.#clock.after(timeoutMs, () => connection.abort())
     this.#inFlight.add(connection)
     try {
       this.#dialect ??= await (this.#loading ??= DIALECTS[this.#config.provider](this.#config))
       const reply = await this.#dialect.send(prompt, connection.signal)
-      return { ...readReply(reply, prompt), model: this.name }
+      const { message, ...rest } = readReply(reply, prompt)
+      const sawPrivate = prompt.messages.some(each => each.private)
+      return { ...rest, message: sawPrivate ? { ...message, private: true } : message, model: this.name }
     } catch (error) {
       throw this.#explain(connection.signal.aborted ? tooSlow(timeoutMs) : error)
     } finally {

@@ -10,6 +10,8 @@ const RECALLED_FOR_MS = 30 * MINUTE
 export interface Turn {
   readonly said: string
   readonly answer: string
+  /** It handled a private fact or lesson. */
+  readonly private: boolean
 }
 
 /** The last things said, skills' answers included, so that the model can follow "and turn it off again". */
@@ -23,24 +25,42 @@ export class Conversations {
   }
 
   add(conversation: string, turn: Turn): void {
-    const row = { conversation, steady: Math.round(this.#timeline.steady()), ...turn }
+    const row = {
+      conversation,
+      steady: Math.round(this.#timeline.steady()),
+      ...turn,
+      private: Number(turn.private),
+    }
     this.#store.defer(() => this.#store.append('turns', row, KEEP_TURNS))
   }
 
   /** Of every caller, newest first. */
-  async latest(limit: number): Promise<(Turn & { caller: string })[]> {
+  async latest(
+    limit: number,
+    withPrivate: boolean,
+  ): Promise<{ caller: string; said: string; answer: string }[]> {
     await this.#store.flush()
     const caller = 'substr(conversation, 1, instr(conversation, char(10)) - 1) AS caller'
-    return this.#store.all(`SELECT ${caller}, said, answer FROM turns ORDER BY id DESC LIMIT ?`, limit)
+    return this.#store.all(
+      `SELECT ${caller}, said, answer FROM turns WHERE private <= ? ORDER BY id DESC LIMIT ?`,
+      Number(withPrivate),
+      limit,
+    )
   }
 
   /** Oldest first. */
   async recent(conversation: string): Promise<Turn[]> {
     await this.#store.flush()
     const sql =
-      'SELECT said, answer FROM turns WHERE conversation = ? AND steady > ? ORDER BY id DESC LIMIT ?'
+      'SELECT said, answer, private FROM turns WHERE conversation = ? AND steady > ? ORDER BY id DESC LIMIT ?'
     return this.#store
-      .all<Turn>(sql, conversation, this.#timeline.steady() - RECALLED_FOR_MS, TURNS_RECALLED)
+      .all<Omit<Turn, 'private'> & { private: number }>(
+        sql,
+        conversation,
+        this.#timeline.steady() - RECALLED_FOR_MS,
+        TURNS_RECALLED,
+      )
+      .map(row => ({ ...row, private: row.private === 1 }))
       .reverse()
   }
 }

@@ -25,7 +25,8 @@ export const memorySchema: Schema = {
        conversation TEXT NOT NULL,
        steady INTEGER NOT NULL,
        said TEXT NOT NULL,
-       answer TEXT NOT NULL
+       answer TEXT NOT NULL,
+       private INTEGER NOT NULL
      );`,
   ],
 }

@@ -16,7 +16,7 @@ import type { Section } from '../profile/section.ts'
 import { HerculesError } from '../runtime/errors.ts'
 
 /** `shed.local`, `10.0.0.7:8421` or a full address. */
-const nodeAddress = scalar('an address', value => {
+export const nodeAddress = scalar('an address', value => {
   const full = value.includes('://') ? value : `http://${value}`
   if (/^https?:\/\/[^@\s]+$/i.test(full) && URL.canParse(full)) return full
   throw new HerculesError(
@@ -51,11 +51,7 @@ const meshSchema = optional(
   {},
 )
 
-const hubSchema = optional(section({ url: optional(nodeAddress), apiKey: optional(secret()) }), {})
-
 export type MeshConfig = v.InferOutput<typeof meshSchema>
 export type NatsConfig = v.InferOutput<typeof nats>
-export type HubConfig = v.InferOutput<typeof hubSchema>
 
 export const meshSection: Section<MeshConfig> = { schema: meshSchema }
-export const hubSection: Section<HubConfig> = { schema: hubSchema }

@@ -12,7 +12,7 @@ import { ApiKeys } from './access/api-keys.ts'
 import type { AccessConfig } from './access/config.ts'
 import { Door } from './access/door.ts'
 import { Meter } from './access/meter.ts'
-import type { HubConfig, MeshConfig } from './config.ts'
+import type { MeshConfig } from './config.ts'
 import type { Card } from './identity/card.ts'
 import { Credentials, type CredentialsOptions } from './identity/credentials.ts'
 import { type Party, Trust } from './identity/trust.ts'
@@ -28,7 +28,7 @@ const ADDRESSES_PER_SIGHTING = 3
 export interface MeshSettings {
   readonly mesh: MeshConfig
   readonly access: AccessConfig
-  readonly hub: HubConfig
+  readonly hub: { readonly url?: string | undefined; readonly apiKey?: string | undefined }
 }
 
 export interface MeshOptions extends CredentialsOptions {

@@ -23,7 +23,8 @@ export function remember({ facts }: ToolServices): Tool<{ fact: string }, { reme
     triggers: ['remember that the key is in the shed', 'запомни, что ключ в сарае'],
     input: v.strictObject({ fact: someText }),
     write: { summary: ({ fact }) => `Remember: ${fact}` },
-    async run({ fact }, { caller }) {
+    async run({ fact }, { caller, effects }) {
+      effects.privateUses++
       await facts.remember(fact, caller.id)
       return { remembered: fact }
     },
@@ -37,7 +38,10 @@ export function recall({ facts }: ToolServices): Tool<{ query: string }, { facts
     description: 'Searches the stored facts by words. An empty query lists the newest.',
     triggers: ['what do you remember about the key?', 'что ты помнишь про ключ?'],
     input: v.strictObject({ query: text }),
-    run: ({ query }) => ({ facts: facts.recall(query, FACTS_AT_ONCE) }),
+    run({ query }, { effects }) {
+      effects.privateUses++
+      return { facts: facts.recall(query, FACTS_AT_ONCE) }
+    },
   })
 }
 
@@ -52,6 +56,9 @@ export function forget({
     triggers: ['forget about the key', 'забудь про ключ'],
     input: v.strictObject({ query: someText }),
     write: { summary: ({ query }) => `Forget the fact about: ${query}` },
-    run: ({ query }) => facts.forget(query, FACTS_AT_ONCE),
+    run({ query }, { effects }) {
+      effects.privateUses++
+      return facts.forget(query, FACTS_AT_ONCE)
+    },
   })
 }

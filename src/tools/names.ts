@@ -12,4 +12,8 @@ export const CAPABILITIES = [
   'list_alerts',
   'acknowledge_alerts',
   'ask_agent',
+  'search_lessons',
+  'proxy_query',
+  'publish_lesson',
+  'accept_import',
 ]

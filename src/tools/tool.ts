@@ -44,6 +44,8 @@ export class Effects {
   readonly elsewhere: RemoteEffect[] = []
   /** For how long rules will leave an output to its owner. */
   readonly manualMs = new Map<string, number>()
+  /** Counts the tool calls that handled something private, which then must not reach a hosted model. */
+  privateUses = 0
   #wrote = false
   readonly #onFirstWrite: (() => void) | undefined
 
@@ -92,6 +94,8 @@ export interface Tool<Input = unknown, Result = unknown> {
   readonly input: v.GenericSchema<unknown, Input>
   /** Absent if every trusted caller may use it. */
   readonly grant?: Grant<NoInfer<Input>>
+  /** Its input leaves the device, so a model that has seen private content may not call it. */
+  readonly sendsAway?: boolean
   /** Present if the tool changes anything. */
   readonly write?: Write<Input>
   run(input: Input, context: ToolContext): Promise<Result> | Result

@@ -82,7 +82,7 @@ export class Rig {
     })
     this.runtime = await (options.wire || options.sync ? this.until(starting) : starting)
     this.reloader = new Reloader({ runtime: this.runtime, load })
-    this.server = agentServer(this.runtime, { reload: () => this.reloader.reload(), folder, env })
+    this.server = await agentServer(this.runtime, { reload: () => this.reloader.reload(), folder, env })
     await this.advance(0)
   }
 

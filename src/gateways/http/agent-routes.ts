@@ -99,7 +99,7 @@ export function agentRoutes(parts: AgentParts): Route[] {
       summary: 'The latest things said to this agent and its answers, newest first',
       access: 'conversations',
       query: v.object({ limit: count(1000, 50) }),
-      handle: async ({ query }) => ({ turns: await conversations.latest(query.limit) }),
+      handle: async ({ query, caller }) => ({ turns: await conversations.latest(query.limit, caller.owner) }),
     }),
     route({
       method: 'POST',

@@ -170,8 +170,7 @@ function ownerRoutes({ approvals, audit }: MeshParts): Route[] {
       query: v.object({ limit: count(1000, 100), traceId: v.optional(v.string()) }),
       handle: async ({ query, caller }) => {
         const entries = await audit.latest(query.limit, query.traceId)
-        // What was said is the conversation, and can hold remembered facts.
-        const withWords = caller.rights.conversations && caller.rights.memory !== 'none'
+        const withWords = caller.rights.conversations
         return {
           entries: entries.map(({ request, reply, ...it }) => ({
             ...it,

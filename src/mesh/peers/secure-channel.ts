@@ -80,7 +80,9 @@ export class SecureChannel {
   }: SecureCall): Promise<unknown> {
     let sentOn: Socket | undefined
     // A plain close would leave the kernel resending a command for minutes, to arrive long after its deadline.
-    const discardUnsent = (): void => void (sentOn && transports.get(sentOn)?.resetAndDestroy())
+    const discardUnsent = (): void => {
+      if (sentOn) transports.get(sentOn)?.resetAndDestroy()
+    }
     signal.addEventListener('abort', discardUnsent)
     try {
       const exchange = httpRequest(this.#origin + path, {

@@ -38,7 +38,12 @@ export function peersView({ credentials, table, record, contacts }: Mesh): Peers
       standing,
       cloned,
       links: links.map(link => ({ url: link.url, online: link.online, sources: [...link.sources] })),
-      results: (trusted ? record.resultsOf(id) : []).map(({ peer: _, ...results }) => results),
+      results: (trusted ? record.resultsOf(id) : []).map(({ intent, successes, failures, wins }) => ({
+        intent,
+        successes,
+        failures,
+        wins,
+      })),
     }))
   const silent = contacts?.list().filter(({ card, sources }) => !card && sources.has('static')) ?? []
   return {

@@ -1,0 +1,49 @@
+import type { Agent, AgentOptions } from '../agent/agent.ts'
+import type { Approvals } from '../approvals/approvals.ts'
+import type { Route } from '../gateways/http/route.ts'
+import type { AuditLog } from '../history/audit-log.ts'
+import type { Model } from '../llm/model.ts'
+import type { Facts } from '../memory/facts.ts'
+import type { Mesh } from '../mesh/mesh.ts'
+import type { Tool, ToolContext } from '../tools/tool.ts'
+import type { Machinery } from './machinery.ts'
+import type { Profile } from './profile.ts'
+import type { Records } from './records.ts'
+
+/** A part that an agent or a hub works without. Making one is cheap, and starts nothing. */
+export interface Feature {
+  /** Loaded with the HTTP server, after the outputs are safe. */
+  routes?(): Promise<Route[]>
+  /** Tools that it lends to the planner for one request. */
+  modelTools?(context: ToolContext): Tool[]
+  /** Called once the listener is open and the mesh is joined. */
+  start?(): Promise<void> | void
+  configure?(profile: Profile): void
+  stop?(): Promise<void> | void
+}
+
+/** What an agent's and a hub's features are both made from. The functions give what is current. */
+export interface Host {
+  readonly records: Records
+  readonly mesh: Mesh
+  readonly approvals: Approvals
+  readonly audit: AuditLog
+  readonly folder: string | undefined
+  /** Whether a text holds one of this machine's own keys, which nothing may publish. */
+  readonly isOwnSecret: (text: string) => boolean
+  readonly profile: () => Profile
+  readonly model: () => Model | undefined
+}
+
+export interface AgentHost extends Host, Pick<AgentOptions, 'neighbours'> {
+  readonly machinery: Machinery
+  readonly facts: Facts
+  /** Not yet there while features are being made. */
+  readonly agent: () => Agent
+  /** Makes the manifest anew, and tells the network. */
+  readonly announce: () => void
+}
+
+export async function routesOf(features: readonly Feature[]): Promise<Route[]> {
+  return (await Promise.all(features.map(async feature => feature.routes?.() ?? []))).flat()
+}

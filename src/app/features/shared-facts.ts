@@ -1,0 +1,5 @@
+import type { AgentHost, Feature } from '../feature.ts'
+
+export function sharedFacts(_host: AgentHost): Feature {
+  return {}
+}

@@ -1,0 +1,40 @@
+import { BlockList, isIP } from 'node:net'
+import type { ProviderConfig } from './config.ts'
+import type { Message } from './model.ts'
+
+const WITHHELD = 'Withheld: this is private to the device. The person can ask the device for it directly.'
+const LOCAL_NAME = /^[^.]+$|\.(local|lan|internal|localhost|home\.arpa)$/
+
+const localRanges = new BlockList()
+for (const range of [
+  '127.0.0.0/8',
+  '10.0.0.0/8',
+  '172.16.0.0/12',
+  '192.168.0.0/16',
+  '169.254.0.0/16',
+  '::1/128',
+  'fc00::/7',
+]) {
+  const [network = '', bits] = range.split('/')
+  localRanges.addSubnet(network, Number(bits), isIP(network) === 6 ? 'ipv6' : 'ipv4')
+}
+
+/** A model on the owner's own network may; a hosted one only if the profile says so. In doubt, it is hosted. */
+export function maySeePrivate({ provider, url, model, apiKey, sharePrivate }: ProviderConfig): boolean {
+  if (sharePrivate !== undefined) return sharePrivate
+  // A local Ollama passes its "cloud" models on, and a server that wants a key is rarely the owner's own.
+  if (provider === 'yandexgpt' || apiKey !== undefined || /[-:]cloud$/.test(model ?? '')) return false
+  if (url === undefined) return provider === 'ollama'
+  const host = new URL(url).hostname.replace(/^\[|\]$/g, '')
+  return isIP(host) ? localRanges.check(host, isIP(host) === 6 ? 'ipv6' : 'ipv4') : LOCAL_NAME.test(host)
+}
+
+/** The same turns, so that calls and results still pair up, without their private content. */
+export function withoutPrivate(messages: readonly Message[]): Message[] {
+  return messages.map(message => {
+    if (!message.private) return message
+    if (message.role !== 'assistant') return { ...message, text: WITHHELD, private: false }
+    const toolCalls = message.toolCalls.map(call => ({ ...call, arguments: {} }))
+    return { role: 'assistant', text: toolCalls.length > 0 ? '' : WITHHELD, toolCalls }
+  })
+}
