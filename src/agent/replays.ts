@@ -82,7 +82,13 @@ export class Replays {
 
 /** A retry may have less time left and a new trace; everything else must be the same. */
 function digestOf({ timeoutMs: _timeout, traceId: _trace, ...rest }: Envelope): string {
-  return createHash('sha256').update(JSON.stringify(rest)).digest('base64')
+  return createHash('sha256').update(JSON.stringify(rest, inKeyOrder)).digest('base64')
+}
+
+/** Some JSON libraries write keys in a new order each time. */
+function inKeyOrder(_: string, value: unknown): unknown {
+  if (typeof value !== 'object' || value === null || Array.isArray(value)) return value
+  return Object.fromEntries(Object.entries(value).toSorted(([a], [b]) => (a < b ? -1 : 1)))
 }
 
 function checkSame(digest: string, envelope: Envelope): void {

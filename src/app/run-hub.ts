@@ -1,8 +1,7 @@
 import { listen } from '../gateways/http/listener.ts'
 import { HerculesError } from '../runtime/errors.ts'
 import { systemClock } from '../runtime/system-clock.ts'
-import { lockFolder } from '../store/lock.ts'
-import { prepareFolder } from './data-folder.ts'
+import { claimFolder } from './claim-folder.ts'
 import { HubRuntime } from './hub-runtime.ts'
 import { saveLastProfile } from './last-profile.ts'
 import { loadAgentProfile } from './profile.ts'
@@ -34,8 +33,7 @@ export function runHub({
         `${name} has devices, and a hub drives none. Run it with "run", and give the hub a profile of its own.`,
       )
     }
-    prepareFolder(folder)
-    teardown.add(lockFolder(folder))
+    teardown.add(claimFolder(folder))
     const secrets = loadSecrets(folder, env)
     const runtime = await HubRuntime.start({
       profile,

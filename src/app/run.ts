@@ -2,9 +2,8 @@ import { providersFrom } from '../llm/config.ts'
 import type { Environment } from '../profile/environment.ts'
 import type { Log } from '../runtime/log.ts'
 import { systemClock } from '../runtime/system-clock.ts'
-import { lockFolder } from '../store/lock.ts'
 import { AgentRuntime } from './agent-runtime.ts'
-import { prepareFolder } from './data-folder.ts'
+import { claimFolder } from './claim-folder.ts'
 import { createWorld, openBoard } from './hardware.ts'
 import { saveLastProfile } from './last-profile.ts'
 import { type Loaded, loadAgentProfile } from './profile.ts'
@@ -45,8 +44,7 @@ async function start(options: RunOptions, teardown: Teardown): Promise<RunningAg
   }
   const loaded = await load()
   const { agent: config, board: boardConfig } = loaded.profile
-  prepareFolder(folder)
-  teardown.add(lockFolder(folder))
+  teardown.add(claimFolder(folder))
   const secrets = loadSecrets(folder, env)
   const clock = systemClock(config)
   const board = await openBoard(boardConfig, simulate, folder)

@@ -5,7 +5,7 @@ export interface Command {
   load(): Promise<{ main(args: string[]): Promise<number> }>
 }
 
-const REMOTE = '[--url URL] [--data DIR] [--json]'
+const REMOTE = '[--url URL] [--fingerprint HEX] [--data DIR] [--json]'
 
 export const COMMANDS: Readonly<Record<string, Command>> = {
   run: {
@@ -20,11 +20,11 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
   },
   demo: {
     usage: '[--port N] [--data DIR]',
-    summary: 'Run a simulated greenhouse on this machine only',
+    summary: 'Run a simulated greenhouse, fridge, closet and hub on this machine only',
     load: () => import('./commands/demo.ts'),
   },
   ask: {
-    usage: `[TEXT] ${REMOTE}`,
+    usage: `[TEXT] [--all] ${REMOTE}`,
     summary: 'Ask an agent in English or Russian; with no TEXT, a prompt',
     load: () => import('./commands/ask.ts'),
   },
@@ -32,6 +32,21 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
     usage: `[approve ID | reject ID] ${REMOTE}`,
     summary: 'List what waits for the owner, or decide it',
     load: () => import('./commands/approvals.ts'),
+  },
+  peers: {
+    usage: `[approve ID FINGERPRINT | revoke ID | forget ID | explain TEXT] ${REMOTE}`,
+    summary: 'List the other agents, trust or revoke one, or see where a sentence would go',
+    load: () => import('./commands/peers.ts'),
+  },
+  keys: {
+    usage: `[add NAME | revoke NAME | rotate [--stdin]] ${REMOTE}`,
+    summary: 'Manage API keys, or replace the mesh key',
+    load: () => import('./commands/keys.ts'),
+  },
+  trace: {
+    usage: `ID ${REMOTE}`,
+    summary: "Show a request's whole path through the mesh",
+    load: () => import('./commands/trace.ts'),
   },
   check: {
     usage: 'PROFILE [--json]',

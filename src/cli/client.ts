@@ -1,46 +1,73 @@
-import { existsSync, readdirSync } from 'node:fs'
-import { join } from 'node:path'
-import { dataFolder, dataHome, OWNER_KEY_FILE } from '../app/data-folder.ts'
-import { readLastProfile } from '../app/last-profile.ts'
+import { OWNER_KEY_FILE } from '../app/data-folder.ts'
+import { type Address, addressOf, hostAndPort, isLoopback } from '../protocol/address.ts'
 import { DEFAULT_TIMEOUT_MS } from '../protocol/limits.ts'
 import { AGENT_PORT, HEALTH_PATH } from '../protocol/manifest.ts'
 import { codeOf, HerculesError, messageOf } from '../runtime/errors.ts'
-import { readIfThere } from '../runtime/files.ts'
-import { httpRequest } from '../runtime/http-client.ts'
+import { type HttpRequest, httpRequest } from '../runtime/http-client.ts'
 import { flag, text } from './arguments.ts'
+import { keyIn, keyOnThisMachine } from './owner-key.ts'
 import { usageError } from './terminal.ts'
 
-export const REMOTE_OPTIONS = { url: text, data: text, json: flag } as const
+export const REMOTE_OPTIONS = { url: text, data: text, fingerprint: text, json: flag } as const
+
+export interface Remote {
+  readonly url?: string | undefined
+  readonly data?: string | undefined
+  readonly fingerprint?: string | undefined
+}
 
 const MAX_REPLY_BYTES = 16 * 1024 * 1024
 
-/** Calls a running agent as its owner. */
+/** Where requests go, and how their connections are made and checked. */
+interface Way extends Pick<HttpRequest, 'agent' | 'beforeSending'> {
+  readonly base: string
+}
+
+/** Calls a running agent or hub as its owner. A key crosses the network only inside TLS, to a pinned identity. */
 export class Client {
-  readonly #origin: string
+  readonly #way: Way
   readonly #key: string | undefined
 
-  constructor(origin: string, key?: string) {
-    this.#origin = origin
+  constructor(way: Way, key?: string) {
+    this.#way = way
     this.#key = key
   }
 
   /** The key is HERCULES_API_KEY, or the one in the agent's data folder if the agent is on this machine. */
-  static async connect({
-    url,
-    data,
-  }: {
-    url?: string | undefined
-    data?: string | undefined
-  }): Promise<Client> {
-    const origin = originOf(url ?? `127.0.0.1:${AGENT_PORT}`)
-    const key = process.env.HERCULES_API_KEY?.trim() || (await storedKey(origin, data))
-    if (key) return new Client(origin, key)
-    const fix = `Set HERCULES_API_KEY, or give --data the agent's data folder, which holds ${OWNER_KEY_FILE}.`
-    throw new HerculesError('NO_KEY', `There is no key for the agent at ${origin}. ${fix}`)
+  static async connect(
+    { url = '127.0.0.1', data, fingerprint }: Remote,
+    defaultPort = AGENT_PORT,
+  ): Promise<Client> {
+    const full = url.includes('://') ? url : `http://${url}`
+    if (!/^https?:/i.test(full) || !URL.canParse(full)) {
+      throw usageError(`--url ${url} is not an address. Write it as http://greenhouse.local:${defaultPort}.`)
+    }
+    if (fingerprint !== undefined && !/^[\da-f]{16,64}$/i.test(fingerprint)) {
+      throw usageError(
+        '--fingerprint takes at least the first 16 digits that `hercules-edge peers` shows on the agent.',
+      )
+    }
+    const address = addressOf(full, defaultPort)
+    const local = isLoopback(address.host)
+    const plain = local && /^http:/i.test(full) && fingerprint === undefined
+    const way = plain
+      ? { base: `http://${hostAndPort(address)}` }
+      : await secureWay(full, address, fingerprint?.toLowerCase())
+    const given = process.env.HERCULES_API_KEY?.trim()
+    if (given) return new Client(way, given)
+
+    const { agentId } = await new Client(way).call<{ agentId: string }>('GET', HEALTH_PATH)
+    // A key that was merely found never leaves the machine.
+    const key = data === undefined ? local && keyOnThisMachine(agentId) : keyIn(data)
+    if (key) return new Client(way, key)
+    const fix = `Set HERCULES_API_KEY, or give --data its data folder, which holds ${OWNER_KEY_FILE}.`
+    throw new HerculesError('NO_KEY', `There is no key for the agent at ${way.base}. ${fix}`)
   }
 
   async call<Result>(method: string, path: string, body?: object): Promise<Result> {
-    const response = await httpRequest(this.#origin + path, {
+    const { base, ...connection } = this.#way
+    const response = await httpRequest(base + path, {
+      ...connection,
       method,
       headers: {
         ...(this.#key && { 'x-api-key': this.#key }),
@@ -50,27 +77,53 @@ export class Client {
       signal: AbortSignal.timeout(DEFAULT_TIMEOUT_MS + 5000),
       maxBytes: MAX_REPLY_BYTES,
     }).catch((error: unknown) => {
-      const fix = 'Start it, or give its address with --url.'
-      throw new HerculesError(
-        'NO_AGENT',
-        `No agent answers at ${this.#origin} (${codeOf(error) ?? messageOf(error)}). ${fix}`,
-      )
+      throw codeOf(error) === 'WRONG_IDENTITY' ? error : noAgent(base, error)
     })
     const reply = jsonIn(response.body)
     if (response.status < 300 && reply) return reply as Result
-    const { code = 'NO_AGENT', message = `What answers at ${this.#origin} is not a Hercules Edge agent.` } =
+    const { code = 'NO_AGENT', message = `What answers at ${base} is not a Hercules Edge agent.` } =
       reply?.error ?? {}
     const hint = response.status === 401 ? ' The command line sends HERCULES_API_KEY.' : ''
     throw new HerculesError(code, message + hint)
   }
 }
 
-function originOf(address: string): string {
-  const url = /^https?:\/\//i.test(address)
-    ? address
-    : `http://${/:\d+$/.test(address) ? address : `${address}:${AGENT_PORT}`}`
-  if (URL.canParse(url)) return new URL(url).origin
-  throw usageError(`--url ${address} is not an address. Write it as http://greenhouse.local:${AGENT_PORT}.`)
+async function secureWay(url: string, address: Address, expected: string | undefined): Promise<Way> {
+  const [{ connectSecurely, secureAgent }, { cardOn }, { checkPin }] = await Promise.all([
+    import('../mesh/peers/secure-channel.ts'),
+    import('../mesh/identity/card.ts'),
+    import('./pins.ts'),
+  ])
+  const name = hostAndPort(address)
+  const first = await connectSecurely(address, undefined).catch((error: unknown) => {
+    // A proxy that serves several names may refuse a handshake that names none.
+    if (/^https:/i.test(url) && expected === undefined) return undefined
+    throw noAgent(name, error)
+  })
+  const card = first && cardOn(first)
+  first?.destroy()
+  const wrong = new HerculesError(
+    'WRONG_IDENTITY',
+    `What answers at ${name} is not the Hercules Edge agent that was expected. No key was sent.`,
+  )
+  if (card) {
+    checkPin(name, card, expected)
+    const beforeSending: Way['beforeSending'] = socket => {
+      if (cardOn(socket)?.fingerprint !== card.fingerprint) throw wrong
+    }
+    return { base: `http://${name}`, agent: secureAgent(address, undefined), beforeSending }
+  }
+  // A hub behind an ordinary proxy: its certificate is checked as a browser would.
+  if (/^https:/i.test(url) && expected === undefined) return { base: url.replace(/\/+$/, '') }
+  throw wrong
+}
+
+function noAgent(where: string, error: unknown): HerculesError {
+  const fix = 'Start it, or give its address with --url.'
+  return new HerculesError(
+    'NO_AGENT',
+    `No agent answers at ${where} (${codeOf(error) ?? messageOf(error)}). ${fix}`,
+  )
 }
 
 function jsonIn(body: string): { error?: { code?: string; message?: string } } | undefined {
@@ -79,18 +132,4 @@ function jsonIn(body: string): { error?: { code?: string; message?: string } } |
   } catch {
     return undefined
   }
-}
-
-async function storedKey(origin: string, data: string | undefined): Promise<string | undefined> {
-  const keyIn = (folder: string): string | undefined => readIfThere(join(folder, OWNER_KEY_FILE))?.trim()
-  const { agentId } = await new Client(origin).call<{ agentId: string }>('GET', HEALTH_PATH)
-  if (data !== undefined) return keyIn(data)
-  // A key that was merely found never leaves the machine.
-  if (!/^(127(\.\d+){3}|localhost|\[::1\])$/.test(new URL(origin).hostname)) return undefined
-  const home = dataHome(process.env)
-  const others = existsSync(home) ? readdirSync(home).map(name => join(home, name)) : []
-  const folder = [dataFolder(undefined, false, process.env), ...others].find(
-    it => readLastProfile(it)?.agentId === agentId,
-  )
-  return folder && keyIn(folder)
 }

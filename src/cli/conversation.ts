@@ -1,23 +1,39 @@
 import { randomUUID } from 'node:crypto'
 import { createInterface } from 'node:readline'
+import type { FanOutResult } from '../agent/fan-out.ts'
 import type { Envelope, Reply } from '../protocol/envelope.ts'
 import { INTENT_PATH } from '../protocol/manifest.ts'
 import { HerculesError } from '../runtime/errors.ts'
 import type { Client } from './client.ts'
-import { print, printError, printJson } from './terminal.ts'
+import { print, printEither, printError, printJson } from './terminal.ts'
 
 /** Prints the answer, and resolves to the exit status: 1 unless it was done or waits for approval. */
 export async function askOnce(client: Client, message: string, json: boolean): Promise<number> {
   const envelope: Envelope = { requestId: randomUUID(), sender: 'cli', intent: 'ask', payload: { message } }
   const reply = await client.call<Reply>('POST', INTENT_PATH, envelope)
   if (json) printJson(reply)
-  else print(reply.result.text)
-  if (!json && reply.status === 'needs_approval') print('Decide with: hercules-edge approvals approve ID')
+  else print(`${reply.via ? `[${reply.agent}] ` : ''}${reply.result.text}`)
+  if (!json && reply.status === 'needs_approval')
+    print(`Decide${reply.via ? ` on ${reply.agent}` : ''} with: hercules-edge approvals approve ID`)
   return reply.status === 'ok' || reply.status === 'needs_approval' ? 0 : 1
 }
 
-/** Asks each line of the input until it ends, or `signal` does. */
-export async function converse(client: Client, json: boolean, signal?: AbortSignal): Promise<void> {
+/** Puts one question to every agent that could answer it. */
+export async function askAll(client: Client, message: string, json: boolean): Promise<number> {
+  const result = await client.call<FanOutResult>('POST', '/api/mesh/fan-out', { message })
+  printEither(json, result, ({ answers, winner, pickedBy }) => {
+    const lines = answers.map(({ agent, text, status }) => `[${agent}] ${text ?? `No answer (${status}).`}`)
+    return [
+      ...lines,
+      winner ? `Picked by ${pickedBy}: ${winner.agent}` : 'No other agent could answer.',
+    ].join('\n')
+  })
+  return result.winner ? 0 : 1
+}
+
+/** Asks each line of the input until it ends, or `signal` does. Piped lines give the worst of their exit statuses. */
+export async function converse(client: Client, json: boolean, signal?: AbortSignal): Promise<number> {
+  let status = 0
   const interactive = process.stdin.isTTY
   const lines = createInterface({
     input: process.stdin,
@@ -29,7 +45,7 @@ export async function converse(client: Client, json: boolean, signal?: AbortSign
   for await (const line of lines) {
     if (/^\s*(exit|quit|выход)\s*$/i.test(line)) break
     try {
-      if (line.trim()) await askOnce(client, line.trim(), json)
+      if (line.trim()) status = Math.max(status, await askOnce(client, line.trim(), json))
     } catch (error) {
       if (!(error instanceof HerculesError) || !interactive) throw error
       printError(error.message)
@@ -37,4 +53,5 @@ export async function converse(client: Client, json: boolean, signal?: AbortSign
     if (interactive && process.stdin.readableFlowing) lines.prompt()
   }
   lines.close()
+  return interactive ? 0 : status
 }

@@ -15,6 +15,10 @@ export function printJson(value: unknown): 0 {
   return print(JSON.stringify(value, undefined, 2))
 }
 
+export function printEither<Data>(json: boolean, data: Data, inWords: (data: Data) => string): 0 {
+  return json ? printJson(data) : print(inWords(data))
+}
+
 export function printError(text: string): void {
   process.stderr.write(`${printable(text)}\n`)
 }

@@ -13,7 +13,7 @@ const channelSchema = v.object({
   failures: v.number(),
 })
 
-const outputSchema = v.object({
+export const outputSchema = v.object({
   on: v.boolean(),
   level: v.optional(v.number()),
   /** Until the guard returns it to its safe state. */

@@ -1,11 +1,12 @@
-import { parse } from '../arguments.ts'
+import { flag, parse, required } from '../arguments.ts'
 import { Client, REMOTE_OPTIONS } from '../client.ts'
-import { askOnce, converse } from '../conversation.ts'
+import { askAll, askOnce, converse } from '../conversation.ts'
 
 export async function main(args: string[]): Promise<number> {
-  const { values, positionals } = parse(args, REMOTE_OPTIONS, Infinity)
+  const { values, positionals } = parse(args, { ...REMOTE_OPTIONS, all: flag }, Infinity)
+  const message = positionals.length > 0 ? positionals.join(' ') : undefined
+  if (values.all) required(message, 'TEXT')
   const client = await Client.connect(values)
-  if (positionals.length > 0) return askOnce(client, positionals.join(' '), values.json)
-  await converse(client, values.json)
-  return 0
+  if (message === undefined) return converse(client, values.json)
+  return (values.all ? askAll : askOnce)(client, message, values.json)
 }

@@ -1,6 +1,6 @@
 import { join, resolve } from 'node:path'
 import { dataHome } from '../../app/data-folder.ts'
-import { runAgent } from '../../app/run.ts'
+import { runDemo } from '../../app/demo.ts'
 import { AGENT_PORT } from '../../protocol/manifest.ts'
 import { streamLog } from '../../runtime/log.ts'
 import { parse, portOf, text } from '../arguments.ts'
@@ -9,33 +9,31 @@ import { converse } from '../conversation.ts'
 import { stopRequested } from '../signals.ts'
 import { print } from '../terminal.ts'
 
-const THINGS_TO_TRY = ['how dry is the soil?', 'water the plants for 20 seconds', 'какая влажность почвы?']
+const THINGS_TO_TRY = ['water the plants for 20 seconds', 'какая влажность почвы?', 'how cold is the fridge?']
 
 export async function main(args: string[]): Promise<number> {
   const { values } = parse(args, { port: text, data: text }, 0)
   const { env } = process
-  const folder = resolve(values.data ?? join(dataHome(env), 'demo-greenhouse'))
+  const folder = resolve(values.data ?? join(dataHome(env), 'demo'))
   const port = portOf(values.port, AGENT_PORT)
   const log = { ...streamLog(process.stdout), info() {} }
   const stopped = stopRequested()
-  const running = await runAgent({
-    profile: 'greenhouse',
-    simulate: true,
-    host: '127.0.0.1',
-    port,
-    folder,
-    env,
-    log,
-  })
-  const { url, ownerKey } = running
+  const running = await runDemo({ folder, port, env, log })
+  const {
+    greenhouse: { url, ownerKey },
+    fridge,
+    closet,
+    hub,
+  } = running
 
   const command = env.npm_lifecycle_event === 'start' ? 'npm run -s ask --' : 'hercules-edge ask'
   const flags = `${port === AGENT_PORT ? '' : ` --url ${url}`}${values.data ? ` --data "${folder}"` : ''}`
   print(`
-A simulated greenhouse is running, on this machine only. No real pin is touched.
+A simulated greenhouse is running on this machine only, with a fridge, a server closet and a hub. No real pin is touched.
 
   Address    ${url}
   Owner key  ${env.HERCULES_API_KEY?.trim() ? 'the one in HERCULES_API_KEY' : ownerKey}
+  Others     fridge ${fridge.url}, closet ${closet.url}, hub ${hub.url}
 
 Three things to try in another terminal${process.stdin.isTTY ? ', or just type the words here' : ''}:
 
@@ -46,7 +44,7 @@ Ctrl+C stops it.
   const prompt = new AbortController()
   await Promise.race([
     stopped,
-    ...(process.stdin.isTTY ? [converse(new Client(url, ownerKey), false, prompt.signal)] : []),
+    ...(process.stdin.isTTY ? [converse(new Client({ base: url }, ownerKey), false, prompt.signal)] : []),
   ])
   prompt.abort()
   await running.stop()

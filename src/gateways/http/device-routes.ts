@@ -1,6 +1,6 @@
 import * as v from 'valibot'
 import type { Agent } from '../../agent/agent.ts'
-import { devicesSchema } from '../../protocol/devices.ts'
+import { devicesSchema, outputSchema } from '../../protocol/devices.ts'
 import { HerculesError } from '../../runtime/errors.ts'
 import { channelOf, outputOf } from '../../tools/choices.ts'
 import { switchFields } from '../../tools/device-tools.ts'
@@ -51,6 +51,7 @@ export function deviceRoutes({
       audited: true,
       // Strict, because a misspelt "for" would run a pump for longer than was meant.
       body: v.strictObject(switchFields),
+      response: v.object({ ...outputSchema.entries, text: v.string() }),
       handle: async ({ param, body, caller }) => {
         const { services, tools } = agent.toolbox
         const output = outputOf(services.profile, param('id')).id

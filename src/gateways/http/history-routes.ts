@@ -11,6 +11,21 @@ const END_OF_TIME = Date.UTC(9999, 0)
 const period = { from: v.optional(timeText), to: v.optional(timeText) }
 const separator = v.optional(v.picklist([',', ';']))
 
+const pageSchema = v.object({
+  samples: v.array(
+    v.object({
+      epoch: v.string(),
+      seq: v.number(),
+      at: v.string(),
+      clockSynced: v.boolean(),
+      value: v.nullable(v.number()),
+      status: v.string(),
+    }),
+  ),
+  gaps: v.array(v.object({ from: v.string(), to: v.nullable(v.string()), cause: v.string() })),
+  next: v.nullable(v.string()),
+})
+
 const CSV = { 'content-type': 'text/csv; charset=utf-8' }
 const PAGE = {
   'content-type': 'text/html; charset=utf-8',
@@ -42,6 +57,7 @@ export function historyRoutes({ agent }: { agent: Agent }): Route[] {
         limit: count(10_000, 1000),
         after: v.optional(v.string()),
       }),
+      response: pageSchema,
       handle: async ({ param, query, origin }) => {
         const { history: open, profile } = agent.toolbox.services
         const history = await open()

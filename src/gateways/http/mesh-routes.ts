@@ -147,6 +147,11 @@ function ownerRoutes({ approvals, audit }: MeshParts): Route[] {
       path: '/api/approvals',
       summary: 'What waits for a decision',
       access: 'owner',
+      response: v.object({
+        approvals: v.array(
+          v.object({ id: v.string(), kind: v.string(), summary: v.string(), expiresAt: v.string() }),
+        ),
+      }),
       handle: () => ({
         approvals: approvals.list().map(it => ({ ...it, expiresAt: isoTime(it.expiresAt) })),
       }),

@@ -54,18 +54,22 @@ export function connectSecurely(address: Address, shown: Shown): Promise<TLSSock
   })
 }
 
+/** Keeps connections to one address open. They are TLS already, so a client that uses it speaks plain HTTP. */
+export function secureAgent(address: Address, shown: Shown): Agent {
+  const createConnection = (_: unknown, done: (error: unknown, socket?: Socket) => void): void => {
+    connectSecurely(address, shown).then(socket => done(null, socket), done)
+  }
+  return Object.assign(new Agent({ keepAlive: true, timeout: IDLE_MS }), { createConnection })
+}
+
 /** JSON over mutual TLS to one address, on connections that are kept open. */
 export class SecureChannel {
   readonly #origin: string
-  readonly #agent = new Agent({ keepAlive: true, timeout: IDLE_MS })
+  readonly #agent: Agent
 
   constructor(address: Address, shown?: Shown) {
-    // The agent's connections are TLS already, so the client sees plain HTTP.
     this.#origin = `http://${hostAndPort(address)}`
-    const createConnection = (_: unknown, done: (error: unknown, socket?: Socket) => void): void => {
-      connectSecurely(address, shown).then(socket => done(null, socket), done)
-    }
-    Object.assign(this.#agent, { createConnection })
+    this.#agent = secureAgent(address, shown)
   }
 
   /** Resolves to the body of a success, and fails as a link's `send` does. The cause has the system's code. */

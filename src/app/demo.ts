@@ -1,0 +1,69 @@
+import { join } from 'node:path'
+import type { Environment } from '../profile/environment.ts'
+import { AGENT_PORT, HUB_PORT } from '../protocol/manifest.ts'
+import { codeOf } from '../runtime/errors.ts'
+import { writeWhole } from '../runtime/files.ts'
+import type { Log } from '../runtime/log.ts'
+import { loadOwnerKey, OWNER_KEY_FILE, prepareFolder } from './data-folder.ts'
+import { runHub, type RunningHub } from './run-hub.ts'
+import { runAgent, type RunningAgent, type RunOptions } from './run.ts'
+import { startAll } from './teardown.ts'
+
+export interface DemoOptions {
+  readonly folder: string
+  /** The greenhouse's. The others take any free one. */
+  readonly port: number
+  readonly env: Environment
+  readonly log: Log
+}
+
+export interface Demo {
+  readonly greenhouse: RunningAgent
+  readonly fridge: RunningAgent
+  readonly closet: RunningAgent
+  readonly hub: RunningHub
+  stop(): Promise<void>
+}
+
+/** Three simulated agents and a hub on loopback, with one owner key and a mesh key of their own. */
+export function runDemo({ folder, port, env, log }: DemoOptions): Promise<Demo> {
+  return startAll(async teardown => {
+    prepareFolder(folder)
+    const ownerKey = loadOwnerKey(folder, env)
+    // Never the user's own mesh key: simulated agents must not answer for real ones.
+    const shared = {
+      ...env,
+      HERCULES_API_KEY: ownerKey,
+      HERCULES_MESH_KEY: `the demo's mesh, ${loadOwnerKey(folder, {})}`,
+    }
+    const prepare = (id: string, base: string, wantedPort: number, hubUrl?: string): RunOptions => {
+      const own = join(folder, id)
+      const profile = join(own, 'profile.yaml')
+      prepareFolder(own)
+      if (!env.HERCULES_API_KEY?.trim()) writeWhole(join(own, OWNER_KEY_FILE), `${ownerKey}\n`)
+      writeWhole(
+        profile,
+        `# Written anew at each start of the demo.\nextends: ${base}\nagent: { id: ${id} }\n${hubUrl ? `hub: { url: "${hubUrl}" }\n` : ''}`,
+      )
+      return { profile, simulate: true, host: '127.0.0.1', port: wantedPort, folder: own, env: shared, log }
+    }
+    const hub = await runHub(prepare('hub', 'hub', port === AGENT_PORT ? HUB_PORT : 0)).catch(
+      (error: unknown) => {
+        if (codeOf(error) !== 'CANNOT_LISTEN') throw error
+        return runHub(prepare('hub', 'hub', 0))
+      },
+    )
+    teardown.add(() => hub.stop())
+    const start = async (id: string, base: string, wantedPort: number): Promise<RunningAgent> => {
+      const running = await runAgent(prepare(id, base, wantedPort, hub.url))
+      teardown.add(() => running.stop())
+      return running
+    }
+    const greenhouse = await start('greenhouse', 'greenhouse', port)
+    const [fridge, closet] = [
+      await start('fridge', 'cold-chain', 0),
+      await start('closet', 'server-closet', 0),
+    ]
+    return { greenhouse, fridge, closet, hub, stop: () => teardown.run() }
+  })
+}
