@@ -102,7 +102,7 @@ t.test('an answer about a dead sensor gives the age of its last value', async t 
   const rig = await probeRig(t, 5)
   rig.answer('garbled')
   await rig.advance('10m')
-  t.match(await rig.say('what is the temperature?'), /no (fresh|current) .*10 minutes ago/i)
+  t.match(await rig.say('what is the temperature?'), /stale: 5 °C, 10 min ago/)
 })
 
 t.test('three bad reads in ten get spaced retries and a count, and no alert', async t => {
