@@ -33,6 +33,11 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
     summary: 'List what waits for the owner, or decide it',
     load: () => import('./commands/approvals.ts'),
   },
+  facts: {
+    usage: `[add TEXT | share ID | unshare ID | forget ID] ${REMOTE}`,
+    summary: 'List what the agent remembers, or share a fact with trusted agents',
+    load: () => import('./commands/facts.ts'),
+  },
   peers: {
     usage: `[approve ID FINGERPRINT | revoke ID | forget ID | explain TEXT] ${REMOTE}`,
     summary: 'List the other agents, trust or revoke one, or see where a sentence would go',

@@ -88,6 +88,11 @@ export class Client {
   }
 }
 
+/** Connects only when it is called, so that a mistake in the arguments is reported first. */
+export function callTo(remote: Remote, defaultPort?: number): Client['call'] {
+  return async (method, path, body) => (await Client.connect(remote, defaultPort)).call(method, path, body)
+}
+
 async function secureWay(url: string, address: Address, expected: string | undefined): Promise<Way> {
   const [{ connectSecurely, secureAgent }, { cardOn }, { checkPin }] = await Promise.all([
     import('../mesh/peers/secure-channel.ts'),

@@ -1,10 +1,13 @@
 import { HerculesError } from '../runtime/errors.ts'
 import { fold } from '../runtime/language.ts'
+import type { Log } from '../runtime/log.ts'
 import { stem } from '../runtime/stem.ts'
+import { type Subscribable, Topic } from '../runtime/topic.ts'
 import type { Store } from '../store/store.ts'
 import type { Timeline } from '../store/timeline.ts'
 
 export const MAX_FACT_LENGTH = 1000
+export const MAX_SHARED_FACTS = 200
 const MAX_FACTS = 10_000
 const MAX_QUERY_WORDS = 20
 const SHORTEST_ROOT = 3
@@ -21,59 +24,144 @@ export interface Fact {
   readonly id: number
   readonly text: string
   readonly at: number
+  readonly state: 'private' | 'shared'
+  /** The agent that shared it, or null for this agent's own. */
+  readonly source: string | null
 }
+
+const COLUMNS = "id, text, at, state, nullif(source, '') AS source"
+const INSERT = `INSERT INTO facts (at, era, author, text, stems, source, state)
+  VALUES (:at, :era, :author, :text, :stems, :source, :state) ON CONFLICT DO NOTHING`
 
 /** What the owner asked the agent to remember. SQLite neither stems nor equates ё with е, so stems are indexed. */
 export class Facts {
   readonly #store: Store
   readonly #timeline: Timeline
+  readonly #sharedChanges: Topic<void>
 
-  constructor({ store, timeline }: { store: Store; timeline: Timeline }) {
+  constructor({ store, timeline, log }: { store: Store; timeline: Timeline; log: Log }) {
     this.#store = store
     this.#timeline = timeline
+    this.#sharedChanges = new Topic(log)
     timeline.keepCorrect('facts')
   }
 
-  async remember(text: string, author: string): Promise<void> {
-    const row = { ...this.#timeline.stamp(), author, text, stems: wordsOf(text).map(rootOf).join(' ') }
-    await this.#store.commit(() => {
-      if ((this.#store.get<{ n: number }>('SELECT count(*) AS n FROM facts')?.n ?? 0) >= MAX_FACTS) {
+  /** What `shared` gives has changed. */
+  get sharedChanges(): Subscribable<void> {
+    return this.#sharedChanges
+  }
+
+  /** A new fact is private. Resolves to its id. */
+  remember(text: string, author: string): Promise<number> {
+    const row = this.#rowOf(text, author, '', 'private')
+    return this.#store.commit(() => {
+      if (this.#count("source = ''") >= MAX_FACTS) {
         throw new HerculesError('MEMORY_FULL', `The agent holds ${MAX_FACTS} facts. Forget some first.`)
       }
-      this.#store.run(
-        'INSERT INTO facts (at, era, author, text, stems) VALUES (:at, :era, :author, :text, :stems) ON CONFLICT DO NOTHING',
-        row,
-      )
+      this.#store.run(INSERT, row)
+      return this.#store.get<Fact>("SELECT id FROM facts WHERE source = '' AND text = ?", text)?.id ?? 0
     })
   }
 
   /** Facts with every word of the query, or failing that with any. An empty query lists the newest. */
-  recall(query: string, limit: number): Fact[] {
+  recall(query: string, limit: number, { withPrivate = true } = {}): Fact[] {
+    const visible = withPrivate ? "state != 'hidden'" : "state = 'shared'"
     if (query.trim() === '')
-      return this.#store.all('SELECT id, text, at FROM facts ORDER BY id DESC LIMIT ?', limit)
-    const exact = this.#search(query, 'AND', limit)
-    return exact.length > 0 ? exact : this.#search(query, 'OR', limit)
+      return this.#store.all(`SELECT ${COLUMNS} FROM facts WHERE ${visible} ORDER BY id DESC LIMIT ?`, limit)
+    const exact = this.#search(query, 'AND', limit, visible)
+    return exact.length > 0 ? exact : this.#search(query, 'OR', limit, visible)
   }
 
   /** Forgets the one fact that the query points to. If several fit, none is forgotten and all are returned. */
   async forget(query: string, limit: number): Promise<{ forgotten?: Fact; candidates: Fact[] }> {
-    const candidates = this.#search(query, 'AND', limit)
+    const candidates = this.#search(query, 'AND', limit, "state != 'hidden'")
     const wanted = wordsOf(query).join(' ')
     const verbatim = candidates.find(fact => wordsOf(fact.text).join(' ') === wanted)
     const forgotten = candidates.length === 1 ? candidates[0] : verbatim
     if (!forgotten) return { candidates }
-    await this.#store.commit(() => this.#store.run('DELETE FROM facts WHERE id = ?', forgotten.id))
+    await this.remove(forgotten.id)
     return { forgotten, candidates: [] }
   }
 
-  #search(query: string, operator: 'AND' | 'OR', limit: number): Fact[] {
+  /** Another agent's fact is only hidden, or its next list would bring it back. */
+  async remove(id: number): Promise<void> {
+    const { source, state } = this.#find(id)
+    const sql = source ? "UPDATE facts SET state = 'hidden' WHERE id = ?" : 'DELETE FROM facts WHERE id = ?'
+    await this.#store.commit(() => this.#store.run(sql, id))
+    if (!source && state === 'shared') this.#sharedChanges.publish()
+  }
+
+  async share(id: number, shared: boolean): Promise<Fact> {
+    const { source } = this.#find(id)
+    if (source)
+      throw new HerculesError(
+        'CONFLICT',
+        `This fact belongs to ${source}. Change it there, or forget it here.`,
+      )
+    await this.#store.commit(() => {
+      this.#store.run('UPDATE facts SET state = ? WHERE id = ?', shared ? 'shared' : 'private', id)
+      if (shared) this.#store.run('INSERT OR IGNORE INTO fact_sharing VALUES (1)')
+      if (this.#count("source = '' AND state = 'shared'") <= MAX_SHARED_FACTS) return
+      throw new HerculesError('CONFLICT', `${MAX_SHARED_FACTS} facts are shared already. Unshare some first.`)
+    })
+    this.#sharedChanges.publish()
+    return this.#find(id)
+  }
+
+  /** This agent's own shared facts. Undefined if it has never had one, so that others have nothing to take back. */
+  shared(): string[] | undefined {
+    if (!this.#store.get('SELECT ever FROM fact_sharing')) return undefined
+    return this.#store
+      .all<Fact>("SELECT text FROM facts WHERE source = '' AND state = 'shared'")
+      .map(fact => fact.text)
+  }
+
+  /** The agents whose facts are held here. */
+  sources(): string[] {
+    return this.#store
+      .all<{ source: string }>("SELECT DISTINCT source FROM facts WHERE source != ''")
+      .map(row => row.source)
+  }
+
+  /** Makes `texts` all that is held from one agent. */
+  async mirror(source: string, texts: readonly string[]): Promise<void> {
+    const rows = texts.map(text => this.#rowOf(text, `peer:${source}`, source, 'shared'))
+    await this.#store.commit(() => {
+      const sql = 'DELETE FROM facts WHERE source = ? AND text NOT IN (SELECT value FROM json_each(?))'
+      this.#store.run(sql, source, JSON.stringify(texts))
+      for (const row of rows) this.#store.run(INSERT, row)
+    })
+  }
+
+  #rowOf(text: string, author: string, source: string, state: Fact['state']): object {
+    return {
+      ...this.#timeline.stamp(),
+      author,
+      text,
+      source,
+      state,
+      stems: wordsOf(text).map(rootOf).join(' '),
+    }
+  }
+
+  #count(condition: string): number {
+    return this.#store.get<{ n: number }>(`SELECT count(*) AS n FROM facts WHERE ${condition}`)?.n ?? 0
+  }
+
+  #find(id: number): Fact {
+    const fact = this.#store.get<Fact>(`SELECT ${COLUMNS} FROM facts WHERE id = ? AND state != 'hidden'`, id)
+    if (fact) return fact
+    throw new HerculesError('NOT_FOUND', 'There is no fact with this id. List them with: hercules-edge facts')
+  }
+
+  #search(query: string, operator: 'AND' | 'OR', limit: number, visible: string): Fact[] {
     const words = wordsOf(query).filter(word => !COMMON_WORDS.has(word))
     if (words.length === 0) return []
     // Quoted, so that no word is read as search syntax.
     const terms = words.slice(0, MAX_QUERY_WORDS).map(word => `"${rootOf(word)}"`)
     return this.#store.all(
-      `SELECT id, text, at FROM fact_search JOIN facts ON id = fact_search.rowid
-       WHERE fact_search MATCH ? ORDER BY rank, id DESC LIMIT ?`,
+      `SELECT ${COLUMNS} FROM fact_search JOIN facts ON id = fact_search.rowid
+       WHERE fact_search MATCH ? AND ${visible} ORDER BY rank, id DESC LIMIT ?`,
       terms.join(` ${operator} `),
       limit,
     )

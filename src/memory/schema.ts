@@ -8,9 +8,13 @@ export const memorySchema: Schema = {
        at INTEGER NOT NULL,
        era INTEGER,
        author TEXT NOT NULL,
-       text TEXT NOT NULL UNIQUE,
-       stems TEXT NOT NULL
+       text TEXT NOT NULL,
+       stems TEXT NOT NULL,
+       source TEXT NOT NULL, -- the agent that shared it; empty for this agent's own
+       state TEXT NOT NULL, -- private, shared, or hidden for another's fact that was forgotten here
+       UNIQUE (source, text)
      );
+     CREATE TABLE fact_sharing (ever INTEGER PRIMARY KEY);
      CREATE VIRTUAL TABLE fact_search USING fts5 (
        stems, content = facts, content_rowid = id, tokenize = 'unicode61 remove_diacritics 0'
      );

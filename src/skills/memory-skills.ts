@@ -1,7 +1,8 @@
 import type { Fact } from '../memory/facts.ts'
 import type { Skill } from './skill.ts'
 
-const listed = (facts: readonly Fact[]): string[] => facts.map(fact => `• ${fact.text}`)
+const listed = (facts: readonly Fact[]): string[] =>
+  facts.map(fact => `• ${fact.text}${fact.source ? ` [${fact.source}]` : ''}`)
 
 export const remember: Skill<'remember'> = async ({ fact }, { toolbox, context, voice }) => {
   const { remembered } = await toolbox.use(toolbox.tools.remember, { fact }, context)

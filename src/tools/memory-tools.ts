@@ -13,7 +13,7 @@ const text = v.pipe(
   v.trim(),
   v.maxLength(MAX_FACT_LENGTH, `It is over ${MAX_FACT_LENGTH} characters`),
 )
-const someText = v.pipe(text, v.minLength(1, 'It is empty'))
+export const factText = v.pipe(text, v.minLength(1, 'It is empty'))
 
 export function remember({ facts }: ToolServices): Tool<{ fact: string }, { remembered: string }> {
   return defineTool({
@@ -21,7 +21,7 @@ export function remember({ facts }: ToolServices): Tool<{ fact: string }, { reme
     grant: WRITING,
     description: 'Stores a fact that the person wants kept, in their own words.',
     triggers: ['remember that the key is in the shed', 'запомни, что ключ в сарае'],
-    input: v.strictObject({ fact: someText }),
+    input: v.strictObject({ fact: factText }),
     write: { summary: ({ fact }) => `Remember: ${fact}` },
     async run({ fact }, { caller, effects }) {
       effects.privateUses++
@@ -38,9 +38,12 @@ export function recall({ facts }: ToolServices): Tool<{ query: string }, { facts
     description: 'Searches the stored facts by words. An empty query lists the newest.',
     triggers: ['what do you remember about the key?', 'что ты помнишь про ключ?'],
     input: v.strictObject({ query: text }),
-    run({ query }, { effects }) {
-      effects.privateUses++
-      return { facts: facts.recall(query, FACTS_AT_ONCE) }
+    run({ query }, { effects, caller, request }) {
+      // The answer would go to a model elsewhere, and nobody here knows who hosts it.
+      const withPrivate = caller.owner || !request.origin?.byModel
+      const found = facts.recall(query, FACTS_AT_ONCE, { withPrivate })
+      if (found.some(fact => fact.state === 'private')) effects.privateUses++
+      return { facts: found }
     },
   })
 }
@@ -54,7 +57,7 @@ export function forget({
     description:
       'Deletes the one stored fact that has these words. If several do, it lists them and deletes none.',
     triggers: ['forget about the key', 'забудь про ключ'],
-    input: v.strictObject({ query: someText }),
+    input: v.strictObject({ query: factText }),
     write: { summary: ({ query }) => `Forget the fact about: ${query}` },
     run({ query }, { effects }) {
       effects.privateUses++

@@ -1,6 +1,6 @@
 import { text as readAll } from 'node:stream/consumers'
 import { flag, parse, required } from '../arguments.ts'
-import { Client, REMOTE_OPTIONS } from '../client.ts'
+import { callTo, REMOTE_OPTIONS } from '../client.ts'
 import { printEither, table, usageError } from '../terminal.ts'
 
 export async function main(args: string[]): Promise<number> {
@@ -8,8 +8,7 @@ export async function main(args: string[]): Promise<number> {
     values,
     positionals: [verb = 'list', name],
   } = parse(args, { ...REMOTE_OPTIONS, stdin: flag }, 2)
-  const call = async <Result>(method: string, path: string, body?: object): Promise<Result> =>
-    (await Client.connect(values)).call(method, path, body)
+  const call = callTo(values)
   const { json } = values
   switch (verb) {
     case 'list': {

@@ -1,7 +1,7 @@
 import type { Reason } from '../../agent/router.ts'
 import type { PeersView } from '../../mesh/peers/view.ts'
 import { parse, required } from '../arguments.ts'
-import { Client, REMOTE_OPTIONS } from '../client.ts'
+import { callTo, REMOTE_OPTIONS } from '../client.ts'
 import { printEither, table, usageError } from '../terminal.ts'
 
 const NONE_FOUND = `No peers found.
@@ -21,8 +21,7 @@ export async function main(args: string[]): Promise<number> {
     values,
     positionals: [verb = 'list', ...rest],
   } = parse(args, REMOTE_OPTIONS, Infinity)
-  const call = async <Result>(method: string, path: string, body?: object): Promise<Result> =>
-    (await Client.connect(values)).call(method, path, body)
+  const call = callTo(values)
   const peer = (): string => `/api/peers/${encodeURIComponent(required(rest[0], 'ID'))}`
   const { json } = values
   switch (verb) {

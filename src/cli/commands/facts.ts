@@ -1,0 +1,56 @@
+import { parse, required } from '../arguments.ts'
+import { callTo, REMOTE_OPTIONS } from '../client.ts'
+import { printEither, table, usageError } from '../terminal.ts'
+
+interface Listed {
+  readonly facts: readonly { id: number; text: string; shared: boolean; source: string | null }[]
+}
+
+export async function main(args: string[]): Promise<number> {
+  const {
+    values,
+    positionals: [verb = 'list', ...rest],
+  } = parse(args, REMOTE_OPTIONS, Infinity)
+  const call = callTo(values)
+  const fact = (): string => `/api/facts/${encodeURIComponent(required(rest[0], 'ID'))}`
+  const { json } = values
+  switch (verb) {
+    case 'list':
+      return printEither(json, await call<Listed>('GET', '/api/facts'), describe)
+    case 'add': {
+      const reply = await call<{ id: number }>('POST', '/api/facts', {
+        text: required(rest.join(' ') || undefined, 'TEXT'),
+      })
+      return printEither(
+        json,
+        reply,
+        ({ id }) => `Remembered as ${id}, privately. To share it: hercules-edge facts share ${id}`,
+      )
+    }
+    case 'share':
+      return printEither(
+        json,
+        await call('PUT', fact(), { shared: true }),
+        () => 'Shared with every trusted agent.',
+      )
+    case 'unshare':
+      return printEither(
+        json,
+        await call('PUT', fact(), { shared: false }),
+        () => 'Private again. Other agents drop it when they are next reached.',
+      )
+    case 'forget':
+      return printEither(json, await call('DELETE', fact()), () => 'Forgotten.')
+    default:
+      throw usageError(`There is no "facts ${verb}".`)
+  }
+}
+
+function describe({ facts }: Listed): string {
+  const rows = facts.map(({ id, text, shared, source }) => [
+    String(id),
+    source ? `from ${source}` : shared ? 'shared' : 'private',
+    text,
+  ])
+  return table(rows) || 'Nothing is remembered.'
+}
