@@ -5,7 +5,7 @@ import { clockState, type Gap, type GapCause, type Period } from './records.ts'
 /** Ends that were stamped by different clocks and lie further apart than this say nothing of the length. */
 const LONGEST_BELIEVED_MS = 30 * DAY
 
-interface GapRow {
+export interface GapRow {
   readonly cause: GapCause
   readonly detail: string | null
   readonly lost: number | null
@@ -31,6 +31,10 @@ export function gapsOf(
     ORDER BY from_id, from_at, id`,
     { channel, from, to, ...among },
   )
+  return gapsAmong(rows, { from, to })
+}
+
+export function gapsAmong(rows: readonly GapRow[], { from, to }: Period): Gap[] {
   const inside = (at: number | null): boolean => at !== null && at >= from && at < to
   return rows.flatMap(row => {
     const gap = gapOf(row)

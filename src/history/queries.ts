@@ -6,7 +6,17 @@ import type { Stamp } from '../store/timeline.ts'
 import { type Bucket, Buckets } from './buckets.ts'
 import { gapsOf } from './gaps.ts'
 import type { ChannelInfo, Gap, LoggedChannel, Period, Sample } from './records.ts'
-import { coarseTallies, costOf, type Part, partsOf, rowsOf, sampleOf, type Span, spansOf } from './spans.ts'
+import {
+  coarseTallies,
+  costOf,
+  type Part,
+  partsOf,
+  type Provenance,
+  rowsOf,
+  sampleOf,
+  type Span,
+  spansOf,
+} from './spans.ts'
 import { add, summarise, type Summary, type Tally } from './tally.ts'
 
 const ALWAYS: Period = { from: -Infinity, to: Infinity }
@@ -37,6 +47,11 @@ export interface Chart {
   readonly gaps: Gap[]
 }
 
+/** What listing samples needs: an agent's own log, or a hub's copy of it. */
+export interface SampleLog extends Pick<History, 'channel' | 'channels' | 'page' | 'gaps' | 'lastRecord'> {
+  walk(channel: string, period: Period): Iterable<Part<Provenance>>
+}
+
 /** Reads the log. Times are ms since 1970; `from` is inside a period and `to` is not. */
 export class History {
   readonly #reader: Reader
@@ -54,13 +69,7 @@ export class History {
 
   /** Fails with UNKNOWN_CHANNEL. The other methods simply find nothing for such a channel. */
   channel(id: string): LoggedChannel {
-    const channels = this.channels()
-    const found = channels.find(channel => channel.id === id.toLowerCase())
-    if (found) return found
-    const ids = channels.map(channel => channel.id)
-    const near = nearest(id, ids)
-    const fix = near ? `Did you mean ${near}?` : `It has: ${ids.join(', ') || 'none yet'}.`
-    throw new HerculesError('UNKNOWN_CHANNEL', `The log has no channel "${id.slice(0, 60)}". ${fix}`)
+    return findChannel(this.channels(), id)
   }
 
   /** Samples in the order they were taken, whatever the clock did. */
@@ -159,6 +168,15 @@ export class History {
   }
 }
 
+export function findChannel(channels: readonly LoggedChannel[], id: string): LoggedChannel {
+  const found = channels.find(channel => channel.id === id.toLowerCase())
+  if (found) return found
+  const ids = channels.map(channel => channel.id)
+  const near = nearest(id, ids)
+  const fix = near ? `Did you mean ${near}?` : `It has: ${ids.join(', ') || 'none yet'}.`
+  throw new HerculesError('UNKNOWN_CHANNEL', `The log has no channel "${id.slice(0, 60)}". ${fix}`)
+}
+
 export function checkPeriod(from: number, to: number): Period {
   if (from < to) return { from, to }
   throw new HerculesError('BAD_PERIOD', 'The period is empty. Give a "from" that is earlier than "to".')
@@ -169,12 +187,12 @@ function checkCount(name: string, count: number, most: number): void {
   throw new HerculesError('BAD_VALUE', `"${name}" must be a whole number from 1 to ${most}.`)
 }
 
-interface Cursor {
+export interface Cursor {
   readonly block: number
   readonly id: number
 }
 
-function readCursor(text = '0-0'): Cursor {
+export function readCursor(text = '0-0'): Cursor {
   const [, block, id] = /^(\d{1,15})-(\d{1,15})$/.exec(text) ?? []
   if (block && id) return { block: Number(block), id: Number(id) }
   throw new HerculesError(

@@ -25,6 +25,9 @@ export interface Span {
   readonly rollup: Tally | null
 }
 
+/** What is true of every sample of a span. */
+export type Provenance = Pick<Span, 'epoch' | 'era' | 'correction' | 'simulated'>
+
 export interface SampleRow {
   readonly id: number
   readonly seq: number
@@ -33,8 +36,8 @@ export interface SampleRow {
 }
 
 /** What a span holds of a period. */
-export interface Part {
-  readonly span: Span
+export interface Part<Of extends Provenance = Span> {
+  readonly span: Of
   /** One for each of `rows`; with no `rows`, the roll-up alone. Each value is held until the next. */
   readonly tallies: readonly Tally[]
   readonly rows?: readonly SampleRow[]
@@ -144,11 +147,11 @@ export function rowsOf(reader: Reader, span: Span, { from, to }: Period, afterId
     .filter(({ at }) => at >= from && at < to)
 }
 
-export function clockOf({ era, correction }: Span): ClockState {
+export function clockOf({ era, correction }: Provenance): ClockState {
   return clockState(era !== null, correction !== null)
 }
 
-export function sampleOf(span: Span, { seq, at, value }: SampleRow): Sample {
+export function sampleOf(span: Provenance, { seq, at, value }: SampleRow): Sample {
   return {
     epoch: span.epoch,
     seq,

@@ -1,10 +1,10 @@
 import * as v from 'valibot'
 import type { Agent } from '../../agent/agent.ts'
-import type { Page } from '../../history/queries.ts'
+import type { Page, SampleLog } from '../../history/queries.ts'
 import type { Gap } from '../../history/records.ts'
 import { isoTime, parseTime, timeText } from '../../protocol/validate.ts'
 import { DAY } from '../../runtime/duration.ts'
-import { count, type Route, route, Sent } from './route.ts'
+import { type Call, count, type Route, route, Sent } from './route.ts'
 
 const END_OF_TIME = Date.UTC(9999, 0)
 
@@ -45,37 +45,9 @@ export function historyRoutes({ agent }: { agent: Agent }): Route[] {
     return { from: timeOr(query.from, to - length), to }
   }
   return [
-    route({
-      method: 'GET',
-      path: '/api/history/:channel',
-      summary: "A channel's samples and gaps, oldest first",
-      access: 'channel_history',
-      query: v.object({
-        ...period,
-        format: v.optional(v.picklist(['json', 'csv']), 'json'),
-        separator,
-        limit: count(10_000, 1000),
-        after: v.optional(v.string()),
-      }),
-      response: pageSchema,
-      handle: async ({ param, query, origin }) => {
-        const { history: open, profile } = agent.toolbox.services
-        const history = await open()
-        const { id: channel } = history.channel(param('channel'))
-        const request = { channel, from: timeOr(query.from, 0), to: timeOr(query.to, END_OF_TIME) }
-        if (query.format === 'csv') {
-          const { samplesCsv } = await import('../../history/report/index.ts')
-          const options = { ...request, timezone: profile.agent.timezone, separator: query.separator }
-          return new Sent(200, samplesCsv(history, options), CSV)
-        }
-        const page = history.page({ ...request, after: query.after, limit: query.limit })
-        const rest = { from: isoTime(request.from), to: isoTime(request.to), limit: String(query.limit) }
-        return pageView(
-          page,
-          after =>
-            `${origin}/api/history/${encodeURIComponent(channel)}?${new URLSearchParams({ ...rest, after }).toString()}`,
-        )
-      },
+    samplesRoute({ path: '/api/history/:channel', access: 'channel_history' }, async () => {
+      const { history, profile } = agent.toolbox.services
+      return { history: await history(), timezone: profile.agent.timezone }
     }),
     route({
       method: 'GET',
@@ -122,6 +94,39 @@ export function historyRoutes({ agent }: { agent: Agent }): Route[] {
       },
     }),
   ]
+}
+
+/** Serves an agent's own log, and a hub's copy of it, in one shape. */
+export function samplesRoute(
+  { path, access }: Pick<Route, 'path' | 'access'>,
+  open: (param: Call['param']) => Promise<{ history: SampleLog; timezone: string }>,
+): Route {
+  return route({
+    method: 'GET',
+    path,
+    summary: "A channel's samples and gaps, oldest first",
+    access,
+    query: v.object({
+      ...period,
+      format: v.optional(v.picklist(['json', 'csv']), 'json'),
+      separator,
+      limit: count(10_000, 1000),
+      after: v.optional(v.string()),
+    }),
+    handle: async ({ param, query, origin }) => {
+      const { history, timezone } = await open(param)
+      const { id: channel } = history.channel(param('channel'))
+      const request = { channel, from: timeOr(query.from, 0), to: timeOr(query.to, END_OF_TIME) }
+      if (query.format === 'csv') {
+        const { samplesCsv } = await import('../../history/report/index.ts')
+        return new Sent(200, samplesCsv(history, { ...request, timezone, separator: query.separator }), CSV)
+      }
+      const page = history.page({ ...request, after: query.after, limit: query.limit })
+      const url = origin + path.replace(/:(\w+)/g, (_, name: string) => encodeURIComponent(param(name)))
+      const rest = { from: isoTime(request.from), to: isoTime(request.to), limit: String(query.limit) }
+      return pageView(page, after => `${url}?${new URLSearchParams({ ...rest, after }).toString()}`)
+    },
+  })
 }
 
 function pageView({ samples, gaps, next }: Page, linkTo: (after: string) => string): object {

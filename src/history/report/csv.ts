@@ -1,7 +1,7 @@
 import { setImmediate as letOthersRun } from 'node:timers/promises'
-import type { History } from '../queries.ts'
+import type { SampleLog } from '../queries.ts'
 import type { ClockState, Gap, LoggedChannel, Period } from '../records.ts'
-import { clockOf, type Part } from '../spans.ts'
+import { clockOf, type Part, type Provenance } from '../spans.ts'
 import { meanOf, type Tally } from '../tally.ts'
 import { isBeyond, SIDES } from './excursions.ts'
 import { buildReport, gapsIn, type Report } from './report.ts'
@@ -34,7 +34,7 @@ export interface CsvOptions {
 
 /** One table: each channel's samples in the order they were taken, with its gaps in their places. */
 export async function* reportCsv(
-  report: Report,
+  report: Report<SampleLog>,
   { separator = ',' }: CsvOptions = {},
 ): AsyncGenerator<string> {
   let piece = `${BYTE_ORDER_MARK}${COLUMNS.join(separator)}\r\n`
@@ -59,7 +59,7 @@ export interface SamplesRequest extends Period, CsvOptions {
 }
 
 /** The same table for one channel. Fails as `buildReport` does, before any output. */
-export function samplesCsv(history: History, request: SamplesRequest): AsyncGenerator<string> {
+export function samplesCsv(history: SampleLog, request: SamplesRequest): AsyncGenerator<string> {
   const { channel, timezone = 'UTC' } = request
   const from = Math.max(request.from, 0)
   const to = Math.min(request.to, Date.UTC(9999, 0))
@@ -69,7 +69,7 @@ export function samplesCsv(history: History, request: SamplesRequest): AsyncGene
 }
 
 /** Gives undefined after each read of the database, as a chance to let others run. */
-function* rowsOf(report: Report, channel: LoggedChannel): Generator<Row | undefined> {
+function* rowsOf(report: Report<SampleLog>, channel: LoggedChannel): Generator<Row | undefined> {
   const waiting = gapsIn(report, channel).reverse()
   function* gapsUntil(at: number): Generator<Row> {
     for (
@@ -91,7 +91,13 @@ function* rowsOf(report: Report, channel: LoggedChannel): Generator<Row | undefi
   yield* gapsUntil(Infinity)
 }
 
-function valueRow({ time }: Report, channel: LoggedChannel, part: Part, tally: Tally, index: number): Row {
+function valueRow(
+  { time }: Report<SampleLog>,
+  channel: LoggedChannel,
+  part: Part<Provenance>,
+  tally: Tally,
+  index: number,
+): Row {
   const { span } = part
   const sample = part.rows?.[index]
   const row: Row = {
@@ -115,7 +121,7 @@ function valueRow({ time }: Report, channel: LoggedChannel, part: Part, tally: T
   }
 }
 
-function gapRow({ time }: Report, channel: LoggedChannel, gap: Gap): Row {
+function gapRow({ time }: Report<SampleLog>, channel: LoggedChannel, gap: Gap): Row {
   return {
     time: time.iso(gap.from),
     channel: channel.id,

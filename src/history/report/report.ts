@@ -1,6 +1,6 @@
 import { HerculesError } from '../../runtime/errors.ts'
 import { FLUSH_EVERY_MS } from '../../store/store.ts'
-import { checkPeriod, type History } from '../queries.ts'
+import { checkPeriod, type History, type SampleLog } from '../queries.ts'
 import type { Gap, LoggedChannel, Period } from '../records.ts'
 import { LocalTime } from './local-time.ts'
 
@@ -14,8 +14,8 @@ export interface ReportRequest extends Period {
 }
 
 /** A checked request. The log is read only as the CSV or the page is written. */
-export interface Report extends Period {
-  readonly history: History
+export interface Report<Log extends SampleLog = History> extends Period {
+  readonly history: Log
   readonly channels: readonly LoggedChannel[]
   readonly title: string
   readonly now: number
@@ -23,7 +23,7 @@ export interface Report extends Period {
 }
 
 /** Fails here, before any output, with BAD_PERIOD, BAD_TIMEZONE or UNKNOWN_CHANNEL. */
-export function buildReport(history: History, request: ReportRequest): Report {
+export function buildReport<Log extends SampleLog>(history: Log, request: ReportRequest): Report<Log> {
   const { title, now } = request
   const { from, to } = checkPeriod(request.from, request.to)
   if (Number.isNaN(new Date(from).getTime() + new Date(to).getTime())) {
@@ -43,7 +43,7 @@ export function endSoFar({ from, to, now }: Report): number {
 }
 
 /** The recorded gaps, and the one that an agent cannot record: it died, and has not started again. */
-export function gapsIn(report: Report, channel: LoggedChannel): Gap[] {
+export function gapsIn(report: Report<SampleLog>, channel: LoggedChannel): Gap[] {
   const { history, from, to, now } = report
   const gaps = history.gaps(channel.id, from, to)
   const last = history.lastRecord(channel.id)
