@@ -3,6 +3,7 @@
 # Parts and wiring: docs/recipes/cold-chain.md. To change it, write a file that starts with `extends: cold-chain`.
 agent:
   name: Pharmacy fridge
+  names: [аптечный холодильник]
   description: Logs the temperature of a medicine fridge, and raises the alarm outside 2–8 °C.
 
 devices:

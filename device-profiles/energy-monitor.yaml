@@ -2,6 +2,7 @@
 # Parts and wiring: docs/recipes/energy-monitor.md. To change it, write a file that starts with `extends: energy-monitor`.
 agent:
   name: Energy monitor
+  names: [электросчётчик]
   description: Meters one mains circuit, and reports overloads and bad voltage.
 
 board:

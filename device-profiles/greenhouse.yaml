@@ -2,6 +2,7 @@
 # Parts and wiring: docs/recipes/greenhouse.md. To change it, write a file that starts with `extends: greenhouse`.
 agent:
   name: Greenhouse
+  names: [теплица]
   description: Waters the plants, and keeps the air between frost and heat.
 
 devices:

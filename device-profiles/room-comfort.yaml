@@ -2,6 +2,7 @@
 # Parts and wiring: docs/recipes/room-comfort.md. To change it, write a file that starts with `extends: room-comfort`.
 agent:
   name: Room
+  names: [комната]
   description: Watches the air and light of a room, and says when to open a window.
 
 devices:

@@ -3,6 +3,7 @@
 # Parts and wiring: docs/recipes/server-closet.md. To change it, write a file that starts with `extends: server-closet`.
 agent:
   name: Server closet
+  names: [server room, серверная, серверный шкаф]
   description: Keeps a server closet cool, and sheds the non-critical load when it cannot.
 
 devices:

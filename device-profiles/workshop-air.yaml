@@ -2,6 +2,7 @@
 # Parts and wiring: docs/recipes/workshop-air.md. To change it, write a file that starts with `extends: workshop-air`.
 agent:
   name: Workshop
+  names: [мастерская]
   description: Clears dust and stale air from a workshop, and says when to wear a mask.
 
 board:

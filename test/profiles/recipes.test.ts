@@ -1,0 +1,62 @@
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import t from 'tap'
+import { loadAgentProfile } from '../../src/app/profile.ts'
+import { scratchFolder } from '../support/storage.ts'
+
+const inRepo = path => new URL(`../../${path}`, import.meta.url)
+const names = readdirSync(inRepo('device-profiles')).map(file => file.replace('.yaml', ''))
+const loaded = await Promise.all(names.map(async name => ({ name, ...(await loadAgentProfile(name, {})) })))
+const WIRED = loaded.filter(({ profile }) => profile.sensors.length + profile.outputs.length > 0)
+
+/** The 40-pin header, from position 1. */
+const HEADER =
+  '3.3V 5V 2 5V 3 G 4 14 G 15 17 18 27 G 22 23 3.3V 24 10 G 9 25 11 8 G 7 0 1 5 G 6 12 13 G 19 16 26 20 G 21'
+    .split(' ')
+    .map(pin => ({ G: 'Ground', '5V': '5 V', '3.3V': '3.3 V' })[pin] ?? `GPIO${pin}`)
+
+function pinsOf({ options }) {
+  if (options.bus === 1) return [2, 3]
+  return options.port === '/dev/serial0' ? [14, 15] : [options.gpio]
+}
+
+function wiringIn(recipe) {
+  const [, section] = /^## Wiring\n([^]*?)^## /m.exec(recipe)
+  const rows = section.match(/^\|.*/gm).slice(2)
+  return rows.map(row => {
+    const [, , lead, pin, position, device] = row.split('|').map(cell => cell.trim().replaceAll('`', ''))
+    return { lead, pin, position, device }
+  })
+}
+
+for (const { name, profile } of WIRED) {
+  const recipe = readFileSync(inRepo(`docs/recipes/${name}.md`), 'utf8')
+
+  t.test(`the wiring table of ${name} has its pins, at their places on the header`, async t => {
+    const wires = wiringIn(recipe)
+    const needed = [...profile.sensors, ...profile.outputs].flatMap(device =>
+      pinsOf(device).map(gpio => `${device.id} GPIO${gpio}`),
+    )
+    const drawn = wires
+      .filter(({ pin }) => pin.startsWith('GPIO'))
+      .map(({ device, pin }) => `${device} ${pin}`)
+    t.strictSame(drawn.sort(), needed.sort())
+    t.strictSame(
+      wires.map(({ pin }) => pin),
+      wires.map(({ position }) => HEADER[position - 1]),
+    )
+  })
+
+  t.test(`the boot lines of ${name} hold each output at its safe level`, async t => {
+    const lines = profile.outputs.map(
+      ({ safe, options }) => `gpio=${Number(options.gpio)}=op,${safe === options.activeLow ? 'dl' : 'dh'}`,
+    )
+    t.strictSame(recipe.match(/^gpio=.*/gm) ?? [], lines)
+  })
+
+  t.test(`the example that extends ${name} is valid`, async t => {
+    const file = join(scratchFolder(), 'mine.yaml')
+    writeFileSync(file, /```yaml\n([^]*?)```/.exec(recipe)[1])
+    await t.resolves(loadAgentProfile(file, { NTFY_URL: 'http://127.0.0.1/topic' }))
+  })
+}
