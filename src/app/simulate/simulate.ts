@@ -46,6 +46,8 @@ class Director {
   readonly #recorded = new Map<string, number | undefined>()
   /** In the order they began. */
   #active: Fault[] = []
+  /** Shown only once time moves on: another fault may begin in the instant that theirs ended. */
+  readonly #freed: string[] = []
   #powered = false
 
   constructor(site: Site, journal: Journal, plan: Plan) {
@@ -71,6 +73,7 @@ class Director {
   /** The agent boots only once time moves on, so that it finds all that was due by then in place. */
   async #advanceTo(atMs: number): Promise<void> {
     if (atMs <= this.#site.elapsed()) return
+    for (const channel of this.#freed.splice(0)) this.#show(channel)
     if (!this.#powered && !this.#active.some(fault => fault.kind === 'power-cut')) {
       this.#powered = true
       await this.#site.boot(this.#journal)
@@ -127,7 +130,7 @@ class Director {
   #end(fault: Fault): void {
     this.#journal.add({ kind: 'fault', message: describeFault(fault, 'ends') })
     this.#active = this.#active.filter(other => other !== fault)
-    if ('channel' in fault) this.#show(fault.channel)
+    if ('channel' in fault) this.#freed.push(fault.channel)
   }
 
   /** The latest fault on a channel hides earlier ones, and they hide the recording. */

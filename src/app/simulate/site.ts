@@ -11,6 +11,7 @@ import type { Clock } from '../../runtime/clock.ts'
 import { silentLog } from '../../runtime/log.ts'
 import { SimulatedClock } from '../../runtime/simulated-clock.ts'
 import { AgentRuntime } from '../agent-runtime.ts'
+import { newIdentity } from '../data-folder.ts'
 import { sensorDriverIn } from '../hardware.ts'
 import type { Loaded } from '../profile.ts'
 
@@ -20,7 +21,7 @@ export interface Witness {
   reading(event: ReadingEvent): void
 }
 
-const IDENTITY = { suffix: 'simulated', fingerprint: '' }
+const SECRETS = { identity: { ...newIdentity(), suffix: 'simulated' }, ownerKey: '', meshKey: undefined }
 /** Others may be the owner's own, and reach a real device by some other way than the board. */
 const BOARD_OUTPUTS = ['relay', 'pwm']
 
@@ -63,7 +64,7 @@ export class Site {
     this.#runtime = await AgentRuntime.start({
       loaded: this.#loaded,
       hardware: { board: new SimulatedBoard(), world: this.world },
-      identity: IDENTITY,
+      secrets: SECRETS,
       folder: this.#card,
       clock: this.clock,
       log: silentLog,
@@ -113,9 +114,10 @@ export class Site {
 function isolated(loaded: Loaded): Loaded {
   const { profile, drivers } = loaded
   const alerts = { ...profile.alerts, webhook: undefined, ntfy: undefined }
+  const mesh = { ...profile.mesh, mdns: false, peers: [], grpc: undefined, nats: undefined }
   return {
     ...loaded,
-    profile: { ...profile, alerts, llm: [] },
+    profile: { ...profile, alerts, llm: [], mesh, hub: {} },
     drivers: new Map([...drivers].map(([name, driver]) => [name, harmless(driver)])),
   }
 }

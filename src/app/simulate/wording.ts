@@ -19,7 +19,7 @@ export function heading({ name, from, durationMs, timezone, recording }: Outcome
   ]
 }
 
-/** A long timeline keeps every fault, and the first few and the last of each other kind of entry. */
+/** A long timeline keeps every fault, and the first few and the last of each other kind but reminders. */
 export function timelineLines({ timeline, timezone }: Outcome, all: boolean): string[] {
   if (timeline.length === 0) return ['Nothing would have switched or alerted.']
   const shown = all || timeline.length <= SHOWN_WHOLE ? new Set(timeline) : highlights(timeline)
@@ -35,7 +35,7 @@ export function timelineLines({ timeline, timezone }: Outcome, all: boolean): st
     }
   }
   if (shown.size === timeline.length) return lines
-  return [...lines, `${timeline.length - shown.size} repeats are left out. --all shows them.`]
+  return [...lines, `${timeline.length - shown.size} lines are left out. --all shows them.`]
 }
 
 /** For outputs, rules and channels, each with its headings. A profile with none of one has no table for it. */
@@ -69,6 +69,7 @@ export function totalTables(
 function highlights(timeline: readonly Entry[]): Set<Entry> {
   const kinds = new Map<string, Entry[]>()
   for (const entry of timeline) {
+    if (entry.kind === 'alert' && entry.event === 'repeated') continue
     const alike = kinds.get(kindOf(entry)) ?? []
     kinds.set(kindOf(entry), alike)
     alike.push(entry)

@@ -2,7 +2,7 @@
 import type { ChannelConfig, SensorConfig } from '../../../profile/profile.ts'
 import { fold } from '../../../runtime/language.ts'
 import { stem } from '../../../runtime/stem.ts'
-import { QUANTITY_WORDS } from '../../../skills/language/thesaurus.ts'
+import { LINK_WORDS, QUANTITY_WORDS } from '../../../skills/language/thesaurus.ts'
 import { badCsv, quoted, type Row } from './rows.ts'
 import type { Table } from './table.ts'
 import { isUnit } from './units.ts'
@@ -29,6 +29,7 @@ export interface Match {
   readonly channel: ChannelConfig
 }
 
+const LINKS = LINK_WORDS.split(', ')
 const MOST_LISTED = 20
 const MOST_COLUMNS = 1000
 
@@ -59,20 +60,21 @@ function plainColumns({ headings, rows, time }: Table): Column[] {
   const width = Math.max(...[...headings, ...rows.slice(0, 1)].map(row => row.cells.length))
   // A title has one cell, and may well mention the fridge.
   const titles = headings.filter((row, at) => at === 0 || row.cells.filter(Boolean).length > 1)
-  const indexes = Array.from({ length: width }, (_, index) => index)
-  return indexes
+  const unitsRow = titles.length > 1 && titles[0]?.cells.some(cell => cell && !splitUnit(cell).name)
+  return Array.from({ length: width }, (_, index) => index)
     .filter(index => index !== time.date && index !== time.clock)
-    .map(index => describe(titles, index))
+    .map(index => describe(titles, unitsRow ? 1 : 0, index))
 }
 
-function describe(headings: readonly Row[], index: number): Column {
-  const cells = headings.map(row => row.cells[index] ?? '').filter(Boolean)
+/** Below the row with the names may be one of units, and above it one of groups. */
+function describe(headings: readonly Row[], namesRow: number, index: number): Column {
+  const cells = headings.map(row => row.cells[index] ?? '')
   const parts = cells.map(splitUnit)
-  const names = parts.map(part => part.name).filter(Boolean)
+  const [name = '', group = ''] = parts.slice(namesRow).map(part => part.name)
   const number = String(index + 1)
   return {
-    name: cells[parts.findIndex(part => part.name)] ?? cells[0] ?? number,
-    aliases: [...names.slice(0, 1), names.slice(0, 2).join(' '), number],
+    name: cells[namesRow] || number,
+    aliases: [name || group, `${group} ${name}`.trim(), number],
     index,
     unit: parts.find(part => part.unit)?.unit ?? '',
   }
@@ -151,7 +153,9 @@ function wordsFor({ quantity }: ChannelConfig): string[] {
 
 /** The same words in any order, case or inflection. */
 function keyOf(label: string): string {
-  return (fold(label).match(/[\p{L}\d]+/gu) ?? []).map(stem).sort().join(' ')
+  const words = fold(label).match(/[\p{L}\d]+/gu) ?? []
+  const meant = words.filter(word => !LINKS.includes(word))
+  return (meant.length > 0 ? meant : words).map(stem).sort().join(' ')
 }
 
 function isSame(a: Column, b: Column): boolean {

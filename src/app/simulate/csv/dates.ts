@@ -30,7 +30,9 @@ export function readMoment(text: string, order: DateOrder): Moment | undefined {
   const plain = text.toLowerCase().replace(WEEKDAY, '')
   const [, date = plain, clock = '0:00'] = DATE_AND_CLOCK.exec(plain) ?? []
   const [midnight, time] = [readDate(date, order), readClock(clock)]
-  return midnight === undefined || !time ? undefined : { ...time, shown: midnight + time.shown }
+  return midnight === undefined || !time
+    ? undefined
+    : { shown: midnight + time.shown, offsetMs: time.offsetMs }
 }
 
 /** A bare number, which is a time only if its column says so. */

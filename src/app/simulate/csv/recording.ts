@@ -11,7 +11,10 @@ import { findTable, type Table } from './table.ts'
 import { type TimedRow, timeRows } from './times.ts'
 import { valueReader } from './values.ts'
 
-const MAX_BYTES = 50_000_000
+/** The whole file is held in memory, and a Pi has little. */
+const MAX_BYTES = 30_000_000
+const MOST_LINES = 300_000
+const MOST_READINGS = 1_000_000
 const MOST_NAMED = 5
 
 /** What settles a file that can be read in more than one way. */
@@ -39,6 +42,7 @@ export interface Recording {
 export function readRecording(file: string, profile: BaseProfile, options: CsvOptions = {}): Recording {
   const text = readTextFile(file, { maxBytes: MAX_BYTES })
   try {
+    if (text.split('\n', MOST_LINES + 2).length > MOST_LINES + 1) throw tooMuch(`${MOST_LINES} lines`)
     return { file, ...readTable(findTable(text), profile, options) }
   } catch (error) {
     throw error instanceof HerculesError ? new HerculesError(error.code, `${file}: ${error.message}`) : error
@@ -53,14 +57,13 @@ function readTable(
   const { table, means } = withoutSummaries(whole)
   const columns = columnsOf(table)
   const matches = matchColumns(columns, sensors, options.columns ?? [])
+  const readings = table.rows.length * (matches[0]?.column.keyed ? 1 : matches.length)
+  if (readings > MOST_READINGS) throw tooMuch(`${MOST_READINGS} readings`)
   const zone = options.timezone ?? zoneInHeadings(table) ?? agent.timezone
-  const offsetMs = readOffset(zone)
-  const rows = timeRows(table.rows, table.time, options.dates).map(row =>
-    offsetMs === undefined ? row : { ...row, offsetMs: row.offsetMs ?? offsetMs },
-  )
+  const rows = timeRows(table.rows, table.time, { order: options.dates, offsetMs: readOffset(zone) })
   const cellsOf = (match: Match): string[] =>
     rowsOf(match, rows).map(row => row.cells[match.column.index] ?? '')
-  const filesMark = options.decimal ?? markOf(matches.flatMap(cellsOf))
+  const filesMark = options.decimal ?? markOfReport(table) ?? markOf(matches.flatMap(cellsOf))
   const channels = matches.map(match => {
     const { channel, column } = match
     const everyMs = sensors.find(({ id }) => id === channel.device)?.every ?? 0
@@ -95,6 +98,12 @@ function withoutSummaries(table: Table): { table: Table; means: number } {
   return { table: { ...table, rows }, means }
 }
 
+/** In this product's report, the separator decides. */
+function markOfReport({ headings, separator }: Table): DecimalMark | undefined {
+  if (!['channel', 'seq', 'epoch'].every(name => headings[0]?.cells.includes(name))) return undefined
+  return separator === ';' ? 'comma' : 'point'
+}
+
 /** `Time (UTC)` or `Date Time, GMT-05:00`. */
 function zoneInHeadings({ headings, time }: Table): string | undefined {
   const text = headings.flatMap(({ cells }) => [cells[time.date], cells[time.clock ?? -1]]).join(' ')
@@ -104,6 +113,10 @@ function zoneInHeadings({ headings, time }: Table): string | undefined {
 
 function rowsOf({ column: { keyed, name } }: Match, rows: readonly TimedRow[]): readonly TimedRow[] {
   return keyed ? rows.filter(({ cells }) => (cells[keyed.nameAt] ?? '') === name) : rows
+}
+
+function tooMuch(limit: string): Error {
+  return badCsv(`It has more than ${limit}, which is the limit. Export a shorter period or fewer channels.`)
 }
 
 function some(items: readonly string[]): string {

@@ -21,8 +21,6 @@ export interface Series {
   /** Times are the first row's, plus the time that has really passed. The last point ends the series. */
   readonly points: readonly Point[]
   readonly clockSteps: readonly ClockStep[]
-  /** The usual time between rows. */
-  readonly stepMs: number
   readonly order: 'oldest first' | 'newest first' | 'unsorted'
 }
 
@@ -41,19 +39,13 @@ const UNSORTED = 0.1
 
 export function seriesOf(rows: readonly TimedRow[], options: SeriesOptions): Series {
   const order = orderOf(rows)
-  const ordered = {
-    'oldest first': () => rows,
-    'newest first': () => rows.toReversed(),
-    unsorted: () => rows.toSorted((a, b) => roughly(a) - roughly(b)),
-  }[order]()
-  const recorded = locate(ordered, options)
+  const recorded = locate(oldestFirst(rows, order), options)
   const stepMs = median(stepsOf(recorded.map(point => point.at)).filter(step => step > 0)) ?? options.everyMs
   const { points, clockSteps } = unfold(recorded, stepMs)
   const standsMs = options.maxGapMs ?? Math.max(stepMs, options.everyMs)
   return {
     points: withGaps(points, standsMs, options.maxGapMs ?? LATE * standsMs),
     clockSteps,
-    stepMs,
     order,
   }
 }
@@ -63,6 +55,11 @@ function orderOf(rows: readonly TimedRow[]): Series['order'] {
   const [back, forward] = [steps.filter(step => step < 0).length, steps.filter(step => step > 0).length]
   if (Math.min(back, forward) > Math.max(1, UNSORTED * steps.length)) return 'unsorted'
   return back > forward ? 'newest first' : 'oldest first'
+}
+
+function oldestFirst(rows: readonly TimedRow[], order: Series['order']): readonly TimedRow[] {
+  if (order === 'unsorted') return rows.toSorted((a, b) => roughly(a) - roughly(b))
+  return order === 'newest first' ? rows.toReversed() : rows
 }
 
 /** Of the hour that autumn repeats, a row is in the second if the row before it has passed the first. */
@@ -93,17 +90,14 @@ function unfold(recorded: readonly Point[], stepMs: number): Pick<Series, 'point
   let behindMs = 0
   let previous = -Infinity
   const points = recorded.map(point => {
-    const putRight =
-      behindMs > 0 &&
-      point.at > previous &&
-      point.at + behindMs - previous > LATE * stepMs &&
-      point.at - previous <= LATE * stepMs
-    let byMs = putRight ? behindMs : 0
-    if (point.at + behindMs < previous) byMs = point.at + behindMs - previous - stepMs
+    const passed = point.at + behindMs - previous
+    const follows = (ms: number): boolean => ms > 0 && ms <= LATE * stepMs
+    const putRight = !follows(passed) && follows(passed - behindMs)
+    const byMs = passed < 0 ? passed - stepMs : putRight ? behindMs : 0
     behindMs -= byMs
     previous = point.at + behindMs
     if (byMs !== 0) clockSteps.push({ at: previous, line: point.line, byMs })
-    return { ...point, at: previous }
+    return { at: previous, line: point.line, value: point.value }
   })
   return { points, clockSteps }
 }

@@ -3,13 +3,14 @@ import { fold } from '../../../runtime/language.ts'
 import { DATE_ORDERS, isCount, readClock, readMoment } from './dates.ts'
 import { readAmount, readSwitch } from './numbers.ts'
 import { badCell, badCsv, type Row, rowsOf, separatorsOf } from './rows.ts'
-import { readTimeOfDay, type TimeColumns } from './times.ts'
+import { notTime, readTimeOfDay, type TimeColumns } from './times.ts'
 
 export interface Table {
   /** The rows just above the data, nearest first: names, units, groups or a title. */
   readonly headings: readonly Row[]
   readonly rows: readonly Row[]
   readonly time: TimeColumns
+  readonly separator: string
   /** Totals, repeated headings and remarks. */
   readonly skipped: readonly Row[]
 }
@@ -21,7 +22,9 @@ interface Start {
 
 const LINES_SEARCHED = 200
 const HEADING_ROWS = 3
-const TIME_WORDS = /time|date|stamp|epoch|unix|^(?:ts|at|t|day|when)$|дата|время|zeit|datum/
+const TIME_WORDS = /time|date|stamp|epoch|unix|^(?:ts|at|day|when)$|дата|время|zeit|datum/
+/** A time other than midnight, a serial number with a fraction, or Unix time. */
+const HAS_TIME_OF_DAY = /[1-9]\d?:\d\d|:0?[1-9]|^\d+[.,]0*[1-9]\d*$|^\d{9}/
 
 export function findTable(text: string): Table {
   for (const separator of separatorsOf(text)) {
@@ -59,32 +62,29 @@ function runAround(rows: readonly Row[], { index, date }: Start): Start | undefi
 function cutTable(all: readonly Row[], { index, date }: Start, separator: string): Table {
   const headings = headingsAbove(all, index)
   const below = all.slice(index)
-  const last = below.findLastIndex(row => row.cells[date])
-  // A row whose time is mistyped must be reported, so only words, or nothing under the table, pass for a remark.
-  const isRemark = ({ cells }: Row, at: number): boolean => {
-    const cell = cells[date] ?? ''
-    return cell
-      ? !/\d/.test(cell) || (cells.filter(Boolean).length === 1 && /^\D/.test(cell)) || isHeading(cell)
-      : at > last
-  }
-  const isHeading = (cell: string): boolean => headings.some(({ cells }) => cells[date] === cell)
-  const rows = below.filter((row, at) => !isRemark(row, at))
-  // A first row with a mistyped time would otherwise pass for a heading.
-  const mistyped = headings.find(
-    row =>
-      /^\d+[-./]\d/.test(row.cells[date] ?? '') &&
-      row.cells.length === rows[0]?.cells.length &&
-      row.line === (rows[0]?.line ?? 0) - 1,
-  )
-  if (mistyped)
-    throw badCell(mistyped.line, mistyped.cells[date] ?? '', 'is not a time. Write it as 2027-01-31 09:30.')
+  const lastTimed = below.findLastIndex(row => row.cells[date])
+  const isSkipped = (row: Row, at: number): boolean => at > lastTimed || isRemark(row, headings, date)
+  const rows = below.filter((row, at) => !isSkipped(row, at))
+  checkFirstRow(headings, date)
   checkWidths(rows, headings, separator)
-  return {
-    headings,
-    rows,
-    skipped: below.filter(isRemark),
-    time: { date, clock: clockColumn(rows, headings, date) },
-  }
+  const time = { date, clock: clockColumn(rows, headings, date) }
+  return { headings, rows, time, separator, skipped: below.filter(isSkipped) }
+}
+
+/** A row whose time is mistyped or empty must be reported, so only words pass for a remark. */
+function isRemark({ cells }: Row, headings: readonly Row[], date: number): boolean {
+  const cell = cells[date] ?? ''
+  const [text = '', another] = cells.filter(Boolean)
+  const isNote = another === undefined && /^[\p{L}#*`]/u.test(text)
+  const repeatsHeading = headings.some(heading => heading.cells[date] === cell)
+  return (isNote && !isDate(cell)) || /^\D+$/.test(cell) || (cell !== '' && repeatsHeading)
+}
+
+/** With its time mistyped or empty, the first row of readings would pass for a heading. */
+function checkFirstRow([nearest, ...higher]: readonly Row[], date: number): void {
+  const cell = nearest?.cells[date] ?? ''
+  const underHeadings = isTitledTime(higher, date) && nearest?.cells.some(it => readAmount(it)?.unit === '')
+  if (nearest && (underHeadings || /^\d+[-./]\d/.test(cell))) throw notTime(nearest.line, cell)
 }
 
 /** An unquoted decimal comma splits a cell, and shifts every reading after it into the wrong column. */
@@ -100,9 +100,7 @@ function checkWidths(rows: readonly Row[], headings: readonly Row[], separator: 
 
 /** Only beside dates that have no time of day themselves. Some loggers repeat it, and some log their uptime. */
 function clockColumn(rows: readonly Row[], headings: readonly Row[], date: number): number | undefined {
-  const hasTime = (row: Row): boolean =>
-    /[1-9]\d?:\d\d|:0?[1-9]|^\d+[.,]0*[1-9]\d*$|^\d{9}/.test(row.cells[date] ?? '')
-  if (rows.some(hasTime)) return undefined
+  if (rows.some(row => HAS_TIME_OF_DAY.test(row.cells[date] ?? ''))) return undefined
   const found = rows[0]?.cells.findIndex(
     (cell, column) =>
       column !== date && (isTitledTime(headings, column) ? readTimeOfDay(cell) : readClock(cell)),

@@ -22,25 +22,33 @@ export interface TimedRow extends Row, Moment {}
 
 const ORDER_HINTS = { dmy: 'day first', mdy: 'month first', ymd: 'year first' }
 
+/** `given` is what the owner or the headings said of times that do not say it themselves. */
 export function timeRows(
   rows: readonly Row[],
   columns: TimeColumns,
-  given: DateOrder | undefined,
+  given: { readonly order: DateOrder | undefined; readonly offsetMs: number | undefined },
 ): TimedRow[] {
   const dateOf = (row: Row): string => row.cells[columns.date] ?? ''
-  const order = given ?? orderOf(rows, dateOf)
+  const order = given.order ?? orderOf(rows, dateOf)
   return rows.map(row => {
+    const { line, cells } = row
     const date = readMoment(dateOf(row), order)
-    if (!date) {
-      const like = given ? `with the ${ORDER_HINTS[given]}` : 'like those above it'
-      throw badCell(row.line, dateOf(row), `is not a time ${like}. Write it as 2027-01-31 09:30.`)
-    }
-    if (columns.clock === undefined) return { ...row, ...date }
-    const cell = row.cells[columns.clock] ?? ''
-    const clock = readTimeOfDay(cell)
-    if (!clock) throw badCell(row.line, cell, 'is not a time of day. Write it as 09:30.')
-    return { ...row, ...clock, shown: date.shown - (date.shown % DAY) + clock.shown }
+    if (!date) throw notTime(line, dateOf(row), given.order)
+    const { shown, offsetMs = given.offsetMs } =
+      columns.clock === undefined ? date : withClock(date, cells[columns.clock] ?? '', line)
+    return { line, cells, shown, offsetMs }
   })
+}
+
+function withClock(date: Moment, cell: string, line: number): Moment {
+  const clock = readTimeOfDay(cell)
+  if (!clock) throw badCell(line, cell, 'is not a time of day. Write it as 09:30.')
+  return { shown: date.shown - (date.shown % DAY) + clock.shown, offsetMs: clock.offsetMs }
+}
+
+export function notTime(line: number, cell: string, order?: DateOrder): Error {
+  const how = order ? `with the ${ORDER_HINTS[order]}` : 'like the others'
+  return badCell(line, cell, `is not a time ${how}. Write it as 2027-01-31 09:30.`)
 }
 
 /** `09:30`, or a spreadsheet's share of a day. */
