@@ -11,6 +11,7 @@ import type { Manifest, Ping } from '../protocol/manifest.ts'
 import type { Clock } from '../runtime/clock.ts'
 import { HerculesError, messageOf } from '../runtime/errors.ts'
 import type { Log } from '../runtime/log.ts'
+import type { Topic } from '../runtime/topic.ts'
 import type { InstalledSkills } from '../skills/installed.ts'
 import type { Answer } from '../skills/skill.ts'
 import type { Store } from '../store/store.ts'
@@ -23,6 +24,11 @@ import type { Neighbours } from './neighbours.ts'
 import type { Replays } from './replays.ts'
 import { Responder, type Response, stopped } from './responder.ts'
 
+export interface Answered {
+  readonly context: ToolContext
+  readonly response: Response
+}
+
 export interface AgentOptions {
   readonly mesh: Mesh
   readonly neighbours: Neighbours
@@ -32,6 +38,8 @@ export interface AgentOptions {
   readonly audit: AuditLog
   readonly replays: Replays
   readonly laterReplies: LaterReplies
+  /** Every sentence that has been answered, for those who learn from it. */
+  readonly answered: Topic<Answered>
   readonly clock: Clock
   readonly log: Log
 }
@@ -185,6 +193,7 @@ export class Agent {
         private: context.effects.privateUses > 0,
       })
       this.#audit(context.only ?? 'ask', response.status, response.result.text, context)
+      this.#options.answered.publish({ context, response })
       return response
     } finally {
       this.#underWay--

@@ -104,13 +104,12 @@ async function converse(
   ]
   const { effects } = skill.context
   const histories: HistoryAsked[] = []
-  let tokens = 0
   for (let step = 0; step < MAX_STEPS; step++) {
     const { message, ...completion } = await model.complete({ messages, tools, deadline })
-    tokens += completion.tokens
+    effects.tokens += completion.tokens
     if (message.private) effects.privateUses++
     if (message.toolCalls.length === 0)
-      return { text: message.text, model: completion.model, tokens, histories }
+      return { text: message.text, model: completion.model, tokens: effects.tokens, histories }
     const toolCalls = message.toolCalls.slice(0, MAX_CALLS_A_STEP)
     messages.push({ ...message, toolCalls })
     for (const call of toolCalls) {

@@ -7,6 +7,7 @@ import { Approvals } from '../approvals/approvals.ts'
 import { AuditLog } from '../history/audit-log.ts'
 import { Conversations } from '../memory/conversations.ts'
 import { Mesh, type MeshSettings } from '../mesh/mesh.ts'
+import { Topic } from '../runtime/topic.ts'
 import type { Records } from './records.ts'
 import type { Secrets } from './secrets.ts'
 
@@ -36,6 +37,7 @@ export function agentParts(
     audit,
     neighbours: new Neighbours(mesh, new Messenger({ ...records, mesh, audit })),
     conversations: new Conversations(records),
+    answered: new Topic(records.log),
     replays: new Replays(records),
     laterReplies: new LaterReplies({ ...records, mesh }),
   }

@@ -51,7 +51,7 @@ export class AgentRuntime {
   readonly #lines: Lines
   readonly #services: Omit<ToolServices, 'profile'>
   readonly #features: AgentFeatures
-  #profile: Profile
+  #loaded: Loaded
   #model: ModelService | undefined
 
   /** The safe levels come first: before the database, and whatever state that is in. */
@@ -67,7 +67,7 @@ export class AgentRuntime {
       })
       const runtime = new AgentRuntime(options, records, lines)
       if (options.observe) runtime.machinery.guard.actions.subscribe(options.observe.action)
-      await runtime.machinery.start(options.loaded)
+      await runtime.machinery.start(runtime.#withFeatureRules(options.loaded))
       await records.store.flush()
       return runtime
     } catch (error) {
@@ -83,7 +83,7 @@ export class AgentRuntime {
     const machinery = new Machinery(records, options.hardware, lines)
     this.#options = options
     this.#lines = lines
-    this.#profile = profile
+    this.#loaded = options.loaded
     this.records = records
     this.machinery = machinery
     this.parts = agentParts(senderOf(profile, options).id, profile, options.secrets, records)
@@ -108,10 +108,13 @@ export class AgentRuntime {
       facts: this.#services.facts,
       folder: options.folder,
       isOwnSecret: ownSecretsIn(options),
-      profile: () => this.#profile,
+      profile: () => this.profile,
       model: () => this.#model,
       agent: () => this.agent,
       announce: () => this.announce(),
+      applyRules: () =>
+        machinery.rules.configure(this.profile, this.#withFeatureRules(this.#loaded).profile.rules),
+      loaded: () => this.#loaded,
     })
     this.agent = new Agent(this.parts, this.#abilities())
   }
@@ -121,13 +124,13 @@ export class AgentRuntime {
   }
 
   get profile(): Profile {
-    return this.#profile
+    return this.#loaded.profile
   }
 
   /** Takes a new profile, or throws and leaves the running one in force. */
   async configure(loaded: Loaded): Promise<void> {
     const { profile } = loaded
-    const before = this.#profile
+    const before = this.profile
     const fixed = ({ agent, board, mesh, hub }: Profile): unknown => [
       agent.id,
       agent.batteryClock,
@@ -147,10 +150,10 @@ export class AgentRuntime {
     }
     const sameModel = isDeepStrictEqual([profile.llm, profile.budget], [before.llm, before.budget])
     const model = sameModel ? this.#model : this.#newModel(profile)
-    await this.machinery.configure(loaded, () => {
+    await this.machinery.configure(this.#withFeatureRules(loaded), () => {
       if (!sameModel) this.#model?.close()
       this.#model = model
-      this.#profile = profile
+      this.#loaded = loaded
       this.records.notices.configure(profile.alerts, senderOf(profile, this.#options))
       this.parts.mesh.configure(profile)
       for (const feature of this.features) feature.configure?.(profile)
@@ -186,8 +189,13 @@ export class AgentRuntime {
     this.#lines.release()
   }
 
+  #withFeatureRules({ profile, ...rest }: Loaded): Loaded {
+    const added = this.features.flatMap(feature => Object.entries(feature.rules?.(profile) ?? {}))
+    return { ...rest, profile: { ...profile, rules: { ...Object.fromEntries(added), ...profile.rules } } }
+  }
+
   #abilities(): Abilities {
-    const services = { ...this.#services, profile: this.#profile }
+    const services = { ...this.#services, profile: this.profile }
     return {
       toolbox: new Toolbox(services, context => [
         ...askAgent(this.parts.neighbours, context),

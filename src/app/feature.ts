@@ -7,7 +7,7 @@ import type { Facts } from '../memory/facts.ts'
 import type { Mesh } from '../mesh/mesh.ts'
 import type { Tool, ToolContext } from '../tools/tool.ts'
 import type { Machinery } from './machinery.ts'
-import type { Profile } from './profile.ts'
+import type { Loaded, Profile } from './profile.ts'
 import type { Records } from './records.ts'
 
 /** A part that an agent or a hub works without. Making one is cheap, and starts nothing. */
@@ -16,6 +16,8 @@ export interface Feature {
   routes?(): Promise<Route[]>
   /** Tools that it lends to the planner for one request. */
   modelTools?(context: ToolContext): Tool[]
+  /** Rules to run beside the profile's. They must fit that profile. */
+  rules?(profile: Profile): Profile['rules']
   /** Called once the listener is open and the mesh is joined. */
   start?(): Promise<void> | void
   configure?(profile: Profile): void
@@ -35,13 +37,17 @@ export interface Host {
   readonly model: () => Model | undefined
 }
 
-export interface AgentHost extends Host, Pick<AgentOptions, 'neighbours'> {
+export interface AgentHost extends Host, Pick<AgentOptions, 'neighbours' | 'answered'> {
   readonly machinery: Machinery
   readonly facts: Facts
   /** Not yet there while features are being made. */
   readonly agent: () => Agent
   /** Makes the manifest anew, and tells the network. */
   readonly announce: () => void
+  /** Asks the features for their rules again. */
+  readonly applyRules: () => void
+  /** The running profile with its drivers, for a trial on a simulated copy. */
+  readonly loaded: () => Loaded
 }
 
 export async function routesOf(features: readonly Feature[]): Promise<Route[]> {

@@ -1,3 +1,4 @@
+import { reflectionSection } from '../agent/reflector/config.ts'
 import { alertsSection } from '../alerts/config.ts'
 import type { Driver } from '../devices/driver.ts'
 import { builtInDrivers } from '../devices/drivers/index.ts'
@@ -10,6 +11,7 @@ import type { Environment } from '../profile/environment.ts'
 import { type LoadedProfile, loadProfile } from '../profile/load.ts'
 import { rulesSection } from '../rules/config.ts'
 import { hubSection } from '../sync/config.ts'
+import { toolsSection } from '../tools/declared/config.ts'
 import { CAPABILITIES } from '../tools/names.ts'
 
 const sections = {
@@ -21,6 +23,8 @@ const sections = {
   mesh: meshSection,
   hub: hubSection,
   garden: gardenSection,
+  reflection: reflectionSection,
+  tools: toolsSection,
   access: accessSection(CAPABILITIES),
 }
 

@@ -1,5 +1,6 @@
 import { providersFrom } from '../llm/config.ts'
 import type { Environment } from '../profile/environment.ts'
+import { codeOf } from '../runtime/errors.ts'
 import type { Log } from '../runtime/log.ts'
 import { systemClock } from '../runtime/system-clock.ts'
 import { AgentRuntime } from './agent-runtime.ts'
@@ -8,7 +9,8 @@ import { createWorld, openBoard } from './hardware.ts'
 import { saveLastProfile } from './last-profile.ts'
 import { type Loaded, loadAgentProfile } from './profile.ts'
 import { Reloader } from './reloader.ts'
-import { loadSecrets } from './secrets.ts'
+import { safeState } from './safe-state.ts'
+import { loadSecrets, type Secrets } from './secrets.ts'
 import { startAll, type Teardown } from './teardown.ts'
 
 export interface RunOptions {
@@ -44,8 +46,7 @@ async function start(options: RunOptions, teardown: Teardown): Promise<RunningAg
   }
   const loaded = await load()
   const { agent: config, board: boardConfig } = loaded.profile
-  teardown.add(claimFolder(folder))
-  const secrets = loadSecrets(folder, env)
+  const secrets = await openFolder(options, teardown)
   const clock = systemClock(config)
   const board = await openBoard(boardConfig, simulate, folder)
   const world = simulate ? await createWorld(clock, config.timezone) : undefined
@@ -82,4 +83,17 @@ async function start(options: RunOptions, teardown: Teardown): Promise<RunningAg
     return teardown.run()
   }
   return { runtime, url, ownerKey: secrets.ownerKey, reload, stop }
+}
+
+/** An agent that cannot start must still not leave on a pump that the last run left on. */
+async function openFolder(options: RunOptions, teardown: Teardown): Promise<Secrets> {
+  try {
+    teardown.add(claimFolder(options.folder))
+    return loadSecrets(options.folder, options.env)
+  } catch (error) {
+    const anotherAgentRuns = codeOf(error) === 'DATA_IN_USE'
+    // The folder's trouble is the one to report, and may well be why this fails too.
+    if (!anotherAgentRuns) await safeState(options).catch(() => {})
+    throw error
+  }
 }

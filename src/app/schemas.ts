@@ -13,6 +13,9 @@ import { rulesSchema } from '../rules/schema.ts'
 import type { Schema } from '../store/schema.ts'
 import { timelineSchema } from '../store/timeline.ts'
 import { agentGardenSchemas } from './features/garden.ts'
+import { learningSchemas } from './features/learning.ts'
+import { reflectionSchemas } from './features/reflection.ts'
+import { spokenRulesSchemas } from './features/spoken-rules.ts'
 import { agentSyncSchemas } from './features/sync.ts'
 
 /** Every table of an agent's database. */
@@ -32,4 +35,7 @@ export const agentSchemas: readonly Schema[] = [
   laterRepliesSchema,
   ...agentSyncSchemas,
   ...agentGardenSchemas,
+  ...learningSchemas,
+  ...reflectionSchemas,
+  ...spokenRulesSchemas,
 ]

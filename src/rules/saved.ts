@@ -14,6 +14,7 @@ export class Saved<Value> {
       kind,
     )
     this.#values = new Map(rows.map(({ id, value }) => [id, JSON.parse(value) as Value]))
+    store.afterReopening(() => this.#values.forEach((value, id) => this.#write(id, value)))
   }
 
   get(id: string): Value | undefined {
@@ -27,8 +28,7 @@ export class Saved<Value> {
   /** `defer` is for what may lose its last minute. */
   set(id: string, value: Value, strength: 'keep' | 'defer' = 'keep'): void {
     this.#values.set(id, value)
-    const sql = 'INSERT OR REPLACE INTO rule_state VALUES (?, ?, ?)'
-    void this.#store[strength](() => this.#store.run(sql, this.#kind, id, JSON.stringify(value)))
+    void this.#store[strength](() => this.#write(id, value))
   }
 
   delete(id: string): void {
@@ -40,5 +40,14 @@ export class Saved<Value> {
 
   keepOnly(wanted: { has(id: string): boolean }): void {
     for (const id of this.ids()) if (!wanted.has(id)) this.delete(id)
+  }
+
+  #write(id: string, value: Value): void {
+    this.#store.run(
+      'INSERT OR REPLACE INTO rule_state VALUES (?, ?, ?)',
+      this.#kind,
+      id,
+      JSON.stringify(value),
+    )
   }
 }

@@ -4,6 +4,7 @@ import { type Cancel, type Clock, every } from '../runtime/clock.ts'
 import { HerculesError, messageOf } from '../runtime/errors.ts'
 import type { Log } from '../runtime/log.ts'
 import type { Notices } from '../runtime/notices.ts'
+import { type Subscribable, Topic } from '../runtime/topic.ts'
 import { Attachment } from './attachment.ts'
 import { Backlog, type Change, type Waiting } from './backlog.ts'
 import { type Connection, isDamage, isDiskTrouble, type Sync } from './connection.ts'
@@ -47,6 +48,7 @@ export class Store implements Reader {
   readonly #file: DatabaseFile | undefined
   readonly #attachment: Attachment
   readonly #health: Health
+  readonly #saved: Topic<void>
   readonly #backlog = new Backlog()
   readonly #everyRound: Change[] = []
   readonly #afterReopening: Change[] = []
@@ -59,6 +61,7 @@ export class Store implements Reader {
   private constructor(options: StoreOptions) {
     const { folder } = options
     this.#log = options.log
+    this.#saved = new Topic(options.log)
     this.#file = folder === undefined ? undefined : new DatabaseFile({ ...options, folder })
     this.#attachment = new Attachment(this.#file, options.schemas)
     this.#health = new Health(folder, options.notices)
@@ -80,6 +83,11 @@ export class Store implements Reader {
   /** Whether all that earlier runs meant to record was there. A read that meets damage shows that it was not. */
   get wholeAtStart(): boolean {
     return this.#wholeAtStart
+  }
+
+  /** Published after each round, at a moment when everything that can be read is on disk. */
+  get saved(): Subscribable<void> {
+    return this.#saved
   }
 
   get health(): { failing: boolean; waiting: number; lost: number } {
@@ -201,6 +209,7 @@ export class Store implements Reader {
       const waiters = this.#waiters.splice(0)
       let failure = await this.#attempt(() => this.#write(waiters))
       if (isDamage(failure)) failure = await this.#attempt(() => this.#write(waiters))
+      if (!failure) this.#saved.publish()
       for (const waiter of waiters) waiter.settle(failure)
       // A disk with room for the log but not for its checkpoint has not recovered.
       failure ??= await this.#attempt(() => this.#connection.checkpoint())

@@ -42,6 +42,12 @@ export class Effects {
   readonly actions: Action[] = []
   readonly approvals: Approval[] = []
   readonly elsewhere: RemoteEffect[] = []
+  /** Every tool call that passed its checks and returned. */
+  readonly calls: { readonly tool: string; readonly input: unknown; readonly result: unknown }[] = []
+  /** What the model was paid for this request. */
+  tokens = 0
+  /** A tool's result held someone else's words, so from then on a model's write needs approval. */
+  sawOutsideText = false
   /** For how long rules will leave an output to its owner. */
   readonly manualMs = new Map<string, number>()
   /** Counts the tool calls that handled something private, which then must not reach a hosted model. */

@@ -81,7 +81,9 @@ export class Toolbox {
       context.effects.beforeWrite()
       if (context.byModel) await this.#checkModelWrite(tool.name, tool.write, input, context)
     }
-    return tool.run(input, context)
+    const result = await tool.run(input, context)
+    context.effects.calls.push({ tool: tool.name, input, result })
+    return result
   }
 
   #objectionTo<Input>(
@@ -109,7 +111,8 @@ export class Toolbox {
       await write.notRun?.(input, context, { outcome: 'refused', code: 'MODEL_DENIED' })
       throw new HerculesError('MODEL_DENIED', 'The profile never lets a model do this.')
     }
-    if (context.approved || (policy === 'allow' && !context.doubtful)) return
+    if (context.approved || (policy === 'allow' && !context.doubtful && !context.effects.sawOutsideText))
+      return
     const subject: HeldCall = {
       tool,
       input,

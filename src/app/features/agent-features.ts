@@ -1,8 +1,12 @@
 import type { InstalledSkills } from '../../skills/installed.ts'
 import type { AgentHost, Feature } from '../feature.ts'
+import { declaredTools } from './declared-tools.ts'
 import { agentGarden } from './garden.ts'
+import { learning } from './learning.ts'
+import { reflection } from './reflection.ts'
 import { sharedFacts } from './shared-facts.ts'
 import { skillPackages } from './skill-packages.ts'
+import { spokenRules } from './spoken-rules.ts'
 import { agentSync } from './sync.ts'
 
 export interface AgentFeatures {
@@ -13,8 +17,18 @@ export interface AgentFeatures {
 export function agentFeatures(host: AgentHost): AgentFeatures {
   const sync = agentSync(host)
   const packages = skillPackages(host)
+  const garden = agentGarden(host, sync, packages)
   return {
-    all: [packages, agentGarden(host, sync, packages), sharedFacts(host), sync],
+    all: [
+      packages,
+      garden,
+      learning(host, packages, garden),
+      reflection(host, packages, garden),
+      spokenRules(host),
+      declaredTools(host),
+      sharedFacts(host),
+      sync,
+    ],
     installed: packages.installed,
   }
 }

@@ -2,6 +2,8 @@ import { createHash, randomBytes, timingSafeEqual } from 'node:crypto'
 import { OWNER } from '../../protocol/caller.ts'
 import type { Clock } from '../../runtime/clock.ts'
 import { HerculesError } from '../../runtime/errors.ts'
+import type { Log } from '../../runtime/log.ts'
+import { type Subscribable, Topic } from '../../runtime/topic.ts'
 import type { Store } from '../../store/store.ts'
 import { ALL } from './config.ts'
 
@@ -23,16 +25,23 @@ export class ApiKeys {
   readonly #store: Store
   readonly #clock: Clock
   readonly #ownerDigest: Buffer
+  readonly #changes: Topic<void>
   #keys: Stored[]
 
-  constructor({ store, clock, ownerKey }: { store: Store; clock: Clock; ownerKey: string }) {
+  constructor({ store, clock, log, ownerKey }: { store: Store; clock: Clock; log: Log; ownerKey: string }) {
     this.#store = store
     this.#clock = clock
+    this.#changes = new Topic(log)
     this.#ownerDigest = digestOf(ownerKey)
     const rows = store.all<ApiKey & { digest: string }>(
       'SELECT name, digest, created_at AS createdAt FROM api_keys',
     )
     this.#keys = rows.map(row => ({ ...row, digest: Buffer.from(row.digest, 'hex') }))
+  }
+
+  /** A key has been revoked: whatever keeps a connection open must ask again. */
+  get changes(): Subscribable<void> {
+    return this.#changes
   }
 
   /** Digests have one length, so each comparison takes the same time whatever was sent. */
@@ -80,6 +89,7 @@ export class ApiKeys {
       )
     }
     this.#keys = this.#keys.filter(key => key.name !== name)
+    this.#changes.publish()
     if (await this.#store.keep(() => this.#store.run('DELETE FROM api_keys WHERE name = ?', name))) return
     throw new HerculesError(
       'STORAGE',

@@ -1,0 +1,5 @@
+import type { AgentHost, Feature } from '../feature.ts'
+
+export function declaredTools(_host: AgentHost): Feature {
+  return {}
+}

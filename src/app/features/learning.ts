@@ -1,0 +1,14 @@
+import type { Schema } from '../../store/schema.ts'
+import type { AgentHost, Feature } from '../feature.ts'
+import type { agentGarden } from './garden.ts'
+import type { SkillPackages } from './skill-packages.ts'
+
+export const learningSchemas: readonly Schema[] = []
+
+export function learning(
+  _host: AgentHost,
+  _packages: SkillPackages,
+  _garden: ReturnType<typeof agentGarden>,
+): Feature {
+  return {}
+}

@@ -1,0 +1,7 @@
+import type * as v from 'valibot'
+import { optional, section } from '../../profile/fields.ts'
+import type { Section } from '../../profile/section.ts'
+
+const schema = optional(section({}), {})
+
+export const toolsSection: Section<v.InferOutput<typeof schema>> = { schema }
