@@ -99,7 +99,7 @@ export class Responder {
   }
 
   async #withPackage(model: Model | undefined, asked: SkillContext): Promise<Response | undefined> {
-    const matched = this.#options.installed.find(asked.context.reason)
+    const matched = this.#options.installed.find(asked.context.reason, asked.context.caller)
     if (!matched) return undefined
     // An intent that names the package allows whatever the package does.
     const context =

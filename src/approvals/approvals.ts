@@ -72,6 +72,8 @@ export class Approvals {
     this.#store = store
     this.#timeline = timeline
     this.#clock = clock
+    // If damage took the timeline, nothing can show that these have not expired.
+    if (!timeline.previous) void store.keep(() => store.run('DELETE FROM approvals'))
   }
 
   /** Asking again for what already waits gives the same approval. */

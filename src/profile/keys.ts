@@ -89,6 +89,13 @@ export function ownKeys(node: Node | undefined, path: Path, problems: Problems):
   return nodes
 }
 
+/** A half-typed `maxOn:` must not quietly lift an inherited limit. */
+const LEFT_BLANK: Fault = {
+  code: 'MISSING_VALUE',
+  message:
+    'This has no value. Give it one, delete the line to keep what is inherited, or write null to remove that.',
+}
+
 /** A null that removed something is gone; one that removed nothing stays, since its key may be a slip. */
 function mergedEntries(
   node: Node | undefined,
@@ -106,8 +113,10 @@ function mergedEntries(
       if (twin) problems.add([...path, key], writtenTwice(twin), entry.at)
       seen.set(key, entry)
       const earlier = merged.get(key)?.value
-      if (earlier && entry.value.kind === 'null') merged.delete(key)
-      else merged.set(key, { ...entry, value: overlay(earlier, entry.value) })
+      if (!earlier || entry.value.kind !== 'null')
+        merged.set(key, { ...entry, value: overlay(earlier, entry.value) })
+      else if (entry.value.blank && !twin) problems.add([...path, key], LEFT_BLANK, entry.at)
+      else merged.delete(key)
     }
   }
   for (const [key, { at, value }] of merged) {

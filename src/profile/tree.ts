@@ -40,7 +40,8 @@ export type Node =
   | TextNode
   | MapNode
   | (Common & { readonly kind: 'list'; readonly items: readonly Node[] })
-  | (Common & { readonly kind: 'null' })
+  /** `blank`: nothing was written after the colon. */
+  | (Common & { readonly kind: 'null'; readonly blank?: boolean })
   /** Reported only if it is read: a child may replace a value whose variable is not set. */
   | (Common & Fault & { readonly kind: 'broken' })
 

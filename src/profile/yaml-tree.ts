@@ -69,7 +69,7 @@ class TreeBuilder {
   }
 
   #node(yaml: ParsedNode | null, near: Place, depth: number): Node {
-    if (yaml === null) return { kind: 'null', at: near }
+    if (yaml === null) return { kind: 'null', at: near, blank: true }
     const at = this.#place(yaml.range[0])
     const before = this.#values++
     const node = this.#content(yaml, at, depth)
@@ -129,7 +129,7 @@ class TreeBuilder {
     if (yaml.anchor && yaml.source === '') {
       return broken(at, 'A value that starts with & names an anchor, and this one is empty. Quote it.')
     }
-    if (/^(|~|null)$/i.test(yaml.source)) return { kind: 'null', at, afterHash }
+    if (/^(|~|null)$/i.test(yaml.source)) return { kind: 'null', at, afterHash, blank: yaml.source === '' }
     if (/^[“„‘][^“”‘’]*$/.test(text)) {
       return broken(at, 'Curly quotes do not protect a comma or a #. Use "straight quotes".')
     }

@@ -88,12 +88,14 @@ export function unitOf(term: Term): string {
 
 /** `soil < 30 (soil = 27.5 %)`: the answer to "why?", in no particular language. */
 export function explain({ text, terms }: Condition, values: Values): string {
-  return `${text} (${terms.map(term => `${term.text} = ${show(term, values.valueOf(term))}`).join(', ')})`
+  return `${text} (${terms.map(term => `${term.text} = ${show(term, values.valueOf(term), true)}`).join(', ')})`
 }
 
-export function show(term: Term, value: Value): string {
+/** `asEvidence` keeps 29.96 from showing as 30 beside `soil < 30`. */
+export function show(term: Term, value: Value, asEvidence = false): string {
   if (value === undefined) return '?'
   if (term.kind === 'output' || isState(term)) return value ? 'on' : 'off'
   const extra = term.kind === 'rate' || term.channel.binary ? 2 : term.kind === 'avg' ? 1 : 0
-  return `${Number(value.toFixed(term.channel.decimals + extra))} ${unitOf(term)}`.trim()
+  const rounded = Number(value.toFixed(term.channel.decimals + extra))
+  return `${asEvidence && Number.isInteger(rounded) ? Number(value.toFixed(3)) : rounded} ${unitOf(term)}`.trim()
 }

@@ -29,6 +29,8 @@ export class Outputs {
   constructor(options: OutputsOptions) {
     this.#options = options
     this.#overrides = new Saved(options.store, 'override')
+    // If damage took the timeline, steady time starts again and an override would last for months.
+    if (!options.timeline.previous) this.#overrides.keepOnly(new Set())
   }
 
   configure(outputs: readonly OutputConfig[]): void {

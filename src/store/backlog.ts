@@ -8,8 +8,8 @@ export interface Waiting {
   readonly onLost?: (() => void) | undefined
 }
 
-/** Some 10 MB of memory: over a day of six channels read every 30 s. */
-export const BACKLOG_LIMIT = 40_000
+/** A change holds up to 16 samples, so this is some 20 MB of memory at most. */
+export const BACKLOG_LIMIT = 10_000
 const DROP_AT_ONCE = BACKLOG_LIMIT / 20
 
 /** Changes that are not in the database yet, oldest first. Past the limit, the oldest go and are counted. */

@@ -42,6 +42,8 @@ export function isDiskTrouble(error: unknown): boolean {
  */
 export class Connection {
   readonly db: Database
+  /** Runs `work` in a transaction, or in a savepoint of the one that is open. */
+  readonly transact: <Result>(work: () => Result) => Result
   readonly #statements = new Map<string, Statement>()
   readonly #files: Files | undefined
   /** The file whose last sync did not succeed. */
@@ -51,6 +53,7 @@ export class Connection {
 
   private constructor(db: Database, sync?: Sync) {
     this.db = db
+    this.transact = db.transaction((work: () => unknown) => work()) as Connection['transact']
     // These stay open as long as `db`: closing any descriptor of a file drops the process's locks on it.
     if (sync) this.#files = { main: openSync(db.name, 'r+'), wal: openSync(`${db.name}-wal`, 'r+'), sync }
   }

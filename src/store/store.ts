@@ -122,7 +122,7 @@ export class Store implements Reader {
       let finish = (): void => {}
       const apply = (): void => {
         try {
-          const result = this.#connection.db.transaction(change)()
+          const result = this.#connection.transact(change)
           finish = () => resolve(result)
         } catch (error) {
           if (isDiskTrouble(error) || isDamage(error)) throw error
@@ -247,12 +247,12 @@ export class Store implements Reader {
     const batch = this.#backlog.oldest(CHANGES_PER_TRANSACTION)
     let running: Waiting | undefined
     try {
-      this.#connection.db.transaction(() => {
+      this.#connection.transact(() => {
         for (running of batch) running.change()
         running = undefined
         for (const waiter of waiters) waiter.apply?.()
         for (const change of this.#everyRound) change()
-      })()
+      })
       this.#backlog.removeOldest(batch.length)
     } catch (error) {
       if (!running || isDiskTrouble(error) || isDamage(error)) throw error

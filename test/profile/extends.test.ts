@@ -1,7 +1,11 @@
+import { writeFileSync } from 'node:fs'
 import { basename } from 'node:path'
+import { join } from 'node:path'
 import t from 'tap'
 import * as v from 'valibot'
+import { loadAgentProfile } from '../../src/app/profile.ts'
 import { builtInProfiles, loadProfile } from '../../src/profile/load.ts'
+import { scratchFolder } from '../support/storage.ts'
 import { devices, load, OPTIONS, problems, refusal, refusesEach, resolved } from './support.ts'
 
 const PARENT = devices(
@@ -163,4 +167,12 @@ t.test('secrets reach the config and nothing that is printed', async t => {
   ]
   for (const slip of slips)
     t.notMatch((await refusal(`llm: { provider: ollama, ${slip} }`, { env })).message, 'hunter2', slip)
+})
+
+t.test('a key left blank does not quietly lift what it inherits', async t => {
+  const file = join(scratchFolder(), 'mine.yaml')
+  writeFileSync(file, 'extends: greenhouse\ndevices:\n  pump:\n    maxOn:\n')
+  await t.rejects(loadAgentProfile(file, {}), {
+    problems: [{ line: 4, path: 'devices.pump.maxOn', code: 'MISSING_VALUE' }],
+  })
 })
