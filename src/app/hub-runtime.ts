@@ -5,6 +5,7 @@ import { meshRoutes } from '../gateways/http/mesh-routes.ts'
 import { registryRoutes } from '../gateways/http/registry-routes.ts'
 import { createServer } from '../gateways/http/server.ts'
 import { upkeepRoutes } from '../gateways/http/upkeep-routes.ts'
+import { acceptLinks } from '../gateways/link/accept.ts'
 import { AuditLog, auditSchema } from '../history/audit-log.ts'
 import { Hub } from '../hub/hub.ts'
 import { Registry, registrySchema } from '../hub/registry.ts'
@@ -22,7 +23,7 @@ import type { Schema } from '../store/schema.ts'
 import { timelineSchema } from '../store/timeline.ts'
 import { type Feature, type Host, routesOf } from './feature.ts'
 import { hubGarden, hubGardenSchemas } from './features/garden.ts'
-import { hubSync, hubSyncSchemas } from './features/sync.ts'
+import { type HubFleet, hubSync, hubSyncSchemas } from './features/fleet.ts'
 import type { Profile } from './profile.ts'
 import { openRecords, type Records } from './records.ts'
 import { ownSecretsIn, rotateMeshKey, type Secrets } from './secrets.ts'
@@ -56,6 +57,7 @@ export class HubRuntime {
   readonly hub: Hub
   readonly mesh: Mesh
   readonly records: Records
+  readonly sync: HubFleet
   readonly features: readonly Feature[]
   readonly #options: HubOptions
   readonly #host: Host
@@ -102,14 +104,14 @@ export class HubRuntime {
       profile: () => profile,
       model: () => this.#model,
     }
-    const sync = hubSync(this.#host)
-    this.features = [hubGarden(this.#host, sync), sync]
+    this.sync = hubSync(this.#host)
+    this.features = [hubGarden(this.#host, this.sync), this.sync]
   }
 
   async createServer(): Promise<FastifyInstance> {
     const { hub, mesh, records } = this
     const { folder, env } = this.#options
-    return createServer({
+    const app = createServer({
       title: 'Hercules Edge hub',
       routes: [
         ...meshRoutes({
@@ -125,6 +127,8 @@ export class HubRuntime {
       audit: this.#host.audit,
       log: records.log,
     })
+    acceptLinks(app.server, hub.id, this.sync.links)
+    return app
   }
 
   async stop(): Promise<void> {

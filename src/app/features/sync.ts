@@ -1,13 +1,25 @@
+import { envelopeSchema } from '../../protocol/envelope.ts'
 import type { AgentLinks, HubLink, PublicationReceiver, Publications } from '../../protocol/hub-link.ts'
+import { INTENT_METHOD } from '../../protocol/sync-link.ts'
+import type { SyncView } from '../../protocol/sync-views.ts'
+import { validate } from '../../protocol/validate.ts'
+import { VERSION } from '../../runtime/package.ts'
 import type { Schema } from '../../store/schema.ts'
-import type { AgentHost, Feature, Host } from '../feature.ts'
+import { chooseHub } from '../../sync/link/choose-hub.ts'
+import { type Dial, Uplink } from '../../sync/link/uplink.ts'
+import { publicationsIn } from '../../sync/publications.ts'
+import { Queue } from '../../sync/queue.ts'
+import { syncSchema } from '../../sync/schema.ts'
+import type { AgentHost, Feature } from '../feature.ts'
 
-export const agentSyncSchemas: readonly Schema[] = []
-export const hubSyncSchemas: readonly Schema[] = []
+/** After those of alerts, outputs and history, whose tables it watches. */
+export const agentSyncSchemas: readonly Schema[] = [syncSchema]
 
 export interface AgentSync extends Feature {
   readonly link: HubLink
   readonly publications: Publications
+  /** Tests pass a simulated network. */
+  start(dial?: Dial): void
 }
 
 export interface HubSync extends Feature {
@@ -15,15 +27,49 @@ export interface HubSync extends Feature {
   readonly publications: PublicationReceiver
 }
 
-const opened = { subscribe: () => () => {} }
-
-export function agentSync(_host: AgentHost): AgentSync {
-  return { link: { hubId: undefined, opened, call: async () => {}, handle() {} }, publications: { put() {} } }
+export function agentSync(host: AgentHost): AgentSync {
+  const { records, mesh, profile } = host
+  const link = new Uplink({ ...records, mesh })
+  const queue = new Queue({
+    ...records,
+    link,
+    config: () => profile().hub,
+    about: () => ({ version: VERSION, name: profile().agent.name, timezone: profile().agent.timezone }),
+  })
+  link.handle(INTENT_METHOD, (params, { caller, deadline }) => {
+    const timeoutMs = Math.ceil(deadline - records.clock.monotonic())
+    return host.agent().ask({ ...validate(envelopeSchema, params), timeoutMs }, caller)
+  })
+  const view = (): SyncView => ({
+    hubId: queue.hubId ?? null,
+    linked: link.hubId !== undefined,
+    problem: link.problem ?? queue.problem,
+    ...queue.state,
+    maxWaiting: profile().hub.maxWaiting,
+    rejected: queue.rejected,
+  })
+  return {
+    link,
+    publications: publicationsIn(records.store),
+    routes: async () => (await import('../../gateways/link/sync-routes.ts')).syncRoutes(view),
+    start(dial = () => dialHub(host, queue.hubId)) {
+      link.start(dial)
+      queue.wake()
+    },
+    configure: () => queue.wake(),
+    stop() {
+      queue.stop()
+      link.stop()
+    },
+  }
 }
 
-export function hubSync(_host: Host): HubSync {
-  return {
-    links: { isOnline: () => false, opened, call: async () => {}, handle() {} },
-    publications: { receive() {} },
-  }
+function dialHub({ mesh, profile }: AgentHost, lastHub: string | undefined): ReturnType<Dial> {
+  const { url, apiKey } = profile().hub
+  const load = (): Promise<typeof import('../../gateways/link/dial.ts')> =>
+    import('../../gateways/link/dial.ts')
+  if (url !== undefined && apiKey !== undefined)
+    return load().then(({ dialWithKey }) => dialWithKey(mesh, url, apiKey))
+  const target = chooseHub(mesh, url, lastHub)
+  return typeof target === 'string' ? target : load().then(({ dialDirect }) => dialDirect(mesh, target))
 }

@@ -1,0 +1,96 @@
+import * as v from 'valibot'
+import type { Fleet } from '../../hub/fleet/fleet.ts'
+import type { Caller } from '../../protocol/caller.ts'
+import { type Envelope, envelopeSchema, type Reply, replySchema } from '../../protocol/envelope.ts'
+import { FLEET_PATH, fleetViewSchema } from '../../protocol/sync-views.ts'
+import { isoTime } from '../../protocol/validate.ts'
+import { alertView } from '../../tools/alert-tools.ts'
+import { failureOf } from './errors.ts'
+import { samplesRoute } from './history-routes.ts'
+import { count, type Route, route, Sent } from './route.ts'
+
+const AGENT_PATH = `${FLEET_PATH}/:agentId`
+const MOST_ALERTS = 1000
+/** The first certainly did not run; the second may have. */
+const UNREACHED: Readonly<Record<string, number>> = { NOT_DELIVERED: 503, NO_REPLY: 504 }
+
+export interface FleetParts {
+  readonly fleet: Fleet
+  readonly relay: (agentId: string, envelope: Envelope, caller: Caller) => Promise<Reply>
+}
+
+export function fleetRoutes({ fleet, relay }: FleetParts): Route[] {
+  const { roster } = fleet
+  return [
+    route({
+      method: 'GET',
+      path: FLEET_PATH,
+      summary: "Every agent's last contact, version, queue, losses and raised alerts",
+      access: 'logs',
+      response: fleetViewSchema,
+      handle: () => ({ agents: roster.list() }),
+    }),
+    route({
+      method: 'GET',
+      path: AGENT_PATH,
+      summary: 'One agent, with its channels and why items of its were rejected',
+      access: 'logs',
+      handle: ({ param }) => ({
+        ...roster.member(param('agentId')),
+        channels: fleet.logOf(param('agentId')).history.channels(),
+      }),
+    }),
+    route({
+      method: 'DELETE',
+      path: AGENT_PATH,
+      summary: "Delete an agent's records and publications; it comes back unless its trust is revoked",
+      access: 'owner',
+      handle: async ({ param }) => {
+        await fleet.remove(param('agentId'))
+        return { removed: true }
+      },
+    }),
+    samplesRoute({ path: `${AGENT_PATH}/history/:channel`, access: 'logs' }, async param =>
+      fleet.logOf(param('agentId')),
+    ),
+    route({
+      method: 'GET',
+      path: `${AGENT_PATH}/alerts`,
+      summary: "An agent's raised alerts, and past ones",
+      access: 'logs',
+      query: v.object({ limit: count(MOST_ALERTS, 50) }),
+      handle: ({ param, query }) => {
+        const list = (state: 'raised' | 'past', limit: number): object[] =>
+          roster.alerts(param('agentId'), state, limit).map(alert => alertView({ ...alert, toldAt: 0 }))
+        return { alerts: list('raised', MOST_ALERTS).reverse(), past: list('past', query.limit) }
+      },
+    }),
+    route({
+      method: 'GET',
+      path: `${AGENT_PATH}/actions`,
+      summary: "An agent's actions and refusals, newest first",
+      access: 'logs',
+      query: v.object({ limit: count(1000, 100), output: v.optional(v.string()) }),
+      handle: ({ param, query }) => ({
+        actions: roster
+          .actions(param('agentId'), query.limit, query.output)
+          .map(({ at, era, ...action }) => ({ ...action, at: isoTime(at), clockSynced: era === null })),
+      }),
+    }),
+    route({
+      method: 'POST',
+      path: `${AGENT_PATH}/intent`,
+      summary: 'Ask or command an agent over its link; 503 if that was not delivered, 504 if no reply came',
+      access: 'caller',
+      body: envelopeSchema,
+      response: replySchema,
+      handle: ({ param, body, caller }) =>
+        relay(param('agentId'), body, caller).catch((thrown: unknown) => {
+          const { error } = failureOf(thrown)
+          const status = Object.hasOwn(UNREACHED, error.code) && UNREACHED[error.code]
+          if (status) return new Sent(status, { error })
+          throw thrown
+        }),
+    }),
+  ]
+}

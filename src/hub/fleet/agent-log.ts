@@ -1,0 +1,150 @@
+import { type GapRow, gapsAmong } from '../../history/gaps.ts'
+import {
+  checkPeriod,
+  findChannel,
+  type Page,
+  type PageRequest,
+  type SampleLog,
+} from '../../history/queries.ts'
+import type { Gap, LoggedChannel, Period, Sample } from '../../history/records.ts'
+import { type Part, type Provenance, sampleOf, type SampleRow } from '../../history/spans.ts'
+import { tallyOf } from '../../history/tally.ts'
+import { HerculesError } from '../../runtime/errors.ts'
+import type { Reader } from '../../store/store.ts'
+
+/** With its times corrected. */
+interface Span extends Provenance {
+  readonly id: number
+  readonly firstSeq: number
+  readonly firstAt: number
+  readonly lastSeq: number
+  readonly lastAt: number
+}
+
+/** The last sample of a page. The gaps that began by `latest` were on that page or an earlier one. */
+interface Cursor {
+  readonly span: number
+  readonly seq: number
+  readonly latest: number
+}
+
+/** The hub's copy of one agent's log. */
+export class AgentLog implements SampleLog {
+  readonly #reader: Reader
+  readonly #agent: string
+
+  constructor(reader: Reader, agent: string) {
+    this.#reader = reader
+    this.#agent = agent
+  }
+
+  channels(): LoggedChannel[] {
+    return this.#bodies("lane = 'channel' ORDER BY name")
+  }
+
+  channel(id: string): LoggedChannel {
+    return findChannel(this.channels(), id)
+  }
+
+  page({ channel, from, to, after, limit = Infinity }: PageRequest): Page {
+    const period = checkPeriod(from, to)
+    const start = readCursor(after)
+    const spans = this.#spans(channel)
+    const samples: Sample[] = []
+    let position = start
+    const pageUntil = (end: Cursor | undefined): Page => ({
+      samples,
+      gaps: this.#gaps(channel, spans, period).filter(
+        gap => gap.from > start.latest && gap.from <= (end?.latest ?? Infinity),
+      ),
+      next: end ? `${end.span}_${end.seq}_${Math.round(end.latest)}` : null,
+    })
+    // If retention has taken the cursor's span, it has taken those before it too.
+    const first = spans.findIndex(({ id }) => id === start.span)
+    for (const span of spans.slice(Math.max(first, 0))) {
+      for (const row of this.#rows(span, period, span.id === start.span ? start.seq : -1)) {
+        if (samples.length === limit) return pageUntil(position)
+        samples.push(sampleOf(span, row))
+        position = { span: span.id, seq: row.seq, latest: Math.max(position.latest, row.at) }
+      }
+    }
+    return pageUntil(undefined)
+  }
+
+  gaps(channel: string, from: number, to: number): Gap[] {
+    return this.#gaps(channel, this.#spans(channel), checkPeriod(from, to))
+  }
+
+  /** Whatever came after the newest sample here may simply not have been sent yet. */
+  lastRecord(): undefined {
+    return undefined
+  }
+
+  *walk(channel: string, period: Period): Iterable<Part<Provenance>> {
+    for (const span of this.#spans(channel)) {
+      const rows = this.#rows(span, period)
+      if (rows.length > 0) yield { span, rows, tallies: rows.map(({ at, value }) => tallyOf(at, value)) }
+    }
+  }
+
+  #spans(channel: string): Span[] {
+    return this.#reader.all(
+      `SELECT id, epoch, era, correction, simulated, firstSeq, lastSeq,
+        firstAt + coalesce(correction, 0) AS firstAt, lastAt + coalesce(correction, 0) AS lastAt
+      FROM fleet_spans WHERE agent = ? AND channel = ? ORDER BY rank, block, id`,
+      this.#agent,
+      channel,
+    )
+  }
+
+  #rows({ id, correction, firstAt, lastAt }: Span, { from, to }: Period, afterSeq = -1): SampleRow[] {
+    if (lastAt < from || firstAt >= to) return []
+    return this.#reader.all(
+      `SELECT seq AS id, seq, at + :shift AS at, value FROM fleet_samples
+      WHERE span = :id AND seq > :afterSeq AND at + :shift >= :from AND at + :shift < :to ORDER BY seq`,
+      { id, afterSeq, from, to, shift: correction ?? 0 },
+    )
+  }
+
+  #gaps(channel: string, spans: readonly Span[], period: Period): Gap[] {
+    const recorded = this.#bodies<GapRow>("lane = 'gap' AND subject = ?", channel)
+    const unsent = spans
+      .flatMap((span, index) => holeBetween(spans[index - 1], span) ?? [])
+      .filter(hole => !recorded.some(gap => gap.to_at === hole.to_at && gap.lost === hole.lost))
+    return gapsAmong([...recorded, ...unsent], period).sort((a, b) => a.from - b.from)
+  }
+
+  #bodies<Body>(filter: string, ...parameters: string[]): Body[] {
+    const sql = `SELECT body FROM fleet_records WHERE agent = ? AND ${filter}`
+    return this.#reader
+      .all<{ body: string }>(sql, this.#agent, ...parameters)
+      .map(row => JSON.parse(row.body) as Body)
+  }
+}
+
+/** Numbers that are missing from the sequence belong to samples that the agent gave up. */
+function holeBetween(before: Span | undefined, after: Span): GapRow | undefined {
+  const lost = before ? after.firstSeq - before.lastSeq - 1 : 0
+  if (!before || lost < 1) return undefined
+  return {
+    cause: 'storage-failed',
+    detail: `${lost} samples never reached the hub.`,
+    lost,
+    from_at: before.lastAt,
+    from_era: before.era,
+    to_at: after.firstAt,
+    to_era: after.era,
+    least_ms: 0,
+    corrected: 0,
+  }
+}
+
+function readCursor(text: string | undefined): Cursor {
+  if (text === undefined) return { span: 0, seq: 0, latest: -Infinity }
+  const [, span, seq, latest] = /^(\d{1,16})_(\d{1,16})_(-?\d{1,16})$/.exec(text) ?? []
+  if (latest) return { span: Number(span), seq: Number(seq), latest: Number(latest) }
+  throw new HerculesError(
+    'BAD_CURSOR',
+    '"after" is not a place in the log. Use the "next" of the page before.',
+  )
+}

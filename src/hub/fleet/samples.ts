@@ -1,0 +1,50 @@
+/** Stores agents' samples. All of this runs inside a change. */
+import { type SyncedCorrection, type SyncedSpan, time } from '../../protocol/sync-records.ts'
+import { validate } from '../../protocol/validate.ts'
+import type { Store } from '../../store/store.ts'
+
+/** An agent that went back to a backup may have forgotten a correction, which stays true. */
+const UPSERT_SPAN = `
+  INSERT INTO fleet_spans VALUES (
+    NULL, :agent, :channel, :epoch,
+    coalesce(
+      (SELECT rank FROM fleet_spans WHERE agent = :agent AND epoch = :epoch),
+      (SELECT max(id) FROM fleet_spans), 0),
+    :block, :steady, :era, :correction, :simulated, :received, :firstSeq, :firstAt, :lastSeq, :lastAt)
+  ON CONFLICT DO UPDATE SET
+    era = iif(correction IS NULL, :era, NULL), correction = coalesce(:correction, correction),
+    firstSeq = min(firstSeq, :firstSeq), firstAt = min(firstAt, :firstAt),
+    lastSeq = max(lastSeq, :lastSeq), lastAt = max(lastAt, :lastAt)
+  RETURNING id`
+
+/** A sample that is here already is left as it is. */
+export function saveSpan(
+  store: Store,
+  agent: string,
+  { samples, ...span }: SyncedSpan,
+  received: number,
+): void {
+  let [seq, at] = [0, 0]
+  const rows = samples.map(([seqStep, atStep, value]) => ({
+    seq: (seq += seqStep),
+    at: validate(time, (at += atStep)),
+    value,
+  }))
+  const ends = { firstSeq: rows[0]?.seq, firstAt: rows[0]?.at, lastSeq: seq, lastAt: at }
+  const id = store.get<{ id: number }>(UPSERT_SPAN, { ...span, ...ends, agent, received })?.id
+  for (const row of rows)
+    store.run('INSERT OR IGNORE INTO fleet_samples VALUES (?, ?, ?, ?)', id, row.seq, row.at, row.value)
+}
+
+export function correctSpans(store: Store, agent: string, correction: SyncedCorrection): void {
+  store.run(
+    `UPDATE fleet_spans SET era = NULL, correction = :correction
+    WHERE agent = :agent AND epoch = :epoch AND block = :block AND steady = :steady`,
+    { ...correction, agent },
+  )
+}
+
+export function deleteSpan(store: Store, id: number): void {
+  store.run('DELETE FROM fleet_samples WHERE span = ?', id)
+  store.run('DELETE FROM fleet_spans WHERE id = ?', id)
+}

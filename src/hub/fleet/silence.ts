@@ -1,0 +1,91 @@
+import type { Alerts } from '../../alerts/alerts.ts'
+import { isoTime } from '../../protocol/validate.ts'
+import { type Cancel, type Clock, every } from '../../runtime/clock.ts'
+import { MINUTE } from '../../runtime/duration.ts'
+import type { Store } from '../../store/store.ts'
+import type { Timeline } from '../../store/timeline.ts'
+import type { Links } from '../links.ts'
+import type { Roster } from './roster.ts'
+
+const ONE = 'fleet:silent:'
+const MANY = 'fleet:silent'
+const LOOK_EVERY_MS = MINUTE / 2
+/** Time for every agent to find a hub that has just started. */
+const GRACE_MS = 2 * MINUTE
+/** More at once is one fault, in the network or the hub. */
+const MOST_TOLD_SINGLY = 5
+
+export interface SilenceOptions {
+  readonly store: Store
+  readonly timeline: Timeline
+  readonly clock: Clock
+  readonly notices: Alerts
+  readonly links: Links
+  readonly roster: Roster
+  readonly silentAfter: number
+}
+
+interface Heard {
+  readonly id: string
+  readonly lastContact: number
+  readonly heard: number
+}
+
+/** Keeps each agent's last contact, and alerts while one is silent. */
+export class SilenceWatch {
+  readonly #options: SilenceOptions
+  readonly #startedAt: number
+  readonly stop: Cancel
+
+  constructor(options: SilenceOptions) {
+    const { store, clock, links, roster, notices } = options
+    this.#options = options
+    this.#startedAt = clock.monotonic()
+    this.stop = every(clock, LOOK_EVERY_MS, () => this.#look())
+    links.opened.subscribe(id => {
+      void store.keep(() => roster.noteContact(id))
+      notices.resolve(ONE + id)
+    })
+    links.closed.subscribe(({ agentId, silence }) => this.#noteLastHeard(agentId, silence))
+  }
+
+  #noteLastHeard(id: string, silence: number): void {
+    const { store, timeline } = this.#options
+    const times = [timeline.stamp().at, timeline.steady()].map(now => Math.round(now - silence))
+    void store.keep(() =>
+      store.run('UPDATE fleet_agents SET lastContact = ?, heard = ? WHERE id = ?', ...times, id),
+    )
+  }
+
+  #look(): void {
+    const { store, timeline, clock, links, roster, silentAfter } = this.#options
+    const agents = store.all<Heard>('SELECT id, lastContact, heard FROM fleet_agents ORDER BY heard, id')
+    // For a hub that is killed, and sees no link close.
+    store.defer(() => agents.forEach(({ id }) => links.isOnline(id) && roster.noteContact(id)))
+    if (clock.monotonic() - this.#startedAt < GRACE_MS) return
+    const now = timeline.steady()
+    this.#tell(agents.filter(({ id, heard }) => !links.isOnline(id) && now - heard >= silentAfter))
+  }
+
+  #tell(silent: readonly Heard[]): void {
+    const { notices } = this.#options
+    const keys = new Set(silent.map(({ id }) => ONE + id))
+    const raised = notices.active().filter(({ key }) => key.startsWith(ONE))
+    for (const { key } of raised) if (!keys.has(key)) notices.resolve(key)
+    const untold = silent.filter(({ id }) => !raised.some(({ key }) => key === ONE + id))
+    if (untold.length === 0 || silent.length <= MOST_TOLD_SINGLY) {
+      notices.resolve(MANY)
+      for (const { id, lastContact } of untold) {
+        const message = `${id} has been silent since ${isoTime(lastContact)}. Check its power and network.`
+        notices.raise({ key: ONE + id, severity: 'warning', message })
+      }
+      return
+    }
+    const names = untold.slice(-MOST_TOLD_SINGLY).map(({ id }) => id)
+    const message = `${silent.length} agents are silent, most recently ${names.join(', ')}. Check the network. "hercules-edge fleet" lists them.`
+    const notice = { key: MANY, severity: 'warning', message } as const
+    const told = notices.active().find(({ key }) => key === MANY)
+    if (!told) notices.raise(notice)
+    else if (told.message !== message) notices.reword(notice)
+  }
+}

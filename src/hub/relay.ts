@@ -1,0 +1,42 @@
+import type { Mesh } from '../mesh/mesh.ts'
+import type { Caller } from '../protocol/caller.ts'
+import { type Envelope, type Reply, replySchema } from '../protocol/envelope.ts'
+import type { AgentLinks } from '../protocol/hub-link.ts'
+import { DEFAULT_TIMEOUT_MS } from '../protocol/limits.ts'
+import { INTENT_METHOD } from '../protocol/sync-link.ts'
+import { validate } from '../protocol/validate.ts'
+import { HerculesError } from '../runtime/errors.ts'
+import { digestOf } from '../sync/publications.ts'
+
+/** Carries a request down an agent's link. There it has only the rights that both the caller and the hub have. */
+export async function relay(
+  { mesh, links }: { mesh: Mesh; links: AgentLinks },
+  agentId: string,
+  envelope: Envelope,
+  caller: Caller,
+): Promise<Reply> {
+  const { requestId, payload, origin, timeoutMs = DEFAULT_TIMEOUT_MS } = envelope
+  if (envelope.replyTo !== undefined)
+    throw new HerculesError(
+      'BAD_REQUEST',
+      'The hub does not carry replyTo. Remove it, and wait for the reply.',
+    )
+  const sender = /^(peer|hub):/.test(caller.id) ? [caller.id.replace(/^peer:/, '')] : []
+  const { conversation } = Object(payload.context) as { conversation?: unknown }
+  // To the agent all these come from the hub, so callers' ids and conversations are kept apart here.
+  const forwarded: Envelope = {
+    ...envelope,
+    requestId: digestOf(caller.id, requestId),
+    payload: { ...payload, context: { conversation: digestOf(caller.id, conversation) } },
+    timeoutMs,
+    origin: {
+      caller: caller.id,
+      byModel: false,
+      ...origin,
+      via: [...new Set([...(origin?.via ?? []), ...sender, `hub:${mesh.credentials.id}`])],
+      rights: mesh.access.onBehalf(caller, origin).rights,
+    },
+  }
+  const reply = validate(replySchema, await links.call(agentId, INTENT_METHOD, forwarded, { timeoutMs }))
+  return { ...reply, requestId, via: [mesh.credentials.id, ...(reply.via ?? [])] }
+}

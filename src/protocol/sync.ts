@@ -1,0 +1,83 @@
+/** The two calls by which an agent's records reach its hub. Times are ms since 1970. */
+import * as v from 'valibot'
+
+export const RESUME_METHOD = 'sync.resume'
+export const PUSH_METHOD = 'sync.push'
+export const MAX_ITEMS = 1000
+
+/** In the order in which they fill a batch. Each has its own cursor, so an alert never waits for a backlog. */
+export const RECORD_LANES = ['alert', 'publication', 'channel', 'action', 'gap', 'correction'] as const
+export const LANES = [...RECORD_LANES, 'sample'] as const
+
+export type RecordLane = (typeof RECORD_LANES)[number]
+export type Lane = (typeof LANES)[number]
+
+export const whole = v.pipe(v.number(), v.safeInteger(), v.minValue(0))
+export const text = (max: number): v.GenericSchema<string> => v.pipe(v.string(), v.maxLength(max))
+
+const cursorsSchema = v.object(v.entriesFromList(LANES, whole))
+
+/** In each lane, the position up to which the hub has everything. */
+export type Cursors = v.InferOutput<typeof cursorsSchema>
+
+export function cursorsOf(positionIn: (lane: Lane) => number): Cursors {
+  return Object.fromEntries(LANES.map(lane => [lane, positionIn(lane)])) as Cursors
+}
+
+export const AT_START = cursorsOf(() => 0)
+
+const counts = v.object({ samples: whole, records: whole })
+
+export const queueSchema = v.object({
+  waiting: counts,
+  lost: counts,
+  /** The agent cannot save, and sends only what it has saved. */
+  storageFailing: v.boolean(),
+})
+
+export type QueueState = v.InferOutput<typeof queueSchema>
+
+/** Positions mean something only within one lineage. A restore, a new card or other channels start another. */
+const lineage = text(64)
+
+export const resumeSchema = v.object({
+  lineage,
+  /** What the agent remembers having sent. */
+  cursors: cursorsSchema,
+  about: v.object({ version: text(64), name: text(200), timezone: text(64) }),
+})
+
+export const resumedSchema = v.object({
+  /** The lesser of what the two ends remember. */
+  cursors: cursorsSchema,
+  /** The hub's own cursor over samples. */
+  samplesHeld: whole,
+})
+
+const itemSchema = v.object({
+  lane: text(32),
+  /** Names the record for good: one that comes again replaces the first. */
+  name: text(200),
+  position: whole,
+  /** As JSON, so that one which cannot be read harms no other. Null withdraws a publication. */
+  body: v.nullable(v.string()),
+})
+
+export const pushSchema = v.object({
+  lineage,
+  after: cursorsSchema,
+  through: cursorsSchema,
+  items: v.pipe(v.array(itemSchema), v.maxLength(MAX_ITEMS)),
+  /** The lanes in which the agent has nothing more: whatever it has not named there, it no longer has. */
+  complete: v.pipe(v.array(text(32)), v.maxLength(32)),
+  /** As it will be once this batch is acknowledged. */
+  queue: queueSchema,
+})
+
+export const pushedSchema = v.object({ rejected: whole })
+
+export type Resume = v.InferOutput<typeof resumeSchema>
+export type Resumed = v.InferOutput<typeof resumedSchema>
+export type Item = v.InferOutput<typeof itemSchema>
+export type Push = v.InferOutput<typeof pushSchema>
+export type Pushed = v.InferOutput<typeof pushedSchema>

@@ -1,0 +1,44 @@
+import { AT_START, type Cursors } from '../protocol/sync.ts'
+import type { Store } from '../store/store.ts'
+
+export interface Standing {
+  readonly hubId?: string | undefined
+  readonly lineage?: string
+  readonly cursors: Cursors
+  /** Every sample up to this id has reached a hub, or been counted as lost. Unset until there is a hub. */
+  readonly settled?: number
+  readonly lostSamples: number
+  /** The items that the hub has refused, by its own count. */
+  readonly rejected: number
+}
+
+/** What the agent remembers of sending. Falling back to an older state only sends again what the hub discards. */
+export class Progress {
+  readonly #store: Store
+  #standing: Standing
+  #unsaved = false
+
+  constructor(store: Store) {
+    const row = store.get<{ progress: string }>('SELECT progress FROM sync_state WHERE json_valid(progress)')
+    this.#store = store
+    this.#standing = row
+      ? (JSON.parse(row.progress) as Standing)
+      : { cursors: AT_START, lostSamples: 0, rejected: 0 }
+  }
+
+  get now(): Standing {
+    return this.#standing
+  }
+
+  /** It is saved with the next round of writes, and causes none. */
+  update(changes: Partial<Standing>): void {
+    this.#standing = { ...this.#standing, ...changes }
+    if (this.#unsaved) return
+    this.#unsaved = true
+    const save = (): void => {
+      this.#unsaved = false
+      this.#store.run('UPDATE sync_state SET progress = ?', JSON.stringify(this.#standing))
+    }
+    this.#store.defer(save, () => (this.#unsaved = false))
+  }
+}
