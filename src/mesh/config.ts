@@ -12,7 +12,7 @@ import {
   text,
   url,
 } from '../profile/fields.ts'
-import type { Section } from '../profile/section.ts'
+import type { Section, SectionProblem } from '../profile/section.ts'
 import { HerculesError } from '../runtime/errors.ts'
 
 /** `shed.local`, `10.0.0.7:8421` or a full address. */
@@ -25,8 +25,21 @@ export const nodeAddress = scalar('an address', value => {
   )
 })
 
+const natsServer = v.pipe(
+  url(['nats', 'tls']),
+  v.regex(
+    /^\w+:\/\/[^@/\s]+\/?$/,
+    'Write only a host and a port, as in nats://hub.local:4222. Credentials go in token, or user and password. [BAD_URL]',
+  ),
+)
+
 const nats = section({
-  servers: list(url(['nats', 'tls'])),
+  /** Tried in this order. A cluster's other nodes are used only if they are listed. */
+  servers: v.pipe(
+    list(natsServer),
+    v.minLength(1, 'List at least one server, such as nats://hub.local:4222. [BAD_VALUE]'),
+    v.maxLength(16, 'List at most 16 servers. [TOO_MANY]'),
+  ),
   token: optional(secret()),
   user: optional(text()),
   password: optional(secret()),
@@ -54,4 +67,19 @@ const meshSchema = optional(
 export type MeshConfig = v.InferOutput<typeof meshSchema>
 export type NatsConfig = v.InferOutput<typeof nats>
 
-export const meshSection: Section<MeshConfig> = { schema: meshSchema }
+export const meshSection: Section<MeshConfig> = { schema: meshSchema, check }
+
+function check(config: MeshConfig): SectionProblem[] {
+  const { prefer } = config
+  const { token, user, password } = config.nats ?? {}
+  const problems: SectionProblem[] = []
+  if (prefer !== 'https' && !config[prefer]) {
+    const message = `${prefer} is not set up. Add mesh.${prefer}, or remove this line.`
+    problems.push({ path: ['mesh', 'prefer'], code: 'BAD_VALUE', message })
+  }
+  if (!user !== !password || (token && user)) {
+    const message = 'Give either token, or both user and password.'
+    problems.push({ path: ['mesh', 'nats'], code: 'BAD_VALUE', message })
+  }
+  return problems
+}

@@ -1,10 +1,49 @@
+import { fitOf } from '../../agent/matcher.ts'
+import type { NatsConfig } from '../../mesh/config.ts'
+import type { Wire } from '../../mesh/nats/connection.ts'
+import type { StandIns } from '../../mesh/nats/queue-groups.ts'
 import type { Address } from '../../protocol/address.ts'
+import type { Cancel } from '../../runtime/clock.ts'
 import type { AgentRuntime } from '../agent-runtime.ts'
 import type { Teardown } from '../teardown.ts'
 
 /** Opens the transports that the profile asks for beside HTTP. Their libraries load only then. */
 export async function openTransports(
-  _runtime: AgentRuntime,
-  _address: Address,
-  _teardown: Teardown,
-): Promise<void> {}
+  runtime: AgentRuntime,
+  { host }: Address,
+  teardown: Teardown,
+): Promise<void> {
+  const { grpc, nats } = runtime.parts.mesh.config
+  if (grpc) await openGrpc(runtime, { host, port: grpc.port }, teardown)
+  if (nats) await openNats(runtime, nats, teardown)
+}
+
+async function openGrpc({ agent, parts }: AgentRuntime, address: Address, teardown: Teardown): Promise<void> {
+  const { serveGrpc } = await import('../../gateways/grpc/gateway.ts')
+  const { keepGrpcLinks } = await import('../../mesh/grpc/links.ts')
+  teardown.add(await serveGrpc(address, { ...parts, agent }))
+  teardown.add(keepGrpcLinks(parts.mesh))
+}
+
+async function openNats(runtime: AgentRuntime, config: NatsConfig, teardown: Teardown): Promise<void> {
+  const { Connection } = await import('../../mesh/nats/connection.ts')
+  const connection = new Connection(config, runtime.parts)
+  teardown.add(() => connection.close())
+  teardown.add(await joinNats(runtime, connection, config.prefix))
+  connection.open()
+}
+
+/** Serves and finds peers on `wire`. Resolves to the way to leave. */
+export async function joinNats({ agent, parts }: AgentRuntime, wire: Wire, prefix: string): Promise<Cancel> {
+  const { Bus } = await import('../../mesh/nats/bus.ts')
+  const { NatsDiscovery } = await import('../../mesh/nats/discovery.ts')
+  const { serveNats } = await import('../../gateways/nats/gateway.ts')
+  const standIns: StandIns = ({ payload, intent, origin }, manifest) =>
+    fitOf(manifest, { text: payload.message, intent, mayUseModel: false }).acts
+      ? []
+      : parts.neighbours.askable(origin?.via ?? []).filter(peer => peer.online)
+  const bus = new Bus(wire, parts.mesh.credentials, prefix, parts.clock)
+  serveNats(bus, { ...parts, agent })
+  const discovery = new NatsDiscovery({ ...parts, bus, standIns })
+  return () => discovery.close()
+}

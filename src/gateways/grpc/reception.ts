@@ -1,0 +1,53 @@
+import { randomUUID } from 'node:crypto'
+import type { Agent } from '../../agent/agent.ts'
+import type { AuditLog } from '../../history/audit-log.ts'
+import type { Presented } from '../../mesh/access/door.ts'
+import type { Mesh } from '../../mesh/mesh.ts'
+import type { Caller } from '../../protocol/caller.ts'
+import { type Envelope, envelopeSchema, type Reply } from '../../protocol/envelope.ts'
+import { MAX_BODY_BYTES } from '../../protocol/limits.ts'
+import { parseJson, validate } from '../../protocol/validate.ts'
+import { HerculesError, messageOf } from '../../runtime/errors.ts'
+import type { Log } from '../../runtime/log.ts'
+import { type Failure, failureOf } from '../http/errors.ts'
+
+export interface ReceptionParts {
+  readonly agent: Agent
+  readonly mesh: Mesh
+  readonly audit: AuditLog
+  readonly log: Log
+}
+
+export interface Arrival extends Presented {
+  readonly transport: 'grpc' | 'nats'
+  /** Called only once the caller is admitted. */
+  read(): Envelope
+}
+
+/** What the HTTP server does around `agent.ask`, for gRPC and NATS: the same door, errors and audit. */
+export async function receive(
+  arrival: Arrival,
+  { agent, mesh, audit, log }: ReceptionParts,
+): Promise<{ reply: Reply } | Failure> {
+  const { transport } = arrival
+  let caller: Caller | undefined
+  try {
+    caller = mesh.door.admit(arrival)
+    return { reply: await agent.ask(arrival.read(), caller) }
+  } catch (error) {
+    const failure = failureOf(error)
+    if (failure.status === 500) log.error('A request failed', { transport, error: messageOf(error) })
+    if (caller) {
+      const entry = { operation: transport, request: '', status: failure.error.code, reply: '' }
+      audit.add({ traceId: randomUUID().replaceAll('-', ''), caller: caller.id, ...entry })
+    }
+    return failure
+  }
+}
+
+/** Holds JSON to the limits of an HTTP body. */
+export function envelopeIn(json: string): Envelope {
+  if (Buffer.byteLength(json) > MAX_BODY_BYTES)
+    throw new HerculesError('TOO_LARGE', `The envelope is over ${MAX_BODY_BYTES} bytes. Send less.`)
+  return validate(envelopeSchema, parseJson(json))
+}
