@@ -103,4 +103,9 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
     summary: 'Put a backup in the data folder, keeping what was there',
     load: () => import('./commands/restore.ts'),
   },
+  garden: {
+    usage: `[METHOD [ARGUMENT]... [--NAME VALUE]...] [--hub] ${REMOTE}`,
+    summary: 'Publish, search and import lessons, and ask other agents; with no METHOD, list the methods',
+    load: () => import('./commands/garden.ts'),
+  },
 }

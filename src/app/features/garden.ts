@@ -1,15 +1,191 @@
+/** Wires the garden. An agent loads its base only when something first asks for it. */
+import { resolve } from 'node:path'
+import { placesOf } from '../../agent/manifest.ts'
+import { meteredModel } from '../../agent/metered-model.ts'
+import type { Adviser } from '../../garden/adviser.ts'
+import type { Base } from '../../garden/base.ts'
+import { holdingsOf } from '../../garden/holdings.ts'
+import { HubVisits } from '../../garden/hub-visits.ts'
+import { introductionOf } from '../../garden/introduction.ts'
+import type { AnswerLive } from '../../garden/live-answer.ts'
+import type { BaseParts } from '../../garden/parts.ts'
+import type { FolderOptions, RequestFolder } from '../../garden/request-folder.ts'
+import { baseSchema, shelfSchema } from '../../garden/schema.ts'
+import { gardenTools } from '../../garden/tools.ts'
+import type { Garden } from '../../hub/garden/garden.ts'
+import { hubGardenSchema } from '../../hub/garden/schema.ts'
+import type { Model } from '../../llm/model.ts'
+import { maySeePrivate } from '../../llm/privacy.ts'
+import { type Caller, OWNER } from '../../protocol/caller.ts'
+import type { Asker } from '../../protocol/garden/asker.ts'
+import { ANSWER, PROPOSE } from '../../protocol/garden/link.ts'
 import type { Schema } from '../../store/schema.ts'
 import type { AgentHost, Feature, Host } from '../feature.ts'
 import type { SkillPackages } from './skill-packages.ts'
 import type { AgentSync, HubSync } from './sync.ts'
 
-export const agentGardenSchemas: readonly Schema[] = []
-export const hubGardenSchemas: readonly Schema[] = []
+export const agentGardenSchemas: readonly Schema[] = [shelfSchema, baseSchema]
+export const hubGardenSchemas: readonly Schema[] = [shelfSchema, hubGardenSchema]
 
-export function agentGarden(_host: AgentHost, _sync: AgentSync, _packages: SkillPackages): Feature {
-  return {}
+const THE_OWNER: Asker = { caller: OWNER, owner: true, member: true }
+
+export function agentGarden(
+  host: AgentHost,
+  { link, publications }: AgentSync,
+  packages: SkillPackages,
+): Feature {
+  const { records, approvals, mesh } = host
+  const parts: BaseParts = {
+    ...records,
+    agentId: mesh.credentials.id,
+    approvals,
+    audit: host.audit,
+    isOwnSecret: host.isOwnSecret,
+    link,
+    publications,
+    packages,
+    config: () => host.profile().garden,
+    introduction: () => introductionOf(host.agent().manifest('http://agent'), host.profile().garden),
+  }
+  const base = once(
+    async (): Promise<Base> => new (await import('../../garden/base.ts')).Base(parts, liveAnswers(host)),
+  )
+  const adviser = once(async (): Promise<Adviser> => {
+    const { Adviser } = await import('../../garden/adviser.ts')
+    return new Adviser(await base(), records.clock, () => firstModelSeesPrivate(host))
+  })
+  const visits = new HubVisits({ ...parts, log: records.log }, async () => (await base()).takeDigest())
+  const folder = requestFolder(host, async request => (await base()).proxy(request, THE_OWNER))
+
+  approvals.handle('import', async (id, decision) => {
+    await (await base()).proposals.decide(String(id), decision)
+  })
+  link.opened.subscribe(() => visits.visit())
+  link.handle(ANSWER, async (params, hub) =>
+    (await base()).answerProxied(params, hub, id => mesh.access.caller(id)),
+  )
+  link.handle(PROPOSE, async (params, { id, caller }) =>
+    (await base()).call('receive_proposal', params, {
+      caller: { ...caller, id: `hub:${id}` },
+      owner: false,
+      member: true,
+    }),
+  )
+
+  return {
+    async routes() {
+      const [{ gardenRoutes }, { BASE_METHODS, HUB_METHODS }] = await loadRoutes()
+      return [
+        ...gardenRoutes('base', BASE_METHODS, async (...call) => (await base()).call(...call)),
+        ...gardenRoutes(
+          'hub',
+          HUB_METHODS,
+          async (method, params) => (await base()).askHub(method, Object(params ?? {}) as object),
+          {
+            ownerOnly: true,
+          },
+        ),
+      ]
+    },
+    modelTools: context =>
+      gardenTools({ ...holdingsOf(parts), adviser, hasHub: link.hubId !== undefined }, context),
+    start: folder.follow,
+    configure() {
+      // Once the agent has made its new manifest.
+      queueMicrotask(() => visits.visit())
+      void folder.follow()
+    },
+    stop() {
+      visits.stop()
+      folder.stop()
+    },
+  }
 }
 
-export function hubGarden(_host: Host, _sync: HubSync): Feature {
-  return {}
+export function hubGarden(host: Host, { links, publications }: HubSync): Feature {
+  const { records, mesh } = host
+  const garden = once(async (): Promise<Garden> => {
+    const { Garden } = await import('../../hub/garden/garden.ts')
+    const made = new Garden({
+      ...records,
+      links,
+      hubId: mesh.credentials.id,
+      modelFor: caller => modelFor(host, caller),
+    })
+    made.listen(publications, records.log)
+    return made
+  })
+  const folder = requestFolder(host, async request => (await garden()).proxy.query(request, THE_OWNER))
+  return {
+    // Routes are made before the listener opens, so the garden is there for the first agent that links.
+    async routes() {
+      const [made, [{ gardenRoutes }, { HUB_METHODS }]] = await Promise.all([garden(), loadRoutes()])
+      return gardenRoutes('hub', HUB_METHODS, (...call) => made.call(...call))
+    },
+    start: folder.follow,
+    stop: folder.stop,
+  }
+}
+
+const loadRoutes = () =>
+  Promise.all([import('../../gateways/http/garden-routes.ts'), import('../../protocol/garden/methods.ts')])
+
+function liveAnswers(host: AgentHost): AnswerLive {
+  return async question => {
+    const [{ answerLive }, { plan }] = await Promise.all([
+      import('../../garden/live-answer.ts'),
+      import('../../agent/planner.ts'),
+    ])
+    const { id, toolbox } = host.agent()
+    return answerLive(
+      {
+        toolbox,
+        places: placesOf(id, host.profile()),
+        modelFor: caller => modelFor(host, caller),
+        plan: (model, task, skill) => plan(model, { ...task, earlier: [], elsewhere: [] }, skill),
+      },
+      question,
+    )
+  }
+}
+
+/** Watches the folder that the profile names, if it names one. */
+function requestFolder(
+  host: Host,
+  ask: FolderOptions['ask'],
+): { follow: () => Promise<void>; stop: () => void } {
+  let watched: { folder: string; watcher?: RequestFolder } | undefined
+  const stop = (): void => {
+    watched?.watcher?.stop()
+    watched = undefined
+  }
+  const follow = async (): Promise<void> => {
+    const named = host.profile().garden.folder
+    const folder = named && host.folder && resolve(host.folder, named)
+    if (folder === watched?.folder) return
+    stop()
+    if (!folder) return
+    const mine: typeof watched = (watched = { folder })
+    const { RequestFolder } = await import('../../garden/request-folder.ts')
+    if (watched !== mine) return
+    mine.watcher = new RequestFolder({ ...host.records, folder, source: host.mesh.credentials.id, ask })
+    await mine.watcher.start()
+  }
+  return { follow, stop }
+}
+
+function modelFor({ model, mesh }: Host, caller: Caller): Model | undefined {
+  const current = model()
+  return current && meteredModel(current, mesh.meter, caller)
+}
+
+/** Only a guess at who will answer. What is private is marked so, and each provider is checked again. */
+function firstModelSeesPrivate({ profile, model }: Host): boolean {
+  const [first] = profile().llm ?? []
+  return first ? maySeePrivate(first) : (model()?.names[0]?.startsWith('ollama') ?? false)
+}
+
+function once<Made>(make: () => Promise<Made>): () => Promise<Made> {
+  let made: Promise<Made> | undefined
+  return () => (made ??= make())
 }

@@ -1,0 +1,90 @@
+/** `garden METHOD [ARGUMENT]... [--name VALUE]...`, derived from the methods' own schemas. */
+import { stringify } from 'yaml'
+import { MAX_LESSON_LENGTH } from '../../protocol/garden/item.ts'
+import { BASE_METHODS, HUB_METHODS, type Method } from '../../protocol/garden/methods.ts'
+import { AGENT_PORT, HUB_PORT } from '../../protocol/manifest.ts'
+import { nearest } from '../../runtime/nearest.ts'
+import { readTextFile } from '../../runtime/text-file.ts'
+import { flag, parse, text } from '../arguments.ts'
+import { Client, REMOTE_OPTIONS } from '../client.ts'
+import { print, printJson, table, usageError } from '../terminal.ts'
+
+const MAX_FILE_BYTES = 8 * MAX_LESSON_LENGTH
+
+const METHODS: Readonly<Record<string, Method>> = { ...BASE_METHODS, ...HUB_METHODS }
+
+const readFile = (path: string): string => readTextFile(path, { maxBytes: MAX_FILE_BYTES })
+const names = (typed: string): string[] => typed.split(/[,\s]+/).filter(Boolean)
+
+/** The arguments that are not plain text. */
+const READERS: Readonly<Record<string, (typed: string) => unknown>> = {
+  lesson: readFile,
+  proposal: path => ({ lesson: readFile(path) }),
+  friends: names,
+  target: typed => (typed.includes(',') ? names(typed) : typed),
+  limit: Number,
+  public_only: typed => !/^(no|false)$/i.test(typed),
+}
+
+export async function main([typed, ...args]: string[]): Promise<number> {
+  if (typed === undefined)
+    return print(
+      table(Object.entries(METHODS).map(([name, method]) => [usageOf(name, method), method.summary])),
+    )
+  const [name, method] = methodNamed(typed)
+  const [plain, all] = [plainArguments(method), Object.keys(method.input.entries)]
+  const options = Object.fromEntries(all.map(key => [dashed(key), text]))
+  const { values, positionals } = parse(args, { ...options, ...REMOTE_OPTIONS, hub: flag }, plain.length)
+
+  const params = all.flatMap(key => {
+    const option: unknown = Reflect.get(values, dashed(key))
+    const value = typeof option === 'string' ? option : positionals[plain.indexOf(key)]
+    if (value === undefined && isRequired(method, key))
+      throw usageError(`Write: garden ${usageOf(name, method)}`)
+    return value === undefined ? [] : [[key, READERS[key]?.(value) ?? value] as const]
+  })
+  const side = Object.hasOwn(HUB_METHODS, name) ? 'hub' : 'base'
+  if (values.hub && side === 'base')
+    throw usageError(`${dashed(name)} is a method of an agent. Leave out --hub.`)
+  const client = await Client.connect(values, values.hub ? HUB_PORT : AGENT_PORT)
+  const result = await client.call<Record<string, unknown>>(
+    'POST',
+    `/api/${side}/${name}`,
+    Object.fromEntries(params),
+  )
+  if (values.json) printJson(result)
+  else print(typeof result.lesson === 'string' ? result.lesson.trimEnd() : stringify(result).trimEnd())
+  return result.status === 'refused' || result.status === 'no-answer' ? 1 : 0
+}
+
+/** With - or _, or only as much of its start as tells it from the others: `search`, `accept`. */
+function methodNamed(typed: string): [string, Method] {
+  const wanted = typed.replaceAll('-', '_')
+  const fitting = Object.entries(METHODS).filter(([name]) => `${name}_`.startsWith(`${wanted}_`))
+  if (fitting[0] && fitting.length === 1) return fitting[0]
+  const near =
+    fitting.length > 0 ? fitting.map(([name]) => name).join(' or ') : nearest(wanted, Object.keys(METHODS))
+  const fix = near ? `Did you mean ${dashed(near)}?` : 'With no arguments, garden lists them.'
+  throw usageError(`There is no garden method "${typed}". ${fix}`)
+}
+
+/** Those that need no option's name before them: the required ones, and the words of a search. */
+function plainArguments(method: Method): string[] {
+  return Object.keys(method.input.entries).filter(key => key === 'query' || isRequired(method, key))
+}
+
+function isRequired({ input }: Method, key: string): boolean {
+  return input.entries[key]?.type !== 'optional'
+}
+
+function usageOf(name: string, method: Method): string {
+  const shown = plainArguments(method).map(key => {
+    const word = key === 'lesson' || key === 'proposal' ? 'FILE' : key.toUpperCase()
+    return isRequired(method, key) ? word : `[${word}]`
+  })
+  return [dashed(name), ...shown].join(' ')
+}
+
+function dashed(name: string): string {
+  return name.replaceAll('_', '-')
+}

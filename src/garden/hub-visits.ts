@@ -1,0 +1,53 @@
+import { LINK_TIMEOUT_MS, INTRODUCE } from '../protocol/garden/link.ts'
+import type { Cancel } from '../runtime/clock.ts'
+import { HOUR } from '../runtime/duration.ts'
+import { messageOf } from '../runtime/errors.ts'
+import type { Log } from '../runtime/log.ts'
+import type { BaseParts } from './parts.ts'
+
+/** Keeps the hub told about this agent, and takes a digest when one is due. With no link it does nothing at all. */
+export class HubVisits {
+  readonly #parts: BaseParts & { readonly log: Log }
+  readonly #takeDigest: () => Promise<unknown>
+  #cancel: Cancel = () => {}
+  #stopped = false
+
+  constructor(parts: BaseParts & { readonly log: Log }, takeDigest: () => Promise<unknown>) {
+    this.#parts = parts
+    this.#takeDigest = takeDigest
+  }
+
+  /** For when the link has come up, or the profile has changed. */
+  visit(): void {
+    const { link, log, clock, config } = this.#parts
+    if (this.#stopped || link.hubId === undefined) return
+    const comeBackIn = (ms: number): void => {
+      this.#cancel()
+      if (!this.#stopped) this.#cancel = clock.after(ms, () => this.visit())
+    }
+    this.#introduceAndTake().then(comeBackIn, (error: unknown) => {
+      if (!this.#stopped) log.warn('The garden could not visit the hub', { error: messageOf(error) })
+      comeBackIn(Math.min(HOUR, config().digestEvery))
+    })
+  }
+
+  stop(): void {
+    this.#stopped = true
+    this.#cancel()
+  }
+
+  /** Resolves to the time until the next digest. That outlasts restarts, so a crash loop brings no more of them. */
+  async #introduceAndTake(): Promise<number> {
+    const { link, store, timeline, config, introduction } = this.#parts
+    await link.call(INTRODUCE, introduction(), { timeoutMs: LINK_TIMEOUT_MS })
+    const { digestEvery, proposalsPerDigest } = config()
+    const last = store.get<{ steady: number }>(
+      'SELECT steady FROM garden_digests WHERE hub = ?',
+      link.hubId ?? '',
+    )
+    const left = last ? last.steady + digestEvery - timeline.steady() : 0
+    if (left > 0) return Math.min(left, digestEvery)
+    if (proposalsPerDigest > 0) await this.#takeDigest()
+    return digestEvery
+  }
+}

@@ -1,0 +1,30 @@
+import type { Approvals } from '../approvals/approvals.ts'
+import type { AuditLog } from '../history/audit-log.ts'
+import type { Introduction } from '../protocol/garden/introduction.ts'
+import type { HubLink, Publications } from '../protocol/hub-link.ts'
+import type { Clock } from '../runtime/clock.ts'
+import type { SkillSummary } from '../skills/packages/summary.ts'
+import type { Store } from '../store/store.ts'
+import type { Timeline } from '../store/timeline.ts'
+import type { GardenConfig } from './config.ts'
+import type { IsOwnSecret } from './secrets.ts'
+
+/** What a base is made from. The functions give what is current. */
+export interface BaseParts {
+  readonly agentId: string
+  readonly store: Store
+  readonly timeline: Timeline
+  readonly clock: Clock
+  readonly approvals: Approvals
+  readonly audit: AuditLog
+  readonly link: HubLink
+  readonly publications: Publications
+  readonly packages: {
+    export(name: string): object
+    inspect(bundle: unknown): SkillSummary
+    install(bundle: unknown): Promise<unknown>
+  }
+  readonly isOwnSecret: IsOwnSecret
+  readonly config: () => GardenConfig
+  readonly introduction: () => Introduction
+}

@@ -1,0 +1,278 @@
+import { createHash } from 'node:crypto'
+import type { Decision } from '../approvals/approvals.ts'
+import { clipped, type Item, linkTo, oneLine } from '../protocol/garden/item.ts'
+import { IMPORTED } from '../protocol/garden/link.ts'
+import { isoTime } from '../protocol/validate.ts'
+import { DAY } from '../runtime/duration.ts'
+import { codeOf, HerculesError } from '../runtime/errors.ts'
+import { callHub } from './hub-client.ts'
+import type { BaseParts } from './parts.ts'
+import { skillFields } from './publisher.ts'
+import { readersInBase } from './readers.ts'
+import type { Shelf } from './shelf.ts'
+
+const EXPIRES_AFTER_MS = 14 * DAY
+/** The inbox is also where a pump waits for its approval, so imports must never fill it. */
+const MAX_PENDING = 20
+const KEEP_ROWS = 2000
+const LISTED_AT_MOST = 200
+
+type State = 'pending' | 'accepted' | 'rejected' | 'expired' | 'withdrawn' | 'replaced'
+
+export interface Proposal extends Pick<Item, 'kind' | 'source_agent' | 'title'> {
+  readonly proposal_id: string
+  readonly state: State
+  readonly skill_id: string
+  readonly reason: string
+  readonly received_at: string
+  readonly decided_at: string | null
+}
+
+interface Row {
+  readonly id: string
+  readonly link: string
+  readonly state: State
+  readonly viaHub: number
+  readonly reason: string
+  readonly item: string
+  readonly receivedAt: number
+  readonly decidedAt: number | null
+  readonly expiresSteady: number
+}
+
+export interface Offer {
+  readonly item: Item
+  readonly reason: string
+  readonly viaHub: boolean
+  /** A person offers it, so one that was turned down before may be asked about again. */
+  readonly again?: boolean
+}
+
+/** What others offer this agent. A proposal holds all that it would import, and changes nothing until accepted. */
+export class Proposals {
+  readonly #parts: BaseParts
+  readonly #shelf: Shelf
+  readonly #accepting = new Set<string>()
+
+  constructor(parts: BaseParts, shelf: Shelf) {
+    this.#parts = parts
+    this.#shelf = shelf
+  }
+
+  list(): Proposal[] {
+    const sql = 'SELECT * FROM garden_proposals ORDER BY seq DESC LIMIT ?'
+    return this.#parts.store.all<Row>(sql, LISTED_AT_MOST).map(row => this.#view(row))
+  }
+
+  get(id: string): Proposal & { item: Item } {
+    const row = this.#row(id)
+    return { ...this.#view(row), item: itemOf(row) }
+  }
+
+  get pendingCount(): number {
+    return this.#pending().length
+  }
+
+  knows(item: Item): boolean {
+    return this.#find(idOf(item)) !== undefined
+  }
+
+  /** The same content is one proposal, however often it comes. */
+  async receive({ item: given, reason, viaHub, again }: Offer): Promise<Proposal> {
+    const { store, clock, timeline, config } = this.#parts
+    const [item, id] = [this.#checked(given), idOf(given)]
+    const fresh: Row = {
+      id,
+      link: linkTo(item),
+      state: 'pending',
+      viaHub: Number(viaHub),
+      reason: oneLine(reason),
+      item: JSON.stringify(item),
+      receivedAt: Math.round(clock.now()),
+      decidedAt: null,
+      expiresSteady: Math.round(timeline.steady()) + EXPIRES_AFTER_MS,
+    }
+    const replaced = await store.commit(() => {
+      const known = this.#find(id)
+      if (known && !this.#mayReturn(known, again)) return []
+      const older = this.#pending().filter(row => row.link === fresh.link)
+      if (this.pendingCount - older.length >= MAX_PENDING)
+        throw new HerculesError(
+          'TOO_MANY',
+          `${MAX_PENDING} proposals wait for the owner. Offer it again later.`,
+        )
+      for (const row of older) this.#mark(row, 'replaced')
+      store.run('DELETE FROM garden_proposals WHERE id = ?', id)
+      const { lastInsertRowid } = store.run(
+        `INSERT INTO garden_proposals
+         VALUES (NULL, :id, :link, :state, :viaHub, :reason, :item, :receivedAt, :decidedAt, :expiresSteady)`,
+        fresh,
+      )
+      store.run(
+        "DELETE FROM garden_proposals WHERE seq <= ? AND state != 'accepted'",
+        Number(lastInsertRowid) - KEEP_ROWS,
+      )
+      return older
+    })
+    for (const row of replaced) this.#parts.approvals.withdraw('import', row.id)
+
+    const row = this.#row(id)
+    if (this.#stateOf(row) !== 'pending') return this.#view(row)
+    // The publisher alone cannot waive the owner's say, and nobody can for a skill.
+    const waived =
+      item.kind === 'lesson' && !item.requires_approval && config().autoAccept.includes(item.source_agent)
+    if (waived) return this.decide(id, 'approve')
+    await this.#askOwner(row)
+    return this.#view(row)
+  }
+
+  async decide(id: string, decision: Decision): Promise<Proposal> {
+    const row = this.#row(id)
+    const [state, wanted] = [this.#stateOf(row), decision === 'approve' ? 'accepted' : 'rejected']
+    if (state === wanted) return this.#view(row)
+    if (state !== 'pending' || this.#accepting.has(id)) {
+      const now = state === 'pending' ? 'being accepted' : state
+      throw new HerculesError('ALREADY_DECIDED', `This proposal is ${now}. Have it proposed again.`)
+    }
+    this.#accepting.add(id)
+    try {
+      await (decision === 'approve' ? this.#accept(row) : this.#close(row, 'rejected'))
+    } finally {
+      this.#accepting.delete(id)
+    }
+    return this.#view(this.#row(id))
+  }
+
+  /** Drops what its publisher withdrew, and asks again where a power cut cost the inbox its question. */
+  async review(): Promise<void> {
+    for (const row of this.#pending()) {
+      if (await this.#wasWithdrawn(row)) await this.#close(row, 'withdrawn')
+      else if (this.#row(row.id).state === 'pending') await this.#askOwner(row)
+    }
+  }
+
+  async #accept(row: Row): Promise<void> {
+    const { packages, publications } = this.#parts
+    const item = itemOf(row)
+    if (await this.#wasWithdrawn(row)) {
+      await this.#close(row, 'withdrawn')
+      throw new HerculesError(
+        'EXPIRED',
+        `${item.source_agent} no longer shares this, so nothing was imported.`,
+      )
+    }
+    if (item.kind === 'skill') await packages.install(item.bundle)
+    await this.#close(row, 'accepted', () => {
+      if (item.kind === 'lesson') this.#shelf.put(item, readersInBase(item, false))
+      // The hub is not told of what did not come through it.
+      if (row.viaHub) publications.put(IMPORTED, row.link, { source: item.source_agent, id: item.id })
+    })
+  }
+
+  /** With the hub out of reach nobody can tell, and the owner's decision stands. */
+  async #wasWithdrawn({ viaHub, link }: Row): Promise<boolean> {
+    if (!viaHub) return false
+    return callHub(this.#parts.link, 'get_shared', { skill_id: link }).then(
+      () => false,
+      (error: unknown) => codeOf(error) === 'NOT_FOUND',
+    )
+  }
+
+  async #close(row: Row, state: State, alsoChange?: () => void): Promise<void> {
+    await this.#parts.store.commit(() => {
+      alsoChange?.()
+      this.#mark(row, state)
+    })
+    this.#parts.approvals.withdraw('import', row.id)
+  }
+
+  #mark({ id }: Row, state: State): void {
+    const { store, clock } = this.#parts
+    store.run(
+      'UPDATE garden_proposals SET state = ?, decidedAt = ? WHERE id = ?',
+      state,
+      Math.round(clock.now()),
+      id,
+    )
+  }
+
+  async #askOwner(row: Row): Promise<void> {
+    const { approvals, timeline } = this.#parts
+    const { kind, title } = itemOf(row)
+    const summary = `Import the ${kind} ${row.link} (proposal ${row.id}): ${JSON.stringify(clipped(title, 100))}`
+    await approvals.request({
+      kind: 'import',
+      summary,
+      subject: row.id,
+      ttlMs: Math.round(row.expiresSteady - timeline.steady()),
+    })
+  }
+
+  /** A skill is described by its own bundle, whatever its sender says of it. */
+  #checked(item: Item): Item {
+    if (item.source_agent === this.#parts.agentId)
+      throw new HerculesError('CONFLICT', 'This agent is its source, so there is nothing to import.')
+    if (!item.safe_to_import)
+      throw new HerculesError(
+        'FORBIDDEN',
+        'Its publisher has not marked it safe_to_import, so it can only be read.',
+      )
+    return item.kind === 'skill'
+      ? { ...item, ...skillFields(this.#parts.packages.inspect(item.bundle)) }
+      : item
+  }
+
+  #mayReturn(known: Row, again = false): boolean {
+    const state = this.#stateOf(known)
+    if (state !== 'accepted') return state === 'rejected' ? again : state !== 'pending'
+    const item = itemOf(known)
+    if (item.kind === 'skill') return again
+    return JSON.stringify(this.#shelf.get(item.source_agent, item.id)) !== known.item
+  }
+
+  #pending(): Row[] {
+    const sql = "SELECT * FROM garden_proposals WHERE state = 'pending' AND expiresSteady > ?"
+    return this.#parts.store.all(sql, this.#parts.timeline.steady())
+  }
+
+  #find(id: string): Row | undefined {
+    return this.#parts.store.get('SELECT * FROM garden_proposals WHERE id = ?', id)
+  }
+
+  #row(id: string): Row {
+    const row = this.#find(id)
+    if (row) return row
+    throw new HerculesError(
+      'NOT_FOUND',
+      'There is no such proposal. List them with: hercules-edge garden list-proposals',
+    )
+  }
+
+  #stateOf({ state, expiresSteady }: Row): State {
+    return state === 'pending' && expiresSteady <= this.#parts.timeline.steady() ? 'expired' : state
+  }
+
+  #view(row: Row): Proposal {
+    const { kind, source_agent, title } = itemOf(row)
+    return {
+      proposal_id: row.id,
+      state: this.#stateOf(row),
+      kind,
+      skill_id: row.link,
+      source_agent,
+      title,
+      reason: row.reason,
+      received_at: isoTime(row.receivedAt),
+      decided_at: row.decidedAt === null ? null : isoTime(row.decidedAt),
+    }
+  }
+}
+
+function itemOf(row: Row): Item {
+  return JSON.parse(row.item) as Item
+}
+
+function idOf(item: Item): string {
+  const content = JSON.stringify([linkTo(item), item.kind, item.title, item.topic, item.text, item.bundle])
+  return createHash('sha256').update(content).digest('hex').slice(0, 16)
+}

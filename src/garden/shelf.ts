@@ -1,0 +1,210 @@
+import { type Item, linkTo } from '../protocol/garden/item.ts'
+import type { Clock } from '../runtime/clock.ts'
+import { HerculesError } from '../runtime/errors.ts'
+import type { Store } from '../store/store.ts'
+import type { Passes } from './readers.ts'
+import { rootsOf } from './words.ts'
+
+const MAX_QUERY_WORDS = 12
+/** For each way of matching, only this many of the newest are ranked, so that a common word costs no more. */
+const CANDIDATES = 100
+const MAX_RECENT = 1000
+const NAMED_AT_MOST = 5
+
+export interface Shelved {
+  readonly item: Item
+  readonly at: number
+}
+
+export interface Hit extends Shelved {
+  readonly score: number
+}
+
+export interface Search {
+  readonly kind?: Item['kind'] | undefined
+  /** With no words, the newest are listed. */
+  readonly query: string
+  readonly source?: string | undefined
+  readonly topic?: string | undefined
+  readonly limit: number
+}
+
+/** An item's words, for ranking it without reading it. */
+export interface Entry {
+  readonly seq: number
+  readonly source: string
+  readonly at: number
+  readonly readers: string
+  readonly terms: string
+}
+
+const ENTRY =
+  'SELECT seq, source, at, readers, terms FROM garden_items WHERE seq IN (SELECT value FROM json_each(?))'
+
+/** 2 for a root in the title or topic, 1 for one in the text. */
+export function prominence({ terms }: Entry, root: string): number {
+  if (!terms.includes(` ${root} `)) return 0
+  return terms.includes(` head:${root} `) ? 2 : 1
+}
+
+/**
+ * Lessons and skills, as each viewer may see them. The passes are part of every query, and ranking does not use
+ * SQLite's bm25, whose statistics span all rows: so no result, order or count depends on a hidden item.
+ */
+export class Shelf {
+  readonly #store: Store
+  readonly #clock: Clock
+
+  constructor({ store, clock }: { store: Store; clock: Clock }) {
+    this.#store = store
+    this.#clock = clock
+  }
+
+  /** Only inside a change. Putting the same again does not make it new. */
+  put(item: Item, readers: Passes): void {
+    const { source_agent: source, id, kind } = item
+    const json = JSON.stringify(item)
+    if (JSON.stringify(this.get(source, id)) === json) return
+    this.remove(source, id)
+    const row = [source, id, kind, Math.round(this.#clock.now()), spaced(readers), termsOf(item), json]
+    this.#store.run('INSERT INTO garden_items VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)', ...row)
+  }
+
+  /** Only inside a change. */
+  remove(source: string, id: string): void {
+    this.#store.run('DELETE FROM garden_items WHERE source = ? AND id = ?', source, id)
+  }
+
+  /** Whoever may see it. */
+  get(source: string, id: string): Item | undefined {
+    const row = this.#store.get<{ item: string }>(
+      'SELECT item FROM garden_items WHERE source = ? AND id = ?',
+      source,
+      id,
+    )
+    return row && (JSON.parse(row.item) as Item)
+  }
+
+  /** Hidden items included. */
+  sizeOf(source: string): number {
+    return (
+      this.#store.get<{ n: number }>('SELECT count(*) AS n FROM garden_items WHERE source = ?', source)?.n ??
+      0
+    )
+  }
+
+  /** What every one of `viewers` may see under `SOURCE/ID` or `ID`. A hidden item fails exactly as a missing one. */
+  find(link: string, ...viewers: Passes[]): Item {
+    const [id, source = null] = link.normalize().split('/', 2).reverse()
+    const sql =
+      'SELECT seq, source, readers FROM garden_items WHERE id = :id AND source = coalesce(:source, source)'
+    const rows = this.#store.all<Entry>(sql, { id, source: source?.toLowerCase() ?? null })
+    const seen = rows.filter(row => viewers.every(passes => admits(row, passes)))
+    const items = seen.slice(0, NAMED_AT_MOST).flatMap(row => this.read(row)?.item ?? [])
+    if (items.length > 1)
+      throw new HerculesError('CONFLICT', `Several have this id. Name one: ${items.map(linkTo).join(', ')}.`)
+    if (items[0]) return items[0]
+    throw new HerculesError(
+      'NOT_FOUND',
+      'No lesson or skill has this id, or it is not shared with you. Search to see the ids.',
+    )
+  }
+
+  counts(passes: Passes): Map<string, Record<Item['kind'], number>> {
+    const counts = new Map<string, Record<Item['kind'], number>>()
+    const groups = this.#store.all<Entry & { kind: Item['kind']; n: number }>(
+      'SELECT source, kind, readers, count(*) AS n FROM garden_items GROUP BY source, kind, readers',
+    )
+    for (const { source, kind, n } of groups.filter(group => admits(group, passes))) {
+      const count = counts.get(source) ?? { lesson: 0, skill: 0 }
+      counts.set(source, { ...count, [kind]: count[kind] + n })
+    }
+    return counts
+  }
+
+  /** Best first: more of the query's words, rarer ones, and those in the title or topic; then the newer. */
+  search({ kind, query, source, topic = '', limit }: Search, passes: Passes): Hit[] {
+    const [roots, topics] = [query, topic].map(text => rootsOf(text).slice(0, MAX_QUERY_WORDS)) as [
+      string[],
+      string[],
+    ]
+    if ((roots.length === 0 && query.trim()) || (topics.length === 0 && topic.trim())) return []
+    const scope = [
+      ...(kind ? [`is:${kind}`] : []),
+      ...(source ? [`by:${source}`] : []),
+      ...topics.map(root => `topic:${root}`),
+    ]
+    const having = (terms: readonly string[]): number[] =>
+      this.#newest([...scope, ...terms], passes, CANDIDATES)
+
+    const words = roots.map(root => ({ root, found: having([root]) }))
+    const known = words.filter(({ found }) => found.length > 0).map(({ root }) => root)
+    const candidates =
+      roots.length === 0
+        ? having([])
+        : [
+            ...words.flatMap(({ found }) => found),
+            ...(known.length > 0 ? having(known.map(root => `head:${root}`)) : []),
+            ...(known.length > 1 ? having(known) : []),
+          ]
+    const rarity = (found: number): number => Math.log(1 + (2 * CANDIDATES) / Math.max(1, found))
+    const scoreOf = (entry: Entry): number =>
+      words.reduce(
+        (sum, { root, found }) => sum + Math.sqrt(prominence(entry, root)) * rarity(found.length),
+        0,
+      )
+    return this.#entries(candidates)
+      .map(entry => ({ ...entry, score: scoreOf(entry) }))
+      .sort((a, b) => b.score - a.score || b.seq - a.seq)
+      .slice(0, limit)
+      .flatMap(entry => {
+        const shelved = this.read(entry)
+        return shelved ? [{ ...shelved, score: entry.score }] : []
+      })
+  }
+
+  recent(passes: Passes, since: number): Entry[] {
+    return this.#entries(this.#newest([], passes, MAX_RECENT)).filter(({ at }) => at >= since)
+  }
+
+  read({ seq }: Entry): Shelved | undefined {
+    const row = this.#store.get<{ item: string; at: number }>(
+      'SELECT item, at FROM garden_items WHERE seq = ?',
+      seq,
+    )
+    return row && { item: JSON.parse(row.item) as Item, at: row.at }
+  }
+
+  #entries(seqs: readonly number[]): Entry[] {
+    return this.#store.all(ENTRY, JSON.stringify(seqs))
+  }
+
+  #newest(terms: readonly string[], passes: Passes, limit: number): number[] {
+    // Quoted, so that no word is read as search syntax.
+    const quoted = (term: string): string => `"${term}"`
+    const match = [...terms.map(quoted), `(${passes.map(quoted).join(' OR ')})`].join(' AND ')
+    const sql =
+      'SELECT rowid AS seq FROM garden_search WHERE garden_search MATCH ? ORDER BY rowid DESC LIMIT ?'
+    return this.#store.all<{ seq: number }>(sql, match, limit).map(({ seq }) => seq)
+  }
+}
+
+function admits({ readers }: Entry, passes: Passes): boolean {
+  return passes.some(pass => readers.includes(` ${pass} `))
+}
+
+/** No word holds a colon, so no text can pose as a pass or a filter. */
+function termsOf({ kind, id, source_agent, title, topic, text }: Item): string {
+  const head = rootsOf(`${title} ${topic}`)
+  return spaced([
+    `is:${kind}`,
+    `by:${source_agent}`,
+    ...rootsOf(topic).map(root => `topic:${root}`),
+    ...head.map(root => `head:${root}`),
+    ...new Set([...head, ...rootsOf(`${id} ${text}`)]),
+  ])
+}
+
+function spaced(terms: readonly string[]): string {
+  return ` ${terms.join(' ')} `
+}

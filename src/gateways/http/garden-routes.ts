@@ -1,0 +1,25 @@
+import type { Asker } from '../../protocol/garden/asker.ts'
+import { askerOf } from '../../protocol/garden/asker.ts'
+import type { Methods } from '../../protocol/garden/methods.ts'
+import type { Route } from './route.ts'
+
+/** A lesson or a skill at its limit, with every letter escaped. */
+const MAX_BODY_BYTES = 256 * 1024
+
+/** One route for each method. `call` checks the arguments, since the hub link reaches it too. */
+export function gardenRoutes<Table extends Methods>(
+  side: 'base' | 'hub',
+  table: Table,
+  call: (method: keyof Table & string, params: unknown, asker: Asker) => Promise<object>,
+  { ownerOnly = false } = {},
+): Route[] {
+  return Object.entries(table).map(([name, { summary, access, input }]) => ({
+    method: 'POST',
+    path: `/api/${side}/${name}`,
+    summary,
+    access: ownerOnly || access === 'owner' ? 'owner' : 'caller',
+    maxBodyBytes: MAX_BODY_BYTES,
+    body: input,
+    handle: ({ body, caller }) => call(name, body, askerOf(caller)),
+  }))
+}

@@ -1,0 +1,116 @@
+import * as v from 'valibot'
+import { listed } from '../../garden/quoting.ts'
+import { passesOf, sharedWith } from '../../garden/readers.ts'
+import { type Search, Shelf } from '../../garden/shelf.ts'
+import { type Asker, OUTSIDER, type Viewer } from '../../protocol/garden/asker.ts'
+import { introductionSchema } from '../../protocol/garden/introduction.ts'
+import { agentId, isPrivate, itemId, itemSchema, linkTo, type Listed } from '../../protocol/garden/item.ts'
+import { CALL_HUB, IMPORTED, INTRODUCE, SHARED } from '../../protocol/garden/link.ts'
+import { dispatch, type Handlers, HUB_METHODS } from '../../protocol/garden/methods.ts'
+import type { PublicationReceiver } from '../../protocol/hub-link.ts'
+import { isoTime, parseTime, validate } from '../../protocol/validate.ts'
+import { HerculesError, messageOf } from '../../runtime/errors.ts'
+import type { Log } from '../../runtime/log.ts'
+import { digestFor } from './digest.ts'
+import { Imports } from './imports.ts'
+import { Members } from './members.ts'
+import type { GardenParts } from './parts.ts'
+import { Proxy } from './proxy.ts'
+
+const callSchema = v.object({ method: v.string(), params: v.unknown() })
+const importedSchema = v.object({ source: agentId, id: itemId })
+
+/** The hub's part of the garden. It holds only what bases have published, and shows each viewer its own share. */
+export class Garden {
+  readonly proxy: Proxy
+  readonly #parts: GardenParts
+  readonly #shelf: Shelf
+  readonly #members: Members
+  readonly #imports: Imports
+
+  constructor(parts: GardenParts) {
+    this.#parts = parts
+    this.#shelf = new Shelf(parts)
+    this.#members = new Members(parts.store)
+    this.#imports = new Imports(parts, this.#shelf)
+    this.proxy = new Proxy(parts, this.#shelf, this.#members)
+  }
+
+  listen(publications: PublicationReceiver, log: Log): void {
+    const { links } = this.#parts
+    publications.receive(SHARED, (agent, id, value) => this.#shelve(agent, id, value))
+    publications.receive(IMPORTED, (agent, _, value) => {
+      const { source, id } = validate(importedSchema, value)
+      this.#imports.record(agent, { source_agent: source, id })
+    })
+    links.handle(CALL_HUB, (call, { id, caller }) => {
+      const { method, params } = validate(callSchema, call)
+      // Whatever key it linked with, an agent is one member.
+      return this.call(method, params, { agent: id, member: true, owner: false, caller })
+    })
+    links.handle(INTRODUCE, (introduction, { id }) => {
+      this.#members.introduce(id, validate(introductionSchema, introduction))
+      this.#imports
+        .sendQueued(id)
+        .catch((error: unknown) => log.error('An offer could not be sent', { error: messageOf(error) }))
+      return {}
+    })
+  }
+
+  call(method: string, params: unknown, asker: Asker): Promise<object> {
+    return dispatch({ table: HUB_METHODS, handlers: this.#handlers }, method, params, asker)
+  }
+
+  readonly #handlers: Handlers<typeof HUB_METHODS, Asker> = {
+    list_agents: (_, asker) => {
+      const counts = this.#shelf.counts(passesOf(asker))
+      const agents = this.#members.list().map(({ id, introduction }) => ({
+        agent_id: id,
+        online: this.#parts.links.isOnline(id),
+        lessons: counts.get(id)?.lesson ?? 0,
+        skills: counts.get(id)?.skill ?? 0,
+        ...introduction,
+      }))
+      return { agents }
+    },
+    list_shared_skills: (search, asker) => ({ skills: this.#search({ ...search, kind: 'skill' }, asker) }),
+    search_lessons: ({ public_only, ...search }, asker) => ({
+      lessons: this.#search({ ...search, kind: 'lesson' }, public_only ? OUTSIDER : asker),
+    }),
+    propose_import: ({ agent_id, skill_id }, asker) =>
+      this.#imports.propose(this.#members.get(agent_id).id, skill_id, asker),
+    proxy_query: (request, asker) => this.proxy.query(request, asker),
+    record_accepted_import: async ({ source, target, skill }, asker) => {
+      checkSpeaksFor(target, asker)
+      const link = skill.startsWith(`${source}/`) ? skill : `${source}/${skill}`
+      const item = this.#imports.find(link, this.#members.get(target).id, asker)
+      await this.#parts.store.commit(() => this.#imports.record(target, item))
+      return { source, target, skill: linkTo(item) }
+    },
+    get_daily_digest: ({ agent_id, since }, asker) => {
+      checkSpeaksFor(agent_id, asker)
+      const parts = { shelf: this.#shelf, members: this.#members, imports: this.#imports }
+      const items = digestFor(this.#members.get(agent_id), since === undefined ? 0 : parseTime(since), parts)
+      return { agent_id, until: isoTime(this.#parts.clock.now()), items }
+    },
+    get_shared: ({ skill_id }, asker) => ({ ...this.#shelf.find(skill_id, passesOf(asker)), friends: [] }),
+    list_imports: (_, asker) => ({ imports: this.#imports.list(asker) }),
+  }
+
+  #search(search: Search, viewer: Viewer): Listed[] {
+    return this.#shelf.search(search, passesOf(viewer)).map(hit => listed(hit, search.query))
+  }
+
+  /** The source is who the link says, whatever the item claims. */
+  #shelve(agent: string, id: string, value: unknown): void {
+    if (value === null) return this.#shelf.remove(agent, id)
+    const item = validate(itemSchema, Object.assign({}, value, { id, source_agent: agent }))
+    if (isPrivate(item)) throw new HerculesError('FORBIDDEN', 'A hub keeps nothing private.')
+    this.#shelf.put(item, sharedWith(item))
+  }
+}
+
+function checkSpeaksFor(agent: string, asker: Asker): void {
+  if (!asker.owner && asker.agent !== agent)
+    throw new HerculesError('FORBIDDEN', `Only ${agent} itself or the hub's owner may do this.`)
+}
