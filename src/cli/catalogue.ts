@@ -33,6 +33,11 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
     summary: 'List what waits for the owner, or decide it',
     load: () => import('./commands/approvals.ts'),
   },
+  rules: {
+    usage: `[show ID | remove ID] ${REMOTE}`,
+    summary: 'List the rules, or show or remove one that was proposed in words',
+    load: () => import('./commands/rules.ts'),
+  },
   facts: {
     usage: `[add TEXT | share ID | unshare ID | forget ID] ${REMOTE}`,
     summary: 'List what the agent remembers, or share a fact with trusted agents',
