@@ -58,6 +58,11 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
     summary: "Show a request's whole path through the mesh",
     load: () => import('./commands/trace.ts'),
   },
+  fleet: {
+    usage: REMOTE,
+    summary: "List a hub's agents, with their last contact, queues, losses and alerts",
+    load: () => import('./commands/fleet.ts'),
+  },
   check: {
     usage: 'PROFILE [--json]',
     summary: 'Report every problem in a profile',
