@@ -7,6 +7,8 @@ import { answerSchema, PROXY_TIMEOUTS_MS } from '../protocol/garden/proxy.ts'
 import { validate } from '../protocol/validate.ts'
 import type { Clock } from '../runtime/clock.ts'
 import { HerculesError } from '../runtime/errors.ts'
+import { languageOf } from '../runtime/language.ts'
+import { isPlainCommand } from '../skills/language/mood.ts'
 import type { ToolContext } from '../tools/tool.ts'
 import type { Base } from './base.ts'
 import { asData, CITED_AT_MOST, listed, quoted, worthCiting } from './quoting.ts'
@@ -16,6 +18,9 @@ import { rootsOf } from './words.ts'
 const FOUND_AT_MOST = 5
 /** One word in common is chance. */
 const WORDS_IN_COMMON = 2
+
+const ASKS_FOR_WORDS = /(?<!\p{L})(tell|explain|advise|suggest|расскажи|объясни|подскажи|посоветуй)/iu
+const MAY_HELP = { en: 'These lessons may help:', ru: 'Могут помочь эти уроки:' }
 
 const foundSchema = v.object({ lessons: listUpTo(listedSchema, 100) })
 
@@ -46,8 +51,10 @@ export class Adviser {
     this.#modelSeesPrivate = modelSeesPrivate
   }
 
-  /** Never private, so it can go to any model without being asked for. */
-  adviceOn({ reason: query, caller }: ToolContext): Advice | undefined {
+  /** Never private, so it can go to any model without being asked for. An order to act gets none. */
+  adviceOn(context: ToolContext): Advice | undefined {
+    const { reason: query, caller } = context
+    if (isPlainCommand(query) && !ASKS_FOR_WORDS.test(query)) return undefined
     if (!includes(caller.rights.capabilities, 'search_lessons')) return undefined
     const asked = rootsOf(query)
     const hits = this.base.shelf.search(
@@ -59,9 +66,12 @@ export class Adviser {
       return asked.filter(root => said.has(root)).length >= Math.min(WORDS_IN_COMMON, asked.length)
     })
     const lessons = close.map(hit => listed(hit, query))
-    return lessons.length > 0
-      ? { forModel: JSON.stringify(asData(lessons)), forPerson: quoted(lessons) }
-      : undefined
+    if (lessons.length === 0) return undefined
+    distrustModel(context)
+    return {
+      forModel: JSON.stringify(asData(lessons)),
+      forPerson: `${MAY_HELP[languageOf(query)]}\n${quoted(lessons)}`,
+    }
   }
 
   async search(given: Search, context: ToolContext): Promise<object> {
@@ -69,6 +79,7 @@ export class Adviser {
     const fromHub = await this.#searchHub(search, context)
     const hits = this.base.shelf.search({ ...search, kind: 'lesson' }, this.#passesFor(context))
     if (hits.some(({ item }) => isPrivate(item))) context.effects.privateUses++
+    if (hits.length + fromHub.lessons.length > 0) distrustModel(context)
     const own = hits.map(hit => listed(hit, search.query))
     const others = fromHub.lessons.filter(({ skill_id }) => !own.some(lesson => lesson.skill_id === skill_id))
     return {
@@ -79,6 +90,7 @@ export class Adviser {
 
   async proxy(request: object, context: ToolContext): Promise<object> {
     this.#checkUntainted(context)
+    distrustModel(context)
     const privacy = context.caller.owner ? undefined : 'public'
     const reply = await this.base.askHub(
       'proxy_query',
@@ -126,4 +138,9 @@ export class Adviser {
   #timeLeft({ request }: ToolContext, most: number): number {
     return Math.max(1, Math.round(Math.min(most, (request.deadline - this.#clock.monotonic()) * 0.8)))
   }
+}
+
+/** A model cannot be relied on to ignore an instruction in a lesson, so from here on its writes need approval. */
+function distrustModel(context: ToolContext): void {
+  Object.assign(context, { doubtful: true })
 }

@@ -2,7 +2,7 @@
 import { resolve } from 'node:path'
 import { placesOf } from '../../agent/manifest.ts'
 import { meteredModel } from '../../agent/metered-model.ts'
-import type { Adviser } from '../../garden/adviser.ts'
+import type { Advice, Adviser } from '../../garden/adviser.ts'
 import type { Base } from '../../garden/base.ts'
 import { holdingsOf } from '../../garden/holdings.ts'
 import { HubVisits } from '../../garden/hub-visits.ts'
@@ -20,6 +20,7 @@ import { type Caller, OWNER } from '../../protocol/caller.ts'
 import type { Asker } from '../../protocol/garden/asker.ts'
 import { ANSWER, PROPOSE } from '../../protocol/garden/link.ts'
 import type { Schema } from '../../store/schema.ts'
+import type { ToolContext } from '../../tools/tool.ts'
 import type { AgentHost, Feature, Host } from '../feature.ts'
 import type { SkillPackages } from './skill-packages.ts'
 import type { AgentSync, HubSync } from './sync.ts'
@@ -27,13 +28,19 @@ import type { AgentSync, HubSync } from './sync.ts'
 export const agentGardenSchemas: readonly Schema[] = [shelfSchema, baseSchema]
 export const hubGardenSchemas: readonly Schema[] = [shelfSchema, hubGardenSchema]
 
+export interface AgentGarden extends Feature {
+  readonly base: () => Promise<Base>
+  /** The lessons that bear on a sentence which no skill understood. */
+  advice(context: ToolContext): Promise<Advice | undefined>
+}
+
 const THE_OWNER: Asker = { caller: OWNER, owner: true, member: true }
 
 export function agentGarden(
   host: AgentHost,
   { link, publications }: AgentSync,
   packages: SkillPackages,
-): Feature {
+): AgentGarden {
   const { records, approvals, mesh } = host
   const parts: BaseParts = {
     ...records,
@@ -89,6 +96,8 @@ export function agentGarden(
     },
     modelTools: context =>
       gardenTools({ ...holdingsOf(parts), adviser, hasHub: link.hubId !== undefined }, context),
+    base,
+    advice: async context => (holdingsOf(parts).hasLessons ? (await adviser()).adviceOn(context) : undefined),
     start: folder.follow,
     configure() {
       // Once the agent has made its new manifest.
