@@ -2,8 +2,9 @@ import { readdirSync } from 'node:fs'
 import fc from 'fast-check'
 import t from 'tap'
 import * as english from '../../src/skills/language/english/index.ts'
+import { createGrammar } from '../../src/skills/language/grammar.ts'
+import { grammarsFor } from '../../src/skills/language/grammars.ts'
 import { isPlainCommand } from '../../src/skills/language/mood.ts'
-import { createGrammar } from '../../src/skills/language/pattern.ts'
 import * as russian from '../../src/skills/language/russian/index.ts'
 import { createUnderstander } from '../../src/skills/language/understand.ts'
 import { GREENHOUSE } from '../fixtures/phrasings/devices.ts'
@@ -66,22 +67,12 @@ t.test('the longest texts are read, and longer ones are not', async t => {
   t.equal(understand(`remember ${fact}a`), undefined)
 })
 
-t.test('every rule compiles, is defined once, and refers to what exists and never to itself', async t => {
-  const shared = ['output', 'channel', 'measure', 'place', 'word', 'digits', 'preamble']
+t.test('every rule is defined once, and refers to what exists and never to itself', async t => {
   for (const language of [english, russian]) {
-    const entries = Object.values(language).flatMap(part => Object.entries(part))
-    const rules = Object.fromEntries(entries)
-    const grammar = createGrammar(rules)
-    const sound = new Set(shared)
-    const isSound = ([name, source]) =>
-      grammar(name) && [...source.matchAll(/<(.+?)>/g)].every(([, used]) => sound.has(used))
-    // A rule on a cycle, or above a missing one, never becomes sound.
-    for (let size = 0; size < sound.size;) {
-      size = sound.size
-      for (const [name] of entries.filter(isSound)) sound.add(name)
-    }
-    const unsound = Object.keys(rules).filter(name => !sound.has(name))
-    t.strictSame(unsound, [])
-    t.equal(entries.length, Object.keys(rules).length)
+    const names = Object.values(language).flatMap(part => Object.keys(part))
+    t.equal(new Set(names).size, names.length)
   }
+  t.equal(grammarsFor('both оба').length, 2)
+  t.throws(() => createGrammar({ a: 'b <c>' }), /no rule <c>/)
+  t.throws(() => createGrammar({ a: '(b' }), /Unbalanced/)
 })

@@ -1,6 +1,6 @@
 import t from 'tap'
 import { OUTPUT_KINDS, QUANTITIES } from '../../src/profile/profile.ts'
-import { createUnderstander } from '../../src/skills/language/understand.ts'
+import { createUnderstander, warmUp } from '../../src/skills/language/understand.ts'
 import { GREENHOUSE, output, sensor } from '../fixtures/phrasings/devices.ts'
 
 const understand = createUnderstander(GREENHOUSE)
@@ -213,6 +213,129 @@ t.test("the agent's own place is understood, and no other", async t => {
   ])
   const numbered = createUnderstander({ ...GREENHOUSE, places: ['Greenhouse 2', '2'] })
   t.equal(numbered('turn on the pump in 2'), undefined)
+})
+
+t.test('of several greenhouses, only the one that is named understands', async t => {
+  const at = (...places) => createUnderstander({ ...GREENHOUSE, places })
+  const rows = [
+    [
+      on('pump'),
+      'turn on the pump in the north greenhouse',
+      'turn on the north pump',
+      'turn the pump on in north',
+    ],
+    [
+      on('pump'),
+      'включи насос в северной теплице',
+      'включи северный насос',
+      'north: pump on',
+      'water the north greenhouse',
+    ],
+    [off('pump', 'fan', 'heater', 'lamp', 'valve'), 'turn everything off in the north greenhouse'],
+    [{ kind: 'status' }, 'north greenhouse status', 'north status', 'как дела в северной теплице?'],
+    [read('air.humidity'), 'north humidity', 'влажность в северной теплице'],
+    [{ kind: 'remember', fact: 'the key is lost' }, 'north, remember that the key is lost'],
+  ]
+  const sentences = rows.flatMap(row => row.slice(1))
+  check(t, at('Greenhouse', 'северная теплица', 'north', 'north Greenhouse'), rows)
+  check(t, at('Greenhouse', 'south', 'south Greenhouse'), [[undefined, ...sentences]])
+  check(t, at('South greenhouse', 'hercules-1a2b3c', 'hercules-1a2b3c South greenhouse'), [
+    [undefined, ...sentences, 'turn on the pump in hercules-9f2b3c'],
+    [on('pump'), 'turn on the south pump', 'turn on the pump on hercules-1a2b3c'],
+  ])
+})
+
+t.test('"everything" spares what is safe only when on', async t => {
+  const fridge = { ...output('fridge', 'cooler'), safe: true }
+  check(t, withOutputs(fridge, output('lamp', 'light'), output('fan', 'fan')), [
+    [off('lamp', 'fan'), 'turn everything off', 'выключи всё', 'turn off all the relays', 'выключи все реле'],
+    [off('fridge'), 'turn off the fridge'],
+    [{ kind: 'state', outputs: ['fridge', 'lamp', 'fan'] }, 'is everything off?'],
+  ])
+  check(t, withOutputs(fridge), [[undefined, 'turn everything off', 'turn off all the relays']])
+})
+
+t.test('an agent with no devices understands no sentence about them', async t => {
+  check(t, createUnderstander({ sensors: [], outputs: [], places: ['Hub'] }), [
+    [undefined, 'turn everything off', 'выключи всё', 'pump on', 'water the plants', 'how warm is it?'],
+    [
+      undefined,
+      'is everything off?',
+      "what's on?",
+      'show all readings',
+      'что включено?',
+      'покажи все датчики',
+    ],
+    [{ kind: 'status' }, 'status', 'hub status'],
+  ])
+})
+
+t.test('a second clause adds no output to a command, and hides no second command', async t => {
+  check(t, understand, [
+    [on('fan'), 'get some air moving, turn on the fan', 'вруби вентилятор дышать нечем'],
+    [
+      undefined,
+      'выключи вентилятор, свет мигает',
+      'хватит поливать, выключи свет',
+      'turn on the fan, warm it up',
+    ],
+    [undefined, 'включи свет в бане', 'включи обогреватель в мороз', 'turn off the pump, stop'],
+  ])
+})
+
+t.test('the first sentence after a warm-up is read like any other', async t => {
+  warmUp()
+  t.strictSame(understand('run the pump for 5 minutes'), { ...on('pump'), forMs: 300_000 })
+  t.equal(withOutputs(output('fan', 'fan'))('run the pump for 5 minutes'), undefined)
+})
+
+t.test('a slip of the finger is mended only where it has one cause', async t => {
+  check(t, understand, [
+    [on('fan'), 'trun on teh fan', 'вклчи вентилятор', 'включи винтилятор'],
+    [off('pump'), 'выклчи насос', 'turn of the pump'],
+    [undefined, 'вуключи насос', 'ввключи насос', 'выключил насос', 'burn on the lamp', 'turn on the hater'],
+  ])
+  check(t, withOutputs(output('pump', 'pump'), output('pmup', 'switch')), [[on('pmup'), 'turn on the pmup']])
+})
+
+t.test('a loosely put question is answered, but never another one in its place', async t => {
+  check(t, understand, [
+    [read('soil'), 'soil, how wet is it actually?', 'а земля-то как, сухая ещё?'],
+    [
+      { kind: 'state', outputs: ['fan'] },
+      'so is the fan actually still running or what',
+      'вентилятор-то как, крутится?',
+    ],
+    [
+      undefined,
+      'what should the humidity be?',
+      'what is a good temperature?',
+      'is there water?',
+      'how much water?',
+    ],
+    [
+      undefined,
+      'how does the pump work?',
+      'what does the valve do?',
+      'what is a pump?',
+      'what is the pump for?',
+    ],
+    [
+      undefined,
+      'temperature in the house?',
+      'how warm will it get?',
+      'is the neighbour okay?',
+      'the soil is dry',
+    ],
+    [
+      undefined,
+      'какая нужна влажность?',
+      'какая нормальная температура?',
+      'сколько воды?',
+      'как работает насос?',
+    ],
+    [undefined, 'что такое влажность?', 'какая температура на улице?', 'где насос?', 'какой насос?'],
+  ])
 })
 
 t.test('a reading takes every channel that fits', async t => {

@@ -10,7 +10,7 @@ export interface NamedSensor extends Pick<SensorConfig, 'id' | 'names'> {
 }
 
 export interface ChannelNames {
-  find(words: readonly string[]): readonly string[]
+  find(words: readonly string[], terms: readonly string[]): readonly string[]
   /** Those of the given channels, or of all, that answer "how warm…" or "how humid…". */
   measuring(quantity: Quantity, among?: readonly string[]): readonly string[]
   isBinary(id: string): boolean
@@ -28,10 +28,10 @@ export function nameChannels(sensors: readonly NamedSensor[], lexicon: Lexicon):
     sensor.channels.map(channel => describe(channel, sensor, lexicon)),
   )
   return {
-    find(words) {
+    find(words, allTerms) {
       const spelled = entries.filter(entry => entry.names.some(name => name.isSpelled(words)))
       if (spelled.length > 0) return spelled.map(entry => entry.id)
-      const terms = lexicon.termsOf(words)?.filter(term => term !== 'sensor') ?? []
+      const terms = allTerms.filter(term => term !== 'sensor')
       const whole = fitting(entries, terms)
       return whole.length > 0 ? whole : fitting(entries, withoutPadding(terms))
     },

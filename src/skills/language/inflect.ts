@@ -38,9 +38,8 @@ function englishForms(word: string): string[] {
 function russianForms(word: string): string[] {
   if (isRussianAdjective(word)) return ADJECTIVE_ENDINGS.map(ending => word.replace(ADJECTIVE, ending))
   const base = word.replace(/[аяуюеыиоьй]$/, '')
-  const bases = [base, base.replace(VOWEL_THAT_DROPS, '')]
-  return [
-    ...bases.flatMap(start => NOUN_ENDINGS.map(ending => start + ending)),
-    ...['е', 'о'].map(vowel => base.replace(GAP_THAT_FILLS, vowel)),
-  ]
+  const bases = new Set([base, base.replace(VOWEL_THAT_DROPS, '')])
+  const forms = ['е', 'о'].map(vowel => base.replace(GAP_THAT_FILLS, vowel))
+  for (const start of bases) for (const ending of NOUN_ENDINGS) forms.push(start + ending)
+  return forms
 }

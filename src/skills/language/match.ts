@@ -1,132 +1,182 @@
 /** Finds every way in which a rule fits a sentence, trying each pattern once at each word. */
-import type { Grammar, Pattern } from './pattern.ts'
+import type { Grammar, NAME_KINDS } from './grammar.ts'
+import type { Pattern } from './pattern.ts'
 import { numberIn, type Token } from './tokens.ts'
 
-/** What a match picked up on its way: tags and numbers from the grammar, and whatever phrases carry. */
-export type Mark<Found> = string | number | Found
+/** Words that are one of the owner's names. What they name is not the grammar's business. */
+export interface Span {
+  readonly kind: (typeof NAME_KINDS)[number]
+  readonly from: number
+  readonly to: number
+}
 
-export interface Match<Found> {
+/** What a match picked up on its way: tags, numbers, and names as indices into the spans. */
+export type Mark = string | number | { readonly span: number }
+
+export interface Match {
   /** The index of the first token after it. */
   readonly end: number
-  readonly marks: readonly Mark<Found>[]
-  /** Of two ways to read the same words, only the heavier is kept. */
+  readonly marks: readonly Mark[]
+  /** Of two ways to read the same words, only the heavier is kept: one long name outweighs two short ones. */
   readonly weight: number
 }
 
-/** Phrases that code finds, such as device names, under the names by which rules refer to them. */
-export type Phrases<Found> = Readonly<Record<string, (at: number) => readonly Match<Found>[]>>
-
-export interface Matcher<Found> {
-  matches(rule: string, at: number): readonly Match<Found>[]
-  /** Whether the rule fits anywhere from this token on. */
-  occurs(rule: string, from: number): boolean
-}
-
-type Step<Found> = (pattern: Pattern, at: number) => readonly Match<Found>[]
+/** Text made to be read in very many ways must not hold up the event loop. */
+const MAX_STEPS = 40_000
+const NONE: readonly never[] = []
 
 /** The grammar's rule `fillers` may stand before any word, any phrase and the end. */
-export function createMatcher<Found extends object>(
-  grammar: Grammar,
-  tokens: readonly Token[],
-  phrases: Phrases<Found>,
-): Matcher<Found> {
-  const upTo = (end: number, ...marks: Mark<Found>[]): Match<Found>[] => [{ end, marks, weight: 0 }]
-  const found: Phrases<Found> = {
-    ...phrases,
-    word: at => (at < tokens.length ? upTo(at + 1) : []),
-    digits: at => {
-      const value = numberIn(tokens[at]?.word ?? '')
-      return value === undefined ? [] : upTo(at + 1, value)
-    },
+export class Matcher {
+  readonly #grammar: Grammar
+  readonly #tokens: readonly Token[]
+  readonly #spans: readonly Span[]
+  readonly #isPossible: (pattern: Pattern) => boolean
+  /** By token: its word, and the phrases that start at it. */
+  readonly #keys: readonly (readonly string[])[]
+  /** By token. */
+  readonly #places: Place[] = []
+  readonly #placesAmidFillers: Place[] = []
+  #steps = 0
+
+  constructor(grammar: Grammar, tokens: readonly Token[], spans: readonly Span[]) {
+    const keys = tokens.map(({ word }) => [
+      word,
+      '<word>',
+      ...(numberIn(word) === undefined ? [] : ['<digits>']),
+    ])
+    for (const { kind, from } of spans) keys[from]?.push(`<${kind}>`)
+    this.#grammar = grammar
+    this.#tokens = tokens
+    this.#spans = spans
+    this.#keys = keys
+    this.#isPossible = grammar.sieve(new Set(keys.flat()))
   }
 
-  function leaf(pattern: Pattern, at: number): readonly Match<Found>[] {
-    if (pattern.is === 'word') return pattern.forms.has(tokens[at]?.word ?? '') ? upTo(at + 1) : []
-    if (pattern.is === 'pause') return tokens[at]?.afterPause ? upTo(at) : []
-    if (pattern.is !== 'rule') return at === tokens.length ? upTo(at) : []
-    const phrase = found[pattern.name]
-    if (!phrase) throw new SyntaxError(`The grammar has no rule <${pattern.name}>`)
-    return phrase(at)
+  /** Once true, matches may have been missed, and nothing may be concluded from them. */
+  get gaveUp(): boolean {
+    return this.#steps > MAX_STEPS
   }
 
-  const isPossible = sieve(grammar, [...new Set(tokens.map(token => token.word))])
-
-  function walker(atLeaf: Step<Found>): Step<Found> {
-    const step: Step<Found> = (pattern, at) => (isPossible(pattern) ? attempt(pattern, at) : [])
-    const attempt: Step<Found> = remembering((pattern, at) => {
-      if (pattern.is === 'tag') return upTo(at, numberIn(pattern.name) ?? pattern.name)
-      if (pattern.is === 'absence') return step(pattern.of, at).length === 0 ? upTo(at) : []
-      if (pattern.is === 'choice') return best(pattern.parts.flatMap(part => step(part, at)))
-      if (pattern.is === 'sequence')
-        return pattern.parts.reduce((before, part) => extend(before, part, step), upTo(at))
-      const rule = pattern.is === 'rule' ? grammar(pattern.name) : undefined
-      return rule ? step(rule, at) : atLeaf(pattern, at)
-    })
-    return step
+  matches(rule: string, at: number): readonly Match[] {
+    return this.#step(this.#grammar.rule(rule), at, true)
   }
 
-  const fillers: Pattern = { is: 'rule', name: 'fillers' }
-  const strictly = walker(leaf)
-  const loosely = walker((pattern, at) => extend(strictly(fillers, at), pattern, leaf))
-  const matches: Matcher<Found>['matches'] = (name, at) => loosely(grammar(name) ?? { is: 'rule', name }, at)
-  return {
-    matches,
-    occurs: (rule, from) => tokens.some((_, at) => at >= from && matches(rule, at).length > 0),
+  /** Whether the rule fits anywhere from this token on. */
+  occurs(rule: string, from: number): boolean {
+    return this.#tokens.some((_, at) => at >= from && this.matches(rule, at).length > 0)
+  }
+
+  #step(pattern: Pattern, at: number, amidFillers: boolean): readonly Match[] {
+    if (!this.#isPossible(pattern) || this.gaveUp) return NONE
+    const place = this.#place(at, amidFillers)
+    if (!pattern.isOptional && !place.opened.some(opened => opened.has(pattern))) return NONE
+    let matches = place.known.get(pattern)
+    if (!matches) {
+      this.#steps++
+      matches = this.#attempt(pattern, place, amidFillers)
+      place.known.set(pattern, matches)
+    }
+    return matches
+  }
+
+  #place(at: number, amidFillers: boolean): Place {
+    const places = amidFillers ? this.#placesAmidFillers : this.#places
+    const known = places[at]
+    if (known) return known
+    const here = upTo(at)
+    const skips = amidFillers ? this.#step(this.#grammar.rule('fillers'), at, false) : here
+    const keys = new Set(skips.flatMap(({ end }) => this.#keys[end] ?? NONE))
+    const opened = [...keys].filter(key => this.#grammar.knows(key)).map(key => this.#grammar.openedBy(key))
+    return (places[at] = { at, here, skips, opened, known: new Map() })
+  }
+
+  #attempt(pattern: Pattern, { at, here, skips }: Place, amidFillers: boolean): readonly Match[] {
+    const { is, name, parts } = pattern
+    if (is === 'tag') return upTo(at, numberIn(name) ?? name)
+    if (is === 'absence')
+      return parts.some(part => this.#step(part, at, amidFillers).length > 0) ? NONE : here
+    if (is === 'choice') {
+      let matches: readonly Match[] = NONE
+      for (const part of parts) matches = this.#merge(matches, this.#step(part, at, amidFillers))
+      return matches
+    }
+    if (is !== 'sequence') return amidFillers ? this.#extend(skips, pattern, false) : this.#leaf(pattern, at)
+    let matches = here
+    for (const part of parts) matches = this.#extend(matches, part, amidFillers)
+    return matches
+  }
+
+  /** A word or a phrase gets here only if the token opens it. */
+  #leaf({ is, name }: Pattern, at: number): readonly Match[] {
+    const token = this.#tokens[at]
+    if (is === 'end') return token ? NONE : upTo(at)
+    if (is === 'pause') return token?.afterPause ? upTo(at) : NONE
+    if (is === 'word' || name === 'word') return upTo(at + 1)
+    if (name === 'digits') return upTo(at + 1, numberIn(token?.word ?? '') ?? 0)
+    return this.#spans.flatMap(({ kind, from, to }, span) =>
+      kind === name && from === at
+        ? { end: to, marks: kind === 'place' ? NONE : [{ span }], weight: (to - from) ** 2 }
+        : NONE,
+    )
+  }
+
+  #extend(starts: readonly Match[], pattern: Pattern, amidFillers: boolean): readonly Match[] {
+    let matches: readonly Match[] = NONE
+    for (const start of starts) {
+      const rest = this.#step(pattern, start.end, amidFillers)
+      const addsNothing = start.marks.length === 0 && start.weight === 0
+      matches = this.#merge(
+        matches,
+        addsNothing || rest.length === 0 ? rest : rest.map(next => joined(start, next)),
+      )
+    }
+    return matches
+  }
+
+  /** The heaviest matches for each end, without repeats, in the grammar's order. */
+  #merge(first: readonly Match[], second: readonly Match[]): readonly Match[] {
+    if (first.length === 0 || second.length === 0) return first.length === 0 ? second : first
+    this.#steps += (first.length * second.length) / 4
+    if (this.gaveUp) return NONE
+    const merged = first.filter(a => !second.some(b => outweighs(b, a)))
+    for (const b of second) if (!first.some(a => outweighs(a, b) || isSame(a, b))) merged.push(b)
+    return merged
   }
 }
 
-/** Most of the grammar needs a word that the sentence lacks, and need not be tried anywhere. */
-function sieve(grammar: Grammar, words: readonly string[]): (pattern: Pattern) => boolean {
-  const verdicts = new Map<Pattern, boolean>()
-  function isPossible(pattern: Pattern | undefined): boolean {
-    if (pattern?.is === 'word') return words.some(word => pattern.forms.has(word))
-    if (pattern?.is === 'rule') return isPossible(grammar(pattern.name))
-    if (pattern?.is !== 'sequence' && pattern?.is !== 'choice') return true
-    const { is, parts } = pattern
-    const verdict =
-      verdicts.get(pattern) ?? (is === 'choice' ? parts.some(isPossible) : parts.every(isPossible))
-    verdicts.set(pattern, verdict)
-    return verdict
-  }
-  return isPossible
+/** What is known about one position in the sentence. */
+interface Place {
+  readonly at: number
+  /** The match of nothing. */
+  readonly here: readonly Match[]
+  /** The ways to get past the fillers that stand here. */
+  readonly skips: readonly Match[]
+  /** The patterns that can begin here. */
+  readonly opened: readonly ReadonlySet<Pattern>[]
+  readonly known: Map<Pattern, readonly Match[]>
 }
 
-function remembering<Found>(step: Step<Found>): Step<Found> {
-  const known = new Map<Pattern, (readonly Match<Found>[])[]>()
-  return (pattern, at) => {
-    const results = known.get(pattern) ?? []
-    known.set(pattern, results)
-    return (results[at] ??= step(pattern, at))
-  }
-}
-
-function extend<Found>(starts: readonly Match<Found>[], pattern: Pattern, step: Step<Found>): Match<Found>[] {
-  return best(
-    starts.flatMap(start =>
-      step(pattern, start.end).map(next => ({
-        end: next.end,
-        marks: joined(start.marks, next.marks),
-        weight: start.weight + next.weight,
-      })),
-    ),
-  )
+function upTo(end: number, mark?: Mark): readonly Match[] {
+  return [{ end, marks: mark === undefined ? NONE : [mark], weight: 0 }]
 }
 
 /** A tag said twice running counts once, so that any number of pleases is one reading. */
-function joined<Found>(
-  first: readonly Mark<Found>[],
-  second: readonly Mark<Found>[],
-): readonly Mark<Found>[] {
-  if (second.length === 0) return first
-  const isRepeat = typeof second[0] === 'string' && second[0] === first.at(-1)
-  return [...first, ...second.slice(isRepeat ? 1 : 0)]
+function joined(first: Match, { end, marks, weight }: Match): Match {
+  const isRepeat = typeof marks[0] === 'string' && marks[0] === first.marks.at(-1)
+  const added = isRepeat ? marks.slice(1) : marks
+  return {
+    end,
+    marks: added.length === 0 ? first.marks : first.marks.concat(added),
+    weight: first.weight + weight,
+  }
 }
 
-/** The heaviest matches for each end, without repeats, in the grammar's order. */
-function best<Found>(matches: Match<Found>[]): Match<Found>[] {
-  if (matches.length < 2) return matches
-  const heaviest = new Map<number, number>()
-  for (const { end, weight } of matches) heaviest.set(end, Math.max(weight, heaviest.get(end) ?? 0))
-  const kept = matches.filter(({ end, weight }) => weight === heaviest.get(end))
-  return [...new Map(kept.map(match => [JSON.stringify([match.end, match.marks]), match])).values()]
+function outweighs(a: Match, b: Match): boolean {
+  return a.end === b.end && a.weight > b.weight
+}
+
+function isSame(a: Match, b: Match): boolean {
+  return (
+    a.end === b.end && a.marks.length === b.marks.length && a.marks.every((mark, i) => mark === b.marks[i])
+  )
 }

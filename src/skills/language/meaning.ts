@@ -2,20 +2,22 @@
  * Turns the marks of a match into an intent, or into nothing where they make no sense together.
  * Besides kinds of intent, units, periods, quantities, purposes and abilities, the tags are:
  *
- *     off          the other way from on            if-off     only makes sense with off
- *     polite       a request, even with a "?"       if-polite  only a command with a "please"
- *     asking       a question, even with no "?"     if-asked   only counts as a question
- *     each         all that the last name fits      everything every output
+ *     off          the other way from on              if-off, if-on  only makes sense that way
+ *     polite       a request, even with a "?"         if-polite      only a command with a "please"
+ *     asking       a question, even with no "?"       if-asked       only counts as a question
+ *     direct       a true imperative                  if-direct      only with one, or in a question
+ *     timed        a duration; two make no sense      if-timed       only a command with one
+ *     each         all that the last name fits        if-devices     only for an agent that has some
+ *     everything   every output that may be off       run-on         a remark follows with no comma
  */
 import { QUANTITIES } from '../../profile/profile.ts'
 import { DAY, HOUR, MINUTE, SECOND } from '../../runtime/duration.ts'
 import { NAMED_PERIODS } from '../../tools/periods.ts'
 import type { Intent, Period } from './intent.ts'
-import type { Mark } from './match.ts'
 import { ABILITIES, PURPOSES } from './output-names.ts'
 import type { Names, Phrase } from './phrases.ts'
 
-type Marks = readonly Mark<Phrase>[]
+type Marks = readonly (string | number | Phrase)[]
 
 /** One thing that the sentence speaks of. */
 interface Mention {
@@ -32,8 +34,11 @@ const TODAY: Period = { name: 'today' }
 
 export function meaningOf(marks: Marks, asked: boolean, names: Names): Intent | undefined {
   // Only a question mark, a "скажи" or an "или нет" makes a question of "насос работает".
-  if (marks.includes('if-asked') && !asked && !marks.includes('asking')) return undefined
+  const isQuestion = asked || marks.includes('asking')
+  if (marks.includes('if-asked') && !isQuestion) return undefined
+  if (marks.includes('if-devices') && !names.hasDevices) return undefined
   if (marks.includes('switch')) return asked && !marks.includes('polite') ? undefined : switchIn(marks, names)
+  if (marks.includes('if-direct') && !isQuestion) return undefined
   const kind = tagAmong(marks, ['status', 'help', 'alerts', 'acknowledge'])
   if (kind) return kind === 'acknowledge' && asked && !marks.includes('polite') ? undefined : { kind }
   return tagAmong(marks, ['state', 'why', 'runtime'])
@@ -47,11 +52,16 @@ function switchIn(marks: Marks, names: Names): Intent | undefined {
   const on = !marks.includes('off') && percent !== 0
   if (forMs !== undefined && !isSpan(forMs)) return undefined
   if (percent !== undefined && percent > 100) return undefined
-  if (on && tagAmong(marks, ['everything', 'if-off'])) return undefined
+  if (tagAmong(marks, on ? ['everything', 'if-off'] : ['if-on'])) return undefined
   if (marks.includes('if-polite') && !marks.includes('polite')) return undefined
+  if (marks.includes('if-direct') && !marks.includes('direct')) return undefined
+  if (marks.includes('if-timed') && forMs === undefined) return undefined
+  if (marks.indexOf('timed') !== marks.lastIndexOf('timed')) return undefined
 
   const mentions = outputsIn(marks, names)
   if (mentions.length === 0 || mentions.some(({ ids }) => ids.length === 0)) return undefined
+  // In "выключи вентилятор, свет мигает" the light belongs to the remark, not to the list.
+  if (mentions.length > 1 && marks.includes('run-on')) return undefined
   const unclear = mentions.find(({ ids, meansAll }) => ids.length > 1 && !meansAll)
   if (unclear) return { kind: 'ambiguous', candidates: unclear.ids }
   return {
@@ -76,8 +86,11 @@ function outputQuestionIn(marks: Marks, names: Names): Intent | undefined {
 
 function channelQuestionIn(marks: Marks, { channels: names }: Names): Intent | undefined {
   const named = marks.flatMap(mark => (typeof mark === 'object' && mark.channels) || [])
-  const quantity = tagAmong(marks, QUANTITIES)
-  const fitting = quantity ? names.measuring(quantity, named.length > 0 ? named : undefined) : named
+  const measured = QUANTITIES.filter(quantity => marks.includes(quantity)).map(quantity =>
+    names.measuring(quantity, named.length > 0 ? named : undefined),
+  )
+  if (measured.some(ids => ids.length === 0)) return undefined
+  const fitting = measured.length > 0 ? measured.flat() : named
   const channels = [...new Set(fitting)].filter(id => !marks.includes('binary') || names.isBinary(id))
   if (channels.length === 0) return undefined
   if (marks.includes('read')) return { kind: 'read', channels }
@@ -90,8 +103,9 @@ function channelQuestionIn(marks: Marks, { channels: names }: Names): Intent | u
 function outputsIn(marks: Marks, { outputs }: Names): Mention[] {
   const abilities = ABILITIES.filter(ability => marks.includes(ability))
   const suitsVerb = (id: string): boolean => abilities.every(ability => outputs.can(id, ability))
+  const everything = marks.includes('switch') ? outputs.dispensable : outputs.ids
   return marks.flatMap((mark, i): Mention[] => {
-    if (mark === 'everything') return [{ ids: abilities.length > 0 ? [] : outputs.ids, meansAll: true }]
+    if (mark === 'everything') return [{ ids: abilities.length > 0 ? [] : everything, meansAll: true }]
     const purpose = tagAmong([mark], PURPOSES)
     const fit = typeof mark === 'object' ? mark.outputs : purpose && outputs.serving(purpose)
     const meansAll = marks[i + 1] === 'each'

@@ -1,14 +1,20 @@
 import { OUTPUT_KINDS } from '../../profile/profile.ts'
 import { grammarsFor } from './grammars.ts'
-import { createMatcher, type Matcher } from './match.ts'
-import { meaningOf } from './meaning.ts'
-import { learnNames, type Names, type Phrase } from './phrases.ts'
+import type { Intent } from './intent.ts'
+import { Matcher } from './match.ts'
+import { MAX_WORDS } from './parses.ts'
+import { type Devices, learnNames, type Names } from './phrases.ts'
 import { MAX_LENGTH, numberIn, type Sentence, tokenize } from './tokens.ts'
+import { createUnderstander } from './understand.ts'
 
-type Matchers = readonly Matcher<Phrase>[]
+type Matchers = readonly Matcher[]
 
 /** One output of each kind, so that "fan off" is seen to be an order. */
-let typicalNames: Names | undefined
+const TYPICAL: Devices = {
+  sensors: [],
+  outputs: OUTPUT_KINDS.map(kind => ({ id: kind, kind, names: [], dimmable: true })),
+}
+let typical: { names: Names; understand: (text: string) => Intent | undefined } | undefined
 
 /**
  * Whether the text tells the agent to do something now, whatever that is. False for a question, a negation,
@@ -16,17 +22,14 @@ let typicalNames: Names | undefined
  */
 export function isPlainCommand(text: string): boolean {
   if (text.length > MAX_LENGTH) return false
-  const names = (typicalNames ??= learnNames({
-    sensors: [],
-    outputs: OUTPUT_KINDS.map(kind => ({ id: kind, kind, names: [], dimmable: true })),
-  }))
+  typical ??= { names: learnNames(TYPICAL), understand: createUnderstander(TYPICAL) }
+  const kind = typical.understand(text)?.kind
+  if (kind === 'switch' || kind === 'ambiguous') return true
   const sentence = tokenize(text)
-  const phrases = names.phrasesIn(sentence.tokens)
-  const matchers = grammarsFor(text).map(grammar => createMatcher(grammar, sentence.tokens, phrases))
-  const isKnownOrder = matchers
-    .flatMap(matcher => matcher.matches('sentence', 0))
-    .some(({ marks }) => marks.includes('switch') && meaningOf(marks, sentence.asked, names))
-  return isKnownOrder || (opensWithOrder(sentence, matchers) && !raisesDoubt(sentence, matchers))
+  const phrases = typical.names.phrasesIn(sentence.tokens.slice(0, MAX_WORDS))
+  const matchers = grammarsFor(text).map(grammar => new Matcher(grammar, sentence.tokens, phrases))
+  const isOrder = opensWithOrder(sentence, matchers) && !raisesDoubt(sentence, matchers)
+  return isOrder && !matchers.some(matcher => matcher.gaveUp)
 }
 
 function opensWithOrder({ text, asked }: Sentence, matchers: Matchers): boolean {

@@ -4,8 +4,9 @@ import type { Match, Matcher } from './match.ts'
 import type { Sentence } from './tokens.ts'
 
 const KINDS = ['remember', 'recall', 'forget'] as const
+const MAX_CLOSING_WORDS = 10
 
-export function noteIn(sentence: Sentence, matcher: Matcher<object>): Intent | undefined {
+export function noteIn(sentence: Sentence, matcher: Matcher): Intent | undefined {
   const { text, tokens, asked } = sentence
   const frame = frameOf(sentence, matcher)
   if (!frame) return undefined
@@ -36,11 +37,11 @@ interface Frame {
 }
 
 /** The longest opening wins. Some count only with their closing: "erase … from your memory". */
-function frameOf({ tokens }: Sentence, matcher: Matcher<object>): Frame | undefined {
-  const closings = tokens.flatMap((_, at) =>
-    matcher.matches('note-end', at).map(({ marks }) => ({ at, marks })),
-  )
-  function complete({ end: from, marks }: Match<object>): Frame[] {
+function frameOf({ tokens }: Sentence, matcher: Matcher): Frame | undefined {
+  const closings = [...tokens.keys()]
+    .slice(-MAX_CLOSING_WORDS)
+    .flatMap(at => matcher.matches('note-end', at).map(({ marks }) => ({ at, marks })))
+  function complete({ end: from, marks }: Match): Frame[] {
     const kind = KINDS.find(name => marks.includes(name))
     const needsClosing = marks.includes('if-closed')
     const closing = closings.find(

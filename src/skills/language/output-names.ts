@@ -3,10 +3,11 @@ import type { OutputConfig } from '../../profile/profile.ts'
 import type { Lexicon, Name } from './terms.ts'
 import { APPLIANCE_WORDS, KIND_WORDS, PLACE_WORDS } from './thesaurus.ts'
 
-export type NamedOutput = Pick<OutputConfig, 'id' | 'names' | 'kind' | 'dimmable'>
+export type NamedOutput = Pick<OutputConfig, 'id' | 'names' | 'kind' | 'dimmable'> &
+  Partial<Pick<OutputConfig, 'safe'>>
 
-/** What may be done to an output besides turning it on and off. */
-export const ABILITIES = ['opens', 'glows', 'dims'] as const
+/** What an output does besides going on and off. A verb or a goal may suit only some. */
+export const ABILITIES = ['opens', 'glows', 'dims', 'wets', 'airs', 'heats', 'shines'] as const
 type Ability = (typeof ABILITIES)[number]
 
 /** What a sentence may ask for without naming an output: "water the plants", "перекрой воду", "проветри". */
@@ -21,7 +22,9 @@ export interface OutputFit {
 
 export interface OutputNames {
   readonly ids: readonly string[]
-  find(words: readonly string[]): OutputFit | undefined
+  /** What "everything" switches off: not a fridge or a router, whose safe state is on. */
+  readonly dispensable: readonly string[]
+  find(words: readonly string[], terms: readonly string[]): OutputFit | undefined
   serving(purpose: Purpose): OutputFit
   can(id: string, ability: Ability): boolean
 }
@@ -38,6 +41,7 @@ interface Entry extends Record<Ability, boolean> {
 
 export function nameOutputs(outputs: readonly NamedOutput[], lexicon: Lexicon): OutputNames {
   const entries = outputs.map(output => describe(output, lexicon))
+  const dispensable = outputs.filter(output => !output.safe).map(output => output.id)
   const idsOf = (fits: (entry: Entry) => boolean): string[] => entries.filter(fits).map(entry => entry.id)
 
   function fit(isClosest: (name: Name) => boolean, fits: (entry: Entry) => boolean): OutputFit {
@@ -48,13 +52,15 @@ export function nameOutputs(outputs: readonly NamedOutput[], lexicon: Lexicon): 
 
   return {
     ids: entries.map(entry => entry.id),
-    find(words) {
-      const terms = lexicon.termsOf(words) ?? []
+    dispensable,
+    find(words, terms) {
       const found = fit(
         name => name.isSpelled(words),
         entry => answersTo(entry, terms),
       )
-      return found.all.length > 0 ? found : undefined
+      if (found.all.length === 0) return undefined
+      // "All the relays" is another way to say "everything".
+      return terms.join() === 'switch' ? { ...found, all: dispensable } : found
     },
     serving: purpose =>
       fit(
@@ -91,6 +97,10 @@ function describe({ id, kind, dimmable, names: written }: NamedOutput, lexicon: 
     opens: kind === 'valve' || isVent,
     glows: kind === 'light' || kind === 'heater',
     dims: dimmable,
+    wets: purposes.includes('water'),
+    airs: kind === 'fan' || kind === 'cooler' || isVent,
+    heats: kind === 'heater',
+    shines: kind === 'light',
   }
 }
 

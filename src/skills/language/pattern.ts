@@ -7,110 +7,184 @@
  *     (a)  [a]     a group; an optional one <name>        another rule, or a phrase found by code
  *     a*           none or several          ,             a pause
  *     !a           a does not come next     $             the end of the sentence
- *     @tag  @5     says what a match means
+ *     !!a          a comes next             @tag  @5      says what a match means
  */
 import { formsOf } from './inflect.ts'
 
 export type Rules = Readonly<Record<string, string>>
 
-export type Pattern =
-  | { readonly is: 'word'; readonly forms: ReadonlySet<string> }
-  | { readonly is: 'rule' | 'tag'; readonly name: string }
-  | { readonly is: 'pause' | 'end' }
-  | { readonly is: 'absence'; readonly of: Pattern }
-  | { readonly is: 'sequence' | 'choice'; readonly parts: readonly Pattern[] }
+/** All kinds have the same fields, which keeps the matcher's loops fast. */
+export interface Pattern {
+  readonly is: 'word' | 'phrase' | 'tag' | 'pause' | 'end' | 'absence' | 'sequence' | 'choice'
+  readonly id: number
+  /** Of a phrase or a tag. */
+  readonly name: string
+  readonly parts: readonly Pattern[]
+  /** It can match without taking a word. */
+  readonly isOptional: boolean
+}
 
-export type Grammar = (rule: string) => Pattern | undefined
+export interface Compiled {
+  readonly rules: ReadonlyMap<string, Pattern>
+  /** By id. */
+  readonly patterns: readonly Pattern[]
+  /** The patterns that take a word, or a phrase such as `<output>`. */
+  readonly leaves: ReadonlyMap<string, readonly Pattern[]>
+}
 
 /** With this bound, and no rule that refers to itself, a match looks only so far ahead. */
 const MAX_REPEATS = 8
-const NOTHING: Pattern = { is: 'sequence', parts: [] }
 const SYMBOL = /[()[\]|&*!]|[^\s()[\]|&*!]+/g
 
-/** Each rule is compiled when it is first needed. */
-export function createGrammar(rules: Rules): Grammar {
-  const compiled = new Map<string, Pattern>()
-  return name => {
-    const source = rules[name]
-    if (source !== undefined && !compiled.has(name)) compiled.set(name, compile(source))
-    return compiled.get(name)
+/** Words wait as plain lists, so that alternatives can be merged into one look-up. */
+type Draft = Pattern | string[]
+
+/** A `<name>` that is not among the rules must be among the phrases. */
+export function compile(sources: Rules, phrases: readonly string[]): Compiled {
+  const builder = new Builder()
+  const rules = new Map<string, Pattern>()
+  const found = new Map(phrases.map(name => [name, builder.phrase(name)]))
+
+  function named(name: string): Pattern {
+    const known = rules.get(name) ?? found.get(name)
+    if (known) return known
+    const source = sources[name]
+    if (source === undefined) throw new SyntaxError(`The grammar has no rule <${name}>`)
+    const pattern = parse(source, builder, named)
+    rules.set(name, pattern)
+    return pattern
   }
+
+  Object.keys(sources).forEach(named)
+  return { rules, patterns: builder.patterns, leaves: builder.leaves }
 }
 
-function compile(source: string): Pattern {
-  const symbols = source.match(SYMBOL)?.reverse() ?? []
-  const take = (symbol: string): boolean => symbols.at(-1) === symbol && symbols.pop() !== undefined
+function parse(source: string, build: Builder, named: (rule: string) => Pattern): Pattern {
+  const symbols = source.match(SYMBOL) ?? []
+  let next = 0
+  const take = (symbol: string): boolean => symbols[next] === symbol && ++next > 0
 
-  function separated(separator: string, part: () => Pattern): Pattern[] {
+  function separated(separator: string, part: () => Draft): Draft[] {
     const parts = [part()]
     while (take(separator)) parts.push(part())
     return parts
   }
 
-  function alternatives(closer?: string): Pattern {
-    const parts = separated('|', () => anyOrder(separated('&', sequence)))
-    if (symbols.pop() !== closer) throw new SyntaxError(`Unbalanced brackets in the rule "${source}"`)
-    return choice(parts)
+  function alternatives(closer?: string): Draft {
+    const parts = separated('|', () => build.anyOrder(separated('&', sequence)))
+    if (symbols[next++] !== closer) throw new SyntaxError(`Unbalanced brackets in the rule "${source}"`)
+    return build.choice(parts)
   }
 
-  function sequence(): Pattern {
-    const parts: Pattern[] = []
-    while (!')]|&'.includes(symbols.at(-1) ?? ')')) {
+  function sequence(): Draft {
+    const parts: Draft[] = []
+    while (!')]|&'.includes(symbols[next] ?? ')')) {
       const part = item()
-      parts.push(take('*') ? repeated(part, MAX_REPEATS) : part)
+      parts.push(take('*') ? build.repeated(build.finish(part), MAX_REPEATS) : part)
     }
-    return parts.length === 1 && parts[0] ? parts[0] : { is: 'sequence', parts }
+    return build.sequence(parts)
   }
 
-  function item(): Pattern {
-    if (take('!')) return { is: 'absence', of: item() }
+  function item(): Draft {
+    if (take('!')) return build.add('absence', [build.finish(item())])
     if (take('(')) return alternatives(')')
-    if (take('[')) return choice([alternatives(']'), NOTHING])
-    return leaf(symbols.pop() ?? '')
+    if (take('[')) return build.choice([alternatives(']'), build.nothing])
+    const symbol = symbols[next++] ?? ''
+    if (symbol === ',') return build.add('pause', [])
+    if (symbol === '$') return build.add('end', [])
+    if (symbol.startsWith('@')) return build.add('tag', [], symbol.slice(1))
+    if (symbol.startsWith('<')) return named(symbol.slice(1, -1))
+    return symbol.endsWith('~') ? [...formsOf(symbol.slice(0, -1))] : expandBraces(symbol)
   }
 
-  return alternatives()
-}
-
-function leaf(symbol: string): Pattern {
-  if (symbol === ',') return { is: 'pause' }
-  if (symbol === '$') return { is: 'end' }
-  if (symbol.startsWith('@')) return { is: 'tag', name: symbol.slice(1) }
-  if (symbol.startsWith('<')) return { is: 'rule', name: symbol.slice(1, -1) }
-  if (symbol.endsWith('~')) return { is: 'word', forms: formsOf(symbol.slice(0, -1)) }
-  return { is: 'word', forms: new Set(expandBraces(symbol)) }
+  return build.finish(alternatives())
 }
 
 function expandBraces(word: string): string[] {
-  const [braces, inside = ''] = /\{(.*?)\}/.exec(word) ?? []
-  return braces ? inside.split(',').flatMap(part => expandBraces(word.replace(braces, part))) : [word]
+  const open = word.indexOf('{')
+  if (open < 0) return [word]
+  const close = word.indexOf('}')
+  const [start, endings] = [word.slice(0, open), expandBraces(word.slice(close + 1))]
+  const middles = word.slice(open + 1, close).split(',')
+  return middles.flatMap(middle => endings.map(ending => start + middle + ending))
 }
 
-/** Alternatives that are single words become one look-up. */
-function choice(options: readonly Pattern[]): Pattern {
-  const forms = new Set(options.flatMap(option => (option.is === 'word' ? [...option.forms] : [])))
-  const parts: Pattern[] = options.filter(option => option.is !== 'word')
-  if (forms.size > 0) parts.unshift({ is: 'word', forms })
-  return parts.length === 1 && parts[0] ? parts[0] : { is: 'choice', parts }
-}
+class Builder {
+  readonly patterns: Pattern[] = []
+  readonly leaves = new Map<string, readonly Pattern[]>()
+  readonly nothing = this.add('sequence', [])
+  readonly #singleWords = new Map<string, Pattern>()
 
-function repeated(part: Pattern, times: number): Pattern {
-  return times === 0
-    ? NOTHING
-    : choice([NOTHING, { is: 'sequence', parts: [part, repeated(part, times - 1)] }])
-}
-
-/** Orders that have the same parts left share one pattern, and so one result when matched. */
-function anyOrder(parts: readonly Pattern[]): Pattern {
-  const shared = new Map<string, Pattern>()
-  function orders(left: readonly Pattern[]): Pattern {
-    if (left.length <= 1) return left[0] ?? NOTHING
-    const key = left.map(part => parts.indexOf(part)).join()
-    const pattern =
-      shared.get(key) ??
-      choice(left.map((first, i) => ({ is: 'sequence', parts: [first, orders(left.toSpliced(i, 1))] })))
-    shared.set(key, pattern)
+  add(is: Pattern['is'], parts: readonly Pattern[], name = ''): Pattern {
+    // Unlike the original, a copy holds no spare room.
+    const pattern = {
+      is,
+      id: this.patterns.length,
+      name,
+      parts: parts.slice(),
+      isOptional: isOptional(is, parts),
+    }
+    this.patterns.push(pattern)
     return pattern
   }
-  return orders(parts)
+
+  phrase(name: string): Pattern {
+    return this.#leaf(this.add('phrase', [], name), [`<${name}>`])
+  }
+
+  finish(draft: Draft): Pattern {
+    if (!Array.isArray(draft)) return draft
+    const key = draft.join()
+    const pattern = this.#singleWords.get(key) ?? this.#leaf(this.add('word', []), draft)
+    if (draft.length === 1) this.#singleWords.set(key, pattern)
+    return pattern
+  }
+
+  sequence(drafts: readonly Draft[]): Draft {
+    if (drafts.length <= 1) return drafts[0] ?? this.nothing
+    const parts = drafts.map(draft => this.finish(draft))
+    return this.add('sequence', parts)
+  }
+
+  choice(drafts: readonly Draft[]): Draft {
+    if (drafts.length <= 1) return drafts[0] ?? this.nothing
+    const words: string[] = []
+    const parts: Pattern[] = []
+    for (const draft of drafts) {
+      if (Array.isArray(draft)) words.push(...draft)
+      else parts.push(draft)
+    }
+    if (parts.length === 0) return words
+    return this.add('choice', words.length > 0 ? [this.finish(words), ...parts] : parts)
+  }
+
+  repeated(part: Pattern, times: number): Draft {
+    if (times === 0) return this.nothing
+    return this.choice([this.nothing, this.sequence([part, this.repeated(part, times - 1)])])
+  }
+
+  /** Orders that have the same parts left share one pattern, and so one result when matched. */
+  anyOrder(drafts: readonly Draft[]): Draft {
+    if (drafts.length <= 1) return drafts[0] ?? this.nothing
+    const parts = drafts.map(draft => this.finish(draft))
+    const shared: Draft[] = [this.nothing]
+    // Each bit of `left` stands for a part.
+    const orders = (left: number): Draft =>
+      (shared[left] ??= this.choice(
+        parts.flatMap((part, i) => (left & (1 << i) ? [this.sequence([part, orders(left ^ (1 << i))])] : [])),
+      ))
+    return orders(2 ** parts.length - 1)
+  }
+
+  #leaf(pattern: Pattern, words: readonly string[]): Pattern {
+    const alone = [pattern]
+    for (const word of words) this.leaves.set(word, this.leaves.get(word)?.concat(alone) ?? alone)
+    return pattern
+  }
+}
+
+function isOptional(is: Pattern['is'], parts: readonly Pattern[]): boolean {
+  if (is === 'choice') return parts.some(part => part.isOptional)
+  if (is === 'sequence') return parts.every(part => part.isOptional)
+  return is !== 'word' && is !== 'phrase'
 }

@@ -1,19 +1,21 @@
 /** The phrases that the grammar cannot list: the owner's names for outputs, channels and places. */
 import { type ChannelNames, nameChannels, type NamedSensor } from './channel-names.ts'
-import type { Match, Phrases } from './match.ts'
+import type { Span } from './match.ts'
 import { type NamedOutput, nameOutputs, type OutputFit, type OutputNames } from './output-names.ts'
-import { createLexicon } from './terms.ts'
-import { PLACE_WORDS, QUANTITY_WORDS } from './thesaurus.ts'
+import { remembering } from './recent.ts'
+import { createLexicon, type Name } from './terms.ts'
+import { PLACE_WORDS, QUANTITY_WORDS, SIDE_WORDS } from './thesaurus.ts'
 import type { Token } from './tokens.ts'
 
 export interface Devices {
   readonly sensors: readonly NamedSensor[]
   readonly outputs: readonly NamedOutput[]
-  /** Where they are: the agent's own name and id. A sentence about any other place is not understood. */
+  /** Where they are: the agent's own names and id. A sentence about any other place is not understood. */
   readonly places?: readonly string[]
 }
 
 export interface Phrase {
+  readonly kind: Span['kind']
   readonly outputs?: OutputFit
   readonly channels?: readonly string[]
 }
@@ -21,10 +23,12 @@ export interface Phrase {
 export interface Names {
   readonly outputs: OutputNames
   readonly channels: ChannelNames
-  phrasesIn(tokens: readonly Token[]): Phrases<Phrase>
+  readonly hasDevices: boolean
+  phrasesIn(tokens: readonly Token[]): (Phrase & Span)[]
 }
 
 const MAX_NAME_WORDS = 10
+const PHRASES_REMEMBERED = 128
 
 export function learnNames(devices: Devices): Names {
   const lexicon = createLexicon()
@@ -32,62 +36,45 @@ export function learnNames(devices: Devices): Names {
   const channels = nameChannels(devices.sensors, lexicon)
   const places = (devices.places ?? []).map(place => lexicon.learn(place))
 
-  function output(words: readonly string[]): Phrase | undefined {
-    const fit = outputs.find(words)
-    return fit && { outputs: fit }
-  }
-
-  function channel(words: readonly string[]): Phrase | undefined {
-    const ids = channels.find(words)
-    return ids.length > 0 ? { channels: ids } : undefined
-  }
-
-  /** A channel named by its quantity: "how much CO2" asks for a reading, "how much water" may not. */
-  function measure(words: readonly string[]): Phrase | undefined {
-    const isMeasure = (term: string): boolean =>
-      term in QUANTITY_WORDS || ['dust', 'light', 'mains'].includes(term)
-    return lexicon.termsOf(words)?.some(isMeasure) ? channel(words) : undefined
-  }
-
-  /** "North greenhouse" is also "the greenhouse", but "Greenhouse 2" is not "2". */
-  function place(words: readonly string[]): Phrase | undefined {
+  const recognise = remembering(PHRASES_REMEMBERED, text => {
+    const words = text.split('\n')
     const terms = lexicon.termsOf(words) ?? []
-    const isHere = places.some(
-      name =>
-        name.head !== undefined &&
-        (name.isSpelled(words) ||
-          (terms.every(term => name.terms.includes(term)) &&
-            terms.some(term => term === name.head || term in PLACE_WORDS))),
-    )
-    return isHere ? {} : undefined
+    const [fit, ids] = [outputs.find(words, terms), channels.find(words, terms)]
+    const phrases: Phrase[] = fit ? [{ kind: 'output', outputs: fit }] : []
+    if (ids.length > 0) phrases.push({ kind: 'channel', channels: ids })
+    if (ids.length > 0 && terms.some(isMeasure)) phrases.push({ kind: 'measure', channels: ids })
+    if (places.some(place => isCalled(place, words, terms))) phrases.push({ kind: 'place' })
+    return phrases
+  })
+
+  /** A name has no pause inside. */
+  function startingAt(tokens: readonly Token[], from: number): (Phrase & Span)[] {
+    const found: (Phrase & Span)[] = []
+    let text = ''
+    for (const [i, { word, afterPause }] of tokens.slice(from, from + MAX_NAME_WORDS).entries()) {
+      if (!lexicon.knows(word) || (i > 0 && afterPause)) break
+      text += i > 0 ? `\n${word}` : word
+      for (const phrase of recognise(text)) found.push({ ...phrase, from, to: from + i + 1 })
+    }
+    return found
   }
 
   return {
     outputs,
     channels,
-    phrasesIn: tokens => ({
-      output: spans(tokens, output),
-      channel: spans(tokens, channel),
-      measure: spans(tokens, measure),
-      place: spans(tokens, place),
-    }),
+    hasDevices: devices.outputs.length + devices.sensors.length > 0,
+    phrasesIn: tokens => tokens.flatMap((_, from) => startingAt(tokens, from)),
   }
 }
 
-/** A name has no pause inside, and one long name outweighs two short ones. */
-function spans(
-  tokens: readonly Token[],
-  recognise: (words: readonly string[]) => Phrase | undefined,
-): (at: number) => readonly Match<Phrase>[] {
-  const known: Match<Phrase>[][] = []
-  function startingAt(at: number): Match<Phrase>[] {
-    const ahead = tokens.slice(at, at + MAX_NAME_WORDS)
-    const pause = ahead.findIndex((token, i) => i > 0 && token.afterPause)
-    const words = ahead.slice(0, pause < 0 ? undefined : pause).map(token => token.word)
-    return words.flatMap((_, last) => {
-      const phrase = recognise(words.slice(0, last + 1))
-      return phrase ? [{ end: at + last + 1, marks: [phrase], weight: (last + 1) ** 2 }] : []
-    })
-  }
-  return at => (known[at] ??= startingAt(at))
+/** A channel named by its quantity: "how much CO2" asks for a reading, "how much water" may not. */
+function isMeasure(term: string): boolean {
+  return term in QUANTITY_WORDS || ['dust', 'light', 'mains'].includes(term)
+}
+
+/** "North greenhouse" is also "the greenhouse" and "north", but "Greenhouse 2" is not "2". */
+function isCalled(place: Name, words: readonly string[], terms: readonly string[]): boolean {
+  if (place.head === undefined) return false
+  const isEnough = (term: string): boolean => term === place.head || term in PLACE_WORDS || term in SIDE_WORDS
+  return place.isSpelled(words) || (terms.every(term => place.terms.includes(term)) && terms.some(isEnough))
 }

@@ -14,12 +14,19 @@ export interface Name {
 
 export interface Lexicon {
   learn(name: string): Name
+  /** Whether the word can be part of a name at all. */
+  knows(word: string): boolean
   /** Nothing if a word is unknown, or if the words do not hang together as a name. */
   termsOf(words: readonly string[]): readonly string[] | undefined
 }
 
 type Spelling = readonly ReadonlySet<string>[]
-type Synonyms = Map<string, { readonly term: string; readonly spelling: Spelling }[]>
+
+interface Synonyms {
+  /** The longest first. */
+  readonly byFirstWord: ReadonlyMap<string, readonly { readonly term: string; readonly spelling: Spelling }[]>
+  readonly words: ReadonlySet<string>
+}
 
 const listed = (list: string): string[] => list.split(/,\s+/)
 const LINKS = new Set(listed(thesaurus.LINK_WORDS))
@@ -37,7 +44,7 @@ export function createLexicon(): Lexicon {
   ): (string | undefined)[] {
     const [first] = words
     if (first === undefined) return []
-    const synonym = synonyms.get(first)?.find(({ spelling }) => startsWith(words, spelling))
+    const synonym = synonyms.byFirstWord.get(first)?.find(({ spelling }) => startsWith(words, spelling))
     const rest = read(words.slice(synonym?.spelling.length ?? 1), ownTerm)
     return LINKS.has(first) ? rest : [synonym?.term ?? ownTerm(first), ...rest]
   }
@@ -61,6 +68,7 @@ export function createLexicon(): Lexicon {
         isSpelled: said => said.length === spelling.length && startsWith(said, spelling),
       }
     },
+    knows: word => learned.has(word) || synonyms.words.has(word) || LINKS.has(word),
     termsOf(words) {
       if (!hangsTogether(words)) return undefined
       const terms = read(words, word => learned.get(word))
@@ -77,6 +85,8 @@ function startsWith(words: readonly string[], spelling: Spelling): boolean {
 function hangsTogether(words: readonly string[]): boolean {
   return words.every((word, i) => {
     const next = words[i + 1]
+    // "Light the lamp" is no name.
+    if (word === 'the' && !LINKS.has(words[i - 1] ?? '')) return false
     return (
       !LINKS.has(word) || (i > 0 && next !== undefined && !TIMES.has(next) && numberIn(next) === undefined)
     )
@@ -91,16 +101,17 @@ function coreOf(words: readonly string[]): string[] {
     .filter(word => word.length > 1 && numberIn(word) === undefined && !isRussianAdjective(word))
 }
 
-/** By first word, the longest first. */
 function indexSynonyms(): Synonyms {
-  const { KIND_WORDS, APPLIANCE_WORDS, QUANTITY_WORDS, MEDIUM_WORDS, PLACE_WORDS, OTHER_WORDS } = thesaurus
-  const entries = [KIND_WORDS, APPLIANCE_WORDS, QUANTITY_WORDS, MEDIUM_WORDS, PLACE_WORDS, OTHER_WORDS]
-    .flatMap(table => Object.entries<string>(table))
+  const entries = thesaurus.SYNONYMS.flatMap(table => Object.entries<string>(table))
     .flatMap(([term, list]) => listed(list).map(phrase => ({ term, spelling: wordsOf(phrase).map(formsOf) })))
     .sort((a, b) => b.spelling.length - a.spelling.length)
-  const index: Synonyms = new Map()
+  const byFirstWord = new Map<string, typeof entries>()
+  const words = new Set<string>()
   for (const entry of entries) {
-    for (const form of entry.spelling[0] ?? []) index.set(form, [...(index.get(form) ?? []), entry])
+    const alone = [entry]
+    for (const form of entry.spelling[0] ?? [])
+      byFirstWord.set(form, byFirstWord.get(form)?.concat(alone) ?? alone)
+    for (const forms of entry.spelling) for (const form of forms) words.add(form)
   }
-  return index
+  return { byFirstWord, words }
 }

@@ -2,16 +2,16 @@
 import type { OutputKind, Quantity } from '../../profile/profile.ts'
 
 export const KIND_WORDS: Readonly<Record<OutputKind, string>> = {
-  pump: 'pump, насос, насосик, помпа',
+  pump: 'pump, насос, насосик, помпа, мотопомпа',
   valve:
-    'valve, tap, faucet, solenoid, solenoid valve, клапан, электроклапан, кран, краник, вентиль, задвижка',
+    'valve, tap, faucet, spigot, stopcock, solenoid, solenoid valve, клапан, клапанчик, электроклапан, кран, краник, вентиль, задвижка',
   fan: `fan, ventilator, ventilation, blower, extractor, exhaust,
     вентилятор, вентиляторчик, вентик, вентиляция, вытяжка, обдув, проветривание`,
   heater: `heater, heating, heat, radiator, space heater,
-    обогреватель, обогрев, нагреватель, нагрев, подогрев, отопление, отопитель, печка, грелка, обогревалка, тэн`,
+    обогреватель, обогревательчик, калорифер, конвектор, радиатор, обогрев, нагреватель, нагрев, подогрев, отопление, отопитель, печка, грелка, обогревалка, тэн`,
   cooler: 'cooler, cooling, chiller, охладитель, охлаждение',
-  light: `light, lamp, lighting, bulb, light bulb,
-    свет, лампа, лампочка, светильник, освещение, подсветка, досветка`,
+  light: `light, lamp, lighting, bulb, light bulb, lightbulb,
+    свет, лампа, лампочка, лампушка, светильник, освещение, подсветка, досветка`,
   humidifier: 'humidifier, mister, fogger, увлажнитель, увлажнитель воздуха, увлажнение, туманообразователь',
   switch: 'relay, output, реле, выключатель',
 }
@@ -37,10 +37,10 @@ export const APPLIANCE_WORDS = {
 } as const
 
 export const QUANTITY_WORDS: Readonly<Record<Quantity, string>> = {
-  temperature: 'temperature, temp, thermometer, температура, темп, термометр, градусник',
+  temperature: 'temperature, temp, thermometer, температура, температурка, темпа, темп, термометр, градусник',
   humidity: 'humidity, relative humidity, rh, hygrometer, влажность, относительная влажность, гигрометр',
   pressure: 'pressure, barometer, давление, барометр',
-  moisture: 'moisture, moisture content, wetness, dampness, влага, увлажненность',
+  moisture: 'moisture, moisture content, wetness, dryness, dampness, влага, увлажненность',
   co2: 'co2, carbon dioxide, со2, углекислый газ, углекислота, диоксид углерода',
   illuminance: 'illuminance, illumination, brightness, lux, light level, освещенность, яркость, люкс',
   pm1: 'pm1, pm1.0',
@@ -66,8 +66,8 @@ export const QUANTITY_WORDS: Readonly<Record<Quantity, string>> = {
 
 /** What a quantity may be measured in. */
 export const MEDIUM_WORDS = {
-  air: 'air, ambient, atmospheric, barometric, воздух, атмосферный',
-  soil: 'soil, ground, earth, dirt, почва, земля, земелька, грунт, субстрат',
+  air: 'air, ambient, atmosphere, atmospheric, barometric, воздух, атмосферный',
+  soil: 'soil, ground, earth, dirt, compost, почва, земля, земелька, землица, грунт, субстрат',
   water: 'water, вода, водичка, водица, водяной',
   tank: 'tank, barrel, reservoir, бак, бочка, резервуар',
   outside: 'outside, outdoor, улица, уличный, наружный, снаружи',
@@ -75,7 +75,9 @@ export const MEDIUM_WORDS = {
 } as const
 
 export const PLACE_WORDS = {
-  greenhouse: 'greenhouse, glasshouse, hothouse, теплица, парник, тепличный',
+  greenhouse:
+    'greenhouse, glasshouse, hothouse, green house, polytunnel, теплица, тепличка, парник, парничок, оранжерея, тепличный',
+  house: 'house, home, дом, домашний',
   room: 'room, комната, помещение, комнатный',
   closet: 'closet, cabinet, rack, шкаф, стойка',
   workshop: 'workshop, мастерская',
@@ -89,6 +91,14 @@ export const PLACE_WORDS = {
   pharmacy: 'pharmacy, аптека, аптечный',
 } as const
 
+/** These tell one place from another, and are enough to name it: "the north pump". */
+export const SIDE_WORDS = {
+  north: 'north, northern, северный',
+  south: 'south, southern, южный',
+  east: 'east, eastern, восточный',
+  west: 'west, western, западный',
+} as const
+
 export const OTHER_WORDS = {
   door: 'door, дверь, дверца, дверка',
   motion: 'motion, movement, движение',
@@ -99,14 +109,20 @@ export const OTHER_WORDS = {
   internet: 'internet, network, интернет, инет',
   mains: 'mains, electricity, сеть, электричество',
   usage: 'usage, use, consumption, draw, load, потребление, расход, нагрузка, загрузка, использование',
-  sensor: 'sensor, gauge, meter, reading, value, датчик, сенсор, показание, значение',
+  sensor: 'sensor, gauge, meter, reading, readout, value, датчик, сенсор, показание, показатель, значение',
   probe: 'probe, зонд, щуп',
   bed: 'bed, pot, грядка, горшок',
-  north: 'north, northern, северный',
-  south: 'south, southern, южный',
-  east: 'east, eastern, восточный',
-  west: 'west, western, западный',
 } as const
+
+export const SYNONYMS: readonly Readonly<Record<string, string>>[] = [
+  KIND_WORDS,
+  APPLIANCE_WORDS,
+  QUANTITY_WORDS,
+  MEDIUM_WORDS,
+  PLACE_WORDS,
+  SIDE_WORDS,
+  OTHER_WORDS,
+]
 
 /** A channel with the term on the left also answers to those on the right, although its owner never wrote them. */
 export const IMPLIED_TERMS: Readonly<Record<string, readonly string[]>> = {

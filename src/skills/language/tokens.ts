@@ -27,12 +27,12 @@ const PIECES = [
   // Whatever clings to digits stays with them, so that -5, 5-10 and 6:30 are never taken for a 5 or a 30.
   String.raw`(?:[-–—]\s?|\.)?\d+(?:[.,:–-]\d+)*`,
   // Smiles and garden pictures change nothing. Any other picture might: ❌, ⏰, 🤔.
-  String.raw`(?<pause>[,.;!?？…\n–—-]|:-?\)|\)|[🙏🙂😊😀😃👍👋🌱🌿🪴🍅💧💦💡❤☺][\u{FE0F}\u{1F3FB}-\u{1F3FF}]?)`,
-  String.raw`(?<=\p{L})${APOSTROPHE}s(?!\p{L})`,
-  String.raw`\p{L}[\p{L}\p{M}]*(?:${APOSTROPHE}(?!s(?!\p{L}))\p{L}+)?`,
+  String.raw`(?<pause>[,.;!?？…\n–—-]|:-?\)|\)|[🙏🙂😊😀😃😄😁👍👌👋🌱🌿🪴🍅🥒🌻🌷💧💦🚿💡🥵🥶💨❤💚☺][\u{FE0F}\u{1F3FB}-\u{1F3FF}]?)`,
+  String.raw`(?<=\p{L})${APOSTROPHE}[sS](?!\p{L})`,
+  String.raw`\p{L}[\p{L}\p{M}]*(?:${APOSTROPHE}(?![sS](?!\p{L}))\p{L}+)?`,
   String.raw`\S`,
 ]
-const PIECE = new RegExp(PIECES.join('|'), 'giu')
+const PIECE = new RegExp(PIECES.join('|'), 'gu')
 
 export function tokenize(text: string): Sentence {
   const tokens: Token[] = []

@@ -1,28 +1,44 @@
 /** Sentence → tokens → names and other phrases → a match of the whole grammar → intent. */
 import { isDeepStrictEqual } from 'node:util'
-import { grammarsFor } from './grammars.ts'
 import type { Intent } from './intent.ts'
-import { createMatcher } from './match.ts'
 import { meaningOf } from './meaning.ts'
-import { noteIn } from './notes.ts'
-import { type Devices, learnNames } from './phrases.ts'
-import { MAX_LENGTH, tokenize } from './tokens.ts'
+import { MAX_WORDS, type Parses, parsesOf } from './parses.ts'
+import { type Devices, learnNames, type Names } from './phrases.ts'
+import { remembering } from './recent.ts'
+import { MAX_LENGTH } from './tokens.ts'
+
+const SENTENCES_REMEMBERED = 16
 
 /** Gives an intent only when every word of the sentence is accounted for. */
 export function createUnderstander(devices: Devices): (text: string) => Intent | undefined {
   const names = learnNames(devices)
-  return text => {
-    if (text.length > MAX_LENGTH) return undefined
-    const sentence = tokenize(text)
-    const phrases = names.phrasesIn(sentence.tokens)
-    const matchers = grammarsFor(text).map(grammar => createMatcher(grammar, sentence.tokens, phrases))
-    const intents = matchers
-      .flatMap(matcher => matcher.matches('sentence', 0))
-      .flatMap(({ marks }) => meaningOf(marks, sentence.asked, names) ?? [])
-    return intents.length > 0
-      ? settle(intents)
-      : matchers.flatMap(matcher => noteIn(sentence, matcher) ?? [])[0]
-  }
+  const understand = remembering(SENTENCES_REMEMBERED, text => intentIn(parsesOf(text), names))
+  return text => (text.length > MAX_LENGTH ? undefined : understand(text))
+}
+
+/** Compiles the grammars now. Called at start-up, it keeps the first sentence from holding up a running pump. */
+export function warmUp(): void {
+  const understand = createUnderstander({
+    outputs: [{ id: 'pump', kind: 'pump', names: [], dimmable: false }],
+    sensors: [],
+  })
+  for (const text of ['run the pump for 5 minutes', 'включи насос на 5 минут', 'remember the key'])
+    understand(text)
+}
+
+function intentIn(parses: Parses, names: Names): Intent | undefined {
+  const { tokens, asked } = parses.sentence
+  const phrases = names.phrasesIn(tokens.slice(0, MAX_WORDS))
+  const read = (rule: Parameters<Parses['readings']>[0]): Intent | undefined =>
+    settle(
+      parses.readings(rule, phrases).flatMap(marks => {
+        const named = marks.map(mark => (typeof mark === 'object' ? (phrases[mark.span] ?? '') : mark))
+        return meaningOf(named, asked, names) ?? []
+      }),
+    )
+  const intent = read('sentence') ?? parses.note(phrases) ?? read('loose-question')
+  if (intent || !parses.corrected || parses.isCovered(phrases)) return intent
+  return intentIn(parses.corrected, names)
 }
 
 /** A sentence that can be read in two ways switches nothing. */

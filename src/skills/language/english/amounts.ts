@@ -13,13 +13,18 @@ export const AMOUNTS: Rules = {
   minutes: '(m | min{,s} | minute{,s}) @minutes',
   hours: '(h | hr{,s} | hour{,s}) @hours',
   unit: '<seconds> | <minutes> | <hours> | day{,s} @days | week{,s} @weeks',
-  count: '<number> [and a half @0.5] | a{,n} @1 | [a] half [a{,n}] @0.5 | [a] couple [of] @2',
-  duration: `<count> [more | full] <unit> [and a half @0.5 @ditto]
+  count: `<number> [and a half @0.5] | a{,n} @1 | [a] half [a{,n}] @0.5 | [a] couple [of] @2 | a single @1
+    | a dozen @12`,
+  duration: `<count> [more | full | whole | extra] <unit> [and a half @0.5 @ditto]
     | <count> <hours> [and] <number> <minutes> [[and] <number> <seconds>]
     | <count> <minutes> [and] <number> <seconds>
     | ([a] quarter [of] [an] @0.25 | three quarters of an @0.75) <hours>`,
-  roughly: 'about | around | roughly | approx{,imately} | like | just | only | exactly | another | next',
-  for: '[just | only | but only] for [<roughly>] (<duration> | (another | next) @1 <unit>) [or so | only]',
+  roughly: `about | around | roughly | approx{,imately} | like | just | only | exactly | another | next
+    | a good | a quick | a further | precisely | some | say`,
+  length: '@timed <duration> [or so | only | exactly | straight | long | more | longer | ish]',
+  for: `[just | only | but only] (for | during | for [a] (period | duration
+      | total) of) [<roughly> [<roughly>]] (<length> | (another | next) @timed @1 <unit> [or so])
+    | duration [:] <length>`,
 
   level: `@dims (<number> (% | percent | per cent) | half @50 | (full | max | maximum) @100) @percent
       [power | brightness | speed]`,

@@ -2,31 +2,59 @@ import type { Rules } from '../pattern.ts'
 
 /** What people say around a request. None of it changes what they ask for. */
 export const CHAT: Rules = {
-  please: 'please | pls | plz | plse | kindly | pretty please',
-  thanks: `(thanks | thank you | thankyou | thx | ty) [a lot | so much | very much | in advance]
-    | many thanks | cheers | ta | much appreciated | appreciate it`,
-  determiner: 'the | my | our',
+  please: `please | pls | plz | plse | kindly | pretty please | plis | pleez | pleaze | plx | plez | pl
+    | plss | plzz`,
+  thanks: `[and | k | ok] (thanks | thank (you | u) | thankyou | thx | thnx | thanx | tnx | thks | ty | tysm
+      | tia) [a (lot | bunch | million) | [ever] so much | very much | in advance | again]
+    | many thanks | cheers | ta [very much | muchly] | much (appreciated | obliged)
+    | (appreciate | i'd appreciate | i appreciate) (it | that) | that ('s | is) all | kthx | kthxbye`,
+  determiner: 'the | my | our | da',
   filler: `<determiner> | <please> @polite | [right] now | for (me | us | now) | right away | straight away
     | at once | immediately | asap | quickly | real quick | currently | at (the moment | present) | atm | um
     | umm | uh | uhh | er | erm | you know | right this (second | minute) | this instant | for good
-    | real fast`,
+    | real fast | rn | just now | (right | at) this (moment | time | very moment) | at (minute | min)
+    | as we speak | straightaway | promptly | urgently | pronto | presently
+    | (as soon | as quick{,ly} | as fast) as (possible | you can) | without delay
+    | for (moment | time being) | ah | eh | hm{,m} | uhm | uhhh | ummm | , like , | , <friend> , | manually
+    | rq | right quick | af`,
 
   friend: `hercules | buddy | bud | mate | pal | dude | man | friend | dear | bro | bot | assistant | agent
-    | love | darling | hon | boss | chief | sir | robot | old (chap | boy)`,
+    | love | darling | hon | boss | chief | sir | robot | old (chap | boy) | herc | dearie | sweetie
+    | sweetheart | honey | babe | luv | pet | lad | chap | fella | champ | captain | bruh | brother | guys
+    | kiddo | sunshine | old (friend | bean | man) | (good | young) (man | sir)
+    | dear (friend | boy | assistant | sir)`,
   lead: `(hey | hi | hello | hiya) [there] | yo | oi | ok | okay | alright | all right | so | and | also
     | oh | ah | um | uh | hmm | yes | yeah | yep | sure | actually | anyway | btw | by way | excuse me
     | come on | <friend> | <thanks> | good (morning | afternoon | evening | night) | goodnight
     | sorry [to bother you] [but] | (quick | one more | just a) (question | thing | favo{,u}r) [:]
     | just (wondering | curious | checking)
-    | (right | well | morning | listen | look | quick | hurry [up] | great | good | cool | fine | computer
-      | pi | urgent | emergency | <place>) ,
+    | (right | well | morning | hurry [up] | great | good | cool | fine | computer | pi | urgent | emergency
+      | <place>) ,
     | (hey | hi | hello | ok | okay) <place> | k | kk | ugh | brr{,r,rr} | phew | wow | omg | damn
     | evening , | first [of all] ,
-    | (nice | perfect | lovely | good job | that 's great | howdy | greetings | night) ,`,
-  tail: '<thanks> | <friend> | good night | goodnight | bye | , hurry [up] | quick | fast | if you please',
+    | (nice | perfect | lovely | good job | that 's great | howdy | greetings | night) , | right{o,y}
+    | (right | morning) !<output> | alrighty | okey | okie [dokie] | well (so | then | ok | okay)
+    | (ok | okay | alright | right | now) then | heya | hey{y,yy} | hallo | ahoy | g'day | gday | sup | ooh
+    | oof | oops | whoops | argh | gah | jeez | geez | gosh | goodness [me] | blimey | crikey | yikes | whoa
+    | dang | oh (no | dear | god | man) | for (god | goodness | heaven | pete) ['s] sake | ffs | c'mon
+    | cmon | pardon [me] | apologies | sorry to (trouble | disturb) you [but] | one (last | other) thing
+    | real quick | out of (curiosity | interest) | basically | seriously | honestly | listen | look | quick
+    | while you're at it | (question | request | command | urgent) :
+    | (good day | afternoon | awesome | excellent | brilliant | say | attention) , | <place> :
+    | <if-you-like> , | night night | nighty night | stop , @if-off`,
+  tail: `<thanks> | <friend> | good night | goodnight | bye | , hurry [up] | quick | fast | if you please
+    | there ('s | is) a (good (chap | lad | boy | fellow | girl | bot) | dear | love)
+    | you're (a star | best | a lifesaver) | good (bot | boy | lad) | that would be (great | lovely | nice)
+    | that'd be (great | lovely | nice) | night night | nighty night | , night | goodbye | see (you | ya)
+    | have a (nice | good) day | come on | hurry [up] | chop chop | [<it-is>] urgent
+    | for (god | goodness | heaven | pete) ['s] sake | ffs | dammit | damn it | ugh | brr{,r,rr} | yo
+    | , sorry | , go`,
+  and: 'and',
 
-  is: "is | 's | are",
-  'it-is': "it ('s | is | feels | seems | looks | has) | its | it got",
+  is: "is | 's | are | r",
+  'it-is': `it ('s | is | feels | seems | looks | has) | its | it got
+    | it (has | 's) (got{,ten} | become | turned)`,
   'i-am': "i'm | im | i am | we're | we are",
-  here: '[in | over | down | up | out] (here | there) | inside | indoors | (in | inside | at) <place>',
+  here: `[in | over | down | up | out | back | around] (here | there) | inside | indoors
+    | (in | inside | at | on) <place>`,
 }

@@ -3,114 +3,176 @@ import type { Rules } from '../pattern.ts'
 /** Switching. Verbs are listed form by form: no past tense, and no near miss, is ever a command. */
 export const COMMANDS: Rules = {
   // After an article a verb is no verb: "the open valve", "the switch on the pump".
-  command: `[<request>] [<urge>] !<determiner> <order> [<afterthought>]
-    | (would | do) you mind @polite [<urge>] <ordering>
-    | mind <ordering> @polite
-    | (<wish> | (can | could | may) (i | we) (have | get) @polite | let 's have | lets have) <target>
-      <wanted> [<for>] [<afterthought>]
-    | <topic> (, | so) [<request>] <it-order> [<for>] [<afterthought>]
-    | <crop> (<seems> <so> <feeling> | need{,s} water{,ing}) (, | so) (water <it> | give <it> (some water
-      | a drink)) [<for>] @watering`,
-  request: `(can | could | would | will) (you | u | ya) [possibly | maybe | perhaps] @polite
-    | (can | could) we @polite
-    | [do you] think you (can | could) @polite
-    | any chance you (can | could) @polite
-    | (would | could) you be (so kind as | kind enough | good enough | able) to @polite
-    | (be a (dear | pal) | do [me] a favo{,u}r) [and]
-    | you (can | may) | let 's | lets | let us | [<it-is>] time to
-    | (<wish> | i'm asking | i am asking) you to
-    | (i'd | i would) appreciate it if you (could | would)
-    | (<it-is> | it'd be | it would be) great if you could
-    | i (was wondering | wonder) if you (could | would) @polite
-    | (is it | would it be) possible for you to @polite
-    | we need to`,
-  wish: "(i | we) (want | need | would like) | (i'd | id | we'd) like | need",
-  urge: 'just | go [ahead] [and] | also | hurry up and',
-  afterthought: '[again | already | too | as well] [<question-tag> | <if-you-like>]',
-  'question-tag': ', (ok | okay | yeah) $ @polite | (will | would | could | can) (you | ya) @polite',
-  'if-you-like': `if you (can | could | would | please | don't mind | dont mind | wouldn't mind)
-    | if possible`,
+  command: `@direct [<for> | (in | at) <place>] ([<request>] [<urge>] !<determiner> <order>
+      | <would-you-mind> [<urge>] <ordering> | <may-i-have> <target> (<wanted> | <for>) | <passive>
+      | <please> @polite be <ordering> | off <target> @off @if-polite | <topic> [so
+      | and] [<request>] [<urge>] <it-order> | <crop> <thirst> [so] [<request>] (water <it>
+      | give <it> <a-drink>) @watering) <details> [<afterthought>]`,
+  details: `[<for> | !<hang-on> <length>] & [<here>] & [<for-whom>] & [again | already | too | as well
+      | once (more | again) | back | then $]`,
+  'hang-on': ', [just] (a | one) (sec{,ond} | min{,ute})',
+  'for-whom': '(for | over | above) <crop>',
+  passive: `(can | could) <target> (be <wanted> | (go | come) <way>) @if-polite
+    | <target> ((need{,s} to | ha{s,ve} to | must) (go | be (turned | switched | shut)) | can go) off @off
+    | <target> need{,s} ((turning | switching | shutting) <way> | (opening | (closing
+      | shutting) @off) @opens | stopping @off)`,
+  'then-off': `([and] then | and) ([(turn | switch | shut) <it>] off | stop [<it>] | (close
+      | shut) <it>) [again | automatically] @if-timed @if-on`,
 
-  target: '<thing> [<more-things>] [<here>] | <everything>',
+  request: `(can | could | would | will | cud) <you> [possibly | maybe | perhaps | like] @polite
+    | (can | could) (we | someone | somebody) @polite
+    | [do <you>] (think | reckon) <you> (can | could) @polite
+    | [is there] any (chance | way) <you> (can | could) @polite
+    | (would | could | will) <you> be ([so] (kind | good) [enough] [as] | able | a (dear | pal | love
+      | darling | sport)) (to | and) @polite
+    | are <you> able to @polite
+    | [(can | could | would | will) <you> @polite] (be a (dear | pal | love | darling | sport | good (lad
+      | boy | bot)) | do [me | us] a (favo{,u}r | solid) | help [me] [out]) [and]
+    | be [so] (kind | good) [enough] [as] [to | and] | <you> (can | may | must | need to | have to | gotta)
+    | <please> @polite (to | <you>) | feel free to | let 's | lets | let us
+    | [<it-is>] [about | high] time to
+    | (<wish> | i'm asking | i am asking | i (ask | request | beg | order)) <you> to
+    | (i'd | i would | we'd | we would | id) (appreciate it | be (grateful | obliged | glad)
+      | love it) if <you> (could | would | can)
+    | (<it-is> | it'd be | it would be | would be) (great | nice | lovely | good | helpful) if <you> (could
+      | would)
+    | ([i] [was] wondering | i wonder) if <you> (could | would | can | might) @polite
+    | (is it | would it be) possible for <you> to @polite
+    | (can | could | may) i (ask | get | trouble) <you> to @polite | [we] need to | [you'd | you had] better
+    | if <you> (could | would) | (i | we) (want | need) that <you>
+    | (is it | would it be) possible to @if-polite | (i (want | would like) | i'd like | id like) to
+    | i wanna`,
+  you: 'you | u | ya',
+  wish: `(i | we) [really | just] (want | need | would (like | love)) | (i'd | id | we'd) (like | love)
+    | need | want | would like`,
+  'would-you-mind': `((would | do) <you> mind [terribly | awfully] | [<you>] mind
+      | any chance of [you]) @polite`,
+  'may-i-have': "<wish> | (can | could | may) (i | we) (have | get) @polite | (let 's | lets) have",
+  urge: 'just | go [ahead | on] [and] | also | hurry [up] and | simply | quick | do',
+  afterthought: '<question-tag> | <if-you-like>',
+  'question-tag': `, (ok | okay | yeah | alright) $ @polite | (ok | okay | k) $
+    | (will | would | could | can) <you> @polite | shall we @polite | wouldya | willya`,
+  'if-you-like': `if <you> (can | could | would [be so (kind | good)] | will | please | (don't | dont
+      | do not | wouldn't | would not) mind)
+    | if possible | if (<it-is> | that <is>) (possible | no trouble | not too much trouble)`,
+
+  target: '<thing> [<more-things>] | <everything>',
   'more-things': '(, <thing>)* (, | and [also] | plus | as well as) <thing>',
-  thing: `[that | this | those | these | damn] <named> | both <named> | (all | both) [of] <named> @each
-    | water @water`,
-  named: '[<place>] <output>',
-  everything: '(everything | it all | all [of them | output~ | device~ | relay~]) [<here>] @everything',
+  thing: `[that | this | those | these | them | your] [<epithet>] <named> | both <named>
+    | (all | both | every) [of] <named> @each | water @water`,
+  // These grumble, and do not tell one device from another as "old" or "big" would.
+  epithet: `damn{,ed} | darn{,ed} | dang | bloody | blasted | blooming | wretched | stupid | silly
+    | freaking | frigging | fricking | goddamn | fucking | noisy | loud | annoying | awful | horrible
+    | infernal`,
+  named: "[<place> ['s]] <output> [<here>]",
+  everything: `(everything | it all | whole lot | all [of (them | it) | output~ | device~ | relay~
+      | things]) [<here>] @everything`,
 
-  order: `<switching> | <starting> | <stopping> | <opening> | <lighting> | <dimming>
-    | <tend> [<for> | <duration>]`,
-  switching: `<turn-way> <target> [back] [<for>]
-    | <turn> <target> [back] <way> [<for>]
-    | (<turn> [back] on <target> | <turn> <target> [back] on) <duration>
-    | <turn-way> <for> <target>
-    | <for> (<turn-way> <target> | <turn> <target> <way>)
-    | <turn> (on <target> | <target> on) and (run it | (leave | keep) it (on | running) | let it run) <for>
-    | (set | switch | turn) <target> to <way> [<for>]
-    | get <target> <wanted> [<for>]
-    | (keep | leave | have) <target> <wanted> <for>`,
-  starting: `<start> <target> [up] [[and (run | leave) it [on]] <for> | <duration>]
-    | (<start> & <for>) <target>
-    | (fire | crank | spin | power) (<target> up | up <target>) [<for>]
-    | (get | set | start) <target> (going | running | started) [<for>]
-    | make <target> (run | start)
-    | let <target> run [<for> | <duration>]
-    | give <target> [a] [quick] <duration> [run | burst | blast | spin]
-    | (give (me | us | it | <crop>) | <wish>) <duration> of <named>`,
-  stopping: `@off (<stop> <target> | stop <target> [from] running | make <target> stop
-      | (shut | power) (<target> & down) | (shut | cut | knock | close) (<target> & off)
-      | ((cut | kill) [off] | (turn | switch | shut) off) power (to | for | on) <target>
-      | (stop | quit | finish | end | pause) <tending>) [<for>]`,
-  opening: `<open-or-close> [<fully>] <target> [back] [up] [<fully>] [<for> | <duration>]
-    | <for> <open-or-close> <target>`,
-  lighting: `@glows ((light [up] | give (me | us) [some] | <wish> some | let there be) <target>
-      | ((put | turn | switch) (<target> & out) | (extinguish | douse) <target>) @off) [<for>]`,
-  dimming: `<dim> <target> [<brightness>] [on | up | down] (to | at) <level> [<for>]
-    | <turn> on <target> (to | at) <level> [<for>]
-    | <dim> <brightness> (of | on) <target> to <level>`,
-  ordering: `(turning | switching | putting | flipping | powering) ([back] <way> <target>
-      | <target> [back] <way>) [<for>]
-    | (starting [up] | running) <target> [<for>]
-    | (stopping | killing | shutting (off | down)) <target> @off
-    | shutting <target> (off | down) @off
-    | (opening | (closing | shutting) @off) <target> @opens [<for>]
-    | <tending> [<for>]`,
-  terse: `(!<determiner> | @if-polite) (<target> [:] [back] <way> [<for> | <duration>]
-      | <named> (<for> | <duration>) | <named> to <level> | <duration> of <named> @if-polite
-      | <target> (start | stop @off) | <target> out @off @glows | <target> (close @off) @opens
-      | <target> (open | (closed | shut) @off) @opens (@if-polite | <for>) | <way> with <target>)`,
+  order: '<switching> | <starting> | <stopping> | <opening> | <lighting> | <dimming> | <tend>',
+  switching: `<turn-way> [<for>] <target> | <turn> <target> [right | straight] [back] <way>
+    | (<turn> [back] on <target> | <turn> <target> [back] on) <and-leave-it>
+    | (set | switch | turn | put | change | flip | toggle) <target> [state | status] (to | in | into
+      | =) <position-wanted> [position | state | mode]
+    | (put | turn | switch) (a <named> on | on a <named>) | (get | make) <target> <wanted>
+    | (keep | leave | have | hold) <target> <wanted> <for>
+    | (turn | switch | shut) (of <target> | <target> of $) @off | (turnon | switchon | poweron) <target>
+    | (give | apply | restore | supply | send) power to <target>`,
+  'and-leave-it': `and (run <it> | (leave | keep) <it> [on | running | going | open] | let <it> (run | go
+      | work)) (<for> | <length>)`,
+  starting: `<start> [<for>] <target> [back] [up] [<and-leave-it>]
+    | (fire | crank | spin | power | boot | rev) (<target> [back] up | [back] up <target>)
+    | (get | set | start) <target> (going | running | started | working | spinning | blowing | pumping
+      | fired up)
+    | make <target> [to] (run | start | work | go | spin | blow)
+    | let <target> (run | work | spin | blow | flow | go <for>) | crank <target> | blast <target> <for>
+    | have <target> run <for> | give <target> [a] [quick] <length> [run | burst | blast | spin]
+    | (give (me | us | it | <crop>) | gimme | do | <wish>) <length> (of | on | with) <named>`,
+  stopping: `@off ([stop [stop]] <stop> <target> | stop <target> [from] (running | pumping | spinning
+      | blowing) | make <target> stop | (shut | power | close) (<target> & down) | (shut | cut | knock
+      | close | kill | stop) (<target> & [back] off) | ((cut | kill | remove) [off] | (turn | switch
+      | shut) off) power (to | for | on | from) <target> | give <target> a (rest | break)
+      | stop to water <crop> @watering | (stop | quit | finish | end | pause | cease | halt | cut
+      | enough) [with] <tending>)`,
+  opening: `<open-or-close> [<fully>] <target> [back] [up] [<fully>] [<and-leave-it>]
+    | (crack | turn | get | put | throw) <target> [wide] open @opens`,
+  lighting: `@glows ((light [up] | illuminate | (give (me | us) | gimme) [<some>] | (<may-i-have> | get [me
+      | us]) <some> | let there be) <target> [up] | ((put | turn | switch) (<target> & out) | (extinguish
+      | douse) <target>) @off)
+    | (open | close @off) <target> @shines | bring (<target> & up) @shines`,
+  some: 'some | a (little | bit of) | a little bit of',
+  dimming: `<dim> <target> [<brightness>] [on | up | down] (to | at) <level>
+    | <turn> on <target> (to | at) <level> | <dim> <brightness> (of | on) <target> to <level>`,
+  ordering: `(turning | switching | putting | flipping | flicking | powering
+      | popping) ([back] <way> <target> | <target> [back] <way>)
+    | (starting [up] | running | activating | enabling | firing up) <target> [up]
+    | getting <target> (going | running)
+    | (stopping | killing | cutting | pausing | disabling | deactivating | shutting (off
+      | down)) <target> @off
+    | shutting <target> (off | down) @off | (opening [up] | (closing | shutting) @off) <target> @opens
+    | <tending>`,
+  terse: `(!<determiner> | @if-polite) (<target> [: | =] [back] <way> [<here>] [<for> | <length>]
+      | <named> (<for> | <length>) | <named> [on] (to | at) <level> | <length> of <named> @if-polite
+      | <target> [:] ((start | activate | enable | run | go) | (stop | deactivate | disable | shutdown
+      | halt) @off) [<for> | <length>] | <target> (turn | switch) <way> [<for>] | <target> out @off @glows
+      | <target> close @off @opens [<for>] | <target> (open | (closed | shut) @off) @opens (@if-polite
+      | <for> | <length>) | <target> : (open | close @off) @opens | <way> with <target>
+      | <target> <way> [<for>] (k | ok) $ | (enough [of | with] | no more) <target> @off @if-polite
+      | <some> <named> @glows @if-polite) [again @if-polite] [(will | would | could | can) <you> @polite]`,
 
   turn: `turn | switch | put | flip | flick | power | pop | kick | toggle | get | set | stick | bring
-    | whack | hit | crank | bang | throw | click`,
+    | whack | hit | crank | bang | throw | click | slap | chuck | bung | snap`,
   // Not every verb may have "off" next to it: to kick off or set off is to start, and to put off is to postpone.
-  'turn-way': '(turn | switch | flip | flick | power | toggle) [back] <way> | !get <turn> [back] on',
+  'turn-way': `(turn | switch | flip | flick | power | toggle | click | snap) [back] <way>
+    | !get <turn> [back] on`,
   way: 'on | off @off',
-  wanted: `[to be] ([turned | switched] [back] <way> | running | stopped @off
-      | (open{,ed} | (closed | shut) @off) @opens)`,
-  start: 'start [up] | run | start running | activate | enable | kick off | engage | energi{s,z}e | launch',
-  stop: `stop [running] | kill | cut | halt | deactivate | disable | disengage | deenergi{s,z}e
-    | de energi{s,z}e | shutdown | shutoff | turnoff | pause`,
-  'open-or-close': '([crack] open [up] | (close [off | up] | shut) @off) @opens',
-  'it-order': `<turn> <it> [back] <way> | (start | run) <it> [up] | <open-or-close> it
-    | ((stop | kill) <it> | shut <it> (off | down)) @off`,
-  topic: `<target> [<is> <so> (on | running | open | loud | noisy)]
-    | <target> (has | 's) been (on | running) (long enough | too long | for ages)
-    | <i-am> (done | finished) with <target>`,
-  it: 'it | them',
-  fully: 'fully | completely | all way',
+  'position-wanted': '<way> | (open{,ed} | (close{,d} | shut) @off) @opens',
+  wanted: `[to be | be] ([turned | switched | put | powered] [back] <way> | running | going | started
+      | (stopped | shut (off | down)) @off | (open{,ed} | (closed | shut) @off) @opens)
+    | to (run | start | stop @off | (come | go | turn | switch) <way> | (open | close @off) @opens)`,
+  start: `start [up] | run | start running | activate | enable | kick off | engage | energi{s,z}e | launch
+    | resume | reactivate | re (activate | enable) | reenable | kickstart | kick start | initiate | operate
+    | begin | commence`,
+  stop: `stop [running] | kill | cut [out] | halt | deactivate | de activate | disable | disengage
+    | deenergi{s,z}e | de energi{s,z}e | shutdown | shutoff | turnoff | switchoff | poweroff | pause
+    | suspend | cease | terminate | emergency stop`,
+  'open-or-close': '([crack] open [up] | reopen | re open | (close [off | up] | shut | reclose) @off) @opens',
+  'it-order': `<turn> <it> [back] <way> | (turn | switch) <way> <it> | <start> <it> [back] [up]
+    | (fire | crank | spin) <it> up | get <it> (going | running) | <open-or-close> <it> [up]
+    | (<stop> <it> | (shut | cut | power) <it> (off | down)) @off`,
+  topic: `<target> [<is> <so> (on | off | running | going | open | closed | shut | loud | noisy | bright
+      | annoying) | <is> ((making | being) [a | an | too much] [<epithet> | terrible | weird
+      | funny] (racket | noise | din) | driving me (mad | crazy | nuts | insane | up wall) | doing head in
+      | getting on nerves | (annoying | bothering | bugging | blinding) me | giving me a headache | rattling
+      | buzzing | humming | wasting (power | electricity | energy | water)) @if-off]
+    | <target> (has | have | 's) been (on | running | open | going) (long enough | too long | for (ages
+      | hours) | all (day | night))
+    | <i-am> (done | finished) with <target> | (about | as for) <target>
+    | [i think] (i | we | you | someone | somebody) ([have] left <target> (on | running | open)
+      | forgot [about] <target> | forgot to (<turn> (on | off) <target> | <turn> <target> (on | off)
+      | (close | shut | stop | open) <target>) @if-off)
+    | [i | we] (don't | dont | do not | no longer) need <target> [anymore | any more] @if-off
+    | (enough [of | with] | no more | [i've | i have] had enough of) <target> @if-off
+    | give <target> a (rest | break) @if-off | <wish> <target> @if-on`,
+  it: 'it | them | em | that | (that | damn) thing',
+  fully: 'fully | completely | all way | right | tight{,ly} | wide',
   dim: `set | dim | put | turn [up | down] | switch | bring | run | brighten | lower | raise | change
     | adjust`,
   brightness: 'brightness | speed | level | power',
 
-  tend: `(water | irrigate) <crop> @watering
-    | (water | irrigate) <for> @watering
-    | irrigate @watering | (start | begin) <tending>
-    | give <crop> (some water | a (drink | water | watering)) @watering
+  tend: `(water | irrigate | sprinkle) [<for>] <crop> @watering | water <for> @watering | irrigate @watering
+    | (start | begin | resume | commence) <tending> | (start | begin) to water [<crop>] @watering
+    | give <crop> <a-drink> @watering | give [some] water to <crop> @watering
     | (ventilate [<place>] | air [out] <place> [out]) @airing
-    | (do | run) [a <duration>] watering @watering
-    | get watering (going | started) @watering
-    | give <crop> <duration> of water @watering`,
+    | (do | run) [a <length> | some] watering @watering
+    | get (watering (going | started) | <crop> watered) @watering
+    | give <crop> (<length> of water{,ing} | a <length> (drink | water{,ing} | soak)) @watering
+    | pump [some] water @watering`,
+  'a-drink': `[some | a (bit | drop | splash) of | a little] water
+    | a [good | quick | little | nice] (drink | water | watering | soak{,ing} | sprinkle)`,
+  thirst: '<seems> <so> <feeling> | (need{,s} | could (use | do with)) (<a-drink> | watering)',
   tending: '(watering | irrigating) [<crop>] @watering | pumping [water] @watering | ventilating @airing',
-  crop: `(plant~ | seedling~ | flower~ | tomato~ | cucumber~ | bed~ | soil | crop~ | veggies) [<here>]
+  crop: `[all] [those | these] [poor | little | thirsty] (plant~ | seedling~ | flower~ | tomato~ | cucumber~
+      | pepper~ | herb~ | lettuce~ | strawberry~ | sprout~ | [flower] bed~ | soil | crop~
+      | veg{,gies,etables}) [<here>]
     | <place>`,
 }

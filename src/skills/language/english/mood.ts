@@ -3,7 +3,7 @@ import type { Rules } from '../pattern.ts'
 /** Tells an order from other talk when its object is unknown. */
 export const MOOD: Rules = {
   'plain-order': `<lead>* <preamble>* [<statement>] ([<request>] [<urge>] !<determiner> <imperative>
-      | (would | do) you mind @polite <gerund> | <wish> <word> [<word>] <wanted>)`,
+      | <would-you-mind> <gerund> | <wish> <word> [<word>] <wanted>)`,
   statement: `(<it-is> | <i-am> | the <word> [<word>] <seems>) <word> [<word> [<word> [<word> [<word>]]]] ,
       [<therefore>]`,
   imperative: `turn | switch | flip | flick | put | set | shut | open | close | <start> | <stop> | restart
@@ -18,7 +18,7 @@ export const MOOD: Rules = {
   gerund: `turning | switching | putting | starting | stopping | running | opening | closing | shutting
     | watering | cooling | warming`,
 
-  courtesy: `<reason> | <request> | <if-you-like> | <question-tag> | (would | do) you mind | <wish>
+  courtesy: `<reason> | <request> | <if-you-like> | <question-tag> | <would-you-mind> | <wish>
     | good (morning | afternoon | evening | night)`,
   doubt: '<negation> | <supposition> | <hearsay> | <later> | <inquiry> | <description>',
   negation: `no | not | never | nope | nah | neither | nor | nothing | none | without | except | cannot

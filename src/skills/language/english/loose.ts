@@ -1,0 +1,47 @@
+import type { Rules } from '../pattern.ts'
+
+/**
+ * Questions that fit no set form: one subject amid words that only ask how it is now. None of them speaks of the
+ * past, the future, a cause, advice or another place, so there is no other question that they could make.
+ */
+export const LOOSE: Rules = {
+  asks: `@asking (whether | (!<wish> | !!(<wish> to)) <ask> [if] | status | state | check | reading
+      | info{,rmation} | update | or (not | what | no) | (what | how) about)
+    | <is> !there | does | do (we | you) have | has | have | got | it | its | you | u | we | i | me | any
+    | of | with | and | so | just | like | then | exactly | actually | really | still | already | yet
+    | today | again | current | latest | present | actual | exact | live | real time | <here>
+    | (isn't | isnt | aren't) (it | they) | right | correct | yes | yeah | look{,s,ing} | doing | going
+    | say{,s,ing} | show{,s,ing} | read{,s} | quick | up with`,
+  opener: '[@asking (<is> !there | does | do (we | you) | has | have)]',
+  what: '@asking (what{,s} | wat) !([<is>] (a | an))',
+
+  'loose-reading': `<opener> <asks-reading>* (<gauges> | <quality> | how (much | many) @asking [<is>
+      | of] <measure> [<is> there] | <measure> [<is>] how (much | many) @asking) <asks-reading>*`,
+  'asks-reading': `<asks> | <what> | @asking (how{,s} | which) | a | in <crop> @moisture | <quality> | at
+    | sitting at | get{,ting} | feel{,s} | measur{e,es,ing,ement} | report{s,ing} | indicat{e,es,ing}
+    | number~ | figure~ | value~ | data | <in-unit> | (on | from | according to) (sensor | gauge | meter)
+    | [how many] (percent{,age} | %) | high | low | ok | okay | alright | fine | holding [up] | or | enough
+    | rising | falling | dropping | steady | going (up | down) | [enough] for <crop>`,
+  quality: `[very | too | so | quite | pretty | really | a bit] <adjective>
+    | [how (many | much) @asking] (degrees | celsius) @temperature
+    | [how many @asking] (hpa | hectopascals | millibars | mbar | mmhg) @pressure
+    | (dried | drying) [out | up] @humidity | (warmed | heated | warming) up @temperature
+    | (cooled | cooling) (down | off) @temperature | (soggy | parched | soaked) @moisture
+    | temp{,erature} @temperature`,
+
+  'loose-state': '<opener> (!<condition> <asks-state>)* <target> <asks-state>*',
+  'asks-state': `<asks> | <what> !does | @asking <how-is> | <condition> | or | position | work{,s} | run{,s}
+    | even | definitely | properly | fully | completely | did (i | we | you) leave | at all`,
+
+  'loose-status': '<opener> <asks-status>* <overall> (<asks-status> | <overall>)*',
+  'asks-status': `<asks> | <what> | @asking how{,s} | a | an | about | anything | full | overall | general
+    | complete | brief | short | whole | entire | little | big | all | your | on | for | from | stand{,ing}
+    | holding up | ok | okay | fine | alright | all right | good | well | normal | in order | under control
+    | run me through | @asking sup`,
+  overall: `@asking (status | overview | summary | report | situation | sitrep | rundown | lowdown
+      | snapshot | recap | briefing | update{,s} | news | dashboard | stats | picture)
+    | everything | things | system | <place> | setup | happening | going on
+    | @if-devices (readings | sensors | outputs | devices | values | measurements | conditions | numbers
+      | equipment)
+    | @asking sum (things | it) up`,
+}

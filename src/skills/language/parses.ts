@@ -1,0 +1,79 @@
+/**
+ * What the grammar makes of a text. That depends on an agent only through where its names stand in the text,
+ * so the many agents of a mesh share a few parses.
+ */
+import type { Grammar } from './grammar.ts'
+import { grammarsFor } from './grammars.ts'
+import type { Intent } from './intent.ts'
+import { type Mark, Matcher, type Span } from './match.ts'
+import { noteIn } from './notes.ts'
+import { remembering } from './recent.ts'
+import { corrected } from './slips.ts'
+import { numberIn, type Sentence, tokenize } from './tokens.ts'
+
+/** Only a note can be longer. */
+export const MAX_WORDS = 40
+const TEXTS_REMEMBERED = 8
+
+export class Parses {
+  readonly sentence: Sentence
+  readonly #grammars: readonly Grammar[]
+  /** The tokens that only a name can account for. */
+  readonly #strangers: readonly number[]
+  readonly #readings = new Map<string, readonly (readonly Mark[])[]>()
+  readonly #notes = new Map<string, Intent | undefined>()
+  /** The same text without its slips, if it has any. */
+  readonly corrected: Parses | undefined
+
+  constructor(sentence: Sentence) {
+    const grammars = grammarsFor(sentence.text)
+    const isKnown = (word: string): boolean =>
+      numberIn(word) !== undefined || grammars.some(grammar => grammar.knows(word))
+    const better = corrected(sentence, isKnown)
+    this.sentence = sentence
+    this.#grammars = grammars
+    this.#strangers = sentence.tokens.flatMap(({ word }, at) => (isKnown(word) ? [] : at))
+    this.corrected = better && new Parses(better)
+  }
+
+  /** Whether every word is in the grammar or in one of these names. If not, there is nothing to try. */
+  isCovered(spans: readonly Span[]): boolean {
+    return (
+      this.sentence.tokens.length <= MAX_WORDS &&
+      this.#strangers.every(at => spans.some(({ from, to }) => from <= at && at < to))
+    )
+  }
+
+  /** The marks of each way in which the rule fits the whole text. */
+  readings(rule: 'sentence' | 'loose-question', spans: readonly Span[]): readonly (readonly Mark[])[] {
+    if (!this.isCovered(spans)) return []
+    const key = rule + keyOf(spans)
+    const readings =
+      this.#readings.get(key) ??
+      this.#match(spans, matcher => matcher.matches(rule, 0).map(match => match.marks))
+    this.#readings.set(key, readings)
+    return readings
+  }
+
+  note(spans: readonly Span[]): Intent | undefined {
+    // A note may be addressed to a place. Devices in it are just words.
+    const places = spans.filter(span => span.kind === 'place')
+    const key = keyOf(places)
+    if (!this.#notes.has(key)) {
+      this.#notes.set(key, this.#match(places, matcher => [noteIn(this.sentence, matcher)]).find(Boolean))
+    }
+    return this.#notes.get(key)
+  }
+
+  #match<Found>(spans: readonly Span[], find: (matcher: Matcher) => Found[]): Found[] {
+    const matchers = this.#grammars.map(grammar => new Matcher(grammar, this.sentence.tokens, spans))
+    const found = matchers.flatMap(find)
+    return matchers.some(matcher => matcher.gaveUp) ? [] : found
+  }
+}
+
+export const parsesOf = remembering(TEXTS_REMEMBERED, text => new Parses(tokenize(text)))
+
+function keyOf(spans: readonly Span[]): string {
+  return spans.map(({ kind, from, to }) => ` ${from} ${kind} ${to}`).join()
+}

@@ -1,0 +1,13 @@
+/** Keeps the last few results of `compute`. */
+export function remembering<Value>(size: number, compute: (key: string) => Value): (key: string) => Value {
+  const known = new Map<string, { readonly value: Value }>()
+  return key => {
+    const hit = known.get(key)
+    if (hit) return hit.value
+    const value = compute(key)
+    const [oldest = ''] = known.keys()
+    if (known.size >= size) known.delete(oldest)
+    known.set(key, { value })
+    return value
+  }
+}

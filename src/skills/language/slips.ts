@@ -1,0 +1,67 @@
+/**
+ * Slips of the finger in the commonest words: two letters swapped, one doubled, or an inner one left out.
+ * Never a changed letter or ending, which is how включи differs from выключи and from включил.
+ */
+import type { Sentence } from './tokens.ts'
+
+const COMMON_WORDS = `the turn switch start stop open close shut please thanks pump heater lamp light lights
+  valve water plants minutes seconds temperature humidity pressure moisture status what door soil running
+  включи выключи отключи включить выключить отключить включите выключите запусти останови открой закрой перекрой
+  пожалуйста спасибо насос вентилятор обогреватель лампу клапан минут секунд температура температуру
+  влажность давление статус покажи сколько какая работает воздуха почвы`
+
+/** Words in their own right, and ввключи, since в is next to ы on the keyboard. */
+const NOT_SLIPS =
+  'hater vale stat pants plans stoop odor tanks ламу зарой отрой ввключи ввключить ввключите'.split(' ')
+
+/** Misspellings that no rule of the fingers explains. */
+const MISSPELLINGS: Readonly<Record<string, string>> = {
+  temperature: 'temprature tempature temperture tempreture temparature',
+  humidity: 'humidty humidety humitidy',
+  heater: 'heeter',
+  light: 'lite',
+  вентилятор: 'винтилятор вентелятор винтелятор',
+  обогреватель: 'абогреватель обогриватель обагреватель обогревател',
+  насос: 'носос насас',
+  температура: 'темпиратура тимпература',
+  влажность: 'влажнасть влажност',
+}
+
+/** "Pleeease". */
+const DRAWL = /([a-zа-я])\1{2,}/g
+
+let corrections: ReadonlyMap<string, string | undefined> | undefined
+
+/** The sentence without its slips, if it has any. Words that `isKnown` are left alone. */
+export function corrected(sentence: Sentence, isKnown: (word: string) => boolean): Sentence | undefined {
+  const table = (corrections ??= indexCorrections())
+  const tokens = sentence.tokens.map(token => {
+    if (isKnown(token.word)) return token
+    const word = table.get(token.word) ?? token.word.replace(DRAWL, '$1')
+    return word === token.word ? token : { ...token, word }
+  })
+  return tokens.some((token, i) => token !== sentence.tokens[i]) ? { ...sentence, tokens } : undefined
+}
+
+/** A slip that could come from two words stands for neither. */
+function indexCorrections(): Map<string, string | undefined> {
+  const table = new Map<string, string | undefined>(NOT_SLIPS.map(word => [word, undefined]))
+  for (const word of COMMON_WORDS.split(/\s+/)) {
+    for (const slip of new Set([...slipsOf(word), ...(MISSPELLINGS[word]?.split(' ') ?? [])])) {
+      table.set(slip, table.has(slip) ? undefined : word)
+    }
+  }
+  return table
+}
+
+function slipsOf(word: string): string[] {
+  return word.split('').flatMap((letter, i) => {
+    const [before, after] = [word.slice(0, i), word.slice(i + 1)]
+    const canDrop = word.length > 4 && before !== '' && after !== ''
+    return [
+      before + letter + letter + after,
+      before + after.charAt(0) + letter + after.slice(1),
+      canDrop ? before + after : word,
+    ].filter(slip => slip !== word)
+  })
+}
