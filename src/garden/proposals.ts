@@ -165,7 +165,8 @@ export class Proposals {
     await this.#close(row, 'accepted', () => {
       if (item.kind === 'lesson') this.#shelf.put(item, readersInBase(item, false))
       // The hub is not told of what did not come through it.
-      if (row.viaHub) publications.put(IMPORTED, row.link, { source: item.source_agent, id: item.id })
+      if (row.viaHub)
+        publications.put(IMPORTED, row.link, { source: item.source_agent, id: item.id, proposal: row.id })
     })
   }
 

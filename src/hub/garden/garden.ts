@@ -40,6 +40,8 @@ export class Garden {
     const { links } = this.#parts
     publications.receive(SHARED, (agent, id, value) => this.#shelve(agent, id, value))
     publications.receive(IMPORTED, (agent, _, value) => {
+      // An import happened, whatever becomes of the agent afterwards.
+      if (value === null) return
       const { source, id } = validate(importedSchema, value)
       this.#imports.record(agent, { source_agent: source, id })
     })
