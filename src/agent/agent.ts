@@ -22,7 +22,7 @@ import type { LaterReplies } from './later-replies.ts'
 import { manifestOf, revisionOf } from './manifest.ts'
 import type { Neighbours } from './neighbours.ts'
 import type { Replays } from './replays.ts'
-import { Responder, type Response, stopped } from './responder.ts'
+import { Responder, type ResponderOptions, type Response, stopped } from './responder.ts'
 
 export interface Answered {
   readonly context: ToolContext
@@ -48,6 +48,7 @@ export interface AgentOptions {
 export interface Abilities {
   readonly toolbox: Toolbox
   readonly installed: InstalledSkills
+  readonly advice: ResponderOptions['advice']
   readonly model: Model | undefined
 }
 
@@ -191,6 +192,7 @@ export class Agent {
         said: context.reason,
         answer: response.result.text,
         private: context.effects.privateUses > 0,
+        outside: context.effects.sawOutsideText,
       })
       this.#audit(context.only ?? 'ask', response.status, response.result.text, context)
       this.#options.answered.publish({ context, response })

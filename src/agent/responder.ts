@@ -1,3 +1,4 @@
+import type { Advice } from '../garden/adviser.ts'
 import type { Model } from '../llm/model.ts'
 import type { Conversations } from '../memory/conversations.ts'
 import type { Mesh } from '../mesh/mesh.ts'
@@ -26,6 +27,8 @@ export interface ResponderOptions {
   readonly neighbours: Neighbours
   readonly toolbox: Toolbox
   readonly installed: InstalledSkills
+  /** The lessons that bear on a sentence which no skill understood. */
+  readonly advice: (context: ToolContext) => Promise<Advice | undefined>
   readonly model: Model | undefined
   readonly conversations: Conversations
 }
@@ -77,7 +80,8 @@ export class Responder {
     }
     if (!usable || forwarded?.final) {
       const offered = isTool || installed.capabilities().some(({ name }) => name === only)
-      return this.compose('skill', forwarded?.answer ?? unhandled(offered, skill), context)
+      const advice = isTool ? await this.#options.advice(context) : undefined
+      return this.compose('skill', forwarded?.answer ?? unhandled(offered, advice, skill), context)
     }
     const answer = await this.#withModel(usable, skill)
     // The model cannot know that the agent which was meant is down.
@@ -125,7 +129,8 @@ export class Responder {
       conversations.recent(request.conversation),
     ])
     const elsewhere = neighbours.askable([]).flatMap(peer => peer.manifest?.vocabulary?.outputs ?? [])
-    return plan(model, { text, earlier, elsewhere, recipe, deadline: request.deadline }, skill)
+    const lessons = recipe ? undefined : (await this.#options.advice(skill.context))?.forModel
+    return plan(model, { text, earlier, elsewhere, recipe, lessons, deadline: request.deadline }, skill)
   }
 
   /** What the guard did comes first, in its own words. */
@@ -164,11 +169,15 @@ export function stopped(error: unknown, { voice }: Pick<SkillContext, 'voice'>):
   return { status: 'error', lines: [error.message], data }
 }
 
-function unhandled(intentIsOffered: boolean, { toolbox, context, voice }: SkillContext): Answer {
+function unhandled(
+  intentIsOffered: boolean,
+  advice: Advice | undefined,
+  { toolbox, context, voice }: SkillContext,
+): Answer {
   if (intentIsOffered)
     return {
       status: 'unhandled',
-      lines: [voice.phrases.notUnderstood, examples(toolbox.services.profile, voice)],
+      lines: [voice.phrases.notUnderstood, advice?.forPerson ?? examples(toolbox.services.profile, voice)],
     }
   const known = toolbox.capabilities.map(({ name }) => name).join(', ')
   return {

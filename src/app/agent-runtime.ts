@@ -202,6 +202,7 @@ export class AgentRuntime {
         ...this.features.flatMap(feature => feature.modelTools?.(context) ?? []),
       ]),
       installed: this.#features.installed,
+      advice: context => this.#features.garden.advice(context),
       model: this.#model,
     }
   }

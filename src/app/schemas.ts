@@ -15,7 +15,6 @@ import { timelineSchema } from '../store/timeline.ts'
 import { agentGardenSchemas } from './features/garden.ts'
 import { learningSchemas } from './features/learning.ts'
 import { reflectionSchemas } from './features/reflection.ts'
-import { spokenRulesSchemas } from './features/spoken-rules.ts'
 import { agentSyncSchemas } from './features/sync.ts'
 
 /** Every table of an agent's database. */
@@ -37,5 +36,4 @@ export const agentSchemas: readonly Schema[] = [
   ...agentGardenSchemas,
   ...learningSchemas,
   ...reflectionSchemas,
-  ...spokenRulesSchemas,
 ]

@@ -12,6 +12,8 @@ export interface Turn {
   readonly answer: string
   /** It handled a private fact or lesson. */
   readonly private: boolean
+  /** The answer may repeat someone else's words. */
+  readonly outside: boolean
 }
 
 /** The last things said, skills' answers included, so that the model can follow "and turn it off again". */
@@ -30,6 +32,7 @@ export class Conversations {
       steady: Math.round(this.#timeline.steady()),
       ...turn,
       private: Number(turn.private),
+      outside: Number(turn.outside),
     }
     this.#store.defer(() => this.#store.append('turns', row, KEEP_TURNS))
   }
@@ -52,15 +55,15 @@ export class Conversations {
   async recent(conversation: string): Promise<Turn[]> {
     await this.#store.flush()
     const sql =
-      'SELECT said, answer, private FROM turns WHERE conversation = ? AND steady > ? ORDER BY id DESC LIMIT ?'
+      'SELECT said, answer, private, outside FROM turns WHERE conversation = ? AND steady > ? ORDER BY id DESC LIMIT ?'
     return this.#store
-      .all<Omit<Turn, 'private'> & { private: number }>(
+      .all<Pick<Turn, 'said' | 'answer'> & { private: number; outside: number }>(
         sql,
         conversation,
         this.#timeline.steady() - RECALLED_FOR_MS,
         TURNS_RECALLED,
       )
-      .map(row => ({ ...row, private: row.private === 1 }))
+      .map(row => ({ ...row, private: row.private === 1, outside: row.outside === 1 }))
       .reverse()
   }
 }

@@ -30,7 +30,8 @@ export const memorySchema: Schema = {
        steady INTEGER NOT NULL,
        said TEXT NOT NULL,
        answer TEXT NOT NULL,
-       private INTEGER NOT NULL
+       private INTEGER NOT NULL,
+       outside INTEGER NOT NULL
      );`,
   ],
 }

@@ -16,4 +16,7 @@ export const CAPABILITIES = [
   'proxy_query',
   'publish_lesson',
   'accept_import',
+  'propose_rule',
+  'list_rules',
+  'remove_rule',
 ]

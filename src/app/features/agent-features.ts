@@ -1,7 +1,7 @@
 import type { InstalledSkills } from '../../skills/installed.ts'
 import type { AgentHost, Feature } from '../feature.ts'
 import { declaredTools } from './declared-tools.ts'
-import { agentGarden } from './garden.ts'
+import { type AgentGarden, agentGarden } from './garden.ts'
 import { learning } from './learning.ts'
 import { reflection } from './reflection.ts'
 import { sharedFacts } from './shared-facts.ts'
@@ -12,6 +12,7 @@ import { agentSync } from './sync.ts'
 export interface AgentFeatures {
   readonly all: readonly Feature[]
   readonly installed: InstalledSkills
+  readonly garden: AgentGarden
 }
 
 export function agentFeatures(host: AgentHost): AgentFeatures {
@@ -30,5 +31,6 @@ export function agentFeatures(host: AgentHost): AgentFeatures {
       sync,
     ],
     installed: packages.installed,
+    garden,
   }
 }

@@ -13,6 +13,9 @@ const STATUSES: Readonly<Record<string, number>> = {
   EXPIRED: 409,
   TOO_LARGE: 413,
   TOO_MANY: 429,
+  NO_HUB: 503,
+  NOT_DELIVERED: 503,
+  NO_REPLY: 504,
   STORAGE: 507,
 }
 
