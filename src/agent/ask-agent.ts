@@ -1,13 +1,23 @@
 import * as v from 'valibot'
 import type { Peer } from '../mesh/peers/peer-table.ts'
+import type { Status } from '../protocol/envelope.ts'
 import { MAX_HOPS, MAX_MESSAGE_LENGTH } from '../protocol/limits.ts'
 import { languageOf } from '../runtime/language.ts'
-import { defineTool, type Tool, type ToolContext } from '../tools/tool.ts'
+import { defineTool, type Effects, type Tool, type ToolContext } from '../tools/tool.ts'
 import { fitOf } from './matcher.ts'
+import { MESH_PHRASES } from './mesh-phrases.ts'
 import { pathOf } from './messenger.ts'
-import type { Neighbours } from './neighbours.ts'
+import { mayChangeAnything, type Neighbours } from './neighbours.ts'
 
 const MAX_DESCRIPTION_LENGTH = 300
+
+interface Told {
+  readonly status: Status
+  readonly text: string
+}
+
+/** For each request under way, the peers that were sent a command whose outcome nobody knows. */
+const inDoubt = new WeakMap<Effects, readonly Peer[]>()
 
 /** The planner's way to other agents, so that one question can combine several devices. */
 export function askAgent(neighbours: Neighbours, context: ToolContext): Tool[] {
@@ -29,29 +39,47 @@ export function askAgent(neighbours: Neighbours, context: ToolContext): Tool[] {
     }),
     async run({ agent, message }, asking) {
       const peer = peers.find(({ id }) => id === agent)
-      const wanted = { text: message, intent: 'ask', mayUseModel: false }
-      const { acts, topic } = peer?.manifest ? fitOf(peer.manifest, wanted) : { acts: true, topic: 'ask' }
-      if (acts && peer?.cloned) return { status: 'refused', text: 'Two machines have its identity.' }
-      try {
-        const { status, result } = await neighbours.messenger.send(agent, { ...wanted, acts, topic }, asking)
-        if (result.actions || status === 'needs_approval') {
-          const actions = (result.actions ?? []).map(action => ({ agent, ...action }))
-          asking.effects.elsewhere.push({
-            status,
-            text: `${neighbours.nameOf(agent)}: ${result.text}`,
-            actions,
-          })
-        }
-        return { status, text: result.text }
-      } catch (error) {
-        const { answer, final } = neighbours.failure(agent, acts, error, languageOf(asking.reason))
-        const [status, text] = [answer.status ?? 'error', answer.lines.join(' ')]
-        if (final) asking.effects.elsewhere.push({ status, text, actions: [] })
-        return { status, text }
-      }
+      return peer && ask(neighbours, peer, message, asking)
     },
   })
   return [tool]
+}
+
+/** Whatever the peer did or may have done goes into the effects, so the answer does not depend on the model's account. */
+async function ask(neighbours: Neighbours, peer: Peer, text: string, context: ToolContext): Promise<Told> {
+  const { id, manifest } = peer
+  const { effects, reason } = context
+  const wanted = { text, intent: 'ask', mayUseModel: false }
+  const { topic, ...fit } = manifest ? fitOf(manifest, wanted) : { acts: true, topic: 'ask' }
+  const acts = fit.acts && mayChangeAnything(context)
+  const name = neighbours.nameOf(id)
+  if (acts && peer.cloned) return { status: 'refused', text: MESH_PHRASES.en.cloned(name) }
+  const unsure = inDoubt.get(effects) ?? []
+  if (acts && unsure.some(other => other.id !== id && inOneGroup(other, peer)))
+    return { status: 'refused', text: 'Another agent of its group may already have done this.' }
+  const doubt = (): void => void inDoubt.set(effects, [...unsure, peer])
+  try {
+    const { status, result } = await neighbours.messenger.send(id, { ...wanted, acts, topic }, context)
+    const unknown = acts && (status === 'timeout' || status === 'error')
+    if (unknown) doubt()
+    if (result.actions || status === 'needs_approval' || unknown) {
+      const actions = (result.actions ?? []).map(action => ({ agent: id, ...action }))
+      effects.elsewhere.push({ status, text: `${name}: ${result.text}`, actions })
+    }
+    return { status, text: result.text }
+  } catch (error) {
+    const { answer, final } = neighbours.failure(id, acts, error, languageOf(reason))
+    const told = { status: answer.status ?? 'error', text: answer.lines.join(' ') }
+    if (final) {
+      doubt()
+      effects.elsewhere.push({ ...told, actions: [] })
+    }
+    return told
+  }
+}
+
+function inOneGroup({ manifest: a }: Peer, { manifest: b }: Peer): boolean {
+  return a?.group !== undefined && a.group === b?.group
 }
 
 function describe({ id, manifest }: Peer): string {

@@ -1,3 +1,5 @@
+import { createHash } from 'node:crypto'
+import { isTrusted } from '../mesh/identity/trust.ts'
 import type { Mesh } from '../mesh/mesh.ts'
 import { Contact } from '../mesh/peers/contact.ts'
 import type { Outbox } from '../outbox/outbox.ts'
@@ -5,7 +7,7 @@ import { postJson } from '../outbox/post.ts'
 import { addressOf, hostAndPort } from '../protocol/address.ts'
 import type { Reply } from '../protocol/envelope.ts'
 import { AGENT_PORT, CALLBACK_PATH } from '../protocol/manifest.ts'
-import { HerculesError } from '../runtime/errors.ts'
+import { codeOf, HerculesError, messageOf } from '../runtime/errors.ts'
 import type { Schema } from '../store/schema.ts'
 import type { Store } from '../store/store.ts'
 import type { Timeline } from '../store/timeline.ts'
@@ -21,6 +23,8 @@ const PREFIX = 'reply '
 /** In place of an address: the peer's own callback route, wherever the peer is by then. */
 const ITSELF = 'itself'
 const MAX_PROMISED = 100
+/** A peer will never take such an answer, and it must not hold up the next ones. */
+const REJECTIONS = ['BAD_REQUEST', 'TOO_LARGE', 'NOT_FOUND']
 
 /** `replyTo`: a request is accepted now, and its answer goes through the outbox to an address registered for the caller. */
 export class LaterReplies {
@@ -37,6 +41,7 @@ export class LaterReplies {
       destination: string
       fallback: string
     }>(sql)) {
+      this.#route(destination)
       this.#deliver(id, destination, fallback)
     }
   }
@@ -45,7 +50,7 @@ export class LaterReplies {
   destinationOf(callerId: string, replyTo: string): string {
     const url = URL.canParse(replyTo) ? new URL(replyTo) : undefined
     const registered = url && this.#registered(callerId).find(address => address === url.href)
-    if (registered) return `${PREFIX}${callerId} ${registered}`
+    if (registered) return `${PREFIX}${callerId} ${nameOf(registered)}`
     const at = url?.pathname === CALLBACK_PATH ? hostAndPort(addressOf(replyTo, AGENT_PORT)) : undefined
     if (this.#contactsOf(callerId).some(contact => hostAndPort(contact.address) === at))
       return `${PREFIX}${callerId} ${ITSELF}`
@@ -68,12 +73,12 @@ export class LaterReplies {
       const sql = 'INSERT INTO promised_replies (destination, fallback) VALUES (?, ?)'
       return Number(store.run(sql, destination, JSON.stringify(fallback)).lastInsertRowid)
     })
+    this.#route(destination)
     return reply => this.#deliver(id, destination, JSON.stringify(reply))
   }
 
   #deliver(id: number, destination: string, body: string): void {
     const { store, timeline, outbox } = this.#parts
-    this.#route(destination)
     outbox.add({ destination, ...timeline.stamp(), urgent: false, body })
     void store.keep(() => store.run('DELETE FROM promised_replies WHERE id = ?', id))
   }
@@ -81,19 +86,46 @@ export class LaterReplies {
   #route(destination: string): void {
     if (this.#routed.has(destination)) return
     this.#routed.add(destination)
-    const [, callerId = '', url = ''] = destination.split(' ')
+    const [, callerId = '', place = ''] = destination.split(' ')
     this.#parts.outbox.route(destination, {
-      send: async ({ body: text }, signal) => {
-        const body = JSON.parse(text) as Reply
-        if (url !== ITSELF) {
-          if (this.#registered(callerId).includes(url)) return postJson({ url }, body, signal)
-          throw new HerculesError('REJECTED', 'The address is no longer registered.')
-        }
-        const contact = this.#contactsOf(callerId).find(({ online }) => online)
-        if (!contact) throw new HerculesError('NOT_DELIVERED', 'The peer is offline or no longer trusted.')
-        await contact.call({ method: 'POST', path: CALLBACK_PATH, body, signal })
-      },
+      send: ({ body }, signal) =>
+        place === ITSELF
+          ? this.#toPeer(callerId, JSON.parse(body) as Reply, signal)
+          : this.#toAddress(callerId, place, JSON.parse(body) as Reply, signal),
     })
+  }
+
+  async #toAddress(callerId: string, place: string, reply: Reply, signal: AbortSignal): Promise<void> {
+    const url = this.#registered(callerId).find(address => nameOf(address) === place)
+    if (url === undefined) throw new HerculesError('REJECTED', 'The address is no longer registered.')
+    this.#checkStillWelcome(callerId)
+    await postJson({ url }, reply, signal)
+  }
+
+  async #toPeer(callerId: string, reply: Reply, signal: AbortSignal): Promise<void> {
+    this.#checkStillWelcome(callerId)
+    const contact = this.#contactsOf(callerId).find(({ online }) => online)
+    if (!contact) throw new HerculesError('NOT_DELIVERED', 'The peer is offline.')
+    await contact
+      .call({ method: 'POST', path: CALLBACK_PATH, body: reply, signal })
+      .catch((error: unknown) => {
+        throw REJECTIONS.includes(codeOf(error) ?? '')
+          ? new HerculesError('REJECTED', messageOf(error))
+          : error
+      })
+  }
+
+  /** A peer that has only fallen behind in a rotation of the mesh key gets its answer once it has caught up. */
+  #checkStillWelcome(callerId: string): void {
+    const { keys, trust } = this.#parts.mesh
+    const [kind, name] = callerId.split(':')
+    if (name === undefined) return
+    const known = kind === 'key' ? undefined : trust.holderOf(name)
+    const gone =
+      kind === 'key' ? !keys.list().some(key => key.name === name) : !known || known.state === 'revoked'
+    if (gone) throw new HerculesError('REJECTED', `${callerId} has been revoked.`)
+    if (known && !isTrusted(trust.lastStandingOf(known)))
+      throw new HerculesError('NOT_DELIVERED', `${callerId} is not trusted at present.`)
   }
 
   #registered(callerId: string): string[] {
@@ -105,4 +137,9 @@ export class LaterReplies {
     const peer = kind === 'peer' || kind === 'hub' ? this.#parts.mesh.table.trusted(id) : undefined
     return peer?.links.filter(link => link instanceof Contact) ?? []
   }
+}
+
+/** The outbox shows and logs its destinations, and the path of a webhook is often its secret. */
+function nameOf(address: string): string {
+  return `${new URL(address).host}/${createHash('sha256').update(address).digest('hex').slice(0, 12)}`
 }

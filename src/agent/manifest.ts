@@ -6,9 +6,12 @@ import { HEALTH_PATH, INTENT_PATH, type Manifest, type Vocabulary } from '../pro
 import { VERSION } from '../runtime/package.ts'
 import type { Toolbox } from '../tools/toolbox.ts'
 
+/** A manifest with more names for one thing would be refused whole by whoever reads it. */
+const MAX_NAMES = 32
+
 /** What the agent itself is called, as in "the pump in the north greenhouse". */
 export function placesOf(id: string, { agent: { name, names = [] } }: BaseProfile): string[] {
-  return [name, ...names, id, `${id} ${name}`]
+  return [name, id, `${id} ${name}`, ...names]
 }
 
 /** `origin` is the address at which the caller reached this agent. */
@@ -43,20 +46,20 @@ export function revisionOf(manifest: Manifest): string {
 
 function vocabularyOf(agentId: string, profile: BaseProfile): Vocabulary {
   return {
-    places: placesOf(agentId, profile),
+    places: placesOf(agentId, profile).slice(0, MAX_NAMES),
     sensors: profile.sensors.map(({ id, names, channels }) => ({
       id,
-      names: [...names],
+      names: names.slice(0, MAX_NAMES),
       channels: channels.map(({ id, names, quantity, binary }) => ({
         id,
-        names: [...names],
+        names: names.slice(0, MAX_NAMES),
         quantity,
         binary,
       })),
     })),
     outputs: profile.outputs.map(({ id, names, kind, dimmable }) => ({
       id,
-      names: [...names],
+      names: names.slice(0, MAX_NAMES),
       kind,
       dimmable,
     })),

@@ -6,7 +6,6 @@ import { createUnderstander } from '../skills/language/understand.ts'
 import type { Candidate } from './router.ts'
 
 const CHANGING: readonly Intent['kind'][] = ['switch', 'ambiguous', 'remember', 'forget', 'acknowledge']
-const SENTENCES_REMEMBERED = 64
 
 export interface Fit extends Pick<Candidate, 'match' | 'acts' | 'cost' | 'likeness'> {
   /** What its past success is counted under. */
@@ -31,7 +30,6 @@ class Matcher {
   readonly #understand: (text: string) => Intent | undefined
   readonly #triggers: ReadonlyMap<string, string>
   readonly #likeness: string
-  readonly #kinds = new Map<string, Intent['kind'] | undefined>()
 
   constructor(manifest: Manifest) {
     const { displayName, capabilities, vocabulary } = manifest
@@ -49,7 +47,7 @@ class Matcher {
     // Of an answer that was not parsed here, nobody can say that it will change nothing.
     const unknown = { acts: true, cost: 0, topic: intent, likeness: this.#likeness }
     if (intent === 'ask' || capabilities.some(({ name }) => name === intent)) {
-      const kind = this.#kindOf(text)
+      const kind = this.#understand(text)?.kind
       if (kind) return { ...unknown, match: 'devices', acts: CHANGING.includes(kind), topic: kind }
       const triggered = this.#triggers.get(plain(text))
       if (triggered) return { ...unknown, match: 'trigger', topic: triggered }
@@ -58,14 +56,6 @@ class Matcher {
     if (gateway) return { ...unknown, match: 'gateway' }
     if (!mayUseModel || intent !== 'ask' || models.primary === null) return { ...unknown, match: undefined }
     return { ...unknown, match: 'model', cost: models.primary.startsWith('ollama/') ? 0.5 : 1 }
-  }
-
-  #kindOf(text: string): Intent['kind'] | undefined {
-    if (!this.#kinds.has(text)) {
-      if (this.#kinds.size >= SENTENCES_REMEMBERED) this.#kinds.clear()
-      this.#kinds.set(text, this.#understand(text)?.kind)
-    }
-    return this.#kinds.get(text)
   }
 }
 

@@ -3,17 +3,18 @@ import type { AuditLog } from '../history/audit-log.ts'
 import { callerIdOf } from '../mesh/identity/card.ts'
 import type { Mesh } from '../mesh/mesh.ts'
 import { type Link, noReply, notDelivered } from '../mesh/peers/link.ts'
-import type { Peer } from '../mesh/peers/peer-table.ts'
 import type { Envelope, Reply } from '../protocol/envelope.ts'
 import { type Clock, sleep, withTimeout } from '../runtime/clock.ts'
 import { codeOf, HerculesError, messageOf } from '../runtime/errors.ts'
-import type { ToolContext } from '../tools/tool.ts'
+import type { Effects, ToolContext } from '../tools/tool.ts'
 
 const ATTEMPTS = 3
 const FIRST_ATTEMPT_MS = 2000
 const PAUSE_MS = 100
 /** Left for the reply to travel back. */
 const RETURN_MS = 100
+/** As topics and as skills. What is private where it is kept is private on its way too. */
+const PRIVATE = ['remember', 'recall', 'forget']
 
 export interface Errand {
   readonly text: string
@@ -31,6 +32,8 @@ export class Messenger {
   readonly #mesh: Mesh
   readonly #audit: AuditLog
   readonly #clock: Clock
+  /** For each request under way, the commands that it has sent to each peer, without immediate repeats. */
+  readonly #commands = new WeakMap<Effects, Map<string, string[]>>()
 
   constructor({ mesh, audit, clock }: { mesh: Mesh; audit: AuditLog; clock: Clock }) {
     this.#mesh = mesh
@@ -40,76 +43,87 @@ export class Messenger {
 
   /** Fails with NOT_DELIVERED only if no attempt can have arrived. */
   async send(peerId: string, errand: Errand, context: ToolContext): Promise<Reply> {
-    const { record } = this.#mesh
+    const { record, meter } = this.#mesh
     const startedAt = this.#clock.monotonic()
-    const audit = (status: string, reply: string): void => {
-      const { traceId, caller } = context
-      const callee = callerIdOf({ id: peerId, role: 'agent' })
-      this.#audit.add({
-        traceId,
-        caller: caller.id,
-        callee,
-        operation: errand.intent,
-        request: errand.text,
-        status,
-        reply,
-      })
-    }
     if (errand.acts) context.effects.beforeWrite()
     try {
       const reply = await this.#tryUntilDeadline(peerId, errand, context)
       const useful = !['unhandled', 'timeout', 'error'].includes(reply.status)
       record.answered(peerId, errand.topic, useful, this.#clock.monotonic() - startedAt)
-      audit(reply.status, reply.result.text)
+      if (reply.mode === 'direct') meter.spend(context.caller, tokensIn(reply))
+      this.#log(peerId, errand, { ...reply, text: reply.result.text }, context)
       return reply
     } catch (error) {
-      record.silent(peerId, errand.topic)
-      audit(codeOf(error) ?? 'error', messageOf(error))
+      // A refusal is an answer, and one caller's haste must not open the breaker for everybody.
+      if (!isSilence(error)) record.answered(peerId, errand.topic, false, this.#clock.monotonic() - startedAt)
+      else if (context.request.deadline - startedAt > FIRST_ATTEMPT_MS) record.silent(peerId, errand.topic)
+      this.#log(peerId, errand, { status: codeOf(error) ?? 'error', text: messageOf(error) }, context)
       throw error
     }
   }
 
   async #tryUntilDeadline(peerId: string, errand: Errand, context: ToolContext): Promise<Reply> {
-    let failure = notDelivered('There was no time left to ask it.')
-    let mayHaveArrived = false
+    const requestId = this.#requestIdOf(peerId, errand, context)
+    let failure = notDelivered('It is offline, or there was no time left to ask it.')
+    /** The first link on which it may have arrived. */
+    let reached: Link | undefined
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
       const left = Math.floor(context.request.deadline - this.#clock.monotonic())
-      const link = this.#linkTo(this.#mesh.table.trusted(peerId), attempt)
+      const links = this.#linksTo(peerId, errand.acts ? reached : undefined)
+      const link = links[attempt % links.length]
       if (!link || left < 1) break
-      const patience =
-        attempt === ATTEMPTS - 1 || errand.mayUseModel
-          ? left
-          : Math.min(left, FIRST_ATTEMPT_MS * 2 ** attempt)
-      const share = errand.replaceable ? Math.min(patience, left / 2) : patience
       try {
-        const envelope = this.#envelopeOf(errand, context, left)
-        return await withTimeout(this.#clock, share, signal => link.send(envelope, signal))
+        const envelope = { requestId, ...this.#contentOf(errand, context, left) }
+        const wait = patience(errand, attempt, left)
+        return answering(
+          envelope,
+          await withTimeout(this.#clock, wait, signal => link.send(envelope, signal)),
+        )
       } catch (error) {
         if (!(error instanceof HerculesError)) throw error
         failure = error
-        mayHaveArrived ||= error.code === 'NO_REPLY'
-        const final = error.code !== 'NO_REPLY' && error.code !== 'NOT_DELIVERED'
-        if (final || (errand.replaceable && !(errand.acts && mayHaveArrived))) break
+        if (error.code === 'NO_REPLY') reached ??= link
+        const othersMayTry = errand.replaceable && !(errand.acts && reached)
+        if (!isSilence(error) || othersMayTry || attempt === ATTEMPTS - 1) break
         await sleep(this.#clock, Math.min(PAUSE_MS, left / 10))
       }
     }
-    throw mayHaveArrived ? noReply(failure.message) : failure
+    throw reached ? noReply(failure.message) : failure
   }
 
-  /** The preferred transport first; a retry takes the next way, if there is one. */
-  #linkTo(peer: Peer | undefined, attempt: number): Link | undefined {
+  /**
+   * The ways to a peer, the best first; a retry takes the next. A command that may have arrived goes only
+   * to the machine that `reached` leads to, since a copy of its card would not remember it.
+   */
+  #linksTo(peerId: string, reached: Link | undefined): Link[] {
     const { prefer } = this.#mesh.config
-    const online = peer?.links.filter(link => link.online) ?? []
-    const links = online.toSorted((a, b) => Number(b.transport === prefer) - Number(a.transport === prefer))
-    return links[attempt % links.length]
+    const all = this.#mesh.table.trusted(peerId)?.links ?? []
+    const sameMachine = (link: Link): boolean => !reached || link.card?.instance === reached.card?.instance
+    const demerit = ({ misses = 0, transport }: Link): number =>
+      2 * Math.sign(misses) + Number(transport !== prefer)
+    return all
+      .filter(link => link.online && link.card?.id === peerId && sameMachine(link))
+      .sort((a, b) => demerit(a) - demerit(b))
   }
 
-  #envelopeOf({ text, intent, mayUseModel }: Errand, context: ToolContext, left: number): Envelope {
-    const { caller, traceId, byModel, doubtful, request } = context
+  /** A planner that repeats its last command is retrying it. After "on" and "off", another "on" is a new one. */
+  #requestIdOf(peerId: string, { text, acts }: Errand, { caller, request, effects }: ToolContext): string {
+    if (!acts) return digest(caller.id, request.id, 'question', text)
+    const byPeer = this.#commands.get(effects) ?? new Map<string, string[]>()
+    const before = byPeer.get(peerId) ?? []
+    const commands = before.at(-1) === text ? before : [...before, text]
+    this.#commands.set(effects, byPeer.set(peerId, commands))
+    return digest(caller.id, request.id, 'command', ...commands)
+  }
+
+  #contentOf(
+    { text, intent, mayUseModel }: Errand,
+    context: ToolContext,
+    left: number,
+  ): Omit<Envelope, 'requestId'> {
+    const { caller, traceId, byModel, doubtful, request, effects } = context
     const { id } = this.#mesh.credentials
     return {
-      // The same for a caller's own retry, and different for each sentence that a planner sends.
-      requestId: digest(caller.id, request.id, text),
       sender: id,
       intent,
       payload: { message: text, context: { conversation: digest(request.conversation) } },
@@ -118,12 +132,27 @@ export class Messenger {
       origin: {
         caller: request.origin?.caller ?? caller.id,
         byModel,
-        doubtful: doubtful || undefined,
+        doubtful: doubtful || effects.sawOutsideText || undefined,
         noModel: !mayUseModel || undefined,
         via: [...pathOf(context), id],
         rights: caller.rights,
       },
     }
+  }
+
+  #log(
+    peerId: string,
+    errand: Errand,
+    { status, text, skill }: { status: string; text: string; skill?: string | undefined },
+    { traceId, caller, effects }: ToolContext,
+  ): void {
+    const isPrivate = PRIVATE.includes(errand.topic) || PRIVATE.includes(skill ?? '')
+    if (isPrivate) effects.privateUses++
+    const words = isPrivate
+      ? { request: '(private)', reply: '(private)' }
+      : { request: errand.text, reply: text }
+    const callee = callerIdOf({ id: peerId, role: 'agent' })
+    this.#audit.add({ traceId, caller: caller.id, callee, operation: errand.intent, status, ...words })
   }
 }
 
@@ -132,6 +161,27 @@ export function pathOf({ caller, request }: ToolContext): string[] {
   const via = request.origin?.via ?? []
   const sender = /^(peer|hub):/.test(caller.id) ? caller.id.replace(/^peer:/, '') : undefined
   return sender === undefined || via.includes(sender) ? via : [...via, sender]
+}
+
+/** Nothing came back, as opposed to a refusal. */
+export function isSilence(error: unknown): boolean {
+  return codeOf(error) === 'NO_REPLY' || codeOf(error) === 'NOT_DELIVERED'
+}
+
+function patience({ mayUseModel, replaceable }: Errand, attempt: number, left: number): number {
+  const share = replaceable ? left / 2 : left
+  return attempt === ATTEMPTS - 1 || mayUseModel ? share : Math.min(share, FIRST_ATTEMPT_MS * 2 ** attempt)
+}
+
+/** No `replyTo` was given, so nothing would ever follow an `accepted`. */
+function answering({ requestId }: Envelope, reply: Reply): Reply {
+  if (reply.requestId === requestId && reply.status !== 'accepted') return reply
+  throw noReply('Its reply does not answer this request.')
+}
+
+function tokensIn({ result: { data } }: Reply): number {
+  const tokens = (data as { tokens?: unknown } | null | undefined)?.tokens
+  return typeof tokens === 'number' && Number.isSafeInteger(tokens) ? Math.max(0, tokens) : 0
 }
 
 function digest(...parts: readonly string[]): string {

@@ -1,6 +1,7 @@
 import type { Model } from '../llm/model.ts'
 import type { Meter } from '../mesh/access/meter.ts'
 import type { Caller } from '../protocol/caller.ts'
+import { codeOf } from '../runtime/errors.ts'
 
 const CHARACTERS_A_TOKEN = 3
 
@@ -9,12 +10,15 @@ export function meteredModel(model: Model, meter: Meter, caller: Caller): Model 
   return {
     names: model.names,
     async complete(request) {
-      // A call that fails keeps its estimate, because the provider may have charged for it.
       const settle = meter.reserveTokens(
         caller,
         Math.ceil(JSON.stringify(request).length / CHARACTERS_A_TOKEN),
       )
-      const completion = await model.complete(request)
+      const completion = await model.complete(request).catch((error: unknown) => {
+        // The provider may charge for an answer that came too late, but an outage must not use up a budget.
+        if (codeOf(error) !== 'TIMEOUT') settle(0)
+        throw error
+      })
       settle(completion.tokens)
       return completion
     },

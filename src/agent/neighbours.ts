@@ -1,14 +1,14 @@
 import type { Mesh } from '../mesh/mesh.ts'
 import type { Peer } from '../mesh/peers/peer-table.ts'
-import type { Reply } from '../protocol/envelope.ts'
+import type { Reply, Status } from '../protocol/envelope.ts'
 import { HerculesError } from '../runtime/errors.ts'
 import type { Language } from '../runtime/language.ts'
 import type { Answer } from '../skills/skill.ts'
 import type { ToolContext } from '../tools/tool.ts'
 import { fitOf, type Wanted } from './matcher.ts'
 import { MESH_PHRASES } from './mesh-phrases.ts'
-import { type Messenger, pathOf } from './messenger.ts'
-import { type Candidate, type Decision, route } from './router.ts'
+import { isSilence, type Messenger, pathOf } from './messenger.ts'
+import { type Candidate, type Decision, isSpecific, route } from './router.ts'
 
 /** A peer's reply; an answer that ends the request here; or one that stands only if no model can do better. */
 export type Forwarded = { readonly reply: Reply } | { readonly answer: Answer; readonly final: boolean }
@@ -42,24 +42,28 @@ export class Neighbours {
     lacksModel: boolean,
     context: ToolContext,
   ): Promise<Forwarded | undefined> {
-    const mayUseModel = lacksModel && this.#mesh.config.borrowModels && !context.request.origin?.noModel
+    const mayUseModel = lacksModel && this.mayBorrowModel(context)
     const wanted = { text, intent: context.only ?? 'ask', mayUseModel }
-    const { outcome, peers } = this.decide(wanted, pathOf(context))
-    if (outcome === 'forward') return this.#askInTurn(peers, wanted, language, context)
+    const decision = this.decide(wanted, pathOf(context))
+    const { outcome, peers } = decision
+    if (outcome === 'forward') return this.#askInTurn(decision, wanted, language, context)
     if (outcome === 'nobody') return undefined
     const names = peers.map(({ id }) => this.nameOf(id)).join(', ')
     const agents = peers.map(({ id }) => id)
     const phrases = MESH_PHRASES[language]
-    return outcome === 'ambiguous'
-      ? { final: true, answer: { status: 'ambiguous', lines: [phrases.whichAgent(names)], data: { agents } } }
-      : {
-          final: false,
-          answer: {
-            status: 'error',
-            lines: [phrases.unreachable(names)],
-            data: { code: 'UNREACHABLE', agents },
-          },
-        }
+    const ending = (final: boolean, status: Status, line: string, code?: string): Forwarded => ({
+      final,
+      answer: { status, lines: [line], data: { code, agents } },
+    })
+    if (outcome === 'ambiguous') return ending(true, 'ambiguous', phrases.whichAgent(names))
+    if (peers.every(({ cloned, acts }) => cloned && acts))
+      return ending(true, 'refused', phrases.cloned(names), 'CLONED')
+    return ending(false, 'error', phrases.unreachable(names), 'UNREACHABLE')
+  }
+
+  /** A caller whose own budget is spent cannot get round it with a peer's model. */
+  mayBorrowModel({ caller, request }: ToolContext): boolean {
+    return this.#mesh.config.borrowModels && !request.origin?.noModel && this.#mesh.meter.hasTokens(caller)
   }
 
   nameOf(id: string): string {
@@ -78,7 +82,7 @@ export class Neighbours {
         answer: { status: 'timeout', lines: [phrases.outcomeUnknown(name)], data: data('OUTCOME_UNKNOWN') },
       }
     }
-    if (error.code === 'NO_REPLY' || error.code === 'NOT_DELIVERED') {
+    if (isSilence(error)) {
       const status = error.code === 'NO_REPLY' ? 'timeout' : 'error'
       return {
         final: false,
@@ -92,7 +96,7 @@ export class Neighbours {
   }
 
   async #askInTurn(
-    peers: readonly Candidate[],
+    { peers, lookalikes }: Decision,
     wanted: Wanted,
     language: Language,
     context: ToolContext,
@@ -100,8 +104,7 @@ export class Neighbours {
     let fallback: Forwarded | undefined
     for (const candidate of peers) {
       const { id, match } = candidate
-      const { outputs, memory } = context.caller.rights
-      const acts = candidate.acts && (outputs === 'all' || outputs.length > 0 || memory === 'write')
+      const acts = candidate.acts && mayChangeAnything(context)
       const topic = this.#topicOf(id, wanted)
       const errand = {
         ...wanted,
@@ -111,15 +114,16 @@ export class Neighbours {
         replaceable: candidate !== peers.at(-1),
       }
       try {
-        const reply = await this.messenger.send(id, errand, context)
+        const answered = await this.messenger.send(id, errand, context)
+        const reply = lookalikes ? signed(answered, this.nameOf(id)) : answered
         const failed = reply.status === 'error' || reply.status === 'timeout'
         if (reply.status !== 'unhandled' && (acts || !failed)) return { reply }
         if (failed) fallback ??= { reply }
       } catch (error) {
         const failure = this.failure(id, acts, error, language)
         if (failure.final) return failure
-        // A gateway that is down says nothing about the sentence.
-        if (match === 'devices' || match === 'trigger') fallback ??= failure
+        // A gateway that is down says nothing about the sentence. One that took it may have understood it.
+        if (isSpecific(candidate) || failure.answer.status === 'timeout') fallback ??= failure
       }
     }
     return fallback
@@ -160,4 +164,14 @@ export class Neighbours {
       ...form,
     }
   }
+}
+
+/** Without such rights, whatever the words say, a request is safe to repeat and to send elsewhere. */
+export function mayChangeAnything({ caller }: ToolContext): boolean {
+  const { outputs, memory } = caller.rights
+  return outputs === 'all' || outputs.length > 0 || memory === 'write'
+}
+
+function signed(reply: Reply, name: string): Reply {
+  return { ...reply, result: { ...reply.result, text: `${name}: ${reply.result.text}` } }
 }

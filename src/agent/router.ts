@@ -11,6 +11,8 @@ const SPECIFIC: readonly Match[] = ['devices', 'trigger']
 
 const WEIGHTS = { success: 0.5, latency: 0.2, load: 0.2, cost: 0.1 }
 const USUAL_LATENCY_MS = 50
+/** Of each match that is only a guess. Gateways guess in turn, so with no bound one sentence would flood a mesh. */
+const MOST_GUESSES = 3
 
 export interface Candidate extends Form {
   readonly id: string
@@ -44,19 +46,19 @@ export interface Decision {
   /** For `forward`, in the order to try. Otherwise those that the outcome is about. */
   readonly peers: readonly Candidate[]
   readonly reasons: readonly Reason[]
+  /** The sentence fits several agents that only look alike, so the answer must say whose it is. */
+  readonly lookalikes: boolean
 }
 
 /** `via` lists the agents that the request has already passed. */
 export function route(candidates: readonly Candidate[], via: readonly string[]): Decision {
   const allowed = candidates.filter(candidate => exclusionOf(candidate, via) === undefined)
-  const best = MATCHES.find(match => allowed.some(candidate => candidate.match === match))
-  const specific = best !== undefined && SPECIFIC.includes(best)
-  const fitting = specific ? allowed.filter(candidate => candidate.match === best) : allowed
+  const specific = allowed.some(isSpecific)
+  const fitting = specific ? allowed.filter(isSpecific) : allowed
   // A peer that is off still counts, or "the pump" would mean another pump whenever one agent was down.
   const ambiguous = specific && new Set(fitting.map(kindOf)).size > 1
-  const ranked = ambiguous
-    ? []
-    : fitting.filter(candidate => obstacleOf(candidate) === undefined).sort(byMerit)
+  const ranked = ambiguous ? [] : rank(fitting)
+  const lookalikes = specific && fitting.length > 1 && fitting.every(({ group }) => group === undefined)
 
   const reasons = candidates.map((candidate): Reason => {
     const { id, match } = candidate
@@ -65,13 +67,28 @@ export function route(candidates: readonly Candidate[], via: readonly string[]):
       return { id, match, score: scoreOf(candidate), why: `choice ${place + 1}: ${merits(candidate)}` }
     const outranked = fitting.includes(candidate) ? undefined : 'another matches better'
     const unclear = ambiguous ? 'it fits, and so does another' : obstacleOf(candidate)
-    return { id, match, why: exclusionOf(candidate, via) ?? outranked ?? unclear ?? '' }
+    return {
+      id,
+      match,
+      why: exclusionOf(candidate, via) ?? outranked ?? unclear ?? `${MOST_GUESSES} others are tried first`,
+    }
   })
-  if (ambiguous) return { outcome: 'ambiguous', peers: fitting, reasons }
-  if (ranked.length > 0) return { outcome: 'forward', peers: ranked, reasons }
-  return specific
-    ? { outcome: 'unreachable', peers: fitting, reasons }
-    : { outcome: 'nobody', peers: [], reasons }
+  if (ranked.length > 0) return { outcome: 'forward', peers: ranked, reasons, lookalikes }
+  if (!specific) return { outcome: 'nobody', peers: [], reasons, lookalikes }
+  return { outcome: ambiguous ? 'ambiguous' : 'unreachable', peers: fitting, reasons, lookalikes }
+}
+
+export function isSpecific({ match }: Pick<Candidate, 'match'>): boolean {
+  return match !== undefined && SPECIFIC.includes(match)
+}
+
+function rank(candidates: readonly Candidate[]): Candidate[] {
+  const usable = candidates.filter(candidate => obstacleOf(candidate) === undefined).sort(byMerit)
+  return MATCHES.flatMap(match =>
+    usable
+      .filter(candidate => candidate.match === match)
+      .slice(0, isSpecific({ match }) ? undefined : MOST_GUESSES),
+  )
 }
 
 function exclusionOf(
@@ -87,8 +104,8 @@ function exclusionOf(
 
 function obstacleOf({ online, breakerOpen, cloned, acts }: Candidate): string | undefined {
   if (!online) return 'it is offline'
-  if (breakerOpen) return 'it has just failed to answer several times'
-  return cloned && acts ? 'two machines have its identity' : undefined
+  if (cloned && acts) return 'two machines have its identity'
+  return breakerOpen ? 'it has just failed to answer several times' : undefined
 }
 
 /** Two greenhouses from one profile have the same manifest and different pumps. */
@@ -107,8 +124,7 @@ function scoreOf({ successRate, latencyMs = USUAL_LATENCY_MS, load, cost }: Cand
 }
 
 function byMerit(a: Candidate, b: Candidate): number {
-  const rank = ({ match = 'model' }: Candidate): number => MATCHES.indexOf(match)
-  return rank(a) - rank(b) || scoreOf(b) - scoreOf(a) || a.id.localeCompare(b.id)
+  return scoreOf(b) - scoreOf(a) || a.id.localeCompare(b.id)
 }
 
 function merits({ successRate, latencyMs, load, cost }: Candidate): string {

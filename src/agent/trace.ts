@@ -19,7 +19,7 @@ export interface TraceParts {
 
 /**
  * A request's path from here on, gathered from each agent that it went to. With no grant for logs, a caller
- * sees only the steps of its own request, and is told of later hops without their words.
+ * sees only the steps of its own request. The words of later hops, and of others, also need `conversations`.
  */
 export async function gatherTrace(
   traceId: string,
@@ -30,6 +30,7 @@ export async function gatherTrace(
   const { mesh, audit } = parts
   const all = (await audit.latest(MAX_STEPS, traceId)).reverse()
   const entries = caller.rights.logs ? all : all.filter(entry => entry.caller === caller.id)
+  const withWords = caller.rights.logs && caller.rights.conversations
   const own = entries.map(({ at, caller: from, callee, operation, request, status, reply }) => ({
     agent: mesh.credentials.id,
     at: isoTime(at),
@@ -37,21 +38,22 @@ export async function gatherTrace(
     callee: callee ?? undefined,
     operation,
     status,
-    ...((caller.rights.logs || !callee) && { request, reply }),
+    ...((withWords || (from === caller.id && !callee)) && { request, reply }),
   }))
   const callees =
     hops < MAX_HOPS ? [...new Set(entries.flatMap(({ callee }) => callee?.split(':')[1] ?? []))] : []
   const further = await Promise.all(callees.map(id => askPeer(id, traceId, hops + 1, parts)))
-  const theirs = further.flatMap(trace => trace.steps)
-  const shown = caller.rights.logs
-    ? theirs
-    : theirs.map(({ request: _request, reply: _reply, ...step }) => step)
+  // Two branches of a path can meet at one agent, which then reports to both.
+  const theirs = [
+    ...new Map(further.flatMap(({ steps }) => steps.map(step => [JSON.stringify(step), step]))).values(),
+  ]
+  const shown = withWords ? theirs : theirs.map(({ request: _request, reply: _reply, ...step }) => step)
   // An entry is written when its reply is ready, so what came in is logged after what went out for it.
   const inOrder = own.toSorted((a, b) => Number(a.callee !== undefined) - Number(b.callee !== undefined))
   return {
     traceId,
     steps: [...inOrder, ...shown].slice(0, MAX_STEPS),
-    missing: further.flatMap(trace => trace.missing),
+    missing: [...new Set(further.flatMap(trace => trace.missing))],
   }
 }
 

@@ -1,4 +1,5 @@
-import type { Trust } from '../mesh/identity/trust.ts'
+import { isTrusted, type Trust } from '../mesh/identity/trust.ts'
+import { isLinkLocal } from '../mesh/peers/contacts.ts'
 import { type Address, isLoopback } from '../protocol/address.ts'
 import { LEASE_MS, type Leases, MAX_LISTED } from '../protocol/registry.ts'
 import type { Schema } from '../store/schema.ts'
@@ -29,7 +30,10 @@ export class Registry {
     this.#timeline = timeline
     this.#leases = new Map(store.all<Lease>('SELECT * FROM leases').map(lease => [lease.agentId, lease]))
     trust.changes.subscribe(() => {
-      for (const { id, state } of trust.list()) if (state === 'revoked') this.release(id)
+      for (const id of this.#leases.keys()) {
+        const known = trust.holderOf(id)
+        if (!known || !isTrusted(trust.lastStandingOf(known))) this.release(id)
+      }
     })
   }
 
@@ -49,7 +53,7 @@ export class Registry {
   list(): Leases {
     const now = this.#timeline.steady()
     for (const { agentId, expires } of this.#leases.values()) if (expires <= now) this.release(agentId)
-    const leases = [...this.#leases.values()].slice(0, MAX_LISTED)
+    const leases = [...this.#leases.values()].filter(({ host }) => !isLinkLocal(host)).slice(0, MAX_LISTED)
     return {
       leaseMs: LEASE_MS,
       agents: leases.map(({ agentId, host, port }) => ({

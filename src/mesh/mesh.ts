@@ -17,7 +17,7 @@ import type { Card } from './identity/card.ts'
 import { Credentials, type CredentialsOptions } from './identity/credentials.ts'
 import { type Party, Trust } from './identity/trust.ts'
 import type { Mdns, SightingEvent } from './mdns/mdns.ts'
-import { Contacts } from './peers/contacts.ts'
+import { Contacts, isLinkLocal } from './peers/contacts.ts'
 import { PeerTable } from './peers/peer-table.ts'
 import { keepRegistered } from './peers/registry-client.ts'
 import { TrackRecord } from './peers/track-record.ts'
@@ -76,9 +76,9 @@ export class Mesh {
     this.meter = new Meter({ ...options, access })
     this.door = new Door({ trust, access, keys: this.keys, meter: this.meter })
     this.record = new TrackRecord(options)
-    this.#watch = new PeerWatch({ ...options, ownId: options.id, table, trust })
+    this.#watch = new PeerWatch({ ...options, credentials, table, trust })
     options.approvals.handle('peer', async (subject, decision) => {
-      await (decision === 'approve' ? trust.approve(subject as Party) : trust.reject(subject as Party))
+      await (decision === 'approve' ? this.#approve(subject as Party) : trust.reject(subject as Party))
     })
     table.changes.subscribe(() => this.#addRememberedPeers())
   }
@@ -119,16 +119,9 @@ export class Mesh {
 
   /** Someone has called over TLS and says where they listen. */
   greet(card: Card, address: Address): void {
-    // A link-local address means nothing without its interface.
-    if (!(address.port >= 1 && address.port <= 65_535) || /^fe80/i.test(address.host)) return
-    const reached = this.table
-      .list()
-      .some(({ links }) => links.some(link => link.online && link.card?.instance === card.instance))
-    if (reached) return
-    // It has restarted or moved, so what is known of it is worth another look.
-    for (const contact of this.#contacts?.list() ?? [])
-      if (contact.card?.fingerprint === card.fingerprint) contact.probe()
-    if (card.instance !== this.credentials.instance) this.#contacts?.add(address, 'inbound')
+    const { host, port } = address
+    if (Number.isInteger(port) && port >= 1 && port <= 65_535 && !isLinkLocal(host))
+      this.#contacts?.greet(card, address)
   }
 
   /** Trusts a peer that has been found. The owner gives the fingerprint, or its start, as they read it on that peer. */
@@ -140,7 +133,7 @@ export class Mesh {
         `No peer ${id.slice(0, 64)} with this fingerprint has been found. List them with: hercules-edge peers`,
       )
     const party = { id, role: peer.role, fingerprint: peer.fingerprint }
-    await this.trust.approve(party)
+    await this.#approve(party)
     return party
   }
 
@@ -170,6 +163,13 @@ export class Mesh {
     const mdns = this.#mdns
     this.#mdns = undefined
     await mdns?.close()
+  }
+
+  /** With the proof that it last showed, if any. */
+  #approve(party: Party): Promise<void> {
+    const seen = this.table.list().find(peer => peer.fingerprint === party.fingerprint)?.links[0]?.card
+    const { proof } = seen ?? this.trust.list().find(known => known.fingerprint === party.fingerprint) ?? {}
+    return this.trust.approve({ ...party, proof })
   }
 
   #addStaticPeers(): void {

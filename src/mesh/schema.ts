@@ -8,6 +8,7 @@ export const meshSchema: Schema = {
        id TEXT NOT NULL,
        role TEXT NOT NULL,
        state TEXT NOT NULL,
+       proof TEXT,
        address TEXT,
        manifest TEXT
      );

@@ -1,7 +1,7 @@
-import type { Server as HttpServer } from 'node:http'
 import { type AddressInfo, createServer, type Socket } from 'node:net'
 import type { Server as TlsServer } from 'node:tls'
 import type { FastifyInstance } from 'fastify'
+import { cardOn } from '../../mesh/identity/card.ts'
 import type { Credentials } from '../../mesh/identity/credentials.ts'
 import { type Address, hostAndPort } from '../../protocol/address.ts'
 import { codeOf, HerculesError } from '../../runtime/errors.ts'
@@ -25,10 +25,17 @@ export async function listen(
 ): Promise<Listener> {
   await app.ready()
   const sockets = new Set<Socket>()
+  const peers = new Set<Socket>()
   let secure: Promise<TlsServer> | undefined
   const unsubscribe = credentials.changes.subscribe(() => {
     secure = undefined
+    // Probes keep a connection open for ever, and on it a peer would go on seeing the old card.
+    for (const socket of peers) socket.destroy()
   })
+  const serve = (socket: Socket): void => {
+    if (cardOn(socket)) peers.add(socket.on('close', () => peers.delete(socket)))
+    app.server.emit('connection', socket)
+  }
   const server = createServer({ noDelay: true }, socket => {
     sockets.add(socket)
     const drop = (): void => void socket.destroy()
@@ -37,7 +44,7 @@ export async function listen(
     socket.once('data', (first: Buffer) => {
       socket.setTimeout(0, drop).pause().unshift(first)
       if (first[0] === TLS_HANDSHAKE) {
-        secure ??= tlsServer(app.server, credentials)
+        secure ??= tlsServer(credentials, serve)
         secure.then(tls => tls.emit('connection', socket), drop)
       } else {
         app.server.emit('connection', socket)
@@ -79,7 +86,10 @@ export async function listen(
 }
 
 /** Any certificate passes the handshake, which proves its private key. Whether it is trusted is asked per request. */
-async function tlsServer(http: HttpServer, { privateKey, certificate }: Credentials): Promise<TlsServer> {
+async function tlsServer(
+  { privateKey, certificate }: Credentials,
+  serve: (socket: Socket) => void,
+): Promise<TlsServer> {
   const { createServer: createTlsServer } = await import('node:tls')
   const options = {
     key: privateKey,
@@ -88,8 +98,7 @@ async function tlsServer(http: HttpServer, { privateKey, certificate }: Credenti
     rejectUnauthorized: false,
     handshakeTimeout: FIRST_BYTE_TIMEOUT_MS,
   }
-  return createTlsServer({ ...options, minVersion: 'TLSv1.3' }, socket => http.emit('connection', socket)).on(
-    'tlsClientError',
-    (_, socket) => socket.destroy(),
+  return createTlsServer({ ...options, minVersion: 'TLSv1.3' }, serve).on('tlsClientError', (_, socket) =>
+    socket.destroy(),
   )
 }

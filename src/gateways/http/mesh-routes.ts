@@ -83,8 +83,8 @@ function peerRoutes({ mesh }: MeshParts): Route[] {
       summary: 'Stop trusting a peer',
       access: 'owner',
       handle: async ({ param }) => {
-        const { id, state } = await mesh.trust.revoke(param('id'))
-        return { revoked: id, holdsMeshKey: state === 'member' }
+        const known = await mesh.trust.revoke(param('id'))
+        return { revoked: known.id, holdsMeshKey: mesh.credentials.sharesMeshKeyWith(known) }
       },
     }),
     route({

@@ -28,6 +28,7 @@ const grant = section({
 const callerName = v.pipe(
   v.string(),
   v.regex(/^[\p{L}\d_-]{1,64}$/u, "Write a peer's id, a key's name, or all. [BAD_ID]"),
+  v.toLowerCase(),
 )
 const grants = optional(v.record(callerName, grant), {})
 
@@ -62,15 +63,16 @@ function check(
       (['capabilities', 'outputs'] as const).flatMap(key =>
         (granted[key] ?? []).flatMap((item, index) => {
           // AGENT/OUTPUT names another agent's output, which cannot be checked from here.
-          if (item === ALL || known[key].includes(item) || (key === 'outputs' && item.includes('/')))
-            return []
+          const remote = key === 'outputs' && /^[^/]+\/(?!all$)[^/]+$/.test(item)
+          if (item === ALL || known[key].includes(item) || remote) return []
           const near = nearest(item, known[key])
-          const fix = near ? `Did you mean ${near}?` : `Write all, or some of: ${known[key].join(', ')}.`
+          const fix = near ? `Did you mean ${near}?` : `Write one of: ${[ALL, ...known[key]].join(', ')}.`
+          const elsewhere = key === 'outputs' ? " Another agent's output is written north/pump." : ''
           return [
             {
               path: ['access', kind, name, key, index],
               code: 'UNKNOWN_NAME',
-              message: `There is no "${item}". ${fix}`,
+              message: `There is no "${item}". ${fix}${elsewhere}`,
             },
           ]
         }),

@@ -45,26 +45,39 @@ export class Meter {
     everyones.used++
   }
 
+  /** Whether the caller's model budget, and that of all callers together, has anything left. */
+  hasTokens(caller: Caller): boolean {
+    if (caller.owner) return true
+    const since = this.#timeline.steady() - DAY
+    this.#charges = this.#charges.filter(charge => charge.steady > since)
+    const sum = (charges: readonly Charge[]): number =>
+      charges.reduce((total, { tokens }) => total + tokens, 0)
+    const own = this.#charges.filter(charge => charge.caller === caller.id)
+    return (
+      sum(own) < this.#access.limitsOf(caller.id).tokensPerDay &&
+      sum(this.#charges) < this.#access.totalLimits.tokensPerDay
+    )
+  }
+
+  /** For tokens that a peer's model used on the caller's behalf. */
+  spend(caller: Caller, tokens: number): void {
+    if (!caller.owner)
+      this.#charge({ caller: caller.id, steady: Math.round(this.#timeline.steady()), tokens })
+  }
+
   /**
    * Charges an estimate before a model is called, so that a burst cannot slip under the budget, or throws
    * BUDGET_SPENT. The function returned replaces the estimate with what was used.
    */
   reserveTokens(caller: Caller, estimate: number): (tokens: number) => void {
     if (caller.owner) return () => {}
-    const steady = Math.round(this.#timeline.steady())
-    this.#charges = this.#charges.filter(charge => charge.steady > steady - DAY)
-    const sum = (charges: readonly Charge[]): number =>
-      charges.reduce((total, { tokens }) => total + tokens, 0)
-    const own = this.#charges.filter(charge => charge.caller === caller.id)
-    if (
-      sum(own) >= this.#access.limitsOf(caller.id).tokensPerDay ||
-      sum(this.#charges) >= this.#access.totalLimits.tokensPerDay
-    ) {
+    if (!this.hasTokens(caller)) {
       throw new HerculesError(
         'BUDGET_SPENT',
         `The model budget for ${caller.id} is spent. Raise tokensPerDay under access.`,
       )
     }
+    const steady = Math.round(this.#timeline.steady())
     this.#charge({ caller: caller.id, steady, tokens: estimate })
     return tokens => this.#charge({ caller: caller.id, steady, tokens: tokens - estimate })
   }

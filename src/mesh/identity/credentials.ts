@@ -1,9 +1,9 @@
 import { createPublicKey, randomBytes } from 'node:crypto'
 import type { Log } from '../../runtime/log.ts'
 import { type Subscribable, Topic } from '../../runtime/topic.ts'
-import { type Card, fingerprintOf, type Role } from './card.ts'
+import { fingerprintOf, type Role } from './card.ts'
 import { selfSigned } from './certificate.ts'
-import { MeshKey } from './mesh-key.ts'
+import { type Claim, MeshKey } from './mesh-key.ts'
 
 export interface CredentialsOptions {
   readonly id: string
@@ -49,8 +49,8 @@ export class Credentials {
     return this.#meshKey !== undefined
   }
 
-  sharesMeshKeyWith(card: Card): boolean {
-    return this.#meshKey?.admits(card) ?? false
+  sharesMeshKeyWith(claim: Claim): boolean {
+    return this.#meshKey?.admits(claim) ?? false
   }
 
   useMeshKey(key: string): void {

@@ -9,6 +9,9 @@ const STRETCH_ROUNDS = 20_000
 
 type Member = Pick<Card, 'id' | 'role' | 'fingerprint'>
 
+/** A card, or what was kept of one. */
+export type Claim = Member & { readonly proof?: string | null | undefined }
+
 export function newMeshKey(): string {
   return randomBytes(24).toString('hex')
 }
@@ -26,7 +29,7 @@ export function checkMeshKey(key: string, name: string): string {
 /** The secret that a mesh shares. It never travels: members show a proof that only a holder could have made. */
 export class MeshKey {
   readonly #secret: Buffer
-  readonly #verdicts = new WeakMap<Card, boolean>()
+  readonly #verdicts = new WeakMap<Claim, boolean>()
 
   constructor(key: string) {
     this.#secret = pbkdf2Sync(key, 'hercules-edge mesh', STRETCH_ROUNDS, 32, 'sha256')
@@ -37,11 +40,12 @@ export class MeshKey {
     return createHmac('sha256', this.#secret).update(`member\n${role}\n${id}\n${fingerprint}`).digest('hex')
   }
 
-  admits(card: Card): boolean {
+  admits(claim: Claim): boolean {
+    if (!claim.proof) return false
     const verdict =
-      this.#verdicts.get(card) ??
-      (card.proof !== undefined && timingSafeEqual(Buffer.from(card.proof), Buffer.from(this.proofFor(card))))
-    this.#verdicts.set(card, verdict)
+      this.#verdicts.get(claim) ??
+      timingSafeEqual(Buffer.from(claim.proof), Buffer.from(this.proofFor(claim)))
+    this.#verdicts.set(claim, verdict)
     return verdict
   }
 }

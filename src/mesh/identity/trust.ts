@@ -4,6 +4,7 @@ import { type Subscribable, Topic } from '../../runtime/topic.ts'
 import type { Store } from '../../store/store.ts'
 import type { Card } from './card.ts'
 import type { Credentials } from './credentials.ts'
+import type { Claim } from './mesh-key.ts'
 
 export type Party = Pick<Card, 'id' | 'role' | 'fingerprint'>
 
@@ -16,10 +17,15 @@ export type Standing = 'member' | 'approved' | 'stranger' | 'revoked' | 'imposto
 export interface Known extends Party {
   /** `rejected` only keeps the owner from being asked again. The others also hold the id. */
   readonly state: 'member' | 'approved' | 'revoked' | 'rejected'
+  /** Kept so that a member that is off stops being one when the mesh key changes. */
+  readonly proof: string | null
   /** As last seen, in JSON, so that a peer that is off is still known by what it has. */
   readonly address: string | null
   readonly manifest: string | null
 }
+
+export const CLONE_FIX =
+  'On the copy, stop the agent, delete identity.json from its data folder, and change agent.id if the profile sets it.'
 
 export function isTrusted(standing: Standing): boolean {
   return standing === 'member' || standing === 'approved'
@@ -57,8 +63,15 @@ export class Trust {
     if (card.id === this.#credentials.id || (holder && holder.fingerprint !== card.fingerprint))
       return 'impostor'
     if (!this.#credentials.sharesMeshKeyWith(card)) return 'stranger'
-    if (!pinned) void this.#put(entry(card, 'member'))
+    if (!pinned) this.#pin(card)
+    else if (known.proof !== card.proof) void this.#put({ ...known, proof: card.proof ?? null })
     return 'member'
+  }
+
+  /** For a peer that is not there to show its card. */
+  lastStandingOf(known: Known): Standing {
+    if (known.state === 'approved' || known.state === 'revoked') return known.state
+    return known.state === 'member' && this.#credentials.sharesMeshKeyWith(known) ? 'member' : 'stranger'
   }
 
   trusts(card: Card): boolean {
@@ -77,8 +90,14 @@ export class Trust {
     return this.#known.get(fingerprint)?.state === 'rejected'
   }
 
-  /** If another key pair held the id, as before a card was replaced, it loses it. */
-  approve(party: Party): Promise<void> {
+  /**
+   * If another key pair held the id, as before a card was replaced, it loses it. A holder of the mesh key
+   * becomes a member like any other, so that a rotation still shuts it out.
+   */
+  approve(party: Claim): Promise<void> {
+    if (party.fingerprint === this.#credentials.fingerprint) {
+      throw new HerculesError('CONFLICT', `${party.id} runs on a copy of this card. ${CLONE_FIX}`)
+    }
     if (party.id === this.#credentials.id) {
       throw new HerculesError(
         'CONFLICT',
@@ -88,11 +107,16 @@ export class Trust {
     const replaced = this.holderOf(party.id)
     const demoted =
       replaced && replaced.fingerprint !== party.fingerprint ? [entry(replaced, 'rejected')] : []
-    return this.#decide([...demoted, entry(party, 'approved')])
+    const state = this.#credentials.sharesMeshKeyWith(party) ? 'member' : 'approved'
+    return this.#decide([...demoted, entry(party, state)])
   }
 
+  /** It leaves alone a peer that has been trusted or revoked since the owner was asked. */
   async reject(party: Party): Promise<void> {
-    if (!this.#known.has(party.fingerprint)) await this.#decide([entry(party, 'rejected')])
+    const known = this.#known.get(party.fingerprint)
+    const decided =
+      known && (known.state === 'revoked' || (known.id === party.id && isTrusted(this.lastStandingOf(known))))
+    if (!decided) await this.#decide([entry(party, 'rejected')])
   }
 
   /** Resolves to what the peer was. */
@@ -118,6 +142,12 @@ export class Trust {
       void this.#put({ ...known, ...seen })
   }
 
+  /** Whoever else shows this id is an impostor from now on. Listeners may be the ones asking, so they hear later. */
+  #pin(card: Card): void {
+    void this.#put(entry(card, 'member'))
+    queueMicrotask(() => this.#changes.publish())
+  }
+
   /** The decision holds at once, even if it cannot be saved. */
   async #decide(entries: readonly Known[]): Promise<void> {
     const saved = Promise.all(entries.map(known => this.#put(known)))
@@ -132,7 +162,7 @@ export class Trust {
   #put(known: Known): Promise<boolean> {
     this.#known.set(known.fingerprint, known)
     const sql =
-      'INSERT OR REPLACE INTO known_peers VALUES (:fingerprint, :id, :role, :state, :address, :manifest)'
+      'INSERT OR REPLACE INTO known_peers VALUES (:fingerprint, :id, :role, :state, :proof, :address, :manifest)'
     return this.#store.keep(() => this.#store.run(sql, known))
   }
 
@@ -146,6 +176,6 @@ export class Trust {
   }
 }
 
-function entry({ id, role, fingerprint }: Party, state: Known['state']): Known {
-  return { id, role, fingerprint, state, address: null, manifest: null }
+function entry({ id, role, fingerprint, proof = null }: Claim, state: Known['state']): Known {
+  return { id, role, fingerprint, state, proof, address: null, manifest: null }
 }

@@ -49,6 +49,7 @@ export class Contact implements Link {
   readonly #options: ContactOptions
   readonly #channel: SecureChannel
   #rev: string | undefined
+  #greetedWith: string | undefined
   #probing = false
   #probeAgain = false
   #cancelNext: Cancel = () => {}
@@ -89,6 +90,20 @@ export class Contact implements Link {
   probe(): void {
     this.#probeAgain = this.#probing
     if (!this.#probing && !this.#closed) void this.#probe()
+  }
+
+  /**
+   * Its holder has called, and has restarted, moved or changed its key since the last probe. One card earns
+   * one probe: a probe is a greeting too, and two agents that cannot read each other would never stop.
+   */
+  greeted(card: Card): void {
+    if (shownBy(card) !== this.#greetedWith) this.probe()
+    this.#greetedWith = shownBy(card)
+  }
+
+  /** Whether the last probe met the process that shows this card, under the same mesh key. */
+  reaches(card: Card): boolean {
+    return this.online && shownBy(card) === shownBy(this.card)
   }
 
   reconnect(): void {
@@ -136,5 +151,11 @@ export class Contact implements Link {
       throw new Error('Its manifest names another agent than its certificate.')
     Object.assign(this, { card, manifest, load })
     this.#rev = rev
+    // A call from here that this probe has confirmed can be heeded again, as after a partition.
+    if (this.#greetedWith === shownBy(card)) this.#greetedWith = undefined
   }
+}
+
+function shownBy(card: Card | undefined): string {
+  return `${card?.fingerprint} ${card?.instance} ${card?.proof}`
 }

@@ -1,4 +1,5 @@
 import { type Address, hostAndPort } from '../../protocol/address.ts'
+import type { Card } from '../identity/card.ts'
 import { Contact, type ContactOptions } from './contact.ts'
 import type { Source } from './link.ts'
 import type { PeerTable } from './peer-table.ts'
@@ -8,6 +9,11 @@ const MAX_CONTACTS = 300
 const MISSES_UNTIL_DROPPED = 4
 /** These only ever hint at an address, and never take the hint back. */
 const HINTS: readonly Source[] = ['inbound']
+
+/** Such an address means nothing without its interface, so it cannot be kept or passed on. */
+export function isLinkLocal(host: string): boolean {
+  return /^fe80:/i.test(host)
+}
 
 /** The addresses that static config, mDNS and registries have named, each watched once however it was found. */
 export class Contacts {
@@ -33,9 +39,17 @@ export class Contacts {
     if (this.#closed || (!known && !this.#makeRoom())) return undefined
     const contact = known ?? new Contact(address, this.#options)
     this.#contacts.set(key, contact)
+    if (!contact.online && !contact.sources.has(source)) contact.probe()
     contact.sources.add(source)
-    if (!contact.online) contact.probe()
     return contact
+  }
+
+  /** Someone has called over TLS and says where they listen. */
+  greet(card: Card, address: Address): void {
+    const known = this.list().filter(contact => contact.card?.fingerprint === card.fingerprint)
+    if (card.instance === this.#options.credentials.instance || known.some(contact => contact.reaches(card)))
+      return
+    for (const contact of [...known, this.add(address, 'inbound')]) contact?.greeted(card)
   }
 
   /** The address stays for as long as it answers: multicast can fail where connections do not. */
@@ -48,9 +62,7 @@ export class Contacts {
   replace(addresses: readonly Address[], source: Source): void {
     const wanted = new Set(addresses.map(hostAndPort))
     for (const [key, { address }] of this.#contacts) if (!wanted.has(key)) this.withdraw(address, source)
-    for (const address of addresses) {
-      if (!this.#contacts.get(hostAndPort(address))?.sources.has(source)) this.add(address, source)
-    }
+    for (const address of addresses) this.add(address, source)
   }
 
   close(): void {

@@ -21,6 +21,8 @@ export interface Link {
   readonly card: Card | undefined
   readonly manifest: Manifest | undefined
   readonly online: boolean
+  /** Contacts that have failed in a row, where the transport counts them. */
+  readonly misses?: number
   /** Requests that it had under way at the last contact. */
   readonly load: number
   /** Sends only to the holder of `card`, and only while that card is trusted. */

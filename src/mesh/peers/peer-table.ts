@@ -78,7 +78,7 @@ export class PeerTable {
     const absent = this.#trust
       .list()
       .filter(known => known.state !== 'rejected' && !byIdentity.has(known.fingerprint))
-    return [...seen, ...absent.map(absentPeer)].sort(
+    return [...seen, ...absent.map(known => absentPeer(known, this.#trust.lastStandingOf(known)))].sort(
       (a, b) => a.id.localeCompare(b.id) || Number(b.trusted) - Number(a.trusted),
     )
   }
@@ -107,8 +107,7 @@ export class PeerTable {
   }
 }
 
-function absentPeer({ id, role, fingerprint, state, manifest }: Known): Peer {
-  const standing = state === 'rejected' ? 'stranger' : state
+function absentPeer({ id, role, fingerprint, manifest }: Known, standing: Standing): Peer {
   return {
     id,
     role,

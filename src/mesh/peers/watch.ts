@@ -1,10 +1,11 @@
-import type { Approvals } from '../../approvals/approvals.ts'
+import type { Approval, Approvals } from '../../approvals/approvals.ts'
 import type { Cancel, Clock } from '../../runtime/clock.ts'
 import { DAY } from '../../runtime/duration.ts'
 import { messageOf } from '../../runtime/errors.ts'
 import type { Log } from '../../runtime/log.ts'
 import type { Notices } from '../../runtime/notices.ts'
-import type { Party, Trust } from '../identity/trust.ts'
+import type { Credentials } from '../identity/credentials.ts'
+import { CLONE_FIX, type Party, type Trust } from '../identity/trust.ts'
 import { Contact } from './contact.ts'
 import type { Peer, PeerTable } from './peer-table.ts'
 
@@ -14,8 +15,11 @@ const MOST_PEERS_WAITING = 10
 /** Longer than a probe of an address that has just been left can take to fail. */
 const CLONE_CONFIRMED_MS = 35_000
 
+const CAUTION = ' CAUTION: this id belongs to another identity. Approve only if you replaced its card.'
+const SAME_ID = 'mesh:same-id'
+
 export interface WatchOptions {
-  readonly ownId: string
+  readonly credentials: Credentials
   readonly table: PeerTable
   readonly trust: Trust
   readonly approvals: Approvals
@@ -27,37 +31,33 @@ export interface WatchOptions {
 /** Tells the owner what the peer table shows: who asks to be trusted, and which cards are clones. */
 export class PeerWatch {
   readonly #options: WatchOptions
-  /** When each fingerprint was offered for approval. */
-  readonly #offered = new Map<string, number>()
+  /** Fingerprints whose offer is on its way into the inbox. */
+  readonly #offering = new Set<string>()
+  /** By id: cancels the alert that is about to be raised. */
   readonly #suspected = new Map<string, Cancel>()
   readonly #unsubscribe: Cancel
+  #stopped = false
 
   constructor(options: WatchOptions) {
+    const { credentials, trust, notices, table } = options
     this.#options = options
-    // The last run may have left this alert. If the copy is still there, it is raised again.
-    options.notices.resolve(`mesh:clone:${options.ownId}`)
-    this.#unsubscribe = options.table.changes.subscribe(() => this.#review())
+    // The last run may have left these alerts. If their cause is still there, they are raised again.
+    for (const { id } of [credentials, ...trust.list()]) notices.resolve(cloneKey(id))
+    notices.resolve(SAME_ID)
+    this.#unsubscribe = table.changes.subscribe(() => this.#review(table.list()))
   }
 
   stop(): void {
+    this.#stopped = true
     this.#unsubscribe()
     for (const cancel of this.#suspected.values()) cancel()
   }
 
-  #review(): void {
-    const { table, trust, approvals } = this.#options
-    const peers = table.list()
-    for (const peer of peers.filter(({ online }) => online)) {
-      if (peer.trusted) this.#remember(peer)
-      else if (['stranger', 'impostor'].includes(peer.standing) && !trust.wasRejected(peer)) this.#offer(peer)
-    }
-    for (const { id, fingerprint, role } of peers.filter(
-      peer => peer.trusted && this.#offered.delete(peer.fingerprint),
-    )) {
-      approvals.withdraw('peer', { id, role, fingerprint } satisfies Party)
-    }
-    for (const peer of peers.filter(({ trusted, standing }) => trusted || standing === 'twin'))
-      this.#watchForClone(peer)
+  #review(peers: readonly Peer[]): void {
+    for (const peer of peers) if (peer.online && peer.trusted) this.#remember(peer)
+    this.#watchForClones(peers)
+    this.#watchForOwnId(peers)
+    this.#reviewOffers()
   }
 
   #remember({ fingerprint, manifest, links }: Peer): void {
@@ -68,40 +68,98 @@ export class PeerWatch {
     })
   }
 
-  #offer({ id, role, fingerprint, standing, links }: Peer): void {
-    const { approvals, clock, log } = this.#options
-    for (const [key, at] of this.#offered)
-      if (clock.monotonic() - at > APPROVAL_TTL_MS) this.#offered.delete(key)
-    if (this.#offered.has(fingerprint) || this.#offered.size >= MOST_PEERS_WAITING) return
-    this.#offered.set(fingerprint, clock.monotonic())
-    const warning =
-      standing === 'impostor'
-        ? ' CAUTION: this id belongs to another identity. Approve only if you replaced its card.'
-        : ''
-    const summary = `Trust the ${role} ${id} at ${links[0]?.url}, fingerprint ${fingerprint}.${warning}`
-    const subject: Party = { id, role, fingerprint }
-    approvals
-      .request({ kind: 'peer', summary, subject, ttlMs: APPROVAL_TTL_MS })
-      .catch((error: unknown) =>
-        log.warn('A peer could not be offered for approval', { peer: id, error: messageOf(error) }),
-      )
+  #reviewOffers(): void {
+    const { approvals, table } = this.#options
+    const inbox = approvals.list().filter(({ kind }) => kind === 'peer')
+    for (const peer of table.list())
+      if (!this.#offering.has(peer.fingerprint)) this.#keepOfferTrue(peer, inbox)
   }
 
-  #watchForClone({ id, fingerprint, cloned, standing, links }: Peer): void {
-    const { notices, clock } = this.#options
-    const key = `mesh:clone:${id}`
-    if (!cloned) {
-      this.#suspected.get(fingerprint)?.()
-      this.#suspected.delete(fingerprint)
-      notices.resolve(key)
-    } else if (!this.#suspected.has(fingerprint)) {
-      const where = links
-        .filter(link => link.online)
-        .map(link => link.url)
-        .join(' and ')
-      const message = `A copy of the card of ${id} is running (${where}). Peers send it no commands until that ends. On the copy, stop the agent and delete identity.json from its data folder.`
-      const raise = (): void => notices.raise({ key, severity: 'warning', message })
-      this.#suspected.set(fingerprint, clock.after(standing === 'twin' ? 0 : CLONE_CONFIRMED_MS, raise))
+  /** An offer outlives a restart, and what it says can stop being so: another key pair may take the id meanwhile. */
+  #keepOfferTrue(peer: Peer, inbox: readonly Approval[]): void {
+    const { approvals, trust, credentials } = this.#options
+    const { id, standing, online } = peer
+    const eligible =
+      (standing === 'stranger' || standing === 'impostor') &&
+      id !== credentials.id &&
+      !trust.wasRejected(peer)
+    const offer = inbox.find(({ summary }) => summary.startsWith(questionAbout(peer)))
+    if (offer && eligible && offer.summary.endsWith(CAUTION) === (standing === 'impostor')) return
+    if (offer) approvals.withdraw('peer', partyOf(peer))
+    const hasRoom = offer !== undefined || inbox.length + this.#offering.size < MOST_PEERS_WAITING
+    if (!eligible || !online || !hasRoom) return
+    this.#offer(peer).catch((error: unknown) =>
+      this.#options.log.warn('A peer could not be offered for approval', {
+        peer: id,
+        error: messageOf(error),
+      }),
+    )
+  }
+
+  async #offer(peer: Peer): Promise<void> {
+    const { approvals } = this.#options
+    const summary = `${questionAbout(peer)} It is at ${whereIs(peer)}.${peer.standing === 'impostor' ? CAUTION : ''}`
+    this.#offering.add(peer.fingerprint)
+    const { id } = await approvals
+      .request({ kind: 'peer', summary, subject: partyOf(peer), ttlMs: APPROVAL_TTL_MS })
+      .finally(() => this.#offering.delete(peer.fingerprint))
+    // The table may have changed while the offer was being saved.
+    if (!this.#stopped && approvals.list().some(approval => approval.id === id)) this.#reviewOffers()
+  }
+
+  #watchForClones(peers: readonly Peer[]): void {
+    const { notices, clock, credentials } = this.#options
+    const clones = new Map(
+      peers
+        .filter(({ cloned, trusted, standing }) => cloned && (trusted || standing === 'twin'))
+        .map(peer => [peer.standing === 'twin' ? credentials.id : peer.id, peer]),
+    )
+    for (const [id, cancel] of this.#suspected) {
+      if (clones.has(id)) continue
+      cancel()
+      this.#suspected.delete(id)
+      notices.resolve(cloneKey(id))
+    }
+    for (const [id, peer] of clones) {
+      if (this.#suspected.has(id)) continue
+      const message = `A copy of the card of ${id} is running (${whereIs(peer)}). Peers send it no commands until that ends. ${CLONE_FIX}`
+      const raise = (): void => notices.raise({ key: cloneKey(id), severity: 'warning', message })
+      this.#suspected.set(id, clock.after(peer.standing === 'twin' ? 0 : CLONE_CONFIRMED_MS, raise))
     }
   }
+
+  /** One profile copied to two machines. Only a holder of the mesh key counts, or any stranger could raise alerts. */
+  #watchForOwnId(peers: readonly Peer[]): void {
+    const { notices, credentials } = this.#options
+    const namesake = peers.find(
+      ({ id, standing, online, links: [link] }) =>
+        id === credentials.id &&
+        standing === 'impostor' &&
+        online &&
+        link?.card &&
+        credentials.sharesMeshKeyWith(link.card),
+    )
+    if (!namesake) return notices.resolve(SAME_ID)
+    const message = `Another machine in the mesh (${whereIs(namesake)}) is also called ${credentials.id}, and peers trust only the one they met first. Give each its own agent.id.`
+    notices.raise({ key: SAME_ID, severity: 'warning', message })
+  }
+}
+
+function questionAbout({ id, role, fingerprint }: Party): string {
+  return `Trust the ${role} ${id}, fingerprint ${fingerprint}.`
+}
+
+function partyOf({ id, role, fingerprint }: Party): Party {
+  return { id, role, fingerprint }
+}
+
+function cloneKey(id: string): string {
+  return `mesh:clone:${id}`
+}
+
+function whereIs({ links }: Peer): string {
+  return links
+    .filter(link => link.online)
+    .map(link => link.url)
+    .join(' and ')
 }
