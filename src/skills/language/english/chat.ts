@@ -21,7 +21,7 @@ export const CHAT: Rules = {
   friend: `hercules | buddy | bud | mate | pal | dude | man | friend | dear | bro | bot | assistant | agent
     | love | darling | hon | boss | chief | sir | robot | old (chap | boy) | herc | dearie | sweetie
     | sweetheart | honey | babe | luv | pet | lad | chap | fella | champ | captain | bruh | brother | guys
-    | kiddo | sunshine | old (friend | bean | man) | (good | young) (man | sir)
+    | kiddo | sunshine | old (bean | man) | (good | young) (man | sir)
     | dear (friend | boy | assistant | sir)`,
   lead: `(hey | hi | hello | hiya) [there] | yo | oi | ok | okay | alright | all right | so | and | also
     | oh | ah | um | uh | hmm | yes | yeah | yep | sure | actually | anyway | btw | by way | excuse me
