@@ -66,7 +66,7 @@ export class Approvals {
   readonly #store: Store
   readonly #timeline: Timeline
   readonly #clock: Clock
-  readonly #handlers = new Map<string, Handler>()
+  readonly #handlers = new Map<string, Handler[]>()
 
   constructor({ store, timeline, clock }: { store: Store; timeline: Timeline; clock: Clock }) {
     this.#store = store
@@ -117,9 +117,9 @@ export class Approvals {
     return this.#waiting().map(row => this.#describe(row))
   }
 
-  /** Says what a decision on this kind does. */
+  /** Says what a decision on this kind does. Where several share a kind, each ignores the others' subjects. */
   handle(kind: string, handler: Handler): void {
-    this.#handlers.set(kind, handler)
+    this.#handlers.set(kind, [...(this.#handlers.get(kind) ?? []), handler])
   }
 
   /** For the owner alone. The decision is recorded before it is acted on, so a crash cannot let it run twice. */
@@ -133,7 +133,9 @@ export class Approvals {
       this.#store.run('UPDATE approvals SET state = ? WHERE id = ?', decision, id)
       return row
     })
-    const outcome = await this.#handlers.get(kind)?.(JSON.parse(subject), decision)
+    const handlers = this.#handlers.get(kind) ?? []
+    const outcomes = await Promise.all(handlers.map(handler => handler(JSON.parse(subject), decision)))
+    const outcome = outcomes.find(each => each !== undefined)
     const text = `${decision === 'approve' ? 'Approved' : 'Rejected'}: ${summary}`
     return outcome ?? { status: 'ok', result: { text, confidence: 1 } }
   }

@@ -33,7 +33,12 @@ const vocabularySchema = v.object({
     256,
   ),
   outputs: some(
-    v.object({ ...named, kind: v.fallback(v.picklist(OUTPUT_KINDS), 'switch'), dimmable: v.boolean() }),
+    v.object({
+      ...named,
+      kind: v.fallback(v.picklist(OUTPUT_KINDS), 'switch'),
+      dimmable: v.boolean(),
+      safe: v.optional(v.boolean()),
+    }),
     256,
   ),
 })

@@ -117,7 +117,13 @@ function isolated(loaded: Loaded): Loaded {
   const mesh = { ...profile.mesh, mdns: false, peers: [], grpc: undefined, nats: undefined }
   return {
     ...loaded,
-    profile: { ...profile, alerts, llm: [], mesh, hub: {} },
+    profile: {
+      ...profile,
+      alerts,
+      llm: [],
+      mesh,
+      hub: { ...profile.hub, url: undefined, apiKey: undefined },
+    },
     drivers: new Map([...drivers].map(([name, driver]) => [name, harmless(driver)])),
   }
 }

@@ -12,7 +12,7 @@ import { MAX_BODY_BYTES } from '../../protocol/limits.ts'
 import type { Cancel } from '../../runtime/clock.ts'
 import type { Failure } from '../http/errors.ts'
 import { TlsListener } from './listener.ts'
-import { type Arrival, envelopeIn, receive, type ReceptionParts } from './reception.ts'
+import { type Arrival, envelopeIn, receive, type ReceptionParts } from '../reception.ts'
 
 const OPTIONS = {
   'grpc.max_receive_message_length': MAX_BODY_BYTES,

@@ -3,7 +3,7 @@ import type { Message, MessageOf, Signed } from '../../mesh/nats/frames.ts'
 import type { Envelope } from '../../protocol/envelope.ts'
 import { DEFAULT_TIMEOUT_MS } from '../../protocol/limits.ts'
 import type { Clock } from '../../runtime/clock.ts'
-import { envelopeIn, receive, type ReceptionParts } from '../grpc/reception.ts'
+import { envelopeIn, receive, type ReceptionParts } from '../reception.ts'
 import { Tickets } from './tickets.ts'
 
 type Parts = ReceptionParts & { readonly clock: Clock }

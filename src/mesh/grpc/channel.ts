@@ -4,7 +4,7 @@ import { MAX_BODY_BYTES, MAX_REPLY_BYTES } from '../../protocol/limits.ts'
 import type { HerculesError } from '../../runtime/errors.ts'
 import { noReply, notDelivered } from '../peers/link.ts'
 import { ASK_PATH, asIs, CODE_TRAILER } from './codec.ts'
-import { turnedAway } from './outcome.ts'
+import { turnedAway } from '../peers/outcome.ts'
 import type { PinnedCredentials } from './pinned-credentials.ts'
 
 const OPTIONS = {

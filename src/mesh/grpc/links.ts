@@ -7,7 +7,7 @@ import type { Contact } from '../peers/contact.ts'
 import { type Link, notDelivered, type Send, type Source } from '../peers/link.ts'
 import { GrpcChannel } from './channel.ts'
 import { decodeReply, encodeEnvelope } from './codec.ts'
-import { replyIn } from './outcome.ts'
+import { replyIn } from '../peers/outcome.ts'
 import { PinnedCredentials } from './pinned-credentials.ts'
 
 /** Keeps a gRPC link in the peer table beside each contact whose manifest offers one. */

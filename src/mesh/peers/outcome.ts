@@ -2,7 +2,7 @@
 import { type Reply, replySchema } from '../../protocol/envelope.ts'
 import { validate } from '../../protocol/validate.ts'
 import { HerculesError, messageOf } from '../../runtime/errors.ts'
-import { noReply } from '../peers/link.ts'
+import { noReply } from './link.ts'
 
 export function replyIn(decode: () => unknown): Reply {
   try {
