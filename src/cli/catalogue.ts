@@ -53,6 +53,13 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
     summary: 'Manage API keys, or replace the mesh key',
     load: () => import('./commands/keys.ts'),
   },
+  skills: {
+    usage: `[list | show NAME | new NAME [--prompt] | test NAME | export NAME [--out FILE]
+  | import FILE [--device NEED=ID]... [--replace] | rollback NAME [VERSION] | remove NAME]
+  ${REMOTE}`,
+    summary: 'Write, test, share and roll back skill packages',
+    load: () => import('./commands/skills.ts'),
+  },
   trace: {
     usage: `ID ${REMOTE}`,
     summary: "Show a request's whole path through the mesh",

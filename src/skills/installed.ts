@@ -1,3 +1,4 @@
+import type { Caller } from '../protocol/caller.ts'
 import type { Capability } from '../protocol/manifest.ts'
 import type { Answer, SkillContext } from './skill.ts'
 
@@ -17,6 +18,6 @@ export type Matched = { readonly name: string } & (
 /** The skill packages in the data folder. They get only the sentences that no built-in skill understood. */
 export interface InstalledSkills {
   capabilities(): Capability[]
-  /** Only if one of its triggers accounts for the whole sentence. */
-  find(text: string): Matched | undefined
+  /** Only if one of its triggers accounts for the whole sentence. A private skill is found only for the owner. */
+  find(text: string, caller?: Caller): Matched | undefined
 }

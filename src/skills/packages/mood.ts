@@ -1,0 +1,35 @@
+/** A sentence matches word for word, so a skill that switches is safe if its triggers are plain orders. */
+import type { Wording } from './trigger.ts'
+
+/** `#` is an amount: a number or a slot for one. */
+const anyOf = (phrases: string): RegExp => new RegExp(`(?<!\\S)(${phrases.replace(/,\s+/g, '|')})(?!\\S)`)
+
+const DOUBTS: Readonly<Record<string, RegExp>> = {
+  'a question':
+    anyOf(`^(is|are|was|were|does|did|do (i|we|you)|has|have|should|shall|can|could|may|will|would),
+    why, what, how, who, which, where, whether, ли, почему, зачем, ^как, кто, ^что, где, сколько, разве, ^можно`),
+  'a negation': anyOf(`no, not, never, cannot, dont, \\S+n't, не, нет, ни, нельзя, никогда`),
+  'something for later':
+    anyOf(`later, soon, tomorrow, tonight, after, afterwards, before, when, whenever, until, every, daily, remind,
+    (in|within) (#|an?|half), at # ?(am|pm|o'clock|$), (at|in|this|next) (night|noon|midnight|dawn|dusk|sunrise|sunset|morning|afternoon|evening|week),
+    (mon|tues|wednes|thurs|fri|satur|sun)days?, потом, (по)?позже, (после)?завтра, после, перед, через, спустя, когда,
+    кажд\\S+, ежедневно, напомни, утром, днем, вечером, ночью, в # ?(час\\S*|утра|вечера|$)`),
+}
+
+const CONDITION = anyOf('if, unless, если')
+
+export function statesCondition({ parts }: Wording): boolean {
+  return CONDITION.test(parts.join(' '))
+}
+
+/** Why a skill that switches may not have this wording, if there is a reason. */
+export function doubtAbout(
+  { text, parts }: Wording,
+  isAmount: (slot: string) => boolean,
+): string | undefined {
+  if (text.normalize('NFKC').includes('?')) return 'a question'
+  const marked = parts.map(part =>
+    /^\d/.test(part) || (part.startsWith('{') && isAmount(part.slice(1, -1))) ? '#' : part,
+  )
+  return Object.entries(DOUBTS).find(([, pattern]) => pattern.test(marked.join(' ')))?.[0]
+}
