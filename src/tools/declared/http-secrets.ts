@@ -31,7 +31,7 @@ export function secretsOf(tool: HttpDeclaration, isOwnSecret: (text: string) => 
 function inHeader(value: string): string[] {
   const [, login] = /^basic +(\S+)$/i.exec(value) ?? []
   const password = login && Buffer.from(login, 'base64').toString().replace(/^.*?:/, '')
-  return [...value.split(/[\s;,="]+/).filter(word => !SCHEME.test(word)), password ?? '']
+  return [...value.split(/[\s;,"]+|=(?=[^=\s;,])/).filter(word => !SCHEME.test(word)), password ?? '']
 }
 
 function fixedPartOf(template: string): string {

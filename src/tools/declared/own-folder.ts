@@ -1,5 +1,5 @@
 import { realpath, stat } from 'node:fs/promises'
-import { dirname } from 'node:path'
+import { delimiter, dirname, isAbsolute } from 'node:path'
 import { codeOf, HerculesError } from '../../runtime/errors.ts'
 import { packagePath } from '../../runtime/package.ts'
 import type { Surroundings } from './runner.ts'
@@ -12,18 +12,14 @@ export function unusable(message: string): HerculesError {
 }
 
 /** The real path of a tool's folder, which neither holds nor lies in anything that is off limits. */
-export async function ownFolder(folder: string, { offLimits }: Surroundings): Promise<string> {
+export async function ownFolder(folder: string, surroundings: Surroundings): Promise<string> {
   const real = await realpath(`${folder}/`).catch((error: unknown) => {
     throw unusable(
       `The tool's folder cannot be opened (${codeOf(error)}). Create it, and let the agent's user in.`,
     )
   })
   const own = await lineageOf(real)
-  for (const { path, what } of [
-    ...offLimits(),
-    { path: packagePath(''), what: "the agent's code" },
-    ...SYSTEM,
-  ]) {
+  for (const { path, what } of forbidden(surroundings)) {
     const target = await realpath(path).catch(() => undefined)
     if (target === undefined) continue
     // A link on the way to it counts too, since whoever can replace the link decides what is read.
@@ -34,6 +30,15 @@ export async function ownFolder(folder: string, { offLimits }: Surroundings): Pr
       )
   }
   return real
+}
+
+/** Whoever can write to a folder on the search path can replace bubblewrap. */
+function forbidden({ offLimits, searchPath }: Surroundings): ReturnType<Surroundings['offLimits']> {
+  const programs = searchPath
+    .split(delimiter)
+    .filter(isAbsolute)
+    .map(path => ({ path, what: 'a folder on PATH' }))
+  return [...offLimits(), { path: packagePath(''), what: "the agent's code" }, ...SYSTEM, ...programs]
 }
 
 /** Identifies `path`, then each folder above it. Unlike names, these see through letter case and bind mounts. */
