@@ -1,0 +1,26 @@
+import type { BaseProfile } from '../../profile/profile.ts'
+import { Names } from '../../rules/names.ts'
+import { termsOf } from '../../rules/proposed/vetting.ts'
+import { type RuleConfig, type RuleConfigs, switchedBy } from '../../rules/rule-config.ts'
+
+/** The rules that can affect `rule` or be affected by it: through an output, an interlock, or one another. */
+export function relatedRules(rule: RuleConfig, all: RuleConfigs, profile: BaseProfile): RuleConfigs {
+  const names = new Names(profile)
+  const touchedBy = (each: RuleConfig): string[] => [
+    ...switchedBy(each).flatMap(id => [id, ...names.output(id).interlock]),
+    ...termsOf(each, names).flatMap(term => (term.kind === 'output' ? term.output : [])),
+  ]
+  const switching = Object.values(all).filter(each => switchedBy(each).length > 0)
+  const others = new Map(switching.map(each => [each, touchedBy(each)]))
+  const related = new Set([rule])
+  // A set's loop also visits what is added during it.
+  const outputs = new Set(touchedBy(rule))
+  for (const output of outputs) {
+    for (const [other, touched] of others) {
+      if (!touched.includes(output)) continue
+      related.add(other)
+      for (const id of touched) outputs.add(id)
+    }
+  }
+  return Object.fromEntries(Object.entries(all).filter(([, each]) => related.has(each)))
+}
