@@ -33,6 +33,12 @@ export function removedThrough(reader: Reader): number {
   return (reader.get<{ id: number }>(sql)?.id ?? 1) - 1
 }
 
+/** The id before the block that holds a sample. */
+export function beforeBlockOf(reader: Reader, id: number): number {
+  const sql = 'SELECT max(id) AS id FROM sample_blocks WHERE id <= ?'
+  return (reader.get<{ id: number | null }>(sql, id)?.id ?? 1) - 1
+}
+
 /** Reads on from an id, to `through` or the end of a block, and says how far it got. */
 export function readAfter(
   reader: Reader,

@@ -42,8 +42,10 @@ const lineage = text(64)
 
 export const resumeSchema = v.object({
   lineage,
-  /** What the agent remembers having sent. */
+  /** What the agent remembers being acknowledged. */
   cursors: cursorsSchema,
+  /** How far its journal reached when it last sent. */
+  offered: whole,
   about: v.object({ version: text(64), name: text(200), timezone: text(64) }),
 })
 

@@ -5,6 +5,7 @@ export interface Standing {
   readonly hubId?: string | undefined
   readonly lineage?: string
   readonly cursors: Cursors
+  readonly offered: number
   /** Every sample up to this id has reached a hub, or been counted as lost. Unset until there is a hub. */
   readonly settled?: number
   readonly lostSamples: number
@@ -23,7 +24,7 @@ export class Progress {
     this.#store = store
     this.#standing = row
       ? (JSON.parse(row.progress) as Standing)
-      : { cursors: AT_START, lostSamples: 0, rejected: 0 }
+      : { cursors: AT_START, offered: 0, lostSamples: 0, rejected: 0 }
   }
 
   get now(): Standing {

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util'
-import { countBetween, headOf, removedThrough } from '../history/cursor.ts'
+import { beforeBlockOf, countBetween, headOf, removedThrough } from '../history/cursor.ts'
 import type { HubLink } from '../protocol/hub-link.ts'
 import {
   AT_START,
@@ -168,6 +168,7 @@ export class Queue {
     const resume: Resume = {
       lineage,
       cursors: now.lineage === lineage ? now.cursors : AT_START,
+      offered: now.offered,
       about: about(),
     }
     const { cursors, samplesHeld } = validate(resumedSchema, await link.call(RESUME_METHOD, resume, PATIENCE))
@@ -184,6 +185,7 @@ export class Queue {
     const { items, through, complete } = nextBatch(this.#store, start, marks, this.#wanted)
     const told = { complete, queue: this.#stateAt(through) }
     if (isDeepStrictEqual([through, told], [after, agreed.told])) return false
+    this.#progress.update({ offered: marks.records })
     const push: Push = { lineage: agreed.lineage, after, through, items, ...told }
     const { rejected } = validate(pushedSchema, await this.#options.link.call(PUSH_METHOD, push, PATIENCE))
     this.#progress.update({ cursors: through, settled: Math.max(settled, through.sample), rejected })
@@ -202,9 +204,10 @@ export class Queue {
     return true
   }
 
-  /** The id up to which samples are past sending: removed by retention, or over the limit on what waits. */
+  /** The id up to which samples are past sending: removed by retention, or in a block wholly over the limit. */
   #floor(head: number): number {
-    return Math.min(head, Math.max(removedThrough(this.#store), head - this.#options.config().maxWaiting))
+    const overLimit = beforeBlockOf(this.#store, head - this.#options.config().maxWaiting + 1)
+    return Math.min(head, Math.max(removedThrough(this.#store), overLimit))
   }
 
   #stateAt(cursors: Cursors): QueueState {

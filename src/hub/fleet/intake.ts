@@ -4,6 +4,7 @@ import {
   type Cursors,
   cursorsOf,
   type Item,
+  type Lane,
   type Push,
   type Pushed,
   type Resume,
@@ -38,7 +39,7 @@ export class Intake {
     return this.#store.commit(() => {
       const lineage = this.#qualified(resume.lineage)
       const held = this.#cursorsOf(agent, lineage) ?? AT_START
-      const cursors = cursorsOf(lane => Math.min(held[lane], resume.cursors[lane]))
+      const cursors = cursorsOf(lane => startOf(lane, held[lane], resume))
       roster.noteContact(agent)
       this.#store.run(
         'UPDATE fleet_agents SET about = ?, lineage = ?, cursors = ? WHERE id = ?',
@@ -118,4 +119,13 @@ export class Intake {
     const row = this.#store.get<{ cursors: string }>(sql, agent, lineage)
     return row && (JSON.parse(row.cursors) as Cursors)
   }
+}
+
+/**
+ * An agent that does not remember sending what is here may be an old copy of its card. Its records would then be
+ * older than those here, and behind its own cursor, so all that can change are sent again.
+ */
+function startOf(lane: Lane, held: number, { cursors, offered }: Resume): number {
+  const changeable = lane !== 'sample' && lane !== 'action'
+  return changeable && held > offered ? 0 : Math.min(held, cursors[lane])
 }
