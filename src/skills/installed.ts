@@ -19,5 +19,5 @@ export type Matched = { readonly name: string } & (
 export interface InstalledSkills {
   capabilities(): Capability[]
   /** Only if one of its triggers accounts for the whole sentence. A private skill is found only for the owner. */
-  find(text: string, caller?: Caller): Matched | undefined
+  find(text: string, caller: Caller): Matched | undefined
 }

@@ -86,6 +86,7 @@ t.test(
       [GOOD.replace('"5s",', '"5s", "min": "9s",'), /^skill.json:16: This key is given twice/],
       [GOOD.replace('"triggers"', '"trigers"'), /skill.json:3: trigers: .*Did you mean triggers/],
       [GOOD.slice(0, -1), /ends too early/],
+      [`\`\`\`json\n${GOOD}\n\`\`\``, /^skill.json:1: .*Remove the lines/],
       ['', /^skill.json:1: .*empty/],
       ['['.repeat(20_000), /nested/],
       [GOOD.replace('< 40', '< 4'), /^The test "top up the beds for 30 seconds" fails/],

@@ -143,7 +143,7 @@ t.test('a bundle that fails any check changes nothing', async t => {
     [testing({ say: 'soak it' }), /No trigger/],
   ]) {
     const { status, body } = await importInto(rig, bundle)
-    t.match([status >= 400 && status < 500, body.error?.message], [true, cause], String(cause))
+    t.match([status >= 400 && status < 500, body.error?.message], [true, cause])
   }
   t.strictSame([onDisk(rig), await rig.get('/agent.manifest.json')], before)
 })

@@ -206,7 +206,7 @@ t.test('a private skill is for the owner, and shows nowhere else', async t => {
   await edit(rig, 'frost', filesOf({ ...FROST, private: true }, FROST_TESTS))
   const packages = packagesOf(rig)
   const sentence = 'frost check for the air temperature'
-  t.match(packages.installed.find(sentence, OWNER), { name: 'frost' })
+  t.match(await rig.ask(sentence), { status: 'ok', skill: 'frost' })
   t.equal(packages.installed.find(sentence, { ...OWNER, id: 'peer:shed', owner: false }), undefined)
   t.notMatch(JSON.stringify(await rig.get('/agent.manifest.json')), /frost check/)
   t.strictSame(packages.list(), [])

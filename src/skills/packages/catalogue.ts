@@ -55,11 +55,11 @@ export class Catalogue implements InstalledSkills {
       .map(({ capability }) => capability)
   }
 
-  find(text: string, caller?: Caller): Matched | undefined {
+  find(text: string, caller: Caller): Matched | undefined {
     if (this.#entries.size === 0) return undefined
     const said = hear(text)
     const [only, rival] = this.inForce
-      .filter(skill => caller?.owner || !skill.package.private)
+      .filter(skill => caller.owner || !skill.package.private)
       .flatMap(skill => skill.match(said, this.#options.claims) ?? [])
     // New device names can make two skills claim one sentence. Then neither runs.
     return only && rival ? { name: only.name, run: async ({ voice }) => unclear(voice) } : only

@@ -15,6 +15,7 @@ const SLIPS: readonly (readonly [RegExp, RegExp, string])[] = [
   [/^$/, /^$/, 'The file is empty.'],
   [/^/, /^$/, 'The file ends too early. Close every ", { and [.'],
   [/^/, /^[“”„«»‘’']/, 'JSON takes only "straight double quotes".'],
+  [/^/, /^`/, 'Remove the lines of ``` around it.'],
   [/^/, /^(\/[/*]|#)/, 'JSON has no comments. Put notes in README.md.'],
   [/^/, /^[\p{Zs}\p{Cf}]/u, 'There is an invisible character or a special space. Type the line again.'],
   [/^/, /^\n/, 'A quote is opened and not closed on this line.'],
