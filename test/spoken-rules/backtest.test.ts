@@ -19,7 +19,10 @@ t.test('the backtest foretells exactly what the same rule does in a profile', as
   const real = await afterMorning(t, { rules: { water: rule } }, 50)
   const { backtest } = (await propose(await afterMorning(t, {}, 50), 'water', rule)).body
   const runs = real.actions.filter(action => action.ranMs)
-  t.equal(runs.length, 5)
+  t.strictSame(
+    runs.map(run => run.ranMs),
+    [20_000, 20_000, 40_000, 20_000],
+  )
   t.strictSame(
     backtest.runs.map(({ from, to }) => [Date.parse(from), Date.parse(to)]),
     runs.map(({ at, ranMs }) => [at - ranMs, at]),
@@ -96,6 +99,14 @@ t.test('a rule that would switch in a loop is refused', async t => {
   const { status, body } = await propose(await startBed(t), 'loop', { when: 'not fan', hold: 'fan' })
   t.equal(status, 400)
   t.match(body.error.message, 'endless loop')
+})
+
+t.test('stopping the agent ends a backtest', async t => {
+  const rig = await startBed(t)
+  const proposing = propose(rig, 'daily', { at: '06:30', then: { turnOn: 'fan', for: '10m' } })
+  for (let turn = 0; turn < 2000; turn++) await setImmediate()
+  await rig.stop()
+  t.has((await proposing).body, { error: { code: 'STOPPING' } })
 })
 
 t.test('a busy rule is cut short, while the agent goes on timing its pump', async t => {

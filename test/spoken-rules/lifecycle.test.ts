@@ -25,7 +25,7 @@ for (const [what, change, problem] of [
   ['its sensor is removed', { devices: { soil: null } }, 'There is no channel "soil"'],
   ['its channel changes unit', { devices: { soil: { unit: 'kPa' } } }, 'made for soil with unit: "%"'],
   ['the profile takes its name', { rules: { air: WATER } }, 'The profile has a rule called air'],
-]) {
+] as const) {
   t.test(`a rule is suspended with one alert when ${what}, and resumes when that is undone`, async t => {
     const rig = await startBed(t)
     const told = () => rig.told.filter(({ key }) => key === 'proposed-rule:air')

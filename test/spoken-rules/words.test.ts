@@ -3,6 +3,7 @@ import { decide, waiting } from '../agent/support.ts'
 import { adopt, CAVEAT, drySpells, PATH, running, startWithModel, states, until, WATER } from './support.ts'
 
 const SENTENCE = 'Water for 20 seconds when the soil is below 30%, but not at night'
+const BLOCKS = '(which keeps the heater from starting)'
 const FORM = { name: 'water-by-day', action: 'turnOn', output: 'pump', for: '20s', when: 'soil < 30' }
 const proposing = (more = {}) => ({ call: ['propose_rule', { ...FORM, ...more }] })
 const lastResult = model => JSON.parse(model.requests.at(-1).body.messages.at(-1).content)
@@ -23,7 +24,10 @@ t.test('a sentence becomes a backtested rule, which runs with no model once it i
     `the daily limit would have stopped it once. Readings cover 100% of that time. ${CAVEAT}`
   t.has(approval, { kind: 'rule', summary })
   t.has(reply, { status: 'needs_approval', result: { data: { approvals: [approval.id] } } })
-  t.match(reply.result.text, summary)
+  t.equal(
+    reply.result.text,
+    `Not done yet. The owner has to approve this first: ${summary} (approval ${approval.id}). (simulated)`,
+  )
   const { backtest } = await rig.get(`${PATH}/water-by-day`)
   t.has(backtest, { from: '2027-01-04T00:00:00.000Z', to: '2027-01-11T00:00:00.000Z', totalMs: 180_000 })
   t.strictSame(
@@ -103,11 +107,11 @@ t.test("every part of the model's form reaches the rule", async t => {
   for (const [form, description] of [
     [
       { action: 'hold', output: 'fan', when: 'soil > 80', after: '5m', until: 'soil < 70', days: 'sat,sun' },
-      'when soil > 80, once that has lasted 5 min, until soil < 70, on Sat, Sun, keep the fan on',
+      `when soil > 80, once that has lasted 5 min, until soil < 70, on Sat, Sun, keep the fan on ${BLOCKS}`,
     ],
     [
       { action: 'turnOn', output: 'fan', at: '6:30, 7 pm', alert: 'Airing', severity: 'info' },
-      'at 06:30, 19:00, turn on the fan with no time limit and send the notice "Airing"',
+      `at 06:30, 19:00, turn on the fan with no time limit ${BLOCKS} and send the notice "Airing"`,
     ],
     [
       { action: 'holdOff', output: 'router', during: '01:00-02:00, 03:00-04:00' },
@@ -131,7 +135,7 @@ t.test('the model lists rules in their own words, and removes one only with appr
   model.script({ call: ['list_rules', {}] })
   t.equal(
     await rig.say('what do you do by yourself?'),
-    `own (in the profile): when soil < 5, keep the fan on.\nwater (approved): ${water}.`,
+    `own (in the profile): when soil < 5, keep the fan on ${BLOCKS}.\nwater (approved): ${water}.`,
   )
 
   model.script({ call: ['remove_rule', { name: 'own' }] }, { call: ['remove_rule', { name: 'water' }] })

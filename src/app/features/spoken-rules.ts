@@ -1,9 +1,6 @@
 import { Rulebook } from '../../rules/proposed/rulebook.ts'
 import { ruleTools } from '../../rules/proposed/tools.ts'
-import type { Schema } from '../../store/schema.ts'
 import type { AgentHost, Feature } from '../feature.ts'
-
-export const spokenRulesSchemas: readonly Schema[] = []
 
 export function spokenRules(host: AgentHost): Feature {
   const { store, notices, clock } = host.records

@@ -26,6 +26,7 @@ export interface RulePhrases {
   runFor(time: string): string
   limitedTo(time: string): string
   readonly endless: string
+  blocks(names: readonly string[]): string
   alert(text: string, severity: Severity): string
   repeat(time: string): string
   readonly once: string
@@ -85,6 +86,7 @@ const english: RulePhrases = {
   runFor: time => `for ${time}`,
   limitedTo: time => `(its limit is ${time} at a time)`,
   endless: 'with no time limit',
+  blocks: names => `(which keeps the ${names.join(' and the ')} from starting)`,
   alert: (text, severity) =>
     `send the ${{ info: 'notice', warning: 'warning', critical: 'critical alert' }[severity]} ${text}`,
   repeat: time => `again every ${time} while that lasts`,
@@ -147,6 +149,7 @@ const russian: RulePhrases = {
   runFor: time => `на ${time}`,
   limitedTo: time => `(предел — ${time} подряд)`,
   endless: 'без ограничения времени',
+  blocks: names => `(в это время нельзя включить ${names.map(accusative).join(' и ')})`,
   alert: (text, severity) =>
     `отправлять ${{ info: 'сообщение', warning: 'предупреждение', critical: 'тревогу' }[severity]} ${text}`,
   repeat: time => `повторяя через ${time}, пока это так`,

@@ -31,7 +31,7 @@ export type Meanings = Readonly<Record<string, string>>
 export function readRule(name: string, written: Written): NamedRule {
   if (JSON.stringify(written).length > MAX_RULE_LENGTH)
     refuse(`A proposed rule has at most ${MAX_RULE_LENGTH} characters as JSON. Split it.`)
-  const entries = Object.entries(written).map(([key, value]) => [
+  const entries = Object.entries(written).map(([key, value]): [string, unknown] => [
     key,
     LISTS.includes(key) ? [value].flat() : value,
   ])

@@ -88,7 +88,12 @@ export class RuleVoice {
 
   #hold(id: string, level: number | undefined): string {
     const { safe } = this.#output(id)
-    return joined(' ', [this.phrases.keep(this.#name(id), !safe), this.#level(level), this.#limit(id)])
+    return joined(' ', [
+      this.phrases.keep(this.#name(id), !safe),
+      this.#level(level),
+      this.#limit(id),
+      this.#blocks(id),
+    ])
   }
 
   #step(step: Step): string {
@@ -102,6 +107,7 @@ export class RuleVoice {
       this.#level(step.level),
       forMs && phrases.runFor(this.#time(forMs)),
       this.#startsRun(step) && (this.#limit(id, forMs) ?? (!forMs && phrases.endless)),
+      this.#startsRun(step) && this.#blocks(id),
     ])
   }
 
@@ -110,6 +116,12 @@ export class RuleVoice {
     const { maxOn, maxOff } = this.#output(id)
     const longest = maxOn ?? maxOff ?? Infinity
     return longest < wantedMs ? this.phrases.limitedTo(this.#time(longest)) : undefined
+  }
+
+  /** A summer's backtest would not show what a fan takes from the heater in a frost. */
+  #blocks(id: string): string | false {
+    const { interlock } = this.#output(id)
+    return interlock.length > 0 && this.phrases.blocks(interlock.map(other => this.#name(other)))
   }
 
   #level(level: number | undefined): string | undefined {
