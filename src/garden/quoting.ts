@@ -52,7 +52,7 @@ function excerptOf({ text }: Item, query: string): string {
   if (text.length <= EXCERPT_LENGTH || wanted.length === 0) return plain(text)
   const sentences = text.split(/(?<=[.!?] |\n)/)
   // A root is the start of its word but for a last letter or two, and this spares stemming the whole text.
-  const starts = wanted.map(root => (root.length > 4 ? root.slice(0, -2) : root))
+  const starts = wanted.map(root => root.slice(0, Math.max(3, root.length - 2)))
   const matches = sentences.map(sentence => {
     const words = sentence.toLowerCase().replaceAll('ё', 'е')
     return starts.filter(start => words.includes(start)).length

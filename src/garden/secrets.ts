@@ -12,7 +12,7 @@ const KEY = String.raw`token|secret|(?:api|access|secret|private|mesh|owner|auth
 const WHOSE = String.raw`(?: (?:for|to|of|от|для|к|на)(?: [^\s:=]{1,30}){1,3}?)?`
 const IS = String.raw`["'*\x60]{0,3}(?: ?[:=]| [-–—] | (?:is|was|это) )[\s"'*\x60«“]{0,6}`
 /** What stands in for a secret, or goes on to talk about one. */
-const HARMLESS = String.raw`[<{$*…[]|\.\.\.|x{3}|(?:not|never|in|on|at|a|an|the|set|kept|stored|required|needed|optional|wrong|too|see|ask|your|не|в|на|у|см)(?![\p{L}\d])`
+const HARMLESS = String.raw`["'<{$*…[]|\.\.\.|x{3}|(?:not|never|in|on|at|a|an|the|set|kept|stored|required|needed|optional|wrong|too|see|ask|your|не|в|на|у|см)(?![\p{L}\d])`
 
 const SHAPES: readonly (readonly [string, RegExp, ((found: string) => boolean)?])[] = [
   ['a private key', /-----BEGIN [A-Z ]{0,30}PRIVATE KEY/g],
@@ -34,7 +34,7 @@ const SHAPES: readonly (readonly [string, RegExp, ((found: string) => boolean)?]
     'a door code or a PIN',
     /(?<!\p{L})(?:PIN|(?:[Dd]oor|[Aa]larm|[Gg]ate|[Ll]ock) code|[Кк]од (?:от )?(?:двери|замка|ворот))(?: is| —| -|:| =)? ?\d{4,}/gu,
   ],
-  ['a card number', /(?<![\d.,-])(?:[2-6]\d{15}|[2-6]\d{3}(?:[ -]\d{4}){3})(?![ -]?\d)/g, passesLuhn],
+  ['a card number', /(?<![\d.,-]|\d )(?:[2-6]\d{15}|[2-6]\d{3}(?:[ -]\d{4}){3})(?![ -]?\d)/g, passesLuhn],
   ['a random key', new RegExp(String.raw`[A-Za-z\d+_=-]{${RANDOM_FROM_LENGTH},}`, 'g'), looksRandom],
 ]
 
