@@ -60,6 +60,16 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
     summary: 'Write, test, share and roll back skill packages',
     load: () => import('./commands/skills.ts'),
   },
+  reflect: {
+    usage: REMOTE,
+    summary: 'Show what went well and badly lately, and what to do about it',
+    load: () => import('./commands/reflect.ts'),
+  },
+  feedback: {
+    usage: `good | bad [TRACE_ID] ${REMOTE}`,
+    summary: 'Mark an answer as good or bad; by default, your last',
+    load: () => import('./commands/feedback.ts'),
+  },
   trace: {
     usage: `ID ${REMOTE}`,
     summary: "Show a request's whole path through the mesh",

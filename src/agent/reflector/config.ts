@@ -1,7 +1,19 @@
 import type * as v from 'valibot'
-import { optional, section } from '../../profile/fields.ts'
+import { choice, duration, flag, optional, section } from '../../profile/fields.ts'
 import type { Section } from '../../profile/section.ts'
+import { HOUR, SECOND } from '../../runtime/duration.ts'
 
-const schema = optional(section({}), {})
+const schema = optional(
+  section({
+    daily: optional(flag(), true),
+    /** A rule that starts again within this time has started too soon. */
+    chatterWithin: optional(duration({ min: SECOND, max: HOUR }), '10m'),
+    /** Who may see the lessons that the reflector drafts. */
+    lessons: optional(choice(['none', 'private', 'hub', 'public']), 'private'),
+  }),
+  {},
+)
 
-export const reflectionSection: Section<v.InferOutput<typeof schema>> = { schema }
+export type ReflectionConfig = v.InferOutput<typeof schema>
+
+export const reflectionSection: Section<ReflectionConfig> = { schema }
