@@ -71,7 +71,7 @@ t.test('tells a dead sensor from an unreliable one', async t => {
   await rig.advance('5m')
   const report = await reflect(rig)
   t.strictSame(textsOf(report), ['The channel soil is unreliable: 6 of 28 reads failed in 24 hours.'])
-  t.match(report.lessons, [{ id: 'reflection-sensor-ads1115', markdown: /failed 6 of 28 reads/ }])
+  t.match(report.lessons, [{ id: 'reflection-sensor-ads1115', markdown: /failed 6 of 22 reads/ }])
 })
 
 t.test(

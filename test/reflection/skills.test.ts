@@ -1,5 +1,6 @@
 import t from 'tap'
 import { edit, filesOf } from '../skill-packages/support.ts'
+import { startModelServer } from '../support/model-server.ts'
 import { reflect, repeat, startShed } from './support.ts'
 
 const [SOUND, UNSOUND] = ['survey the beds', 'do the morning round']
@@ -133,6 +134,22 @@ t.test(
     t.strictSame(answers.failures, { refused: 10, sensor: 10 })
     t.strictSame(skills, [{ name: 'top-up', runs: 21, failed: 0, excused: 20, good: 0, bad: 20 }])
     t.strictSame(await inbox(rig), [])
+  },
+)
+
+t.test(
+  'a prompt that sends the model in circles fails with no feedback, but a model that is down is excused',
+  async t => {
+    const server = await startModelServer(t)
+    const rig = await startShed(t, `llm: [${JSON.stringify(server.provider())}]`)
+    const skill = { description: 'Muses.', triggers: { en: SOUND }, tools: ['read_channel'] }
+    await edit(rig, 'survey', filesOf(skill, [{ say: SOUND }], { 'prompt.md': 'Describe the beds.' }))
+    server.always({ call: ['read_channel', { channel: 'soil' }], tokens: 1 })
+    await repeat(rig, 10, SOUND)
+    server.always({ status: 418 })
+    await repeat(rig, 2, SOUND)
+    t.has((await reflect(rig)).skills, [{ name: 'survey', runs: 12, failed: 10, excused: 2 }])
+    t.match(await summaries(rig), [/succeeded in 0 of its last 10 runs/])
   },
 )
 

@@ -20,6 +20,10 @@ export function answersIn(counts: Counts = {}, matching = (_outcome: string): bo
     .reduce((sum, [, count = 0]) => sum + count, 0)
 }
 
+function hitsIn(bySkills: Counts | undefined): number {
+  return answersIn(bySkills, outcome => !isFault(outcome))
+}
+
 export function answerFigures(ledger: Ledger): AnswerFigures {
   const totals = ledger.totals('answers', REPORT_DAYS)
   const all: Partial<Record<string, number>> = {}
@@ -29,7 +33,8 @@ export function answerFigures(ledger: Ledger): AnswerFigures {
   const from = (source: Source): number => answersIn(totals.get(source))
   const by = { skill: from('skill'), model: from('model'), peer: from('peer'), nobody: from('nobody') }
   const total = answersIn(all)
-  return { total, by, hitRate: total > 0 ? by.skill / total : null, failures, good, bad }
+  const hits = hitsIn(totals.get('skill'))
+  return { total, by, hitRate: total > 0 ? hits / total : null, failures, good, bad }
 }
 
 export function tokenFigures(ledger: Ledger): TokenFigures {
@@ -37,7 +42,7 @@ export function tokenFigures(ledger: Ledger): TokenFigures {
   const perRequest = requests ? Math.round(spent / requests) : null
   // A skill that failed, or that the owner found wrong, saved nothing.
   const local = ledger.totals('answers', REPORT_DAYS).get('skill')
-  const spared = Math.max(0, answersIn(local, outcome => !isFault(outcome)) - (local?.bad ?? 0))
+  const spared = Math.max(0, hitsIn(local) - (local?.bad ?? 0))
   return {
     spent: ledger.totals('tokens', REPORT_DAYS).get('')?.spent ?? 0,
     perRequest,

@@ -60,7 +60,10 @@ export class Proposals {
   }
 
   async decide({ name, edition, remedy }: Proposed, decision: Decision): Promise<Outcome | undefined> {
-    if (decision === 'reject') return void (await this.#rejected.set(edition, true))
+    if (decision === 'reject') {
+      await this.#rejected.set(edition, true)
+      return undefined
+    }
     const library = this.#parts.library()
     // An edit that was saved a moment ago counts.
     await library.look()
