@@ -115,6 +115,11 @@ export class Rules {
     return this.#context.outputs.overrideLeft(output)
   }
 
+  /** Those in force, wherever they came from. */
+  configs(): RuleConfigs {
+    return Object.fromEntries([...this.#rules].map(([id, { config }]) => [id, config]))
+  }
+
   list(): RuleState[] {
     return [...this.#rules.values()].map(rule => rule.state())
   }

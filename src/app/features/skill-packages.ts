@@ -5,7 +5,6 @@ import type { BaseProfile } from '../../profile/profile.ts'
 import type { Cancel } from '../../runtime/clock.ts'
 import { SECOND } from '../../runtime/duration.ts'
 import { HerculesError, messageOf } from '../../runtime/errors.ts'
-import type { InstalledSkills } from '../../skills/installed.ts'
 import type { Binding } from '../../skills/packages/binding.ts'
 import { readBundle } from '../../skills/packages/bundle.ts'
 import { Catalogue, problemOf, SKILL_TROUBLE } from '../../skills/packages/catalogue.ts'
@@ -22,7 +21,8 @@ const LOOK_EVERY_MS = 2 * SECOND
 const LOOK_WHILE_EMPTY_MS = 15 * SECOND
 
 export interface SkillPackages extends Feature {
-  readonly installed: InstalledSkills
+  readonly installed: Catalogue
+  library(): Library
   /** The packages in force, but for private ones. */
   list(): SkillSummary[]
   /** One JSON bundle, of at most 64 KiB. It names none of this agent's devices. */
@@ -50,6 +50,10 @@ class Packages implements SkillPackages {
   constructor(host: AgentHost) {
     this.#host = host
     this.installed = new Catalogue({ ...host.records, claims, hasModel: () => host.model() !== undefined })
+  }
+
+  library(): Library {
+    return this.#open().library
   }
 
   list(): SkillSummary[] {

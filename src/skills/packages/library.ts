@@ -127,16 +127,22 @@ export class Library {
     })
   }
 
+  /** A new version from whole files, `local.json` included, so a skill that was written here stays so. */
+  revise(name: string, files: Files): Promise<Taken> {
+    return this.#inTurn(() => this.#take(name, files, { unpack: true }))
+  }
+
   remove(name: string): Promise<void> {
     return this.#inTurn(() => this.#remove(this.#options.catalogue.get(name).name))
   }
 
-  /** Tests the folder as it is now, and changes nothing. */
-  test(name: string): Promise<TestResult[]> {
+  /** Tests these files, or else the folder as it is now, and changes nothing. */
+  test(name: string, files?: Files): Promise<TestResult[]> {
     return this.#inTurn(async () => {
       const { shelf, catalogue } = this.#options
       const before = currentOf(catalogue.get(name).history)?.binding
-      return (await this.#options.examiner.examine(name, readFolder(shelf.folderOf(name)), before)).results
+      return (await this.#options.examiner.examine(name, files ?? readFolder(shelf.folderOf(name)), before))
+        .results
     })
   }
 
