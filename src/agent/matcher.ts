@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto'
 import type { Manifest } from '../protocol/manifest.ts'
-import { fold } from '../runtime/language.ts'
 import type { Intent } from '../skills/language/intent.ts'
 import { createUnderstander } from '../skills/language/understand.ts'
+import { triggerFinder } from '../skills/packages/peers.ts'
 import type { Candidate } from './router.ts'
 
 const CHANGING: readonly Intent['kind'][] = ['switch', 'ambiguous', 'remember', 'forget', 'acknowledge']
@@ -19,25 +19,18 @@ export interface Wanted {
   readonly mayUseModel: boolean
 }
 
-const plain = (text: string): string =>
-  fold(text)
-    .match(/[\p{L}\p{N}]+/gu)
-    ?.join(' ') ?? ''
-
 /** Tells from a manifest whether its agent would understand a sentence, by parsing it as that agent would. */
 class Matcher {
   readonly #manifest: Manifest
   readonly #understand: (text: string) => Intent | undefined
-  readonly #triggers: ReadonlyMap<string, string>
+  readonly #triggered: (text: string) => string | undefined
   readonly #likeness: string
 
   constructor(manifest: Manifest) {
     const { displayName, capabilities, vocabulary } = manifest
     this.#manifest = manifest
     this.#understand = vocabulary ? createUnderstander(vocabulary) : () => undefined
-    this.#triggers = new Map(
-      capabilities.flatMap(({ name, triggers }) => triggers.map(trigger => [plain(trigger), name])),
-    )
+    this.#triggered = triggerFinder(manifest)
     const declared = JSON.stringify([displayName, capabilities, vocabulary?.sensors, vocabulary?.outputs])
     this.#likeness = createHash('sha256').update(declared).digest('hex')
   }
@@ -49,7 +42,7 @@ class Matcher {
     if (intent === 'ask' || capabilities.some(({ name }) => name === intent)) {
       const kind = this.#understand(text)?.kind
       if (kind) return { ...unknown, match: 'devices', acts: CHANGING.includes(kind), topic: kind }
-      const triggered = this.#triggers.get(plain(text))
+      const triggered = this.#triggered(text)
       if (triggered) return { ...unknown, match: 'trigger', topic: triggered }
       if (intent !== 'ask' && !gateway) return { ...unknown, match: 'capability' }
     }

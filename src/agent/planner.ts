@@ -119,6 +119,8 @@ async function converse(
         throw new HerculesError('TIMEOUT', 'Time ran out.')
       const usesBefore = effects.privateUses
       const result = await resultOf(call, task, message.private ?? false, skill)
+      const error = 'error' in result ? result.error : undefined
+      effects.attempts.push({ tool: call.name, input: withoutNulls(call.arguments), error })
       if (call.name === skill.toolbox.tools.outputHistory.name && !('error' in result))
         histories.push(call.arguments as HistoryAsked)
       messages.push({

@@ -9,7 +9,7 @@ export type Match = (typeof MATCHES)[number]
 /** A peer that matches in one of these ways is the thing that was asked about, not merely a way to it. */
 const SPECIFIC: readonly Match[] = ['devices', 'trigger']
 
-const WEIGHTS = { success: 0.5, latency: 0.2, load: 0.2, cost: 0.1 }
+const WEIGHTS = { success: 0.5, wins: 0.3, latency: 0.2, load: 0.2, cost: 0.1 }
 const USUAL_LATENCY_MS = 50
 /** Of each match that is only a guess. Gateways guess in turn, so with no bound one sentence would flood a mesh. */
 const MOST_GUESSES = 3
@@ -114,9 +114,10 @@ function kindOf({ id, acts, group, likeness }: Candidate): string {
   return acts ? `agent ${id}` : `manifest ${likeness}`
 }
 
-function scoreOf({ successRate, latencyMs = USUAL_LATENCY_MS, load, cost }: Candidate): number {
+function scoreOf({ successRate, winShare = 0, latencyMs = USUAL_LATENCY_MS, load, cost }: Candidate): number {
   const score =
     WEIGHTS.success * successRate +
+    WEIGHTS.wins * winShare +
     WEIGHTS.latency / (1 + latencyMs / USUAL_LATENCY_MS) +
     WEIGHTS.load / (1 + load) +
     WEIGHTS.cost * (1 - cost)
@@ -127,7 +128,8 @@ function byMerit(a: Candidate, b: Candidate): number {
   return scoreOf(b) - scoreOf(a) || a.id.localeCompare(b.id)
 }
 
-function merits({ successRate, latencyMs, load, cost }: Candidate): string {
+function merits({ successRate, winShare, latencyMs, load, cost }: Candidate): string {
+  const wins = winShare ? `, win share ${Math.round(winShare * 100)}%` : ''
   const latency = latencyMs === undefined ? 'latency unknown' : `${Math.round(latencyMs)} ms`
-  return `${Math.round(successRate * 100)}% success, ${latency}, load ${load}, cost ${cost}`
+  return `${Math.round(successRate * 100)}% success${wins}, ${latency}, load ${load}, cost ${cost}`
 }

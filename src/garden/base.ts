@@ -105,7 +105,8 @@ export class Base {
       )
       return { agent_id: this.#parts.agentId, ...introduction, blocked_modes }
     },
-    publish_skill: ({ name, visibility, friends }) => this.publisher.publishSkill(name, visibility, friends),
+    publish_skill: ({ name, visibility, friends, ...terms }) =>
+      this.publisher.publishSkill(name, visibility, friends, terms),
     withdraw: ({ id }) => this.publisher.withdraw(id),
     list_lessons: search => ({
       lessons: this.shelf

@@ -3,6 +3,7 @@ import type { AuditLog } from '../history/audit-log.ts'
 import type { Introduction } from '../protocol/garden/introduction.ts'
 import type { HubLink, Publications } from '../protocol/hub-link.ts'
 import type { Clock } from '../runtime/clock.ts'
+import type { Binding } from '../skills/packages/binding.ts'
 import type { SkillSummary } from '../skills/packages/summary.ts'
 import type { Store } from '../store/store.ts'
 import type { Timeline } from '../store/timeline.ts'
@@ -22,7 +23,8 @@ export interface BaseParts {
   readonly packages: {
     export(name: string): object
     inspect(bundle: unknown): SkillSummary
-    install(bundle: unknown): Promise<unknown>
+    rehearse(bundle: unknown): Promise<Binding>
+    install(bundle: unknown, options: { devices: Binding }): Promise<unknown>
   }
   readonly isOwnSecret: IsOwnSecret
   readonly config: () => GardenConfig

@@ -5,6 +5,8 @@ import { IMPORTED } from '../protocol/garden/link.ts'
 import { isoTime } from '../protocol/validate.ts'
 import { DAY } from '../runtime/duration.ts'
 import { codeOf, HerculesError } from '../runtime/errors.ts'
+import type { Binding } from '../skills/packages/binding.ts'
+import { readBundle } from '../skills/packages/bundle.ts'
 import { callHub } from './hub-client.ts'
 import type { BaseParts } from './parts.ts'
 import { skillFields } from './publisher.ts'
@@ -38,6 +40,8 @@ interface Row {
   readonly receivedAt: number
   readonly decidedAt: number | null
   readonly expiresSteady: number
+  /** The devices on which a skill passed its tests, as JSON. */
+  readonly devices: string
 }
 
 export interface Offer {
@@ -79,8 +83,10 @@ export class Proposals {
 
   /** The same content is one proposal, however often it comes. */
   async receive({ item: given, reason, viaHub, again }: Offer): Promise<Proposal> {
-    const { store, clock, timeline, config } = this.#parts
+    const { store, clock, timeline, packages } = this.#parts
     const [item, id] = [this.#checked(given), idOf(given)]
+    // The owner is never asked about a skill that cannot work here.
+    const devices = item.kind === 'skill' ? await packages.rehearse(item.bundle) : {}
     const fresh: Row = {
       id,
       link: linkTo(item),
@@ -91,6 +97,7 @@ export class Proposals {
       receivedAt: Math.round(clock.now()),
       decidedAt: null,
       expiresSteady: Math.round(timeline.steady()) + EXPIRES_AFTER_MS,
+      devices: JSON.stringify(devices),
     }
     const replaced = await store.commit(() => {
       const known = this.#find(id)
@@ -105,7 +112,7 @@ export class Proposals {
       store.run('DELETE FROM garden_proposals WHERE id = ?', id)
       const { lastInsertRowid } = store.run(
         `INSERT INTO garden_proposals
-         VALUES (NULL, :id, :link, :state, :viaHub, :reason, :item, :receivedAt, :decidedAt, :expiresSteady)`,
+         VALUES (NULL, :id, :link, :state, :viaHub, :reason, :item, :receivedAt, :decidedAt, :expiresSteady, :devices)`,
         fresh,
       )
       store.run(
@@ -118,10 +125,7 @@ export class Proposals {
 
     const row = this.#row(id)
     if (this.#stateOf(row) !== 'pending') return this.#view(row)
-    // The publisher alone cannot waive the owner's say, and nobody can for a skill.
-    const waived =
-      item.kind === 'lesson' && !item.requires_approval && config().autoAccept.includes(item.source_agent)
-    if (waived) return this.decide(id, 'approve')
+    if (this.#isWaived(item)) return this.decide(id, 'approve')
     await this.#askOwner(row)
     return this.#view(row)
   }
@@ -151,6 +155,13 @@ export class Proposals {
     }
   }
 
+  /** The publisher alone cannot waive the owner's say, and nobody can for a skill that switches or prompts a model. */
+  #isWaived({ kind, bundle, requires_approval, source_agent }: Item): boolean {
+    const { config, packages } = this.#parts
+    if (requires_approval || !config().autoAccept.includes(source_agent)) return false
+    return kind === 'lesson' || (!packages.inspect(bundle).switchesOutputs && !hasPrompt(bundle))
+  }
+
   async #accept(row: Row): Promise<void> {
     const { packages, publications } = this.#parts
     const item = itemOf(row)
@@ -161,7 +172,7 @@ export class Proposals {
         `${item.source_agent} no longer shares this, so nothing was imported.`,
       )
     }
-    if (item.kind === 'skill') await packages.install(item.bundle)
+    if (item.kind === 'skill') await packages.install(item.bundle, { devices: devicesOf(row) })
     await this.#close(row, 'accepted', () => {
       if (item.kind === 'lesson') this.#shelf.put(item, readersInBase(item, false))
       // The hub is not told of what did not come through it.
@@ -203,7 +214,7 @@ export class Proposals {
     const summary = `Import the ${kind} ${row.link} (proposal ${row.id}): ${JSON.stringify(clipped(title, 100))}`
     await approvals.request({
       kind: 'import',
-      summary,
+      summary: kind === 'skill' ? `${summary}. ${trialOf(row)}` : summary,
       subject: row.id,
       ttlMs: Math.round(row.expiresSteady - timeline.steady()),
     })
@@ -271,6 +282,19 @@ export class Proposals {
 
 function itemOf(row: Row): Item {
   return JSON.parse(row.item) as Item
+}
+
+function devicesOf(row: Row): Binding {
+  return JSON.parse(row.devices) as Binding
+}
+
+function trialOf(row: Row): string {
+  const bound = Object.entries(devicesOf(row)).map(([need, id]) => `, with ${id} as its {${need}}`)
+  return `It passed its tests here in simulation${bound.join('')}.`
+}
+
+function hasPrompt(bundle: unknown): boolean {
+  return readBundle(bundle).files['prompt.md'] !== undefined
 }
 
 function idOf(item: Item): string {

@@ -68,14 +68,23 @@ export class Publisher {
     return this.#publish(item, notes)
   }
 
-  async publishSkill(name: string, visibility: Visibility, friends: string[]): Promise<Published> {
+  async publishSkill(
+    name: string,
+    visibility: Visibility,
+    friends: string[],
+    { safe_to_import = true, requires_approval = true } = {},
+  ): Promise<Published> {
     const { agentId, packages, isOwnSecret } = this.#parts
     if ((visibility === 'friends') !== friends.length > 0)
       throw new HerculesError('BAD_REQUEST', 'Name friends if the visibility is friends, and only then.')
     const bundle = packages.export(name)
     refuseSecrets(secretsInJson(bundle, isOwnSecret))
     const summary = packages.inspect(bundle)
-    const flags = { safe_to_import: true, requires_approval: true, contains_private_context: false }
+    const flags = {
+      safe_to_import,
+      requires_approval: requires_approval || summary.switchesOutputs,
+      contains_private_context: false,
+    }
     const skill = {
       kind: 'skill',
       id: summary.name,

@@ -43,7 +43,8 @@ export const baseSchema: Schema = {
        item TEXT NOT NULL,
        receivedAt INTEGER NOT NULL,
        decidedAt INTEGER,
-       expiresSteady INTEGER NOT NULL
+       expiresSteady INTEGER NOT NULL,
+       devices TEXT NOT NULL
      );
      CREATE TABLE garden_digests (hub TEXT PRIMARY KEY, since TEXT, steady INTEGER NOT NULL);`,
   ],

@@ -44,6 +44,8 @@ export class Effects {
   readonly elsewhere: RemoteEffect[] = []
   /** Every tool call that passed its checks and returned. */
   readonly calls: { readonly tool: string; readonly input: unknown; readonly result: unknown }[] = []
+  /** Every call that the model made, in order, with the error's code if it was held or failed. */
+  readonly attempts: { readonly tool: string; readonly input: unknown; readonly error: unknown }[] = []
   /** What the model was paid for this request. */
   tokens = 0
   /** A tool's result held someone else's words, so from then on a model's write needs approval. */

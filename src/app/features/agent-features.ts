@@ -23,7 +23,7 @@ export function agentFeatures(host: AgentHost): AgentFeatures {
     all: [
       packages,
       garden,
-      learning(host, packages, garden),
+      learning(host, packages),
       reflection(host, packages, garden),
       spokenRules(host),
       declaredTools(host),

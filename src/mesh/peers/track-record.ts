@@ -19,6 +19,8 @@ export interface Results {
 export interface Form {
   /** From 0 to 1; a half with nothing to go on. */
   readonly successRate: number
+  /** From 0 to 1: how many of the fan-outs on this topic it won. */
+  readonly winShare?: number
   readonly latencyMs: number | undefined
   /** It has failed to answer several times running, and is left alone for a moment. */
   readonly breakerOpen: boolean
@@ -40,10 +42,12 @@ export class TrackRecord {
   }
 
   formOf(peer: string, intent: string): Form {
-    const { successes, failures } = this.#resultsOf(peer, intent)
+    const { successes, failures, wins } = this.#resultsOf(peer, intent)
+    const rivals = [...this.#results.values()].filter(results => results.intent === intent)
     const line = this.#lines.get(peer)
     return {
       successRate: (successes + 1) / (successes + failures + 2),
+      winShare: wins / rivals.reduce((sum, rival) => sum + rival.wins, 1),
       latencyMs: line?.latencyMs,
       breakerOpen: this.#clock.monotonic() < (line?.openUntil ?? -Infinity),
     }

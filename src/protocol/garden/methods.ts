@@ -102,6 +102,8 @@ export const BASE_METHODS = {
     name: textUpTo(80),
     visibility: v.picklist(['hub', 'friends', 'public'], 'Write hub, friends or public'),
     friends: v.optional(friendsSchema, []),
+    safe_to_import: v.optional(v.boolean(), true),
+    requires_approval: v.optional(v.boolean(), true),
   }),
   withdraw: method('owner', 'Stop sharing a skill or a lesson; a lesson stays here, private', {
     id: textUpTo(80),

@@ -8,6 +8,7 @@ const FILLERS = ['the', 'please', 'kindly', 'pls', 'пожалуйста', 'пл
 const REQUEST = /^(could|can|would|will) you /
 const OPENING = /^(будь добра?|будьте добры) /
 const THANKS = / (thanks|thank you|спасибо)$/
+const ONE = /^(an?|one|1|од(ин|ну))$/
 
 const ASK_FOR: Record<Language, string> = { en: 'turn on the xqz for', ru: 'включи xqz на' }
 let understand: ReturnType<typeof createUnderstander> | undefined
@@ -47,6 +48,19 @@ export function readNumber([word = '', ...more]: readonly string[]): number | un
 
 /** Asks the built-in grammar, so that "half an hour" and "полминуты" mean the same in every skill. */
 export function readDuration(words: readonly string[], language: Language): number | undefined {
+  const ms = timeAskedIn(words, language)
+  const gives = (part: readonly string[]): boolean => timeAskedIn(part, language) === ms
+  // The grammar also lets through words beside a duration, as in "20 seconds for the cucumbers".
+  const hasSpareWords = (): boolean =>
+    words.some(
+      (_, cut) =>
+        cut > 0 &&
+        (gives(words.slice(0, cut)) || (!(cut === 1 && ONE.test(words[0] ?? '')) && gives(words.slice(cut)))),
+    )
+  return ms === undefined || hasSpareWords() ? undefined : ms
+}
+
+function timeAskedIn(words: readonly string[], language: Language): number | undefined {
   understand ??= createUnderstander({
     sensors: [],
     outputs: [{ id: 'xqz', names: [], kind: 'switch', dimmable: false }],
