@@ -13,7 +13,7 @@ import type { ToolContext } from '../tools/tool.ts'
 import type { Base } from './base.ts'
 import { asData, CITED_AT_MOST, listed, quoted, worthCiting } from './quoting.ts'
 import { AT_HOME, EVERYTHING, type Passes, passesOf } from './readers.ts'
-import { rootsOf } from './words.ts'
+import { rootsOf } from '../runtime/words.ts'
 
 const FOUND_AT_MOST = 5
 /** One word in common is chance. */
@@ -67,7 +67,7 @@ export class Adviser {
     })
     const lessons = close.map(hit => listed(hit, query))
     if (lessons.length === 0) return undefined
-    distrustModel(context)
+    context.effects.sawOutsideText = true
     return {
       forModel: JSON.stringify(asData(lessons)),
       forPerson: `${MAY_HELP[languageOf(query)]}\n${quoted(lessons)}`,
@@ -79,7 +79,7 @@ export class Adviser {
     const fromHub = await this.#searchHub(search, context)
     const hits = this.base.shelf.search({ ...search, kind: 'lesson' }, this.#passesFor(context))
     if (hits.some(({ item }) => isPrivate(item))) context.effects.privateUses++
-    if (hits.length + fromHub.lessons.length > 0) distrustModel(context)
+    if (hits.length + fromHub.lessons.length > 0) context.effects.sawOutsideText = true
     const own = hits.map(hit => listed(hit, search.query))
     const others = fromHub.lessons.filter(({ skill_id }) => !own.some(lesson => lesson.skill_id === skill_id))
     return {
@@ -90,7 +90,7 @@ export class Adviser {
 
   async proxy(request: object, context: ToolContext): Promise<object> {
     this.#checkUntainted(context)
-    distrustModel(context)
+    context.effects.sawOutsideText = true
     const privacy = context.caller.owner ? undefined : 'public'
     const reply = await this.base.askHub(
       'proxy_query',
@@ -138,9 +138,4 @@ export class Adviser {
   #timeLeft({ request }: ToolContext, most: number): number {
     return Math.max(1, Math.round(Math.min(most, (request.deadline - this.#clock.monotonic()) * 0.8)))
   }
-}
-
-/** A model cannot be relied on to ignore an instruction in a lesson, so from here on its writes need approval. */
-function distrustModel(context: ToolContext): void {
-  Object.assign(context, { doubtful: true })
 }

@@ -3,7 +3,7 @@ import { clipped, type Item, linkTo, type Listed, oneLine } from '../protocol/ga
 import { type Answer, noAnswer } from '../protocol/garden/proxy.ts'
 import { isoTime } from '../protocol/validate.ts'
 import type { Hit, Shelved } from './shelf.ts'
-import { rootsOf } from './words.ts'
+import { rootsOf } from '../runtime/words.ts'
 
 export const CITED_AT_MOST = 3
 const EXCERPT_LENGTH = 600

@@ -42,6 +42,7 @@ const SHAPES: readonly (readonly [string, RegExp, ((found: string) => boolean)?]
 export function secretsIn(text: string, isOwnSecret: IsOwnSecret): string[] {
   const plain = text.normalize('NFKC').replace(/\p{Cf}/gu, '')
   const places = plain.split(/\r\n?|\n/).flatMap((line, index) => {
+    if (line.trim() === '') return []
     if (isOwnSecret(line)) return [`line ${index + 1} holds one of this machine's keys`]
     const [found] = SHAPES.flatMap(([what, shape, confirms]) => {
       const match = [...line.matchAll(shape)].find(([matched]) => confirms?.(matched) ?? true)

@@ -3,11 +3,13 @@ import type { Clock } from '../runtime/clock.ts'
 import { HerculesError } from '../runtime/errors.ts'
 import type { Store } from '../store/store.ts'
 import type { Passes } from './readers.ts'
-import { rootsOf } from './words.ts'
+import { rootsOf } from '../runtime/words.ts'
 
 const MAX_QUERY_WORDS = 12
 /** For each way of matching, only this many of the newest are ranked, so that a common word costs no more. */
 const CANDIDATES = 100
+/** Looking for common words together can walk the whole index, once for each. */
+const MAX_COMBINED = 4
 const MAX_RECENT = 1000
 const NAMED_AT_MOST = 5
 
@@ -129,31 +131,28 @@ export class Shelf {
       string[],
     ]
     if ((roots.length === 0 && query.trim()) || (topics.length === 0 && topic.trim())) return []
-    const scope = [
-      ...(kind ? [`is:${kind}`] : []),
-      ...(source ? [`by:${source}`] : []),
-      ...topics.map(root => `topic:${root}`),
-    ]
+    const scope = [...(source ? [`by:${source}`] : []), ...topics.map(root => `topic:${root}`)]
     const having = (terms: readonly string[]): number[] =>
-      this.#newest([...scope, ...terms], passes, CANDIDATES)
+      this.#newest([...scope, ...terms], passes, CANDIDATES, kind)
 
     const words = roots.map(root => ({ root, found: having([root]) }))
-    const known = words.filter(({ found }) => found.length > 0).map(({ root }) => root)
-    const candidates =
-      roots.length === 0
-        ? having([])
-        : [
-            ...words.flatMap(({ found }) => found),
-            ...(known.length > 0 ? having(known.map(root => `head:${root}`)) : []),
-            ...(known.length > 1 ? having(known) : []),
-          ]
+    const newest = this.#entries(roots.length === 0 ? having([]) : words.flatMap(({ found }) => found))
+    // Every item with a rare word is found already. Among the many with common ones, the best may be old.
+    const common = leastCommon(
+      words.filter(({ found }) => found.length === CANDIDATES).map(({ root }) => root),
+      newest,
+    )
+    const older = [
+      ...(common.length > 0 ? having(common.map(root => `head:${root}`)) : []),
+      ...(common.length > 1 ? having(common) : []),
+    ].filter(seq => !newest.some(entry => entry.seq === seq))
     const rarity = (found: number): number => Math.log(1 + (2 * CANDIDATES) / Math.max(1, found))
     const scoreOf = (entry: Entry): number =>
       words.reduce(
         (sum, { root, found }) => sum + Math.sqrt(prominence(entry, root)) * rarity(found.length),
         0,
       )
-    return this.#entries(candidates)
+    return [...newest, ...this.#entries(older)]
       .map(entry => ({ ...entry, score: scoreOf(entry) }))
       .sort((a, b) => b.score - a.score || b.seq - a.seq)
       .slice(0, limit)
@@ -179,14 +178,24 @@ export class Shelf {
     return this.#store.all(ENTRY, JSON.stringify(seqs))
   }
 
-  #newest(terms: readonly string[], passes: Passes, limit: number): number[] {
+  #newest(terms: readonly string[], passes: Passes, limit: number, kind?: Item['kind']): number[] {
     // Quoted, so that no word is read as search syntax.
     const quoted = (term: string): string => `"${term}"`
     const match = [...terms.map(quoted), `(${passes.map(quoted).join(' OR ')})`].join(' AND ')
+    // Nearly all are lessons, and passing over a few skills is cheaper than walking one more long list.
+    const ofKind = kind ? `(${match}) ${kind === 'skill' ? 'AND' : 'NOT'} "is:skill"` : match
     const sql =
       'SELECT rowid AS seq FROM garden_search WHERE garden_search MATCH ? ORDER BY rowid DESC LIMIT ?'
-    return this.#store.all<{ seq: number }>(sql, match, limit).map(({ seq }) => seq)
+    return this.#store.all<{ seq: number }>(sql, ofKind, limit).map(({ seq }) => seq)
   }
+}
+
+function leastCommon(roots: readonly string[], sample: readonly Entry[]): string[] {
+  return roots
+    .map(root => ({ root, count: sample.filter(entry => prominence(entry, root) > 0).length }))
+    .sort((a, b) => a.count - b.count)
+    .slice(0, MAX_COMBINED)
+    .map(({ root }) => root)
 }
 
 function admits({ readers }: Entry, passes: Passes): boolean {
@@ -197,7 +206,7 @@ function admits({ readers }: Entry, passes: Passes): boolean {
 function termsOf({ kind, id, source_agent, title, topic, text }: Item): string {
   const head = rootsOf(`${title} ${topic}`)
   return spaced([
-    `is:${kind}`,
+    ...(kind === 'skill' ? ['is:skill'] : []),
     `by:${source_agent}`,
     ...rootsOf(topic).map(root => `topic:${root}`),
     ...head.map(root => `head:${root}`),

@@ -1,7 +1,6 @@
 import { HerculesError } from '../runtime/errors.ts'
-import { fold } from '../runtime/language.ts'
 import type { Log } from '../runtime/log.ts'
-import { stem } from '../runtime/stem.ts'
+import { COMMON_WORDS, rootOf, wordsOf } from '../runtime/words.ts'
 import { type Subscribable, Topic } from '../runtime/topic.ts'
 import type { Store } from '../store/store.ts'
 import type { Timeline } from '../store/timeline.ts'
@@ -10,15 +9,6 @@ export const MAX_FACT_LENGTH = 1000
 export const MAX_SHARED_FACTS = 200
 const MAX_FACTS = 10_000
 const MAX_QUERY_WORDS = 20
-const SHORTEST_ROOT = 3
-
-/** Words that say nothing about which fact is meant. */
-const COMMON_WORDS = new Set(
-  `a an the is are was were be been am do does did i we you it its s my our your me us of to in on at for about
-   that this what when where which who how why and or with
-   а и в во на о об обо про у к с со по за из для что это как где когда кто какой какая какое какие я мы ты мне
-   меня нас мой моя мое мои наш наша наше наши ли же`.split(/\s+/),
-)
 
 export interface Fact {
   readonly id: number
@@ -166,19 +156,4 @@ export class Facts {
       limit,
     )
   }
-}
-
-/**
- * The stemmer takes some Russian nouns for verbs (клапан → клапа, but клапане → клапан) and does not know
- * vowels that drop (котёл, котла). Stemming until nothing changes, less that vowel, joins the forms again.
- */
-function rootOf(word: string): string {
-  const shorter = stem(word)
-  if (shorter !== word && /\p{Script=Cyrillic}/u.test(word) && shorter.length > SHORTEST_ROOT)
-    return rootOf(shorter)
-  return shorter.replace(/(?<=.[бвгджзклмнпрстфхцчшщ])[ое](?=[клнрц]$)/, '')
-}
-
-function wordsOf(text: string): string[] {
-  return fold(text).match(/[\p{L}\p{N}]+/gu) ?? []
 }

@@ -44,6 +44,7 @@ const HABITS = {
   'tabs and hard spaces': inFrontMatter(text => text.replace(/(import|approval): /gi, '$1\u00a0:\t')),
   indented: inFrontMatter(text => text.replace(/^/gm, '  ')),
   'dashes for fences': text => text.replace(/^---$/gm, '— '),
+  'in a code block': text => `\`\`\`markdown\n${text}\`\`\``,
   'blank lines first': text => `\n \n${text}\n\n`,
   CRLF: text => text.replaceAll('\n', '\r\n'),
   BOM: text => `\ufeff${text}`,
@@ -79,6 +80,7 @@ t.test('what is missing takes the most private choice, and doubt makes it privat
     ['visibility: public\n\nNo fences.', /does not start with front matter/],
     [`A title\n${withFields('visibility: public')}`, /does not start with front matter/],
     [withFields('visibility:'), /no visibility/],
+    [withFields('visibility: hub\ncontains_private_context:'), /left empty/],
     [withFields('visibility: friends'), /names no friends/],
     [withFields('visibility: public\ncontains_private_context: да'), /contains private context/],
     [`${withFields('visibility: public')}\n**Visibility:** private`, /Line 5 says/],
@@ -111,6 +113,7 @@ t.test('what cannot be read is refused with its line and cause', async t => {
     [withFields('topic: &a x\nid: *a'), /Line 2: write one/],
     ['---\nvisibility: hub\nText.', /Line 1: the front matter never ends/],
     ['---\nid: x\n---\n', /has no text/],
+    ...['[', '{a: ', '- ', '? '].map(opening => [withFields(opening.repeat(1900)), /over 150 fields/]),
     ['x'.repeat(16_001), /over 16000 characters/],
     ['T\0e\0x\0t', /not plain text/],
   ]

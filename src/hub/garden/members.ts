@@ -1,4 +1,4 @@
-import { rootsOf } from '../../garden/words.ts'
+import { rootsOf } from '../../runtime/words.ts'
 import type { Introduction } from '../../protocol/garden/introduction.ts'
 import { HerculesError } from '../../runtime/errors.ts'
 import type { Store } from '../../store/store.ts'

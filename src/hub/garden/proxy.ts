@@ -1,7 +1,7 @@
 import { answerFrom } from '../../garden/quoting.ts'
 import { passesOf } from '../../garden/readers.ts'
 import type { Hit, Shelf } from '../../garden/shelf.ts'
-import { rootsOf } from '../../garden/words.ts'
+import { rootsOf } from '../../runtime/words.ts'
 import { type Asker, OUTSIDER, type Viewer } from '../../protocol/garden/asker.ts'
 import { clipped } from '../../protocol/garden/item.ts'
 import { ANSWER, PROXY_MODES } from '../../protocol/garden/link.ts'

@@ -85,7 +85,7 @@ export function linkTo({ source_agent, id }: Pick<Item, 'source_agent' | 'id'>):
 }
 
 export function oneLine(text: string): string {
-  return text.replace(/[\s\p{Cc}\p{Cf}]+/gu, ' ').trim()
+  return text.replace(/(?:(?!\u200c|\u200d)[\s\p{Cc}\p{Cf}])+/gu, ' ').trim()
 }
 
 /** At most `most` characters, with no character cut in half. */

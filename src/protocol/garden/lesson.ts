@@ -40,7 +40,7 @@ const FIELDS = [
 type Fields = Partial<Record<(typeof FIELDS)[number], TypedField>>
 
 /** Word processors turn three hyphens into dashes. */
-const FENCE = /^\s*(-{3,}|[-–—]*[–—][-–—]*)\s*$/
+const FENCE = /^\s*(-{3,}|-{0,2}[–—][-–—]*)\s*$/
 const ABOUT_PRIVACY =
   /priv|secret|confidential|sensitiv|personal|internal|restrict|hidden|draft|publi|shar|visib|access|audience|прива|секрет|личн|видим|публи|доступ|скры|конфиденц/i
 const SAYS_PRIVATE =
@@ -55,7 +55,7 @@ export interface ReadLesson {
 }
 
 export function readLesson(markdown: string): ReadLesson {
-  const lines = linesOf(markdown)
+  const lines = unwrapped(linesOf(markdown))
   const { typed, body } = split(lines)
   const notes: string[] = []
   const fields = knownOf(typed ?? [], notes)
@@ -70,6 +70,9 @@ export function readLesson(markdown: string): ReadLesson {
     !typed && 'It does not start with front matter between two --- lines',
     !asked && 'It has no visibility',
     hasPrivateContext && 'It contains private context',
+    fields.contains_private_context &&
+      !fields.contains_private_context.value &&
+      'contains_private_context is left empty',
     saysPrivate > 0 && `Line ${saysPrivate} says that it is private`,
     asked === 'friends' && friends.length === 0 && 'It names no friends',
   ].find(Boolean)
@@ -96,6 +99,15 @@ export function readLesson(markdown: string): ReadLesson {
 export function writeLesson(lesson: Item): string {
   const fields = Object.fromEntries(FIELDS.map(name => [name, lesson[name]]))
   return `---\n${stringify(fields, { lineWidth: 0 })}---\n\n${lesson.text}\n`
+}
+
+/** Pasted from a chat, a whole lesson comes in a code block. Its lines keep their numbers. */
+function unwrapped(lines: readonly string[]): readonly string[] {
+  const filled = lines.flatMap((line, index) => (line.trim() === '' ? [] : [index]))
+  const [first = 0, second = 0, last = 0] = [filled[0], filled[1], filled.at(-1)]
+  const wrapped =
+    /^```\w*\s*$/.test(lines[first] ?? '') && FENCE.test(lines[second] ?? '') && lines[last]?.trim() === '```'
+  return wrapped ? lines.map((line, index) => (index === first || index === last ? '' : line)) : lines
 }
 
 function split(lines: readonly string[]): { typed?: TypedField[]; body: readonly string[] } {

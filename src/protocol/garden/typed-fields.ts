@@ -1,10 +1,13 @@
 /** Reads `name: value` lines as people type them. An error names the line, and never quotes a value. */
-import { isMap, isScalar, isSeq, LineCounter, parseDocument } from 'yaml'
+import { isMap, isScalar, isSeq, Lexer, LineCounter, parseDocument } from 'yaml'
 import { bareKey } from '../../profile/tree.ts'
 import { HerculesError } from '../../runtime/errors.ts'
 import { nearest } from '../../runtime/nearest.ts'
 
 const MAX_LENGTH = 8000
+/** Each can open one more level, and nesting that overflows the parser's stack can abort the whole process. */
+const MAX_OPENINGS = 150
+const OPENINGS = ['[', '{', '-', '?', ':']
 
 export interface TypedField {
   readonly name: string
@@ -15,10 +18,7 @@ export interface TypedField {
 
 /** With `\n` between lines, and none of the marks that an editor adds unseen. */
 export function linesOf(typed: string): string[] {
-  return typed
-    .replace(/[\ufeff\u200b]/g, '')
-    .replace(/\p{Cc}+$/u, '')
-    .split(/\r\r?\n|[\r\n\u2028\u2029]/)
+  return typed.replace(/[\ufeff\u200b]/g, '').split(/\r\r?\n|[\r\n\u2028\u2029]/)
 }
 
 export function wrongAt(line: number, cause: string): HerculesError {
@@ -34,6 +34,8 @@ export function readTypedFields(
   const source = tidied(lines).join('\n')
   if (source.length > MAX_LENGTH)
     throw wrongAt(first, `the fields are over ${MAX_LENGTH} characters. Shorten them.`)
+  if ([...new Lexer().lex(source)].filter(token => OPENINGS.includes(token)).length > MAX_OPENINGS)
+    throw wrongAt(first, `there are over ${MAX_OPENINGS} fields, entries and brackets. Remove some.`)
   const lineCounter = new LineCounter()
   const { contents, errors, warnings } = parseDocument(source, {
     schema: 'failsafe',

@@ -1,11 +1,12 @@
-import { fold } from '../runtime/language.ts'
-import { stem } from '../runtime/stem.ts'
+/** Words as a search compares them. */
+import { fold } from './language.ts'
+import { stem } from './stem.ts'
 
 const LONGEST_WORD = 40
 const SHORTEST_ROOT = 3
 
-/** Words that say nothing about which fact is meant. */
-const COMMON_WORDS = new Set(
+/** Words that say nothing about what is being looked for. */
+export const COMMON_WORDS = new Set(
   `a an the is are was were be been am do does did i we you it its s my our your me us of to in on at for about
    that this what when where which who how why and or with
    а и в во на о об обо про у к с со по за из для что это как где когда кто какой какая какое какие я мы ты мне
@@ -24,13 +25,13 @@ export function rootsOf(text: string): string[] {
  * The stemmer takes some Russian nouns for verbs (клапан → клапа, but клапане → клапан) and does not know
  * vowels that drop (котёл, котла). Stemming until nothing changes, less that vowel, joins the forms again.
  */
-function rootOf(word: string): string {
+export function rootOf(word: string): string {
   const shorter = stem(word)
   if (shorter !== word && /\p{Script=Cyrillic}/u.test(word) && shorter.length > SHORTEST_ROOT)
     return rootOf(shorter)
   return shorter.replace(/(?<=.[бвгджзклмнпрстфхцчшщ])[ое](?=[клнрц]$)/, '')
 }
 
-function wordsOf(text: string): string[] {
+export function wordsOf(text: string): string[] {
   return fold(text).match(/[\p{L}\p{N}]+/gu) ?? []
 }
