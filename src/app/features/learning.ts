@@ -1,14 +1,51 @@
+/** Wires learning. The learner loads with the first request that the model solves. */
+import type { LearnedSkill, Learner } from '../../agent/reflector/learning/learner.ts'
+import { LEARNED, learningSchema } from '../../agent/reflector/learning/schema.ts'
+import { Solutions } from '../../agent/reflector/learning/solutions.ts'
+import { Conversations } from '../../memory/conversations.ts'
 import type { Schema } from '../../store/schema.ts'
 import type { AgentHost, Feature } from '../feature.ts'
-import type { agentGarden } from './garden.ts'
 import type { SkillPackages } from './skill-packages.ts'
 
-export const learningSchemas: readonly Schema[] = []
+export const learningSchemas: readonly Schema[] = [learningSchema]
 
-export function learning(
-  _host: AgentHost,
-  _packages: SkillPackages,
-  _garden: ReturnType<typeof agentGarden>,
-): Feature {
-  return {}
+export function learning(host: AgentHost, packages: SkillPackages): Feature {
+  // With no data folder there is nowhere to keep a skill.
+  if (host.folder === undefined) return {}
+  const { records, approvals, answered, machinery } = host
+  let loaded: Promise<Learner> | undefined
+  const learner = (): Promise<Learner> =>
+    (loaded ??= import('../../agent/reflector/learning/learner.ts').then(
+      ({ Learner }) =>
+        new Learner({ ...host, ...records, packages, conversations: new Conversations(records) }),
+    ))
+
+  const solutions = new Solutions(solution => void learner().then(it => it.learnFrom(solution)))
+  const subscriptions = [
+    answered.subscribe(event => solutions.answered(event)),
+    machinery.guard.actions.subscribe(action => solutions.acted(action)),
+  ]
+  approvals.handle('skill', async (subject, decision) => {
+    if ((subject as { type?: string } | null)?.type === LEARNED)
+      await (await learner()).decide(subject as LearnedSkill, decision)
+  })
+
+  return {
+    async routes() {
+      const { route } = await import('../../gateways/http/route.ts')
+      return [
+        route({
+          method: 'GET',
+          path: '/api/learning',
+          summary: 'The wordings that the model has solved, and how near each is to becoming a skill',
+          access: 'owner',
+          handle: async () => ({ wordings: await (await learner()).progress() }),
+        }),
+      ]
+    },
+    async stop() {
+      for (const cancel of subscriptions) cancel()
+      await (await loaded)?.settled()
+    },
+  }
 }
