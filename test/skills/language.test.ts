@@ -283,6 +283,35 @@ t.test('a second clause adds no output to a command, and hides no second command
   ])
 })
 
+t.test('an order may be said twice, but not taken back', async t => {
+  check(t, understand, [
+    [off('pump'), 'stop the pump, shut it off', 'выключи выключи насос', 'stop the stop the pump'],
+    [on('fan'), 'turn on the fan, not the heater', 'включи вентилятор, а не свет', "don't wait, fan on"],
+    [undefined, 'turn on the pump, stop it', 'включи насос, выключи', 'turn on the fan, turn on the lamp'],
+    [undefined, 'turn everything off, not the fan', 'включи насос, не, вентилятор', "don't, wait, fan on"],
+    [undefined, 'set the lamp to 40%, set the lamp to 30%', 'run the pump for five five minutes'],
+    [undefined, 'я пришёл включить свет', 'я подъезжаю свет включить'],
+    [undefined, 'lamp on the floor is broken', "don't change anything, turn on the pump"],
+  ])
+})
+
+t.test('a plain lamp is a grow light only among plants', async t => {
+  check(t, understand, [[on('lamp'), 'turn on the grow light', 'включи фитолампу']])
+  check(t, withOutputs(output('lamp', 'light')), [[undefined, 'turn on the grow light', 'включи фитолампу']])
+})
+
+t.test("a thermometer named after a thing is not the room's", async t => {
+  const ofRoom = ['какая температура в комнате?', "what's the room temperature?", 'air temperature?']
+  const withProbe = id => createUnderstander({ outputs: [], sensors: [sensor(id, 'temperature')] })
+  for (const id of ['fridge', 'морозилка', 'boiler', 'incubator']) {
+    check(t, withProbe(id), [
+      [undefined, ...ofRoom],
+      [read(id), "what's the temperature?"],
+    ])
+  }
+  for (const id of ['bme', 'boiler room']) check(t, withProbe(id), [[read(id), ...ofRoom]])
+})
+
 t.test('the first sentence after a warm-up is read like any other', async t => {
   warmUp()
   t.strictSame(understand('run the pump for 5 minutes'), { ...on('pump'), forMs: 300_000 })
@@ -291,7 +320,7 @@ t.test('the first sentence after a warm-up is read like any other', async t => {
 
 t.test('a slip of the finger is mended only where it has one cause', async t => {
   check(t, understand, [
-    [on('fan'), 'trun on teh fan', 'вклчи вентилятор', 'включи винтилятор'],
+    [on('fan'), 'trun on teh fan', 'вклчи вентилятор', 'вклбчи вентилятор', 'включи винтилятор'],
     [off('pump'), 'выклчи насос', 'turn of the pump'],
     [undefined, 'вуключи насос', 'ввключи насос', 'выключил насос', 'burn on the lamp', 'turn on the hater'],
   ])
@@ -343,6 +372,7 @@ t.test('a reading takes every channel that fits', async t => {
     [read('air.temperature', 'probe'), 'temperature?'],
     [read('air.temperature'), 'air.temperature', 'температура воздуха'],
     [read('air.humidity'), 'влажность'],
+    [read('probe'), 'temperature, not the air'],
     [read('soil', 'air.pressure'), 'show the soil moisture and pressure'],
     [undefined, 'water level', 'outside temperature', 'is the temperature open?'],
   ])
@@ -419,6 +449,7 @@ t.test("notes keep the owner's spelling", async t => {
       'Ёлка у забора, запомни',
     ],
     [{ kind: 'remember', fact: '-5 °C kills the basil' }, 'remember: -5 °C kills the basil'],
+    [{ kind: 'remember', fact: 'the glass is dirty, wipe it' }, 'remember the glass is dirty, wipe it'],
     [{ kind: 'recall', query: '' }, 'what do you remember?', 'покажи заметки'],
     [{ kind: 'recall', query: 'ключ' }, 'что ты помнишь про ключ?'],
     [

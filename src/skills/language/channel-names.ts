@@ -1,7 +1,15 @@
 /** Which channels a few words may stand for. Reading one too many does no harm, so part of a name is enough. */
 import type { ChannelConfig, Quantity, SensorConfig } from '../../profile/profile.ts'
 import type { Lexicon, Name } from './terms.ts'
-import { AIR_QUANTITIES, IMPLIED_TERMS, MEDIUM_WORDS, QUANTITY_WORDS } from './thesaurus.ts'
+import {
+  AIR_QUANTITIES,
+  APPLIANCE_WORDS,
+  IMPLIED_TERMS,
+  KIND_WORDS,
+  MEDIUM_WORDS,
+  QUANTITY_WORDS,
+  VESSEL_WORDS,
+} from './thesaurus.ts'
 
 type NamedChannel = Pick<ChannelConfig, 'id' | 'names' | 'quantity' | 'binary'>
 
@@ -73,7 +81,16 @@ function describe(channel: NamedChannel, sensor: NamedSensor, lexicon: Lexicon):
   const related = Object.entries(IMPLIED_TERMS).flatMap(([term, implied]) =>
     stated.includes(term) ? implied : [],
   )
-  const isOfAir =
-    AIR_QUANTITIES.includes(channel.quantity) && !stated.some(term => term !== 'air' && term in MEDIUM_WORDS)
-  return { ...channel, names, stated, implied: isOfAir ? [...related, 'air', 'room', 'weather'] : related }
+  const ambient = isOfRoomAir(channel.quantity, stated) ? ['air', 'room', 'weather'] : []
+  return { ...channel, names, stated, implied: [...related, ...ambient] }
+}
+
+/** A thermometer named "fridge" or "boiler" tells nothing about the room. One named "boiler room" does. */
+function isOfRoomAir(quantity: Quantity, stated: readonly string[]): boolean {
+  if (!AIR_QUANTITIES.includes(quantity) || stated.some(term => term !== 'air' && term in MEDIUM_WORDS))
+    return false
+  const isThing = (term: string): boolean =>
+    term in KIND_WORDS || term in APPLIANCE_WORDS || term in VESSEL_WORDS
+  const isLocal = quantity === 'temperature' || quantity === 'humidity'
+  return !isLocal || stated.includes('room') || !stated.some(isThing)
 }

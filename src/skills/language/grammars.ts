@@ -6,21 +6,28 @@ import * as russian from './russian/index.ts'
 /** What is the same in every language. Each language supplies the rules that these refer to. */
 const SHARED: Rules = {
   fillers: '[<filler> [<filler> [<filler> [<filler>]]]]',
-  sentence: `<lead>* (<preamble>* (<question> | @switch <command> [<then-off>]) <postscript>*
-      | @switch <brief>) <tail>* !<determiner> $`,
+  sentence: `<lead>* (<preamble>* ([<framing>] <question> <question-end>
+      | @switch <command> [@restated <restatement>]
+      [<then-off>]) <postscript>* | @switch <brief>) <tail>* !<determiner> $`,
   // Dictation has no commas. Without one, a remark counts only beside a true imperative.
   preamble: `(<reason> [<therefore>] | <remark> (, | <therefore>) | <run-on-before> @if-direct | <goal> (,
       | <and> | @if-direct)) [<lead> [<lead>]]`,
   postscript: `[<tail>] ((, [<because>] | <because>) (<reason> | <remark>) | @run-on (<reason>
-      | <run-on-after> @if-direct) | <purpose> | (, | <and>) <goal>)`,
+      | <run-on-after> @if-direct) | <purpose> | (, | <and>) <goal> | <rather-than> <output> @excluded)`,
+  // "Fan: on", "lamp -> off".
+  becomes: ': | = | > | = > | →',
   // With no verb, "pump on" is too easily part of something else: "I have the pump on".
   brief: `[(<reason> | <remark> | <goal>) (, [<therefore> | <thanks>] | <therefore>)
-      | <plea>] <terse> [(, [<because>] | <because>) (<reason> | <remark>) | <plea> @run-on] [<then-off>]`,
+      | <plea>] <terse> [[<tail>] ((, [<because>] | <because>) (<reason> | <remark>) | <purpose>)
+      | <late-plea> @run-on] [<then-off>]`,
   // Tried last. It cannot switch, so its words may come in any order, and any number.
-  'loose-question': `<lead>* <preamble>* @if-asked (@read <loose-reading> | @state <loose-state>
-      | @status <loose-status>) <postscript>* <tail>* $`,
+  'loose-question': `<lead>* <preamble>* [<framing>] @if-asked (@read (<loose-reading>
+      | @binary <loose-position>) | @state <loose-state>
+      | @status <loose-status>) <question-end> <postscript>*
+      <tail>* $`,
+  'question-end': '[<rather-than> <channel> @excluded] [<wondering>]',
   note: '<lead>* <note-opening>',
-  'note-end': '(<note-closing> [<please>] [<thanks>] | , (<please> | <thanks>)) $',
+  'note-end': '((<note-closing> | @obsolete <obsolete>) [<please>] [<thanks>] | , (<please> | <thanks>)) $',
 }
 
 const LANGUAGES = [

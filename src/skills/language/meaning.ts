@@ -9,6 +9,7 @@
  *     timed        a duration; two make no sense      if-timed       only a command with one
  *     each         all that the last name fits        if-devices     only for an agent that has some
  *     everything   every output that may be off       run-on         a remark follows with no comma
+ *     excluded     the last name is the one not meant restated       the same order follows in other words
  */
 import { QUANTITIES } from '../../profile/profile.ts'
 import { DAY, HOUR, MINUTE, SECOND } from '../../runtime/duration.ts'
@@ -58,6 +59,8 @@ function switchIn(marks: Marks, names: Names): Intent | undefined {
   if (marks.includes('if-timed') && forMs === undefined) return undefined
   if (marks.indexOf('timed') !== marks.lastIndexOf('timed')) return undefined
 
+  if (!isConsistent(marks, names)) return undefined
+
   const mentions = outputsIn(marks, names)
   if (mentions.length === 0 || mentions.some(({ ids }) => ids.length === 0)) return undefined
   // In "выключи вентилятор, свет мигает" the light belongs to the remark, not to the list.
@@ -73,6 +76,21 @@ function switchIn(marks: Marks, names: Names): Intent | undefined {
   }
 }
 
+/** "Stop the pump, shut it off" says one thing twice. "…, turn it on" and "…, not the pump" take it back. */
+function isConsistent(marks: Marks, names: Names): boolean {
+  const idsIn = (part: Marks): string[] => idsOf(outputsIn(part, names))
+  const excluded = excludedIn(marks).flatMap(phrase => phrase.outputs?.all ?? [])
+  if (idsIn(marks).some(id => excluded.includes(id))) return false
+  const at = marks.indexOf('restated')
+  if (at < 0) return true
+  const [first, second] = [marks.slice(0, at), marks.slice(at)]
+  return (
+    first.includes('off') === second.includes('off') &&
+    !marks.includes('percent') &&
+    [idsIn(first).join(), ''].includes(idsIn(second).join())
+  )
+}
+
 function outputQuestionIn(marks: Marks, names: Names): Intent | undefined {
   const outputs = idsOf(outputsIn(marks, names))
   const [output] = outputs
@@ -85,12 +103,13 @@ function outputQuestionIn(marks: Marks, names: Names): Intent | undefined {
 }
 
 function channelQuestionIn(marks: Marks, { channels: names }: Names): Intent | undefined {
-  const named = marks.flatMap(mark => (typeof mark === 'object' && mark.channels) || [])
+  const excluded = excludedIn(marks).flatMap(phrase => phrase.channels ?? [])
+  const named = marks.flatMap((mark, i) => (isPhrase(mark) && !isExcluded(marks, i) && mark.channels) || [])
   const measured = QUANTITIES.filter(quantity => marks.includes(quantity)).map(quantity =>
     names.measuring(quantity, named.length > 0 ? named : undefined),
   )
   if (measured.some(ids => ids.length === 0)) return undefined
-  const fitting = measured.length > 0 ? measured.flat() : named
+  const fitting = (measured.length > 0 ? measured.flat() : named).filter(id => !excluded.includes(id))
   const channels = [...new Set(fitting)].filter(id => !marks.includes('binary') || names.isBinary(id))
   if (channels.length === 0) return undefined
   if (marks.includes('read')) return { kind: 'read', channels }
@@ -105,12 +124,25 @@ function outputsIn(marks: Marks, { outputs }: Names): Mention[] {
   const suitsVerb = (id: string): boolean => abilities.every(ability => outputs.can(id, ability))
   const everything = marks.includes('switch') ? outputs.dispensable : outputs.ids
   return marks.flatMap((mark, i): Mention[] => {
+    if (isExcluded(marks, i)) return []
     if (mark === 'everything') return [{ ids: abilities.length > 0 ? [] : everything, meansAll: true }]
     const purpose = tagAmong([mark], PURPOSES)
-    const fit = typeof mark === 'object' ? mark.outputs : purpose && outputs.serving(purpose)
+    const fit = isPhrase(mark) ? mark.outputs : purpose && outputs.serving(purpose)
     const meansAll = marks[i + 1] === 'each'
     return fit ? [{ ids: (meansAll ? fit.all : fit.closest).filter(suitsVerb), meansAll }] : []
   })
+}
+
+function excludedIn(marks: Marks): Phrase[] {
+  return marks.filter((_, i) => isExcluded(marks, i)).filter(isPhrase)
+}
+
+function isExcluded(marks: Marks, at: number): boolean {
+  return marks[at + 1] === 'excluded'
+}
+
+function isPhrase(mark: Marks[number]): mark is Phrase {
+  return typeof mark === 'object'
 }
 
 function idsOf(mentions: readonly Mention[]): string[] {

@@ -44,9 +44,12 @@ function frameOf({ tokens }: Sentence, matcher: Matcher): Frame | undefined {
   function complete({ end: from, marks }: Match): Frame[] {
     const kind = KINDS.find(name => marks.includes(name))
     const needsClosing = marks.includes('if-closed')
-    const closing = closings.find(
-      ({ at, marks: its }) => at > from && (!needsClosing || its.includes(kind ?? '')),
-    )
+    // In "remember the filter is dirty, wipe it" the last words are part of the note.
+    const suits = (its: Match['marks']): boolean =>
+      its.includes('obsolete')
+        ? kind === 'forget' && !needsClosing
+        : its.includes(kind ?? '') || (!needsClosing && !KINDS.some(name => its.includes(name)))
+    const closing = closings.find(({ at, marks: its }) => at > from && suits(its))
     if (!kind || (needsClosing && !closing)) return []
     return [{ kind, from, to: closing?.at ?? tokens.length, isPolite: marks.includes('polite') }]
   }

@@ -39,8 +39,18 @@ interface Entry extends Record<Ability, boolean> {
   readonly purposes: readonly Purpose[]
 }
 
-export function nameOutputs(outputs: readonly NamedOutput[], lexicon: Lexicon): OutputNames {
-  const entries = outputs.map(output => describe(output, lexicon))
+/** Among plants, a plain lamp is also "the grow light", and a plain valve "the irrigation valve". */
+const GARDEN_TERMS: Partial<Record<NamedOutput['kind'], Pick<Entry, 'heads' | 'qualifiers'>>> = {
+  light: { heads: ['growlight'], qualifiers: ['grow'] },
+  valve: { heads: [], qualifiers: ['watering'] },
+}
+
+export function nameOutputs(
+  outputs: readonly NamedOutput[],
+  lexicon: Lexicon,
+  growsPlants: boolean,
+): OutputNames {
+  const entries = outputs.map(output => describe(output, lexicon, growsPlants))
   const dispensable = outputs.filter(output => !output.safe).map(output => output.id)
   const idsOf = (fits: (entry: Entry) => boolean): string[] => entries.filter(fits).map(entry => entry.id)
 
@@ -79,7 +89,11 @@ function answersTo({ names, heads, qualifiers }: Entry, terms: readonly string[]
   return terms.some(term => heads.includes(term)) || names.some(isWhole)
 }
 
-function describe({ id, kind, dimmable, names: written }: NamedOutput, lexicon: Lexicon): Entry {
+function describe(
+  { id, kind, dimmable, names: written }: NamedOutput,
+  lexicon: Lexicon,
+  growsPlants: boolean,
+): Entry {
   const names = [id, ...written].map(name => lexicon.learn(name))
   const heads = [
     kind,
@@ -87,12 +101,18 @@ function describe({ id, kind, dimmable, names: written }: NamedOutput, lexicon: 
   ].filter(head => head !== 'switch')
   const isVent = heads.includes('vent') || heads.includes('window')
   const purposes: Purpose[] = isVent ? ['airing'] : purposesOf(kind, names)
+  const garden = growsPlants && isPlain(kind, names) ? GARDEN_TERMS[kind] : undefined
   return {
     id,
     names,
     // Every output is a relay, so "the relay" names one only where there is no other.
-    heads: [...heads, ...purposes.filter(purpose => purpose === 'watering'), 'switch'],
-    qualifiers: [...names.flatMap(name => name.terms), ...purposes],
+    heads: [
+      ...heads,
+      ...purposes.filter(purpose => purpose === 'watering'),
+      ...(garden?.heads ?? []),
+      'switch',
+    ],
+    qualifiers: [...names.flatMap(name => name.terms), ...purposes, ...(garden?.qualifiers ?? [])],
     purposes,
     opens: kind === 'valve' || isVent,
     glows: kind === 'light' || kind === 'heater',
@@ -110,10 +130,15 @@ function purposesOf(kind: NamedOutput['kind'], names: readonly Name[]): Purpose[
   if (names.some(name => name.head === 'watering' || (carriesWater && name.terms.includes('watering')))) {
     return ['watering', 'water']
   }
-  const ofKind = names.filter(name => name.terms.includes(kind))
-  const isPlain = (term: string): boolean => term === kind || term === 'water' || term in PLACE_WORDS
-  if (ofKind.length === 0 || !ofKind.every(name => name.terms.every(isPlain))) return []
+  if (!isPlain(kind, names)) return []
   if (kind === 'pump') return ['watering', 'water']
   if (kind === 'valve') return ['water']
   return kind === 'fan' ? ['airing'] : []
+}
+
+/** Named by its kind, with nothing to say that it is a special one. */
+function isPlain(kind: NamedOutput['kind'], names: readonly Name[]): boolean {
+  const ofKind = names.filter(name => name.terms.includes(kind))
+  const addsNothing = (term: string): boolean => term === kind || term === 'water' || term in PLACE_WORDS
+  return ofKind.length > 0 && ofKind.every(name => name.terms.every(addsNothing))
 }

@@ -9,6 +9,7 @@ import { type Mark, Matcher, type Span } from './match.ts'
 import { noteIn } from './notes.ts'
 import { remembering } from './recent.ts'
 import { corrected } from './slips.ts'
+import { withoutStutter } from './stutter.ts'
 import { numberIn, type Sentence, tokenize } from './tokens.ts'
 
 /** Only a note can be longer. */
@@ -24,16 +25,23 @@ export class Parses {
   readonly #notes = new Map<string, Intent | undefined>()
   /** The same text without its slips, if it has any. */
   readonly corrected: Parses | undefined
+  /** The same text without its false starts, if it has any. */
+  readonly fluent: Parses | undefined
 
   constructor(sentence: Sentence) {
     const grammars = grammarsFor(sentence.text)
     const isKnown = (word: string): boolean =>
       numberIn(word) !== undefined || grammars.some(grammar => grammar.knows(word))
     const better = corrected(sentence, isKnown)
+    const isNumber = (word: string): boolean =>
+      numberIn(word) !== undefined ||
+      grammars.some(grammar => grammar.openedBy(word).has(grammar.rule('count')))
+    const shorter = sentence.tokens.length > MAX_WORDS ? undefined : withoutStutter(sentence, isNumber)
     this.sentence = sentence
     this.#grammars = grammars
     this.#strangers = sentence.tokens.flatMap(({ word }, at) => (isKnown(word) ? [] : at))
     this.corrected = better && new Parses(better)
+    this.fluent = shorter && new Parses(shorter)
   }
 
   /** Whether every word is in the grammar or in one of these names. If not, there is nothing to try. */

@@ -32,9 +32,10 @@ const PHRASES_REMEMBERED = 128
 
 export function learnNames(devices: Devices): Names {
   const lexicon = createLexicon()
-  const outputs = nameOutputs(devices.outputs, lexicon)
-  const channels = nameChannels(devices.sensors, lexicon)
   const places = (devices.places ?? []).map(place => lexicon.learn(place))
+  const growsPlants = places.some(({ terms }) => terms.includes('greenhouse') || terms.includes('garden'))
+  const outputs = nameOutputs(devices.outputs, lexicon, growsPlants)
+  const channels = nameChannels(devices.sensors, lexicon)
 
   const recognise = remembering(PHRASES_REMEMBERED, text => {
     const words = text.split('\n')

@@ -1,6 +1,7 @@
 /**
  * Slips of the finger in the commonest words: two letters swapped, one doubled, or an inner one left out.
- * Never a changed letter or ending, which is how включи differs from выключи and from включил.
+ * Or the key next door, but never in the first three letters or the last, which is where включи differs from
+ * выключи and from включил.
  */
 import type { Sentence } from './tokens.ts'
 
@@ -12,7 +13,9 @@ const COMMON_WORDS = `the turn switch start stop open close shut please thanks p
 
 /** Words in their own right, and ввключи, since в is next to ы on the keyboard. */
 const NOT_SLIPS =
-  'hater vale stat pants plans stoop odor tanks ламу зарой отрой ввключи ввключить ввключите'.split(' ')
+  'hater hearer vale stat pants plans stoop odor tanks ламу зарой отрой ввключи ввключить ввключите'.split(
+    ' ',
+  )
 
 /** Misspellings that no rule of the fingers explains. */
 const MISSPELLINGS: Readonly<Record<string, string>> = {
@@ -26,6 +29,9 @@ const MISSPELLINGS: Readonly<Record<string, string>> = {
   температура: 'темпиратура тимпература',
   влажность: 'влажнасть влажност',
 }
+
+const KEYBOARD = 'qwertyuiop asdfghjkl zxcvbnm йцукенгшщзхъ фывапролджэ ячсмитьбю'
+const PREFIX_LENGTH = 3
 
 /** "Pleeease". */
 const DRAWL = /([a-zа-я])\1{2,}/g
@@ -58,10 +64,17 @@ function slipsOf(word: string): string[] {
   return word.split('').flatMap((letter, i) => {
     const [before, after] = [word.slice(0, i), word.slice(i + 1)]
     const canDrop = word.length > 4 && before !== '' && after !== ''
+    const neighbours = i >= PREFIX_LENGTH && after !== '' ? keysBeside(letter) : []
     return [
       before + letter + letter + after,
       before + after.charAt(0) + letter + after.slice(1),
       canDrop ? before + after : word,
+      ...neighbours.map(key => before + key + after),
     ].filter(slip => slip !== word)
   })
+}
+
+function keysBeside(letter: string): string[] {
+  const at = KEYBOARD.indexOf(letter)
+  return [KEYBOARD.charAt(at - 1), KEYBOARD.charAt(at + 1)].filter(key => key.trim() !== '')
 }

@@ -34,6 +34,7 @@ export const APPLIANCE_WORDS = {
   siren: 'siren, buzzer, сирена, зуммер',
   vent: 'vent, hatch, damper, форточка, фрамуга, заслонка, люк',
   window: 'window, окно, окошко',
+  growlight: 'growlight, фитолампа, фитосвет, фитосветильник',
 } as const
 
 export const QUANTITY_WORDS: Readonly<Record<Quantity, string>> = {
@@ -74,6 +75,18 @@ export const MEDIUM_WORDS = {
   cpu: 'cpu, processor, процессор, проц',
 } as const
 
+/** Things with a climate of their own, besides the kinds of output and the appliances. */
+export const VESSEL_WORDS = {
+  incubator: 'incubator, инкубатор',
+  aquarium: 'aquarium, аквариум',
+  terrarium: 'terrarium, террариум',
+  hive: 'hive, beehive, улей',
+  oven: 'oven, духовка',
+  pipe: 'pipe, труба',
+  battery: 'battery, аккумулятор',
+  vaccine: 'vaccine, вакцина',
+} as const
+
 export const PLACE_WORDS = {
   greenhouse:
     'greenhouse, glasshouse, hothouse, green house, polytunnel, теплица, тепличка, парник, парничок, оранжерея, тепличный',
@@ -112,6 +125,7 @@ export const OTHER_WORDS = {
   sensor: 'sensor, gauge, meter, reading, readout, value, датчик, сенсор, показание, показатель, значение',
   probe: 'probe, зонд, щуп',
   bed: 'bed, pot, грядка, горшок',
+  grow: 'grow, growing, фито',
 } as const
 
 export const SYNONYMS: readonly Readonly<Record<string, string>>[] = [
@@ -119,6 +133,7 @@ export const SYNONYMS: readonly Readonly<Record<string, string>>[] = [
   APPLIANCE_WORDS,
   QUANTITY_WORDS,
   MEDIUM_WORDS,
+  VESSEL_WORDS,
   PLACE_WORDS,
   SIDE_WORDS,
   OTHER_WORDS,

@@ -37,8 +37,9 @@ function intentIn(parses: Parses, names: Names): Intent | undefined {
       }),
     )
   const intent = read('sentence') ?? parses.note(phrases) ?? read('loose-question')
-  if (intent || !parses.corrected || parses.isCovered(phrases)) return intent
-  return intentIn(parses.corrected, names)
+  if (intent) return intent
+  const mended = parses.isCovered(phrases) ? parses.fluent : parses.corrected
+  return mended && intentIn(mended, names)
 }
 
 /** A sentence that can be read in two ways switches nothing. */

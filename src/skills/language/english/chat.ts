@@ -16,7 +16,7 @@ export const CHAT: Rules = {
     | as we speak | straightaway | promptly | urgently | pronto | presently
     | (as soon | as quick{,ly} | as fast) as (possible | you can) | without delay
     | for (moment | time being) | ah | eh | hm{,m} | uhm | uhhh | ummm | , like , | , <friend> , | manually
-    | rq | right quick | af`,
+    | rq | , yeah , | right quick | af`,
 
   friend: `hercules | buddy | bud | mate | pal | dude | man | friend | dear | bro | bot | assistant | agent
     | love | darling | hon | boss | chief | sir | robot | old (chap | boy) | herc | dearie | sweetie
@@ -41,15 +41,28 @@ export const CHAT: Rules = {
     | real quick | out of (curiosity | interest) | basically | seriously | honestly | listen | look | quick
     | while you're at it | (question | request | command | urgent) :
     | (good day | afternoon | awesome | excellent | brilliant | say | attention) , | <place> :
-    | <if-you-like> , | night night | nighty night | stop , @if-off`,
+    | <if-you-like> , | night night | nighty night | stop , @if-off | <no-delay> , [just]
+    | <request> !!<request> | do needful [and] | it 's (only | just) me | it 's me | me again
+    | (query | task | action | instruction) :
+    | sorry [to be a (pain | bother | nuisance) | for (bothering | disturbing) you] [but]
+    | (hate | sorry) to (ask | be a pain) but`,
+  // A negation that hurries the order on. With a pause inside, it is a retraction: "don't, wait".
+  'no-delay': `(don't | dont | do not) !, (wait | delay | hesitate | dawdle | argue | hang (about | around))
+    | no !, (need to (wait | ask) | time to (lose | waste | explain) | delay | excuses) | stop (dawdling
+      | messing (about | around))`,
   tail: `<thanks> | <friend> | good night | goodnight | bye | , hurry [up] | quick | fast | if you please
     | there ('s | is) a (good (chap | lad | boy | fellow | girl | bot) | dear | love)
     | you're (a star | best | a lifesaver) | good (bot | boy | lad) | that would be (great | lovely | nice)
     | that'd be (great | lovely | nice) | night night | nighty night | , night | goodbye | see (you | ya)
     | have a (nice | good) day | come on | hurry [up] | chop chop | [<it-is>] urgent
     | for (god | goodness | heaven | pete) ['s] sake | ffs | dammit | damn it | ugh | brr{,r,rr} | yo
-    | , sorry | , go`,
+    | , sorry | , go | (period | full stop | exclamation (mark | point)) $
+    | and (that ('s | is) | thats) (it | all) | , (over | end of message) $ | x{,x,xx} $
+    | (you're | you are) (a (gem | legend | dear | treasure) | an angel) | love (you | ya)
+    | [kind | best] regards
+    | (and | ,) be quick [about it] | (and | ,) make it (quick | snappy)`,
   and: 'and',
+  'rather-than': '(, [and | but] | and) not !, | rather than',
 
   is: "is | 's | are | r",
   'it-is': `it ('s | is | feels | seems | looks | has) | its | it got

@@ -5,12 +5,17 @@ export const COMMANDS: Rules = {
   // After an article a verb is no verb: "the open valve", "the switch on the pump".
   command: `@direct [<for> | (in | at) <place>] ([<request>] [<urge>] !<determiner> <order>
       | <would-you-mind> [<urge>] <ordering> | <may-i-have> <target> (<wanted> | <for>) | <passive>
-      | <please> @polite be <ordering> | off <target> @off @if-polite | <topic> [so
+      | <please> @polite be <ordering> | off <target> @off @if-polite | <topic> [so | yeah | yes | ok | okay
       | and] [<request>] [<urge>] <it-order> | <crop> <thirst> [so] [<request>] (water <it>
       | give <it> <a-drink>) @watering) <details> [<afterthought>]`,
-  details: `[<for> | !<hang-on> <length>] & [<here>] & [<for-whom>] & [again | already | too | as well
+  details: `[(<for> | !<hang-on> <length>) [<at-most>]] & [<here>] & [<for-whom>] & [again | already | too
+      | as well
       | once (more | again) | back | then $]`,
+  restatement: `[so | yeah | yes] [<request>] [<urge>] (<it-order> | !<determiner> <order>) <details>`,
   'hang-on': ', [just] (a | one) (sec{,ond} | min{,ute})',
+  'at-most': `(, | and | but) (no | not a (second | minute)) !, (more | longer) | tops | max | at most
+    | , (that <is> | thats) all (it | they) need{,s}
+    | in (all | total)`,
   'for-whom': '(for | over | above) <crop>',
   passive: `(can | could) <target> (be <wanted> | (go | come) <way>) @if-polite
     | <target> ((need{,s} to | ha{s,ve} to | must) (go | be (turned | switched | shut)) | can go) off @off
@@ -26,7 +31,8 @@ export const COMMANDS: Rules = {
     | (would | could | will) <you> be ([so] (kind | good) [enough] [as] | able | a (dear | pal | love
       | darling | sport)) (to | and) @polite
     | are <you> able to @polite
-    | [(can | could | would | will) <you> @polite] (be a (dear | pal | love | darling | sport | good (lad
+    | [(can | could | would | will) <you> @polite] (be a{,n} (dear | pal | love | darling | sport | angel
+      | star | gem | lamb | good (lad
       | boy | bot)) | do [me | us] a (favo{,u}r | solid) | help [me] [out]) [and]
     | be [so] (kind | good) [enough] [as] [to | and] | <you> (can | may | must | need to | have to | gotta)
     | <please> @polite (to | <you>) | feel free to | let 's | lets | let us
@@ -63,7 +69,7 @@ export const COMMANDS: Rules = {
   // These grumble, and do not tell one device from another as "old" or "big" would.
   epithet: `damn{,ed} | darn{,ed} | dang | bloody | blasted | blooming | wretched | stupid | silly
     | freaking | frigging | fricking | goddamn | fucking | noisy | loud | annoying | awful | horrible
-    | infernal`,
+    | infernal | flipping | ruddy | effing | confounded | pesky | dumb | poor | good old`,
   named: "[<place> ['s]] <output> [<here>]",
   everything: `(everything | it all | whole lot | all [of (them | it) | output~ | device~ | relay~
       | things]) [<here>] @everything`,
@@ -72,7 +78,8 @@ export const COMMANDS: Rules = {
   switching: `<turn-way> [<for>] <target> | <turn> <target> [right | straight] [back] <way>
     | (<turn> [back] on <target> | <turn> <target> [back] on) <and-leave-it>
     | (set | switch | turn | put | change | flip | toggle) <target> [state | status] (to | in | into
-      | =) <position-wanted> [position | state | mode]
+      | <becomes>) <position-wanted> [position | state | mode]
+    | make <way> <target>
     | (put | turn | switch) (a <named> on | on a <named>) | (get | make) <target> <wanted>
     | (keep | leave | have | hold) <target> <wanted> <for>
     | (turn | switch | shut) (of <target> | <target> of $) @off | (turnon | switchon | poweron) <target>
@@ -110,12 +117,16 @@ export const COMMANDS: Rules = {
       | down)) <target> @off
     | shutting <target> (off | down) @off | (opening [up] | (closing | shutting) @off) <target> @opens
     | <tending>`,
-  terse: `(!<determiner> | @if-polite) (<target> [: | =] [back] <way> [<here>] [<for> | <length>]
-      | <named> (<for> | <length>) | <named> [on] (to | at) <level> | <length> of <named> @if-polite
-      | <target> [:] ((start | activate | enable | run | go) | (stop | deactivate | disable | shutdown
-      | halt) @off) [<for> | <length>] | <target> (turn | switch) <way> [<for>] | <target> out @off @glows
+  terse: `(!<determiner> | @if-polite) (<target> [<becomes>] [back] <way> [<here>] [[<becomes>] (<for>
+      | <length>)]
+      | <named> (<for> | <length>) | <named> [on] (to | at) <level> | [just] [a quick] <length> (of
+      | on) <named> @if-polite
+      | <target> [<becomes>] ((start | activate | enable | run | go) | (stop | deactivate | disable | shutdown
+      | halt) @off) [<for> | <length>] | <target> [<becomes>] ((turn | switch | power) <way> | shut (off
+      | down) @off) [<for>] | <target> out @off @glows
       | <target> close @off @opens [<for>] | <target> (open | (closed | shut) @off) @opens (@if-polite
-      | <for> | <length>) | <target> : (open | close @off) @opens | <way> with <target>
+      | <for> | <length>) | <target> <becomes> (open | (close | shut) @off) @opens [<for> | <length>]
+      | <way> with <target>
       | <target> <way> [<for>] (k | ok) $ | (enough [of | with] | no more) <target> @off @if-polite
       | <some> <named> @glows @if-polite) [again @if-polite] [(will | would | could | can) <you> @polite]`,
 
@@ -146,12 +157,16 @@ export const COMMANDS: Rules = {
       | buzzing | humming | wasting (power | electricity | energy | water)) @if-off]
     | <target> (has | have | 's) been (on | running | open | going) (long enough | too long | for (ages
       | hours) | all (day | night))
+    | <target> (<is> | (has | have | 's) been | was | got) left (on | running | open) @if-off
+    | (i | we) (don't | dont | do not) (want | need) <target> (on | running | open | going) [anymore
+      | any more | any longer] @if-off
     | <i-am> (done | finished) with <target> | (about | as for) <target>
     | [i think] (i | we | you | someone | somebody) ([have] left <target> (on | running | open)
       | forgot [about] <target> | forgot to (<turn> (on | off) <target> | <turn> <target> (on | off)
       | (close | shut | stop | open) <target>) @if-off)
     | [i | we] (don't | dont | do not | no longer) need <target> [anymore | any more] @if-off
     | (enough [of | with] | no more | [i've | i have] had enough of) <target> @if-off
+    | (you know | see) <target> , | <target> [<is>] [still] on (again | for (nothing | no reason)) @if-off
     | give <target> a (rest | break) @if-off | <wish> <target> @if-on`,
   it: 'it | them | em | that | (that | damn) thing',
   fully: 'fully | completely | all way | right | tight{,ly} | wide',

@@ -11,7 +11,8 @@ export const LOOSE: Rules = {
     | of | with | and | so | just | like | then | exactly | actually | really | still | already | yet
     | today | again | current | latest | present | actual | exact | live | real time | <here>
     | (isn't | isnt | aren't) (it | they) | right | correct | yes | yeah | look{,s,ing} | doing | going
-    | say{,s,ing} | show{,s,ing} | read{,s} | quick | up with`,
+    | say{,s,ing} | show{,s,ing} | read{,s} | quick | : | up with | even | at all
+    | this (morning | afternoon | evening) | definitely | roughly | approximately | kinda`,
   opener: '[@asking (<is> !there | does | do (we | you) | has | have)]',
   what: '@asking (what{,s} | wat) !([<is>] (a | an))',
 
@@ -20,7 +21,8 @@ export const LOOSE: Rules = {
   'asks-reading': `<asks> | <what> | @asking (how{,s} | which) | a | in <crop> @moisture | <quality> | at
     | sitting at | get{,ting} | feel{,s} | measur{e,es,ing,ement} | report{s,ing} | indicat{e,es,ing}
     | number~ | figure~ | value~ | data | <in-unit> | (on | from | according to) (sensor | gauge | meter)
-    | [how many] (percent{,age} | %) | high | low | ok | okay | alright | fine | holding [up] | or | enough
+    | [how (many | much) @asking] (percent{,age} | %) | high | low | ok | okay | alright | fine | holding [up]
+    | or | enough
     | rising | falling | dropping | steady | going (up | down) | [enough] for <crop>`,
   quality: `[very | too | so | quite | pretty | really | a bit] <adjective>
     | [how (many | much) @asking] (degrees | celsius) @temperature
@@ -29,19 +31,28 @@ export const LOOSE: Rules = {
     | (cooled | cooling) (down | off) @temperature | (soggy | parched | soaked) @moisture
     | temp{,erature} @temperature`,
 
+  'loose-position': '<opener> <asks-position>* <gauges> <asks-position>*',
+  'asks-position': `<asks> | <position> | or | properly | fully | standing | left | been left
+    | @asking did (i | we | you | someone | anyone) (leave | close | shut)`,
+
   'loose-state': '<opener> (!<condition> <asks-state>)* <target> <asks-state>*',
   'asks-state': `<asks> | <what> !does | @asking <how-is> | <condition> | or | position | work{,s} | run{,s}
-    | even | definitely | properly | fully | completely | did (i | we | you) leave | at all`,
+    | properly | fully | completely | @asking did (i | we | you | someone | anyone) leave | left | been left`,
 
   'loose-status': '<opener> <asks-status>* <overall> (<asks-status> | <overall>)*',
   'asks-status': `<asks> | <what> | @asking how{,s} | a | an | about | anything | full | overall | general
     | complete | brief | short | whole | entire | little | big | all | your | on | for | from | stand{,ing}
     | holding up | ok | okay | fine | alright | all right | good | well | normal | in order | under control
-    | run me through | @asking sup`,
+    | @asking (sup | [<request>] (run | take | walk) me through) | getting on | that <is>
+    | as (it | they) should be | as (usual | expected) | states | happy | healthy | behaving`,
   overall: `@asking (status | overview | summary | report | situation | sitrep | rundown | lowdown
       | snapshot | recap | briefing | update{,s} | news | dashboard | stats | picture)
     | everything | things | system | <place> | setup | happening | going on
-    | @if-devices (readings | sensors | outputs | devices | values | measurements | conditions | numbers
+    | @if-devices (readings | sensor{,s} | output{,s} | device{,s} | values | measurements | conditions
+      | numbers
       | equipment)
-    | @asking sum (things | it) up`,
+    | @asking anything ((i | we) (should | need to | ought to) (know | worry | be (aware | worried)) [about
+      | of]
+      | to (worry about | report) | (unusual | odd | amiss | new))
+    | @asking [<request>] sum (things | it) up`,
 }

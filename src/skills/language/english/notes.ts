@@ -6,20 +6,27 @@ export const NOTES: Rules = {
     | @recall <recall> | @remember @if-closed`,
   'note-closing': `@remember , [<request>] (remember | note) (that | this | it)
     | @forget ((from | out of) [your] (memory | notes | records) | note | entry)
+    | @forget [any more | anymore] , [<request>] (<erase> | forget) (it | that | this)
     | @remember , [<request>] (keep that in mind | (write | note | jot) (that | this | it) down
       | make a note [of (that | this | it)] | (don't | dont) forget [that] | remember)`,
+  // These may end an order to forget, but do not make one of "remove the pump".
+  obsolete: `any more | anymore | , (it | that) <is> (no longer (true | relevant | needed) | out of date
+      | outdated
+      | wrong | not (true | relevant | needed) [any more | anymore])`,
   erase: `delete | remove | erase | wipe | clear | drop | scrap | get rid of | discard | purge | scratch
     | strike | trash | bin | ditch | throw (away | out) | cross out | take out`,
   remember: `((remember | memori{s,z}e | note [down] | (write | jot) down | (keep | bear) in mind | (make
       | take | save | add) [a] note) [<please>] [that | (this | following) (: | ,) | :])
-    | (don't | dont | do not) forget (that | :) | for (record | future reference) [:]
+    | (don't | dont | do not) forget (that | :) | [[a] note | just] for (record | future reference) [:]
+    | note for (later | future | yourself) [:]
     | (fyi | note to self) [:]
     | (save | store | add | put | commit | record | log | write) [this | that | fact] ((to
       | in) [your] (memory | notes) [: | that] | [down] :)
     | (save | store | record | log) (that | fact that) | (take | make) [a] note of [this :]
     | (make | take | leave) [a] [mental | quick | little] note [that | : | saying]
     | (put | get | take) (this | that) down [:] | (write | jot | note) (this | that) down [:]
-    | (new | quick) note [:] | (memo | memory | fact) : | just so you know [:]
+    | (new | quick) note [:] | [here 's | here is] (something | one thing | a fact) (to
+      | for you to) (remember | note) [:] | (memo | memory | fact) : | just so you know [:]
     | for your (information | records | notes) [:] | (keep | make) a (note | record) (that | of | :)
     | (save | store | keep | hold on to) this (fact | note | info{,rmation} | for later) [:]
     | <wish> <you> to know [that] | file (this | that) away [:]
@@ -27,40 +34,36 @@ export const NOTES: Rules = {
   forget: `forget [that | :]
     | forget [that] (note~ | fact | thing | bit | part | stuff | info{,rmation}) (about | that | on)
     | stop remembering [that] | forget [everything | all | what i (said | told you) | what you know] about
-    | <erase> [your | that] [old | saved] (note~ | fact~ | memory | entry | record | info{,rmation} | thing
+    | <erase> [your | that] [old | saved | stored] (note~ | fact~ | memory | entry | record | info{,rmation}
+      | thing
       | bit | stuff | (everything | anything | whatever) [you (know | have | remember) | i (said
       | told you)] | what i (said | told you) | what you (know | remember)) (about | on | regarding | that
       | saying | :)
     | <erase> from [your] (memory | notes) [that | :]
     | (no need to | (you | u) (don't | dont | do not | no longer) (need | have) to) remember [that | about]
     | unremember`,
-  recall: `[<ask> [back | out]] (what (do | can) you (remember | recall | know) | what you (remember | know)
-      | what have you (remembered | saved | noted) | what (did | have) i (tell | told
-      | ask{,ed}) you [to remember] | did i (tell you | say | mention) (anything | something)
-      | what was it i (said | told you) | what did i (say | note | write down) | what i (said | told you)
-      | (<is> there | do you have | have you got) (anything | something | ([have you | you] got | you have
-      | have you) (anything | something | any notes | a note) [saved | stored | noted [down] | written down
-      | on file] | (anything | any notes) [saved | stored | noted | written down | in [your] (memory
-      | notes)] | what <is> (saved | stored | noted | written down) | what (did | have) (you | we) (save{,d}
-      | store{,d} | note{,d} [down] | (write | written) down | record{,ed} | memori{s,z}e{,d})
-      | what did i (ask | want | tell) you to (note [down] | save | write down | keep in mind) | what (was
-      | is | 's) [that] (note | thing | thing i (said | told you)) | what do [your] notes say
-      | what have i (said | saved | noted) | (have | did) i (tell you | told you | mention{,ed})
-      | a note) [saved | stored | noted | written down] [in [your] (memory | notes)]
-      | <what-is> in [your] (memory | notes) | what (notes | facts) (do you have | have you [got] [saved]
-      | <is> there) | what (do you have | have you got) [saved | stored | noted] | ([have you | you] got
-      | you have | have you) (anything | something | any notes | a note) [saved | stored | noted [down]
-      | written down | on file] | (anything | any notes) [saved | stored | noted | written down
-      | in [your] (memory | notes)] | what <is> (saved | stored | noted | written down) | what (did
-      | have) (you | we) (save{,d} | store{,d} | note{,d} [down] | (write | written) down | record{,ed}
-      | memori{s,z}e{,d}) | what did i (ask | want | tell) you to (note [down] | save | write down
-      | keep in mind) | what (was | is | 's) [that] (note | thing | thing i (said | told you))
-      | what do [your] notes say | what have i (said | saved | noted) | (have | did) i (tell you | told you
-      | mention{,ed}) | everything you (remember | know) | [all] [your] [saved | stored] (note{,s}
-      | memories | facts) | (everything | all) (i've | i have | i) (told you | asked you to remember)
-      | what (you've | you have) [got] (saved | stored | noted | remembered | memori{s,z}ed)) (about | on
-      | regarding | concerning | re | for | $)
-    | (do you (remember | recall) | [<request>] recall) [anything | what i (said | told you)] [about]
+  'i-said': 'i (said | told <you> | mentioned)',
+  kept: '(saved | stored | noted [down] | written down | on file) [<in-memory>] | <in-memory>',
+  'in-memory': 'in [your] (memory | notes)',
+  'what-is-kept': `what [do | can] <you> (remember | recall | know) | what (<is> | have <you> [got]
+      | do <you> have | (you've | <you> have) [got]) <kept> | what (do <you> have | have <you> got)
+    | what (did | have) (<you> | we | i) (save{,d} | store{,d} | note{,d} [down] | (write | written) down
+      | record{,ed} | memori{s,z}e{,d} | remembered | say | said | mention{,ed})
+    | what (you've | <you> have) (remembered | memori{s,z}ed)
+    | what ((did | have) i | i [have] | i've) (tell | told | ask{,ed} | want) <you> [to (remember
+      | note [down] | save
+      | write down | keep in mind)]
+    | what [was it] <i-said> | what (was | is | 's) [that] (note | thing [<i-said>])
+    | (did | have) i ((tell | told) <you> | say | mention{,ed}) [anything | something]
+    | [<is> there | do <you> have | [[have] <you>] got | <you> have | have <you>] (anything | something
+      | any notes
+      | a note) [<kept>]
+    | what (notes | facts) (do <you> have | have <you> [got] | <is> there) [<kept>] | what do [your] notes say
+    | everything <you> (remember | know) | [all] [your] [saved | stored] (note{,s} | memories | facts)
+    | (everything | all) (i've | i have | i) (told <you> | asked <you> to remember)`,
+  recall: `[<ask> [back | out]] <what-is-kept> [so far | earlier | before | again] (about | on | regarding
+      | concerning | re | for | $)
+    | (do <you> (remember | recall) | [<request>] recall) [anything | what i (said | told you)] [about]
     | [<request>] remind me (about | of)
     | [<request>] remind me (what i (said | told you) about | what | where | which | who)
     | [<request>] (check | search | look (in | through) | go through | dig through) [your] (memory | notes

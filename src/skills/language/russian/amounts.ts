@@ -28,7 +28,7 @@ export const AMOUNTS: Rules = {
   roughly: `примерно | приблизительно | где то | ровно | буквально | всего | только | еще | хотя бы | эдак
     | этак | так | лишь | ближайши{е,й} | цел{ый,ых,ую}`,
   for: `@timed [<roughly> | сроком] (на [<roughly>] <duration> | <spoken-unit> [так
-      | эдак] на <count> @ditto | на следующие <count> <unit> | (время работы | длительность
+      | эдак] на <count> @ditto | на следующие <count> <unit> | (время [работы] | длительность
       | продолжительность) [:] <duration>) [примерно | ровно | всего | где то]`,
   during: `@timed ([<roughly>] <duration> | в течени{е,и} (<duration> | @1 (часа @hours | минуты @minutes))
       | <spoken-unit> [так | эдак] <count> @ditto) [примерно]
