@@ -73,11 +73,17 @@ t.test('the demo needs no set-up, and what it suggests works', async t => {
   t.match(stdout, /simulated[^]*Owner key +\w{32}/)
   const suggested = [...stdout.matchAll(/ ask "(.+?)" --url (\S+)/g)]
   t.ok(suggested.length >= 3)
+  t.match(stdout, 'A lesson has travelled from the fridge, through the hub, to the closet')
+  const closet = await runCli(
+    ['ask', 'where should a temperature probe go?', '--url', /closet (http\S+),/.exec(stdout)[1]],
+    { env },
+  )
+  t.match(closet.stdout, 'Place it among the things that must stay cool')
   const asked = await runCli(['ask', '--url', suggested[0][2]], {
     env,
     input: suggested.map(([, words]) => words).join('\n'),
   })
-  t.match(asked, { status: 0, stdout: /The pump is now on/ })
+  t.match(asked, { status: 0, stdout: /The pump is now on[^]*\[fridge\] Fridge: / })
   t.notMatch(asked.stdout, /did not understand|не понял/)
   t.equal((await demo.stop()).status, 0)
 })

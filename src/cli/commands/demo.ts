@@ -6,6 +6,7 @@ import { streamLog } from '../../runtime/log.ts'
 import { parse, portOf, text } from '../arguments.ts'
 import { Client } from '../client.ts'
 import { converse } from '../conversation.ts'
+import { passLesson } from '../demo-lesson.ts'
 import { stopRequested } from '../signals.ts'
 import { print } from '../terminal.ts'
 
@@ -29,11 +30,14 @@ export async function main(args: string[]): Promise<number> {
   const command = env.npm_lifecycle_event === 'start' ? 'npm run -s ask --' : 'hercules-edge ask'
   const flags = `${port === AGENT_PORT ? '' : ` --url ${url}`}${values.data ? ` --data "${folder}"` : ''}`
   print(`
-A simulated greenhouse is running on this machine only, with a fridge, a server closet and a hub. No real pin is touched.
+A simulated greenhouse is running on this machine only, with a fridge, a server closet and a hub.
+No real pin is touched.
 
   Address    ${url}
   Owner key  ${env.HERCULES_API_KEY?.trim() ? 'the one in HERCULES_API_KEY' : ownerKey}
   Others     fridge ${fridge.url}, closet ${closet.url}, hub ${hub.url}
+
+${await passLesson(running)}
 
 Three things to try in another terminal${process.stdin.isTTY ? ', or just type the words here' : ''}:
 
