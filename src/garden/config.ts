@@ -14,7 +14,7 @@ const schema = optional(
     interests: optional(list(text()), []),
     digestEvery: optional(duration({ min: MINUTE }), '24h'),
     proposalsPerDigest: optional(integer({ min: 0, max: 10 }), 3),
-    /** Agents whose lessons need no approval here, if the lesson itself asks for none. */
+    /** Agents whose offers need no approval here, if they ask for none and can switch nothing. */
     autoAccept: optional(list(id()), []),
     /** Where requests are dropped as files. A relative path is in the data folder. */
     folder: optional(text({ maxLength: 1000 })),

@@ -4,7 +4,8 @@ import { timeText, validate } from '../protocol/validate.ts'
 import { codeOf } from '../runtime/errors.ts'
 import { callHub } from './hub-client.ts'
 import type { BaseParts } from './parts.ts'
-import type { Proposal, Proposals } from './proposals.ts'
+import type { Proposal } from './proposal-table.ts'
+import type { Proposals } from './proposals.ts'
 
 /** While this many wait, a digest adds none. */
 const ENOUGH_PENDING = 10

@@ -2,13 +2,13 @@ import { createHash } from 'node:crypto'
 import type { Decision } from '../approvals/approvals.ts'
 import { clipped, type Item, linkTo, oneLine } from '../protocol/garden/item.ts'
 import { IMPORTED } from '../protocol/garden/link.ts'
-import { isoTime } from '../protocol/validate.ts'
 import { DAY } from '../runtime/duration.ts'
 import { codeOf, HerculesError } from '../runtime/errors.ts'
 import type { Binding } from '../skills/packages/binding.ts'
 import { readBundle } from '../skills/packages/bundle.ts'
 import { callHub } from './hub-client.ts'
 import type { BaseParts } from './parts.ts'
+import { itemOf, type Proposal, ProposalTable, type Row, type State } from './proposal-table.ts'
 import { skillFields } from './publisher.ts'
 import { readersInBase } from './readers.ts'
 import type { Shelf } from './shelf.ts'
@@ -16,33 +16,6 @@ import type { Shelf } from './shelf.ts'
 const EXPIRES_AFTER_MS = 14 * DAY
 /** The inbox is also where a pump waits for its approval, so imports must never fill it. */
 const MAX_PENDING = 20
-const KEEP_ROWS = 2000
-const LISTED_AT_MOST = 200
-
-type State = 'pending' | 'accepted' | 'rejected' | 'expired' | 'withdrawn' | 'replaced'
-
-export interface Proposal extends Pick<Item, 'kind' | 'source_agent' | 'title'> {
-  readonly proposal_id: string
-  readonly state: State
-  readonly skill_id: string
-  readonly reason: string
-  readonly received_at: string
-  readonly decided_at: string | null
-}
-
-interface Row {
-  readonly id: string
-  readonly link: string
-  readonly state: State
-  readonly viaHub: number
-  readonly reason: string
-  readonly item: string
-  readonly receivedAt: number
-  readonly decidedAt: number | null
-  readonly expiresSteady: number
-  /** The devices on which a skill passed its tests, as JSON. */
-  readonly devices: string
-}
 
 export interface Offer {
   readonly item: Item
@@ -56,29 +29,30 @@ export interface Offer {
 export class Proposals {
   readonly #parts: BaseParts
   readonly #shelf: Shelf
+  readonly #table: ProposalTable
   readonly #accepting = new Set<string>()
 
   constructor(parts: BaseParts, shelf: Shelf) {
     this.#parts = parts
     this.#shelf = shelf
+    this.#table = new ProposalTable(parts)
   }
 
   list(): Proposal[] {
-    const sql = 'SELECT * FROM garden_proposals ORDER BY seq DESC LIMIT ?'
-    return this.#parts.store.all<Row>(sql, LISTED_AT_MOST).map(row => this.#view(row))
+    return this.#table.list()
   }
 
   get(id: string): Proposal & { item: Item } {
-    const row = this.#row(id)
-    return { ...this.#view(row), item: itemOf(row) }
+    const row = this.#table.row(id)
+    return { ...this.#table.view(row), item: itemOf(row) }
   }
 
   get pendingCount(): number {
-    return this.#pending().length
+    return this.#table.pending().length
   }
 
   knows(item: Item): boolean {
-    return this.#find(idOf(item)) !== undefined
+    return this.#table.find(idOf(item)) !== undefined
   }
 
   /** The same content is one proposal, however often it comes. */
@@ -100,40 +74,31 @@ export class Proposals {
       devices: JSON.stringify(devices),
     }
     const replaced = await store.commit(() => {
-      const known = this.#find(id)
+      const known = this.#table.find(id)
       if (known && !this.#mayReturn(known, again)) return []
-      const older = this.#pending().filter(row => row.link === fresh.link)
+      const older = this.#table.pending().filter(row => row.link === fresh.link)
       if (this.pendingCount - older.length >= MAX_PENDING)
         throw new HerculesError(
           'TOO_MANY',
           `${MAX_PENDING} proposals wait for the owner. Offer it again later.`,
         )
-      for (const row of older) this.#mark(row, 'replaced')
-      store.run('DELETE FROM garden_proposals WHERE id = ?', id)
-      const { lastInsertRowid } = store.run(
-        `INSERT INTO garden_proposals
-         VALUES (NULL, :id, :link, :state, :viaHub, :reason, :item, :receivedAt, :decidedAt, :expiresSteady, :devices)`,
-        fresh,
-      )
-      store.run(
-        "DELETE FROM garden_proposals WHERE seq <= ? AND state != 'accepted'",
-        Number(lastInsertRowid) - KEEP_ROWS,
-      )
+      for (const row of older) this.#table.mark(row, 'replaced')
+      this.#table.put(fresh)
       return older
     })
     for (const row of replaced) this.#parts.approvals.withdraw('import', row.id)
 
-    const row = this.#row(id)
-    if (this.#stateOf(row) !== 'pending') return this.#view(row)
+    const row = this.#table.row(id)
+    if (this.#table.stateOf(row) !== 'pending') return this.#table.view(row)
     if (this.#isWaived(item)) return this.decide(id, 'approve')
     await this.#askOwner(row)
-    return this.#view(row)
+    return this.#table.view(row)
   }
 
   async decide(id: string, decision: Decision): Promise<Proposal> {
-    const row = this.#row(id)
-    const [state, wanted] = [this.#stateOf(row), decision === 'approve' ? 'accepted' : 'rejected']
-    if (state === wanted) return this.#view(row)
+    const row = this.#table.row(id)
+    const [state, wanted] = [this.#table.stateOf(row), decision === 'approve' ? 'accepted' : 'rejected']
+    if (state === wanted) return this.#table.view(row)
     if (state !== 'pending' || this.#accepting.has(id)) {
       const now = state === 'pending' ? 'being accepted' : state
       throw new HerculesError('ALREADY_DECIDED', `This proposal is ${now}. Have it proposed again.`)
@@ -144,14 +109,14 @@ export class Proposals {
     } finally {
       this.#accepting.delete(id)
     }
-    return this.#view(this.#row(id))
+    return this.#table.view(this.#table.row(id))
   }
 
   /** Drops what its publisher withdrew, and asks again where a power cut cost the inbox its question. */
   async review(): Promise<void> {
-    for (const row of this.#pending()) {
+    for (const row of this.#table.pending()) {
       if (await this.#wasWithdrawn(row)) await this.#close(row, 'withdrawn')
-      else if (this.#row(row.id).state === 'pending') await this.#askOwner(row)
+      else if (this.#table.row(row.id).state === 'pending') await this.#askOwner(row)
     }
   }
 
@@ -193,19 +158,9 @@ export class Proposals {
   async #close(row: Row, state: State, alsoChange?: () => void): Promise<void> {
     await this.#parts.store.commit(() => {
       alsoChange?.()
-      this.#mark(row, state)
+      this.#table.mark(row, state)
     })
     this.#parts.approvals.withdraw('import', row.id)
-  }
-
-  #mark({ id }: Row, state: State): void {
-    const { store, clock } = this.#parts
-    store.run(
-      'UPDATE garden_proposals SET state = ?, decidedAt = ? WHERE id = ?',
-      state,
-      Math.round(clock.now()),
-      id,
-    )
   }
 
   async #askOwner(row: Row): Promise<void> {
@@ -235,53 +190,12 @@ export class Proposals {
   }
 
   #mayReturn(known: Row, again = false): boolean {
-    const state = this.#stateOf(known)
+    const state = this.#table.stateOf(known)
     if (state !== 'accepted') return state === 'rejected' ? again : state !== 'pending'
     const item = itemOf(known)
     if (item.kind === 'skill') return again
     return JSON.stringify(this.#shelf.get(item.source_agent, item.id)) !== known.item
   }
-
-  #pending(): Row[] {
-    const sql = "SELECT * FROM garden_proposals WHERE state = 'pending' AND expiresSteady > ?"
-    return this.#parts.store.all(sql, this.#parts.timeline.steady())
-  }
-
-  #find(id: string): Row | undefined {
-    return this.#parts.store.get('SELECT * FROM garden_proposals WHERE id = ?', id)
-  }
-
-  #row(id: string): Row {
-    const row = this.#find(id)
-    if (row) return row
-    throw new HerculesError(
-      'NOT_FOUND',
-      'There is no such proposal. List them with: hercules-edge garden list-proposals',
-    )
-  }
-
-  #stateOf({ state, expiresSteady }: Row): State {
-    return state === 'pending' && expiresSteady <= this.#parts.timeline.steady() ? 'expired' : state
-  }
-
-  #view(row: Row): Proposal {
-    const { kind, source_agent, title } = itemOf(row)
-    return {
-      proposal_id: row.id,
-      state: this.#stateOf(row),
-      kind,
-      skill_id: row.link,
-      source_agent,
-      title,
-      reason: row.reason,
-      received_at: isoTime(row.receivedAt),
-      decided_at: row.decidedAt === null ? null : isoTime(row.decidedAt),
-    }
-  }
-}
-
-function itemOf(row: Row): Item {
-  return JSON.parse(row.item) as Item
 }
 
 function devicesOf(row: Row): Binding {

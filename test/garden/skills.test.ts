@@ -29,9 +29,8 @@ t.test('a skill is shared by its owner, and works elsewhere once it is accepted'
   t.match(await base(south, 'accept_import', { proposal_id }), { state: 'accepted' })
   t.match(await south.ask(SENTENCE), { status: 'ok', skill: 'first', agent: 'south' })
 
-  await offer('bare')
-  t.ok((await base(bare, 'accept_import', { proposal_id })).error, 'it has no sensor for it')
-  t.match((await base(bare, 'list_proposals')).proposals, [{ state: 'pending' }])
+  t.ok((await offer('bare')).error, 'it has no sensor for it')
+  t.strictSame(await inbox(bare), [])
   await eventually('the log', async () => (await viaHub(hub, 'list_imports')).imports.length > 0)
   t.strictSame(
     (await viaHub(hub, 'list_imports')).imports.map(({ target }) => target),

@@ -16,6 +16,11 @@ const METHODS: Readonly<Record<string, Method>> = { ...BASE_METHODS, ...HUB_METH
 const readFile = (path: string): string => readTextFile(path, { maxBytes: MAX_FILE_BYTES })
 const names = (typed: string): string[] => typed.split(/[,\s]+/).filter(Boolean)
 
+function yesOrNo(typed: string): boolean {
+  if (/^(yes|no|true|false)$/i.test(typed)) return /^[yt]/i.test(typed)
+  throw usageError(`Write yes or no, not "${typed}".`)
+}
+
 /** The arguments that are not plain text. */
 const READERS: Readonly<Record<string, (typed: string) => unknown>> = {
   lesson: readFile,
@@ -23,7 +28,9 @@ const READERS: Readonly<Record<string, (typed: string) => unknown>> = {
   friends: names,
   target: typed => (typed.includes(',') ? names(typed) : typed),
   limit: Number,
-  public_only: typed => !/^(no|false)$/i.test(typed),
+  public_only: yesOrNo,
+  safe_to_import: yesOrNo,
+  requires_approval: yesOrNo,
 }
 
 export async function main([typed, ...args]: string[]): Promise<number> {
