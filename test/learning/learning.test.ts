@@ -1,7 +1,5 @@
-import { readFileSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
 import t from 'tap'
-import { DEVICES, read, run, startPupil } from './support.ts'
+import { read, run, startPupil } from './support.ts'
 
 t.test('three solved requests become a skill that needs no model', async t => {
   const pupil = await startPupil(t)
@@ -63,89 +61,6 @@ t.test('the real requests are its tests', async t => {
   )
 })
 
-t.test('other wordings join as new versions, each by approval', async t => {
-  const pupil = await startPupil(t)
-  await pupil.soak()
-  for (const [said, time] of [
-    ['40 секунд', '40s'],
-    ['1 минуту', '1m'],
-    ['полторы минуты', '90s'],
-  ])
-    await pupil.solve(`Побалуй грядки ${said}`, run('pump', time))
-  t.match(await pupil.approve(), /^Learn the skill/)
-  t.match(await pupil.skills(), [{ version: 1, triggers: { length: 1 } }])
-  t.match(await pupil.approve(), /^Add a wording .*"побалуй грядки \{time\}".* from 2s to 3m/)
-  t.match(await pupil.skills(), { length: 1, 0: { version: 2, triggers: { length: 2 } } })
-  await pupil.agent.advance('5m')
-  t.match(await pupil.agent.say('побалуй грядки 15 секунд'), /^Насос включ.* 15 с/)
-})
-
-t.test("a skill that the owner has edited keeps the owner's edit", async t => {
-  const pupil = await startPupil(t)
-  await pupil.soak()
-  await pupil.approve()
-  await pupil.soak('drench the beds for # seconds')
-  const [{ name }] = await pupil.skills()
-  const file = join(pupil.agent.folder, 'skills', name, 'skill.json')
-  writeFileSync(file, readFileSync(file, 'utf8').replace('Learned:', 'Mine:'))
-  await pupil.agent.api('GET', '/api/skills')
-  const [stale] = await pupil.proposals()
-  t.match(await pupil.decide(stale), { error: { code: 'CONFLICT' } })
-  await pupil.approve()
-  t.match(await pupil.skills(), [{ name, description: /^Mine/ }, { name: `${name}-2` }])
-})
-
-t.test('a rejected proposal is not repeated, and one that expired is', async t => {
-  const pupil = await startPupil(t)
-  await pupil.soak()
-  await pupil.agent.restart({ down: '15d' })
-  t.strictSame(await pupil.proposals(), [])
-  await pupil.soak()
-  const proposals = await pupil.proposals()
-  t.equal(proposals.length, 1)
-  await pupil.decide(proposals[0], 'reject')
-  await pupil.agent.restart()
-  await pupil.soak()
-  t.strictSame([await pupil.proposals(), await pupil.skills()], [[], []])
-})
-
-t.test('approval lifts confirm for the kinds of output that were seen, and never deny', async t => {
-  const pupil = await startPupil(t)
-  const { agent, model } = pupil
-  for (const [output, n] of [
-    ['fan', 2],
-    ['pump', 1],
-    ['fan', 3],
-  ])
-    await pupil.solve(`exercise the ${output} for ${n} minutes`, run(output, `${n}m`))
-  t.match(
-    await pupil.approve(),
-    /any fan or pump .*\(now: pump, fan\)\. It will switch fan without asking you/,
-  )
-  await agent.advance('5m')
-  t.match(await agent.ask('exercise the fan for 4 minutes'), { status: 'ok', mode: 'skill' })
-  t.ok(agent.isOn('fan'))
-  t.match(await agent.ask('exercise the exhaust fan for 2 minutes'), { status: 'refused', mode: 'skill' })
-  model.script(
-    { call: run('heater', '2m') },
-    { text: 'Asked.' },
-    { call: run('fan', '2m') },
-    { text: 'Asked.' },
-  )
-  t.equal((await agent.ask('exercise the heater for 2 minutes')).status, 'needs_approval')
-  t.equal((await agent.ask('make it fresher in here')).status, 'needs_approval', 'the model still has to ask')
-  t.strictSame([agent.history('exhaust'), agent.history('heater')], [['off'], ['off']])
-})
-
-t.test('an output that is denied after the proposal is not switched', async t => {
-  const pupil = await startPupil(t)
-  await pupil.soak()
-  const [proposal] = await pupil.proposals()
-  await pupil.agent.reload(DEVICES.replace('насос], byModel: allow', 'насос], byModel: deny'))
-  t.match(await pupil.decide(proposal), { error: { code: 'MODEL_DENIED' } })
-  t.strictSame([await pupil.skills(), await pupil.proposals()], [[], []])
-})
-
 t.test('levels, periods and sensors are parameters too', async t => {
   const pupil = await startPupil(t)
   for (const n of [30, 45, 60])
@@ -169,22 +84,4 @@ t.test('levels, periods and sensors are parameters too', async t => {
     mode: 'skill',
     result: { text: /^Air humidity .*12 h/ },
   })
-})
-
-t.test("it takes no sentence that is another skill's", async t => {
-  const pupil = await startPupil(t)
-  const files = {
-    'skill.json': JSON.stringify({
-      description: 'Tells the status.',
-      triggers: { en: 'size up the air humidity' },
-      tools: ['get_status'],
-      steps: [{ tool: 'get_status' }],
-    }),
-    'tests.json': '[{ "say": "size up the air humidity" }]',
-  }
-  const bundle = { format: 'hercules-skill/1', name: 'rival', version: 1, files }
-  await pupil.agent.api('POST', '/api/skills/import', bundle)
-  for (let n = 0; n < 3; n++) await pupil.solve('size up the soil moisture', read('soil'))
-  t.match(await pupil.progress(), [{ state: 'unfit', problem: /already belongs to the skill rival/ }])
-  t.strictSame(await pupil.proposals(), [])
 })

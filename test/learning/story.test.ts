@@ -54,7 +54,7 @@ t.test('what the model worked out on one agent runs on another, with no model', 
     summary:
       /switches outputs.*passed its tests here in simulation, with drip as its \{output\}, with ground as/,
   })
-  t.equal((await south.ask('soak the beds for 12 seconds and report')).status, 'unhandled')
+  t.strictSame((await south.get('/api/skills')).skills, [])
   t.strictSame(
     south.actions.filter(({ on }) => on),
     [],
