@@ -1,4 +1,6 @@
 import t from 'tap'
+import { OWNER } from '../../src/protocol/caller.ts'
+import { Effects } from '../../src/tools/tool.ts'
 import { acquainted, eventually, FRIDGE, GATEWAY, GREENHOUSE, startAgent } from '../support/mesh.ts'
 import { startModelServer } from '../support/model-server.ts'
 import { manifestOf, MAY_SWITCH, replyOf, startFakePeer } from './doubles.ts'
@@ -90,11 +92,21 @@ t.test('a command of unknown outcome is reported, and kept from the rest of its 
   t.same(b.envelopes, [])
 })
 
+t.test('a planner that has read outside text needs approval on a peer, as it would at home', async t => {
+  const north = await startAgent(t, 'north', GREENHOUSE, { with: MAY_SWITCH })
+  const { gateway } = await withModel(t, [north])
+  const { neighbours, clock } = gateway.runtime.parts
+  const effects = Object.assign(new Effects(), { sawOutsideText: true })
+  const request = { id: 'one', deadline: clock.monotonic() + 30_000, conversation: '' }
+  const context = { caller: OWNER, traceId: 'one', reason: ORDER, byModel: true, effects, request }
+  const errand = { text: 'turn on the pump', intent: 'ask', topic: 'switch', acts: true, mayUseModel: false }
+  t.match(await neighbours.messenger.send('north', errand, context), { status: 'needs_approval' })
+})
+
 t.test("what a peer remembers reaches neither this agent's audit log nor a hosted model", async t => {
-  const north = await startAgent(t, 'north', GREENHOUSE, {
-    with: { access: { peers: { all: { memory: 'read' } } } },
-  })
-  await north.ask('remember that the gate code is 4711')
+  const result = { text: 'The gate code is 4711.', confidence: 1 }
+  const reply = asked => replyOf('north', { ...asked, skill: 'recall', result })
+  const north = await startFakePeer(t, 'north', { reply })
   const { model, gateway } = await withModel(t, [north])
   await gateway.reload({ with: { llm: [model.provider('openai', { sharePrivate: true })] } })
   model.script(tell('north', 'what do you remember?'))

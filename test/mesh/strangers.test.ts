@@ -102,27 +102,34 @@ t.test('a manifest that cannot be read is explained, and its agent is not listed
   t.same(view.peers, [])
 })
 
-t.test('a manifest that trickles is given up, and a peer that falls silent is offline in 30 s', async t => {
-  const shed = await startFakePeer(t, 'shed')
-  const clock = new SimulatedClock()
-  let probes = 0
-  const options = { credentials: credentialsOf('north'), clock, ownPort: 1, onChange: () => probes++ }
-  const contact = new Contact({ host: '127.0.0.1', port: shed.port }, options)
-  t.teardown(() => contact.close())
-  contact.probe()
-  await eventually('the first probe', () => contact.online)
+t.test(
+  'a slow peer is waited for when it is first met, and one that then trickles is offline in 30 s',
+  async t => {
+    const slowly = async () => {
+      await clock.advance('20s')
+      return manifestOf('shed')
+    }
+    const shed = await startFakePeer(t, 'shed', { manifest: slowly })
+    const clock = new SimulatedClock()
+    let probes = 0
+    const options = { credentials: credentialsOf('north'), clock, ownPort: 1, onChange: () => probes++ }
+    const contact = new Contact({ host: '127.0.0.1', port: shed.port }, options)
+    t.teardown(() => contact.close())
+    contact.probe()
+    await eventually('the first probe', () => contact.online)
 
-  Object.assign(shed, { rev: 'second', manifest: (_, response) => void response.write(' ') })
-  for (const pause of [10_000, 500, 1000]) {
-    const [asked, done] = [shed.requests.length, probes]
-    t.ok(contact.online)
-    await clock.advance(pause)
-    await eventually('the request', () => shed.requests.length === asked + 2)
-    await clock.advance(5000)
-    await eventually('the probe to fail', () => probes > done)
-  }
-  t.match(contact, { online: false, problem: /in time/ })
-})
+    Object.assign(shed, { rev: 'second', manifest: (_, response) => void response.write(' ') })
+    for (const pause of [10_000, 500, 1000]) {
+      const [asked, done] = [shed.requests.length, probes]
+      t.ok(contact.online)
+      await clock.advance(pause)
+      await eventually('the request', () => shed.requests.length === asked + 2)
+      await clock.advance(5000)
+      await eventually('the probe to fail', () => probes > done)
+    }
+    t.match(contact, { online: false, problem: /in time/ })
+  },
+)
 
 t.test('two agents that cannot read each other do not probe each other without pause', async t => {
   const gateway = await startAgent(t, 'gateway')

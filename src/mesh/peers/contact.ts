@@ -10,7 +10,7 @@ import {
   pingSchema,
 } from '../../protocol/manifest.ts'
 import { validate } from '../../protocol/validate.ts'
-import { type Cancel, type Clock, withTimeout } from '../../runtime/clock.ts'
+import type { Cancel, Clock } from '../../runtime/clock.ts'
 import { codeOf, messageOf } from '../../runtime/errors.ts'
 import type { Card } from '../identity/card.ts'
 import type { Credentials } from '../identity/credentials.ts'
@@ -19,6 +19,8 @@ import { type Link, noReply, type Send, type Source } from './link.ts'
 import { type SecureCall, SecureChannel } from './secure-channel.ts'
 
 const PROBE_TIMEOUT_MS = 5000
+/** For one that is not online: it takes a handshake and a manifest, and a slow peer is better than none. */
+const MEETING_TIMEOUT_MS = 30_000
 const PROBE_EVERY_MS = 10_000
 const FIRST_RETRY_MS = 500
 /** With the times above, a peer that falls silent is offline within 30 s. */
@@ -50,6 +52,7 @@ export class Contact implements Link {
   readonly #channel: SecureChannel
   #rev: string | undefined
   #greetedWith: string | undefined
+  #looking: AbortController | undefined
   #probing = false
   #probeAgain = false
   #cancelNext: Cancel = () => {}
@@ -114,6 +117,7 @@ export class Contact implements Link {
   close(): void {
     this.#closed = true
     this.#cancelNext()
+    this.#looking?.abort()
     this.#channel.reset()
   }
 
@@ -121,14 +125,23 @@ export class Contact implements Link {
     const { clock, onChange } = this.#options
     this.#probing = true
     this.#cancelNext()
+    // Whoever else asks for a probe in this turn gets this one.
+    await Promise.resolve()
+    this.#probeAgain = false
+    if (this.#closed) return
+    const looking = (this.#looking = new AbortController())
+    const cancelTimeout = clock.after(this.online ? PROBE_TIMEOUT_MS : MEETING_TIMEOUT_MS, () =>
+      looking.abort(),
+    )
     try {
-      await withTimeout(clock, PROBE_TIMEOUT_MS, signal => this.#look(signal))
+      await this.#look(looking.signal)
       Object.assign(this, { online: true, misses: 0, problem: undefined })
     } catch (error) {
       const refused = error instanceof Error && codeOf(error.cause) === 'ECONNREFUSED'
       if (++this.misses >= MISSES_UNTIL_OFFLINE || refused) this.online = false
       this.problem = messageOf(error)
     }
+    cancelTimeout()
     this.#probing = false
     if (this.#closed) return this.#channel.reset()
     const wait =

@@ -1,6 +1,6 @@
 import { Agent } from 'node:http'
 import { connect as connectTcp, type Socket } from 'node:net'
-import { connect as connectTls, type TLSSocket } from 'node:tls'
+import { connect as connectTls, createSecureContext, type SecureContext, type TLSSocket } from 'node:tls'
 import { type Address, hostAndPort } from '../../protocol/address.ts'
 import { MAX_REPLY_BYTES } from '../../protocol/limits.ts'
 import { parseJson } from '../../protocol/validate.ts'
@@ -11,6 +11,8 @@ import type { Credentials } from '../identity/credentials.ts'
 import { noReply, notDelivered } from './link.ts'
 
 const CONNECT_TIMEOUT_MS = 5000
+/** Once the machine has answered. It may be busy meeting a whole mesh, and starting over would only add to that. */
+const HANDSHAKE_TIMEOUT_MS = 20_000
 /** Under the server's 72 s, so that a connection is never reused just as it is being closed. */
 const IDLE_MS = 60_000
 
@@ -29,6 +31,17 @@ export interface SecureCall {
 }
 
 const transports = new WeakMap<Socket, Socket>()
+const contexts = new WeakMap<NonNullable<Shown>, { certificate: string; context: SecureContext }>()
+
+/** Making one costs as much as a handshake. */
+function contextOf(shown: NonNullable<Shown>): SecureContext {
+  const { privateKey, certificate } = shown
+  const made = contexts.get(shown)
+  if (made?.certificate === certificate) return made.context
+  const context = createSecureContext({ key: privateKey, cert: certificate, ca: [], minVersion: 'TLSv1.3' })
+  contexts.set(shown, { certificate, context })
+  return context
+}
 
 /** TLS with no authority and no dates: the caller judges the card. */
 export function connectSecurely(address: Address, shown: Shown): Promise<TLSSocket> {
@@ -36,16 +49,18 @@ export function connectSecurely(address: Address, shown: Shown): Promise<TLSSock
     const tcp = connectTcp({ ...address, noDelay: true })
     const socket = connectTls({
       socket: tcp,
-      key: shown?.privateKey,
-      cert: shown?.certificate,
+      secureContext: shown && contextOf(shown),
       rejectUnauthorized: false,
       minVersion: 'TLSv1.3',
     })
     transports.set(socket, tcp)
-    const timer = setTimeout(
-      () => socket.destroy(new HerculesError('ETIMEDOUT', 'It did not answer.')),
-      CONNECT_TIMEOUT_MS,
-    ).unref()
+    const giveUpAfter = (ms: number): NodeJS.Timeout =>
+      setTimeout(() => socket.destroy(new HerculesError('ETIMEDOUT', 'It did not answer.')), ms).unref()
+    let timer = giveUpAfter(CONNECT_TIMEOUT_MS)
+    tcp.once('connect', () => {
+      clearTimeout(timer)
+      timer = giveUpAfter(HANDSHAKE_TIMEOUT_MS)
+    })
     socket.on('error', reject).once('close', () => clearTimeout(timer))
     socket.once('secureConnect', () => {
       clearTimeout(timer)
