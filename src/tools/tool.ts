@@ -13,8 +13,8 @@ export interface ToolContext {
   readonly reason: string
   /** A model composed the call, or the sentence behind it. */
   readonly byModel: boolean
-  /** The person asked a question or said "don't", so a model's write needs their approval. A tool that hands the model a stranger's words sets it too. */
-  doubtful?: boolean
+  /** The person asked a question or said "don't", so a model's write needs their approval. */
+  readonly doubtful?: boolean
   /** The owner has approved exactly this call. */
   readonly approved?: boolean
   /** The only writing tool that the request may use, when it named a capability. */
@@ -41,6 +41,7 @@ export class Effects {
   /** From the guard's log, in order. */
   readonly actions: Action[] = []
   readonly approvals: Approval[] = []
+  /** Accounts of outputs that come from neither this guard nor the model, and go into the answer as they are. */
   readonly elsewhere: RemoteEffect[] = []
   /** Every tool call that passed its checks and returned. */
   readonly calls: { readonly tool: string; readonly input: unknown; readonly result: unknown }[] = []

@@ -31,18 +31,7 @@ export function learning(host: AgentHost, packages: SkillPackages): Feature {
   })
 
   return {
-    async routes() {
-      const { route } = await import('../../gateways/http/route.ts')
-      return [
-        route({
-          method: 'GET',
-          path: '/api/learning',
-          summary: 'The wordings that the model has solved, and how near each is to becoming a skill',
-          access: 'owner',
-          handle: async () => ({ wordings: await (await learner()).progress() }),
-        }),
-      ]
-    },
+    routes: async () => (await import('../../gateways/http/learning-routes.ts')).learningRoutes(learner),
     async stop() {
       for (const cancel of subscriptions) cancel()
       await (await loaded)?.settled()

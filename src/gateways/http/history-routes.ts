@@ -113,6 +113,7 @@ export function samplesRoute(
       limit: count(10_000, 1000),
       after: v.optional(v.string()),
     }),
+    response: pageSchema,
     handle: async ({ param, query, origin }) => {
       const { history, timezone } = await open(param)
       const { id: channel } = history.channel(param('channel'))
