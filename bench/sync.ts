@@ -31,6 +31,9 @@ const show = (name, figure) => console.log(`${name.padEnd(62)}${figure}`)
 const residentMb = ({ child }) =>
   Math.round(Number(execFileSync('ps', ['-o', 'rss=', '-p', String(child.pid)])) / 1024)
 
+/** Whole seconds on Linux. Unlike the time taken, it does not depend on what else the machine is doing. */
+const cpuTime = ({ child }) => String(execFileSync('ps', ['-o', 'time=', '-p', String(child.pid)])).trim()
+
 async function timed(work) {
   const start = performance.now()
   await work()
@@ -78,13 +81,13 @@ async function backlog(samples) {
   if (held < samples / 2) throw new Error(`The hub has only ${held} samples of one channel.`)
   show(`${samples} samples, from the agent's start to the hub's disk`, seconds(ms))
   show('  most resident memory: agent, hub', peaks.map(mb => `${mb} MB`).join(', '))
+  show('  processor time, with starting: agent, hub', [agent, hub].map(cpuTime).join(', '))
   await Promise.all([agent.stop(), hub.stop()])
 }
 
 /** An identity, a TLS link and a queue's two calls: all that a hub's link sees of an agent. */
-async function simulatedAgent(id, target, clock) {
-  const { privateKey } = newIdentity()
-  const credentials = new Credentials({ id, role: 'agent', privateKey, meshKey: MESH_KEY, log })
+async function simulatedAgent(credentials, target, clock) {
+  const { id } = credentials
   const mesh = { credentials, trust: { trusts: () => true }, door: { identify: () => OWNER } }
   const connection = await dialDirect(mesh, target)
   const answer = ({ requestId }) => ({
@@ -120,6 +123,9 @@ async function simulatedAgent(id, target, clock) {
 }
 
 async function crowd() {
+  const cards = countTo(AGENTS).map(
+    n => new Credentials({ ...newIdentity(), id: `agent-${n}`, role: 'agent', meshKey: MESH_KEY, log }),
+  )
   const hub = await spawn(['hub'], '')
   const address = { host: '127.0.0.1', port: Number(new URL(hub.url).port) }
   const probe = await connectSecurely(address, undefined)
@@ -129,12 +135,13 @@ async function crowd() {
   const idleMb = residentMb(hub)
   const agents = []
   const joinAll = async lane => {
-    for (let n = lane; n < AGENTS; n += 25) agents.push(await simulatedAgent(`agent-${n}`, target, clock))
+    for (let n = lane; n < AGENTS; n += 25) agents.push(await simulatedAgent(cards[n], target, clock))
   }
   show(
     `${AGENTS} new agents link over mutual TLS`,
     seconds(await timed(() => Promise.all(countTo(25).map(joinAll)))),
   )
+  show("  the hub's processor time so far", cpuTime(hub))
   const rounds = []
   for (const round of countTo(ROUNDS))
     rounds.push(await timed(() => Promise.all(agents.map(({ push }) => push(round)))))
@@ -150,6 +157,7 @@ async function crowd() {
     fleet.agents.filter(({ online, rejected }) => online && !rejected).length,
   )
   show("  the hub's resident memory: before, after", `${idleMb} MB, ${residentMb(hub)} MB`)
+  show("  the hub's processor time in all", cpuTime(hub))
   for (const { session } of agents) session.close('Done.')
   await hub.stop()
 }

@@ -5,7 +5,7 @@ import { fridge, startSite } from './site.ts'
 const SEEDS = process.env.SEED
   ? [Number(process.env.SEED)]
   : Array.from({ length: Number(process.env.SEEDS ?? 5) }, (_, index) => index + 1)
-const STEPS = 700
+const STEPS = 600
 t.setTimeout(SEEDS.length * 30_000)
 
 function randomFrom(seed) {
@@ -35,9 +35,19 @@ async function story(t, seed, seen) {
   const pick = (...choices) => choices[Math.floor(random() * choices.length)]
   // The jitter of retries.
   t.intercept(Math, 'random', { value: random })
-  const site = await startSite(t, fridge({ every: '5s' }), { synchronised: random() < 0.5 })
+  const site = await startSite(t, fridge({ every: '5s' }), { synchronised: false })
   const { hub, agent, network } = site
   const count = what => (seen[what] = (seen[what] ?? 0) + 1)
+
+  // The newest action on the agent's card, as of its last sync.
+  let lastDurable = 0
+  const premature = []
+  const { sync } = site.card.options
+  site.card.options.sync = async clock => {
+    const newest = agent.server ? site.store.get('SELECT max(id) AS id FROM actions').id : Infinity
+    await sync(clock)
+    lastDurable = newest
+  }
 
   const pushes = new Map()
   const acknowledged = new Set()
@@ -45,6 +55,8 @@ async function story(t, seed, seen) {
   let loseAcks = 0
   network.tap = (frame, from) => {
     if (from === 'agent' && frame.call) pushes.set(frame.call.id, pushIn(frame))
+    const actions = (pushIn(frame).items ?? []).filter(({ lane }) => lane === 'action')
+    premature.push(...actions.filter(({ name }) => parseInt(name) > lastDurable))
     const push = from === 'hub' && frame.reply?.result && pushes.get(frame.reply.id)
     if (!push) return undefined
     for (const name of namesIn(push)) acknowledged.add(name)
@@ -56,6 +68,8 @@ async function story(t, seed, seen) {
     const how = pick('kill', 'power-cut')
     count(`${side} ${how}`)
     await site.crash(side, how)
+    if (side === 'agent' && how === 'power-cut')
+      agent.clock.setWall(agent.clock.now() - 60_000, { synchronised: false })
     if (side === 'agent') return site.startAgent()
     await hub.start()
     const held = namesAt(hub)
@@ -102,13 +116,13 @@ async function story(t, seed, seen) {
         )(),
     ],
     [
-      1,
+      4,
       () =>
         agent.clock.synchronised() ||
         agent.clock.setWall(agent.clock.now() + 3_600_000, { synchronised: true }),
     ],
     [5, crash('agent')],
-    [5, crash('hub')],
+    [3, crash('hub')],
     [3, () => loseAcks++],
     [2, () => count('partition') && (network.partitioned = true)],
     [2, () => count('full disk') && limitDisks(1)()],
@@ -121,7 +135,9 @@ async function story(t, seed, seen) {
     await pick(...events)()
     // A sync that takes a step or two leaves room to die between a commit and the disk.
     for (const { card } of [site, hub]) card.delayMs = pick(0, 300, 1500)
+    const before = acknowledged.size
     await site.step(pick(100, 1000, 3000))
+    if (acknowledged.size > before && random() < 0.2) await crash('hub')()
   }
   mend()
   loseAcks = 0
@@ -130,6 +146,7 @@ async function story(t, seed, seen) {
 
   const { atAgent, atHub } = await site.records()
   t.strictSame(atHub, atAgent, 'the hub has every record once, and none that the agent lost')
+  t.strictSame(premature, [], 'nothing was sent before it was on the card')
   t.strictSame(forgotten, [], 'what the hub acknowledged outlived its crashes')
   const published = site.store
     .all('SELECT body FROM sync_publications WHERE body NOTNULL')

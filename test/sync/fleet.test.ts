@@ -99,16 +99,19 @@ t.test('a silent agent raises one alert, across a restart of the hub, until it i
   t.same(told(hub), ['raised fleet:silent:fridge', 'resolved fleet:silent:fridge'])
 })
 
-t.test('a whole fleet falling silent is one alert', async t => {
+t.test('many agents falling silent together are one alert, which hides no other', async t => {
   const site = await startSite(t)
   const { hub } = site
   for (let n = 0; n < 50; n++) hub.runtime.sync.links.opened.publish(`agent-${n}`)
   await site.run('30m')
   t.same(told(hub), ['raised fleet:silent'])
-  t.match(hub.told[0].message, /^50 agents are silent/)
+  t.match(hub.told[0].message, /50 so far/)
+  await site.offline('20m')
+  t.same(told(hub).slice(1), ['raised fleet:silent:fridge'])
+  await site.run('1m')
   for (let n = 1; n < 50; n++) await hub.api('DELETE', `/api/fleet/agent-${n}`)
   await site.run('1m')
-  t.same(told(hub).slice(1), ['resolved fleet:silent', 'raised fleet:silent:agent-0'])
+  t.same(told(hub).slice(3), ['raised fleet:silent:agent-0', 'resolved fleet:silent'])
 })
 
 t.test('the hub keeps records for hub.keep, and what is still in force for ever', async t => {

@@ -12,8 +12,9 @@ const MANY = 'fleet:silent'
 const LOOK_EVERY_MS = MINUTE / 2
 /** Time for every agent to find a hub that has just started. */
 const GRACE_MS = 2 * MINUTE
-/** More at once is one fault, in the network or the hub. */
+/** More than these, falling silent together, are one fault in the network. */
 const MOST_TOLD_SINGLY = 5
+const TOGETHER_MS = 2 * MINUTE
 
 export interface SilenceOptions {
   readonly store: Store
@@ -63,29 +64,42 @@ export class SilenceWatch {
     // For a hub that is killed, and sees no link close.
     store.defer(() => agents.forEach(({ id }) => links.isOnline(id) && roster.noteContact(id)))
     if (clock.monotonic() - this.#startedAt < GRACE_MS) return
-    const now = timeline.steady()
-    this.#tell(agents.filter(({ id, heard }) => !links.isOnline(id) && now - heard >= silentAfter))
+    const offline = agents.filter(({ id }) => !links.isOnline(id))
+    const silent = offline.filter(({ heard }) => timeline.steady() - heard >= silentAfter)
+    const crowd = crowdAmong(offline)
+    this.#tellOfEach(silent.filter(agent => !crowd.has(agent)))
+    this.#tellOfCrowd(silent.filter(agent => crowd.has(agent)))
   }
 
-  #tell(silent: readonly Heard[]): void {
+  #tellOfEach(silent: readonly Heard[]): void {
     const { notices } = this.#options
     const keys = new Set(silent.map(({ id }) => ONE + id))
-    const raised = notices.active().filter(({ key }) => key.startsWith(ONE))
-    for (const { key } of raised) if (!keys.has(key)) notices.resolve(key)
-    const untold = silent.filter(({ id }) => !raised.some(({ key }) => key === ONE + id))
-    if (untold.length === 0 || silent.length <= MOST_TOLD_SINGLY) {
-      notices.resolve(MANY)
-      for (const { id, lastContact } of untold) {
-        const message = `${id} has been silent since ${isoTime(lastContact)}. Check its power and network.`
-        notices.raise({ key: ONE + id, severity: 'warning', message })
-      }
-      return
+    for (const { key } of notices.active()) if (key.startsWith(ONE) && !keys.has(key)) notices.resolve(key)
+    for (const { id, lastContact } of silent) {
+      const message = `${id} has been silent since ${isoTime(lastContact)}. Check its power and network.`
+      notices.raise({ key: ONE + id, severity: 'warning', message })
     }
-    const names = untold.slice(-MOST_TOLD_SINGLY).map(({ id }) => id)
-    const message = `${silent.length} agents are silent, most recently ${names.join(', ')}. Check the network. "hercules-edge fleet" lists them.`
+  }
+
+  #tellOfCrowd(silent: readonly Heard[]): void {
+    const { notices } = this.#options
+    if (silent.length === 0) return notices.resolve(MANY)
+    const message = `Many agents fell silent together (${silent.length} so far). Check the network. "hercules-edge fleet" lists them.`
     const notice = { key: MANY, severity: 'warning', message } as const
     const told = notices.active().find(({ key }) => key === MANY)
     if (!told) notices.raise(notice)
     else if (told.message !== message) notices.reword(notice)
   }
+}
+
+/** Those that were last heard at much the same time as many others. They come in order of that time. */
+function crowdAmong(offline: readonly Heard[]): Set<Heard> {
+  return new Set(
+    offline.flatMap(({ heard }, index) => {
+      const last = offline[index + MOST_TOLD_SINGLY]
+      return last && last.heard - heard <= TOGETHER_MS
+        ? offline.slice(index, index + MOST_TOLD_SINGLY + 1)
+        : []
+    }),
+  )
 }
