@@ -107,6 +107,7 @@ t.test('what cannot be read is refused with its line and cause', async t => {
     [withFields('visibility: hub\nconfidential: yes'), /Line 3: there is no such field/],
     [withFields('visibility: hub\nвидимость: личное'), /Line 3: there is no such field/],
     [withFields('visibility: hub\nmeta:\n  contains_private_context: yes'), /Line 3: write one/],
+    [withFields('visibility: hub\ncontains_:rivate_context: yes'), /Line 3: there is no such field/],
     [withFields('contains_private_context: maybe'), /Line 2: .* must be yes or no/],
     [withFields('id: ../up'), /Line 2: an id has/],
     [withFields('friends: [юг]'), /Line 2: friends is a list of agents/],

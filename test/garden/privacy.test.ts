@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto'
 import fc from 'fast-check'
 import t from 'tap'
 import { acquainted, FRIDGE, GREENHOUSE, startHub } from '../support/mesh.ts'
@@ -42,7 +43,7 @@ const calls = fc
 const step = fc.oneof(
   fc.record({ act: anyOf(['keep']), lesson: anyOf(PRIVATE_LESSONS) }),
   fc.record({ act: anyOf(['ownerAsks', 'peerAsks', 'keyAsks']), calls }),
-  fc.record({ act: anyOf(['ownerAsks']), calls }),
+  fc.record({ act: anyOf(['ownerAsks']), calls, afresh: anyOf([true]) }),
   fc.record({
     act: anyOf(['hubProxies', 'peerProxies', 'keyProxies']),
     mode: anyOf([...ALL_MODES, 'raw-log-access']),
@@ -98,8 +99,10 @@ async function startSite(t) {
         viaHub(hub, 'propose_import', { agent_id: 'south', skill_id: 'north/b' }),
       ]),
     modelOutage: () => (outage = true),
-    async ownerAsks() {
-      await north.ask(question)
+    async ownerAsks({ afresh }) {
+      // The usual conversation is private from its first turn, which would hide a lesson that was not marked.
+      const context = afresh && { conversation: randomUUID() }
+      await north.ask(question, { payload: { message: question, context } })
       for (const { id } of await inbox(north))
         await north.api('POST', `/api/approvals/${id}`, { decision: 'approve' })
     },

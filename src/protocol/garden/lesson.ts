@@ -42,7 +42,7 @@ type Fields = Partial<Record<(typeof FIELDS)[number], TypedField>>
 /** Word processors turn three hyphens into dashes. */
 const FENCE = /^\s*(-{3,}|-{0,2}[–—][-–—]*)\s*$/
 const ABOUT_PRIVACY =
-  /priv|secret|confidential|sensitiv|personal|internal|restrict|hidden|draft|publi|shar|visib|access|audience|прива|секрет|личн|видим|публи|доступ|скры|конфиденц/i
+  /^contains|_context|priv|secret|confidential|sensitiv|personal|internal|restrict|hidden|draft|publi|shar|visib|access|audience|прива|секрет|личн|видим|публи|доступ|скры|конфиденц/i
 const SAYS_PRIVATE =
   /^(?!\s*#).*(visibility[^\p{L}\d]{1,9}private|private[\s_-]context[^\p{L}\d]{1,9}(true|yes|y|on|1|да)(?![\p{L}\d]))/iu
 
@@ -132,7 +132,7 @@ function knownOf(typed: readonly TypedField[], notes: string[]): Fields {
     const meant = meantFor(field, FIELDS)
     if (name) fields[name] = field
     else if (meant) throw wrongAt(field.line, `there is no such field. Did you mean ${meant}?`)
-    else if (ABOUT_PRIVACY.test([field.name, field.value].join()))
+    else if (ABOUT_PRIVACY.test([field.name, field.value].join('')))
       throw wrongAt(field.line, 'there is no such field. Say who may see the lesson with visibility.')
     else notes.push(`Line ${field.line} is not a field of a lesson, and was left out.`)
   }
