@@ -7,7 +7,7 @@ import { envelopeOf, eventually, FRIDGE, GATEWAY, GREENHOUSE, MESH_KEY } from '.
 import { startAgent } from '../test/support/process.ts'
 import { scratchFolder } from '../test/support/storage.ts'
 
-const [WARM_UP, ROUNDS] = [300, 600]
+const [WARM_UP, ROUNDS] = [300, 400]
 const UNLIMITED =
   'access: { peers: { all: { requestsPerMinute: 100000 } }, total: { requestsPerMinute: 100000 } }'
 
