@@ -13,7 +13,6 @@ const CAUSES: Partial<Record<ErrorCode, string>> = {
   BLOCK_AS_IMPLICIT_KEY: `Either the value holds ": ", or the next line is indented too far. ${QUOTE} Or line the keys up.`,
   BLOCK_IN_FLOW: `A comma is missing between the entries in { } or [ ], or a value holds ": ". Add the comma, or quote the value.`,
   MULTIPLE_DOCS: 'A second document starts here. Remove the --- line, or split the file and use extends.',
-  RESOURCE_EXHAUSTION: 'This is nested too deeply. Check the brackets.',
   TAB_AS_INDENT: 'This line is indented with a tab. Use spaces.',
 }
 
