@@ -124,7 +124,9 @@ export class Agent {
       )
       return plainly('accepted', 'Accepted. The answer follows at replyTo.')
     }
-    return replays.once(caller.id, envelope, { run, unknownOutcome })
+    const entry = { traceId, caller: caller.id, operation: envelope.intent, request: requestId, reply: '' }
+    const repeated = (): void => this.#options.audit.add({ ...entry, status: 'repeated' })
+    return replays.once(caller.id, envelope, { run, unknownOutcome, repeated })
   }
 
   /** One tool call with no sentence behind it, as from a route. `reason` goes into the logs. */

@@ -22,6 +22,8 @@ export interface Attempt {
   run(beforeWrite: () => void): Promise<Reply>
   /** The reply for a request that began to write and was cut off. */
   unknownOutcome(): Reply
+  /** Called when the request is answered with an earlier reply. */
+  repeated(): void
 }
 
 /** Makes a retry harmless: a request that wrote is answered with its first reply for 24 hours. */
@@ -41,6 +43,7 @@ export class Replays {
     const running = this.#inMemory.get(key)
     if (running) {
       checkSame(digestOf(running.envelope), envelope)
+      attempt.repeated()
       return running.reply
     }
     const sql = 'SELECT digest, reply FROM replays WHERE key = ? AND steady > ?'
@@ -48,6 +51,7 @@ export class Replays {
     const saved = this.#store.get<{ digest: string; reply: string | null }>(sql, key, since)
     if (saved) {
       checkSame(saved.digest, envelope)
+      attempt.repeated()
       return saved.reply === null ? attempt.unknownOutcome() : (JSON.parse(saved.reply) as Reply)
     }
     const reply = this.#run(key, envelope, attempt)

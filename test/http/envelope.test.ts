@@ -122,3 +122,13 @@ t.test('bad envelopes are refused with their cause', async t => {
   t.equal(runs(rig), 0)
   t.equal((await send(rig, saying('a'.repeat(2000), nested(14)))).status, 200)
 })
+
+t.test('a repeated request shows in the audit log', async t => {
+  const rig = await startRig(t, 'greenhouse')
+  for (const _ of [1, 2]) await rig.ask('turn on the fan', { requestId: 'twice', traceId: 'one-trace' })
+  const { entries } = await rig.get('/api/audit?traceId=one-trace')
+  t.strictSame(
+    entries.map(({ status }) => status),
+    ['repeated', 'ok'],
+  )
+})
