@@ -187,12 +187,12 @@ function checkCount(name: string, count: number, most: number): void {
   throw new HerculesError('BAD_VALUE', `"${name}" must be a whole number from 1 to ${most}.`)
 }
 
-export interface Cursor {
+interface Cursor {
   readonly block: number
   readonly id: number
 }
 
-export function readCursor(text = '0-0'): Cursor {
+function readCursor(text = '0-0'): Cursor {
   const [, block, id] = /^(\d{1,15})-(\d{1,15})$/.exec(text) ?? []
   if (block && id) return { block: Number(block), id: Number(id) }
   throw new HerculesError(

@@ -21,7 +21,7 @@ export function reflection(host: AgentHost, packages: SkillPackages, garden: Age
     simulated: machinery.simulation !== undefined,
     library: () => packages.library(),
     config: () => profile().reflection,
-    rules: () => profile().rules,
+    rules: () => machinery.rules.configs(),
     unlinked: () => unlinked(host),
     publishLesson: async markdown => (await garden.base()).publisher.publishLesson(markdown),
   })

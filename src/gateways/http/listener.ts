@@ -8,7 +8,8 @@ import { codeOf, HerculesError } from '../../runtime/errors.ts'
 
 const TLS_HANDSHAKE = 0x16
 const FIRST_BYTE_TIMEOUT_MS = 10_000
-const MAX_CONNECTIONS = 2048
+/** A hub holds two or three for each of its agents. */
+const MAX_CONNECTIONS = 4096
 
 export interface Listener {
   readonly port: number

@@ -38,6 +38,8 @@ export interface Route<Query = unknown, Body = unknown> {
   readonly access: 'public' | 'caller' | 'channel_history' | 'logs' | 'conversations' | 'owner'
   /** The core writes this route's audit entries itself. */
   readonly audited?: boolean
+  /** It does not count against rate limits. */
+  readonly unmetered?: boolean
   /** Where the usual limit on a body is too small. */
   readonly maxBodyBytes?: number
   readonly query?: v.GenericSchema<unknown, Query>

@@ -78,7 +78,8 @@ function add(server: FastifyInstance, route: Route, { door, audit }: ServerOptio
     // Before the body is read, so a stranger costs next to nothing.
     onRequest: (request, _, done) => {
       if (route.access !== 'public') {
-        const caller = door.admit({ key: keyIn(request), card: cardOn(request.socket) })
+        const presented = { key: keyIn(request), card: cardOn(request.socket) }
+        const caller = route.unmetered ? door.identify(presented) : door.admit(presented)
         callers.set(request, caller)
         checkAccess(route, caller)
       }
