@@ -1,10 +1,10 @@
 import { execFile, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { createInterface } from 'node:readline'
-import { fileURLToPath } from 'node:url'
+import { CLI } from '../support/process.ts'
 import { OWNER_KEY } from '../support/rig.ts'
 
-const COMMAND = ['--import=tsx', fileURLToPath(new URL('../../src/cli/main.ts', import.meta.url))]
+const [, ...COMMAND] = CLI
 const env = { PATH: process.env.PATH, HERCULES_API_KEY: OWNER_KEY }
 
 /** The real command, simulated and on loopback. `through` is a command to run it with. */

@@ -124,7 +124,7 @@ t.test('bad envelopes are refused with their cause', async t => {
 })
 
 t.test('a repeated request shows in the audit log', async t => {
-  const rig = await startRig(t, 'greenhouse')
+  const rig = await startGreenhouse(t)
   for (const _ of [1, 2]) await rig.ask('turn on the fan', { requestId: 'twice', traceId: 'one-trace' })
   const { entries } = await rig.get('/api/audit?traceId=one-trace')
   t.strictSame(
