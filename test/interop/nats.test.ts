@@ -189,8 +189,9 @@ for (const [loss, signal] of [
       `${Math.round(performance.now() - since)} ms; not ok: ${statuses.filter(status => status !== 'ok').join()}`,
     )
 
-    const { entries } = await north.get('/api/audit?limit=1000')
-    const runs = statuses.map((_, n) => entries.filter(({ traceId }) => traceId === `command-${n}`).length)
+    const runs = statuses.map(
+      (_, n) => north.actions.filter(({ traceId }) => traceId === `command-${n}`).length,
+    )
     // A command whose outcome the sender could not learn is `timeout`, and may have run or not.
     const expected = statuses.map((status, n) =>
       status === 'timeout' ? Math.min(runs[n], 1) : Number(status === 'ok'),
