@@ -38,17 +38,23 @@ class Matcher {
   fit({ text, intent, mayUseModel }: Wanted): Fit {
     const { capabilities, gateway, models } = this.#manifest
     // Of an answer that was not parsed here, nobody can say that it will change nothing.
-    const unknown = { acts: true, cost: 0, topic: intent, likeness: this.#likeness }
+    const fit = (match: Fit['match'], topic = intent, acts = true, cost = 0): Fit => ({
+      match,
+      topic,
+      acts,
+      cost,
+      likeness: this.#likeness,
+    })
     if (intent === 'ask' || capabilities.some(({ name }) => name === intent)) {
       const kind = this.#understand(text)?.kind
-      if (kind) return { ...unknown, match: 'devices', acts: CHANGING.includes(kind), topic: kind }
+      if (kind) return fit('devices', kind, CHANGING.includes(kind))
       const triggered = this.#triggered(text)
-      if (triggered) return { ...unknown, match: 'trigger', topic: triggered }
-      if (intent !== 'ask' && !gateway) return { ...unknown, match: 'capability' }
+      if (triggered) return fit('trigger', triggered)
+      if (intent !== 'ask' && !gateway) return fit('capability')
     }
-    if (gateway) return { ...unknown, match: 'gateway' }
-    if (!mayUseModel || intent !== 'ask' || models.primary === null) return { ...unknown, match: undefined }
-    return { ...unknown, match: 'model', cost: models.primary.startsWith('ollama/') ? 0.5 : 1 }
+    if (gateway) return fit('gateway')
+    if (!mayUseModel || intent !== 'ask' || models.primary === null) return fit(undefined)
+    return fit('model', intent, true, models.primary.startsWith('ollama/') ? 0.5 : 1)
   }
 }
 

@@ -152,7 +152,7 @@ export class Neighbours {
         : { match: undefined, acts: true, cost: 0, likeness: id, topic: '' }
     const load = links[0]?.load ?? 0
     const form = this.#mesh.record.formOf(id, fit.topic)
-    return {
+    const facts = {
       id,
       trusted,
       online,
@@ -160,9 +160,8 @@ export class Neighbours {
       load,
       group: manifest?.group,
       consented: this.#consented(peer),
-      ...fit,
-      ...form,
     }
+    return Object.assign(facts, fit, form)
   }
 }
 

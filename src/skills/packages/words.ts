@@ -30,7 +30,15 @@ export function withoutCourtesy(words: readonly string[]): string[] {
   return words.join(' ').replace(REQUEST, '').replace(OPENING, '').replace(THANKS, '').split(' ')
 }
 
+let lastHeard: { text: string; said: Said } | undefined
+
+/** The router tries one sentence against every peer in turn, so the last is remembered. */
 export function hear(text: string): Said {
+  if (lastHeard?.text !== text) lastHeard = { text, said: saidIn(text) }
+  return lastHeard.said
+}
+
+function saidIn(text: string): Said {
   const words = text.length > MAX_LENGTH ? [] : wordsIn(text)
   const [, ...afterMarks] = text.normalize('NFKC').split(/\?+/)
   const isRequest = REQUEST.test(words.join(' ')) && afterMarks.length === 1
