@@ -135,7 +135,12 @@ export class GuardedOutput {
     const term = allowed.ms < granted.ms ? allowed : granted
     this.#arm(start, term)
     const limitedBy = term.code === 'TIME_UP' || term.ms === Infinity ? undefined : term.code
-    return { outcome: 'done', changed, grantedMs: whole(this.state.leftMs), limitedBy }
+    return {
+      outcome: 'done',
+      changed,
+      grantedMs: whole(changed ? finite(term.ms) : this.state.leftMs),
+      limitedBy,
+    }
   }
 
   #returnToSafe(cause: Cause, code?: StopCode, level = 1): Outcome {
