@@ -3,12 +3,12 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { dirname, join, relative, resolve, sep } from 'node:path'
 
 const LAYERS = [
-  ['index.ts', 'cli'],
+  ['index.ts', 'cli', 'web'],
   ['app'],
   ['gateways'],
   ['agent', 'hub'],
   ['skills', 'rules', 'garden'],
-  ['tools', 'sync'],
+  ['tools', 'sync', 'system'],
   ['devices', 'history', 'memory', 'llm', 'mesh', 'outbox', 'approvals', 'alerts'],
   ['board'],
   ['profile', 'protocol', 'store', 'runtime'],
@@ -32,7 +32,12 @@ for (const name of readdirSync(source, { recursive: true, encoding: 'utf8' }).fi
     const to = partOf(resolve(dirname(file), target))
     if (to === from) continue
     uses.set(from, (uses.get(from) ?? new Set()).add(to))
-    if (rowOf(to) < rowOf(from) || (STRANGERS.includes(from) && STRANGERS.includes(to))) {
+    const browserMeetsServer = to === 'web' || (from === 'web' && to !== 'protocol')
+    if (
+      browserMeetsServer ||
+      rowOf(to) < rowOf(from) ||
+      (STRANGERS.includes(from) && STRANGERS.includes(to))
+    ) {
       problems.push(`${name}: ${from} may not import ${to}. Have app/ pass it in.`)
     }
   }

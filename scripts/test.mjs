@@ -7,7 +7,7 @@ import { join, resolve } from 'node:path'
 
 const OUT = '.cache/tests'
 /** What the code and the tests find by a path from their own file. */
-const BESIDE = ['package.json', 'device-profiles', 'dist', 'docs', 'proto']
+const BESIDE = ['package.json', 'device-profiles', 'dist', 'docs', 'proto', 'systemd', 'pi-image', 'scripts']
 
 rmSync(OUT, { recursive: true, force: true })
 execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '--project', 'test/tsconfig.build.json'], {

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto'
 import type { Approvals, Decision, Outcome } from '../approvals/approvals.ts'
 import type { AuditLog } from '../history/audit-log.ts'
 import type { Model } from '../llm/model.ts'
@@ -11,6 +10,7 @@ import type { Manifest, Ping } from '../protocol/manifest.ts'
 import type { Clock } from '../runtime/clock.ts'
 import { HerculesError, messageOf } from '../runtime/errors.ts'
 import type { Log } from '../runtime/log.ts'
+import { newTraceId } from '../runtime/trace-id.ts'
 import type { Topic } from '../runtime/topic.ts'
 import type { InstalledSkills } from '../skills/installed.ts'
 import type { Answer } from '../skills/skill.ts'
@@ -95,7 +95,7 @@ export class Agent {
 
   async ask(envelope: Envelope, caller: Caller): Promise<Reply> {
     const { laterReplies, replays } = this.#options
-    const { requestId, traceId = newId(), payload, replyTo } = envelope
+    const { requestId, traceId = newTraceId(), payload, replyTo } = envelope
     const { simulated } = this.toolbox.services
     const reply = (response: Response): Reply => ({
       requestId,
@@ -217,8 +217,8 @@ export class Agent {
     effects = new Effects(),
   ): ToolContext {
     const {
-      requestId = newId(),
-      traceId = newId(),
+      requestId = newTraceId(),
+      traceId = newTraceId(),
       timeoutMs = DEFAULT_TIMEOUT_MS,
       intent,
       payload,
@@ -253,11 +253,6 @@ export class Agent {
       effects.privateUses > 0 ? { request: '(private)', reply: '(private)' } : { request: reason, reply }
     this.#options.audit.add({ traceId, caller: caller.id, operation, status, ...words })
   }
-}
-
-/** 32 hexadecimal digits, as a W3C trace id has. */
-function newId(): string {
-  return randomUUID().replaceAll('-', '')
 }
 
 function conversationIn(context: unknown): string {

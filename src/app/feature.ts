@@ -2,6 +2,9 @@ import type { Agent, AgentOptions } from '../agent/agent.ts'
 import type { Approvals } from '../approvals/approvals.ts'
 import type { Route } from '../gateways/http/route.ts'
 import type { AuditLog } from '../history/audit-log.ts'
+import type { Fleet } from '../hub/fleet/fleet.ts'
+import type { Hub } from '../hub/hub.ts'
+import type { Links } from '../hub/links.ts'
 import type { Model } from '../llm/model.ts'
 import type { Facts } from '../memory/facts.ts'
 import type { Mesh } from '../mesh/mesh.ts'
@@ -48,6 +51,12 @@ export interface AgentHost extends Host, Pick<AgentOptions, 'neighbours' | 'answ
   readonly applyRules: () => void
   /** The running profile with its drivers, for a trial on a simulated copy. */
   readonly loaded: () => Loaded
+}
+
+export interface HubHost extends Host {
+  readonly hub: Hub
+  readonly fleet: Fleet
+  readonly links: Links
 }
 
 export async function routesOf(features: readonly Feature[]): Promise<Route[]> {

@@ -22,8 +22,12 @@ import type { Sync } from '../store/connection.ts'
 import type { Schema } from '../store/schema.ts'
 import { timelineSchema } from '../store/timeline.ts'
 import { type Feature, type Host, routesOf } from './feature.ts'
+import { dashboardSchemas, hubDashboard } from './features/dashboard.ts'
 import { hubGarden, hubGardenSchemas } from './features/garden.ts'
 import { type HubFleet, hubSync, hubSyncSchemas } from './features/fleet.ts'
+import { hubMcp } from './features/mcp.ts'
+import { hubMonitoring } from './features/monitoring.ts'
+import { hubTelegram, telegramSchemas } from './features/telegram.ts'
 import type { Profile } from './profile.ts'
 import { openRecords, type Records } from './records.ts'
 import { ownSecretsIn, rotateMeshKey, type Secrets } from './secrets.ts'
@@ -40,6 +44,8 @@ export const hubSchemas: readonly Schema[] = [
   llmSchema,
   ...hubSyncSchemas,
   ...hubGardenSchemas,
+  ...dashboardSchemas,
+  ...telegramSchemas,
 ]
 
 export interface HubOptions {
@@ -105,7 +111,16 @@ export class HubRuntime {
       model: () => this.#model,
     }
     this.sync = hubSync(this.#host)
-    this.features = [hubGarden(this.#host, this.sync), this.sync]
+    const host = { ...this.#host, hub: this.hub, fleet: this.sync.fleet, links: this.sync.links }
+    const garden = hubGarden(host, this.sync)
+    this.features = [
+      garden,
+      hubDashboard(host),
+      hubTelegram(host),
+      hubMcp(host, garden),
+      hubMonitoring(host),
+      this.sync,
+    ]
   }
 
   async createServer(): Promise<FastifyInstance> {

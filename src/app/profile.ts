@@ -3,6 +3,9 @@ import { alertsSection } from '../alerts/config.ts'
 import type { Driver } from '../devices/driver.ts'
 import { builtInDrivers } from '../devices/drivers/index.ts'
 import { gardenSection } from '../garden/config.ts'
+import { dashboardSection } from '../gateways/dashboard/config.ts'
+import { mqttSection } from '../gateways/mqtt/config.ts'
+import { telegramSection } from '../gateways/telegram/config.ts'
 import { historySection } from '../history/config.ts'
 import { budgetSection, llmSection } from '../llm/config.ts'
 import { accessSection } from '../mesh/access/config.ts'
@@ -25,6 +28,9 @@ const sections = {
   garden: gardenSection,
   reflection: reflectionSection,
   tools: toolsSection,
+  dashboard: dashboardSection,
+  mqtt: mqttSection,
+  telegram: telegramSection,
   access: accessSection(CAPABILITIES),
 }
 

@@ -12,10 +12,13 @@ import { outboxSchema } from '../outbox/outbox.ts'
 import { rulesSchema } from '../rules/schema.ts'
 import type { Schema } from '../store/schema.ts'
 import { timelineSchema } from '../store/timeline.ts'
+import { dashboardSchemas } from './features/dashboard.ts'
 import { agentGardenSchemas } from './features/garden.ts'
 import { learningSchemas } from './features/learning.ts'
+import { mqttSchemas } from './features/mqtt.ts'
 import { reflectionSchemas } from './features/reflection.ts'
 import { agentSyncSchemas } from './features/sync.ts'
+import { telegramSchemas } from './features/telegram.ts'
 
 /** Every table of an agent's database. */
 export const agentSchemas: readonly Schema[] = [
@@ -36,4 +39,7 @@ export const agentSchemas: readonly Schema[] = [
   ...agentGardenSchemas,
   ...learningSchemas,
   ...reflectionSchemas,
+  ...dashboardSchemas,
+  ...mqttSchemas,
+  ...telegramSchemas,
 ]

@@ -130,6 +130,31 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
     summary: 'Put a backup in the data folder, keeping what was there',
     load: () => import('./commands/restore.ts'),
   },
+  init: {
+    usage: '[--out FILE]',
+    summary: "Ask a few questions, make the keys, and write a card's set-up file or a new profile",
+    load: () => import('./commands/init.ts'),
+  },
+  setup: {
+    usage: 'FILE [--dry-run]',
+    summary: 'Apply a first-boot file: Wi-Fi, name, profile and keys',
+    load: () => import('./commands/setup.ts'),
+  },
+  update: {
+    usage: 'FILE',
+    summary: 'Install a newer package, and go back by itself if that fails',
+    load: () => import('./commands/update.ts'),
+  },
+  rollback: {
+    usage: '',
+    summary: 'Go back to the version before the last update',
+    load: () => import('./commands/rollback.ts'),
+  },
+  telegram: {
+    usage: `[pair | unpair CHAT] ${REMOTE}`,
+    summary: 'List the paired Telegram chats, or pair or unpair one',
+    load: () => import('./commands/telegram.ts'),
+  },
   garden: {
     usage: `[METHOD [ARGUMENT]... [--NAME VALUE]...] [--hub] ${REMOTE}`,
     summary: 'Publish, search and import lessons, and ask other agents; with no METHOD, list the methods',

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto'
 import { type Caller, includes, NO_RIGHTS } from '../protocol/caller.ts'
 import { OUTSIDER, type Viewer } from '../protocol/garden/asker.ts'
 import { type Answer, noAnswer, privacyOf, type ProxyRequest, refusalOf } from '../protocol/garden/proxy.ts'
@@ -9,6 +8,7 @@ import { answerFrom, CITED_AT_MOST, listed, worthCiting } from './quoting.ts'
 import { passesOf } from './readers.ts'
 import { secretsIn } from './secrets.ts'
 import type { Shelf } from './shelf.ts'
+import { newTraceId } from '../runtime/trace-id.ts'
 
 export interface Asking {
   readonly viewer: Viewer
@@ -31,7 +31,7 @@ export class Answerer {
 
   async answer(request: ProxyRequest, asking: Asking): Promise<Answer> {
     const { agentId, audit, isOwnSecret } = this.#parts
-    const traceId = randomUUID().replaceAll('-', '')
+    const traceId = newTraceId()
     const found = await this.#compose(request, asking, traceId)
     const answer =
       secretsIn(found.answer, isOwnSecret).length > 0

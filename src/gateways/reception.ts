@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto'
 import type { Agent } from '../agent/agent.ts'
 import type { AuditLog } from '../history/audit-log.ts'
 import type { Presented } from '../mesh/access/door.ts'
@@ -9,6 +8,7 @@ import { MAX_BODY_BYTES } from '../protocol/limits.ts'
 import { parseJson, validate } from '../protocol/validate.ts'
 import { HerculesError, messageOf } from '../runtime/errors.ts'
 import type { Log } from '../runtime/log.ts'
+import { newTraceId } from '../runtime/trace-id.ts'
 import { type Failure, failureOf } from './http/errors.ts'
 
 export interface ReceptionParts {
@@ -39,7 +39,7 @@ export async function receive(
     if (failure.status === 500) log.error('A request failed', { transport, error: messageOf(error) })
     if (caller) {
       const entry = { operation: transport, request: '', status: failure.error.code, reply: '' }
-      audit.add({ traceId: randomUUID().replaceAll('-', ''), caller: caller.id, ...entry })
+      audit.add({ traceId: newTraceId(), caller: caller.id, ...entry })
     }
     return failure
   }

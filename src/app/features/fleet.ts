@@ -11,6 +11,7 @@ import type { HubSync } from './sync.ts'
 export const hubSyncSchemas: readonly Schema[] = [fleetSchema]
 
 export interface HubFleet extends HubSync {
+  readonly fleet: Fleet
   readonly links: Links
 }
 
@@ -20,6 +21,7 @@ export function hubSync({ records, mesh, profile }: Host): HubFleet {
   // An agent can link as soon as the listener is open, which is before features start.
   fleet.start()
   return {
+    fleet,
     links,
     publications: fleet.records,
     routes: async () => fleetRoutes({ fleet, relay: (...request) => relay({ mesh, links }, ...request) }),

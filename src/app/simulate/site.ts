@@ -122,6 +122,8 @@ function isolated(loaded: Loaded): Loaded {
       alerts,
       llm: [],
       mesh,
+      mqtt: undefined,
+      telegram: undefined,
       hub: { ...profile.hub, url: undefined, apiKey: undefined },
     },
     drivers: new Map([...drivers].map(([name, driver]) => [name, harmless(driver)])),

@@ -1,3 +1,4 @@
+import type { IncomingHttpHeaders } from 'node:http'
 import * as v from 'valibot'
 import type { Card } from '../../mesh/identity/card.ts'
 import type { Caller } from '../../protocol/caller.ts'
@@ -12,6 +13,9 @@ export interface Call<Query = unknown, Body = unknown> {
   readonly remoteHost: string
   /** The value of a `:name` in the path. */
   readonly param: (name: string) => string
+  readonly headers: IncomingHttpHeaders
+  /** Aborts when the reply is over, or the caller has gone. */
+  readonly hungUp: () => AbortSignal
   readonly query: Query
   readonly body: Body
 }

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto'
 import { Readable } from 'node:stream'
 import Fastify, { type FastifyInstance, type FastifyReply, type FastifyRequest } from 'fastify'
 import type { AuditLog } from '../../history/audit-log.ts'
@@ -10,6 +9,7 @@ import { MAX_BODY_BYTES } from '../../protocol/limits.ts'
 import { parseJson } from '../../protocol/validate.ts'
 import { HerculesError, messageOf } from '../../runtime/errors.ts'
 import type { Log } from '../../runtime/log.ts'
+import { newTraceId, traceIdIn } from '../../runtime/trace-id.ts'
 import { failureOf } from './errors.ts'
 import { type Route, Sent } from './route.ts'
 
@@ -92,6 +92,8 @@ function add(server: FastifyInstance, route: Route, { door, audit }: ServerOptio
         card: cardOn(request.socket),
         remoteHost: request.socket.remoteAddress?.replace(/^::ffff:/, '') ?? '',
         param: name => request.params[name] ?? '',
+        headers: request.headers,
+        hungUp: () => hungUp(reply),
         query: request.query,
         body: request.body,
       })
@@ -110,11 +112,19 @@ function add(server: FastifyInstance, route: Route, { door, audit }: ServerOptio
           status: String(statusCode),
           reply: '',
         }
-        audit.add({ traceId: randomUUID().replaceAll('-', ''), caller: caller.id, ...entry })
+        const traceId = traceIdIn(request.headers.traceparent) ?? newTraceId()
+        audit.add({ traceId, caller: caller.id, ...entry })
       }
       done()
     },
   })
+}
+
+function hungUp({ raw }: FastifyReply): AbortSignal {
+  if (raw.destroyed) return AbortSignal.abort()
+  const controller = new AbortController()
+  raw.once('close', () => controller.abort())
+  return controller.signal
 }
 
 function checkAccess({ access }: Route, { id, owner, rights }: Caller): void {
@@ -137,6 +147,6 @@ function originOf({ protocol, headers: { host = '' }, socket }: FastifyRequest):
   return `${protocol}://${hostAndPort({ host: socket.localAddress ?? 'localhost', port: socket.localPort ?? 0 })}`
 }
 
-function isStream(body: unknown): body is AsyncIterable<string> {
+function isStream(body: unknown): body is AsyncIterable<string | Uint8Array> {
   return typeof body === 'object' && body !== null && Symbol.asyncIterator in body
 }

@@ -1,0 +1,3 @@
+import { optional, section } from '../../profile/fields.ts'
+
+export const telegramSection = { schema: optional(section({})) }
