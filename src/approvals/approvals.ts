@@ -67,6 +67,8 @@ export class Approvals {
   readonly #timeline: Timeline
   readonly #clock: Clock
   readonly #handlers = new Map<string, Handler[]>()
+  /** By id: decided, and not yet acted on. Whoever asked does not know that, and may ask again. */
+  readonly #deciding = new Map<string, Row>()
 
   constructor({ store, timeline, clock }: { store: Store; timeline: Timeline; clock: Clock }) {
     this.#store = store
@@ -93,7 +95,9 @@ export class Approvals {
     }
     return this.#store.commit(() => {
       const waiting = this.#waiting()
-      const same = waiting.find(other => other.kind === kind && other.subject === row.subject)
+      const same = [...waiting, ...this.#deciding.values()].find(
+        other => other.kind === kind && other.subject === row.subject,
+      )
       if (same) return this.#describe(same)
       if (waiting.length >= MAX_WAITING) {
         throw new HerculesError('TOO_MANY', `${MAX_WAITING} approvals are waiting. Decide some first.`)
@@ -124,15 +128,27 @@ export class Approvals {
 
   /** For the owner alone. The decision is recorded before it is acted on, so a crash cannot let it run twice. */
   async decide(id: string, decision: Decision): Promise<Outcome> {
-    const { kind, subject, summary } = await this.#store.commit(() => {
-      const row = this.#store.get<Row>('SELECT * FROM approvals WHERE id = ?', id)
-      if (!row) throw new HerculesError('NOT_FOUND', 'There is no such approval. List them to see the ids.')
-      if (row.state !== 'waiting')
-        throw new HerculesError('ALREADY_DECIDED', 'This approval was already decided.')
-      if (this.#expired(row)) throw new HerculesError('EXPIRED', 'This approval has expired. Ask again.')
-      this.#store.run('UPDATE approvals SET state = ? WHERE id = ?', decision, id)
-      return row
-    })
+    let decided: Row | undefined
+    try {
+      const row = await this.#store.commit(() => (decided = this.#record(id, decision)))
+      return await this.#act(row, decision)
+    } finally {
+      if (decided) this.#deciding.delete(id)
+    }
+  }
+
+  #record(id: string, decision: Decision): Row {
+    const row = this.#store.get<Row>('SELECT * FROM approvals WHERE id = ?', id)
+    if (!row) throw new HerculesError('NOT_FOUND', 'There is no such approval. List them to see the ids.')
+    if (row.state !== 'waiting')
+      throw new HerculesError('ALREADY_DECIDED', 'This approval was already decided.')
+    if (this.#expired(row)) throw new HerculesError('EXPIRED', 'This approval has expired. Ask again.')
+    this.#store.run('UPDATE approvals SET state = ? WHERE id = ?', decision, id)
+    this.#deciding.set(id, row)
+    return row
+  }
+
+  async #act({ kind, subject, summary }: Row, decision: Decision): Promise<Outcome> {
     const handlers = this.#handlers.get(kind) ?? []
     const outcomes = await Promise.all(handlers.map(handler => handler(JSON.parse(subject), decision)))
     const outcome = outcomes.find(each => each !== undefined)

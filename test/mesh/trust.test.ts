@@ -147,8 +147,10 @@ t.test('a member that restarts with another key is a stranger that can be reject
   t.not((await north.ask(QUESTION)).agent, 'fridge')
   await standing(north, fridge, 'stranger')
   await decide(north, 'reject')
-  await fridge.restart()
+  await north.restart()
   await eventually('it to be seen again', () => north.peer(fridge)?.online)
+  t.match(north.peer(fridge), { standing: 'stranger' })
+  t.ok(north.mesh.trust.wasRejected(fridge))
   t.same(await offersAt(north), [])
 })
 

@@ -27,6 +27,9 @@ export interface Known extends Party {
 export const CLONE_FIX =
   'On the copy, stop the agent, delete identity.json from its data folder, and change agent.id if the profile sets it.'
 
+const SAVE =
+  'INSERT OR REPLACE INTO known_peers VALUES (:fingerprint, :id, :role, :state, :proof, :address, :manifest)'
+
 export function isTrusted(standing: Standing): boolean {
   return standing === 'member' || standing === 'approved'
 }
@@ -45,6 +48,8 @@ export class Trust {
     this.#changes = new Topic(log)
     this.#known = new Map(store.all<Known>('SELECT * FROM known_peers').map(row => [row.fingerprint, row]))
     credentials.changes.subscribe(() => this.#changes.publish())
+    // A repair that lost a revocation would let that peer back in at the next start.
+    store.afterReopening(() => this.list().forEach(known => store.run(SAVE, known)))
   }
 
   /** Someone may have gained or lost trust: whatever keeps a connection open must ask again. */
@@ -62,9 +67,11 @@ export class Trust {
     const holder = pinned ? known : this.holderOf(card.id)
     if (card.id === this.#credentials.id || (holder && holder.fingerprint !== card.fingerprint))
       return 'impostor'
+    // Also a proof of another key, or a member that has left the mesh would still be on record as one.
+    const { proof = null } = card
+    if (pinned && known.proof !== proof) void this.#put({ ...known, proof })
     if (!this.#credentials.sharesMeshKeyWith(card)) return 'stranger'
     if (!pinned) this.#pin(card)
-    else if (known.proof !== card.proof) void this.#put({ ...known, proof: card.proof ?? null })
     return 'member'
   }
 
@@ -161,9 +168,7 @@ export class Trust {
 
   #put(known: Known): Promise<boolean> {
     this.#known.set(known.fingerprint, known)
-    const sql =
-      'INSERT OR REPLACE INTO known_peers VALUES (:fingerprint, :id, :role, :state, :proof, :address, :manifest)'
-    return this.#store.keep(() => this.#store.run(sql, known))
+    return this.#store.keep(() => this.#store.run(SAVE, known))
   }
 
   #required(id: string): Known {
