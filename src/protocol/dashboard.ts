@@ -1,0 +1,227 @@
+/** What the dashboard's routes answer. Only types, so the browser's code can import it. Times are ISO 8601 in UTC. */
+import type { Listed } from './garden/item.ts'
+
+/** `POST /api/sessions` with `{ key }`. */
+export interface SessionView {
+  readonly token: string
+  readonly expiresAt: string
+}
+
+export interface Names {
+  readonly en: string
+  readonly ru: string
+}
+
+/** As `PUT /api/simulation/channels/:id` took it. */
+export type Override = { readonly value: number } | { readonly fault: 'unplugged' }
+
+export interface ChannelAbout {
+  readonly id: string
+  readonly device: string
+  readonly names: Names
+  readonly quantity: string
+  readonly unit: string
+  readonly decimals: number
+  readonly binary: boolean
+  /** A binary channel that reads "open" and "closed" rather than "on" and "off". */
+  readonly opens: boolean
+  readonly everyMs: number
+  /** Where the value ought to stay. */
+  readonly limits?: { readonly min?: number; readonly max?: number } | undefined
+  /** What it can plausibly read. */
+  readonly range?: readonly [number, number] | undefined
+  readonly override?: Override | undefined
+}
+
+export interface OutputAbout {
+  readonly id: string
+  readonly names: Names
+  /** `pump`, `valve`, `fan`, `heater`, `cooler`, `light`, `humidifier` or `switch`. */
+  readonly kind: string
+  readonly opens: boolean
+  readonly pwm: boolean
+  /** True if it is safe when on. */
+  readonly safe: boolean
+  readonly limits: {
+    readonly maxOnMs?: number | undefined
+    readonly maxOnPerDayMs?: number | undefined
+    readonly minOffMs?: number | undefined
+    readonly maxOffMs?: number | undefined
+    readonly minOnMs?: number | undefined
+  }
+  readonly interlock: readonly string[]
+}
+
+interface NodeAbout {
+  readonly id: string
+  readonly name: string
+  readonly version: string
+  readonly simulated: boolean
+  readonly timezone: string
+  /** By the server's clock, against which all its other times are to be measured. */
+  readonly now: string
+  readonly clockSynced: boolean
+}
+
+export interface AgentAbout extends NodeAbout {
+  readonly role: 'agent'
+  readonly channels: readonly ChannelAbout[]
+  readonly outputs: readonly OutputAbout[]
+}
+
+export interface HubAbout extends NodeAbout {
+  readonly role: 'hub'
+}
+
+/** `GET /api/about` */
+export type About = AgentAbout | HubAbout
+
+export interface PinUse {
+  readonly device: string
+  readonly role: 'output' | 'input' | '1-wire' | 'sda' | 'scl' | 'tx' | 'rx'
+}
+
+export interface Pin {
+  /** 1 to 40. Odd ones are the inner row, and 1 is nearest the SD card. */
+  readonly pin: number
+  readonly kind: 'gpio' | '3v3' | '5v' | 'ground'
+  /** The BCM number. */
+  readonly gpio?: number | undefined
+  readonly reserved?: 'eeprom' | 'console' | undefined
+  readonly uses: readonly PinUse[]
+}
+
+export interface WiredDevice {
+  readonly id: string
+  readonly driver: string
+  readonly type: 'sensor' | 'output'
+  /** Empty for one that is not on the header. */
+  readonly pins: readonly number[]
+  /** Such as `I²C 1, 0x76` or `/dev/ttyUSB0`. */
+  readonly address?: string | undefined
+  readonly activeLow?: boolean | undefined
+}
+
+/** `GET /api/wiring` */
+export interface Wiring {
+  readonly pins: readonly Pin[]
+  readonly devices: readonly WiredDevice[]
+}
+
+/** A stay away from the safe state. */
+export interface RunView {
+  readonly output: string
+  readonly from: string
+  /** Null while it lasts. */
+  readonly to: string | null
+  /** While it lasts, who holds it: `owner`, `rule:ID`, `key:NAME`, `peer:ID` or `hub:ID`. */
+  readonly by?: string | undefined
+}
+
+/** `GET /api/runs?from&to`, oldest first. With no period, only those that last. */
+export interface Runs {
+  readonly runs: readonly RunView[]
+  /** False if an output ran more than 1,000 times, and its oldest runs are left out. */
+  readonly complete: boolean
+}
+
+/** `GET /api/history/:channel/chart?from&to&points`. A step with no good sample has no bucket. */
+export interface Chart {
+  readonly from: string
+  readonly to: string
+  readonly buckets: readonly { from: string; to: string; min: number; mean: number; max: number }[]
+  readonly gaps: readonly { from: string; to: string | null; cause: string; detail?: string }[]
+}
+
+export type ChangeTopic =
+  | 'about'
+  | 'devices'
+  | 'actions'
+  | 'alerts'
+  | 'approvals'
+  | 'rules'
+  | 'skills'
+  | 'facts'
+  | 'peers'
+  | 'fleet'
+  /** On a hub: traffic, traces, skill use, lessons and proposals are worth asking for again. */
+  | 'activity'
+
+/** The data of each kind of event on `GET /api/events`. The first is a heartbeat, and one follows every 5 s. */
+export interface Events {
+  readonly change: { readonly topics: readonly ChangeTopic[] }
+  readonly heartbeat: { readonly now: string }
+}
+
+/** What a hub gathers from its agents, about the last 24 hours. */
+interface Gathered {
+  /** Agents that could not be asked. */
+  readonly missing: readonly string[]
+}
+
+export interface TrafficEdge {
+  readonly from: string
+  readonly to: string
+  readonly count: number
+  readonly failures: number
+  readonly lastAt: string
+}
+
+/** `GET /api/traffic`. The id of the `clients` node stands for all people and programs together. */
+export interface Traffic extends Gathered {
+  readonly nodes: readonly {
+    readonly id: string
+    readonly name?: string | undefined
+    /** A `peer` is an agent that others talk to, but that is not in this hub's fleet. */
+    readonly role: 'hub' | 'agent' | 'peer' | 'clients'
+    readonly online: boolean
+  }[]
+  readonly edges: readonly TrafficEdge[]
+}
+
+export interface TraceSummary {
+  readonly traceId: string
+  readonly at: string
+  readonly caller: string
+  readonly operation: string
+  readonly status: string
+  /** The agents and the hub on its path, from the first. */
+  readonly agents: readonly string[]
+}
+
+/** `GET /api/traces?limit`, newest first. `GET /api/traces/:id` gives a `Trace`, with no words. */
+export interface Traces extends Gathered {
+  readonly traces: readonly TraceSummary[]
+  /** Agents that show only the hub's own requests, because they do not grant it `logs`. */
+  readonly withheld: readonly string[]
+}
+
+/** `GET /api/skill-use`, the most used first. */
+export interface SkillUse extends Gathered {
+  readonly uses: readonly {
+    readonly agentId: string
+    /** Null for what the model answered. */
+    readonly skill: string | null
+    readonly count: number
+    readonly failures: number
+  }[]
+}
+
+/** `GET /api/lessons?query&limit`. `POST /api/hub/get_shared` gives a whole one. */
+export interface Lessons {
+  readonly lessons: readonly Listed[]
+  readonly skills: readonly Listed[]
+}
+
+/** `GET /api/proposals`: what this hub has offered to agents, newest first. */
+export interface Proposals extends Gathered {
+  readonly proposals: readonly {
+    readonly agentId: string
+    /** `SOURCE/ID` */
+    readonly skillId: string
+    /** Absent once it is withdrawn. */
+    readonly title?: string | undefined
+    readonly state: 'queued' | 'pending' | 'accepted' | 'rejected' | 'expired' | 'withdrawn' | 'replaced'
+    readonly at: string
+  }[]
+}
