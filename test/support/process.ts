@@ -34,15 +34,19 @@ export interface CliOptions {
   cwd?: string
   /** The program and its first arguments, in place of `CLI`. */
   command?: string[]
+  lifeMs?: number
 }
 
 /** Starts a command. `output` fills as it prints; `ended` resolves to `{ status, signal, stdout, stderr }`. */
-export function spawnCli(args: string[], { env, input = '', cwd, command = CLI }: CliOptions = {}) {
+export function spawnCli(
+  args: string[],
+  { env, input = '', cwd, command = CLI, lifeMs = LONGEST_LIFE_MS }: CliOptions = {},
+) {
   const { PATH, TMPDIR } = process.env
   const child = spawn(command[0], [...command.slice(1), ...args], {
     cwd,
     env: { PATH, TMPDIR, HOME: scratchFolder(), ...env },
-    timeout: LONGEST_LIFE_MS,
+    timeout: lifeMs,
     killSignal: 'SIGKILL',
   })
   const output = { stdout: '', stderr: '' }
