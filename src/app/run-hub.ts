@@ -1,6 +1,7 @@
 import { listen } from '../gateways/http/listener.ts'
 import { HerculesError } from '../runtime/errors.ts'
 import { systemClock } from '../runtime/system-clock.ts'
+import { Supervisor } from '../system/supervisor.ts'
 import { claimFolder } from './claim-folder.ts'
 import { HubRuntime } from './hub-runtime.ts'
 import { saveLastProfile } from './last-profile.ts'
@@ -35,11 +36,13 @@ export function runHub({
     }
     teardown.add(claimFolder(folder))
     const secrets = loadSecrets(folder, env)
+    const clock = systemClock(profile.agent)
+    const supervisor = await Supervisor.of(env, clock)
     const runtime = await HubRuntime.start({
       profile,
       secrets,
       folder,
-      clock: systemClock(profile.agent),
+      clock,
       log,
       env,
     })
@@ -51,6 +54,8 @@ export function runHub({
     await mesh.join({ host, port: listener.port })
     mesh.advertise(hub.ping.rev)
     for (const feature of runtime.features) await feature.start?.()
+    supervisor.ready()
+    teardown.add(() => supervisor.stopping())
     return { runtime, url: listener.url, ownerKey: secrets.ownerKey, stop: () => teardown.run() }
   })
 }

@@ -3,6 +3,7 @@ import type { Environment } from '../profile/environment.ts'
 import { codeOf } from '../runtime/errors.ts'
 import type { Log } from '../runtime/log.ts'
 import { systemClock } from '../runtime/system-clock.ts'
+import { Supervisor } from '../system/supervisor.ts'
 import { AgentRuntime } from './agent-runtime.ts'
 import { claimFolder } from './claim-folder.ts'
 import { createWorld, openBoard } from './hardware.ts'
@@ -48,6 +49,7 @@ async function start(options: RunOptions, teardown: Teardown): Promise<RunningAg
   const { agent: config, board: boardConfig } = loaded.profile
   const secrets = await openFolder(options, teardown)
   const clock = systemClock(config)
+  const supervisor = await Supervisor.of(env, clock)
   const board = await openBoard(boardConfig, simulate, folder)
   const world = simulate ? await createWorld(clock, config.timezone) : undefined
   const runtime = await AgentRuntime.start({
@@ -65,6 +67,8 @@ async function start(options: RunOptions, teardown: Teardown): Promise<RunningAg
     await runtime.stop()
     process.off('exit', makeSafe)
   })
+  supervisor.guarding()
+  teardown.add(() => supervisor.stopFeeding())
 
   const remember = ({ profile }: Loaded): void => saveLastProfile(folder, runtime.agent.id, profile, log)
   remember(loaded)
@@ -77,9 +81,11 @@ async function start(options: RunOptions, teardown: Teardown): Promise<RunningAg
   const server = await agentServer(runtime, { reload, folder, env })
   const url = await goOnline(runtime, server, { host, port: options.port }, teardown)
   reloader.watch(loaded.files)
+  supervisor.ready()
   const stop = (): Promise<void> => {
     // The pump does not wait for the goodbyes on the network.
     runtime.machinery.halt()
+    supervisor.stopping()
     return teardown.run()
   }
   return { runtime, url, ownerKey: secrets.ownerKey, reload, stop }

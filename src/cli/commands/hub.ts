@@ -1,4 +1,5 @@
 import { join, resolve } from 'node:path'
+import { withCredentials } from '../../app/credentials.ts'
 import { dataHome } from '../../app/data-folder.ts'
 import { runHub } from '../../app/run-hub.ts'
 import { HUB_PORT } from '../../protocol/manifest.ts'
@@ -12,7 +13,7 @@ export async function main(args: string[]): Promise<number> {
     values,
     positionals: [profile = 'hub'],
   } = parse(args, { host: text, port: text, data: text }, 1)
-  const { env } = process
+  const env = withCredentials(process.env)
   const [host, port] = [hostOf(values.host), portOf(values.port, HUB_PORT)]
   const folder = resolve(values.data ?? env.STATE_DIRECTORY ?? join(dataHome(env), 'hub'))
   const log = streamLog(process.stdout)

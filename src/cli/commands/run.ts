@@ -1,3 +1,4 @@
+import { withCredentials } from '../../app/credentials.ts'
 import { dataFolder } from '../../app/data-folder.ts'
 import { runAgent, type RunningAgent } from '../../app/run.ts'
 import { AGENT_PORT } from '../../protocol/manifest.ts'
@@ -12,7 +13,7 @@ export async function main(args: string[]): Promise<number> {
     positionals: [profile = 'empty'],
   } = parse(args, { simulate: flag, host: text, port: text, data: text }, 1)
   const { simulate } = values
-  const { env } = process
+  const env = withCredentials(process.env)
   const [host, port] = [hostOf(values.host), portOf(values.port, AGENT_PORT)]
   const folder = dataFolder(values.data, simulate, env)
   const log = streamLog(process.stdout)

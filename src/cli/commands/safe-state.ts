@@ -1,3 +1,4 @@
+import { withCredentials } from '../../app/credentials.ts'
 import { dataFolder } from '../../app/data-folder.ts'
 import { safeState } from '../../app/safe-state.ts'
 import { flag, parse, required, text } from '../arguments.ts'
@@ -8,7 +9,7 @@ export async function main(args: string[]): Promise<number> {
     values: { simulate, data },
     positionals,
   } = parse(args, { simulate: flag, data: text }, 1)
-  const { env } = process
+  const env = withCredentials(process.env)
   const profile = required(positionals[0], 'PROFILE')
   const { outputs, profileError } = await safeState({
     profile,
