@@ -24,6 +24,7 @@ import { Timeline } from '../../store/timeline.ts'
 import { prepareFolder } from '../data-folder.ts'
 import { agentSchemas } from '../schemas.ts'
 import { LOCK_FILE, readDatabase, servicesIn, unheardNotices } from '../stored-data.ts'
+import { carryLimits, laterLimits } from './carry-limits.ts'
 import { type About, checkSeal, unpack } from './format.ts'
 import { commitDraft, finishRestore, startDraft } from './swap.ts'
 
@@ -76,7 +77,11 @@ async function writeDraft(draft: string, options: RestoreOptions): Promise<Omit<
   // Outputs may have run since the backup. With this mark the guard has each of them rest first.
   new DatabaseFile(storage).markIncomplete()
   const isAgent = await readDatabase(draft, (_, db) => servicesIn(db).has(outputsSchema.service))
-  if (isAgent) await resumeLog(storage)
+  if (isAgent) {
+    const limits = laterLimits(folder, draft)
+    await resumeLog(storage)
+    if (limits) carryLimits(draft, limits)
+  }
 
   const work = dirname(draft)
   const written = readdirSync(work, { recursive: true, encoding: 'utf8' }).map(path => join(work, path))
