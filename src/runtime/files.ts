@@ -11,10 +11,10 @@ export function readIfThere(path: string): string | undefined {
   }
 }
 
-/** Only its owner can read the file, and a power cut leaves the old text or the new, never a part. */
-export function writeWhole(path: string, text: string): void {
+/** By default only its owner can read the file. A power cut leaves the old text or the new, never a part. */
+export function writeWhole(path: string, text: string, mode = 0o600): void {
   const draft = `${path}.new`
-  writeFileSync(draft, text, { mode: 0o600 })
+  writeFileSync(draft, text, { mode })
   syncPath(draft)
   renameSync(draft, path)
   syncPath(dirname(path))

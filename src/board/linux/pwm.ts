@@ -21,6 +21,16 @@ const CONTROLLERS = [
   { family: 'rp1', device: /98000\.pwm$/ },
 ] as const
 
+/** The line of `config.txt` that connects these pins. There is none for two pins of one channel. */
+export function pwmOverlay(gpios: readonly number[]): string | undefined {
+  const pins = [...PINS].filter(([gpio]) => gpios.includes(gpio)).sort(([, a], [, b]) => a.bcm - b.bcm)
+  if (pins.some(([, { bcm }], index) => bcm === pins[index + 1]?.[1].bcm)) return undefined
+  const options = pins.map(([gpio, { func }], second) =>
+    second ? `pin2=${gpio},func2=${func}` : `pin=${gpio},func=${func}`,
+  )
+  return `dtoverlay=${pins.length > 1 ? 'pwm-2chan' : 'pwm'},${options.join(',')}`
+}
+
 export function pwmChannel(host: Host, gpio: number): Export {
   const pin = PINS.get(gpio)
   if (!pin) {
@@ -40,7 +50,7 @@ export function pwmChannel(host: Host, gpio: number): Export {
   }
   throw new HerculesError(
     'PWM_MISSING',
-    `Hardware PWM is not enabled. Add "dtoverlay=pwm,pin=${gpio},func=${pin.func}" to ${BOOT_CONFIG} and reboot.`,
+    `Hardware PWM is not enabled. Add "${pwmOverlay([gpio])}" to ${BOOT_CONFIG} and reboot.`,
   )
 }
 

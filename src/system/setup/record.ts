@@ -1,0 +1,48 @@
+/** What the last file said. A value is applied only when it changes, so what was edited on the Pi since then stays. */
+import { createHash } from 'node:crypto'
+import * as v from 'valibot'
+import type { Machine } from './machine.ts'
+
+export const STATE_FOLDER = '/var/lib/hercules-edge-setup'
+const FILE = `${STATE_FOLDER}/applied.json`
+
+const RECORD = v.object({
+  role: v.picklist(['agent', 'hub']),
+  /** With secrets masked. `PROFILE` is what the installed profile extends. */
+  settings: v.record(v.string(), v.optional(v.string())),
+  /** The digest of each set-up file that has been applied, by name. The last is the latest. */
+  files: v.array(v.tuple([v.string(), v.string()])),
+})
+
+export type Applied = v.InferOutput<typeof RECORD>
+export type Role = Applied['role']
+
+export const ROLES = {
+  agent: {
+    unit: 'hercules-edge.service',
+    profile: '/etc/hercules-edge/profile.yaml',
+    builtIn: 'empty',
+    data: '/var/lib/hercules-edge',
+  },
+  hub: {
+    unit: 'hercules-edge-hub.service',
+    profile: '/etc/hercules-edge/hub.yaml',
+    builtIn: 'hub',
+    data: '/var/lib/hercules-edge-hub',
+  },
+} as const
+
+export function readApplied(machine: Machine | undefined): Applied {
+  const stored = v.safeParse(v.pipe(v.string(), v.parseJson(), RECORD), machine?.read(FILE))
+  const isHub = machine?.has(`/etc/systemd/system/multi-user.target.wants/${ROLES.hub.unit}`)
+  return stored.success ? stored.output : { role: isHub ? 'hub' : 'agent', settings: {}, files: [] }
+}
+
+export function saveApplied(machine: Machine, applied: Applied): void {
+  machine.makeFolder(STATE_FOLDER, 0o700)
+  machine.write(FILE, JSON.stringify(applied), 0o600)
+}
+
+export function digestOf(text: string): string {
+  return createHash('sha256').update(text).digest('hex').slice(0, 12)
+}
