@@ -11,15 +11,27 @@ const FILE = 'last-profile.json'
 export interface LastProfile extends Pick<BaseProfile, 'agent' | 'board'> {
   readonly agentId: string
   readonly outputs: readonly Wiring[]
+  /** The files of the owner's own output drivers. */
+  readonly driverFiles?: readonly string[] | undefined
+  /** Whether a watchdog stood over that run. */
+  readonly supervised?: boolean | undefined
 }
 
-export function saveLastProfile(folder: string, agentId: string, profile: BaseProfile, log: Log): void {
-  const outputs = profile.outputs.map(({ id, driver, options, safe }) => ({ id, driver, options, safe }))
+export function saveLastProfile(
+  folder: string,
+  agentId: string,
+  run: Omit<LastProfile, 'agentId'>,
+  log: Log,
+): void {
+  const { agent, board, driverFiles, supervised } = run
+  const outputs = run.outputs.map(({ id, driver, options, safe }) => ({ id, driver, options, safe }))
   const text = JSON.stringify({
     agentId,
-    agent: profile.agent,
-    board: profile.board,
+    agent,
+    board,
     outputs,
+    driverFiles,
+    supervised,
   } satisfies LastProfile)
   try {
     if (readIfThere(join(folder, FILE)) !== text) writeWhole(join(folder, FILE), text)

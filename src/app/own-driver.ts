@@ -38,7 +38,7 @@ const SHAPES = {
 }
 
 /** A file beside a profile may be unable to import this package, so its export can be a function that is handed it. */
-export async function importDriver(file: string): Promise<Driver> {
+export async function importDriver(file: string): Promise<Driver & { readonly file: string }> {
   const exported = await defaultExportOf(file)
   const made: unknown =
     typeof exported === 'function'
@@ -48,7 +48,7 @@ export async function importDriver(file: string): Promise<Driver> {
   if (wrong) throw new Error(`Its default export is not a driver: check ${wrong}. ${SEE}`)
   const driver = made as Driver
   const claims = checked(driver, 'claims', driver.claims?.bind(driver))
-  return { ...(driver.type === 'sensor' ? checkedSensor(driver) : checkedOutput(driver)), claims }
+  return { ...(driver.type === 'sensor' ? checkedSensor(driver) : checkedOutput(driver)), claims, file }
 }
 
 async function defaultExportOf(file: string): Promise<unknown> {

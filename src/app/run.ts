@@ -7,11 +7,12 @@ import { Supervisor } from '../system/supervisor.ts'
 import { AgentRuntime } from './agent-runtime.ts'
 import { claimFolder } from './claim-folder.ts'
 import { createWorld, openBoard } from './hardware.ts'
-import { saveLastProfile } from './last-profile.ts'
+import { readLastProfile, saveLastProfile } from './last-profile.ts'
 import { type Loaded, loadAgentProfile } from './profile.ts'
 import { Reloader } from './reloader.ts'
-import { safeState } from './safe-state.ts'
+import { lastPlan, type Plan, safeState, wiringOf } from './safe-state.ts'
 import { loadSecrets, type Secrets } from './secrets.ts'
+import { UNSUPERVISED } from './supervision.ts'
 import { startAll, type Teardown } from './teardown.ts'
 
 export interface RunOptions {
@@ -50,6 +51,12 @@ async function start(options: RunOptions, teardown: Teardown): Promise<RunningAg
   const secrets = await openFolder(options, teardown)
   const clock = systemClock(config)
   const supervisor = await Supervisor.of(env, clock)
+  const supervised = supervisor.watching
+  const remember = (agentId: string, adopted: Loaded, last?: Plan): void =>
+    saveLastProfile(folder, agentId, { ...adopted.profile, ...wiringOf(adopted, last), supervised }, log)
+  // Saved before a line is claimed: after a start that fails, safe-state must not put back the old levels.
+  const before = readLastProfile(folder)
+  remember(before?.agentId ?? '', loaded, await lastPlan(before))
   const board = await openBoard(boardConfig, simulate, folder)
   const world = simulate ? await createWorld(clock, config.timezone) : undefined
   const runtime = await AgentRuntime.start({
@@ -70,9 +77,12 @@ async function start(options: RunOptions, teardown: Teardown): Promise<RunningAg
   supervisor.guarding()
   teardown.add(() => supervisor.stopFeeding())
 
-  const remember = ({ profile }: Loaded): void => saveLastProfile(folder, runtime.agent.id, profile, log)
-  remember(loaded)
-  const reloader = new Reloader({ runtime, load, onAdopted: remember })
+  const onAdopted = (adopted: Loaded): void => {
+    remember(runtime.agent.id, adopted)
+    if (!simulate && !supervised && adopted.profile.outputs.length > 0) log.warn(UNSUPERVISED)
+  }
+  onAdopted(loaded)
+  const reloader = new Reloader({ runtime, load, onAdopted })
   const reload = (): Promise<void> => reloader.reload()
   teardown.add(() => reloader.stop())
 

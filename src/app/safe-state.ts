@@ -1,17 +1,22 @@
+/** A pump may be running while this loads, so the profile's loader is imported only when it is needed. */
 import type { Driver } from '../devices/driver.ts'
 import { builtInDrivers } from '../devices/drivers/index.ts'
 import { Lines, type Wiring } from '../devices/outputs/lines.ts'
 import type { Environment } from '../profile/environment.ts'
 import type { BoardConfig } from '../profile/profile.ts'
 import { openBoard } from './hardware.ts'
-import { readLastProfile } from './last-profile.ts'
-import { type Loaded, loadAgentProfile } from './profile.ts'
+import { type LastProfile, readLastProfile } from './last-profile.ts'
+import type { Loaded } from './profile.ts'
+
+const FORMERLY = / \(formerly on GPIO[\d,]+\)$/
 
 export interface SafeStateOptions {
   readonly profile: string
   readonly simulate: boolean
   readonly folder: string
   readonly env: Environment
+  /** The agent has only just ended, so nobody can have rewired the pins that it drove. */
+  readonly justEnded?: boolean
 }
 
 export interface SafeStateResult {
@@ -20,65 +25,90 @@ export interface SafeStateResult {
   readonly profileError?: unknown
 }
 
-/** Drives every output to its safe level. It opens no database and takes no lock, so neither can stop it. */
-export async function safeState(options: SafeStateOptions): Promise<SafeStateResult> {
-  const { board: config, outputs, drivers, profileError } = await wiringOf(options)
-  const board = await openBoard(config, options.simulate, options.folder)
-  const lines = new Lines(board)
-  try {
-    await lines.claim(outputs, drivers)
-    lines.release()
-  } finally {
-    await board.close()
-  }
-  return { outputs, profileError }
-}
-
-interface Plan extends SafeStateResult {
+export interface Plan extends SafeStateResult {
   readonly board: BoardConfig
   readonly drivers: ReadonlyMap<string, Driver>
 }
 
-async function wiringOf({ profile: name, folder, env }: SafeStateOptions): Promise<Plan> {
-  const last = readLastProfile(folder)
-  const lastOutputs = last?.outputs ?? []
-  const lastDrivers = await builtInDriversOf(lastOutputs)
+/** Drives every output to its safe level. It opens no database and takes no lock, so neither can stop it. */
+export async function safeState(options: SafeStateOptions): Promise<SafeStateResult> {
+  const last = await lastPlan(readLastProfile(options.folder))
+  // A line that fails here is tried again below, and reported then.
+  if (last && options.justEnded) await carryOut(last, options).catch(() => {})
+  const plan = await presentPlan(options, last)
+  await carryOut(plan, options)
+  return plan
+}
+
+/** What to save for `safeState`. With `last`, that includes the pins which the profile has dropped. */
+export function wiringOf(loaded: Loaded, last?: Plan): Pick<LastProfile, 'outputs' | 'driverFiles'> {
+  const { outputs, drivers } = planFor(loaded, last)
+  const files = outputs.flatMap(({ driver: name }) => {
+    const driver = drivers.get(name)
+    return driver && 'file' in driver ? String(driver.file) : []
+  })
+  return { outputs, driverFiles: [...new Set(files)] }
+}
+
+async function carryOut(plan: Plan, { simulate, folder }: SafeStateOptions): Promise<void> {
+  const board = await openBoard(plan.board, simulate, folder)
+  const lines = new Lines(board)
   try {
-    const loaded = await loadAgentProfile(name, env)
-    const { board, outputs } = loaded.profile
-    const dropped = droppedBy(loaded, lastOutputs, lastDrivers)
-    return { board, outputs: [...outputs, ...dropped], drivers: new Map([...lastDrivers, ...loaded.drivers]) }
-  } catch (profileError) {
-    if (!last?.outputs) throw profileError
-    return { board: last.board, outputs: lastOutputs, drivers: lastDrivers, profileError }
+    await lines.claim(plan.outputs, plan.drivers)
+    lines.release()
+  } finally {
+    await board.close()
   }
 }
 
+async function presentPlan({ profile, env }: SafeStateOptions, last: Plan | undefined): Promise<Plan> {
+  try {
+    const { loadAgentProfile } = await import('./profile.ts')
+    return planFor(await loadAgentProfile(profile, env), last)
+  } catch (profileError) {
+    if (!last) throw profileError
+    return { ...last, profileError }
+  }
+}
+
+function planFor(loaded: Loaded, last: Plan | undefined): Plan {
+  const { board, outputs } = loaded.profile
+  if (!last) return { board, outputs, drivers: loaded.drivers }
+  const drivers = new Map([...last.drivers, ...loaded.drivers])
+  return { board, outputs: [...outputs, ...droppedBy(loaded, last)], drivers }
+}
+
 /** The agent may have died before it took up an edit, with a pin still on that the file no longer names. */
-function droppedBy(
-  loaded: Loaded,
-  before: readonly Wiring[],
-  drivers: ReadonlyMap<string, Driver>,
-): Wiring[] {
+function droppedBy(loaded: Loaded, last: Plan): Wiring[] {
   const { sensors, outputs } = loaded.profile
   const named = [...sensors, ...outputs].flatMap(device => pinsOf(device, loaded.drivers))
-  return before.flatMap(output => {
-    const pins = pinsOf(output, drivers)
+  return last.outputs.flatMap(output => {
+    const pins = pinsOf(output, last.drivers)
     const dropped = pins.length > 0 && !pins.some(pin => named.includes(pin))
-    return dropped ? { ...output, id: `${output.id} (formerly on GPIO${pins.join()})` } : []
+    return dropped
+      ? { ...output, id: `${output.id.replace(FORMERLY, '')} (formerly on GPIO${pins.join()})` }
+      : []
   })
 }
 
 function pinsOf(device: Pick<Wiring, 'driver' | 'options'>, drivers: ReadonlyMap<string, Driver>): number[] {
-  const claims = drivers.get(device.driver)?.claims?.(device.options) ?? []
-  return claims.flatMap(claim => (claim.type === 'gpio' ? claim.gpio : []))
+  try {
+    const claims = drivers.get(device.driver)?.claims?.(device.options) ?? []
+    return claims.flatMap(claim => (claim.type === 'gpio' ? claim.gpio : []))
+  } catch {
+    // An owner's driver may have been edited since, and no longer take the saved options.
+    return []
+  }
 }
 
-async function builtInDriversOf(outputs: readonly Wiring[]): Promise<Map<string, Driver>> {
-  const drivers = new Map<string, Driver>()
-  for (const { driver: name } of outputs) {
-    const driver = await builtInDrivers[name]?.()
-    if (driver) drivers.set(name, driver)
-  }
-  return drivers
+export async function lastPlan(last: LastProfile | undefined): Promise<Plan | undefined> {
+  if (!last?.outputs) return undefined
+  const { board, outputs, driverFiles = [] } = last
+  const loading = await Promise.allSettled([
+    ...outputs.map(async ({ driver }) => builtInDrivers[driver]?.()),
+    ...driverFiles.map(async file => (await import('./own-driver.ts')).importDriver(file)),
+  ])
+  // An output whose driver does not load is reported when its line is claimed.
+  const drivers = loading.flatMap(result => (result.status === 'fulfilled' && result.value) || [])
+  return { board, outputs, drivers: new Map(drivers.map(driver => [driver.name, driver])) }
 }

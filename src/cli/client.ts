@@ -5,6 +5,7 @@ import { AGENT_PORT, HEALTH_PATH } from '../protocol/manifest.ts'
 import { codeOf, HerculesError, messageOf } from '../runtime/errors.ts'
 import { type HttpRequest, httpRequest } from '../runtime/http-client.ts'
 import { flag, text } from './arguments.ts'
+import { isInstalled } from './installed.ts'
 import { keyIn, keyOnThisMachine } from './owner-key.ts'
 import { usageError } from './terminal.ts'
 
@@ -61,7 +62,8 @@ export class Client {
     const key = data === undefined ? local && keyOnThisMachine(agentId) : keyIn(data)
     if (key) return new Client(way, key)
     const fix = `Set HERCULES_API_KEY, or give --data its data folder, which holds ${OWNER_KEY_FILE}.`
-    throw new HerculesError('NO_KEY', `There is no key for the agent at ${way.base}. ${fix}`)
+    const orSudo = local && isInstalled() ? ' For the service on this machine, use sudo.' : ''
+    throw new HerculesError('NO_KEY', `There is no key for the agent at ${way.base}. ${fix}${orSudo}`)
   }
 
   async call<Result>(method: string, path: string, body?: object): Promise<Result> {

@@ -19,6 +19,7 @@ async function main([name = 'help', ...args]: string[]): Promise<number> {
   }
   const usage = `Usage: hercules-edge ${name} ${command.usage}`
   if (args.includes('--help') || args.includes('-h')) return print(`${usage}\n\n${command.summary}`)
+  if (process.geteuid?.() === 0) (await import('./installed.ts')).actForService(name, args)
   try {
     return await (await command.load()).main(args)
   } catch (error) {

@@ -1,19 +1,27 @@
 import { existsSync, readdirSync } from 'node:fs'
-import { join } from 'node:path'
+import { join, resolve } from 'node:path'
+import { credentialsIn } from '../app/credentials.ts'
 import { dataFolder, dataHome, OWNER_KEY_FILE } from '../app/data-folder.ts'
 import { readLastProfile } from '../app/last-profile.ts'
 import { readIfThere } from '../runtime/files.ts'
+import { isServiceFolder, SERVICE_CREDENTIALS, services } from './installed.ts'
 
 export function keyIn(folder: string): string | undefined {
-  return readIfThere(join(folder, OWNER_KEY_FILE))?.trim()
+  const given = isServiceFolder(resolve(folder)) ? credentialsIn(SERVICE_CREDENTIALS).HERCULES_API_KEY : ''
+  return given?.trim() || readIfThere(join(folder, OWNER_KEY_FILE))?.trim()
 }
 
-/** The key of an agent or hub that this user has run with a default data folder, the demo's included. */
+/** The key of the service, or of an agent or hub that this user has run with a default data folder, the demo's included. */
 export function keyOnThisMachine(agentId: string): string | undefined {
   const home = dataHome(process.env)
   const inside = (folder: string): string[] =>
     existsSync(folder) ? readdirSync(folder).map(name => join(folder, name)) : []
-  const folders = [dataFolder(undefined, false, process.env), ...inside(home), ...inside(join(home, 'demo'))]
+  const folders = [
+    ...services().map(({ folder }) => folder),
+    dataFolder(undefined, false, process.env),
+    ...inside(home),
+    ...inside(join(home, 'demo')),
+  ]
   const folder = folders.find(candidate => readLastProfile(candidate)?.agentId === agentId)
   return folder && keyIn(folder)
 }

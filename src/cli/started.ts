@@ -1,5 +1,6 @@
 import { join } from 'node:path'
 import { OWNER_KEY_FILE } from '../app/data-folder.ts'
+import type { Environment } from '../profile/environment.ts'
 import type { Log } from '../runtime/log.ts'
 
 const SHORTEST_GOOD_KEY = 16
@@ -9,11 +10,16 @@ export interface Started {
   readonly agentId: string
   readonly folder: string
   readonly ownerKey: string
+  readonly env: Environment
 }
 
 /** Says where the key is, never what it is. */
-export function reportStart(log: Log, message: string, { url, agentId, folder, ownerKey }: Started): void {
-  const ownerKeyIn = process.env.HERCULES_API_KEY?.trim() ? 'HERCULES_API_KEY' : join(folder, OWNER_KEY_FILE)
+export function reportStart(
+  log: Log,
+  message: string,
+  { url, agentId, folder, ownerKey, env }: Started,
+): void {
+  const ownerKeyIn = env.HERCULES_API_KEY?.trim() ? 'HERCULES_API_KEY' : join(folder, OWNER_KEY_FILE)
   log.info(message, { url, agentId, data: folder, ownerKeyIn })
   if (ownerKey.length < SHORTEST_GOOD_KEY)
     log.warn(`The owner key is easy to guess. Use ${SHORTEST_GOOD_KEY} characters or more.`)

@@ -1,4 +1,5 @@
 /** What a service tells systemd (sd_notify), and how it knows that it is watched. */
+import { optionalModule } from '../board/linux/failures.ts'
 import type { Environment } from '../profile/environment.ts'
 import { type Cancel, type Clock, every } from '../runtime/clock.ts'
 import { MINUTE } from '../runtime/duration.ts'
@@ -21,7 +22,11 @@ export class Supervisor {
   static async of(env: Environment, clock: Clock): Promise<Supervisor> {
     const { NOTIFY_SOCKET: socket, WATCHDOG_USEC: period, WATCHDOG_PID: pid = String(process.pid) } = env
     if (!socket) return new Supervisor(() => {}, clock)
-    const { notifier } = await import('./supervisor-socket.ts')
+    const { notifier } = await optionalModule(
+      'koffi',
+      'Reporting to systemd',
+      import('./supervisor-socket.ts'),
+    )
     const watched = Number(period) > 0 && Number(pid) === process.pid
     return new Supervisor(notifier(socket), clock, watched ? Number(period) / 1000 : undefined)
   }

@@ -11,8 +11,9 @@ import { createWorld, type Hardware, openBoard } from '../hardware.ts'
 import { readLastProfile } from '../last-profile.ts'
 import { type Loaded, loadAgentProfile, type Profile } from '../profile.ts'
 import { isInUse } from '../stored-data.ts'
+import { UNSUPERVISED } from '../supervision.ts'
 import { checkBuses } from './buses.ts'
-import { attempt, failed, type Finding, type Look, ok, skipped } from './finding.ts'
+import { attempt, failed, type Finding, type Look, ok, skipped, warning } from './finding.ts'
 import { checkDisk, checkPermissions, forbiddenIn, type FreeSpace, freeSpace } from './folder.ts'
 import { checkClock, checkPower } from './machine.ts'
 import { checkMulticast, type Survey, survey } from './multicast.ts'
@@ -109,6 +110,7 @@ function profileChecks(patient: Patient): Record<string, Look> {
   return {
     buses: () =>
       hardware.world ? skipped('The board is simulated.') : checkBuses(loaded, hardware.board, machine),
+    supervision: () => checkSupervision(patient),
     sensors() {
       if (sensors.length === 0) return skipped('The profile has no sensors.')
       if (existsSync(folder) && forbiddenIn(folder).length > 0) {
@@ -127,6 +129,14 @@ function profileChecks(patient: Patient): Record<string, Look> {
     model: () => checkModels(patient),
     hub: () => checkHub(hub.url, surveyed?.sightings),
   }
+}
+
+function checkSupervision({ loaded, hardware, folder }: Patient): Finding {
+  if (hardware.world) return skipped('The board is simulated.')
+  if (loaded.profile.outputs.length === 0) return skipped('The profile has no outputs.')
+  const last = readLastProfile(folder)
+  if (!last) return skipped('No agent has run here yet. Run real outputs as the hercules-edge service.')
+  return last.supervised ? ok("The agent last started under systemd's watchdog.") : warning(UNSUPERVISED)
 }
 
 async function checkModels({ loaded, env, clock }: Patient): Promise<Finding[]> {

@@ -1,3 +1,4 @@
+import { withCredentials } from '../../app/credentials.ts'
 import { loadAgentProfile } from '../../app/profile.ts'
 import { ProfileError } from '../../profile/problems.ts'
 import { flag, parse, required } from '../arguments.ts'
@@ -7,7 +8,7 @@ export async function main(args: string[]): Promise<number> {
   const { values, positionals } = parse(args, { json: flag }, 1)
   const name = required(positionals[0], 'PROFILE')
   try {
-    const { profile, resolved } = await loadAgentProfile(name, process.env)
+    const { profile, resolved } = await loadAgentProfile(name, withCredentials(process.env))
     if (values.json) return printJson(resolved)
     const ids = (items: readonly { id: string }[]): string => items.map(item => item.id).join(', ') || 'none'
     return print(

@@ -1,9 +1,9 @@
-import { withCredentials } from '../../app/credentials.ts'
 import { dataFolder } from '../../app/data-folder.ts'
 import { runAgent, type RunningAgent } from '../../app/run.ts'
 import { AGENT_PORT } from '../../protocol/manifest.ts'
 import { streamLog } from '../../runtime/log.ts'
 import { flag, hostOf, parse, portOf, text } from '../arguments.ts'
+import { serviceEnvironment } from '../service-environment.ts'
 import { stopRequested } from '../signals.ts'
 import { reportStart } from '../started.ts'
 
@@ -13,7 +13,7 @@ export async function main(args: string[]): Promise<number> {
     positionals: [profile = 'empty'],
   } = parse(args, { simulate: flag, host: text, port: text, data: text }, 1)
   const { simulate } = values
-  const env = withCredentials(process.env)
+  const env = serviceEnvironment()
   const [host, port] = [hostOf(values.host), portOf(values.port, AGENT_PORT)]
   const folder = dataFolder(values.data, simulate, env)
   const log = streamLog(process.stdout)
@@ -33,6 +33,7 @@ export async function main(args: string[]): Promise<number> {
     ...running,
     agentId: agent.id,
     folder,
+    env,
   })
   await stopped
   await running.stop()

@@ -2,6 +2,7 @@ import { withCredentials } from '../../app/credentials.ts'
 import { dataFolder } from '../../app/data-folder.ts'
 import { safeState } from '../../app/safe-state.ts'
 import { flag, parse, required, text } from '../arguments.ts'
+import { becomeServiceUserFor } from '../installed.ts'
 import { print } from '../terminal.ts'
 
 export async function main(args: string[]): Promise<number> {
@@ -11,17 +12,17 @@ export async function main(args: string[]): Promise<number> {
   } = parse(args, { simulate: flag, data: text }, 1)
   const env = withCredentials(process.env)
   const profile = required(positionals[0], 'PROFILE')
-  const { outputs, profileError } = await safeState({
-    profile,
-    simulate,
-    folder: dataFolder(data, simulate, env),
-    env,
-  })
+  const folder = dataFolder(data, simulate, env)
+  becomeServiceUserFor(folder)
+  // systemd sets this for ExecStopPost.
+  const justEnded = env.SERVICE_RESULT !== undefined
+  const { outputs, profileError } = await safeState({ profile, simulate, folder, env, justEnded })
   const levels =
     outputs.map(({ id, safe }) => `${id} ${safe ? 'on' : 'off'}`).join(', ') || 'there are no outputs'
   print(
     `Safe${simulate ? ' (simulated)' : ''}${profileError ? ', by the last valid profile' : ''}: ${levels}.`,
   )
-  if (profileError) throw profileError
+  // systemd gives ExecStopPost no credentials, so a sound profile can fail here. The agent reports a broken one.
+  if (profileError && !justEnded) throw profileError
   return 0
 }

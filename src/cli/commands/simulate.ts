@@ -1,3 +1,4 @@
+import { withCredentials } from '../../app/credentials.ts'
 import { loadAgentProfile } from '../../app/profile.ts'
 import { planFor } from '../../app/simulate/plan.ts'
 import { simulate } from '../../app/simulate/simulate.ts'
@@ -25,7 +26,7 @@ const OPTIONS = {
 
 export async function main(args: string[]): Promise<number> {
   const { values, positionals } = parse(args, OPTIONS, 1)
-  const loaded = await loadAgentProfile(required(positionals[0], 'PROFILE'), process.env)
+  const loaded = await loadAgentProfile(required(positionals[0], 'PROFILE'), withCredentials(process.env))
   const outcome = await simulate(loaded, await planFor(loaded.profile, values))
   if (values.json) return printJson(outcome)
   const channels = loaded.profile.sensors.flatMap(sensor => sensor.channels)

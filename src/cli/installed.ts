@@ -1,0 +1,64 @@
+/** Under sudo, the Debian package's command acts for the service: on its data, with its profile and credentials. */
+import { execFileSync, spawnSync } from 'node:child_process'
+import { existsSync } from 'node:fs'
+import { packagePath } from '../runtime/package.ts'
+
+const USER = 'hercules-edge'
+const AGENT = {
+  unit: 'hercules-edge',
+  folder: '/var/lib/hercules-edge',
+  profile: '/etc/hercules-edge/profile.yaml',
+}
+const HUB = {
+  unit: 'hercules-edge-hub',
+  folder: '/var/lib/hercules-edge-hub',
+  profile: '/etc/hercules-edge/hub.yaml',
+}
+
+export const SERVICE_CREDENTIALS = '/etc/hercules-edge/credentials'
+
+/** These stay root, since the file that they read or write may be anywhere. */
+const COPY_DATA = ['backup', 'restore', 'report']
+const EXAMINE = ['doctor', 'safe-state']
+const READ_PROFILE = [...EXAMINE, 'check', 'check-model', 'simulate']
+
+export function isInstalled(): boolean {
+  return packagePath('package.json') === '/usr/lib/hercules-edge/package.json'
+}
+
+/** The services that this process may act for, the one that this machine is set to run first. */
+export function services(): (typeof AGENT)[] {
+  if (process.geteuid?.() !== 0 || !isInstalled()) return []
+  const enabled = ({ unit }: typeof AGENT): boolean =>
+    existsSync(`/etc/systemd/system/multi-user.target.wants/${unit}.service`)
+  return enabled(HUB) && !enabled(AGENT) ? [HUB, AGENT] : [AGENT, HUB]
+}
+
+export function isServiceFolder(folder: string): boolean {
+  return services().some(service => service.folder === folder)
+}
+
+/** Gives a command the variables that systemd gives the service. `run` gets none: it is an agent of its own. */
+export function actForService(command: string, args: readonly string[]): void {
+  const [service] = services()
+  if (!service) return
+  if (READ_PROFILE.includes(command)) process.env.CREDENTIALS_DIRECTORY ??= SERVICE_CREDENTIALS
+  if ([...COPY_DATA, ...EXAMINE].includes(command) && !args.includes('--simulate'))
+    process.env.STATE_DIRECTORY ??= service.folder
+  if (COPY_DATA.includes(command)) process.on('exit', handBackFiles)
+}
+
+/** The service's permissions are then the ones that are tried, and nothing that it wrote is run as root. */
+export function becomeServiceUserFor(folder: string): void {
+  if (!isServiceFolder(folder)) return
+  const groups = execFileSync('id', ['-G', USER], { encoding: 'utf8' })
+  process.setgroups?.(groups.trim().split(' ').map(Number))
+  process.setgid?.(USER)
+  process.setuid?.(USER)
+}
+
+function handBackFiles(): void {
+  const folders = [AGENT.folder, HUB.folder].filter(existsSync)
+  // It fails when the running service deletes a file meanwhile. The units do the same before every start.
+  if (folders.length > 0) spawnSync('chown', ['-R', '--from=root', `${USER}:`, ...folders])
+}

@@ -1,0 +1,11 @@
+import { withCredentials } from '../app/credentials.ts'
+import type { Environment } from '../profile/environment.ts'
+
+/** The variables of an agent or hub. What systemd meant for it alone is kept from the programs that it runs. */
+export function serviceEnvironment(): Environment {
+  const env = withCredentials({ ...process.env })
+  // timedatectl would report its exit to this socket, and systemd would log a complaint each time.
+  delete process.env.NOTIFY_SOCKET
+  delete process.env.CREDENTIALS_DIRECTORY
+  return env
+}
