@@ -11,7 +11,6 @@ import type { Environment } from '../profile/environment.ts'
 import type { Clock } from '../runtime/clock.ts'
 import { HerculesError } from '../runtime/errors.ts'
 import type { Log } from '../runtime/log.ts'
-import { warmUp } from '../skills/language/understand.ts'
 import type { Sync } from '../store/connection.ts'
 import type { ToolServices } from '../tools/services.ts'
 import { Toolbox } from '../tools/toolbox.ts'
@@ -62,8 +61,6 @@ export class AgentRuntime {
     let records: Records | undefined
     try {
       await lines.claim(profile.outputs, drivers)
-      // Building the grammar holds the event loop, so it is done while no output is being timed.
-      warmUp()
       records = await openRecords({ ...options, schemas: agentSchemas }, alerts => {
         alerts.configure(profile.alerts, senderOf(profile, options))
         if (options.observe) alerts.events.subscribe(options.observe.alert)

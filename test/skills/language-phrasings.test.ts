@@ -2,8 +2,8 @@ import { readdirSync } from 'node:fs'
 import fc from 'fast-check'
 import t from 'tap'
 import * as english from '../../src/skills/language/english/index.ts'
-import { createGrammar } from '../../src/skills/language/grammar.ts'
 import { grammarsFor } from '../../src/skills/language/grammars.ts'
+import { compile } from '../../src/skills/language/pattern.ts'
 import { isPlainCommand } from '../../src/skills/language/mood.ts'
 import * as russian from '../../src/skills/language/russian/index.ts'
 import { createUnderstander } from '../../src/skills/language/understand.ts'
@@ -73,6 +73,6 @@ t.test('every rule is defined once, and refers to what exists and never to itsel
     t.equal(new Set(names).size, names.length)
   }
   t.equal(grammarsFor('both оба').length, 2)
-  t.throws(() => createGrammar({ a: 'b <c>' }), /no rule <c>/)
-  t.throws(() => createGrammar({ a: '(b' }), /Unbalanced/)
+  t.throws(() => compile({ a: 'b <c>' }, []), /no rule <c>/)
+  t.throws(() => compile({ a: '(b' }, []), /Unbalanced/)
 })

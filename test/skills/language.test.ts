@@ -1,6 +1,6 @@
 import t from 'tap'
 import { OUTPUT_KINDS, QUANTITIES } from '../../src/profile/profile.ts'
-import { createUnderstander, warmUp } from '../../src/skills/language/understand.ts'
+import { createUnderstander } from '../../src/skills/language/understand.ts'
 import { GREENHOUSE, output, sensor } from '../fixtures/phrasings/devices.ts'
 
 const understand = createUnderstander(GREENHOUSE)
@@ -310,12 +310,6 @@ t.test("a thermometer named after a thing is not the room's", async t => {
     ])
   }
   for (const id of ['bme', 'boiler room']) check(t, withProbe(id), [[read(id), ...ofRoom]])
-})
-
-t.test('the first sentence after a warm-up is read like any other', async t => {
-  warmUp()
-  t.strictSame(understand('run the pump for 5 minutes'), { ...on('pump'), forMs: 300_000 })
-  t.equal(withOutputs(output('fan', 'fan'))('run the pump for 5 minutes'), undefined)
 })
 
 t.test('a slip of the finger is mended only where it has one cause', async t => {

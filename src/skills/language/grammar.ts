@@ -1,87 +1,103 @@
 /** Compiled rules, indexed from the words upwards, so that a sentence touches only the part that it can fit. */
 import { remembering } from './recent.ts'
-import { compile, type Pattern, type Rules } from './pattern.ts'
+import { KINDS, type Lists, type Tables } from './tables.ts'
 
-/** What code finds in a sentence for the rules: the owner's names, a number in digits, any one word. */
+/** What code finds in a sentence for the rules: the owner's names. */
 export const NAME_KINDS = ['output', 'channel', 'measure', 'place'] as const
-const PHRASES = [...NAME_KINDS, 'digits', 'word']
 const WORDS_REMEMBERED = 256
 
+export type PatternId = number
+
+export interface PatternSet {
+  has(pattern: PatternId): boolean
+}
+
 /** A `key` is a word, or a phrase written as `<output>`. */
-export interface Grammar {
-  rule(name: string): Pattern
-  knows(key: string): boolean
-  /** The patterns that can begin with it. */
-  openedBy(key: string): ReadonlySet<Pattern>
-  /** Most patterns need a word that the sentence lacks, and need not be tried anywhere. */
-  sieve(keys: Iterable<string>): (pattern: Pattern) => boolean
+export class Grammar {
+  readonly #tables: Tables
+  /** The patterns that can begin with a key. */
+  readonly openedBy = remembering(WORDS_REMEMBERED, key => this.#openedBy(key))
+
+  constructor(tables: Tables) {
+    this.#tables = tables
+  }
+
+  rule(name: string): PatternId {
+    const pattern = this.#tables.rules.get(name)
+    if (pattern === undefined) throw new SyntaxError(`The grammar has no rule <${name}>`)
+    return pattern
+  }
+
+  kindOf(pattern: PatternId): (typeof KINDS)[number] | undefined {
+    return KINDS[this.#tables.kinds[pattern] ?? -1]
+  }
+
+  /** Of a phrase or a tag. */
+  nameOf(pattern: PatternId): string {
+    return this.#tables.names.get(pattern) ?? ''
+  }
+
+  /** Folds the pattern's parts, in order, without making a list of them. */
+  overParts<Result>(
+    pattern: PatternId,
+    first: Result,
+    next: (soFar: Result, part: PatternId) => Result,
+  ): Result {
+    const { starts, items } = this.#tables.parts
+    let result = first
+    for (let at = starts[pattern] ?? 0; at < (starts[pattern + 1] ?? 0); at++)
+      result = next(result, items[at] ?? 0)
+    return result
+  }
+
+  /** Whether it can match without taking a word. */
+  isOptional(pattern: PatternId): boolean {
+    return this.#tables.needs[pattern] === 0
+  }
+
+  knows(key: string): boolean {
+    return this.#numberOf(key) >= 0
+  }
+
+  /** The patterns whose words are all among these keys. Most are not, and need not be tried anywhere. */
+  sieve(keys: Iterable<string>): PatternSet {
+    const { needs, neededBy, leaves } = this.#tables
+    const missing = needs.slice()
+    function supply(part: PatternId): void {
+      const left = (missing[part] = (missing[part] ?? 0) - 1)
+      if (left === 0) forEachIn(neededBy, part, supply)
+    }
+    for (const key of keys) forEachIn(leaves, this.#numberOf(key), supply)
+    return { has: pattern => (missing[pattern] ?? 0) <= 0 }
+  }
+
+  #openedBy(key: string): PatternSet {
+    const { kinds, begins, leaves } = this.#tables
+    const bits = new Uint8Array((kinds.length >> 3) + 1)
+    const has = (pattern: PatternId): boolean => ((bits[pattern >> 3] ?? 0) & (1 << (pattern & 7))) !== 0
+    function open(pattern: PatternId): void {
+      if (has(pattern)) return
+      bits[pattern >> 3] = (bits[pattern >> 3] ?? 0) | (1 << (pattern & 7))
+      forEachIn(begins, pattern, open)
+    }
+    forEachIn(leaves, this.#numberOf(key), open)
+    return { has }
+  }
+
+  /** By bisection; -1 for a key that the grammar lacks. */
+  #numberOf(key: string): number {
+    const { keys, keyStarts } = this.#tables
+    for (let low = 0, high = keyStarts.length - 1; low < high;) {
+      const middle = (low + high) >> 1
+      const found = keys.slice(keyStarts[middle], keyStarts[middle + 1])
+      if (found === key) return middle
+      if (found < key) low = middle + 1
+      else high = middle
+    }
+    return -1
+  }
 }
 
-export function createGrammar(sources: Rules): Grammar {
-  const { rules, patterns, leaves } = compile(sources, PHRASES)
-  const begins = new Links(patterns)
-  const neededBy = new Links(patterns)
-  /** By id: how many of its parts must be possible. */
-  const needs = new Int16Array(patterns.length)
-
-  for (const pattern of patterns) {
-    const { is, id, parts, isOptional } = pattern
-    let isFirst = is !== 'absence'
-    let needed = 0
-    for (const part of parts) {
-      if (isFirst) begins.add(part, pattern)
-      isFirst &&= is === 'choice' || part.isOptional
-      if (isOptional || part.isOptional) continue
-      neededBy.add(part, pattern)
-      needed++
-    }
-    if (!isOptional) needs[id] = is === 'sequence' ? needed : 1
-  }
-
-  return {
-    rule(name) {
-      const pattern = rules.get(name)
-      if (!pattern) throw new SyntaxError(`The grammar has no rule <${name}>`)
-      return pattern
-    },
-    knows: key => leaves.has(key),
-    openedBy: remembering(WORDS_REMEMBERED, key => {
-      const opened = new Set(leaves.get(key))
-      for (const part of opened) begins.forEach(part, whole => opened.add(whole))
-      return opened
-    }),
-    sieve(keys) {
-      const missing = needs.slice()
-      function supply(part: Pattern): void {
-        const left = (missing[part.id] = (missing[part.id] ?? 0) - 1)
-        if (left === 0) neededBy.forEach(part, supply)
-      }
-      for (const key of keys) leaves.get(key)?.forEach(supply)
-      return ({ id }) => (missing[id] ?? 0) <= 0
-    },
-  }
-}
-
-/** From a part to the patterns that it is in. Thousands of small arrays would take megabytes, so these are chains. */
-class Links {
-  /** By id: the number of the part's latest link, counting from 1. */
-  readonly #latest: Int32Array
-  readonly #earlier: number[] = [0]
-  readonly #wholes: (Pattern | undefined)[] = [undefined]
-
-  constructor(patterns: readonly Pattern[]) {
-    this.#latest = new Int32Array(patterns.length)
-  }
-
-  add({ id }: Pattern, whole: Pattern): void {
-    this.#earlier.push(this.#latest[id] ?? 0)
-    this.#latest[id] = this.#wholes.push(whole) - 1
-  }
-
-  forEach({ id }: Pattern, visit: (whole: Pattern) => void): void {
-    for (let link = this.#latest[id] ?? 0; link > 0; link = this.#earlier[link] ?? 0) {
-      const whole = this.#wholes[link]
-      if (whole) visit(whole)
-    }
-  }
+function forEachIn({ starts, items }: Lists, list: number, visit: (pattern: PatternId) => void): void {
+  for (let at = starts[list] ?? 0; at < (starts[list + 1] ?? 0); at++) visit(items[at] ?? 0)
 }

@@ -1,6 +1,5 @@
 /** Finds every way in which a rule fits a sentence, trying each pattern once at each word. */
-import type { Grammar, NAME_KINDS } from './grammar.ts'
-import type { Pattern } from './pattern.ts'
+import type { Grammar, NAME_KINDS, PatternId, PatternSet } from './grammar.ts'
 import { numberIn, type Token } from './tokens.ts'
 
 /** Words that are one of the owner's names. What they name is not the grammar's business. */
@@ -30,7 +29,7 @@ export class Matcher {
   readonly #grammar: Grammar
   readonly #tokens: readonly Token[]
   readonly #spans: readonly Span[]
-  readonly #isPossible: (pattern: Pattern) => boolean
+  readonly #possible: PatternSet
   /** By token: its word, and the phrases that start at it. */
   readonly #keys: readonly (readonly string[])[]
   /** By token. */
@@ -49,7 +48,7 @@ export class Matcher {
     this.#tokens = tokens
     this.#spans = spans
     this.#keys = keys
-    this.#isPossible = grammar.sieve(new Set(keys.flat()))
+    this.#possible = grammar.sieve(new Set(keys.flat()))
   }
 
   /** Once true, matches may have been missed, and nothing may be concluded from them. */
@@ -66,10 +65,10 @@ export class Matcher {
     return this.#tokens.some((_, at) => at >= from && this.matches(rule, at).length > 0)
   }
 
-  #step(pattern: Pattern, at: number, amidFillers: boolean): readonly Match[] {
-    if (!this.#isPossible(pattern) || this.gaveUp) return NONE
+  #step(pattern: PatternId, at: number, amidFillers: boolean): readonly Match[] {
+    if (!this.#possible.has(pattern) || this.gaveUp) return NONE
     const place = this.#place(at, amidFillers)
-    if (!pattern.isOptional && !place.opened.some(opened => opened.has(pattern))) return NONE
+    if (!this.#grammar.isOptional(pattern) && !place.opened.some(opened => opened.has(pattern))) return NONE
     let matches = place.known.get(pattern)
     if (!matches) {
       this.#steps++
@@ -90,24 +89,31 @@ export class Matcher {
     return (places[at] = { at, here, skips, opened, known: new Map() })
   }
 
-  #attempt(pattern: Pattern, { at, here, skips }: Place, amidFillers: boolean): readonly Match[] {
-    const { is, name, parts } = pattern
-    if (is === 'tag') return upTo(at, numberIn(name) ?? name)
-    if (is === 'absence')
-      return parts.some(part => this.#step(part, at, amidFillers).length > 0) ? NONE : here
-    if (is === 'choice') {
-      let matches: readonly Match[] = NONE
-      for (const part of parts) matches = this.#merge(matches, this.#step(part, at, amidFillers))
-      return matches
+  #attempt(pattern: PatternId, { at, here, skips }: Place, amidFillers: boolean): readonly Match[] {
+    const grammar = this.#grammar
+    switch (grammar.kindOf(pattern)) {
+      case 'tag': {
+        const name = grammar.nameOf(pattern)
+        return upTo(at, numberIn(name) ?? name)
+      }
+      case 'absence':
+        return grammar.overParts(pattern, here, (_, part) =>
+          this.#step(part, at, amidFillers).length > 0 ? NONE : here,
+        )
+      case 'choice':
+        return grammar.overParts<readonly Match[]>(pattern, NONE, (matches, part) =>
+          this.#merge(matches, this.#step(part, at, amidFillers)),
+        )
+      case 'sequence':
+        return grammar.overParts(pattern, here, (matches, part) => this.#extend(matches, part, amidFillers))
+      default:
+        return amidFillers ? this.#extend(skips, pattern, false) : this.#leaf(pattern, at)
     }
-    if (is !== 'sequence') return amidFillers ? this.#extend(skips, pattern, false) : this.#leaf(pattern, at)
-    let matches = here
-    for (const part of parts) matches = this.#extend(matches, part, amidFillers)
-    return matches
   }
 
   /** A word or a phrase gets here only if the token opens it. */
-  #leaf({ is, name }: Pattern, at: number): readonly Match[] {
+  #leaf(pattern: PatternId, at: number): readonly Match[] {
+    const [is, name] = [this.#grammar.kindOf(pattern), this.#grammar.nameOf(pattern)]
     const token = this.#tokens[at]
     if (is === 'end') return token ? NONE : upTo(at)
     if (is === 'pause') return token?.afterPause ? upTo(at) : NONE
@@ -120,7 +126,7 @@ export class Matcher {
     )
   }
 
-  #extend(starts: readonly Match[], pattern: Pattern, amidFillers: boolean): readonly Match[] {
+  #extend(starts: readonly Match[], pattern: PatternId, amidFillers: boolean): readonly Match[] {
     let matches: readonly Match[] = NONE
     for (const start of starts) {
       const rest = this.#step(pattern, start.end, amidFillers)
@@ -152,8 +158,8 @@ interface Place {
   /** The ways to get past the fillers that stand here. */
   readonly skips: readonly Match[]
   /** The patterns that can begin here. */
-  readonly opened: readonly ReadonlySet<Pattern>[]
-  readonly known: Map<Pattern, readonly Match[]>
+  readonly opened: readonly PatternSet[]
+  readonly known: Map<PatternId, readonly Match[]>
 }
 
 function upTo(end: number, mark?: Mark): readonly Match[] {

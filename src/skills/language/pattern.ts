@@ -10,12 +10,12 @@
  *     !!a          a comes next             @tag  @5      says what a match means
  */
 import { formsOf } from './inflect.ts'
+import type { KINDS } from './tables.ts'
 
 export type Rules = Readonly<Record<string, string>>
 
-/** All kinds have the same fields, which keeps the matcher's loops fast. */
 export interface Pattern {
-  readonly is: 'word' | 'phrase' | 'tag' | 'pause' | 'end' | 'absence' | 'sequence' | 'choice'
+  readonly is: (typeof KINDS)[number]
   readonly id: number
   /** Of a phrase or a tag. */
   readonly name: string
@@ -116,12 +116,11 @@ class Builder {
   readonly #singleWords = new Map<string, Pattern>()
 
   add(is: Pattern['is'], parts: readonly Pattern[], name = ''): Pattern {
-    // Unlike the original, a copy holds no spare room.
     const pattern = {
       is,
       id: this.patterns.length,
       name,
-      parts: parts.slice(),
+      parts,
       isOptional: isOptional(is, parts),
     }
     this.patterns.push(pattern)

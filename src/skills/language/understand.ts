@@ -16,16 +16,6 @@ export function createUnderstander(devices: Devices): (text: string) => Intent |
   return text => (text.length > MAX_LENGTH ? undefined : understand(text))
 }
 
-/** Compiles the grammars now. Called at start-up, it keeps the first sentence from holding up a running pump. */
-export function warmUp(): void {
-  const understand = createUnderstander({
-    outputs: [{ id: 'pump', kind: 'pump', names: [], dimmable: false }],
-    sensors: [],
-  })
-  for (const text of ['run the pump for 5 minutes', 'включи насос на 5 минут', 'remember the key'])
-    understand(text)
-}
-
 function intentIn(parses: Parses, names: Names): Intent | undefined {
   const { tokens, asked } = parses.sentence
   const phrases = names.phrasesIn(tokens.slice(0, MAX_WORDS))
