@@ -24,7 +24,7 @@ export async function agentServer(
   const { agent, parts, records, machinery } = runtime
   const { store, outbox, log } = records
   const { mesh, audit } = parts
-  return createServer({
+  const app = createServer({
     title: 'Hercules Edge agent',
     routes: [
       ...meshRoutes({ ...parts, node: agent, rotateMeshKey: key => rotateMeshKey(mesh, folder, env, key) }),
@@ -38,5 +38,8 @@ export async function agentServer(
     door: mesh.door,
     audit,
     log,
+    hosts: () => runtime.profile.dashboard.hosts,
   })
+  for (const feature of runtime.features) feature.serve?.(app)
+  return app
 }

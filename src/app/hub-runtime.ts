@@ -115,7 +115,7 @@ export class HubRuntime {
     const garden = hubGarden(host, this.sync)
     this.features = [
       garden,
-      hubDashboard(host),
+      hubDashboard(host, garden),
       hubTelegram(host),
       hubMcp(host, garden),
       hubMonitoring(host),
@@ -125,7 +125,7 @@ export class HubRuntime {
 
   async createServer(): Promise<FastifyInstance> {
     const { hub, mesh, records } = this
-    const { folder, env } = this.#options
+    const { profile, folder, env } = this.#options
     const app = createServer({
       title: 'Hercules Edge hub',
       routes: [
@@ -141,7 +141,9 @@ export class HubRuntime {
       door: mesh.door,
       audit: this.#host.audit,
       log: records.log,
+      hosts: () => profile.dashboard.hosts,
     })
+    for (const feature of this.features) feature.serve?.(app)
     acceptLinks(app.server, hub.id, this.sync.links)
     return app
   }

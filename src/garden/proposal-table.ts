@@ -6,6 +6,8 @@ import type { BaseParts } from './parts.ts'
 const KEEP_ROWS = 2000
 const LISTED_AT_MOST = 200
 
+type TableParts = Pick<BaseParts, 'store' | 'timeline' | 'clock'>
+
 export type State = 'pending' | 'accepted' | 'rejected' | 'expired' | 'withdrawn' | 'replaced'
 
 export interface Proposal extends Pick<Item, 'kind' | 'source_agent' | 'title'> {
@@ -33,15 +35,22 @@ export interface Row {
 
 /** Proposals as they are stored. The accepted ones stay, as the log of imports. */
 export class ProposalTable {
-  readonly #parts: BaseParts
+  readonly #parts: TableParts
 
-  constructor(parts: BaseParts) {
+  constructor(parts: TableParts) {
     this.#parts = parts
   }
 
   list(): Proposal[] {
     const sql = 'SELECT * FROM garden_proposals ORDER BY seq DESC LIMIT ?'
     return this.#parts.store.all<Row>(sql, LISTED_AT_MOST).map(row => this.view(row))
+  }
+
+  /** What became of the hub's own offers, newest first. */
+  fromHub(): Pick<Row, 'link' | 'state' | 'receivedAt'>[] {
+    const sql =
+      'SELECT link, state, receivedAt, expiresSteady FROM garden_proposals WHERE viaHub ORDER BY seq DESC LIMIT ?'
+    return this.#parts.store.all<Row>(sql, LISTED_AT_MOST).map(row => ({ ...row, state: this.stateOf(row) }))
   }
 
   /** Only inside a change. */

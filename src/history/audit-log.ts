@@ -1,3 +1,5 @@
+import { MINUTE } from '../runtime/duration.ts'
+import { newTraceId } from '../runtime/trace-id.ts'
 import type { Schema } from '../store/schema.ts'
 import type { Store } from '../store/store.ts'
 import type { Timeline } from '../store/timeline.ts'
@@ -23,6 +25,9 @@ export const auditSchema: Schema = {
 
 const KEEP_ENTRIES = 100_000
 const MAX_TEXT_LENGTH = 500
+/** How many refusals of one status are noted in each period. */
+const REFUSALS = { periodMs: 10 * MINUTE, ofOneCaller: 10, ofAll: 30 }
+const ENTRIES_SEARCHED = 20_000
 
 export interface AuditEntry {
   readonly traceId: string
@@ -36,10 +41,17 @@ export interface AuditEntry {
   readonly reply: string
 }
 
+/** An entry without its words. */
+export type Step = Pick<AuditEntry, 'traceId' | 'caller' | 'operation' | 'status'> & {
+  readonly at: number
+  readonly callee: string | null
+}
+
 /** Who asked what, and what they were told. */
 export class AuditLog {
   readonly #store: Store
   readonly #timeline: Timeline
+  #refused = { until: -Infinity, noted: [] as Pick<AuditEntry, 'caller' | 'status'>[] }
 
   constructor({ store, timeline }: { store: Store; timeline: Timeline }) {
     this.#store = store
@@ -52,6 +64,35 @@ export class AuditLog {
     const [request, reply] = [entry.request, entry.reply].map(text => text.slice(0, MAX_TEXT_LENGTH))
     const row = { ...this.#timeline.stamp(), callee: null, ...entry, request, reply }
     this.#store.defer(() => this.#store.append('audit', row, KEEP_ENTRIES))
+  }
+
+  /** For those turned away at the door. Only the first few are noted, so that a flood cannot push out the rest. */
+  addRefusal(caller: string, operation: string, status: string): void {
+    const now = this.#timeline.steady()
+    if (now >= this.#refused.until) this.#refused = { until: now + REFUSALS.periodMs, noted: [] }
+    const alike = this.#refused.noted.filter(it => it.status === status)
+    const own = alike.filter(it => it.caller === caller)
+    const room = Math.min(REFUSALS.ofAll - alike.length, REFUSALS.ofOneCaller - own.length)
+    if (room <= 0) return
+    this.#refused.noted.push({ caller, status })
+    const reply = room === 1 ? 'More like this are left out for a few minutes.' : ''
+    this.add({ traceId: newTraceId(), caller, operation, status, request: '', reply })
+  }
+
+  /** The sentences and tool calls among the latest entries, newest first. Plain reads and other routes are not. */
+  async steps(
+    limit: number,
+    { since = 0, traceId }: { since?: number; traceId?: string | undefined },
+  ): Promise<Step[]> {
+    await this.#store.flush()
+    return this.#store.all(
+      `SELECT at, traceId, caller, callee, operation, status FROM audit
+       WHERE id > (SELECT max(id) FROM audit) - ${ENTRIES_SEARCHED} AND at >= :since
+         AND (:traceId IS NULL OR traceId = :traceId)
+         AND operation NOT LIKE '% /%' AND request NOT LIKE 'GET /api/%' AND caller NOT LIKE 'address:%'
+       ORDER BY id DESC LIMIT :limit`,
+      { since, traceId: traceId ?? null, limit },
+    )
   }
 
   /** Newest first. */

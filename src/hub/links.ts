@@ -10,6 +10,7 @@ import { HerculesError } from '../runtime/errors.ts'
 import type { Log } from '../runtime/log.ts'
 import { Topic } from '../runtime/topic.ts'
 import { type Connection, Session } from '../sync/link/session.ts'
+import { CallTally } from './call-tally.ts'
 import { Strangers } from './strangers.ts'
 
 /** The disk paces these, and a fleet that comes back must not use up everyone's rate. */
@@ -26,6 +27,7 @@ export class Links implements AgentLinks {
   readonly opened: Topic<string>
   /** Published with how long the agent had by then been silent. */
   readonly closed: Topic<{ agentId: string; silence: number }>
+  readonly tally: CallTally
   readonly #options: LinksOptions
   readonly #handlers = new Map<string, LinkHandler>()
   readonly #sessions = new Map<string, Session>()
@@ -36,6 +38,7 @@ export class Links implements AgentLinks {
     this.#options = options
     this.opened = new Topic(log)
     this.closed = new Topic(log)
+    this.tally = new CallTally(options.clock)
     this.#strangers = new Strangers(options)
     for (const { changes } of [mesh.trust, mesh.keys])
       changes.subscribe(() => this.#sessions.forEach(session => session.checkTrust()))
@@ -83,7 +86,7 @@ export class Links implements AgentLinks {
   }
 
   handle(method: string, handler: LinkHandler): void {
-    this.#handlers.set(method, handler)
+    this.#handlers.set(method, (params, from) => this.tally.count(from.id, () => handler(params, from)))
   }
 
   close(agentId: string, why: string): void {

@@ -1,3 +1,5 @@
+import type { AuditLog } from '../history/audit-log.ts'
+import { callerIdOf } from '../mesh/identity/card.ts'
 import type { Mesh } from '../mesh/mesh.ts'
 import type { Caller } from '../protocol/caller.ts'
 import { type Envelope, type Reply, replySchema } from '../protocol/envelope.ts'
@@ -5,17 +7,18 @@ import type { AgentLinks } from '../protocol/hub-link.ts'
 import { DEFAULT_TIMEOUT_MS } from '../protocol/limits.ts'
 import { INTENT_METHOD } from '../protocol/sync-link.ts'
 import { validate } from '../protocol/validate.ts'
-import { HerculesError } from '../runtime/errors.ts'
+import { codeOf, HerculesError } from '../runtime/errors.ts'
+import { newTraceId } from '../runtime/trace-id.ts'
 import { digestOf } from '../sync/publications.ts'
 
 /** Carries a request down an agent's link. There it has only the rights that both the caller and the hub have. */
 export async function relay(
-  { mesh, links }: { mesh: Mesh; links: AgentLinks },
+  { mesh, links, audit }: { mesh: Mesh; links: AgentLinks; audit: AuditLog },
   agentId: string,
   envelope: Envelope,
   caller: Caller,
 ): Promise<Reply> {
-  const { requestId, payload, origin, timeoutMs = DEFAULT_TIMEOUT_MS } = envelope
+  const { requestId, payload, origin, traceId = newTraceId(), timeoutMs = DEFAULT_TIMEOUT_MS } = envelope
   if (envelope.replyTo !== undefined)
     throw new HerculesError(
       'BAD_REQUEST',
@@ -29,6 +32,7 @@ export async function relay(
     requestId: digestOf(caller.id, requestId),
     payload: { ...payload, context: { conversation: digestOf(caller.id, conversation) } },
     timeoutMs,
+    traceId,
     origin: {
       caller: caller.id,
       byModel: false,
@@ -37,6 +41,18 @@ export async function relay(
       rights: mesh.access.onBehalf(caller, origin).rights,
     },
   }
-  const reply = validate(replySchema, await links.call(agentId, INTENT_METHOD, forwarded, { timeoutMs }))
-  return { ...reply, requestId, via: [mesh.credentials.id, ...(reply.via ?? [])] }
+  // The hub is a step of the trace, in and out as an agent is. The words stay with the agent.
+  const note = (status: string): void => {
+    const entry = { traceId, caller: caller.id, operation: envelope.intent, status, request: '', reply: '' }
+    audit.add({ ...entry, callee: callerIdOf({ id: agentId, role: 'agent' }) })
+    audit.add(entry)
+  }
+  try {
+    const reply = validate(replySchema, await links.call(agentId, INTENT_METHOD, forwarded, { timeoutMs }))
+    note(reply.status)
+    return { ...reply, requestId, via: [mesh.credentials.id, ...(reply.via ?? [])] }
+  } catch (error) {
+    note(codeOf(error) ?? 'error')
+    throw error
+  }
 }

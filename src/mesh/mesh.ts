@@ -74,7 +74,7 @@ export class Mesh {
     this.table = table
     this.keys = new ApiKeys(options)
     this.meter = new Meter({ ...options, access })
-    this.door = new Door({ trust, access, keys: this.keys, meter: this.meter })
+    this.door = new Door({ trust, access, keys: this.keys, meter: this.meter, clock: options.clock })
     this.record = new TrackRecord(options)
     this.#watch = new PeerWatch({ ...options, credentials, table, trust })
     options.approvals.handle('peer', async (subject, decision) => {

@@ -50,6 +50,7 @@ export interface OutputAbout {
     readonly minOnMs?: number | undefined
   }
   readonly interlock: readonly string[]
+  readonly byModel: 'allow' | 'confirm' | 'deny'
 }
 
 interface NodeAbout {
@@ -65,6 +66,7 @@ interface NodeAbout {
 
 export interface AgentAbout extends NodeAbout {
   readonly role: 'agent'
+  readonly hasModel: boolean
   readonly channels: readonly ChannelAbout[]
   readonly outputs: readonly OutputAbout[]
 }
@@ -133,6 +135,14 @@ export interface Chart {
   readonly gaps: readonly { from: string; to: string | null; cause: string; detail?: string }[]
 }
 
+/** What `GET /api/fleet/:agentId` adds to each channel. Its chart is at `…/history/:channel/chart`, for up to 31 days. */
+export interface MemberChannel {
+  readonly labels: Names
+  readonly opens: boolean
+  /** The value is null if that read failed. */
+  readonly latest: { readonly value: number | null; readonly at: string } | null
+}
+
 export type ChangeTopic =
   | 'about'
   | 'devices'
@@ -157,6 +167,8 @@ export interface Events {
 interface Gathered {
   /** Agents that could not be asked. */
   readonly missing: readonly string[]
+  /** Agents that do not grant the hub `logs`. They show no skill use, and no trace but of the hub's own requests. */
+  readonly withheld: readonly string[]
 }
 
 export interface TrafficEdge {
@@ -192,11 +204,9 @@ export interface TraceSummary {
 /** `GET /api/traces?limit`, newest first. `GET /api/traces/:id` gives a `Trace`, with no words. */
 export interface Traces extends Gathered {
   readonly traces: readonly TraceSummary[]
-  /** Agents that show only the hub's own requests, because they do not grant it `logs`. */
-  readonly withheld: readonly string[]
 }
 
-/** `GET /api/skill-use`, the most used first. */
+/** `GET /api/skill-use`, over the last week, the most used first. */
 export interface SkillUse extends Gathered {
   readonly uses: readonly {
     readonly agentId: string

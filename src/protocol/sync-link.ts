@@ -7,6 +7,7 @@ export const HUB_HEADER = 'hercules-hub'
 /** Before and after inflation. */
 export const MAX_FRAME_BYTES = 2 * 1024 * 1024
 export const INTENT_METHOD = 'intent'
+export const ACTIVITY_METHOD = 'activity'
 
 const id = v.pipe(v.number(), v.safeInteger())
 

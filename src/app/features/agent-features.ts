@@ -33,7 +33,7 @@ export function agentFeatures(host: AgentHost): AgentFeatures {
       spokenRules(host),
       declaredTools(host),
       sharedFacts(host),
-      agentDashboard(host),
+      agentDashboard(host, packages),
       agentTelegram(host),
       mqtt(host),
       agentMcp(host, garden),

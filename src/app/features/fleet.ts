@@ -15,7 +15,7 @@ export interface HubFleet extends HubSync {
   readonly links: Links
 }
 
-export function hubSync({ records, mesh, profile }: Host): HubFleet {
+export function hubSync({ records, mesh, audit, profile }: Host): HubFleet {
   const links = new Links({ ...records, mesh })
   const fleet = new Fleet({ ...records, ...profile().hub, links })
   // An agent can link as soon as the listener is open, which is before features start.
@@ -24,7 +24,12 @@ export function hubSync({ records, mesh, profile }: Host): HubFleet {
     fleet,
     links,
     publications: fleet.records,
-    routes: async () => fleetRoutes({ fleet, relay: (...request) => relay({ mesh, links }, ...request) }),
+    routes: async () =>
+      fleetRoutes({
+        fleet,
+        clock: records.clock,
+        relay: (...request) => relay({ mesh, links, audit }, ...request),
+      }),
     stop() {
       links.stop()
       fleet.stop()

@@ -1,6 +1,6 @@
 import { envelopeSchema } from '../../protocol/envelope.ts'
 import type { AgentLinks, HubLink, PublicationReceiver, Publications } from '../../protocol/hub-link.ts'
-import { INTENT_METHOD } from '../../protocol/sync-link.ts'
+import { ACTIVITY_METHOD, INTENT_METHOD } from '../../protocol/sync-link.ts'
 import type { SyncView } from '../../protocol/sync-views.ts'
 import { validate } from '../../protocol/validate.ts'
 import { VERSION } from '../../runtime/package.ts'
@@ -18,6 +18,7 @@ export const agentSyncSchemas: readonly Schema[] = [syncSchema]
 export interface AgentSync extends Feature {
   readonly link: HubLink
   readonly publications: Publications
+  readonly view: () => SyncView
   /** Tests pass a simulated network. */
   start(dial?: Dial): void
 }
@@ -40,6 +41,10 @@ export function agentSync(host: AgentHost): AgentSync {
     const timeoutMs = Math.ceil(deadline - records.clock.monotonic())
     return host.agent().ask({ ...validate(envelopeSchema, params), timeoutMs }, caller)
   })
+  link.handle(ACTIVITY_METHOD, async (params, { caller }) => {
+    const { reportActivity } = await import('../../gateways/link/activity.ts')
+    return reportActivity(params, caller, { ...records, audit: host.audit, agent: host.agent() })
+  })
   const view = (): SyncView => ({
     hubId: queue.hubId ?? null,
     linked: link.hubId !== undefined,
@@ -50,6 +55,7 @@ export function agentSync(host: AgentHost): AgentSync {
   })
   return {
     link,
+    view,
     publications: publicationsIn(records.store),
     routes: async () => (await import('../../gateways/link/sync-routes.ts')).syncRoutes(view),
     start(dial = () => dialHub(host, queue.hubId)) {

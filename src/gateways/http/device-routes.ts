@@ -1,11 +1,13 @@
 import * as v from 'valibot'
 import type { Agent } from '../../agent/agent.ts'
+import type { Override } from '../../protocol/dashboard.ts'
 import { devicesSchema, outputSchema } from '../../protocol/devices.ts'
 import { HerculesError } from '../../runtime/errors.ts'
+import { traceIdIn } from '../../runtime/trace-id.ts'
 import { channelOf, outputOf } from '../../tools/choices.ts'
 import { switchFields } from '../../tools/device-tools.ts'
 import { actionView } from '../../tools/history-tools.ts'
-import { channelView, outputView } from '../../tools/views.ts'
+import { channelView, devicesView, outputView } from '../../tools/views.ts'
 import { count, type Route, route, Sent } from './route.ts'
 
 /** Sets what simulated sensors read. */
@@ -13,6 +15,7 @@ export interface Simulation {
   hold(channel: string, value: number): void
   unplug(channel: string): void
   release(channel: string): void
+  overrideOf(channel: string): Override | undefined
 }
 
 const SIMULATION_PATH = '/api/simulation/channels/:id'
@@ -40,8 +43,13 @@ export function deviceRoutes({
       access: 'caller',
       audited: true,
       response: devicesSchema,
-      handle: async ({ caller }) =>
-        (await agent.use(agent.toolbox.tools.getStatus, {}, { caller, reason: 'GET /api/devices' })).value,
+      handle: async ({ caller, headers }) => {
+        const { services, tools } = agent.toolbox
+        const traceId = traceIdIn(headers.traceparent)
+        // An open dashboard asks after every reading, which would fill the audit log.
+        if (caller.owner && traceId === undefined) return devicesView(services)
+        return (await agent.use(tools.getStatus, {}, { caller, reason: 'GET /api/devices', traceId })).value
+      },
     }),
     route({
       method: 'PUT',
@@ -52,14 +60,14 @@ export function deviceRoutes({
       // Strict, because a misspelt "for" would run a pump for longer than was meant.
       body: v.strictObject(switchFields),
       response: v.object({ ...outputSchema.entries, text: v.string() }),
-      handle: async ({ param, body, caller }) => {
+      handle: async ({ param, body, caller, headers }) => {
         const { services, tools } = agent.toolbox
         const output = outputOf(services.profile, param('id')).id
         const reason = `PUT /api/outputs/${output} ${JSON.stringify(body)}`
         const { value: action, result } = await agent.use(
           tools.setOutput,
           { ...body, output },
-          { caller, reason },
+          { caller, reason, traceId: traceIdIn(headers.traceparent) },
         )
         if (action.outcome === 'done')
           return { ...outputView(services, output), action: actionView(action), text: result.text }

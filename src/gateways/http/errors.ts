@@ -1,5 +1,9 @@
+import { TooMany } from '../../mesh/access/too-many.ts'
 import { MAX_BODY_BYTES } from '../../protocol/limits.ts'
+import { SECOND } from '../../runtime/duration.ts'
 import { codeOf, HerculesError } from '../../runtime/errors.ts'
+
+const USUAL_WAIT_S = 5
 
 /** Any other `HerculesError` is the caller's input: 400. */
 const STATUSES: Readonly<Record<string, number>> = {
@@ -22,6 +26,11 @@ const STATUSES: Readonly<Record<string, number>> = {
 export interface Failure {
   readonly status: number
   readonly error: { readonly code: string; readonly message: string }
+}
+
+/** For the Retry-After of a 429. */
+export function secondsToWait(error: unknown): number {
+  return error instanceof TooMany && error.retryInMs ? Math.ceil(error.retryInMs / SECOND) : USUAL_WAIT_S
 }
 
 export function failureOf(error: unknown): Failure {

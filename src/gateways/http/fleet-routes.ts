@@ -1,12 +1,15 @@
 import * as v from 'valibot'
+import { channelsIn } from '../../hub/fleet/channels.ts'
 import type { Fleet } from '../../hub/fleet/fleet.ts'
 import type { Caller } from '../../protocol/caller.ts'
 import { type Envelope, envelopeSchema, type Reply, replySchema } from '../../protocol/envelope.ts'
 import { FLEET_PATH, fleetViewSchema } from '../../protocol/sync-views.ts'
 import { isoTime } from '../../protocol/validate.ts'
+import type { Clock } from '../../runtime/clock.ts'
+import { traceIdIn } from '../../runtime/trace-id.ts'
 import { alertView } from '../../tools/alert-tools.ts'
 import { failureOf } from './errors.ts'
-import { samplesRoute } from './history-routes.ts'
+import { chartRoute, samplesRoute } from './history-routes.ts'
 import { count, type Route, route, Sent } from './route.ts'
 
 const AGENT_PATH = `${FLEET_PATH}/:agentId`
@@ -16,10 +19,11 @@ const UNREACHED: Readonly<Record<string, number>> = { NOT_DELIVERED: 503, NO_REP
 
 export interface FleetParts {
   readonly fleet: Fleet
+  readonly clock: Clock
   readonly relay: (agentId: string, envelope: Envelope, caller: Caller) => Promise<Reply>
 }
 
-export function fleetRoutes({ fleet, relay }: FleetParts): Route[] {
+export function fleetRoutes({ fleet, clock, relay }: FleetParts): Route[] {
   const { roster } = fleet
   return [
     route({
@@ -37,7 +41,7 @@ export function fleetRoutes({ fleet, relay }: FleetParts): Route[] {
       access: 'logs',
       handle: ({ param }) => ({
         ...roster.member(param('agentId')),
-        channels: fleet.logOf(param('agentId')).history.channels(),
+        channels: channelsIn(fleet.logOf(param('agentId')).history),
       }),
     }),
     route({
@@ -52,6 +56,11 @@ export function fleetRoutes({ fleet, relay }: FleetParts): Route[] {
     }),
     samplesRoute({ path: `${AGENT_PATH}/history/:channel`, access: 'logs' }, async param =>
       fleet.logOf(param('agentId')),
+    ),
+    chartRoute(
+      { path: `${AGENT_PATH}/history/:channel/chart`, access: 'logs' },
+      clock,
+      async param => fleet.logOf(param('agentId')).history,
     ),
     route({
       method: 'GET',
@@ -84,8 +93,12 @@ export function fleetRoutes({ fleet, relay }: FleetParts): Route[] {
       access: 'caller',
       body: envelopeSchema,
       response: replySchema,
-      handle: ({ param, body, caller }) =>
-        relay(param('agentId'), body, caller).catch((thrown: unknown) => {
+      handle: ({ param, body, caller, headers }) =>
+        relay(
+          param('agentId'),
+          { ...body, traceId: body.traceId ?? traceIdIn(headers.traceparent) },
+          caller,
+        ).catch((thrown: unknown) => {
           const { error } = failureOf(thrown)
           const status = Object.hasOwn(UNREACHED, error.code) && UNREACHED[error.code]
           if (status) return new Sent(status, { error })

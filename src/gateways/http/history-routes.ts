@@ -1,14 +1,16 @@
 import * as v from 'valibot'
 import type { Agent } from '../../agent/agent.ts'
-import type { Page, SampleLog } from '../../history/queries.ts'
-import type { Gap } from '../../history/records.ts'
+import type { History, Page, SampleLog } from '../../history/queries.ts'
+import type { Gap, Period } from '../../history/records.ts'
 import { isoTime, parseTime, timeText } from '../../protocol/validate.ts'
+import type { Clock } from '../../runtime/clock.ts'
 import { DAY } from '../../runtime/duration.ts'
 import { type Call, count, type Route, route, Sent } from './route.ts'
 
 const END_OF_TIME = Date.UTC(9999, 0)
 
 const period = { from: v.optional(timeText), to: v.optional(timeText) }
+export const periodQuery = v.object(period)
 const separator = v.optional(v.picklist([',', ';']))
 
 const pageSchema = v.object({
@@ -35,36 +37,22 @@ const PAGE = {
 const timeOr = (text: string | undefined, fallback: number): number =>
   text === undefined ? fallback : parseTime(text)
 
+/** Up to now, and `length` long, unless the query says otherwise. */
+export function spanOf(query: v.InferOutput<typeof periodQuery>, length: number, clock: Clock): Period {
+  const to = timeOr(query.to, clock.now() + 1)
+  return { from: timeOr(query.from, to - length), to }
+}
+
 export function historyRoutes({ agent }: { agent: Agent }): Route[] {
-  /** Up to now, and `length` long, unless the query says otherwise. */
-  const spanOf = (
-    query: { from?: string | undefined; to?: string | undefined },
-    length: number,
-  ): { from: number; to: number } => {
-    const to = timeOr(query.to, agent.toolbox.services.clock.now() + 1)
-    return { from: timeOr(query.from, to - length), to }
-  }
+  const { clock } = agent.toolbox.services
   return [
     samplesRoute({ path: '/api/history/:channel', access: 'channel_history' }, async () => {
       const { history, profile } = agent.toolbox.services
       return { history: await history(), timezone: profile.agent.timezone }
     }),
-    route({
-      method: 'GET',
-      path: '/api/history/:channel/chart',
-      summary: 'Lowest, mean and highest value in equal steps; the last day by default',
-      access: 'channel_history',
-      query: v.object({ ...period, points: count(2000, 300) }),
-      handle: async ({ param, query }) => {
-        const history = await agent.toolbox.services.history()
-        const { from, to } = spanOf(query, DAY)
-        const { buckets, gaps } = history.chart(history.channel(param('channel')).id, from, to, query.points)
-        return {
-          buckets: buckets.map(it => ({ ...it, from: isoTime(it.from), to: isoTime(it.to) })),
-          gaps: gaps.map(gapView),
-        }
-      },
-    }),
+    chartRoute({ path: '/api/history/:channel/chart', access: 'channel_history' }, clock, async () =>
+      agent.toolbox.services.history(),
+    ),
     route({
       method: 'GET',
       path: '/api/report',
@@ -77,12 +65,12 @@ export function historyRoutes({ agent }: { agent: Agent }): Route[] {
         separator,
       }),
       handle: async ({ query }) => {
-        const { history, profile, clock } = agent.toolbox.services
+        const { history, profile } = agent.toolbox.services
         const { buildReport, reportCsv, reportHtml } = await import('../../history/report/index.ts')
         const { name: title, timezone } = profile.agent
         const channels = query.channels?.split(',').map(id => id.trim())
         const report = buildReport(await history(), {
-          ...spanOf(query, 7 * DAY),
+          ...spanOf(query, 7 * DAY, clock),
           channels,
           title,
           timezone,
@@ -126,6 +114,31 @@ export function samplesRoute(
       const url = origin + path.replace(/:(\w+)/g, (_, name: string) => encodeURIComponent(param(name)))
       const rest = { from: isoTime(request.from), to: isoTime(request.to), limit: String(query.limit) }
       return pageView(page, after => `${url}?${new URLSearchParams({ ...rest, after }).toString()}`)
+    },
+  })
+}
+
+export function chartRoute(
+  { path, access }: Pick<Route, 'path' | 'access'>,
+  clock: Clock,
+  open: (param: Call['param']) => Promise<Pick<History, 'channel' | 'chart'>>,
+): Route {
+  return route({
+    method: 'GET',
+    path,
+    summary: 'Lowest, mean and highest value in equal steps; the last day by default',
+    access,
+    query: v.object({ ...period, points: count(2000, 300) }),
+    handle: async ({ param, query }) => {
+      const history = await open(param)
+      const { from, to } = spanOf(query, DAY, clock)
+      const { buckets, gaps } = history.chart(history.channel(param('channel')).id, from, to, query.points)
+      return {
+        from: isoTime(from),
+        to: isoTime(to),
+        buckets: buckets.map(it => ({ ...it, from: isoTime(it.from), to: isoTime(it.to) })),
+        gaps: gaps.map(gapView),
+      }
     },
   })
 }

@@ -70,9 +70,9 @@ export async function listen(
       `Cannot listen on ${hostAndPort(address)} (${codeOf(error)}). ${fix}`,
     )
   }
-  // Node starts timing out slow requests on this event.
-  app.server.emit('listening')
   const { port } = server.address() as AddressInfo
+  // On this event Node starts timing out slow requests, and features learn the address.
+  app.server.emit('listening', { ...address, port })
   const host = address.host === '::' || address.host === '0.0.0.0' ? '127.0.0.1' : address.host
   return {
     port,

@@ -24,8 +24,9 @@ function whole(proposed: ProposedRule): object {
     from: isoTime(span.from),
     to: isoTime(span.to),
   })
-  const { backtest } = proposed
-  return { ...brief(proposed), backtest: { ...timed(backtest), runs: backtest.runs.map(timed) } }
+  const { backtest, meanings } = proposed
+  const channels = Object.keys(meanings).filter(id => meanings[id]?.startsWith('unit:'))
+  return { ...brief(proposed), channels, backtest: { ...timed(backtest), runs: backtest.runs.map(timed) } }
 }
 
 export function proposedRuleRoutes(book: Rulebook): Route[] {

@@ -11,6 +11,8 @@ export interface Call<Query = unknown, Body = unknown> {
   /** Over TLS, the certificate that the caller showed, trusted or not. */
   readonly card: Card | undefined
   readonly remoteHost: string
+  /** The address that a wrong key counts against. */
+  readonly sender: string
   /** The value of a `:name` in the path. */
   readonly param: (name: string) => string
   readonly headers: IncomingHttpHeaders

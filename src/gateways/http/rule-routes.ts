@@ -3,6 +3,8 @@ import type { Agent } from '../../agent/agent.ts'
 import type { Outbox } from '../../outbox/outbox.ts'
 import { isoTime } from '../../protocol/validate.ts'
 import type { Rules } from '../../rules/engine.ts'
+import type { Language } from '../../runtime/language.ts'
+import { traceIdIn } from '../../runtime/trace-id.ts'
 import { alertView } from '../../tools/alert-tools.ts'
 import { count, type Route, route } from './route.ts'
 
@@ -17,20 +19,30 @@ export function ruleRoutes({
   rules: Rules
   outbox: Outbox
 }): Route[] {
+  const describer = async (language: Language): Promise<(id: string) => string | undefined> => {
+    const { RuleVoice } = await import('../../rules/proposed/voice.ts')
+    const [voice, configs] = [new RuleVoice(agent.toolbox.services.profile, language), rules.configs()]
+    return id => configs[id] && voice.rule(configs[id])
+  }
   return [
     route({
       method: 'GET',
       path: '/api/rules',
-      summary: 'Each rule and what it is doing',
+      summary: 'Each rule and what it is doing; with a language, also in words',
       access: 'logs',
-      handle: () => ({
-        rules: rules.list().map(({ firedAt, nextAt, missedAt, ...rule }) => ({
-          ...rule,
-          firedAt: timeOrNull(firedAt),
-          nextAt: timeOrNull(nextAt),
-          missedAt: timeOrNull(missedAt),
-        })),
-      }),
+      query: v.object({ language: v.optional(v.picklist(['en', 'ru'])) }),
+      handle: async ({ query: { language } }) => {
+        const describe = language && (await describer(language))
+        return {
+          rules: rules.list().map(({ firedAt, nextAt, missedAt, ...rule }) => ({
+            ...rule,
+            description: describe?.(rule.id),
+            firedAt: timeOrNull(firedAt),
+            nextAt: timeOrNull(nextAt),
+            missedAt: timeOrNull(missedAt),
+          })),
+        }
+      },
     }),
     route({
       method: 'GET',
@@ -50,8 +62,12 @@ export function ruleRoutes({
       summary: 'Stop the reminders of an alert',
       access: 'caller',
       audited: true,
-      handle: async ({ param, caller }) => {
-        const cause = { caller, reason: `POST /api/alerts/${param('id')}/acknowledge` }
+      handle: async ({ param, caller, headers }) => {
+        const cause = {
+          caller,
+          reason: `POST /api/alerts/${param('id')}/acknowledge`,
+          traceId: traceIdIn(headers.traceparent),
+        }
         return (await agent.use(agent.toolbox.tools.acknowledgeAlerts, { id: param('id') }, cause)).value
           .alerts[0]
       },

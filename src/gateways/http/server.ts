@@ -2,6 +2,7 @@ import { Readable } from 'node:stream'
 import Fastify, { type FastifyInstance, type FastifyReply, type FastifyRequest } from 'fastify'
 import type { AuditLog } from '../../history/audit-log.ts'
 import type { Door } from '../../mesh/access/door.ts'
+import { TooMany } from '../../mesh/access/too-many.ts'
 import { cardOn } from '../../mesh/identity/card.ts'
 import { hostAndPort } from '../../protocol/address.ts'
 import { type Caller, includes, NO_RIGHTS } from '../../protocol/caller.ts'
@@ -10,10 +11,13 @@ import { parseJson } from '../../protocol/validate.ts'
 import { HerculesError, messageOf } from '../../runtime/errors.ts'
 import type { Log } from '../../runtime/log.ts'
 import { newTraceId, traceIdIn } from '../../runtime/trace-id.ts'
-import { failureOf } from './errors.ts'
+import { failureOf, secondsToWait } from './errors.ts'
+import { keyIn, remoteHostOf, senderOf } from './request.ts'
 import { type Route, Sent } from './route.ts'
+import { checkSameSite } from './same-site.ts'
 
 const REQUEST_TIMEOUT_MS = 30_000
+const HEADERS = { 'cache-control': 'no-store', 'x-content-type-options': 'nosniff' }
 const ANYONE: Caller = { id: 'anyone', owner: false, rights: NO_RIGHTS }
 
 export interface ServerOptions {
@@ -22,6 +26,8 @@ export interface ServerOptions {
   readonly door: Door
   readonly audit: AuditLog
   readonly log: Log
+  /** The names, other than local ones, by which browsers may come. */
+  readonly hosts: () => readonly string[]
 }
 
 /** Routes check their own input, so fastify need not load its schema compilers, which cost 10 MB. */
@@ -30,14 +36,21 @@ const noCompiler = (): never => {
 }
 
 export function createServer(options: ServerOptions): FastifyInstance {
-  const { title, routes, log } = options
+  const { title, routes, audit, log } = options
   const fail = (error: unknown, request: FastifyRequest, reply: FastifyReply): void => {
     const { status, ...body } = failureOf(error)
+    const { method, routeOptions, headers } = request
+    const route = routeOptions.url
     if (status === 500)
-      log.error('A request failed', { route: request.routeOptions.url, error: messageOf(error) })
-    if (status === 429) reply.header('retry-after', '5')
+      log.error('A request failed', {
+        route,
+        traceId: traceIdIn(headers.traceparent),
+        error: messageOf(error),
+      })
+    if (error instanceof TooMany) audit.addRefusal(error.who, `${method} ${route}`, String(status))
+    if (status === 429) reply.header('retry-after', secondsToWait(error))
     if (status === 401) reply.header('www-authenticate', 'Bearer')
-    void reply.code(status).send(body)
+    void reply.code(status).headers(HEADERS).send(body)
   }
   const server = Fastify({
     bodyLimit: MAX_BODY_BYTES,
@@ -69,7 +82,7 @@ export function createServer(options: ServerOptions): FastifyInstance {
   return server
 }
 
-function add(server: FastifyInstance, route: Route, { door, audit }: ServerOptions): void {
+function add(server: FastifyInstance, route: Route, { door, audit, hosts }: ServerOptions): void {
   const callers = new WeakMap<FastifyRequest, Caller>()
   server.route<{ Params: Record<string, string> }>({
     method: route.method,
@@ -77,8 +90,13 @@ function add(server: FastifyInstance, route: Route, { door, audit }: ServerOptio
     bodyLimit: route.maxBodyBytes ?? MAX_BODY_BYTES,
     // Before the body is read, so a stranger costs next to nothing.
     onRequest: (request, _, done) => {
+      checkSameSite(request.headers, hosts())
       if (route.access !== 'public') {
-        const presented = { key: keyIn(request), card: cardOn(request.socket) }
+        const presented = {
+          key: keyIn(request.headers),
+          card: cardOn(request.socket),
+          from: senderOf(request),
+        }
         const caller = route.unmetered ? door.identify(presented) : door.admit(presented)
         callers.set(request, caller)
         checkAccess(route, caller)
@@ -90,17 +108,18 @@ function add(server: FastifyInstance, route: Route, { door, audit }: ServerOptio
         caller: callers.get(request) ?? ANYONE,
         origin: originOf(request),
         card: cardOn(request.socket),
-        remoteHost: request.socket.remoteAddress?.replace(/^::ffff:/, '') ?? '',
+        remoteHost: remoteHostOf(request),
+        sender: senderOf(request),
         param: name => request.params[name] ?? '',
         headers: request.headers,
         hungUp: () => hungUp(reply),
         query: request.query,
         body: request.body,
       })
-      reply.headers({ 'cache-control': 'no-store', 'x-content-type-options': 'nosniff' })
+      reply.headers(HEADERS)
       if (!(result instanceof Sent)) return result
       reply.code(result.status).headers(result.headers)
-      return isStream(result.body) ? Readable.from(result.body, { objectMode: false }) : result.body
+      return needsWrapping(result.body) ? Readable.from(result.body, { objectMode: false }) : result.body
     },
     onResponse: (request, { statusCode }, done) => {
       const caller = callers.get(request)
@@ -137,16 +156,14 @@ function checkAccess({ access }: Route, { id, owner, rights }: Caller): void {
   )
 }
 
-function keyIn({ headers }: FastifyRequest): string | undefined {
-  return headers['x-api-key']?.toString() ?? /^bearer +(.+)$/i.exec(headers.authorization ?? '')?.[1]
-}
-
 /** The name that the caller used, if it is a plain one; otherwise the address that it reached. */
 function originOf({ protocol, headers: { host = '' }, socket }: FastifyRequest): string {
   if (/^([\w.-]{1,253}|\[[\da-f:.]+\])(:\d{1,5})?$/i.test(host)) return `${protocol}://${host}`
   return `${protocol}://${hostAndPort({ host: socket.localAddress ?? 'localhost', port: socket.localPort ?? 0 })}`
 }
 
-function isStream(body: unknown): body is AsyncIterable<string | Uint8Array> {
-  return typeof body === 'object' && body !== null && Symbol.asyncIterator in body
+function needsWrapping(body: unknown): body is AsyncIterable<string | Uint8Array> {
+  return (
+    typeof body === 'object' && body !== null && Symbol.asyncIterator in body && !(body instanceof Readable)
+  )
 }

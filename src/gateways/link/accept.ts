@@ -4,7 +4,8 @@ import { WebSocketServer } from 'ws'
 import type { Links } from '../../hub/links.ts'
 import { cardOn } from '../../mesh/identity/card.ts'
 import { HUB_HEADER, LINK_PATH } from '../../protocol/sync-link.ts'
-import { failureOf } from '../http/errors.ts'
+import { failureOf, secondsToWait } from '../http/errors.ts'
+import { senderOf } from '../http/request.ts'
 import { SOCKET_OPTIONS, wireOf } from './wire.ts'
 
 /** Takes agents' links on the hub's own port. */
@@ -18,7 +19,7 @@ export function acceptLinks(server: Server, hubId: string, links: Links): void {
       const entrant = links.admit(new URLSearchParams(query).get('agent') ?? '', {
         key: request.headers['x-api-key']?.toString(),
         card: cardOn(request.socket),
-        from: request.socket.remoteAddress ?? '',
+        from: senderOf(request),
       })
       sockets.handleUpgrade(request, socket, head, opened =>
         links.accept({ ...entrant, wire: wireOf(opened) }),
@@ -35,6 +36,7 @@ function refuse(socket: Duplex, error: unknown): void {
   const head = [
     `HTTP/1.1 ${status} ${STATUS_CODES[status]}`,
     'connection: close',
+    ...(status === 429 ? [`retry-after: ${secondsToWait(error)}`] : []),
     'content-type: application/json',
     `content-length: ${Buffer.byteLength(body)}`,
   ]

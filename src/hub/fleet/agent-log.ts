@@ -1,5 +1,7 @@
+import { Buckets } from '../../history/buckets.ts'
 import { type GapRow, gapsAmong } from '../../history/gaps.ts'
 import {
+  type Chart,
   checkPeriod,
   findChannel,
   type Page,
@@ -9,8 +11,11 @@ import {
 import type { Gap, LoggedChannel, Period, Sample } from '../../history/records.ts'
 import { type Part, type Provenance, sampleOf, type SampleRow } from '../../history/spans.ts'
 import { tallyOf } from '../../history/tally.ts'
+import { DAY } from '../../runtime/duration.ts'
 import { HerculesError } from '../../runtime/errors.ts'
 import type { Reader } from '../../store/store.ts'
+
+const LONGEST_CHART_DAYS = 31
 
 /** With its times corrected. */
 interface Span extends Provenance {
@@ -73,6 +78,29 @@ export class AgentLog implements SampleLog {
 
   gaps(channel: string, from: number, to: number): Gap[] {
     return this.#gaps(channel, this.#spans(channel), checkPeriod(from, to))
+  }
+
+  /** The hub has no roll-ups, so every sample of the period is read. */
+  chart(channel: string, from: number, to: number, points: number): Chart {
+    const period = checkPeriod(from, to)
+    if (to - from > LONGEST_CHART_DAYS * DAY)
+      throw new HerculesError(
+        'BAD_REQUEST',
+        `A hub charts up to ${LONGEST_CHART_DAYS} days. Ask for less, or ask the agent.`,
+      )
+    const buckets = new Buckets(period, points)
+    for (const { tallies } of this.walk(channel, period)) for (const tally of tallies) buckets.add(tally)
+    return { buckets: buckets.list(), gaps: this.gaps(channel, from, to) }
+  }
+
+  latest(channel: string): Pick<SampleRow, 'at' | 'value'> | undefined {
+    return this.#reader.get(
+      `SELECT at + coalesce(correction, 0) AS at, value
+      FROM (SELECT * FROM fleet_spans WHERE agent = ? AND channel = ? ORDER BY rank DESC, block DESC, id DESC LIMIT 1)
+      JOIN fleet_samples ON span = id AND seq = lastSeq`,
+      this.#agent,
+      channel,
+    )
   }
 
   /** Whatever came after the newest sample here may simply not have been sent yet. */

@@ -1,5 +1,4 @@
 import type { Alerts } from '../../alerts/alerts.ts'
-import type { SampleLog } from '../../history/queries.ts'
 import { PUSH_METHOD, pushSchema, RESUME_METHOD, resumeSchema } from '../../protocol/sync.ts'
 import { validate } from '../../protocol/validate.ts'
 import { type Cancel, type Clock, every } from '../../runtime/clock.ts'
@@ -58,7 +57,7 @@ export class Fleet {
     for (const cancel of this.#timers) cancel()
   }
 
-  logOf(agentId: string): { history: SampleLog; timezone: string } {
+  logOf(agentId: string): { history: AgentLog; timezone: string } {
     const { timezone = 'UTC' } = this.roster.about(agentId)
     return { history: new AgentLog(this.#options.store, agentId), timezone }
   }

@@ -27,6 +27,18 @@ export interface Offered {
   readonly proposal_id?: string
 }
 
+/** The offers that wait for their agents to come back. */
+export function queuedOffers({
+  store,
+  timeline,
+}: Pick<GardenParts, 'store' | 'timeline'>): { agentId: string; skillId: string; agoMs: number }[] {
+  return store.all(
+    `SELECT agent AS agentId, link AS skillId, :now - expiresSteady + ${OFFER_EXPIRES_MS} AS agoMs
+     FROM garden_offers WHERE expiresSteady > :now`,
+    { now: Math.round(timeline.steady()) },
+  )
+}
+
 /** Takes offers to agents, and logs what they accept. */
 export class Imports {
   readonly #parts: GardenParts

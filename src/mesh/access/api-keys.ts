@@ -1,4 +1,4 @@
-import { createHash, randomBytes, timingSafeEqual } from 'node:crypto'
+import { createHash, createHmac, randomBytes, timingSafeEqual } from 'node:crypto'
 import { OWNER } from '../../protocol/caller.ts'
 import type { Clock } from '../../runtime/clock.ts'
 import { HerculesError } from '../../runtime/errors.ts'
@@ -37,6 +37,10 @@ export class ApiKeys {
       'SELECT name, digest, created_at AS createdAt FROM api_keys',
     )
     this.#keys = rows.map(row => ({ ...row, digest: Buffer.from(row.digest, 'hex') }))
+    store.afterReopening(() => {
+      for (const { name, digest, createdAt } of this.#keys)
+        store.run('INSERT OR REPLACE INTO api_keys VALUES (?, ?, ?)', name, digest.toString('hex'), createdAt)
+    })
   }
 
   /** A key has been revoked: whatever keeps a connection open must ask again. */
@@ -50,6 +54,11 @@ export class ApiKeys {
     if (timingSafeEqual(digest, this.#ownerDigest)) return OWNER.id
     const found = this.#keys.find(stored => timingSafeEqual(digest, stored.digest))
     return found && `key:${found.name}`
+  }
+
+  /** A digest that comes out differently once the owner's key has changed. */
+  ownersDigestOf(text: string): string {
+    return createHmac('sha256', this.#ownerDigest).update(text).digest('hex')
   }
 
   list(): ApiKey[] {

@@ -1,36 +1,55 @@
-import type { Caller } from '../../protocol/caller.ts'
+import { type Caller, OWNER } from '../../protocol/caller.ts'
+import type { Clock } from '../../runtime/clock.ts'
 import { HerculesError } from '../../runtime/errors.ts'
 import { callerIdOf, type Card } from '../identity/card.ts'
 import type { Trust } from '../identity/trust.ts'
 import type { Access } from './access.ts'
 import type { ApiKeys } from './api-keys.ts'
+import { Guesses } from './guesses.ts'
 import type { Meter } from './meter.ts'
 
 /** What came with a request. A card counts only if the transport has proved its private key. */
 export interface Presented {
   readonly key?: string | undefined
   readonly card?: Card | undefined
+  /** The address that a wrong key counts against. */
+  readonly from?: string | undefined
+}
+
+/** What stands in for the owner's key in a browser. */
+export interface Tokens {
+  /** By its form alone. */
+  isToken(key: string): boolean
+  isLive(token: string): boolean
+}
+
+interface DoorParts {
+  readonly trust: Trust
+  readonly keys: ApiKeys
+  readonly access: Access
+  readonly meter: Meter
+  readonly clock: Clock
 }
 
 /** Every gateway lets callers in through here. */
 export class Door {
-  readonly #parts: { trust: Trust; keys: ApiKeys; access: Access; meter: Meter }
+  readonly #parts: DoorParts
+  readonly #guesses: Guesses
+  #tokens: Tokens | undefined
 
-  constructor(parts: { trust: Trust; keys: ApiKeys; access: Access; meter: Meter }) {
+  constructor(parts: DoorParts) {
     this.#parts = parts
+    this.#guesses = new Guesses(parts.clock)
   }
 
-  /** Throws UNAUTHORIZED. */
-  identify({ key, card }: Presented): Caller {
-    const { trust, keys, access } = this.#parts
-    if (key !== undefined) {
-      const id = keys.callerIdOf(key)
-      if (id !== undefined) return access.caller(id)
-      throw new HerculesError(
-        'UNAUTHORIZED',
-        'The key is not valid here. Send yours as X-Api-Key or Authorization: Bearer.',
-      )
-    }
+  honour(tokens: Tokens): void {
+    this.#tokens = tokens
+  }
+
+  /** Throws UNAUTHORIZED, or TOO_MANY after many wrong keys. */
+  identify({ key, card, from = 'unknown' }: Presented): Caller {
+    const { trust, access } = this.#parts
+    if (key !== undefined) return access.caller(this.#holderOf(key, from))
     if (!card)
       throw new HerculesError(
         'UNAUTHORIZED',
@@ -48,5 +67,25 @@ export class Door {
     const caller = this.identify(presented)
     this.#parts.meter.admit(caller)
     return caller
+  }
+
+  /** Only the owner's key, which a person may have chosen, can be guessed. So no other is ever held back. */
+  #holderOf(key: string, from: string): string {
+    if (this.#tokens?.isToken(key)) {
+      if (this.#tokens.isLive(key)) return OWNER.id
+      throw new HerculesError('UNAUTHORIZED', 'The session has ended. Sign in again.')
+    }
+    const id = this.#parts.keys.callerIdOf(key)
+    if (id !== undefined && id !== OWNER.id) return id
+    this.#guesses.check(from)
+    if (id !== undefined) {
+      this.#guesses.right(from)
+      return id
+    }
+    this.#guesses.wrong(from)
+    throw new HerculesError(
+      'UNAUTHORIZED',
+      'The key is not valid here. Send yours as X-Api-Key or Authorization: Bearer.',
+    )
   }
 }

@@ -4,6 +4,7 @@ import { HerculesError } from '../../runtime/errors.ts'
 import type { Store } from '../../store/store.ts'
 import type { Timeline } from '../../store/timeline.ts'
 import type { Access } from './access.ts'
+import { TooMany } from './too-many.ts'
 
 const EVERYONE = '*'
 
@@ -39,8 +40,9 @@ export class Meter {
       this.#access.totalLimits.requestsPerMinute,
     ]
     const [mine, everyones] = [this.#bucket(caller.id, own), this.#bucket(EVERYONE, total)]
-    if (mine.used + 1 > own) throw tooMany(`${caller.id} may make ${own} requests a minute`)
-    if (everyones.used + 1 > total) throw tooMany(`All callers together may make ${total} requests a minute`)
+    if (mine.used + 1 > own) throw tooMany(caller, `${caller.id} may make ${own} requests a minute`)
+    if (everyones.used + 1 > total)
+      throw tooMany(caller, `All callers together may make ${total} requests a minute`)
     mine.used++
     everyones.used++
   }
@@ -100,6 +102,6 @@ export class Meter {
   }
 }
 
-function tooMany(limit: string): HerculesError {
-  return new HerculesError('TOO_MANY', `${limit}. Wait a little, or raise requestsPerMinute under access.`)
+function tooMany({ id }: Caller, limit: string): TooMany {
+  return new TooMany(id, `${limit}. Wait a little, or raise requestsPerMinute under access.`)
 }

@@ -1,0 +1,84 @@
+import type { Agent } from '../../agent/agent.ts'
+import type { Sensors } from '../../devices/sensors/sensors.ts'
+import type { DriverShape } from '../../profile/driver-shape.ts'
+import type { Rules } from '../../rules/engine.ts'
+import type { Catalogue } from '../../skills/packages/catalogue.ts'
+import { viewOf } from '../../skills/packages/views.ts'
+import { channelsOf } from '../../tools/choices.ts'
+import type { ToolServices } from '../../tools/services.ts'
+import type { Simulation } from '../http/device-routes.ts'
+import { periodQuery, spanOf } from '../http/history-routes.ts'
+import { type Route, route } from '../http/route.ts'
+import type { Watches } from './changes.ts'
+import { type DashboardParts, openDashboard } from './dashboard.ts'
+import { channelsAbout, outputsAbout } from './devices.ts'
+import { runsBetween } from './runs.ts'
+import { wiringOf } from './wiring.ts'
+
+const FACTS_WATCHED = 200
+
+export interface AgentDashboardParts extends DashboardParts {
+  readonly agent: Agent
+  readonly sensors: Sensors
+  readonly rules: Rules
+  readonly skills: Catalogue
+  readonly simulation: Simulation | undefined
+  readonly drivers: () => ReadonlyMap<string, DriverShape>
+  readonly hasModel: () => boolean
+}
+
+export function openAgentDashboard(parts: AgentDashboardParts): Route[] {
+  const { agent, clock, simulation, drivers, hasModel } = parts
+  const services = (): ToolServices => agent.toolbox.services
+  return [
+    ...openDashboard(parts, watchesOf(parts, services), () => ({
+      role: 'agent',
+      simulated: services().simulated,
+      hasModel: hasModel(),
+      channels: channelsAbout(services().profile, simulation),
+      outputs: outputsAbout(services().profile),
+    })),
+    route({
+      method: 'GET',
+      path: '/api/wiring',
+      summary: 'Which pins of the 40-pin header each device uses, and for what',
+      access: 'owner',
+      handle: () => wiringOf(services().profile, drivers()),
+    }),
+    route({
+      method: 'GET',
+      path: '/api/runs',
+      summary: 'When outputs were away from safe; with no period, those that are now, and who holds them',
+      access: 'logs',
+      query: periodQuery,
+      handle: async ({ query }) => {
+        await services().actionLog.settled()
+        const { from, to } = spanOf(query, 0, clock)
+        return runsBetween(services(), from, to)
+      },
+    }),
+  ]
+}
+
+function watchesOf(
+  { sensors, rules, skills, simulation }: AgentDashboardParts,
+  services: () => ToolServices,
+): Watches {
+  const { actionLog, overrides, facts } = services()
+  return {
+    about: {
+      state: () => {
+        const { profile } = services()
+        return [profile, channelsOf(profile).map(({ id }) => simulation?.overrideOf(id))]
+      },
+    },
+    devices: {
+      events: [sensors.events, actionLog.events],
+      state: () => services().profile.outputs.map(({ id }) => [id, !overrides.overrideLeft(id)]),
+    },
+    actions: { events: [actionLog.events] },
+    rules: { state: () => rules.list() },
+    skills: { state: () => skills.entries.map(viewOf) },
+    facts: { state: () => facts.recall('', FACTS_WATCHED) },
+  }
+}

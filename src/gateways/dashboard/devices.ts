@@ -1,0 +1,48 @@
+import { channelLabel, outputLabel } from '../../profile/labels.ts'
+import type { BaseProfile } from '../../profile/profile.ts'
+import type { ChannelAbout, Names, OutputAbout } from '../../protocol/dashboard.ts'
+import type { Language } from '../../runtime/language.ts'
+import { opens, Voice } from '../../skills/wording/voice.ts'
+import type { Simulation } from '../http/device-routes.ts'
+
+const inBoth = (name: (language: Language) => string): Names => ({ en: name('en'), ru: name('ru') })
+
+export function channelsAbout(profile: BaseProfile, simulation: Simulation | undefined): ChannelAbout[] {
+  return profile.sensors.flatMap(({ every, channels }) =>
+    channels.map(({ id, device, names, quantity, unit, decimals, binary, limits, range }) => ({
+      id,
+      device,
+      names: inBoth(language => channelLabel(profile, id, language)),
+      quantity,
+      unit,
+      decimals,
+      binary,
+      opens: binary && opens([id, ...names]),
+      everyMs: every,
+      limits,
+      range,
+      override: simulation?.overrideOf(id),
+    })),
+  )
+}
+
+export function outputsAbout(profile: BaseProfile): OutputAbout[] {
+  const voice = new Voice(profile, 'en')
+  return profile.outputs.map(output => ({
+    id: output.id,
+    names: inBoth(language => outputLabel(profile, output, language)),
+    kind: output.kind,
+    opens: voice.output(output.id).opens,
+    pwm: output.dimmable,
+    safe: output.safe,
+    limits: {
+      maxOnMs: output.maxOn,
+      maxOnPerDayMs: output.maxOnPerDay,
+      minOffMs: output.minOff,
+      maxOffMs: output.maxOff,
+      minOnMs: output.minOn,
+    },
+    interlock: output.interlock,
+    byModel: output.byModel,
+  }))
+}

@@ -1,0 +1,45 @@
+import type { OutputConfig } from '../../profile/profile.ts'
+import type { Runs, RunView } from '../../protocol/dashboard.ts'
+import { isoTime } from '../../protocol/validate.ts'
+import type { ToolServices } from '../../tools/services.ts'
+
+const MAX_RUNS_AN_OUTPUT = 1000
+const ACTIONS_SEARCHED = 20
+const EVER = Number.MAX_SAFE_INTEGER
+
+/** When outputs were away from safe in a period, by the guard's log. */
+export function runsBetween(services: ToolServices, from: number, to: number): Runs {
+  const found = services.profile.outputs.map(output => runsOf(services, output, from, to))
+  return {
+    runs: found
+      .flatMap(runs => runs.slice(0, MAX_RUNS_AN_OUTPUT))
+      .sort((a, b) => Date.parse(a.from) - Date.parse(b.from)),
+    complete: found.every(runs => runs.length <= MAX_RUNS_AN_OUTPUT),
+  }
+}
+
+/** Newest first, and one more than are shown. One that ended after `to` is cut there. */
+function runsOf(services: ToolServices, { id, safe }: OutputConfig, from: number, to: number): RunView[] {
+  const { actionLog, guard } = services
+  const latest = actionLog.lastMove(id, !safe, 0, EVER)
+  const lasting = guard.state(id).on !== safe ? latest : undefined
+  const runs: RunView[] = []
+  if (lasting && lasting.at < to) {
+    // Whoever asked last holds it, though another began it.
+    const asked = actionLog.latest(ACTIONS_SEARCHED, id).find(it => it.outcome === 'done' && it.on !== safe)
+    runs.push({ output: id, from: isoTime(lasting.at), to: null, by: (asked ?? lasting).by })
+  }
+  for (let before = Math.min(to, lasting?.at ?? to); runs.length <= MAX_RUNS_AN_OUTPUT;) {
+    const start = actionLog.lastMove(id, !safe, 0, before - 1)
+    if (!start) break
+    const end = actionLog.lastMove(id, safe, start.at, before)
+    // The end of an interrupted run is logged only at the next start.
+    const endedAt = end
+      ? Math.min(end.at, start.at + (end.code === 'INTERRUPTED' ? (end.ranMs ?? 0) : EVER))
+      : before
+    if (endedAt <= from) break
+    runs.push({ output: id, from: isoTime(start.at), to: isoTime(endedAt) })
+    before = start.at
+  }
+  return runs
+}

@@ -1,0 +1,72 @@
+import type { Claim, DriverShape } from '../../profile/driver-shape.ts'
+import type { BaseProfile } from '../../profile/profile.ts'
+import type { Pin, PinUse, WiredDevice, Wiring } from '../../protocol/dashboard.ts'
+
+const ON_BOARD_SERIAL = /^\/dev\/(serial0|ttyAMA0|ttyS0)$/
+
+type Position = number | Exclude<Pin['kind'], 'gpio'>
+
+/** Pins 1 to 40, the same on every Pi that has 40. A number is a GPIO's. */
+// prettier-ignore
+const HEADER: readonly Position[] = [
+  '3v3', '5v', 2, '5v', 3, 'ground', 4, 14, 'ground', 15,
+  17, 18, 27, 'ground', 22, 23, '3v3', 24, 10, 'ground',
+  9, 25, 11, 8, 'ground', 7, 0, 1, 5, 'ground',
+  6, 12, 13, 'ground', 19, 16, 26, 20, 'ground', 21,
+]
+
+interface Wire {
+  readonly gpio: number
+  readonly role: PinUse['role']
+}
+
+export function wiringOf(profile: BaseProfile, drivers: ReadonlyMap<string, DriverShape>): Wiring {
+  const wired = [...profile.outputs, ...profile.sensors].map(config => {
+    const { id, driver, options } = config
+    const type: WiredDevice['type'] = 'channels' in config ? 'sensor' : 'output'
+    const claims = drivers.get(driver)?.claims?.(options) ?? []
+    const wires = claims.flatMap(claim => wiresOf(claim, type))
+    const device: WiredDevice = {
+      id,
+      driver,
+      type,
+      pins: wires.map(({ gpio }) => HEADER.indexOf(gpio) + 1),
+      address: claims.map(addressOf).find(Boolean),
+      activeLow: typeof options.activeLow === 'boolean' ? options.activeLow : undefined,
+    }
+    return { device, wires }
+  })
+  const pins = HEADER.map((gpio, index): Pin => {
+    if (typeof gpio === 'string') return { pin: index + 1, kind: gpio, uses: [] }
+    const uses = wired.flatMap(({ device, wires }) =>
+      wires.filter(wire => wire.gpio === gpio).map(({ role }) => ({ device: device.id, role })),
+    )
+    return { pin: index + 1, kind: 'gpio', gpio, reserved: gpio <= 1 ? 'eeprom' : undefined, uses }
+  })
+  return { pins, devices: wired.map(({ device }) => device) }
+}
+
+/** Other I²C buses and serial ports have no fixed pins. */
+function wiresOf(claim: Claim, type: WiredDevice['type']): Wire[] {
+  if (claim.type === 'gpio') {
+    const own = type === 'output' ? 'output' : 'input'
+    return [{ gpio: claim.gpio, role: claim.shared === '1-Wire' ? '1-wire' : own }]
+  }
+  if (claim.type === 'i2c' && claim.bus === 1)
+    return [
+      { gpio: 2, role: 'sda' },
+      { gpio: 3, role: 'scl' },
+    ]
+  if (claim.type === 'serial' && ON_BOARD_SERIAL.test(claim.path))
+    return [
+      { gpio: 14, role: 'tx' },
+      { gpio: 15, role: 'rx' },
+    ]
+  return []
+}
+
+function addressOf(claim: Claim): string | undefined {
+  if (claim.type === 'serial') return claim.path
+  if (claim.type !== 'i2c') return undefined
+  return [`I²C ${claim.bus}`, `0x${claim.address.toString(16)}`, claim.part].filter(Boolean).join(', ')
+}

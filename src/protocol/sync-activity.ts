@@ -1,0 +1,46 @@
+/** What an agent tells its hub's dashboard when asked: counts and ids, never words. Ages stand for times. */
+import * as v from 'valibot'
+
+/** Stands for the owner and every key together. No agent can have this id. */
+export const CLIENTS = '(clients)'
+export const MAX_ACTIVITY_ROWS = 200
+export const MAX_AGE_MS = 1e12
+
+const name = v.pipe(v.string(), v.maxLength(200))
+const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0))
+const agoMs = v.pipe(count, v.maxValue(MAX_AGE_MS))
+const rows = <Entries extends v.ObjectEntries>(entries: Entries) =>
+  v.pipe(v.array(v.object(entries)), v.maxLength(MAX_ACTIVITY_ROWS))
+const talks = rows({ party: name, count, failures: count, agoMs })
+
+export const activityRequestSchema = v.object({ traceId: v.optional(name) })
+
+export const activitySchema = v.object({
+  /** Whether the hub has the `logs` grant. */
+  granted: v.boolean(),
+  sent: talks,
+  received: talks,
+  /** Newest first. */
+  steps: rows({
+    traceId: name,
+    caller: name,
+    callee: v.optional(name),
+    operation: name,
+    status: name,
+    agoMs,
+  }),
+  uses: rows({ skill: v.nullable(name), count, failures: count }),
+  proposals: rows({
+    skillId: name,
+    state: v.picklist(['pending', 'accepted', 'rejected', 'expired', 'withdrawn', 'replaced']),
+    agoMs,
+  }),
+})
+
+export type Activity = v.InferOutput<typeof activitySchema>
+export type Talk = Activity['sent'][number]
+
+/** The agent or hub that a caller's id names. */
+export function partyOf(callerId: string): string {
+  return /^(?:peer|hub):(.+)$/.exec(callerId)?.[1] ?? CLIENTS
+}
