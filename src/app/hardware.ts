@@ -4,6 +4,7 @@ import type { Board } from '../board/board.ts'
 import type { SensorDriver } from '../devices/driver.ts'
 import type { SensorSource } from '../devices/sensors/sensors.ts'
 import type { World } from '../devices/simulation/world.ts'
+import type { Subscriptions } from '../devices/subscriptions.ts'
 import type { BoardConfig, SensorConfig } from '../profile/profile.ts'
 import type { Clock } from '../runtime/clock.ts'
 import type { Loaded } from './profile.ts'
@@ -25,11 +26,17 @@ export async function createWorld(clock: Clock, timezone: string): Promise<World
   return new World({ clock, timezone })
 }
 
-export function sensorSource({ board, world }: Hardware, clock: Clock): SensorSource {
+export function sensorSource(
+  { board, world }: Hardware,
+  clock: Clock,
+  subscriptions?: Subscriptions,
+): SensorSource {
   return {
     simulated: world !== undefined,
     open: async (config, driver, report) =>
-      world ? world.sensor(config, report) : driver.open(config.options, { board, clock, report }),
+      world
+        ? world.sensor(config, report)
+        : driver.open(config.options, { board, clock, report, subscriptions }),
   }
 }
 

@@ -4,6 +4,7 @@ import { OUTPUT_TROUBLE } from '../devices/outputs/alarmed-line.ts'
 import { Guard } from '../devices/outputs/guard.ts'
 import type { Lines } from '../devices/outputs/lines.ts'
 import { SENSOR_TROUBLE, Sensors } from '../devices/sensors/sensors.ts'
+import { Subscriptions } from '../devices/subscriptions.ts'
 import type { Simulation } from '../gateways/http/device-routes.ts'
 import { History } from '../history/queries.ts'
 import { Recorder } from '../history/recorder.ts'
@@ -17,6 +18,8 @@ export class Machinery {
   readonly actionLog: ActionLog
   readonly guard: Guard
   readonly sensors: Sensors
+  /** What sensors want from the MQTT broker. The gateway serves them, if there is one. */
+  readonly subscriptions: Subscriptions
   readonly rules: Rules
   readonly history: History
   readonly simulation: Simulation | undefined
@@ -30,7 +33,11 @@ export class Machinery {
     this.#hardware = hardware
     this.actionLog = new ActionLog(records)
     this.guard = new Guard({ ...records, lines, actionLog: this.actionLog })
-    this.sensors = new Sensors({ ...records, source: sensorSource(hardware, records.clock) })
+    this.subscriptions = new Subscriptions(records.log)
+    this.sensors = new Sensors({
+      ...records,
+      source: sensorSource(hardware, records.clock, this.subscriptions),
+    })
     this.history = new History(records.store)
     this.#recorder = new Recorder({ ...records, simulated: board.simulated })
     this.rules = new Rules({
@@ -46,6 +53,7 @@ export class Machinery {
       },
       unplug: channel => world.unplug(channel),
       release: channel => world.release(channel),
+      overrideOf: channel => world.overrideOf(channel),
     }
     this.sensors.events.subscribe(event => this.#recorder.record(event))
     this.guard.actions.subscribe(action => this.#follow(action))
@@ -119,9 +127,9 @@ export class Machinery {
     }
   }
 
-  #follow({ output, on, level, outcome, code, changed, by }: Action): void {
+  #follow({ output, on, level, outcome, code, changed, by, traceId }: Action): void {
     if (outcome === 'done') this.#hardware.world?.outputChanged(output, level ?? Number(on))
     if (outcome === 'done' && !changed) return
-    this.#records.log.info(`${output} ${on ? 'on' : 'off'}`, { outcome, code, by })
+    this.#records.log.info(`${output} ${on ? 'on' : 'off'}`, { outcome, code, by, traceId })
   }
 }

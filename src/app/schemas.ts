@@ -3,6 +3,7 @@ import { replaysSchema } from '../agent/replays.ts'
 import { alertsSchema } from '../alerts/alert-table.ts'
 import { approvalsSchema } from '../approvals/approvals.ts'
 import { outputsSchema } from '../devices/outputs/schema.ts'
+import { mqttSchema } from '../gateways/mqtt/schema.ts'
 import { auditSchema } from '../history/audit-log.ts'
 import { historySchema } from '../history/schema.ts'
 import { llmSchema } from '../llm/budget.ts'
@@ -15,7 +16,6 @@ import { timelineSchema } from '../store/timeline.ts'
 import { dashboardSchemas } from './features/dashboard.ts'
 import { agentGardenSchemas } from './features/garden.ts'
 import { learningSchemas } from './features/learning.ts'
-import { mqttSchemas } from './features/mqtt.ts'
 import { reflectionSchemas } from './features/reflection.ts'
 import { agentSyncSchemas } from './features/sync.ts'
 import { telegramSchemas } from './features/telegram.ts'
@@ -40,6 +40,6 @@ export const agentSchemas: readonly Schema[] = [
   ...learningSchemas,
   ...reflectionSchemas,
   ...dashboardSchemas,
-  ...mqttSchemas,
+  mqttSchema,
   ...telegramSchemas,
 ]

@@ -2,6 +2,7 @@ import type * as v from 'valibot'
 import type { Board } from '../board/board.ts'
 import type { OptionsOf, OutputShape, SensorShape } from '../profile/driver-shape.ts'
 import type { Clock } from '../runtime/clock.ts'
+import type { Subscriptions } from './subscriptions.ts'
 
 /** Values by the keys of the driver's `readings`. An error in a value's place fails that channel alone. */
 export type Values = Readonly<Record<string, number | Error>>
@@ -11,6 +12,8 @@ export interface SensorContext {
   readonly clock: Clock
   /** Reports values between reads, for a part that tells of changes by itself. */
   readonly report: (values: Values) => void
+  /** The MQTT broker's topics. Only a running agent has them. */
+  readonly subscriptions?: Pick<Subscriptions, 'subscribe'> | undefined
 }
 
 export interface Sensor {
@@ -33,6 +36,8 @@ export interface Simulated {
 export interface SensorDriver<
   Entries extends v.ObjectEntries = v.ObjectEntries,
 > extends SensorShape<Entries> {
+  /** It cannot be asked: values come only through `report`, and silence makes them stale. */
+  readonly listens?: boolean
   open(options: OptionsOf<Entries>, context: SensorContext): Promise<Sensor>
   simulate?(options: OptionsOf<Entries>): Readonly<Record<string, Simulated>>
 }

@@ -11,6 +11,7 @@ export const builtInDrivers: Readonly<Record<string, () => Promise<Driver>>> = {
   hwmon: async () => (await import('./hwmon.ts')).hwmon,
   iio: async () => (await import('./iio.ts')).iio,
   'mh-z19': async () => (await import('./mh-z19.ts')).mhZ19,
+  mqtt: async () => (await import('./mqtt.ts')).mqtt,
   ping: async () => (await import('./ping.ts')).ping,
   pms5003: async () => (await import('./pms5003.ts')).pms5003,
   pwm: async () => (await import('./pwm.ts')).pwm,

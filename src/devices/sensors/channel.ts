@@ -15,6 +15,8 @@ export interface ChannelOptions {
   readonly partRange: Range | undefined
   /** Simulated values come in the channel's own unit. */
   readonly alreadyCalibrated: boolean
+  /** Another device's number, which may be a temperature though the profile gives it no unit. */
+  readonly relayed?: boolean | undefined
   readonly clock: Clock
   readonly onChange: (channel: Channel) => void
 }
@@ -81,10 +83,11 @@ export class Channel {
   }
 
   #condition(raw: number | undefined): number | Error {
-    const { config, partRange, alreadyCalibrated } = this.#options
+    const { config, partRange, alreadyCalibrated, relayed } = this.#options
     if (raw === undefined) return new Error('The driver gave no value.')
     if (!Number.isFinite(raw)) return new Error('The driver gave a value that is not a number.')
-    if (raw === NO_PROBE_CELSIUS && config.quantity === 'temperature')
+    const unlabelled = relayed && config.quantity === 'other' && config.unit === ''
+    if (raw === NO_PROBE_CELSIUS && (config.quantity === 'temperature' || unlabelled))
       return new Error(`It gave ${raw}, which stands for a missing probe. Check the probe and its wiring.`)
     if (outside(raw, partRange)) return implausible(raw, partRange)
     const value = alreadyCalibrated ? raw : calibrated(raw, config)

@@ -121,6 +121,7 @@ export class Sensors implements Readings {
         maxAge,
         partRange,
         alreadyCalibrated: source.simulated,
+        relayed: driver.listens,
         clock,
         onChange,
       })
@@ -136,6 +137,7 @@ export class Sensors implements Readings {
       minEvery: driver.minEvery ?? 0,
       clock,
       onResult: result => {
+        if (driver.listens && !(result instanceof Error)) return report(result)
         for (const channel of channels)
           channel.take(result instanceof Error ? result : result[channel.config.reading])
       },

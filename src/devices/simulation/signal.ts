@@ -1,4 +1,5 @@
 import type { ChannelConfig } from '../../profile/profile.ts'
+import type { Override } from '../../protocol/dashboard.ts'
 import type { Behaviour } from './behaviour.ts'
 
 const clamp = (value: number, min: number, max: number): number => Math.min(max, Math.max(min, value))
@@ -44,6 +45,11 @@ export class Signal {
     const smooth = this.#base + this.#wave(hour)
     // Noise does not lift a value off its floor: a dark night reads 0 lx.
     return smooth <= min ? min : clamp(smooth + noise * jitter, min, max)
+  }
+
+  get override(): Override | undefined {
+    if (this.unplugged) return { fault: 'unplugged' }
+    return this.#held === undefined ? undefined : { value: this.#held }
   }
 
   hold(value: number): void {

@@ -1,0 +1,58 @@
+import { flag, optional, text } from '../../profile/fields.ts'
+import { MINUTE, SECOND } from '../../runtime/duration.ts'
+import { HerculesError } from '../../runtime/errors.ts'
+import { defineDriver } from '../driver.ts'
+import type { BrokerMessage } from '../subscriptions.ts'
+import { readOnline, readValue } from './support/mqtt-payloads.ts'
+import { mqttTopic } from './support/mqtt-topic.ts'
+
+const LONGEST_DELAY_MS = 30 * SECOND
+/** A device that wakes may send its value just before it is declared online. */
+const WAKING_MS = 5 * SECOND
+
+export const mqtt = defineDriver({
+  name: 'mqtt',
+  type: 'sensor',
+  options: {
+    topic: mqttTopic(),
+    path: optional(text()),
+    binary: optional(flag(), false),
+    invert: optional(flag(), false),
+    availability: optional(mqttTopic()),
+  },
+  every: 5 * MINUTE,
+  listens: true,
+  readings: ({ binary, invert }) => ({
+    value: { quantity: binary || invert ? 'state' : 'other', unit: '', binary: binary || invert },
+  }),
+  async open(options, { subscriptions, clock, report }) {
+    if (!subscriptions) {
+      const message = 'Only a running agent listens to the broker. Start it, then run doctor again.'
+      throw new HerculesError('READING_UNAVAILABLE', message)
+    }
+    let online = true
+    let early: { value: number | Error; at: number } | undefined
+
+    const takeValue = ({ payload, retained, delay }: BrokerMessage): void => {
+      // An empty message only clears what the broker has retained.
+      if (retained || delay > LONGEST_DELAY_MS || payload.length === 0) return
+      const value = readValue(payload, options)
+      if (online) report({ value })
+      else early = { value, at: clock.monotonic() }
+    }
+    const takeAvailability = ({ payload }: BrokerMessage): void => {
+      const said = readOnline(payload)
+      if (said === undefined || said === online) return
+      online = said
+      if (!online)
+        report({ value: new Error('It went offline, and has sent no value since. Check the device.') })
+      else if (early && clock.monotonic() - early.at <= WAKING_MS) report({ value: early.value })
+      early = undefined
+    }
+    const { topic, availability } = options
+    const cancels =
+      availability === undefined ? [] : [subscriptions.subscribe(availability, takeAvailability)]
+    cancels.push(subscriptions.subscribe(topic, takeValue))
+    return { read: async () => ({}), close: () => cancels.forEach(cancel => cancel()) }
+  },
+})
