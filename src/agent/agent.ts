@@ -4,9 +4,9 @@ import type { Model } from '../llm/model.ts'
 import type { Conversations } from '../memory/conversations.ts'
 import type { Mesh } from '../mesh/mesh.ts'
 import { ALL_RIGHTS, type Caller, OWNER } from '../protocol/caller.ts'
-import type { Envelope, Reply } from '../protocol/envelope.ts'
+import type { Envelope, Reply, Status } from '../protocol/envelope.ts'
 import { DEFAULT_TIMEOUT_MS } from '../protocol/limits.ts'
-import type { Manifest, Ping } from '../protocol/manifest.ts'
+import { type Manifest, type Ping, revisionOf } from '../protocol/manifest.ts'
 import type { Clock } from '../runtime/clock.ts'
 import { HerculesError, messageOf } from '../runtime/errors.ts'
 import type { Log } from '../runtime/log.ts'
@@ -19,9 +19,10 @@ import { Effects, type Tool, type ToolContext } from '../tools/tool.ts'
 import type { HeldCall, Toolbox } from '../tools/toolbox.ts'
 import type { FanOutResult } from './fan-out.ts'
 import type { LaterReplies } from './later-replies.ts'
-import { manifestOf, revisionOf } from './manifest.ts'
+import { manifestOf } from './manifest.ts'
 import type { Neighbours } from './neighbours.ts'
 import type { Replays } from './replays.ts'
+import { type Mode, RequestTally } from './request-tally.ts'
 import { Responder, type ResponderOptions, type Response, stopped } from './responder.ts'
 
 export interface Answered {
@@ -44,6 +45,14 @@ export interface AgentOptions {
   readonly log: Log
 }
 
+/** Who asks for a tool call that has no sentence behind it. */
+export interface Occasion {
+  readonly caller: Caller
+  /** For the logs. */
+  readonly reason: string
+  readonly traceId?: string | undefined
+}
+
 /** The parts that a reload replaces. */
 export interface Abilities {
   readonly toolbox: Toolbox
@@ -55,6 +64,7 @@ export interface Abilities {
 /** The core that every gateway calls. Whatever passes through it is audited. */
 export class Agent {
   readonly id: string
+  readonly requests = new RequestTally()
   readonly #options: AgentOptions
   #abilities: Abilities
   #responder: Responder
@@ -129,13 +139,13 @@ export class Agent {
     return replays.once(caller.id, envelope, { run, unknownOutcome, repeated })
   }
 
-  /** One tool call with no sentence behind it, as from a route. `reason` goes into the logs. */
+  /** One tool call with no sentence behind it, as from a route. */
   async use<Input, Result>(
     tool: Tool<Input, Result>,
     input: Input,
-    { caller, reason }: { caller: Caller; reason: string },
+    { caller, reason, traceId }: Occasion,
   ): Promise<Response & { value: Result }> {
-    const context = this.#contextOf({ intent: 'ask', payload: { message: reason } }, caller)
+    const context = this.#contextOf({ intent: 'ask', payload: { message: reason }, traceId }, caller)
     try {
       const value = await this.toolbox.use(tool, input, context)
       return { ...(await this.#conclude(tool.name, { lines: [] }, context)), value }
@@ -145,23 +155,42 @@ export class Agent {
     }
   }
 
+  /** What a model outside this agent may call on the caller's behalf. */
+  toolsForModel(caller: Caller): Tool[] {
+    return this.toolbox.offeredTo(this.#modelContextOf({ caller, reason: '' }))
+  }
+
+  /** One call by such a model. A refusal is a response, and the tool's result is its `data`. */
+  async useForModel(name: string, input: unknown, occasion: Occasion): Promise<Response> {
+    const context = this.#modelContextOf(occasion)
+    const tool = this.toolbox.find(name, context)
+    if (!tool) throw new HerculesError('NOT_FOUND', 'There is no such tool. List the tools again.')
+    const answer = await this.toolbox.use(tool, input, context).then(
+      (value): Answer => ({ lines: [], data: value }),
+      (error: unknown) => stopped(error, { voice: this.#responder.voiceFor(occasion.reason) }),
+    )
+    return this.#conclude(name, answer, context)
+  }
+
   async fanOut(
     {
       message,
       agents,
-      timeoutMs,
-    }: { message: string; agents?: string[] | undefined; timeoutMs?: number | undefined },
+      ...asked
+    }: { message: string; agents?: string[] | undefined } & Pick<Envelope, 'timeoutMs' | 'traceId'>,
     caller: Caller,
   ): Promise<FanOutResult & { traceId: string }> {
     const { fanOut } = await import('./fan-out.ts')
-    const context = this.#contextOf({ intent: 'ask', payload: { message }, timeoutMs }, caller)
+    const context = this.#contextOf({ intent: 'ask', payload: { message }, ...asked }, caller)
     const parts = {
       ...this.#options,
       model: this.#responder.modelFor(caller),
       now: this.#options.clock.monotonic(),
     }
     const result = await fanOut({ text: message, agents }, parts, context)
-    this.#audit('fan-out', result.winner ? 'ok' : 'unhandled', result.winner?.text ?? '', context)
+    const status = result.winner ? 'ok' : 'unhandled'
+    this.#audit('fan-out', status, result.winner?.text ?? '', context)
+    this.#count('fan-out', result.pickedBy === 'model' ? 'direct' : 'skill', status, context)
     return { ...result, traceId: context.traceId }
   }
 
@@ -197,8 +226,12 @@ export class Agent {
         outside: context.effects.sawOutsideText,
       })
       this.#audit(context.only ?? 'ask', response.status, response.result.text, context)
+      this.#count('ask', response.mode, response.status, context)
       this.#options.answered.publish({ context, response })
       return response
+    } catch (error) {
+      this.#count('ask', 'skill', 'error', context)
+      throw error
     } finally {
       this.#underWay--
     }
@@ -208,7 +241,13 @@ export class Agent {
     const response = this.#responder.compose('skill', answer, context)
     this.#audit(operation, response.status, response.result.text, context)
     if (context.effects.wrote) await this.#options.store.flush()
+    this.#count(operation, 'tool', response.status, context)
     return response
+  }
+
+  #modelContextOf({ caller, reason, traceId }: Occasion): ToolContext {
+    const origin = { caller: caller.id, byModel: true }
+    return this.#contextOf({ intent: 'ask', payload: { message: reason }, traceId, origin }, caller)
   }
 
   #contextOf(
@@ -225,6 +264,7 @@ export class Agent {
       origin,
     } = asked
     const { mesh, clock } = this.#options
+    const startedAt = clock.monotonic()
     return {
       caller: mesh.access.onBehalf(caller, origin),
       traceId,
@@ -235,11 +275,37 @@ export class Agent {
       effects,
       request: {
         id: requestId,
-        deadline: clock.monotonic() + timeoutMs,
+        startedAt,
+        deadline: startedAt + timeoutMs,
         conversation: `${caller.id}\n${conversationIn(payload.context)}`,
         origin,
       },
     }
+  }
+
+  /** A plain reading leaves no line. A line holds nobody's words: those are in the audit log, under its traceId. */
+  #count(
+    operation: string,
+    mode: Mode,
+    status: Status,
+    { traceId, caller, effects, request }: ToolContext,
+  ): void {
+    const { clock, log } = this.#options
+    const ms = clock.monotonic() - request.startedAt
+    this.requests.add(mode, status, ms)
+    const { actions, forwards, tokens } = effects
+    if (status === 'ok' && mode !== 'direct' && !effects.wrote && forwards === 0) return
+    log[status === 'error' || status === 'timeout' ? 'warn' : 'info']('Answered', {
+      traceId,
+      caller: caller.id,
+      operation,
+      status,
+      mode,
+      ms: Math.round(ms),
+      actions: actions.length || undefined,
+      forwards: forwards || undefined,
+      tokens: tokens || undefined,
+    })
   }
 
   #audit(

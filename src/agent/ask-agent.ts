@@ -30,6 +30,8 @@ export function askAgent(neighbours: Neighbours, context: ToolContext): Tool[] {
       'Sends one short, plain sentence to another agent, such as "what is the temperature?", and returns its answer.',
     triggers: [],
     sendsAway: true,
+    // The other agent's guard and `byModel` decide, so there is no `write` here.
+    hints: { readOnly: false },
     input: v.strictObject({
       agent: v.pipe(
         v.picklist(peers.map(peer => peer.id)),

@@ -81,7 +81,7 @@ async function judge(
   model: Model,
   question: string,
   answers: readonly Opinion[],
-  { request: { deadline }, effects }: ToolContext,
+  { request: { deadline }, effects, traceId }: ToolContext,
 ): Promise<Opinion | undefined> {
   const listed = answers.map(
     ({ text = '' }, index) => `${index + 1}. ${JSON.stringify(text.slice(0, MAX_JUDGED_LENGTH))}`,
@@ -94,7 +94,7 @@ async function judge(
     { role: 'user', text: `Question: ${question}\n${listed.join('\n')}`, private: effects.privateUses > 0 },
   ] as const
   try {
-    const { message } = await model.complete({ messages, tools: [], deadline })
+    const { message } = await model.complete({ messages, tools: [], deadline, traceId })
     return answers[Number(/\d+/.exec(message.text)?.[0]) - 1]
   } catch (error) {
     if (error instanceof HerculesError) return undefined

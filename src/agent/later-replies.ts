@@ -8,6 +8,7 @@ import { addressOf, hostAndPort } from '../protocol/address.ts'
 import type { Reply } from '../protocol/envelope.ts'
 import { AGENT_PORT, CALLBACK_PATH } from '../protocol/manifest.ts'
 import { codeOf, HerculesError, messageOf } from '../runtime/errors.ts'
+import { traceHeaders } from '../runtime/trace-id.ts'
 import type { Schema } from '../store/schema.ts'
 import type { Store } from '../store/store.ts'
 import type { Timeline } from '../store/timeline.ts'
@@ -99,7 +100,7 @@ export class LaterReplies {
     const url = this.#registered(callerId).find(address => nameOf(address) === place)
     if (url === undefined) throw new HerculesError('REJECTED', 'The address is no longer registered.')
     this.#checkStillWelcome(callerId)
-    await postJson({ url }, reply, signal)
+    await postJson({ url, traceId: reply.traceId }, reply, signal)
   }
 
   async #toPeer(callerId: string, reply: Reply, signal: AbortSignal): Promise<void> {
@@ -107,7 +108,13 @@ export class LaterReplies {
     const contact = this.#contactsOf(callerId).find(({ online }) => online)
     if (!contact) throw new HerculesError('NOT_DELIVERED', 'The peer is offline.')
     await contact
-      .call({ method: 'POST', path: CALLBACK_PATH, body: reply, signal })
+      .call({
+        method: 'POST',
+        path: CALLBACK_PATH,
+        body: reply,
+        headers: traceHeaders(reply.traceId),
+        signal,
+      })
       .catch((error: unknown) => {
         throw REJECTIONS.includes(codeOf(error) ?? '')
           ? new HerculesError('REJECTED', messageOf(error))

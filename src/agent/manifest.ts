@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto'
 import type { Model } from '../llm/model.ts'
 import type { Mesh } from '../mesh/mesh.ts'
 import type { BaseProfile } from '../profile/profile.ts'
@@ -38,10 +37,6 @@ export function manifestOf(origin: string, mesh: Mesh, toolbox: Toolbox, model: 
     group: mesh.config.group,
     gateway: profile.sensors.length + profile.outputs.length === 0 || undefined,
   }
-}
-
-export function revisionOf(manifest: Manifest): string {
-  return createHash('sha256').update(JSON.stringify(manifest)).digest('hex').slice(0, 12)
 }
 
 function vocabularyOf(agentId: string, profile: BaseProfile): Vocabulary {

@@ -45,6 +45,7 @@ export class Messenger {
   async send(peerId: string, errand: Errand, context: ToolContext): Promise<Reply> {
     const { record, meter } = this.#mesh
     const startedAt = this.#clock.monotonic()
+    context.effects.forwards++
     if (errand.acts) context.effects.beforeWrite()
     try {
       const reply = await this.#tryUntilDeadline(peerId, errand, context)

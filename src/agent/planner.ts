@@ -3,6 +3,7 @@ import type { Turn } from '../memory/conversations.ts'
 import type { Status } from '../protocol/envelope.ts'
 import { jsonSchemaOf } from '../protocol/json-schema.ts'
 import type { Vocabulary } from '../protocol/manifest.ts'
+import { withoutNulls } from '../protocol/validate.ts'
 import { codeOf, HerculesError } from '../runtime/errors.ts'
 import { formatLocal } from '../runtime/local-format.ts'
 import { retellHistory } from '../skills/history-skills.ts'
@@ -104,10 +105,10 @@ async function converse(
     ]),
     { role: 'user', text: task.lessons ? `${task.lessons}\n\n${text}` : text },
   ]
-  const { effects } = skill.context
+  const { effects, traceId } = skill.context
   const histories: HistoryAsked[] = []
   for (let step = 0; step < MAX_STEPS; step++) {
-    const { message, ...completion } = await model.complete({ messages, tools, deadline })
+    const { message, ...completion } = await model.complete({ messages, tools, deadline, traceId })
     effects.tokens += completion.tokens
     if (message.private) effects.privateUses++
     if (message.toolCalls.length === 0)
@@ -158,12 +159,6 @@ async function resultOf(
   }
 }
 
-/** Models often write null for an argument that they mean to leave out. */
-function withoutNulls(input: unknown): unknown {
-  if (typeof input !== 'object' || input === null || Array.isArray(input)) return input
-  return Object.fromEntries(Object.entries(input).filter(([, value]) => value !== null))
-}
-
 function instructions({ toolbox, voice }: SkillContext): string {
   const { profile, clock } = toolbox.services
   const { name, description, timezone } = profile.agent
@@ -180,12 +175,12 @@ function instructions({ toolbox, voice }: SkillContext): string {
 
 /** The model's words, with the true state of outputs in place of whatever it said about them. */
 function truthful(said: string, task: Task, { toolbox, context, voice }: SkillContext): string[] {
-  const { actions, approvals, elsewhere } = context.effects
+  const { actions, approvals, elsewhere, shown } = context.effects
   // A proposed rule is told from the rule and its backtest, which the model could only misquote.
   if (approvals.some(({ kind }) => kind === 'rule')) return []
   const { profile } = toolbox.services
   const filter = new ClaimFilter(profile, task.elsewhere)
-  const acted = actions.length + elsewhere.length > 0
+  const acted = actions.length + elsewhere.length + shown.length > 0
   // "Tell me a joke" is an order too, but its answer claims nothing.
   const commanded =
     !context.doubtful && (filter.outputsNamedIn(task.text).length > 0 || SWITCHING.test(task.text))

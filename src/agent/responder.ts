@@ -137,7 +137,12 @@ export class Responder {
   compose(mode: Reply['mode'], answer: Answer, { effects, reason }: ToolContext): Response {
     const voice = this.voiceFor(reason)
     const status = answer.status ?? statusOf(effects)
-    const lines = [...voice.effects(effects), ...effects.elsewhere.map(({ text }) => text), ...answer.lines]
+    const lines = [
+      ...voice.effects(effects),
+      ...effects.elsewhere.map(({ text }) => text),
+      ...effects.shown,
+      ...answer.lines,
+    ]
     const label = this.#options.toolbox.services.simulated ? ` ${voice.phrases.simulated}` : ''
     const actions = [
       ...effects.actions.map(({ output, on, outcome, code }) => ({ output, on, outcome, code })),

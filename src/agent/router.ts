@@ -1,6 +1,7 @@
 /** Decides which peer gets a request. Pure: the same facts give the same decision, with its reasons. */
 import type { Form } from '../mesh/peers/track-record.ts'
 import { MAX_HOPS } from '../protocol/limits.ts'
+import { alphabetically } from '../runtime/order.ts'
 
 /** Why a peer might answer, the best reason first. */
 const MATCHES = ['devices', 'trigger', 'capability', 'gateway', 'model'] as const
@@ -125,7 +126,7 @@ function scoreOf({ successRate, winShare = 0, latencyMs = USUAL_LATENCY_MS, load
 }
 
 function byMerit(a: Candidate, b: Candidate): number {
-  return scoreOf(b) - scoreOf(a) || a.id.localeCompare(b.id)
+  return scoreOf(b) - scoreOf(a) || alphabetically(a.id, b.id)
 }
 
 function merits({ successRate, winShare, latencyMs, load, cost }: Candidate): string {

@@ -1,3 +1,4 @@
+import type { FastifyInstance } from 'fastify'
 import type { Agent, AgentOptions } from '../agent/agent.ts'
 import type { Approvals } from '../approvals/approvals.ts'
 import type { Route } from '../gateways/http/route.ts'
@@ -5,7 +6,7 @@ import type { AuditLog } from '../history/audit-log.ts'
 import type { Fleet } from '../hub/fleet/fleet.ts'
 import type { Hub } from '../hub/hub.ts'
 import type { Links } from '../hub/links.ts'
-import type { Model } from '../llm/model.ts'
+import type { ModelService } from '../llm/chain.ts'
 import type { Facts } from '../memory/facts.ts'
 import type { Mesh } from '../mesh/mesh.ts'
 import type { Tool, ToolContext } from '../tools/tool.ts'
@@ -17,6 +18,8 @@ import type { Records } from './records.ts'
 export interface Feature {
   /** Loaded with the HTTP server, after the outputs are safe. */
   routes?(): Promise<Route[]>
+  /** Given the HTTP server before it listens. */
+  serve?(app: FastifyInstance): void
   /** Tools that it lends to the planner for one request. */
   modelTools?(context: ToolContext): Tool[]
   /** Rules to run beside the profile's. They must fit that profile. */
@@ -37,7 +40,7 @@ export interface Host {
   /** Whether a text holds one of this machine's own keys, which nothing may publish. */
   readonly isOwnSecret: (text: string) => boolean
   readonly profile: () => Profile
-  readonly model: () => Model | undefined
+  readonly model: () => ModelService | undefined
 }
 
 export interface AgentHost extends Host, Pick<AgentOptions, 'neighbours' | 'answered'> {

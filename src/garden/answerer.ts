@@ -15,6 +15,7 @@ export interface Asking {
   readonly caller: Caller
   /** In monotonic time. */
   readonly deadline: number
+  readonly traceId: string | undefined
 }
 
 /** Answers proxied queries. Every answer is made to leave the device, so none draws on anything private. */
@@ -31,7 +32,7 @@ export class Answerer {
 
   async answer(request: ProxyRequest, asking: Asking): Promise<Answer> {
     const { agentId, audit, isOwnSecret } = this.#parts
-    const traceId = newTraceId()
+    const { traceId = newTraceId() } = asking
     const found = await this.#compose(request, asking, traceId)
     const answer =
       secretsIn(found.answer, isOwnSecret).length > 0

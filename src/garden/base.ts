@@ -19,9 +19,10 @@ import {
 import type { LinkCaller } from '../protocol/hub-link.ts'
 import { validate } from '../protocol/validate.ts'
 import { HerculesError } from '../runtime/errors.ts'
+import { traceIdIn } from '../runtime/trace-id.ts'
 import { Answerer } from './answerer.ts'
 import { takeDigest } from './digest.ts'
-import { callHub } from './hub-client.ts'
+import { callHub, type Errand } from './hub-client.ts'
 import type { AnswerLive } from './live-answer.ts'
 import type { BaseParts } from './parts.ts'
 import type { Proposal } from './proposal-table.ts'
@@ -57,21 +58,22 @@ export class Base {
 
   /** A question that the hub passes on. It gets only what both the hub and the asker are granted here. */
   answerProxied(params: unknown, hub: LinkCaller, callerOf: (id: string) => Caller): Promise<ProxyResponse> {
-    const { request, viewer } = validate(proxiedSchema, params)
+    const { request, viewer, traceparent } = validate(proxiedSchema, params)
     const { id, rights } = viewer.agent === undefined ? hub.caller : callerOf(`peer:${viewer.agent}`)
     const caller = { id, owner: false, rights: narrowed(rights, hub.caller.rights) }
-    return this.#answerer.answer(request, { viewer, caller, deadline: hub.deadline - TIME_TO_REPLY_MS })
+    const deadline = hub.deadline - TIME_TO_REPLY_MS
+    return this.#answerer.answer(request, { viewer, caller, deadline, traceId: traceIdIn(traceparent) })
   }
 
   /** One of the hub's methods, as this agent. What is asked leaves the device too, so it is checked first. */
-  async askHub(method: HubMethod, params: object, timeoutMs = PROXY_TIMEOUTS_MS.hub): Promise<object> {
+  async askHub(method: HubMethod, params: object, errand: Errand = {}): Promise<object> {
     if ('privacy' in params && privacyOf({ privacy: String(params.privacy) }) === 'private')
       throw new HerculesError(
         'FORBIDDEN',
         'The request is private, so it stays on this device. Change its privacy to send it.',
       )
     refuseSecrets(secretsInJson(params, this.#parts.isOwnSecret))
-    return callHub(this.#parts.link, method, params, timeoutMs)
+    return callHub(this.#parts.link, method, params, { timeoutMs: PROXY_TIMEOUTS_MS.hub, ...errand })
   }
 
   /** A request of the owner's, for this base or for the hub. */
@@ -124,7 +126,12 @@ export class Base {
 
   #answer(request: ProxyRequest, asker: Asker): Promise<ProxyResponse> {
     const deadline = this.#parts.clock.monotonic() + PROXY_TIMEOUTS_MS.agent
-    return this.#answerer.answer(request, { viewer: asker, caller: asker.caller, deadline })
+    return this.#answerer.answer(request, {
+      viewer: asker,
+      caller: asker.caller,
+      deadline,
+      traceId: asker.traceId,
+    })
   }
 
   /** A peer can offer only what is its own. The owner and the hub are believed about the source. */

@@ -2,20 +2,26 @@ import { CALL_HUB, LINK_TIMEOUT_MS } from '../protocol/garden/link.ts'
 import type { HubMethod } from '../protocol/garden/methods.ts'
 import type { HubLink } from '../protocol/hub-link.ts'
 import { HerculesError } from '../runtime/errors.ts'
+import { traceHeaders } from '../runtime/trace-id.ts'
+
+export interface Errand {
+  readonly timeoutMs?: number
+  readonly traceId?: string | undefined
+}
 
 /** Calls one of the hub's methods as this agent. */
 export async function callHub(
   link: HubLink,
   method: HubMethod,
   params: object,
-  timeoutMs = LINK_TIMEOUT_MS,
+  { timeoutMs = LINK_TIMEOUT_MS, traceId }: Errand = {},
 ): Promise<object> {
   if (link.hubId === undefined)
     throw new HerculesError(
       'NO_HUB',
       'This agent has no link to a hub now. Check hub.url in its profile, and that the hub runs.',
     )
-  const reply = await link.call(CALL_HUB, { method, params }, { timeoutMs })
+  const reply = await link.call(CALL_HUB, { method, params, ...traceHeaders(traceId) }, { timeoutMs })
   if (typeof reply === 'object' && reply !== null) return reply
   throw new HerculesError('NO_HUB', 'What the hub answered makes no sense. Update both to the same version.')
 }

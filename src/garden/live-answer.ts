@@ -100,7 +100,13 @@ function skillContextOf(
       byModel: true,
       doubtful: true,
       effects: new Effects(),
-      request: { id: traceId, deadline, conversation: traceId, origin: undefined },
+      request: {
+        id: traceId,
+        startedAt: services.clock.monotonic(),
+        deadline,
+        conversation: traceId,
+        origin: undefined,
+      },
     },
   }
 }

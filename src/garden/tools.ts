@@ -11,6 +11,11 @@ const MAX_DRAFT_LENGTH = 3000
 
 const text = (most: number): v.GenericSchema<string> => v.pipe(v.string(), v.minLength(1), v.maxLength(most))
 
+const NO_PROPOSAL = v.pipe(
+  v.string(),
+  v.check(() => false, 'No proposal is waiting'),
+)
+
 interface Offered extends Holdings {
   readonly adviser: () => Promise<Adviser>
   readonly hasHub: boolean
@@ -19,12 +24,13 @@ interface Offered extends Holdings {
 /** Every tool costs tokens in every request, so one with nothing to work on is not offered. */
 export function gardenTools(
   { adviser, hasHub, hasLessons, pendingProposals }: Offered,
-  { caller }: ToolContext,
+  { caller, request }: ToolContext,
 ): Tool[] {
   const searchLessons = defineTool({
     name: 'search_lessons',
     description: 'Searches lessons, which are advice from this agent and others, by a few words.',
     triggers: [],
+    hints: { openWorld: true },
     input: v.strictObject({
       query: text(MAX_MESSAGE_LENGTH),
       source: v.optional(text(64)),
@@ -68,17 +74,21 @@ export function gardenTools(
     name: 'accept_import',
     description: 'Asks the owner to accept a proposed lesson or skill.',
     triggers: [],
-    input: v.strictObject({ proposal_id: v.picklist(pendingProposals) }),
+    input: v.strictObject({
+      proposal_id: pendingProposals.length > 0 ? v.picklist(pendingProposals) : NO_PROPOSAL,
+    }),
     write: {
       summary: ({ proposal_id }) => `Accept the import proposal ${proposal_id}`,
       byModel: () => 'confirm',
     },
     run: async ({ proposal_id }) => (await adviser()).base.proposals.decide(proposal_id, 'approve'),
   })
+  // A model outside this agent keeps its list of tools, and a proposal can arrive at any time.
+  const mayAccept = pendingProposals.length > 0 || request.origin?.byModel
   return [
     ...(hasHub || hasLessons ? [searchLessons] : []),
     ...(hasHub ? [proxyQuery] : []),
     ...(caller.owner ? [publishLesson] : []),
-    ...(caller.owner && pendingProposals.length > 0 ? [acceptImport] : []),
+    ...(caller.owner && mayAccept ? [acceptImport] : []),
   ]
 }

@@ -1,6 +1,7 @@
 import type { Agent } from '../agent/agent.ts'
 import type { AuditLog } from '../history/audit-log.ts'
 import type { Presented } from '../mesh/access/door.ts'
+import { TooMany } from '../mesh/access/too-many.ts'
 import type { Mesh } from '../mesh/mesh.ts'
 import type { Caller } from '../protocol/caller.ts'
 import { type Envelope, envelopeSchema, type Reply } from '../protocol/envelope.ts'
@@ -8,7 +9,7 @@ import { MAX_BODY_BYTES } from '../protocol/limits.ts'
 import { parseJson, validate } from '../protocol/validate.ts'
 import { HerculesError, messageOf } from '../runtime/errors.ts'
 import type { Log } from '../runtime/log.ts'
-import { newTraceId } from '../runtime/trace-id.ts'
+import { newTraceId, traceIdIn } from '../runtime/trace-id.ts'
 import { type Failure, failureOf } from './http/errors.ts'
 
 export interface ReceptionParts {
@@ -20,6 +21,7 @@ export interface ReceptionParts {
 
 export interface Arrival extends Presented {
   readonly transport: 'grpc' | 'nats'
+  readonly traceparent?: string | undefined
   /** Called only once the caller is admitted. */
   read(): Envelope
 }
@@ -31,15 +33,19 @@ export async function receive(
 ): Promise<{ reply: Reply } | Failure> {
   const { transport } = arrival
   let caller: Caller | undefined
+  let traceId = traceIdIn(arrival.traceparent) ?? newTraceId()
   try {
     caller = mesh.door.admit(arrival)
-    return { reply: await agent.ask(arrival.read(), caller) }
+    const envelope = arrival.read()
+    traceId = envelope.traceId ?? traceId
+    return { reply: await agent.ask({ ...envelope, traceId }, caller) }
   } catch (error) {
     const failure = failureOf(error)
-    if (failure.status === 500) log.error('A request failed', { transport, error: messageOf(error) })
+    if (failure.status === 500) log.error('A request failed', { transport, traceId, error: messageOf(error) })
+    if (error instanceof TooMany) audit.addRefusal(error.who, transport, failure.error.code)
     if (caller) {
       const entry = { operation: transport, request: '', status: failure.error.code, reply: '' }
-      audit.add({ traceId: newTraceId(), caller: caller.id, ...entry })
+      audit.add({ traceId, caller: caller.id, ...entry })
     }
     return failure
   }

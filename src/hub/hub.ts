@@ -1,7 +1,6 @@
-import { createHash } from 'node:crypto'
 import type { Mesh } from '../mesh/mesh.ts'
 import type { AgentConfig } from '../profile/profile.ts'
-import { HEALTH_PATH, type Manifest, type Ping } from '../protocol/manifest.ts'
+import { HEALTH_PATH, type Manifest, type Ping, revisionOf } from '../protocol/manifest.ts'
 import { VERSION } from '../runtime/package.ts'
 
 /** How a hub presents itself to the mesh. It takes no sentences, so it lists no capabilities. */
@@ -15,11 +14,7 @@ export class Hub {
     this.id = mesh.credentials.id
     this.#mesh = mesh
     this.#config = config
-    const rev = createHash('sha256')
-      .update(JSON.stringify(this.manifest('http://hub')))
-      .digest('hex')
-      .slice(0, 12)
-    this.ping = { rev, load: 0 }
+    this.ping = { rev: revisionOf(this.manifest('http://hub')), load: 0 }
   }
 
   manifest(origin: string): Manifest {

@@ -4,7 +4,7 @@ import type { Log } from '../runtime/log.ts'
 import { Budget, type BudgetOptions } from './budget.ts'
 import type { ProviderConfig } from './config.ts'
 import { Fault } from './fault.ts'
-import { Link } from './link.ts'
+import { Link, type Usage } from './link.ts'
 import type { Completion, CompletionRequest, Model } from './model.ts'
 
 export interface ModelOptions extends BudgetOptions {
@@ -15,6 +15,8 @@ export interface ModelOptions extends BudgetOptions {
 export interface ModelService extends Model {
   /** Tokens used in the last 24 hours. */
   spentToday(): number
+  /** In the order that the providers are tried. */
+  usage(): Usage[]
   /** Ends the calls in flight, and refuses new ones. */
   close(): void
 }
@@ -63,6 +65,10 @@ class Chain implements ModelService {
 
   spentToday(): number {
     return this.#budget.spent()
+  }
+
+  usage(): Usage[] {
+    return this.#links.map(link => link.usage)
   }
 
   close(): void {

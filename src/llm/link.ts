@@ -31,6 +31,16 @@ export interface Turn {
   readonly hasFallback: boolean
 }
 
+/** What one provider has been asked since the chain was made. */
+export interface Usage {
+  readonly model: string
+  /** False from the failure that opened its breaker until it answers again. */
+  readonly working: boolean
+  readonly answers: number
+  readonly failures: number
+  readonly tokens: number
+}
+
 /** One link of the chain: a provider with its retries, its breaker and its notice. */
 export class Link {
   readonly #provider: Provider
@@ -38,6 +48,7 @@ export class Link {
   readonly #notice: string
   readonly #options: LinkOptions
   readonly #sleepers = new Set<() => void>()
+  readonly #counts = { answers: 0, failures: 0, tokens: 0 }
   #lastFault: Fault | undefined
   #closed = false
 
@@ -56,6 +67,10 @@ export class Link {
     return !this.#closed && this.#breaker.ready
   }
 
+  get usage(): Usage {
+    return { model: this.name, working: !this.#breaker.open, ...this.#counts }
+  }
+
   /** An answer, or why there is none. Only a spent budget is thrown. */
   async take(prompt: Prompt, turn: Turn): Promise<Completion | Fault> {
     const left = (): number => turn.until - this.#options.clock.monotonic()
@@ -67,6 +82,13 @@ export class Link {
         this.#noteWorking()
         return outcome
       }
+      const { kind, message: error } = outcome
+      this.#options.log.warn('A model request failed', {
+        model: this.name,
+        kind,
+        error,
+        traceId: prompt.traceId,
+      })
       this.#noteFault(outcome, allowed, turn)
       const wait = pauseAfter(outcome, attempts)
       // A retry needs time to be answered in, not only to start.
@@ -85,13 +107,18 @@ export class Link {
   async #attempt(prompt: Prompt, allowed: number): Promise<Completion | Fault> {
     const estimate = estimateTokens({ messages: prompt.messages, tools: prompt.tools })
     const settle = this.#options.budget.reserve(estimate)
+    const charge = (outcome: 'answers' | 'failures', tokens: number): void => {
+      settle(tokens)
+      this.#counts[outcome]++
+      this.#counts.tokens += tokens
+    }
     try {
       const completion = await this.#provider.complete(prompt, allowed)
-      settle(completion.tokens)
+      charge('answers', completion.tokens)
       return completion
     } catch (error) {
       if (!(error instanceof Fault)) throw error
-      settle(error.details.tokens ?? estimate)
+      charge('failures', error.details.tokens ?? estimate)
       return error
     }
   }
@@ -105,7 +132,6 @@ export class Link {
 
   #noteFault(fault: Fault, allowed: number, { hasFallback }: Turn): void {
     const { kind, message, details } = fault
-    this.#options.log.warn('A model request failed', { model: this.name, kind, error: message })
     if (kind === 'garbled' || kind === 'unanswerable') return this.#noteWorking()
     if (kind === 'timeout' && allowed < Math.min(FAIR_TIME_MS, this.#provider.timeout)) return
     this.#lastFault = fault

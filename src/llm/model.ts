@@ -41,6 +41,8 @@ export interface CompletionRequest {
   readonly tools: readonly ToolSpec[]
   /** The monotonic time by which the answer is needed, retries and fallbacks included. */
   readonly deadline: number
+  /** The request that it is asked for, if any. */
+  readonly traceId?: string | undefined
 }
 
 export interface Completion {

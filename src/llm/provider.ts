@@ -38,8 +38,12 @@ export class Provider {
     return `${provider}/${name ?? this.#dialect?.chosenModel?.() ?? 'auto'}`
   }
 
-  async complete({ messages, tools }: Prompt, timeoutMs = this.timeout): Promise<Completion> {
-    const prompt = { messages: maySeePrivate(this.#config) ? messages : withoutPrivate(messages), tools }
+  async complete({ messages, tools, traceId }: Prompt, timeoutMs = this.timeout): Promise<Completion> {
+    const prompt = {
+      messages: maySeePrivate(this.#config) ? messages : withoutPrivate(messages),
+      tools,
+      traceId,
+    }
     const connection = new AbortController()
     const cancel = this.#clock.after(timeoutMs, () => connection.abort())
     this.#inFlight.add(connection)

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto'
 import * as v from 'valibot'
 import { OUTPUT_KINDS, QUANTITIES } from '../profile/profile.ts'
 
@@ -75,3 +76,7 @@ export type Manifest = v.InferOutput<typeof manifestSchema>
 export type Capability = v.InferOutput<typeof capabilitySchema>
 export type Vocabulary = v.InferOutput<typeof vocabularySchema>
 export type Ping = v.InferOutput<typeof pingSchema>
+
+export function revisionOf(manifest: Manifest): string {
+  return createHash('sha256').update(JSON.stringify(manifest)).digest('hex').slice(0, 12)
+}

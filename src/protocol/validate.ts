@@ -84,3 +84,9 @@ export const timeText = textReadBy(parseTime, 'An ISO 8601 time, such as "2027-0
 export function isoTime(ms: number): string {
   return new Date(ms).toISOString()
 }
+
+/** Models, and many clients, write null for an argument that they mean to leave out. */
+export function withoutNulls(input: unknown): unknown {
+  if (typeof input !== 'object' || input === null || Array.isArray(input)) return input
+  return Object.fromEntries(Object.entries(input).filter(([, value]) => value !== null))
+}

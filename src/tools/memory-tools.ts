@@ -22,6 +22,7 @@ export function remember({ facts }: ToolServices): Tool<{ fact: string }, { reme
     description: 'Stores a fact that the person wants kept, in their own words.',
     triggers: ['remember that the key is in the shed', 'запомни, что ключ в сарае'],
     input: v.strictObject({ fact: factText }),
+    hints: { destructive: false },
     write: { summary: ({ fact }) => `Remember: ${fact}` },
     async run({ fact }, { caller, effects }) {
       effects.privateUses++

@@ -20,3 +20,12 @@ export const CAPABILITIES = [
   'list_rules',
   'remove_rule',
 ]
+
+/** What an MCP client is offered besides, so no declared tool may be called so. */
+export const MCP_ONLY = [
+  'ask',
+  'receive_proposal',
+  'answer_proxy_query',
+  'list_capabilities',
+  'list_proposals',
+]

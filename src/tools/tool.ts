@@ -23,7 +23,8 @@ export interface ToolContext {
   /** What it takes to pass the request on. */
   readonly request: {
     readonly id: string
-    /** In monotonic time. */
+    /** Both in monotonic time. */
+    readonly startedAt: number
     readonly deadline: number
     readonly conversation: string
     readonly origin: Envelope['origin']
@@ -41,14 +42,18 @@ export class Effects {
   /** From the guard's log, in order. */
   readonly actions: Action[] = []
   readonly approvals: Approval[] = []
-  /** Accounts of outputs that come from neither this guard nor the model, and go into the answer as they are. */
+  /** Other agents' accounts of their outputs, which go into the answer as they are. */
   readonly elsewhere: RemoteEffect[] = []
+  /** What a tool shows the asker word for word, since the model's own sentences about outputs are removed. */
+  readonly shown: string[] = []
   /** Every tool call that passed its checks and returned. */
   readonly calls: { readonly tool: string; readonly input: unknown; readonly result: unknown }[] = []
   /** Every call that the model made, in order, with the error's code if it was held or failed. */
   readonly attempts: { readonly tool: string; readonly input: unknown; readonly error: unknown }[] = []
   /** What the model was paid for this request. */
   tokens = 0
+  /** How many sentences were sent to other agents, answered or not. */
+  forwards = 0
   /** A tool's result held someone else's words, so from then on a model's write needs approval. */
   sawOutsideText = false
   /** For how long rules will leave an output to its owner. */
@@ -94,6 +99,15 @@ export interface Write<Input> {
   notRun?(input: Input, context: ToolContext, why: NotRun): Promise<void>
 }
 
+/** What a call can lead to. */
+export interface Hints {
+  readonly readOnly: boolean
+  /** It can undo, overwrite or move something, rather than only add. */
+  readonly destructive: boolean
+  /** It can reach beyond this device. */
+  readonly openWorld: boolean
+}
+
 /** One thing that an agent can do. The model's tools and the manifest's capabilities both come from these. */
 export interface Tool<Input = unknown, Result = unknown> {
   readonly name: string
@@ -105,6 +119,8 @@ export interface Tool<Input = unknown, Result = unknown> {
   readonly grant?: Grant<NoInfer<Input>>
   /** Its input leaves the device, so a model that has seen private content may not call it. */
   readonly sendsAway?: boolean
+  /** For an MCP client, where `write` and `sendsAway` do not tell the whole of it. */
+  readonly hints?: Partial<Hints>
   /** Present if the tool changes anything. */
   readonly write?: Write<Input>
   run(input: Input, context: ToolContext): Promise<Result> | Result

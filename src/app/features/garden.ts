@@ -34,6 +34,10 @@ export interface AgentGarden extends Feature {
   advice(context: ToolContext): Promise<Advice | undefined>
 }
 
+export interface HubGarden extends Feature {
+  readonly garden: () => Promise<Garden>
+}
+
 const THE_OWNER: Asker = { caller: OWNER, owner: true, member: true }
 
 export function agentGarden(
@@ -87,7 +91,8 @@ export function agentGarden(
         ...gardenRoutes(
           'hub',
           HUB_METHODS,
-          async (method, params) => (await base()).askHub(method, Object(params ?? {}) as object),
+          async (method, params, { traceId }) =>
+            (await base()).askHub(method, Object(params ?? {}) as object, { traceId }),
           {
             ownerOnly: true,
           },
@@ -111,7 +116,7 @@ export function agentGarden(
   }
 }
 
-export function hubGarden(host: Host, { links, publications }: HubSync): Feature {
+export function hubGarden(host: Host, { links, publications }: HubSync): HubGarden {
   const { records, mesh } = host
   const garden = once(async (): Promise<Garden> => {
     const { Garden } = await import('../../hub/garden/garden.ts')
@@ -131,6 +136,7 @@ export function hubGarden(host: Host, { links, publications }: HubSync): Feature
       const [made, [{ gardenRoutes }, { HUB_METHODS }]] = await Promise.all([garden(), loadRoutes()])
       return gardenRoutes('hub', HUB_METHODS, (...call) => made.call(...call))
     },
+    garden,
     start: folder.follow,
     stop: folder.stop,
   }

@@ -64,6 +64,7 @@ function handler(listener: TlsListener, parts: ReceptionParts): handleUnaryCall<
     const arrival: Arrival = {
       transport: 'grpc',
       key: keyIn(call.metadata),
+      traceparent: call.metadata.get('traceparent')[0]?.toString(),
       card: listener.cardOf(call.getPeer()),
       read: () => envelopeIn(JSON.stringify(decodeEnvelope(call.request))),
     }

@@ -7,6 +7,7 @@ import { envelopeSchema, replySchema } from '../../protocol/envelope.ts'
 import { MAX_HOPS } from '../../protocol/limits.ts'
 import { CALLBACK_PATH, INTENT_PATH } from '../../protocol/manifest.ts'
 import { TRACE_PATH, traceSchema } from '../../protocol/trace.ts'
+import { traceIdIn } from '../../runtime/trace-id.ts'
 import type { Store } from '../../store/store.ts'
 import { count, type Route, route, Sent } from './route.ts'
 
@@ -32,8 +33,9 @@ export function agentRoutes(parts: AgentParts): Route[] {
       audited: true,
       body: envelopeSchema,
       response: replySchema,
-      handle: async ({ body, caller }) => {
-        const reply = await agent.ask(body, caller)
+      handle: async ({ body, caller, headers }) => {
+        const traceId = body.traceId ?? traceIdIn(headers.traceparent)
+        const reply = await agent.ask({ ...body, traceId }, caller)
         return reply.status === 'accepted' ? new Sent(202, reply) : reply
       },
     }),
@@ -68,7 +70,8 @@ export function agentRoutes(parts: AgentParts): Route[] {
         timeoutMs,
         agents: v.optional(v.pipe(v.array(v.string()), v.maxLength(25))),
       }),
-      handle: ({ body, caller }) => agent.fanOut(body, caller),
+      handle: ({ body, caller, headers }) =>
+        agent.fanOut({ ...body, traceId: traceIdIn(headers.traceparent) }, caller),
     }),
     route({
       method: 'POST',

@@ -1,10 +1,11 @@
 import type { Asker } from '../../protocol/garden/asker.ts'
 import { askerOf } from '../../protocol/garden/asker.ts'
 import type { Methods } from '../../protocol/garden/methods.ts'
+import { traceIdIn } from '../../runtime/trace-id.ts'
 import type { Route } from './route.ts'
 
 /** A lesson or a skill at its limit, with every letter escaped. */
-const MAX_BODY_BYTES = 256 * 1024
+export const MAX_GARDEN_BODY_BYTES = 256 * 1024
 
 /** One route for each method. `call` checks the arguments, since the hub link reaches it too. */
 export function gardenRoutes<Table extends Methods>(
@@ -18,8 +19,8 @@ export function gardenRoutes<Table extends Methods>(
     path: `/api/${side}/${name}`,
     summary,
     access: ownerOnly || access === 'owner' ? 'owner' : 'caller',
-    maxBodyBytes: MAX_BODY_BYTES,
+    maxBodyBytes: MAX_GARDEN_BODY_BYTES,
     body: input,
-    handle: ({ body, caller }) => call(name, body, askerOf(caller)),
+    handle: ({ body, caller, headers }) => call(name, body, askerOf(caller, traceIdIn(headers.traceparent))),
   }))
 }

@@ -1,6 +1,6 @@
 /** Several agents' answers as one response. Each one's own words are always in it. */
 import * as v from 'valibot'
-import type { Model } from '../../llm/model.ts'
+import type { CompletionRequest, Model } from '../../llm/model.ts'
 import { clipped, textUpTo } from '../../protocol/garden/item.ts'
 import {
   type Answer,
@@ -43,9 +43,11 @@ export function gathered(source: string, answers: Answer[]): Gathered {
   }
 }
 
+type Errand = Pick<CompletionRequest, 'deadline' | 'traceId'>
+
 export async function compared(
   response: Gathered,
-  { query, model, deadline }: { query: string; model: Model | undefined; deadline: number },
+  { query, model, ...errand }: { query: string; model: Model | undefined } & Errand,
 ): Promise<ProxyResponse> {
   const given = response.answers.filter(({ status }) => status === 'answered')
   const withNote = (note: string, more: Partial<ProxyResponse>): ProxyResponse => ({
@@ -65,7 +67,7 @@ export async function compared(
     })
   if (!model) return byFigures('The hub has no model')
   try {
-    const { summary, ...comparison } = await askModel(model, query, given, deadline)
+    const { summary, ...comparison } = await askModel(model, query, given, errand)
     return withNote('A model compared the answers, and may be wrong.', { answer: summary, ...comparison })
   } catch (error) {
     if (!(error instanceof HerculesError)) throw error
@@ -77,14 +79,14 @@ async function askModel(
   model: Model,
   question: string,
   given: Answer[],
-  deadline: number,
+  errand: Errand,
 ): Promise<Comparison & { summary: string }> {
   const answers = given.map(({ source, answer }) => ({ source, answer }))
   const messages = [
     { role: 'system', text: INSTRUCTIONS },
     { role: 'user', text: JSON.stringify({ question, answers }) },
   ] as const
-  const { text } = (await model.complete({ messages, tools: [], deadline })).message
+  const { text } = (await model.complete({ messages, tools: [], ...errand })).message
   const { summary, agreements, disagreements } = validate(
     verdictSchema,
     parseJson(text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1)),

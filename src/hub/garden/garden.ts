@@ -11,13 +11,14 @@ import type { PublicationReceiver } from '../../protocol/hub-link.ts'
 import { isoTime, parseTime, validate } from '../../protocol/validate.ts'
 import { HerculesError, messageOf } from '../../runtime/errors.ts'
 import type { Log } from '../../runtime/log.ts'
+import { traceIdIn } from '../../runtime/trace-id.ts'
 import { digestFor } from './digest.ts'
 import { Imports } from './imports.ts'
 import { Members } from './members.ts'
 import type { GardenParts } from './parts.ts'
 import { Proxy } from './proxy.ts'
 
-const callSchema = v.object({ method: v.string(), params: v.unknown() })
+const callSchema = v.object({ method: v.string(), params: v.unknown(), traceparent: v.optional(v.string()) })
 const importedSchema = v.object({ source: agentId, id: itemId })
 
 /** The hub's part of the garden. It holds only what bases have published, and shows each viewer its own share. */
@@ -46,9 +47,15 @@ export class Garden {
       this.#imports.record(agent, { source_agent: source, id })
     })
     links.handle(CALL_HUB, (call, { id, caller }) => {
-      const { method, params } = validate(callSchema, call)
+      const { method, params, traceparent } = validate(callSchema, call)
       // Whatever key it linked with, an agent is one member.
-      return this.call(method, params, { agent: id, member: true, owner: false, caller })
+      return this.call(method, params, {
+        agent: id,
+        member: true,
+        owner: false,
+        caller,
+        traceId: traceIdIn(traceparent),
+      })
     })
     links.handle(INTRODUCE, (introduction, { id }) => {
       this.#members.introduce(id, validate(introductionSchema, introduction))

@@ -17,6 +17,7 @@ import {
 } from '../../protocol/garden/proxy.ts'
 import { validate } from '../../protocol/validate.ts'
 import { HerculesError } from '../../runtime/errors.ts'
+import { newTraceId, traceHeaders } from '../../runtime/trace-id.ts'
 import { compared, gathered } from './consilium.ts'
 import type { Members } from './members.ts'
 import type { GardenParts } from './parts.ts'
@@ -60,11 +61,17 @@ export class Proxy {
         `No agent that allows ${mode} has lessons or devices to do with this. Name a target.`,
       )
 
-    const answers = await Promise.all(targets.map(agent => this.#ask(agent, request, viewer)))
+    const { traceId = newTraceId() } = asker
+    const answers = await Promise.all(targets.map(agent => this.#ask(agent, request, viewer, traceId)))
     if (mode !== 'consilium')
       return answers[0] && answers.length === 1 ? answers[0] : gathered(hubId, answers)
     const deadline = clock.monotonic() + PROXY_TIMEOUTS_MS.comparison
-    return compared(gathered(hubId, answers), { query, model: this.#parts.modelFor(asker.caller), deadline })
+    return compared(gathered(hubId, answers), {
+      query,
+      model: this.#parts.modelFor(asker.caller),
+      deadline,
+      traceId,
+    })
   }
 
   /** By the lessons that the asker may see, and by what each agent says that it has. Those that are on come first. */
@@ -87,7 +94,7 @@ export class Proxy {
       .map(({ id }) => id)
   }
 
-  async #ask(agent: string, request: ProxyRequest, viewer: Viewer): Promise<Answer> {
+  async #ask(agent: string, request: ProxyRequest, viewer: Viewer, traceId: string): Promise<Answer> {
     const { links } = this.#parts
     const { mode, query } = request
     if (!this.#members.find(agent))
@@ -99,7 +106,7 @@ export class Proxy {
     if (!links.isOnline(agent))
       return noAnswer(agent, 'no-answer', `${agent} is offline. search-only reads what it has published.`)
     try {
-      const params = { request: { ...request, target: agent }, viewer }
+      const params = { request: { ...request, target: agent }, viewer, ...traceHeaders(traceId) }
       const answer = validate(
         answerSchema,
         await links.call(agent, ANSWER, params, { timeoutMs: PROXY_TIMEOUTS_MS.agent }),

@@ -6,7 +6,7 @@ export const DEFAULT_MAX_TOKENS = 2048
 /** Low, because the work is choosing tools, but not zero, so that a second attempt can differ. */
 export const TEMPERATURE = 0.2
 
-export type Prompt = Pick<CompletionRequest, 'messages' | 'tools'>
+export type Prompt = Pick<CompletionRequest, 'messages' | 'tools' | 'traceId'>
 
 export interface RawCall {
   readonly id?: string | null

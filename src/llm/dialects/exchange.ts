@@ -2,6 +2,7 @@
 import { HOUR, SECOND } from '../../runtime/duration.ts'
 import { codeOf, messageOf } from '../../runtime/errors.ts'
 import { type HttpResponse, httpRequest } from '../../runtime/http-client.ts'
+import { traceHeaders } from '../../runtime/trace-id.ts'
 import { Fault, type FaultDetails } from '../fault.ts'
 import { isRecord } from './dialect.ts'
 
@@ -15,12 +16,18 @@ export interface Exchange {
   /** JSON text. Without it the request is a GET. */
   readonly body?: string
   readonly signal: AbortSignal
+  readonly traceId?: string | undefined
 }
 
-export async function exchange(url: URL, { headers, body, signal }: Exchange): Promise<unknown> {
+export async function exchange(url: URL, { headers, body, signal, traceId }: Exchange): Promise<unknown> {
   const response = await httpRequest(url, {
     method: body === undefined ? 'GET' : 'POST',
-    headers: { 'content-type': 'application/json', accept: 'application/json', ...headers },
+    headers: {
+      'content-type': 'application/json',
+      accept: 'application/json',
+      ...traceHeaders(traceId),
+      ...headers,
+    },
     body,
     signal,
   }).catch((error: unknown) => {

@@ -72,7 +72,11 @@ export function ollama(config: ProviderConfig): Dialect {
       unanswerable: 'Ask something shorter, or raise context.',
     },
     async send(prompt, signal) {
-      const withClient = ollamaClient(host, bearer(config.apiKey), signal)
+      const withClient = ollamaClient(host, {
+        headers: bearer(config.apiKey),
+        signal,
+        traceId: prompt.traceId,
+      })
       const model = config.model ?? (chosen ??= await chooseModel(withClient))
       try {
         return fromReply(await withClient(client => client.chat(toRequest(prompt, model, config))))

@@ -93,7 +93,9 @@ export function chatCompletions(server: ChatServer): Dialect['send'] {
   return async (prompt, signal) => {
     const post = async (withReasoning: boolean): Promise<RawReply> => {
       const body = JSON.stringify(toRequest(prompt, server, withReasoning))
-      return fromReply(await exchange(server.url, { headers: server.headers, body, signal }))
+      return fromReply(
+        await exchange(server.url, { headers: server.headers, body, signal, traceId: prompt.traceId }),
+      )
     }
     const guess = wantsReasoning ?? false
     try {

@@ -88,14 +88,14 @@ function native({ url = NATIVE_HOST, key, folder, modelUri, maxTokens }: Target)
   const isIamToken = key.startsWith('t1.')
   const authorization = `${isIamToken ? 'Bearer' : 'Api-Key'} ${key}`
   const headers = { authorization, 'x-folder-id': folder, ...NO_LOGGING }
-  return async ({ messages, tools }, signal) => {
+  return async ({ messages, tools, traceId }, signal) => {
     const body = JSON.stringify({
       modelUri,
       completionOptions: { stream: false, temperature: TEMPERATURE, maxTokens: String(maxTokens) },
       messages: toMessages(messages),
       tools: tools.length > 0 ? tools.map(tool => ({ function: declaration(tool) })) : undefined,
     })
-    return fromReply(await exchange(address, { headers, body, signal }))
+    return fromReply(await exchange(address, { headers, body, signal, traceId }))
   }
 }
 

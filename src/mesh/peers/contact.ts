@@ -12,6 +12,7 @@ import {
 import { validate } from '../../protocol/validate.ts'
 import type { Cancel, Clock } from '../../runtime/clock.ts'
 import { codeOf, messageOf } from '../../runtime/errors.ts'
+import { traceHeaders } from '../../runtime/trace-id.ts'
 import type { Card } from '../identity/card.ts'
 import type { Credentials } from '../identity/credentials.ts'
 import type { Trust } from '../identity/trust.ts'
@@ -66,7 +67,8 @@ export class Contact implements Link {
   }
 
   readonly send: Send = async (envelope, signal) => {
-    const body = await this.call({ method: 'POST', path: INTENT_PATH, body: envelope, signal })
+    const headers = traceHeaders(envelope.traceId)
+    const body = await this.call({ method: 'POST', path: INTENT_PATH, body: envelope, headers, signal })
     try {
       return validate(replySchema, body)
     } catch (error) {

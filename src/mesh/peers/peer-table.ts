@@ -5,6 +5,7 @@ import type { Card } from '../identity/card.ts'
 import type { Credentials } from '../identity/credentials.ts'
 import { isTrusted, type Known, type Party, type Standing, type Trust } from '../identity/trust.ts'
 import type { Link } from './link.ts'
+import { alphabetically } from '../../runtime/order.ts'
 
 /** One identity, however many ways it was found. */
 export interface Peer extends Party {
@@ -79,7 +80,7 @@ export class PeerTable {
       .list()
       .filter(known => known.state !== 'rejected' && !byIdentity.has(known.fingerprint))
     return [...seen, ...absent.map(known => absentPeer(known, this.#trust.lastStandingOf(known)))].sort(
-      (a, b) => a.id.localeCompare(b.id) || Number(b.trusted) - Number(a.trusted),
+      (a, b) => alphabetically(a.id, b.id) || Number(b.trusted) - Number(a.trusted),
     )
   }
 

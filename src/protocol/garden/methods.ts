@@ -1,7 +1,7 @@
 /** The garden's methods, each defined once. HTTP routes, the command line and the hub link derive from here. */
 import * as v from 'valibot'
 import { HerculesError } from '../../runtime/errors.ts'
-import { timeText, validate } from '../validate.ts'
+import { timeText, validate, withoutNulls } from '../validate.ts'
 import { agentId, friendsSchema, itemSchema, MAX_LESSON_LENGTH, textUpTo } from './item.ts'
 import { modeSchema, proxyRequestSchema, querySchema } from './proxy.ts'
 
@@ -122,6 +122,10 @@ export const BASE_METHODS = {
 
 export type HubMethod = keyof typeof HUB_METHODS
 
+export function allows({ access }: Method, who: { owner: boolean; member: boolean }): boolean {
+  return access === 'anyone' || who[access]
+}
+
 /** Checks who calls and with what, then runs the method. */
 export async function dispatch<Table extends Methods, Who extends { owner: boolean; member: boolean }>(
   { table, handlers }: { table: Table; handlers: Handlers<Table, Who> },
@@ -132,15 +136,9 @@ export async function dispatch<Table extends Methods, Who extends { owner: boole
   const [found, handler] = Object.hasOwn(table, name) ? [table[name], handlers[name]] : []
   if (!found || !handler)
     throw new HerculesError('NOT_FOUND', `The methods are: ${Object.keys(table).join(', ')}.`)
-  if (found.access !== 'anyone' && !who[found.access]) {
+  if (!allows(found, who)) {
     const allowed = found.access === 'owner' ? 'the owner' : 'the owner or a trusted agent'
     throw new HerculesError('FORBIDDEN', `Only ${allowed} may call ${name}.`)
   }
   return handler(validate(found.input, withoutNulls(params ?? {})) as Input<Table[string]>, who)
-}
-
-/** Many clients write null for an argument that they leave out. */
-function withoutNulls(params: NonNullable<unknown>): unknown {
-  if (typeof params !== 'object' || Array.isArray(params)) return params
-  return Object.fromEntries(Object.entries(params).filter(([, value]) => value !== null))
 }

@@ -21,6 +21,7 @@ function proposeRule(book: Rulebook, profile: RuledProfile, language: Language):
     description:
       'Proposes a standing rule, for a request to do something whenever a condition holds or at set times. Give at least one of when, during, at and cron, and leave out what was not asked for. It switches nothing now and cannot change any limit. The owner is shown the rule with its backtest, and decides.',
     triggers: [],
+    hints: { readOnly: false, destructive: false },
     input: formSchema(profile),
     async run(form, { effects }) {
       const written = ruleOf(form)
@@ -46,10 +47,8 @@ function listRules(book: Rulebook, profile: RuledProfile, voice: RuleVoice): Too
         ),
         ...book.list().map(({ id, state, description }) => `${id} (${states[state]}): ${description}.`),
       ]
-      // The model's own sentences about outputs are removed from its answer, so the list goes round it.
       const text = rules.join('\n') || noRules
-      if (!effects.elsewhere.some(told => told.text === text))
-        effects.elsewhere.push({ status: 'ok', text, actions: [] })
+      if (!effects.shown.includes(text)) effects.shown.push(text)
       return { rules }
     },
   })

@@ -5,7 +5,7 @@ import { optional } from '../../profile/fields.ts'
 import { didYouMean } from '../../profile/keys.ts'
 import type { Section } from '../../profile/section.ts'
 import { nearest } from '../../runtime/nearest.ts'
-import { CAPABILITIES } from '../names.ts'
+import { CAPABILITIES, MCP_ONLY } from '../names.ts'
 import { type Argument, schemaOf } from './arguments.ts'
 import {
   changesAnything,
@@ -41,7 +41,8 @@ export const toolsSection: Section<ToolsConfig> = {
 }
 
 function* nameProblems(name: string, index: number): Generator<Problem> {
-  if (CAPABILITIES.includes(name)) yield [[], 'NAME_TAKEN', 'A built-in tool has this name. Choose another.']
+  if ([...CAPABILITIES, ...MCP_ONLY].includes(name))
+    yield [[], 'NAME_TAKEN', 'A built-in tool has this name. Choose another.']
   if (index === MAX_TOOLS) yield [[], 'TOO_COMPLEX', `A profile can declare ${MAX_TOOLS} tools. Remove some.`]
 }
 

@@ -1,6 +1,7 @@
 import { parseJson } from '../../protocol/validate.ts'
 import { codeOf, HerculesError } from '../../runtime/errors.ts'
 import { httpRequest, type HttpResponse } from '../../runtime/http-client.ts'
+import { traceHeaders } from '../../runtime/trace-id.ts'
 import type { HttpDeclaration } from './declaration.ts'
 import { secretsOf } from './http-secrets.ts'
 import { clip, MAX_EXCERPT_LENGTH, MAX_OUTPUT_LENGTH, withoutOwnSecrets, withoutSecrets } from './output.ts'
@@ -12,8 +13,8 @@ const TOO_LONG_A_NUMBER = /[:,[]\s*-?\d{16}/
 
 export function prepareHttp(tool: HttpDeclaration, { isOwnSecret }: Surroundings): Run {
   const secrets = secretsOf(tool, isOwnSecret)
-  return async (values, signal) => {
-    const { status, body } = await send(tool, values, signal)
+  return async (values, signal, traceId) => {
+    const { status, body } = await send(tool, values, signal, traceId)
     if (status >= 300 && status < 400) {
       const fix = "Redirects are not followed: put the final address in the tool's url."
       throw new HerculesError('REDIRECTED', `The server answered ${status}. ${fix}`)
@@ -34,12 +35,18 @@ export function prepareHttp(tool: HttpDeclaration, { isOwnSecret }: Surroundings
   }
 }
 
-async function send(tool: HttpDeclaration, values: Values, signal: AbortSignal): Promise<HttpResponse> {
+async function send(
+  tool: HttpDeclaration,
+  values: Values,
+  signal: AbortSignal,
+  traceId: string,
+): Promise<HttpResponse> {
   const { method, maxBytes } = tool
   const [path = '', query = ''] = tool.url.split(/(?=\?)(.*)/)
   const url = fill(path, values, inPath) + fill(query, values, encodeURIComponent)
   const body = tool.body && fillJson(tool.body, values)
   const headers = {
+    ...traceHeaders(traceId),
     ...(body && { 'content-type': 'application/json', 'content-length': String(Buffer.byteLength(body)) }),
     ...Object.fromEntries(
       Object.entries(tool.headers).map(([name, value]) => [name, fill(value, values, inHeader)]),

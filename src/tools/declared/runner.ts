@@ -13,7 +13,7 @@ export interface Surroundings {
 }
 
 /** `signal` aborts when time is up or the agent stops. */
-export type Run = (values: Values, signal: AbortSignal) => Promise<object>
+export type Run = (values: Values, signal: AbortSignal, traceId: string) => Promise<object>
 
 /** Loads the code of the tool's kind. Throws TOOL_UNUSABLE, with the fix, if it cannot run safely here and now. */
 export async function prepare(tool: Declaration, surroundings: Surroundings): Promise<Run> {

@@ -58,12 +58,14 @@ export class DeclaredTools {
       triggers: [],
       input: v.strictObject(entriesOf(tool)),
       sendsAway: tool.kind === 'http',
+      hints: { openWorld: tool.kind !== 'file' },
       write: changesAnything(tool) ? write : undefined,
       run: (values, context) => this.#call(tool, values, context),
     }
   }
 
-  async #call(tool: Declaration, values: Values, { effects, request }: ToolContext): Promise<object> {
+  async #call(tool: Declaration, values: Values, context: ToolContext): Promise<object> {
+    const { effects } = context
     if (this.#underWay >= MAX_AT_ONCE)
       throw new HerculesError('TOO_MANY', `${MAX_AT_ONCE} tools are running already. Try again in a moment.`)
     this.#underWay++
@@ -72,13 +74,18 @@ export class DeclaredTools {
       // Marked beforehand, since an error can quote the output too.
       effects.sawOutsideText ||= !onlyWrites(tool)
       if (readsPrivate(tool)) effects.privateUses++
-      return await this.#inTime(tool, run, values, request.deadline)
+      return await this.#inTime(tool, run, values, context)
     } finally {
       this.#underWay--
     }
   }
 
-  #inTime(tool: Declaration, run: Run, values: Values, deadline: number): Promise<object> {
+  #inTime(
+    tool: Declaration,
+    run: Run,
+    values: Values,
+    { request: { deadline }, traceId }: ToolContext,
+  ): Promise<object> {
     const { clock } = this.#surroundings
     const left = Math.min(tool.kind === 'file' ? FILE_TIMEOUT_MS : tool.timeout, deadline - clock.monotonic())
     const doubt = changesAnything(tool) ? ' It may have taken effect, so check before trying again.' : ''
@@ -89,7 +96,7 @@ export class DeclaredTools {
           reject(new HerculesError('TIMEOUT', `The tool did not finish in time.${doubt}`))
         if (signal.aborted) return giveUp()
         signal.addEventListener('abort', giveUp)
-        void run(values, signal)
+        void run(values, signal, traceId)
           .then(resolve, reject)
           .finally(() => signal.removeEventListener('abort', giveUp))
       })
