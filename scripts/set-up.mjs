@@ -1,6 +1,6 @@
 // Makes a fresh clone ready to run: installs what is missing, and builds when the source has changed.
 import { spawnSync } from 'node:child_process'
-import { chmodSync, existsSync, readdirSync, realpathSync, rmSync, statSync } from 'node:fs'
+import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 
@@ -39,10 +39,9 @@ function install() {
 function build() {
   const sources = readdirSync(join(root, 'src'), { recursive: true }).map(name => join('src', name))
   // A deleted file shows in the time of its folder.
-  if (modified('dist/cli/main.js') > Math.max(...['src', 'tsconfig.json', ...sources].map(modified))) return
-  rmSync(join(root, 'dist'), { recursive: true, force: true })
-  run(process.execPath, ['node_modules/typescript/bin/tsc', '--noCheck'], 'The build failed.')
-  chmodSync(join(root, 'dist/cli/main.js'), 0o755)
+  const inputs = ['src', 'scripts/build.mjs', 'scripts/build-web.mjs', 'package-lock.json', ...sources]
+  if (modified('dist/cli/main.js') > Math.max(...inputs.map(modified))) return
+  run(process.execPath, ['scripts/build.mjs'], 'The build failed.')
 }
 
 /**

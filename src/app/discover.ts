@@ -6,6 +6,7 @@ import { sleep } from '../runtime/clock.ts'
 import { httpRequest } from '../runtime/http-client.ts'
 import type { Log } from '../runtime/log.ts'
 import { systemClock } from '../runtime/system-clock.ts'
+import { alphabetically } from '../runtime/order.ts'
 
 const MANIFEST_TIMEOUT_MS = 2000
 const MAX_MANIFEST_BYTES = 256 * 1024
@@ -35,7 +36,7 @@ export async function discover(host: string, waitMs: number, log: Log): Promise<
     sightings = [...sightings.filter(other => !same(other)), ...(type === 'seen' ? [sighting] : [])]
   })
   await sleep(clock, waitMs)
-  const heard = sightings.toSorted((a, b) => a.id.localeCompare(b.id))
+  const heard = sightings.toSorted((a, b) => alphabetically(a.id, b.id))
   await mdns.close()
   return Promise.all(heard.map(describe))
 }

@@ -10,6 +10,7 @@ import { readLastProfile } from './last-profile.ts'
 import { isInUse, readDatabase, servicesIn } from './stored-data.ts'
 import { typedPeriod } from './typed-period.ts'
 import { writeWholeFile } from './whole-file.ts'
+import { machineZone } from '../runtime/time-zone.ts'
 
 export interface ReportOptions extends CsvOptions {
   readonly folder: string
@@ -56,8 +57,4 @@ export function writeReport(options: ReportOptions): Promise<WrittenReport> {
     ]
     return { ...period, timezone, channels: report.channels.map(({ id }) => id), notes }
   })
-}
-
-function machineZone(): string {
-  return Intl.DateTimeFormat().resolvedOptions().timeZone
 }

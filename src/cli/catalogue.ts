@@ -131,22 +131,22 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
     load: () => import('./commands/restore.ts'),
   },
   init: {
-    usage: '[--out FILE]',
+    usage: '[--out FILE] [--force]',
     summary: "Ask a few questions, make the keys, and write a card's set-up file or a new profile",
     load: () => import('./commands/init.ts'),
   },
   setup: {
-    usage: 'FILE [--dry-run]',
+    usage: 'FILE [--dry-run] [--root DIR]',
     summary: 'Apply a first-boot file: Wi-Fi, name, profile and keys',
     load: () => import('./commands/setup.ts'),
   },
   update: {
-    usage: 'FILE',
+    usage: 'FILE [--sha256 HEX]',
     summary: 'Install a newer package, and go back by itself if that fails',
     load: () => import('./commands/update.ts'),
   },
   rollback: {
-    usage: '',
+    usage: '[--restore-data]',
     summary: 'Go back to the version before the last update',
     load: () => import('./commands/rollback.ts'),
   },

@@ -2,6 +2,7 @@
 import * as v from 'valibot'
 import { HerculesError } from '../runtime/errors.ts'
 import { nearest } from '../runtime/nearest.ts'
+import { knownZone, machineZone } from '../runtime/time-zone.ts'
 import { choice, flag, list, optional, scalar, text } from './fields.ts'
 import { knownKeys } from './keys.ts'
 import type { Problems } from './problems.ts'
@@ -28,17 +29,6 @@ const timezone = scalar('a time zone', value => {
   throw new HerculesError('BAD_TIMEZONE', message)
 })
 
-function knownZone(name: string): string | undefined {
-  try {
-    const { timeZone } = new Intl.DateTimeFormat('en', { timeZone: name }).resolvedOptions()
-    // Intl answers a renamed zone with its old name, Europe/Kiev for Europe/Kyiv: keep the owner's.
-    const renamed = timeZone !== 'UTC' && timeZone.toLowerCase() !== name.toLowerCase()
-    return renamed ? name : timeZone
-  } catch {
-    return undefined
-  }
-}
-
 const AGENT = {
   id: optional(agentId),
   name: optional(text({ maxLength: 60 })),
@@ -64,11 +54,6 @@ export function readAgent(node: Node | undefined, problems: Problems): { agent: 
     batteryClock: false,
   }
   return { agent: { ...defaults, ...values }, shown: { ...defaults, ...shown } }
-}
-
-/** With a `TZ` that it does not know, Intl names no zone, or one that it then refuses. */
-function machineZone(): string {
-  return knownZone(String(new Intl.DateTimeFormat().resolvedOptions().timeZone)) ?? 'UTC'
 }
 
 export function readBoard(

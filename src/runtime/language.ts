@@ -15,3 +15,9 @@ export function languageOf(text: string): Language {
   const english = text.match(/\p{Script=Latin}[\p{Script=Latin}._-]*/gu)?.length ?? 0
   return russian > 0 && russian >= english ? 'ru' : 'en'
 }
+
+/** The form that a Russian noun takes after a whole number: 1 раз, 2 раза, 5 раз. */
+export function russianForm(n: number, [one, few, many]: readonly [string, string, string]): string {
+  const last = Math.floor(n / 10) % 10 === 1 ? 0 : n % 10
+  return last === 1 ? one : [2, 3, 4].includes(last) ? few : many
+}

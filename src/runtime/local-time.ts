@@ -1,4 +1,5 @@
 /** Wall time as the clocks of an IANA zone show it, and back. */
+import { DATE_ZONE } from './time-zone.ts'
 
 const MINUTE = 60_000
 const DAY = 86_400_000
@@ -17,8 +18,13 @@ export interface LocalTime {
   readonly offsetMs: number
 }
 
+/** How far the zone is ahead of UTC. */
+export function offsetAt(ms: number, zone: string): number {
+  return zoneNamed(zone).offsetAt(ms)
+}
+
 export function localTime(ms: number, zone: string): LocalTime {
-  const offsetMs = zoneNamed(zone).offsetAt(ms)
+  const offsetMs = offsetAt(ms, zone)
   const shown = new Date(ms + offsetMs)
   return {
     year: shown.getUTCFullYear(),
@@ -65,11 +71,11 @@ interface Day {
 
 /** Asking Intl costs microseconds, too much for every sample, so it is asked once for each day. */
 class Zone {
-  readonly #format: Intl.DateTimeFormat
+  readonly #ask: (ms: number) => number
   readonly #days = new Map<number, Day>()
 
   constructor(timeZone: string) {
-    this.#format = new Intl.DateTimeFormat('en-US', { timeZone, timeZoneName: 'longOffset' })
+    this.#ask = timeZone === DATE_ZONE ? offsetByDate : offsetsByIntl(timeZone)
   }
 
   offsetAt(ms: number): number {
@@ -81,15 +87,22 @@ class Zone {
   #learn(index: number): Day {
     const [start, end] = [index * DAY, (index + 1) * DAY]
     const [before, after] = [this.#ask(start), this.#ask(end)]
-    const changesAt = before === after ? end : firstChange(start, end, ms => this.#ask(ms))
+    const changesAt = before === after ? end : firstChange(start, end, this.#ask)
     const day = { before, changesAt, after }
     if (this.#days.size >= DAYS_CACHED) this.#days.clear()
     this.#days.set(index, day)
     return day
   }
+}
 
-  #ask(ms: number): number {
-    const [, sign, h = 0, m = 0, s = 0] = /GMT(\D)(\d+):(\d+)(?::(\d+))?/.exec(this.#format.format(ms)) ?? []
+function offsetByDate(ms: number): number {
+  return 0 - Math.round(new Date(ms).getTimezoneOffset() * MINUTE)
+}
+
+function offsetsByIntl(timeZone: string): (ms: number) => number {
+  const format = new Intl.DateTimeFormat('en-US', { timeZone, timeZoneName: 'longOffset' })
+  return ms => {
+    const [, sign, h = 0, m = 0, s = 0] = /GMT(\D)(\d+):(\d+)(?::(\d+))?/.exec(format.format(ms)) ?? []
     const seconds = Number(h) * 3600 + Number(m) * 60 + Number(s)
     return seconds === 0 || sign === '+' ? seconds * 1000 : -seconds * 1000
   }
@@ -104,10 +117,8 @@ function zoneNamed(name: string): Zone {
 }
 
 /** The first millisecond after `low`, and no later than `high`, with another offset than `low` has. */
-function firstChange(low: number, high: number, offsetAt: (ms: number) => number): number {
+function firstChange(low: number, high: number, offset: (ms: number) => number): number {
   if (high - low <= 1) return high
   const middle = Math.floor((low + high) / 2)
-  return offsetAt(middle) === offsetAt(low)
-    ? firstChange(middle, high, offsetAt)
-    : firstChange(low, middle, offsetAt)
+  return offset(middle) === offset(low) ? firstChange(middle, high, offset) : firstChange(low, middle, offset)
 }

@@ -5,6 +5,7 @@ import { sleep } from '../../runtime/clock.ts'
 import { silentLog } from '../../runtime/log.ts'
 import { arrivedOn, isLoopback, type Link } from '../../mesh/mdns/links.ts'
 import { failed, type Finding, ok, warning } from './finding.ts'
+import { alphabetically } from '../../runtime/order.ts'
 
 const LISTEN_MS = 2000
 /** Every mDNS device answers this, and our own copy of it coming back proves that the socket works. */
@@ -52,7 +53,7 @@ export async function survey(options: Required<Omit<MdnsOptions, 'log'>>): Promi
   })
   // Ends just before the sockets that failed are tried again.
   await sleep(clock, LISTEN_MS - 50)
-  const sightings = [...seen.values()].sort((a, b) => a.id.localeCompare(b.id))
+  const sightings = [...seen.values()].sort((a, b) => alphabetically(a.id, b.id))
   await mdns.close()
   for (const own of Object.values(network.interfaces()).flat()) senders.delete(own?.address ?? '')
   return { sightings, troubles, opened, working, neighbours: [...senders].some(it => !isLoopback(it)) }

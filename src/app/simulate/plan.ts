@@ -12,6 +12,7 @@ import type { CsvOptions, Recording } from './csv/recording.ts'
 import { instantsOf } from './csv/times.ts'
 import { type Fault, findChannel, readFault, readHold } from './faults.ts'
 import { recordedAt, spanOf, widestGap } from './replay.ts'
+import { knownZone } from '../../runtime/time-zone.ts'
 
 /** The command's options, as text. */
 export interface Request {
@@ -150,12 +151,8 @@ function readTime(text: string, zone: string): number {
 
 function readZone(text: string): string {
   if (readOffset(text) !== undefined) return text
-  try {
-    if (text.includes('/'))
-      return new Intl.DateTimeFormat('en', { timeZone: text }).resolvedOptions().timeZone
-  } catch {
-    // Refused below, like an abbreviation.
-  }
+  const zone = text.includes('/') && knownZone(text)
+  if (zone) return zone
   throw usage('Write a region and a city, such as Europe/Moscow, or an offset such as +03:00.')
 }
 

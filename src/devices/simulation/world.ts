@@ -1,11 +1,12 @@
 import type { OutputConfig, SensorConfig } from '../../profile/profile.ts'
+import type { Override } from '../../protocol/dashboard.ts'
 import type { Clock } from '../../runtime/clock.ts'
-import { MINUTE, SECOND } from '../../runtime/duration.ts'
+import { DAY, HOUR, MINUTE, SECOND } from '../../runtime/duration.ts'
 import { HerculesError } from '../../runtime/errors.ts'
+import { offsetAt } from '../../runtime/local-time.ts'
 import { nearest } from '../../runtime/nearest.ts'
 import type { Sensor, SensorDriver, Values } from '../driver.ts'
 import { behaviourOf } from './behaviour.ts'
-import { localHours } from './local-time.ts'
 import { conversion, NATURES } from './natures.ts'
 import { seededNoise } from './noise.ts'
 import { Signal } from './signal.ts'
@@ -39,7 +40,7 @@ export class World {
   constructor({ clock, timezone, seed = 1 }: WorldOptions) {
     this.#clock = clock
     this.#seed = seed
-    this.#hourAt = localHours(timezone)
+    this.#hourAt = time => ((time + offsetAt(time, timezone)) % DAY) / HOUR
     this.#caughtUpAt = clock.monotonic()
   }
 
@@ -107,6 +108,10 @@ export class World {
   /** Ends a hold or a fault. The value moves on from where it is. */
   release(channelId: string): void {
     this.#change(channelId, signal => signal.release(this.#hour()))
+  }
+
+  overrideOf(channelId: string): Override | undefined {
+    return this.#channels.get(channelId)?.signal.override
   }
 
   #change(channelId: string, change: (signal: Signal) => void): void {

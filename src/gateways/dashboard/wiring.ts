@@ -1,8 +1,7 @@
 import type { Claim, DriverShape } from '../../profile/driver-shape.ts'
 import type { BaseProfile } from '../../profile/profile.ts'
 import type { Pin, PinUse, WiredDevice, Wiring } from '../../protocol/dashboard.ts'
-
-const ON_BOARD_SERIAL = /^\/dev\/(serial0|ttyAMA0|ttyS0)$/
+import { ON_BOARD_SERIAL } from '../../profile/claims.ts'
 
 type Position = number | Exclude<Pin['kind'], 'gpio'>
 

@@ -1,6 +1,6 @@
 /** What is said of proposed rules. Durations, names and conditions come already worded. */
 import { accusative } from '../../profile/labels.ts'
-import type { Language } from '../../runtime/language.ts'
+import { type Language, russianForm } from '../../runtime/language.ts'
 import type { Severity } from '../../runtime/notices.ts'
 import type { Weekday } from '../calendar.ts'
 import type { Limit } from './backtest.ts'
@@ -120,8 +120,7 @@ const LIMITS_RU: Record<Limit, string> = {
 }
 const DAYS_RU = { mon: 'пн', tue: 'вт', wed: 'ср', thu: 'чт', fri: 'пт', sat: 'сб', sun: 'вс' }
 
-const timesRu = (n: number): string =>
-  `${n} ${new Intl.PluralRules('ru').select(n) === 'few' ? 'раза' : 'раз'}`
+const timesRu = (n: number): string => `${n} ${russianForm(n, ['раз', 'раза', 'раз'])}`
 
 const russian: RulePhrases = {
   add: (id, description, findings) => `Добавить правило ${id}: ${description}. ${findings}`,

@@ -11,6 +11,7 @@ import { readPackage } from './package.ts'
 import type { Claims } from './run.ts'
 import { currentOf, type History } from './shelf.ts'
 import { hear } from './words.ts'
+import { alphabetically } from '../../runtime/order.ts'
 
 export const SKILL_TROUBLE = 'skill:'
 
@@ -41,7 +42,7 @@ export class Catalogue implements InstalledSkills {
   }
 
   get entries(): Entry[] {
-    return [...this.#entries.values()].sort((a, b) => a.name.localeCompare(b.name, 'en'))
+    return [...this.#entries.values()].sort((a, b) => alphabetically(a.name, b.name))
   }
 
   get inForce(): BoundSkill[] {

@@ -1,6 +1,7 @@
 import type { RefusalCode, StopCode } from '../../devices/action.ts'
 import { accusative, splitAtNoun } from '../../profile/labels.ts'
 import type { Phrases, Subject } from './phrases.ts'
+import { russianForm } from '../../runtime/language.ts'
 
 const REFUSALS: Record<Exclude<RefusalCode, 'INTERLOCKED'>, string> = {
   MIN_OFF: 'ещё не прошла пауза после выключения',
@@ -60,9 +61,8 @@ function state(adverb: string): Phrases['is'] {
     `${subject.name} ${adverb}${onOrOff(subject, on)}${level ? ` (${level})` : ''}`
 }
 
-function count(n: number, [one, few, many]: readonly [string, string, string]): string {
-  const form = new Intl.PluralRules('ru').select(n)
-  return `${n} ${form === 'one' ? one : form === 'few' ? few : many}`
+function count(n: number, forms: readonly [string, string, string]): string {
+  return `${n} ${russianForm(n, forms)}`
 }
 
 export const russian: Phrases = {
