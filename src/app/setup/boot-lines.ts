@@ -6,7 +6,7 @@ import type { Loaded } from '../profile.ts'
 
 const HEADER_SERIAL = /^\/dev\/(serial0|ttyAMA0|ttyS[01])$/
 const OVERLAYS: Readonly<Record<string, string>> = { ds18b20: 'w1-gpio', dht22: 'dht11' }
-const NO_CONSOLE = v.object({ board: v.object({ console: v.picklist([false, 'off']) }) })
+const NO_CONSOLE = v.object({ board: v.object({ console: v.literal(false) }) })
 
 export function bootConfigOf({ profile, drivers, resolved }: Loaded, notes: string[]): BootConfig {
   // Its numbers are another chip's lines, not the header's pins.

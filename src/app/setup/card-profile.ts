@@ -65,7 +65,7 @@ export function cardFilesOf(
   return [
     ...chain
       .map(({ at }) => read(at.file))
-      .map(({ name, text }) => ({ name, ...moveSecrets(text, resolved) })),
+      .map(({ name, text }) => ({ name, ...moveSecrets(text, resolved, env) })),
     ...drivers.map(file => ({ ...read(file), variables: {} })),
   ]
 }

@@ -14,8 +14,9 @@ export function findSetupFile(given: string, { files: applied }: Applied): Setup
   const path = resolve(given)
   const isFolder = statSync(path, { throwIfNoEntry: false })?.isDirectory()
   const folder = isFolder ? path : dirname(path)
-  if (!isFolder && (basename(path).toLowerCase() !== SETUP_FILE || !existsSync(folder))) return open(path)
-  const files = setupFilesIn(folder).map(open)
+  if (!isFolder && (basename(path).toLowerCase() !== SETUP_FILE || !existsSync(folder)))
+    return openSetupFile(path)
+  const files = setupFilesIn(folder).map(openSetupFile)
   const digests = new Map(applied)
   const isNew = (file: SetupFile): boolean => digests.get(basename(file.path)) !== digestOf(file.text)
   const [first, ...rivals] = files.filter(file => !file.isBlank && isNew(file))
@@ -24,10 +25,16 @@ export function findSetupFile(given: string, { files: applied }: Applied): Setup
     first.problems.push(`${names} are each filled in. Keep one, and delete the rest.`)
   }
   const latest = files.find(file => basename(file.path) === applied.at(-1)?.[0])
-  return first ?? latest ?? files[0] ?? (isFolder ? new SetupFile(join(folder, SETUP_FILE), '') : open(path))
+  return (
+    first ??
+    latest ??
+    files[0] ??
+    (isFolder ? new SetupFile(join(folder, SETUP_FILE), '') : openSetupFile(path))
+  )
 }
 
-function open(path: string): SetupFile {
+/** A file that cannot be read has that as its one problem. */
+export function openSetupFile(path: string): SetupFile {
   try {
     return new SetupFile(path, readSetupText(path))
   } catch (error) {

@@ -4,20 +4,17 @@ import { parseDocument, stringify } from 'yaml'
 import { BUILT_IN_FOLDER } from '../../profile/built-in.ts'
 import type { Environment } from '../../profile/environment.ts'
 import { readChain } from '../../profile/extends.ts'
+import type { AgentConfig } from '../../profile/profile.ts'
 import { valueIn } from '../../profile/tree.ts'
+import { storedVariables, storeVariable } from '../../system/setup/credentials.ts'
 import type { Machine } from '../../system/setup/machine.ts'
-import { digestOf, type Role, ROLES } from '../../system/setup/record.ts'
-import type { Settings } from '../../system/setup/setup-file.ts'
+import { type Applied, digestOf, type Role, ROLES } from '../../system/setup/record.ts'
 import { loadAgentProfile } from '../profile.ts'
 import type { Chosen } from './plan.ts'
 
 const COPIES = '/etc/hercules-edge/profiles'
 const HEADING =
   '# Written from hercules-setup.txt. Your additions stay until PROFILE, or the file that it names, changes.\n'
-const FOLLOWERS = [
-  ['name', 'HOSTNAME'],
-  ['timezone', 'TIMEZONE'],
-] as const
 
 /** What the installed profile extends. Each version of the card's files gets a folder, so one rename swaps them all. */
 export function parentOf({ source, files }: Chosen): string {
@@ -28,7 +25,10 @@ function versionOf(files: Chosen['files']): string {
   return digestOf(JSON.stringify(files.map(({ name, text }) => [name, text])))
 }
 
-export async function installProfile(machine: Machine, chosen: Chosen, env: Environment): Promise<void> {
+export async function installProfile(machine: Machine, chosen: Chosen): Promise<void> {
+  for (const [name, value] of chosen.files.flatMap(({ variables }) => Object.entries(variables))) {
+    storeVariable(machine, name, value)
+  }
   const { profile } = ROLES[chosen.role]
   const copies = chosen.files.map(({ name, text }) => ({
     path: `${COPIES}/${versionOf(chosen.files)}/${name}`,
@@ -36,7 +36,7 @@ export async function installProfile(machine: Machine, chosen: Chosen, env: Envi
   }))
   for (const { path, text } of copies) machine.write(path, text)
   // A driver may import a file that was not copied.
-  if (copies[0]) await loadAgentProfile(machine.path(copies[0].path), env)
+  if (copies[0]) await loadAgentProfile(machine.path(copies[0].path), storedVariables(machine))
   const [old, text] = [machine.read(profile), HEADING + stringify({ extends: parentOf(chosen) })]
   if (old !== undefined && old !== text) machine.write(`${profile}.previous`, old, 0o600)
   machine.write(profile, text)
@@ -51,34 +51,54 @@ function dropUnusedCopies(machine: Machine): void {
   }
 }
 
-/** The agent takes the machine's name and zone, unless a profile of the owner's gives it others. */
-export async function nameAgent(
+export function enableOnly(machine: Machine, role: Role): void {
+  const other = ROLES[role === 'hub' ? 'agent' : 'hub'].unit
+  machine.run('systemctl', 'enable', '--no-reload', ROLES[role].unit)
+  machine.run('systemctl', 'disable', '--no-reload', other)
+  machine.run('sync')
+  machine.tryToRun('systemctl', '--no-block', 'stop', other)
+}
+
+interface Naming {
+  readonly agent: AgentConfig
+  readonly wanted: Applied['named']
+  /** What an earlier run wrote, which is ours to replace. */
+  readonly named: Applied['named']
+}
+
+/** The agent takes the machine's name and zone, unless a profile of the owner's gives it others. Returns notes. */
+export function nameAgent(
   machine: Machine,
   role: Role,
-  { now, before }: Readonly<Record<'now' | 'before', Settings>>,
+  { agent, wanted, named }: Naming,
   env: Environment,
-): Promise<void> {
-  if (FOLLOWERS.every(([, setting]) => now[setting] === undefined)) return
+): string[] {
   const { profile, builtIn } = ROLES[role]
+  const keys = (['name', 'timezone'] as const).filter(key => wanted[key] !== undefined)
+  if (keys.length === 0) return []
   if (!machine.has(profile)) machine.write(profile, HEADING + stringify({ extends: builtIn }))
-  const { agent } = (await loadAgentProfile(machine.path(profile), env)).profile
   const chain = readChain(machine.path(profile), env)
-  const givenBy = (key: string): string | undefined =>
+  const sourceOf = (key: string): string | undefined =>
     chain.find(({ layers }) => {
       const section = valueIn(layers.flat(), 'agent')
       return section?.kind === 'map' && valueIn(section.layers.flat(), key)
     })?.at.file
   const document = parseDocument(machine.read(profile) ?? '')
-  if (document.errors.length > 0) return
-  for (const [key, setting] of FOLLOWERS) {
-    const file = givenBy(key)
-    const isOurs = file === machine.path(profile) && agent[key] === before[setting]
-    const isBuiltIn = file?.startsWith(BUILT_IN_FOLDER)
-    if (now[setting] === undefined || !(file === undefined || isBuiltIn || isOurs)) continue
+  const notes: string[] = []
+  for (const key of keys) {
+    const source = sourceOf(key)
+    const isBuiltIn = source?.startsWith(BUILT_IN_FOLDER)
+    const isOurs = source === machine.path(profile) && agent[key] === named[key]
+    if (source !== undefined && agent[key] === wanted[key]) continue
+    if (document.errors.length > 0 || !(source === undefined || isBuiltIn || isOurs)) {
+      notes.push(`The agent keeps the ${key} that its profile gives it: ${agent[key]}.`)
+      continue
+    }
     if (!document.get('agent')) document.set('agent', document.createNode({}))
-    document.setIn(['agent', key], now[setting])
+    document.setIn(['agent', key], wanted[key])
     // People will still say "in the greenhouse".
     if (key === 'name' && isBuiltIn) document.setIn(['agent', 'names'], [agent.name, ...(agent.names ?? [])])
+    machine.write(profile, document.toString())
   }
-  machine.write(profile, document.toString())
+  return notes
 }

@@ -38,5 +38,6 @@ export function applySshKeys(machine: Machine, keys: string, earlier = ''): void
   machine.write('/etc/sudoers.d/hercules-edge-setup', `${SSH_USER} ALL=(ALL:ALL) NOPASSWD: ALL\n`, 0o440)
   machine.run('ssh-keygen', '-A')
   machine.run('systemctl', 'enable', 'ssh.service')
+  machine.run('sync')
   machine.tryToRun('systemctl', '--no-block', 'start', 'ssh.service')
 }

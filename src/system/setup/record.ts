@@ -8,7 +8,11 @@ const FILE = `${STATE_FOLDER}/applied.json`
 
 const RECORD = v.object({
   role: v.picklist(['agent', 'hub']),
-  /** With secrets masked. `PROFILE` is what the installed profile extends. */
+  /** What the installed profile extends, while `PROFILE` is filled in. */
+  parent: v.optional(v.string()),
+  /** What was last written into the profile's `agent` section. */
+  named: v.object({ name: v.optional(v.string()), timezone: v.optional(v.string()) }),
+  /** With secrets masked. */
   settings: v.record(v.string(), v.optional(v.string())),
   /** The digest of each set-up file that has been applied, by name. The last is the latest. */
   files: v.array(v.tuple([v.string(), v.string()])),
@@ -35,7 +39,9 @@ export const ROLES = {
 export function readApplied(machine: Machine | undefined): Applied {
   const stored = v.safeParse(v.pipe(v.string(), v.parseJson(), RECORD), machine?.read(FILE))
   const isHub = machine?.has(`/etc/systemd/system/multi-user.target.wants/${ROLES.hub.unit}`)
-  return stored.success ? stored.output : { role: isHub ? 'hub' : 'agent', settings: {}, files: [] }
+  return stored.success
+    ? stored.output
+    : { role: isHub ? 'hub' : 'agent', named: {}, settings: {}, files: [] }
 }
 
 export function saveApplied(machine: Machine, applied: Applied): void {

@@ -61,11 +61,12 @@ export class SetupFile {
     for (const { key, line, lead } of this.#entries) {
       if (KEYS.includes(key) || used?.includes(key)) continue
       const near = HABITS[key] ?? nearest(key, [...KEYS, ...(used ?? [])])
-      if (!near && !used) continue
       // A password on a line of its own can look like a key.
       const name = near || lead.includes(key) ? key : 'This'
-      const fix = near ? `Did you mean ${near}?` : 'Remove the line, or use it in the profile as ${NAME}.'
-      this.problems.push(`${this.#place(line)} ${name} is not a known key. ${fix}`)
+      const unknown = `${this.#place(line)} ${name} is not a known key.`
+      if (near) this.problems.push(`${unknown} Did you mean ${near}?`)
+      else if (used) this.problems.push(`${unknown} Remove the line, or use it in the profile as \${NAME}.`)
+      else this.notes.push(`${unknown} The Pi takes it only if its profile uses it.`)
     }
   }
 

@@ -8,7 +8,7 @@ import { overwrite } from './card.ts'
 const RESULTS = {
   done: 'OK',
   invalid: 'NOT APPLIED. Nothing was changed, and any passwords are still in your file.',
-  failed: 'NOT FINISHED. The Pi will try again at the next boot.',
+  failed: 'NOT FINISHED. Your passwords may still be on this card. The Pi will try again at the next boot.',
 }
 
 export interface Status {
@@ -33,6 +33,7 @@ export function writeStatus(path: string, status: Status, ownerKey: string | und
     describeStatus(status),
     ...(ownerKey ? [`Owner key: ${ownerKey}\n${advice}`] : []),
     'To find this Pi, run on a computer in the same network: hercules-edge discover',
+    'This file is written before Wi-Fi connects. If the Pi is not listed, check the name and password, or try a cable.',
   ]
   // The mark and the line ends are for Notepad.
   if (!existsSync(path)) writeFileSync(path, '\r\n', { mode: 0o600 })

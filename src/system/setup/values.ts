@@ -10,7 +10,7 @@ const LONGEST_VALUE = 4096
 
 type Reader = (value: string) => string
 
-const READERS: Readonly<Record<string, Reader>> = {
+const MACHINE: Readonly<Record<string, Reader>> = {
   WIFI_SSID: ssid,
   WIFI_PASSWORD: wifiPassword,
   WIFI_COUNTRY: country,
@@ -18,6 +18,10 @@ const READERS: Readonly<Record<string, Reader>> = {
   TIMEZONE: timezone,
   PROFILE: value => value,
   SSH_KEY: sshKey,
+}
+
+const READERS: Readonly<Record<string, Reader>> = {
+  ...MACHINE,
   HERCULES_API_KEY: key,
   HERCULES_MESH_KEY: value => checkMeshKey(key(value), 'This key'),
   YANDEX_API_KEY: key,
@@ -30,7 +34,7 @@ export const KEYS = Object.keys(READERS)
 
 /** Any other key is a variable in the agent's environment. */
 export function setsTheMachine(name: string): boolean {
-  return KEYS.indexOf(name) <= KEYS.indexOf('SSH_KEY') && KEYS.includes(name)
+  return name in MACHINE
 }
 
 export function readValue(name: string, value: string): string {
@@ -82,6 +86,7 @@ function sshKey(value: string): string {
   if (/PRIVATE KEY|^PuTTY/.test(value)) {
     throw bad('This is a private key. Delete it from here, and paste the line from the .pub file.')
   }
+  if (value.includes('\n')) throw bad('This has several lines, and a public key has one.')
   const [type = '', blob = '', ...comment] = value.split(/\s+/)
   if (/^(ssh|ecdsa|sk)-/.test(type) && isWholeKey(type, blob)) return [type, blob, ...comment].join(' ')
   throw bad('This is not a whole public key. Paste the one line of a .pub file, such as ssh-ed25519 AAAA…')
