@@ -31,7 +31,7 @@ export class Answerer {
   }
 
   async answer(request: ProxyRequest, asking: Asking): Promise<Answer> {
-    const { agentId, audit, isOwnSecret } = this.#parts
+    const { agentId, audit, isOwnSecret, log } = this.#parts
     const { traceId = newTraceId() } = asking
     const found = await this.#compose(request, asking, traceId)
     const answer =
@@ -47,6 +47,7 @@ export class Answerer {
       status: answer.status,
       reply: answer.answer,
     })
+    log.info('Answered', { traceId, caller: asking.caller.id, operation, status: answer.status })
     return answer
   }
 

@@ -3,6 +3,7 @@ import type { AuditLog } from '../history/audit-log.ts'
 import type { Introduction } from '../protocol/garden/introduction.ts'
 import type { HubLink, Publications } from '../protocol/hub-link.ts'
 import type { Clock } from '../runtime/clock.ts'
+import type { Log } from '../runtime/log.ts'
 import type { Binding } from '../skills/packages/binding.ts'
 import type { SkillSummary } from '../skills/packages/summary.ts'
 import type { Store } from '../store/store.ts'
@@ -16,6 +17,7 @@ export interface BaseParts {
   readonly store: Store
   readonly timeline: Timeline
   readonly clock: Clock
+  readonly log: Log
   readonly approvals: Approvals
   readonly audit: AuditLog
   readonly link: HubLink

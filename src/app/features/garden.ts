@@ -65,7 +65,7 @@ export function agentGarden(
     const { Adviser } = await import('../../garden/adviser.ts')
     return new Adviser(await base(), records.clock, () => firstModelSeesPrivate(host))
   })
-  const visits = new HubVisits({ ...parts, log: records.log }, async () => (await base()).takeDigest())
+  const visits = new HubVisits(parts, async () => (await base()).takeDigest())
   const folder = requestFolder(host, async request => (await base()).proxy(request, THE_OWNER))
 
   approvals.handle('import', async (id, decision) => {

@@ -1,10 +1,21 @@
-import type { AgentHost, Feature, HubHost } from '../feature.ts'
-import type { AgentGarden, hubGarden } from './garden.ts'
+import type { OfferTo } from '../../gateways/mcp/tool.ts'
+import type { AgentHost, Feature, Host, HubHost } from '../feature.ts'
+import type { AgentGarden, HubGarden } from './garden.ts'
 
-export function agentMcp(_: AgentHost, __: AgentGarden): Feature {
-  return {}
+export function agentMcp(host: AgentHost, { base }: AgentGarden): Feature {
+  return mcp(host, async () => {
+    const { agentOffer } = await import('../../gateways/mcp/agent-offer.ts')
+    return agentOffer({ agent: host.agent(), base, audit: host.audit })
+  })
 }
 
-export function hubMcp(_: HubHost, __: ReturnType<typeof hubGarden>): Feature {
-  return {}
+export function hubMcp(host: HubHost, { garden }: HubGarden): Feature {
+  return mcp(host, async () => {
+    const { hubOffer } = await import('../../gateways/mcp/hub-offer.ts')
+    return hubOffer({ garden: await garden(), audit: host.audit, title: host.profile().agent.name })
+  })
+}
+
+function mcp({ records }: Host, load: () => Promise<OfferTo>): Feature {
+  return { routes: async () => (await import('../../gateways/mcp/routes.ts')).mcpRoutes(load, records.log) }
 }

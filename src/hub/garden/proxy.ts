@@ -39,7 +39,7 @@ export class Proxy {
   }
 
   async query(given: ProxyRequest, asker: Asker): Promise<ProxyResponse> {
-    const { hubId, clock } = this.#parts
+    const { hubId, clock, log } = this.#parts
     const request = { ...given, from_agent: asker.agent ?? asker.caller.id }
     const { mode, query, target = [] } = request
     const refusal = refusalOf(hubId, mode, PROXY_MODES)
@@ -63,6 +63,16 @@ export class Proxy {
 
     const { traceId = newTraceId() } = asker
     const answers = await Promise.all(targets.map(agent => this.#ask(agent, request, viewer, traceId)))
+    if (mode !== 'search-only') {
+      const answered = answers.filter(({ status }) => status === 'answered').length
+      log.info('Passed a question on', {
+        traceId,
+        caller: asker.caller.id,
+        mode,
+        asked: targets.length,
+        answered,
+      })
+    }
     if (mode !== 'consilium')
       return answers[0] && answers.length === 1 ? answers[0] : gathered(hubId, answers)
     const deadline = clock.monotonic() + PROXY_TIMEOUTS_MS.comparison

@@ -1,0 +1,91 @@
+/** One POST to /mcp. Nothing is kept between requests, so each sees the profile and the rights of its own moment. */
+import {
+  type CallToolResult,
+  createMcpHandler,
+  ProtocolError,
+  ProtocolErrorCode,
+  Server,
+  type Tool,
+} from '@modelcontextprotocol/server'
+import { jsonSchemaOf } from '../../protocol/json-schema.ts'
+import { withoutNulls } from '../../protocol/validate.ts'
+import { codeOf, messageOf } from '../../runtime/errors.ts'
+import type { Log } from '../../runtime/log.ts'
+import { VERSION } from '../../runtime/package.ts'
+import { newTraceId, traceIdIn } from '../../runtime/trace-id.ts'
+import { failureOf } from '../http/errors.ts'
+import { type Call, Sent } from '../http/route.ts'
+import type { McpTool, Offer, Outcome } from './tool.ts'
+
+/** All that the SDK reads. It has no need of the key. */
+const PASSED_ON = /^(accept|content-type|mcp-.+)$/
+
+export async function exchange(call: Call, offer: Offer, log: Log): Promise<Sent> {
+  const { body, headers, origin } = call
+  // A batch would be many calls for the price of one under the rate limits. MCP has had none since 2025-06-18.
+  if (Array.isArray(body)) {
+    const error = { code: ProtocolErrorCode.InvalidRequest, message: 'Send one message in each request.' }
+    return new Sent(400, { jsonrpc: '2.0', id: null, error })
+  }
+  const handler = createMcpHandler(() => serverOf(offer, traceIdIn(headers.traceparent), log), {
+    maxSubscriptions: 0,
+  })
+  const request = new Request(`${origin}/mcp`, {
+    method: 'POST',
+    headers: Object.entries(headers).flatMap(([name, value]) =>
+      PASSED_ON.test(name) ? [[name, String(value)]] : [],
+    ),
+  })
+  const response = await handler.fetch(request, { parsedBody: body })
+  const type = response.headers.get('content-type')
+  return new Sent(response.status, await response.text(), type === null ? {} : { 'content-type': type })
+}
+
+/** The SDK's low-level server, because the toolbox checks the arguments, and its errors name the fix. */
+function serverOf(offer: Offer, inHeader: string | undefined, log: Log): Server {
+  const { title, instructions } = offer
+  const server = new Server(
+    { name: 'hercules-edge', title, version: VERSION },
+    { capabilities: { tools: {} }, instructions },
+  )
+  server.setRequestHandler('tools/list', () => ({ tools: offer.list().map(listed) }))
+  server.setRequestHandler('tools/call', async ({ params: { name, arguments: input = {}, _meta: meta } }) => {
+    const traceId = traceIdIn(meta?.traceparent) ?? inHeader ?? newTraceId()
+    try {
+      return resultOf(await offer.call(name, withoutNulls(input), traceId))
+    } catch (thrown) {
+      if (codeOf(thrown) === 'NOT_FOUND')
+        throw new ProtocolError(ProtocolErrorCode.InvalidParams, messageOf(thrown))
+      const { status, error } = failureOf(thrown)
+      if (status === 500) log.error('A request failed', { route: '/mcp', traceId, error: messageOf(thrown) })
+      return resultOf({
+        failed: true,
+        body: { status: 'error', text: error.message, data: { code: error.code }, traceId },
+      })
+    }
+  })
+  return server
+}
+
+function listed({ name, description, input, hints: { readOnly, destructive, openWorld } }: McpTool): Tool {
+  return {
+    name,
+    description,
+    inputSchema: { ...jsonSchemaOf(input), type: 'object' },
+    // No write is safe to repeat: a second "on" can start a second run, or ask the owner twice.
+    annotations: {
+      readOnlyHint: readOnly,
+      destructiveHint: destructive,
+      idempotentHint: readOnly,
+      openWorldHint: openWorld,
+    },
+  }
+}
+
+function resultOf({ failed, body }: Outcome): CallToolResult {
+  return {
+    content: [{ type: 'text', text: JSON.stringify(body) }],
+    structuredContent: { ...body },
+    isError: failed,
+  }
+}

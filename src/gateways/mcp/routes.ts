@@ -1,0 +1,35 @@
+import type { Log } from '../../runtime/log.ts'
+import { MAX_GARDEN_BODY_BYTES } from '../http/garden-routes.ts'
+import { type Route, Sent } from '../http/route.ts'
+import type { OfferTo } from './tool.ts'
+
+const PATH = '/mcp'
+
+/** The SDK, and whatever `load` imports, are loaded when a caller with a key first posts. */
+export function mcpRoutes(load: () => Promise<OfferTo>, log: Log): Route[] {
+  const onlyPost = {
+    code: 'METHOD_NOT_ALLOWED',
+    message: 'MCP here has no stream and no session. Send a POST.',
+  }
+  return [
+    {
+      method: 'POST',
+      path: PATH,
+      summary: 'The Model Context Protocol, over Streamable HTTP',
+      access: 'caller',
+      audited: true,
+      maxBodyBytes: MAX_GARDEN_BODY_BYTES,
+      async handle(call) {
+        const [{ exchange }, offerTo] = await Promise.all([import('./exchange.ts'), load()])
+        return exchange(call, offerTo(call.caller), log)
+      },
+    },
+    ...(['GET', 'DELETE'] as const).map((method): Route => ({
+      method,
+      path: PATH,
+      summary: 'Always 405: MCP here has no stream and no session',
+      access: 'caller',
+      handle: () => new Sent(405, { error: onlyPost }, { allow: 'POST' }),
+    })),
+  ]
+}
