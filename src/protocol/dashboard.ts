@@ -89,7 +89,7 @@ export interface Pin {
   readonly kind: 'gpio' | '3v3' | '5v' | 'ground'
   /** The BCM number. */
   readonly gpio?: number | undefined
-  readonly reserved?: 'eeprom' | 'console' | undefined
+  readonly reserved?: 'eeprom' | undefined
   readonly uses: readonly PinUse[]
 }
 

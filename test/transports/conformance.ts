@@ -138,6 +138,11 @@ export async function conformance(t, transport, mesh = {}) {
   await t.test('a caller past its rate is turned away', async t => {
     await north.reload(granting({ requestsPerMinute: 0 }))
     t.equal(await codeFor(envelopeOf('is the pump on?')), 'TOO_MANY')
+    const { entries } = await north.get('/api/audit')
+    t.match(
+      entries.filter(({ status }) => /429|TOO_MANY/.test(status)),
+      [{ caller: 'peer:gate' }],
+    )
     await north.reload(granting({ requestsPerMinute: 1000 }))
   })
 

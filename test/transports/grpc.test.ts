@@ -79,6 +79,10 @@ await t.test('an outside client needs only the .proto, the certificate and a key
   await north.api('DELETE', '/api/keys/panel')
   for (const headers of [{}, { 'x-api-key': 'wrong' }, { 'x-api-key': key }])
     t.strictSame(await call(question, headers), ['UNAUTHENTICATED', 'UNAUTHORIZED'])
+
+  for (let n = 0; n < 8; n++) await call(question, { 'x-api-key': 'wrong' })
+  t.strictSame(await call(question, owner), ['RESOURCE_EXHAUSTED', 'TOO_MANY'], 'ten wrong keys')
+  t.equal((await north.api('GET', '/api/devices')).status, 429, 'which count over HTTP too')
 })
 
 await t.test('a port that is taken stops the start, and names the setting', async t => {

@@ -18,10 +18,10 @@ export interface HubDashboardParts extends DashboardParts, SurveyParts {
 }
 
 export function openHubDashboard(parts: HubDashboardParts): Route[] {
-  const { store, clock, links, mesh, profile, garden } = parts
+  const { fleet, clock, links, mesh, profile, garden } = parts
   const survey = new Survey(parts)
   const watches = {
-    fleet: { events: [links.opened, links.closed, store.saved] },
+    fleet: { events: [links.opened, links.closed, fleet.changes] },
     activity: { state: () => Math.floor(clock.monotonic() / ACTIVITY_EVERY_MS) },
   }
   return [

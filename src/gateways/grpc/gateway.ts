@@ -66,6 +66,7 @@ function handler(listener: TlsListener, parts: ReceptionParts): handleUnaryCall<
       key: keyIn(call.metadata),
       traceparent: call.metadata.get('traceparent')[0]?.toString(),
       card: listener.cardOf(call.getPeer()),
+      from: call.getPeer().replace(/^::ffff:|:\d+$/g, ''),
       read: () => envelopeIn(JSON.stringify(decodeEnvelope(call.request))),
     }
     receive(arrival, parts)

@@ -29,13 +29,11 @@ export async function reportActivity(params: unknown, hub: Caller, parts: Activi
   const shared = parts.agent.manifest('http://agent').capabilities.map(({ name }) => name)
   const capabilities = [...CAPABILITIES, ...shared]
   const audited = await auditedActivity({ ...parts, capabilities }, hub, traceId)
-  const proposals = new ProposalTable(parts)
-    .fromHub()
-    .map(({ link, state, receivedAt }) => ({
-      skillId: link,
-      state,
-      agoMs: ageOf(receivedAt, parts.clock.now()),
-    }))
+  const proposals = new ProposalTable(parts).fromHub().map(({ link, state, receivedAt }) => ({
+    skillId: link,
+    state,
+    agoMs: ageOf(receivedAt, parts.clock.now()),
+  }))
   return { ...audited, uses: audited.granted ? usesIn(new Ledger(parts), capabilities) : [], proposals }
 }
 

@@ -4,6 +4,8 @@ import { validate } from '../../protocol/validate.ts'
 import { type Cancel, type Clock, every } from '../../runtime/clock.ts'
 import { MINUTE } from '../../runtime/duration.ts'
 import { HerculesError } from '../../runtime/errors.ts'
+import type { Log } from '../../runtime/log.ts'
+import { Topic } from '../../runtime/topic.ts'
 import type { Store } from '../../store/store.ts'
 import type { Timeline } from '../../store/timeline.ts'
 import type { HubConfig } from '../../sync/config.ts'
@@ -21,6 +23,7 @@ export interface FleetOptions extends Pick<HubConfig, 'silentAfter' | 'keep'> {
   readonly store: Store
   readonly timeline: Timeline
   readonly clock: Clock
+  readonly log: Log
   readonly notices: Alerts
   readonly links: Links
 }
@@ -29,6 +32,8 @@ export interface FleetOptions extends Pick<HubConfig, 'silentAfter' | 'keep'> {
 export class Fleet {
   readonly roster: Roster
   readonly records: FleetRecords
+  /** An agent has reported, or has been removed. */
+  readonly changes: Topic<void>
   readonly #options: FleetOptions
   /** Agents whose records are being written or removed: one thing at a time for each. */
   readonly #busy = new Map<string, Promise<unknown>>()
@@ -36,6 +41,7 @@ export class Fleet {
 
   constructor(options: FleetOptions) {
     this.#options = options
+    this.changes = new Topic(options.log)
     this.roster = new Roster(options)
     this.records = new FleetRecords(options)
   }
@@ -74,7 +80,10 @@ export class Fleet {
 
   #inTurn<Result>(agentId: string, work: () => Promise<Result>): Promise<Result> {
     const turn = (this.#busy.get(agentId) ?? Promise.resolve()).then(work, work)
-    const leave = (): boolean => this.#busy.get(agentId) === turn && this.#busy.delete(agentId)
+    const leave = (): void => {
+      if (this.#busy.get(agentId) === turn) this.#busy.delete(agentId)
+      this.changes.publish()
+    }
     this.#busy.set(agentId, turn)
     void turn.then(leave, leave)
     return turn
