@@ -1,4 +1,8 @@
 import { render } from 'preact'
+import { App } from './frame/app.tsx'
+import { applySettings } from './state/settings.ts'
 import './styles/index.css'
 
-render(<h1>Hercules Edge</h1>, document.body)
+applySettings()
+document.body.replaceChildren()
+render(<App />, document.body)

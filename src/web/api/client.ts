@@ -1,0 +1,76 @@
+import type { SessionView } from '../../protocol/dashboard.ts'
+import { storedCell } from '../state/cell.ts'
+import { SECOND } from '../state/time.ts'
+
+const READ_TIMEOUT_MS = 20 * SECOND
+/** Longer than the agent gives a model. */
+const WRITE_TIMEOUT_MS = 60 * SECOND
+
+/** The session's token. The owner's key itself is never kept. */
+export const token = storedCell('session', stored => stored)
+
+/** As the API words a failure. With no answer at all, the code is `NO_ANSWER`. */
+export interface Failure {
+  readonly code: string
+  readonly message: string
+  readonly retryInMs?: number
+  readonly blockedBy?: string
+}
+
+class ApiError extends Error {
+  readonly failure: Failure
+
+  constructor(failure: Failure) {
+    super(failure.message)
+    this.failure = failure
+  }
+}
+
+export function failureOf(error: unknown): Failure {
+  return error instanceof ApiError ? error.failure : { code: 'NO_ANSWER', message: '' }
+}
+
+type Method = 'GET' | 'POST' | 'PUT' | 'DELETE'
+
+/** Resolves only to a success. A session that has ended is forgotten, which brings back the sign-in. */
+export async function send(
+  method: Method,
+  path: string,
+  { body, signal }: { body?: object | undefined; signal?: AbortSignal } = {},
+): Promise<Response> {
+  const sentWith = token.value
+  const response = await fetch(path, {
+    method,
+    headers: {
+      ...(sentWith && { authorization: `Bearer ${sentWith}` }),
+      ...(body && { 'content-type': 'application/json' }),
+    },
+    body: body && JSON.stringify(body),
+    cache: 'no-store',
+    signal: signal ?? AbortSignal.timeout(method === 'GET' ? READ_TIMEOUT_MS : WRITE_TIMEOUT_MS),
+  })
+  if (response.ok) return response
+  if (response.status === 401 && token.value === sentWith) token.set(null)
+  const { error } = (await response.json()) as { error: Failure }
+  const retryInMs = Number(response.headers.get('retry-after')) * SECOND || undefined
+  throw new ApiError({ retryInMs, ...error })
+}
+
+export async function call<Answer>(method: Method, path: string, body?: object): Promise<Answer> {
+  return (await (await send(method, path, { body })).json()) as Answer
+}
+
+/** A path with each value escaped, so that a name can never become another route. */
+export function url(parts: TemplateStringsArray, ...values: (string | number)[]): string {
+  return String.raw({ raw: parts }, ...values.map(value => encodeURIComponent(value)))
+}
+
+export async function signIn(key: string): Promise<void> {
+  token.set((await call<SessionView>('POST', '/api/sessions', { key })).token)
+}
+
+/** This browser forgets the session even if the server cannot be told. */
+export function signOut(): void {
+  send('DELETE', '/api/sessions/current').catch(() => {})
+  token.set(null)
+}

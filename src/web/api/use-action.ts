@@ -1,0 +1,42 @@
+import { useRef, useState } from 'preact/hooks'
+import type { ChangeTopic } from '../../protocol/dashboard.ts'
+import { type Failure, failureOf } from './client.ts'
+import { changes } from './connection.ts'
+
+export interface Action {
+  readonly busy: boolean
+  readonly failure: Failure | undefined
+  /** By `Date.now()`. */
+  readonly failedAt: number
+  /** Does nothing while the last one is under way, so a double tap acts once. */
+  readonly run: (work: () => Promise<unknown>) => void
+  readonly clear: () => void
+}
+
+/** Something that the owner does. Whatever comes of it, the topics are read again. */
+export function useAction(...topics: ChangeTopic[]): Action {
+  const running = useRef(false)
+  const [state, setState] = useState<{ busy: boolean; failure?: Failure; at?: number }>({ busy: false })
+
+  async function run(work: () => Promise<unknown>): Promise<void> {
+    if (running.current) return
+    running.current = true
+    setState({ busy: true })
+    try {
+      await work()
+      setState({ busy: false })
+    } catch (error) {
+      setState({ busy: false, failure: failureOf(error), at: Date.now() })
+    }
+    running.current = false
+    changes.set([...topics])
+  }
+
+  return {
+    busy: state.busy,
+    failure: state.failure,
+    failedAt: state.at ?? 0,
+    run: work => void run(work),
+    clear: () => setState(({ busy }) => ({ busy })),
+  }
+}

@@ -1,0 +1,121 @@
+/** What the dashboard reads of the answers that have no type in protocol/. docs/http-api.md describes them. */
+import type { ChannelAbout, MemberChannel } from '../../protocol/dashboard.ts'
+import type { MemberView } from '../../protocol/sync-views.ts'
+
+export type Severity = 'critical' | 'warning' | 'info'
+
+export interface AlertView {
+  readonly id: string
+  readonly severity: Severity
+  readonly message: string
+  readonly raisedAt: string
+  readonly acknowledgedAt: string | null
+  readonly resolvedAt: string | null
+}
+
+export interface Alerts {
+  readonly alerts: readonly AlertView[]
+  readonly past: readonly AlertView[]
+  /** A hub does not know an agent's. */
+  readonly outbox?: readonly { destination: string; waiting: number; lost: number; error?: string }[]
+}
+
+export interface ActionView {
+  readonly at: string
+  readonly output: string
+  readonly on: boolean
+  readonly outcome: 'done' | 'refused' | 'pending'
+  readonly by: string
+  readonly reason: string
+  readonly byModel?: boolean
+  readonly code?: string
+  readonly blockedBy?: string
+  readonly ranMs?: number
+}
+
+export interface Actions {
+  readonly actions: readonly ActionView[]
+}
+
+export interface ApprovalView {
+  readonly id: string
+  readonly kind: string
+  readonly summary: string
+  readonly expiresAt: string
+}
+
+export interface Approvals {
+  readonly approvals: readonly ApprovalView[]
+}
+
+export interface RuleView {
+  readonly id: string
+  readonly state: 'idle' | 'pending' | 'active' | 'unknown' | 'failed' | 'suspended'
+  readonly description?: string
+  readonly condition: string
+  readonly waitingFor: readonly string[]
+  readonly firedAt: string | null
+  readonly nextAt: string | null
+  readonly missedAt: string | null
+}
+
+export interface ProposedRule {
+  readonly id: string
+  readonly state: 'waiting' | 'approved' | 'suspended'
+  readonly problem: string | null
+  readonly approval: string | null
+  readonly description: string
+  readonly findings: string
+}
+
+export interface ProposedRules {
+  readonly rules: readonly ProposedRule[]
+}
+
+export interface Backtest {
+  readonly from: string
+  readonly to: string
+  readonly runCount: number
+  readonly totalMs: number
+  readonly alerts: number
+  readonly runs: readonly { readonly output: string; readonly from: string; readonly to: string }[]
+}
+
+export interface WholeProposedRule extends ProposedRule {
+  /** Those that it reads. */
+  readonly channels: readonly string[]
+  readonly backtest: Backtest
+}
+
+export interface SkillTest {
+  readonly say: string
+  readonly passed: boolean
+  readonly problem?: string
+}
+
+export interface SkillView {
+  readonly name: string
+  readonly inForce: boolean
+  readonly version?: number
+  readonly description?: string
+  readonly triggers?: readonly string[]
+  readonly switchesOutputs?: boolean
+  readonly problem?: string
+}
+
+export interface FactView {
+  readonly id: number
+  readonly text: string
+  readonly shared: boolean
+  readonly source: string
+  readonly at: string
+}
+
+export interface LoggedChannel
+  extends MemberChannel, Pick<ChannelAbout, 'id' | 'unit' | 'decimals' | 'binary' | 'limits'> {
+  readonly removed: boolean
+}
+
+export interface Member extends MemberView {
+  readonly channels: readonly LoggedChannel[]
+}

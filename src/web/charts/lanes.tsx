@@ -1,0 +1,64 @@
+import type { VNode } from 'preact'
+import type { OutputAbout, RunView } from '../../protocol/dashboard.ts'
+import type { Period } from '../state/time.ts'
+import type { Texts } from '../texts/index.ts'
+import { nameOf } from '../texts/wording.ts'
+import type { Scale } from './scales.ts'
+import { periodOf, spanOn } from './series.ts'
+
+export const LANE_HEIGHT = 42
+
+export interface Lane {
+  readonly output: OutputAbout
+  readonly name: string
+  readonly summary: string
+  readonly runs: readonly Period[]
+}
+
+/** One for each output that ran in the period. */
+export function lanesOf(
+  t: Texts,
+  outputs: readonly OutputAbout[],
+  all: readonly RunView[],
+  period: Period,
+): Lane[] {
+  return outputs.flatMap(output => {
+    const runs = all
+      .filter(run => run.output === output.id)
+      .map(run => periodOf(run, period.to))
+      .filter(({ from, to }) => to > period.from && from < period.to)
+    const totalMs = runs.reduce((sum, { from, to }) => sum + to - Math.max(from, period.from), 0)
+    const summary = `${t.chart[output.safe ? 'stops' : 'runs'](runs.length)} · ${t.format.duration(totalMs)}`
+    return runs.length === 0 ? [] : { output, name: nameOf(t, output), summary, runs }
+  })
+}
+
+interface Props {
+  lanes: readonly Lane[]
+  period: Period
+  x: Scale
+  top: number
+}
+
+export function Lanes({ lanes, period, x, top }: Props): VNode {
+  return (
+    <g>
+      {lanes.map(({ output, name, summary, runs }, index) => (
+        <g
+          key={output.id}
+          class={`lane kind-${output.kind}`}
+          transform={`translate(0 ${top + index * LANE_HEIGHT})`}
+        >
+          <text x={x(period.from)} y="16">
+            <tspan class="strong">{name}</tspan>
+            <tspan dx="8">{summary}</tspan>
+          </text>
+          <rect class="track" {...spanOn(x, period, period)} y="23" height="14" rx="3" />
+          {runs.map(run => (
+            <rect key={run.from} class="run" {...spanOn(x, period, run)} y="23" height="14" rx="1" />
+          ))}
+        </g>
+      ))}
+    </g>
+  )
+}

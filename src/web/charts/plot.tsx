@@ -1,0 +1,80 @@
+import type { VNode } from 'preact'
+import { useId } from 'preact/hooks'
+import { type Texts, useTexts } from '../texts/index.ts'
+import { type Measure, stateWord } from '../texts/wording.ts'
+import { scale, type Scale, valueTicks } from './scales.ts'
+import { bandPath, linePath, type Point, type Series, spanOn } from './series.ts'
+
+const TOP = 8
+
+export interface Plotted {
+  readonly channel: Measure
+  readonly series: Series
+}
+
+type Axis = readonly { readonly value: number; readonly text: string }[]
+
+export function limitsOf({ limits }: Measure): number[] {
+  return [limits?.min, limits?.max].filter(limit => limit !== undefined)
+}
+
+/** The labelled values, lowest first. They take in the limits, so that the room to them is seen. */
+export function axisOf(t: Texts, { channel, series }: Plotted): Axis {
+  if (series.points.length === 0) return []
+  if (channel.binary) return [0, 1].map(value => ({ value, text: stateWord(t, channel, value === 1) }))
+  const shown = [series.min, series.max, ...limitsOf(channel)]
+  const { ticks, decimals } = valueTicks(Math.min(...shown), Math.max(...shown), channel.decimals)
+  return ticks.map(value => ({ value, text: t.format.number(value, decimals) }))
+}
+
+interface Props extends Plotted {
+  axis: Axis
+  x: Scale
+  height: number
+  marked: Point | undefined
+}
+
+/** One channel: its line, the range around it, its limits and its gaps. */
+export function Plot({ channel, series, axis, x, height, marked }: Props): VNode {
+  const t = useTexts()
+  const hatch = useId()
+  const y = scale([axis[0]?.value ?? 0, axis.at(-1)?.value ?? 1], [height, TOP])
+  const across = (value: number): string => `M${x(series.from)} ${y(value)}H${x(series.to)}`
+  return (
+    <g>
+      <pattern id={hatch} width="6" height="6" patternUnits="userSpaceOnUse" patternTransform="rotate(45)">
+        <rect class="hatch" width="2" height="6" />
+      </pattern>
+      {series.gaps.map(gap => (
+        <rect
+          key={gap.from}
+          class="gap"
+          {...spanOn(x, series, gap)}
+          y={TOP}
+          height={height - TOP}
+          fill={`url(#${hatch})`}
+        />
+      ))}
+      {axis.map(({ value, text }) => (
+        <g key={value}>
+          <path class="rule" d={across(value)} />
+          <text class="end" x={x(series.from) - 8} y={y(value) + 4}>
+            {text}
+          </text>
+        </g>
+      ))}
+      {axis.length === 0 ? (
+        <text class="middle" x={x((series.from + series.to) / 2)} y={height / 2}>
+          {t.chart.empty}
+        </text>
+      ) : (
+        <path class="limit" d={limitsOf(channel).map(across).join('')} />
+      )}
+      {!channel.binary && <path class="band" d={bandPath(series, x, y)} />}
+      <path class="line" d={linePath(series, x, y, channel.binary)} />
+      {marked && (
+        <circle class="marked" cx={x(marked.at)} cy={y(channel.binary ? marked.max : marked.mean)} r="4.5" />
+      )}
+    </g>
+  )
+}

@@ -1,0 +1,49 @@
+import type { VNode } from 'preact'
+import type { ActionView } from '../api/views.ts'
+import { useDevices } from '../state/about.ts'
+import { useTexts, wordFor } from '../texts/index.ts'
+import { callerText, outputName, refusalText } from '../texts/wording.ts'
+import { Icon } from './icon.tsx'
+import { Meta } from './meta.tsx'
+
+/** The guard's log: what was switched or refused, by whom and why. */
+export function ActionList({ actions }: { actions: readonly ActionView[] }): VNode {
+  const t = useTexts()
+  if (actions.length === 0) return <p class="card meta">{t.home.noActivity}</p>
+  return (
+    <ol class="card rows">
+      {actions.map((action, index) => (
+        <Row key={index} action={action} />
+      ))}
+    </ol>
+  )
+}
+
+function Row({ action }: { action: ActionView }): VNode {
+  const t = useTexts()
+  const { outputs } = useDevices()
+  const { outcome, on, code, by, ranMs } = action
+  const refused = outcome === 'refused'
+  const why = refused ? refusalText(t, outputs, action) : code && wordFor(t.stops, code)
+  return (
+    <li class="row">
+      <span class={`disc ${refused ? 'bad' : outcome === 'pending' ? 'warn' : on ? 'good' : 'plain'}`}>
+        <Icon name={refused ? 'refused' : outcome === 'pending' ? 'approvals' : 'switch'} />
+      </span>
+      <div class="grow">
+        {t.action[outcome](outputName(t, outputs, action.output), on)}{' '}
+        {ranMs !== undefined && t.action.after(t.format.duration(ranMs))}
+        <Meta
+          of={[
+            callerText(t, by),
+            action.byModel && t.action.byModel,
+            why ?? (by.startsWith('rule:') && action.reason),
+          ]}
+        />
+      </div>
+      <time class="meta" dateTime={action.at}>
+        {t.format.moment(action.at)}
+      </time>
+    </li>
+  )
+}

@@ -1,0 +1,36 @@
+import type { VNode } from 'preact'
+import { useEffect } from 'preact/hooks'
+import { Icon } from '../components/icon.tsx'
+import { useCell } from '../state/cell.ts'
+import { notice } from '../state/notice.ts'
+import { SECOND } from '../state/time.ts'
+import { useTexts } from '../texts/index.ts'
+
+const SHOWN_MS = 12 * SECOND
+
+/** Good news goes by itself. Bad news stays until it is dismissed. */
+export function Toast(): VNode {
+  const t = useTexts()
+  const shown = useCell(notice)
+  const dismiss = (): void => notice.set(undefined)
+  useEffect(() => dismiss, [])
+  useEffect(() => {
+    const timer = shown?.tone === 'good' ? setTimeout(dismiss, SHOWN_MS) : undefined
+    return () => clearTimeout(timer)
+  }, [shown])
+  return (
+    <div role="status">
+      {shown && (
+        <div class="toast">
+          <span class={`disc ${shown.tone}`}>
+            <Icon name={shown.tone === 'good' ? 'check' : 'warning'} />
+          </span>
+          <p class="grow prose">{shown.text}</p>
+          <button type="button" class="round" aria-label={t.dismiss} onClick={dismiss}>
+            <Icon name="close" />
+          </button>
+        </div>
+      )}
+    </div>
+  )
+}

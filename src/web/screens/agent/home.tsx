@@ -1,0 +1,101 @@
+import type { VNode } from 'preact'
+import type { Runs } from '../../../protocol/dashboard.ts'
+import type { DevicesView } from '../../../protocol/devices.ts'
+import { useResource } from '../../api/use-resource.ts'
+import type { Actions, Alerts, Approvals } from '../../api/views.ts'
+import { ActionList } from '../../components/action-list.tsx'
+import { AlertList } from '../../components/alert-list.tsx'
+import { Icon } from '../../components/icon.tsx'
+import { Loaded } from '../../components/loaded.tsx'
+import { Section } from '../../components/section.tsx'
+import { useDevices } from '../../state/about.ts'
+import { linkTo } from '../../state/route.ts'
+import { useTicks } from '../../state/time.ts'
+import { useTexts } from '../../texts/index.ts'
+import { NoDevices } from './no-devices.tsx'
+import { OutputCard } from './output-card.tsx'
+import { ReadingCard } from './reading-card.tsx'
+
+const ACTIONS_SHOWN = 6
+const ALERTS_SHOWN = 3
+
+export function HomeScreen(): VNode {
+  const t = useTexts()
+  const { channels, outputs } = useDevices()
+  const actions = useResource<Actions>(`/api/actions?limit=${ACTIONS_SHOWN}`, ['actions'])
+  return (
+    <>
+      <Attention />
+      {channels.length + outputs.length === 0 ? <NoDevices /> : <Devices />}
+      {outputs.length > 0 && (
+        <Section title={t.home.activity}>
+          <Loaded from={actions}>{data => <ActionList actions={data.actions} />}</Loaded>
+        </Section>
+      )}
+    </>
+  )
+}
+
+/** What needs the owner now. */
+function Attention(): VNode {
+  const t = useTexts()
+  const raised = useResource<Alerts>('/api/alerts?limit=1', ['alerts']).data?.alerts ?? []
+  const waiting = useResource<Approvals>('/api/approvals', ['approvals']).data?.approvals.length ?? 0
+  const alerts = raised
+    .filter(alert => !alert.acknowledgedAt)
+    .toSorted((a, b) => Number(b.severity === 'critical') - Number(a.severity === 'critical'))
+  return (
+    <div class="attention" aria-live="polite">
+      {alerts.length > 0 && <AlertList alerts={alerts.slice(0, ALERTS_SHOWN)} own />}
+      {waiting > 0 && (
+        <a class="card row" href={linkTo('approvals')}>
+          <span class="disc good">
+            <Icon name="approvals" />
+          </span>
+          <span class="grow">{t.home.approvals(waiting)}</span>
+          <Icon name="right" />
+        </a>
+      )}
+    </div>
+  )
+}
+
+function Devices(): VNode {
+  const t = useTexts()
+  const { channels, outputs } = useDevices()
+  const devices = useResource<DevicesView>('/api/devices', ['devices', 'actions', 'about'])
+  const runs = useResource<Runs>('/api/runs', ['actions']).data?.runs
+  useTicks()
+  const since = { fresh: devices.fresh, elapsedMs: Date.now() - devices.receivedAt }
+  return (
+    <Loaded from={devices}>
+      {data => (
+        <>
+          {channels.length > 0 && (
+            <Section title={t.home.readings}>
+              <ul class="grid narrow">
+                {channels.map(channel => {
+                  const view = data.channels[channel.id]
+                  return view && <ReadingCard key={channel.id} channel={channel} view={view} {...since} />
+                })}
+              </ul>
+            </Section>
+          )}
+          {outputs.length > 0 && (
+            <Section title={t.home.outputs}>
+              <ul class="grid">
+                {outputs.map(output => {
+                  const view = data.outputs[output.id]
+                  const run = runs?.find(it => it.output === output.id)
+                  return (
+                    view && <OutputCard key={output.id} output={output} view={view} run={run} {...since} />
+                  )
+                })}
+              </ul>
+            </Section>
+          )}
+        </>
+      )}
+    </Loaded>
+  )
+}

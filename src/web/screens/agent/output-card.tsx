@@ -1,0 +1,98 @@
+import type { VNode } from 'preact'
+import { useEffect, useState } from 'preact/hooks'
+import type { OutputAbout, RunView } from '../../../protocol/dashboard.ts'
+import type { OutputView } from '../../../protocol/devices.ts'
+import { call, url } from '../../api/client.ts'
+import { useAction } from '../../api/use-action.ts'
+import { Bar } from '../../components/bar.tsx'
+import { Icon, iconOfOutput } from '../../components/icon.tsx'
+import { Meta } from '../../components/meta.tsx'
+import { serverNow } from '../../state/time.ts'
+import { useTexts } from '../../texts/index.ts'
+import { callerText, nameOf, stateWord } from '../../texts/wording.ts'
+import { Refusal } from './refusal.tsx'
+import { type Choice, RunChoice } from './run-choice.tsx'
+
+interface Props {
+  output: OutputAbout
+  view: OutputView
+  run: RunView | undefined
+  fresh: boolean
+  /** Since `view` came. */
+  elapsedMs: number
+}
+
+/** The switch shows what the agent reports, and never moves ahead of it. */
+export function OutputCard({ output, view, run, fresh, elapsedMs }: Props): VNode {
+  const t = useTexts()
+  const action = useAction('devices', 'actions')
+  const [choice, setChoice] = useState<Choice>({ forMs: undefined, level: 1 })
+  useEffect(action.clear, [view.on])
+
+  const path = url`/api/outputs/${output.id}`
+  const name = nameOf(t, output)
+  const state = stateWord(t, output, view.on)
+  const away = view.on !== output.safe
+  const left = (ms: number | undefined): number => (fresh && ms ? Math.max(0, ms - elapsedMs) : 0)
+  const [leftMs, manualMs] = [left(view.leftMs), left(view.manualLeftMs)]
+
+  const toggle = (): void => {
+    const on = !view.on
+    const length = !away && choice.forMs ? `${choice.forMs}ms` : undefined
+    const level = on && output.pwm ? choice.level : undefined
+    action.run(() => call('PUT', path, { on, for: length, level }))
+  }
+
+  return (
+    <li class={`card stack output kind-${output.kind} ${fresh && view.on ? 'on' : ''}`}>
+      <div class="row">
+        <span class="disc">
+          <Icon name={iconOfOutput(output.kind)} />
+        </span>
+        <div class="grow">
+          <h3>{name}</h3>
+          <Meta
+            of={[
+              fresh ? state : t.output.unknown(state),
+              fresh && view.on && view.level !== undefined && t.format.percent(view.level),
+              leftMs > 0 && t.output.left(t.format.duration(leftMs)),
+            ]}
+          />
+        </div>
+        <button
+          type="button"
+          class="switch"
+          role="switch"
+          aria-label={name}
+          aria-checked={view.on}
+          aria-busy={action.busy}
+          disabled={!fresh}
+          onClick={toggle}
+        />
+      </div>
+      {away ? (
+        <div class="progress">
+          {run && leftMs > 0 && <Bar share={leftMs / (leftMs + serverNow() - Date.parse(run.from))} />}
+          {run?.by && (
+            <Meta of={[callerText(t, run.by), t.history.since(t.format.moment(run.from)).toLowerCase()]} />
+          )}
+        </div>
+      ) : (
+        <RunChoice output={output} choice={choice} onChange={setChoice} />
+      )}
+      {action.failure && <Refusal failure={action.failure} elapsedMs={Date.now() - action.failedAt} />}
+      {manualMs > 0 && (
+        <div class="toolbar">
+          <p class="meta">{t.output.manual(t.format.duration(manualMs))}</p>
+          <button
+            type="button"
+            class="quiet"
+            onClick={() => action.run(() => call('DELETE', `${path}/manual`))}
+          >
+            {t.output.handBack}
+          </button>
+        </div>
+      )}
+    </li>
+  )
+}

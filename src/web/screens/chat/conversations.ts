@@ -1,0 +1,42 @@
+import type { Envelope, Reply } from '../../../protocol/envelope.ts'
+import { call, type Failure, failureOf, token } from '../../api/client.ts'
+import { Cell } from '../../state/cell.ts'
+
+const KEPT = 100
+
+export interface Turn {
+  /** Of the route that it was sent to, since a hub talks to many agents. */
+  readonly path: string
+  readonly requestId: string
+  readonly message: string
+  readonly reply?: Reply
+  readonly failure?: Failure
+}
+
+/** Kept while the page is open, so that an answer is not lost by looking at another screen. */
+export const turns = new Cell<readonly Turn[]>([])
+token.subscribe(() => turns.set([]))
+
+export function say(path: string, message: string): void {
+  // `randomUUID` is only there over HTTPS.
+  const requestId = crypto.getRandomValues(new Uint32Array(4)).join('-')
+  const turn = { path, requestId, message }
+  turns.set([...turns.value, turn].slice(-KEPT))
+  void ask(turn)
+}
+
+/** Safe to repeat: the agent answers a `requestId` that it knows from memory, and does not act again. */
+export async function ask({ path, requestId, message }: Turn): Promise<void> {
+  const show = (outcome: Pick<Turn, 'reply' | 'failure'>): void =>
+    turns.set(
+      turns.value.map(it => (it.requestId === requestId ? { path, requestId, message, ...outcome } : it)),
+    )
+  const payload = { message, context: { conversation: 'dashboard' } }
+  const envelope: Envelope = { requestId, sender: 'dashboard', intent: 'ask', payload }
+  show({})
+  try {
+    show({ reply: await call<Reply>('POST', path, envelope) })
+  } catch (error) {
+    show({ failure: failureOf(error) })
+  }
+}

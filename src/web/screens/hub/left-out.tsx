@@ -1,0 +1,14 @@
+import type { VNode } from 'preact'
+import type { Traffic } from '../../../protocol/dashboard.ts'
+import { useTexts } from '../../texts/index.ts'
+
+/** Says whose part is missing from what the hub has gathered, so that it does not pass for the whole. */
+export function LeftOut({ missing, withheld }: Pick<Traffic, 'missing' | 'withheld'>): VNode {
+  const t = useTexts()
+  return (
+    <>
+      {missing.length > 0 && <p class="note warn">{t.missing(t.format.list(missing))}</p>}
+      {withheld.length > 0 && <p class="note plain">{t.withheld(t.format.list(withheld))}</p>}
+    </>
+  )
+}

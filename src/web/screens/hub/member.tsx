@@ -1,0 +1,106 @@
+import type { VNode } from 'preact'
+import { useState } from 'preact/hooks'
+import { url } from '../../api/client.ts'
+import { useResource } from '../../api/use-resource.ts'
+import type { Actions, Alerts, LoggedChannel, Member } from '../../api/views.ts'
+import { ChannelHistory } from '../../charts/channel-history.tsx'
+import { ActionList } from '../../components/action-list.tsx'
+import { AlertList } from '../../components/alert-list.tsx'
+import { Loaded } from '../../components/loaded.tsx'
+import { Section } from '../../components/section.tsx'
+import { Segmented } from '../../components/segmented.tsx'
+import { SECOND, serverNow, useTicks } from '../../state/time.ts'
+import { useTexts } from '../../texts/index.ts'
+import { type Measure, nameOf, valueText } from '../../texts/wording.ts'
+import { Chat } from '../chat/chat.tsx'
+import { Back } from './back.tsx'
+import { MemberSummary } from './member-summary.tsx'
+
+/** New samples and actions are not announced. */
+const POLLED = { everyMs: 10 * SECOND }
+
+type Channel = LoggedChannel & Measure
+
+export function MemberScreen({ id }: { id: string }): VNode {
+  const t = useTexts()
+  const path = url`/api/fleet/${id}`
+  const member = useResource<Member>(path, ['fleet'], POLLED)
+  const alerts = useResource<Alerts>(`${path}/alerts?limit=1`, ['fleet']).data?.alerts ?? []
+  const actions = useResource<Actions>(`${path}/actions?limit=6`, ['fleet'], POLLED).data?.actions ?? []
+  return (
+    <>
+      <Back to="fleet" />
+      <Loaded from={member}>
+        {data => (
+          <>
+            <div class="card stack">
+              <MemberSummary member={data} fresh={member.fresh} />
+              {!data.online && <p class="note warn">{t.fleet.offlineHint}</p>}
+            </div>
+            {alerts.length > 0 && <AlertList alerts={alerts} />}
+            <Readings
+              path={path}
+              channels={data.channels
+                .filter(({ removed }) => !removed)
+                .map(it => ({ ...it, names: it.labels }))}
+            />
+            {actions.length > 0 && (
+              <Section title={t.home.activity}>
+                <ActionList actions={actions} />
+              </Section>
+            )}
+            <Section title={t.screens.chat}>
+              <Chat path={`${path}/intent`} />
+            </Section>
+          </>
+        )}
+      </Loaded>
+    </>
+  )
+}
+
+function Readings({ path, channels }: { path: string; channels: readonly Channel[] }): VNode | null {
+  const t = useTexts()
+  const [chosen, setChosen] = useState<string>()
+  const channel = channels.find(({ id }) => id === chosen) ?? channels[0]
+  if (!channel) return null
+  return (
+    <>
+      <Section title={t.fleet.latest}>
+        <ul class="card rows">
+          {channels.map(it => (
+            <Latest key={it.id} channel={it} />
+          ))}
+        </ul>
+      </Section>
+      <Section title={t.screens.history}>
+        <Segmented
+          kind="chips"
+          label={t.history.channel}
+          options={channels.map(it => ({ value: it.id, text: nameOf(t, it) }))}
+          value={channel.id}
+          onChange={setChosen}
+        />
+        <ChannelHistory path={path + url`/history/${channel.id}`} channel={channel} />
+      </Section>
+    </>
+  )
+}
+
+/** A hub holds only a copy, so a value always comes with its age. */
+function Latest({ channel }: { channel: Channel }): VNode {
+  const t = useTexts()
+  useTicks()
+  const { latest } = channel
+  return (
+    <li class="row">
+      <span class="grow">{nameOf(t, channel)}</span>
+      {latest && (
+        <strong>{latest.value === null ? t.reading.failed : valueText(t, channel, latest.value)}</strong>
+      )}
+      <span class="meta fixed age">
+        {latest ? t.format.ago(serverNow() - Date.parse(latest.at)) : t.chart.noReading}
+      </span>
+    </li>
+  )
+}

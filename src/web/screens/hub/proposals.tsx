@@ -1,0 +1,41 @@
+import type { VNode } from 'preact'
+import type { Proposals } from '../../../protocol/dashboard.ts'
+import { useResource } from '../../api/use-resource.ts'
+import { Badge, type Tone } from '../../components/badge.tsx'
+import { Empty } from '../../components/empty.tsx'
+import { Loaded } from '../../components/loaded.tsx'
+import { Meta } from '../../components/meta.tsx'
+import { useTexts } from '../../texts/index.ts'
+import { LeftOut } from './left-out.tsx'
+
+const TONES: Partial<Record<string, Tone>> = { queued: 'warn', pending: 'warn', accepted: 'good' }
+
+export function ProposalsScreen(): VNode {
+  const t = useTexts()
+  const resource = useResource<Proposals>('/api/proposals', ['activity'])
+  return (
+    <Loaded from={resource}>
+      {data => (
+        <>
+          <p class="intro">{t.proposals.intro}</p>
+          <LeftOut {...data} />
+          {data.proposals.length === 0 ? (
+            <Empty icon="proposals" title={t.proposals.none} hint={t.proposals.noneHint} />
+          ) : (
+            <ol class="card rows">
+              {data.proposals.map(({ agentId, skillId, title, state, at }, index) => (
+                <li key={index} class="row">
+                  <div class="grow">
+                    {title ?? skillId}
+                    <Meta of={[t.proposals.to(agentId), skillId, t.format.moment(at)]} />
+                  </div>
+                  <Badge tone={TONES[state]}>{t.proposals.states[state]}</Badge>
+                </li>
+              ))}
+            </ol>
+          )}
+        </>
+      )}
+    </Loaded>
+  )
+}

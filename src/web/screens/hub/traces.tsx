@@ -1,0 +1,88 @@
+import type { VNode } from 'preact'
+import type { Traces } from '../../../protocol/dashboard.ts'
+import type { Trace } from '../../../protocol/trace.ts'
+import { url } from '../../api/client.ts'
+import { useResource } from '../../api/use-resource.ts'
+import { Empty } from '../../components/empty.tsx'
+import { Icon } from '../../components/icon.tsx'
+import { Loaded } from '../../components/loaded.tsx'
+import { Meta } from '../../components/meta.tsx'
+import { StatusBadge } from '../../components/status-badge.tsx'
+import { linkTo, type ScreenProps } from '../../state/route.ts'
+import { useTexts } from '../../texts/index.ts'
+import { callerText } from '../../texts/wording.ts'
+import { Back } from './back.tsx'
+import { LeftOut } from './left-out.tsx'
+
+export function TracesScreen({ item }: ScreenProps): VNode {
+  return item === undefined ? <TraceList /> : <TraceSteps id={item} />
+}
+
+function TraceList(): VNode {
+  const t = useTexts()
+  const resource = useResource<Traces>('/api/traces', ['activity'])
+  return (
+    <Loaded from={resource}>
+      {data => (
+        <>
+          <p class="intro">{t.traces.intro}</p>
+          <LeftOut {...data} />
+          {data.traces.length === 0 ? (
+            <Empty icon="traces" title={t.traces.none} hint={t.traces.noneHint} />
+          ) : (
+            <ol class="card rows">
+              {data.traces.map(({ traceId, at, caller, operation, status, agents }) => (
+                <li key={traceId}>
+                  <a class="row" href={linkTo('traces', traceId)}>
+                    <div class="grow">
+                      {agents.join(' → ')}
+                      <Meta of={[t.format.moment(at), callerText(t, caller), operation]} />
+                    </div>
+                    <StatusBadge status={status} />
+                    <Icon name="right" />
+                  </a>
+                </li>
+              ))}
+            </ol>
+          )}
+        </>
+      )}
+    </Loaded>
+  )
+}
+
+function TraceSteps({ id }: { id: string }): VNode {
+  const t = useTexts()
+  const trace = useResource<Trace>(url`/api/traces/${id}`)
+  return (
+    <>
+      <Back to="traces" />
+      <Loaded from={trace}>
+        {({ traceId, steps, missing }) => (
+          <>
+            <LeftOut missing={missing} withheld={[]} />
+            <div class="card stack">
+              <code class="block">{traceId}</code>
+              <ol class="steps">
+                {steps.map(({ agent, at, caller, callee, operation, status }, index) => (
+                  <li key={index} class="row top">
+                    <div class="grow">
+                      <h2>{agent}</h2>
+                      <p>
+                        {callee
+                          ? t.traces.sent(callerText(t, callee))
+                          : t.traces.received(callerText(t, caller))}
+                      </p>
+                      <Meta of={[t.format.exactTime(at), operation]} />
+                    </div>
+                    <StatusBadge status={status} />
+                  </li>
+                ))}
+              </ol>
+            </div>
+          </>
+        )}
+      </Loaded>
+    </>
+  )
+}

@@ -1,0 +1,17 @@
+import { createContext } from 'preact'
+import { useContext } from 'preact/hooks'
+import type { About, AgentAbout } from '../../protocol/dashboard.ts'
+
+/** Who serves this page. Undefined before sign-in. */
+export const AboutContext = createContext<About | undefined>(undefined)
+
+/** A hub has no devices of its own. */
+export function useDevices(): Pick<AgentAbout, 'channels' | 'outputs'> {
+  const about = useContext(AboutContext)
+  return about?.role === 'agent' ? about : { channels: [], outputs: [] }
+}
+
+/** Times are shown in the zone that the rules and reports use. */
+export function useTimeZone(): string {
+  return useContext(AboutContext)?.timezone ?? 'UTC'
+}

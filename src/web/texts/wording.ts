@@ -1,0 +1,45 @@
+/** Devices, their values and the guard's codes, in the reader's language. */
+import type { ChannelAbout, OutputAbout } from '../../protocol/dashboard.ts'
+import { capitalised } from './format.ts'
+import { type Texts, wordFor } from './index.ts'
+
+/** What it takes to show a channel's values. */
+export type Measure = Pick<ChannelAbout, 'names' | 'unit' | 'decimals' | 'binary' | 'opens' | 'limits'>
+
+export function nameOf(t: Texts, { names }: Pick<ChannelAbout, 'names'>): string {
+  return capitalised(names[t.language])
+}
+
+/** An output that has left the profile is known only by its id. */
+export function outputName(t: Texts, outputs: readonly OutputAbout[], id: string): string {
+  const output = outputs.find(it => it.id === id)
+  return output ? nameOf(t, output) : id
+}
+
+export function stateWord(t: Texts, { opens }: { opens: boolean }, on: boolean): string {
+  return opens ? t.states[on ? 'open' : 'closed'] : t.states[on ? 'on' : 'off']
+}
+
+export function valueParts(t: Texts, channel: Measure, value: number): [amount: string, unit: string] {
+  if (!channel.binary) return [t.format.number(value, channel.decimals), wordFor(t.units, channel.unit)]
+  return [Number.isInteger(value) ? stateWord(t, channel, value === 1) : t.format.percent(value), '']
+}
+
+export function valueText(t: Texts, channel: Measure, value: number): string {
+  const [amount, unit] = valueParts(t, channel, value)
+  return unit === '%' || unit === '' ? amount + unit : `${amount}\u00a0${unit}`
+}
+
+export function refusalText(
+  t: Texts,
+  outputs: readonly OutputAbout[],
+  { code = '', blockedBy }: { code?: string | undefined; blockedBy?: string | undefined },
+): string {
+  return blockedBy ? t.blockedBy(outputName(t, outputs, blockedBy)) : wordFor(t.refusals, code)
+}
+
+/** `owner`, `guard`, or a kind and a name such as `rule:frost`. */
+export function callerText(t: Texts, caller: string): string {
+  const [kind = '', ...name] = caller.split(':')
+  return `${wordFor(t.callers, kind)} ${name.join(':')}`.trim()
+}
