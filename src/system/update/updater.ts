@@ -91,7 +91,6 @@ export class Updater {
     if (!change) return
     machine.say(`The ${change.kind} to ${change.to} did not finish. Going back to ${change.from}.`)
     if (change.backups) {
-      await machine.run('systemctl', 'daemon-reload')
       await systemctl(machine, ['stop'], await runningServices(machine))
       await this.#makeOutputsSafe()
       await reinstall(machine, journal.path('pending', FILES.from))
