@@ -8,12 +8,13 @@ import { DEFAULT_TIMEOUT_MS } from '../protocol/limits.ts'
 import { INTENT_METHOD } from '../protocol/sync-link.ts'
 import { validate } from '../protocol/validate.ts'
 import { codeOf, HerculesError } from '../runtime/errors.ts'
+import type { Log } from '../runtime/log.ts'
 import { newTraceId } from '../runtime/trace-id.ts'
 import { digestOf } from '../sync/publications.ts'
 
 /** Carries a request down an agent's link. There it has only the rights that both the caller and the hub have. */
 export async function relay(
-  { mesh, links, audit }: { mesh: Mesh; links: AgentLinks; audit: AuditLog },
+  { mesh, links, audit, log }: { mesh: Mesh; links: AgentLinks; audit: AuditLog; log: Log },
   agentId: string,
   envelope: Envelope,
   caller: Caller,
@@ -46,6 +47,7 @@ export async function relay(
     const entry = { traceId, caller: caller.id, operation: envelope.intent, status, request: '', reply: '' }
     audit.add({ ...entry, callee: callerIdOf({ id: agentId, role: 'agent' }) })
     audit.add(entry)
+    log.info('Relayed', { traceId, caller: caller.id, agent: agentId, status })
   }
   try {
     const reply = validate(replySchema, await links.call(agentId, INTENT_METHOD, forwarded, { timeoutMs }))

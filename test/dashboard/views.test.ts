@@ -122,7 +122,7 @@ await t.test('events name what changed, together, and end with their session', a
   const [{ id }] = rig.alerts()
   t.same(await after(() => rig.api('POST', `/api/alerts/${id}/acknowledge`)), ['alerts'])
   t.same(await after(() => rig.api('POST', '/api/facts', { text: 'The key is under the pot' })), ['facts'])
-  const rule = { when: 'soil < 30', then: [{ turnOn: 'pump', for: '10s' }] }
+  const rule = { when: 'soil < 30', hold: 'fan' }
   const propose = async () => {
     const { body } = await rig.api('POST', '/api/proposed-rules', { id: 'water', rule })
     t.same(body.channels, ['soil'], 'a backtest says which channels to draw')

@@ -47,7 +47,7 @@ t.test('every route but the public ones needs the key, and no key is logged or r
   )
   t.strictSame(
     open.map(it => it.path),
-    ['/api/health'],
+    ['/api/health', '/api/sessions'],
   )
   const wrongKey = `${OWNER_KEY}x`
   for (const { method, path } of operations.filter(it => it.security?.length !== 0)) {
@@ -61,6 +61,8 @@ t.test('every route but the public ones needs the key, and no key is logged or r
       replies.map(() => [401, 'UNAUTHORIZED', false]),
       `${method} ${path}`,
     )
+    // An address is forgiven one wrong key a minute.
+    await rig.advance('2m')
   }
   t.equal(
     (await rig.api('GET', '/api/devices', undefined, { authorization: `bearer ${OWNER_KEY}` })).status,

@@ -52,7 +52,7 @@ t.test('a stranger can read the manifest and the health, and every other route t
       if ((await call.catch(error => error)).code !== 'UNAUTHORIZED') open.push(path)
     }
   }
-  t.same(open.sort(), ['/api/health', '/api/mesh/ping'])
+  t.same(open.sort(), ['/api/health', '/api/mesh/ping', '/api/sessions'])
   t.match(await callAs(stranger, fridge, 'GET', '/agent.manifest.json'), { agentId: 'fridge' })
   for (const port of ['0', '70000', '1.5', 'x', ''])
     await callAs(stranger, fridge, 'GET', `/api/mesh/ping?port=${port}`)

@@ -28,7 +28,7 @@ export function hubSync({ records, mesh, audit, profile }: Host): HubFleet {
       fleetRoutes({
         fleet,
         clock: records.clock,
-        relay: (...request) => relay({ mesh, links, audit }, ...request),
+        relay: (...request) => relay({ mesh, links, audit, log: records.log }, ...request),
       }),
     stop() {
       links.stop()
