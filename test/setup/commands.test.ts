@@ -25,7 +25,7 @@ t.test('the file is read as people save it', async t => {
     marked: `\ufeff${windows}`,
     utf16: Buffer.from(`\ufeff${windows}`, 'utf16le'),
     utf16be: Buffer.from(windows, 'utf16le').swap16(),
-    ansi: Buffer.from([...windows].map(sign => sign.charCodeAt(0) - (sign > '~' ? 0x350 : 0))),
+    ansi: Buffer.from(windows.split('').map(sign => sign.charCodeAt(0) - (sign > '~' ? 0x350 : 0))),
     spaced: ' wifi ssid = Дача \n\tWifi-Password\t=\u00a0пароль#1 $x#\u200b\nwifi_country: ru # Russia',
     quoted: `export WIFI_SSID='Дача'\nWIFI_PASSWORD="пароль#1 $x#" # new\nWIFI_COUNTRY="RU"`,
     curled: 'WIFI_SSID=«Дача»\nWIFI_PASSWORD=“пароль#1 $x#”\nWIFI_COUNTRY=‘RU’',

@@ -264,6 +264,16 @@ t.test('a step that fails stops no other, and the secrets wait for the next boot
   t.match(pi.read(STATUS), pi.variables().HERCULES_API_KEY)
 })
 
+t.test('a card with no room for config.txt still loses its secrets', async t => {
+  const pi = flash({ [SETUP]: FILLED })
+  mkdirSync(join(pi.root, `${CONFIG}.new`))
+  t.match(await pi.boot(), { result: 'failed', problems: [/write the boot configuration/] })
+  t.equal(pi.read(CONFIG), flash().read(CONFIG))
+  t.notMatch(pi.read(SETUP), 'pa#ss')
+  await pi.boot()
+  t.match(pi.read(CONFIG), 'gpio=17=op,dh')
+})
+
 t.test('after a power cut at any step, the next boot ends the same', async t => {
   const pi = flash({
     [SETUP]: FILLED.replace('greenhouse', 'mine'),

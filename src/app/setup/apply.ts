@@ -1,6 +1,6 @@
 /**
  * Applies a set-up file. Each step is whole or not done, and may be repeated, so a power cut only means another run.
- * The card loses its secrets last, when everything else is on the disk.
+ * The card loses its secrets only when they, and all that uses them, are on the disk.
  */
 import { basename, dirname, join } from 'node:path'
 import { MASK } from '../../profile/secrets.ts'
@@ -15,6 +15,7 @@ import { type Applied, digestOf, readApplied, ROLES, saveApplied } from '../../s
 import type { SetupFile } from '../../system/setup/setup-file.ts'
 import type { Status } from '../../system/setup/status.ts'
 import { applyCountry, applyWifi } from '../../system/setup/wifi.ts'
+import type { Loaded } from '../profile.ts'
 import { bootConfigOf } from './boot-lines.ts'
 import { enableOnly, installProfile, nameAgent, parentOf } from './install-profile.ts'
 import { makeOwnerKey, tellOwner } from './owner-key.ts'
@@ -48,9 +49,12 @@ class Application {
       const plan = await planSetup(file, machine)
       if (file.problems.length > 0) return
       await this.#setUpMachine()
-      await this.#setUpService(plan)
-      if (this.#failures.length > 0) return
-      await this.#attempt('remove the applied secrets from the card', () => this.#removeSecrets(plan))
+      const loaded = await this.#setUpService(plan)
+      if (this.#failures.length === 0) {
+        await this.#attempt('remove the applied secrets from the card', () => this.#removeSecrets(plan))
+      }
+      // This comes after, since it needs room on the card: a full one must still lose its secrets.
+      if (loaded) await this.#attempt('write the boot configuration', () => this.#configureBoot(loaded))
     })
     // Whatever else went wrong, the agent is about to start and its owner needs a way in.
     await this.#attempt('make an owner key', () => {
@@ -79,7 +83,8 @@ class Application {
     await this.#ifChanged('SSH_KEY', keys => applySshKeys(machine, keys, this.#applied.settings.SSH_KEY))
   }
 
-  async #setUpService({ variables, chosen }: Plan): Promise<void> {
+  /** Resolves to the profile that the service will run, unless that is broken. */
+  async #setUpService({ variables, chosen }: Plan): Promise<Loaded | undefined> {
     const machine = this.#machine
     for (const [name, value] of Object.entries(variables).filter(([name]) =>
       this.#isNew(name.toUpperCase()),
@@ -95,15 +100,16 @@ class Application {
     const loaded = await installedProfile(machine, role, env)
     if (!loaded) {
       const fix = 'Run hercules-edge check on it, or choose another PROFILE.'
-      return void this.#file.notes.push(
+      this.#file.notes.push(
         `${profile} on the Pi has a mistake, so it and config.txt were left alone. ${fix}`,
       )
+      return undefined
     }
     const [before, wanted] = [machine.read(profile), { name: settings.HOSTNAME, timezone: settings.TIMEZONE }]
     this.#file.notes.push(...nameAgent(machine, role, { agent: loaded.profile.agent, wanted, named }, env))
     this.#record({ named: wanted })
     this.#serviceIsStale ||= machine.read(profile) !== before
-    await this.#attempt('write the boot configuration', () => this.#configureBoot(loaded))
+    return loaded
   }
 
   async #switchProfile(chosen: Chosen | undefined): Promise<void> {
@@ -117,7 +123,7 @@ class Application {
     this.#record({ parent, role: chosen?.role ?? this.#applied.role })
   }
 
-  #configureBoot(loaded: Chosen['loaded']): void {
+  #configureBoot(loaded: Loaded): void {
     const { notes } = this.#file
     const boot = bootConfigOf(loaded, notes)
     if (applyBootConfig(this.#machine, boot)) {

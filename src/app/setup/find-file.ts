@@ -24,6 +24,9 @@ export function findSetupFile(given: string, { files: applied }: Applied): Setup
     const names = [first, ...rivals].map(file => basename(file.path)).join(' and ')
     first.problems.push(`${names} are each filled in. Keep one, and delete the rest.`)
   }
+  if (first && basename(first.path).toLowerCase() !== SETUP_FILE) {
+    first.notes.push(`The settings come from ${basename(first.path)}.`)
+  }
   const latest = files.find(file => basename(file.path) === applied.at(-1)?.[0])
   return (
     first ??

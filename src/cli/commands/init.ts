@@ -79,7 +79,7 @@ async function writeSetupFile(interview: Interview, path: string): Promise<Keys>
   })
   const keys = await askKeys(interview)
   await write(path, draftSetupFile({ PROFILE, HOSTNAME, TIMEZONE, ...wifi, SSH_KEY, ...keys }), 0o600)
-  print(`Wrote ${path}. It belongs on the card's boot partition, as ${SETUP_FILE}.`)
+  print(`Wrote ${path}. The Pi looks for ${SETUP_FILE} on its card's boot partition.`)
   const { problems } = (await planSetup(openSetupFile(resolve(path)), undefined)).file
   if (problems.length > 0) printError(['Before you boot, fix:', ...problems].join('\n'))
   return keys
