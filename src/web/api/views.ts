@@ -107,7 +107,8 @@ export interface FactView {
   readonly id: number
   readonly text: string
   readonly shared: boolean
-  readonly source: string
+  /** The agent that shared it, or null for one of this agent's own. */
+  readonly source: string | null
   readonly at: string
 }
 

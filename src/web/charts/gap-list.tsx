@@ -18,7 +18,12 @@ export function GapList({ gaps }: Pick<Chart, 'gaps'>): VNode {
             <li key={from} class="row">
               <div class="grow">
                 {wordFor(t.gapCauses, cause)}
-                <Meta of={[to ? t.format.moment(from) : t.history.since(t.format.moment(from)), detail]} />
+                <Meta
+                  of={[
+                    to ? t.format.moment(from) : t.history.since(t.format.moment(from)),
+                    cause.endsWith('-failed') && detail,
+                  ]}
+                />
               </div>
               {to && <span class="meta fixed">{t.format.duration(Date.parse(to) - Date.parse(from))}</span>}
             </li>

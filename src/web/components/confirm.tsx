@@ -15,7 +15,12 @@ export function Confirm({ label, confirmation, onConfirm }: Props): VNode {
   const [asking, setAsking] = useState(false)
   return (
     <>
-      <button type="button" class="quiet" aria-expanded={asking} onClick={() => setAsking(!asking)}>
+      <button
+        type="button"
+        class={asking ? 'quiet' : 'quiet harmful'}
+        aria-expanded={asking}
+        onClick={() => setAsking(!asking)}
+      >
         {asking ? t.cancel : label}
       </button>
       {asking && (

@@ -6,6 +6,7 @@ import { Icon } from '../components/icon.tsx'
 import { useCell } from '../state/cell.ts'
 import { linkTo, route } from '../state/route.ts'
 import { useTexts } from '../texts/index.ts'
+import { Boundary } from './boundary.tsx'
 import { ConnectionBanner } from './connection-banner.tsx'
 import { Links, TABS, useCounts } from './navigation.tsx'
 import { screensOf } from './screens.ts'
@@ -80,7 +81,9 @@ export function Shell({ about }: { about: About }): VNode {
         {screen ? (
           // Whatever the screen, none of its controls can seem to work with no connection.
           <fieldset key={screen.id} class="screen" role="none" disabled={state === 'lost'}>
-            <screen.View item={item} />
+            <Boundary>
+              <screen.View item={item} />
+            </Boundary>
           </fieldset>
         ) : (
           <div class="screen">

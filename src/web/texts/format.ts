@@ -34,7 +34,7 @@ export class Format {
     return this.#number(share, { style: 'percent' })
   }
 
-  /** The largest unit, and the next one if it is not zero: 1 min 30 sec. */
+  /** The largest unit, and the next one if it is not zero: 1m 30s. */
   duration(ms: number): string {
     const whole = Math.max(0, Math.round(ms / SECOND) * SECOND)
     const first = UNITS.findIndex(([, size]) => whole >= size || size === SECOND)
@@ -44,13 +44,15 @@ export class Format {
         amount: Math.floor((index === 0 ? whole : whole % (UNITS[first]?.[1] ?? 1)) / size),
       }))
       .filter(({ amount }, index) => index === 0 || amount > 0)
-      .map(({ unit, amount }) => this.#number(amount, { style: 'unit', unit }).replace(' ', '\u00a0'))
+      .map(({ unit, amount }) =>
+        this.#number(amount, { style: 'unit', unit, unitDisplay: 'narrow' }).replace(' ', '\u00a0'),
+      )
       .join(' ')
   }
 
   ago(ms: number): string {
     const [unit, size] = UNITS.find(([, least]) => ms >= least) ?? ['second', SECOND]
-    return this.#relative.format(-Math.max(0, Math.floor(ms / size)), unit)
+    return this.#relative.format(-Math.max(0, Math.floor(ms / size)), unit).replaceAll(' ', '\u00a0')
   }
 
   time(at: Moment): string {

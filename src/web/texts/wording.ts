@@ -10,10 +10,10 @@ export function nameOf(t: Texts, { names }: Pick<ChannelAbout, 'names'>): string
   return capitalised(names[t.language])
 }
 
-/** An output that has left the profile is known only by its id. */
+/** On a hub, or once it has left the profile, an output is known only by its id. */
 export function outputName(t: Texts, outputs: readonly OutputAbout[], id: string): string {
   const output = outputs.find(it => it.id === id)
-  return output ? nameOf(t, output) : id
+  return output ? nameOf(t, output) : capitalised(id)
 }
 
 export function stateWord(t: Texts, { opens }: { opens: boolean }, on: boolean): string {
@@ -41,5 +41,6 @@ export function refusalText(
 /** `owner`, `guard`, or a kind and a name such as `rule:frost`. */
 export function callerText(t: Texts, caller: string): string {
   const [kind = '', ...name] = caller.split(':')
+  if (kind === 'peer' || kind === 'hub') return name.join(':')
   return `${wordFor(t.callers, kind)} ${name.join(':')}`.trim()
 }

@@ -12,7 +12,6 @@ import { Problem } from '../../components/problem.tsx'
 import { Search } from '../../components/search.tsx'
 import { Section } from '../../components/section.tsx'
 import { useTexts } from '../../texts/index.ts'
-import { callerText } from '../../texts/wording.ts'
 
 export function MemoryScreen(): VNode {
   const t = useTexts()
@@ -82,18 +81,20 @@ function Fact({ fact }: { fact: FactView }): VNode {
     <li class="beside">
       <div>
         <p class="prose">{fact.text}</p>
-        <Meta of={[callerText(t, fact.source), t.format.moment(fact.at)]} />
+        <Meta of={[fact.source && t.memory.from(fact.source), t.format.moment(fact.at)]} />
         <Problem failure={action.failure} />
       </div>
       <div class="buttons">
-        <label class="check">
-          <input
-            type="checkbox"
-            checked={fact.shared}
-            onChange={() => action.run(() => call('PUT', path, { shared: !fact.shared }))}
-          />
-          {t.memory.share}
-        </label>
+        {fact.source === null && (
+          <label class="check">
+            <input
+              type="checkbox"
+              checked={fact.shared}
+              onChange={() => action.run(() => call('PUT', path, { shared: !fact.shared }))}
+            />
+            {t.memory.share}
+          </label>
+        )}
         <Confirm
           label={t.memory.forget}
           confirmation={t.memory.confirm}

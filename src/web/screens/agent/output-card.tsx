@@ -7,7 +7,7 @@ import { useAction } from '../../api/use-action.ts'
 import { Bar } from '../../components/bar.tsx'
 import { Icon, iconOfOutput } from '../../components/icon.tsx'
 import { Meta } from '../../components/meta.tsx'
-import { serverNow } from '../../state/time.ts'
+import { SECOND, serverNow } from '../../state/time.ts'
 import { useTexts } from '../../texts/index.ts'
 import { callerText, nameOf, stateWord } from '../../texts/wording.ts'
 import { Refusal } from './refusal.tsx'
@@ -73,15 +73,15 @@ export function OutputCard({ output, view, run, fresh, elapsedMs }: Props): VNod
       {away ? (
         <div class="progress">
           {run && leftMs > 0 && <Bar share={leftMs / (leftMs + serverNow() - Date.parse(run.from))} />}
-          {run?.by && (
-            <Meta of={[callerText(t, run.by), t.history.since(t.format.moment(run.from)).toLowerCase()]} />
+          {fresh && run?.by && (
+            <Meta of={[callerText(t, run.by), t.output.since(t.format.moment(run.from))]} />
           )}
         </div>
       ) : (
         <RunChoice output={output} choice={choice} onChange={setChoice} />
       )}
       {action.failure && <Refusal failure={action.failure} elapsedMs={Date.now() - action.failedAt} />}
-      {manualMs > 0 && (
+      {manualMs > leftMs + SECOND && (
         <div class="toolbar">
           <p class="meta">{t.output.manual(t.format.duration(manualMs))}</p>
           <button

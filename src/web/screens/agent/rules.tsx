@@ -44,10 +44,11 @@ export function RulesScreen(): VNode {
         ) : (
           <ul class="grid wide">
             {idle.map(it => (
-              <RuleCard key={`proposed ${it.id}`} id={it.id} proposed={it} />
+              <RuleCard fresh={running.fresh} key={`proposed ${it.id}`} id={it.id} proposed={it} />
             ))}
             {rules.map(it => (
               <RuleCard
+                fresh={running.fresh}
                 key={it.id}
                 id={it.id}
                 running={it}
@@ -63,11 +64,12 @@ export function RulesScreen(): VNode {
 
 interface Props {
   id: string
+  fresh: boolean
   running?: RuleView
   proposed: ProposedRule | undefined
 }
 
-function RuleCard({ id, running, proposed }: Props): VNode {
+function RuleCard({ id, fresh, running, proposed }: Props): VNode {
   const t = useTexts()
   const { outputs } = useDevices()
   const action = useAction('rules')
@@ -78,10 +80,14 @@ function RuleCard({ id, running, proposed }: Props): VNode {
     <li class="card stack">
       <div class="row">
         <h2 class="grow">{id}</h2>
-        <Badge tone={TONES[state]}>{t.rules.states[state]}</Badge>
+        {fresh ? (
+          <Badge tone={TONES[state]}>{t.rules.states[state]}</Badge>
+        ) : (
+          <Badge>{t.reading.unconfirmed}</Badge>
+        )}
       </div>
       {description && <p>{capitalised(description)}.</p>}
-      {running && <code class="block">{running.condition}</code>}
+      {fresh && running && <code class="block">{running.condition}</code>}
       {proposed?.problem && <p class="note bad">{proposed.problem}</p>}
       {blocked.length > 0 && <p class="note warn">{t.rules.waitingFor(t.format.list(blocked))}</p>}
       {running?.missedAt && <p class="note warn">{t.rules.missed(t.format.moment(running.missedAt))}</p>}

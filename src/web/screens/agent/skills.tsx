@@ -13,7 +13,7 @@ import { Problem } from '../../components/problem.tsx'
 import { Section } from '../../components/section.tsx'
 import { useTexts } from '../../texts/index.ts'
 
-const TRIGGERS_SHOWN = 4
+const TRIGGERS_SHOWN = 2
 
 export function SkillsScreen(): VNode {
   const t = useTexts()

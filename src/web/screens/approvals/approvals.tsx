@@ -37,11 +37,14 @@ function ApprovalCard({ approval }: { approval: ApprovalView }): VNode {
   const t = useTexts()
   const action = useAction('approvals')
   const { id, kind, summary, expiresAt } = approval
-  const decide = (decision: 'approve' | 'reject'): void =>
+  const decide = (decision: 'approve' | 'reject', { detail: clicks }: MouseEvent): void => {
+    // The second tap of a double one can land on the next card, which has moved up.
+    if (clicks > 1) return
     action.run(async () => {
       const { status, result } = await call<Reply>('POST', url`/api/approvals/${id}`, { decision })
       notice.set({ text: result.text, tone: status === 'ok' ? 'good' : 'bad' })
     })
+  }
   return (
     <li class="card stack">
       <div class="toolbar">
@@ -52,10 +55,10 @@ function ApprovalCard({ approval }: { approval: ApprovalView }): VNode {
       {kind === 'import' && <ImportDetails approval={approval} />}
       <Problem failure={action.failure} />
       <div class="buttons decision" aria-busy={action.busy}>
-        <button type="button" class="primary" onClick={() => decide('approve')}>
+        <button type="button" class="primary" onClick={event => decide('approve', event)}>
           {t.approvals.approve}
         </button>
-        <button type="button" onClick={() => decide('reject')}>
+        <button type="button" onClick={event => decide('reject', event)}>
           {t.approvals.reject}
         </button>
       </div>

@@ -32,7 +32,7 @@ function Replied({ reply: { status, agent, mode, skill, via = [], result } }: { 
   const t = useTexts()
   const about = useContext(AboutContext)
   const { outputs } = useDevices()
-  const between = via.filter(id => id !== agent)
+  const between = via.filter(id => id !== agent && id !== about?.id)
   const author = mode === 'direct' ? t.chat.byModel : skill ? t.chat.bySkill(skill) : t.chat.noModel
   return (
     <div class="answer stack tight">

@@ -32,7 +32,7 @@ export function LessonCard({ item, agents }: { item: Listed; agents: readonly Me
         </div>
         <Badge>{t.lessons.visibilities[item.visibility]}</Badge>
       </div>
-      <p class="prose">{whole.data?.text ?? item.excerpt}</p>
+      <p class="prose">{whole.data?.text ?? item.excerpt.replace(`${item.title}: `, '')}</p>
       <Problem failure={action.failure ?? whole.failure} />
       <div class="toolbar last">
         <button type="button" class="quiet" aria-expanded={open} onClick={() => setOpen(!open)}>

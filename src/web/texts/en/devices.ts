@@ -30,6 +30,7 @@ export const devices = {
   output: {
     unknown: (state: string): string => `Unknown. Was: ${state}`,
     left: (time: string): string => `${time} left`,
+    since: (time: string): string => `since ${time}`,
     onFor: 'Run for',
     offFor: 'Stop for',
     unlimited: 'No time limit',

@@ -70,8 +70,9 @@ export const frame = {
     NOT_DELIVERED: 'The agent is offline, so nothing was done.',
     NO_REPLY: 'The agent did not reply. It may still have acted.',
   },
+  crashed: 'This screen could not be shown. Reload the page.',
   unread: 'This could not be read. Trying again…',
-  callers: { owner: 'You', guard: 'The guard', rule: 'Rule', key: 'Key', peer: 'Agent', hub: 'Hub' },
+  callers: { owner: 'You', guard: 'The guard', rule: 'Rule', key: 'Key' },
   statuses: {
     ok: 'Done',
     accepted: 'Accepted',

@@ -3,7 +3,7 @@ import { plural } from '../plural.ts'
 export const hub = {
   missing: (agents: string): string => `Left out, because they could not be asked: ${agents}.`,
   withheld: (agents: string): string =>
-    `These show only what the hub itself asked, until their profile grants it “logs”: ${agents}.`,
+    `Shown only in part, until their profiles grant the hub “logs”: ${agents}.`,
   requests: plural('en', { one: '# request', other: '# requests' }),
   failedCount: plural('en', { other: '# failed' }),
   fleet: {
@@ -35,7 +35,7 @@ export const hub = {
   },
   traces: {
     all: 'All traces',
-    intro: 'Requests of the last 24 hours, each with its path. The hub never sees what was said.',
+    intro: 'Requests of the last 24 hours, each with its path. What was said is left out.',
     none: 'No requests yet',
     noneHint: 'Open an agent in the fleet and ask it something.',
     received: (caller: string): string => `From: ${caller}`,

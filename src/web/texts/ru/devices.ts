@@ -43,13 +43,14 @@ export const devices: typeof english = {
   output: {
     unknown: state => `Неизвестно. Было: ${state}`,
     left: time => `ещё ${time}`,
+    since: time => `с ${time}`,
     onFor: 'Включить на',
     offFor: 'Выключить на',
     unlimited: 'Без ограничения',
     most: time => `${time} (максимум)`,
     level: 'Мощность',
     refused: 'Отказ.',
-    manual: time => `Правила не вмешиваются ещё ${time}`,
+    manual: time => `Правила не вмешиваются ещё ${time}.`,
     handBack: 'Вернуть правилам',
   },
   refusals: {

@@ -56,7 +56,7 @@ export const frame: typeof english = {
     hint: 'Датчики ненастоящие, и ничего на самом деле не включается.',
     controls: 'Управлять',
   },
-  tryAgainIn: time => `Повторите через ${time}`,
+  tryAgainIn: time => `Повторите через ${time}.`,
   failed: 'Не получилось.',
   failures: {
     NO_ANSWER: 'Ответ не пришёл. Если это была команда, она всё же могла выполниться.',
@@ -71,8 +71,9 @@ export const frame: typeof english = {
     NOT_DELIVERED: 'Агент не на связи, ничего не сделано.',
     NO_REPLY: 'Агент не ответил, но мог выполнить команду.',
   },
+  crashed: 'Не удалось показать этот раздел. Обновите страницу.',
   unread: 'Не удалось получить данные. Пробуем снова…',
-  callers: { owner: 'Вы', guard: 'Защита', rule: 'Правило', key: 'Ключ', peer: 'Агент', hub: 'Хаб' },
+  callers: { owner: 'Вы', guard: 'Защита', rule: 'Правило', key: 'Ключ' },
   statuses: {
     ok: 'Готово',
     accepted: 'Принято',

@@ -3,8 +3,7 @@ import { plural } from '../plural.ts'
 
 export const hub: typeof english = {
   missing: agents => `Не учтены, потому что не ответили: ${agents}.`,
-  withheld: agents =>
-    `Эти агенты показывают только запросы самого хаба, пока профиль не даст ему право «logs»: ${agents}.`,
+  withheld: agents => `Показаны не полностью, пока их профили не дадут хабу право «logs»: ${agents}.`,
   requests: plural('ru', { one: '# запрос', few: '# запроса', other: '# запросов' }),
   failedCount: plural('ru', { one: '# неудача', few: '# неудачи', other: '# неудач' }),
   fleet: {
@@ -36,7 +35,7 @@ export const hub: typeof english = {
   },
   traces: {
     all: 'Все запросы',
-    intro: 'Запросы за последние сутки и путь каждого. Самих слов хаб не видит.',
+    intro: 'Запросы за последние сутки и путь каждого. Текст запросов не показывается.',
     none: 'Запросов пока нет',
     noneHint: 'Откройте агента в списке и спросите его о чём-нибудь.',
     received: caller => `От: ${caller}`,
