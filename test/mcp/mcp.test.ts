@@ -41,7 +41,7 @@ for (const [name, revision, how] of [
   ['the client, negotiating', '2026-07-28', { options: CURRENT }],
   ['the client, as it comes', '2025-11-25', { options: {} }],
   ['the 1.x client', '2025-11-25', { options: {}, sdk: { Client, StreamableHTTPClientTransport } }],
-]) {
+] as const) {
   t.test(`${name}, reads, switches and is refused`, async t => {
     const agent = await startAgent(t, 'north', PROFILE)
     const { client, transport, tools, call } = await connect(t, agent, how)

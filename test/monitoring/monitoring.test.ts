@@ -44,7 +44,7 @@ async function startReceiver(t) {
     response.end('{}')
   })
   await once(server.listen(0, '127.0.0.1'), 'listening')
-  t.teardown(() => void server.close().closeAllConnections())
+  t.teardown(() => server.close().closeAllConnections())
   return { heard, url: `http://127.0.0.1:${server.address().port}` }
 }
 
