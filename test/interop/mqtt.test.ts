@@ -110,7 +110,7 @@ async function startAll(t, mqtt = {}, more = {}, options = { values: { fridge: 4
 }
 
 /** Lets the agent's time pass until `check` holds. */
-const inTime = (rig, what, check) => eventually(what, async () => check() || void (await rig.advance('1s')))
+const inTime = (rig, what, check) => eventually(what, () => check() || rig.advance('1s'))
 const connections = rig => rig.logged.filter(({ message }) => message.startsWith('Connected to the MQTT'))
 const warnings = rig =>
   rig.logged.filter(({ level, message }) => level !== 'info' && /MQTT|listener/.test(message))
@@ -294,6 +294,17 @@ await t.test('other devices are read as channels', async t => {
     return home.last('damp/state') === '61'
   })
   t.same([connections(rig).length, warnings(rig)], [1, []])
+})
+
+await t.test('what the broker refuses holds up nothing else', async t => {
+  const acl = join(scratchFolder(), 'acl')
+  writeFileSync(acl, 'topic readwrite hercules/#\n')
+  const broker = await startBroker(t, ['allow_anonymous true', `acl_file ${acl}`])
+  const home = await startHome(t, broker)
+  const rig = await startRig(t, profileOf({ url: broker.url }))
+  await goOnline(rig)
+  await home.shows('status', 'online')
+  t.match(warnings(rig), [{ message: /access list/, problem: /Not authorized/ }])
 })
 
 await t.test('TLS with a private authority, and a login that is refused at first', async t => {

@@ -31,7 +31,7 @@ const byId = ({ components }) =>
   Object.fromEntries(Object.values(components).map(it => [it.unique_id.replace('hercules/pi/', ''), it]))
 
 t.test('every built-in profile is a device whose classes and units Home Assistant accepts', async t => {
-  const pairs = new Set()
+  const pairs = new Set<string>()
   for (const name of builtInProfiles()) {
     const yaml = `extends: ${name}\nmqtt: { url: "mqtt://127.0.0.1:1", outputs: all }`
     const [{ profile }, discovery] = [await load(yaml), await discover(yaml)]
@@ -110,7 +110,7 @@ t.test('payloads', async t => {
     ...['nan', '0x10', '1e999', '21,5', '21 °C', '{"a":'].map(junk => [junk, {}, /not a number/]),
     ['1'.padEnd(16_385), {}, /the limit is 16384/],
   ]) {
-    const value = readValue(Buffer.from(payload), { binary: false, invert: false, ...format })
+    const value = readValue(Buffer.from(payload), Object.assign({ binary: false, invert: false }, format))
     if (expected instanceof RegExp) t.match(value.message, expected, payload.slice(0, 40))
     else t.equal(value, expected, payload)
   }
