@@ -8,7 +8,6 @@ import { MINUTE } from '../runtime/duration.ts'
 const FEEDS_PER_PERIOD = 7
 /** Loading the server holds the event loop, for many seconds on a slow machine. */
 const STARTING_PERIOD_MS = MINUTE
-const CLOSING_MS = MINUTE
 
 export type Notify = (message: string) => void
 
@@ -52,10 +51,9 @@ export class Supervisor {
     this.#notify('READY=1')
   }
 
-  /** For when the outputs are safe, so that a slow card may take its time over the last writes. */
   stopping(): void {
     this.stopFeeding()
-    this.#notify(`STOPPING=1\nEXTEND_TIMEOUT_USEC=${CLOSING_MS * 1000}`)
+    this.#notify('STOPPING=1')
   }
 
   stopFeeding(): void {
