@@ -7,7 +7,7 @@ import { startModelServer } from '../test/support/model-server.ts'
 import { CLI, spawnCli } from '../test/support/process.ts'
 import { scratchFolder } from '../test/support/storage.ts'
 import { installNodeRed, nodeRedArguments } from './footprint/node-red.ts'
-import { cpuMs, median, memory, post, printTable, underLoad, withCleanUp } from './support.ts'
+import { askOnce, cpuMs, median, memory, printTable, underLoad, withCleanUp } from './support.ts'
 
 const RUNS = Number(process.argv[2] ?? 3)
 /** Long enough for V8 to give back what the start needed, and for one of the agent's writes to disk. */
@@ -52,8 +52,8 @@ async function withHubAndModel(t, port) {
   return {
     command: [...CLI, 'run', 'bench/footprint/profile.yaml', '--simulate', ...at(port)],
     env: { ...keys, MODEL_URL: model.url, HUB_URL: hubUrl },
-    async exercise(ask) {
-      const reply = await ask('Write a line about growing tomatoes')
+    async exercise(server) {
+      const reply = await askOnce(server, 'Write a line about growing tomatoes')
       if (reply.mode !== 'direct' || reply.status !== 'ok') throw new Error(JSON.stringify(reply))
       const synced = async () => (await fromHub(`/api/fleet/${reply.agent}/history/soil`)).samples?.length > 0
       await eventually('the hub to have samples', synced, 90_000)
@@ -75,38 +75,50 @@ const novelSentence = n =>
     .split(' ')
     .reduce((text, word, at) => text + ' '.repeat(1 + ((n >> (3 * (at - 1))) & 7)) + word)
 
+function checkValue(reply) {
+  const { value, text } = reply.result ?? {}
+  if (reply.status === 'ok' && reply.mode === 'skill' && /\d/.test(value ?? text)) return true
+  throw new Error(`A reply has no value: ${JSON.stringify(reply)}`)
+}
+
+/** A kernel may take back pages of the program's files at any time, which must flatter nobody. */
+function mostMapped(t, pid) {
+  let most = 0
+  const look = () => (most = Math.max(most, memory(pid, 'RssFile')))
+  const timer = setInterval(look, 500)
+  t.teardown(() => clearInterval(timer))
+  return look
+}
+
 async function measure(t, prepare) {
   const port = await freePort()
   const { command, env, exercise } = await prepare(t, port)
   const { child, kill } = spawnCli([], { command, env, lifeMs: 600_000 })
   t.teardown(kill)
   const { pid } = child
-  let requests = 0
-  const ask = (message, connections?) => {
-    const envelope = { requestId: `r${requests++}`, sender: 'bench', intent: 'ask', payload: { message } }
-    return post(`http://127.0.0.1:${port}/api/mesh/intent`, envelope, { 'x-api-key': KEY }, connections)
-  }
-  const read = async (message, connections?) => {
-    const reply = await ask(message, connections)
-    if (reply.status === 'ok' && reply.mode === 'skill' && /\d/.test(JSON.stringify(reply.result)))
-      return true
-    throw new Error(`"${message}" got no value: ${JSON.stringify(reply)}`)
-  }
+  const server = { url: `http://127.0.0.1:${port}`, key: KEY }
   const cpuDuring = async work => {
     const before = cpuMs(pid)
     const count = await work()
     return { ms: cpuMs(pid) - before, count }
   }
 
-  await eventually('a first answer', () => read(SENTENCES[0]).catch(() => false), 60_000)
+  const first = () => askOnce(server, SENTENCES[0]).then(checkValue)
+  await eventually('a first answer', () => first().catch(() => false), 60_000)
   const start = cpuMs(pid)
-  await exercise?.(ask)
+  const mapped = mostMapped(t, pid)
+  await exercise?.(server)
   await sleep(SETTLE_MS)
   const resting = await cpuDuring(() => sleep(IDLE_MS))
-  const [idle, own] = [memory(pid, 'VmRSS'), memory(pid, 'RssAnon')]
-  const load = sentence => cpuDuring(() => underLoad(LOAD_MS, (n, pool) => read(sentence(n), pool)))
-  const usual = await load(n => SENTENCES[n % SENTENCES.length])
-  const peak = memory(pid, 'VmHWM')
+  const own = memory(pid, 'RssAnon')
+  const idle = own + mapped()
+  const load = sentence =>
+    cpuDuring(() => underLoad(server, LOAD_MS, (asker, n) => asker.ask(sentence(n)).then(checkValue)))
+  const everyday = n => SENTENCES[n % SENTENCES.length]
+  // The first round warms the compilers up.
+  await load(everyday)
+  const usual = await load(everyday)
+  const peak = memory(pid, 'VmHWM') + mapped() - memory(pid, 'RssFile')
   const novel = await load(novelSentence)
   return {
     start,

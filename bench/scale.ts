@@ -2,10 +2,10 @@
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { envelopeOf, eventually, MESH_KEY, startAgent as startPeer } from '../test/support/mesh.ts'
+import { eventually, MESH_KEY, startAgent as startPeer } from '../test/support/mesh.ts'
 import { startAgent } from '../test/support/process.ts'
 import { scratchFolder } from '../test/support/storage.ts'
-import { cpuMs, memory, post, printTable, profileFile, withCleanUp } from './support.ts'
+import { Asker, cpuMs, memory, printTable, profileFile, withCleanUp } from './support.ts'
 
 const USUAL = { sensors: 6, skills: 5, facts: 200, peers: 3 }
 const [REQUESTS, IDLE_MS] = [500, 20_000]
@@ -44,7 +44,10 @@ async function measure(t, times) {
   const folder = scratchFolder()
   some(skills, n => writeSkill(folder, n))
   const profile = {
-    devices: { ...Object.fromEntries(some(sensors, n => probe(word(n), n))), door: { driver: 'gpio-input', gpio: 27 } },
+    devices: {
+      ...Object.fromEntries(some(sensors, n => probe(word(n), n))),
+      door: { driver: 'gpio-input', gpio: 27 },
+    },
     rules: Object.fromEntries(
       some(sensors, n => [`hot-${n}`, { when: `${word(n)} > 90`, then: [{ alert: 'Hot' }] }]),
     ),
@@ -64,6 +67,8 @@ async function measure(t, times) {
   figures['Idle CPU, %'] = (100 * (await cpuDuring(() => sleep(IDLE_MS)))) / IDLE_MS
   figures['Idle memory, MiB'] = memory(child.pid, 'VmRSS')
 
+  const asker = new Asker(url, key)
+  t.teardown(() => asker.close())
   const sentences = {
     'A reading': n => `what is the ${word(n % sensors)} temperature?`,
     'A skill package': n => `do the ${word(n % skills)} round`,
@@ -73,7 +78,7 @@ async function measure(t, times) {
   for (const [name, sentence] of Object.entries(sentences)) {
     const askAll = async () => {
       for (let n = 0; n < REQUESTS; n++) {
-        const reply = await post(`${url}/api/mesh/intent`, envelopeOf(sentence(n)), { 'x-api-key': key })
+        const reply = await asker.ask(sentence(n))
         if (reply.status !== 'ok') throw new Error(`"${sentence(n)}" was answered ${JSON.stringify(reply)}`)
       }
     }

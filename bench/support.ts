@@ -1,6 +1,7 @@
 /** What the benchmarks share. They read /proc, so they need Linux. */
+import { randomUUID } from 'node:crypto'
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
-import { Agent, request } from 'node:http'
+import { connect } from 'node:net'
 import { join } from 'node:path'
 import { scratchFolder } from '../test/support/storage.ts'
 
@@ -35,37 +36,72 @@ export function cpuMs(pid) {
   return threads.reduce((sum, ns) => sum + ns) / 1e6 + (Number(user) + Number(system)) * 10
 }
 
-/** In MiB: `VmRSS` is resident now, `VmHWM` the most so far, and `RssAnon` what no file backs. */
+/** In MiB: `VmRSS` is resident now, `VmHWM` the most so far, `RssFile` what files back and `RssAnon` the rest. */
 export function memory(pid, field) {
   return Number(new RegExp(`${field}:\\s*(\\d+)`).exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024
 }
 
-/** Resolves to the parsed reply. It is lighter than `fetch`, so that the load's maker is not what limits it. */
-export function post(url, body, headers = {}, agent = undefined) {
-  return new Promise((resolve, reject) => {
-    const options = { method: 'POST', agent, headers: { 'content-type': 'application/json', ...headers } }
-    request(url, options, response => {
-      let text = ''
-      response.setEncoding('utf8').on('data', chunk => (text += chunk))
-      response.on('error', reject).on('end', () => {
-        if (response.statusCode === 200) resolve(JSON.parse(text))
-        else reject(new Error(`${response.statusCode}: ${text}`))
-      })
+/**
+ * One kept-open connection that posts JSON. `node:http` takes as long to ask as a server does to answer, so with it
+ * no server here would ever be fully loaded.
+ */
+export class Asker {
+  #socket
+  #head
+  #received = Buffer.alloc(0)
+  #waiting
+
+  constructor(url, key) {
+    const { hostname, port, host } = new URL(url)
+    this.#head = `POST /api/mesh/intent HTTP/1.1\r\nhost: ${host}\r\nx-api-key: ${key}\r\ncontent-type: application/json`
+    this.#socket = connect({ host: hostname, port: Number(port), noDelay: true })
+      .on('data', chunk => this.#take(chunk))
+      .on('error', error => this.#waiting?.reject(error))
+      .on('close', () => this.#waiting?.reject(new Error('The connection was closed.')))
+  }
+
+  /** Resolves to the reply's envelope. */
+  ask(message) {
+    const body = JSON.stringify({
+      requestId: randomUUID(),
+      sender: 'bench',
+      intent: 'ask',
+      payload: { message },
     })
-      .on('error', reject)
-      .end(JSON.stringify(body))
-  })
+    this.#socket.write(`${this.#head}\r\ncontent-length: ${Buffer.byteLength(body)}\r\n\r\n${body}`)
+    return new Promise((resolve, reject) => (this.#waiting = { resolve, reject }))
+  }
+
+  close() {
+    this.#socket.destroy()
+  }
+
+  #take(chunk) {
+    const all = (this.#received = Buffer.concat([this.#received, chunk]))
+    const bodyAt = all.indexOf('\r\n\r\n') + 4
+    const head = all.toString('latin1', 0, bodyAt)
+    if (bodyAt < 4 || all.length < bodyAt + Number(/content-length: (\d+)/i.exec(head)?.[1])) return
+    this.#received = Buffer.alloc(0)
+    if (head.startsWith('HTTP/1.1 200')) this.#waiting.resolve(JSON.parse(all.toString('utf8', bodyAt)))
+    else this.#waiting.reject(new Error(String(all)))
+  }
 }
 
-/** Calls `ask` flat out on 16 connections. Resolves to how many times it did. */
-export async function underLoad(ms, ask) {
-  const connections = new Agent({ keepAlive: true })
+/** On a connection of its own. */
+export function askOnce({ url, key }, message) {
+  const asker = new Asker(url, key)
+  return asker.ask(message).finally(() => asker.close())
+}
+
+/** Calls `work` flat out on 16 connections. Resolves to how many times it did. */
+export async function underLoad({ url, key }, ms, work) {
+  const askers = Array.from({ length: 16 }, () => new Asker(url, key))
   const until = performance.now() + ms
   let count = 0
-  const keepAsking = async () => {
-    while (performance.now() < until) await ask(count++, connections)
+  const keepAsking = async asker => {
+    while (performance.now() < until) await work(asker, count++)
   }
-  await Promise.all(Array.from({ length: 16 }, keepAsking)).finally(() => connections.destroy())
+  await Promise.all(askers.map(keepAsking)).finally(() => askers.forEach(asker => asker.close()))
   return count
 }
 

@@ -10,10 +10,9 @@ import { SimulatedBoard } from '../src/board/simulated-board.ts'
 import { startLean } from '../src/cli/engine.ts'
 import { silentLog } from '../src/runtime/log.ts'
 import { systemClock } from '../src/runtime/system-clock.ts'
-import { envelopeOf } from '../test/support/mesh.ts'
 import { startAgent } from '../test/support/process.ts'
 import { scratchFolder } from '../test/support/storage.ts'
-import { median, post, printTable, profileFile, quantile, underLoad, withCleanUp } from './support.ts'
+import { median, printTable, profileFile, quantile, underLoad, withCleanUp } from './support.ts'
 
 const EDGES = 1000
 const [PUMPS, MAX_ON_MS] = [Array.from({ length: 12 }, (_, n) => 16 + n), 2000]
@@ -85,14 +84,8 @@ async function overruns(t, { loaded, slowCard }) {
     await replied
     return off - on - MAX_ON_MS
   }
-  const ask = (_, connections) =>
-    post(
-      `${url}/api/mesh/intent`,
-      envelopeOf('what is the air temperature?'),
-      { 'x-api-key': key },
-      connections,
-    )
-  const [times] = await Promise.all([Promise.all(PUMPS.map(overrun)), loaded && underLoad(15_000, ask)])
+  const load = () => underLoad({ url, key }, 15_000, asker => asker.ask('what is the air temperature?'))
+  const [times] = await Promise.all([Promise.all(PUMPS.map(overrun)), loaded && load()])
   return times
 }
 

@@ -5,15 +5,18 @@ const LOOK_EVERY_MS = 500
 const BUSY_SHARE = 0.1
 
 /**
- * Keeps the young generation at its first size and collects the old one sooner. The optimising compiler costs a
- * quarter of the start's CPU and 7 MB, and gains nothing until there is real work, so it waits for some.
+ * Keeps the young generation at its first size and collects the old one sooner. Compiling to machine code costs a
+ * quarter of the start's CPU and 9 MB, and gains nothing until there is real work, so it waits for some.
  */
 export async function startLean<Running>(start: () => Promise<Running>): Promise<Running> {
-  for (const flag of ['--semi-space-growth-factor=1', '--heap-growing-percent=20', '--no-turbofan'])
-    setFlagsFromString(flag)
+  setFlags('--semi-space-growth-factor=1', '--heap-growing-percent=20', '--no-sparkplug', '--no-turbofan')
   const running = await start()
-  whenBusy(() => setFlagsFromString('--turbofan'))
+  whenBusy(() => setFlags('--sparkplug', '--turbofan'))
   return running
+}
+
+function setFlags(...flags: string[]): void {
+  for (const flag of flags) setFlagsFromString(flag)
 }
 
 function whenBusy(task: () => void): void {

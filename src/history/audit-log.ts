@@ -60,9 +60,19 @@ export class AuditLog {
   }
 
   /** Saved within a minute. After a write, flush the store before acknowledging it. */
-  add(entry: AuditEntry): void {
-    const [request, reply] = [entry.request, entry.reply].map(text => text.slice(0, MAX_TEXT_LENGTH))
-    const row = { ...this.#timeline.stamp(), callee: null, ...entry, request, reply }
+  add({ traceId, caller, callee = null, operation, status, request, reply }: AuditEntry): void {
+    const { at, era } = this.#timeline.stamp()
+    const row = {
+      at,
+      era,
+      traceId,
+      caller,
+      callee,
+      operation,
+      request: cut(request),
+      status,
+      reply: cut(reply),
+    }
     this.#store.defer(() => this.#store.append('audit', row, KEEP_ENTRIES))
   }
 
@@ -104,4 +114,8 @@ export class AuditLog {
       { traceId: traceId ?? null, limit },
     )
   }
+}
+
+function cut(text: string): string {
+  return text.slice(0, MAX_TEXT_LENGTH)
 }

@@ -39,6 +39,11 @@ interface Waiter {
   settle(failure: unknown): void
 }
 
+interface Insert {
+  readonly sql: string
+  readonly columns: readonly string[]
+}
+
 /**
  * The one way to SQLite. Reads are immediate. Writes happen in order, in rounds that share one sync, and
  * come in three strengths: `commit`, `keep` and `defer`. A full or damaged disk never stops the agent.
@@ -52,6 +57,7 @@ export class Store implements Reader {
   readonly #backlog = new Backlog()
   readonly #everyRound: Change[] = []
   readonly #afterReopening: Change[] = []
+  readonly #inserts = new Map<string, Insert>()
   #waiters: Waiter[] = []
   #writing: Promise<void> | undefined
   #stopFlushing: Cancel = () => {}
@@ -108,11 +114,11 @@ export class Store implements Reader {
     return this.#connection.statement(sql).run(...parameters)
   }
 
-  /** Only inside a change. Adds a row to a log with an `id`, and now and then trims it to `keepRows`. */
+  /** Only inside a change. Adds a row to a log with an `id`, and now and then trims it to `keepRows`. All its rows have the same keys. */
   append(table: string, row: Readonly<Record<string, unknown>>, keepRows: number): void {
-    const columns = Object.keys(row)
-    const insert = `INSERT INTO ${table} (${columns.join()}) VALUES (${columns.map(() => '?').join()})`
-    const id = Number(this.run(insert, ...Object.values(row)).lastInsertRowid)
+    const insert = this.#inserts.get(table) ?? insertInto(table, Object.keys(row))
+    this.#inserts.set(table, insert)
+    const id = Number(this.run(insert.sql, ...insert.columns.map(column => row[column])).lastInsertRowid)
     if (id % TRIM_EVERY_ROWS === 0) this.run(`DELETE FROM ${table} WHERE id <= ?`, id - keepRows)
   }
 
@@ -266,6 +272,13 @@ export class Store implements Reader {
   #noteFailure(error: unknown): void {
     this.#file?.markIncomplete()
     this.#health.failed(error)
+  }
+}
+
+function insertInto(table: string, columns: readonly string[]): Insert {
+  return {
+    columns,
+    sql: `INSERT INTO ${table} (${columns.join()}) VALUES (${columns.map(() => '?').join()})`,
   }
 }
 

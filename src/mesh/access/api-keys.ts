@@ -1,4 +1,4 @@
-import { createHash, createHmac, randomBytes, timingSafeEqual } from 'node:crypto'
+import { createHmac, hash, randomBytes, timingSafeEqual } from 'node:crypto'
 import { OWNER } from '../../protocol/caller.ts'
 import type { Clock } from '../../runtime/clock.ts'
 import { HerculesError } from '../../runtime/errors.ts'
@@ -18,7 +18,7 @@ interface Stored extends ApiKey {
   readonly digest: Buffer
 }
 
-const digestOf = (key: string): Buffer => createHash('sha256').update(key).digest()
+const digestOf = (key: string): Buffer => hash('sha256', key, 'buffer')
 
 /** The owner's key and the named keys of outside clients. Only digests are stored: the keys are random and long. */
 export class ApiKeys {
