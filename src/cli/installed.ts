@@ -1,6 +1,7 @@
 /** Under sudo, the Debian package's command acts for the service: on its data, with its profile and credentials. */
-import { execFileSync, spawnSync } from 'node:child_process'
+import { spawnSync } from 'node:child_process'
 import { existsSync } from 'node:fs'
+import type { Environment } from '../profile/environment.ts'
 import { packagePath } from '../runtime/package.ts'
 
 const USER = 'hercules-edge'
@@ -48,13 +49,19 @@ export function actForService(command: string, args: readonly string[]): void {
   if (COPY_DATA.includes(command)) process.on('exit', handBackFiles)
 }
 
-/** The service's permissions are then the ones that are tried, and nothing that it wrote is run as root. */
-export function becomeServiceUserFor(folder: string): void {
-  if (!isServiceFolder(folder)) return
-  const groups = execFileSync('id', ['-G', USER], { encoding: 'utf8' })
-  process.setgroups?.(groups.trim().split(' ').map(Number))
-  process.setgid?.(USER)
-  process.setuid?.(USER)
+/**
+ * Runs a command again as the service's user, and returns its exit status. That user's permissions are then the
+ * ones that are tried, and nothing it wrote is run as root. Debian's Node refuses `process.setuid`.
+ */
+export function runAsServiceUser(args: readonly string[], env: Environment): number {
+  const user = ['--reuid', USER, '--regid', USER, '--init-groups']
+  const { status, error } = spawnSync('setpriv', [...user, '/usr/bin/hercules-edge', ...args], {
+    // That user cannot read the credentials' folder, and `env` already has what is in it.
+    env: { ...env, CREDENTIALS_DIRECTORY: undefined },
+    stdio: 'inherit',
+  })
+  if (error) throw error
+  return status ?? 1
 }
 
 function handBackFiles(): void {

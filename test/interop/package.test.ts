@@ -67,9 +67,10 @@ t.test('every module loads, and every addon is for this machine', async t => {
   const addons = run('find', app, '-name', '*.node').split('\n')
   // The stemmers have no main export; the agent below loads them.
   const script = `
+    const require = (await import('node:module')).createRequire(import.meta.url)
     for (const name of ${JSON.stringify(Object.keys({ ...dependencies, ...optionalDependencies }))})
       await import(name).catch(error => { if (error.code !== 'ERR_PACKAGE_PATH_NOT_EXPORTED') throw error })
-    for (const addon of ${JSON.stringify(addons)}) process.dlopen({ exports: {} }, addon)`
+    for (const addon of ${JSON.stringify(addons)}) require(addon)`
   const loaded = spawnSync(process.execPath, ['--input-type=module', '--eval', script], {
     cwd: app,
     encoding: 'utf8',
@@ -135,7 +136,7 @@ t.test('every shell script passes shellcheck', async t => {
 for (const [role, args, socket] of [
   ['agent', ['run', join(root, 'usr/share/hercules-edge/profile.yaml')], join(scratchFolder(), 'notify')],
   ['hub', ['hub', join(root, 'usr/share/hercules-edge/hub.yaml')], `@hercules-test-${process.pid}`],
-]) {
+] as const) {
   t.test(`the packaged ${role} takes its key as a credential, and reports to systemd`, async t => {
     const systemd = spawnCli([socket], { command: ['python3', '-c', LISTENER] })
     t.teardown(systemd.kill)
@@ -153,7 +154,7 @@ for (const [role, args, socket] of [
 
     const [, url] = await service.printed(/"url":"(http:[^"]+)".*"ownerKeyIn":"HERCULES_API_KEY"/)
     await systemd.printed(/WATCHDOG_USEC=700000 WATCHDOG=1\nREADY=1\n(WATCHDOG=1\n){3}/)
-    const status = async key => (await fetch(`${url}/api/alerts`, { headers: { 'x-api-key': key } })).status
+    const status = async key => (await fetch(`${url}/api/keys`, { headers: { 'x-api-key': key } })).status
     t.strictSame([await status(KEY), await status('another')], [200, 401])
     t.equal((await (await fetch(`${url}/agent.manifest.json`)).json()).version, '9.8.7-rc.1')
     t.equal((await service.stop()).status, 0)

@@ -40,7 +40,7 @@ function shed(text, files = {}) {
     read: name => readFileSync(join(home, name), 'utf8'),
     pin: gpio => readFileSync(pinFile(gpio), 'utf8'),
     /** Starts an agent, stops it, and resolves to its log. */
-    async runOnce(given = {}) {
+    runOnce: async (given = {}) => {
       const lines = []
       const log = streamLog({ write: line => lines.push(line) })
       await (await runAgent({ ...options, host: '127.0.0.1', port: 0, log, ...given })).stop()

@@ -2,17 +2,19 @@ import { withCredentials } from '../../app/credentials.ts'
 import { dataFolder } from '../../app/data-folder.ts'
 import { examine, type Result } from '../../app/doctor/doctor.ts'
 import { flag, hostOf, parse, text } from '../arguments.ts'
-import { becomeServiceUserFor, services } from '../installed.ts'
+import { isServiceFolder, runAsServiceUser, services } from '../installed.ts'
 import { print, printJson } from '../terminal.ts'
 
 export async function main(args: string[]): Promise<number> {
   const {
     values: { simulate, data, host, json },
-    positionals: [profile = services()[0]?.profile ?? 'empty'],
+    positionals: [given],
   } = parse(args, { simulate: flag, data: text, host: text, json: flag }, 1)
+  const profile = given ?? services()[0]?.profile ?? 'empty'
   const env = withCredentials(process.env)
   const options = { profile, simulate, folder: dataFolder(data, simulate, env), host: hostOf(host), env }
-  becomeServiceUserFor(options.folder)
+  if (isServiceFolder(options.folder))
+    return runAsServiceUser(['doctor', ...args, ...(given ? [] : [profile])], env)
   const checks: Result[] = []
   for await (const result of examine(options)) {
     checks.push(result)

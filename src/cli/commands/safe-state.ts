@@ -2,7 +2,7 @@ import { withCredentials } from '../../app/credentials.ts'
 import { dataFolder } from '../../app/data-folder.ts'
 import { safeState } from '../../app/safe-state.ts'
 import { flag, parse, required, text } from '../arguments.ts'
-import { becomeServiceUserFor } from '../installed.ts'
+import { isServiceFolder, runAsServiceUser } from '../installed.ts'
 import { print } from '../terminal.ts'
 
 export async function main(args: string[]): Promise<number> {
@@ -13,7 +13,7 @@ export async function main(args: string[]): Promise<number> {
   const env = withCredentials(process.env)
   const profile = required(positionals[0], 'PROFILE')
   const folder = dataFolder(data, simulate, env)
-  becomeServiceUserFor(folder)
+  if (isServiceFolder(folder)) return runAsServiceUser(['safe-state', ...args], env)
   // systemd sets this for ExecStopPost.
   const justEnded = env.SERVICE_RESULT !== undefined
   const { outputs, profileError } = await safeState({ profile, simulate, folder, env, justEnded })
