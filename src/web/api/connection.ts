@@ -36,7 +36,9 @@ export function connect(): () => void {
   }
   const open = (): void => {
     const { signal } = (attempt = new AbortController())
-    const ended = (): void => void (signal.aborted || lose())
+    const ended = (): void => {
+      if (!signal.aborted) lose()
+    }
     watch()
     listen(signal, watch).then(ended, ended)
   }

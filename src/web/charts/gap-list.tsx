@@ -2,6 +2,7 @@ import type { VNode } from 'preact'
 import type { Chart } from '../../protocol/dashboard.ts'
 import { Meta } from '../components/meta.tsx'
 import { Section } from '../components/section.tsx'
+import { SECOND } from '../state/time.ts'
 import { useTexts, wordFor } from '../texts/index.ts'
 
 const SHOWN = 10
@@ -25,7 +26,11 @@ export function GapList({ gaps }: Pick<Chart, 'gaps'>): VNode {
                   ]}
                 />
               </div>
-              {to && <span class="meta fixed">{t.format.duration(Date.parse(to) - Date.parse(from))}</span>}
+              {to && (
+                <span class="meta fixed">
+                  {t.format.duration(Math.max(SECOND, Date.parse(to) - Date.parse(from)))}
+                </span>
+              )}
             </li>
           ))}
         {gaps.length > SHOWN && <li class="row meta">{t.history.moreGaps(gaps.length - SHOWN)}</li>}

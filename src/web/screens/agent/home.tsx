@@ -2,7 +2,7 @@ import type { VNode } from 'preact'
 import type { Runs } from '../../../protocol/dashboard.ts'
 import type { DevicesView } from '../../../protocol/devices.ts'
 import { useResource } from '../../api/use-resource.ts'
-import type { Actions, Alerts, Approvals } from '../../api/views.ts'
+import type { Actions, Alerts, AlertView, Approvals } from '../../api/views.ts'
 import { ActionList } from '../../components/action-list.tsx'
 import { AlertList } from '../../components/alert-list.tsx'
 import { Icon } from '../../components/icon.tsx'
@@ -36,26 +36,35 @@ export function HomeScreen(): VNode {
   )
 }
 
+function urgency({ severity, acknowledgedAt }: AlertView): number {
+  return (acknowledgedAt ? 0 : 2) + (severity === 'critical' ? 1 : 0)
+}
+
+function Pointer({ to, text }: { to: 'alerts' | 'approvals'; text: string }): VNode {
+  return (
+    <a class="card row" href={linkTo(to)}>
+      <span class="disc warn">
+        <Icon name={to} />
+      </span>
+      <span class="grow">{text}</span>
+      <Icon name="right" />
+    </a>
+  )
+}
+
 /** What needs the owner now. */
 function Attention(): VNode {
   const t = useTexts()
   const raised = useResource<Alerts>('/api/alerts?limit=1', ['alerts']).data?.alerts ?? []
   const waiting = useResource<Approvals>('/api/approvals', ['approvals']).data?.approvals.length ?? 0
-  const alerts = raised
-    .filter(alert => !alert.acknowledgedAt)
-    .toSorted((a, b) => Number(b.severity === 'critical') - Number(a.severity === 'critical'))
+  const alerts = raised.toSorted((a, b) => urgency(b) - urgency(a))
   return (
     <div class="attention" aria-live="polite">
       {alerts.length > 0 && <AlertList alerts={alerts.slice(0, ALERTS_SHOWN)} own />}
-      {waiting > 0 && (
-        <a class="card row" href={linkTo('approvals')}>
-          <span class="disc good">
-            <Icon name="approvals" />
-          </span>
-          <span class="grow">{t.home.approvals(waiting)}</span>
-          <Icon name="right" />
-        </a>
+      {alerts.length > ALERTS_SHOWN && (
+        <Pointer to="alerts" text={t.home.moreAlerts(alerts.length - ALERTS_SHOWN)} />
       )}
+      {waiting > 0 && <Pointer to="approvals" text={t.home.approvals(waiting)} />}
     </div>
   )
 }

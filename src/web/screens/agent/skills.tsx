@@ -43,7 +43,7 @@ export function SkillsScreen(): VNode {
         <Section title={t.skills.builtIn}>
           <ul class="card rows">
             {builtIn.map(({ name, triggers }) => (
-              <li key={name} class="stack tight">
+              <li key={name} class="beside">
                 <h3>{name}</h3>
                 <Triggers of={triggers} />
               </li>

@@ -19,7 +19,9 @@ export function Chat({ path }: { path: string }): VNode {
   const [draft, setDraft] = useState('')
   const end = useRef<HTMLDivElement>(null)
   const last = shown.at(-1)
-  useEffect(() => void (last && end.current?.scrollIntoView({ block: 'nearest' })), [last])
+  useEffect(() => {
+    if (last) end.current?.scrollIntoView({ block: 'nearest' })
+  }, [last])
 
   return (
     <div class="chat">

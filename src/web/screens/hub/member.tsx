@@ -62,7 +62,8 @@ export function MemberScreen({ id }: { id: string }): VNode {
 function Readings({ path, channels }: { path: string; channels: readonly Channel[] }): VNode | null {
   const t = useTexts()
   const [chosen, setChosen] = useState<string>()
-  const channel = channels.find(({ id }) => id === chosen) ?? channels[0]
+  const channel =
+    channels.find(({ id }) => id === chosen) ?? channels.find(({ binary }) => !binary) ?? channels[0]
   if (!channel) return null
   return (
     <>

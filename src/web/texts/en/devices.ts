@@ -14,6 +14,7 @@ export const devices = {
     noDevices: 'No devices yet',
     noDevicesHint: 'Add a sensor or a relay under “devices” in the profile. It appears here once you save.',
     noActivity: 'Nothing has been switched yet.',
+    moreAlerts: plural('en', { one: '# more alert', other: '# more alerts' }),
     approvals: plural('en', {
       one: '# request waits for your decision',
       other: '# requests wait for your decision',
@@ -34,7 +35,7 @@ export const devices = {
     onFor: 'Run for',
     offFor: 'Stop for',
     unlimited: 'No time limit',
-    most: (time: string): string => `${time} (the most)`,
+    most: (time: string): string => `${time} (max)`,
     level: 'Level',
     refused: 'Refused.',
     manual: (time: string): string => `Rules leave it alone for ${time}.`,

@@ -26,6 +26,7 @@ export const devices: typeof english = {
     noDevicesHint:
       'Добавьте датчик или реле в раздел «devices» профиля. После сохранения они появятся здесь.',
     noActivity: 'Пока ничего не включалось.',
+    moreAlerts: plural('ru', { one: 'Ещё # оповещение', few: 'Ещё # оповещения', other: 'Ещё # оповещений' }),
     approvals: plural('ru', {
       one: '# запрос ждёт вашего решения',
       few: '# запроса ждут вашего решения',
@@ -79,7 +80,7 @@ export const devices: typeof english = {
     done: (name, on) => `${name}: ${switching(on)}`,
     refused: (name, on) => `${name}: ${switching(on)} отклонено`,
     pending: (name, on) => `${name}: ${switching(on)} требует решения`,
-    after: time => `через ${time}`,
+    after: time => `спустя ${time}`,
     byModel: 'через модель',
   },
   history: {
