@@ -32,7 +32,14 @@ const EXTERNAL = [
 /** Each of these, with what it imports and no earlier one does, becomes one file. A light command loads only the first. */
 const TIERS = {
   base: ['runtime/package.ts', 'cli/terminal.ts', 'cli/arguments.ts'],
-  pins: ['cli/commands/safe-state.ts'],
+  // All that stands between a dead agent and a safe pump. It must not pull in the loader or the database.
+  safety: [
+    'cli/commands/safe-state.ts',
+    'board/linux/linux-board.ts',
+    'board/simulated-board.ts',
+    'devices/drivers/relay.ts',
+    'devices/drivers/pwm.ts',
+  ],
   client: ['cli/client.ts'],
   profile: ['app/profile.ts'],
   agent: ['app/run.ts'],
@@ -74,14 +81,15 @@ async function buildProgram() {
   const groups = Object.entries(TIERS).map(([name, files], index) => ({
     name,
     test: id => files.some(file => id === inRoot(`src/${file}`)),
-    priority: -index,
+    priority: 100 - index,
   }))
-  await build({
+  const { output } = await build({
     cwd: root,
     input: { 'cli/main': 'src/cli/main.ts', index: 'src/index.ts' },
     platform: 'node',
     external: id => EXTERNAL.some(name => id === name || id.startsWith(`${name}/`)),
     plugins: [precompiledGrammars, deferredRequires, asciiOnly],
+    checks: { ineffectiveDynamicImport: false },
     preserveEntrySignatures: 'allow-extension',
     output: {
       dir: 'dist',
@@ -92,6 +100,11 @@ async function buildProgram() {
       minify: { compress: true, mangle: { keepNames: true } },
     },
   })
+  const safety = output.find(({ name }) => name === 'safety')
+  const heavy = [...safety.imports, ...safety.moduleIds].find(id =>
+    /sqlite|yaml|chunks\/(profile|agent)/.test(id),
+  )
+  if (heavy) throw new Error(`safe-state would load ${heavy} before it reaches the pins. Import that lazily.`)
   chmodSync(inRoot('dist/cli/main.js'), 0o755)
 }
 

@@ -3,11 +3,11 @@ import { isTrusted } from '../mesh/identity/trust.ts'
 import type { Mesh } from '../mesh/mesh.ts'
 import { Contact } from '../mesh/peers/contact.ts'
 import type { Outbox } from '../outbox/outbox.ts'
+import { postJson } from '../outbox/post.ts'
 import { addressOf, hostAndPort } from '../protocol/address.ts'
 import type { Reply } from '../protocol/envelope.ts'
 import { AGENT_PORT, CALLBACK_PATH } from '../protocol/manifest.ts'
 import { codeOf, HerculesError, messageOf } from '../runtime/errors.ts'
-import { httpRequest } from '../runtime/http-client.ts'
 import { traceHeaders } from '../runtime/trace-id.ts'
 import type { Schema } from '../store/schema.ts'
 import type { Store } from '../store/store.ts'
@@ -26,7 +26,6 @@ const ITSELF = 'itself'
 const MAX_PROMISED = 100
 /** A peer will never take such an answer, and it must not hold up the next ones. */
 const REJECTIONS = ['BAD_REQUEST', 'TOO_LARGE', 'NOT_FOUND']
-const REJECTING_STATUSES = [400, 413, 415, 422]
 
 /** `replyTo`: a request is accepted now, and its answer goes through the outbox to an address registered for the caller. */
 export class LaterReplies {
@@ -101,16 +100,7 @@ export class LaterReplies {
     const url = this.#registered(callerId).find(address => nameOf(address) === place)
     if (url === undefined) throw new HerculesError('REJECTED', 'The address is no longer registered.')
     this.#checkStillWelcome(callerId)
-    const headers = { 'content-type': 'application/json', ...traceHeaders(reply.traceId) }
-    const { status } = await httpRequest(url, {
-      method: 'POST',
-      headers,
-      body: JSON.stringify(reply),
-      signal,
-    })
-    if (status >= 200 && status < 300) return
-    const code = REJECTING_STATUSES.includes(status) ? 'REJECTED' : 'NOT_DELIVERED'
-    throw new HerculesError(code, `The receiver answered HTTP ${status}. Check its address and token.`)
+    await postJson({ url, traceId: reply.traceId }, reply, signal)
   }
 
   async #toPeer(callerId: string, reply: Reply, signal: AbortSignal): Promise<void> {

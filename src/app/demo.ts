@@ -41,10 +41,7 @@ export function runDemo({ folder, port, env, log }: DemoOptions): Promise<Demo> 
       const profile = join(own, 'profile.yaml')
       prepareFolder(own)
       if (!env.HERCULES_API_KEY?.trim()) writeWhole(join(own, OWNER_KEY_FILE), `${ownerKey}\n`)
-      writeWhole(
-        profile,
-        `# Written anew at each start of the demo.\nextends: ${base}\nagent: { id: ${id} }\n${hubUrl ? `hub: { url: "${hubUrl}" }\n` : ''}`,
-      )
+      writeWhole(profile, profileText(id, base, hubUrl))
       return { profile, simulate: true, host: '127.0.0.1', port: wantedPort, folder: own, env: shared, log }
     }
     const hub = await runHub(prepare('hub', 'hub', port === AGENT_PORT ? HUB_PORT : 0)).catch(
@@ -66,4 +63,16 @@ export function runDemo({ folder, port, env, log }: DemoOptions): Promise<Demo> 
     ]
     return { greenhouse, fridge, closet, hub, stop: () => teardown.run() }
   })
+}
+
+function profileText(id: string, base: string, hubUrl: string | undefined): string {
+  // With the logs, the hub's dashboard shows the agents' traces and skills.
+  const withHub = hubUrl ? [`hub: { url: "${hubUrl}" }`, 'access: { hubs: { all: { logs: yes } } }'] : []
+  const lines = [
+    '# Written anew at each start of the demo.',
+    `extends: ${base}`,
+    `agent: { id: ${id} }`,
+    ...withHub,
+  ]
+  return `${lines.join('\n')}\n`
 }

@@ -1,7 +1,7 @@
 /** V8's defaults suit a machine with gigabytes. These are set at run time, so they hold however Node was started. */
 import { setFlagsFromString } from 'node:v8'
 
-const LOOK_EVERY_MS = 500
+const LOOK_EVERY_MS = 1000
 const BUSY_SHARE = 0.1
 
 /**

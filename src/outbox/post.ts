@@ -1,20 +1,26 @@
 import { HerculesError } from '../runtime/errors.ts'
 import { httpRequest } from '../runtime/http-client.ts'
+import { traceHeaders } from '../runtime/trace-id.ts'
 
 export interface Destination {
   readonly url: string
   readonly token?: string | undefined
+  readonly traceId?: string | undefined
 }
 
 /** The receiver will never take this message. Other refusals, such as a wrong token, can be mended. */
 const REJECTIONS = [400, 413, 415, 422]
 
 export async function postJson(
-  { url, token }: Destination,
+  { url, token, traceId }: Destination,
   body: object,
   signal: AbortSignal,
 ): Promise<void> {
-  const headers = { 'content-type': 'application/json', ...(token && { authorization: `Bearer ${token}` }) }
+  const headers = {
+    'content-type': 'application/json',
+    ...(token && { authorization: `Bearer ${token}` }),
+    ...traceHeaders(traceId),
+  }
   const { status } = await httpRequest(url, { method: 'POST', headers, body: JSON.stringify(body), signal })
   if (status >= 200 && status < 300) return
   const code = REJECTIONS.includes(status) ? 'REJECTED' : 'NOT_DELIVERED'

@@ -37,6 +37,8 @@ No real pin is touched.
   Owner key  ${env.HERCULES_API_KEY?.trim() ? 'the one in HERCULES_API_KEY' : ownerKey}
   Others     fridge ${fridge.url}, closet ${closet.url}, hub ${hub.url}
 
+Open an address in a browser for its dashboard, and sign in with that key.
+
 ${await passLesson(running)}
 
 Three things to try in another terminal${process.stdin.isTTY ? ', or just type the words here' : ''}:
