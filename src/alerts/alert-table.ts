@@ -17,7 +17,8 @@ export const alertsSchema: Schema = {
        toldAt INTEGER NOT NULL,
        acknowledgedAt INTEGER,
        resolvedAt INTEGER
-     )`,
+     );
+     CREATE TABLE alert_recipients (destination TEXT PRIMARY KEY);`,
   ],
 }
 
@@ -25,7 +26,7 @@ const KEEP_ALERTS = 20_000
 const COLUMNS = 'id, key, severity, message, at, era, toldAt, acknowledgedAt, resolvedAt'
 
 /** Its stamp is when it was raised. */
-export interface Alert extends Notice, Stamp {
+export interface Alert extends Omit<Notice, 'current'>, Stamp {
   readonly id: string
   /** In steady time. */
   readonly toldAt: number
@@ -56,6 +57,17 @@ export class AlertTable {
     const update = `UPDATE alerts SET era = NULL, at = at + :offsetMs, acknowledgedAt = acknowledgedAt + :offsetMs,
                     resolvedAt = resolvedAt + :offsetMs WHERE era = :era`
     void this.#store.keep(() => this.#store.run(update, { era, offsetMs }))
+  }
+
+  recipients(): string[] {
+    const rows = this.#store.all<{ destination: string }>('SELECT destination FROM alert_recipients')
+    return rows.map(row => row.destination)
+  }
+
+  /** Only inside a change. */
+  writeRecipients(destinations: readonly string[]): void {
+    this.#store.run('DELETE FROM alert_recipients')
+    for (const each of destinations) this.#store.run('INSERT INTO alert_recipients VALUES (?)', each)
   }
 
   unresolved(): Alert[] {

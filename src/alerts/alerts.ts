@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto'
-import type { Outbox } from '../outbox/outbox.ts'
+import { isDeepStrictEqual } from 'node:util'
+import type { Courier, Outbox } from '../outbox/outbox.ts'
 import { type Cancel, type Clock, every } from '../runtime/clock.ts'
 import { MINUTE } from '../runtime/duration.ts'
 import { HerculesError } from '../runtime/errors.ts'
@@ -33,7 +34,10 @@ export class Alerts implements Notices {
   readonly #events: Topic<AlertMessage>
   /** By key. Memory is the truth, so alerts work with no disk. */
   readonly #active: Map<string, Alert>
+  readonly #currentWording = new Map<string, Notice['current']>()
   readonly #stopRepeating: Cancel
+  /** Destinations beside the profile's. They are stored, since a start can raise alerts before their couriers exist. */
+  #recipients: readonly string[]
   #config: AlertsConfig | undefined
   #quiet = (): boolean => false
 
@@ -47,7 +51,11 @@ export class Alerts implements Notices {
     this.#active = new Map(
       this.#table.unresolved().map(it => [it.key, { ...it, toldAt: Math.min(it.toldAt, now) }]),
     )
-    store.afterReopening(() => this.#active.forEach(alert => this.#table.write(alert)))
+    this.#recipients = this.#table.recipients()
+    store.afterReopening(() => {
+      this.#active.forEach(alert => this.#table.write(alert))
+      this.#table.writeRecipients(this.#recipients)
+    })
     this.#stopRepeating = every(clock, MINUTE, () => this.#repeatDue())
     timeline.corrections.subscribe(({ era, offsetMs }) => {
       this.#table.correct(era, offsetMs)
@@ -59,6 +67,11 @@ export class Alerts implements Notices {
 
   get events(): Subscribable<AlertMessage> {
     return this.#events
+  }
+
+  /** Whether these are the quiet hours. */
+  get quiet(): boolean {
+    return this.#quiet()
   }
 
   configure(config: AlertsConfig, sender: Sender): void {
@@ -74,6 +87,20 @@ export class Alerts implements Notices {
     }
   }
 
+  /** Replaces the destinations that the profile does not list, such as chats. What waits for one that is gone is dropped. */
+  deliverTo(couriers: ReadonlyMap<string, Courier['send']>): void {
+    const { outbox, store } = this.#options
+    const recipients = [...couriers.keys()]
+    for (const gone of this.#recipients.filter(name => !couriers.has(name))) {
+      outbox.route(gone, undefined)
+      for (const parcel of outbox.waiting(gone)) outbox.withdraw(parcel)
+    }
+    if (!isDeepStrictEqual(new Set(recipients), new Set(this.#recipients)))
+      void store.keep(() => this.#table.writeRecipients(recipients))
+    this.#recipients = recipients
+    for (const [name, send] of couriers) outbox.route(name, { send, holding: () => this.quiet })
+  }
+
   stop(): void {
     this.#stopRepeating()
   }
@@ -81,6 +108,7 @@ export class Alerts implements Notices {
   /** A graver notice under a raised key escalates the alert, and it needs acknowledging again. */
   raise(notice: Notice): void {
     const raised = this.#find(notice.key)
+    this.#currentWording.set(notice.key, notice.current)
     if (raised && RANK[notice.severity] <= RANK[raised.severity]) return
     const alert = {
       ...this.#create(notice),
@@ -107,6 +135,7 @@ export class Alerts implements Notices {
     if (!alert) return
     const stamp = this.#options.timeline.stamp()
     this.#active.delete(key)
+    this.#currentWording.delete(key)
     this.#table.save({ ...alert, resolvedAt: stamp.at })
     this.#tell(alert, 'resolved', stamp)
   }
@@ -172,7 +201,8 @@ export class Alerts implements Notices {
       if (alert.acknowledgedAt !== null || alert.severity === 'info' || (!critical && this.#quiet())) continue
       if (now - alert.toldAt < (critical ? repeatCritical : repeat)) continue
       this.#update({ ...alert, toldAt: now })
-      this.#tell(alert, 'repeated', alert)
+      const message = this.#currentWording.get(alert.key)?.()?.slice(0, MAX_MESSAGE_LENGTH) ?? alert.message
+      this.#tell({ ...alert, message }, 'repeated', alert)
     }
   }
 
@@ -181,7 +211,7 @@ export class Alerts implements Notices {
     const told: AlertMessage = { alertId: id, event, key, severity, message }
     if (event === 'resolved') log.info(`Resolved: ${message}`, { alert: key })
     else if (event === 'raised') log[severity === 'info' ? 'info' : 'warn'](message, { alert: key, severity })
-    for (const destination of DESTINATIONS.filter(name => this.#config?.[name])) {
+    for (const destination of [...DESTINATIONS.filter(name => this.#config?.[name]), ...this.#recipients]) {
       const unsent = outbox.waiting(destination).filter(parcel => parcel.body.includes(`"${id}"`))
       // A week offline must not end in a week of reminders.
       if (event === 'repeated' && unsent.length > 0) continue

@@ -2,7 +2,9 @@ import { randomBytes } from 'node:crypto'
 import type { Reply } from '../protocol/envelope.ts'
 import type { Clock } from '../runtime/clock.ts'
 import { DAY } from '../runtime/duration.ts'
-import { HerculesError } from '../runtime/errors.ts'
+import { HerculesError, messageOf } from '../runtime/errors.ts'
+import type { Log } from '../runtime/log.ts'
+import { type Subscribable, Topic } from '../runtime/topic.ts'
 import type { Schema } from '../store/schema.ts'
 import type { Store } from '../store/store.ts'
 import type { Timeline } from '../store/timeline.ts'
@@ -49,6 +51,13 @@ export interface Approval {
   readonly expiresAt: number
 }
 
+export interface Decided {
+  readonly id: string
+  readonly decision: Decision
+  /** What came of it, where there is more to say than the decision. */
+  readonly text: string | undefined
+}
+
 interface Row {
   readonly id: string
   readonly kind: string
@@ -69,8 +78,10 @@ export class Approvals {
   readonly #handlers = new Map<string, Handler[]>()
   /** By id: decided, and not yet acted on. Whoever asked does not know that, and may ask again. */
   readonly #deciding = new Map<string, Row>()
+  readonly #changes: Topic<Decided | undefined>
 
-  constructor({ store, timeline, clock }: { store: Store; timeline: Timeline; clock: Clock }) {
+  constructor({ store, timeline, clock, log }: { store: Store; timeline: Timeline; clock: Clock; log: Log }) {
+    this.#changes = new Topic(log)
     this.#store = store
     this.#timeline = timeline
     this.#clock = clock
@@ -78,8 +89,13 @@ export class Approvals {
     if (!timeline.previous) void store.keep(() => store.run('DELETE FROM approvals'))
   }
 
+  /** Published when one is asked for, withdrawn or decided. Nothing is published when one expires. */
+  get changes(): Subscribable<Decided | undefined> {
+    return this.#changes
+  }
+
   /** Asking again for what already waits gives the same approval. */
-  request({ kind, summary, subject, ttlMs }: Proposal): Promise<Approval> {
+  async request({ kind, summary, subject, ttlMs }: Proposal): Promise<Approval> {
     const { at, era } = this.#timeline.stamp()
     const steady = Math.round(this.#timeline.steady())
     const row: Row = {
@@ -93,7 +109,7 @@ export class Approvals {
       expires_steady: steady + ttlMs,
       boot: this.#clock.bootId() ?? null,
     }
-    return this.#store.commit(() => {
+    const approval = await this.#store.commit(() => {
       const waiting = this.#waiting()
       const same = [...waiting, ...this.#deciding.values()].find(
         other => other.kind === kind && other.subject === row.subject,
@@ -109,16 +125,25 @@ export class Approvals {
       )
       return this.#describe(row)
     })
+    this.#changes.publish(undefined)
+    return approval
   }
 
   /** Takes back a question that no longer needs an answer. */
   withdraw(kind: string, subject: unknown): void {
     const sql = "DELETE FROM approvals WHERE state = 'waiting' AND kind = ? AND subject = ?"
-    void this.#store.keep(() => this.#store.run(sql, kind, JSON.stringify(subject)))
+    void this.#store
+      .keep(() => this.#store.run(sql, kind, JSON.stringify(subject)))
+      .then(() => this.#changes.publish(undefined))
   }
 
   list(): Approval[] {
     return this.#waiting().map(row => this.#describe(row))
+  }
+
+  /** Whether it is decided, and its outcome is not yet known. */
+  isUnderWay(id: string): boolean {
+    return this.#deciding.has(id)
   }
 
   /** Says what a decision on this kind does. Where several share a kind, each ignores the others' subjects. */
@@ -148,10 +173,15 @@ export class Approvals {
     return row
   }
 
-  async #act({ kind, subject, summary }: Row, decision: Decision): Promise<Outcome> {
+  async #act({ id, kind, subject, summary }: Row, decision: Decision): Promise<Outcome> {
     const handlers = this.#handlers.get(kind) ?? []
-    const outcomes = await Promise.all(handlers.map(handler => handler(JSON.parse(subject), decision)))
+    const acting = handlers.map(async handler => handler(JSON.parse(subject), decision))
+    const outcomes = await Promise.all(acting).catch((error: unknown) => {
+      this.#changes.publish({ id, decision, text: messageOf(error) })
+      throw error
+    })
     const outcome = outcomes.find(each => each !== undefined)
+    this.#changes.publish({ id, decision, text: outcome?.result.text })
     const text = `${decision === 'approve' ? 'Approved' : 'Rejected'}: ${summary}`
     return outcome ?? { status: 'ok', result: { text, confidence: 1 } }
   }

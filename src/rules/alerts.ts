@@ -24,7 +24,8 @@ export class RuleAlerts implements Notices {
   }
 
   raise(notice: Notice): void {
-    if (this.#told.get(notice.key) === true) return
+    // An edited rule takes over the wording of the reminders.
+    if (this.#told.get(notice.key) === true && !notice.current) return
     this.#told.set(notice.key, true)
     this.#raised.set(notice.key, true)
     this.#notices.raise(notice)

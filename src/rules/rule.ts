@@ -149,8 +149,10 @@ export abstract class Rule {
   }
 
   protected tell(how: 'raise' | 'announce'): void {
-    for (const alert of this.alerts)
-      this.context.notices[how]({ ...alert, message: this.#fill(alert.message) })
+    for (const alert of this.alerts) {
+      const current = (): string | undefined => (this.#suspended ? undefined : this.#fill(alert.message))
+      this.context.notices[how]({ ...alert, message: this.#fill(alert.message), current })
+    }
   }
 
   protected withdraw(reason: string, runs: 'finish' | 'end'): void {

@@ -5,6 +5,8 @@ export interface Notice {
   readonly key: string
   readonly severity: Severity
   readonly message: string
+  /** For a message that quotes a value: how it reads by the time of a reminder. */
+  readonly current?: () => string | undefined
 }
 
 /** How any part tells the owner about trouble, without knowing how alerts are kept or sent. */

@@ -1,12 +1,90 @@
+import { isDeepStrictEqual } from 'node:util'
+import type { TelegramConfig } from '../../gateways/telegram/config.ts'
+import type { Desk } from '../../gateways/telegram/desk.ts'
+import type { TelegramGateway } from '../../gateways/telegram/gateway.ts'
+import { telegramSchema } from '../../gateways/telegram/schema.ts'
+import { OWNER } from '../../protocol/caller.ts'
+import { HerculesError, messageOf } from '../../runtime/errors.ts'
 import type { Schema } from '../../store/schema.ts'
-import type { AgentHost, Feature, HubHost } from '../feature.ts'
+import type { AgentHost, Feature, Host, HubHost } from '../feature.ts'
 
-export const telegramSchemas: readonly Schema[] = []
+export const telegramSchemas: readonly Schema[] = [telegramSchema]
 
-export function agentTelegram(_: AgentHost): Feature {
-  return {}
+export function agentTelegram(host: AgentHost): Feature {
+  return telegram(host, async () => {
+    const { agentDesk } = await import('../../gateways/telegram/agent-desk.ts')
+    return agentDesk(host.agent())
+  })
 }
 
-export function hubTelegram(_: HubHost): Feature {
-  return {}
+export function hubTelegram(host: HubHost): Feature {
+  return telegram(host, async () => {
+    const [{ hubDesk }, { relay }] = await Promise.all([
+      import('../../gateways/telegram/hub-desk.ts'),
+      import('../../hub/relay.ts'),
+    ])
+    const { notices, log } = host.records
+    return hubDesk({
+      config: host.profile().agent,
+      roster: host.fleet.roster,
+      notices,
+      relay: (agentId, envelope) => relay({ ...host, log }, agentId, envelope, OWNER),
+    })
+  })
+}
+
+/** The gateway loads only once the device is online and its profile has a token. */
+function telegram({ records, approvals, audit, profile }: Host, loadDesk: () => Promise<Desk>): Feature {
+  const { notices, store, log } = records
+  let running: { gateway: TelegramGateway; config: TelegramConfig } | undefined
+  let online = false
+  let turn = Promise.resolve()
+
+  async function open(): Promise<void> {
+    if (!online || running) return
+    if (!profile().telegram) return withdraw()
+    const loading = import('../../gateways/telegram/gateway.ts')
+    // The last gateway's records must be there for this one to read.
+    const [{ TelegramGateway }, desk] = await Promise.all([loading, loadDesk(), store.flush()])
+    const config = profile().telegram
+    if (online && config)
+      running = { gateway: new TelegramGateway({ ...records, approvals, audit, desk }, config), config }
+  }
+
+  function close(): void {
+    running?.gateway.close()
+    running = undefined
+  }
+
+  function withdraw(): void {
+    notices.deliverTo(new Map())
+    for (const { key } of notices.active()) if (key.startsWith('telegram:')) notices.resolve(key)
+  }
+
+  function follow(): void {
+    if (!isDeepStrictEqual(profile().telegram, running?.config)) close()
+    turn = turn
+      .then(open)
+      .catch((error: unknown) => log.error('Telegram could not be started', { error: messageOf(error) }))
+  }
+
+  async function gateway(): Promise<TelegramGateway> {
+    await turn
+    if (running) return running.gateway
+    const fix = 'Add "telegram: { token: … }" to the profile, with a token from @BotFather.'
+    throw new HerculesError('NOT_FOUND', `Telegram is not set up. ${fix}`)
+  }
+
+  return {
+    routes: async () => (await import('../../gateways/telegram/routes.ts')).telegramRoutes(gateway),
+    start() {
+      online = true
+      follow()
+    },
+    configure: follow,
+    stop() {
+      online = false
+      close()
+    },
+  }
 }

@@ -1,0 +1,53 @@
+import type { Alerts } from '../../alerts/alerts.ts'
+import type { Roster } from '../../hub/fleet/roster.ts'
+import type { AgentConfig } from '../../profile/profile.ts'
+import type { Envelope, Reply } from '../../protocol/envelope.ts'
+import type { Language } from '../../runtime/language.ts'
+import { formatLocal } from '../../runtime/local-format.ts'
+import type { Desk } from './desk.ts'
+import { PHRASES } from './phrases.ts'
+
+const ALERTS_OF_ONE_AGENT = 10
+
+export interface HubDeskParts {
+  readonly config: AgentConfig
+  readonly roster: Roster
+  readonly notices: Alerts
+  readonly relay: (agentId: string, envelope: Envelope) => Promise<Reply>
+}
+
+export function hubDesk(parts: HubDeskParts): Desk {
+  return {
+    sender: () => ({ ...parts.config, simulated: false }),
+    help: language => PHRASES[language].hubHelp,
+    answer({ command = 'ask', text, language, put }) {
+      if (command === 'status') return fleetState(parts, language)
+      if (command === 'alerts') return raisedAlerts(parts, language)
+      const [, name = '', sentence] = /^([^\s:,]+)[\s:,]+(\S.*)$/s.exec(text) ?? []
+      const agent = parts.roster.list().find(({ agentId }) => agentId.toLowerCase() === name.toLowerCase())
+      if (command !== 'ask' || !agent || !sentence) return undefined
+      return put(sentence, envelope => parts.relay(agent.agentId, envelope))
+    },
+  }
+}
+
+function fleetState({ roster, config }: HubDeskParts, language: Language): string {
+  const phrases = PHRASES[language]
+  const lines = roster.list().map(({ agentId, online, lastContact, alerts }) => {
+    const count = alerts.critical + alerts.warning + alerts.info
+    const since = formatLocal(Date.parse(lastContact), config.timezone)
+    const state = online ? phrases.online : phrases.silentSince(since)
+    return `${agentId}: ${state}${count > 0 ? `, ${phrases.alertCount(count)}` : ''}`
+  })
+  return lines.join('\n') || phrases.noAgents
+}
+
+function raisedAlerts({ roster, notices, config }: HubDeskParts, language: Language): string {
+  const own = notices.active().map(({ message }) => `${config.name}: ${message}`)
+  const theirs = roster
+    .list()
+    .flatMap(({ agentId }) =>
+      roster.alerts(agentId, 'raised', ALERTS_OF_ONE_AGENT).map(({ message }) => `${agentId}: ${message}`),
+    )
+  return [...own, ...theirs].join('\n') || PHRASES[language].noAlerts
+}

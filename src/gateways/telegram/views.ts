@@ -1,0 +1,27 @@
+export const TELEGRAM_PATH = '/api/telegram'
+
+export interface ChatView {
+  readonly id: number
+  readonly name: string
+  readonly group: boolean
+  /** Who paired it. */
+  readonly user: number
+  /** Alerts that have not been delivered, and why. */
+  readonly waiting: number
+  readonly error: string | undefined
+}
+
+export interface TelegramView {
+  readonly bot: string | undefined
+  /** Why messages are not being read. */
+  readonly problem: string | undefined
+  readonly chats: readonly ChatView[]
+}
+
+export interface Invitation {
+  readonly bot: string
+  readonly code: string
+  readonly link: string
+  readonly groupLink: string
+  readonly expiresInSeconds: number
+}
