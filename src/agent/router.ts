@@ -5,7 +5,7 @@ import { alphabetically } from '../runtime/order.ts'
 
 /** Why a peer might answer, the best reason first. */
 const MATCHES = ['devices', 'trigger', 'capability', 'gateway', 'model'] as const
-export type Match = (typeof MATCHES)[number]
+type Match = (typeof MATCHES)[number]
 
 /** A peer that matches in one of these ways is the thing that was asked about, not merely a way to it. */
 const SPECIFIC: readonly Match[] = ['devices', 'trigger']

@@ -26,7 +26,7 @@ export function loadSecrets(folder: string, env: Environment): Secrets {
 }
 
 /** A rotated key wins over the variable that it replaced, and loses to one that was changed afterwards. */
-export function loadMeshKey(folder: string, env: Environment): string | undefined {
+function loadMeshKey(folder: string, env: Environment): string | undefined {
   const given = env.HERCULES_MESH_KEY?.trim() || undefined
   const [rotated, replaced] = readIfThere(join(folder, MESH_KEY_FILE))?.split('\n') ?? []
   if (rotated && (given === undefined || digestOf(given) === replaced))

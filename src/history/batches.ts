@@ -16,7 +16,7 @@ export interface Entry extends Omit<NewSample, 'value'> {
 }
 
 /** Samples of one channel that never reached the disk. */
-export interface Loss {
+interface Loss {
   readonly from: Stamp
   readonly to: Stamp
   readonly count: number

@@ -172,7 +172,7 @@ function formatTimeOfDay(minutes: number): string {
 }
 
 /** Says how `check --json` writes a value that is read as something other than text, a number or a flag. */
-export function shownAs<T>(field: Field<T>, show: (value: T) => unknown): Field<T> {
+function shownAs<T>(field: Field<T>, show: (value: T) => unknown): Field<T> {
   return v.pipe(field, v.metadata({ show }))
 }
 

@@ -16,8 +16,6 @@ import type { Section } from './section.ts'
 import { present } from './show.ts'
 import type { Entry, MapNode } from './tree.ts'
 
-export { builtInProfiles } from './built-in.ts'
-
 const OWN_KEYS = ['extends', 'drivers', 'agent', 'board', 'devices']
 
 type Sections = Record<string, Section<unknown>>

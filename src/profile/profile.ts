@@ -44,7 +44,7 @@ export const OUTPUT_KINDS = [
 export type OutputKind = (typeof OUTPUT_KINDS)[number]
 
 /** Overrides for how a channel behaves under `--simulate`, in the channel's own unit. */
-export interface SimulationHints {
+interface SimulationHints {
   readonly typical?: number
   /** How far it rises by day and falls by night. */
   readonly swing?: number

@@ -22,7 +22,7 @@ import { checkRules } from './check.ts'
 import { MAX_CONDITION_LENGTH } from './parser.ts'
 import type { RuleConfig, RuleConfigs } from './rule-config.ts'
 
-export type { RuleConfig, RuleConfigs }
+export type { RuleConfigs }
 
 const MAX_RULES = 200
 const MAX_ITEMS = 50

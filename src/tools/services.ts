@@ -9,7 +9,7 @@ import type { BaseProfile } from '../profile/profile.ts'
 import type { Clock } from '../runtime/clock.ts'
 
 /** The owner's way to take an output from the rules for a while. */
-export interface Overrides {
+interface Overrides {
   /** Returns whether any rule switches this output. */
   override(output: string, forMs: number): boolean
   overrideLeft(output: string): number | undefined

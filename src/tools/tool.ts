@@ -77,9 +77,7 @@ export class Effects {
   }
 }
 
-export type NotRun =
-  | { readonly outcome: 'pending' }
-  | { readonly outcome: 'refused'; readonly code: RefusalCode }
+type NotRun = { readonly outcome: 'pending' } | { readonly outcome: 'refused'; readonly code: RefusalCode }
 
 export interface Grant<Input> {
   /** As a profile's `access` section would give it. */

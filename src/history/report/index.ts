@@ -1,3 +1,3 @@
 export { type CsvOptions, reportCsv, samplesCsv } from './csv.ts'
 export { reportHtml } from './html.ts'
-export { buildReport, type Report, type ReportRequest } from './report.ts'
+export { buildReport } from './report.ts'

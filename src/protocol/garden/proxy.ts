@@ -4,7 +4,7 @@ import { MAX_MESSAGE_LENGTH } from '../limits.ts'
 import { agentId, listUpTo, textUpTo } from './item.ts'
 import { PROXY_MODES, RAW_LOG_ACCESS } from './link.ts'
 
-export const MAX_TARGETS = 8
+const MAX_TARGETS = 8
 export const MAX_ANSWER_LENGTH = 4000
 /** An agent has less time than the hub, and the hub less than its caller, so each can still report. */
 export const PROXY_TIMEOUTS_MS = { agent: 18_000, comparison: 8000, hub: 30_000 }

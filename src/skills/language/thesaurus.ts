@@ -112,7 +112,7 @@ export const SIDE_WORDS = {
   west: 'west, western, западный',
 } as const
 
-export const OTHER_WORDS = {
+const OTHER_WORDS = {
   door: 'door, дверь, дверца, дверка',
   motion: 'motion, movement, движение',
   leak: 'leak, протечка',

@@ -27,7 +27,7 @@ export interface CsvOptions {
   readonly maxGapMs?: number | undefined
 }
 
-export interface RecordedChannel extends Series {
+interface RecordedChannel extends Series {
   readonly channel: string
   readonly column: string
 }

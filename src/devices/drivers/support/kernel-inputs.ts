@@ -7,7 +7,7 @@ import { defineDriver, type SensorDriver } from '../../driver.ts'
 import { kernelDevices, readKernelNumber } from './kernel-devices.ts'
 
 /** Inputs whose name fits `pattern` measure this. `divisor` turns the kernel's unit into `unit`. */
-export interface InputKind extends ReadingShape {
+interface InputKind extends ReadingShape {
   readonly pattern: RegExp
   readonly divisor: number
 }
