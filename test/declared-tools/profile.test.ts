@@ -67,8 +67,8 @@ t.test('each mistake in a declaration is reported at its key', async t => {
 t.test('mistakes between tools are reported with those of the rest of the profile', async t => {
   const tools = {
     set_output: http,
-    inner: { ...file, folder: '/srv/work/notes' },
-    outer: { ...command, folder: '/srv/work', changes: true },
+    inner: { ...file, folder: '/srv/shed/notes' },
+    outer: { ...command, folder: '/srv/shed', changes: true },
     slow: { ...http, timeout: 5 },
   }
   t.strictSame(await problemsOf(`devices: { fan: { driver: relay, gpio: 99 } }\n${toolsYaml(tools)}`), [
