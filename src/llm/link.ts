@@ -1,3 +1,4 @@
+import { retryWait } from '../runtime/backoff.ts'
 import type { Clock } from '../runtime/clock.ts'
 import { MINUTE, SECOND } from '../runtime/duration.ts'
 import type { Log } from '../runtime/log.ts'
@@ -164,10 +165,9 @@ function isLasting({ kind, details: { retryAfterMs = 0 } }: Fault): boolean {
   return kind === 'denied' || kind === 'misconfigured' || retryAfterMs > MINUTE
 }
 
-/** How long to wait before trying again, if at all. Jitter keeps a fleet from returning all at once. */
+/** How long to wait before trying again, if at all. */
 function pauseAfter({ kind, details }: Fault, attempts: number): number | undefined {
   if (attempts >= (ATTEMPTS[kind] ?? 1)) return undefined
   if (kind === 'garbled') return 0
-  const backOff = BACK_OFF_MS * 2 ** (attempts - 1)
-  return (details.retryAfterMs ?? 0) + (backOff * (1 + Math.random())) / 2
+  return (details.retryAfterMs ?? 0) + retryWait(attempts - 1, BACK_OFF_MS)
 }

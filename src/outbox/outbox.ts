@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto'
+import { retryWait } from '../runtime/backoff.ts'
 import type { Cancel, Clock } from '../runtime/clock.ts'
 import { MINUTE, SECOND } from '../runtime/duration.ts'
 import { codeOf, messageOf } from '../runtime/errors.ts'
@@ -187,8 +188,8 @@ export class Outbox {
   #retryLater(queue: Queue, parcel: Parcel, error: string): void {
     if (queue.failures === 0) this.#log.warn('A message waits to be sent', { to: parcel.destination, error })
     queue.error = error
-    const ceiling = Math.min(FIRST_RETRY_MS * 2 ** queue.failures++, LONGEST_RETRY_MS)
-    queue.interrupt = this.#clock.after(ceiling * (0.5 + Math.random() / 2), () => {
+    const wait = retryWait(queue.failures++, FIRST_RETRY_MS, LONGEST_RETRY_MS)
+    queue.interrupt = this.#clock.after(wait, () => {
       queue.interrupt = undefined
       this.#deliverNext(queue)
     })

@@ -22,7 +22,7 @@ import { nextBatch } from './batch.ts'
 import type { Wanted } from './bodies.ts'
 import { type HubConfig, isSynced } from './config.ts'
 import { countAfter, enrol, lostRecords, type Marks, marksOf } from './journal.ts'
-import { Backoff } from './link/backoff.ts'
+import { hubBackoff } from './link/backoff.ts'
 import { Progress } from './progress.ts'
 import { digestOf } from './publications.ts'
 
@@ -55,7 +55,7 @@ export class Queue {
   readonly #options: QueueOptions
   readonly #store: Store
   readonly #progress: Progress
-  readonly #backoff = new Backoff()
+  readonly #backoff = hubBackoff()
   readonly #wanted: Wanted = channel => isSynced(this.#options.config(), channel)
   /** How far the disk is known to reach. Nothing beyond is sent, for a power cut could still undo it. */
   #durable: Marks | undefined

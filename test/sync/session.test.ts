@@ -4,7 +4,7 @@ import { OWNER } from '../../src/protocol/caller.ts'
 import { HerculesError } from '../../src/runtime/errors.ts'
 import { silentLog } from '../../src/runtime/log.ts'
 import { SimulatedClock } from '../../src/runtime/simulated-clock.ts'
-import { Backoff } from '../../src/sync/link/backoff.ts'
+import { hubBackoff } from '../../src/sync/link/backoff.ts'
 import { Session } from '../../src/sync/link/session.ts'
 import { Network } from './network.ts'
 
@@ -67,7 +67,7 @@ t.test('a frame that is not one, or inflates past the limit, closes the link', a
 })
 
 t.test('retries spread out and slow down, to half a minute', async t => {
-  const fleet = Array.from({ length: 200 }, () => new Backoff())
+  const fleet = Array.from({ length: 200 }, () => hubBackoff())
   for (const ceiling of [1000, 2000, 4000, 8000, 16_000, 30_000, 30_000]) {
     const waits = fleet.map(backoff => backoff.next())
     t.ok(waits.every(wait => wait >= ceiling / 2 && wait <= ceiling) && new Set(waits).size > 50)

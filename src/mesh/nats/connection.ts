@@ -2,6 +2,7 @@ import { once } from 'node:events'
 import { connect as connectTcp } from 'node:net'
 import { connect, type ConnectionOptions, type Msg, type NatsConnection } from '@nats-io/transport-node'
 import { type Address, addressOf, hostAndPort } from '../../protocol/address.ts'
+import { Backoff } from '../../runtime/backoff.ts'
 import type { Cancel, Clock } from '../../runtime/clock.ts'
 import { codeOf, messageOf } from '../../runtime/errors.ts'
 import type { Log } from '../../runtime/log.ts'
@@ -51,8 +52,8 @@ export class Connection implements Wire {
   readonly #closing = new AbortController()
   /** The problem last logged for each server, so that an outage is not told again at every attempt. */
   readonly #problems = new Map<string, string>()
+  readonly #backoff = new Backoff(FIRST_PAUSE_MS, LONGEST_PAUSE_MS)
   #current: NatsConnection | undefined
-  #pause = FIRST_PAUSE_MS
   #cancelNext: Cancel = () => {}
 
   constructor(config: NatsConfig, { clock, log }: { clock: Clock; log: Log }) {
@@ -102,8 +103,7 @@ export class Connection implements Wire {
         this.#log.warn('A NATS server cannot be used, and will be tried again', { server, problem })
       this.#problems.set(server, problem)
     }
-    this.#cancelNext = this.#clock.after(this.#pause * (0.5 + Math.random() / 2), () => this.open())
-    this.#pause = Math.min(this.#pause * 2, LONGEST_PAUSE_MS)
+    this.#cancelNext = this.#clock.after(this.#backoff.next(), () => this.open())
   }
 
   /** Resolves, when the connection ends, to the reason. */
@@ -119,7 +119,7 @@ export class Connection implements Wire {
     const since = this.#clock.monotonic()
     const reason = await connection.closed()
     this.#current = undefined
-    if (this.#clock.monotonic() - since > HEALTHY_MS) this.#pause = FIRST_PAUSE_MS
+    if (this.#clock.monotonic() - since > HEALTHY_MS) this.#backoff.reset()
     return reason ?? 'The connection was lost.'
   }
 

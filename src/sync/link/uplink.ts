@@ -6,7 +6,7 @@ import { MINUTE } from '../../runtime/duration.ts'
 import { messageOf } from '../../runtime/errors.ts'
 import type { Log } from '../../runtime/log.ts'
 import { Topic } from '../../runtime/topic.ts'
-import { Backoff } from './backoff.ts'
+import { hubBackoff } from './backoff.ts'
 import { type Connection, Session } from './session.ts'
 
 /** A link that dies younger than this has not earned a quick retry. */
@@ -28,7 +28,7 @@ export class Uplink implements HubLink {
   problem: string | undefined
   readonly #options: UplinkOptions
   readonly #handlers = new Map<string, LinkHandler>()
-  readonly #backoff = new Backoff()
+  readonly #backoff = hubBackoff()
   #dial: Dial | undefined
   #session: Session | undefined
   #idle = true
