@@ -2,6 +2,7 @@ import { unwatchFile, watchFile } from 'node:fs'
 import type { Cancel } from '../runtime/clock.ts'
 import { HerculesError, messageOf } from '../runtime/errors.ts'
 import type { Notice } from '../runtime/notices.ts'
+import { Turns } from '../runtime/turns.ts'
 import type { AgentRuntime } from './agent-runtime.ts'
 import type { Loaded } from './profile.ts'
 
@@ -19,7 +20,7 @@ export interface ReloaderOptions {
 /** Reads the profile again, when asked or when one of its files changes. */
 export class Reloader {
   readonly #options: ReloaderOptions
-  #queue: Promise<unknown> = Promise.resolve()
+  readonly #turns = new Turns()
   #watched: readonly string[] | undefined
   #cancelSettling: Cancel = () => {}
   #stopped = false
@@ -32,9 +33,7 @@ export class Reloader {
   /** If it fails, the running profile stays in force and an alert says why. */
   reload(): Promise<void> {
     if (this.#stopped) return Promise.reject(new HerculesError('STOPPING', 'The agent is stopping.'))
-    const reloaded = this.#queue.then(() => this.#reload())
-    this.#queue = reloaded.catch(() => {})
-    return reloaded
+    return this.#turns.take(() => this.#reload())
   }
 
   /** Polls, because editors replace a file rather than write to it, which ends a watch by the kernel. */
@@ -50,7 +49,7 @@ export class Reloader {
     this.watch([])
     this.#watched = undefined
     this.#cancelSettling()
-    await this.#queue
+    await this.#turns.finished()
   }
 
   readonly #onChange = (): void => {

@@ -20,6 +20,7 @@ import type { LinkCaller } from '../protocol/hub-link.ts'
 import { validate } from '../protocol/validate.ts'
 import { HerculesError } from '../runtime/errors.ts'
 import { traceIdIn } from '../runtime/trace-id.ts'
+import { Turns } from '../runtime/turns.ts'
 import { Answerer } from './answerer.ts'
 import { takeDigest } from './digest.ts'
 import { callHub, type Errand } from './hub-client.ts'
@@ -42,7 +43,7 @@ export class Base {
   readonly proposals: Proposals
   readonly #answerer: Answerer
   readonly #parts: BaseParts
-  #digest: Promise<unknown> = Promise.resolve()
+  readonly #turns = new Turns()
 
   constructor(parts: BaseParts, answerLive: AnswerLive) {
     this.#parts = parts
@@ -90,9 +91,7 @@ export class Base {
 
   /** One at a time, so that two cannot each add their share. */
   takeDigest(): Promise<Proposal[]> {
-    const taking = this.#digest.then(() => takeDigest(this.#parts, this.proposals))
-    this.#digest = taking.catch(() => {})
-    return taking
+    return this.#turns.take(() => takeDigest(this.#parts, this.proposals))
   }
 
   readonly #handlers: Handlers<typeof BASE_METHODS, Asker> = {

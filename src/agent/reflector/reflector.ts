@@ -2,6 +2,7 @@ import type { Decision, Outcome } from '../../approvals/approvals.ts'
 import type { Cancel } from '../../runtime/clock.ts'
 import { DAY, MINUTE } from '../../runtime/duration.ts'
 import { messageOf } from '../../runtime/errors.ts'
+import { Turns } from '../../runtime/turns.ts'
 import { type Feedback, Ledger } from './ledger.ts'
 import { Notes } from './notes.ts'
 import { Observer } from './observer.ts'
@@ -20,7 +21,7 @@ export class Reflector {
   readonly #ledger: Ledger
   readonly #days: Notes<number>
   readonly #reports: Notes<Reflection>
-  #queue: Promise<unknown> = Promise.resolve()
+  readonly #turns = new Turns()
   #cancel: Cancel | undefined
 
   constructor(parts: ReflectorParts) {
@@ -42,11 +43,11 @@ export class Reflector {
   async stop(): Promise<void> {
     this.#cancel?.()
     this.#cancel = undefined
-    await this.#queue
+    await this.#turns.finished()
   }
 
   reflect(): Promise<Reflection> {
-    return this.#inTurn(() => this.#reflect())
+    return this.#turns.take(() => this.#reflect())
   }
 
   feedback(verdict: Verdict, traceId?: string): Promise<Feedback> {
@@ -64,9 +65,9 @@ export class Reflector {
     const { clock, timeline, log } = this.#parts
     this.#cancel = clock.after(ms, () => {
       this.#wakeAfter(Math.ceil(DAY - (timeline.steady() % DAY)))
-      this.#inTurn(() => this.#daily()).catch((error: unknown) =>
-        log.error('The daily reflection failed', { error: messageOf(error) }),
-      )
+      this.#turns
+        .take(() => this.#daily())
+        .catch((error: unknown) => log.error('The daily reflection failed', { error: messageOf(error) }))
     })
   }
 
@@ -97,12 +98,6 @@ export class Reflector {
     const reflection = await review(this.#parts, this.#ledger)
     await this.#reports.set('latest', reflection)
     return reflection
-  }
-
-  #inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
-    const done = this.#queue.then(work)
-    this.#queue = done.catch(() => {})
-    return done
   }
 }
 

@@ -5,6 +5,7 @@ import type { BaseProfile } from '../../../profile/profile.ts'
 import { DAY } from '../../../runtime/duration.ts'
 import { HerculesError, messageOf } from '../../../runtime/errors.ts'
 import type { Log } from '../../../runtime/log.ts'
+import { Turns } from '../../../runtime/turns.ts'
 import { BoundSkill } from '../../../skills/packages/bound-skill.ts'
 import type { Catalogue } from '../../../skills/packages/catalogue.ts'
 import type { Library } from '../../../skills/packages/library.ts'
@@ -51,7 +52,7 @@ export class Learner {
   readonly #evidence: Evidence
   /** By wording. A draft that failed is tried again only with a new example. */
   readonly #problems = new Map<string, string>()
-  #queue: Promise<unknown> = Promise.resolve()
+  readonly #turns = new Turns()
 
   constructor(options: LearnerOptions) {
     this.#options = options
@@ -73,7 +74,7 @@ export class Learner {
   }
 
   async decide(learned: LearnedSkill, decision: Decision): Promise<void> {
-    const decided = this.#inTurn(async () => {
+    const decided = this.#turns.take(async () => {
       if (decision === 'approve') await this.#install(learned)
       await this.#evidence.close(learned.wording, { rejected: decision === 'reject' })
     })
@@ -84,7 +85,7 @@ export class Learner {
 
   /** Waits for the work under way. The latest wording comes first. */
   progress(): Promise<Progress[]> {
-    return this.#inTurn(async () => {
+    return this.#turns.take(async () => {
       const proposed = new Set(this.#waiting().map(({ wording }) => wording))
       return [...this.#evidence.all()].map(([wording, examples]) => {
         const problem = this.#problems.get(wording)
@@ -95,7 +96,7 @@ export class Learner {
   }
 
   settled(): Promise<unknown> {
-    return this.#queue
+    return this.#turns.finished()
   }
 
   async #proposeWhatIsReady(): Promise<void> {
@@ -141,14 +142,8 @@ export class Learner {
   }
 
   #inBackground(work: () => Promise<void>): Promise<void> {
-    return this.#inTurn(work).catch((error: unknown) =>
-      this.#options.log.warn('Learning failed', { error: messageOf(error) }),
-    )
-  }
-
-  #inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
-    const done = this.#queue.then(work)
-    this.#queue = done.catch(() => {})
-    return done
+    return this.#turns
+      .take(work)
+      .catch((error: unknown) => this.#options.log.warn('Learning failed', { error: messageOf(error) }))
   }
 }
