@@ -1,3 +1,4 @@
+import { keepNewest } from '../../runtime/bounded.ts'
 import type { Clock } from '../../runtime/clock.ts'
 import { MINUTE, SECOND } from '../../runtime/duration.ts'
 import { strangerAt, TooMany } from './too-many.ts'
@@ -45,8 +46,7 @@ export class Guesses {
   right(address: string): void {
     this.#familiar.delete(address)
     this.#familiar.add(address)
-    const [oldest = ''] = this.#familiar
-    if (this.#familiar.size > MAX_FAMILIAR) this.#familiar.delete(oldest)
+    keepNewest(this.#familiar, MAX_FAMILIAR)
   }
 
   #waitOf(address: string, now: number): number {

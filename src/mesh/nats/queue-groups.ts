@@ -1,6 +1,7 @@
 import { narrowed, READ_ONLY } from '../../protocol/caller.ts'
 import type { Envelope } from '../../protocol/envelope.ts'
 import type { Manifest } from '../../protocol/manifest.ts'
+import { keepNewest } from '../../runtime/bounded.ts'
 import { withTimeout } from '../../runtime/clock.ts'
 import type { Card } from '../identity/card.ts'
 import type { Peer } from '../peers/peer-table.ts'
@@ -65,8 +66,8 @@ export class QueueGroups {
 
   #count(requestId: string): number {
     const count = (this.#sent.get(requestId) ?? 0) + 1
-    const [oldest = ''] = this.#sent.set(requestId, count).keys()
-    if (this.#sent.size > REQUESTS_REMEMBERED) this.#sent.delete(oldest)
+    this.#sent.set(requestId, count)
+    keepNewest(this.#sent, REQUESTS_REMEMBERED)
     return count
   }
 }

@@ -1,3 +1,5 @@
+import { keepNewest } from '../../runtime/bounded.ts'
+
 /** Keeps the last few results of `compute`. */
 export function remembering<Value>(size: number, compute: (key: string) => Value): (key: string) => Value {
   const known = new Map<string, { readonly value: Value }>()
@@ -5,9 +7,8 @@ export function remembering<Value>(size: number, compute: (key: string) => Value
     const hit = known.get(key)
     if (hit) return hit.value
     const value = compute(key)
-    const [oldest = ''] = known.keys()
-    if (known.size >= size) known.delete(oldest)
     known.set(key, { value })
+    keepNewest(known, size)
     return value
   }
 }

@@ -1,5 +1,6 @@
 /** Picks out the requests that the model solved for the owner, cleanly and by itself. */
 import type { Action } from '../../../devices/action.ts'
+import { keepNewest } from '../../../runtime/bounded.ts'
 import type { Answered } from '../../agent.ts'
 
 const MAX_HELD = 20
@@ -31,8 +32,7 @@ export class Solutions {
     const solution = { said: reason, conversation: request.conversation, calls: effects.attempts }
     if (answered.response.status === 'ok') return this.#found(solution)
     this.#held.set(traceId, { solution, awaited: effects.actions.filter(it => it.outcome === 'pending') })
-    const [oldest = ''] = this.#held.keys()
-    if (this.#held.size > MAX_HELD) this.#held.delete(oldest)
+    keepNewest(this.#held, MAX_HELD)
   }
 
   acted({ traceId = '', output, on, outcome }: Action): void {
