@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto'
+import { hash } from 'node:crypto'
 import { isTrusted } from '../mesh/identity/trust.ts'
 import type { Mesh } from '../mesh/mesh.ts'
 import { Contact } from '../mesh/peers/contact.ts'
@@ -148,5 +148,5 @@ export class LaterReplies {
 
 /** The outbox shows and logs its destinations, and the path of a webhook is often its secret. */
 function nameOf(address: string): string {
-  return `${new URL(address).host}/${createHash('sha256').update(address).digest('hex').slice(0, 12)}`
+  return `${new URL(address).host}/${hash('sha256', address).slice(0, 12)}`
 }

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto'
+import { hash } from 'node:crypto'
 import type { Manifest } from '../protocol/manifest.ts'
 import type { Intent } from '../skills/language/intent.ts'
 import { createUnderstander } from '../skills/language/understand.ts'
@@ -32,7 +32,7 @@ class Matcher {
     this.#understand = vocabulary ? createUnderstander(vocabulary) : () => undefined
     this.#triggered = triggerFinder(manifest)
     const declared = JSON.stringify([displayName, capabilities, vocabulary?.sensors, vocabulary?.outputs])
-    this.#likeness = createHash('sha256').update(declared).digest('hex')
+    this.#likeness = hash('sha256', declared)
   }
 
   fit({ text, intent, mayUseModel }: Wanted): Fit {

@@ -1,10 +1,10 @@
-import { createHash } from 'node:crypto'
 import type { AuditLog } from '../history/audit-log.ts'
 import { callerIdOf } from '../mesh/identity/card.ts'
 import type { Mesh } from '../mesh/mesh.ts'
 import { type Link, noReply, notDelivered } from '../mesh/peers/link.ts'
 import type { Envelope, Reply } from '../protocol/envelope.ts'
 import { type Clock, sleep, withTimeout } from '../runtime/clock.ts'
+import { digestOf } from '../runtime/digest.ts'
 import { codeOf, HerculesError, messageOf } from '../runtime/errors.ts'
 import type { Effects, ToolContext } from '../tools/tool.ts'
 
@@ -109,12 +109,12 @@ export class Messenger {
 
   /** A planner that repeats its last command is retrying it. After "on" and "off", another "on" is a new one. */
   #requestIdOf(peerId: string, { text, acts }: Errand, { caller, request, effects }: ToolContext): string {
-    if (!acts) return digest(caller.id, request.id, 'question', text)
+    if (!acts) return digestOf(caller.id, request.id, 'question', text)
     const byPeer = this.#commands.get(effects) ?? new Map<string, string[]>()
     const before = byPeer.get(peerId) ?? []
     const commands = before.at(-1) === text ? before : [...before, text]
     this.#commands.set(effects, byPeer.set(peerId, commands))
-    return digest(caller.id, request.id, 'command', ...commands)
+    return digestOf(caller.id, request.id, 'command', ...commands)
   }
 
   #contentOf(
@@ -127,7 +127,7 @@ export class Messenger {
     return {
       sender: id,
       intent,
-      payload: { message: text, context: { conversation: digest(request.conversation) } },
+      payload: { message: text, context: { conversation: digestOf(request.conversation) } },
       timeoutMs: Math.max(1, Math.round(left - Math.min(RETURN_MS, left / 5))),
       traceId,
       origin: {
@@ -183,8 +183,4 @@ function answering({ requestId }: Envelope, reply: Reply): Reply {
 function tokensIn({ result: { data } }: Reply): number {
   const tokens = (data as { tokens?: unknown } | null | undefined)?.tokens
   return typeof tokens === 'number' && Number.isSafeInteger(tokens) ? Math.max(0, tokens) : 0
-}
-
-function digest(...parts: readonly string[]): string {
-  return createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 32)
 }

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto'
+import { hash } from 'node:crypto'
 import type { Envelope, Reply } from '../protocol/envelope.ts'
 import { DAY } from '../runtime/duration.ts'
 import { HerculesError } from '../runtime/errors.ts'
@@ -86,7 +86,7 @@ export class Replays {
 
 /** A retry may have less time left and a new trace; everything else must be the same. */
 function digestOf({ timeoutMs: _timeout, traceId: _trace, ...rest }: Envelope): string {
-  return createHash('sha256').update(JSON.stringify(rest, inKeyOrder)).digest('base64')
+  return hash('sha256', JSON.stringify(rest, inKeyOrder), 'base64')
 }
 
 /** Some JSON libraries write keys in a new order each time. */

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto'
+import { hash } from 'node:crypto'
 import { join } from 'node:path'
 import { checkMeshKey, newMeshKey } from '../mesh/identity/mesh-key.ts'
 import type { Mesh } from '../mesh/mesh.ts'
@@ -51,7 +51,7 @@ export function rotateMeshKey(mesh: Mesh, folder: string, env: Environment, key 
 }
 
 function digestOf(key: string): string {
-  return createHash('sha256').update(key).digest('hex')
+  return hash('sha256', key)
 }
 
 /** Tells whether a text holds the owner's key, the mesh key, or the value of a variable that is named like a secret. */

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto'
+import { hash } from 'node:crypto'
 import type { Decision } from '../approvals/approvals.ts'
 import { clipped, type Item, linkTo, oneLine } from '../protocol/garden/item.ts'
 import { IMPORTED } from '../protocol/garden/link.ts'
@@ -213,5 +213,5 @@ function hasPrompt(bundle: unknown): boolean {
 
 function idOf(item: Item): string {
   const content = JSON.stringify([linkTo(item), item.kind, item.title, item.topic, item.text, item.bundle])
-  return createHash('sha256').update(content).digest('hex').slice(0, 16)
+  return hash('sha256', content).slice(0, 16)
 }

@@ -1,4 +1,4 @@
-import { createHash, randomBytes } from 'node:crypto'
+import { hash, randomBytes } from 'node:crypto'
 import { lstat, mkdir, readdir, rename, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { noAnswer, type ProxyRequest, type ProxyResponse } from '../protocol/garden/proxy.ts'
@@ -114,7 +114,7 @@ export class RequestFolder {
   #answerPath(name: string): string {
     const stem = name.replace(/\.md$/, '')
     const fits = Buffer.byteLength(stem) <= LONGEST_STEM_BYTES
-    const short = `${stem.match(/[^]/gu)?.slice(0, 40).join('')}-${createHash('sha256').update(name).digest('hex').slice(0, 8)}`
+    const short = `${stem.match(/[^]/gu)?.slice(0, 40).join('')}-${hash('sha256', name).slice(0, 8)}`
     return join(this.#options.folder, (fits ? stem : short) + ANSWER_ENDING)
   }
 

@@ -7,10 +7,10 @@ import type { AgentLinks } from '../protocol/hub-link.ts'
 import { DEFAULT_TIMEOUT_MS } from '../protocol/limits.ts'
 import { INTENT_METHOD } from '../protocol/sync-link.ts'
 import { validate } from '../protocol/validate.ts'
+import { digestOf } from '../runtime/digest.ts'
 import { codeOf, HerculesError } from '../runtime/errors.ts'
 import type { Log } from '../runtime/log.ts'
 import { newTraceId } from '../runtime/trace-id.ts'
-import { digestOf } from '../sync/publications.ts'
 
 /** Carries a request down an agent's link. There it has only the rights that both the caller and the hub have. */
 export async function relay(

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto'
+import { hash } from 'node:crypto'
 import * as v from 'valibot'
 import { OUTPUT_KINDS, QUANTITIES } from '../profile/profile.ts'
 
@@ -78,5 +78,5 @@ export type Vocabulary = v.InferOutput<typeof vocabularySchema>
 export type Ping = v.InferOutput<typeof pingSchema>
 
 export function revisionOf(manifest: Manifest): string {
-  return createHash('sha256').update(JSON.stringify(manifest)).digest('hex').slice(0, 12)
+  return hash('sha256', JSON.stringify(manifest)).slice(0, 12)
 }

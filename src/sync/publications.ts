@@ -1,12 +1,8 @@
-import { createHash } from 'node:crypto'
 import type { Publications } from '../protocol/hub-link.ts'
 import { MAX_PUBLICATION_BYTES } from '../protocol/sync-records.ts'
+import { digestOf } from '../runtime/digest.ts'
 import { HerculesError } from '../runtime/errors.ts'
 import type { Store } from '../store/store.ts'
-
-export function digestOf(...parts: readonly unknown[]): string {
-  return createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 32)
-}
 
 export function publicationsIn(store: Store): Publications {
   return {

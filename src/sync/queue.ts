@@ -14,6 +14,7 @@ import {
 } from '../protocol/sync.ts'
 import { validate } from '../protocol/validate.ts'
 import type { Cancel, Clock } from '../runtime/clock.ts'
+import { digestOf } from '../runtime/digest.ts'
 import { MINUTE } from '../runtime/duration.ts'
 import { HerculesError, messageOf } from '../runtime/errors.ts'
 import type { Log } from '../runtime/log.ts'
@@ -24,7 +25,6 @@ import { type HubConfig, isSynced } from './config.ts'
 import { countAfter, enrol, lostRecords, type Marks, marksOf } from './journal.ts'
 import { hubBackoff } from './link/backoff.ts'
 import { Progress } from './progress.ts'
-import { digestOf } from './publications.ts'
 
 const PATIENCE = { timeoutMs: 2 * MINUTE }
 /** A disk that fails saves nothing, so nothing else would tell the hub of it. */

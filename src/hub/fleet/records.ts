@@ -10,10 +10,10 @@ import {
 } from '../../protocol/sync-records.ts'
 import { type Cursors, type Item, RECORD_LANES } from '../../protocol/sync.ts'
 import { parseJson, validate } from '../../protocol/validate.ts'
+import { digestOf } from '../../runtime/digest.ts'
 import { HerculesError } from '../../runtime/errors.ts'
 import type { Store } from '../../store/store.ts'
 import type { Timeline } from '../../store/timeline.ts'
-import { digestOf } from '../../sync/publications.ts'
 import { correctSpans, saveSpan } from './samples.ts'
 
 type Apply = Parameters<PublicationReceiver['receive']>[1]

@@ -1,4 +1,4 @@
-import { createHash, type KeyObject, X509Certificate } from 'node:crypto'
+import { hash, type KeyObject, X509Certificate } from 'node:crypto'
 import type { Socket } from 'node:net'
 import type { TLSSocket } from 'node:tls'
 
@@ -20,9 +20,7 @@ export interface Card {
 const SUBJECT = /^CN=([a-z\d-]{1,64})\nO=hercules-(agent|hub)(?:\nOU=([\da-f]{64}))?$/
 
 export function fingerprintOf(publicKey: KeyObject): string {
-  return createHash('sha256')
-    .update(publicKey.export({ type: 'spki', format: 'der' }))
-    .digest('hex')
+  return hash('sha256', publicKey.export({ type: 'spki', format: 'der' }))
 }
 
 /** Undefined for anything that is not a certificate of the mesh. Its dates are never looked at. */

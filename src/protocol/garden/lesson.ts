@@ -1,5 +1,5 @@
 /** A lesson as Markdown with front matter. What is typed is read as meant or refused; doubt makes it private. */
-import { createHash } from 'node:crypto'
+import { hash } from 'node:crypto'
 import * as v from 'valibot'
 import { stringify } from 'yaml'
 import { flag } from '../../profile/fields.ts'
@@ -174,7 +174,7 @@ function idOf(field: TypedField | undefined): string | undefined {
 /** The digest keeps two lessons with one title from replacing each other. */
 function madeUpId(title: string, text: string): string {
   const words = title.toLowerCase().match(/[\p{L}\p{N}]{1,12}/gu) ?? ['lesson']
-  return [...words.slice(0, 5), createHash('sha256').update(text).digest('hex').slice(0, 6)].join('-')
+  return [...words.slice(0, 5), hash('sha256', text).slice(0, 6)].join('-')
 }
 
 function visibilityOf(field: TypedField | undefined): Visibility | undefined {

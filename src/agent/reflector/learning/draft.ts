@@ -1,5 +1,5 @@
 /** Writes the package for a template: a new skill, or the next version of one that has the same steps. */
-import { createHash } from 'node:crypto'
+import { hash } from 'node:crypto'
 import { isDeepStrictEqual } from 'node:util'
 import type { BaseProfile } from '../../../profile/profile.ts'
 import { formatDuration } from '../../../runtime/duration.ts'
@@ -53,8 +53,8 @@ function placeFor(
   entryOf: (name: string) => Entry | undefined,
 ): { name: string; joined: Entry | undefined } {
   const { steps, choices, needs } = template
-  const hash = createHash('sha256').update(JSON.stringify([steps, choices, needs]))
-  const first = `${nameFor(template)}-${hash.digest('hex').slice(0, 4)}`
+  const digest = hash('sha256', JSON.stringify([steps, choices, needs]))
+  const first = `${nameFor(template)}-${digest.slice(0, 4)}`
   for (let count = 1; ; count++) {
     const name = count === 1 ? first : `${first}-${count}`
     const joined = entryOf(name)
