@@ -6,6 +6,7 @@
 import { channelLabel } from '../profile/labels.ts'
 import type { BaseProfile, OutputConfig, OutputKind } from '../profile/profile.ts'
 import { fold } from '../runtime/language.ts'
+import { wordsOf } from '../runtime/words.ts'
 import { formsOf } from '../skills/language/inflect.ts'
 import { APPLIANCE_WORDS, KIND_WORDS } from '../skills/language/thesaurus.ts'
 import { opens } from '../skills/wording/voice.ts'
@@ -160,10 +161,6 @@ function clausesOf(sentence: string): string[] {
     .split(CLAUSE_BREAK)
     .map(clause => clause.match(/[\p{L}\p{N}]+(?:'\p{L}+)?/gu)?.join(' ') ?? '')
     .filter(clause => clause !== '')
-}
-
-function wordsOf(text: string): string[] {
-  return fold(text).match(/[\p{L}\p{N}]+/gu) ?? []
 }
 
 function nameOf(name: string): Name {

@@ -1,4 +1,5 @@
 import * as v from 'valibot'
+import type { Environment } from '../profile/environment.ts'
 import {
   choice,
   duration,
@@ -41,7 +42,6 @@ export interface ProviderConfig {
   readonly context?: number
 }
 
-type Environment = Readonly<Record<string, string | undefined>>
 type Problem = readonly [key: keyof ProviderConfig, code: string, message: string]
 
 const provider = section({

@@ -167,7 +167,8 @@ export function dailyWindow(): Field<DailyWindow> {
   return shownAs(field, ({ from, to }) => `${formatTimeOfDay(from)}-${formatTimeOfDay(to)}`)
 }
 
-function formatTimeOfDay(minutes: number): string {
+/** `06:30`, from minutes after midnight. */
+export function formatTimeOfDay(minutes: number): string {
   return [Math.floor(minutes / 60), minutes % 60].map(part => String(part).padStart(2, '0')).join(':')
 }
 

@@ -1,6 +1,6 @@
 /** Which moments `days`, `during`, `at` and `cron` mean in a time zone. */
 import { Cron } from 'croner'
-import { type DailyWindow, readTimeOfDay } from '../profile/fields.ts'
+import { type DailyWindow, formatTimeOfDay, readTimeOfDay } from '../profile/fields.ts'
 import { DAY, MINUTE } from '../runtime/duration.ts'
 import { HerculesError, messageOf } from '../runtime/errors.ts'
 import { instantOf, inWindow, localTime } from '../runtime/local-time.ts'
@@ -28,11 +28,6 @@ export function isOpen(
     const startedOn = WEEKDAYS.at(minutes < window.from ? weekday - 2 : weekday - 1)
     return inWindow(window, ms, zone) && days.some(day => day === startedOn)
   })
-}
-
-/** `06:30`, from minutes after midnight. */
-export function clockFace(minutes: number): string {
-  return [Math.floor(minutes / 60), minutes % 60].map(part => String(part).padStart(2, '0')).join(':')
 }
 
 export interface Schedule {
@@ -71,7 +66,7 @@ export function cronSchedule(pattern: string, zone: string): Schedule {
 /** Leaves out the runs that fall outside the hours. */
 export function within(hours: OpenHours, schedule: Schedule, zone: string): Schedule {
   const openings = dailySchedule(
-    (hours.during ?? [WHOLE_DAY]).map(({ from }) => clockFace(from)),
+    (hours.during ?? [WHOLE_DAY]).map(({ from }) => formatTimeOfDay(from)),
     zone,
   )
   const next = (ms: number): number => {

@@ -1,5 +1,6 @@
+import { formatTimeOfDay } from '../profile/fields.ts'
 import type { Cancel } from '../runtime/clock.ts'
-import { clockFace, isOpen } from './calendar.ts'
+import { isOpen } from './calendar.ts'
 import type { Truth } from './expression.ts'
 import { Rule, type RuleState } from './rule.ts'
 
@@ -102,7 +103,7 @@ export class ConditionalRule extends Rule {
 
   #hours(): string {
     const { during, days } = this.config
-    const windows = during?.map(({ from, to }) => `${clockFace(from)}-${clockFace(to)}`)
+    const windows = during?.map(({ from, to }) => `${formatTimeOfDay(from)}-${formatTimeOfDay(to)}`)
     return [windows && `during ${windows.join(', ')}`, days && `days ${days.join(', ')}`]
       .filter(Boolean)
       .join(' ')

@@ -5,6 +5,7 @@ import {
   dailyWindow,
   duration,
   type Field,
+  formatTimeOfDay,
   id,
   list,
   optional,
@@ -17,7 +18,7 @@ import {
 import type { Section } from '../profile/section.ts'
 import { DAY, formatDuration, parseDuration, SECOND } from '../runtime/duration.ts'
 import { HerculesError } from '../runtime/errors.ts'
-import { clockFace, cronSchedule, type Weekday, WEEKDAYS } from './calendar.ts'
+import { cronSchedule, type Weekday, WEEKDAYS } from './calendar.ts'
 import { checkRules } from './check.ts'
 import { MAX_CONDITION_LENGTH } from './parser.ts'
 import type { RuleConfig, RuleConfigs } from './rule-config.ts'
@@ -106,7 +107,9 @@ const rule: Field<RuleConfig> = section({
   until: optional(condition),
   during: optional(several(dailyWindow())),
   days: optional(days),
-  at: optional(several(scalar('a time of day such as 06:30', written => clockFace(readTimeOfDay(written))))),
+  at: optional(
+    several(scalar('a time of day such as 06:30', written => formatTimeOfDay(readTimeOfDay(written)))),
+  ),
   cron: optional(scalar('a cron pattern', readCron)),
   missed: optional(scalar('skip or a duration', readMissed)),
   hold: optional(several(id())),

@@ -1,6 +1,7 @@
+import { formatTimeOfDay } from '../profile/fields.ts'
 import { MINUTE, parseDuration } from '../runtime/duration.ts'
 import { localTime } from '../runtime/local-time.ts'
-import { clockFace, cronSchedule, dailySchedule, within } from './calendar.ts'
+import { cronSchedule, dailySchedule, within } from './calendar.ts'
 import type { Names } from './names.ts'
 import type { RuleConfig } from './rule-config.ts'
 import { Rule, type RuleContext, type RuleState } from './rule.ts'
@@ -114,7 +115,7 @@ export class ScheduledRule extends Rule {
   #reason(due?: number): string {
     const { at = [], cron } = this.config
     const minutes = due === undefined ? undefined : localTime(due, this.zone).minutes
-    const times = at.filter(time => minutes !== undefined && time === clockFace(minutes))
+    const times = at.filter(time => minutes !== undefined && time === formatTimeOfDay(minutes))
     const schedule = cron === undefined ? `at ${(times.length > 0 ? times : at).join(', ')}` : `cron ${cron}`
     return this.when ? `${schedule}, ${this.explain(this.when)}` : schedule
   }

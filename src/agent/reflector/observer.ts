@@ -2,8 +2,8 @@
 import type { AlertMessage } from '../../alerts/couriers.ts'
 import type { Action } from '../../devices/action.ts'
 import { isScheduled, switchedBy } from '../../rules/rule-config.ts'
-import { fold } from '../../runtime/language.ts'
 import { stem } from '../../runtime/stem.ts'
+import { wordsOf } from '../../runtime/words.ts'
 import type { Package } from '../../skills/packages/package.ts'
 import { currentOf } from '../../skills/packages/shelf.ts'
 import { readingsOf, wordingsOf } from '../../skills/packages/trigger.ts'
@@ -113,7 +113,7 @@ function namesIn(devices: {
 }
 
 function stemsOf(text: string): string[] {
-  return (fold(text).match(/[\p{L}\p{N}]+/gu) ?? []).map(stem)
+  return wordsOf(text).map(stem)
 }
 
 /** With any words allowed in a slot several triggers can fit. The one with the most parts is taken. */

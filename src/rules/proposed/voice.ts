@@ -1,10 +1,10 @@
+import { formatTimeOfDay } from '../../profile/fields.ts'
 import type { BaseProfile, OutputConfig } from '../../profile/profile.ts'
 import { parseDuration } from '../../runtime/duration.ts'
 import type { Language } from '../../runtime/language.ts'
 import { formatLocal } from '../../runtime/local-format.ts'
 import { Voice } from '../../skills/wording/voice.ts'
 import { outputOf } from '../../tools/choices.ts'
-import { clockFace } from '../calendar.ts'
 import { heldBy, isScheduled, type RuleConfig, type Step, switchedBy } from '../rule-config.ts'
 import { type Backtest, LIMITS } from './backtest.ts'
 import { RULE_PHRASES, type RulePhrases } from './phrases.ts'
@@ -36,7 +36,8 @@ export class RuleVoice {
       when && phrases.when(oneLine(when)),
       rule.for && phrases.trueFor(this.#time(rule.for)),
       until && phrases.until(oneLine(until)),
-      during && phrases.during(during.map(it => `${clockFace(it.from)}-${clockFace(it.to)}`).join(', ')),
+      during &&
+        phrases.during(during.map(it => `${formatTimeOfDay(it.from)}-${formatTimeOfDay(it.to)}`).join(', ')),
       days && phrases.days(days),
       deeds.join(` ${phrases.and} `),
       repeat ? phrases.repeat(this.#time(repeat)) : firesOnce && phrases.once,

@@ -1,7 +1,6 @@
 /** Signs that a sentence would not mean the same steps every time. A false alarm only leaves it to the model. */
 import type { Turn } from '../../../memory/conversations.ts'
-
-const anyOf = (phrases: string): RegExp => new RegExp(`(?<!\\S)(${phrases.replace(/,\s+/g, '|')})(?!\\S)`)
+import { anyOf } from '../../../skills/packages/mood.ts'
 
 const LEANS_ON_CONVERSATION =
   anyOf(`it, that, them, those, these, they, this (one|time), this$, one$, again, same,
