@@ -2,8 +2,9 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import t from 'tap'
 import { sandboxArguments } from '../../src/tools/declared/sandbox.ts'
+import { eventually } from '../support/namespaces.ts'
 import { OWNER_KEY } from '../support/rig.ts'
-import { folderWith, startWithTools, toolsYaml, until } from './support.ts'
+import { folderWith, startWithTools, toolsYaml } from './support.ts'
 
 const PRINTS_ITS_ARGUMENTS = '#!/bin/sh\nprintf "%s\\n" "$@"'
 
@@ -22,7 +23,7 @@ t.test('without bubblewrap a command is refused, and an alert gives the fix', as
   t.match(await use('report'), { error: 'TOOL_UNUSABLE', message: /sudo apt install bubblewrap/ })
   t.notOk(ran())
   await rig.reload(toolsYaml(tools))
-  await until(() => rig.alerts().length > 0)
+  await eventually('an alert', () => rig.alerts().length > 0)
   t.match(rig.alerts(), [{ key: 'tools:unusable', message: /report: .*apt install bubblewrap/ }])
 })
 

@@ -14,8 +14,9 @@ import { dirname, join } from 'node:path'
 import t from 'tap'
 import { packagePath } from '../../src/runtime/package.ts'
 import { inFolder, stepsTo, withFile } from '../../src/tools/declared/confined.ts'
+import { eventually } from '../support/namespaces.ts'
 import { OWNER_KEY } from '../support/rig.ts'
-import { folderWith, startWithTools, toolsYaml, until } from './support.ts'
+import { folderWith, startWithTools, toolsYaml } from './support.ts'
 
 const toolsFor = (folder, more = {}) =>
   Object.fromEntries(
@@ -203,9 +204,9 @@ t.test(
       await reload(folder)
       t.match(await use('list'), { error: 'TOOL_UNUSABLE', message })
     }
-    await until(() => /list: .*Create it/.test(rig.alerts()[0]?.message))
+    await eventually('the alert', () => /list: .*Create it/.test(rig.alerts()[0]?.message))
     await reload(folderWith())
-    await until(() => rig.alerts().length === 0)
+    await eventually('the alert to end', () => rig.alerts().length === 0)
   },
 )
 

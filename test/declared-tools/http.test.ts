@@ -1,7 +1,8 @@
 import fc from 'fast-check'
 import t from 'tap'
+import { eventually } from '../support/namespaces.ts'
 import { OWNER_KEY, startRig } from '../support/rig.ts'
-import { call, startServer, startWithTools, until } from './support.ts'
+import { call, startServer, startWithTools } from './support.ts'
 
 const TOKEN = 'Zq7/xW+k9Lm2Pv4Rt8=='
 const text = { type: 'text' }
@@ -151,9 +152,9 @@ t.test('a silent server is given up on, and only so many calls wait at once', as
     put: { kind: 'http', method: 'PUT', url: server.url, timeout: '3s' },
   })
   const waiting = Promise.all([1, 2, 3, 4].map(() => use('put')))
-  await until(() => server.requests.length === 4)
+  await eventually('four requests', () => server.requests.length === 4)
   t.has(await use('put'), { error: 'TOO_MANY' })
   await rig.advance('3s')
   for (const result of await waiting) t.match(result, { error: 'TIMEOUT', message: /may have taken effect/ })
-  await until(() => closed === 4)
+  await eventually('their connections to close', () => closed === 4)
 })

@@ -3,7 +3,6 @@ import { mkdirSync, realpathSync, writeFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { dirname, join } from 'node:path'
 import { text } from 'node:stream/consumers'
-import { setTimeout as sleep } from 'node:timers/promises'
 import { OWNER } from '../../src/protocol/caller.ts'
 import { HerculesError } from '../../src/runtime/errors.ts'
 import { Effects } from '../../src/tools/tool.ts'
@@ -60,10 +59,4 @@ export async function startServer(t, answer = (_request, _response): unknown => 
   const close = () => new Promise(resolve => server.close(resolve).closeAllConnections())
   t.teardown(close)
   return { url: `http://127.0.0.1:${server.address().port}`, requests, close }
-}
-
-/** Waits for real work, such as a request or a look at the disk, that no simulated clock drives. */
-export async function until(check) {
-  for (let tries = 0; tries < 2000; tries++, await sleep(10)) if (check()) return
-  throw new Error(`This never came true: ${check}`)
 }

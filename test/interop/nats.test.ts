@@ -2,11 +2,11 @@
 import { execFileSync, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { writeFileSync } from 'node:fs'
-import { createServer } from 'node:net'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { connect } from '@nats-io/transport-node'
 import t from 'tap'
+import { freePort } from '../support/free-port.ts'
 import { acquainted, eventually, GATEWAY, GREENHOUSE, MESH_KEY, startAgent } from '../support/mesh.ts'
 import { requireProgram } from '../support/namespaces.ts'
 import { startAgent as startProcess } from '../support/process.ts'
@@ -19,14 +19,6 @@ t.setTimeout(180_000)
 process.env.PATH += ':/usr/sbin'
 await requireProgram('nats-server', 'nats-server', '--version')
 await requireProgram('openssl', 'openssl', 'version')
-
-async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1')
-  await once(server, 'listening')
-  const { port } = server.address()
-  await once(server.close(), 'close')
-  return port
-}
 
 async function startServer(t, args = [], port = -1) {
   const child = spawn('nats-server', ['-a', '127.0.0.1', '-p', String(port), ...args], {

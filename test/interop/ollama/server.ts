@@ -1,10 +1,10 @@
 import { execFile, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { existsSync, writeFileSync } from 'node:fs'
-import { createServer } from 'node:net'
 import { delimiter, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { promisify } from 'node:util'
+import { freePort } from '../../support/free-port.ts'
 import { scratchFolder } from '../../support/storage.ts'
 
 const CACHED = fileURLToPath(new URL('../../../.cache/ollama/bin', import.meta.url))
@@ -15,14 +15,6 @@ function findOllama() {
   const found = candidates.find(path => existsSync(path))
   if (!found) throw new Error(`ollama is not on PATH or in .cache/ollama/bin. Install it: ${INSTALL}`)
   return found
-}
-
-async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1')
-  await once(server, 'listening')
-  const { port } = server.address()
-  await once(server.close(), 'close')
-  return port
 }
 
 /** A real Ollama on loopback, with a home of its own and its cloud features off. */
