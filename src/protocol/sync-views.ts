@@ -18,6 +18,7 @@ const memberSchema = v.object({
   agentId: v.string(),
   name: v.optional(v.string()),
   version: v.optional(v.string()),
+  simulated: v.optional(v.boolean()),
   online: v.boolean(),
   lastContact: v.string(),
   /** As the agent last reported it. */

@@ -46,7 +46,12 @@ export const resumeSchema = v.object({
   cursors: cursorsSchema,
   /** How far its journal reached when it last sent. */
   offered: whole,
-  about: v.object({ version: text(64), name: text(200), timezone: text(64) }),
+  about: v.object({
+    version: text(64),
+    name: text(200),
+    timezone: text(64),
+    simulated: v.optional(v.boolean()),
+  }),
 })
 
 export const resumedSchema = v.object({

@@ -35,7 +35,12 @@ export function agentSync(host: AgentHost): AgentSync {
     ...records,
     link,
     config: () => profile().hub,
-    about: () => ({ version: VERSION, name: profile().agent.name, timezone: profile().agent.timezone }),
+    about: () => ({
+      version: VERSION,
+      name: profile().agent.name,
+      timezone: profile().agent.timezone,
+      simulated: host.machinery.simulation !== undefined,
+    }),
   })
   link.handle(INTENT_METHOD, (params, { caller, deadline }) => {
     const timeoutMs = Math.ceil(deadline - records.clock.monotonic())

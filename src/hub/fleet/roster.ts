@@ -84,7 +84,7 @@ export class Roster {
 
   #viewOf({ id, lastContact, about, queue }: Row): MemberView {
     const { links, timeline } = this.#options
-    const { name, version } = JSON.parse(about ?? '{}') as Partial<Resume['about']>
+    const { name, version, simulated } = JSON.parse(about ?? '{}') as Partial<Resume['about']>
     const silence = links.silenceOf(id)
     const alerts = { critical: 0, warning: 0, info: 0 }
     const raised =
@@ -94,6 +94,7 @@ export class Roster {
       agentId: id,
       name,
       version,
+      simulated,
       online: links.isOnline(id),
       lastContact: isoTime(silence === undefined ? lastContact : timeline.stamp().at - silence),
       ...(JSON.parse(queue ?? '{}') as Partial<QueueState>),

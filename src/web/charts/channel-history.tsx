@@ -1,5 +1,5 @@
 import type { VNode } from 'preact'
-import { useMemo, useState } from 'preact/hooks'
+import { useEffect, useMemo, useState } from 'preact/hooks'
 import type { Chart, Runs } from '../../protocol/dashboard.ts'
 import { download } from '../api/files.ts'
 import { useAction } from '../api/use-action.ts'
@@ -46,6 +46,11 @@ export function ChannelHistory({ path, channel }: Props): VNode {
   const hasOutputs = useDevices().outputs.length > 0
   const runs = useResource<Runs>(hasOutputs ? `/api/runs?${query}` : undefined, ['actions'])
   const series = useMemo(() => chart.data && seriesOf(chart.data), [chart.data])
+  // On a new agent, a day would be nearly all blank.
+  useEffect(() => {
+    const oldest = series?.points[0]?.at ?? 0
+    if (oldest > now - HOUR && series?.gaps.length === 0) setLength('hour')
+  }, [series === undefined])
   const later = to + LENGTHS[length]
   const csv = `${path}?${query}&format=csv&separator=${t.csvSeparator}`
 

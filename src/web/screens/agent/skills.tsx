@@ -28,7 +28,9 @@ export function SkillsScreen(): VNode {
         <Loaded from={packages}>
           {({ skills }) =>
             skills.length === 0 ? (
-              <Empty icon="skills" title={t.skills.none} hint={t.skills.noneHint} />
+              <Empty icon="skills" title={t.skills.none} hint={t.skills.noneHint}>
+                <code class="block">hercules-edge skills new first</code>
+              </Empty>
             ) : (
               <ul class="grid wide">
                 {skills.map(skill => (
@@ -55,10 +57,11 @@ export function SkillsScreen(): VNode {
   )
 }
 
-/** Those in the reader's alphabet, if there are any. */
+/** Those that begin in the reader's alphabet, if there are any. A device's name can be in either. */
 function Triggers({ of }: { of: readonly string[] }): VNode {
   const t = useTexts()
-  const readable = of.filter(trigger => /\p{sc=Cyrillic}/u.test(trigger) === (t.language === 'ru'))
+  const foreign = t.language === 'ru' ? /^\p{sc=Latin}/u : /^\p{sc=Cyrillic}/u
+  const readable = of.filter(trigger => !foreign.test(trigger))
   return (
     <div class="badges">
       {(readable.length > 0 ? readable : of).slice(0, TRIGGERS_SHOWN).map(trigger => (

@@ -40,7 +40,9 @@ export function LessonsScreen(): VNode {
           ) : query ? (
             <Empty icon="search" title={t.nothingFound} hint={t.nothingFoundHint} />
           ) : (
-            <Empty icon="lessons" title={t.lessons.none} hint={t.lessons.noneHint} />
+            <Empty icon="lessons" title={t.lessons.none} hint={t.lessons.noneHint}>
+              <code class="block">hercules-edge garden publish-lesson lesson.md</code>
+            </Empty>
           )
         }
       </Loaded>

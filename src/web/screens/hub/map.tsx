@@ -25,7 +25,7 @@ export function MapScreen(): VNode {
           <>
             <p class="intro">{t.map.intro}</p>
             <LeftOut {...data} />
-            <TrafficMap nodes={nodes} edges={data.edges} />
+            {nodes.length > 1 && <TrafficMap nodes={nodes} edges={data.edges} />}
             <Section title={t.map.edges}>
               {data.edges.length === 0 ? (
                 <Empty icon="map" title={t.map.none} hint={t.map.noneHint} />

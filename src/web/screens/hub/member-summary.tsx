@@ -29,6 +29,7 @@ export function MemberSummary({ member, fresh }: { member: MemberView; fresh: bo
         </Badge>
       </div>
       <div class="badges">
+        {member.simulated && <Badge tone="simulated">{t.simulated.label}</Badge>}
         {alerts > 0 && (
           <Badge tone={member.alerts.critical > 0 ? 'bad' : 'warn'}>{t.fleet.raised(alerts)}</Badge>
         )}

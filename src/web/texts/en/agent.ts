@@ -73,7 +73,7 @@ export const agent = {
     packages: 'Your skills',
     builtIn: 'Built in',
     none: 'No skills of your own yet',
-    noneHint: 'A skill teaches the agent a new sentence. To start one, run: hercules-edge skills new NAME',
+    noneHint: 'A skill teaches the agent a new sentence. To start one, run:',
     version: (version: number): string => `Version ${version}`,
     switches: 'Switches outputs',
     notInForce: 'Not in force',

@@ -84,7 +84,7 @@ export const devices = {
     moreGaps: plural('en', { one: 'And # earlier gap.', other: 'And # earlier gaps.' }),
     since: (time: string): string => `Since ${time}`,
     incomplete: 'There were too many runs to show, so the oldest are left out.',
-    zone: (zone: string): string => `Times are in ${zone}.`,
+    zone: (zone: string): string => `Times are in ${zone}`,
   },
   chart: {
     label: (name: string): string => `${name}, as a chart. The arrow keys move through time.`,

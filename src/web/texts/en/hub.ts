@@ -52,7 +52,7 @@ export const hub = {
   },
   lessons: {
     none: 'Nothing is shared yet',
-    noneHint: 'On an agent, run: hercules-edge garden publish-lesson FILE.md',
+    noneHint: 'To share a lesson, run this on an agent:',
     lessons: 'Shared lessons',
     skills: 'Shared skills',
     visibilities: { private: 'Private', hub: 'This hub', friends: 'Friends', public: 'Public' },

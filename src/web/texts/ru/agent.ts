@@ -75,7 +75,7 @@ export const agent: typeof english = {
     packages: 'Ваши навыки',
     builtIn: 'Встроенные',
     none: 'Своих навыков пока нет',
-    noneHint: 'Навык учит агента новой фразе. Чтобы создать его, выполните: hercules-edge skills new ИМЯ',
+    noneHint: 'Навык учит агента новой фразе. Чтобы создать его, выполните:',
     version: version => `Версия ${version}`,
     switches: 'Управляет устройствами',
     notInForce: 'Не действует',

@@ -48,7 +48,7 @@ export const devices: typeof english = {
     onFor: 'Включить на',
     offFor: 'Выключить на',
     unlimited: 'Без ограничения',
-    most: time => `${time} (максимум)`,
+    most: time => `${time} (макс.)`,
     level: 'Мощность',
     refused: 'Отказ.',
     manual: time => `Правила не вмешиваются ещё ${time}.`,
@@ -101,7 +101,7 @@ export const devices: typeof english = {
     }),
     since: time => `С ${time}`,
     incomplete: 'Включений слишком много, самые ранние не показаны.',
-    zone: zone => `Часовой пояс: ${zone}.`,
+    zone: zone => `Часовой пояс: ${zone}`,
   },
   chart: {
     label: name => `${name}, график. Стрелки перемещают по времени.`,

@@ -52,7 +52,7 @@ export const hub: typeof english = {
   },
   lessons: {
     none: 'Пока никто ничем не поделился',
-    noneHint: 'Выполните на агенте: hercules-edge garden publish-lesson ФАЙЛ.md',
+    noneHint: 'Чтобы поделиться уроком, выполните на агенте:',
     lessons: 'Общие уроки',
     skills: 'Общие навыки',
     visibilities: { private: 'Личное', hub: 'Для хаба', friends: 'Для друзей', public: 'Для всех' },
