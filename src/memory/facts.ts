@@ -55,7 +55,7 @@ export class Facts {
 
   /** Facts with every word of the query, or failing that with any. An empty query lists the newest. */
   recall(query: string, limit: number, { withPrivate = true } = {}): Fact[] {
-    const visible = withPrivate ? "state != 'hidden'" : "state = 'shared'"
+    const visible = visibleIf(withPrivate)
     if (query.trim() === '')
       return this.#store.all(`SELECT ${COLUMNS} FROM facts WHERE ${visible} ORDER BY id DESC LIMIT ?`, limit)
     const exact = this.#search(query, 'AND', limit, visible)
@@ -63,8 +63,12 @@ export class Facts {
   }
 
   /** Forgets the one fact that the query points to. If several fit, none is forgotten and all are returned. */
-  async forget(query: string, limit: number): Promise<{ forgotten?: Fact; candidates: Fact[] }> {
-    const candidates = this.#search(query, 'AND', limit, "state != 'hidden'")
+  async forget(
+    query: string,
+    limit: number,
+    { withPrivate = true } = {},
+  ): Promise<{ forgotten?: Fact; candidates: Fact[] }> {
+    const candidates = this.#search(query, 'AND', limit, visibleIf(withPrivate))
     const wanted = wordsOf(query).join(' ')
     const verbatim = candidates.find(fact => wordsOf(fact.text).join(' ') === wanted)
     const forgotten = candidates.length === 1 ? candidates[0] : verbatim
@@ -156,4 +160,8 @@ export class Facts {
       limit,
     )
   }
+}
+
+function visibleIf(withPrivate: boolean): string {
+  return withPrivate ? "state != 'hidden'" : "state = 'shared'"
 }

@@ -1,7 +1,7 @@
 import * as v from 'valibot'
 import { type Fact, MAX_FACT_LENGTH } from '../memory/facts.ts'
 import type { ToolServices } from './services.ts'
-import { defineTool, type Grant, type Tool } from './tool.ts'
+import { defineTool, type Grant, type Tool, type ToolContext } from './tool.ts'
 
 const FACTS_AT_ONCE = 10
 
@@ -39,11 +39,9 @@ export function recall({ facts }: ToolServices): Tool<{ query: string }, { facts
     description: 'Searches the stored facts by words. An empty query lists the newest.',
     triggers: ['what do you remember about the key?', 'что ты помнишь про ключ?'],
     input: v.strictObject({ query: text }),
-    run({ query }, { effects, caller, request }) {
-      // The answer would go to a model elsewhere, and nobody here knows who hosts it.
-      const withPrivate = caller.owner || !request.origin?.byModel
-      const found = facts.recall(query, FACTS_AT_ONCE, { withPrivate })
-      if (found.some(fact => fact.state === 'private')) effects.privateUses++
+    run({ query }, context) {
+      const found = facts.recall(query, FACTS_AT_ONCE, { withPrivate: seesPrivate(context) })
+      if (found.some(fact => fact.state === 'private')) context.effects.privateUses++
       return { facts: found }
     },
   })
@@ -60,9 +58,14 @@ export function forget({
     triggers: ['forget about the key', 'забудь про ключ'],
     input: v.strictObject({ query: factText }),
     write: { summary: ({ query }) => `Forget the fact about: ${query}` },
-    run({ query }, { effects }) {
-      effects.privateUses++
-      return facts.forget(query, FACTS_AT_ONCE)
+    run({ query }, context) {
+      context.effects.privateUses++
+      return facts.forget(query, FACTS_AT_ONCE, { withPrivate: seesPrivate(context) })
     },
   })
+}
+
+/** Not if the answer would go to another caller's model, since nobody here knows who hosts it. */
+function seesPrivate({ caller, request }: ToolContext): boolean {
+  return caller.owner || !request.origin?.byModel
 }

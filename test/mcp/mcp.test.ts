@@ -221,15 +221,20 @@ t.test('the tools follow the profile and the rights of the caller', async t => {
 
 t.test("a named key's client is kept from private facts, and the audit log from everyone's", async t => {
   const agent = await startAgent(t, 'north', PROFILE, {
-    with: { access: { keys: { guest: { memory: 'read' } } } },
+    with: { access: { keys: { guest: { memory: 'write' } } } },
   })
   const [owner, guest] = [
     await connect(t, agent),
     await connect(t, agent, { key: await agent.addKey('guest') }),
   ]
   await owner.call('remember', { fact: 'the key is under the marmalade' })
-  t.equal((await owner.call('recall', { query: 'key' })).data.facts.length, 1)
+  await owner.call('remember', { fact: 'the spare key is behind the marmalade' })
   t.same((await guest.call('recall', { query: 'key' })).data.facts, [])
+  for (const query of ['key', 'spare key']) {
+    t.same((await guest.call('forget', { query })).data, { candidates: [] })
+    t.notMatch(JSON.stringify(await guest.call('ask', { message: `forget about the ${query}` })), /marmalade/)
+  }
+  t.equal((await owner.call('recall', { query: 'key' })).data.facts.length, 2)
   t.notMatch(JSON.stringify([await agent.get('/api/audit'), agent.logged]), /marmalade/)
 })
 
