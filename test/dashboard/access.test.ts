@@ -125,7 +125,7 @@ await t.test('wrong keys are limited, and shut nobody else out', async t => {
 
   const viaProxy = (client, tried) =>
     statusFrom(rig, '127.0.0.1', tried, { 'x-forwarded-for': `::1, ${client}` })
-  for (let n = 0; n < 10; n++) await viaProxy('192.0.2.3', 'guess')
+  for (let n = 0; n < 10; n++) await viaProxy('192.0.2.3', `guess-${n}`)
   t.same([await viaProxy('192.0.2.3', OWNER_KEY), await viaProxy('192.0.2.4', OWNER_KEY)], [429, 200])
 
   const flood = async (from, to) => {
@@ -152,6 +152,21 @@ await t.test('wrong keys are limited, and shut nobody else out', async t => {
   t.equal(await flood(270, 271), 2)
 })
 
+await t.test('scripts that repeat stale keys are held back, and the owner beside them is not', async t => {
+  const rig = await startRig(t, GATEWAY)
+  const statuses = []
+  for (let n = 0; n < 12; n++) statuses.push(await statusFrom(rig, '127.0.0.1', 'stale'))
+  t.same(statuses, [...Array(10).fill(401), 429, 429])
+  t.match(await audited(rig, '429'), [{ caller: 'address:127.0.0.1' }], 'the log tells where to look')
+  const owners = new Set()
+  for (let n = 0; n < 40; n++) {
+    for (const stale of ['stale', 'older', 'oldest']) await tryKey(rig, '127.0.0.1', stale)
+    owners.add(await statusFrom(rig, '127.0.0.1', OWNER_KEY))
+    await rig.advance('15s')
+  }
+  t.same([...owners], [200])
+})
+
 await t.test(
   "a guesser on a peer's own address does not stop it, and its 429s are audited sparingly",
   async t => {
@@ -165,7 +180,7 @@ await t.test(
       length: 10,
       0: { caller: 'key:panel', operation: 'GET /api/devices', reply: 'More like this are left out' },
     })
-    for (let n = 0; n < 10; n++) await north.get('/api/devices', 'guess')
+    for (let n = 0; n < 10; n++) await north.get('/api/devices', `guess-${n}`)
     t.equal((await north.api('GET', '/api/devices')).status, 429)
     t.match(await gate.ask('is the pump on?'), { status: 'ok', agent: 'north' })
   },
@@ -173,11 +188,13 @@ await t.test(
 
 await t.test("wrong keys at a hub's link count with those at its routes", async t => {
   const hub = await startHub(t)
-  const headers = { connection: 'upgrade', upgrade: 'websocket', 'x-api-key': 'guess' }
-  const link = () =>
-    httpRequest(`${hub.url}/api/link?agent=north`, { headers, signal: AbortSignal.timeout(30_000) })
-  for (let n = 0; n < 10; n++) await link()
-  t.match(await link(), { status: 429, headers: { 'retry-after': /^\d+$/ } })
+  const link = n =>
+    httpRequest(`${hub.url}/api/link?agent=north`, {
+      headers: { connection: 'upgrade', upgrade: 'websocket', 'x-api-key': `guess-${n}` },
+      signal: AbortSignal.timeout(30_000),
+    })
+  for (let n = 0; n < 10; n++) await link(n)
+  t.match(await link(10), { status: 429, headers: { 'retry-after': /^\d+$/ } })
   t.equal((await hub.api('GET', '/api/fleet')).status, 429)
 })
 
@@ -194,10 +211,21 @@ await t.test("other sites' pages are refused on every route, and programs and pr
     'localhost',
     'pi:8421',
     'North.local.',
+    'pi.lan:8421',
+    'pi.home.arpa',
+    'pi.fritz.box',
+    'pi.shed.internal',
     'edge.example.org',
   ])
     t.equal(await statusOf({ ...BROWSER, host, origin: `http://${host.toLowerCase()}` }), 200, host)
-  for (const host of ['evil.example', '192.0.2.7.evil.example', 'pi.local.evil.example:8421']) {
+  for (const host of [
+    'evil.example',
+    '192.0.2.7.evil.example',
+    'pi.local.evil.example:8421',
+    'pi.notfritz.box',
+    'evil.arpa',
+    'pi.milan',
+  ]) {
     for (const sign of [BROWSER, { origin: `http://${host}` }, { 'sec-fetch-site': 'same-origin' }])
       t.same(
         [await statusOf({ ...sign, host }), await statusOf({ ...sign, host }, '/api/health')],

@@ -69,6 +69,10 @@ await t.test('an outside client needs only the .proto, the certificate and a key
   t.match(await call(bytesOf('turn on the fan'), { 'x-api-key': key }), { status: 'STATUS_REFUSED' })
   const field15 = Buffer.from([15 << 3, 1])
   t.match(await call(Buffer.concat([question, field15]), owner), { status: 'STATUS_OK' }, 'a newer field')
+  const traceId = '4bf92f3577b34da6a3ce929d0e0e4736'
+  const traced = { ...owner, traceparent: `00-${traceId}-00f067aa0ba902b7-01` }
+  t.has(await call(question, traced), { traceId })
+  t.has(await call(bytesOf('status', { traceId: 'own' }), traced), { traceId: 'own' })
 
   const invalid = ['INVALID_ARGUMENT', 'BAD_REQUEST']
   t.strictSame(await call(question.subarray(0, 5), owner), invalid, 'cut short')
@@ -80,7 +84,7 @@ await t.test('an outside client needs only the .proto, the certificate and a key
   for (const headers of [{}, { 'x-api-key': 'wrong' }, { 'x-api-key': key }])
     t.strictSame(await call(question, headers), ['UNAUTHENTICATED', 'UNAUTHORIZED'])
 
-  for (let n = 0; n < 8; n++) await call(question, { 'x-api-key': 'wrong' })
+  for (let n = 0; n < 8; n++) await call(question, { 'x-api-key': `wrong-${n}` })
   t.strictSame(await call(question, owner), ['RESOURCE_EXHAUSTED', 'TOO_MANY'], 'ten wrong keys')
   t.equal((await north.api('GET', '/api/devices')).status, 429, 'which count over HTTP too')
 })

@@ -1,8 +1,9 @@
 import type { IncomingHttpHeaders } from 'node:http'
 import { HerculesError } from '../../runtime/errors.ts'
 
-/** Names that nobody on the Internet can point at this machine: addresses, single labels and mDNS's. */
-const LOCAL_NAME = /^(\d+(\.\d+){3}|\[[\da-f:.]+\]|[\w-]+|[\w.-]+\.local)$/
+const ADDRESS_OR_LABEL = /^(\d+(\.\d+){3}|\[[\da-f:.]+\]|[\w-]+)$/
+/** Those of mDNS and of home routers. No name in them can be registered. */
+const LOCAL_DOMAIN = /\.(local|localhost|localdomain|lan|home|home\.arpa|internal|fritz\.box)$/
 /** PowerShell is the one common program that calls itself Mozilla. */
 const BROWSER = /^Mozilla\/(?!.*PowerShell)/
 
@@ -12,7 +13,7 @@ export function checkSameSite(headers: IncomingHttpHeaders, listed: readonly str
   if (origin === undefined && !headers['sec-fetch-site'] && !BROWSER.test(headers['user-agent'] ?? '')) return
   const host = headers.host?.toLowerCase() ?? ''
   const name = nameIn(host)
-  if (!LOCAL_NAME.test(name) && !listed.some(entry => nameIn(entry) === name)) {
+  if (!isLocal(name) && !listed.some(entry => nameIn(entry) === name)) {
     throw new HerculesError(
       'FORBIDDEN',
       `A browser may not use the name ${name.slice(0, 253)} here. If it is yours, add it to dashboard.hosts in the profile. Or use the IP address.`,
@@ -25,6 +26,11 @@ export function checkSameSite(headers: IncomingHttpHeaders, listed: readonly str
     'FORBIDDEN',
     'A page of another site may not call this server. If it is your own HTTPS proxy, add its name to dashboard.hosts in the profile.',
   )
+}
+
+/** Whether nobody on the Internet can point the name at this machine. */
+function isLocal(name: string): boolean {
+  return ADDRESS_OR_LABEL.test(name) || LOCAL_DOMAIN.test(name)
 }
 
 function nameIn(host: string): string {

@@ -82,7 +82,7 @@ export class Door {
       this.#guesses.right(from)
       return id
     }
-    this.#guesses.wrong(from)
+    this.#guesses.wrong(from, key)
     throw new HerculesError(
       'UNAUTHORIZED',
       'The key is not valid here. Send yours as X-Api-Key or Authorization: Bearer.',

@@ -1,4 +1,5 @@
 import { keepNewest } from '../../runtime/bounded.ts'
+import { hash } from 'node:crypto'
 import type { Clock } from '../../runtime/clock.ts'
 import { MINUTE, SECOND } from '../../runtime/duration.ts'
 import { strangerAt, TooMany } from './too-many.ts'
@@ -9,6 +10,13 @@ const ALL_ADDRESSES = { burst: 100, everyMs: 3 * SECOND }
 const MAX_SUSPECTS = 256
 const MAX_FAMILIAR = 32
 
+interface Suspect {
+  /** When all its wrong keys will be forgiven. */
+  forgivenAt: number
+  /** How often it has sent each of the latest, by digest. Oldest first. */
+  readonly sent: Map<string, number>
+}
+
 /**
  * Limits guessing at the owner's key. Past the total, an address may still try if it has sent no wrong key
  * lately, so a guesser does not shut the owner out. Only one with more addresses than can be remembered
@@ -16,8 +24,7 @@ const MAX_FAMILIAR = 32
  */
 export class Guesses {
   readonly #clock: Clock
-  /** When each address's wrong keys will all be forgiven. */
-  readonly #suspects = new Map<string, number>()
+  readonly #suspects = new Map<string, Suspect>()
   /** Oldest first. */
   readonly #familiar = new Set<string>()
   #allForgivenAt = -Infinity
@@ -35,9 +42,24 @@ export class Guesses {
     throw new TooMany(strangerAt(address), message, waitMs)
   }
 
-  wrong(address: string): void {
+  /**
+   * The same key again is no new guess, or a script with a stale one would shut out the owner on its machine.
+   * Only that key is held back: this throws TOO_MANY once it has come too often.
+   */
+  wrong(address: string, key: string): void {
     const now = this.#clock.monotonic()
-    this.#suspects.set(address, Math.max(now, this.#suspects.get(address) ?? now) + EACH_ADDRESS.everyMs)
+    const suspect = this.#suspects.get(address) ?? { forgivenAt: now, sent: new Map<string, number>() }
+    const digest = hash('sha256', key)
+    const times = (suspect.sent.get(digest) ?? 0) + 1
+    this.#suspects.set(address, suspect)
+    suspect.sent.set(digest, times)
+    for (const old of [...suspect.sent.keys()].slice(0, -EACH_ADDRESS.burst)) suspect.sent.delete(old)
+    if (times > EACH_ADDRESS.burst) {
+      const message = 'The key is not valid here, and has been tried too often. Send the right one.'
+      throw new TooMany(strangerAt(address), message, suspect.forgivenAt - now)
+    }
+    if (times > 1) return
+    suspect.forgivenAt += EACH_ADDRESS.everyMs
     const { burst, everyMs } = ALL_ADDRESSES
     this.#allForgivenAt = Math.min(Math.max(now, this.#allForgivenAt) + everyMs, now + burst * everyMs)
   }
@@ -50,12 +72,13 @@ export class Guesses {
   }
 
   #waitOf(address: string, now: number): number {
-    for (const [suspect, forgivenAt] of this.#suspects) if (forgivenAt <= now) this.#suspects.delete(suspect)
-    const untilClean = (this.#suspects.get(address) ?? now) - now
+    for (const [suspect, { forgivenAt }] of this.#suspects)
+      if (forgivenAt <= now) this.#suspects.delete(suspect)
+    const untilClean = (this.#suspects.get(address)?.forgivenAt ?? now) - now
     const own = untilClean - slackOf(EACH_ADDRESS)
     if (address === '127.0.0.1' || address === '::1' || this.#familiar.has(address)) return own
     if (untilClean === 0 && this.#suspects.size >= MAX_SUSPECTS)
-      return Math.min(...this.#suspects.values()) - now
+      return Math.min(...[...this.#suspects.values()].map(({ forgivenAt }) => forgivenAt)) - now
     return Math.max(own, Math.min(untilClean, this.#allForgivenAt - now - slackOf(ALL_ADDRESSES)))
   }
 }
