@@ -4,7 +4,7 @@ import { DEFAULT_TIMEOUT_MS } from '../protocol/limits.ts'
 import { AGENT_PORT, HEALTH_PATH } from '../protocol/manifest.ts'
 import { codeOf, HerculesError, messageOf } from '../runtime/errors.ts'
 import { type HttpRequest, httpRequest } from '../runtime/http-client.ts'
-import { flag, text } from './arguments.ts'
+import { flag, parse, text } from './arguments.ts'
 import { isInstalled } from './installed.ts'
 import { keyIn, keyOnThisMachine } from './owner-key.ts'
 import { usageError } from './terminal.ts'
@@ -93,6 +93,16 @@ export class Client {
 /** Connects only when it is called, so that a mistake in the arguments is reported first. */
 export function callTo(remote: Remote, defaultPort?: number): Client['call'] {
   return async (method, path, body) => (await Client.connect(remote, defaultPort)).call(method, path, body)
+}
+
+/** Reads `[VERB [ARGUMENT]...]` for a command whose default verb is `list`. `most` counts the verb too. */
+export function remoteVerb(
+  args: string[],
+  most: number,
+): { verb: string; rest: string[]; json: boolean; call: Client['call'] } {
+  const { values, positionals } = parse(args, REMOTE_OPTIONS, most)
+  const [verb = 'list', ...rest] = positionals
+  return { verb, rest, json: values.json, call: callTo(values) }
 }
 
 async function secureWay(url: string, address: Address, expected: string | undefined): Promise<Way> {

@@ -1,5 +1,5 @@
-import { parse, required } from '../arguments.ts'
-import { callTo, REMOTE_OPTIONS } from '../client.ts'
+import { required } from '../arguments.ts'
+import { remoteVerb } from '../client.ts'
 import { printEither, table, usageError } from '../terminal.ts'
 
 interface Listed {
@@ -7,13 +7,8 @@ interface Listed {
 }
 
 export async function main(args: string[]): Promise<number> {
-  const {
-    values,
-    positionals: [verb = 'list', ...rest],
-  } = parse(args, REMOTE_OPTIONS, Infinity)
-  const call = callTo(values)
+  const { verb, rest, json, call } = remoteVerb(args, Infinity)
   const fact = (): string => `/api/facts/${encodeURIComponent(required(rest[0], 'ID'))}`
-  const { json } = values
   switch (verb) {
     case 'list':
       return printEither(json, await call<Listed>('GET', '/api/facts'), describe)

@@ -1,7 +1,7 @@
 import type { Reason } from '../../agent/router.ts'
 import type { PeersView } from '../../mesh/peers/view.ts'
-import { parse, required } from '../arguments.ts'
-import { callTo, REMOTE_OPTIONS } from '../client.ts'
+import { required } from '../arguments.ts'
+import { remoteVerb } from '../client.ts'
 import { printEither, table, usageError } from '../terminal.ts'
 
 const NONE_FOUND = `No peers found.
@@ -17,13 +17,8 @@ const STANDINGS = {
 }
 
 export async function main(args: string[]): Promise<number> {
-  const {
-    values,
-    positionals: [verb = 'list', ...rest],
-  } = parse(args, REMOTE_OPTIONS, Infinity)
-  const call = callTo(values)
+  const { verb, rest, json, call } = remoteVerb(args, Infinity)
   const peer = (): string => `/api/peers/${encodeURIComponent(required(rest[0], 'ID'))}`
-  const { json } = values
   switch (verb) {
     case 'list':
       return printEither(json, await call<PeersView>('GET', '/api/peers'), describe)

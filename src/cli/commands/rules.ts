@@ -1,5 +1,5 @@
-import { parse, required } from '../arguments.ts'
-import { callTo, REMOTE_OPTIONS } from '../client.ts'
+import { required } from '../arguments.ts'
+import { remoteVerb } from '../client.ts'
 import { printEither, table, usageError } from '../terminal.ts'
 
 const PROPOSED = '/api/proposed-rules'
@@ -22,13 +22,8 @@ interface Proposed {
 }
 
 export async function main(args: string[]): Promise<number> {
-  const {
-    values,
-    positionals: [verb = 'list', id],
-  } = parse(args, REMOTE_OPTIONS, 2)
-  const call = callTo(values)
-  const rule = (): string => `${PROPOSED}/${encodeURIComponent(required(id, 'ID'))}`
-  const { json } = values
+  const { verb, rest, json, call } = remoteVerb(args, 2)
+  const rule = (): string => `${PROPOSED}/${encodeURIComponent(required(rest[0], 'ID'))}`
   switch (verb) {
     case 'list': {
       const { rules: running } = await call<{ rules: Running[] }>('GET', '/api/rules')
