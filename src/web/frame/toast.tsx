@@ -3,17 +3,19 @@ import { useEffect } from 'preact/hooks'
 import { Icon } from '../components/icon.tsx'
 import { useCell } from '../state/cell.ts'
 import { notice } from '../state/notice.ts'
+import { route } from '../state/route.ts'
 import { SECOND } from '../state/time.ts'
 import { useTexts } from '../texts/index.ts'
 
 const SHOWN_MS = 12 * SECOND
 
-/** Good news goes by itself. Bad news stays until it is dismissed. */
+/** Good news goes by itself. Bad news stays until it is dismissed, or the screen is left. */
 export function Toast(): VNode {
   const t = useTexts()
   const shown = useCell(notice)
   const dismiss = (): void => notice.set(undefined)
-  useEffect(() => dismiss, [])
+  const place = useCell(route)
+  useEffect(() => dismiss, [place])
   useEffect(() => {
     const timer = shown?.tone === 'good' ? setTimeout(dismiss, SHOWN_MS) : undefined
     return () => clearTimeout(timer)
