@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto'
 import type { Decision } from '../approvals/approvals.ts'
-import { clipped, type Item, linkTo, oneLine } from '../protocol/garden/item.ts'
+import { checkImportable, clipped, type Item, linkTo, oneLine } from '../protocol/garden/item.ts'
 import { IMPORTED } from '../protocol/garden/link.ts'
 import { DAY } from '../runtime/duration.ts'
 import { codeOf, HerculesError } from '../runtime/errors.ts'
@@ -179,11 +179,7 @@ export class Proposals {
   #checked(item: Item): Item {
     if (item.source_agent === this.#parts.agentId)
       throw new HerculesError('CONFLICT', 'This agent is its source, so there is nothing to import.')
-    if (!item.safe_to_import)
-      throw new HerculesError(
-        'FORBIDDEN',
-        'Its publisher has not marked it safe_to_import, so it can only be read.',
-      )
+    checkImportable(item)
     return item.kind === 'skill'
       ? { ...item, ...skillFields(this.#parts.packages.inspect(item.bundle)) }
       : item

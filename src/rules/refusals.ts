@@ -1,9 +1,7 @@
-import type { Action } from '../devices/action.ts'
+import type { Refusal } from '../devices/outputs/limits.ts'
 import type { Clock } from '../runtime/clock.ts'
 import { formatDuration, HOUR, SECOND } from '../runtime/duration.ts'
 import type { Notices } from '../runtime/notices.ts'
-
-export type Refusal = Pick<Action, 'code' | 'retryInMs' | 'blockedBy'>
 
 const TELL_AGAIN_MS = 12 * HOUR
 

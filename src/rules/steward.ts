@@ -1,4 +1,5 @@
 import type { Action, Cause, Command } from '../devices/action.ts'
+import type { Refusal } from '../devices/outputs/limits.ts'
 import type { Switches } from '../devices/ports.ts'
 import type { OutputConfig } from '../profile/profile.ts'
 import type { Cancel, Clock } from '../runtime/clock.ts'
@@ -7,7 +8,7 @@ import { messageOf } from '../runtime/errors.ts'
 import type { Log } from '../runtime/log.ts'
 import type { Notices } from '../runtime/notices.ts'
 import { type Claim, Claims, type Demand, type Wish } from './claims.ts'
-import { type Refusal, RefusalAlerts } from './refusals.ts'
+import { RefusalAlerts } from './refusals.ts'
 
 const LAST_MOMENTS_MS = 10 * SECOND
 const FIRST_RETRY_MS = 10 * SECOND

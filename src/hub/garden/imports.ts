@@ -2,7 +2,7 @@ import * as v from 'valibot'
 import { passesOf } from '../../garden/readers.ts'
 import type { Shelf } from '../../garden/shelf.ts'
 import type { Asker } from '../../protocol/garden/asker.ts'
-import { type Item, linkTo, textUpTo } from '../../protocol/garden/item.ts'
+import { checkImportable, type Item, linkTo, textUpTo } from '../../protocol/garden/item.ts'
 import { LINK_TIMEOUT_MS, PROPOSE } from '../../protocol/garden/link.ts'
 import { isoTime, validate } from '../../protocol/validate.ts'
 import { DAY } from '../../runtime/duration.ts'
@@ -60,11 +60,7 @@ export class Imports {
 
   async propose(agent: string, link: string, asker: Asker): Promise<Offered> {
     const item = this.find(link, agent, asker)
-    if (!item.safe_to_import)
-      throw new HerculesError(
-        'FORBIDDEN',
-        'Its publisher has not marked it safe_to_import, so it can only be read.',
-      )
+    checkImportable(item)
     if (item.source_agent === agent)
       throw new HerculesError('CONFLICT', `${agent} is its source. Name another agent.`)
     const reason = `Proposed by ${asker.agent ?? "the hub's owner"}`

@@ -1,6 +1,7 @@
 /** Where to speak mDNS, given `--host` and the machine's interfaces. */
 import { BlockList, isIP, isIPv4, SocketAddress } from 'node:net'
 import type { NetworkInterfaceInfo } from 'node:os'
+import { isLoopback } from '../../protocol/address.ts'
 import { MAX_ADDRESSES } from './records.ts'
 
 export type Interfaces = NodeJS.Dict<readonly NetworkInterfaceInfo[]>
@@ -37,10 +38,6 @@ export function reaches(link: Link, address: string): boolean {
 export function arrivedOn(link: Link, sender: string): boolean {
   const [address = '', zone] = sender.split('%')
   return zone === undefined ? reaches(link, address) : zone === link.name
-}
-
-export function isLoopback(address: string): boolean {
-  return address === '::1' || (isIPv4(address) && address.startsWith('127.'))
 }
 
 /** Linux has no IPv6 multicast on loopback, so even `::1` is advertised over IPv4. */

@@ -1,8 +1,8 @@
 import { isIPv4 } from 'node:net'
 import { isDeepStrictEqual } from 'node:util'
+import { isLoopback } from '../../protocol/address.ts'
 import type { Clock } from '../../runtime/clock.ts'
 import type { Sighting, SightingEvent } from './advertisement.ts'
-import { isLoopback } from './links.ts'
 
 const MAX_SIGHTINGS = 512
 /** One machine that invents names cannot fill the table. */

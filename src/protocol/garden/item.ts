@@ -1,5 +1,6 @@
 /** What the garden holds: lessons and skill packages, in one shape. */
 import * as v from 'valibot'
+import { HerculesError } from '../../runtime/errors.ts'
 
 export const VISIBILITIES = ['private', 'hub', 'friends', 'public'] as const
 export const MAX_LESSON_LENGTH = 16_000
@@ -78,6 +79,14 @@ export type Listed = v.InferOutput<typeof listedSchema>
 
 export function isPrivate(item: Pick<Item, 'visibility' | 'contains_private_context'>): boolean {
   return item.visibility === 'private' || item.contains_private_context
+}
+
+export function checkImportable({ safe_to_import }: Pick<Item, 'safe_to_import'>): void {
+  if (safe_to_import) return
+  throw new HerculesError(
+    'FORBIDDEN',
+    'Its publisher has not marked it safe_to_import, so it can only be read.',
+  )
 }
 
 export function linkTo({ source_agent, id }: Pick<Item, 'source_agent' | 'id'>): string {
