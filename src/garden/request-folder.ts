@@ -2,7 +2,7 @@ import { hash, randomBytes } from 'node:crypto'
 import { lstat, mkdir, readdir, rename, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { noAnswer, type ProxyRequest, type ProxyResponse } from '../protocol/garden/proxy.ts'
-import { readRequest, writeResponse } from '../protocol/garden/proxy-markdown.ts'
+import { MAX_RESPONSE_BYTES, readRequest, writeResponse } from '../protocol/garden/proxy-markdown.ts'
 import { type Cancel, type Clock } from '../runtime/clock.ts'
 import { SECOND } from '../runtime/duration.ts'
 import { codeOf, HerculesError, messageOf } from '../runtime/errors.ts'
@@ -11,7 +11,6 @@ import { readTextFile } from '../runtime/text-file.ts'
 
 const LOOK_EVERY_MS = 2 * SECOND
 const MAX_REQUEST_BYTES = 32 * 1024
-const MAX_ANSWER_BYTES = 1024 * 1024
 const ANSWERS_A_LOOK = 10
 const LONGEST_STEM_BYTES = 200
 const ANSWER_ENDING = '.answer.md'
@@ -77,7 +76,7 @@ export class RequestFolder {
     const path = this.#answerPath(name)
     if ((await stateOf(path)) === undefined) return false
     try {
-      return readTextFile(path, { maxBytes: MAX_ANSWER_BYTES }).endsWith(footer(state))
+      return readTextFile(path, { maxBytes: MAX_RESPONSE_BYTES }).endsWith(footer(state))
     } catch {
       return false
     }

@@ -1,14 +1,14 @@
 /** Turns one file's text into a tree. No scalar is retyped: `007` and `no` stay the text that was typed. */
-import { isAlias, isMap, isScalar, isSeq, Lexer, LineCounter, parseDocument, Parser } from 'yaml'
+import { isAlias, isMap, isScalar, isSeq, LineCounter, parseDocument } from 'yaml'
 import type { ParsedNode, Scalar, YAMLError, YAMLMap } from 'yaml'
 import { type Environment, substitute } from './environment.ts'
 import { fatal, ProfileError } from './problems.ts'
 import { forParser, unshield } from './source-text.ts'
 import { type Entry, itemsOf, type MapNode, type Node, type Place } from './tree.ts'
+import { tooDeepAt } from './yaml-depth.ts'
 import { explain, isHarmless, lacksSpace, NO_SPACE } from './yaml-errors.ts'
 
 const MAX_DEPTH = 32
-const MAX_OPEN_WHILE_PARSING = 4 * MAX_DEPTH
 const TOO_DEEP = 'This is nested too deeply. Check the brackets.'
 const MAX_VALUES = 20_000
 
@@ -32,7 +32,8 @@ class TreeBuilder {
   }
 
   build(): MapNode {
-    this.#refuseDeepNesting()
+    const deep = tooDeepAt(this.#source)
+    if (deep) throw fatal({ file: this.#file, ...deep }, { code: 'BAD_YAML', message: TOO_DEEP })
     const { contents, errors } = parseDocument(this.#source, {
       schema: 'failsafe',
       uniqueKeys: false,
@@ -46,19 +47,6 @@ class TreeBuilder {
     if (root.kind === 'text' && lacksSpace(root.text)) throw fatal(root.at, NO_SPACE)
     const message = 'A profile is a map of sections. Start with a line such as "devices:".'
     throw fatal(root.at, { code: 'BAD_YAML', message })
-  }
-
-  /** Building a document recurses, and a stack that overflows there can abort the whole process. */
-  #refuseDeepNesting(): void {
-    const lines = new LineCounter()
-    const parser = new Parser(lines.addNewLine)
-    lines.addNewLine(0)
-    for (const lexeme of new Lexer().lex(this.#source)) {
-      Array.from(parser.next(lexeme))
-      if (parser.stack.length <= MAX_OPEN_WHILE_PARSING) continue
-      const { line, col: column } = lines.linePos(parser.offset)
-      throw fatal({ file: this.#file, line, column }, { code: 'BAD_YAML', message: TOO_DEEP })
-    }
   }
 
   /** After its first error a parser is guessing, so of the rest only mistakes that speak for themselves count. */

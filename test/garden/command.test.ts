@@ -1,6 +1,8 @@
 import { writeFileSync } from 'node:fs'
 import { join as joinPath } from 'node:path'
 import t from 'tap'
+import { readRequest, writeResponse } from '../../src/protocol/garden/proxy-markdown.ts'
+import { noAnswer } from '../../src/protocol/garden/proxy.ts'
 import { eventually, startHub } from '../support/mesh.ts'
 import { runCli } from '../support/process.ts'
 import { scratchFolder } from '../support/storage.ts'
@@ -36,4 +38,20 @@ t.test('the command line publishes a file from Windows, searches, and asks', asy
   t.match(listed.stdout, /record-accepted-import SOURCE TARGET SKILL/)
   t.match(unsure, { status: 2, stderr: /publish-lesson or publish-skill/ })
   t.match(short, { status: 2, stderr: /propose-import AGENT_ID SKILL_ID/ })
+})
+
+t.test('with no agent, it writes a request file and reads the answer to one', async t => {
+  const refusal = noAnswer('north', 'refused', 'Not: that #mode')
+  const file = joinPath(scratchFolder(), 'pump.answer.md')
+  writeFileSync(file, writeResponse(refusal))
+  const [written, read] = await Promise.all([
+    runCli(['garden', 'write-request', 'Pump #2: why?', '--target', 'north,east', '--mode', 'Ask Base']),
+    runCli(['garden', 'read-response', file, '--json']),
+  ])
+  t.strictSame(readRequest(written.stdout), {
+    target: ['north', 'east'],
+    mode: 'ask-base',
+    query: 'Pump #2: why?',
+  })
+  t.strictSame([read.status, JSON.parse(read.stdout)], [1, refusal])
 })

@@ -56,6 +56,12 @@ function watch(folder = scratchFolder()) {
   }
 }
 
+t.test('a damaged response is refused with its cause', async t => {
+  t.throws(() => readResponse('# Proxy response\nsource: a\nsource: b'), /Line 3: this is not YAML/)
+  t.throws(() => readResponse(`links: ${'['.repeat(100_000)}`), /Line 1: this is nested too deeply/)
+  t.throws(() => readResponse('Water at dawn.'), /source is missing/)
+})
+
 t.test('a request is read as written, or as typed', async t => {
   t.strictSame(readRequest(writeRequest(REQUEST)), REQUEST)
   const typed = [

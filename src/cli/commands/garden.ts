@@ -1,8 +1,12 @@
 /** `garden METHOD [ARGUMENT]... [--name VALUE]...`, derived from the methods' own schemas. */
+import * as v from 'valibot'
 import { stringify } from 'yaml'
 import { MAX_LESSON_LENGTH } from '../../protocol/garden/item.ts'
 import { BASE_METHODS, HUB_METHODS, type Method } from '../../protocol/garden/methods.ts'
+import { MAX_RESPONSE_BYTES, readResponse, writeRequest } from '../../protocol/garden/proxy-markdown.ts'
+import { proxyRequestSchema } from '../../protocol/garden/proxy.ts'
 import { AGENT_PORT, HUB_PORT } from '../../protocol/manifest.ts'
+import { validate } from '../../protocol/validate.ts'
 import { nearest } from '../../runtime/nearest.ts'
 import { readTextFile } from '../../runtime/text-file.ts'
 import { flag, parse, text } from '../arguments.ts'
@@ -11,7 +15,18 @@ import { print, printJson, table, usageError } from '../terminal.ts'
 
 const MAX_FILE_BYTES = 8 * MAX_LESSON_LENGTH
 
-const METHODS: Readonly<Record<string, Method>> = { ...BASE_METHODS, ...HUB_METHODS }
+type Verb = Pick<Method, 'summary' | 'input'>
+
+/** The last two work on the files of a request folder, and call nobody. */
+const METHODS: Readonly<Record<string, Verb>> = {
+  ...BASE_METHODS,
+  ...HUB_METHODS,
+  write_request: { summary: 'Print a proxy request as Markdown', input: proxyRequestSchema },
+  read_response: {
+    summary: 'Read a proxy response from Markdown',
+    input: v.strictObject({ file: v.string() }),
+  },
+}
 
 const readFile = (path: string): string => readTextFile(path, { maxBytes: MAX_FILE_BYTES })
 const names = (typed: string): string[] => typed.split(/[,\s]+/).filter(Boolean)
@@ -43,29 +58,36 @@ export async function main([typed, ...args]: string[]): Promise<number> {
   const options = Object.fromEntries(all.map(key => [dashed(key), text]))
   const { values, positionals } = parse(args, { ...options, ...REMOTE_OPTIONS, hub: flag }, plain.length)
 
-  const params = all.flatMap(key => {
+  const given = all.flatMap(key => {
     const option: unknown = Reflect.get(values, dashed(key))
     const value = typeof option === 'string' ? option : positionals[plain.indexOf(key)]
     if (value === undefined && isRequired(method, key))
       throw usageError(`Write: garden ${usageOf(name, method)}`)
     return value === undefined ? [] : [[key, READERS[key]?.(value) ?? value] as const]
   })
+  const params = Object.fromEntries(given)
+  if (name === 'write_request') return print(writeRequest(validate(proxyRequestSchema, params)).trimEnd())
+  if (name === 'read_response')
+    return show(
+      readResponse(readTextFile(String(params.file), { maxBytes: MAX_RESPONSE_BYTES })),
+      values.json,
+    )
+
   const side = Object.hasOwn(HUB_METHODS, name) ? 'hub' : 'base'
   if (values.hub && side === 'base')
     throw usageError(`${dashed(name)} is a method of an agent. Leave out --hub.`)
   const client = await Client.connect(values, values.hub ? HUB_PORT : AGENT_PORT)
-  const result = await client.call<Record<string, unknown>>(
-    'POST',
-    `/api/${side}/${name}`,
-    Object.fromEntries(params),
-  )
-  if (values.json) printJson(result)
+  return show(await client.call('POST', `/api/${side}/${name}`, params), values.json)
+}
+
+function show(result: Record<string, unknown>, json: boolean): number {
+  if (json) printJson(result)
   else print(typeof result.lesson === 'string' ? result.lesson.trimEnd() : stringify(result).trimEnd())
   return result.status === 'refused' || result.status === 'no-answer' ? 1 : 0
 }
 
 /** With - or _, or only as much of its start as tells it from the others: `search`, `accept`. */
-function methodNamed(typed: string): [string, Method] {
+function methodNamed(typed: string): [string, Verb] {
   const wanted = typed.replaceAll('-', '_')
   const fitting = Object.entries(METHODS).filter(([name]) => `${name}_`.startsWith(`${wanted}_`))
   if (fitting[0] && fitting.length === 1) return fitting[0]
@@ -76,15 +98,15 @@ function methodNamed(typed: string): [string, Method] {
 }
 
 /** Those that need no option's name before them: the required ones, and the words of a search. */
-function plainArguments(method: Method): string[] {
+function plainArguments(method: Verb): string[] {
   return Object.keys(method.input.entries).filter(key => key === 'query' || isRequired(method, key))
 }
 
-function isRequired({ input }: Method, key: string): boolean {
+function isRequired({ input }: Verb, key: string): boolean {
   return input.entries[key]?.type !== 'optional'
 }
 
-function usageOf(name: string, method: Method): string {
+function usageOf(name: string, method: Verb): string {
   const shown = plainArguments(method).map(key => {
     const word = key === 'lesson' || key === 'proposal' ? 'FILE' : key.toUpperCase()
     return isRequired(method, key) ? word : `[${word}]`

@@ -1,5 +1,6 @@
 /** Proxy requests and responses as Markdown: a heading, then the fields as YAML. */
-import { parse, stringify } from 'yaml'
+import { parse, stringify, YAMLError } from 'yaml'
+import { tooDeepAt } from '../../profile/yaml-depth.ts'
 import { validate } from '../validate.ts'
 import {
   type Answer,
@@ -9,6 +10,8 @@ import {
   type ProxyResponse,
 } from './proxy.ts'
 import { linesOf, meantFor, namesIn, readTypedFields, type TypedField, wrongAt } from './typed-fields.ts'
+
+export const MAX_RESPONSE_BYTES = 1024 * 1024
 
 const REQUEST_FIELDS = Object.keys(proxyRequestSchema.entries)
 /** A code fence or a rule round the fields. To YAML, the heading is already a comment. */
@@ -30,8 +33,21 @@ export function writeResponse(response: ProxyResponse): string {
   return document('Proxy response', response)
 }
 
+/** The fields that every response has. */
 export function readResponse(markdown: string): Answer {
-  return validate(answerSchema, parse(undecorated(markdown).join('\n')))
+  const fields = yamlIn(undecorated(markdown).join('\n'))
+  return validate(answerSchema, typeof fields === 'object' && fields !== null ? fields : {})
+}
+
+function yamlIn(source: string): unknown {
+  const deep = tooDeepAt(source)
+  if (deep) throw wrongAt(deep.line, 'this is nested too deeply. Check the brackets.')
+  try {
+    return parse(source, { logLevel: 'error' })
+  } catch (error) {
+    const line = error instanceof YAMLError ? error.linePos?.[0].line : undefined
+    throw wrongAt(line ?? 1, 'this is not YAML. Give the file as the agent wrote it.')
+  }
 }
 
 function requestValue(field: TypedField): unknown {
