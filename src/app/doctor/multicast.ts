@@ -1,9 +1,10 @@
 import { Mdns, type MdnsOptions, type Sighting } from '../../mesh/mdns/mdns.ts'
 import type { Network } from '../../mesh/mdns/network.ts'
 import type { Packet } from '../../mesh/mdns/packet.ts'
+import { isLoopback } from '../../protocol/address.ts'
 import { sleep } from '../../runtime/clock.ts'
 import { silentLog } from '../../runtime/log.ts'
-import { arrivedOn, isLoopback, type Link } from '../../mesh/mdns/links.ts'
+import { arrivedOn, type Link } from '../../mesh/mdns/links.ts'
 import { failed, type Finding, ok, warning } from './finding.ts'
 import { alphabetically } from '../../runtime/order.ts'
 

@@ -4,7 +4,7 @@ import { stringify } from 'yaml'
 import { MAX_LESSON_LENGTH } from '../../protocol/garden/item.ts'
 import { BASE_METHODS, HUB_METHODS, type Method } from '../../protocol/garden/methods.ts'
 import { MAX_RESPONSE_BYTES, readResponse, writeRequest } from '../../protocol/garden/proxy-markdown.ts'
-import { proxyRequestSchema } from '../../protocol/garden/proxy.ts'
+import { type Answer, proxyRequestSchema } from '../../protocol/garden/proxy.ts'
 import { AGENT_PORT, HUB_PORT } from '../../protocol/manifest.ts'
 import { validate } from '../../protocol/validate.ts'
 import { nearest } from '../../runtime/nearest.ts'
@@ -15,6 +15,8 @@ import { print, printJson, table, usageError } from '../terminal.ts'
 
 const MAX_FILE_BYTES = 8 * MAX_LESSON_LENGTH
 
+const FILE = v.strictObject({ file: v.string() })
+
 type Verb = Pick<Method, 'summary' | 'input'>
 
 /** The last two work on the files of a request folder, and call nobody. */
@@ -22,13 +24,12 @@ const METHODS: Readonly<Record<string, Verb>> = {
   ...BASE_METHODS,
   ...HUB_METHODS,
   write_request: { summary: 'Print a proxy request as Markdown', input: proxyRequestSchema },
-  read_response: {
-    summary: 'Read a proxy response from Markdown',
-    input: v.strictObject({ file: v.string() }),
-  },
+  read_response: { summary: 'Read a proxy response from Markdown', input: FILE },
 }
 
 const readFile = (path: string): string => readTextFile(path, { maxBytes: MAX_FILE_BYTES })
+const responseIn = (path: string): Answer =>
+  readResponse(readTextFile(path, { maxBytes: MAX_RESPONSE_BYTES }))
 const names = (typed: string): string[] => typed.split(/[,\s]+/).filter(Boolean)
 
 function yesOrNo(typed: string): boolean {
@@ -67,11 +68,7 @@ export async function main([typed, ...args]: string[]): Promise<number> {
   })
   const params = Object.fromEntries(given)
   if (name === 'write_request') return print(writeRequest(validate(proxyRequestSchema, params)).trimEnd())
-  if (name === 'read_response')
-    return show(
-      readResponse(readTextFile(String(params.file), { maxBytes: MAX_RESPONSE_BYTES })),
-      values.json,
-    )
+  if (name === 'read_response') return show(responseIn(validate(FILE, params).file), values.json)
 
   const side = Object.hasOwn(HUB_METHODS, name) ? 'hub' : 'base'
   if (values.hub && side === 'base')
