@@ -1,5 +1,6 @@
-/** Debian's promtool, on what an agent and a hub serve and on the manual's own examples. */
-import { spawnSync } from 'node:child_process'
+/** Debian's Prometheus, on what an agent and a hub serve and on the manual's own examples. */
+import { spawn, spawnSync } from 'node:child_process'
+import { once } from 'node:events'
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import t from 'tap'
@@ -44,11 +45,37 @@ t.test('the metrics pass, and the manual names exactly those that are served', a
   t.equal(Object.keys(samplesIn(texts[0])).length, lines.length, 'no series is there twice')
 })
 
-t.test("the manual's scrape config and alert rules are valid", async t => {
+t.test("Prometheus scrapes an agent with the manual's files, and notices a broken sensor", async t => {
+  const access = { keys: { prometheus: { logs: true } } }
+  const north = await startAgent(t, 'north', 'greenhouse', { with: { access } })
+  await north.api('PUT', '/api/simulation/channels/soil', { fault: 'unplugged' })
   const cwd = scratchFolder()
-  for (const [, name, text] of manual.matchAll(/```yaml\n# (\S+)\n(.*?)```/gs))
-    writeFileSync(join(cwd, name), text)
-  writeFileSync(join(cwd, 'prometheus.key'), 'a-key')
+  for (const [, name, text] of manual.matchAll(/```yaml\n# (\S+)\n(.*?)```/gs)) {
+    const local = text.replace('north.local:8421', `127.0.0.1:${north.port}`).replace('30s', '1s')
+    t.notMatch(local, /\.local/)
+    writeFileSync(join(cwd, name), local)
+  }
+  writeFileSync(join(cwd, 'prometheus.key'), `${await north.addKey('prometheus')}\n`)
   passes(t, ['check', 'config', 'prometheus.yml'], { cwd })
-  passes(t, ['check', 'rules', 'hercules.rules.yml'], { cwd })
+
+  const flags = [
+    '--config.file=prometheus.yml',
+    '--storage.tsdb.path=data',
+    '--web.listen-address=127.0.0.1:0',
+  ]
+  const server = spawn('prometheus', flags, { cwd, timeout: 120_000, killSignal: 'SIGKILL' })
+  const ended = once(server, 'exit')
+  t.teardown(() => (server.kill('SIGKILL'), ended))
+  let log = ''
+  server.stderr.on('data', text => (log += text))
+  await eventually('Prometheus', () => log.includes('ready to receive') && log.includes('Listening on'))
+  const [, address] = /"Listening on".* address=(\S+)/.exec(log)
+  const found = async query => {
+    const url = `http://${address}/api/v1/query?${new URLSearchParams({ query })}`
+    return (await (await fetch(url)).json()).data.result[0]
+  }
+  const broken = /SensorNotReading, expr: '(.*?)'/.exec(manual)[1]
+  t.has(await eventually('the broken sensor', () => found(broken)), { metric: { channel: 'soil' } })
+  t.ok(await found('hercules_channel_value{unit="°C"}'))
+  t.ok(await found('hercules_http_responses_total{code="401"} == 0'))
 })

@@ -111,6 +111,21 @@ t.test('a key sees what its rights allow, and its scrapes do not flood the audit
   t.equal(entries.filter(({ caller }) => caller === 'key:prometheus').length, 2)
 })
 
+t.test('an agent and a hub count their answers, and whom they turn away', async t => {
+  const options = { with: { access: { keys: { slow: { requestsPerMinute: 1 } } } } }
+  for (const node of [
+    await startAgent(t, 'north', GATEWAY, options),
+    await startHub(t, 'hub', 'hub', options),
+  ]) {
+    const slow = await node.addKey('slow')
+    for (const key of [null, 'wrong', slow, slow]) await node.api('GET', '/api/peers', undefined, key)
+    await node.api('GET', '/nowhere')
+    const samples = samplesIn(await node.get('/metrics'))
+    const countOf = code => samples[`hercules_http_responses_total{code="${code}"}`]
+    t.same([200, 401, 404, 429, 500].map(countOf), [2, 2, 1, 1, 0])
+  }
+})
+
 t.test('the log has a line for what mattered, under its trace, and no words', async t => {
   const rig = await startRig(t, PROFILE)
   await rig.ask('is the pump on?')

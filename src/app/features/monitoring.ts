@@ -1,4 +1,4 @@
-/** Only the tally of outputs runs from the start. The rest loads at the first scrape. */
+/** Only the tallies run from the start. The rest loads at the first scrape. */
 import type { NodeParts } from '../../gateways/metrics/node-metrics.ts'
 import { OutputTally } from '../../gateways/metrics/output-tally.ts'
 import type { Rights } from '../../protocol/caller.ts'
@@ -11,7 +11,7 @@ export function agentMonitoring(host: AgentHost, { view: sync }: AgentSync): Fea
   outputs.configure(host.profile().outputs, ({ safe }) => safe)
   guard.actions.subscribe(action => outputs.add(action))
   return {
-    routes: routesOf(
+    ...monitoring(
       host,
       () => ({ role: 'agent', simulated: host.agent().toolbox.services.simulated }),
       async rights => {
@@ -24,30 +24,46 @@ export function agentMonitoring(host: AgentHost, { view: sync }: AgentSync): Fea
 }
 
 export function hubMonitoring(host: HubHost): Feature {
-  return {
-    routes: routesOf(
-      host,
-      () => ({ role: 'hub', simulated: false }),
-      async ({ logs }) => {
-        const { fleetMetrics } = await import('../../gateways/metrics/fleet-metrics.ts')
-        return logs ? fleetMetrics(host.fleet.roster.list()) : []
-      },
-    ),
-  }
+  return monitoring(
+    host,
+    () => ({ role: 'hub', simulated: false }),
+    async ({ logs }) => {
+      const { fleetMetrics } = await import('../../gateways/metrics/fleet-metrics.ts')
+      return logs ? fleetMetrics(host.fleet.roster.list()) : []
+    },
+  )
 }
 
-function routesOf(
+function monitoring(
   { records, mesh, approvals, audit, model, profile }: Host,
   identity: () => Pick<NodeParts, 'role' | 'simulated'>,
   own: (rights: Rights) => Promise<string[]>,
-): Feature['routes'] {
+): Feature {
+  // A series that begins at 1 shows no increase, so those worth an alert are there from the start.
+  const responses: Record<number, number> = { 200: 0, 401: 0, 403: 0, 429: 0, 500: 0 }
   const scrape = async (rights: Rights): Promise<string[]> => {
     const { nodeMetrics } = await import('../../gateways/metrics/node-metrics.ts')
-    const parts = { ...records, ...identity(), ...profile().budget, mesh, approvals, model: model() }
+    const parts = {
+      ...records,
+      ...identity(),
+      ...profile().budget,
+      mesh,
+      approvals,
+      responses,
+      model: model(),
+    }
     return [...nodeMetrics(parts, rights), ...(await own(rights))]
   }
-  return async () => {
-    const { metricsRoute } = await import('../../gateways/metrics/route.ts')
-    return [metricsRoute({ audit, clock: records.clock }, scrape)]
+  return {
+    async routes() {
+      const { metricsRoute } = await import('../../gateways/metrics/route.ts')
+      return [metricsRoute({ audit, clock: records.clock }, scrape)]
+    },
+    serve(app) {
+      app.addHook('onResponse', (_, { statusCode }, done) => {
+        responses[statusCode] = (responses[statusCode] ?? 0) + 1
+        done()
+      })
+    },
   }
 }

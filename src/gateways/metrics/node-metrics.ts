@@ -24,6 +24,8 @@ export interface NodeParts {
   readonly clock: Clock
   readonly model: ModelService | undefined
   readonly tokensPerDay: number
+  /** How many HTTP requests were answered with each status. */
+  readonly responses: Readonly<Record<number, number>>
 }
 
 /** With no grant for logs, only what the manifest, the health check and the list of peers tell anyway. */
@@ -58,7 +60,7 @@ function peerMetrics({ table }: Mesh): string[] {
 }
 
 /** An outbox's destinations name chats and webhooks, so its queues are added up. */
-function upkeepMetrics({ notices, approvals, store, outbox }: NodeParts): string[] {
+function upkeepMetrics({ notices, approvals, store, outbox, responses }: NodeParts): string[] {
   const [raised, queues] = [notices.active(), outbox.status()]
   const bySeverity = (alerts: typeof raised): Sample[] =>
     SEVERITIES.map(severity => [{ severity }, alerts.filter(alert => alert.severity === severity).length])
@@ -75,6 +77,11 @@ function upkeepMetrics({ notices, approvals, store, outbox }: NodeParts): string
     counter('hercules_outbox_lost_total', 'Alerts and replies that were given up.', total('lost')),
     gauge('hercules_storage_waiting', 'Changes that are only in memory.', store.health.waiting),
     counter('hercules_storage_lost_total', 'Changes that could not be saved.', store.health.lost),
+    counter(
+      'hercules_http_responses_total',
+      'HTTP requests, refused ones included.',
+      labelled('code', responses),
+    ),
   ]
 }
 
