@@ -162,6 +162,21 @@ await t.test('a reader that takes nothing is dropped, and with none left nothing
   t.equal(looks, soFar)
 })
 
+await t.test('a HEAD leaves no work behind it', async t => {
+  const rig = await startBed(t)
+  const head = url => rig.server.inject({ method: 'HEAD', url, headers: { 'x-api-key': OWNER_KEY } })
+  const { history, facts } = rig.runtime.agent.toolbox.services
+  const walks = t.capture(await history(), 'walk', (await history()).walk)
+  for (const url of ['/api/history/soil?format=csv', '/api/report'])
+    t.has(await head(url), { statusCode: 200, body: '' })
+  t.has(await head('/api/events'), { statusCode: 200, headers: { 'content-type': 'text/event-stream' } })
+  const looks = t.capture(facts, 'recall', facts.recall)
+  await rig.advance('10s')
+  t.same([walks().length, looks().length], [0, 0])
+  await rig.get('/api/history/soil?format=csv')
+  t.ok(walks().length > 0, 'a GET does read the history')
+})
+
 await t.test('a hub shows what its fleet does, within its grants and with no words', async t => {
   const hub = await startHub(t)
   const stream = await watch(t, hub.url, hub.ownerKey)

@@ -43,7 +43,7 @@ class BotServer {
   messages = []
   toasts = []
   /** Given each call, it may return a refusal, `drop`, `hang`, or `{ page }` for a proxy's error page. */
-  fault = _ => undefined
+  fault: (call) => unknown = () => undefined
   /** The long poll that is waiting. */
   held
   hung = 0

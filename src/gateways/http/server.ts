@@ -119,7 +119,9 @@ function add(server: FastifyInstance, route: Route, { door, audit, hosts }: Serv
       reply.headers(HEADERS)
       if (!(result instanceof Sent)) return result
       reply.code(result.status).headers(result.headers)
-      return needsWrapping(result.body) ? Readable.from(result.body, { objectMode: false }) : result.body
+      if (!needsWrapping(result.body)) return result.body
+      // For a HEAD, fastify would read a year's report to its end with nobody to slow it down.
+      return Readable.from(request.method === 'HEAD' ? [] : result.body, { objectMode: false })
     },
     onResponse: (request, { statusCode }, done) => {
       const caller = callers.get(request)
