@@ -45,15 +45,15 @@ t.teardown(async () => {
   console.log(['', 'Results', ...results].map(line => `# ${line}`).join('\n'))
 })
 
-/** Each step goes on from where the last one left the Pi, so none runs after one has thrown. It returns its finding. */
-let broken = false
+/** Each step goes on from where the last one left the Pi, and returns its finding. */
+let stranded = false
 function step(name: string, body: (t) => Promise<string>) {
   t.test(name, { timeout: 0 }, async t => {
-    if (broken) return t.fail('An earlier step could not be finished.')
+    if (stranded) return t.fail('An earlier step left no Pi to go on with.')
     const elapsed = stopwatch()
-    const finding = await body(t).catch(error => {
-      broken = true
+    const finding = await body(t).catch(async error => {
       t.error(error)
+      stranded = !(await pi?.shell('echo up').catch(() => false))
       return error.message
     })
     results.push(`${t.passing() ? 'ok    ' : 'FAILED'} ${name} (${Math.round(elapsed())} s): ${finding}`)
@@ -83,7 +83,7 @@ async function signalWhilePumping(t, signal: string) {
   const elapsed = stopwatch()
   const sent = pi.shell(`kill -s ${signal} ${pid}`)
   const when = (what: string, holds) =>
-    until(what, async () => holds(await pi.pin(PUMP)) && { at: elapsed() }, 10)
+    until(what, async () => holds(await pi.pin(PUMP)) && { at: elapsed() }, { everyMs: 10 })
   const released = await when('the pump to stop', pin => !pin.output || pin.high)
   const driven = await when('the safe level', pin => pin.high)
   await sent
@@ -196,12 +196,12 @@ step("Imager's script, then the set-up file", async t => {
   copyUpdate('98.0.0', "if (process.argv[2] === 'run') throw new Error('This version cannot start.')")
   copyUpdate('99.0.0')
 
-  pi = await powerOn(card, access)
+  pi = await powerOn(card, access, { cable: false })
   await pi.rebooted()
   t.notOk(card.list().includes('firstrun.sh'))
   t.notMatch(card.read('cmdline.txt'), 'systemd.')
 
-  pi = await powerOn(card, access)
+  pi = await powerOn(card, access, { cable: false })
   await pi.rebooted()
   t.match(card.read('hercules-status.txt'), 'Result: OK')
   t.match(card.read('config.txt'), /^gpio=17=op,dh/m)
@@ -291,7 +291,7 @@ step('a power cut while writing', async t => {
     }
   }
   const writers = Promise.allSettled([1, 2, 3, 4].map(write))
-  await until('100 writes', () => acknowledged.length >= 100, 10)
+  await until('100 writes', () => acknowledged.length >= 100, { everyMs: 10 })
   await pi.cutPower()
   await writers
   await boot()

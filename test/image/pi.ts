@@ -10,7 +10,8 @@ import { promisify } from 'node:util'
 import { scratchFolder } from '../support/storage.ts'
 import type { Card } from './card.ts'
 
-const PATIENCE_MS = 900_000
+const PATIENCE_MS = 180_000
+const BOOT_MS = 900_000
 const GPIO_FUNCTIONS = 0x3f200000
 const GPIO_LEVELS = 0x3f200034
 
@@ -22,11 +23,18 @@ const FOR_EMULATION = [
   'systemd.watchdog_device=/dev/watchdog1',
   // On a busy machine, udev may need more than 90 s to find the boot partition.
   'systemd.default_device_timeout_sec=600',
+  // These only save time: QEMU has no such radio, sound, camera or GPU, and is slow at changing page tables.
+  'modprobe.blacklist=hci_uart,snd_bcm2835,bcm2835_v4l2,vc4,vchiq',
+  'mitigations=off nokaslr init_on_alloc=0 cryptomgr.notests',
 ]
 
 /** Tries until `attempt` gives something true. An attempt may throw. */
-export async function until<T>(what: string, attempt: () => T | Promise<T>, everyMs = 1000): Promise<T> {
-  const deadline = performance.now() + PATIENCE_MS
+export async function until<T>(
+  what: string,
+  attempt: () => T | Promise<T>,
+  { everyMs = 1000, withinMs = PATIENCE_MS } = {},
+): Promise<T> {
+  const deadline = performance.now() + withinMs
   let cause
   while (performance.now() < deadline) {
     try {
@@ -62,7 +70,7 @@ function bootArguments(card: Card) {
 
 /** QEMU's monitor, as a function that runs one command. */
 async function openMonitor(path: string) {
-  await until("QEMU's monitor", () => existsSync(path), 50)
+  await until("QEMU's monitor", () => existsSync(path))
   const socket = connect(path).on('error', () => {})
   const lines = createInterface(socket)
     .on('error', () => {})
@@ -82,7 +90,7 @@ async function openMonitor(path: string) {
 }
 
 /** One boot: a reboot ends QEMU, so that the next one reads the card again. The console is appended to `log`. */
-export async function powerOn(card: Card, { log, sshKey, apiKey }) {
+export async function powerOn(card: Card, { log, sshKey, apiKey }, { cable = true } = {}) {
   const folder = scratchFolder()
   const [httpPort, sshPort] = [await freePort(), await freePort()]
   const forwards = `hostfwd=tcp:127.0.0.1:${httpPort}-:8421,hostfwd=tcp:127.0.0.1:${sshPort}-:22`
@@ -90,8 +98,7 @@ export async function powerOn(card: Card, { log, sshKey, apiKey }) {
     ...Object.entries(bootArguments(card)),
     ['-machine', 'raspi3b'],
     ['-drive', `if=sd,format=raw,file=${card.path}`],
-    ['-netdev', `user,id=net,restrict=on,${forwards}`],
-    ['-device', 'usb-net,netdev=net'],
+    cable ? ['-netdev', `user,id=net,restrict=on,${forwards}`, '-device', 'usb-net,netdev=net'] : [],
     ['-device', 'tmp105,id=thermometer,bus=i2c-bus.1,address=0x48'],
     ['-chardev', `file,id=console,append=on,path=${log}`],
     ['-serial', 'null', '-serial', 'chardev:console', '-display', 'none', '-no-reboot'],
@@ -99,7 +106,7 @@ export async function powerOn(card: Card, { log, sshKey, apiKey }) {
   ]
   const qemu = spawn('qemu-system-aarch64', options.flat(), {
     stdio: ['ignore', 'ignore', 'inherit'],
-    timeout: 4 * PATIENCE_MS,
+    timeout: 4 * BOOT_MS,
     killSignal: 'SIGKILL',
   })
   const ended = once(qemu, 'exit')
@@ -127,7 +134,7 @@ export async function powerOn(card: Card, { log, sshKey, apiKey }) {
   /** Runs a shell script as root, by way of that user and sudo. */
   async function shell(script: string, user = 'hercules') {
     const args = ['-Fnone', ...sshOptions, `${user}@127.0.0.1`, 'sudo -n sh -e']
-    const running = promisify(execFile)('ssh', args, { timeout: 2 * PATIENCE_MS })
+    const running = promisify(execFile)('ssh', args, { timeout: 2 * BOOT_MS })
     running.child.stdin.on('error', () => {}).end(script)
     return (await running).stdout.trim()
   }
@@ -147,8 +154,9 @@ export async function powerOn(card: Card, { log, sshKey, apiKey }) {
   return {
     shell,
     api,
-    manifest: () => until('the manifest', () => api('GET', '/agent.manifest.json'), 2000),
-    rebooted: () => until('a reboot', () => qemu.exitCode === 0),
+    manifest: () =>
+      until('the manifest', () => api('GET', '/agent.manifest.json'), { everyMs: 2000, withinMs: BOOT_MS }),
+    rebooted: () => until('a reboot', () => qemu.exitCode === 0, { withinMs: BOOT_MS }),
     setTemperature: (celsius: number) =>
       monitor('qom-set', { path: 'thermometer', property: 'temperature', value: celsius * 1000 }),
     /** From the chip's registers. `high` is the level that was last driven, even if the pin is an input by now. */
