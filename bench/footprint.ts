@@ -1,7 +1,6 @@
 // Memory and CPU against Node-RED and bare node:http, on one job: bench/footprint.ts [RUNS]
-import { once } from 'node:events'
-import { createServer } from 'node:net'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { freePort } from '../test/support/free-port.ts'
 import { eventually, MESH_KEY } from '../test/support/mesh.ts'
 import { startModelServer } from '../test/support/model-server.ts'
 import { CLI, spawnCli } from '../test/support/process.ts'
@@ -59,14 +58,6 @@ async function withHubAndModel(t, port) {
       await eventually('the hub to have samples', synced, 90_000)
     },
   }
-}
-
-async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1')
-  await once(server, 'listening')
-  const { port } = server.address()
-  await once(server.close(), 'close')
-  return port
 }
 
 /** Its spaces spell a number, so that nothing can have remembered it. */

@@ -12,7 +12,7 @@ const [REQUESTS, IDLE_MS] = [500, 20_000]
 
 const some = (count, make) => Array.from({ length: count }, (_, n) => make(n))
 /** A word of its own for each number, since names hold no digits. */
-const word = n => `z${[...String(n)].map(digit => 'bcdfghjklm'[digit] + 'u').join('')}x`
+const word = n => `z${String(n).replace(/\d/g, digit => `${'bcdfghjklm'[digit]}u`)}x`
 
 const probe = (name, n) => [name, { driver: 'ds18b20', id: `28-${String(n).padStart(12, '0')}`, every: '1s' }]
 
@@ -49,6 +49,7 @@ async function measure(t, times) {
       door: { driver: 'gpio-input', gpio: 27 },
     },
     rules: Object.fromEntries(
+      // oxlint-disable-next-line unicorn/no-thenable -- It is a key of the profile.
       some(sensors, n => [`hot-${n}`, { when: `${word(n)} > 90`, then: [{ alert: 'Hot' }] }]),
     ),
     mesh: { mdns: false, peers: others.map(({ url }) => url) },

@@ -2,11 +2,12 @@
 import { execFile, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { existsSync } from 'node:fs'
-import { connect, createServer } from 'node:net'
+import { connect } from 'node:net'
 import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { promisify } from 'node:util'
+import { freePort } from '../support/free-port.ts'
 import { scratchFolder } from '../support/storage.ts'
 import type { Card } from './card.ts'
 
@@ -46,14 +47,6 @@ export async function until<T>(
     await sleep(everyMs)
   }
   throw new Error(`Gave up waiting for ${what}.`, { cause })
-}
-
-async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1')
-  await once(server, 'listening')
-  const { port } = server.address()
-  await once(server.close(), 'close')
-  return port
 }
 
 /** QEMU has no Pi firmware, so this does its part: it takes from the card what config.txt and cmdline.txt name. */
