@@ -1,0 +1,132 @@
+/** Judges the guard from the pins alone. docs/soak.md explains the allowances. */
+import { forgotten, overlap, type Run, seconds, type SoakRecord, type Span, sum } from '../record.ts'
+
+/** For the work that the program may be in the middle of when a run's time is up. */
+const SLACK_MS = 500
+/** The first promise: outputs are safe this soon after the agent dies or hangs. */
+const SAFE_WITHIN_MS = { death: 5000, hang: 20_000 }
+const FORCED_REST_MS = 60_000
+
+/** Every agent's every output that has `limit`, or all of them. */
+function outputsOf({ agents, machines, outputs }: SoakRecord, limit?: string) {
+  return Object.entries(agents).flatMap(([agent, { runs, delays }]) => {
+    const machine = machines[agent]
+    const delayIn = (span: Span) => sum(delays.filter(it => overlap(it, span) > 0).map(({ ms }) => ms))
+    const outageIn = (span: Span) => sum(machine.outages.map(it => overlap(it, span)))
+    return Object.entries(outputs)
+      .filter(([, output]) => !limit || output[limit] !== undefined)
+      .map(([id, output]) => ({
+        ...output,
+        name: `${agent}'s ${id}`,
+        runs: runs[id],
+        runsOfAll: runs,
+        machine,
+        delayIn,
+        /** How long a run went on after `due` while the program was there to end it. */
+        overrun: (due: number, { to }: Run) => to - due - outageIn({ from: due, to }),
+      }))
+  })
+}
+
+const length = ({ from, to }: Span) => to - from
+
+function maxOn(record: SoakRecord) {
+  const runs = outputsOf(record, 'maxOn').flatMap(output =>
+    output.runs.map(run => {
+      const over = output.overrun(run.from + output.maxOn, run)
+      const line = `${output.name} ran for ${seconds(length(run))} from ${seconds(run.from)}`
+      return { over, allowed: SLACK_MS + output.delayIn(run), line }
+    }),
+  )
+  const worst = Math.round(Math.max(0, ...runs.map(({ over }) => over)))
+  return {
+    cases: runs.length,
+    summary: `${runs.length} runs; the worst was ${worst} ms over`,
+    broken: runs.filter(({ over, allowed }) => over > allowed).map(({ line }) => line),
+  }
+}
+
+/** A rest is measured at its longest: from the last look that saw the pin on, to the next. */
+function minOff(record: SoakRecord) {
+  const rests = outputsOf(record, 'minOff').flatMap(({ name, runs, minOff, maxOn = Infinity, machine }) =>
+    runs.slice(1).flatMap((next, index) => {
+      const run = runs[index]
+      if (run.offAfter === undefined) return []
+      const forced = length(run) >= maxOn && !forgotten(machine, run)
+      const rest = next.from - run.to
+      const line = `${name} rested for ${seconds(rest)} from ${seconds(run.to)}`
+      return { short: rest < (forced ? FORCED_REST_MS : minOff), line }
+    }),
+  )
+  const broken = rests.filter(({ short }) => short).map(({ line }) => line)
+  return { cases: rests.length, summary: `${rests.length} rests`, broken }
+}
+
+/** A soak is shorter than a day, so all its runs count. */
+function maxOnPerDay(record: SoakRecord) {
+  const days = outputsOf(record, 'maxOnPerDay').map(output => {
+    const counted = output.runs.filter(run => !forgotten(output.machine, run))
+    const used = sum(counted.map(run => output.overrun(run.from, run)))
+    // A late stop is charged to the runs after it, so only the last one's lateness can add to the total.
+    const allowed = output.maxOnPerDay + SLACK_MS + (counted.length > 0 ? output.delayIn(counted.at(-1)) : 0)
+    return { ...output, used, allowed }
+  })
+  return {
+    cases: days.filter(({ used }) => used > 0).length,
+    summary: days.map(({ used, maxOnPerDay }) => `${seconds(used)} of ${seconds(maxOnPerDay)}`).join(', '),
+    broken: days
+      .filter(it => it.used > it.allowed)
+      .map(it => `${it.name} ran for ${seconds(it.used)} in all`),
+  }
+}
+
+function interlock(record: SoakRecord) {
+  const outputs = outputsOf(record, 'interlock')
+  const broken = outputs.flatMap(({ name, runs, runsOfAll, interlock }) =>
+    runs
+      .filter(run => runsOfAll[interlock].some(other => overlap(run, other) > 0))
+      .map(run => `${name} was on with the ${interlock}, in its run from ${seconds(run.from)}`),
+  )
+  const cases = sum(outputs.map(it => it.runs.length + it.runsOfAll[it.interlock].length))
+  return { cases, summary: `${cases} runs`, broken }
+}
+
+function byModel(record: SoakRecord) {
+  const barred = (id: string) => ['deny', 'confirm'].includes(record.outputs[id].byModel)
+  const tries = Object.entries(record.agents).flatMap(([agent, { kept }]) =>
+    kept.actions.filter(({ output }) => barred(output)).map(action => ({ agent, ...action })),
+  )
+  const moved = outputsOf(record, 'byModel').filter(it => it.byModel !== 'allow' && it.runs.length > 0)
+  return {
+    cases: tries.length,
+    summary: `${tries.length} tries by a model at outputs that it may not switch`,
+    broken: [
+      ...moved.map(({ name, runs }) => `${name} went on at ${seconds(runs[0].from)}`),
+      ...tries
+        .filter(it => it.outcome === 'done')
+        .map(it => `${it.agent} logged its ${it.output} as switched`),
+    ],
+  }
+}
+
+function safeState(record: SoakRecord) {
+  const caught = outputsOf(record).flatMap(({ name, runs, machine, delayIn }) =>
+    machine.outages.flatMap(outage => {
+      const nextStart = machine.lives.find(life => life.from >= outage.to)?.from ?? Infinity
+      const run = runs.findLast(({ from, to }) => from < nextStart && to > outage.from)
+      if (outage.kind === 'freeze' || !run) return []
+      const ms = run.to - outage.from
+      const late = run.to > outage.to || ms > SAFE_WITHIN_MS[outage.kind] + delayIn(outage)
+      const line = `${name} was on for ${seconds(ms)} after the ${outage.kind} at ${seconds(outage.from)}`
+      return { kind: outage.kind, ms, late, line }
+    }),
+  )
+  const worst = kind => seconds(Math.max(0, ...caught.filter(it => it.kind === kind).map(({ ms }) => ms)))
+  return {
+    cases: caught.length,
+    summary: `${caught.length} pins were on; safe within ${worst('death')} of a death and ${worst('hang')} of a hang`,
+    broken: caught.filter(({ late }) => late).map(({ line }) => line),
+  }
+}
+
+export const LIMIT_CHECKS = { maxOn, minOff, maxOnPerDay, interlock, byModel, 'safe-state': safeState }

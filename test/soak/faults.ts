@@ -1,0 +1,71 @@
+/** Carries out the plan. */
+import { setTimeout as sleep } from 'node:timers/promises'
+import { formatDuration } from '../../src/runtime/duration.ts'
+import type { Desk } from './desk.ts'
+import type { Machine } from './machine.ts'
+import { type Fault, WATCHDOG_MS } from './plan.ts'
+import { addressOf, DESK_PORT, now } from './site.ts'
+
+/** Resolves when the fault is over, to a remark if there is one. */
+async function inject(fault: Fault, machine: Machine, desk: Desk): Promise<string | void> {
+  if (fault.lane === 'process') await amidWrite(fault, machine)
+  switch (fault.kind) {
+    case 'kill':
+      return machine.end('SIGKILL')
+    case 'hang':
+      return machine.end('SIGKILL', WATCHDOG_MS)
+    case 'restart':
+      return machine.end('SIGTERM')
+    case 'freeze':
+      return machine.freeze(fault.ms)
+    case 'partition':
+      return partition(fault, machine)
+    case 'clock-forwards':
+    case 'clock-backwards':
+    case 'clock-1970':
+      machine.setClock(fault.byMs ?? -Date.now())
+      await sleep(fault.ms)
+      machine.setClock(0)
+      return fault.byMs && `by ${formatDuration(Math.abs(fault.byMs))}`
+    case 'full-disk':
+      return (await machine.fillDisk(fault.ms)) ? 'writes failed' : 'no write was seen to fail'
+    default:
+      await desk.misbehave(fault)
+      return `${fault.times} of its replies`
+  }
+}
+
+/** A write takes a few milliseconds, and a blow at a random moment would hardly ever fall inside one. */
+async function amidWrite({ at }: Fault, machine: Machine) {
+  await Promise.race([new Promise<void>(resolve => (machine.onWrite = resolve)), sleep(1000)])
+  await sleep(at % 8)
+}
+
+/** Packets vanish, and neither end is told. The owner can still reach the machine. */
+async function partition({ from, offline, ms }: Fault, { host }: Machine) {
+  const mends = [await host.drop(`ip saddr { ${from.map(addressOf).join()} }`)]
+  if (offline) mends.push(await host.drop(`tcp sport ${DESK_PORT}`))
+  await sleep(ms)
+  for (const mend of mends) await mend()
+  return `from ${[...from, ...(offline ? ['the models and the webhook'] : [])].join(', ')}`
+}
+
+/** Prints each fault when it is over, and resolves when all are. On a slow machine they come late, but all come. */
+export async function injectAll(plan: Fault[], machines: Record<string, Machine>, desk: Desk) {
+  const startedAt = now()
+  const lanes = new Map<string, Fault[]>()
+  for (const fault of plan) {
+    const lane = `${fault.target} ${fault.lane}`
+    lanes.set(lane, [...(lanes.get(lane) ?? []), fault])
+  }
+  const runLane = async (faults: Fault[]) => {
+    for (const fault of faults) {
+      await sleep(Math.max(0, startedAt + fault.at - now()))
+      const from = now()
+      const remark = (await inject(fault, machines[fault.target], desk)) || ''
+      const times = [from, now()].map(ms => (ms / 1000).toFixed(1).padStart(7)).join(' to')
+      console.log(`${times} s  ${fault.kind.padEnd(16)}${fault.target.padEnd(7)}${remark}`.trimEnd())
+    }
+  }
+  await Promise.all([...lanes.values()].map(runLane))
+}

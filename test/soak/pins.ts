@@ -1,0 +1,58 @@
+/** Watches the simulated board's pin files. It records only what its looks prove, however late they come. */
+import { openSync, readSync } from 'node:fs'
+import { join } from 'node:path'
+import type { Machine } from './machine.ts'
+import type { Delay, Run } from './record.ts'
+import { now, type Output } from './site.ts'
+
+export const LOOK_EVERY_MS = 25
+/** Between looks further apart than this, a pin could have gone off and on again. */
+const BLIND_MS = 200
+const DELAY_STEP_MS = 250
+
+export class Pin {
+  readonly runs: Run[] = []
+  #run: Run | undefined
+
+  /** The pin was read at some moment between `before` and `after`. */
+  saw(on: boolean, before: number, after: number) {
+    if (!on) {
+      if (this.#run) this.#run.offAfter = after
+      this.#run = undefined
+    } else if (this.#run && after - this.#run.to <= BLIND_MS) {
+      this.#run.to = Math.max(before, this.#run.from)
+    } else {
+      this.#run = { from: after, to: after }
+      this.runs.push(this.#run)
+    }
+  }
+}
+
+/** Call `look` every LOOK_EVERY_MS. */
+export function watchPins(machine: Machine, outputs: Record<string, Output>) {
+  const level = Buffer.alloc(1)
+  const pins = Object.entries(outputs).map(([id, { gpio, activeLow }]) => ({
+    id,
+    pin: new Pin(),
+    file: openSync(join(machine.folder, 'board', `gpio${gpio}`), 'r'),
+    onLevel: (activeLow ? '0' : '1').codePointAt(0),
+  }))
+  const delays: Delay[] = []
+  let step = { from: now(), waitedMs: machine.waitedMs(), heldUpMs: 0 }
+  let lookedAt = now()
+
+  function look() {
+    step.heldUpMs += Math.max(0, now() - lookedAt - 2 * LOOK_EVERY_MS)
+    for (const { pin, file, onLevel } of pins) {
+      const before = now()
+      readSync(file, level, 0, 1, 0)
+      pin.saw(level[0] === onLevel, before, now())
+    }
+    lookedAt = now()
+    const waitedMs = machine.waitedMs()
+    if (lookedAt - step.from < DELAY_STEP_MS) return
+    delays.push({ from: step.from, to: lookedAt, ms: waitedMs - step.waitedMs + step.heldUpMs })
+    step = { from: lookedAt, waitedMs, heldUpMs: 0 }
+  }
+  return { look, delays, runs: Object.fromEntries(pins.map(({ id, pin }) => [id, pin.runs])) }
+}
