@@ -2,7 +2,7 @@ import fc from 'fast-check'
 import t from 'tap'
 import { stringify } from 'yaml'
 import { ProfileError } from '../../src/profile/problems.ts'
-import { load } from './support.ts'
+import { load } from '../profile/support.ts'
 
 const RUNS = Number(process.env.FUZZ_RUNS ?? 150)
 

@@ -14,7 +14,7 @@ import {
   packagesOf,
   TOP_UP,
   TOP_UP_TESTS,
-} from './support.ts'
+} from '../skill-packages/support.ts'
 
 const SEED = 20270104
 const rig = await startRig(t, greenhouse(), { values: { soil: 20 } })

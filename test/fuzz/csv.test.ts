@@ -2,7 +2,7 @@ import fc from 'fast-check'
 import t from 'tap'
 import { planFor } from '../../src/app/simulate/plan.ts'
 import { HerculesError } from '../../src/runtime/errors.ts'
-import { fileWith, load } from './support.ts'
+import { fileWith, load } from '../simulate/support.ts'
 
 const SEED = 20_270_104
 const STEP = 600_000
