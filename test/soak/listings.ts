@@ -3,10 +3,13 @@ import type { Machine } from './machine.ts'
 import type { Listing } from './record.ts'
 
 const LONGEST_LIST = 1000
+const TRIES = 3
 
-async function read(machine: Machine, path: string) {
+async function read(machine: Machine, path: string, tries = TRIES) {
   const answer = await machine.call('GET', path)
   if (answer?.status === 200) return answer.body
+  // A kept connection can be closed just as it is used again.
+  if (!answer && tries > 1) return read(machine, path, tries - 1)
   throw new Error(`${machine.id} did not answer GET ${path}: ${JSON.stringify(answer)}`)
 }
 

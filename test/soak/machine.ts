@@ -10,7 +10,7 @@ import { eventually, type Host } from '../support/namespaces.ts'
 import { CLI } from '../support/process.ts'
 import { RESTART_MS } from './plan.ts'
 import { type Life, type Outage, seconds, type Span } from './record.ts'
-import { addressOf, HUB, now, PORT } from './site.ts'
+import { addressOf, DESK, HUB, now, PORT } from './site.ts'
 
 const ENGINE = [
   '--max-semi-space-size=1',
@@ -19,6 +19,15 @@ const ENGINE = [
 ]
 const REPLY_WITHIN_MS = 20_000
 const START_WITHIN_MS = 120_000
+const NOTICE_WITHIN_MS = 60_000
+
+const hex = (number: number, digits: number) => number.toString(16).padStart(digits, '0')
+const DESK_IN_PROC = hex(Buffer.from(DESK.split('.').map(Number)).readUInt32LE(), 8)
+/** A line of /proc/net/tcp6: from the desk to the program's port, established (01), and accepted (it has an inode). */
+const OWNERS_CONNECTION = new RegExp(
+  `:${hex(PORT, 4)} \\w{24}${DESK_IN_PROC}:\\w+ 01(?: +\\S+){5} +[1-9]`,
+  'gi',
+)
 
 export class Machine {
   readonly id: string
@@ -37,6 +46,8 @@ export class Machine {
   readonly #log: number
   readonly #connections = new Agent({ keepAlive: true, timeout: REPLY_WITHIN_MS })
   #child: ChildProcess
+  /** The last life that has answered. How long a start takes says nothing about a leak. */
+  #started: Life | undefined
   #turn = Promise.resolve()
   #waited = { before: 0, now: 0 }
 
@@ -69,6 +80,7 @@ export class Machine {
       return (await this.get('/api/health')) || sleep(100)
     }
     await eventually(`${this.id} to start`, answers, START_WITHIN_MS)
+    this.#started = life
   }
 
   freeze(ms: number) {
@@ -104,14 +116,14 @@ export class Machine {
     renameSync(`${file}.new`, file)
   }
 
-  /** Resolves once the program saves again, and says whether it had noticed. */
+  /** Keeps it full for `ms`, and on until the program notices. Resolves once it saves again, to whether it did notice. */
   async fillDisk(ms: number) {
     const full: Span = { from: now(), to: Infinity }
     this.fullDisks.push(full)
     const filler = join(this.folder, 'filler')
     let noticed = false
     // Topped up, because the program can give room back.
-    for (const until = now() + ms; now() < until; await sleep(500)) {
+    for (; now() < full.from + ms + (noticed ? 0 : NOTICE_WITHIN_MS); await sleep(500)) {
       fill(filler)
       noticed ||= (await this.get('/api/health'))?.status === 'degraded'
     }
@@ -132,11 +144,14 @@ export class Machine {
   }
 
   noteUsage() {
-    const life = this.lives.at(-1)
+    const life = this.#started
+    if (!life || life.to !== undefined) return
     const [, kilobytes] = /RssAnon:\s*(\d+)/.exec(String(this.#proc('status', readFileSync))) ?? []
-    const descriptors = this.#proc('fd', readdirSync)?.length
-    if (life.to === undefined && kilobytes && descriptors)
-      life.usage.push({ at: now(), megabytes: Number(kilobytes) / 1024, descriptors })
+    const open = this.#proc('fd', readdirSync)?.length
+    // The owner opens more connections as the machine gets slower. One that the program fails to close still counts.
+    const owners = String(this.#proc('net/tcp6', readFileSync)).match(OWNERS_CONNECTION)?.length ?? 0
+    if (kilobytes && open)
+      life.usage.push({ at: now(), megabytes: Number(kilobytes) / 1024, descriptors: open - owners })
   }
 
   /** As the owner. Undefined if no whole answer came. */

@@ -3,7 +3,8 @@ import { type SoakRecord, sum } from '../record.ts'
 
 /** Until then a process is still loading its parts, compiling them and filling its caches. */
 const WARM_AFTER_MS = 180_000
-const MOST_GROWTH = { megabytes: { cold: 16, warm: 4 }, descriptors: { cold: 12, warm: 4 } }
+/** In a short life, a dozen connections to peers can be gone for one third and back for the next. */
+const MOST_GROWTH = { megabytes: { cold: 16, warm: 4 }, descriptors: { cold: 24, warm: 4 } }
 
 /** The lower quartile: what garbage and passing connections leave of a figure. */
 const floorOf = (values: number[]) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 4)]
