@@ -49,7 +49,7 @@ export function compiled({ name, version }, source, cpu) {
   if (own.length > 0) return own
   return addonsIn(
     cached(join(`node${NODE.abi}-${cpu}`, `${name}@${version}`), scratch => {
-      console.error(`Compiling ${name} ${version} for ${cpu}. SQLite takes a few minutes, once.`)
+      console.error(`Compiling ${name} ${version} for ${cpu}. This can take a few minutes, once.`)
       return compile(source, scratch, cpu)
     }),
   )
