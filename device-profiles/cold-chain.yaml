@@ -32,18 +32,26 @@ rules:
     when: fridge > 8
     until: fridge <= 7.5
     for: 15m # restocking may pass 8 °C briefly; the report still lists it
-    then: [{ alert: "The fridge is too warm: {fridge}", severity: critical }]
+    then:
+      - alert: "The fridge is too warm: {fridge}"
+        ru: "В холодильнике слишком тепло: {fridge}"
+        severity: critical
   too-cold:
     when: fridge < 2
     until: fridge >= 2.5
     for: 15m
-    then: [{ alert: "The fridge is too cold: {fridge}" }]
+    then:
+      - alert: "The fridge is too cold: {fridge}"
+        ru: "В холодильнике слишком холодно: {fridge}"
   freezing:
     when: fridge <= 0.5 # the probe is good to ±0.5 °C, and one freeze can ruin a vaccine
     until: fridge >= 2
     hold: buzzer
     onFailure: keep
-    then: [{ alert: "The fridge is freezing: {fridge}", severity: critical }]
+    then:
+      - alert: "The fridge is freezing: {fridge}"
+        ru: "Холодильник замерзает: {fridge}"
+        severity: critical
   sound-buzzer:
     when: fridge < 2 or fridge > 8
     for: 15m
@@ -53,7 +61,10 @@ rules:
     when: door == on
     for: 2m
     repeat: 1m
-    then: [{ alert: The fridge door is still open }, { turnOn: buzzer, for: 1s }]
+    then:
+      - alert: The fridge door is still open
+        ru: Дверь холодильника всё ещё открыта
+      - { turnOn: buzzer, for: 1s }
 
 alerts:
   repeatCritical: 30m

@@ -23,26 +23,38 @@ rules:
     when: mains.voltage < 207
     until: mains.voltage > 212
     for: 5m
-    then: [{ alert: "The mains voltage is low: {mains.voltage}" }]
+    then:
+      - alert: "The mains voltage is low: {mains.voltage}"
+        ru: "Низкое напряжение в сети: {mains.voltage}"
   high-voltage:
     when: mains.voltage > 253
     until: mains.voltage < 248
     for: 5m
-    then: [{ alert: "The mains voltage is high: {mains.voltage}" }]
+    then:
+      - alert: "The mains voltage is high: {mains.voltage}"
+        ru: "Высокое напряжение в сети: {mains.voltage}"
   overvoltage:
     when: mains.voltage > 265 # typical of a broken neutral, so it does not wait
     until: mains.voltage < 253
-    then: [{ alert: "Switch off at the main breaker: the mains is at {mains.voltage}", severity: critical }]
+    then:
+      - alert: "Switch off at the main breaker: the mains is at {mains.voltage}"
+        ru: "Отключите вводной автомат: в сети {mains.voltage}"
+        severity: critical
   heavy-load:
     when: mains.current > 13
     until: mains.current < 12
     for: 30m
-    then: [{ alert: "The circuit has long been near its limit: {mains.current}" }]
+    then:
+      - alert: "The circuit has long been near its limit: {mains.current}"
+        ru: "Линия давно работает на пределе: {mains.current}"
   overload:
     when: mains.current > 16
     until: mains.current < 15
     for: 1m
-    then: [{ alert: "The circuit is overloaded: {mains.current}", severity: critical }]
+    then:
+      - alert: "The circuit is overloaded: {mains.current}"
+        ru: "Линия перегружена: {mains.current}"
+        severity: critical
 
 history:
   keep: 90d

@@ -51,8 +51,16 @@ rules:
   water-when-dry: { when: soil < 30, for: 5m, repeat: 15m, then: [{ turnOn: pump, for: 20s }] }
   cool-down: { when: air.temperature > 30, until: air.temperature < 27, hold: fan }
   keep-from-frost: { when: air.temperature < 5, until: air.temperature > 8, hold: heater }
-  door-open: { when: door == on, for: 2m, then: [{ alert: The door is still open }] }
+  door-open:
+    when: door == on
+    for: 2m
+    then:
+      - alert: The door is still open
+        ru: Дверь всё ещё открыта
   freezing:
     when: air.temperature < 2
     for: 5m
-    then: [{ alert: The greenhouse is close to freezing, severity: critical }]
+    then:
+      - alert: The greenhouse is close to freezing
+        ru: В теплице скоро будет заморозок
+        severity: critical

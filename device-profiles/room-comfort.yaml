@@ -29,37 +29,54 @@ rules:
     when: air.co2 > 1200
     until: air.co2 < 900
     for: 10m
-    then: [{ alert: "Time to open a window: CO₂ is at {air.co2}", severity: info }]
+    then:
+      - alert: "Time to open a window: CO₂ is at {air.co2}"
+        ru: "Пора открыть окно: CO₂ {air.co2}"
+        severity: info
   very-stuffy:
     when: air.co2 > 2000
     until: air.co2 < 1500
     for: 10m
-    then: [{ alert: "Air the room now: CO₂ is at {air.co2}" }]
+    then:
+      - alert: "Air the room now: CO₂ is at {air.co2}"
+        ru: "Срочно проветрите комнату: CO₂ {air.co2}"
   dry:
     when: air.humidity < 30
     until: air.humidity > 35
     for: 2h
-    then: [{ alert: "The air is dry: {air.humidity}", severity: info }]
+    then:
+      - alert: "The air is dry: {air.humidity}"
+        ru: "Воздух сухой: {air.humidity}"
+        severity: info
   damp:
     when: air.humidity > 65
     until: air.humidity < 60
     for: 6h # a shower or the laundry passes; mould needs lasting damp
-    then: [{ alert: "The room is damp enough for mould: {air.humidity}" }]
+    then:
+      - alert: "The room is damp enough for mould: {air.humidity}"
+        ru: "В комнате сыро, возможна плесень: {air.humidity}"
   hot:
     when: air.temperature > 30
     until: air.temperature < 28
     for: 30m
-    then: [{ alert: "The room is hot: {air.temperature}" }]
+    then:
+      - alert: "The room is hot: {air.temperature}"
+        ru: "В комнате жарко: {air.temperature}"
   cold:
     when: air.temperature < 16
     until: air.temperature > 18
     for: 30m
-    then: [{ alert: "The room is cold: {air.temperature}" }]
+    then:
+      - alert: "The room is cold: {air.temperature}"
+        ru: "В комнате холодно: {air.temperature}"
   heating-failed:
     when: air.temperature < 7
     until: air.temperature > 10
     for: 15m
-    then: [{ alert: "Pipes may freeze: the room is at {air.temperature}", severity: critical }]
+    then:
+      - alert: "Pipes may freeze: the room is at {air.temperature}"
+        ru: "Трубы могут замёрзнуть: в комнате {air.temperature}"
+        severity: critical
 
 history:
   keep: 1y

@@ -49,24 +49,34 @@ rules:
     when: rack.temperature > 30
     until: rack.temperature < 28
     for: 10m
-    then: [{ alert: "The server closet is too warm: {rack.temperature}" }]
+    then:
+      - alert: "The server closet is too warm: {rack.temperature}"
+        ru: "В серверной слишком тепло: {rack.temperature}"
   shed-load:
     when: rack.temperature > 35
     until: rack.temperature < 28
     for: 2m
     holdOff: spare
     onFailure: keep # losing the sensor neither cuts the load nor restores it into the heat
-    then: [{ alert: "Shedding the non-critical load: the closet is at {rack.temperature}", severity: critical }]
+    then:
+      - alert: "Shedding the non-critical load: the closet is at {rack.temperature}"
+        ru: "Отключается второстепенная нагрузка: в серверной {rack.temperature}"
+        severity: critical
   overheating:
     when: rack.temperature > 40
     until: rack.temperature < 35
     for: 2m
-    then: [{ alert: "Shut the servers down: the closet is at {rack.temperature}", severity: critical }]
+    then:
+      - alert: "Shut the servers down: the closet is at {rack.temperature}"
+        ru: "Выключите серверы: в серверной {rack.temperature}"
+        severity: critical
   damp:
     when: rack.humidity > 80
     until: rack.humidity < 70
     for: 30m
-    then: [{ alert: "The server closet is damp: {rack.humidity}" }]
+    then:
+      - alert: "The server closet is damp: {rack.humidity}"
+        ru: "В серверной сыро: {rack.humidity}"
 
 alerts:
   repeatCritical: 30m

@@ -49,14 +49,21 @@ rules:
     when: dust.pm25 > 150
     until: dust.pm25 < 75
     for: 5m
-    then: [{ alert: "Wear a mask: fine dust is at {dust.pm25}" }]
+    then:
+      - alert: "Wear a mask: fine dust is at {dust.pm25}"
+        ru: "Наденьте респиратор: мелкой пыли {dust.pm25}"
   stale-air:
     when: air.co2 > 2000
     until: air.co2 < 1500
     for: 10m
-    then: [{ alert: "Air the workshop: CO₂ is at {air.co2}" }]
+    then:
+      - alert: "Air the workshop: CO₂ is at {air.co2}"
+        ru: "Проветрите мастерскую: CO₂ {air.co2}"
   unsafe-air:
     when: air.co2 >= 5000
     until: air.co2 < 2000
     for: 2m
-    then: [{ alert: "Leave the workshop and air it: CO₂ is at {air.co2}", severity: critical }]
+    then:
+      - alert: "Leave the workshop and air it: CO₂ is at {air.co2}"
+        ru: "Выйдите из мастерской и проветрите её: CO₂ {air.co2}"
+        severity: critical

@@ -109,6 +109,9 @@ export class Alerts implements Notices {
   raise(notice: Notice): void {
     const raised = this.#find(notice.key)
     this.#currentWording.set(notice.key, notice.current)
+    // A restart loses the translation, and the next raise brings it back.
+    if (raised && raised.russian === undefined && notice.russian !== undefined)
+      this.#active.set(raised.key, { ...raised, russian: notice.russian })
     if (raised && RANK[notice.severity] <= RANK[raised.severity]) return
     const alert = {
       ...this.#create(notice),
@@ -171,13 +174,14 @@ export class Alerts implements Notices {
     return alert && offsetMs !== undefined ? corrected(alert, offsetMs) : alert
   }
 
-  #create({ key, severity, message }: Notice): Alert {
+  #create({ key, severity, message, russian }: Notice): Alert {
     const { timeline } = this.#options
     return {
       id: randomBytes(5).toString('hex'),
       key,
       severity,
       message: message.slice(0, MAX_MESSAGE_LENGTH),
+      ...(russian !== undefined && { russian }),
       ...timeline.stamp(),
       toldAt: Math.round(timeline.steady()),
       acknowledgedAt: null,

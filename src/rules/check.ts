@@ -125,7 +125,7 @@ function checkHold(rule: RuleConfig, key: 'hold' | 'holdOff', output: OutputConf
 }
 
 function checkStep(step: Step, names: Names): void {
-  const { turnOn, turnOff, alert } = step
+  const { turnOn, turnOff, alert, ru } = step
   if ([turnOn, turnOff, alert].filter(verb => verb !== undefined).length !== 1) {
     refuse('A step has exactly one of turnOn, turnOff and alert. Give each its own item in the list.')
   }
@@ -133,11 +133,12 @@ function checkStep(step: Step, names: Names): void {
   if (id === undefined) {
     if (step.for !== undefined || step.level !== undefined)
       refuse('An alert has no for or level. To delay it, put for beside when.')
-    for (const [, name = ''] of alert?.matchAll(PLACEHOLDER) ?? []) names.term(name)
+    for (const [, name = ''] of [alert, ru].join(' ').matchAll(PLACEHOLDER)) names.term(name)
     return
   }
   const output = names.output(id)
   if (step.severity) refuse('Only an alert has a severity. Remove it.')
+  if (ru !== undefined) refuse('ru is the Russian text of an alert. Put it beside alert, or remove it.')
   if (turnOff && step.level !== undefined) refuse('turnOff has no level. Write turnOn to dim.')
   if ((turnOn !== undefined) === output.safe && (step.for ?? step.level) !== undefined) {
     refuse(

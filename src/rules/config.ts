@@ -98,6 +98,7 @@ const step = section({
   for: optional(duration({ min: 100, max: 365 * DAY })),
   level: optional(level),
   alert: optional(text({ maxLength: 500 })),
+  ru: optional(text({ maxLength: 500 })),
   severity: optional(choice(['info', 'warning', 'critical'])),
 })
 

@@ -9,6 +9,8 @@ export interface Step {
   readonly for?: number
   readonly level?: number
   readonly alert?: string
+  /** The alert's text in Russian. */
+  readonly ru?: string
   readonly severity?: Severity
 }
 

@@ -61,8 +61,8 @@ export abstract class Rule {
     this.context = context
     this.outputs = switchedBy(config)
     this.alerts = (config.then ?? [])
-      .flatMap(({ alert: message, severity = 'warning' }) =>
-        message === undefined ? [] : { message, severity },
+      .flatMap(({ alert: message, ru: russian, severity = 'warning' }) =>
+        message === undefined ? [] : { message, russian, severity },
       )
       .map((alert, index) => ({ key: index === 0 ? `rule:${id}` : `rule:${id}:${index + 1}`, ...alert }))
   }
@@ -151,7 +151,8 @@ export abstract class Rule {
   protected tell(how: 'raise' | 'announce'): void {
     for (const alert of this.alerts) {
       const current = (): string | undefined => (this.#suspended ? undefined : this.#fill(alert.message))
-      this.context.notices[how]({ ...alert, message: this.#fill(alert.message), current })
+      const russian = alert.russian && this.#fill(alert.russian)
+      this.context.notices[how]({ ...alert, message: this.#fill(alert.message), russian, current })
     }
   }
 

@@ -5,6 +5,8 @@ export interface Notice {
   readonly key: string
   readonly severity: Severity
   readonly message: string
+  /** The same in Russian, for answers in that language. It is neither stored nor sent. */
+  readonly russian?: string | undefined
   /** For a message that quotes a value: how it reads by the time of a reminder. */
   readonly current?: () => string | undefined
 }

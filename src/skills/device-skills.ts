@@ -65,7 +65,7 @@ export const tellStatus: Skill<'status'> = async (_, skill) => {
 export const tellAlerts: Skill<'alerts'> = async (_, { toolbox, context, voice: { phrases } }) => {
   const { alerts } = await toolbox.use(toolbox.tools.listAlerts, {}, context)
   const lines = alerts.map(
-    ({ message, acknowledgedAt }) => `• ${message}${acknowledgedAt ? ` (${phrases.acknowledgedMark})` : ''}`,
+    alert => `• ${phrases.alert(alert)}${alert.acknowledgedAt ? ` (${phrases.acknowledgedMark})` : ''}`,
   )
   return {
     lines: [alerts.length > 0 ? phrases.alerts(alerts.length) : phrases.noAlerts, ...lines],
@@ -76,7 +76,10 @@ export const tellAlerts: Skill<'alerts'> = async (_, { toolbox, context, voice: 
 export const acknowledge: Skill<'acknowledge'> = async (_, { toolbox, context, voice }) => {
   const { alerts } = await toolbox.use(toolbox.tools.acknowledgeAlerts, {}, context)
   return {
-    lines: [voice.phrases.acknowledged(alerts.length), ...alerts.map(alert => `• ${alert.message}`)],
+    lines: [
+      voice.phrases.acknowledged(alerts.length),
+      ...alerts.map(alert => `• ${voice.phrases.alert(alert)}`),
+    ],
     data: { alerts },
   }
 }

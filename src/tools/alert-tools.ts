@@ -10,6 +10,7 @@ export interface AlertView {
   readonly key: string
   readonly severity: Severity
   readonly message: string
+  readonly russian?: string
   readonly raisedAt: string
   readonly clockSynced: boolean
   readonly acknowledgedAt: string | null
@@ -21,6 +22,7 @@ export function alertView({
   key,
   severity,
   message,
+  russian,
   at,
   era,
   acknowledgedAt,
@@ -31,6 +33,7 @@ export function alertView({
     key,
     severity,
     message,
+    ...(russian !== undefined && { russian }),
     raisedAt: isoTime(at),
     clockSynced: era === null,
     acknowledgedAt: acknowledgedAt === null ? null : isoTime(acknowledgedAt),

@@ -81,6 +81,7 @@ export const english: Phrases = {
   forgotten: fact => `Forgotten: ${fact}`,
   whichFact: 'Several facts fit, so I forgot none. Which one do you mean?',
 
+  alert: ({ message }) => message,
   noAlerts: 'No alerts.',
   alerts: n => `${count(n, 'alert')}:`,
   acknowledgedMark: 'acknowledged',

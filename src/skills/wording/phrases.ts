@@ -1,4 +1,5 @@
 import type { RefusalCode, StopCode } from '../../devices/action.ts'
+import type { Notice } from '../../runtime/notices.ts'
 import type { NamedPeriod } from '../../tools/periods.ts'
 
 /** A thing that is on or off. `opens` is for valves and doors, which are open or closed instead. */
@@ -43,6 +44,7 @@ export interface Phrases {
   readonly forgotten: (fact: string) => string
   readonly whichFact: string
 
+  readonly alert: (alert: Pick<Notice, 'key' | 'message' | 'russian'>) => string
   readonly noAlerts: string
   readonly alerts: (count: number) => string
   readonly acknowledgedMark: string

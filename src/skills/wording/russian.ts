@@ -1,6 +1,7 @@
 import type { RefusalCode, StopCode } from '../../devices/action.ts'
 import { accusative, splitAtNoun } from '../../profile/labels.ts'
 import type { Phrases, Subject } from './phrases.ts'
+import { russianAlert } from './russian-alerts.ts'
 import { russianForm } from '../../runtime/language.ts'
 
 const REFUSALS: Record<Exclude<RefusalCode, 'INTERLOCKED'>, string> = {
@@ -113,6 +114,7 @@ export const russian: Phrases = {
   forgotten: fact => `Забыл: ${fact}`,
   whichFact: 'Подходит несколько записей, поэтому я ничего не удалил. Какую забыть?',
 
+  alert: russianAlert,
   noAlerts: 'Тревог нет.',
   alerts: n => `${count(n, ['тревога', 'тревоги', 'тревог'])}:`,
   acknowledgedMark: 'подтверждена',

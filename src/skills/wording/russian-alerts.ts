@@ -1,0 +1,28 @@
+import type { Phrases } from './phrases.ts'
+
+/** The agent's own troubles, by their keys. */
+const HEADLINES: readonly (readonly [key: RegExp, headline: string])[] = [
+  [/^channel:(.+)$/, 'Датчик $1 не даёт показаний'],
+  [/^output:(.+)$/, 'Выход $1 не переключается'],
+  [/^rule:(.+):resting:(.+)$/, 'Правило $1 ждёт, пока у выхода $2 пройдёт пауза'],
+  [/^rule:(.+):refused:(.+)$/, 'Правило $1 не может переключить выход $2'],
+  [/^rule:(.+):loop$/, 'Правило $1 зациклилось и приостановлено'],
+  [/^proposed-rule:(.+)$/, 'Правило $1 приостановлено: изменился профиль'],
+  [/^skill:(.+)$/, 'Ошибка в навыке $1'],
+  [/^profile:invalid$/, 'Изменённый профиль не загружен'],
+  [/^storage:failing$/, 'Данные не сохраняются'],
+  [/^tools:unusable$/, 'Инструмент из профиля не работает'],
+  [/^llm:budget$/, 'Исчерпан суточный запас токенов'],
+  [/^llm:.+$/, 'Модель недоступна'],
+  [/^mesh:same-id$/, 'У другого агента такой же id'],
+  [/^mesh:clone:(.+)$/, 'В сети две копии агента $1'],
+  [/^dashboard:https$/, 'Неполадка с HTTPS'],
+  [/^telegram:.+$/, 'Неполадка с ботом Telegram'],
+]
+
+/** The cause and the fix quote drivers, the kernel and other programs, so they follow the headline as they are. */
+export const russianAlert: Phrases['alert'] = ({ key, message, russian }) => {
+  if (russian !== undefined) return russian
+  const known = HEADLINES.find(([pattern]) => pattern.test(key))
+  return known ? `${key.replace(...known)}. Подробности: ${message}` : message
+}
