@@ -41,17 +41,25 @@ export function within<T>(clock: Clock, ms: number, work: Promise<T>, message: s
   })
 }
 
-/** Gives `work` a signal that aborts after `ms`. */
+/**
+ * Gives `work` a signal that aborts after `ms`, or with one of `others`.
+ * `AbortSignal.any` will not do: on Node 20, each use leaves memory behind for as long as its sources live.
+ */
 export async function withTimeout<T>(
   clock: Clock,
   ms: number,
   work: (signal: AbortSignal) => Promise<T>,
+  others: readonly AbortSignal[] = [],
 ): Promise<T> {
   const controller = new AbortController()
-  const cancel = clock.after(ms, () => controller.abort())
+  const abort = (): void => controller.abort()
+  const cancel = clock.after(ms, abort)
+  for (const other of others) other.addEventListener('abort', abort)
+  if (others.some(other => other.aborted)) abort()
   try {
     return await work(controller.signal)
   } finally {
     cancel()
+    for (const other of others) other.removeEventListener('abort', abort)
   }
 }

@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events'
 import * as v from 'valibot'
 import { MASK } from '../../profile/secrets.ts'
 import { type Clock, withTimeout } from '../../runtime/clock.ts'
@@ -69,6 +70,8 @@ export class BotApi {
     this.#base = `${url.replace(/\/+$/, '')}/bot${token}/`
     this.#secret = token.slice(token.indexOf(':') + 1)
     this.#clock = clock
+    // Each chat can have a call or a pause under way.
+    setMaxListeners(0, this.#closing.signal)
   }
 
   get closed(): boolean {
@@ -81,7 +84,7 @@ export class BotApi {
   }
 
   pause(ms: number): Promise<void> {
-    const signal = AbortSignal.any([this.#closing.signal])
+    const { signal } = this.#closing
     if (signal.aborted || ms <= 0) return Promise.resolve()
     return new Promise(resolve => {
       const cancel = this.#clock.after(ms, end)
@@ -112,18 +115,19 @@ export class BotApi {
   }
 
   #post(method: string, parameters: CallParameters, given: AbortSignal | undefined): Promise<HttpResponse> {
-    return withTimeout(this.#clock, (parameters.timeout ?? 0) * SECOND + ANSWER_WITHIN_MS, timeUp =>
+    const others = given ? [this.#closing.signal, given] : [this.#closing.signal]
+    const post = (signal: AbortSignal): Promise<HttpResponse> =>
       httpRequest(this.#base + method, {
         method: 'POST',
         headers: { 'content-type': 'application/json' },
         body: JSON.stringify(parameters),
-        signal: AbortSignal.any([timeUp, this.#closing.signal, ...(given ? [given] : [])]),
+        signal,
         maxBytes: MAX_REPLY_BYTES,
       }).catch((error: unknown) => {
-        const why = timeUp.aborted ? 'no answer in time' : (codeOf(error) ?? messageOf(error))
+        const why = signal.aborted && !this.closed ? 'no answer in time' : (codeOf(error) ?? messageOf(error))
         throw new TelegramError(`Telegram cannot be reached (${why.replaceAll(this.#secret, MASK)}).`)
-      }),
-    )
+      })
+    return withTimeout(this.#clock, (parameters.timeout ?? 0) * SECOND + ANSWER_WITHIN_MS, post, others)
   }
 }
 

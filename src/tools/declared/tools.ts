@@ -89,9 +89,8 @@ export class DeclaredTools {
     const { clock } = this.#surroundings
     const left = Math.min(tool.kind === 'file' ? FILE_TIMEOUT_MS : tool.timeout, deadline - clock.monotonic())
     const doubt = changesAnything(tool) ? ' It may have taken effect, so check before trying again.' : ''
-    return withTimeout(clock, Math.max(0, left), timeout => {
-      const signal = AbortSignal.any([timeout, this.#stopping.signal])
-      return new Promise((resolve, reject) => {
+    const work = (signal: AbortSignal): Promise<object> =>
+      new Promise((resolve, reject) => {
         const giveUp = (): void =>
           reject(new HerculesError('TIMEOUT', `The tool did not finish in time.${doubt}`))
         if (signal.aborted) return giveUp()
@@ -100,7 +99,7 @@ export class DeclaredTools {
           .then(resolve, reject)
           .finally(() => signal.removeEventListener('abort', giveUp))
       })
-    })
+    return withTimeout(clock, Math.max(0, left), work, [this.#stopping.signal])
   }
 }
 
