@@ -255,5 +255,6 @@ t.test('a trace crosses peers and the hub, and both sides report their links', a
     async () => (await fleet())['hercules_fleet_online{agent="north"}'] === 0,
   )
   t.has(await fleet(), { hercules_fleet_agents: 2, 'hercules_fleet_online{agent="gateway"}': 1 })
+  t.has(await fleet(), { 'hercules_fleet_simulated{agent="north"}': 1 })
   t.notMatch(namesIn(await fleet(await hub.addKey('plain'))).join(), /fleet/)
 })

@@ -400,7 +400,7 @@ t.test("a hub's bot is paired from the command line, shows the fleet and relays 
   t.match(await chat(`/start@pump_bot ${code}`), /paired/)
   await eventually('the roster', async () => (await hub.get('/api/fleet')).agents.length)
 
-  t.equal(await chat('/status'), 'north: online')
+  t.equal(await chat('/status'), 'north (simulated): online')
   t.match(await chat('/ask north turn on the pump', { date: bot.now() / 1000 - 600 }), /late/)
   t.match(await chat('/ask north turn on the fan'), /not allowed/i)
   t.strictSame([await north.isOn('pump'), await north.isOn('fan')], [false, false])
@@ -408,6 +408,9 @@ t.test("a hub's bot is paired from the command line, shows the fleet and relays 
   const notice = { key: 'test', severity: 'warning', message: 'Trouble' }
   t.match(await next(() => hub.runtime.records.notices.raise(notice)), { text: /Trouble/ })
   t.match(await chat('/alerts'), /: Trouble$/)
+  north.runtime.records.notices.raise({ ...notice, message: 'Frost' })
+  await eventually('its alert', async () => (await hub.get('/api/fleet')).agents[0].alerts.warning)
+  t.match(await chat('/alerts'), /^north \(simulated\): Frost$/m)
 
   t.equal((await cli('unpair', '-500')).stdout, 'Chat -500 is unpaired.\n')
   t.strictSame((await hub.get('/api/telegram')).chats, [])

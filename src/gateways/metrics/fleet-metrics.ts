@@ -15,6 +15,11 @@ export function fleetMetrics(members: readonly MemberView[]): string[] {
       each(({ online }) => online),
     ),
     gauge(
+      'hercules_fleet_simulated',
+      "1 if an agent's sensors and outputs are simulated.",
+      each(({ simulated }) => simulated),
+    ),
+    gauge(
       'hercules_fleet_last_contact_timestamp_seconds',
       'When an agent was last heard, in Unix time.',
       each(({ lastContact }) => Date.parse(lastContact) / 1000),

@@ -2,6 +2,7 @@ import type { Alerts } from '../../alerts/alerts.ts'
 import type { Roster } from '../../hub/fleet/roster.ts'
 import type { AgentConfig } from '../../profile/profile.ts'
 import type { Envelope, Reply } from '../../protocol/envelope.ts'
+import type { MemberView } from '../../protocol/sync-views.ts'
 import type { Language } from '../../runtime/language.ts'
 import { formatLocal } from '../../runtime/local-format.ts'
 import type { Desk } from './desk.ts'
@@ -33,11 +34,12 @@ export function hubDesk(parts: HubDeskParts): Desk {
 
 function fleetState({ roster, config }: HubDeskParts, language: Language): string {
   const phrases = PHRASES[language]
-  const lines = roster.list().map(({ agentId, online, lastContact, alerts }) => {
+  const lines = roster.list().map(member => {
+    const { online, lastContact, alerts } = member
     const count = alerts.critical + alerts.warning + alerts.info
     const since = formatLocal(Date.parse(lastContact), config.timezone)
     const state = online ? phrases.online : phrases.silentSince(since)
-    return `${agentId}: ${state}${count > 0 ? `, ${phrases.alertCount(count)}` : ''}`
+    return `${nameOf(member, language)}: ${state}${count > 0 ? `, ${phrases.alertCount(count)}` : ''}`
   })
   return lines.join('\n') || phrases.noAgents
 }
@@ -46,8 +48,14 @@ function raisedAlerts({ roster, notices, config }: HubDeskParts, language: Langu
   const own = notices.active().map(({ message }) => `${config.name}: ${message}`)
   const theirs = roster
     .list()
-    .flatMap(({ agentId }) =>
-      roster.alerts(agentId, 'raised', ALERTS_OF_ONE_AGENT).map(({ message }) => `${agentId}: ${message}`),
+    .flatMap(member =>
+      roster
+        .alerts(member.agentId, 'raised', ALERTS_OF_ONE_AGENT)
+        .map(({ message }) => `${nameOf(member, language)}: ${message}`),
     )
   return [...own, ...theirs].join('\n') || PHRASES[language].noAlerts
+}
+
+function nameOf({ agentId, simulated }: MemberView, language: Language): string {
+  return agentId + (simulated ? PHRASES[language].simulated : '')
 }
