@@ -250,6 +250,23 @@ t.test('a call is audited under its traceparent, from the header or from _meta',
   })
 })
 
+t.test('a call that reaches no tool is audited too', async t => {
+  for (const [node, ...calls] of [
+    [await startAgent(t, 'north', PROFILE), 'publish_lesson', 'ask', 'set_output'],
+    [await startHub(t), 'set_output'],
+  ]) {
+    const { call } = await connect(t, node, { key: await node.addKey('guest') })
+    for (const name of calls) await call(name, { words: 'marmalade' }).catch(() => {})
+    const { entries } = await node.get('/api/audit')
+    const noted = entries.filter(({ caller }) => caller === 'key:guest').toReversed()
+    t.same(
+      noted.map(({ request }) => request.split(' ')[1]),
+      calls,
+    )
+    t.notOk(noted.some(({ status }) => status === 'ok'))
+  }
+})
+
 t.test('the hub offers its seven methods', async t => {
   const hub = await startHub(t)
   const [north, south] = [

@@ -6,6 +6,7 @@ import { readSensors } from '../../src/app/doctor/sensors.ts'
 import { loadAgentProfile } from '../../src/app/profile.ts'
 import { SimulatedBoard } from '../../src/board/simulated-board.ts'
 import { readOnline, readValue } from '../../src/devices/drivers/support/mqtt-payloads.ts'
+import { runCommand } from '../../src/gateways/mqtt/commands.ts'
 import { discoveryOf } from '../../src/gateways/mqtt/discovery.ts'
 import { SendQueue } from '../../src/gateways/mqtt/send-queue.ts'
 import { builtInProfiles } from '../../src/profile/built-in.ts'
@@ -151,6 +152,28 @@ t.test('the queue is bounded, and a chattering door silences nothing else', asyn
   for (; queue.next; queue.remove(queue.next)) sent[queue.next.topic].push(queue.next.payload)
   t.same([sent.window, sent.air.at(-1), sent.door.length, sent.door.at(-1)], [['ON'], '1000', 100, '1000'])
   t.ok(sent.air.length <= 2)
+})
+
+t.test('a command that is over the rate is not run, and the audit log says so', async t => {
+  const broker = 'mqtt: { url: "mqtt://127.0.0.1:1", outputs: all }'
+  const limit = 'access: { total: { requestsPerMinute: 1 } }'
+  const rig = await startRig(t, `${broker}\n${limit}\ndevices: { pump: { driver: relay, gpio: 17 } }`)
+  const { agent, profile, parts } = rig.runtime
+  const send = text =>
+    runCommand(
+      { output: 'pump', leaf: 'set' },
+      { topic: 'pump/set', payload: Buffer.from(text), retained: false, delay: 0 },
+      profile.mqtt,
+      { agent, audit: parts.audit, meter: parts.mesh.meter },
+    )
+  t.equal(await send('OFF'), undefined)
+  t.match(await send('ON'), /requests a minute/)
+  t.same(rig.history('pump'), ['off'])
+  const { entries } = await rig.get('/api/audit')
+  t.same(
+    entries.filter(({ caller }) => caller === 'mqtt').map(({ status }) => status),
+    ['429', 'ok'],
+  )
 })
 
 const CELLAR = `${BROKER}

@@ -16,6 +16,8 @@ export function hubMcp(host: HubHost, { garden }: HubGarden): Feature {
   })
 }
 
-function mcp({ records }: Host, load: () => Promise<OfferTo>): Feature {
-  return { routes: async () => (await import('../../gateways/mcp/routes.ts')).mcpRoutes(load, records.log) }
+function mcp({ records: { log }, audit }: Host, load: () => Promise<OfferTo>): Feature {
+  return {
+    routes: async () => (await import('../../gateways/mcp/routes.ts')).mcpRoutes(load, { audit, log }),
+  }
 }

@@ -7,9 +7,10 @@ import {
   Server,
   type Tool,
 } from '@modelcontextprotocol/server'
+import type { AuditLog } from '../../history/audit-log.ts'
 import { jsonSchemaOf } from '../../protocol/json-schema.ts'
 import { withoutNulls } from '../../protocol/validate.ts'
-import { codeOf, messageOf } from '../../runtime/errors.ts'
+import { messageOf } from '../../runtime/errors.ts'
 import type { Log } from '../../runtime/log.ts'
 import { VERSION } from '../../runtime/package.ts'
 import { newTraceId, traceIdIn } from '../../runtime/trace-id.ts'
@@ -20,14 +21,19 @@ import type { McpTool, Offer, Outcome } from './tool.ts'
 /** All that the SDK reads. It has no need of the key. */
 const PASSED_ON = /^(accept|content-type|mcp-.+)$/
 
-export async function exchange(call: Call, offer: Offer, log: Log): Promise<Sent> {
+export interface ExchangeParts {
+  readonly audit: AuditLog
+  readonly log: Log
+}
+
+export async function exchange(call: Call, offer: Offer, parts: ExchangeParts): Promise<Sent> {
   const { body, headers, origin } = call
   // A batch would be many calls for the price of one under the rate limits. MCP has had none since 2025-06-18.
   if (Array.isArray(body)) {
     const error = { code: ProtocolErrorCode.InvalidRequest, message: 'Send one message in each request.' }
     return new Sent(400, { jsonrpc: '2.0', id: null, error })
   }
-  const handler = createMcpHandler(() => serverOf(offer, traceIdIn(headers.traceparent), log), {
+  const handler = createMcpHandler(() => serverOf(offer, call, parts), {
     maxSubscriptions: 0,
   })
   const request = new Request(`${origin}/mcp`, {
@@ -42,7 +48,7 @@ export async function exchange(call: Call, offer: Offer, log: Log): Promise<Sent
 }
 
 /** The SDK's low-level server, because the toolbox checks the arguments, and its errors name the fix. */
-function serverOf(offer: Offer, inHeader: string | undefined, log: Log): Server {
+function serverOf(offer: Offer, { caller, headers }: Call, { audit, log }: ExchangeParts): Server {
   const { title, instructions } = offer
   const server = new Server(
     { name: 'hercules-edge', title, version: VERSION },
@@ -50,13 +56,15 @@ function serverOf(offer: Offer, inHeader: string | undefined, log: Log): Server 
   )
   server.setRequestHandler('tools/list', () => ({ tools: offer.list().map(listed) }))
   server.setRequestHandler('tools/call', async ({ params: { name, arguments: input = {}, _meta: meta } }) => {
-    const traceId = traceIdIn(meta?.traceparent) ?? inHeader ?? newTraceId()
+    const traceId = traceIdIn(meta?.traceparent) ?? traceIdIn(headers.traceparent) ?? newTraceId()
     try {
       return resultOf(await offer.call(name, withoutNulls(input), traceId))
     } catch (thrown) {
-      if (codeOf(thrown) === 'NOT_FOUND')
-        throw new ProtocolError(ProtocolErrorCode.InvalidParams, messageOf(thrown))
       const { status, error } = failureOf(thrown)
+      // Neither the core, which never answered, nor the server, which sees a 200, has noted this.
+      const entry = { operation: 'POST /mcp', request: `MCP ${name}`, status: String(status), reply: '' }
+      audit.add({ traceId, caller: caller.id, ...entry })
+      if (error.code === 'NOT_FOUND') throw new ProtocolError(ProtocolErrorCode.InvalidParams, error.message)
       if (status === 500) log.error('A request failed', { route: '/mcp', traceId, error: messageOf(thrown) })
       return resultOf({
         failed: true,

@@ -1,12 +1,12 @@
-import type { Log } from '../../runtime/log.ts'
 import { MAX_GARDEN_BODY_BYTES } from '../http/garden-routes.ts'
 import { type Route, Sent } from '../http/route.ts'
+import type { ExchangeParts } from './exchange.ts'
 import type { OfferTo } from './tool.ts'
 
 const PATH = '/mcp'
 
 /** The SDK, and whatever `load` imports, are loaded when a caller with a key first posts. */
-export function mcpRoutes(load: () => Promise<OfferTo>, log: Log): Route[] {
+export function mcpRoutes(load: () => Promise<OfferTo>, parts: ExchangeParts): Route[] {
   const onlyPost = {
     code: 'METHOD_NOT_ALLOWED',
     message: 'MCP here has no stream and no session. Send a POST.',
@@ -21,7 +21,7 @@ export function mcpRoutes(load: () => Promise<OfferTo>, log: Log): Route[] {
       maxBodyBytes: MAX_GARDEN_BODY_BYTES,
       async handle(call) {
         const [{ exchange }, offerTo] = await Promise.all([import('./exchange.ts'), load()])
-        return exchange(call, offerTo(call.caller), log)
+        return exchange(call, offerTo(call.caller), parts)
       },
     },
     ...(['GET', 'DELETE'] as const).map((method): Route => ({

@@ -4,6 +4,7 @@ import type { Agent } from '../../agent/agent.ts'
 import type { BrokerMessage } from '../../devices/subscriptions.ts'
 import type { AuditLog } from '../../history/audit-log.ts'
 import type { Meter } from '../../mesh/access/meter.ts'
+import { TooMany } from '../../mesh/access/too-many.ts'
 import { type Caller, NO_RIGHTS } from '../../protocol/caller.ts'
 import { validate } from '../../protocol/validate.ts'
 import { SECOND } from '../../runtime/duration.ts'
@@ -61,6 +62,7 @@ export async function runCommand(
     const { value: action, result } = await agent.use(setOutput, { ...command, output }, asked)
     return action.outcome === 'done' ? undefined : result.text
   } catch (error) {
+    if (error instanceof TooMany) audit.addRefusal(error.who, setOutput.name, '429')
     return codeOf(error) === 'FORBIDDEN'
       ? 'The broker may not switch it. List it under mqtt.outputs in the profile.'
       : messageOf(error)
