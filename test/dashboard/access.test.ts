@@ -2,6 +2,7 @@ import { generateKeyPairSync, X509Certificate } from 'node:crypto'
 import { once } from 'node:events'
 import { readFileSync, writeFileSync } from 'node:fs'
 import { Agent } from 'node:https'
+import { createServer } from 'node:net'
 import { join } from 'node:path'
 import { connect } from 'node:tls'
 import { gunzipSync } from 'node:zlib'
@@ -312,6 +313,17 @@ await t.test("HTTPS follows the owner's files, and says what is wrong with them"
   await north.reload({ with: { dashboard: { tls: { ...tls, port: hub.port } } } })
   const alert = await eventually('an alert', async () => (await north.get('/api/alerts')).alerts[0])
   t.match(alert.message, 'Choose another dashboard.tls.port')
+  const over = () => eventually('it to end', async () => (await north.get('/api/alerts')).alerts.length === 0)
   await north.reload({ with: {} })
-  await eventually('it to end', async () => (await north.get('/api/alerts')).alerts.length === 0)
+  await over()
+
+  const squatter = createServer().listen(0, '127.0.0.1').unref()
+  await once(squatter, 'listening')
+  const taken = { with: { dashboard: { tls: { ...tls, port: squatter.address().port } } } }
+  await north.reload(taken)
+  await eventually('an alert', async () => (await north.get('/api/alerts')).alerts[0])
+  await once(squatter.close(), 'close')
+  await north.reload(taken)
+  await over()
+  t.equal(await serialAt(taken.with.dashboard.tls.port), '22', 'a reload tries a port that was taken again')
 })

@@ -148,6 +148,18 @@ await t.test('events name what changed, together, and end with their session', a
   t.equal(many.filter(({ ended }) => ended).length, 1)
 })
 
+await t.test('an open page is told when the clock has been set', async t => {
+  const rig = await startRig(t, GATEWAY, { synchronised: false })
+  const address = { host: '127.0.0.1', port: 0 }
+  const listener = await listen(rig.server, rig.runtime.parts.mesh.credentials, address)
+  t.teardown(() => listener.close())
+  const stream = await watch(t, listener.url, OWNER_KEY)
+  rig.clock.setWall(rig.clock.now(), { synchronised: true })
+  await rig.advance('5s')
+  await eventually('two heartbeats', () => stream.text.match(/heartbeat/g)?.length === 2)
+  t.ok(topicsIn(stream).flat().includes('about'))
+})
+
 await t.test('a reader that takes nothing is dropped, and with none left nothing is watched', async t => {
   const { records } = (await startRig(t, GATEWAY)).runtime
   let looks = 0

@@ -12,7 +12,8 @@ export function ownersHttps({ records, profile, folder = '.' }: Host): Feature {
   const change = async (): Promise<void> => {
     const config = plain && profile().dashboard.tls
     if (plain && !config) records.notices.resolve(HTTPS_TROUBLE)
-    if (isDeepStrictEqual(config, open?.config)) return
+    // A port that was taken may be free by now.
+    if (open?.https.listening && isDeepStrictEqual(config, open.config)) return
     open?.https.close()
     open = undefined
     if (!plain || !config) return

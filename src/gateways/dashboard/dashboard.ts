@@ -44,6 +44,7 @@ export function openDashboard(parts: DashboardParts, watches: Watches, about: ()
     approvals: { state: () => approvals.list().map(({ id }) => id) },
     peers: { events: [mesh.table.changes, mesh.trust.changes] },
     ...watches,
+    about: { state: () => [clock.synchronised(), watches.about?.state?.()] },
   })
   const sessions = new Sessions({ ...parts, keys: mesh.keys })
   mesh.door.honour(sessions)

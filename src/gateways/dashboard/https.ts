@@ -44,6 +44,10 @@ export class Https {
     this.#server.maxConnections = MAX_CONNECTIONS
   }
 
+  get listening(): boolean {
+    return this.#server.listening
+  }
+
   async open(): Promise<void> {
     const { config, address, log } = this.#options
     const wanted = { host: address.host, port: config.port ?? address.port + PORT_OFFSET }
