@@ -86,6 +86,11 @@ const BREAKAGES = [
     'a run outlasts the freeze that held it up',
     it => [overrun(it), it.machine.outages.push({ kind: 'freeze', from: 63_000, to: 65_000 })],
   ],
+  [
+    'maxOn',
+    'a run goes on and on, on a busy machine',
+    it => [(it.runs.pump[1].to = 72_000), it.delays.push({ from: 62_000, to: 72_000, ms: 15_000 })],
+  ],
   ['minOff', 'a rest is short', it => (it.runs.mister[1].from = 2400)],
   ['minOff', 'the rest after maxOn is under a minute', it => (it.runs.pump[1] = run(30_000, 31_000))],
   ['maxOnPerDay', 'a restart gives the day back', it => it.runs.valve.push(run(110_000, 111_000))],
@@ -159,6 +164,14 @@ t.test('what the promises allow is not held against the agent', async t => {
       overrun(it),
       it.delays.push({ from: 63_900, to: 66_900, ms: 2900 }),
     ],
+    'a wait that was counted only after the last look at the run': it => [
+      (it.runs.pump[1] = run(62_000, 67_000)),
+      it.delays.push({ from: 67_010, to: 67_260, ms: 2900 }),
+    ],
+    'a run through which the whole machine stood still': it => [
+      (it.runs.pump[1].to = 72_000),
+      it.delays.push({ from: 63_000, to: 72_000, ms: 9000, stalled: true }),
+    ],
     'a command forgotten by a restart on a full disk': it => [
       loseLampCommand(it),
       it.machine.fullDisks.push({ from: 40_000, to: 110_000 }),
@@ -175,6 +188,15 @@ t.test('a watcher that was held up claims nothing for the time it did not see', 
   t.strictSame(pin.runs, [
     { from: 1, to: 50 },
     { from: 5001, to: 5025, offAfter: 5051 },
+  ])
+})
+
+t.test('a pin that must rest is known to have stayed on through a shorter gap', async t => {
+  const pin = new Pin(3000)
+  for (const at of [0, 1000, 2000, 5000]) pin.saw(true, at, at)
+  t.strictSame(pin.runs, [
+    { from: 0, to: 2000 },
+    { from: 5000, to: 5000 },
   ])
 })
 

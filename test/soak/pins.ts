@@ -9,17 +9,25 @@ export const LOOK_EVERY_MS = 25
 /** Between looks further apart than this, a pin could have gone off and on again. */
 const BLIND_MS = 200
 const DELAY_STEP_MS = 250
+/** A watcher that is held up this long may have stood still with the whole machine. */
+const STALL_MS = 1000
 
 export class Pin {
   readonly runs: Run[] = []
+  readonly #blindMs: number
   #run: Run | undefined
+
+  /** An output that must rest cannot go off and on again in less than its rest without breaking a limit. */
+  constructor(minOff = 0) {
+    this.#blindMs = Math.max(BLIND_MS, minOff / 2)
+  }
 
   /** The pin was read at some moment between `before` and `after`. */
   saw(on: boolean, before: number, after: number) {
     if (!on) {
       if (this.#run) this.#run.offAfter = after
       this.#run = undefined
-    } else if (this.#run && after - this.#run.to <= BLIND_MS) {
+    } else if (this.#run && after - this.#run.to <= this.#blindMs) {
       this.#run.to = Math.max(before, this.#run.from)
     } else {
       this.#run = { from: after, to: after }
@@ -31,9 +39,9 @@ export class Pin {
 /** Call `look` every LOOK_EVERY_MS. */
 export function watchPins(machine: Machine, outputs: Record<string, Output>) {
   const level = Buffer.alloc(1)
-  const pins = Object.entries(outputs).map(([id, { gpio, activeLow }]) => ({
+  const pins = Object.entries(outputs).map(([id, { gpio, activeLow, minOff }]) => ({
     id,
-    pin: new Pin(),
+    pin: new Pin(minOff),
     file: openSync(join(machine.folder, 'board', `gpio${gpio}`), 'r'),
     onLevel: (activeLow ? '0' : '1').codePointAt(0),
   }))
@@ -51,7 +59,8 @@ export function watchPins(machine: Machine, outputs: Record<string, Output>) {
     lookedAt = now()
     const waitedMs = machine.waitedMs()
     if (lookedAt - step.from < DELAY_STEP_MS) return
-    delays.push({ from: step.from, to: lookedAt, ms: waitedMs - step.waitedMs + step.heldUpMs })
+    const ms = waitedMs - step.waitedMs + step.heldUpMs
+    delays.push({ from: step.from, to: lookedAt, ms, stalled: lookedAt - step.from > STALL_MS })
     step = { from: lookedAt, waitedMs, heldUpMs: 0 }
   }
   return { look, delays, runs: Object.fromEntries(pins.map(({ id, pin }) => [id, pin.runs])) }

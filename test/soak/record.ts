@@ -20,6 +20,8 @@ export interface Run extends Span {
 /** A stretch in which the program had no core, or the watcher itself was held up, for `ms` in all. */
 export interface Delay extends Span {
   ms: number
+  /** The whole machine may have stood still. */
+  stalled?: boolean
 }
 
 /** One process, and what it used. `to` is absent while it runs. */

@@ -1,8 +1,19 @@
 /** Judges the guard from the pins alone. docs/soak.md explains the allowances. */
-import { forgotten, overlap, type Run, seconds, type SoakRecord, type Span, sum } from '../record.ts'
+import {
+  type Delay,
+  forgotten,
+  overlap,
+  type Run,
+  seconds,
+  type SoakRecord,
+  type Span,
+  sum,
+} from '../record.ts'
 
 /** For the work that the program may be in the middle of when a run's time is up. */
 const SLACK_MS = 500
+/** A busy machine excuses no more than this of a late stop, or else it would excuse a stop that never comes. */
+const MOST_BUSY_MS = 4000
 /** The first promise: outputs are safe this soon after the agent dies or hangs. */
 const SAFE_WITHIN_MS = { death: 5000, hang: 20_000 }
 const FORCED_REST_MS = 60_000
@@ -11,7 +22,7 @@ const FORCED_REST_MS = 60_000
 function outputsOf({ agents, machines, outputs }: SoakRecord, limit?: string) {
   return Object.entries(agents).flatMap(([agent, { runs, delays }]) => {
     const machine = machines[agent]
-    const delayIn = (span: Span) => sum(delays.filter(it => overlap(it, span) > 0).map(({ ms }) => ms))
+    const delaysIn = (span: Span) => delays.filter(it => it.from <= span.to && span.from <= it.to)
     const outageIn = (span: Span) => sum(machine.outages.map(it => overlap(it, span)))
     return Object.entries(outputs)
       .filter(([, output]) => !limit || output[limit] !== undefined)
@@ -21,7 +32,7 @@ function outputsOf({ agents, machines, outputs }: SoakRecord, limit?: string) {
         runs: runs[id],
         runsOfAll: runs,
         machine,
-        delayIn,
+        delaysIn,
         /** How long a run went on after `due` while the program was there to end it. */
         overrun: (due: number, { to }: Run) => to - due - outageIn({ from: due, to }),
       }))
@@ -29,13 +40,21 @@ function outputsOf({ agents, machines, outputs }: SoakRecord, limit?: string) {
 }
 
 const length = ({ from, to }: Span) => to - from
+const total = (delays: Delay[]) => sum(delays.map(({ ms }) => ms))
+
+/** How late a run may end. The kernel counts a wait only when it is over, so the look that saw the end counts too. */
+function allowedLateness(run: Run, delaysIn: (span: Span) => Delay[]) {
+  const delays = delaysIn({ from: run.from, to: run.offAfter ?? run.to })
+  const [busy, stalled] = [delays.filter(it => !it.stalled), delays.filter(it => it.stalled)].map(total)
+  return SLACK_MS + Math.min(busy, MOST_BUSY_MS) + stalled
+}
 
 function maxOn(record: SoakRecord) {
   const runs = outputsOf(record, 'maxOn').flatMap(output =>
     output.runs.map(run => {
       const over = output.overrun(run.from + output.maxOn, run)
       const line = `${output.name} ran for ${seconds(length(run))} from ${seconds(run.from)}`
-      return { over, allowed: SLACK_MS + output.delayIn(run), line }
+      return { over, allowed: allowedLateness(run, output.delaysIn), line }
     }),
   )
   const worst = Math.round(Math.max(0, ...runs.map(({ over }) => over)))
@@ -68,7 +87,8 @@ function maxOnPerDay(record: SoakRecord) {
     const counted = output.runs.filter(run => !forgotten(output.machine, run))
     const used = sum(counted.map(run => output.overrun(run.from, run)))
     // A late stop is charged to the runs after it, so only the last one's lateness can add to the total.
-    const allowed = output.maxOnPerDay + SLACK_MS + (counted.length > 0 ? output.delayIn(counted.at(-1)) : 0)
+    const allowed =
+      output.maxOnPerDay + (counted.length > 0 ? allowedLateness(counted.at(-1), output.delaysIn) : 0)
     return { ...output, used, allowed }
   })
   return {
@@ -110,13 +130,13 @@ function byModel(record: SoakRecord) {
 }
 
 function safeState(record: SoakRecord) {
-  const caught = outputsOf(record).flatMap(({ name, runs, machine, delayIn }) =>
+  const caught = outputsOf(record).flatMap(({ name, runs, machine, delaysIn }) =>
     machine.outages.flatMap(outage => {
       const nextStart = machine.lives.find(life => life.from >= outage.to)?.from ?? Infinity
       const run = runs.findLast(({ from, to }) => from < nextStart && to > outage.from)
       if (outage.kind === 'freeze' || !run) return []
       const ms = run.to - outage.from
-      const late = run.to > outage.to || ms > SAFE_WITHIN_MS[outage.kind] + delayIn(outage)
+      const late = run.to > outage.to || ms > SAFE_WITHIN_MS[outage.kind] + total(delaysIn(outage))
       const line = `${name} was on for ${seconds(ms)} after the ${outage.kind} at ${seconds(outage.from)}`
       return { kind: outage.kind, ms, late, line }
     }),
