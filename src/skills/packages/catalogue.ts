@@ -42,7 +42,9 @@ export class Catalogue implements InstalledSkills {
   }
 
   get entries(): Entry[] {
-    return [...this.#entries.values()].sort((a, b) => alphabetically(a.name, b.name))
+    return [...this.#entries.values()].sort((a, b) =>
+      alphabetically(a.name.toLowerCase(), b.name.toLowerCase()),
+    )
   }
 
   get inForce(): BoundSkill[] {
