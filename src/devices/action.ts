@@ -5,6 +5,8 @@ export interface Command {
   readonly forMs?: number
   /** 0 to 1, for a dimmable output. */
   readonly level?: number
+  /** When its request arrived, in monotonic time. A model can take so long that a later "stop" gets here first. */
+  readonly askedAt?: number
 }
 
 export interface Cause {

@@ -108,7 +108,7 @@ export function setOutput({
         throw new HerculesError('BAD_REQUEST', `${output} is only on or off. Leave out "level".`)
       }
       const forMs = input.for === undefined ? undefined : parseDuration(input.for)
-      const command = { output, on: on && level !== 0, forMs, level }
+      const command = { output, on: on && level !== 0, forMs, level, askedAt: context.request.startedAt }
       // Before the move, or a rule would undo it at once.
       if (context.caller.owner && !guard.wouldRefuse(command)) {
         const manualMs = forMs ?? outputOf(profile, output).manualFor

@@ -47,6 +47,21 @@ t.test('"and turn it off again" reaches the model with the turn before it, for a
   t.equal(await messagesSent({}), 2)
 })
 
+t.test('an order that the model is still working out gives way to a later "stop"', async t => {
+  const { rig, model } = await startWithModel(t)
+  model.script(async () => {
+    await rig.advance('1s')
+    await rig.say('turn off the pump')
+    return turn('pump', true)
+  })
+  model.always({ text: 'Done.' })
+  t.match(await rig.say(ORDER), /^I did not turn on the pump: a later command cancelled this one/)
+  t.strictSame(rig.history('pump'), ['off'])
+
+  model.script(turn('pump', false), turn('pump', true))
+  t.match(await rig.say(ORDER), /The pump is now on/, "a request's own stop does not cancel it")
+})
+
 t.test('wrong calls switch nothing and go back to the model as errors', async t => {
   const { rig, model } = await startWithModel(t)
   const wrong = [

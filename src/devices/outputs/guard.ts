@@ -82,8 +82,8 @@ export class Guard implements Switches {
     return this.#find(output).awayMs
   }
 
-  wouldRefuse({ output, on }: Command): Refusal | undefined {
-    return this.#find(output).wouldRefuse(on)
+  wouldRefuse(command: Command): Refusal | undefined {
+    return this.#find(command.output).wouldRefuse(command)
   }
 
   set(command: Command, cause: Cause): Promise<Action> {

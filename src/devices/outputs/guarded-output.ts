@@ -32,6 +32,8 @@ export class GuardedOutput {
   #queue: Promise<unknown> = Promise.resolve()
   /** Counts moves to safe: a command that waited through one is cancelled. */
   #returns = 0
+  /** When the latest request for a move to safe arrived. */
+  #stopAskedAt = -Infinity
 
   constructor(config: OutputConfig, services: OutputServices) {
     this.#services = services
@@ -56,18 +58,20 @@ export class GuardedOutput {
     return this.#run && this.#now() - this.#run.start
   }
 
-  wouldRefuse(on: boolean): Refusal | undefined {
+  wouldRefuse({ on, askedAt = Infinity }: Command): Refusal | undefined {
     if (on === this.config.safe) {
       const left = shortestRun(this.config) - (this.awayMs ?? Infinity)
       return left > 0 ? { code: 'MIN_OFF', retryInMs: Math.ceil(left) } : undefined
     }
+    if (askedAt < this.#stopAskedAt) return { code: 'CANCELLED' }
     const obstacle = this.#services.obstacle(this.config)
     return obstacle ?? (this.#run ? undefined : this.#account.refusal())
   }
 
   set(command: Command, cause: Cause): Promise<Action> {
     if (command.on === this.config.safe) {
-      const refusal = this.wouldRefuse(command.on)
+      this.#stopAskedAt = Math.max(this.#stopAskedAt, command.askedAt ?? -Infinity)
+      const refusal = this.wouldRefuse(command)
       return this.#log(
         command,
         cause,
@@ -109,7 +113,7 @@ export class GuardedOutput {
 
   async #leaveSafe(command: Command, cause: Cause, returns: number): Promise<{ logged: Promise<Action> }> {
     const check = (): Refusal | undefined =>
-      returns === this.#returns ? this.wouldRefuse(command.on) : { code: 'CANCELLED' }
+      returns === this.#returns ? this.wouldRefuse(command) : { code: 'CANCELLED' }
     let refusal = check()
     if (refusal) return { logged: this.#log(command, cause, refused(refusal)) }
 
