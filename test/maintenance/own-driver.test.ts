@@ -12,12 +12,10 @@ const [PROFILE, SENSOR, OUTPUT] = [...section.matchAll(/```\w+\n(.*?)```/gs)].ma
 
 const IMPORT = "import { defineDriver, option } from 'hercules-edge'"
 const HANDED = '({ defineDriver, option }) =>'
+const importing = file => `${IMPORT}\n${file.replace(HANDED, '')}`
 const FORMS = {
   'as on the page': [SENSOR, OUTPUT],
-  'each in the other form': [
-    `${IMPORT}\n${SENSOR.replace(HANDED, '')}`,
-    OUTPUT.replace(IMPORT, '').replace('export default', `export default ${HANDED}`),
-  ],
+  'importing the package': [SENSOR, OUTPUT].map(importing),
 }
 
 function install(folder, [sensor, output]) {
@@ -96,7 +94,9 @@ t.test("a driver's own mistakes are named", async t => {
     made.simulate?.({})
     await (await made.open({}, {})).read()
   }
-  await t.rejects(load(OUTPUT), { message: /cannot find hercules-edge.*export default \(\{ defineDriver/ })
+  await t.rejects(load(importing(OUTPUT)), {
+    message: /cannot find hercules-edge.*export default \(\{ defineDriver/,
+  })
   for (const [keys, message] of Object.entries({
     "type: 'input'": /check type\./,
     "options: { pin: 17 }, every: '5s'": /check options.pin, every\./,

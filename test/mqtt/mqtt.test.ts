@@ -46,7 +46,7 @@ t.test('every built-in profile is a device whose classes and units Home Assistan
       t.same([availability_mode, ...topics], ['all', 'hercules/pi/status', `hercules/pi/${id}/availability`])
     }
   }
-  // Compared by hand with DEVICE_CLASS_UNITS and DEVICE_CLASS_STATE_CLASSES in Home Assistant's sensor/const.py.
+  // These follow DEVICE_CLASS_UNITS and DEVICE_CLASS_STATE_CLASSES in Home Assistant's sensor/const.py.
   t.strictSame([...pairs].sort(), [
     'atmospheric_pressure hPa measurement',
     'carbon_dioxide ppm measurement',
