@@ -10,7 +10,7 @@ import type { Log } from '../runtime/log.ts'
 import { readTextFile } from '../runtime/text-file.ts'
 
 const LOOK_EVERY_MS = 2 * SECOND
-const MAX_REQUEST_BYTES = 32 * 1024
+export const MAX_REQUEST_BYTES = 32 * 1024
 const ANSWERS_A_LOOK = 10
 const LONGEST_STEM_BYTES = 200
 const ANSWER_ENDING = '.answer.md'

@@ -23,9 +23,14 @@ const PART = /\s*(\d+(?:\.\d+|,(?!\d{3}\D)\d+)?|\.\d+)\s*(\p{L}+)\.?\s*/uy
 
 /** Reads `20s`, `30 s`, `1h 30m`, `1.5 hours` or `5 мин` as milliseconds. */
 export function parseDuration(text: string): number {
-  const total = text.length <= MAX_LENGTH ? sumParts(text.toLowerCase()) : undefined
+  if (text.length > MAX_LENGTH)
+    throw new HerculesError(
+      'BAD_DURATION',
+      `This is not a duration: it is over ${MAX_LENGTH} characters. Write one such as 1h 30m.`,
+    )
+  const total = sumParts(text.toLowerCase())
   if (total !== undefined && total <= LONGEST) return Math.round(total)
-  const shown = text.trim().slice(0, MAX_LENGTH)
+  const shown = text.trim()
   const message = /^\d+(\.\d+)?$/.test(shown)
     ? `"${shown}" has no unit. Write ${shown}s for seconds, ${shown}m for minutes or ${shown}h for hours.`
     : `"${shown}" is not a duration. Write a number and a unit, such as 30s, 5m, 1h 30m or 7d (at most 100y).`

@@ -3,8 +3,8 @@ import t from 'tap'
 import { planFor } from '../../src/app/simulate/plan.ts'
 import { HerculesError } from '../../src/runtime/errors.ts'
 import { fileWith, load } from '../simulate/support.ts'
+import { seeded, TIMES } from './support.ts'
 
-const SEED = 20_270_104
 const STEP = 600_000
 const { profile } = await load('cold-chain')
 
@@ -67,8 +67,8 @@ t.test('a saved sheet is read back exactly, unless its dates are ambiguous', asy
     const expected = [4.5, ...sheet.values, null].map((value, index) => [sheet.start + index * STEP, value])
     return JSON.stringify(points) === JSON.stringify(expected)
   })
-  await fc.assert(property, { seed: SEED, numRuns: 300 })
-  t.ok(read > 220, `${read} sheets were read`)
+  await fc.assert(property, seeded(150))
+  t.ok(read > 100 * TIMES, `${read} sheets were read`)
 })
 
 t.test('a damaged sheet gives readings in order of time, or a message', async t => {
@@ -101,7 +101,7 @@ t.test('a damaged sheet gives readings in order of time, or a message', async t 
       at >= (points[index - 1]?.at ?? 0) && Number.isFinite(value ?? 0)
     return plan.durationMs > 0 && plan.recording.channels.every(({ points }) => points.every(sound))
   })
-  await t.resolves(fc.assert(property, { seed: SEED, numRuns: 600 }))
+  await t.resolves(fc.assert(property, seeded(300)))
 })
 
 t.test('any words give a fault inside the run, or a message', async t => {
@@ -112,5 +112,5 @@ t.test('any words give a fault inside the run, or a message', async t => {
     const plan = await planOrRefusal({ [option]: [text] })
     return plan instanceof Error ? plan.code === 'USAGE' : plan.faults[0].atMs < plan.durationMs
   })
-  await t.resolves(fc.assert(property, { seed: SEED, numRuns: 600 }))
+  await t.resolves(fc.assert(property, seeded(300)))
 })

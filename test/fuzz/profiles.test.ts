@@ -3,8 +3,7 @@ import t from 'tap'
 import { stringify } from 'yaml'
 import { ProfileError } from '../../src/profile/problems.ts'
 import { load } from '../profile/support.ts'
-
-const RUNS = Number(process.env.FUZZ_RUNS ?? 150)
+import { altered, seeded } from './support.ts'
 
 const PROFILE = {
   agent: { id: 'north', timezone: 'Europe/Moscow' },
@@ -53,22 +52,6 @@ const SIGNS = [
   '\0',
 ]
 
-function pathsOf(value) {
-  if (typeof value !== 'object') return []
-  return Object.entries(value).flatMap(([key, inner]) => [
-    [key],
-    ...pathsOf(inner).map(path => [key, ...path]),
-  ])
-}
-
-function replaced(value, [key, ...rest], replacement) {
-  if (key === undefined) return replacement
-  if (typeof value !== 'object' || value === null) return value
-  return Object.assign(Array.isArray(value) ? [...value] : { ...value }, {
-    [key]: replaced(value[key], rest, replacement),
-  })
-}
-
 async function loadsOrExplains(source) {
   const outcome = await load(source).catch(error => error)
   if (!(outcome instanceof Error)) return JSON.stringify(outcome.resolved).length > 0
@@ -76,7 +59,7 @@ async function loadsOrExplains(source) {
   return outcome.message.split('\n').every(line => /^.+:[1-9]\d*:[1-9]\d*: .+ \[[A-Z_]+\]$/.test(line))
 }
 
-const holdsFor = sources => fc.assert(fc.asyncProperty(sources, loadsOrExplains), { seed: 1, numRuns: RUNS })
+const holdsFor = sources => fc.assert(fc.asyncProperty(sources, loadsOrExplains), seeded(80))
 
 t.test('the samples that are damaged below are sound', async t => {
   t.strictSame((await load(TEXT)).profile.outputs, (await load(JSON.stringify(PROFILE))).profile.outputs)
@@ -102,13 +85,7 @@ t.test('any value in any place gives a profile or its problems', async t => {
       fc.dictionary(word, tie('value'), { maxKeys: 3 }),
     ),
   }))
-  const edits = fc.array(fc.tuple(fc.constantFrom(...pathsOf(PROFILE)), value), {
-    minLength: 1,
-    maxLength: 3,
-  })
-  const profiles = edits.map(list =>
-    JSON.stringify(list.reduce((profile, edit) => replaced(profile, ...edit), PROFILE)),
-  )
+  const profiles = altered(PROFILE, value, 3).map(profile => JSON.stringify(profile))
   await t.resolves(holdsFor(profiles))
   const overParent = profiles.map(text => ({
     'a.yaml': `{ extends: b.yaml, ${text.slice(1)}`,

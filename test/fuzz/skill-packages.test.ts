@@ -15,8 +15,8 @@ import {
   TOP_UP,
   TOP_UP_TESTS,
 } from '../skill-packages/support.ts'
+import { seeded, TIMES } from './support.ts'
 
-const SEED = 20270104
 const rig = await startRig(t, greenhouse(), { values: { soil: 20 } })
 const packages = packagesOf(rig)
 
@@ -86,8 +86,8 @@ t.test('a slip anywhere in the text is placed on a line, or harmless', async t =
     }
     return true
   })
-  fc.assert(property, { seed: SEED, numRuns: 400 })
-  t.ok(refused > 200)
+  fc.assert(property, seeded(200))
+  t.ok(refused > 100 * TIMES)
 })
 
 t.test('a damaged package is taken whole or leaves no trace, and never reaches a pin', async t => {
@@ -97,8 +97,8 @@ t.test('a damaged package is taken whole or leaves no trace, and never reaches a
     if (status === 200) taken += Number((await rig.api('DELETE', '/api/skills/top-up')).status === 200)
     return status < 500 && Object.keys(onDisk(rig)).length === 0
   })
-  await fc.assert(property, { seed: SEED, numRuns: 150 })
-  t.ok(taken > 5)
+  await fc.assert(property, seeded(100))
+  t.ok(taken > 3 * TIMES)
   t.strictSame(rig.history('pump'), ['off'])
 })
 
@@ -132,6 +132,6 @@ t.test('a word of doubt anywhere in the sentence keeps the skill from running', 
       )
     },
   )
-  fc.assert(property, { seed: SEED, numRuns: 1000 })
+  fc.assert(property, seeded(500))
   t.ok(sentences.every(sentence => packages.installed.find(sentence, OWNER)))
 })

@@ -1,5 +1,5 @@
 /** Proxy requests and responses as Markdown: a heading, then the fields as YAML. */
-import { parse, stringify, YAMLError } from 'yaml'
+import { Lexer, parse, stringify, YAMLError } from 'yaml'
 import { tooDeepAt } from '../../profile/yaml-depth.ts'
 import { validate } from '../validate.ts'
 import {
@@ -12,6 +12,8 @@ import {
 import { linesOf, meantFor, namesIn, readTypedFields, type TypedField, wrongAt } from './typed-fields.ts'
 
 export const MAX_RESPONSE_BYTES = 1024 * 1024
+/** The parser keeps an error for each, and compares each key with all before it. A response has far fewer. */
+const MAX_RESPONSE_TOKENS = 50_000
 
 const REQUEST_FIELDS = Object.keys(proxyRequestSchema.entries)
 /** A code fence or a rule round the fields. To YAML, the heading is already a comment. */
@@ -42,11 +44,19 @@ export function readResponse(markdown: string): Answer {
 function yamlIn(source: string): unknown {
   const deep = tooDeepAt(source)
   if (deep) throw wrongAt(deep.line, 'this is nested too deeply. Check the brackets.')
+  const tokens = new Lexer().lex(source)
+  for (let count = 0; !tokens.next().done;)
+    if (++count > MAX_RESPONSE_TOKENS)
+      throw wrongAt(
+        1,
+        `there are over ${MAX_RESPONSE_TOKENS} values and marks. Give the file as the agent wrote it.`,
+      )
   try {
-    return parse(source, { logLevel: 'error' })
+    // An agent writes no alias, and looking many up takes quadratic time.
+    return parse(source, { logLevel: 'error', maxAliasCount: 0, prettyErrors: false })
   } catch (error) {
-    const line = error instanceof YAMLError ? error.linePos?.[0].line : undefined
-    throw wrongAt(line ?? 1, 'this is not YAML. Give the file as the agent wrote it.')
+    const line = error instanceof YAMLError ? source.slice(0, error.pos[0]).split('\n').length : 1
+    throw wrongAt(line, 'this is not YAML. Give the file as the agent wrote it.')
   }
 }
 

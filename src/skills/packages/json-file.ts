@@ -1,6 +1,6 @@
 /** JSON that a person typed. Every problem names its file and line. */
 import * as v from 'valibot'
-import { isNode, parseDocument } from 'yaml'
+import { type Document, isNode, parseDocument } from 'yaml'
 import { parseJson } from '../../protocol/validate.ts'
 import { HerculesError, messageOf } from '../../runtime/errors.ts'
 import { nearest } from '../../runtime/nearest.ts'
@@ -28,6 +28,7 @@ const SLIPS: readonly (readonly [RegExp, RegExp, string])[] = [
 export class JsonFile {
   readonly #name: string
   readonly #text: string
+  #parsed: Document | undefined
 
   constructor(name: string, text: string) {
     this.#name = name
@@ -37,7 +38,7 @@ export class JsonFile {
   read<Schema extends v.GenericSchema>(schema: Schema): v.InferOutput<Schema> {
     const value = this.parse()
     // JSON.parse would silently keep the second of two equal keys.
-    const twice = parseDocument(this.#text).errors.find(({ code }) => code === 'DUPLICATE_KEY')
+    const twice = this.#document.errors.find(({ code }) => code === 'DUPLICATE_KEY')
     if (twice) throw this.#error(twice.pos[0], 'This key is given twice. Keep one.')
     const result = v.safeParse(schema, value)
     if (result.success) return result.output
@@ -62,10 +63,14 @@ export class JsonFile {
   }
 
   problem(path: Path, message: string): HerculesError {
-    const document = parseDocument(this.#text)
-    const nodes = path.map((_, at) => document.getIn(path.slice(0, at + 1), true))
+    const nodes = path.map((_, at) => this.#document.getIn(path.slice(0, at + 1), true))
     const offset = nodes.findLast(isNode)?.range?.[0] ?? 0
     return this.#error(offset, path.length > 0 ? `${path.join('.')}: ${message}` : message)
+  }
+
+  /** As YAML, which knows where each value stands. It is slow to make, so all problems share it. */
+  get #document(): Document {
+    return (this.#parsed ??= parseDocument(this.#text))
   }
 
   #error(offset: number, message: string): HerculesError {

@@ -5,7 +5,7 @@ import { readTextFile } from '../../../runtime/text-file.ts'
 import { type ColumnChoice, columnsOf, type Match, matchColumns } from './columns.ts'
 import { type DateOrder, readOffset } from './dates.ts'
 import { type DecimalMark, markOf } from './numbers.ts'
-import { badCsv, quoted } from './rows.ts'
+import { badCsv, quoted, tooMuch } from './rows.ts'
 import { type Series, seriesOf } from './series.ts'
 import { findTable, type Table } from './table.ts'
 import { type TimedRow, timeRows } from './times.ts'
@@ -113,10 +113,6 @@ function zoneInHeadings({ headings, time }: Table): string | undefined {
 
 function rowsOf({ column: { keyed, name } }: Match, rows: readonly TimedRow[]): readonly TimedRow[] {
   return keyed ? rows.filter(({ cells }) => (cells[keyed.nameAt] ?? '') === name) : rows
-}
-
-function tooMuch(limit: string): Error {
-  return badCsv(`It has more than ${limit}, which is the limit. Export a shorter period or fewer channels.`)
 }
 
 function some(items: readonly string[]): string {

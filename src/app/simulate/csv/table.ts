@@ -21,6 +21,8 @@ interface Start {
 }
 
 const LINES_SEARCHED = 200
+/** One more than there may be columns of readings. */
+const COLUMNS_SEARCHED = 1001
 const HEADING_ROWS = 3
 const TIME_WORDS = /time|date|stamp|epoch|unix|^(?:ts|at|day|when)$|дата|время|zeit|datum/
 /** A time other than midnight, a serial number with a fraction, or Unix time. */
@@ -39,24 +41,22 @@ export function findTable(text: string): Table {
 
 /** A logger's preamble has dates too, but no readings beside them. */
 function findStart(rows: readonly Row[]): Start | undefined {
+  /** For each column, the row in which its present run of dates began. */
+  let runs: (number | undefined)[] = []
   for (const [index, { cells }] of rows.entries()) {
-    const starts = cells.flatMap((_, date) => runAround(rows, { index, date }) ?? [])
+    runs = cells
+      .slice(0, COLUMNS_SEARCHED)
+      .map((cell, date) => (isDate(cell) ? (runs[date] ?? index) : undefined))
+    const starts = runs.flatMap((first, date) =>
+      first === undefined || (isCount(cells[date] ?? '') && !isTitledTime(headingsAbove(rows, first), date))
+        ? []
+        : { index: first, date },
+    )
     const start = starts.find(it => isTitledTime(headingsAbove(rows, it.index), it.date)) ?? starts[0]
     const isReading = (cell: string): boolean => (readAmount(cell) ?? readSwitch(cell)) !== undefined
     if (start && cells.some((cell, column) => column !== start.date && isReading(cell))) return start
   }
   return undefined
-}
-
-/** Where the run of dates that this cell is in begins. */
-function runAround(rows: readonly Row[], { index, date }: Start): Start | undefined {
-  const cellAt = (row: number): string => rows[row]?.cells[date] ?? ''
-  let first = index + 1
-  while (isDate(cellAt(first - 1))) first--
-  if (first > index) return undefined
-  return isCount(cellAt(index)) && !isTitledTime(headingsAbove(rows, first), date)
-    ? undefined
-    : { index: first, date }
 }
 
 function cutTable(all: readonly Row[], { index, date }: Start, separator: string): Table {
