@@ -1,6 +1,7 @@
 import type { Socket } from 'node:net'
 import { connect } from 'node:tls'
 import { CallCredentials, ChannelCredentials, type experimental } from '@grpc/grpc-js'
+import { resetConnection } from '../../runtime/reset-connection.ts'
 import { type Card, cardOn } from '../identity/card.ts'
 import type { Credentials } from '../identity/credentials.ts'
 
@@ -13,7 +14,7 @@ const HANDSHAKE_TIMEOUT_MS = 5000
 export class PinnedCredentials extends ChannelCredentials {
   readonly #shown: Credentials
   readonly #accept: (card: Card) => boolean
-  #tcp: Socket | undefined
+  #connection: { socket: Socket; tcp: Socket } | undefined
 
   constructor(shown: Credentials, accept: (card: Card) => boolean) {
     super()
@@ -23,7 +24,7 @@ export class PinnedCredentials extends ChannelCredentials {
 
   /** A plain close would leave the kernel resending a command for minutes, to arrive long after its deadline. */
   discardUnsent(): void {
-    if (this.#tcp?.destroyed === false) this.#tcp.resetAndDestroy()
+    if (this.#connection) resetConnection(this.#connection.socket, this.#connection.tcp)
   }
 
   override _isSecure(): boolean {
@@ -44,7 +45,6 @@ export class PinnedCredentials extends ChannelCredentials {
   }
 
   #secure(tcp: Socket): Promise<experimental.SecureConnectResult> {
-    this.#tcp = tcp
     const socket = connect({
       socket: tcp,
       key: this.#shown.privateKey,
@@ -53,6 +53,7 @@ export class PinnedCredentials extends ChannelCredentials {
       minVersion: 'TLSv1.3',
       ALPNProtocols: ['h2'],
     })
+    this.#connection = { socket, tcp }
     return new Promise((resolve, reject) => {
       const giveUp = (): void => void socket.destroy(new Error('It did not answer.'))
       socket.on('error', reject).setTimeout(HANDSHAKE_TIMEOUT_MS, giveUp)

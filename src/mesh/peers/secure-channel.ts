@@ -6,6 +6,7 @@ import { MAX_REPLY_BYTES } from '../../protocol/limits.ts'
 import { parseJson } from '../../protocol/validate.ts'
 import { codeOf, HerculesError, messageOf } from '../../runtime/errors.ts'
 import { httpRequest } from '../../runtime/http-client.ts'
+import { resetConnection } from '../../runtime/reset-connection.ts'
 import { type Card, cardOn } from '../identity/card.ts'
 import type { Credentials } from '../identity/credentials.ts'
 import { noReply, notDelivered } from './link.ts'
@@ -100,7 +101,8 @@ export class SecureChannel {
     let sentOn: Socket | undefined
     // A plain close would leave the kernel resending a command for minutes, to arrive long after its deadline.
     const discardUnsent = (): void => {
-      if (sentOn) transports.get(sentOn)?.resetAndDestroy()
+      const tcp = sentOn && transports.get(sentOn)
+      if (sentOn && tcp) resetConnection(sentOn, tcp)
     }
     signal.addEventListener('abort', discardUnsent)
     try {
