@@ -50,7 +50,7 @@ export class RefusalAlerts {
 }
 
 function causeOf({ code, blockedBy }: Refusal): string {
-  if (code === 'MIN_OFF') return 'it is resting (minOff)'
+  if (code === 'MIN_OFF') return 'it is resting after its last run'
   if (code === 'MIN_ON') return 'it has not been on for long enough (minOn)'
   if (code === 'DAILY_LIMIT') return 'it has used its time for the day (maxOnPerDay)'
   if (code === 'INTERLOCKED') return `it is interlocked with ${blockedBy}, which is on`

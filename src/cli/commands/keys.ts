@@ -23,7 +23,7 @@ export async function main(args: string[]): Promise<number> {
       const reply = await call<{ name: string; key: string }>('POST', '/api/keys', {
         name: required(name, 'NAME'),
       })
-      const rights = `It can read channels and output states. Grant it more under access.keys.${reply.name} in the profile.`
+      const rights = `By itself it can only read. Grant it more under access.keys.${reply.name} in the profile.`
       return printEither(json, reply, ({ key }) => `${key}\nThis key is shown only once. ${rights}`)
     }
     case 'revoke':
