@@ -92,9 +92,7 @@ export const SHAPES = {
   csv: [
     [SHEET, `${' '.repeat(9999)}\n`],
     [SHEET, ','],
-    [SHEET, '\n'],
     [`${SHEET}"`, 'x'],
-    [SHEET, `2027-01-04T09:20:00Z${',1'.repeat(900)}\n`],
   ],
   mqtt: [
     ['21.5', ' '],
@@ -111,7 +109,7 @@ export const SHAPES = {
   ],
 }
 
-/** Each takes seconds, so they are left to longer runs. */
+/** These take up to seconds each, so they are left to longer runs. */
 export const SLOW_SHAPES = {
   answer: [
     [ANSWER, 'a§: 1\n'],
@@ -124,6 +122,8 @@ export const SLOW_SHAPES = {
   ],
   csv: [
     [`${'46391,'.repeat(1000)}\n`.repeat(200), `${' '.repeat(9999)}\n`],
+    [SHEET, '\n'],
+    [SHEET, `2027-01-04T09:20:00Z${',1'.repeat(900)}\n`],
     ['time,fridge\n', `${' '.repeat(85)}1800§,4.5\n`],
     ['', `${'46391,'.repeat(10_000)}\n`],
     [`${SHEET}${','.repeat(4_900_000)}\n`, ' '],

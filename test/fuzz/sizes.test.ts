@@ -10,6 +10,7 @@ import { place, scrapOf, seeded, TIMES } from './support.ts'
 /** Several times what the worst shape needs. Time is judged by the processor's, which load does not stretch. */
 const CPU_MS = 60_000
 const capped = new Capped({ heapMb: 512, seconds: 170 })
+t.setTimeout(600_000 * TIMES)
 t.teardown(() => capped.stop())
 
 async function outcomeOf(name, input) {

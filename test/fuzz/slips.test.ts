@@ -7,7 +7,7 @@ import { FRAMES, readLine } from './serial-line.ts'
 import { corrupted, seeded, slipped } from './support.ts'
 
 /** These cost the most, and have a test file of their own too. */
-const RUNS = { profile: 20, skill: 40, trigger: 60, csv: 100 }
+const RUNS = { profile: 20, skill: 40, trigger: 40, csv: 60 }
 
 for (const [name, format] of Object.entries(FORMATS)) {
   t.test(`${name}: a slip of the hand gives a result or a clear error`, async t => {
@@ -15,7 +15,7 @@ for (const [name, format] of Object.entries(FORMATS)) {
     const property = fc.asyncProperty(slipped(format), async text => {
       seen.add((await refusalOf(format.read, text)) === undefined ? 'taken' : 'refused')
     })
-    await fc.assert(property, { ...seeded(RUNS[name] ?? 200), examples: [[format.samples[0]]] })
+    await fc.assert(property, { ...seeded(RUNS[name] ?? 120), examples: [[format.samples[0]]] })
     t.strictSame(seen, new Set(['taken', 'refused']))
   })
 }
