@@ -38,7 +38,9 @@ export class Attachment {
     const damaged = this.#condition === 'damaged' && file.exists
     this.#use(Connection.inMemory(this.#schemas), 'detached')
     try {
-      this.#use(await (damaged ? file.replace() : file.open()), 'open')
+      // Only a repair may wait. Whoever read the empty stand-in meanwhile would take it for the record.
+      const opened = damaged ? undefined : file.open()
+      this.#use(opened ?? (await file.replace()), 'open')
       return true
     } catch (error) {
       const readable = isDiskTrouble(error) && file.openToRead()

@@ -69,7 +69,8 @@ export class DatabaseFile {
     }
   }
 
-  async open(): Promise<Connection> {
+  /** Undefined if the file is damaged, and must be replaced. */
+  open(): Connection | undefined {
     const size = statSync(this.#path, { throwIfNoEntry: false })?.size ?? 0
     const used = this.whole || existsSync(this.#incompleteMark)
     if (size === 0 && (this.whole || this.#seen))
@@ -88,7 +89,7 @@ export class DatabaseFile {
       return connection
     } catch (error) {
       connection?.close()
-      if (isDamage(error)) return this.replace()
+      if (isDamage(error)) return undefined
       throw error
     }
   }

@@ -77,28 +77,36 @@ t.test(
   },
 )
 
-for (const signal of ['SIGTERM', 'SIGKILL']) {
-  t.test(`after ${signal}, a start on a full disk runs the rules and remembers the daily limits`, async t => {
-    const disk = await smallDisk(t)
-    const first = await disk.start()
-    await first.api('PUT', '/api/outputs/valve', { on: true })
-    await eventually('the valve to close', () => disk.pin(18) === '0')
-    await first.api('GET', '/api/actions')
-    disk.fill()
-    await first.end(signal)
-    disk.fill()
-    disk.forgetHeard()
+// A stop with room removes the database's log, and the next start cannot make one.
+for (const [signal, room] of [
+  ['SIGTERM', 'with room'],
+  ['SIGTERM', 'with no room'],
+  ['SIGKILL', 'with no room'],
+]) {
+  t.test(
+    `after ${signal} ${room}, a start on a full disk runs the rules and remembers the daily limits`,
+    async t => {
+      const disk = await smallDisk(t)
+      const first = await disk.start()
+      await first.api('PUT', '/api/outputs/valve', { on: true })
+      await eventually('the valve to close', () => disk.pin(18) === '0')
+      await first.api('GET', '/api/actions')
+      if (room === 'with no room') disk.fill()
+      await first.end(signal)
+      disk.fill()
+      disk.forgetHeard()
 
-    const agent = await disk.start()
-    await ruleWorks(t, disk, agent)
-    t.equal(disk.pin(22), '1')
-    t.has(await agent.api('PUT', '/api/outputs/valve', { on: true }), { error: { code: 'DAILY_LIMIT' } })
-    disk.free()
-    t.has((await agent.api('GET', '/api/actions?output=fan')).actions, [{ on: true, by: 'rule:cool' }])
-    await disk.hears('resolved storage:failing')
-    t.has((await agent.api('GET', '/api/history/temp')).samples.at(-1), { value: 35 })
-    t.equal(await agent.end('SIGTERM'), 0)
-  })
+      const agent = await disk.start()
+      await ruleWorks(t, disk, agent)
+      t.equal(disk.pin(22), '1')
+      t.has(await agent.api('PUT', '/api/outputs/valve', { on: true }), { error: { code: 'DAILY_LIMIT' } })
+      disk.free()
+      t.has((await agent.api('GET', '/api/actions?output=fan')).actions, [{ on: true, by: 'rule:cool' }])
+      await disk.hears('resolved storage:failing')
+      t.has((await agent.api('GET', '/api/history/temp')).samples.at(-1), { value: 35 })
+      t.equal(await agent.end('SIGTERM'), 0)
+    },
+  )
 }
 
 t.test('on a card that has turned read-only, rules run and the owner is told', async t => {

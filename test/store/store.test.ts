@@ -7,6 +7,7 @@ import {
   readFileSync,
   rmSync,
   statSync,
+  symlinkSync,
   writeFileSync,
 } from 'node:fs'
 import { join } from 'node:path'
@@ -228,3 +229,24 @@ t.test('a data folder takes one process at a time', async t => {
   unlock()
   t.doesNotThrow(() => lockFolder(folder)())
 })
+
+t.test(
+  'earlier records can be read at every moment while a disk that cannot be written is tried again',
+  async t => {
+    const card = new Card()
+    const first = await open(t, card)
+    await first.store.commit(first.insert('earlier'))
+    await first.store.close()
+    // As on a disk that filled up after a clean stop, the log's index cannot be made.
+    symlinkSync(join(card.folder, 'nowhere', 'index'), `${card.file}-shm`)
+    const { store, notes } = await open(t, card)
+    const readDuringFlush = async () => {
+      const [saved, seen] = [store.flush(), new Set()]
+      for (let turn = 0; turn < 20; turn++) seen.add(await Promise.resolve(notes().join()))
+      return { saved: await saved, seen: [...seen] }
+    }
+    t.strictSame(await readDuringFlush(), { saved: false, seen: ['earlier'] })
+    rmSync(`${card.file}-shm`, { force: true })
+    t.strictSame(await readDuringFlush(), { saved: true, seen: ['earlier'] })
+  },
+)
