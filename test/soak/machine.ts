@@ -15,7 +15,10 @@ import { addressOf, DESK, HUB, now, PORT } from './site.ts'
 const ENGINE = [
   '--max-semi-space-size=1',
   '--max-old-space-size=160',
-  `--import=${new URL('wrong-clock.mjs', import.meta.url).href}`,
+  '--expose-gc',
+  ...['wrong-clock.mjs', 'collect-garbage.mjs'].map(
+    name => `--import=${new URL(name, import.meta.url).href}`,
+  ),
 ]
 const REPLY_WITHIN_MS = 20_000
 const START_WITHIN_MS = 120_000

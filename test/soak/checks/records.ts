@@ -125,7 +125,8 @@ const samples = forEachAgent('samples', ({ told, kept, atHub }, id, { machines }
   const endings = machines[id].lives.filter(
     ({ to }) => to !== undefined && !forgotten(machines[id], { from: to, to }),
   )
-  const shown = kept.gaps.filter(({ cause }) => cause === 'agent-stopped').length
+  // For up to a minute after a full disk, a start cannot tell that nothing was lost, and names the storage.
+  const shown = kept.gaps.filter(({ cause }) => ['agent-stopped', 'storage-failed'].includes(cause)).length
   const broken = [
     ...differences(ours, theirs),
     ...earlier.filter(key => held(key) === 0).map(key => `the hub no longer has ${key}`),
