@@ -179,10 +179,15 @@ test('through 20% packet loss each way, no command runs twice and every reply is
   await msUntil('it to answer', answers(gateway, 'is the fan on?', 'north'))
 
   const { actions } = await north.api('/api/actions?limit=1000')
-  const allowed = { ok: [1], timeout: [0, 1], error: [0] }
-  const runs = ({ traceId }) => actions.filter(action => action.traceId === traceId).length
+  // One sender's "off" can overtake another's "on", and cancel it.
+  const allowed = { ok: ['done'], refused: ['CANCELLED'], timeout: ['', 'done', 'CANCELLED'], error: [''] }
+  const logged = ({ traceId }) =>
+    actions
+      .filter(action => action.traceId === traceId)
+      .map(({ outcome, code }) => code ?? outcome)
+      .join()
   t.same(
-    replies.filter(reply => !allowed[reply.status]?.includes(runs(reply))),
+    replies.filter(reply => !allowed[reply.status]?.includes(logged(reply))),
     [],
   )
   const done = replies.filter(({ status }) => status === 'ok').length
