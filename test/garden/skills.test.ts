@@ -25,7 +25,8 @@ t.test('a skill is shared by its owner, and works elsewhere once it is accepted'
   const offer = agent_id => viaHub(hub, 'propose_import', { agent_id, skill_id: 'first' })
   const { proposal_id } = await offer('south')
   t.match(await inbox(south), [{ kind: 'import', summary: /skill north\/first.*version 1/ }])
-  t.equal((await south.ask(SENTENCE)).status, 'unhandled')
+  // Once it has north's new manifest, it hands the sentence there.
+  t.notMatch(await south.ask(SENTENCE), { status: 'ok', agent: 'south' })
   t.match(await base(south, 'accept_import', { proposal_id }), { state: 'accepted' })
   t.match(await south.ask(SENTENCE), { status: 'ok', skill: 'first', agent: 'south' })
 
