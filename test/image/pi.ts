@@ -16,6 +16,9 @@ const BOOT_MS = 900_000
 const GPIO_FUNCTIONS = 0x3f200000
 const GPIO_LEVELS = 0x3f200034
 
+/** QEMU's network adapter has the USB id of a cable between two computers, on which NetworkManager skips DHCP. */
+const ORDINARY_ADAPTER = 'SUBSYSTEM=="net", ENV{ID_NET_AUTO_LINK_LOCAL_ONLY}=""\n'
+
 const FOR_EMULATION = [
   'console=ttyS1,115200',
   'systemd.journald.forward_to_console=1',
@@ -24,6 +27,7 @@ const FOR_EMULATION = [
   'systemd.watchdog_device=/dev/watchdog1',
   // On a busy machine, udev may need more than 90 s to find the boot partition.
   'systemd.default_device_timeout_sec=600',
+  `systemd.set_credential_binary=udev.rules.99-qemu:${btoa(ORDINARY_ADAPTER)}`,
   // These only save time: QEMU has no such radio, sound, camera or GPU, and is slow at changing page tables.
   'modprobe.blacklist=hci_uart,snd_bcm2835,bcm2835_v4l2,vc4,vchiq',
   'mitigations=off nokaslr init_on_alloc=0 cryptomgr.notests',
