@@ -10,6 +10,9 @@ import { Asker, cpuMs, memory, printTable, profileFile, withCleanUp } from './su
 const USUAL = { sensors: 6, skills: 5, facts: 200, peers: 3 }
 const [REQUESTS, IDLE_MS] = [500, 20_000]
 
+// The peers all run in this process, and each listens for its exit.
+process.setMaxListeners(0)
+
 const some = (count, make) => Array.from({ length: count }, (_, n) => make(n))
 /** A word of its own for each number, since names hold no digits. */
 const word = n => `z${String(n).replace(/\d/g, digit => `${'bcdfghjklm'[digit]}u`)}x`

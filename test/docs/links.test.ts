@@ -1,0 +1,42 @@
+import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs'
+import { dirname, join, relative } from 'node:path'
+import t from 'tap'
+import { packagePath } from '../../src/runtime/package.ts'
+
+const docs = realpathSync(packagePath('docs'))
+const pages = ['../README.md', ...readdirSync(docs, { recursive: true, encoding: 'utf8' })]
+  .filter(name => name.endsWith('.md'))
+  .map(name => join(docs, name))
+
+const prose = (page: string) => readFileSync(page, 'utf8').replace(/^```[^]*?^```/gm, '')
+
+/** As GitHub makes them from headings. */
+const anchors = (page: string) =>
+  [...prose(page).matchAll(/^#+ (.*)/gm)].map(([, heading]) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\p{L}\d _-]/gu, '')
+      .replaceAll(' ', '-'),
+  )
+
+const links = pages.flatMap(page =>
+  [...prose(page).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)].map(([text, path, anchor]) => ({
+    where: `${relative(docs, page)}: ${text}`,
+    target: path ? join(dirname(page), path) : page,
+    anchor,
+  })),
+)
+
+t.strictSame(
+  links
+    .filter(({ target, anchor }) => !existsSync(target) || (anchor && !anchors(target).includes(anchor)))
+    .map(({ where }) => where),
+  [],
+  'every link leads to a file, and to a heading in it',
+)
+
+t.strictSame(
+  pages.slice(1).filter(page => !links.some(({ target }) => target === page)),
+  [],
+  'every page is linked to',
+)
