@@ -1,8 +1,10 @@
 /** What a running agent and hub show to others. The tests share one site, and the last one stops it. */
 import { randomUUID } from 'node:crypto'
+import { once } from 'node:events'
 import { join } from 'node:path'
 import Database from 'better-sqlite3'
 import t from 'tap'
+import { WebSocket } from 'ws'
 import { stringify } from 'yaml'
 import { connect } from '../mcp/clients.ts'
 import { eventually } from '../support/namespaces.ts'
@@ -31,7 +33,7 @@ async function askModel() {
 for (const [role, node] of nodes) {
   t.test(`the ${role}'s manifest`, async t => {
     const manifest = await node.json('GET', '/agent.manifest.json')
-    const text = yamlOf(manifest).replaceAll(new URL(node.url).host, 'ADDRESS')
+    const text = yamlOf(manifest).replace(/127\.0\.0\.1:\d+/g, 'ADDRESS')
     assertPinned(t, `${role}-manifest.txt`, [text.replace(manifest.fingerprint, 'FINGERPRINT')])
   })
 
@@ -88,12 +90,21 @@ for (const [role, node] of nodes) {
   })
 }
 
-/** Those whom a route answers with anything but 401 or 403. No call has a body, so next to nothing is done. */
+/** These routes decide whom to refuse once they have read a valid request. The others get no body, and do little. */
+const VALID = {
+  'PUT /api/outputs/{id}': { id: 'pump', body: { on: false } },
+  'PUT /api/mesh/facts': { body: { revision: 1, facts: [] } },
+  'PUT /api/registry/lease': { body: { port: 1 } },
+}
+
+/** Those whom a route answers with anything but 401 or 403. */
 async function whoMayCall(node, method, path) {
+  const { id = 'x', body } = VALID[`${method} ${path}`] ?? {}
   const admitted = []
   for (const [caller, key] of Object.entries({ anonymous: null, ...node.keys, owner: node.ownerKey })) {
-    const { status, body } = await node.call(method, path.replace(/\{\w+\}/g, 'x'), { key })
-    await body?.cancel()
+    const response = await node.call(method, path.replace(/\{\w+\}/g, id), { key, body })
+    const { status } = response
+    await response.body?.cancel()
     if (status === 429) throw new Error(`${method} ${path} was not tried for ${caller}: too many requests.`)
     if (status !== 401 && status !== 403) admitted.push(caller)
   }
@@ -122,6 +133,12 @@ for (const [role, node] of nodes) {
     assertPinned(t, `${role}-routes.txt`, lines)
   })
 }
+
+t.test("the hub's WebSocket for agents, which OpenAPI cannot describe", async t => {
+  const socket = new WebSocket(`${hub.url}/api/link?agent=shed`)
+  const [error] = await once(socket, 'error')
+  t.equal(error.message, 'Unexpected server response: 401', 'it is there, and wants a credential')
+})
 
 for (const [role, node] of nodes) {
   t.test(`the ${role}'s schema services, in the order in which a new database gets them`, async t => {

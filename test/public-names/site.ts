@@ -1,4 +1,4 @@
-/** The built program as a hub and an agent with every feature on, and all that they talk to on loopback. */
+/** The built program as a hub and an agent with every feature on but NATS and mDNS, all on loopback. */
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { startModelServer } from '../support/model-server.ts'
@@ -31,15 +31,22 @@ agent: { id: hub, name: Hub }
 mesh: { mdns: false }
 `
 
-const agentProfile = (hub, broker) => `
+const NEIGHBOUR = `
+agent: { id: barn }
+mesh: { mdns: false }
+devices:
+  hay: { driver: ds18b20, gpio: 4 }
+`
+
+const agentProfile = (hub, neighbour, broker) => `
 agent: { id: shed, name: Shed, description: Every kind of device., timezone: UTC }
-mesh: { mdns: false, group: yard }
+mesh: { mdns: false, group: yard, grpc: { port: 0 }, peers: "${neighbour.url}" }
 hub: { url: "${hub.url}" }
 mqtt: { url: "${broker.url}", outputs: [pump, lamp, fan, vent] }
 devices:
   probe: { driver: ds18b20, gpio: 4, names: [probe, датчик], simulate: { typical: 20, swing: 0 } }
   door: { driver: gpio-input, gpio: 5 }
-  pump: { driver: relay, gpio: 17, maxOn: 1m, byModel: allow }
+  pump: { driver: relay, gpio: 17, maxOn: 1m, byModel: allow, expect: { that: probe > 0, within: 30s } }
   lamp: { driver: pwm, gpio: 18, kind: light }
   fan: { driver: relay, gpio: 22, kind: fan }
   vent: { driver: pwm, gpio: 13, kind: valve }
@@ -66,14 +73,34 @@ async function startNode(t, command: string[], profile: string) {
   return { url, folder, ownerKey: OWNER_KEY, keys, call, json, stop: program.stop }
 }
 
+/** Some tools are offered only while there is a rule to remove, or a lesson to accept. */
+async function giveToolsWork(agent) {
+  const rule = { when: 'probe > 90', hold: 'fan' }
+  await agent.json('POST', '/api/proposed-rules', { id: 'cool', rule })
+  const { approvals } = await agent.json('GET', '/api/approvals')
+  await agent.json('POST', `/api/approvals/${approvals[0].id}`, { decision: 'approve' })
+  const lesson =
+    '---\ntopic: watering\nvisibility: hub\nsafe_to_import: yes\n---\n# Water at dawn\n\nLess evaporates.\n'
+  await agent.json('POST', '/api/base/receive_proposal', { proposal: { lesson } })
+}
+
 export async function startSite(t) {
   const [model, broker] = [await startModelServer(t), await startBroker(t)]
   model.always({ text: 'Hello.' })
-  const hub = await startNode(t, ['hub'], HUB + shared(model))
-  const agent = await startNode(t, ['run', '--simulate'], agentProfile(hub, broker) + shared(model))
+  const [hub, neighbour] = await Promise.all([
+    startNode(t, ['hub'], HUB + shared(model)),
+    startNode(t, ['run', '--simulate'], NEIGHBOUR),
+  ])
+  const agent = await startNode(
+    t,
+    ['run', '--simulate'],
+    agentProfile(hub, neighbour, broker) + shared(model),
+  )
   const says = async (node, line) => line.test(await (await node.call('GET', '/metrics')).text())
   await eventually('the link', () => says(agent, /^hercules_sync_linked 1/m))
   await eventually("the agent's first report", () => says(hub, /^hercules_fleet_sync_waiting/m))
   for (const node of [agent, hub]) await eventually('a peer', () => says(node, /^hercules_peer_online.* 1/m))
+  await eventually('the neighbour', () => says(agent, /^hercules_peer_online\{peer="barn".* 1/m))
+  await giveToolsWork(agent)
   return { agent, hub, model, broker }
 }
