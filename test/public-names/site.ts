@@ -63,6 +63,8 @@ async function startNode(t, command: string[], profile: string) {
   const where = ['--host', '127.0.0.1', '--port', '0', '--data', folder]
   const program = spawnCli([...command, file, ...where], { env: ENV })
   t.teardown(program.kill)
+  // If the site fails to start, the file ends before any teardown.
+  process.once('exit', () => program.child.kill('SIGKILL'))
   const [, url] = await program.printed(/"url":"(http:[^"]+)".*"ownerKeyIn"/)
   /** As the owner, unless another `key` is given. Null sends none. */
   const call = (method, path, { key = OWNER_KEY, body } = {}) =>
