@@ -1,4 +1,4 @@
-import type { ChatRequest, Message as OllamaMessage } from 'ollama/browser'
+import { type ChatRequest, Ollama, type Message as OllamaMessage } from 'ollama/browser'
 import * as v from 'valibot'
 import { MINUTE, SECOND } from '../../runtime/duration.ts'
 import type { ProviderConfig } from '../config.ts'
@@ -18,7 +18,7 @@ import {
   TEMPERATURE,
   tokenCount,
 } from './dialect.ts'
-import { ollamaClient, type WithClient } from './ollama-client.ts'
+import { type Exchange, exchange } from './exchange.ts'
 
 /** Ollama's own 4,096 is too little for tools and a conversation. */
 const DEFAULT_CONTEXT = 8192
@@ -79,17 +79,17 @@ export function ollama(config: ProviderConfig): Dialect {
       if (model === undefined) return
       // A chat with no messages only loads. Its options are the real ones, or the next request would load again.
       const request = toRequest({ messages: [], tools: [] }, model, config)
-      await ollamaClient(host, { headers: bearer(config.apiKey), signal })(client => client.chat(request))
+      await ollamaClient(host, { headers: bearer(config.apiKey), signal }).chat(request)
     },
     async send(prompt, signal) {
-      const withClient = ollamaClient(host, {
+      const client = ollamaClient(host, {
         headers: bearer(config.apiKey),
         signal,
         traceId: prompt.traceId,
       })
-      const model = config.model ?? (chosen ??= await chooseModel(withClient))
+      const model = config.model ?? (chosen ??= await chooseModel(client))
       try {
-        return fromReply(await withClient(client => client.chat(toRequest(prompt, model, config))))
+        return fromReply(await client.chat(toRequest(prompt, model, config)))
       } catch (error) {
         // It may have been removed since.
         if (error instanceof Fault && error.kind === 'misconfigured') chosen = undefined
@@ -99,11 +99,23 @@ export function ollama(config: ProviderConfig): Dialect {
   }
 }
 
+/**
+ * With the global `fetch` the client would follow redirects, read a reply of any size, and lose Retry-After.
+ * Its `abort()` also leaves a request that is not streamed running, so the signal goes to this `fetch`.
+ */
+function ollamaClient(host: string, common: Omit<Exchange, 'body'>): Ollama {
+  const fetch: typeof globalThis.fetch = async (url, request) => {
+    const body = typeof request?.body === 'string' ? request.body : undefined
+    return Response.json(await exchange(new URL(url instanceof Request ? url.url : url), { ...common, body }))
+  }
+  return new Ollama({ host, fetch })
+}
+
 /** The newest model that supports tools. One that forwards to Ollama's cloud is used only when named. */
-async function chooseModel(withClient: WithClient): Promise<string> {
-  const { models } = readBody(Installed, await withClient(client => client.list()))
+async function chooseModel(client: Ollama): Promise<string> {
+  const { models } = readBody(Installed, await client.list())
   for (const { name } of models.filter(model => !model.remote_host)) {
-    const { capabilities } = readBody(Shown, await withClient(client => client.show({ model: name })))
+    const { capabilities } = readBody(Shown, await client.show({ model: name }))
     if (capabilities.includes('tools')) return name
   }
   throw new Fault('misconfigured', 'No installed model supports tools', { tokens: 0 })
