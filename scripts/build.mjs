@@ -55,20 +55,6 @@ const precompiledGrammars = {
       : null,
 }
 
-/** fastify requires these at once, and uses them only for options that are not set here. */
-const deferredRequires = {
-  name: 'deferred-requires',
-  resolveId: (source, importer) =>
-    /^(node:http2|node:https|semver)$/.test(source) && importer?.includes('/node_modules/fastify/')
-      ? `\0deferred:${source}`
-      : null,
-  load(id) {
-    const [, source] = /^\0deferred:(.+)/.exec(id) ?? []
-    const load = `require('${source}')`
-    return source && `module.exports = new Proxy({}, { get: (_, name) => ${load}[name] })`
-  },
-}
-
 /** One letter beyond ASCII makes V8 hold a whole file at two bytes a character. String.raw is used only for patterns, which read these escapes too. */
 const asciiOnly = {
   name: 'ascii-only',
@@ -93,7 +79,7 @@ async function buildProgram() {
     },
     platform: 'node',
     external: id => EXTERNAL.some(name => id === name || id.startsWith(`${name}/`)),
-    plugins: [precompiledGrammars, deferredRequires, asciiOnly],
+    plugins: [precompiledGrammars, asciiOnly],
     checks: { ineffectiveDynamicImport: false },
     preserveEntrySignatures: 'allow-extension',
     output: {
