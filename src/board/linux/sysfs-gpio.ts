@@ -1,10 +1,10 @@
 /** GPIO through `/sys/class/gpio` and onoff. */
-import { closeSync, existsSync, realpathSync, writeFileSync } from 'node:fs'
+import { closeSync, existsSync, openSync, realpathSync, writeFileSync, writeSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import type { Gpio as Pin } from 'onoff'
 import type { Cancel, Clock } from '../../runtime/clock.ts'
 import { codeOf, HerculesError } from '../../runtime/errors.ts'
-import type { InputLine, InputOptions, Level, Pull } from '../board.ts'
+import type { InputLine, InputOptions, Level, OutputLine, Pull } from '../board.ts'
 import { BOOT_CONFIG, explain, optionalModule } from './failures.ts'
 import { type Chip, CHIP_NAME, chipFor, type Gpio, pinBusy } from './gpio-chip.ts'
 import { type Host, namesIn, readAttribute } from './host.ts'
@@ -29,18 +29,19 @@ export function sysfsChips(host: Host): SysfsChip[] {
 }
 
 export function sysfsGpio(host: Host, wanted: string | undefined): Gpio {
-  async function claim(
+  /** Exports and configures a pin, and then opens it. */
+  async function claim<Line>(
     gpio: number,
     direction: 'high' | 'low' | 'in',
-  ): Promise<{ pin: Pin; folder: string }> {
+    open: (pin: { number: number; value: string }) => Line,
+  ): Promise<Line> {
     const number = chipFor(gpio, sysfsChips(host), wanted).base + gpio
     const folder = join(classFolder(host), `gpio${number}`)
-    const onoff = await optionalModule('onoff', 'GPIO through sysfs', import('onoff'))
     try {
       await ensureExported({ folder, number, attributes: ['direction', 'value', 'active_low'] }, host.clock)
       // Set here because onoff hides failures on a pin that is already exported.
       configure(folder, direction)
-      return { pin: new onoff.Gpio(number, direction, undefined, { reconfigureDirection: false }), folder }
+      return open({ number, value: join(folder, 'value') })
     } catch (error) {
       if (codeOf(error) !== 'EBUSY') throw explain(error, { path: folder, group: 'gpio' })
       throw pinBusy(
@@ -51,14 +52,11 @@ export function sysfsGpio(host: Host, wanted: string | undefined): Gpio {
     }
   }
   return {
-    async output(gpio, level) {
-      const { pin, folder } = await claim(gpio, level === 1 ? 'high' : 'low')
-      const safeWrite = { target: join(folder, 'value'), value: String(level) }
-      return { write: next => pin.writeSync(next), close: () => leaveExported(pin), safeWrite }
-    },
+    output: (gpio, level) => claim(gpio, level === 1 ? 'high' : 'low', ({ value }) => outputLine(value, level)),
     async input(gpio, options) {
       refusePull(gpio, options.pull)
-      const { pin } = await claim(gpio, 'in')
+      const onoff = await optionalModule('onoff', 'A GPIO input through sysfs', import('onoff'))
+      const pin = await claim(gpio, 'in', ({ number }) => new onoff.Gpio(number, 'in', undefined, { reconfigureDirection: false }))
       return inputLine(pin, options, host.clock)
     },
   }
@@ -84,9 +82,14 @@ function configure(folder: string, direction: string): void {
   writeFileSync(join(folder, 'active_low'), '0')
 }
 
-/** Unexporting would let the pin float, and onoff has no other way to close its file. */
-function leaveExported(pin: Pin): void {
-  if ('_valueFd' in pin && typeof pin._valueFd === 'number') closeSync(pin._valueFd)
+/** onoff can close a pin only by unexporting it, which lets an output float. So an output's file is written directly. */
+function outputLine(target: string, safe: Level): OutputLine {
+  const file = openSync(target, 'r+')
+  return {
+    write: level => void writeSync(file, String(level), 0),
+    close: () => closeSync(file),
+    safeWrite: { target, value: String(safe) },
+  }
 }
 
 function refusePull(gpio: number, pull: Pull): void {
