@@ -1,9 +1,11 @@
 import { once } from 'node:events'
+import { createSecureServer } from 'node:http2'
 import { connect, createServer } from 'node:net'
 import { createServer as createTlsServer } from 'node:tls'
 import { credentials, loadPackageDefinition, Metadata, status } from '@grpc/grpc-js'
 import { loadSync } from '@grpc/proto-loader'
 import t from 'tap'
+import { MAX_REPLY_BYTES } from '../../src/protocol/limits.ts'
 import { envelopeOf, eventually, GATEWAY, GREENHOUSE, startAgent } from '../support/mesh.ts'
 import { linkOf, senderOf } from './conformance.ts'
 
@@ -131,6 +133,62 @@ await t.test('a call that is given up resets its connection, and the next makes 
   await t.rejects(send(envelopeOf('turn on the pump'), patience.signal), { code: 'NOT_DELIVERED' })
   t.equal((await send(envelopeOf('is the pump on?'))).status, 'ok')
   t.equal(await north.isOn('pump'), false)
+})
+
+await t.test(
+  "the client of grpc-js cannot do that, which is why the agent's calls do not use it",
+  async t => {
+    const north = await startAgent(t, 'north', GREENHOUSE, { with: GRPC })
+    const port = await portOf(north)
+    const relay = createServer()
+    const pinned = credentials.createSsl(Buffer.from(north.mesh.credentials.certificate))
+    const options = { 'grpc.ssl_target_name_override': 'north', 'grpc.enable_http_proxy': 0 }
+    const client = new Agent(`127.0.0.1:${await listening(t, relay)}`, pinned, options)
+    const ready = new Promise(resolve => client.waitForReady(Infinity, resolve))
+    const [socket] = await once(relay, 'connection')
+    const onward = connect(port, '127.0.0.1').on('error', () => {})
+    t.teardown(() => onward.destroy())
+    socket.pipe(onward).pipe(socket)
+    await ready
+    onward.unpipe()
+    socket.unpipe()
+
+    const call = client.Ask(envelopeOf('turn on the pump'), () => {})
+    const giveUp = () => (call.cancel(), client.close())
+    socket.on('data', data => data.length > 100 && giveUp()).resume()
+    await t.resolves(once(socket, 'end'), 'it ends in order, behind all that the kernel has yet to deliver')
+  },
+)
+
+await t.test('only one whole reply within the limit counts', async t => {
+  const { north, gate } = await pair(t)
+  const { privateKey, certificate } = north.mesh.credentials
+  let answer
+  const server = createSecureServer({ key: privateKey, cert: certificate }).on('stream', stream => {
+    stream.on('error', () => {}).resume()
+    stream.respond({ 'content-type': 'application/grpc' }, { waitForTrailers: true })
+    stream.on('wantTrailers', () => stream.sendTrailers(answer.trailers))
+    if (answer.body) stream.end(answer.body)
+    else answer.patience.abort()
+  })
+  const send = await redirected(north, await listening(t, server), gate)
+  const ok = { 'grpc-status': '0' }
+  for (const [body, trailers, message] of [
+    [Buffer.of(0, 0, 0, 0, 9, 1), ok, /no whole reply/],
+    [Buffer.of(1, 0, 0, 0, 0), ok, /no whole reply/],
+    [Buffer.alloc(10), ok, /no whole reply/],
+    [Buffer.alloc(0), ok, /no whole reply/],
+    [Buffer.alloc(5), {}, /no whole reply/],
+    [Buffer.alloc(5), { 'grpc-status': '13', 'grpc-message': '%D0%BD%D0%B5%D1%82 100%' }, /нет 100%/],
+    [Buffer.alloc(MAX_REPLY_BYTES + 6), ok, /reply is over/],
+    [undefined, ok, /did not answer in time/],
+  ]) {
+    answer = { body, trailers, patience: new AbortController() }
+    await t.rejects(send(envelopeOf('is the pump on?'), answer.patience.signal), {
+      code: 'NO_REPLY',
+      message,
+    })
+  }
 })
 
 await t.test('a stopped peer is NOT_DELIVERED, and is followed to its new port', async t => {

@@ -1,96 +1,102 @@
-import { Client, connectivityState, type ServiceError, status } from '@grpc/grpc-js'
+import { once } from 'node:events'
+import { type ClientHttp2Session, connect, type IncomingHttpHeaders } from 'node:http2'
+import type { Socket } from 'node:net'
+import { addAbortSignal } from 'node:stream'
 import { type Address, hostAndPort } from '../../protocol/address.ts'
-import { MAX_BODY_BYTES, MAX_REPLY_BYTES } from '../../protocol/limits.ts'
-import type { HerculesError } from '../../runtime/errors.ts'
+import { MAX_REPLY_BYTES } from '../../protocol/limits.ts'
+import { messageOf } from '../../runtime/errors.ts'
+import { type Card, cardOn } from '../identity/card.ts'
+import type { Credentials } from '../identity/credentials.ts'
 import { noReply, notDelivered } from '../peers/link.ts'
-import { ASK_PATH, asIs, CODE_TRAILER } from './codec.ts'
-import { turnedAway } from '../peers/outcome.ts'
-import type { PinnedCredentials } from './pinned-credentials.ts'
+import { connectSecurely, discardUnsent } from '../peers/secure-channel.ts'
+import { ASK_HEADERS, framed, PREFIX_BYTES, replyOf } from './unary.ts'
 
-const OPTIONS = {
-  // Only the messenger may retry: it alone knows whether a command may have arrived.
-  'grpc.enable_retries': 0,
-  'grpc.enable_http_proxy': 0,
-  'grpc.enable_channelz': 0,
-  'grpc.service_config_disable_resolution': 1,
-  'grpc.max_receive_message_length': MAX_REPLY_BYTES,
-}
+/** It is short, because HTTPS can be tried instead. */
+const HANDSHAKE_TIMEOUT_MS = 5000
 
-/** Calls to one pinned identity, sharing one connection. */
+/**
+ * Calls to one pinned identity, sharing one connection. The client of grpc-js never shows its socket, so it cannot
+ * discard a command that was given up, and the kernel would deliver that minutes later. So calls use `node:http2`.
+ */
 export class GrpcChannel {
-  readonly #client: Client
-  readonly #credentials: PinnedCredentials
-  #closed = false
+  readonly #closing = new AbortController()
+  readonly #dialling = new Set<Socket>()
+  readonly #ready: Promise<ClientHttp2Session | undefined>
+  #socket: Socket | undefined
+  #session: ClientHttp2Session | undefined
 
-  constructor(address: Address, credentials: PinnedCredentials) {
-    this.#client = new Client(`dns:${hostAndPort(address)}`, credentials, OPTIONS)
-    this.#credentials = credentials
+  /** `accept` sees who is at the other end before anything is sent. */
+  constructor(address: Address, shown: Credentials, accept: (card: Card) => boolean) {
+    this.#ready = this.#connect(address, shown, accept).catch(() => void this.close())
   }
 
-  /** It closes itself when it fails, so that a new one can try at once rather than after gRPC's back-off. */
+  /** A channel never connects twice, so a closed one must be replaced. */
   get closed(): boolean {
-    return this.#closed
+    return this.#closing.signal.aborted || this.#session?.closed === true
   }
 
   /** Fails as a link's `send` does. Nothing is queued: the call is made only on a connection that is ready. */
   async ask(request: Buffer, signal: AbortSignal, allowed: () => boolean): Promise<Buffer> {
-    if (!(await this.#connected(signal))) {
-      this.close()
+    const giveUp = (): void => this.close()
+    signal.addEventListener('abort', giveUp)
+    const session = signal.aborted ? undefined : await this.#ready
+    signal.removeEventListener('abort', giveUp)
+    if (signal.aborted || !allowed()) throw notDelivered('It was too late to send it.')
+    if (!session || session.destroyed || this.closed)
       throw notDelivered('It cannot be reached over gRPC, or someone else answers at its address.')
-    }
-    if (signal.aborted || this.#closed || !allowed()) throw notDelivered('It was too late to send it.')
-    return this.#call(request, signal)
+    return this.#call(session, request, signal)
   }
 
   close(): void {
-    this.#closed = true
-    this.#client.close()
-    this.#credentials.discardUnsent()
+    this.#closing.abort()
+    for (const socket of this.#dialling) socket.destroy(new Error('The channel was closed.'))
+    if (this.#socket) discardUnsent(this.#socket)
   }
 
-  #connected(signal: AbortSignal): Promise<boolean> {
-    const channel = this.#client.getChannel()
-    return new Promise(resolve => {
-      const settle = (ready: boolean): void => {
-        signal.removeEventListener('abort', look)
-        resolve(ready)
-      }
-      const look = (): void => {
-        if (this.#closed) return settle(false)
-        const state = channel.getConnectivityState(true)
-        if (state === connectivityState.READY) settle(true)
-        else if (state === connectivityState.TRANSIENT_FAILURE || signal.aborted) settle(false)
-        else channel.watchConnectivityState(state, Infinity, look)
-      }
-      signal.addEventListener('abort', look)
-      look()
-    })
+  async #connect(
+    address: Address,
+    shown: Credentials,
+    accept: (card: Card) => boolean,
+  ): Promise<ClientHttp2Session> {
+    const options = { dialling: this.#dialling, protocols: ['h2'], handshakeMs: HANDSHAKE_TIMEOUT_MS }
+    const socket = (this.#socket = await connectSecurely(address, shown, options))
+    const card = cardOn(socket)
+    if (this.closed || !card || !accept(card)) throw new Error('Someone else answers at its address.')
+    const session = (this.#session = connect(`https://${hostAndPort(address)}`, {
+      createConnection: () => socket,
+      settings: { enablePush: false },
+    }))
+    session.on('error', () => this.close()).on('close', () => this.close())
+    await once(session, 'remoteSettings', { signal: this.#closing.signal })
+    return session
   }
 
-  #call(request: Buffer, signal: AbortSignal): Promise<Buffer> {
-    return new Promise((resolve, reject) => {
-      let arrived = false
-      const call = this.#client.makeUnaryRequest(ASK_PATH, asIs, asIs, request, (error, response) => {
-        signal.removeEventListener('abort', abandon)
-        if (response) resolve(response)
-        else
-          reject(signal.aborted || !error ? noReply('It did not answer in time.') : failureOf(error, request))
-      })
+  async #call(session: ClientHttp2Session, request: Buffer, signal: AbortSignal): Promise<Buffer> {
+    const call = session.request(ASK_HEADERS)
+    const fields: IncomingHttpHeaders = {}
+    const chunks: Buffer[] = []
+    let size = 0
+    const abandon = (): void => {
       // The peer sends its headers on receipt. A call that is merely slow need not cost the others their connection.
-      call.once('metadata', () => (arrived = true))
-      const abandon = (): void => {
-        if (!arrived) this.close()
-        call.cancel()
+      if (!(':status' in fields)) this.close()
+    }
+    call.on('response', headers => Object.assign(fields, headers))
+    call.on('trailers', trailers => Object.assign(fields, trailers))
+    signal.addEventListener('abort', abandon)
+    try {
+      for await (const chunk of addAbortSignal(signal, call.end(framed(request))) as AsyncIterable<Buffer>) {
+        size += chunk.length
+        if (size > PREFIX_BYTES + MAX_REPLY_BYTES)
+          throw new Error(`The reply is over ${MAX_REPLY_BYTES} bytes.`)
+        chunks.push(chunk)
       }
-      signal.addEventListener('abort', abandon)
-    })
+    } catch (error) {
+      if (signal.aborted) throw noReply('It did not answer in time.')
+      // A peer that has refused a call may then end it before the whole request is sent.
+      if (!('grpc-status' in fields)) throw noReply(messageOf(error))
+    } finally {
+      signal.removeEventListener('abort', abandon)
+    }
+    return replyOf(request, fields, Buffer.concat(chunks))
   }
-}
-
-function failureOf({ code, details, metadata }: ServiceError, request: Buffer): HerculesError {
-  const [named] = metadata.get(CODE_TRAILER)
-  if (named !== undefined) return turnedAway(String(named), details)
-  // The peer's gRPC library refuses these before the agent sees them.
-  const tooLarge = code === status.RESOURCE_EXHAUSTED && request.length > MAX_BODY_BYTES
-  return tooLarge ? turnedAway('TOO_LARGE', details) : noReply(details.slice(0, 500))
 }

@@ -8,7 +8,6 @@ import { type Link, notDelivered, type Send, type Source } from '../peers/link.t
 import { GrpcChannel } from './channel.ts'
 import { decodeReply, encodeEnvelope } from './codec.ts'
 import { replyIn } from '../peers/outcome.ts'
-import { PinnedCredentials } from './pinned-credentials.ts'
 
 /** Keeps a gRPC link in the peer table beside each contact whose manifest offers one. */
 export function keepGrpcLinks(mesh: Mesh): Cancel {
@@ -114,6 +113,6 @@ class GrpcLink implements Link {
     const { credentials, trust } = this.#mesh
     const accept = (shown: Card): boolean =>
       shown.fingerprint === this.card.fingerprint && shown.id === this.card.id && trust.trusts(shown)
-    return (this.#channel = new GrpcChannel(this.#address, new PinnedCredentials(credentials, accept)))
+    return (this.#channel = new GrpcChannel(this.#address, credentials, accept))
   }
 }

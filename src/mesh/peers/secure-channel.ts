@@ -45,11 +45,19 @@ function contextOf(shown: NonNullable<Shown>): SecureContext {
   return context
 }
 
-/** TLS with no authority and no dates: the caller judges the card. It is in `dialling` until the handshake ends. */
+interface DialOptions {
+  /** Holds the socket until the handshake ends. */
+  readonly dialling?: Set<Socket>
+  /** What to offer by ALPN. */
+  readonly protocols?: string[]
+  readonly handshakeMs?: number
+}
+
+/** TLS with no authority and no dates: the caller judges the card. */
 export async function connectSecurely(
   address: Address,
   shown: Shown,
-  dialling?: Set<Socket>,
+  { dialling, protocols, handshakeMs = HANDSHAKE_TIMEOUT_MS }: DialOptions = {},
 ): Promise<TLSSocket> {
   const tcp = connectTcp({ ...address, ...DIAL_OPTIONS, noDelay: true })
   // TLS must wait for this: Node crashes if the socket under it moves on to the host's next address.
@@ -59,10 +67,17 @@ export async function connectSecurely(
     secureContext: shown && contextOf(shown),
     rejectUnauthorized: false,
     minVersion: 'TLSv1.3',
+    ALPNProtocols: protocols,
   })
   transports.set(socket, tcp)
-  await reach(socket, 'secureConnect', HANDSHAKE_TIMEOUT_MS, dialling)
+  await reach(socket, 'secureConnect', handshakeMs, dialling)
   return socket
+}
+
+/** A plain close would leave the kernel resending a command for minutes, to arrive long after its deadline. */
+export function discardUnsent(socket: Socket): void {
+  const tcp = transports.get(socket)
+  if (tcp) resetConnection(socket, tcp)
 }
 
 async function reach(
@@ -87,7 +102,7 @@ async function reach(
 /** Keeps connections to one address open. They are TLS already, so a client that uses it speaks plain HTTP. */
 export function secureAgent(address: Address, shown: Shown, dialling?: Set<Socket>): Agent {
   const createConnection = (_: unknown, done: (error: unknown, socket?: Socket) => void): void => {
-    connectSecurely(address, shown, dialling).then(socket => done(null, socket), done)
+    connectSecurely(address, shown, { dialling }).then(socket => done(null, socket), done)
   }
   return Object.assign(new Agent({ keepAlive: true, timeout: IDLE_MS }), { createConnection })
 }
@@ -114,12 +129,8 @@ export class SecureChannel {
     accept,
   }: SecureCall): Promise<unknown> {
     let sentOn: Socket | undefined
-    // A plain close would leave the kernel resending a command for minutes, to arrive long after its deadline.
-    const discardUnsent = (): void => {
-      const tcp = sentOn && transports.get(sentOn)
-      if (sentOn && tcp) resetConnection(sentOn, tcp)
-    }
-    signal.addEventListener('abort', discardUnsent)
+    const abandon = (): void => sentOn && discardUnsent(sentOn)
+    signal.addEventListener('abort', abandon)
     try {
       const exchange = httpRequest(this.#origin + path, {
         method,
@@ -141,7 +152,7 @@ export class SecureChannel {
       })
       return resultOf(response)
     } finally {
-      signal.removeEventListener('abort', discardUnsent)
+      signal.removeEventListener('abort', abandon)
     }
   }
 
