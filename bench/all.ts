@@ -1,5 +1,6 @@
 // npm run bench [-- NAME [ARGUMENT]...]: every benchmark in turn, or one. Run nothing else meanwhile.
 import { spawnSync } from 'node:child_process'
+import { serviceFlags } from '../test/support/process.ts'
 
 const USUAL = [
   'footprint',
@@ -28,7 +29,9 @@ const runs = asked
   : [...USUAL.map(name => [name]), ...(series ? [[ANOMALY, series]] : [])]
 for (const [name, ...rest] of runs) {
   console.log(`\n== ${name}`)
-  const { status } = spawnSync(process.execPath, ['--import=tsx', `bench/${name}.ts`, ...rest], {
+  // This one has the agent inside its own process.
+  const flags = name === 'timing' ? serviceFlags('run') : []
+  const { status } = spawnSync(process.execPath, [...flags, '--import=tsx', `bench/${name}.ts`, ...rest], {
     stdio: 'inherit',
   })
   if (status !== 0) process.exitCode = 1

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { freePort } from '../test/support/free-port.ts'
 import { eventually, MESH_KEY } from '../test/support/mesh.ts'
 import { startModelServer } from '../test/support/model-server.ts'
-import { CLI, spawnCli } from '../test/support/process.ts'
+import { cliFor, spawnCli } from '../test/support/process.ts'
 import { scratchFolder } from '../test/support/storage.ts'
 import { installNodeRed, nodeRedArguments } from './footprint/node-red.ts'
 import { askOnce, cpuMs, median, memory, printTable, underLoad, withCleanUp } from './support.ts'
@@ -49,7 +49,7 @@ async function withHubAndModel(t, port) {
   const [, hubUrl] = await hub.printed(/"url":"(http:[^"]+)"/)
   const fromHub = path => fetch(hubUrl + path, { headers: { 'x-api-key': KEY } }).then(reply => reply.json())
   return {
-    command: [...CLI, 'run', 'bench/footprint/profile.yaml', '--simulate', ...at(port)],
+    command: [...cliFor('run'), 'run', 'bench/footprint/profile.yaml', '--simulate', ...at(port)],
     env: { ...keys, MODEL_URL: model.url, HUB_URL: hubUrl },
     async exercise(server) {
       const reply = await askOnce(server, 'Write a line about growing tomatoes')

@@ -7,7 +7,6 @@ import { AgentRuntime } from '../src/app/agent-runtime.ts'
 import { loadAgentProfile } from '../src/app/profile.ts'
 import { loadSecrets } from '../src/app/secrets.ts'
 import { SimulatedBoard } from '../src/board/simulated-board.ts'
-import { startLean } from '../src/cli/engine.ts'
 import { silentLog } from '../src/runtime/log.ts'
 import { systemClock } from '../src/runtime/system-clock.ts'
 import { startAgent } from '../test/support/process.ts'
@@ -47,7 +46,7 @@ async function edgeToOutput(sync) {
     sync,
   }
   const loaded = await loadAgentProfile(profileFile(profile), {})
-  const runtime = await startLean(() => AgentRuntime.start({ ...parts, loaded, clock: systemClock() }))
+  const runtime = await AgentRuntime.start({ ...parts, loaded, clock: systemClock() })
   const times = []
   for (let edge = 1; edge <= EDGES; edge++) {
     await sleep(10)

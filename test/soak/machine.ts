@@ -9,7 +9,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { stringify } from 'yaml'
 import { Turns } from '../../src/runtime/turns.ts'
 import { eventually, type Host } from '../support/namespaces.ts'
-import { CLI } from '../support/process.ts'
+import { CLI, serviceFlags } from '../support/process.ts'
 import { RESTART_MS } from './plan.ts'
 import { type Demand, type Life, type MachineRecord, type Outage, seconds, type Span } from './record.ts'
 import { addressOf, BEACON_GPIO, HUB, now, PORT } from './site.ts'
@@ -22,13 +22,6 @@ const REPLY_WITHIN_MS = 20_000
 const START_WITHIN_MS = 120_000
 /** Longer than a part's longest pause between tries, or an output's forced rest, with a hang on top. */
 const SHOW_WITHIN_MS = 120_000
-
-/** What the service's unit gives to Node. */
-function serviceFlags(id: string) {
-  const unit = new URL(`../../systemd/hercules-edge${id === HUB ? '-hub' : ''}.service`, import.meta.url)
-  const [, flags] = /^ExecStart=\S+node (.*?) ?\/usr\/lib\//m.exec(readFileSync(unit, 'utf8'))
-  return flags.split(' ').filter(Boolean)
-}
 
 export class Machine {
   readonly id: string
@@ -79,15 +72,15 @@ export class Machine {
     const life: Life = { from: now(), usage: [] }
     const args = this.id === HUB ? ['hub'] : ['run', '--simulate']
     this.#logAtStart = statSync(this.logFile).size
-    this.#spawn([...serviceFlags(this.id), ...PRELOADS], [...args, '--port', String(PORT)]).once(
-      'exit',
-      (status, signal) => {
-        if (life.to !== undefined) return
-        life.to = now()
-        this.troubles.push(`ended by itself with ${signal ?? status} at ${seconds(life.to)}`)
-        this.end('SIGKILL').catch(() => {})
-      },
-    )
+    this.#spawn(
+      [...serviceFlags(this.id === HUB ? 'hub' : 'run'), ...PRELOADS],
+      [...args, '--port', String(PORT)],
+    ).once('exit', (status, signal) => {
+      if (life.to !== undefined) return
+      life.to = now()
+      this.troubles.push(`ended by itself with ${signal ?? status} at ${seconds(life.to)}`)
+      this.end('SIGKILL').catch(() => {})
+    })
     this.lives.push(life)
     const answers = async () => {
       if (life.to !== undefined) throw new Error(`${this.id} ended as it started`)

@@ -26,6 +26,18 @@ export const CLI =
       ]
     : [process.execPath, inRepo('dist/cli/main.js')]
 
+/** What the systemd unit that runs this command gives to Node. */
+export function serviceFlags(command: string) {
+  const unit = { run: 'hercules-edge', hub: 'hercules-edge-hub' }[command]
+  if (!unit) return []
+  return /^ExecStart=\S+node (.*?) \/usr\/lib\//m
+    .exec(readFileSync(inRepo(`systemd/${unit}.service`), 'utf8'))[1]
+    .split(' ')
+}
+
+/** The program, started as its unit would start it for this command. */
+export const cliFor = (command: string) => CLI.toSpliced(1, 0, ...serviceFlags(command))
+
 export interface CliOptions {
   /** Added to an environment that has only PATH, TMPDIR and a scratch HOME: no key and no model. */
   env?: Record<string, string>
@@ -40,7 +52,7 @@ export interface CliOptions {
 /** Starts a command. `output` fills as it prints; `ended` resolves to `{ status, signal, stdout, stderr }`. */
 export function spawnCli(
   args: string[],
-  { env, input = '', cwd, command = CLI, lifeMs = LONGEST_LIFE_MS }: CliOptions = {},
+  { env, input = '', cwd, command = cliFor(args[0]), lifeMs = LONGEST_LIFE_MS }: CliOptions = {},
 ) {
   const { PATH, TMPDIR } = process.env
   const child = spawn(command[0], [...command.slice(1), ...args], {

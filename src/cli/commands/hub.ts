@@ -4,7 +4,6 @@ import { runHub } from '../../app/run-hub.ts'
 import { HUB_PORT } from '../../protocol/manifest.ts'
 import { outputLog } from '../../runtime/log.ts'
 import { hostOf, parse, portOf, text } from '../arguments.ts'
-import { startLean } from '../engine.ts'
 import { serviceEnvironment } from '../service-environment.ts'
 import { stopRequested } from '../signals.ts'
 import { reportStart } from '../started.ts'
@@ -19,7 +18,7 @@ export async function main(args: string[]): Promise<number> {
   const folder = resolve(values.data ?? env.STATE_DIRECTORY ?? join(dataHome(env), 'hub'))
   const log = outputLog()
   const stopped = stopRequested()
-  const running = await startLean(() => runHub({ profile, host, port, folder, env, log }))
+  const running = await runHub({ profile, host, port, folder, env, log })
   reportStart(log, 'The hub is running', { ...running, agentId: running.runtime.hub.id, folder, env })
   await stopped
   await running.stop()

@@ -3,7 +3,6 @@ import { runAgent, type RunningAgent } from '../../app/run.ts'
 import { AGENT_PORT } from '../../protocol/manifest.ts'
 import { outputLog } from '../../runtime/log.ts'
 import { flag, hostOf, parse, portOf, text } from '../arguments.ts'
-import { startLean } from '../engine.ts'
 import { serviceEnvironment } from '../service-environment.ts'
 import { stopRequested } from '../signals.ts'
 import { reportStart } from '../started.ts'
@@ -23,7 +22,7 @@ export async function main(args: string[]): Promise<number> {
   // A failed reload has already been logged and raised as an alert.
   process.on('SIGHUP', () => void running?.reload().catch(() => {}))
 
-  running = await startLean(() => runAgent({ profile, simulate, host, port, folder, env, log }))
+  running = await runAgent({ profile, simulate, host, port, folder, env, log })
   const {
     agent,
     profile: {
