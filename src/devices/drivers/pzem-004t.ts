@@ -1,5 +1,5 @@
 import { EventEmitter } from 'node:events'
-import type { ModbusRTU } from 'modbus-serial/ModbusRTU.js'
+import type modbusSerial from 'modbus-serial'
 import { optionalModule } from '../../board/linux/failures.ts'
 import { integer, optional } from '../../profile/fields.ts'
 import { SECOND } from '../../runtime/duration.ts'
@@ -8,7 +8,7 @@ import { defineDriver, type Values } from '../driver.ts'
 import { type FramedLine, openFramedLine, serialClaims, serialOptions } from './support/serial.ts'
 import { serialWiring } from './support/wiring.ts'
 
-type Modbus = typeof ModbusRTU
+type Modbus = typeof modbusSerial.default
 
 const READ_INPUT_REGISTERS = 0x04
 const REGISTERS = 10
@@ -57,8 +57,8 @@ export const pzem004t = defineDriver({
 
 async function loadModbus(): Promise<Modbus> {
   const loaded = await optionalModule('modbus-serial', 'The PZEM-004T', import('modbus-serial'))
-  // Its types declare a default export, but it is CommonJS: the module is the class.
-  return loaded.default as unknown as Modbus
+  // It is CommonJS, so the default export that it declares is inside the one that Node makes.
+  return loaded.default.default
 }
 
 /** The library builds the request and checks the reply; the board's line and the agent's clock carry them. */
