@@ -94,7 +94,7 @@ export function decodeReply(bytes: Buffer): object {
   }
 }
 
-/** Both ends hand gRPC plain bytes, so that a stranger's are never decoded and bad ones get our own error. */
+/** The server takes plain bytes from gRPC, so that a stranger's are never decoded and bad ones get our own error. */
 export function asIs(bytes: Buffer): Buffer {
   return bytes
 }
