@@ -52,11 +52,16 @@ export function sysfsGpio(host: Host, wanted: string | undefined): Gpio {
     }
   }
   return {
-    output: (gpio, level) => claim(gpio, level === 1 ? 'high' : 'low', ({ value }) => outputLine(value, level)),
+    output: (gpio, level) =>
+      claim(gpio, level === 1 ? 'high' : 'low', ({ value }) => outputLine(value, level)),
     async input(gpio, options) {
       refusePull(gpio, options.pull)
       const onoff = await optionalModule('onoff', 'A GPIO input through sysfs', import('onoff'))
-      const pin = await claim(gpio, 'in', ({ number }) => new onoff.Gpio(number, 'in', undefined, { reconfigureDirection: false }))
+      const pin = await claim(
+        gpio,
+        'in',
+        ({ number }) => new onoff.Gpio(number, 'in', undefined, { reconfigureDirection: false }),
+      )
       return inputLine(pin, options, host.clock)
     },
   }

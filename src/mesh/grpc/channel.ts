@@ -21,13 +21,13 @@ const HANDSHAKE_TIMEOUT_MS = 5000
 export class GrpcChannel {
   readonly #closing = new AbortController()
   readonly #dialling = new Set<Socket>()
-  readonly #ready: Promise<ClientHttp2Session | undefined>
+  readonly #ready: Promise<unknown>
   #socket: Socket | undefined
   #session: ClientHttp2Session | undefined
 
   /** `accept` sees who is at the other end before anything is sent. */
   constructor(address: Address, shown: Credentials, accept: (card: Card) => boolean) {
-    this.#ready = this.#connect(address, shown, accept).catch(() => void this.close())
+    this.#ready = this.#connect(address, shown, accept).catch(() => this.close())
   }
 
   /** A channel never connects twice, so a closed one must be replaced. */
@@ -39,9 +39,10 @@ export class GrpcChannel {
   async ask(request: Buffer, signal: AbortSignal, allowed: () => boolean): Promise<Buffer> {
     const giveUp = (): void => this.close()
     signal.addEventListener('abort', giveUp)
-    const session = signal.aborted ? undefined : await this.#ready
+    if (!signal.aborted) await this.#ready
     signal.removeEventListener('abort', giveUp)
     if (signal.aborted || !allowed()) throw notDelivered('It was too late to send it.')
+    const session = this.#session
     if (!session || session.destroyed || this.closed)
       throw notDelivered('It cannot be reached over gRPC, or someone else answers at its address.')
     return this.#call(session, request, signal)
@@ -53,11 +54,7 @@ export class GrpcChannel {
     if (this.#socket) discardUnsent(this.#socket)
   }
 
-  async #connect(
-    address: Address,
-    shown: Credentials,
-    accept: (card: Card) => boolean,
-  ): Promise<ClientHttp2Session> {
+  async #connect(address: Address, shown: Credentials, accept: (card: Card) => boolean): Promise<void> {
     const options = { dialling: this.#dialling, protocols: ['h2'], handshakeMs: HANDSHAKE_TIMEOUT_MS }
     const socket = (this.#socket = await connectSecurely(address, shown, options))
     const card = cardOn(socket)
@@ -68,7 +65,6 @@ export class GrpcChannel {
     }))
     session.on('error', () => this.close()).on('close', () => this.close())
     await once(session, 'remoteSettings', { signal: this.#closing.signal })
-    return session
   }
 
   async #call(session: ClientHttp2Session, request: Buffer, signal: AbortSignal): Promise<Buffer> {
@@ -80,8 +76,8 @@ export class GrpcChannel {
       // The peer sends its headers on receipt. A call that is merely slow need not cost the others their connection.
       if (!(':status' in fields)) this.close()
     }
-    call.on('response', headers => Object.assign(fields, headers))
-    call.on('trailers', trailers => Object.assign(fields, trailers))
+    const note = (more: IncomingHttpHeaders): unknown => Object.assign(fields, more)
+    call.on('response', note).on('trailers', note)
     signal.addEventListener('abort', abandon)
     try {
       for await (const chunk of addAbortSignal(signal, call.end(framed(request))) as AsyncIterable<Buffer>) {
