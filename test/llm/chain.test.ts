@@ -248,22 +248,25 @@ t.test('closing ends calls in flight and pauses between them, and raises nothing
   t.strictSame([first.requests.length, second.requests.length, notices.told], [2, 0, []])
 })
 
-t.test('asking Ollama neither loads undici nor changes the globals', async t => {
-  const server = await startModelServer(t)
-  server.always({ call: ['read_channel'] })
-  const script = `
+t.test(
+  'asking Ollama neither calls the global fetch nor hides the Headers class from its client',
+  async t => {
+    const server = await startModelServer(t)
+    server.always({ call: ['read_channel'] })
+    const script = `
     import { probeProviders } from './src/llm/probe.ts'
     import { systemClock } from './src/runtime/system-clock.ts'
-    const loaded = () => process.moduleLoadList.some(name => name.includes('undici'))
-    await import('node:http')
-    const before = loaded()
+    const [real, used] = [Headers, new Set()]
+    globalThis.fetch = () => used.add('fetch')
+    Object.defineProperty(globalThis, 'Headers', { get: () => (used.add('Headers'), real) })
     await probeProviders([{ provider: 'ollama', url: '${server.url}' }], systemClock())
-    console.log(loaded() === before, new Headers({ a: 'b' }).get('a'))`
-  const { stdout } = await promisify(execFile)(process.execPath, [
-    '--import=tsx',
-    '--input-type=module',
-    '-e',
-    script,
-  ])
-  t.strictSame([stdout, server.requests.length], ['true b\n', 2])
-})
+    console.log(...used)`
+    const { stdout } = await promisify(execFile)(process.execPath, [
+      '--import=tsx',
+      '--input-type=module',
+      '-e',
+      script,
+    ])
+    t.strictSame([stdout, server.requests.length], ['Headers\n', 2])
+  },
+)
