@@ -1,4 +1,4 @@
-/** Undoes what editors and chats do to a profile's text. Every line keeps its number. */
+/** Undoes what editors and chats do to typed YAML. Every line keeps its number. */
 
 /** Inside `${…}` these would end the value, so the parser sees Unicode non-characters in their place. */
 const SYNTAX = '{}[],:#'
@@ -30,6 +30,33 @@ function withoutWrapping(text: string): string {
 /** Tabs alone indent clearly. Mixed with spaces they depend on the editor, and the parser refuses them. */
 function withoutTabs(text: string): string {
   return /^\t* [ \t]*[^\s#]/m.test(text) ? text : text.replace(/^\t+/gm, tabs => '  '.repeat(tabs.length))
+}
+
+/** Word processors curl the quotes that were typed around a value. */
+export function uncurled(value: string): string {
+  return value.replace(/^[“”„]([^“”]*)[“”]$|^[‘’](.*)’$/, '$1$2')
+}
+
+/**
+ * For YAML that is only `name: value` lines, such as a lesson's front matter. With nothing nested, a value can be
+ * taken as prose: YAML would refuse `Watering: July`, and silently cut `pump #2` short.
+ */
+export function withProseQuoted(lines: readonly string[]): string {
+  const margin = Math.min(...lines.filter(line => /^\s*[^\s#]/.test(line)).map(line => line.search(/\S/)))
+  return lines
+    .map(line =>
+      plainCharacters(line.slice(Math.min(margin, Math.max(0, line.search(/\S/)))))
+        .replaceAll('\t', ' ')
+        .trimEnd()
+        .replace(/^(\p{L}[\p{L}_ -]{0,60}?) *[:：=] */u, '$1: ')
+        .replace(/^(\p{L}[^:]*: )([^[{"'|>#].*)/u, (_, name: string, value: string) => name + asProse(value)),
+    )
+    .join('\n')
+}
+
+function asProse(value: string): string {
+  const text = value.replace(/ #( .*|$)/, '').trimEnd()
+  return /: |:$| #|^[&*]/.test(text) ? JSON.stringify(uncurled(text)) : value
 }
 
 function shield(text: string): string {

@@ -3,8 +3,8 @@ import { isAlias, isMap, isScalar, isSeq, LineCounter, parseDocument } from 'yam
 import type { ParsedNode, Scalar, YAMLError, YAMLMap } from 'yaml'
 import { type Environment, substitute } from './environment.ts'
 import { fatal, ProfileError } from './problems.ts'
-import { forParser, unshield } from './source-text.ts'
-import { type Entry, itemsOf, type MapNode, type Node, type Place } from './tree.ts'
+import { forParser, uncurled, unshield } from './source-text.ts'
+import { type Entry, itemsOf, type MapNode, type Node, type Place, type TextNode } from './tree.ts'
 import { tooDeepAt } from './yaml-depth.ts'
 import { explain, isHarmless, lacksSpace, NO_SPACE } from './yaml-errors.ts'
 
@@ -12,20 +12,20 @@ const MAX_DEPTH = 32
 const TOO_DEEP = 'This is nested too deeply. Check the brackets.'
 const MAX_VALUES = 20_000
 
-/** Throws a `ProfileError` if the text is not a YAML map. */
-export function parseProfile(text: string, file: string, env: Environment): MapNode {
+/** Throws a `ProfileError` if the text is not a YAML map. With no `env`, `${NAME}` stays as it was typed. */
+export function parseProfile(text: string, file: string, env?: Environment): MapNode {
   return new TreeBuilder(forParser(text), file, env).build()
 }
 
 class TreeBuilder {
   readonly #source: string
   readonly #file: string
-  readonly #env: Environment
+  readonly #env: Environment | undefined
   readonly #lines = new LineCounter()
   readonly #anchors = new Map<string, { readonly node: Node; readonly values: number }>()
   #values = 0
 
-  constructor(source: string, file: string, env: Environment) {
+  constructor(source: string, file: string, env: Environment | undefined) {
     this.#source = source
     this.#file = file
     this.#env = env
@@ -128,7 +128,7 @@ class TreeBuilder {
     const text = textOf(yaml)
     // Long text counts for more, or aliases could repeat it without bound.
     this.#values += Math.floor(text.length / 100)
-    if (yaml.type !== 'PLAIN') return substitute({ kind: 'text', at, text }, this.#env)
+    if (yaml.type !== 'PLAIN') return this.#filledIn({ kind: 'text', at, text })
     const afterHash = /^ ?#(\S)/.exec(this.#source.slice(yaml.range[1], yaml.range[1] + 3))?.[1]
     if (yaml.anchor && yaml.source === '') {
       return broken(at, 'A value that starts with & names an anchor, and this one is empty. Quote it.')
@@ -137,14 +137,17 @@ class TreeBuilder {
     if (/^[“„‘][^“”‘’]*$/.test(text)) {
       return broken(at, 'Curly quotes do not protect a comma or a #. Use "straight quotes".')
     }
-    return substitute({ kind: 'text', at, text, afterHash }, this.#env)
+    return this.#filledIn({ kind: 'text', at, text, afterHash })
+  }
+
+  #filledIn(node: TextNode): Node {
+    return this.#env ? substitute(node, this.#env) : node
   }
 }
 
-/** Word processors curl the quotes that were typed around a value. */
 function textOf({ source, type }: Scalar): string {
   const text = unshield(source ?? '')
-  return type === 'PLAIN' ? text.replace(/^[“”„]([^“”]*)[“”]$|^[‘’](.*)’$/, '$1$2') : text
+  return type === 'PLAIN' ? uncurled(text) : text
 }
 
 function broken(at: Place, message: string): Node {

@@ -64,7 +64,7 @@ t.test('a lesson is read as meant, however it is typed', async t => {
   t.doesNotThrow(() => fc.assert(mixed, { seed: 7, numRuns: 300 }))
   t.strictSame(readLesson(CLEAN.replace(' [south, east]', '\n- south\n- east')).lesson, MEANT)
   t.strictSame(readLesson(writeLesson({ ...MEANT, source_agent: 'north' })).lesson, MEANT)
-  for (const topic of ['Watering: July', 'pump #2', '007', 'no', 'полив'])
+  for (const topic of ['Watering: July', 'pump #2', '007', 'no', '${HOME}', '*new*', 'полив'])
     t.equal(readLesson(withFields(`topic: ${topic}`)).lesson.topic, topic)
 })
 
@@ -111,10 +111,10 @@ t.test('what cannot be read is refused with its line and cause', async t => {
     [withFields('contains_private_context: maybe'), /Line 2: .* must be yes or no/],
     [withFields('id: ../up'), /Line 2: an id has/],
     [withFields('friends: [юг]'), /Line 2: friends is a list of agents/],
-    [withFields('topic: &a x\nid: *a'), /Line 2: write one/],
+    [withFields('topic: &a x\nid: *a'), /Line 3: an id has/],
     ['---\nvisibility: hub\nText.', /Line 1: the front matter never ends/],
     ['---\nid: x\n---\n', /has no text/],
-    ...['[', '{a: ', '- ', '? '].map(opening => [withFields(opening.repeat(1900)), /over 150 fields/]),
+    ...['[', '{a: ', '- ', '? '].map(opening => [withFields(opening.repeat(1900)), /Line 2: write one/]),
     ['x'.repeat(16_001), /over 16000 characters/],
     ['T\0e\0x\0t', /not plain text/],
   ]
