@@ -23,7 +23,9 @@ export interface Secrets {
 /** Never throws: `retrySecrets` tells what was wrong. With no identity, the agent goes on under its `lastId`. */
 export function loadSecrets(folder: string, env: Environment, lastId = ''): Secrets {
   const identity = unlessItFails(() => loadIdentity(folder))
-  const mesh = unlessItFails(() => ({ key: loadMeshKey(folder, withCredentials(env)) }))
+  const mesh = unlessItFails(() => ({
+    key: loadMeshKey(folder, withCredentials(env, ['HERCULES_MESH_KEY'])),
+  }))
   return {
     identity: {
       suffix: identity?.suffix ?? /-([\da-f]{6})$/.exec(lastId)?.[1] ?? newSuffix(),
@@ -31,7 +33,7 @@ export function loadSecrets(folder: string, env: Environment, lastId = ''): Secr
       privateKey: mesh && identity?.privateKey,
     },
     meshKey: mesh?.key,
-    ownerKey: unlessItFails(() => loadOwnerKey(folder, withCredentials(env))),
+    ownerKey: unlessItFails(() => loadOwnerKey(folder, withCredentials(env, ['HERCULES_API_KEY']))),
   }
 }
 
@@ -57,9 +59,15 @@ export async function retrySecrets(
 ): Promise<void> {
   const { suffix } = secrets.identity
   await starter.start({
+    name: 'credentials',
+    loss: 'A variable is left out, until it is mended and the service is restarted.',
+    start: () => withCredentials(env),
+  })
+  await starter.start({
     name: 'owner-key',
     loss: 'The owner cannot sign in.',
-    start: () => keys.hasOwner || keys.useOwnerKey(loadOwnerKey(folder, withCredentials(env))),
+    start: () =>
+      keys.hasOwner || keys.useOwnerKey(loadOwnerKey(folder, withCredentials(env, ['HERCULES_API_KEY']))),
   })
   await starter.start({
     name: 'identity',
@@ -72,7 +80,10 @@ export async function retrySecrets(
           'NEEDS_RESTART',
           `${IDENTITY_FILE} now gives another id. Restart to take it up.`,
         )
-      credentials.useIdentity(identity.privateKey, loadMeshKey(folder, withCredentials(env)))
+      credentials.useIdentity(
+        identity.privateKey,
+        loadMeshKey(folder, withCredentials(env, ['HERCULES_MESH_KEY'])),
+      )
     },
   })
 }

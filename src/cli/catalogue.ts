@@ -91,7 +91,7 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
   [--fault "unplug CHANNEL | stuck CHANNEL | dead OUTPUT | dry OUTPUT [at WHEN] [for DURATION]"]...
   [--fault "power-cut | clock-jump -1h [at WHEN] [for DURATION]"]...
   [--csv FILE [--column NAME=CHANNEL[:UNIT]]... [--dates dmy|mdy|ymd] [--decimal point|comma]
-    [--made-up CHANNEL]... [--timezone ZONE] [--max-gap DURATION]]`,
+    [--made-up CHANNEL]... [--timezone ZONE] [--max-gap DURATION] [--encoding NAME]]`,
     summary: 'Show what a profile would switch and alert, over simulated days or recorded readings',
     load: () => import('./commands/simulate.ts'),
   },

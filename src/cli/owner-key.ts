@@ -7,7 +7,9 @@ import { readIfThere } from '../runtime/files.ts'
 import { isServiceFolder, SERVICE_CREDENTIALS, services } from './installed.ts'
 
 export function keyIn(folder: string): string | undefined {
-  const given = isServiceFolder(resolve(folder)) ? credentialsIn(SERVICE_CREDENTIALS).HERCULES_API_KEY : ''
+  const given = isServiceFolder(resolve(folder))
+    ? credentialsIn(SERVICE_CREDENTIALS, ['HERCULES_API_KEY']).HERCULES_API_KEY
+    : ''
   return given?.trim() || readIfThere(join(folder, OWNER_KEY_FILE))?.trim()
 }
 

@@ -1,5 +1,8 @@
 import { withCredentials } from '../app/credentials.ts'
+import { unlessItFails } from '../app/secrets.ts'
 import type { Environment } from '../profile/environment.ts'
+import { messageOf } from '../runtime/errors.ts'
+import { printError } from './terminal.ts'
 
 /** The variables of an agent or hub. What systemd meant for it alone is kept from the programs that it runs. */
 export function serviceEnvironment(): Environment {
@@ -14,7 +17,9 @@ export function serviceEnvironment(): Environment {
 function withReadableCredentials(env: Environment): Environment {
   try {
     return withCredentials(env)
-  } catch {
-    return env
+  } catch (error) {
+    // A profile that needs the variable may stop the start before any alert is raised.
+    printError(messageOf(error))
+    return unlessItFails(() => withCredentials(env, [])) ?? env
   }
 }

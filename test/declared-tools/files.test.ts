@@ -38,15 +38,20 @@ t.test('reads text as people save it, and nothing that is not text', async t => 
   const files = {
     'notepad.txt': '\ufeffполить розы\r\n',
     'unicode.txt': Buffer.from('\ufeffполить розы\r\n', 'utf16le'),
-    'старые/ansi.txt': Buffer.from('efeeebe8f2fc20f0eee7fb0d0a', 'hex'),
+    'старые/plain.txt': 'полить розы\n',
   }
   const { use } = await start(t, {
     ...files,
+    'ansi.txt': Buffer.from('efeeebe8f2fc20f0eee7fb0d0a', 'hex'),
     'a.png': Buffer.from('89504e470d0a1a0a00', 'hex'),
     'keys.txt': `key: ${OWNER_KEY}\n`,
   })
   for (const path of Object.keys(files))
     t.strictSame(await use('read', { path }), { lines: 1, text: 'полить розы\n' })
+  t.match(await use('read', { path: 'ansi.txt' }), {
+    error: 'BAD_ENCODING',
+    message: /^The file .*Windows-1251/,
+  })
   t.match(await use('read', { path: 'a.png' }), {
     error: 'FILE_NOT_TEXT',
     message: /^The file is not plain text/,

@@ -1,9 +1,21 @@
-/** The Debian package, unpacked and never installed. It needs dpkg, shellcheck, systemd-analyze and python3. */
+/** The Debian package, unpacked and never installed. It needs root, bubblewrap, dpkg, shellcheck, systemd-analyze and python3. */
 import { execFileSync, spawnSync } from 'node:child_process'
-import { mkdirSync, readdirSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs'
+import {
+  chmodSync,
+  chownSync,
+  lstatSync,
+  symlinkSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs'
 import { basename, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import t from 'tap'
+import { encode } from '../support/encodings.ts'
 import { runCli, spawnCli } from '../support/process.ts'
 import { scratchFolder } from '../support/storage.ts'
 
@@ -65,10 +77,10 @@ t.test('it holds the program, its units and nothing of the machine that built it
 t.test('every module loads, and every addon is for this machine', async t => {
   const { dependencies, optionalDependencies } = JSON.parse(readFileSync(join(app, 'package.json'), 'utf8'))
   const addons = run('find', app, '-name', '*.node').split('\n')
-  // The stemmers have no main export; the agent below loads them.
+  // The stemmers and the decoder have no main export; the agent below loads them.
   const script = `
     const require = (await import('node:module')).createRequire(import.meta.url)
-    for (const name of ${JSON.stringify(Object.keys({ ...dependencies, ...optionalDependencies }))})
+    for (const name of ${JSON.stringify(Object.keys({ ...dependencies, ...optionalDependencies }).filter(name => name !== '@exodus/bytes'))})
       await import(name).catch(error => { if (error.code !== 'ERR_PACKAGE_PATH_NOT_EXPORTED') throw error })
     for (const addon of ${JSON.stringify(addons)}) require(addon)`
   const loaded = spawnSync(process.execPath, ['--input-type=module', '--eval', script], {
@@ -113,6 +125,87 @@ t.test('the units are sound, confined, and never give up or wait', async t => {
     encoding: 'utf8',
   })
   t.has(verified, { status: 0, stderr: '' })
+})
+
+/** Runs the package's own postinst with `etc` as /etc/hercules-edge. Only what makes users and enables units is stubbed. */
+function configure(etc, from, mount = '--bind') {
+  const stubs = scratchFolder()
+  for (const name of ['systemd-sysusers', 'deb-systemd-helper'])
+    symlinkSync('/usr/bin/true', join(stubs, name))
+  const system = [
+    '/usr/bin',
+    '/usr/lib64',
+    '/bin',
+    '/lib',
+    '/lib64',
+    '/usr/share',
+    ...readdirSync('/usr/lib')
+      .filter(name => name.endsWith('-linux-gnu'))
+      .map(name => `/usr/lib/${name}`),
+  ]
+  const sandbox = [
+    ...system.flatMap(path => ['--ro-bind-try', path, path]),
+    ['--ro-bind', app, '/usr/lib/hercules-edge'],
+    ['--ro-bind', join(root, 'DEBIAN'), '/scripts'],
+    ['--ro-bind', stubs, '/stubs', '--clearenv', '--setenv', 'PATH', '/stubs:/usr/bin'],
+    ['--dir', '/var/lib/hercules-edge', '--dir', '/var/lib/hercules-edge-hub'],
+    [mount, etc, '/etc/hercules-edge', '--dev', '/dev', '--unshare-net', '--cap-add', 'ALL'],
+  ]
+  return spawnSync('bwrap', [...sandbox.flat(), '/scripts/postinst', 'configure', from], { encoding: 'utf8' })
+}
+
+t.test('the upgrade from 0.1.0 converts, once, the files whose encoding that version guessed', async t => {
+  const etc = scratchFolder()
+  const at = name => join(etc, name)
+  const texts = {
+    'site.yaml': 'extends: ./${PARENT}.yaml\r\nagent: { name: Северная теплица }\r\n',
+    'base.yaml': 'extends: empty\nagent: { description: "Огурцы, ${NOTE}" }\n',
+    // A long profile is parsed on a thread of its own.
+    'hub.yaml': `${'# Главный узел\n'.repeat(600)}mqtt: { ca: /etc/hercules-edge/ca.pem }\n`,
+    'ca.pem': 'Корневой сертификат\n',
+    'credentials/NOTE': 'помидоры',
+  }
+  const encodingOf = name => (name === 'base.yaml' ? 'utf-16le' : 'windows-1251')
+  const saved = name => (name === 'base.yaml' ? Buffer.from(texts[name], 'utf16le') : encode(texts[name]))
+  mkdirSync(at('credentials'))
+  writeFileSync(at('credentials/PARENT'), 'base')
+  symlinkSync('site.yaml', at('profile.yaml'))
+  for (const name of Object.keys(texts)) {
+    writeFileSync(at(name), saved(name))
+    chownSync(at(name), 1234, 4321)
+    chmodSync(at(name), 0o640)
+  }
+  const check = () =>
+    runCli(['check', at('profile.yaml'), '--json'], {
+      command,
+      env: { CREDENTIALS_DIRECTORY: at('credentials') },
+    })
+
+  for (const from of ['', '0.1.1']) t.has(configure(etc, from), { status: 0, stdout: '', stderr: '' })
+  t.match(
+    configure(etc, '0.1.0', '--ro-bind'),
+    { status: 1, stderr: /Read-only/ },
+    'nothing restarts unconverted',
+  )
+  t.not((await check()).status, 0)
+
+  t.match(configure(etc, '0.1.0'), { status: 0, stdout: /Converted \S+site.yaml from windows-1251 to UTF-8/ })
+  for (const [name, text] of Object.entries(texts)) {
+    const original = at(`${name}.${encodingOf(name)}`)
+    t.strictSame([readFileSync(at(name)), readFileSync(original)], [Buffer.from(text), saved(name)], name)
+    for (const file of [at(name), original]) t.has(statSync(file), { uid: 1234, gid: 4321, mode: 0o100640 })
+  }
+  t.ok(lstatSync(at('profile.yaml')).isSymbolicLink())
+  t.match(await check(), {
+    status: 0,
+    stdout: /Северная теплица[^]*Огурцы, помидоры|Огурцы, помидоры[^]*Северная теплица/,
+  })
+  t.has(configure(etc, '0.1.0'), { status: 0, stdout: '', stderr: '' })
+
+  const western = Buffer.from('agent: { name: Gewächshaus }', 'latin1')
+  writeFileSync(at('site.yaml'), western)
+  t.match(configure(etc, '0.1.0'), { status: 0, stderr: /not valid UTF-8/ })
+  t.strictSame(readFileSync(at('site.yaml')), western, 'what 0.1.0 refused is not garbled')
 })
 
 t.test('every shell script passes shellcheck', async t => {

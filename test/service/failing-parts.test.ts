@@ -14,6 +14,7 @@ import { route } from '../../src/gateways/http/route.ts'
 import { createServer as createHttpServer } from '../../src/gateways/http/server.ts'
 import { isGuessable } from '../../src/mesh/identity/key-strength.ts'
 import { readValue } from '../../src/system/setup/values.ts'
+import { encode } from '../support/encodings.ts'
 import { eventually, MESH_KEY } from '../support/mesh.ts'
 import { Rig, startRig } from '../support/rig.ts'
 import { scratchFolder } from '../support/storage.ts'
@@ -125,6 +126,17 @@ for (const role of Object.keys(ROLES)) {
         [fingerprint, 'ok', true],
       )
     }
+  })
+
+  t.test(`${role}: a credential that is not valid text is named, and the owner still signs in`, async t => {
+    const folder = scratchFolder()
+    writeFileSync(join(folder, 'HERCULES_API_KEY'), MESH_KEY)
+    writeFileSync(join(folder, 'PASSWORD'), encode('пароль'))
+    const node = await site(t, role).start({ env: { CREDENTIALS_DIRECTORY: folder } })
+    await node.rulesRun()
+    t.strictSame(Object.keys(node.alerts()), ['part:credentials'])
+    t.match(node.alerts()['part:credentials'], /PASSWORD is not valid UTF-8.*Save it/)
+    t.equal((await node.get('/api/storage', MESH_KEY)).status, 200)
   })
 
   t.test(`${role}: a guessable owner key opens nothing`, async t => {

@@ -9,6 +9,7 @@ import { streamLog } from '../../src/runtime/log.ts'
 import { SimulatedClock } from '../../src/runtime/simulated-clock.ts'
 import { Supervisor } from '../../src/system/supervisor.ts'
 import { doctor } from '../maintenance/examine.ts'
+import { encode } from '../support/encodings.ts'
 import { runCli } from '../support/process.ts'
 import { scratchFolder } from '../support/storage.ts'
 
@@ -83,6 +84,15 @@ t.test('credentials become variables, exactly as written but for one line end', 
   t.throws(() => withCredentials({ CREDENTIALS_DIRECTORY: join(folder, 'PLAIN') }), {
     code: 'BAD_ENVIRONMENT',
   })
+})
+
+t.test('a credential is never garbled, and a bad one takes no other with it', async t => {
+  const folder = scratchFolder()
+  writeFileSync(join(folder, 'WIDE'), Buffer.from('\ufeffпароль\r\n', 'utf16le'))
+  writeFileSync(join(folder, 'OLD'), encode('пароль'))
+  const env = { CREDENTIALS_DIRECTORY: folder }
+  t.throws(() => withCredentials(env), { code: 'BAD_ENCODING', message: /credential OLD .*Windows-1251/ })
+  t.strictSame(withCredentials(env, ['WIDE']), { ...env, WIDE: 'пароль' })
 })
 
 t.test('after the agent has ended, the pump is off before the profile is read', async t => {

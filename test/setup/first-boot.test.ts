@@ -1,7 +1,8 @@
-import { cpSync, mkdirSync, readlinkSync, rmSync, statSync } from 'node:fs'
+import { cpSync, mkdirSync, readlinkSync, readFileSync, rmSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import t from 'tap'
 import { builtInProfiles } from '../../src/profile/built-in.ts'
+import { encode } from '../support/encodings.ts'
 import { scratchFolder } from '../support/storage.ts'
 import { CONFIG, flash, KEYFILE, MESH_KEY, PROFILE, SETUP, sshKey, STATUS, TEMPLATE } from './support.ts'
 
@@ -317,4 +318,35 @@ t.test("on Debian alone, a serial sensor gets a Pi 4's clock at the speed that i
   t.match(await blockFor('energy-monitor', debian), /\[pi4] core_freq=360 \[all]$/)
   t.match(await blockFor('energy-monitor', {}), /enable_uart=1(?!.*core_freq)/)
   t.match(await blockFor('greenhouse', debian), /i2c_arm=on$/)
+})
+
+t.test('a file in a legacy encoding stays as it is, and the card says how to save it', async t => {
+  const text = 'WIFI_SSID=Дача\r\nWIFI_PASSWORD=длинный пароль\r\nWIFI_COUNTRY=RU\r\n'
+  const profile = encode('agent: { name: Теплица }')
+  for (const [path, bytes, cause, more] of [
+    [SETUP, encode(text), /setup.txt is not valid UTF-8 on line 1: .*Windows-1251/],
+    [`${SETUP}.txt`, encode(text), /txt.txt is not valid UTF-8/],
+    [SETUP, Buffer.from(text, 'utf16le'), /UTF-16 with no byte-order mark/],
+    ['/boot/firmware/my.yaml', profile, /my.yaml is not valid UTF-8/, { [SETUP]: `${text}PROFILE=my.yaml` }],
+  ]) {
+    const pi = flash({ [path]: bytes, ...more })
+    t.equal((await pi.boot()).result, 'invalid')
+    for (const said of [/NOT APPLIED/, cause, /Save it as plain text in UTF-8/])
+      t.match(pi.read(STATUS), said)
+    t.strictSame(readFileSync(join(pi.root, path)), bytes)
+    t.equal(pi.read(KEYFILE), undefined)
+
+    pi.write(path, more ? 'agent: { name: Теплица }' : text)
+    t.equal((await pi.boot()).result, 'done')
+  }
+})
+
+t.test('a profile that was saved on the Pi in UTF-16 is named, and is kept whole when replaced', async t => {
+  const bytes = Buffer.from('\ufeffagent:\n  description: Теплица\n', 'utf16le')
+  const named = flash({ [PROFILE]: bytes, [SETUP]: 'HOSTNAME=north' })
+  await named.boot()
+  t.has((await named.profile()).agent, { name: 'north', description: 'Теплица' })
+  const replaced = flash({ [PROFILE]: bytes, [SETUP]: 'PROFILE=greenhouse' })
+  await replaced.boot()
+  t.strictSame(readFileSync(join(replaced.root, `${PROFILE}.previous`)), bytes)
 })

@@ -1,5 +1,6 @@
 import t from 'tap'
 import { planFor } from '../../src/app/simulate/plan.ts'
+import { encode } from '../support/encodings.ts'
 import { fileWith, load, pointsIn } from './support.ts'
 
 const { profile: fridge } = await load('cold-chain')
@@ -161,4 +162,21 @@ t.test('summer time makes neither a gap nor a step', async t => {
   t.strictSame(await pointsIn(berlin, winterTime, { timezone: '+01:00' }), {
     fridge: '00:00 0, 01:00 1, 02:00 2, 03:00 -',
   })
+})
+
+t.test('a file with no mark is read in the encoding that is named, and in no other', async t => {
+  const text = `Время,"Холодильник, °C"\n${ROWS}`
+  for (const [content, encoding] of [
+    [encode(text), 'Windows-1251'],
+    [encode(text, 'ibm866'), 'cp866'],
+    [Buffer.from(text, 'utf16le'), 'utf-16le'],
+  ]) {
+    await t.rejects(planOf(content), { message: /Save it .* UTF-8. Or name its encoding, as in --encoding/ })
+    const [{ recording }, clean] = [await planOf(content, { encoding }), await planOf(text)]
+    t.strictSame(recording.channels, clean.recording.channels, encoding)
+  }
+  const marked = await planOf(`\ufeff${text}`, { encoding: 'windows-1251' })
+  t.match(marked.recording.channels[0].column, 'Холодильник', 'a mark wins')
+  for (const encoding of ['ansi', 'shift_jis'])
+    await t.rejects(planOf(text, { encoding }), { code: 'USAGE', message: /such as windows-1251/ })
 })

@@ -2,6 +2,7 @@ import fs from 'node:fs'
 import { syncBuiltinESMExports } from 'node:module'
 import { join } from 'node:path'
 import t from 'tap'
+import { encode } from '../support/encodings.ts'
 import { startRig } from '../support/rig.ts'
 import {
   bundleOf,
@@ -60,15 +61,14 @@ t.test('files are read as Notepad saves them', async t => {
   const rig = await startRig(t, greenhouse())
   await edit(rig, 'top-up', { ...filesOf(), 'skill.json~': '{', 'Thumbs.db': '\0' })
   const crlf = GOOD.replaceAll('\n', '\r\n')
-  const cp1251 = letter => (letter === 'ё' ? 0xb8 : letter.charCodeAt(0) - (letter > '~' ? 0x350 : 0))
-  for (const bytes of [
-    `\ufeff${crlf}`,
-    Buffer.from(`\ufeff${crlf}`, 'utf16le'),
-    Buffer.from(crlf.split('').map(cp1251)),
-  ]) {
+  for (const bytes of [`\ufeff${crlf}`, Buffer.from(`\ufeff${crlf}`, 'utf16le')]) {
     const { version, problem } = await edit(rig, 'top-up', { 'skill.json': bytes })
     t.strictSame([version, problem], [1, undefined])
   }
+  t.match(await edit(rig, 'top-up', { 'skill.json': encode(crlf) }), {
+    version: 1,
+    problem: /Windows-1251.*UTF-8/,
+  })
 })
 
 t.test(

@@ -1,11 +1,12 @@
 /** The service's profile: a few lines that extend the chosen one, which the owner may go on to edit on the Pi. */
-import { readdirSync } from 'node:fs'
+import { readdirSync, readFileSync } from 'node:fs'
 import { parseDocument, stringify } from 'yaml'
 import { BUILT_IN_FOLDER } from '../../profile/built-in.ts'
 import type { Environment } from '../../profile/environment.ts'
-import { readChain } from '../../profile/extends.ts'
+import { readChain, readProfileFile } from '../../profile/extends.ts'
 import type { AgentConfig } from '../../profile/profile.ts'
 import { valueIn } from '../../profile/tree.ts'
+import { writeWhole } from '../../runtime/files.ts'
 import { storedVariables, storeVariable } from '../../system/setup/credentials.ts'
 import type { Machine } from '../../system/setup/machine.ts'
 import { type Applied, digestOf, type Role, ROLES } from '../../system/setup/record.ts'
@@ -38,7 +39,8 @@ export async function installProfile(machine: Machine, chosen: Chosen): Promise<
   // A driver may import a file that was not copied.
   if (copies[0]) await loadAgentProfile(machine.path(copies[0].path), storedVariables(machine))
   const [old, text] = [machine.read(profile), HEADING + stringify({ extends: parentOf(chosen) })]
-  if (old !== undefined && old !== text) machine.write(`${profile}.previous`, old, 0o600)
+  if (old !== undefined && old !== text)
+    writeWhole(machine.path(`${profile}.previous`), readFileSync(machine.path(profile)))
   machine.write(profile, text)
   dropUnusedCopies(machine)
 }
@@ -83,7 +85,7 @@ export async function nameAgent(
       const section = valueIn(layers.flat(), 'agent')
       return section?.kind === 'map' && valueIn(section.layers.flat(), key)
     })?.at.file
-  const document = parseDocument(machine.read(profile) ?? '')
+  const document = parseDocument(readProfileFile(machine.path(profile)))
   const notes: string[] = []
   for (const key of keys) {
     const source = sourceOf(key)

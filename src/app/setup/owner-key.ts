@@ -1,7 +1,7 @@
 /** The key of an owner who gave none. The status file is the only way to hand it over. */
 import { randomBytes } from 'node:crypto'
 import { readIfThere } from '../../runtime/files.ts'
-import { keyMadeIn, storedVariables, storeVariable } from '../../system/setup/credentials.ts'
+import { keyMadeIn, storedVariable, storeVariable } from '../../system/setup/credentials.ts'
 import type { Machine } from '../../system/setup/machine.ts'
 import { digestOf, type Role, ROLES, STATE_FOLDER } from '../../system/setup/record.ts'
 import { type Status, writeStatus } from '../../system/setup/status.ts'
@@ -16,7 +16,7 @@ export function newOwnerKey(): string {
 
 /** If the service has already made itself a key, that one stays. */
 export function makeOwnerKey(machine: Machine, role: Role): void {
-  if (storedVariables(machine).HERCULES_API_KEY) return
+  if (storedVariable(machine, 'HERCULES_API_KEY')) return
   const made = keyMadeIn(machine, `${ROLES[role].data}/${OWNER_KEY_FILE}`)
   const key = made ?? newOwnerKey()
   machine.makeFolder(STATE_FOLDER, 0o700)
@@ -26,7 +26,7 @@ export function makeOwnerKey(machine: Machine, role: Role): void {
 
 /** The key stays in the status file until its owner deletes it from there. */
 export function tellOwner(machine: Machine, path: string, status: Status): void {
-  const key = storedVariables(machine).HERCULES_API_KEY ?? ''
+  const key = storedVariable(machine, 'HERCULES_API_KEY') ?? ''
   const isShown = machine.read(UNTOLD) === digestOf(key) || readIfThere(path)?.includes(`Owner key: ${key}\r`)
   writeStatus(path, status, isShown ? key : undefined)
   machine.remove(UNTOLD)

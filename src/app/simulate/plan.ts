@@ -1,4 +1,5 @@
 /** From what the owner typed to what is to be simulated. */
+import { TextDecoder } from '@exodus/bytes/encoding-lite.js'
 import { readTimeOfDay } from '../../profile/fields.ts'
 import type { BaseProfile, ChannelConfig } from '../../profile/profile.ts'
 import { DAY, formatDuration, parseDuration } from '../../runtime/duration.ts'
@@ -22,6 +23,7 @@ export interface Request {
   readonly fault?: readonly string[] | undefined
   readonly set?: readonly string[] | undefined
   readonly csv?: string | undefined
+  readonly encoding?: string | undefined
   readonly column?: readonly string[] | undefined
   readonly 'made-up'?: readonly string[] | undefined
   readonly dates?: string | undefined
@@ -46,7 +48,7 @@ const USUAL_LENGTH = 7 * DAY
 const LONGEST = 1100 * DAY
 const MOST_READS = 20_000_000
 const LONGEST_OPTION = 300
-const CSV_ONLY = ['column', 'made-up', 'dates', 'decimal', 'timezone', 'max-gap'] as const
+const CSV_ONLY = ['encoding', 'column', 'made-up', 'dates', 'decimal', 'timezone', 'max-gap'] as const
 
 export async function planFor(profile: BaseProfile, request: Request): Promise<Plan> {
   const zone = profile.agent.timezone
@@ -115,6 +117,7 @@ async function recordingOf(
     return undefined
   }
   const settings: CsvOptions = {
+    encoding: option('encoding', request.encoding, readEncoding),
     columns: options('column', request.column, text => readColumn(text, channels)),
     madeUp: options('made-up', request['made-up'], text => findChannel(text, channels)),
     dates: option('dates', request.dates, text => oneOf(DATE_ORDERS, text)),
@@ -152,6 +155,19 @@ function readTime(text: string, zone: string): number {
   const [time] = instantsOf(moment, zone)
   if (time === undefined) throw usage(`The clocks of ${zone} jump over that time. Give one an hour later.`)
   return time
+}
+
+function readEncoding(label: string): string {
+  try {
+    const decoder = new TextDecoder(label)
+    // An East Asian encoding is refused only at its first use.
+    decoder.decode(Uint8Array.of(0x20))
+    return decoder.encoding
+  } catch {
+    throw usage(
+      'That encoding cannot be read. Name one such as windows-1251, windows-1252, cp866 or utf-16le.',
+    )
+  }
 }
 
 function readZone(text: string): string {

@@ -1,4 +1,5 @@
-import { text as readAll } from 'node:stream/consumers'
+import { buffer } from 'node:stream/consumers'
+import { decodeText } from '../../runtime/text-file.ts'
 import { flag, parse, required } from '../arguments.ts'
 import { callTo, REMOTE_OPTIONS } from '../client.ts'
 import { printEither, table, usageError } from '../terminal.ts'
@@ -35,7 +36,7 @@ export async function main(args: string[]): Promise<number> {
     case 'rotate': {
       // An argument would show in the process list and the shell's history.
       if (name !== undefined) throw usageError('Give the key on standard input, with --stdin.')
-      const given = values.stdin ? (await readAll(process.stdin)).trim() : undefined
+      const given = values.stdin ? decodeText(await buffer(process.stdin), 'The key').trim() : undefined
       const next =
         'Give it to every agent and hub that is to stay trusted: hercules-edge keys rotate --stdin --url URL'
       const reply = await call<{ key: string }>('PUT', '/api/mesh/key', { key: given })

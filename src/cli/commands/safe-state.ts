@@ -12,7 +12,7 @@ export async function main(args: string[]): Promise<number> {
   } = parse(args, { simulate: flag, data: text }, 1)
   // systemd sets this for ExecStopPost, where it gives no credentials, or a folder that cannot be read.
   const justEnded = process.env.SERVICE_RESULT !== undefined
-  const env = justEnded ? process.env : withCredentials(process.env)
+  const env = justEnded ? process.env : withCredentials(process.env, [])
   const profile = required(positionals[0], 'PROFILE')
   const folder = dataFolder(data, simulate, env)
   if (isServiceFolder(folder)) return runAsServiceUser(['safe-state', ...args], env)

@@ -15,6 +15,7 @@ const OPTIONS = {
   fault: texts,
   set: texts,
   csv: text,
+  encoding: text,
   column: texts,
   'made-up': texts,
   dates: text,

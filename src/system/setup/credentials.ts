@@ -1,5 +1,6 @@
 /** The agent's variables: a file each, which systemd hands to the service. */
-import { lstatSync, readdirSync } from 'node:fs'
+import { existsSync, lstatSync, readdirSync, readFileSync } from 'node:fs'
+import { decodeText } from '../../runtime/text-file.ts'
 import type { Machine } from './machine.ts'
 import type { Settings } from './setup-file.ts'
 
@@ -8,8 +9,13 @@ const FOLDER = '/etc/hercules-edge/credentials'
 export function storedVariables(machine: Machine | undefined): Settings {
   const names = machine?.has(FOLDER) ? readdirSync(machine.path(FOLDER)) : []
   return Object.fromEntries(
-    names.filter(name => /^\w+$/.test(name)).map(name => [name, machine?.read(`${FOLDER}/${name}`)?.trim()]),
+    names.filter(name => /^\w+$/.test(name)).map(name => [name, machine && storedVariable(machine, name)]),
   )
+}
+
+export function storedVariable(machine: Machine, name: string): string | undefined {
+  const file = machine.path(`${FOLDER}/${name}`)
+  return existsSync(file) ? decodeText(readFileSync(file), file).trim() : undefined
 }
 
 export function storeVariable(machine: Machine, name: string, value: string): void {

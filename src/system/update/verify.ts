@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto'
-import { createReadStream, statSync } from 'node:fs'
+import { createReadStream, existsSync, statSync } from 'node:fs'
 import { codeOf, HerculesError, messageOf } from '../../runtime/errors.ts'
-import { readIfThere } from '../../runtime/files.ts'
+import { readTextFile } from '../../runtime/text-file.ts'
 import { unmetDependencies } from './dependencies.ts'
 import { PACKAGE, parseControl } from './dpkg.ts'
 import type { Machine } from './machine.ts'
@@ -41,8 +41,8 @@ export async function verifyPackage(machine: Machine, file: string, checksum?: s
 
 /** The checksum in FILE.sha256, if there is such a file. */
 export function checksumBeside(file: string): string | undefined {
-  const text = readIfThere(`${file}.sha256`)
-  if (text === undefined) return undefined
+  if (!existsSync(`${file}.sha256`)) return undefined
+  const text = readTextFile(`${file}.sha256`, { maxBytes: 64 * 1024 })
   const checksum = /\b[\da-f]{64}\b/i.exec(text)?.[0]
   if (!checksum) throw refused(`${file}.sha256 holds no SHA-256 checksum. Copy it again.`)
   return checksum

@@ -20,6 +20,8 @@ const MOST_NAMED = 5
 
 /** What settles a file that can be read in more than one way. */
 export interface CsvOptions {
+  /** Of a file with no byte-order mark. UTF-8 by default. */
+  readonly encoding?: string | undefined
   readonly columns?: readonly ColumnChoice[] | undefined
   /** Channels that no column is, whatever the file holds. */
   readonly madeUp?: readonly ChannelConfig[] | undefined
@@ -43,12 +45,23 @@ export interface Recording {
 }
 
 export function readRecording(file: string, profile: BaseProfile, options: CsvOptions = {}): Recording {
-  const text = readTextFile(file, { maxBytes: MAX_BYTES })
+  const text = textOf(file, options.encoding)
   try {
     if (text.split('\n', MOST_LINES + 2).length > MOST_LINES + 1) throw tooMuch(`${MOST_LINES} lines`)
     return { file, ...readTable(findTable(text), profile, options) }
   } catch (error) {
     throw error instanceof HerculesError ? new HerculesError(error.code, `${file}: ${error.message}`) : error
+  }
+}
+
+function textOf(file: string, encoding: string | undefined): string {
+  try {
+    return readTextFile(file, { maxBytes: MAX_BYTES, encoding })
+  } catch (error) {
+    if (!(error instanceof HerculesError) || !['BAD_ENCODING', 'FILE_NOT_TEXT'].includes(error.code))
+      throw error
+    const fix = 'Or name its encoding, as in --encoding windows-1251 or --encoding utf-16le.'
+    throw new HerculesError(error.code, `${error.message} ${fix}`)
   }
 }
 
