@@ -31,10 +31,11 @@ export function readTypedFields(
   first: number,
   known: readonly string[],
 ): TypedField[] {
-  if (lines.join('\n').length > MAX_LENGTH)
+  const source = withProseQuoted(lines)
+  if (source.length > MAX_LENGTH)
     throw wrongAt(first, `the fields are over ${MAX_LENGTH} characters. Shorten them.`)
   const fields = new Map<string, TypedField>()
-  for (const { key: typed, at, value } of entriesIn(withProseQuoted(lines), first)) {
+  for (const { key: typed, at, value } of entriesIn(source, first)) {
     const line = first - 1 + at.line
     const name = known.find(candidate => bareKey(candidate) === bareKey(typed)) ?? typed
     const earlier = fields.get(name)
