@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync
 import { dirname, join } from 'node:path'
 import t from 'tap'
 import { loadAgentProfile } from '../../src/app/profile.ts'
+import { encode } from '../support/encodings.ts'
 import { eventually } from '../support/mesh.ts'
 import { startRig } from '../support/rig.ts'
 import { scratchFolder } from '../support/storage.ts'
@@ -63,6 +64,10 @@ t.test('an output that the refused file may have rewired is left alone, and the 
     ['it is removed', SHED.replace(/ {2}lamp:.*\n/, ''), ['lamp']],
     ['another pin, above broken YAML', `${SHED.replace('17', '27')}  x: [\n`, ['heater']],
     ['another pin, hidden by broken YAML', hidden(SHED.replace('17', '27')), ['heater', 'lamp']],
+    ['another pin, in Windows-1251', encode(`# Сарай\n${SHED.replace('17', '27')}`), ['heater']],
+    ['another pin, in UTF-16 with no mark', Buffer.from(SHED.replace('17', '27'), 'utf16le'), ['heater']],
+    ['only Windows-1251', encode(SHED.replace('Shed', 'Сарай')), []],
+    ['a file whose end is zero bytes', SHED.slice(0, SHED.indexOf('  lamp')) + '\0'.repeat(99), []],
     ['only broken YAML', hidden(SHED), []],
     ['only a limit', SHED.replace('2h', '2 huors'), []],
     ['only a new device', SHED.replace('rules:', '  fan: { driver: rely, gpio: 5 }\nrules:'), []],

@@ -1,4 +1,5 @@
 /** Which outputs of the kept profile must not be run. The refused files are read as far as they can be, errors and all. */
+import { readFileSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { parseDocument } from 'yaml'
@@ -7,11 +8,13 @@ import { type Environment, substitute } from '../../profile/environment.ts'
 import { besideFile, type ReadFile, readProfileFile } from '../../profile/extends.ts'
 import { forParser, unshield } from '../../profile/source-text.ts'
 import { bareKey } from '../../profile/tree.ts'
+import { HerculesError } from '../../runtime/errors.ts'
 import { nearest } from '../../runtime/nearest.ts'
 import type { Sources } from './kept-copy.ts'
 import type { Kept } from './load-kept.ts'
 
 const YAML_OPTIONS = { schema: 'failsafe', merge: true, uniqueKeys: false, logLevel: 'silent' } as const
+const ILLEGIBLE = '\ufffd'
 
 /** What was typed, by dotted path in one spelling: `devices.pump.activelow` is `yes`. */
 type Statements = ReadonlyMap<string, string>
@@ -35,7 +38,7 @@ export interface Refused {
 export function doubtedOutputs({ loaded, leftOut }: Kept, { profile, copy, env, read }: Refused): string[] {
   const readKept: ReadFile = file => copy.texts[resolve(file)] ?? readProfileFile(file)
   const before = typedIn(profile, readKept, { ...env, ...copy.variables })
-  const now = typedIn(profile, file => attempt(() => read(file)) ?? readKept(file), {
+  const now = typedIn(profile, file => legiblePart(file, read) ?? readKept(file), {
     ...copy.variables,
     ...env,
   })
@@ -64,12 +67,23 @@ export function doubtedOutputs({ loaded, leftOut }: Kept, { profile, copy, env, 
   return doubted.map(({ id }) => id)
 }
 
+/** Wiring is written in ASCII, so it shows even in a file that was refused for its encoding. Nothing runs from this. */
+function legiblePart(file: string, read: ReadFile): string | undefined {
+  try {
+    return read(file)
+  } catch (error) {
+    if (!(error instanceof HerculesError) || !['BAD_ENCODING', 'FILE_NOT_TEXT'].includes(error.code)) return undefined
+    const text = attempt(() => readFileSync(file, 'utf8'))?.replace(/\0{2,}/g, ILLEGIBLE).replace(/[\0\r]/g, '')
+    return text?.includes(':') ? text : undefined
+  }
+}
+
 /** A parent's statements, then the child's over them. `seen` are the children, so that a circle ends. */
 function typedIn(file: string, read: ReadFile, env: Environment, seen: readonly string[] = []): Typed {
   const text = attempt(() => read(file)) ?? ''
   const document = parseDocument(forParser(text), YAML_OPTIONS)
   const statements = new Map(attempt(() => flatten(document.toJS(), '', env)))
-  const whole = text !== '' && document.errors.length === 0 && !hasMisspeltSection(statements)
+  const whole = text !== '' && !text.includes(ILLEGIBLE) && document.errors.length === 0 && !hasMisspeltSection(statements)
   const own = { statements, lines: text.split('\n'), whole }
   const link = statements.get('extends')
   if (!link || seen.includes(file)) return own
