@@ -72,8 +72,11 @@ function legiblePart(file: string, read: ReadFile): string | undefined {
   try {
     return read(file)
   } catch (error) {
-    if (!(error instanceof HerculesError) || !['BAD_ENCODING', 'FILE_NOT_TEXT'].includes(error.code)) return undefined
-    const text = attempt(() => readFileSync(file, 'utf8'))?.replace(/\0{2,}/g, ILLEGIBLE).replace(/[\0\r]/g, '')
+    if (!(error instanceof HerculesError) || !['BAD_ENCODING', 'FILE_NOT_TEXT'].includes(error.code))
+      return undefined
+    const text = attempt(() => readFileSync(file, 'utf8'))
+      ?.replace(/\0{2,}/g, ILLEGIBLE)
+      .replace(/[\0\r]/g, '')
     return text?.includes(':') ? text : undefined
   }
 }
@@ -83,7 +86,11 @@ function typedIn(file: string, read: ReadFile, env: Environment, seen: readonly 
   const text = attempt(() => read(file)) ?? ''
   const document = parseDocument(forParser(text), YAML_OPTIONS)
   const statements = new Map(attempt(() => flatten(document.toJS(), '', env)))
-  const whole = text !== '' && !text.includes(ILLEGIBLE) && document.errors.length === 0 && !hasMisspeltSection(statements)
+  const whole =
+    text !== '' &&
+    !text.includes(ILLEGIBLE) &&
+    document.errors.length === 0 &&
+    !hasMisspeltSection(statements)
   const own = { statements, lines: text.split('\n'), whole }
   const link = statements.get('extends')
   if (!link || seen.includes(file)) return own
