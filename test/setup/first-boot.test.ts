@@ -323,20 +323,20 @@ t.test("on Debian alone, a serial sensor gets a Pi 4's clock at the speed that i
 t.test('a file in a legacy encoding stays as it is, and the card says how to save it', async t => {
   const text = 'WIFI_SSID=Дача\r\nWIFI_PASSWORD=длинный пароль\r\nWIFI_COUNTRY=RU\r\n'
   const profile = encode('agent: { name: Теплица }')
-  for (const [path, bytes, cause, more] of [
+  for (const [path, bytes, cause, setup] of [
     [SETUP, encode(text), /setup.txt is not valid UTF-8 on line 1: .*Windows-1251/],
     [`${SETUP}.txt`, encode(text), /txt.txt is not valid UTF-8/],
     [SETUP, Buffer.from(text, 'utf16le'), /UTF-16 with no byte-order mark/],
-    ['/boot/firmware/my.yaml', profile, /my.yaml is not valid UTF-8/, { [SETUP]: `${text}PROFILE=my.yaml` }],
+    ['/boot/firmware/my.yaml', profile, /my.yaml is not valid UTF-8/, `${text}PROFILE=my.yaml`],
   ]) {
-    const pi = flash({ [path]: bytes, ...more })
+    const pi = flash({ [SETUP]: setup ?? TEMPLATE, [path]: bytes })
     t.equal((await pi.boot()).result, 'invalid')
     for (const said of [/NOT APPLIED/, cause, /Save it as plain text in UTF-8/])
       t.match(pi.read(STATUS), said)
     t.strictSame(readFileSync(join(pi.root, path)), bytes)
     t.equal(pi.read(KEYFILE), undefined)
 
-    pi.write(path, more ? 'agent: { name: Теплица }' : text)
+    pi.write(path, setup ? 'agent: { name: Теплица }' : text)
     t.equal((await pi.boot()).result, 'done')
   }
 })
