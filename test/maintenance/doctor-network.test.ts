@@ -1,5 +1,6 @@
 import { once } from 'node:events'
 import { createServer } from 'node:http'
+import { encode } from 'dns-packet'
 import t from 'tap'
 import { Mdns } from '../../src/mesh/mdns/mdns.ts'
 import { silentLog } from '../../src/runtime/log.ts'
@@ -63,7 +64,7 @@ t.test(
 t.test('a quiet network, a firewall and a taken port are told apart', async t => {
   const { card } = lan()
   const printer = await card('10.0.0.9').open({}, (_, sender) => {
-    if (sender.address !== '10.0.0.9') void printer.send({ type: 'response', answers: [] })
+    if (sender.address !== '10.0.0.9') void printer.send(encode({ type: 'response' }))
   })
   const mdns = async network => (await doctor(PLAIN, { network })).mdns
   t.match(await mdns(card('10.0.0.1')), /ok: No other agent.*Other devices are heard/)

@@ -1,12 +1,13 @@
 import { isIPv4 } from 'node:net'
+import { decode, encode } from 'dns-packet'
 import fc from 'fast-check'
 import t from 'tap'
 import { linksFor } from '../../src/mesh/mdns/links.ts'
 import { Mdns, type SightingEvent } from '../../src/mesh/mdns/mdns.ts'
-import { addressRecords, SERVICE, serviceRecords } from '../../src/mesh/mdns/records.ts'
 import { SimulatedClock } from '../../src/runtime/simulated-clock.ts'
 
 const NORTH = { id: 'north', role: 'agent', port: 8421, path: '/agent.manifest.json', rev: '1' }
+const SERVICE = '_hercules._tcp.local'
 const ROLL_CALL = { type: 'query', questions: [{ name: SERVICE, type: 'PTR' }] }
 
 function interfacesOf(cards) {
@@ -20,9 +21,9 @@ function world() {
   const clock = new SimulatedClock()
   const sockets = new Set()
   const sent = []
-  const deliver = (packet, sender, from?) => {
+  const deliver = (bytes, sender, from?) => {
     for (const { machine, receive } of sockets) {
-      if (sender.address === '127.0.0.1' ? machine === from : !machine.deaf(packet)) receive(packet, sender)
+      if (sender.address === '127.0.0.1' ? machine === from : !machine.deaf(bytes)) receive(bytes, sender)
     }
   }
 
@@ -37,10 +38,10 @@ function world() {
         sockets.add(socket)
         return {
           close: async () => void sockets.delete(socket),
-          async send(packet, to) {
+          async send(bytes) {
             if (self.sendError) throw self.sendError
-            sent.push({ packet, to, address, at: clock.monotonic() })
-            if (!to) queueMicrotask(() => deliver(packet, { address, port: 5353 }, self))
+            sent.push({ packet: decode(bytes), address, at: clock.monotonic() })
+            queueMicrotask(() => deliver(bytes, { address, port: 5353 }, self))
           },
         }
       },
@@ -60,7 +61,7 @@ function world() {
   }
 
   const onLan = n => machine({ eth0: [`10.0.0.${n}/24`] })
-  const inject = (packet, address = '10.0.0.66', port = 5353) => deliver(packet, { address, port })
+  const inject = (packet, address = '10.0.0.66', port = 5353) => deliver(encode(packet), { address, port })
   return { clock, sockets, sent, machine, onLan, inject }
 }
 
@@ -75,11 +76,15 @@ async function settled() {
 }
 
 function response(instance, changes = {}, addresses = ['10.0.0.66']) {
-  const advertisement = { ...NORTH, id: instance, ...changes }
-  return {
-    type: 'response',
-    answers: [...serviceRecords(instance, advertisement), ...addressRecords(instance, addresses)],
-  }
+  const { port, ...txt } = { ...NORTH, id: instance, ...changes }
+  const [name, target] = [`${instance}.${SERVICE}`, `${instance}.local`]
+  const records = [
+    { name: SERVICE, type: 'PTR', data: name },
+    { name, type: 'SRV', data: { port, target } },
+    { name, type: 'TXT', data: Object.entries(txt).map(entry => entry.join('=')) },
+    ...addresses.map(data => ({ name: target, type: isIPv4(data) ? 'A' : 'AAAA', data })),
+  ]
+  return { type: 'response', answers: records.map(record => ({ ...record, ttl: 120 })) }
 }
 
 t.test('the host decides which interfaces speak and which addresses they give', async t => {
@@ -165,7 +170,7 @@ t.test(
 t.test('a peer whose answers are lost three times running stays listed', async t => {
   const { clock, desk, watcher } = await settled()
   let answers = 0
-  desk.deaf = packet => packet.type === 'response' && ++answers % 4 !== 0
+  desk.deaf = bytes => decode(bytes).type === 'response' && ++answers % 4 !== 0
   await clock.advance('10m')
   t.strictSame(watcher.story(), ['seen north 10.0.0.2'])
 })
@@ -214,11 +219,10 @@ t.test('on loopback an agent neither hears nor answers the LAN, and its own mach
   t.strictSame(watcher.story(), ['seen north 10.0.0.2'])
 })
 
-t.test('roll calls come at intervals that double up to an hour, and name those who are known', async t => {
+t.test('roll calls come at intervals that double up to an hour', async t => {
   const { clock, sent, onLan } = world()
   const since = clock.monotonic()
   onLan(1).start(undefined, '10.0.0.1')
-  onLan(2).start(NORTH)
   await clock.advance('4h')
   const calls = sent.filter(
     ({ address, packet }) => address === '10.0.0.1' && packet.questions[0].type === 'PTR',
@@ -227,7 +231,6 @@ t.test('roll calls come at intervals that double up to an hour, and name those w
     calls.map(({ at }, index) => (at - (calls[index - 1]?.at ?? since)) / 1000),
     [0, 1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 3600, 3600],
   )
-  t.match(calls[1].packet.answers, { length: 1, 0: { type: 'PTR', data: /^north-/ } })
 })
 
 t.test('25 idle agents share their questions, and stay listed', async t => {
@@ -265,29 +268,25 @@ t.test('a peer is found again soon after a split network heals', async t => {
 })
 
 t.test('questions are answered sparingly', async t => {
-  const { clock, sent, inject, watcher } = await settled()
+  const { clock, sent, inject } = await settled()
   const answered = () => sent.splice(0).filter(({ packet }) => packet.type === 'response')
   for (let n = 0; n < 100; n++) {
     inject(ROLL_CALL)
     await clock.advance(10)
   }
-  await clock.advance('1s')
-  t.ok([4, 5].includes(answered().length), 'a flood gets four answers a second')
+  t.equal(answered().length, 4, 'a flood gets four answers a second')
 
-  const pointer = { name: SERVICE, type: 'PTR', data: `${watcher.events[0].sighting.instance}.${SERVICE}` }
-  inject({ ...ROLL_CALL, answers: [{ ...pointer, ttl: 100 }] })
+  await clock.advance('3s')
+  sent.length = 0
+
   inject({ type: 'query', questions: [{ name: '_printer._tcp.local', type: 'PTR' }] })
   inject(ROLL_CALL, '192.0.2.1', 4000)
   await clock.advance('1s')
-  t.strictSame(answered(), [], 'not when known, about something else, or from another network')
+  t.strictSame(answered(), [], 'not about something else, or to a port that hears no multicast')
 
-  inject({ ...ROLL_CALL, id: 7 }, '10.0.0.66', 4000)
-  inject({ ...ROLL_CALL, id: 8 }, '10.0.0.66', 4000)
-  const direct = {
-    to: { address: '10.0.0.66', port: 4000 },
-    packet: { id: 7, answers: [{ ...pointer, ttl: 10 }] },
-  }
-  t.match(answered(), { length: 1, 0: direct }, 'a plain resolver is answered directly')
+  inject({ type: 'query', questions: Array(60).fill(ROLL_CALL.questions[0]) })
+  await clock.advance('1s')
+  t.equal(answered().length, 1, 'a question that one packet repeats is answered once')
 })
 
 t.test('invented names evict nobody, and one sender cannot fill the table', async t => {
@@ -305,6 +304,16 @@ t.test('invented names evict nobody, and one sender cannot fill the table', asyn
   t.notOk(gone.includes('north') || gone.includes('south'))
 })
 
+t.test('a goodbye and a new address are still heard after a flood of invented names', async t => {
+  const { clock, inject, pi, north, watcher } = await settled()
+  for (let n = 0; n < 2000; n++) inject(response(`invented-${n}`))
+  await clock.advance('1s')
+  pi.cards = { eth0: ['10.0.0.9/24'] }
+  await clock.advance('2s')
+  await north.mdns.close()
+  t.strictSame(watcher.story().slice(1 + 64), ['seen north 10.0.0.9', 'gone north 10.0.0.9'])
+})
+
 t.test('a claim that is malformed, or points outside the network, is ignored', async t => {
   const { inject, watcher } = await settled()
   const paths = ['', 'x', '//other.test/', '/a b', '/a?b', '/\\other.test', `/${'a'.repeat(200)}`]
@@ -314,12 +323,14 @@ t.test('a claim that is malformed, or points outside the network, is ignored', a
     ...ids.map(id => ({ id })),
     { role: 'owner' },
     { rev: '' },
-    { port: 65_536 },
+    { port: 0 },
   ]
   for (const fault of faults) {
-    inject(response('bad', fault))
+    inject(response(`bad-${faults.indexOf(fault)}`, fault))
     t.throws(() => watcher.mdns.advertise({ ...NORTH, ...fault }), { code: 'BAD_ADVERTISEMENT' })
   }
+  t.throws(() => watcher.mdns.advertise({ ...NORTH, port: 65_536 }), { code: 'BAD_ADVERTISEMENT' })
+  inject(response('crowded', {}, Array(62).fill('10.0.0.66')))
   inject(response('elsewhere', {}, ['127.0.0.1', '::1', '::ffff:7f00:1', '0.0.0.0', '192.0.2.1', 'fe80::1']))
   inject(response('far', {}, ['192.0.2.2']), '192.0.2.1')
   inject(response('nowhere', {}, ['0.0.0.0']), '0.0.0.0')

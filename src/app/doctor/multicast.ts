@@ -1,6 +1,6 @@
+import { encode } from 'dns-packet'
 import { Mdns, type MdnsOptions, type Sighting } from '../../mesh/mdns/mdns.ts'
 import type { Network } from '../../mesh/mdns/network.ts'
-import type { Packet } from '../../mesh/mdns/packet.ts'
 import { isLoopback } from '../../protocol/address.ts'
 import { sleep } from '../../runtime/clock.ts'
 import { silentLog } from '../../runtime/log.ts'
@@ -10,7 +10,7 @@ import { alphabetically } from '../../runtime/order.ts'
 
 const LISTEN_MS = 2000
 /** Every mDNS device answers this, and our own copy of it coming back proves that the socket works. */
-const ANYONE: Packet = { type: 'query', questions: [{ name: '_services._dns-sd._udp.local', type: 'PTR' }] }
+const ANYONE = encode({ type: 'query', questions: [{ name: '_services._dns-sd._udp.local', type: 'PTR' }] })
 
 const LIST_PEERS = 'list it by address under mesh.peers'
 
@@ -31,12 +31,12 @@ export async function survey(options: Required<Omit<MdnsOptions, 'log'>>): Promi
   const watched: Network = {
     interfaces: () => network.interfaces(),
     async open(link, receive) {
-      const socket = await network.open(link, (packet, sender) => {
+      const socket = await network.open(link, (bytes, sender) => {
         if (arrivedOn(link, sender.address)) {
           working.add(link)
           senders.add(sender.address.replace(/%.*/, ''))
         }
-        receive(packet, sender)
+        receive(bytes, sender)
       })
       opened.add(link)
       // The browser's own question fails in the same way, and that failure is explained.

@@ -21,6 +21,13 @@ export interface SightingEvent {
   readonly sighting: Sighting
 }
 
+export const SERVICE_TYPE = 'hercules'
+export const SERVICE = `_${SERVICE_TYPE}._tcp.local`
+/** How long an agent that died without a goodbye stays listed. */
+export const TTL_S = 120
+
+const INSTANCE = /^([^.\p{C}]+)\._hercules\._tcp\.local$/iu
+const MAX_LABEL_BYTES = 63
 const ID = /^[\p{L}\p{N}_.-]{1,64}$/u
 /** A second slash at the start would name another host. */
 const PATH = /^\/(?!\/)[\w./~-]{0,199}$/
@@ -40,4 +47,14 @@ export function asAdvertisement(
   if (!Number.isInteger(port) || port < 1 || port > 65_535) return undefined
   if (!ID.test(id) || Buffer.byteLength(`id=${id}`) > MAX_TXT_ENTRY_BYTES) return undefined
   return PATH.test(path) && REV.test(rev) ? { id, role, port, path, rev } : undefined
+}
+
+/** One DNS label, for the instance and for its host. `mark` keeps it apart from a clone's and the machine's. */
+export function instanceName(id: string, mark: string): string {
+  const words = id.toLowerCase().match(/[a-z\d]+/g) ?? ['hercules']
+  return `${words.join('-').slice(0, MAX_LABEL_BYTES - mark.length - 1)}-${mark}`
+}
+
+export function instanceIn(serviceName: string): string | undefined {
+  return INSTANCE.exec(serviceName)?.[1]?.toLowerCase()
 }

@@ -2,7 +2,8 @@
 import { BlockList, isIP, isIPv4, SocketAddress } from 'node:net'
 import type { NetworkInterfaceInfo } from 'node:os'
 import { isLoopback } from '../../protocol/address.ts'
-import { MAX_ADDRESSES } from './records.ts'
+
+export const MAX_ADDRESSES = 8
 
 export type Interfaces = NodeJS.Dict<readonly NetworkInterfaceInfo[]>
 

@@ -8,9 +8,9 @@ import {
   asAdvertisement,
   type SightingEvent,
 } from './advertisement.ts'
-import { Browser } from './browser.ts'
+import { browse } from './browser.ts'
 import { type Network, systemNetwork } from './network.ts'
-import { Responder } from './responder.ts'
+import { Publisher } from './publisher.ts'
 import { Sockets } from './sockets.ts'
 
 export type { Advertisement, Sighting, SightingEvent } from './advertisement.ts'
@@ -31,7 +31,7 @@ export class Mdns {
   readonly #clock: Clock
   readonly #log: Log
   readonly #sockets: Sockets
-  readonly #responder: Responder
+  readonly #publisher: Publisher
   readonly #browsing = new Set<Cancel>()
   #closed?: Promise<void>
 
@@ -39,7 +39,7 @@ export class Mdns {
     this.#clock = clock
     this.#log = log
     this.#sockets = new Sockets({ host, network, clock, log })
-    this.#responder = new Responder(this.#sockets, clock)
+    this.#publisher = new Publisher(this.#sockets, clock)
   }
 
   /** Call it again to announce a change. */
@@ -50,7 +50,7 @@ export class Mdns {
       throw new HerculesError('BAD_ADVERTISEMENT', message)
     }
     if (this.#closed) return
-    this.#responder.advertise(valid)
+    this.#publisher.advertise(valid)
     this.#sockets.start()
   }
 
@@ -62,13 +62,13 @@ export class Mdns {
     if (this.#closed) return () => {}
     const events = new Topic<SightingEvent>(this.#log)
     const unsubscribe = events.subscribe(listener)
-    const stop = new Browser({
+    const stop = browse({
       sockets: this.#sockets,
       clock: this.#clock,
       log: this.#log,
-      ownInstance: () => this.#responder.instance,
+      ownInstance: () => this.#publisher.instance,
       report: event => events.publish(event),
-    }).start()
+    })
     const cancel = (): void => {
       unsubscribe()
       stop()
@@ -82,7 +82,7 @@ export class Mdns {
   /** Says goodbye and releases every socket and timer, for good. */
   close(): Promise<void> {
     for (const cancel of this.#browsing) cancel()
-    this.#closed ??= this.#responder.withdraw().then(() => this.#sockets.close())
+    this.#closed ??= this.#publisher.withdraw().then(() => this.#sockets.close())
     return this.#closed
   }
 }

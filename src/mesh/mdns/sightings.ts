@@ -2,13 +2,15 @@ import { isIPv4 } from 'node:net'
 import { isDeepStrictEqual } from 'node:util'
 import { isLoopback } from '../../protocol/address.ts'
 import type { Clock } from '../../runtime/clock.ts'
-import type { Sighting, SightingEvent } from './advertisement.ts'
-import { TTL_S } from './records.ts'
+import type { Log } from '../../runtime/log.ts'
+import { type Sighting, type SightingEvent, TTL_S } from './advertisement.ts'
 
-const MAX_SIGHTINGS = 512
+export const MAX_SIGHTINGS = 512
 /** One machine that invents names cannot fill the table. */
 const MAX_SIGHTINGS_A_SENDER = 64
 const GONE_AFTER_MS = TTL_S * 1000
+/** At these shares of its life, a sighting that nobody has renewed is asked for. */
+const RENEW_AT = [0.8, 0.85, 0.9, 0.95]
 
 interface Entry {
   readonly sender: string
@@ -21,22 +23,24 @@ interface Entry {
 export class Sightings {
   readonly #entries = new Map<string, Entry>()
   readonly #clock: Clock
+  readonly #log: Log
   readonly #report: (event: SightingEvent) => void
+  #agedAt = -Infinity
+  #warnedFull = false
 
-  constructor(clock: Clock, report: (event: SightingEvent) => void) {
+  constructor(clock: Clock, log: Log, report: (event: SightingEvent) => void) {
     this.#clock = clock
+    this.#log = log
     this.#report = report
   }
 
-  /** False when there was no room. */
-  hear(sighting: Sighting, interfaceName: string, sender: string): boolean {
+  hear(sighting: Sighting, interfaceName: string, sender: string): void {
     const known = this.#entries.get(sighting.instance)?.reported
     if (known?.id !== sighting.id) this.#removeReplacedBy(sighting)
     const entry = this.#entries.get(sighting.instance) ?? this.#admit(sighting.instance, sender)
-    if (!entry) return false
+    if (!entry) return
     entry.heard.set(interfaceName, { addresses: sighting.addresses, at: this.#clock.monotonic() })
     this.#update(entry, sighting)
-    return true
   }
 
   remove(instance: string): void {
@@ -45,28 +49,23 @@ export class Sightings {
     if (sighting) this.#report({ type: 'gone', sighting })
   }
 
-  /** Returns the interfaces on which someone has fallen silent. */
-  expire(): Set<string> {
-    const interfaces = new Set<string>()
-    const deadline = this.#clock.monotonic() - GONE_AFTER_MS
+  /** Drops those who have fallen silent. Returns the interfaces on which one was lost, or soon will be. */
+  age(): { fading: Set<string>; lost: Set<string> } {
+    const [fading, lost] = [new Set<string>(), new Set<string>()]
+    const [before, now] = [this.#agedAt, this.#clock.monotonic()]
+    this.#agedAt = now
     for (const [instance, entry] of this.#entries) {
-      const silent = [...entry.heard].filter(([, { at }]) => at <= deadline)
-      for (const [interfaceName] of silent) {
+      for (const [interfaceName, { at }] of entry.heard) {
+        const renewals = RENEW_AT.map(share => at + share * GONE_AFTER_MS)
+        if (renewals.some(due => due > before && due <= now)) fading.add(interfaceName)
+        if (now - at < GONE_AFTER_MS) continue
         entry.heard.delete(interfaceName)
-        interfaces.add(interfaceName)
+        lost.add(interfaceName)
       }
       if (entry.heard.size === 0) this.remove(instance)
-      else if (silent.length > 0 && entry.reported) this.#update(entry, entry.reported)
+      else if (lost.size > 0 && entry.reported) this.#update(entry, entry.reported)
     }
-    return interfaces
-  }
-
-  /** The instances of this interface, longest known first, with the monotonic time at which each was last heard. */
-  heardOn(interfaceName: string): { instance: string; at: number }[] {
-    return [...this.#entries].flatMap(([instance, { heard }]) => {
-      const at = heard.get(interfaceName)?.at
-      return at === undefined ? [] : [{ instance, at }]
-    })
+    return { fading, lost }
   }
 
   /** An agent that crashed comes back under a new name at the same address and port. It is not its own clone. */
@@ -79,9 +78,12 @@ export class Sightings {
   }
 
   #admit(instance: string, sender: string): Entry | undefined {
-    if (this.#entries.size >= MAX_SIGHTINGS) return undefined
     const fromSender = [...this.#entries.values()].filter(entry => entry.sender === sender)
-    if (fromSender.length >= MAX_SIGHTINGS_A_SENDER) return undefined
+    if (this.#entries.size >= MAX_SIGHTINGS || fromSender.length >= MAX_SIGHTINGS_A_SENDER) {
+      if (!this.#warnedFull) this.#log.warn('mDNS hears too many agents and is ignoring the newest', { sender })
+      this.#warnedFull = true
+      return undefined
+    }
     const entry: Entry = { sender, heard: new Map() }
     this.#entries.set(instance, entry)
     return entry

@@ -1,15 +1,18 @@
+import type { RemoteInfo } from 'node:dgram'
+import { decode, type Packet } from 'dns-packet'
 import { type Cancel, type Clock, every } from '../../runtime/clock.ts'
 import { codeOf, messageOf } from '../../runtime/errors.ts'
 import type { Log } from '../../runtime/log.ts'
 import { Topic } from '../../runtime/topic.ts'
 import { arrivedOn, type Link, linksFor } from './links.ts'
-import type { Network, Socket } from './network.ts'
-import type { Packet, Sender } from './packet.ts'
+import { MDNS_PORT, type Network, type Socket } from './network.ts'
 
 export interface Arrival {
   readonly link: Link
-  readonly packet: Packet
-  readonly sender: Sender
+  readonly bytes: Buffer
+  readonly sender: RemoteInfo
+  /** What it asks about. */
+  readonly names: readonly string[]
 }
 
 interface Slot {
@@ -20,12 +23,18 @@ interface Slot {
 }
 
 const WATCH_MS = 2000
+/** The largest packet that RFC 6762 allows. */
+const MAX_PACKET_BYTES = 9000
+/** bonjour-service compares each record of a packet with every other. */
+const MAX_RECORDS = 64
 const NO_INTERFACE = 'no interface'
 
 /** Keeps a socket open on each link as interfaces come, go and fail. Trouble is logged once and tried again. */
 export class Sockets {
   readonly opened: Topic<Link>
-  readonly arrivals: Topic<Arrival>
+  readonly closed: Topic<Link>
+  readonly questions: Topic<Arrival>
+  readonly responses: Topic<Arrival>
   readonly #host: string
   readonly #network: Network
   readonly #clock: Clock
@@ -41,7 +50,9 @@ export class Sockets {
     this.#clock = options.clock
     this.#log = options.log
     this.opened = new Topic(options.log)
-    this.arrivals = new Topic(options.log)
+    this.closed = new Topic(options.log)
+    this.questions = new Topic(options.log)
+    this.responses = new Topic(options.log)
   }
 
   /** The links that can be sent on now. */
@@ -56,15 +67,14 @@ export class Sockets {
   }
 
   /** Never rejects. On a link that has gone, it does nothing. */
-  async send(link: Link, packet: Packet, to?: Sender): Promise<void> {
+  async send(link: Link, bytes: Buffer): Promise<void> {
     const slot = this.#slots.get(link.key)
     if (!slot?.socket) return
     try {
-      await slot.socket.send(packet, to)
+      await slot.socket.send(bytes)
       if (this.#troubles.delete(link.via)) this.#log.info('mDNS works again', { interface: link.name })
     } catch (error) {
-      // A stranger chooses `to`, so a failure there says nothing about the link.
-      if (!to) this.#fail(slot, error)
+      this.#fail(slot, error)
     }
   }
 
@@ -95,8 +105,12 @@ export class Sockets {
   }
 
   #open(link: Link): void {
-    const receive = (packet: Packet, sender: Sender): void => {
-      if (arrivedOn(link, sender.address)) this.arrivals.publish({ link, packet, sender })
+    const receive = (bytes: Buffer, sender: RemoteInfo): void => {
+      const packet = sender.port === MDNS_PORT && arrivedOn(link, sender.address) && parse(bytes)
+      if (!packet) return
+      const names = packet.questions?.map(({ name }) => name) ?? []
+      const topic = packet.type === 'query' ? this.questions : this.responses
+      topic.publish({ link, bytes, sender, names })
     }
     const opening = this.#network.open(link, receive).then(
       socket => {
@@ -111,6 +125,7 @@ export class Sockets {
 
   #drop(slot: Slot): void {
     this.#slots.delete(slot.link.key)
+    this.closed.publish(slot.link)
     const closing = slot.opening.then(() => slot.socket?.close()).finally(() => this.#closing.delete(closing))
     this.#closing.add(closing)
   }
@@ -127,5 +142,18 @@ export class Sockets {
   #warnOnce(trouble: string, message: string): void {
     if (!this.#troubles.has(trouble)) this.#log.warn(message)
     this.#troubles.add(trouble)
+  }
+}
+
+/** Undefined for a packet that is malformed or too large. */
+function parse(bytes: Buffer): Packet | undefined {
+  if (bytes.length > MAX_PACKET_BYTES) return undefined
+  try {
+    const packet = decode(bytes)
+    const { type, questions = [], answers = [], additionals = [] } = packet
+    const count = type === 'query' ? questions.length : answers.length + additionals.length
+    return count <= MAX_RECORDS ? packet : undefined
+  } catch {
+    return undefined
   }
 }

@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { type Host, requireProgram } from '../../support/namespaces.ts'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { eventually, type Host, requireProgram } from '../../support/namespaces.ts'
 import { scratchFolder } from '../../support/storage.ts'
 import { watch } from './rig.ts'
 
@@ -33,6 +34,15 @@ export async function startAvahi(host: Host, name: string) {
   return {
     browse: () =>
       watch(host, 'avahi-browse', ['--resolve', '--parsable', '--no-db-lookup', '_hercules._tcp'], options),
+    /** The records that it holds, once one of them matches. It prints them on SIGUSR1. */
+    cache: (pattern: RegExp) =>
+      eventually(`Avahi to hold ${pattern}`, async () => {
+        const from = daemon.errors.length
+        daemon.child.kill('SIGUSR1')
+        await sleep(500)
+        const dump = daemon.errors.slice(from).join('\n')
+        return pattern.test(dump) && dump
+      }),
     resolve: (hostName: string) => watch(host, 'avahi-resolve', ['-4', '--name', hostName], options),
   }
 }

@@ -26,7 +26,8 @@ def record(owner, kind, data):
 def agent(label):
     instance, host = f"{label}._hercules._tcp.local", f"{label}.local"
     return (
-        struct.pack("!6H", 0, 0x8400, 0, 3, 0, 0)
+        struct.pack("!6H", 0, 0x8400, 0, 4, 0, 0)
+        + record("_hercules._tcp.local", 12, name(instance))
         + record(instance, 33, struct.pack("!3H", 0, 0, 8421) + name(host))
         + record(instance, 16, strings([f"id={label}", "role=agent", "path=/", "rev=1"]))
         + record(host, 1, socket.inet_aton(address))

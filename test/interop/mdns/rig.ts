@@ -17,7 +17,7 @@ export function watch(host: Host, command: string, args: string[], options = {})
       () => [...lines, ...errors].find(line => pattern.test(line)),
       60_000,
     ).catch(error => Promise.reject(new Error([error.message, ...lines, ...errors].join('\n'))))
-  return { child, lines, prints }
+  return { child, lines, errors, prints }
 }
 
 /** A process in `host` that browses, and advertises when given an id. */
