@@ -284,7 +284,7 @@ t.test('questions are answered sparingly', async t => {
   await clock.advance('1s')
   t.strictSame(answered(), [], 'not about something else, or to a port that hears no multicast')
 
-  inject({ type: 'query', questions: Array(60).fill(ROLL_CALL.questions[0]) })
+  inject({ type: 'query', questions: Array(4).fill(ROLL_CALL.questions[0]) })
   await clock.advance('1s')
   t.equal(answered().length, 1, 'a question that one packet repeats is answered once')
 })
@@ -314,6 +314,21 @@ t.test('a goodbye and a new address are still heard after a flood of invented na
   t.strictSame(watcher.story().slice(1 + 64), ['seen north 10.0.0.9', 'gone north 10.0.0.9'])
 })
 
+t.test('a flood gets a quarter of the time, and packets are read again after it', async t => {
+  const { clock, inject, onLan } = world()
+  const watcher = onLan(1).start()
+  await clock.advance(0)
+  const monotonic = clock.monotonic.bind(clock)
+  let spent = 0
+  clock.monotonic = () => monotonic() + spent
+  watcher.mdns.browse(() => (spent += 100))
+  for (let n = 0; n < 50; n++) inject(response(`invented-${n}`))
+  t.equal(spent, 500)
+  await clock.advance('2s')
+  inject(response('later'))
+  t.equal(watcher.story()[5], 'seen later 10.0.0.66')
+})
+
 t.test('a claim that is malformed, or points outside the network, is ignored', async t => {
   const { inject, watcher } = await settled()
   const paths = ['', 'x', '//other.test/', '/a b', '/a?b', '/\\other.test', `/${'a'.repeat(200)}`]
@@ -331,6 +346,7 @@ t.test('a claim that is malformed, or points outside the network, is ignored', a
   }
   t.throws(() => watcher.mdns.advertise({ ...NORTH, port: 65_536 }), { code: 'BAD_ADVERTISEMENT' })
   inject(response('crowded', {}, Array(62).fill('10.0.0.66')))
+  inject({ type: 'response', answers: [1, 2, 3, 4, 5].flatMap(n => response(`many-${n}`).answers) })
   inject(response('elsewhere', {}, ['127.0.0.1', '::1', '::ffff:7f00:1', '0.0.0.0', '192.0.2.1', 'fe80::1']))
   inject(response('far', {}, ['192.0.2.2']), '192.0.2.1')
   inject(response('nowhere', {}, ['0.0.0.0']), '0.0.0.0')

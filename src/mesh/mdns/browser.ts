@@ -70,7 +70,7 @@ function search(link: Link, sightings: Sightings, { sockets, clock, ownInstance 
   let cancelAsking = clock.after(SECOND, () => keepAsking(2 * SECOND))
   const stops = [
     sockets.questions.subscribe(arrival => {
-      if (arrival.link !== link || !arrival.names.includes(SERVICE)) return
+      if (arrival.link !== link || !arrival.packet.questions?.some(({ name }) => name === SERVICE)) return
       askedAt = clock.monotonic()
       if (namesHeard > 0) renew()
     }),
@@ -106,10 +106,14 @@ function search(link: Link, sightings: Sightings, { sockets, clock, ownInstance 
   }
 
   function hear({ fqdn, txt = {}, port, addresses: claimed = [], referer }: Bonjour.Service): void {
-    const [instance, advertisement] = [instanceIn(fqdn), asAdvertisement(txt, port)]
+    const instance = instanceIn(fqdn)
+    const advertisement = asAdvertisement(txt as Record<string, string>, port)
     if (!instance || instance === ownInstance() || !advertisement || !referer) return
     // Outside the link's network a machine may name only itself, as one does that got no address from DHCP.
-    const addresses = claimed.filter(it => reaches(link, it) || it === referer.address).slice(0, MAX_ADDRESSES)
-    if (addresses.length > 0) sightings.hear({ ...advertisement, instance, addresses }, link.name, referer.address)
+    const addresses = claimed
+      .filter(it => reaches(link, it) || it === referer.address)
+      .slice(0, MAX_ADDRESSES)
+    if (addresses.length > 0)
+      sightings.hear({ ...advertisement, instance, addresses }, link.name, referer.address)
   }
 }

@@ -80,7 +80,8 @@ export class Sightings {
   #admit(instance: string, sender: string): Entry | undefined {
     const fromSender = [...this.#entries.values()].filter(entry => entry.sender === sender)
     if (this.#entries.size >= MAX_SIGHTINGS || fromSender.length >= MAX_SIGHTINGS_A_SENDER) {
-      if (!this.#warnedFull) this.#log.warn('mDNS hears too many agents and is ignoring the newest', { sender })
+      if (!this.#warnedFull)
+        this.#log.warn('mDNS hears too many agents and is ignoring the newest', { sender })
       this.#warnedFull = true
       return undefined
     }

@@ -1,19 +1,11 @@
 import type { RemoteInfo } from 'node:dgram'
-import { decode, type Packet } from 'dns-packet'
 import { type Cancel, type Clock, every } from '../../runtime/clock.ts'
 import { codeOf, messageOf } from '../../runtime/errors.ts'
 import type { Log } from '../../runtime/log.ts'
 import { Topic } from '../../runtime/topic.ts'
-import { arrivedOn, type Link, linksFor } from './links.ts'
-import { MDNS_PORT, type Network, type Socket } from './network.ts'
-
-export interface Arrival {
-  readonly link: Link
-  readonly bytes: Buffer
-  readonly sender: RemoteInfo
-  /** What it asks about. */
-  readonly names: readonly string[]
-}
+import { type Arrival, asArrival } from './arrival.ts'
+import { type Link, linksFor } from './links.ts'
+import type { Network, Socket } from './network.ts'
 
 interface Slot {
   readonly link: Link
@@ -23,10 +15,8 @@ interface Slot {
 }
 
 const WATCH_MS = 2000
-/** The largest packet that RFC 6762 allows. */
-const MAX_PACKET_BYTES = 9000
-/** bonjour-service compares each record of a packet with every other. */
-const MAX_RECORDS = 64
+/** Packets get this much time between two looks at the interfaces, so that a flood cannot hold up the agent. */
+const READING_MS = 500
 const NO_INTERFACE = 'no interface'
 
 /** Keeps a socket open on each link as interfaces come, go and fail. Trouble is logged once and tried again. */
@@ -42,6 +32,7 @@ export class Sockets {
   readonly #slots = new Map<string, Slot>()
   readonly #closing = new Set<Promise<void>>()
   readonly #troubles = new Set<string>()
+  #readingMs = 0
   #stopWatching?: Cancel
 
   constructor(options: { host: string; network: Network; clock: Clock; log: Log }) {
@@ -85,6 +76,7 @@ export class Sockets {
   }
 
   #reconcile(): void {
+    this.#readingMs = 0
     const links = this.#wantedLinks()
     for (const slot of this.#slots.values()) {
       if (slot.broken || !links.some(link => link.key === slot.link.key)) this.#drop(slot)
@@ -106,11 +98,11 @@ export class Sockets {
 
   #open(link: Link): void {
     const receive = (bytes: Buffer, sender: RemoteInfo): void => {
-      const packet = sender.port === MDNS_PORT && arrivedOn(link, sender.address) && parse(bytes)
-      if (!packet) return
-      const names = packet.questions?.map(({ name }) => name) ?? []
-      const topic = packet.type === 'query' ? this.questions : this.responses
-      topic.publish({ link, bytes, sender, names })
+      if (this.#readingMs >= READING_MS) return
+      const began = this.#clock.monotonic()
+      const arrival = asArrival(link, bytes, sender)
+      if (arrival) (arrival.packet.type === 'query' ? this.questions : this.responses).publish(arrival)
+      this.#readingMs += this.#clock.monotonic() - began
     }
     const opening = this.#network.open(link, receive).then(
       socket => {
@@ -142,18 +134,5 @@ export class Sockets {
   #warnOnce(trouble: string, message: string): void {
     if (!this.#troubles.has(trouble)) this.#log.warn(message)
     this.#troubles.add(trouble)
-  }
-}
-
-/** Undefined for a packet that is malformed or too large. */
-function parse(bytes: Buffer): Packet | undefined {
-  if (bytes.length > MAX_PACKET_BYTES) return undefined
-  try {
-    const packet = decode(bytes)
-    const { type, questions = [], answers = [], additionals = [] } = packet
-    const count = type === 'query' ? questions.length : answers.length + additionals.length
-    return count <= MAX_RECORDS ? packet : undefined
-  } catch {
-    return undefined
   }
 }
