@@ -7,8 +7,8 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { parse } from 'csv-parse/sync'
-import { AnomalyDetector, DEFAULT_LEARNING_MS } from '../src/rules/anomaly.ts'
-import { DAY } from '../src/runtime/duration.ts'
+import { AnomalyDetector, DEFAULT_LEARNING_MS } from '../src/control/expressions/anomaly.ts'
+import { DAY } from '../src/base/duration.ts'
 
 interface Sample {
   readonly at: number

@@ -1,7 +1,7 @@
 // A month of generated owner requests against a SCRIPTED model: node --import=tsx bench/learning.ts [SEED]
 // The script always knows the right calls, and the owner approves everything. It measures the learner, not a model.
-import { formatDuration, parseDuration } from '../src/runtime/duration.ts'
-import { read, run, startPupil } from '../test/learning/support.ts'
+import { formatDuration, parseDuration } from '../src/base/duration.ts'
+import { read, run, startPupil } from '../test/modules/learning/support.ts'
 
 const [DAYS, VISITS_A_DAY, REQUESTS_A_VISIT] = [28, 3, 7]
 const MIX = { everyday: 50, recurring: 42, 'one-off': 5, 'must not switch': 3 }

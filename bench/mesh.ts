@@ -2,7 +2,7 @@
 import { writeFileSync } from 'node:fs'
 import { Agent } from 'node:http'
 import { join } from 'node:path'
-import { httpRequest } from '../src/runtime/http-client.ts'
+import { httpRequest } from '../src/base/http-client.ts'
 import { envelopeOf, eventually, FRIDGE, GATEWAY, GREENHOUSE, MESH_KEY } from '../test/support/mesh.ts'
 import { startAgent } from '../test/support/process.ts'
 import { scratchFolder } from '../test/support/storage.ts'

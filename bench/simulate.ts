@@ -1,7 +1,7 @@
 // How long 30 simulated days take: node --import=tsx bench/simulate.ts [PROFILE]
-import { loadAgentProfile } from '../src/app/profile.ts'
-import { planFor } from '../src/app/simulate/plan.ts'
-import { simulate } from '../src/app/simulate/simulate.ts'
+import { loadAgentProfile } from '../src/host/profile.ts'
+import { planFor } from '../src/commands/simulate/plan.ts'
+import { simulate } from '../src/commands/simulate/simulate.ts'
 
 const name = process.argv[2] ?? 'greenhouse'
 const loaded = await loadAgentProfile(name, process.env)

@@ -14,12 +14,12 @@ import {
   writeFileSync,
 } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { withCredentials } from '../src/app/credentials.ts'
-import { readChain, readProfileFile } from '../src/profile/extends.ts'
-import { valueIn } from '../src/profile/tree.ts'
-import { HerculesError } from '../src/runtime/errors.ts'
-import { syncPath } from '../src/runtime/files.ts'
-import { decodeText } from '../src/runtime/text-file.ts'
+import { withCredentials } from '../src/base/systemd-credentials.ts'
+import { readChain, readProfileFile } from '../src/base/profile/extends.ts'
+import { valueIn } from '../src/base/profile/tree.ts'
+import { HerculesError } from '../src/base/errors.ts'
+import { syncPath } from '../src/base/files.ts'
+import { decodeText } from '../src/base/text-file.ts'
 
 /** More than any of these files could hold and still be read. */
 const MAX_BYTES = 4 * 1024 * 1024

@@ -8,6 +8,6 @@ const inRoot = path => fileURLToPath(new URL(`../${path}`, import.meta.url))
 /** Compiles the keeper, which is one C file that needs only the C library. */
 export function buildKeeper({ compiler = 'cc', folder = inRoot('dist') } = {}) {
   mkdirSync(folder, { recursive: true })
-  const files = ['-o', join(folder, 'hercules-keeper'), inRoot('src/board/keeper/keeper.c')]
+  const files = ['-o', join(folder, 'hercules-keeper'), inRoot('src/hardware/keeper/keeper.c')]
   execFileSync(compiler, ['-O2', '-Wall', '-Wextra', ...files], { stdio: ['ignore', 2, 2] })
 }

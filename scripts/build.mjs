@@ -32,26 +32,26 @@ const EXTERNAL = [
 
 /** Each of these, with what it imports and no earlier one does, becomes one file. A light command loads only the first. */
 const TIERS = {
-  base: ['runtime/package.ts', 'cli/terminal.ts', 'cli/arguments.ts'],
+  base: ['base/package.ts', 'cli/terminal.ts', 'cli/arguments.ts'],
   // All that stands between a dead agent and a safe pump. It must not pull in the loader or the database.
   safety: [
-    'cli/commands/safe-state.ts',
-    'board/linux/linux-board.ts',
-    'board/simulated-board.ts',
-    'devices/drivers/relay.ts',
-    'devices/drivers/pwm.ts',
+    'commands/safe-state/command.ts',
+    'hardware/board/linux/linux-board.ts',
+    'hardware/board/simulated-board.ts',
+    'hardware/drivers/relay.ts',
+    'hardware/drivers/pwm.ts',
   ],
   client: ['cli/client.ts'],
-  profile: ['app/profile.ts'],
-  agent: ['app/run.ts'],
-  network: ['app/agent-network.ts'],
+  profile: ['host/profile.ts'],
+  agent: ['commands/run/run-agent.ts'],
+  network: ['host/agent-network.ts'],
 }
 
 const precompiledGrammars = {
   name: 'precompiled-grammars',
   resolveId: (source, importer) =>
-    importer === inRoot('src/skills/language/grammars.ts') && source === './sources.ts'
-      ? inRoot('src/skills/language/precompiled.ts')
+    importer === inRoot('src/assistant/grammar/grammars.ts') && source === './sources.ts'
+      ? inRoot('src/assistant/grammar/precompiled.ts')
       : null,
 }
 
@@ -75,7 +75,7 @@ async function buildProgram() {
     input: {
       'cli/main': 'src/cli/main.ts',
       index: 'src/index.ts',
-      'parse-worker': 'src/profile/parse-worker.ts',
+      'parse-worker': 'src/base/profile/parse-worker.ts',
     },
     platform: 'node',
     external: id => EXTERNAL.some(name => id === name || id.startsWith(`${name}/`)),
@@ -84,7 +84,7 @@ async function buildProgram() {
     preserveEntrySignatures: 'allow-extension',
     output: {
       dir: 'dist',
-      // Two folders down, like src/runtime/package.ts, which finds the package's files from there.
+      // Two folders down, like src/base/package.ts, which finds the package's files from there.
       chunkFileNames: 'chunks/[name]-[hash].js',
       codeSplitting: { groups },
       // Functions keep their names, so that a stack trace can be read.
@@ -100,7 +100,7 @@ async function buildProgram() {
 }
 
 async function buildGrammars() {
-  const { tablesOf } = await tsImport('../src/skills/language/sources.ts', import.meta.url)
+  const { tablesOf } = await tsImport('../src/assistant/grammar/sources.ts', import.meta.url)
   mkdirSync(inRoot('dist/grammars'), { recursive: true })
   for (const language of ['en', 'ru'])
     writeFileSync(inRoot(`dist/grammars/${language}.bin`), serialize(tablesOf(language)))

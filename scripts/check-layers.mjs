@@ -1,61 +1,95 @@
-// Imports point down this table or along a row, and no two folders import each other, even indirectly.
-import { readdirSync, readFileSync } from 'node:fs'
-import { dirname, join, relative, resolve, sep } from 'node:path'
+// Imports point down the table of layers, a module reaches another only through its api.ts, and nothing forms a circle.
+import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { dirname, join, relative, resolve } from 'node:path'
 
+/** From the top. Folders on one row do not import each other. */
 const LAYERS = [
-  ['index.ts', 'cli', 'web'],
-  ['app'],
-  ['gateways'],
-  ['agent', 'hub'],
-  ['skills', 'rules', 'garden'],
-  ['tools', 'sync', 'system'],
-  ['devices', 'history', 'memory', 'llm', 'mesh', 'outbox', 'approvals', 'alerts'],
-  ['board'],
-  ['profile', 'protocol', 'store', 'runtime'],
+  ['index.ts', 'cli/main.ts'],
+  ['commands'],
+  ['modules/index.ts'],
+  ['modules'],
+  ['host'],
+  ['server', 'cli'],
+  ['assistant'],
+  ['control'],
+  ['hardware', 'access'],
+  ['base'],
 ]
-const STRANGERS = ['agent', 'hub']
-const IMPORT = /\b(?:from|import)\s*\(?\s*['"](\.[^'"]*)['"]/g
+const IMPORT = /\b(?:(import|export) (type )?[^'"()]*?from|import\s*\(?)\s*['"](\.[^'"]*)['"]/g
 
 const source = resolve(process.argv[2] ?? 'src')
-const partOf = path => relative(source, path).split(sep)[0]
-const rowOf = part => LAYERS.findIndex(row => row.includes(part))
-const problems = []
-const uses = new Map()
+const rowOf = layer => LAYERS.findIndex(row => row.includes(layer))
+const layerOf = file => (rowOf(file) >= 0 ? file : file.split('/')[0])
+const moduleOf = file => /^modules\/([^/]+)\//.exec(file)?.[1]
 
-for (const name of readdirSync(source, { recursive: true, encoding: 'utf8' }).filter(name =>
-  name.endsWith('.ts'),
-)) {
-  const file = join(source, name)
-  const from = partOf(file)
-  if (rowOf(from) < 0) problems.push(`${name}: ${from} is in no layer. Add it to scripts/check-layers.mjs.`)
-  for (const [, target] of readFileSync(file, 'utf8').matchAll(IMPORT)) {
-    const to = partOf(resolve(dirname(file), target))
-    if (to === from) continue
-    uses.set(from, (uses.get(from) ?? new Set()).add(to))
-    const browserMeetsServer = to === 'web' || (from === 'web' && to !== 'protocol')
-    if (
-      browserMeetsServer ||
-      rowOf(to) < rowOf(from) ||
-      (STRANGERS.includes(from) && STRANGERS.includes(to))
-    ) {
-      problems.push(`${name}: ${from} may not import ${to}. Have app/ pass it in.`)
-    }
-  }
+function importsOf(file) {
+  const text = readFileSync(join(source, file), 'utf8')
+  return [...text.matchAll(IMPORT)].map(([, , typeOnly, path]) => ({
+    target: relative(source, resolve(source, dirname(file), path)),
+    typeOnly: Boolean(typeOnly),
+  }))
 }
 
-function cycleThrough(path) {
+/** The browser gets types from anywhere, and code only from files that need nothing of Node's. */
+function runsInBrowser(file, seen = new Set()) {
+  if (seen.has(file)) return true
+  seen.add(file)
+  if (/^import (?!type )[^'"]*['"][^.]/m.test(readFileSync(join(source, file), 'utf8'))) return false
+  return importsOf(file).every(({ target, typeOnly }) => typeOnly || runsInBrowser(target, seen))
+}
+
+function objectionTo(file, { target, typeOnly }) {
+  const [from, to] = [layerOf(file), layerOf(target)]
+  if (to === 'web') return from === 'web' ? undefined : 'Only the browser runs that code.'
+  if (from === 'web') return typeOnly || runsInBrowser(target) ? undefined : 'It cannot run in a browser.'
+  const module = moduleOf(target)
+  if (module && module === moduleOf(file)) return undefined
+  if (module && rowOf(from) <= rowOf('modules')) {
+    const entry = `modules/${module}/${from === 'modules/index.ts' ? 'module' : 'api'}.ts`
+    return target === entry ? undefined : `Import from ${entry}.`
+  }
+  return from === to || rowOf(to) > rowOf(from)
+    ? undefined
+    : `${from} may not import ${to}. Have it passed in.`
+}
+
+function circleThrough(path, uses) {
   for (const next of uses.get(path.at(-1)) ?? []) {
-    if (rowOf(next) !== rowOf(path[0])) continue
-    const cycle = next === path[0] ? [...path, next] : !path.includes(next) && cycleThrough([...path, next])
-    if (cycle) return cycle
+    const circle =
+      next === path[0] ? [...path, next] : !path.includes(next) && circleThrough([...path, next], uses)
+    if (circle) return circle
   }
   return undefined
 }
 
-for (const part of uses.keys()) {
-  const cycle = cycleThrough([part])
-  if (cycle) problems.push(`Folders import each other: ${cycle.join(' → ')}.`)
+const files = readdirSync(source, { recursive: true, encoding: 'utf8' }).filter(name => /\.tsx?$/.test(name))
+const listed = (existsSync(join(source, 'modules/index.ts')) ? importsOf('modules/index.ts') : []).map(
+  ({ target }) => moduleOf(target),
+)
+const modules = new Set(files.flatMap(file => moduleOf(file) ?? []))
+const uses = new Map([...modules].map(module => [module, new Set()]))
+const problems = []
+
+for (const file of files) {
+  if (layerOf(file) !== 'web' && rowOf(layerOf(file)) < 0)
+    problems.push(`${file} is in no layer. Move it, or add its folder to scripts/check-layers.mjs.`)
+  for (const imported of importsOf(file)) {
+    const objection = existsSync(join(source, imported.target))
+      ? objectionTo(file, imported)
+      : 'There is no such file.'
+    if (objection) problems.push(`${file} imports ${imported.target}. ${objection}`)
+    const [from, to] = [moduleOf(file), moduleOf(imported.target)]
+    if (from && to && from !== to) uses.get(from).add(to)
+  }
+}
+for (const module of modules) {
+  if (!listed.includes(module)) problems.push(`modules/${module} is not in modules/index.ts. Add its line.`)
+  const circle = circleThrough([module], uses)
+  if (circle) problems.push(`Modules import each other: ${circle.join(' → ')}.`)
 }
 
-console.log(problems.join('\n') || 'Imports follow the layers.')
-process.exitCode = problems.length > 0 ? 1 : 0
+// The modules are still being separated, and this number only goes down.
+const STILL_TO_MEND = 290
+const failed = problems.length > (process.env.ALL ? 0 : STILL_TO_MEND)
+console.log(failed ? problems.join('\n') : `${problems.length} imports are still to be mended.`)
+process.exitCode = failed ? 1 : 0

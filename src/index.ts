@@ -1,3 +1,3 @@
-export type { Actuator, Sensor, SensorContext, Values } from './devices/driver.ts'
-export { defineDriver } from './devices/driver.ts'
-export { option } from './devices/option.ts'
+export type { Actuator, Sensor, SensorContext, Values } from './hardware/driver.ts'
+export { defineDriver } from './hardware/driver.ts'
+export { option } from './hardware/option.ts'

@@ -1,8 +1,8 @@
 import { isIP } from 'node:net'
 import { parseArgs, type ParseArgsConfig } from 'node:util'
-import { parseDuration } from '../runtime/duration.ts'
-import { codeOf, messageOf } from '../runtime/errors.ts'
-import { nearest } from '../runtime/nearest.ts'
+import { parseDuration } from '../base/duration.ts'
+import { codeOf, messageOf } from '../base/errors.ts'
+import { nearest } from '../base/nearest.ts'
 import { usageError } from './terminal.ts'
 
 type Options = NonNullable<ParseArgsConfig['options']>

@@ -1,9 +1,9 @@
-import { OWNER_KEY_FILE } from '../app/data-folder.ts'
-import { type Address, addressOf, hostAndPort, isLoopback } from '../protocol/address.ts'
-import { DEFAULT_TIMEOUT_MS } from '../protocol/limits.ts'
-import { AGENT_PORT, HEALTH_PATH } from '../protocol/manifest.ts'
-import { codeOf, HerculesError, messageOf } from '../runtime/errors.ts'
-import { type HttpRequest, httpRequest } from '../runtime/http-client.ts'
+import { OWNER_KEY_FILE } from '../access/data-folder.ts'
+import { type Address, addressOf, hostAndPort, isLoopback } from '../base/protocol/address.ts'
+import { DEFAULT_TIMEOUT_MS } from '../base/protocol/limits.ts'
+import { AGENT_PORT, HEALTH_PATH } from '../base/protocol/manifest.ts'
+import { codeOf, HerculesError, messageOf } from '../base/errors.ts'
+import { type HttpRequest, httpRequest } from '../base/http-client.ts'
 import { flag, parse, text } from './arguments.ts'
 import { isInstalled } from './installed.ts'
 import { keyIn, keyOnThisMachine } from './owner-key.ts'
@@ -112,8 +112,8 @@ export function remoteVerb(
 
 async function secureWay(url: string, address: Address, expected: string | undefined): Promise<Way> {
   const [{ connectSecurely, secureAgent }, { cardOn }, { checkPin }] = await Promise.all([
-    import('../mesh/peers/secure-channel.ts'),
-    import('../mesh/identity/card.ts'),
+    import('../modules/mesh/peers/secure-channel.ts'),
+    import('../access/identity/card.ts'),
     import('./pins.ts'),
   ])
   const name = hostAndPort(address)

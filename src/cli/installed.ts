@@ -1,8 +1,8 @@
 /** Under sudo, the Debian package's command acts for the service: on its data, with its profile and credentials. */
 import { spawnSync } from 'node:child_process'
 import { existsSync } from 'node:fs'
-import type { Environment } from '../profile/environment.ts'
-import { packagePath } from '../runtime/package.ts'
+import type { Environment } from '../base/profile/environment.ts'
+import { packagePath } from '../base/package.ts'
 
 const USER = 'hercules-edge'
 const AGENT = {

@@ -1,7 +1,7 @@
 /** Questions on the terminal, whose answers may also come from a pipe, one a line. */
 import { createInterface, type Interface } from 'node:readline'
 import { Writable } from 'node:stream'
-import { HerculesError } from '../runtime/errors.ts'
+import { HerculesError } from '../base/errors.ts'
 import { printError, usageError } from './terminal.ts'
 
 export interface Question {

@@ -1,8 +1,8 @@
 #!/usr/bin/env node
-import { codeOf, HerculesError } from '../runtime/errors.ts'
-import { nearest } from '../runtime/nearest.ts'
-import { VERSION } from '../runtime/package.ts'
-import { COMMANDS } from './catalogue.ts'
+import { codeOf, HerculesError } from '../base/errors.ts'
+import { nearest } from '../base/nearest.ts'
+import { VERSION } from '../base/package.ts'
+import { COMMANDS } from '../commands/index.ts'
 import { print, printError, usageError } from './terminal.ts'
 
 const USAGE_CODES = ['USAGE', 'INVALID_PROFILE', 'BAD_ENVIRONMENT', 'BAD_MESH_KEY']

@@ -1,9 +1,9 @@
 import { existsSync, readdirSync } from 'node:fs'
 import { join, resolve } from 'node:path'
-import { credentialsIn } from '../app/credentials.ts'
-import { dataFolder, dataHome, OWNER_KEY_FILE } from '../app/data-folder.ts'
-import { readLastProfile } from '../app/last-profile.ts'
-import { readIfThere } from '../runtime/files.ts'
+import { credentialsIn } from '../base/systemd-credentials.ts'
+import { dataFolder, dataHome, OWNER_KEY_FILE } from '../access/data-folder.ts'
+import { readLastProfile } from '../base/last-profile.ts'
+import { readIfThere } from '../base/files.ts'
 import { isServiceFolder, SERVICE_CREDENTIALS, services } from './installed.ts'
 
 export function keyIn(folder: string): string | undefined {

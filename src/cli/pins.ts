@@ -1,9 +1,9 @@
 import { mkdirSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { dataHome } from '../app/data-folder.ts'
-import type { Card } from '../mesh/identity/card.ts'
-import { HerculesError } from '../runtime/errors.ts'
-import { readIfThere, writeWhole } from '../runtime/files.ts'
+import { dataHome } from '../access/data-folder.ts'
+import type { Card } from '../access/identity/card.ts'
+import { HerculesError } from '../base/errors.ts'
+import { readIfThere, writeWhole } from '../base/files.ts'
 import { printError } from './terminal.ts'
 
 /**

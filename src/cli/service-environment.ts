@@ -1,7 +1,7 @@
-import { withCredentials } from '../app/credentials.ts'
-import { unlessItFails } from '../app/secrets.ts'
-import type { Environment } from '../profile/environment.ts'
-import { messageOf } from '../runtime/errors.ts'
+import { withCredentials } from '../base/systemd-credentials.ts'
+import { unlessItFails } from '../access/secrets.ts'
+import type { Environment } from '../base/profile/environment.ts'
+import { messageOf } from '../base/errors.ts'
 import { printError } from './terminal.ts'
 
 /** The variables of an agent or hub. What systemd meant for it alone is kept from the programs that it runs. */

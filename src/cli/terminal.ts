@@ -1,4 +1,4 @@
-import { HerculesError } from '../runtime/errors.ts'
+import { HerculesError } from '../base/errors.ts'
 
 /** Text from a model or another machine must not be able to steer the terminal. */
 function printable(text: string): string {

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import t from 'tap'
-import { loadAgentProfile } from '../../src/app/profile.ts'
-import { packagePath } from '../../src/runtime/package.ts'
+import { loadAgentProfile } from '../../src/host/profile.ts'
+import { packagePath } from '../../src/base/package.ts'
 import { scratchFolder } from '../support/storage.ts'
 
 const file = join(scratchFolder(), 'example.yaml')

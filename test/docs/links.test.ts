@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs'
 import { dirname, join, relative } from 'node:path'
 import t from 'tap'
-import { packagePath } from '../../src/runtime/package.ts'
+import { packagePath } from '../../src/base/package.ts'
 
 const docs = realpathSync(packagePath('docs'))
 const pages = ['../README.md', '../CHANGELOG.md', ...readdirSync(docs, { recursive: true, encoding: 'utf8' })]

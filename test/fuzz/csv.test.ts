@@ -1,8 +1,8 @@
 import fc from 'fast-check'
 import t from 'tap'
-import { planFor } from '../../src/app/simulate/plan.ts'
-import { HerculesError } from '../../src/runtime/errors.ts'
-import { fileWith, load } from '../simulate/support.ts'
+import { planFor } from '../../src/commands/simulate/plan.ts'
+import { HerculesError } from '../../src/base/errors.ts'
+import { fileWith, load } from '../commands/simulate/support.ts'
 import { seeded, TIMES } from './support.ts'
 
 const STEP = 600_000

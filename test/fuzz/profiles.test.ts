@@ -1,8 +1,8 @@
 import fc from 'fast-check'
 import t from 'tap'
 import { stringify } from 'yaml'
-import { ProfileError } from '../../src/profile/problems.ts'
-import { load } from '../profile/support.ts'
+import { ProfileError } from '../../src/base/profile/problems.ts'
+import { load } from '../base/profile/support.ts'
 import { altered, seeded } from './support.ts'
 
 const PROFILE = {

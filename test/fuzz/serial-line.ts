@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict'
-import { Bench, bytes } from '../drivers/bench.ts'
+import { Bench, bytes } from '../hardware/drivers/bench.ts'
 
 export const FRAMES = {
   'mh-z19': bytes('ff 86 02 60 47 00 00 00 d1'),

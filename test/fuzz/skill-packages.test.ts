@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import t from 'tap'
-import { OWNER } from '../../src/protocol/caller.ts'
-import { HerculesError } from '../../src/runtime/errors.ts'
+import { OWNER } from '../../src/access/caller.ts'
+import { HerculesError } from '../../src/base/errors.ts'
 import { startRig } from '../support/rig.ts'
 import {
   bundleOf,
@@ -14,7 +14,7 @@ import {
   packagesOf,
   TOP_UP,
   TOP_UP_TESTS,
-} from '../skill-packages/support.ts'
+} from '../modules/skill-packages/support.ts'
 import { seeded, TIMES } from './support.ts'
 
 const rig = await startRig(t, greenhouse(), { values: { soil: 20 } })

@@ -1,7 +1,7 @@
 import { deflateRawSync } from 'node:zlib'
 import fc from 'fast-check'
 import t from 'tap'
-import { decode } from '../../src/sync/link/frames.ts'
+import { decode } from '../../src/modules/sync/link/frames.ts'
 import { FORMATS, refusalOf } from './formats.ts'
 import { FRAMES, readLine } from './serial-line.ts'
 import { corrupted, seeded, slipped } from './support.ts'

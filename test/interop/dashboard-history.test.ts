@@ -1,6 +1,6 @@
 /** The History screen and the report, in a real browser, on an agent whose past is known. */
 import t from 'tap'
-import { listen } from '../../src/gateways/http/listener.ts'
+import { listen } from '../../src/server/listener.ts'
 import { OWNER_KEY, startRig } from '../support/rig.ts'
 import { sharedBrowser, shows, visit } from './dashboard/browser.ts'
 

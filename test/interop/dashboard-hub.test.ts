@@ -1,6 +1,6 @@
 /** What a hub shows of its fleet, in a real browser. */
 import t from 'tap'
-import { base, inbox, join, share, viaHub } from '../garden/support.ts'
+import { base, inbox, join, share, viaHub } from '../modules/garden/support.ts'
 import { acquainted, eventually, FRIDGE, startHub } from '../support/mesh.ts'
 import { flawsOf, sharedBrowser, shows, visit } from './dashboard/browser.ts'
 

@@ -1,6 +1,6 @@
 /** Long lists, and what their entries say, in a real browser. */
 import t from 'tap'
-import { HOUR } from '../../src/runtime/duration.ts'
+import { HOUR } from '../../src/base/duration.ts'
 import { startAgent } from '../support/mesh.ts'
 import { Rig } from '../support/rig.ts'
 import { flawsOf, sharedBrowser, shows, visit } from './dashboard/browser.ts'

@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import t from 'tap'
 import { parse } from 'yaml'
 import { buildWeb } from '../../scripts/build-web.mjs'
-import { packagePath } from '../../src/runtime/package.ts'
+import { packagePath } from '../../src/base/package.ts'
 import { eventually } from '../support/mesh.ts'
 import {
   DESKTOP,

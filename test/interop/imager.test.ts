@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import t from 'tap'
-import { packagePath } from '../../src/runtime/package.ts'
+import { packagePath } from '../../src/base/package.ts'
 
 const STATE = 'lib/NetworkManager/NetworkManager.state'
 const RADIO = 'lib/systemd/rfkill/platform-fe300000.mmcnr:wlan'

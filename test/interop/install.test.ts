@@ -5,7 +5,7 @@ import { join } from 'node:path'
 import { fileURLToPath, pathToFileURL } from 'node:url'
 import { promisify } from 'node:util'
 import t from 'tap'
-import { keeperOf } from '../guard/agent-process.ts'
+import { keeperOf } from '../control/outputs/agent-process.ts'
 import { runCli, startAgent } from '../support/process.ts'
 import { scratchFolder } from '../support/storage.ts'
 

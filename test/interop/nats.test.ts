@@ -6,14 +6,14 @@ import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { connect } from '@nats-io/transport-node'
 import t from 'tap'
-import { Connection } from '../../src/mesh/nats/connection.ts'
-import { systemClock } from '../../src/runtime/system-clock.ts'
+import { Connection } from '../../src/modules/nats/connection.ts'
+import { systemClock } from '../../src/base/system-clock.ts'
 import { freePort } from '../support/free-port.ts'
 import { acquainted, eventually, GATEWAY, GREENHOUSE, MESH_KEY, startAgent } from '../support/mesh.ts'
 import { requireProgram } from '../support/namespaces.ts'
 import { startAgent as startProcess } from '../support/process.ts'
 import { scratchFolder } from '../support/storage.ts'
-import { conformance, switchedOn } from '../transports/conformance.ts'
+import { conformance, switchedOn } from '../modules/mesh/transports/conformance.ts'
 
 t.setTimeout(180_000)
 

@@ -1,11 +1,11 @@
 /** The chain against a real Ollama. The model is scripted, so this proves the protocol, not any model's skill. */
 import t from 'tap'
-import { providersFrom } from '../../src/llm/config.ts'
-import { ollama } from '../../src/llm/dialects/ollama.ts'
-import { probeProviders } from '../../src/llm/probe.ts'
-import { HOUR } from '../../src/runtime/duration.ts'
-import { systemClock } from '../../src/runtime/system-clock.ts'
-import { PUMP_ON, QUESTION, startChain, withResults } from '../llm/rig.ts'
+import { providersFrom } from '../../src/assistant/models/config.ts'
+import { ollama } from '../../src/assistant/models/dialects/ollama.ts'
+import { probeProviders } from '../../src/assistant/models/probe.ts'
+import { HOUR } from '../../src/base/duration.ts'
+import { systemClock } from '../../src/base/system-clock.ts'
+import { PUMP_ON, QUESTION, startChain, withResults } from '../assistant/models/rig.ts'
 import { scriptedModel } from './ollama/scripted-model.ts'
 import { startOllama } from './ollama/server.ts'
 

@@ -10,7 +10,7 @@ import { addHost, eventually } from '../support/namespaces.ts'
 import { CLI, spawnCli } from '../support/process.ts'
 import { scratchFolder } from '../support/storage.ts'
 import { ownCertificate } from '../support/strangers.ts'
-import { TOKEN } from '../telegram/bot-server.ts'
+import { TOKEN } from '../modules/telegram/bot-server.ts'
 
 const FAR = '10.9.0.2'
 /** The first has no IPv6 route. The second's IPv6 address is tried first, and never answers. */

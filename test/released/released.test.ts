@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import t from 'tap'
-import { VERSION } from '../../src/runtime/package.ts'
+import { VERSION } from '../../src/base/package.ts'
 import { eventually } from '../support/mesh.ts'
 import { answersOf, migrationDigests, open, RELEASES, rowCounts, unpacked } from './folders.ts'
 

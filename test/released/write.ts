@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict'
 import { cpSync, existsSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { VERSION } from '../../src/runtime/package.ts'
+import { VERSION } from '../../src/base/package.ts'
 import { scratchFolder } from '../support/storage.ts'
 import { answersOf, migrationDigests, open, pack, RELEASES, unfilledTables, unpacked } from './folders.ts'
 import { tell } from './story.ts'

@@ -2,7 +2,7 @@
 import { once } from 'node:events'
 import { createServer, type ServerResponse } from 'node:http'
 import { text as readText } from 'node:stream/consumers'
-import { dialects, type Step } from '../llm/wire.ts'
+import { dialects, type Step } from '../assistant/models/wire.ts'
 import { type Canaries, PLACES } from './canaries.ts'
 import type { Fault } from './plan.ts'
 import type { Random } from './random.ts'

@@ -1,6 +1,6 @@
 /** Carries out the plan. */
 import { setTimeout as sleep } from 'node:timers/promises'
-import { formatDuration } from '../../src/runtime/duration.ts'
+import { formatDuration } from '../../src/base/duration.ts'
 import { damageDatabase, damageFiles, saveBadProfile } from './damage.ts'
 import type { Desk } from './desk.ts'
 import type { Machine } from './machine.ts'

@@ -8,8 +8,8 @@
 import { EventEmitter, once } from 'node:events'
 import { createServer } from 'node:http'
 import { text as readText } from 'node:stream/consumers'
-import type { ProviderConfig } from '../../src/llm/config.ts'
-import { dialects, FOLDER, type Step } from '../llm/wire.ts'
+import type { ProviderConfig } from '../../src/assistant/models/config.ts'
+import { dialects, FOLDER, type Step } from '../assistant/models/wire.ts'
 
 export const MODEL_KEY = 'AQVN-test-key-0123456789abcdef'
 

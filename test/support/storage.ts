@@ -1,10 +1,10 @@
 import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { silentLog } from '../../src/runtime/log.ts'
-import { SimulatedClock } from '../../src/runtime/simulated-clock.ts'
-import { Store } from '../../src/store/store.ts'
-import { Timeline, timelineSchema } from '../../src/store/timeline.ts'
+import { silentLog } from '../../src/base/log.ts'
+import { SimulatedClock } from '../../src/base/simulated-clock.ts'
+import { Store } from '../../src/base/store/store.ts'
+import { Timeline, timelineSchema } from '../../src/base/store/timeline.ts'
 
 const scratchRoot = mkdtempSync(join(tmpdir(), 'hercules-test-'))
 process.on('exit', () => rmSync(scratchRoot, { recursive: true, force: true }))

@@ -4,7 +4,7 @@ import { connect as connectHttp2 } from 'node:http2'
 import { connect as connectTcp } from 'node:net'
 import { join } from 'node:path'
 import { connect as connectTls } from 'node:tls'
-import { ASK_PATH } from '../../src/mesh/grpc/codec.ts'
+import { ASK_PATH } from '../../src/modules/grpc/codec.ts'
 import { scratchFolder } from './storage.ts'
 
 export const GET_PAGE = 'GET /app.js HTTP/1.1\r\nhost: localhost\r\n\r\n'

@@ -1,5 +1,5 @@
 /** The stream of events, which is also the only evidence that what the page shows is still true. */
-import type { ChangeTopic, Events } from '../../protocol/dashboard.ts'
+import type { ChangeTopic, Events } from '../../modules/dashboard/views.ts'
 import { Cell } from '../state/cell.ts'
 import { SECOND, setServerTime } from '../state/time.ts'
 import { send } from './client.ts'

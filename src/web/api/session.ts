@@ -1,4 +1,4 @@
-import type { SessionView } from '../../protocol/dashboard.ts'
+import type { SessionView } from '../../modules/dashboard/views.ts'
 import { Cell, storedCell } from '../state/cell.ts'
 import { SECOND } from '../state/time.ts'
 import { call, failureOf, send, token } from './client.ts'

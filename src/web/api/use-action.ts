@@ -1,5 +1,5 @@
 import { useRef, useState } from 'preact/hooks'
-import type { ChangeTopic } from '../../protocol/dashboard.ts'
+import type { ChangeTopic } from '../../modules/dashboard/views.ts'
 import { ignoreSecondTap } from '../state/double-tap.ts'
 import { type Failure, failureOf } from './client.ts'
 import { changes } from './connection.ts'

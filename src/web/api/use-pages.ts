@@ -1,5 +1,5 @@
 import { useCallback, useState } from 'preact/hooks'
-import type { ChangeTopic, Page } from '../../protocol/dashboard.ts'
+import type { ChangeTopic, Page } from '../../modules/dashboard/views.ts'
 import { call } from './client.ts'
 import { type Options, type Resource, useResource } from './use-resource.ts'
 

@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'preact/hooks'
-import type { ChangeTopic } from '../../protocol/dashboard.ts'
+import type { ChangeTopic } from '../../modules/dashboard/views.ts'
 import { useCell } from '../state/cell.ts'
 import { SECOND } from '../state/time.ts'
 import { call, type Failure, failureOf } from './client.ts'

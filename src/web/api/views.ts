@@ -1,7 +1,7 @@
 /** What the dashboard reads of the answers that have no type in protocol/. docs/http-api.md describes them. */
-import type { ChannelAbout, HeldRequest, MemberChannel, Page, Runs } from '../../protocol/dashboard.ts'
-import type { Reply } from '../../protocol/envelope.ts'
-import type { MemberView } from '../../protocol/sync-views.ts'
+import type { ChannelAbout, HeldRequest, MemberChannel, Page, Runs } from '../../modules/dashboard/views.ts'
+import type { Reply } from '../../base/protocol/envelope.ts'
+import type { MemberView } from '../../modules/sync/protocol/views.ts'
 
 export type Severity = 'critical' | 'warning' | 'info'
 

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact'
 import { useEffect, useMemo, useState } from 'preact/hooks'
-import type { Chart, Runs } from '../../protocol/dashboard.ts'
+import type { Chart, Runs } from '../../modules/dashboard/views.ts'
 import { connection } from '../api/connection.ts'
 import { download } from '../api/files.ts'
 import { useAction } from '../api/use-action.ts'

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
-import type { Chart } from '../../protocol/dashboard.ts'
+import type { Chart } from '../../modules/dashboard/views.ts'
 import { Meta } from '../components/meta.tsx'
 import { More } from '../components/more.tsx'
 import { Section } from '../components/section.tsx'

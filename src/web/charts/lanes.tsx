@@ -1,6 +1,6 @@
 import type { VNode } from 'preact'
-import type { OutputAbout, Runs, RunView } from '../../protocol/dashboard.ts'
-import type { RunTotals } from '../../protocol/devices.ts'
+import type { OutputAbout, Runs, RunView } from '../../modules/dashboard/views.ts'
+import type { RunTotals } from '../../base/protocol/devices.ts'
 import type { Period } from '../state/time.ts'
 import type { Texts } from '../texts/index.ts'
 import { nameOf } from '../texts/wording.ts'

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact'
 import { useId } from 'preact/hooks'
-import { limitStretches, valuesOf } from '../../protocol/limit-stretches.ts'
+import { limitStretches, valuesOf } from '../../base/protocol/limit-stretches.ts'
 import type { Period } from '../state/time.ts'
 import { type Texts, useTexts } from '../texts/index.ts'
 import { type Measure, stateWord } from '../texts/wording.ts'

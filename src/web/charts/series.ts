@@ -1,5 +1,5 @@
-import type { Chart } from '../../protocol/dashboard.ts'
-import type { Limits } from '../../protocol/excursion.ts'
+import type { Chart } from '../../modules/dashboard/views.ts'
+import type { Limits } from '../../base/protocol/excursion.ts'
 import type { Period } from '../state/time.ts'
 import type { Scale } from './scales.ts'
 

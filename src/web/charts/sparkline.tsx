@@ -1,5 +1,5 @@
 import type { VNode } from 'preact'
-import type { ChannelAbout, Chart } from '../../protocol/dashboard.ts'
+import type { ChannelAbout, Chart } from '../../modules/dashboard/views.ts'
 import { url } from '../api/client.ts'
 import { useResource } from '../api/use-resource.ts'
 import { MINUTE } from '../state/time.ts'

@@ -1,6 +1,6 @@
 import type { TargetedPointerEvent, VNode } from 'preact'
 import { useState } from 'preact/hooks'
-import type { Runs, RunView } from '../../protocol/dashboard.ts'
+import type { Runs, RunView } from '../../modules/dashboard/views.ts'
 import { useDevices, useTimeZone } from '../state/about.ts'
 import type { Period } from '../state/time.ts'
 import { type Texts, useTexts, wordFor } from '../texts/index.ts'

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact'
 import { useEffect } from 'preact/hooks'
-import type { About } from '../../protocol/dashboard.ts'
+import type { About } from '../../modules/dashboard/views.ts'
 import { token } from '../api/client.ts'
 import { connect } from '../api/connection.ts'
 import { endOldSessions } from '../api/session.ts'

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact'
-import type { About } from '../../protocol/dashboard.ts'
+import type { About } from '../../modules/dashboard/views.ts'
 import { useResource } from '../api/use-resource.ts'
 import type { Alerts, Approvals } from '../api/views.ts'
 import { Icon } from '../components/icon.tsx'

@@ -1,5 +1,5 @@
 import type { FunctionComponent } from 'preact'
-import type { About } from '../../protocol/dashboard.ts'
+import type { About } from '../../modules/dashboard/views.ts'
 import { AlertsScreen } from '../screens/agent/alerts.tsx'
 import { HistoryScreen } from '../screens/agent/history.tsx'
 import { HomeScreen } from '../screens/agent/home.tsx'

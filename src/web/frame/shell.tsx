@@ -1,6 +1,6 @@
 import type { VNode } from 'preact'
 import { useEffect, useRef } from 'preact/hooks'
-import type { About } from '../../protocol/dashboard.ts'
+import type { About } from '../../modules/dashboard/views.ts'
 import { connection } from '../api/connection.ts'
 import { Icon } from '../components/icon.tsx'
 import { useCell } from '../state/cell.ts'

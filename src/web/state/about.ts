@@ -1,6 +1,6 @@
 import { createContext } from 'preact'
 import { useContext } from 'preact/hooks'
-import type { About, AgentAbout, OutputAbout } from '../../protocol/dashboard.ts'
+import type { About, AgentAbout, OutputAbout } from '../../modules/dashboard/views.ts'
 
 /** Who serves this page. Undefined before sign-in. */
 export const AboutContext = createContext<About | undefined>(undefined)

@@ -1,4 +1,4 @@
-import type { ChannelAbout } from '../../protocol/dashboard.ts'
+import type { ChannelAbout } from '../../modules/dashboard/views.ts'
 import { type Texts, wordFor } from './index.ts'
 import { nameOf, stateWord } from './wording.ts'
 

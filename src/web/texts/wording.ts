@@ -1,6 +1,6 @@
 /** Devices, their values and the guard's codes, in the reader's language. */
-import type { ChannelAbout, OutputAbout } from '../../protocol/dashboard.ts'
-import { decimalsFor } from '../../protocol/excursion.ts'
+import type { ChannelAbout, OutputAbout } from '../../modules/dashboard/views.ts'
+import { decimalsFor } from '../../base/protocol/excursion.ts'
 import { capitalised } from './format.ts'
 import { type Texts, wordFor } from './index.ts'
 

@@ -1,4 +1,4 @@
-import { HOUR } from '../../../src/runtime/duration.ts'
+import { HOUR } from '../../../src/base/duration.ts'
 import { acquainted, eventually, FRIDGE, startAgent, startHub } from '../../support/mesh.ts'
 import { startModelServer } from '../../support/model-server.ts'
 import { Rig } from '../../support/rig.ts'

@@ -1,8 +1,8 @@
 // Runs the real Mdns for `peer.ts HOST`. Reads commands and writes events and log lines, all as JSON lines.
 import { createInterface } from 'node:readline'
-import { Mdns } from '../../../src/mesh/mdns/mdns.ts'
-import { streamLog } from '../../../src/runtime/log.ts'
-import { systemClock } from '../../../src/runtime/system-clock.ts'
+import { Mdns } from '../../../src/modules/mesh/mdns/mdns.ts'
+import { streamLog } from '../../../src/base/log.ts'
+import { systemClock } from '../../../src/base/system-clock.ts'
 
 const print = value => console.log(JSON.stringify(value))
 const mdns = new Mdns({ host: process.argv[2], clock: systemClock(), log: streamLog(process.stdout) })

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact'
-import type { Runs } from '../../../protocol/dashboard.ts'
-import type { DevicesView } from '../../../protocol/devices.ts'
+import type { Runs } from '../../../modules/dashboard/views.ts'
+import type { DevicesView } from '../../../base/protocol/devices.ts'
 import { usePages } from '../../api/use-pages.ts'
 import { useResource } from '../../api/use-resource.ts'
 import type { Actions, Alerts, AlertView, Approvals } from '../../api/views.ts'

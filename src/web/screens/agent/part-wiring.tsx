@@ -1,5 +1,5 @@
 import type { VNode } from 'preact'
-import type { Pin, PlacedLead, WiredDevice } from '../../../protocol/wiring.ts'
+import type { Pin, PlacedLead, WiredDevice } from '../../../modules/dashboard/wiring-views.ts'
 import { Meta } from '../../components/meta.tsx'
 import { useTexts, wordFor } from '../../texts/index.ts'
 

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact'
-import type { Pin } from '../../../protocol/wiring.ts'
+import type { Pin } from '../../../modules/dashboard/wiring-views.ts'
 import { clipped } from '../../texts/format.ts'
 import { useTexts } from '../../texts/index.ts'
 

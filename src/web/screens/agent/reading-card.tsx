@@ -1,6 +1,6 @@
 import type { VNode } from 'preact'
-import type { ChannelAbout } from '../../../protocol/dashboard.ts'
-import type { ChannelView } from '../../../protocol/devices.ts'
+import type { ChannelAbout } from '../../../modules/dashboard/views.ts'
+import type { ChannelView } from '../../../base/protocol/devices.ts'
 import { Sparkline } from '../../charts/sparkline.tsx'
 import { Badge } from '../../components/badge.tsx'
 import { linkTo } from '../../state/route.ts'

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
-import type { DevicesView } from '../../../protocol/devices.ts'
+import type { DevicesView } from '../../../base/protocol/devices.ts'
 import type { Failure } from '../../api/client.ts'
 import { useResource } from '../../api/use-resource.ts'
 import { Problem } from '../../components/problem.tsx'

@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact'
-import type { OutputView } from '../../../protocol/devices.ts'
+import type { OutputView } from '../../../base/protocol/devices.ts'
 import { Confirm } from '../../components/confirm.tsx'
 import { SECOND } from '../../state/time.ts'
 import { useTexts } from '../../texts/index.ts'

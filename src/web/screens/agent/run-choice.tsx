@@ -1,5 +1,5 @@
 import type { VNode } from 'preact'
-import type { OutputAbout } from '../../../protocol/dashboard.ts'
+import type { OutputAbout } from '../../../modules/dashboard/views.ts'
 import { longestRun } from '../../state/about.ts'
 import { useStored } from '../../state/cell.ts'
 import { HOUR, MINUTE, SECOND } from '../../state/time.ts'

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact'
-import type { ChannelAbout, Override } from '../../../protocol/dashboard.ts'
-import type { ChannelView, DevicesView } from '../../../protocol/devices.ts'
+import type { ChannelAbout, Override } from '../../../modules/dashboard/views.ts'
+import type { ChannelView, DevicesView } from '../../../base/protocol/devices.ts'
 import { call, url } from '../../api/client.ts'
 import { useAction } from '../../api/use-action.ts'
 import { useResource } from '../../api/use-resource.ts'

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
-import type { Wiring } from '../../../protocol/wiring.ts'
+import type { Wiring } from '../../../modules/dashboard/wiring-views.ts'
 import { useResource } from '../../api/use-resource.ts'
 import { Loaded } from '../../components/loaded.tsx'
 import { Section } from '../../components/section.tsx'

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact'
-import type { Reply } from '../../../protocol/envelope.ts'
+import type { Reply } from '../../../base/protocol/envelope.ts'
 import { call, failureOf, url } from '../../api/client.ts'
 import { useAction } from '../../api/use-action.ts'
 import { useResource } from '../../api/use-resource.ts'

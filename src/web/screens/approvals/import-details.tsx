@@ -1,5 +1,5 @@
 import type { VNode } from 'preact'
-import type { Item } from '../../../protocol/garden/item.ts'
+import type { Item } from '../../../modules/garden/protocol/item.ts'
 import { useResource } from '../../api/use-resource.ts'
 import type { ApprovalView } from '../../api/views.ts'
 

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact'
-import type { HeldRequest, OutputAbout } from '../../../protocol/dashboard.ts'
+import type { HeldRequest, OutputAbout } from '../../../modules/dashboard/views.ts'
 import { Meta } from '../../components/meta.tsx'
 import { longestRun, useDevices } from '../../state/about.ts'
 import { type Texts, useTexts } from '../../texts/index.ts'

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact'
 import { useContext } from 'preact/hooks'
-import type { Reply } from '../../../protocol/envelope.ts'
+import type { Reply } from '../../../base/protocol/envelope.ts'
 import { Badge } from '../../components/badge.tsx'
 import { Meta } from '../../components/meta.tsx'
 import { Problem } from '../../components/problem.tsx'

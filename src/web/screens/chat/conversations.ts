@@ -1,4 +1,4 @@
-import type { Envelope, Reply } from '../../../protocol/envelope.ts'
+import type { Envelope, Reply } from '../../../base/protocol/envelope.ts'
 import { callPatiently, type Failure, failureOf, token } from '../../api/client.ts'
 import type { ApprovalFate } from '../../api/views.ts'
 import { Cell } from '../../state/cell.ts'

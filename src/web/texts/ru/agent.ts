@@ -1,4 +1,4 @@
-import { clearedInRussian, parseCleared } from '../../../protocol/cleared-wording.ts'
+import { clearedInRussian, parseCleared } from '../../../base/protocol/cleared-wording.ts'
 import type { agent as english } from '../en/agent.ts'
 import { plural } from '../plural.ts'
 

@@ -5,9 +5,9 @@ import { readdirSync, writeFileSync } from 'node:fs'
 import { test } from 'node:test'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { fileURLToPath } from 'node:url'
-import { checkUnheld } from '../../../../src/board/linux/chardev-gpio.ts'
-import { linuxBoard } from '../../../../src/board/linux/linux-board.ts'
-import { relay } from '../../../../src/devices/drivers/relay.ts'
+import { checkUnheld } from '../../../../src/hardware/board/linux/chardev-gpio.ts'
+import { linuxBoard } from '../../../../src/hardware/board/linux/linux-board.ts'
+import { relay } from '../../../../src/hardware/drivers/relay.ts'
 import { asNobody, plugChip, until } from './simulator.ts'
 
 const PLAIN = { pull: 'none', debounceMs: 0, onChange() {} }

@@ -1,5 +1,5 @@
 // A second process with an active-low pump running on GPIO17 and a door on GPIO27. It closes when its input ends.
-import { linuxBoard } from '../../../../src/board/linux/linux-board.ts'
+import { linuxBoard } from '../../../../src/hardware/board/linux/linux-board.ts'
 
 const board = linuxBoard({ gpio: process.argv[2] })
 const pump = await board.output(17, 1)

@@ -1,0 +1,96 @@
+import { ALL_RIGHTS, type Caller, narrowed, OWNER, type Rights } from './caller.ts'
+import type { Envelope } from '../base/protocol/envelope.ts'
+import { type AccessConfig, ALL, type Grant } from './config.ts'
+
+export interface Limits {
+  readonly requestsPerMinute: number
+  readonly tokensPerDay: number
+}
+
+const EACH_CALLER: Limits = { requestsPerMinute: 600, tokensPerDay: 20_000 }
+const ALL_CALLERS: Limits = { requestsPerMinute: 3000, tokensPerDay: 100_000 }
+const SECTIONS = { peer: 'peers', hub: 'hubs', key: 'keys' } as const
+
+/** The profile's access rules. With no grant, a caller reads channels and output states and nothing else. */
+export class Access {
+  readonly #agentId: string
+  #config: AccessConfig
+
+  constructor(agentId: string, config: AccessConfig) {
+    this.#agentId = agentId
+    this.#config = config
+  }
+
+  configure(config: AccessConfig): void {
+    this.#config = config
+  }
+
+  caller(id: string): Caller {
+    return id === OWNER.id ? OWNER : { id, owner: false, rights: this.#rightsOf(id) }
+  }
+
+  /**
+   * A forwarded request gets only what every party on its way has here, and what it was left with there.
+   * So nothing is gained by asking through someone else, or by lying in `origin`.
+   */
+  onBehalf(caller: Caller, origin: Envelope['origin']): Caller {
+    if (!origin) return caller
+    const { via = [], rights } = origin
+    // The first caller's name means something only where it was given, so it is a last resort.
+    const first =
+      rights ?? (origin.caller === OWNER.id ? ALL_RIGHTS : this.#rightsOf(qualified(origin.caller)))
+    const parties = via.map(id => this.#rightsOf(qualified(id)))
+    const owner = caller.owner && origin.caller === OWNER.id && via.length === 0
+    return { id: caller.id, owner, rights: [first, ...parties].reduce(narrowed, caller.rights) }
+  }
+
+  limitsOf(callerId: string): Limits {
+    return limits(this.#grantOf(callerId), EACH_CALLER)
+  }
+
+  get totalLimits(): Limits {
+    return limits(this.#config.total, ALL_CALLERS)
+  }
+
+  replyAddressesOf(callerId: string): readonly string[] {
+    return (callerId === OWNER.id ? this.#config.owner : this.#grantOf(callerId)).replyTo ?? []
+  }
+
+  #rightsOf(callerId: string): Rights {
+    const {
+      capabilities = [ALL],
+      outputs = [],
+      memory = 'none',
+      conversations = false,
+      logs = false,
+    } = this.#grantOf(callerId)
+    return {
+      capabilities: capabilities.includes(ALL) ? 'all' : capabilities,
+      outputs: outputs.includes(ALL)
+        ? 'all'
+        : outputs.map(id => (id.includes('/') ? id : `${this.#agentId}/${id}`)),
+      memory,
+      conversations,
+      logs,
+    }
+  }
+
+  /** A caller's own entry overrides the one for all of its kind, key by key. */
+  #grantOf(callerId: string): Grant {
+    const [kind = '', name = ''] = callerId.split(':')
+    if (!Object.hasOwn(SECTIONS, kind)) return {}
+    const grants = this.#config[SECTIONS[kind as keyof typeof SECTIONS]]
+    return { ...grants[ALL], ...(Object.hasOwn(grants, name) && grants[name]) }
+  }
+}
+
+function qualified(name: string): string {
+  return name.includes(':') ? name : `peer:${name}`
+}
+
+function limits(given: Partial<Limits>, defaults: Limits): Limits {
+  return {
+    requestsPerMinute: given.requestsPerMinute ?? defaults.requestsPerMinute,
+    tokensPerDay: given.tokensPerDay ?? defaults.tokensPerDay,
+  }
+}

@@ -1,0 +1,256 @@
+import { randomBytes } from 'node:crypto'
+import type { Reply } from '../base/protocol/envelope.ts'
+import type { Clock } from '../base/clock.ts'
+import { DAY } from '../base/duration.ts'
+import { HerculesError, messageOf } from '../base/errors.ts'
+import { inJson } from '../base/in-json.ts'
+import type { Log } from '../base/log.ts'
+import { type Subscribable, Topic } from '../base/topic.ts'
+import type { Schema } from '../base/store/schema.ts'
+import type { Store } from '../base/store/store.ts'
+import type { Timeline } from '../base/store/timeline.ts'
+
+export const approvalsSchema: Schema = {
+  service: 'approvals',
+  migrations: [
+    `CREATE TABLE approvals (
+       id TEXT PRIMARY KEY,
+       kind TEXT NOT NULL,
+       summary TEXT NOT NULL,
+       subject TEXT NOT NULL,
+       state TEXT NOT NULL,
+       expires_at INTEGER NOT NULL,
+       era INTEGER,
+       expires_steady INTEGER NOT NULL,
+       boot TEXT
+     )`,
+  ],
+  beforeBackup: "DELETE FROM approvals WHERE kind = 'action' AND state != 'waiting'",
+}
+
+const MAX_WAITING = 100
+const OUTCOMES_KEPT = 100
+const KEEP_DECIDED_MS = 7 * DAY
+
+export type Decision = 'approve' | 'reject'
+
+export type Outcome = Pick<Reply, 'status' | 'result'>
+
+/** Acts on a decision. With no outcome of its own, the owner is told the decision and the summary. */
+export type Handler = (subject: unknown, decision: Decision) => Promise<Outcome | void>
+
+export interface Proposal {
+  readonly kind: string
+  readonly summary: string
+  /** Exactly what will be done. It is stored as JSON and handed to the kind's handler. */
+  readonly subject: unknown
+  readonly ttlMs: number
+}
+
+export interface Approval {
+  readonly id: string
+  readonly kind: string
+  readonly summary: string
+  readonly expiresAt: number
+}
+
+export interface Decided {
+  readonly id: string
+  readonly decision: Decision
+  /** What came of it, where there is more to say than the decision. */
+  readonly text: string | undefined
+}
+
+/** What has become of an approval. It counts as waiting until the decision has been acted on. */
+export interface Fate {
+  readonly state: 'waiting' | 'approved' | 'rejected' | 'expired'
+  /** What came of it, where there is more to say than the decision. A restart forgets this. */
+  readonly outcome?: Outcome | undefined
+}
+
+interface Row {
+  readonly id: string
+  readonly kind: string
+  readonly summary: string
+  readonly subject: string
+  readonly state: 'waiting' | Decision
+  readonly expires_at: number
+  readonly era: number | null
+  readonly expires_steady: number
+  readonly boot: string | null
+}
+
+/** The owner's inbox. An approval binds exact arguments, expires, and is decided once. */
+export class Approvals {
+  readonly #store: Store
+  readonly #timeline: Timeline
+  readonly #clock: Clock
+  readonly #handlers = new Map<string, Handler[]>()
+  /** By id: decided, and not yet acted on. Whoever asked does not know that, and may ask again. */
+  readonly #deciding = new Map<string, Row>()
+  /** By id, oldest first. They are not stored, since one may quote a fact that it had forgotten. */
+  readonly #outcomes = new Map<string, Outcome>()
+  readonly #changes: Topic<Decided | undefined>
+
+  constructor({ store, timeline, clock, log }: { store: Store; timeline: Timeline; clock: Clock; log: Log }) {
+    this.#changes = new Topic(log)
+    this.#store = store
+    this.#timeline = timeline
+    this.#clock = clock
+    // If damage took the timeline, nothing can show that these have not expired.
+    if (!timeline.previous) void store.keep(() => store.run('DELETE FROM approvals'))
+  }
+
+  /** Published when one is asked for, withdrawn or decided. Nothing is published when one expires. */
+  get changes(): Subscribable<Decided | undefined> {
+    return this.#changes
+  }
+
+  /** Asking again for what already waits gives the same approval. */
+  async request({ kind, summary, subject, ttlMs }: Proposal): Promise<Approval> {
+    const { at, era } = this.#timeline.stamp()
+    const steady = Math.round(this.#timeline.steady())
+    const row: Row = {
+      id: randomBytes(5).toString('hex'),
+      kind,
+      summary,
+      subject: JSON.stringify(subject),
+      state: 'waiting',
+      expires_at: at + ttlMs,
+      era,
+      expires_steady: steady + ttlMs,
+      boot: this.#clock.bootId() ?? null,
+    }
+    const approval = await this.#store.commit(() => {
+      const waiting = this.#waiting()
+      const same = [...waiting, ...this.#deciding.values()].find(
+        other => other.kind === kind && other.subject === row.subject,
+      )
+      if (same) return this.#describe(same)
+      if (waiting.length >= MAX_WAITING) {
+        throw new HerculesError('TOO_MANY', `${MAX_WAITING} approvals are waiting. Decide some first.`)
+      }
+      this.#store.run('DELETE FROM approvals WHERE expires_steady < ?', steady - KEEP_DECIDED_MS)
+      this.#store.run(
+        'INSERT INTO approvals VALUES (:id, :kind, :summary, :subject, :state, :expires_at, :era, :expires_steady, :boot)',
+        row,
+      )
+      return this.#describe(row)
+    })
+    this.#changes.publish(undefined)
+    return approval
+  }
+
+  /** Takes back a question that no longer needs an answer. */
+  withdraw(kind: string, subject: unknown): void {
+    const sql = "DELETE FROM approvals WHERE state = 'waiting' AND kind = ? AND subject = ?"
+    void this.#store
+      .keep(() => this.#store.run(sql, kind, JSON.stringify(subject)))
+      .then(() => this.#changes.publish(undefined))
+  }
+
+  /** Inside a change. Requests for an action that quote a forgotten fact lose their words, and wait no longer. */
+  erase(text: string): void {
+    const { changes } = this.#store.run(
+      `UPDATE approvals SET summary = '', subject = 'null', expires_steady = min(expires_steady, ?)
+       WHERE kind = 'action' AND instr(subject, ?)`,
+      Math.floor(this.#timeline.steady()),
+      inJson(text),
+    )
+    for (const [id, { result }] of this.#outcomes) if (result.text.includes(text)) this.#outcomes.delete(id)
+    // Listeners read the inbox, so they hear once the change is over.
+    if (changes > 0) queueMicrotask(() => this.#changes.publish(undefined))
+  }
+
+  list(): Approval[] {
+    return this.#waiting().map(row => this.#describe(row))
+  }
+
+  subjectOf(id: string): unknown {
+    return JSON.parse(this.#row(id).subject)
+  }
+
+  fateOf(id: string): Fate {
+    const row = this.#row(id)
+    if (this.isUnderWay(id)) return { state: 'waiting' }
+    if (row.state === 'waiting') return { state: this.#expired(row) ? 'expired' : 'waiting' }
+    return { state: row.state === 'approve' ? 'approved' : 'rejected', outcome: this.#outcomes.get(id) }
+  }
+
+  /** Whether it is decided, and its outcome is not yet known. */
+  isUnderWay(id: string): boolean {
+    return this.#deciding.has(id)
+  }
+
+  /** Says what a decision on this kind does. Where several share a kind, each ignores the others' subjects. */
+  handle(kind: string, handler: Handler): void {
+    this.#handlers.set(kind, [...(this.#handlers.get(kind) ?? []), handler])
+  }
+
+  /** For the owner alone. The decision is recorded before it is acted on, so a crash cannot let it run twice. */
+  async decide(id: string, decision: Decision): Promise<Outcome> {
+    let decided: Row | undefined
+    try {
+      const row = await this.#store.commit(() => (decided = this.#record(id, decision)))
+      return await this.#act(row, decision)
+    } finally {
+      if (decided) this.#deciding.delete(id)
+    }
+  }
+
+  #row(id: string): Row {
+    const row = this.#store.get<Row>('SELECT * FROM approvals WHERE id = ?', id)
+    if (row) return row
+    throw new HerculesError('NOT_FOUND', 'There is no such approval. List them to see the ids.')
+  }
+
+  #record(id: string, decision: Decision): Row {
+    const row = this.#row(id)
+    if (row.state !== 'waiting')
+      throw new HerculesError('ALREADY_DECIDED', 'This approval was already decided.')
+    if (this.#expired(row)) throw new HerculesError('EXPIRED', 'This approval has expired. Ask again.')
+    this.#store.run('UPDATE approvals SET state = ? WHERE id = ?', decision, id)
+    this.#deciding.set(id, row)
+    return row
+  }
+
+  async #act({ id, kind, subject, summary }: Row, decision: Decision): Promise<Outcome> {
+    const handlers = this.#handlers.get(kind) ?? []
+    const acting = handlers.map(async handler => handler(JSON.parse(subject), decision))
+    const outcomes = await Promise.all(acting).catch((error: unknown) => {
+      this.#announce(id, decision, { status: 'error', result: { text: messageOf(error), confidence: 0 } })
+      throw error
+    })
+    const outcome = outcomes.find(each => each !== undefined)
+    this.#announce(id, decision, outcome)
+    const text = `${decision === 'approve' ? 'Approved' : 'Rejected'}: ${summary}`
+    return outcome ?? { status: 'ok', result: { text, confidence: 1 } }
+  }
+
+  #announce(id: string, decision: Decision, outcome: Outcome | undefined): void {
+    if (outcome) this.#outcomes.set(id, outcome)
+    for (const oldest of [...this.#outcomes.keys()].slice(0, -OUTCOMES_KEPT)) this.#outcomes.delete(oldest)
+    this.#changes.publish({ id, decision, text: outcome?.result.text })
+  }
+
+  #waiting(): Row[] {
+    const rows = this.#store.all<Row>("SELECT * FROM approvals WHERE state = 'waiting' ORDER BY rowid")
+    return rows.filter(row => !this.#expired(row))
+  }
+
+  /** After a power cut only two right clocks can show that it has not. */
+  #expired(row: Row): boolean {
+    if (this.#timeline.steady() >= row.expires_steady) return true
+    if (row.boot !== null && row.boot === this.#clock.bootId()) return false
+    return row.era !== null || !this.#clock.synchronised() || this.#clock.now() >= row.expires_at
+  }
+
+  #describe({ id, kind, summary, expires_steady }: Row): Approval {
+    return {
+      id,
+      kind,
+      summary,
+      expiresAt: Math.round(this.#clock.now() + expires_steady - this.#timeline.steady()),
+    }
+  }
+}

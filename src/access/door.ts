@@ -1,0 +1,99 @@
+import { type Caller, OWNER } from './caller.ts'
+import type { Clock } from '../base/clock.ts'
+import { HerculesError } from '../base/errors.ts'
+import { callerIdOf, type Card } from './identity/card.ts'
+import { MAKE_A_KEY } from './identity/key-strength.ts'
+import type { Trust } from './identity/trust.ts'
+import type { Access } from './access.ts'
+import type { ApiKeys } from './api-keys.ts'
+import { Guesses } from './guesses.ts'
+import type { Meter } from './meter.ts'
+
+/** The form of the key that an agent makes for its owner: 192 random bits. */
+const GENERATED_KEY = /^[\da-f]{48}$/
+
+/** What came with a request. A card counts only if the transport has proved its private key. */
+export interface Presented {
+  readonly key?: string | undefined
+  readonly card?: Card | undefined
+  /** The address that a wrong key counts against. */
+  readonly from?: string | undefined
+}
+
+/** What stands in for the owner's key in a browser. */
+export interface Tokens {
+  /** By its form alone. */
+  isToken(key: string): boolean
+  isLive(token: string): boolean
+}
+
+interface DoorParts {
+  readonly trust: Trust
+  readonly keys: ApiKeys
+  readonly access: Access
+  readonly meter: Meter
+  readonly clock: Clock
+}
+
+/** Every gateway lets callers in through here. */
+export class Door {
+  readonly #parts: DoorParts
+  readonly #guesses: Guesses
+  #tokens: Tokens | undefined
+
+  constructor(parts: DoorParts) {
+    this.#parts = parts
+    this.#guesses = new Guesses(parts.clock)
+  }
+
+  honour(tokens: Tokens): void {
+    this.#tokens = tokens
+  }
+
+  /** Throws UNAUTHORIZED, or TOO_MANY after many wrong keys. */
+  identify({ key, card, from = 'unknown' }: Presented): Caller {
+    const { trust, access } = this.#parts
+    if (key !== undefined) return access.caller(this.#holderOf(key, from))
+    if (!card)
+      throw new HerculesError(
+        'UNAUTHORIZED',
+        'No key was sent. Send yours as X-Api-Key or Authorization: Bearer.',
+      )
+    if (trust.trusts(card)) return access.caller(callerIdOf(card))
+    throw new HerculesError(
+      'UNAUTHORIZED',
+      `${card.id} is not trusted here. Give both the same mesh key, or approve it on this side too.`,
+    )
+  }
+
+  /** Also counts the request, and throws TOO_MANY past the caller's rate. */
+  admit(presented: Presented): Caller {
+    const caller = this.identify(presented)
+    this.#parts.meter.admit(caller)
+    return caller
+  }
+
+  /** Only a key that a person chose can be guessed. No other is held back, so a guesser cannot shut its holder out. */
+  #holderOf(key: string, from: string): string {
+    if (this.#tokens?.isToken(key)) {
+      if (this.#tokens.isLive(key)) return OWNER.id
+      throw new HerculesError('UNAUTHORIZED', 'The session has ended. Sign in again.')
+    }
+    const id = this.#parts.keys.callerIdOf(key)
+    if (id !== undefined && (id !== OWNER.id || GENERATED_KEY.test(key))) return id
+    if (!this.#parts.keys.hasOwner) {
+      const fix = `${MAKE_A_KEY}, and put it in HERCULES_API_KEY or owner.key. The log says which.`
+      throw new HerculesError('UNAUTHORIZED', `The owner's key here is damaged or easy to guess. ${fix}`)
+    }
+    this.#guesses.check(from)
+    if (id !== undefined) {
+      this.#guesses.right(from)
+      return id
+    }
+    this.#guesses.wrong(from, key)
+    throw new HerculesError(
+      'UNAUTHORIZED',
+      'The key is not valid here. Send yours as X-Api-Key or Authorization: Bearer.',
+    )
+  }
+}

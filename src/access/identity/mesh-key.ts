@@ -1,0 +1,52 @@
+import { createHmac, pbkdf2Sync, randomBytes, timingSafeEqual } from 'node:crypto'
+import { HerculesError } from '../../base/errors.ts'
+import type { Card } from './card.ts'
+import { isGuessable, MAKE_A_KEY } from './key-strength.ts'
+
+const SHORTEST = 32
+const LONGEST = 1024
+/** Proofs are public, so each guess at the key is made to cost something. */
+const STRETCH_ROUNDS = 20_000
+
+type Member = Pick<Card, 'id' | 'role' | 'fingerprint'>
+
+/** A card, or what was kept of one. */
+export type Claim = Member & { readonly proof?: string | null | undefined }
+
+export function newMeshKey(): string {
+  return randomBytes(24).toString('hex')
+}
+
+/** `name` says where the key came from. */
+export function checkMeshKey(key: string, name: string): string {
+  const fix = `${MAKE_A_KEY}, and give every agent the same.`
+  const refuse = (cause: string): Error => new HerculesError('BAD_MESH_KEY', `${name} ${cause}. ${fix}`)
+  if (key.length < SHORTEST || key.length > LONGEST)
+    throw refuse(`has ${key.length} characters and needs ${SHORTEST} to ${LONGEST}`)
+  if (isGuessable(key)) throw refuse('is easy to guess, so it is refused')
+  return key
+}
+
+/** The secret that a mesh shares. It never travels: members show a proof that only a holder could have made. */
+export class MeshKey {
+  readonly #secret: Buffer
+  readonly #verdicts = new WeakMap<Claim, boolean>()
+
+  constructor(key: string) {
+    this.#secret = pbkdf2Sync(key, 'hercules-edge mesh', STRETCH_ROUNDS, 32, 'sha256')
+  }
+
+  /** Useless to anyone who copies it, because it names a key pair that they do not have. */
+  proofFor({ id, role, fingerprint }: Member): string {
+    return createHmac('sha256', this.#secret).update(`member\n${role}\n${id}\n${fingerprint}`).digest('hex')
+  }
+
+  admits(claim: Claim): boolean {
+    if (!claim.proof) return false
+    const verdict =
+      this.#verdicts.get(claim) ??
+      timingSafeEqual(Buffer.from(claim.proof), Buffer.from(this.proofFor(claim)))
+    this.#verdicts.set(claim, verdict)
+    return verdict
+  }
+}

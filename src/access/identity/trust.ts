@@ -1,0 +1,192 @@
+import { HerculesError } from '../../base/errors.ts'
+import type { Log } from '../../base/log.ts'
+import { type Subscribable, Topic } from '../../base/topic.ts'
+import type { Store } from '../../base/store/store.ts'
+import type { Card } from './card.ts'
+import type { Credentials } from './credentials.ts'
+import type { Claim } from './mesh-key.ts'
+
+export type Party = Pick<Card, 'id' | 'role' | 'fingerprint'>
+
+/**
+ * `member` and `approved` are trusted. `impostor` claims an id that belongs to another key pair, and
+ * `twin` has this agent's own key pair.
+ */
+export type Standing = 'member' | 'approved' | 'stranger' | 'revoked' | 'impostor' | 'twin'
+
+export interface Known extends Party {
+  /** `rejected` only keeps the owner from being asked again. The others also hold the id. */
+  readonly state: 'member' | 'approved' | 'revoked' | 'rejected'
+  /** Kept so that a member that is off stops being one when the mesh key changes. */
+  readonly proof: string | null
+  /** As last seen, in JSON, so that a peer that is off is still known by what it has. */
+  readonly address: string | null
+  readonly manifest: string | null
+}
+
+export const CLONE_FIX =
+  'On the copy, stop the agent, delete identity.json from its data folder, and change agent.id if the profile sets it.'
+
+export const SAVE_PEER =
+  'INSERT OR REPLACE INTO known_peers VALUES (:fingerprint, :id, :role, :state, :proof, :address, :manifest)'
+
+export function isTrusted(standing: Standing): boolean {
+  return standing === 'member' || standing === 'approved'
+}
+
+/** Whom this agent trusts. An id is pinned to the first key pair that is trusted under it. */
+export class Trust {
+  readonly #store: Store
+  readonly #credentials: Credentials
+  readonly #changes: Topic<void>
+  /** By fingerprint. */
+  readonly #known: Map<string, Known>
+
+  constructor({ store, credentials, log }: { store: Store; credentials: Credentials; log: Log }) {
+    this.#store = store
+    this.#credentials = credentials
+    this.#changes = new Topic(log)
+    this.#known = new Map(store.all<Known>('SELECT * FROM known_peers').map(row => [row.fingerprint, row]))
+    credentials.changes.subscribe(() => this.#changes.publish())
+    // A repair that lost a revocation would let that peer back in at the next start.
+    store.afterReopening(() => this.list().forEach(known => store.run(SAVE_PEER, known)))
+  }
+
+  /** Someone may have gained or lost trust: whatever keeps a connection open must ask again. */
+  get changes(): Subscribable<void> {
+    return this.#changes
+  }
+
+  /** Give it only a card whose private key has been proved: a new member's id is pinned here. */
+  standingOf(card: Card): Standing {
+    if (card.fingerprint === this.#credentials.fingerprint) return 'twin'
+    const known = this.#known.get(card.fingerprint)
+    if (known?.state === 'revoked') return 'revoked'
+    const pinned = known?.id === card.id && known.role === card.role && known.state !== 'rejected'
+    if (pinned && known.state === 'approved') return 'approved'
+    const holder = pinned ? known : this.holderOf(card.id)
+    if (card.id === this.#credentials.id || (holder && holder.fingerprint !== card.fingerprint))
+      return 'impostor'
+    // Also a proof of another key, or a member that has left the mesh would still be on record as one.
+    const { proof = null } = card
+    if (pinned && known.proof !== proof) void this.#put({ ...known, proof })
+    if (!this.#credentials.sharesMeshKeyWith(card)) return 'stranger'
+    if (!pinned) this.#pin(card)
+    return 'member'
+  }
+
+  /** For a peer that is not there to show its card. */
+  lastStandingOf(known: Known): Standing {
+    if (known.state === 'approved' || known.state === 'revoked') return known.state
+    return known.state === 'member' && this.#credentials.sharesMeshKeyWith(known) ? 'member' : 'stranger'
+  }
+
+  trusts(card: Card): boolean {
+    return isTrusted(this.standingOf(card))
+  }
+
+  /** Whether it has the mesh key or the owner's approval. This pins no id, so it is only for choosing limits. */
+  isFamiliar(card: Card): boolean {
+    const state = this.#known.get(card.fingerprint)?.state
+    return state === 'approved' || (state !== 'revoked' && this.#credentials.sharesMeshKeyWith(card))
+  }
+
+  list(): Known[] {
+    return [...this.#known.values()]
+  }
+
+  holderOf(id: string): Known | undefined {
+    return this.list().find(known => known.id === id && known.state !== 'rejected')
+  }
+
+  wasRejected({ fingerprint }: Party): boolean {
+    return this.#known.get(fingerprint)?.state === 'rejected'
+  }
+
+  /**
+   * If another key pair held the id, as before a card was replaced, it loses it. A holder of the mesh key
+   * becomes a member like any other, so that a rotation still shuts it out.
+   */
+  approve(party: Claim): Promise<void> {
+    if (party.fingerprint === this.#credentials.fingerprint) {
+      throw new HerculesError('CONFLICT', `${party.id} runs on a copy of this card. ${CLONE_FIX}`)
+    }
+    if (party.id === this.#credentials.id) {
+      throw new HerculesError(
+        'CONFLICT',
+        `${party.id} is this agent's own id. Give the other one a different agent.id.`,
+      )
+    }
+    const replaced = this.holderOf(party.id)
+    const demoted =
+      replaced && replaced.fingerprint !== party.fingerprint ? [entry(replaced, 'rejected')] : []
+    const state = this.#credentials.sharesMeshKeyWith(party) ? 'member' : 'approved'
+    return this.#decide([...demoted, entry(party, state)])
+  }
+
+  /** It leaves alone a peer that has been trusted or revoked since the owner was asked. */
+  async reject(party: Party): Promise<void> {
+    const known = this.#known.get(party.fingerprint)
+    const decided =
+      known && (known.state === 'revoked' || (known.id === party.id && isTrusted(this.lastStandingOf(known))))
+    if (!decided) await this.#decide([entry(party, 'rejected')])
+  }
+
+  /** Resolves to what the peer was. */
+  async revoke(id: string): Promise<Known> {
+    const known = this.#required(id)
+    await this.#decide([entry(known, 'revoked')])
+    return known
+  }
+
+  /** Frees the id, and treats its holder as never seen. */
+  async forget(id: string): Promise<void> {
+    const { fingerprint } = this.#required(id)
+    await this.#store.commit(() =>
+      this.#store.run('DELETE FROM known_peers WHERE fingerprint = ?', fingerprint),
+    )
+    this.#known.delete(fingerprint)
+    this.#changes.publish()
+  }
+
+  noteSeen(fingerprint: string, seen: Pick<Known, 'address' | 'manifest'>): void {
+    const known = this.#known.get(fingerprint)
+    if (known && (known.address !== seen.address || known.manifest !== seen.manifest))
+      void this.#put({ ...known, ...seen })
+  }
+
+  /** Whoever else shows this id is an impostor from now on. Listeners may be the ones asking, so they hear later. */
+  #pin(card: Card): void {
+    void this.#put(entry(card, 'member'))
+    queueMicrotask(() => this.#changes.publish())
+  }
+
+  /** The decision holds at once, even if it cannot be saved. */
+  async #decide(entries: readonly Known[]): Promise<void> {
+    const saved = Promise.all(entries.map(known => this.#put(known)))
+    this.#changes.publish()
+    if ((await saved).every(Boolean)) return
+    throw new HerculesError(
+      'STORAGE',
+      'This holds for now but could not be saved. Free some space before a restart.',
+    )
+  }
+
+  #put(known: Known): Promise<boolean> {
+    this.#known.set(known.fingerprint, known)
+    return this.#store.keep(() => this.#store.run(SAVE_PEER, known))
+  }
+
+  #required(id: string): Known {
+    const known = this.holderOf(id)
+    if (known) return known
+    throw new HerculesError(
+      'NOT_FOUND',
+      `No peer "${id.slice(0, 64)}" has been trusted here. List them with: hercules-edge peers`,
+    )
+  }
+}
+
+function entry({ id, role, fingerprint, proof = null }: Claim, state: Known['state']): Known {
+  return { id, role, fingerprint, state, proof, address: null, manifest: null }
+}

@@ -1,0 +1,17 @@
+import { HerculesError } from '../base/errors.ts'
+
+/** A refusal at the door, which gateways audit. `who` is a caller's id, or `address:HOST` for a stranger. */
+export class TooMany extends HerculesError {
+  readonly who: string
+  readonly retryInMs: number | undefined
+
+  constructor(who: string, message: string, retryInMs?: number) {
+    super('TOO_MANY', message)
+    this.who = who
+    this.retryInMs = retryInMs
+  }
+}
+
+export function strangerAt(address: string): string {
+  return `address:${address}`
+}

@@ -1,0 +1,337 @@
+import type { Approvals, Decision, Outcome } from '../access/approvals.ts'
+import type { AuditLog } from '../access/audit-log.ts'
+import type { Model } from './models/model.ts'
+import type { Conversations } from './conversations.ts'
+import type { Mesh } from '../modules/mesh/mesh.ts'
+import type { Caller } from '../access/caller.ts'
+import type { Envelope, Reply, Status } from '../base/protocol/envelope.ts'
+import { LONGEST_ANSWER_MS } from '../base/protocol/limits.ts'
+import { type Manifest, type Ping, revisionOf } from '../base/protocol/manifest.ts'
+import type { Clock } from '../base/clock.ts'
+import { HerculesError, messageOf } from '../base/errors.ts'
+import type { Log } from '../base/log.ts'
+import { newTraceId } from '../base/trace-id.ts'
+import type { Topic } from '../base/topic.ts'
+import type { InstalledSkills } from './skills/installed.ts'
+import type { Answer } from './skills/skill.ts'
+import { writesTold } from './skills/writes-told.ts'
+import type { Store } from '../base/store/store.ts'
+import { Effects, type Tool, type ToolContext } from './tools/tool.ts'
+import type { HeldCall, Toolbox } from './tools/toolbox.ts'
+import type { FanOutResult } from '../modules/mesh/forwarding/fan-out.ts'
+import type { LaterReplies } from './later-replies.ts'
+import { manifestOf } from './manifest.ts'
+import type { Neighbours } from '../modules/mesh/forwarding/neighbours.ts'
+import type { Replays } from './replays.ts'
+import { type Mode, RequestTally } from './request-tally.ts'
+import { Responder, type ResponderOptions, type Response, stopped } from './responder.ts'
+
+export interface Answered {
+  readonly context: ToolContext
+  readonly response: Response
+}
+
+export interface AgentOptions {
+  readonly mesh: Mesh
+  readonly neighbours: Neighbours
+  readonly store: Store
+  readonly conversations: Conversations
+  readonly approvals: Approvals
+  readonly audit: AuditLog
+  readonly replays: Replays
+  readonly laterReplies: LaterReplies
+  /** Every sentence that has been answered, for those who learn from it. */
+  readonly answered: Topic<Answered>
+  readonly clock: Clock
+  readonly log: Log
+}
+
+/** Who asks for a tool call that has no sentence behind it. */
+export interface Occasion {
+  readonly caller: Caller
+  /** For the logs. */
+  readonly reason: string
+  readonly traceId?: string | undefined
+  readonly cancelled?: AbortSignal | undefined
+}
+
+/** The parts that a reload replaces. */
+export interface Abilities {
+  readonly toolbox: Toolbox
+  readonly installed: InstalledSkills
+  readonly advice: ResponderOptions['advice']
+  readonly model: Model | undefined
+}
+
+/** The core that every gateway calls. Whatever passes through it is audited. */
+export class Agent {
+  readonly id: string
+  readonly requests = new RequestTally()
+  readonly #options: AgentOptions
+  #abilities: Abilities
+  #responder: Responder
+  #revision: string | undefined
+  #underWay = 0
+
+  constructor(options: AgentOptions, abilities: Abilities) {
+    this.id = options.mesh.credentials.id
+    this.#options = options
+    this.#abilities = abilities
+    this.#responder = new Responder({ ...options, ...abilities })
+    options.approvals.handle('action', (subject, decision) =>
+      this.#runApproved(subject as HeldCall, decision),
+    )
+  }
+
+  get toolbox(): Toolbox {
+    return this.#abilities.toolbox
+  }
+
+  get ping(): Ping {
+    return { rev: (this.#revision ??= revisionOf(this.manifest('http://agent'))), load: this.#underWay }
+  }
+
+  configure(abilities: Abilities): void {
+    this.#abilities = abilities
+    this.#responder = new Responder({ ...this.#options, ...abilities })
+    this.#revision = undefined
+  }
+
+  manifest(origin: string): Manifest {
+    const manifest = manifestOf(origin, this.#options.mesh, this.toolbox, this.#abilities.model)
+    return {
+      ...manifest,
+      capabilities: [...manifest.capabilities, ...this.#abilities.installed.capabilities()],
+    }
+  }
+
+  async ask(envelope: Envelope, caller: Caller, cancelled?: AbortSignal): Promise<Reply> {
+    const { laterReplies, replays } = this.#options
+    const { requestId, traceId = newTraceId(), payload, replyTo } = envelope
+    const { simulated } = this.toolbox.services
+    const reply = (response: Response): Reply => ({
+      requestId,
+      agent: this.id,
+      simulated,
+      ...response,
+      traceId,
+    })
+    const plainly = (status: Reply['status'], text: string, code?: string): Reply =>
+      reply({ status, mode: 'skill', result: { text, confidence: 0, data: code && { code } } })
+    const unknownOutcome = (): Reply =>
+      plainly('error', this.#responder.voiceFor(payload.message).phrases.outcomeUnknown, 'OUTCOME_UNKNOWN')
+    const destination = replyTo === undefined ? undefined : laterReplies.destinationOf(caller.id, replyTo)
+
+    const run = async (beforeWrite: () => void): Promise<Reply> => {
+      const context = this.#contextOf({ ...envelope, traceId, cancelled }, caller, new Effects(beforeWrite))
+      if (destination === undefined) return reply(await this.#respond(context))
+      const deliver = await laterReplies.promise(destination, unknownOutcome())
+      context.effects.beforeWrite()
+      this.#respond(context).then(
+        response => deliver(reply(response)),
+        (error: unknown) => {
+          this.#options.log.error('A request failed', { traceId, error: messageOf(error) })
+          deliver(unknownOutcome())
+        },
+      )
+      return plainly('accepted', 'Accepted. The answer follows at replyTo.')
+    }
+    const entry = { traceId, caller: caller.id, operation: envelope.intent, request: requestId, reply: '' }
+    const repeated = (): void => this.#options.audit.add({ ...entry, status: 'repeated' })
+    return replays.once(caller.id, envelope, { run, unknownOutcome, repeated })
+  }
+
+  /** One tool call with no sentence behind it, as from a route. */
+  async use<Input, Result>(
+    tool: Tool<Input, Result>,
+    input: Input,
+    { caller, reason, traceId }: Occasion,
+  ): Promise<Response & { value: Result }> {
+    const context = this.#contextOf({ intent: 'ask', payload: { message: reason }, traceId }, caller)
+    try {
+      const value = await this.toolbox.use(tool, input, context)
+      return { ...(await this.#conclude(tool.name, { lines: [] }, context)), value }
+    } catch (error) {
+      await this.#conclude(tool.name, stopped(error, { voice: this.#responder.voiceFor(reason) }), context)
+      throw error
+    }
+  }
+
+  /** What a model outside this agent may call on the caller's behalf. */
+  toolsForModel(caller: Caller): Tool[] {
+    return this.toolbox.offeredTo(this.#modelContextOf({ caller, reason: '' }))
+  }
+
+  /** One call by such a model. A refusal is a response, and the tool's result is its `data`. */
+  async useForModel(name: string, input: unknown, occasion: Occasion): Promise<Response> {
+    const context = this.#modelContextOf(occasion)
+    const tool = this.toolbox.find(name, context)
+    if (!tool) throw new HerculesError('NOT_FOUND', 'There is no such tool. List the tools again.')
+    const answer = await this.toolbox.use(tool, input, context).then(
+      (value): Answer => ({ lines: [], data: value }),
+      (error: unknown) => stopped(error, { voice: this.#responder.voiceFor(occasion.reason) }),
+    )
+    return this.#conclude(name, answer, context)
+  }
+
+  async fanOut(
+    {
+      message,
+      agents,
+      ...asked
+    }: { message: string; agents?: string[] | undefined } & Pick<Envelope, 'timeoutMs' | 'traceId'>,
+    caller: Caller,
+  ): Promise<FanOutResult & { traceId: string }> {
+    const { fanOut } = await import('../modules/mesh/forwarding/fan-out.ts')
+    const context = this.#contextOf({ intent: 'ask', payload: { message }, ...asked }, caller)
+    const parts = {
+      ...this.#options,
+      model: this.#responder.modelFor(caller),
+      now: this.#options.clock.monotonic(),
+    }
+    const result = await fanOut({ text: message, agents }, parts, context)
+    const status = result.winner ? 'ok' : 'unhandled'
+    this.#audit('fan-out', status, result.winner?.text ?? '', context)
+    this.#count('fan-out', result.pickedBy === 'model' ? 'direct' : 'skill', status, context)
+    return { ...result, traceId: context.traceId }
+  }
+
+  /** An approved call has only the rights that its caller has now, and passes the guard again. */
+  async #runApproved(held: HeldCall, decision: Decision): Promise<Outcome | undefined> {
+    if (decision === 'reject') return undefined
+    const asked = this.#contextOf(
+      { intent: 'ask', payload: { message: held.reason }, traceId: held.traceId, origin: held.origin },
+      this.#options.mesh.callerNamed(held.caller),
+    )
+    const context = { ...asked, byModel: true, approved: true }
+    const voice = this.#responder.voiceFor(held.reason)
+    const run = async (): Promise<Answer> => {
+      const tool = this.toolbox.find(held.tool, context)
+      if (!tool) throw new HerculesError('NOT_FOUND', `The profile no longer offers ${held.tool}.`)
+      const data = await this.toolbox.use(tool, held.input, context)
+      return { lines: writesTold({ toolbox: this.toolbox, context, voice }), data }
+    }
+    const answer = await run().catch((error: unknown) => stopped(error, { voice }))
+    const outcome = await this.#conclude(held.tool, answer, context)
+    return answer.lines.length + context.effects.actions.length > 0 ? outcome : undefined
+  }
+
+  async #respond(context: ToolContext): Promise<Response> {
+    this.#underWay++
+    try {
+      const response = await this.#responder.respond(context)
+      if (!context.effects.forgotFact)
+        this.#options.conversations.add(context.request.conversation, {
+          said: context.reason,
+          answer: response.result.text,
+          private: context.effects.privateUses > 0,
+          outside: context.effects.sawOutsideText,
+        })
+      this.#audit(context.only ?? 'ask', response.status, response.result.text, context)
+      this.#count('ask', response.mode, response.status, context)
+      this.#options.answered.publish({ context, response })
+      return response
+    } catch (error) {
+      this.#count('ask', 'skill', 'error', context)
+      throw error
+    } finally {
+      this.#underWay--
+    }
+  }
+
+  async #conclude(operation: string, answer: Answer, context: ToolContext): Promise<Response> {
+    const response = this.#responder.compose('skill', answer, context)
+    this.#audit(operation, response.status, response.result.text, context)
+    if (context.effects.wrote) await this.#options.store.flush()
+    this.#count(operation, 'tool', response.status, context)
+    return response
+  }
+
+  #modelContextOf({ caller, reason, traceId, cancelled }: Occasion): ToolContext {
+    const origin = { caller: caller.id, byModel: true }
+    return this.#contextOf(
+      { intent: 'ask', payload: { message: reason }, traceId, origin, cancelled },
+      caller,
+    )
+  }
+
+  #contextOf(
+    asked: Pick<Envelope, 'intent' | 'payload'> & Partial<Envelope> & Pick<Occasion, 'cancelled'>,
+    caller: Caller,
+    effects = new Effects(),
+  ): ToolContext {
+    const {
+      requestId = newTraceId(),
+      traceId = newTraceId(),
+      timeoutMs,
+      cancelled,
+      intent,
+      payload,
+      origin,
+    } = asked
+    const { mesh, clock } = this.#options
+    const startedAt = clock.monotonic()
+    return {
+      caller: mesh.access.onBehalf(caller, origin),
+      traceId,
+      reason: payload.message,
+      byModel: origin?.byModel ?? false,
+      doubtful: origin?.doubtful ?? false,
+      only: intent === 'ask' ? undefined : intent,
+      effects,
+      request: {
+        id: requestId,
+        startedAt,
+        deadline: startedAt + (timeoutMs ?? LONGEST_ANSWER_MS),
+        untimed: timeoutMs === undefined,
+        cancelled,
+        conversation: `${caller.id}\n${conversationIn(payload.context)}`,
+        origin,
+      },
+    }
+  }
+
+  /** A plain reading leaves no line. A line holds nobody's words: those are in the audit log, under its traceId. */
+  #count(
+    operation: string,
+    mode: Mode,
+    status: Status,
+    { traceId, caller, effects, request }: ToolContext,
+  ): void {
+    const { clock, log } = this.#options
+    const ms = clock.monotonic() - request.startedAt
+    this.requests.add(mode, status, ms)
+    const { actions, forwards, tokens } = effects
+    if (status === 'ok' && mode !== 'direct' && !effects.wrote && forwards === 0) return
+    log[status === 'error' || status === 'timeout' ? 'warn' : 'info']('Answered', {
+      traceId,
+      caller: caller.id,
+      operation,
+      status,
+      mode,
+      ms: Math.round(ms),
+      actions: actions.length || undefined,
+      forwards: forwards || undefined,
+      tokens: tokens || undefined,
+    })
+  }
+
+  #audit(
+    operation: string,
+    status: string,
+    reply: string,
+    { traceId, caller, reason, effects }: ToolContext,
+  ): void {
+    // Others can be granted the audit log, and a fact that was forgotten must not live on in it.
+    const words =
+      effects.privateUses > 0 || effects.quotedFact
+        ? { request: '(private)', reply: '(private)' }
+        : { request: reason, reply }
+    this.#options.audit.add({ traceId, caller: caller.id, operation, status, ...words })
+  }
+}
+
+function conversationIn(context: unknown): string {
+  const named = typeof context === 'object' && context !== null && 'conversation' in context
+  return named && typeof context.conversation === 'string' ? context.conversation.slice(0, 128) : ''
+}

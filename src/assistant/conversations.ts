@@ -1,0 +1,76 @@
+import { MINUTE } from '../base/duration.ts'
+import { boundsOf, newestFirst, type Positioned, positioned, type Slice } from '../base/slice.ts'
+import type { Store } from '../base/store/store.ts'
+import type { Timeline } from '../base/store/timeline.ts'
+
+const KEEP_TURNS = 2000
+const TURNS_RECALLED = 6
+/** After this long, "it" no longer means what it did. */
+const RECALLED_FOR_MS = 30 * MINUTE
+
+export interface Turn {
+  readonly said: string
+  readonly answer: string
+  /** It handled a private fact or lesson. */
+  readonly private: boolean
+  /** The answer may repeat someone else's words. */
+  readonly outside: boolean
+}
+
+/** The last things said, skills' answers included, so that the model can follow "and turn it off again". */
+export class Conversations {
+  readonly #store: Store
+  readonly #timeline: Timeline
+
+  constructor({ store, timeline }: { store: Store; timeline: Timeline }) {
+    this.#store = store
+    this.#timeline = timeline
+  }
+
+  add(conversation: string, turn: Turn): void {
+    const row = {
+      conversation,
+      steady: Math.round(this.#timeline.steady()),
+      ...turn,
+      private: Number(turn.private),
+      outside: Number(turn.outside),
+    }
+    this.#store.defer(() => this.#store.append('turns', row, KEEP_TURNS))
+  }
+
+  /** Inside a change. Otherwise the chat would still show a forgotten fact, and a model would be told of it. */
+  erase(text: string): void {
+    this.#store.run('DELETE FROM turns WHERE instr(said, :text) OR instr(answer, :text)', { text })
+  }
+
+  /** Of every caller, newest first. */
+  async latest(
+    slice: Slice,
+    withPrivate: boolean,
+  ): Promise<Positioned<{ caller: string; said: string; answer: string }>[]> {
+    await this.#store.flush()
+    const caller = 'substr(conversation, 1, instr(conversation, char(10)) - 1) AS caller'
+    return this.#store
+      .all<{ position: number; caller: string; said: string; answer: string }>(
+        `SELECT id AS position, ${caller}, said, answer FROM turns WHERE private <= :private ${newestFirst('id')}`,
+        { private: Number(withPrivate), ...boundsOf(slice) },
+      )
+      .map(positioned)
+  }
+
+  /** Oldest first. */
+  async recent(conversation: string): Promise<Turn[]> {
+    await this.#store.flush()
+    const sql =
+      'SELECT said, answer, private, outside FROM turns WHERE conversation = ? AND steady > ? ORDER BY id DESC LIMIT ?'
+    return this.#store
+      .all<Pick<Turn, 'said' | 'answer'> & { private: number; outside: number }>(
+        sql,
+        conversation,
+        this.#timeline.steady() - RECALLED_FOR_MS,
+        TURNS_RECALLED,
+      )
+      .map(row => ({ ...row, private: row.private === 1, outside: row.outside === 1 }))
+      .reverse()
+  }
+}

@@ -1,0 +1,62 @@
+/** The grammars as they are written. The build compiles them once, and puts `precompiled.ts` in this file's place. */
+import type { Language } from '../../base/language.ts'
+import * as english from './english/index.ts'
+import { NAME_KINDS } from './grammar.ts'
+import { compile, type Rules } from './pattern.ts'
+import * as russian from './russian/index.ts'
+import type { Tables } from './tables.ts'
+import { tabulate } from './tabulate.ts'
+
+/** The owner's names, a number in digits, any one word. */
+const PHRASES = [...NAME_KINDS, 'digits', 'word']
+
+/** What is the same in every language. Each language supplies the rules that these refer to. */
+const SHARED: Rules = {
+  fillers: '[<filler> [<filler> [<filler> [<filler>]]]]',
+  sentence: `<lead>* (<preamble>* ([<framing>] <question> <question-end>
+      | @switch <command> [@restated <restatement>]
+      [<then-off>]) <postscript>* | @switch <brief>) <tail>* !<determiner> $`,
+  // Dictation has no commas. Without one, a remark counts only beside a true imperative.
+  preamble: `@premise (<reason> [<therefore>] | <loose-remark> (, | <therefore>) | <run-on-before> @if-direct | <goal> (,
+      | <and> | @if-direct)) [<lead> [<lead>]]`,
+  postscript: `[<tail>] ((, [<because>] | <because>) (<reason> | <loose-remark>) | @run-on (<reason>
+      | <run-on-after> @if-direct) | <purpose> | (, | <and>) <goal> | <rather-than> <output> @excluded)`,
+  // Beside anything weaker than a request, it may be about the deed: "включить обогреватель — дорого".
+  'loose-remark': '(!!<reason> | !<reason> @aside) <remark>',
+  // "Fan: on", "lamp -> off".
+  becomes: ': | = | > | = > | →',
+  // With no verb, "pump on" is too easily part of something else: "I have the pump on".
+  brief: `[(<reason> | <brief-remark> | <goal>) (, [<therefore> | <thanks>] | <therefore>)
+      | <plea>] <terse> [[<tail>] ((, [<because>] | <because>) (<reason> | <brief-remark>) | <purpose>)
+      | <late-plea> @run-on] [<then-off>]`,
+  // "Pump on, the tank is full" may be a report. "Pump off, the floor is flooded" cannot wait for a question.
+  'brief-remark': '<remark> @if-off | <loose-remark> @if-on',
+  // For mood.ts: orders whose objects, or verbs, only a model or a skill package knows.
+  'plain-order': `<before-order> <one-order> [(, | <and>) [<lead>] <one-order> [(, | <and>) <one-order>]]
+      [<question-tag>] <postscript>* [<because> <word> <word>*] <tail>* $`,
+  'order-opening': '<before-order> <any-verb>',
+  'before-order': '<lead>* <preamble>*',
+  // No other clause or phrase may follow the object, since it could be a condition: "in cold weather".
+  'one-order': `<any-verb> [<any-object> [<and> <output>]] [<for> | !<for> <extent> @probing] [<if-you-like>]`,
+  'any-word': '!, !<and> !<clause-word> <word>',
+  doubt: '<negation> | <supposition> | <later> | <inquiry> | <not-meant>',
+  'not-meant': '<musing> | <hearsay>',
+  // Tried last. It cannot switch, so its words may come in any order, and any number.
+  'loose-question': `<lead>* <preamble>* [<framing>] @if-asked (@read (<loose-reading>
+      | @binary <loose-position>) | @state <loose-state>
+      | @status <loose-status>) <question-end> <postscript>*
+      <tail>* $`,
+  'question-end': '[<rather-than> <channel> @excluded] [<wondering>]',
+  note: '<lead>* <note-opening>',
+  'note-end': '((<note-closing> | @obsolete <obsolete>) [<please>] [<thanks>] | , (<please> | <thanks>)) $',
+}
+
+export function tablesOf(language: Language): Tables {
+  const parts = Object.values<Rules>({ en: english, ru: russian }[language])
+  return tabulate(
+    compile(
+      parts.reduce((all, rules) => ({ ...all, ...rules }), SHARED),
+      PHRASES,
+    ),
+  )
+}

@@ -1,0 +1,152 @@
+import { hash } from 'node:crypto'
+import { isTrusted } from '../access/identity/trust.ts'
+import type { Mesh } from '../modules/mesh/mesh.ts'
+import { Contact } from '../modules/mesh/peers/contact.ts'
+import type { Outbox } from '../base/outbox/outbox.ts'
+import { postJson } from '../base/outbox/post.ts'
+import { addressOf, hostAndPort } from '../base/protocol/address.ts'
+import type { Reply } from '../base/protocol/envelope.ts'
+import { AGENT_PORT, CALLBACK_PATH } from '../base/protocol/manifest.ts'
+import { codeOf, HerculesError, messageOf } from '../base/errors.ts'
+import { traceHeaders } from '../base/trace-id.ts'
+import type { Schema } from '../base/store/schema.ts'
+import type { Store } from '../base/store/store.ts'
+import type { Timeline } from '../base/store/timeline.ts'
+
+export const laterRepliesSchema: Schema = {
+  service: 'later-replies',
+  migrations: [
+    'CREATE TABLE promised_replies (id INTEGER PRIMARY KEY, destination TEXT NOT NULL, fallback TEXT NOT NULL)',
+  ],
+}
+
+const PREFIX = 'reply '
+/** In place of an address: the peer's own callback route, wherever the peer is by then. */
+const ITSELF = 'itself'
+const MAX_PROMISED = 100
+/** A peer will never take such an answer, and it must not hold up the next ones. */
+const REJECTIONS = ['BAD_REQUEST', 'TOO_LARGE', 'NOT_FOUND']
+
+/** `replyTo`: a request is accepted now, and its answer goes through the outbox to an address registered for the caller. */
+export class LaterReplies {
+  readonly #parts: { store: Store; timeline: Timeline; outbox: Outbox; mesh: Mesh }
+  readonly #routed = new Set<string>()
+
+  constructor(parts: { store: Store; timeline: Timeline; outbox: Outbox; mesh: Mesh }) {
+    this.#parts = parts
+    for (const { destination } of parts.outbox.status())
+      if (destination.startsWith(PREFIX)) this.#route(destination)
+    const sql = 'SELECT * FROM promised_replies'
+    for (const { id, destination, fallback } of parts.store.all<{
+      id: number
+      destination: string
+      fallback: string
+    }>(sql)) {
+      this.#route(destination)
+      this.#deliver(id, destination, fallback)
+    }
+  }
+
+  /** Throws FORBIDDEN for an address that is not the caller's. */
+  destinationOf(callerId: string, replyTo: string): string {
+    const url = URL.canParse(replyTo) ? new URL(replyTo) : undefined
+    const registered = url && this.#registered(callerId).find(address => address === url.href)
+    if (registered) return `${PREFIX}${callerId} ${nameOf(registered)}`
+    const at = url?.pathname === CALLBACK_PATH ? hostAndPort(addressOf(replyTo, AGENT_PORT)) : undefined
+    if (this.#contactsOf(callerId).some(contact => hostAndPort(contact.address) === at))
+      return `${PREFIX}${callerId} ${ITSELF}`
+    throw new HerculesError(
+      'FORBIDDEN',
+      `This replyTo address is not registered for ${callerId}. Add it to replyTo under access in the profile.`,
+    )
+  }
+
+  /** Resolves, once the promise is on disk, to the way to keep it. If the agent dies first, `fallback` is sent. */
+  async promise(destination: string, fallback: Reply): Promise<(reply: Reply) => void> {
+    const { store } = this.#parts
+    const id = await store.commit(() => {
+      if ((store.get<{ n: number }>('SELECT count(*) AS n FROM promised_replies')?.n ?? 0) >= MAX_PROMISED) {
+        throw new HerculesError(
+          'TOO_MANY',
+          `${MAX_PROMISED} answers are being worked on. Wait for some of them.`,
+        )
+      }
+      const sql = 'INSERT INTO promised_replies (destination, fallback) VALUES (?, ?)'
+      return Number(store.run(sql, destination, JSON.stringify(fallback)).lastInsertRowid)
+    })
+    this.#route(destination)
+    return reply => this.#deliver(id, destination, JSON.stringify(reply))
+  }
+
+  #deliver(id: number, destination: string, body: string): void {
+    const { store, timeline, outbox } = this.#parts
+    outbox.add({ destination, ...timeline.stamp(), urgent: false, body })
+    void store.keep(() => store.run('DELETE FROM promised_replies WHERE id = ?', id))
+  }
+
+  #route(destination: string): void {
+    if (this.#routed.has(destination)) return
+    this.#routed.add(destination)
+    const [, callerId = '', place = ''] = destination.split(' ')
+    this.#parts.outbox.route(destination, {
+      send: ({ body }, signal) =>
+        place === ITSELF
+          ? this.#toPeer(callerId, JSON.parse(body) as Reply, signal)
+          : this.#toAddress(callerId, place, JSON.parse(body) as Reply, signal),
+    })
+  }
+
+  async #toAddress(callerId: string, place: string, reply: Reply, signal: AbortSignal): Promise<void> {
+    const url = this.#registered(callerId).find(address => nameOf(address) === place)
+    if (url === undefined) throw new HerculesError('REJECTED', 'The address is no longer registered.')
+    this.#checkStillWelcome(callerId)
+    await postJson({ url, traceId: reply.traceId }, reply, signal)
+  }
+
+  async #toPeer(callerId: string, reply: Reply, signal: AbortSignal): Promise<void> {
+    this.#checkStillWelcome(callerId)
+    const contact = this.#contactsOf(callerId).find(({ online }) => online)
+    if (!contact) throw new HerculesError('NOT_DELIVERED', 'The peer is offline.')
+    await contact
+      .call({
+        method: 'POST',
+        path: CALLBACK_PATH,
+        body: reply,
+        headers: traceHeaders(reply.traceId),
+        signal,
+      })
+      .catch((error: unknown) => {
+        throw REJECTIONS.includes(codeOf(error) ?? '')
+          ? new HerculesError('REJECTED', messageOf(error))
+          : error
+      })
+  }
+
+  /** A peer that has only fallen behind in a rotation of the mesh key gets its answer once it has caught up. */
+  #checkStillWelcome(callerId: string): void {
+    const { keys, trust } = this.#parts.mesh
+    const [kind, name] = callerId.split(':')
+    if (name === undefined) return
+    const known = kind === 'key' ? undefined : trust.holderOf(name)
+    const gone =
+      kind === 'key' ? !keys.list().some(key => key.name === name) : !known || known.state === 'revoked'
+    if (gone) throw new HerculesError('REJECTED', `${callerId} has been revoked.`)
+    if (known && !isTrusted(trust.lastStandingOf(known)))
+      throw new HerculesError('NOT_DELIVERED', `${callerId} is not trusted at present.`)
+  }
+
+  #registered(callerId: string): string[] {
+    return this.#parts.mesh.access.replyAddressesOf(callerId).map(address => new URL(address).href)
+  }
+
+  #contactsOf(callerId: string): Contact[] {
+    const [kind, id = ''] = callerId.split(':')
+    const peer = kind === 'peer' || kind === 'hub' ? this.#parts.mesh.table.trusted(id) : undefined
+    return peer?.links.filter(link => link instanceof Contact) ?? []
+  }
+}
+
+/** The outbox shows and logs its destinations, and the path of a webhook is often its secret. */
+function nameOf(address: string): string {
+  return `${new URL(address).host}/${hash('sha256', address).slice(0, 12)}`
+}

@@ -1,0 +1,62 @@
+import type { Model } from './models/model.ts'
+import type { Mesh } from '../modules/mesh/mesh.ts'
+import type { BaseProfile } from '../base/profile/profile.ts'
+import { HEALTH_PATH, INTENT_PATH, type Manifest, type Vocabulary } from '../base/protocol/manifest.ts'
+import { VERSION } from '../base/package.ts'
+import type { Toolbox } from './tools/toolbox.ts'
+
+/** A manifest with more names for one thing would be refused whole by whoever reads it. */
+const MAX_NAMES = 32
+
+/** What the agent itself is called, as in "the pump in the north greenhouse". */
+export function placesOf(id: string, { agent: { name, names = [] } }: BaseProfile): string[] {
+  return [name, id, `${id} ${name}`, ...names]
+}
+
+/** `origin` is the address at which the caller reached this agent. */
+export function manifestOf(origin: string, mesh: Mesh, toolbox: Toolbox, model: Model | undefined): Manifest {
+  const { profile, simulated } = toolbox.services
+  const { id, fingerprint } = mesh.credentials
+  const [primary = null, ...fallback] = model?.names ?? []
+  return {
+    agentId: id,
+    version: VERSION,
+    displayName: profile.agent.name,
+    description: profile.agent.description,
+    endpoint: origin + INTENT_PATH,
+    health: origin + HEALTH_PATH,
+    transport: 'http',
+    protocol: 1,
+    fingerprint,
+    transports: mesh.transportsAt(origin),
+    auth: { type: 'apikey', header: 'X-Api-Key' },
+    capabilities: toolbox.capabilities,
+    models: { primary, fallback },
+    simulated,
+    vocabulary: vocabularyOf(id, profile),
+    group: mesh.config.group,
+    gateway: profile.sensors.length + profile.outputs.length === 0 || undefined,
+  }
+}
+
+function vocabularyOf(agentId: string, profile: BaseProfile): Vocabulary {
+  return {
+    places: placesOf(agentId, profile).slice(0, MAX_NAMES),
+    sensors: profile.sensors.map(({ id, names, channels }) => ({
+      id,
+      names: names.slice(0, MAX_NAMES),
+      channels: channels.map(({ id, names, quantity, binary }) => ({
+        id,
+        names: names.slice(0, MAX_NAMES),
+        quantity,
+        binary,
+      })),
+    })),
+    outputs: profile.outputs.map(({ id, names, kind, dimmable }) => ({
+      id,
+      names: names.slice(0, MAX_NAMES),
+      kind,
+      dimmable,
+    })),
+  }
+}

@@ -1,0 +1,185 @@
+import * as v from 'valibot'
+import type { Environment } from '../../base/profile/environment.ts'
+import {
+  choice,
+  duration,
+  flag,
+  integer,
+  list,
+  optional,
+  secret,
+  section,
+  text,
+  url,
+} from '../../base/profile/fields.ts'
+import type { Section, SectionProblem } from '../../base/profile/section.ts'
+import { DAY, MINUTE } from '../../base/duration.ts'
+import { HerculesError } from '../../base/errors.ts'
+import { isOllamaCloud, readOllamaHost } from './ollama-host.ts'
+
+const PROVIDERS = ['yandexgpt', 'ollama', 'openai'] as const
+const DEFAULT_TOKENS_PER_DAY = 200_000
+const FOLDER_ID = /^[\w-]{1,50}$/
+const MODEL_URI = /^(?:gpt|ds):\/\/([\w-]+)(?:\/(\S+))?$/
+
+/** One entry of `llm:`, as written. Each dialect fills in its own defaults. */
+export interface ProviderConfig {
+  readonly provider: (typeof PROVIDERS)[number]
+  readonly url?: string
+  readonly model?: string
+  readonly apiKey?: string
+  /** The longest wait for one reply, in ms. */
+  readonly timeout?: number
+  /** The longest reply, in tokens. */
+  readonly maxTokens?: number
+  /** Whether it may be shown private facts and lessons. By default only a model on the local network is. */
+  readonly sharePrivate?: boolean
+  /** Yandex only. */
+  readonly folderId?: string
+  /** Yandex only. */
+  readonly api?: 'native' | 'openai'
+  /** Ollama only: the context window, in tokens. */
+  readonly context?: number
+  /** Ollama only: how long the model stays loaded after a request, in ms. */
+  readonly keepAlive?: number
+}
+
+type Problem = readonly [key: keyof ProviderConfig, code: string, message: string]
+
+const provider = section({
+  provider: choice(PROVIDERS),
+  url: optional(url()),
+  model: optional(text()),
+  apiKey: optional(secret()),
+  timeout: optional(duration({ max: 10 * MINUTE })),
+  maxTokens: optional(integer({ min: 1, max: 100_000 })),
+  sharePrivate: optional(flag()),
+  folderId: optional(text()),
+  api: optional(choice(['native', 'openai'])),
+  context: optional(integer({ min: 256, max: 1_000_000 })),
+  keepAlive: optional(duration({ max: 365 * DAY })),
+})
+
+export const llmSection: Section<ProviderConfig[] | undefined> = {
+  schema: optional(list(provider)),
+  check: (configs = []) =>
+    configs.flatMap((config, index) =>
+      [...problemsOf(config)].map(([key, code, message]): SectionProblem => ({
+        path: ['llm', index, key],
+        code,
+        message,
+      })),
+    ),
+}
+
+export const budgetSection: Section<{ tokensPerDay: number }> = {
+  schema: optional(section({ tokensPerDay: optional(integer({ min: 1 }), DEFAULT_TOKENS_PER_DAY) }), {}),
+}
+
+/** The chain that a profile names, or with no `llm` section, the one that the environment does. */
+export function providersFrom(
+  config: readonly ProviderConfig[] | undefined,
+  env: Environment,
+): ProviderConfig[] {
+  const providers = config ?? [...yandexFrom(env), ...ollamaFrom(env)]
+  return providers.map(entry =>
+    entry.provider === 'ollama' && !entry.apiKey && isOllamaCloud(entry.url)
+      ? { ...entry, apiKey: keyFrom(env, 'OLLAMA_API_KEY') }
+      : entry,
+  )
+}
+
+/** Splits `gpt://FOLDER/MODEL`; a bare name has no folder. */
+export function readYandexModel(model = 'yandexgpt'): { folder?: string; name: string } {
+  const [, folder, name = model] = MODEL_URI.exec(model) ?? []
+  return { folder, name }
+}
+
+function* problemsOf(config: ProviderConfig): Generator<Problem> {
+  const owners = [
+    ['folderId', 'yandexgpt'],
+    ['api', 'yandexgpt'],
+    ['context', 'ollama'],
+    ['keepAlive', 'ollama'],
+  ] as const
+  for (const [key, owner] of owners) {
+    if (config[key] !== undefined && config.provider !== owner) {
+      yield [key, 'UNKNOWN_KEY', `Only the ${owner} provider takes ${key}. Remove it.`]
+    }
+  }
+  if (config.provider === 'yandexgpt') yield* yandexProblems(config)
+  if (config.provider !== 'openai') return
+  if (!config.url) yield missing('url', 'url: http://desktop.local:1234/v1')
+  if (!config.model) yield missing('model', 'the name that the server lists at /v1/models')
+}
+
+function* yandexProblems({ apiKey, folderId, model }: ProviderConfig): Generator<Problem> {
+  const { folder } = readYandexModel(model)
+  if (!apiKey) yield missing('apiKey', 'apiKey: "${YANDEX_API_KEY}"')
+  if (folderId && !FOLDER_ID.test(folderId)) {
+    yield [
+      'folderId',
+      'BAD_VALUE',
+      'This is not a folder id. Copy the id, such as b1g…, from the Yandex Cloud console.',
+    ]
+  } else if (model?.includes('://') && !folder) {
+    yield [
+      'model',
+      'BAD_VALUE',
+      'This is not a model. Write a name, such as yandexgpt, or gpt://FOLDER/MODEL.',
+    ]
+  } else if (!folderId && !folder) {
+    yield missing('folderId', 'folderId: "${YANDEX_FOLDER_ID}"')
+  } else if (folderId && folder && folder !== folderId && model?.startsWith('gpt:')) {
+    yield [
+      'model',
+      'BAD_VALUE',
+      'The folder in this URI is not folderId. Remove folderId, or write only the model name.',
+    ]
+  }
+}
+
+function missing(key: keyof ProviderConfig, fix: string): Problem {
+  return [key, 'MISSING_KEY', `This provider needs ${key}. Add ${fix}.`]
+}
+
+function yandexFrom(env: Environment): ProviderConfig[] {
+  const apiKey = keyFrom(env, 'YANDEX_API_KEY')
+  const folderId = variable(env, 'YANDEX_FOLDER_ID')
+  if (!apiKey && !folderId) return []
+  if (!apiKey || !folderId) {
+    const [set, unset] = apiKey
+      ? ['YANDEX_API_KEY', 'YANDEX_FOLDER_ID']
+      : ['YANDEX_FOLDER_ID', 'YANDEX_API_KEY']
+    throw badEnvironment(`${set} is set but ${unset} is not. Set both to use YandexGPT, or neither.`)
+  }
+  if (!FOLDER_ID.test(folderId)) {
+    throw badEnvironment(
+      'YANDEX_FOLDER_ID is not a folder id. Copy the id, such as b1g…, from the Yandex Cloud console.',
+    )
+  }
+  return [{ provider: 'yandexgpt', apiKey, folderId }]
+}
+
+function ollamaFrom(env: Environment): ProviderConfig[] {
+  const host = variable(env, 'OLLAMA_HOST')
+  if (!host) return []
+  const address = readOllamaHost(host)
+  if (address) return [{ provider: 'ollama', url: address }]
+  throw badEnvironment('OLLAMA_HOST is not an address. Write a host, host:port or http://host:port.')
+}
+
+function keyFrom(env: Environment, name: string): string | undefined {
+  const key = variable(env, name)
+  if (!key || v.is(secret(), key)) return key
+  throw badEnvironment(`${name} has a space or a non-Latin letter. Copy the key again.`)
+}
+
+/** Some env files pass quotes on as part of the value, and an empty variable means an unset one. */
+function variable(env: Environment, name: string): string | undefined {
+  return env[name]?.replace(/^[\s"']+|[\s"']+$/g, '') || undefined
+}
+
+function badEnvironment(message: string): HerculesError {
+  return new HerculesError('BAD_ENVIRONMENT', message)
+}

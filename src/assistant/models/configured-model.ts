@@ -1,0 +1,46 @@
+import { isDeepStrictEqual } from 'node:util'
+import { createModel, type ModelService } from './chain.ts'
+import { providersFrom } from './config.ts'
+import type { Environment } from '../../base/profile/environment.ts'
+import type { Profile } from '../../host/profile.ts'
+import type { Records } from '../../control/records.ts'
+import type { Starter } from '../../host/starter.ts'
+
+type Settings = Pick<Profile, 'llm' | 'budget'>
+
+/** The model that the profile or the variables name. While the variables are wrong, there is none. */
+export class ModelPart {
+  readonly #records: Records
+  readonly #env: Environment
+  readonly #starter: Starter
+  #settings: Settings | undefined
+  #current: ModelService | undefined
+
+  constructor(records: Records, env: Environment, starter: Starter) {
+    this.#records = records
+    this.#env = env
+    this.#starter = starter
+  }
+
+  get current(): ModelService | undefined {
+    return this.#current
+  }
+
+  configure({ llm, budget }: Settings): void {
+    if (isDeepStrictEqual({ llm, budget }, this.#settings)) return
+    this.#settings = { llm, budget }
+    this.close()
+    void this.#starter.start({
+      name: 'model',
+      loss: 'No model is used.',
+      start: () => {
+        this.#current = createModel({ ...this.#records, ...budget, providers: providersFrom(llm, this.#env) })
+      },
+    })
+  }
+
+  close(): void {
+    this.#current?.close()
+    this.#current = undefined
+  }
+}

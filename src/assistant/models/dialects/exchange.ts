@@ -1,0 +1,107 @@
+/** One JSON exchange with a model server. Every way it can go wrong becomes a `Fault`. */
+import { HOUR, SECOND } from '../../../base/duration.ts'
+import { codeOf, messageOf } from '../../../base/errors.ts'
+import { type HttpResponse, httpRequest } from '../../../base/http-client.ts'
+import { traceHeaders } from '../../../base/trace-id.ts'
+import { Fault, type FaultDetails } from '../fault.ts'
+import { isRecord } from './dialect.ts'
+
+const LONGEST_RETRY_AFTER_MS = HOUR
+const NEVER_CONNECTED = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)(UNREACH|DOWN)|EADDRNOTAVAIL)$/
+const TLS_TROUBLE = /CERT|SSL|TLS|EPROTO|UNABLE_TO_VERIFY/
+const TOO_LONG = /context (length|size|window)|input tokens|too many tokens|prompt is too long/i
+
+export interface Exchange {
+  readonly headers: Readonly<Record<string, string>>
+  /** JSON text. Without it the request is a GET. */
+  readonly body?: string
+  readonly signal: AbortSignal
+  readonly traceId?: string | undefined
+}
+
+export async function exchange(url: URL, { headers, body, signal, traceId }: Exchange): Promise<unknown> {
+  const response = await httpRequest(url, {
+    method: body === undefined ? 'GET' : 'POST',
+    headers: {
+      'content-type': 'application/json',
+      accept: 'application/json',
+      ...traceHeaders(traceId),
+      ...headers,
+    },
+    body,
+    signal,
+  }).catch((error: unknown) => {
+    throw connectionFault(url, error)
+  })
+  const json = parse(response.body)
+  const error = isRecord(json) ? json.error : undefined
+  if (response.status >= 300 || error) throw refusal(response, error || json)
+  if (json !== undefined) return json
+  throw new Fault('passing', 'The reply was not JSON', {
+    fix: 'Check url, and any proxy or sign-in page on the way.',
+  })
+}
+
+/** Busy servers send blank lines or event-stream comments first, and may end a stream with an error. */
+function parse(body: string): unknown {
+  const content = body.replace(/^:.*$/gm, '').trim()
+  const whole = tryJson(content)
+  if (whole !== undefined) return whole
+  const lastLine = content.split('\n').findLast(line => line.includes('{')) ?? ''
+  const event = tryJson(lastLine.replace(/^data:/, ''))
+  return isRecord(event) && event.error ? event : undefined
+}
+
+function tryJson(text: string): unknown {
+  try {
+    return JSON.parse(text)
+  } catch {
+    return undefined
+  }
+}
+
+function connectionFault({ origin }: URL, error: unknown): Fault {
+  const code = codeOf(error) ?? ''
+  if (NEVER_CONNECTED.test(code))
+    return new Fault('passing', `${origin} cannot be reached (${code})`, { tokens: 0 })
+  if (TLS_TROUBLE.test(code)) {
+    const fix = "Check http or https in url, this machine's date, and the server's certificate."
+    return new Fault('misconfigured', `No secure connection to ${origin} (${code})`, { fix, tokens: 0 })
+  }
+  return new Fault('passing', `The exchange with ${origin} broke off`, { said: messageOf(error) })
+}
+
+function refusal(response: HttpResponse, error: unknown): Fault {
+  const fields = isRecord(error) ? error : { message: error ?? response.body }
+  const said = [fields.message, fields.detail].find(words => typeof words === 'string') ?? ''
+  // Under HTTP 200, the real status is in the body or nowhere.
+  const inBody = [fields.httpCode, fields.code].map(Number).find(code => code >= 400 && code < 600)
+  const status = response.status >= 300 ? response.status : inBody
+  const cause = status ? `It answered HTTP ${status}` : 'It reported an error'
+  const [kind, fix] = judge(status ?? 500, said)
+  const details: FaultDetails = { said, fix, retryAfterMs: retryAfter(response), tokens: 0 }
+  return new Fault(kind, cause, details)
+}
+
+function judge(status: number, said: string): [kind: Fault['kind'], fix?: string] {
+  if (status === 429) return ['passing', "Ask less often, or raise the account's quota."]
+  if (status === 413 || TOO_LONG.test(said)) return ['unanswerable']
+  if (status === 403 && /moderation|flagged/i.test(said)) return ['unanswerable', 'Rephrase the request.']
+  if (status === 402) return ['denied', 'Top up the account.']
+  if (status === 401 || status === 403) return ['denied']
+  if (status < 400) return ['misconfigured', 'Redirects are not followed: put the final address in url.']
+  if (/does not support tools/.test(said)) return ['misconfigured', 'Choose a model that supports tools.']
+  if (status === 404 || status === 405 || status === 501) return ['misconfigured']
+  return status === 408 || status >= 500
+    ? ['passing', "Try later, or look at the server's log."]
+    : ['rejected']
+}
+
+/** Seconds or a date. A date is set against the server's own, since a Pi's may be wrong. */
+function retryAfter({ headers }: HttpResponse): number | undefined {
+  const value = headers['retry-after'] ?? ''
+  const ms = /^\d+(\.\d+)?$/.test(value)
+    ? Number(value) * SECOND
+    : Date.parse(value) - Date.parse(headers.date ?? '')
+  return ms > 0 ? Math.min(ms, LONGEST_RETRY_AFTER_MS) : undefined
+}

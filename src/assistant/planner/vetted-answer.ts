@@ -1,0 +1,64 @@
+/** A model's last words, with the request's own records in place of whatever it said about writes and outputs. */
+import type { Vocabulary } from '../../base/protocol/manifest.ts'
+import { recalledText } from '../../modules/memory/skills.ts'
+import type { SkillContext } from '../skills/skill.ts'
+import type { Recalled } from '../../modules/memory/tools.ts'
+import { outputView } from '../tools/views.ts'
+import { asksAdvice, ClaimFilter, ordersRecord } from './claims.ts'
+
+/** An order to change something, though it names no output. */
+const SWITCHING =
+  /\b(turn|switch|shut|start|stop|kill|cut|run|open|close|cool|warm|heat|dim|water|again|do it)\b|ключ|руб[иа]|запус|остан|кро[йе]|пол[еи][йт]|охлад|остуд|грей|провет|снова|опять/i
+
+export interface Exchange {
+  readonly asked: string
+  readonly said: string
+  /** Other agents' outputs, about which the model can lie just as well. */
+  readonly elsewhere: Vocabulary['outputs']
+  /** The model tried a write that was refused or failed. */
+  readonly writeFailed: boolean
+}
+
+export function vettedAnswer(exchange: Exchange, skill: SkillContext): string[] {
+  const { asked, said, writeFailed } = exchange
+  const { toolbox, context, voice } = skill
+  const { actions, approvals, elsewhere, shown, calls } = context.effects
+  // A proposed rule is told from the rule and its backtest, which the model could only misquote.
+  if (approvals.some(({ kind }) => kind === 'rule')) return []
+  const { profile } = toolbox.services
+  const filter = new ClaimFilter(profile, exchange.elsewhere)
+  const acted = actions.length + elsewhere.length + shown.length > 0
+  const accountedFor = acted || approvals.length > 0 || calls.some(({ summary }) => summary !== undefined)
+  // "Tell me a joke" is an order too, but its answer claims nothing.
+  const commanded =
+    !context.doubtful &&
+    !asksAdvice(asked) &&
+    (filter.outputsNamedIn(asked).length > 0 || SWITCHING.test(asked))
+  const unrecorded = !accountedFor && ordersRecord(asked)
+  const strict = commanded || acted || unrecorded || writeFailed || approvals.length > 0
+  const { text, removed } = filter.vet(said, strict, asked)
+
+  const named = new Set([asked, said].flatMap(words => filter.outputsNamedIn(words)))
+  const ofRecords = unrecorded || writeFailed || removed.has('record')
+  const silent = !accountedFor && (commanded || (removed.has('output') && !ofRecords))
+  const told = new Set(actions.filter(action => action.outcome === 'done').map(action => action.output))
+  // With none named, "it" could be any of them.
+  const meant = profile.outputs.filter(({ id }) => (named.size > 0 ? named.has(id) && !told.has(id) : silent))
+  const mayRead = toolbox.allows(toolbox.tools.readOutput, context)
+  const states = mayRead ? meant.map(({ id }) => voice.state(id, outputView(toolbox.services, id))) : []
+  const unswitched = silent || (!acted && approvals.length === 0 && (commanded || named.size > 0))
+  return [
+    text,
+    ...(removed.has('record') ? recalls(skill) : []),
+    ...states,
+    ...(unswitched ? [voice.phrases.nothingSwitched] : []),
+    ...(ofRecords && !accountedFor && !writeFailed ? [voice.phrases.writes.nothingChanged] : []),
+  ].filter(line => line !== '')
+}
+
+/** "I have noted that the key is in the shed" may be a true answer from memory, so what was found is listed. */
+function recalls({ toolbox, context, voice }: SkillContext): string[] {
+  return context.effects.calls
+    .filter(({ tool }) => tool === toolbox.tools.recall.name)
+    .flatMap(({ result }) => recalledText(result as Recalled, voice.phrases))
+}

@@ -1,0 +1,239 @@
+import type { Advice } from '../modules/garden/agent/adviser.ts'
+import type { Model } from './models/model.ts'
+import type { Conversations } from './conversations.ts'
+import type { Mesh } from '../modules/mesh/mesh.ts'
+import type { Caller } from '../access/caller.ts'
+import type { Reply, Status } from '../base/protocol/envelope.ts'
+import { HerculesError } from '../base/errors.ts'
+import { type Language, languageOf } from '../base/language.ts'
+import type { InstalledSkills, Recipe } from './skills/installed.ts'
+import { yesOrNo } from './grammar/consent.ts'
+import type { Answer, SkillContext } from './skills/skill.ts'
+import { examples, runSkill, skillName, type Understander, understanderOf } from './skills/skills.ts'
+import { Voice } from './wording/voice.ts'
+import type { Effects, ToolContext } from './tools/tool.ts'
+import type { Toolbox } from './tools/toolbox.ts'
+import { placesOf } from './manifest.ts'
+import { meteredModel } from './models/metered-model.ts'
+import type { Forwarded, Neighbours } from '../modules/mesh/forwarding/neighbours.ts'
+import { OpenQuestions } from './open-questions.ts'
+
+/** A skill understood every word; a model's answer is only as good as the model. */
+const CONFIDENCE = { skill: 1, direct: 0.6 }
+/** Marks a reply that is a question, so that an agent which passes it on knows where a yes must go. */
+const NEEDS_YES = 'NEEDS_YES'
+
+export type Response = Pick<Reply, 'status' | 'mode' | 'skill' | 'result'> &
+  Partial<Pick<Reply, 'agent' | 'via' | 'simulated'>>
+
+export interface ResponderOptions {
+  readonly mesh: Mesh
+  readonly neighbours: Neighbours
+  readonly toolbox: Toolbox
+  readonly installed: InstalledSkills
+  /** The lessons that bear on a sentence which no skill understood. */
+  readonly advice: (context: ToolContext) => Promise<Advice | undefined>
+  readonly model: Model | undefined
+  readonly conversations: Conversations
+}
+
+/** Answers a sentence under one profile: with a local skill, else a peer, else the model. */
+export class Responder {
+  readonly #options: ResponderOptions
+  readonly #voices: Record<Language, Voice>
+  readonly #questions: OpenQuestions<Response>
+  #understand: Understander | undefined
+
+  constructor(options: ResponderOptions) {
+    const { profile, clock } = options.toolbox.services
+    this.#questions = new OpenQuestions(clock)
+    this.#options = options
+    this.#voices = { en: new Voice(profile, 'en'), ru: new Voice(profile, 'ru') }
+  }
+
+  voiceFor(text: string): Voice {
+    return this.#voices[languageOf(text)]
+  }
+
+  modelFor(caller: Caller): Model | undefined {
+    const { model, mesh } = this.#options
+    return model && meteredModel(model, mesh.meter, caller)
+  }
+
+  async respond(context: ToolContext): Promise<Response> {
+    const { mesh, neighbours, toolbox, installed } = this.#options
+    const { reason: text, request, only } = context
+    const { id } = mesh.credentials
+    const skill = { toolbox, context, voice: this.voiceFor(text) }
+    if (request.origin?.via?.includes(id)) {
+      return this.compose(
+        'skill',
+        { status: 'unhandled', lines: ['This request has been here before.'], data: { code: 'LOOP' } },
+        context,
+      )
+    }
+    const [onYes, word] = [this.#questions.take(context), yesOrNo(text)]
+    if (onYes && word === 'yes') return onYes(context)
+    if (onYes && word === 'no')
+      return this.compose('skill', { lines: [skill.voice.phrases.declined] }, context)
+
+    const isTool = only === undefined || toolbox.capabilities.some(({ name }) => name === only)
+    const model = request.origin?.noModel ? undefined : this.modelFor(context.caller)
+    const builtIn = isTool ? await this.#withBuiltIn(skill) : undefined
+    if (builtIn && builtIn.status !== 'unhandled') return builtIn
+    const packaged = await this.#withPackage(model, skill)
+    if (packaged) return packaged
+
+    const usable = isTool ? model : undefined
+    if (word && !usable)
+      return this.compose('skill', { status: 'unhandled', lines: [skill.voice.phrases.noQuestion] }, context)
+    // A stray yes stays here, since a peer may still hold a question that was dropped here.
+    const forwarded = word
+      ? undefined
+      : await neighbours.forward(text, skill.voice.language, !usable, context)
+    if (forwarded && 'reply' in forwarded) return this.#fromPeer(forwarded, context)
+    // A skill has found that there is no such sensor, and a model could only make up its value.
+    if (builtIn && !forwarded) return builtIn
+    if (!usable || forwarded?.final) {
+      const offered = isTool || installed.capabilities().some(({ name }) => name === only)
+      const advice = isTool ? await this.#options.advice(context) : undefined
+      return this.compose('skill', forwarded?.answer ?? unhandled(offered, advice, skill), context)
+    }
+    const answer = await this.#withModel(usable, skill)
+    // The model cannot know that the agent which was meant is down.
+    return this.compose(
+      'direct',
+      { ...answer, lines: [...(forwarded?.answer.lines ?? []), ...answer.lines] },
+      context,
+    )
+  }
+
+  async #withBuiltIn(skill: SkillContext): Promise<Response | undefined> {
+    const { toolbox, context } = skill
+    const { profile, agentId } = toolbox.services
+    this.#understand ??= understanderOf(profile, placesOf(agentId, profile))
+    const intent = this.#understand(context.reason)
+    if (!intent) return undefined
+    return this.#run(skillName(intent, toolbox.tools), asked => runSkill(intent, asked), context)
+  }
+
+  async #run(name: string, work: NonNullable<Answer['onYes']>, context: ToolContext): Promise<Response> {
+    const skill = { toolbox: this.#options.toolbox, context, voice: this.voiceFor(context.reason) }
+    const answer = await Promise.resolve(skill)
+      .then(work)
+      .catch((error: unknown) => stopped(error, skill))
+    const { onYes, lines, data } = answer
+    if (!onYes) return { skill: name, ...this.compose('skill', answer, context) }
+    this.#questions.add(context, agreed => this.#run(name, onYes, agreed))
+    const question: Answer = {
+      status: 'ambiguous',
+      lines: [`${lines.join('\n')} ${skill.voice.phrases.sayYes}`],
+      data: Object.assign({ code: NEEDS_YES }, data),
+    }
+    return { skill: name, ...this.compose('skill', question, context) }
+  }
+
+  #fromPeer(forwarded: Forwarded, context: ToolContext): Response {
+    if ('answer' in forwarded) return this.compose('skill', forwarded.answer, context)
+    const { mesh, neighbours } = this.#options
+    const { status, mode, skill, result, agent, via = [], simulated } = forwarded.reply
+    if ((Object(result.data) as { code?: unknown }).code === NEEDS_YES) {
+      const { language } = this.voiceFor(context.reason)
+      this.#questions.add(context, async agreed =>
+        this.#fromPeer(await neighbours.sayYes(forwarded.from, language, agreed), agreed),
+      )
+    }
+    return { status, mode, skill, result, agent, via: [mesh.credentials.id, ...via], simulated }
+  }
+
+  async #withPackage(model: Model | undefined, asked: SkillContext): Promise<Response | undefined> {
+    const matched = this.#options.installed.find(asked.context.reason, asked.context.caller)
+    if (!matched) return undefined
+    // An intent that names the package allows whatever the package does.
+    const context =
+      asked.context.only === matched.name ? { ...asked.context, only: undefined } : asked.context
+    const skill = { ...asked, context }
+    if ('run' in matched) return this.#run(matched.name, matched.run, context)
+    return (
+      model && {
+        skill: matched.name,
+        ...this.compose('direct', await this.#withModel(model, skill, matched), context),
+      }
+    )
+  }
+
+  async #withModel(model: Model, skill: SkillContext, recipe?: Recipe): Promise<Answer> {
+    const { neighbours, conversations } = this.#options
+    const { reason: text, request } = skill.context
+    const [{ plan }, earlier] = await Promise.all([
+      import('./planner/planner.ts'),
+      conversations.recent(request.conversation),
+    ])
+    const elsewhere = neighbours.askable([]).flatMap(peer => peer.manifest?.vocabulary?.outputs ?? [])
+    const lessons = recipe ? undefined : (await this.#options.advice(skill.context))?.forModel
+    return plan(model, { text, earlier, elsewhere, recipe, lessons, deadline: request.deadline }, skill)
+  }
+
+  /** What the guard did comes first, in its own words. */
+  compose(mode: Reply['mode'], answer: Answer, { effects, reason }: ToolContext): Response {
+    const voice = this.voiceFor(reason)
+    const status = answer.status ?? statusOf(effects)
+    const lines = [
+      ...voice.effects(effects),
+      ...effects.elsewhere.map(({ text }) => text),
+      ...effects.shown,
+      ...answer.lines,
+    ]
+    const label = this.#options.toolbox.services.simulated ? ` ${voice.phrases.simulated}` : ''
+    const actions = [
+      ...effects.actions.map(({ output, on, outcome, code }) => ({ output, on, outcome, code })),
+      ...effects.elsewhere.flatMap(each => each.actions),
+    ]
+    const approvals = effects.approvals.map(({ id }) => id)
+    const answered = !['unhandled', 'ambiguous', 'timeout', 'error'].includes(status)
+    return {
+      status,
+      mode,
+      result: {
+        text: lines.join('\n') + label,
+        confidence: answered ? CONFIDENCE[mode] : 0,
+        actions: actions.length > 0 ? actions : undefined,
+        data: approvals.length > 0 ? Object.assign({ approvals }, answer.data) : answer.data,
+      },
+    }
+  }
+}
+
+/** The answer for a tool call that did not go through. */
+export function stopped(error: unknown, { voice }: Pick<SkillContext, 'voice'>): Answer {
+  if (!(error instanceof HerculesError)) throw error
+  const data = { code: error.code }
+  if (error.code === 'NEEDS_APPROVAL') return { lines: [] }
+  if (error.code === 'FORBIDDEN' || error.code === 'MODEL_DENIED') {
+    return { status: 'refused', lines: [`${voice.phrases.notAllowed} ${error.message}`], data }
+  }
+  return { status: 'error', lines: [error.message], data }
+}
+
+function unhandled(
+  intentIsOffered: boolean,
+  advice: Advice | undefined,
+  { toolbox, context, voice }: SkillContext,
+): Answer {
+  if (intentIsOffered)
+    return {
+      status: 'unhandled',
+      lines: [voice.phrases.notUnderstood, advice?.forPerson ?? examples(toolbox.services.profile, voice)],
+    }
+  const known = toolbox.capabilities.map(({ name }) => name).join(', ')
+  return {
+    status: 'unhandled',
+    lines: [`This agent has no capability "${context.only}". Use the intent "ask", or one of: ${known}.`],
+  }
+}
+
+function statusOf({ actions, approvals, elsewhere }: Effects): Status {
+  if (approvals.length > 0) return 'needs_approval'
+  if (actions.some(action => action.outcome === 'refused')) return 'refused'
+  return elsewhere.find(({ status }) => status !== 'ok')?.status ?? 'ok'
+}

@@ -1,0 +1,26 @@
+import type { Status } from '../../base/protocol/envelope.ts'
+import type { ToolContext } from '../tools/tool.ts'
+import type { Toolbox } from '../tools/toolbox.ts'
+import type { Intent } from '../grammar/intent.ts'
+import type { Voice } from '../wording/voice.ts'
+
+/** What to say. What was switched is not here: that comes from the request's effects. */
+export interface Answer {
+  readonly lines: readonly string[]
+  /** By default, what the effects show. */
+  readonly status?: Status
+  readonly data?: unknown
+  /** Makes the lines a question. This runs if the asker's next sentence is a yes, with the rights they have then. */
+  readonly onYes?: (skill: SkillContext) => Promise<Answer> | Answer
+}
+
+export interface SkillContext {
+  readonly toolbox: Toolbox
+  readonly context: ToolContext
+  readonly voice: Voice
+}
+
+export type Skill<Kind extends Intent['kind']> = (
+  intent: Extract<Intent, { kind: Kind }>,
+  skill: SkillContext,
+) => Promise<Answer> | Answer

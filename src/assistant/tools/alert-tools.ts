@@ -1,0 +1,75 @@
+import * as v from 'valibot'
+import type { Alert, Progress } from '../../control/alerts/alert-table.ts'
+import { isoTime } from '../../base/protocol/validate.ts'
+import type { Severity } from '../../base/notices.ts'
+import type { ToolServices } from './services.ts'
+import { defineTool, LOGS, type Tool } from './tool.ts'
+
+export interface AlertView {
+  readonly id: string
+  readonly key: string
+  readonly severity: Severity
+  readonly message: string
+  readonly russian?: string
+  readonly raisedAt: string
+  readonly clockSynced: boolean
+  readonly acknowledgedAt: string | null
+  readonly resolvedAt: string | null
+}
+
+export function alertView({
+  id,
+  key,
+  severity,
+  message,
+  russian,
+  at,
+  era,
+  acknowledgedAt,
+  resolvedAt,
+}: Omit<Alert, keyof Progress | 'messageRussian'>): AlertView {
+  return {
+    id,
+    key,
+    severity,
+    message,
+    ...(russian !== undefined && { russian }),
+    raisedAt: isoTime(at),
+    clockSynced: era === null,
+    acknowledgedAt: acknowledgedAt === null ? null : isoTime(acknowledgedAt),
+    resolvedAt: resolvedAt === null ? null : isoTime(resolvedAt),
+  }
+}
+
+export function listAlerts({ alerts }: ToolServices): Tool<object, { alerts: AlertView[] }> {
+  return defineTool({
+    name: 'list_alerts',
+    grant: LOGS,
+    description: 'Lists the alerts that are raised now.',
+    triggers: ['any alerts?', 'есть тревоги?'],
+    input: v.object({}),
+    run: () => ({ alerts: alerts.active().map(alertView) }),
+  })
+}
+
+export function acknowledgeAlerts({
+  alerts,
+}: ToolServices): Tool<{ id?: string | undefined }, { alerts: AlertView[] }> {
+  return defineTool({
+    name: 'acknowledge_alerts',
+    grant: { name: 'logs: yes and outputs: all', allows: rights => rights.logs && rights.outputs === 'all' },
+    description: 'Stops the reminders of one raised alert, or of all with no id.',
+    triggers: ['acknowledge the alerts', 'подтверди тревоги'],
+    input: v.strictObject({ id: v.optional(v.pipe(v.string(), v.maxLength(40))) }),
+    // A model must not be able to silence a fridge's alarm by itself.
+    write: {
+      summary: ({ id }) => `Acknowledge ${id ? `alert ${id}` : 'all alerts'}`,
+      byModel: () => 'confirm',
+    },
+    async run({ id }) {
+      const unheard = alerts.active().filter(alert => alert.acknowledgedAt === null)
+      const ids = id === undefined ? unheard.map(alert => alert.id) : [id]
+      return { alerts: (await Promise.all(ids.map(each => alerts.acknowledge(each)))).map(alertView) }
+    },
+  })
+}

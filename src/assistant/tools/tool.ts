@@ -1,0 +1,148 @@
+import type * as v from 'valibot'
+import type { Approval } from '../../access/approvals.ts'
+import type { Action, RefusalCode } from '../../control/action.ts'
+import type { OutputConfig } from '../../base/profile/profile.ts'
+import type { Caller, Rights } from '../../access/caller.ts'
+import type { Envelope, Reply, Status } from '../../base/protocol/envelope.ts'
+
+/** One request's standing, and what it has caused so far. Every tool call of the request shares it. */
+export interface ToolContext {
+  readonly caller: Caller
+  readonly traceId: string
+  /** The asker's words, for the log. */
+  readonly reason: string
+  /** A model composed the call, or the sentence behind it. */
+  readonly byModel: boolean
+  /** The person asked a question or said "don't", so a model's write needs their approval. */
+  readonly doubtful?: boolean
+  /** The owner has approved exactly this call. */
+  readonly approved?: boolean
+  /** The only writing tool that the request may use, when it named a capability. */
+  readonly only?: string | undefined
+  readonly effects: Effects
+  /** What it takes to pass the request on. */
+  readonly request: {
+    readonly id: string
+    /** Both in monotonic time. */
+    readonly startedAt: number
+    readonly deadline: number
+    /** The caller set no time, so the deadline is only the longest that models may take. */
+    readonly untimed?: boolean
+    /** Aborts when the caller gives up. Nothing is written after that. */
+    readonly cancelled?: AbortSignal | undefined
+    readonly conversation: string
+    readonly origin: Envelope['origin']
+  }
+}
+
+/** What another agent says that it did, or that nobody knows. */
+export interface RemoteEffect {
+  readonly status: Status
+  readonly text: string
+  readonly actions: NonNullable<Reply['result']['actions']>
+}
+
+export class Effects {
+  /** From the guard's log, in order. */
+  readonly actions: Action[] = []
+  readonly approvals: Approval[] = []
+  /** Other agents' accounts of their outputs, which go into the answer as they are. */
+  readonly elsewhere: RemoteEffect[] = []
+  /** What a tool shows the asker word for word, since the model's own sentences about outputs are removed. */
+  readonly shown: string[] = []
+  /** Every tool call that passed its checks and returned. A write has its summary. */
+  readonly calls: {
+    readonly tool: string
+    readonly input: unknown
+    readonly result: unknown
+    readonly summary: string | undefined
+  }[] = []
+  /** Every call that the model made, in order, with the error's code if it was held or failed. */
+  readonly attempts: { readonly tool: string; readonly input: unknown; readonly error: unknown }[] = []
+  /** What the model was paid for this request. */
+  tokens = 0
+  /** How many sentences were sent to other agents, answered or not. */
+  forwards = 0
+  /** A tool's result held someone else's words, so from then on a model's write needs approval. */
+  sawOutsideText = false
+  /** For how long rules will leave an output to its owner. */
+  readonly manualMs = new Map<string, number>()
+  /** Counts the tool calls that handled something private, which then must not reach a hosted model. */
+  privateUses = 0
+  /** A fact was read out, private or shared. */
+  quotedFact = false
+  /** It deleted a fact, so the turn that quotes that fact is not kept. */
+  forgotFact = false
+  #wrote = false
+  readonly #onFirstWrite: (() => void) | undefined
+
+  constructor(onFirstWrite?: () => void) {
+    this.#onFirstWrite = onFirstWrite
+  }
+
+  get wrote(): boolean {
+    return this.#wrote
+  }
+
+  beforeWrite(): void {
+    if (!this.#wrote) this.#onFirstWrite?.()
+    this.#wrote = true
+  }
+}
+
+type NotRun = { readonly outcome: 'pending' } | { readonly outcome: 'refused'; readonly code: RefusalCode }
+
+export interface Grant<Input> {
+  /** As a profile's `access` section would give it. */
+  readonly name: string
+  /** With no input: whether any call at all could be allowed. */
+  allows(rights: Rights, input?: Input): boolean
+}
+
+export const LOGS: Grant<unknown> = { name: 'logs: yes', allows: rights => rights.logs }
+
+export interface Write<Input> {
+  /**
+   * The input with its target fixed, so that an approval cannot come to mean something else while it waits.
+   * Undefined if the call would change nothing as things stand, and so needs no approval.
+   */
+  bind?(input: Input, context: ToolContext): Input | undefined
+  /** What the owner is asked to approve. */
+  summary(input: Input): string
+  /** `allow` by default. */
+  byModel?(input: Input): OutputConfig['byModel']
+  /** The call was refused or held before it reached `run`. */
+  notRun?(input: Input, context: ToolContext, why: NotRun): Promise<void>
+}
+
+/** What a call can lead to. */
+export interface Hints {
+  readonly readOnly: boolean
+  /** It can undo, overwrite or move something, rather than only add. */
+  readonly destructive: boolean
+  /** It can reach beyond this device. */
+  readonly openWorld: boolean
+}
+
+/** One thing that an agent can do. The model's tools and the manifest's capabilities both come from these. */
+export interface Tool<Input = unknown, Result = unknown> {
+  readonly name: string
+  readonly description: string
+  /** Phrases that ask for it. With none, this agent has nothing for the tool to work on and does not offer it. */
+  readonly triggers: readonly string[]
+  readonly input: v.GenericSchema<unknown, Input>
+  /** Absent if every trusted caller may use it. */
+  readonly grant?: Grant<NoInfer<Input>>
+  /** Its input leaves the device, so a model that has seen private content may not call it. */
+  readonly sendsAway?: boolean
+  /** For an MCP client, where `write` and `sendsAway` do not tell the whole of it. */
+  readonly hints?: Partial<Hints>
+  /** Present if the tool changes anything. */
+  readonly write?: Write<Input>
+  run(input: Input, context: ToolContext): Promise<Result> | Result
+}
+
+/** Infers a tool's types from its schema. */
+export function defineTool<Input, Result>(tool: Tool<Input, Result>): Tool<Input, Result> {
+  return tool
+}

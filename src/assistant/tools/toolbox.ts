@@ -1,0 +1,155 @@
+import { includes } from '../../access/caller.ts'
+import type { Capability } from '../../base/protocol/manifest.ts'
+import { validate } from '../../base/protocol/validate.ts'
+import { MINUTE } from '../../base/duration.ts'
+import { HerculesError, throwIfCancelled } from '../../base/errors.ts'
+import { acknowledgeAlerts, listAlerts } from './alert-tools.ts'
+import { clearLock, resumeRules } from './control-tools.ts'
+import { getStatus, readChannel, readOutput, setOutput } from './device-tools.ts'
+import { channelHistory, outputHistory } from './history-tools.ts'
+import { forget, recall, remember } from '../../modules/memory/tools.ts'
+import { asMeant, withoutIdleFields } from './model-arguments.ts'
+import type { ToolServices } from './services.ts'
+import type { Tool, ToolContext, Write } from './tool.ts'
+
+const APPROVAL_TTL_MS = 10 * MINUTE
+
+const MAKERS = {
+  readChannel,
+  readOutput,
+  getStatus,
+  setOutput,
+  resumeRules,
+  clearLock,
+  channelHistory,
+  outputHistory,
+  remember,
+  recall,
+  forget,
+  listAlerts,
+  acknowledgeAlerts,
+}
+
+export type Tools = { readonly [Name in keyof typeof MAKERS]: ReturnType<(typeof MAKERS)[Name]> }
+
+/** A call that waits for the owner: the subject of an approval of kind `action`. */
+export interface HeldCall {
+  readonly tool: string
+  readonly input: unknown
+  readonly caller: string
+  /** Those whom the request passed through, whose rights count too. */
+  readonly origin?: ToolContext['request']['origin']
+  readonly reason: string
+  readonly traceId: string
+}
+
+/** The one path to a tool, for skills, routes and the model alike: validate, authorise, run. */
+export class Toolbox {
+  readonly tools: Tools
+  readonly services: ToolServices
+  readonly #offered: readonly Tool[]
+
+  readonly #forModel: (context: ToolContext) => Tool[]
+
+  /** `forModel` gives tools that higher parts lend to the planner. They are not capabilities. */
+  constructor(services: ToolServices, forModel: (context: ToolContext) => Tool[]) {
+    this.#forModel = forModel
+    const made = Object.entries(MAKERS).map(([key, make]): [string, Tool] => [key, make(services)])
+    this.services = services
+    this.tools = Object.fromEntries(made) as unknown as Tools
+    this.#offered = made.map(([, tool]) => tool).filter(tool => tool.triggers.length > 0)
+  }
+
+  get capabilities(): Capability[] {
+    return this.#offered.map(({ name, triggers }) => ({ name, triggers: [...triggers] }))
+  }
+
+  offeredTo(context: ToolContext): Tool[] {
+    return [...this.#offered, ...this.#forModel(context)].filter(tool => this.allows(tool, context))
+  }
+
+  find(name: string, context: ToolContext): Tool | undefined {
+    const named = (tool: Tool): boolean => tool.name === name
+    return this.#offered.find(named) ?? this.#forModel(context).find(named)
+  }
+
+  /** With no input: whether any call at all could be allowed. */
+  allows<Input>(tool: Tool<Input>, context: ToolContext, input?: Input): boolean {
+    return this.#objectionTo(tool, input, context) === undefined
+  }
+
+  /** A model's arguments, with each unmistakable value in the form that the tool takes. */
+  asMeant({ name, input }: Pick<Tool, 'name' | 'input'>, given: unknown): unknown {
+    const meant = asMeant(input, given)
+    const isDimmable = (output: unknown): boolean =>
+      this.services.profile.outputs.some(({ id, dimmable }) => id === output && dimmable)
+    return name === this.tools.setOutput.name ? withoutIdleFields(meant, isDimmable) : meant
+  }
+
+  /** A call that may not go ahead throws FORBIDDEN, MODEL_DENIED or NEEDS_APPROVAL, and a write shows in the effects. */
+  async use<Input, Result>(tool: Tool<Input, Result>, given: Input, context: ToolContext): Promise<Result> {
+    const input = validate(tool.input, context.byModel ? this.asMeant(tool, given) : given)
+    const objection = this.#objectionTo(tool, input, context)
+    if (objection) {
+      await tool.write?.notRun?.(input, context, { outcome: 'refused', code: 'FORBIDDEN' })
+      throw new HerculesError('FORBIDDEN', objection)
+    }
+    const { write } = tool
+    if (write) {
+      throwIfCancelled(context.request.cancelled)
+      context.effects.beforeWrite()
+      const bound = write.bind ? write.bind(input, context) : input
+      if (context.byModel && bound !== undefined)
+        await this.#checkModelWrite(tool.name, write, bound, context)
+    }
+    const summary = write?.summary(input)
+    const result = await tool.run(input, context)
+    context.effects.calls.push({ tool: tool.name, input, result, summary })
+    return result
+  }
+
+  #objectionTo<Input>(
+    { name, write, grant }: Tool<Input>,
+    input: Input | undefined,
+    context: ToolContext,
+  ): string | undefined {
+    const { only, caller } = context
+    if (write && only !== undefined && only !== name)
+      return `This needs ${name}, but the request's intent is ${only}.`
+    const listed = includes(caller.rights.capabilities, name)
+    if (listed && grant?.allows(caller.rights, input) !== false) return undefined
+    const needed = listed ? grant?.name : `capabilities: ${name}`
+    return `It needs a grant (${needed}) for ${caller.id} under access in the profile of ${this.services.agentId}, and for each caller before it.`
+  }
+
+  async #checkModelWrite<Input>(
+    tool: string,
+    write: Write<Input>,
+    input: Input,
+    context: ToolContext,
+  ): Promise<void> {
+    const policy = write.byModel?.(input) ?? 'allow'
+    if (policy === 'deny') {
+      await write.notRun?.(input, context, { outcome: 'refused', code: 'MODEL_DENIED' })
+      throw new HerculesError('MODEL_DENIED', 'The profile never lets a model do this.')
+    }
+    if (context.approved || (policy === 'allow' && !context.doubtful && !context.effects.sawOutsideText))
+      return
+    const subject: HeldCall = {
+      tool,
+      input,
+      caller: context.caller.id,
+      origin: context.request.origin,
+      reason: context.reason,
+      traceId: context.traceId,
+    }
+    const summary = write.summary(input) + (context.caller.owner ? '' : `, for ${context.caller.id}`)
+    const proposal = { kind: 'action', summary, subject, ttlMs: APPROVAL_TTL_MS }
+    const approval = await this.services.approvals.request(proposal)
+    if (!context.effects.approvals.some(({ id }) => id === approval.id)) {
+      context.effects.approvals.push(approval)
+      await write.notRun?.(input, context, { outcome: 'pending' })
+    }
+    throw new HerculesError('NEEDS_APPROVAL', 'Not done yet: it waits for the owner to approve it.')
+  }
+}

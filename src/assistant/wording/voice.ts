@@ -1,0 +1,214 @@
+import type { Action, Refusal, RefusalCode } from '../../control/action.ts'
+import { accusative, channelLabel, movesDoor, opens, outputLabel } from '../../base/profile/labels.ts'
+import { ownSensorOf } from '../../base/profile/own-sensor.ts'
+import type { BaseProfile, ChannelConfig, OutputConfig } from '../../base/profile/profile.ts'
+import type { ChannelView, OutputView } from '../../base/protocol/devices.ts'
+import { decimalsFor } from '../../base/protocol/excursion.ts'
+import { DAY, durationParts, HOUR, MINUTE, SECOND } from '../../base/duration.ts'
+import type { Language } from '../../base/language.ts'
+import { channelOf } from '../tools/choices.ts'
+import type { Effects } from '../tools/tool.ts'
+import { english } from './english.ts'
+import type { Phrases, Subject } from './phrases.ts'
+import { russian } from './russian.ts'
+
+const MENTION_AGE_FROM_MS = MINUTE
+
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1)
+}
+
+/** Puts a profile's devices, their values and what the guard did into one language. */
+export class Voice {
+  readonly phrases: Phrases
+  readonly language: Language
+  readonly #profile: BaseProfile
+
+  constructor(profile: BaseProfile, language: Language) {
+    this.#profile = profile
+    this.language = language
+    this.phrases = language === 'ru' ? russian : english
+  }
+
+  /** The two largest units are as exact as a person wants. */
+  duration(ms: number): string {
+    const { durationUnits } = this.phrases
+    if (ms < SECOND) return `${this.#number(ms / SECOND, 1)} ${durationUnits.s}`
+    const step = ms < HOUR ? SECOND : ms < DAY ? MINUTE : HOUR
+    const parts = durationParts(Math.round(ms / step) * step)
+    return parts.map(([amount, unit]) => `${amount} ${durationUnits[unit]}`).join(' ')
+  }
+
+  channel(id: string): string {
+    return channelLabel(this.#profile, id, this.language)
+  }
+
+  output(id: string): Subject {
+    const output = this.#output(id)
+    if (!output) return { name: id, opens: false }
+    const name = outputLabel(this.#profile, output, this.language)
+    // What the relay does must not be told as what the door does.
+    if (movesDoor(output) || ownSensorOf(this.#profile, output))
+      return { name: this.phrases.explanations.relayOf(name), opens: false }
+    return { name, opens: output.kind === 'valve' || (output.kind === 'switch' && opens([name])) }
+  }
+
+  input(id: string): Subject {
+    const profile = this.#profile
+    const movers = profile.outputs.filter(output => ownSensorOf(profile, output) === id)
+    const names = [channelOf(profile, id), ...movers].flatMap(device => [device.id, ...device.names])
+    return { name: this.channel(id), opens: opens(names) }
+  }
+
+  value(id: string, value: number): string {
+    const channel = channelOf(this.#profile, id)
+    if (channel.binary && Number.isInteger(value)) return this.#binary(channel, value === 1)
+    const unit = this.phrases.units[channel.unit] ?? channel.unit
+    const decimals = channel.binary ? 2 : decimalsFor(value, channel.decimals, channel.limits)
+    return `${this.#number(value, decimals)}${unit === '%' ? '' : ' '}${unit}`.trim()
+  }
+
+  reading(id: string, { value, lastValue, ageMs = 0, reason }: ChannelView): string {
+    const { phrases } = this
+    const name = capitalised(this.channel(id))
+    const age = this.duration(ageMs)
+    const shown = value ?? lastValue
+    const beyond = (shown === undefined ? [] : this.breaches(id, shown, shown))
+      .map(({ side, limit }) => ` ${phrases.explanations.judged[side](limit)}`)
+      .join('')
+    if (value !== null) {
+      return `${name}: ${this.value(id, value)}${ageMs < MENTION_AGE_FROM_MS ? '' : `, ${phrases.readAgo(age)}`}.${beyond}`
+    }
+    const state = lastValue === undefined ? phrases.noReading : phrases.stale(this.value(id, lastValue), age)
+    return `${name}: ${state}.${beyond} ${reason ? phrases.sensorSays(reason) : ''}`.trim()
+  }
+
+  /** The limits that values in this range go beyond. */
+  breaches(id: string, lowest: number, highest: number): { side: 'below' | 'above'; limit: string }[] {
+    const { min = -Infinity, max = Infinity } = channelOf(this.#profile, id).limits ?? {}
+    return [
+      ...(lowest < min ? [{ side: 'below' as const, limit: this.value(id, min) }] : []),
+      ...(highest > max ? [{ side: 'above' as const, limit: this.value(id, max) }] : []),
+    ]
+  }
+
+  state(id: string, view: OutputView): string {
+    const { on, level, leftMs } = view
+    const left = leftMs === undefined ? '' : `, ${this.phrases.timeLeft(this.duration(leftMs))}`
+    const state = capitalised(`${this.phrases.is(this.output(id), on, percent(level))}${left}.`)
+    return [state, ...this.restraints(id, view)].join(' ')
+  }
+
+  /** All that keeps the output from running, each with what would clear it. */
+  restraints(
+    id: string,
+    { lock, blocked, pause, rest, silenced, chattering }: Partial<OutputView>,
+  ): string[] {
+    const words = this.phrases.restraints
+    return [
+      lock && this.heldBack(id, { code: 'LOCKED', ...lock }),
+      blocked && this.heldBack(id, { code: 'BLOCKED', ...blocked }),
+      pause && words.paused(this.duration(pause.leftMs), pause.shutsOut),
+      rest && words.resting(rest.rule, this.duration(rest.leftMs)),
+      silenced && words.silenced(undefined),
+      chattering && words.chattering,
+    ].filter(line => typeof line === 'string')
+  }
+
+  heldBack(id: string, refusal: Refusal): string {
+    const { cause, remedy } = this.#obstacle(id, refusal)
+    return `${this.phrases.restraints.heldBack(cause)} ${remedy}`.trim()
+  }
+
+  /** "Turn on the pump for 5 min?" */
+  offer(order: {
+    outputs: readonly string[]
+    on: boolean
+    forMs?: number
+    level?: number
+    force?: true
+  }): string {
+    const { outputs, on, forMs, level, force } = order
+    const moves = outputs.map(id => this.phrases.toSwitch(this.output(id), on, percent(level)))
+    const time = forMs === undefined ? '' : ` ${this.phrases.forTime(this.duration(forMs))}`
+    return capitalised(`${moves.join(', ')}${time}${force ? `, ${this.phrases.overruling}` : ''}?`)
+  }
+
+  /** What a request did to outputs and what it left for approval, from the guard's log and nothing else. */
+  effects({ actions, approvals, manualMs }: Effects): string[] {
+    const { phrases } = this
+    const lines = actions
+      .filter(action => action.outcome !== 'pending')
+      .map(action =>
+        action.outcome === 'done' ? this.#done(action, manualMs.get(action.output)) : this.refused(action),
+      )
+    return [...new Set(lines), ...approvals.map(({ summary, id }) => phrases.awaitsApproval(summary, id))]
+  }
+
+  refused(action: Action): string {
+    const { cause, remedy } = this.#obstacle(action.output, action)
+    return `${capitalised(this.phrases.notSwitched(this.output(action.output), action.on, cause))} ${remedy}`.trim()
+  }
+
+  #obstacle(output: string, refusal: Refusal): { cause: string; remedy: string } {
+    const { phrases } = this
+    const words = phrases.restraints
+    const { blockedBy, retryInMs, condition = '', unknown = false, withinMs = 0 } = refusal
+    const code = refusal.code as RefusalCode
+    if (code === 'LOCKED') {
+      const { name } = this.output(output)
+      const remedy = words.toUnlock(this.language === 'ru' ? accusative(name) : name)
+      return { cause: words.locked(condition, this.duration(withinMs)), remedy }
+    }
+    if (code === 'BLOCKED') {
+      return blockedBy
+        ? {
+            cause: words.stopRule(blockedBy.slice('rule:'.length), condition, unknown),
+            remedy: words.toOverrule,
+          }
+        : { cause: words.requires(condition, unknown), remedy: words.toMeet(unknown) }
+    }
+    return {
+      cause: phrases.refusal(code, blockedBy ? this.output(blockedBy).name : ''),
+      remedy: retryInMs === undefined ? '' : phrases.tryAgainIn(this.duration(Math.max(retryInMs, SECOND))),
+    }
+  }
+
+  #done({ output, on, level, changed, grantedMs, limitedBy }: Action, manualMs: number | undefined): string {
+    const { phrases } = this
+    const moved = changed || !!level
+    let text = (moved ? phrases.isNow : phrases.isAlready)(this.output(output), on, percent(level))
+    if (grantedMs !== undefined) {
+      const time = this.duration(grantedMs)
+      text += moved ? ` ${phrases.forTime(time)}` : `, ${phrases.timeLeft(time)}`
+      if (limitedBy) text += `, ${phrases.atItsLimit}`
+    }
+    const { kind, safe } = this.#output(output) ?? {}
+    const time = manualMs === undefined ? undefined : this.duration(manualMs)
+    if (kind === 'alarm' && on === safe)
+      return capitalised(
+        `${text}. ${time ? phrases.restraints.silenced(time) : phrases.restraints.stillArmed}`,
+      )
+    // A pause that ends with the run is no news.
+    return capitalised(`${text}.${time && manualMs !== grantedMs ? ` ${phrases.rulesPaused(time)}` : ''}`)
+  }
+
+  /** A reload can remove an output between a command and its reply. */
+  #output(id: string): OutputConfig | undefined {
+    return this.#profile.outputs.find(output => output.id === id)
+  }
+
+  #binary({ id, quantity }: ChannelConfig, on: boolean): string {
+    if (quantity === 'reachable' || quantity === 'undervoltage')
+      return on ? this.phrases.yes : this.phrases.no
+    return this.phrases.onOrOff(this.input(id), on)
+  }
+
+  #number(value: number, decimals: number): string {
+    return String(Number(value.toFixed(decimals))).replace('.', this.phrases.decimalMark)
+  }
+}
+
+function percent(level: number | undefined): string | undefined {
+  return level ? `${Math.round(level * 100)}%` : undefined
+}

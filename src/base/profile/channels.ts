@@ -1,0 +1,163 @@
+/** The keys that describe one measured value. */
+import * as v from 'valibot'
+import { formatDuration, MINUTE, parseDuration } from '../duration.ts'
+import { HerculesError } from '../errors.ts'
+import type { ReadingShape } from './driver-shape.ts'
+import { choice, flag, id, integer, list, number, optional, scalar, section, text } from './fields.ts'
+import { inferQuantity } from './infer.ts'
+import type { Nodes } from './keys.ts'
+import type { Path, Problems } from './problems.ts'
+import { type ChannelConfig, QUANTITIES, type Quantity } from './profile.ts'
+import { type Fields, readFields } from './read-fields.ts'
+import { present } from './show.ts'
+import { type Amount, amount, inUnitOf } from './units.ts'
+
+const name = v.pipe(
+  text({ maxLength: 60 }),
+  v.transform(value => value.replace(/\s+/g, ' ')),
+  v.check(value => !value.includes(','), 'This looks like several names. Write [one, another]. [BAD_NAME]'),
+)
+
+export const NAMES = optional(list(name), [])
+
+const unit = scalar('a unit', value => {
+  if (value.length <= 16) return value
+  throw new HerculesError('BAD_VALUE', 'This is too long for a unit. Write up to 16 characters, such as °C.')
+})
+
+const pair = v.strictTuple([number(), number()])
+
+const calibrate = v.pipe(
+  list(pair),
+  v.check(
+    points => points.length >= 2 && new Set(points.map(([raw]) => raw)).size === points.length,
+    'A line needs two or more points with different raw values. Write [[raw, true], [raw, true]]. [BAD_CALIBRATION]',
+  ),
+  v.transform(points => points.toSorted(([a], [b]) => a - b)),
+)
+
+/** Noise alone moves these, so a value that stays the same to its last digit is no longer being measured. */
+const ALWAYS_MOVING: readonly Quantity[] = ['temperature', 'humidity', 'moisture', 'pressure', 'co2']
+
+const stuckAfter = v.pipe(
+  scalar('a duration such as 24h, or off', value =>
+    v.safeParse(flag(), value).output === false ? 'off' : formatDuration(parseDuration(value)),
+  ),
+  v.check(
+    value => value === 'off' || parseDuration(value) >= MINUTE,
+    'This is too short to tell a stuck sensor. Write at least 1m, or off. [BAD_DURATION]',
+  ),
+)
+
+export const CHANNEL = {
+  names: NAMES,
+  unit: optional(unit),
+  quantity: optional(choice(QUANTITIES)),
+  decimals: optional(integer({ min: 0, max: 6 })),
+  calibrate: optional(calibrate),
+  offset: optional(number()),
+  range: optional(
+    v.pipe(
+      pair,
+      v.check(([low, high]) => low < high, 'No value fits this range. Write [lowest, highest]. [BAD_RANGE]'),
+    ),
+  ),
+  median: optional(integer({ min: 1, max: 99 })),
+  limits: optional(section({ min: optional(amount()), max: optional(amount()) })),
+  stuckAfter: optional(stuckAfter),
+  simulate: optional(
+    section({
+      typical: optional(amount()),
+      swing: optional(amount()),
+      effects: optional(v.record(id(), amount())),
+    }),
+  ),
+}
+
+export interface ChannelSource extends Pick<ChannelConfig, 'id' | 'device' | 'reading'> {
+  readonly shape: ReadingShape
+  readonly nodes: Nodes
+  readonly path: Path
+}
+
+export function readChannel(source: ChannelSource, problems: Problems): ChannelConfig {
+  const { id, device, reading, shape, nodes, path } = source
+  const { values } = readFields(CHANNEL, nodes, path, problems)
+  const { names = [], unit = shape.unit, offset = 0, median = 1 } = values
+  const binary = shape.binary ?? false
+  const ownUnit = unit !== shape.unit
+  for (const key of binary ? ['calibrate', 'offset'] : []) {
+    if (!nodes.has(key) || nodes.get(key)?.leftover || (key === 'offset' && offset === 0)) continue
+    const message = 'This channel is only ever on or off, so it cannot be scaled. Remove this key.'
+    problems.add([...path, key], { code: 'MISPLACED_KEY', message })
+  }
+  if (shape.unit === '°C' && /^(°?f|℉|fahrenheit)$/i.test(unit) && !nodes.has('calibrate')) {
+    const message = 'A unit is only a label, and this part reads °C. Add "calibrate: [[0, 32], [100, 212]]".'
+    problems.add([...path, 'unit'], { code: 'BAD_CALIBRATION', message })
+  }
+  const quantity =
+    values.quantity ?? (ownUnit ? inferQuantity(unit, [id, ...names], shape.quantity) : shape.quantity)
+  const { stuckAfter = !binary && ALWAYS_MOVING.includes(quantity) ? '24h' : 'off' } = values
+  return present({
+    id,
+    device,
+    reading,
+    names,
+    quantity,
+    unit,
+    binary,
+    decimals: values.decimals ?? (binary ? 0 : ownUnit ? 1 : (shape.decimals ?? 1)),
+    calibrate: binary ? undefined : values.calibrate,
+    offset: binary ? 0 : offset,
+    range: values.range,
+    median,
+    stuckAfter: stuckAfter === 'off' ? undefined : parseDuration(stuckAfter),
+    ...convertAmounts(values, { id, unit, path }, problems),
+  })
+}
+
+/** The keys whose numbers may carry a unit, in the channel's own. */
+function convertAmounts(
+  { limits: written, simulate: { typical, swing, effects } = {} }: Fields<typeof CHANNEL>['values'],
+  channel: { id: string; unit: string; path: Path },
+  problems: Problems,
+): Pick<ChannelConfig, 'limits' | 'simulate'> {
+  const read = (
+    given: Amount | undefined,
+    kind: 'reading' | 'difference',
+    ...keys: string[]
+  ): number | undefined => {
+    try {
+      return given && inUnitOf(channel, given, kind)
+    } catch (error) {
+      if (!(error instanceof HerculesError)) throw error
+      problems.add([...channel.path, ...keys], { code: error.code, message: error.message })
+      return undefined
+    }
+  }
+  const [min, max] = (['min', 'max'] as const).map(side => read(written?.[side], 'reading', 'limits', side))
+  if ((min ?? -Infinity) >= (max ?? Infinity)) {
+    problems.add([...channel.path, 'limits'], {
+      code: 'BAD_RANGE',
+      message: 'min is not below max. Swap them.',
+    })
+  }
+  const pushes = Object.entries(effects ?? {}).map(
+    ([output, by]) => [output, read(by, 'difference', 'simulate', 'effects', output) ?? 0] as const,
+  )
+  return {
+    limits: written && present({ min, max }),
+    simulate: present({
+      typical: read(typical, 'reading', 'simulate', 'typical'),
+      swing: read(swing, 'difference', 'simulate', 'swing'),
+      effects: effects && Object.fromEntries(pushes),
+    }),
+  }
+}
+
+/** A channel in the profile's own keys. */
+export function showChannel(channel: ChannelConfig): object {
+  const keys = Object.keys(CHANNEL) as (keyof typeof CHANNEL)[]
+  const stuckAfter = channel.stuckAfter === undefined ? 'off' : formatDuration(channel.stuckAfter)
+  return present({ ...Object.fromEntries(keys.map(key => [key, channel[key]])), stuckAfter })
+}

@@ -1,0 +1,104 @@
+/** Finds a profile and the ones it extends. */
+import { existsSync, realpathSync } from 'node:fs'
+import { dirname, isAbsolute, join, resolve } from 'node:path'
+import { HerculesError } from '../errors.ts'
+import { nearest } from '../nearest.ts'
+import { readTextFile } from '../text-file.ts'
+import { builtInFile, builtInProfiles } from './built-in.ts'
+import type { Environment } from './environment.ts'
+import { parseAside } from './parse-aside.ts'
+import { fatal } from './problems.ts'
+import { type Fault, type MapNode, type Node, valueIn } from './tree.ts'
+
+const MAX_BYTES = 256 * 1024
+const MAX_CHAIN = 16
+
+/** A path as a profile writes it: from that profile's folder, perhaps with the slashes of Windows. */
+export function besideFile(file: string, path: string): string {
+  const written = path.trim().replaceAll('\\', '/')
+  return isAbsolute(written) ? written : join(dirname(file), written)
+}
+
+/** Gives a file's text, or throws a `HerculesError`. */
+export type ReadFile = (file: string) => string
+
+export const readProfileFile: ReadFile = file => readTextFile(file, { maxBytes: MAX_BYTES })
+
+/** The profile, then its parent, and so on. A broken link ends the check: the rest would be judged wrongly. */
+export async function readChain(
+  nameOrPath: string,
+  env: Environment,
+  read = readProfileFile,
+): Promise<MapNode[]> {
+  const first = builtInFile(nameOrPath) ?? nameOrPath
+  const start = { file: first, line: 1, column: 1 }
+  let profile = await readProfile(first, nameOrPath, env, read, fault => fatal(start, fault))
+  const chain = [profile]
+  for (let link = linkOf(profile); link; link = linkOf(profile)) {
+    const { at } = link
+    const refuse = (fault: Fault): Error => fatal(at, fault, 'extends')
+    if (link.kind === 'broken') throw refuse(link)
+    if (link.kind !== 'text')
+      throw refuse({ code: 'BAD_VALUE', message: 'Name one built-in profile or file.' })
+    profile = await readProfile(
+      builtInFile(link.text) ?? besideFile(at.file, link.text),
+      link.text,
+      env,
+      read,
+      refuse,
+    )
+    const fault = chainFault(chain, profile.at.file)
+    if (fault) throw refuse(fault)
+    chain.push(profile)
+  }
+  return chain
+}
+
+function linkOf({ layers }: MapNode): Node | undefined {
+  // A misspelt key is reported later, but followed now: without its parent, all of a child looks wrong.
+  const link = valueIn(layers.flat(), 'extends') ?? valueIn(layers.flat(), 'extend')
+  return link?.kind === 'null' ? undefined : link
+}
+
+async function readProfile(
+  file: string,
+  name: string,
+  env: Environment,
+  read: ReadFile,
+  refuse: (fault: Fault) => Error,
+): Promise<MapNode> {
+  let text: string
+  try {
+    text = read(file)
+  } catch (error) {
+    if (!(error instanceof HerculesError)) throw error
+    throw refuse(error.code === 'FILE_NOT_FOUND' ? notFound(file, name) : error)
+  }
+  return parseAside(text, file, env)
+}
+
+function notFound(file: string, name: string): Fault {
+  const builtIn = builtInProfiles()
+  const ending = ['.yaml', '.yml', '.txt'].find(candidate => existsSync(file + candidate))
+  const near = ending ? name + ending : nearest(name.replace(/\.ya?ml$/, ''), builtIn)
+  const fix = near ? `Did you mean "${near}"?` : `Check the path, or choose from: ${builtIn.join(', ')}.`
+  return {
+    code: 'PROFILE_NOT_FOUND',
+    message: `There is no file ${file}, nor such a built-in profile. ${fix}`,
+  }
+}
+
+function chainFault(chain: readonly MapNode[], next: string): Fault | undefined {
+  const files = chain.map(({ at }) => at.file)
+  // A text that was kept may have outlived its file.
+  const real = (file: string): string => (existsSync(file) ? realpathSync(file) : resolve(file))
+  if (files.some(file => real(file) === real(next))) {
+    const fix = 'Remove one link. A built-in profile is named without ".yaml".'
+    return {
+      code: 'EXTENDS_CYCLE',
+      message: `This goes in a circle: ${[...files, next].join(' → ')}. ${fix}`,
+    }
+  }
+  if (files.length < MAX_CHAIN) return undefined
+  return { code: 'TOO_COMPLEX', message: `A chain holds up to ${MAX_CHAIN} profiles. Merge some of them.` }
+}

@@ -1,0 +1,119 @@
+import { HerculesError } from '../errors.ts'
+import { BUILT_IN_FOLDER } from './built-in.ts'
+import { MASK, maskAddresses } from './secrets.ts'
+import type { Fault, Node, Place } from './tree.ts'
+
+const MOST_LINES = 100
+
+export type Path = readonly (string | number)[]
+
+export interface Problem extends Place, Fault {
+  /** `devices.fan.gpio` or `llm[0].url`; empty when the file as a whole is at fault. */
+  readonly path: string
+}
+
+export class ProfileError extends HerculesError {
+  override readonly name: string = 'ProfileError'
+  readonly problems: readonly Problem[]
+
+  constructor(problems: readonly Problem[]) {
+    const lines = problems.slice(0, MOST_LINES).map(describe)
+    if (problems.length > MOST_LINES) lines.push(`…and ${problems.length - MOST_LINES} more.`)
+    super('INVALID_PROFILE', lines.join('\n'))
+    this.problems = problems
+  }
+}
+
+function describe({ file, line, column, path, code, message }: Problem): string {
+  const text = `${file}:${line}:${column}: ${path && `${path}: `}${message} [${code}]`
+  return text.replace(/[\p{Cc}\u2028\u2029]+/gu, ' ')
+}
+
+/** For a fault that leaves nothing more to check, such as a file that cannot be read. */
+export function fatal(at: Place, { code, message }: Fault, path = ''): ProfileError {
+  return new ProfileError([{ ...at, path, code, message }])
+}
+
+function pathText(path: Path): string {
+  const steps = path.map(step => (typeof step === 'number' ? `[${step}]` : `.${step.slice(0, 60)}`))
+  return steps.join('').replace(/^\./, '')
+}
+
+/** The path itself, then each of its ancestors. */
+function lineage(path: Path): string[] {
+  return path.map((_, cut) => JSON.stringify(path.slice(0, path.length - cut)))
+}
+
+/** Collects what is wrong, and remembers where each value came from so that a path finds its line. */
+export class Problems {
+  readonly #files: readonly string[]
+  readonly #found: Problem[] = []
+  readonly #sources = new Map<string, { readonly node: Node; readonly at: Place }>()
+  readonly #muted = new Set<string>()
+
+  /** `files` are the profile, then its parents. */
+  constructor(files: readonly string[]) {
+    this.#files = files
+  }
+
+  get count(): number {
+    return this.#found.length
+  }
+
+  locate(path: Path, node: Node, at = node.at): void {
+    this.#sources.set(JSON.stringify(path), { node, at })
+  }
+
+  nodeAt(path: Path): Node | undefined {
+    return this.#sources.get(JSON.stringify(path))?.node
+  }
+
+  /** A key that is not written anywhere stands where the nearest map around it does. */
+  placeOf(path: Path): Place {
+    const known = lineage(path).map(key => this.#sources.get(key)?.at)
+    return known.find(Boolean) ?? { file: this.#files[0] ?? '', line: 1, column: 1 }
+  }
+
+  /** Where to report `path` when it conflicts with `other`: in the child, if that is where `other` was set. */
+  placeOfConflict(path: Path, other: Path): Place {
+    const [own, rival] = [this.placeOf(path), this.#sources.get(JSON.stringify(other))?.at]
+    return rival && rival.file !== own.file && this.compare(own, rival) < 0 ? rival : own
+  }
+
+  /** Parents before children, then from the top of the file down. */
+  compare(a: Place, b: Place): number {
+    const generation = this.#files.indexOf(b.file) - this.#files.indexOf(a.file)
+    return generation || a.line - b.line || a.column - b.column
+  }
+
+  add(path: Path, { code, message }: Fault, at = this.placeOf(path)): void {
+    if (lineage(path).some(key => this.#muted.has(key))) return
+    const node = this.nodeAt(path)
+    // A message may quote any part of the value, so all of it goes but the advice.
+    const safe = node?.kind === 'text' && node.secret ? hideValue(message, node.text) : message
+    const inherited = at.file !== this.#files[0] && at.file.startsWith(BUILT_IN_FOLDER)
+    const advice = inherited
+      ? ' This line is built in: replace it in your own profile, or set it to null there.'
+      : ''
+    this.#found.push({ ...at, path: pathText(path), code, message: maskAddresses(safe) + advice })
+  }
+
+  /** Whatever else is found at or under `path` would only follow from what was already said. */
+  mute(path: Path): void {
+    this.#muted.add(JSON.stringify(path))
+  }
+
+  /** Reports a fault that explains everything about the value at `path`. */
+  settle(path: Path, fault: Fault, at?: Place): void {
+    this.add(path, fault, at)
+    this.mute(path)
+  }
+
+  throwIfAny(): void {
+    if (this.count > 0) throw new ProfileError(this.#found.toSorted((a, b) => this.compare(a, b)))
+  }
+}
+
+function hideValue(message: string, value: string): string {
+  return message.replace(/".*"/s, `"${MASK}"`).replaceAll(value, MASK)
+}

@@ -1,0 +1,95 @@
+import { DAY, formatDuration } from '../duration.ts'
+import type { Notices } from '../notices.ts'
+import type { Schema } from './schema.ts'
+import type { Store } from './store.ts'
+import type { Timeline } from './timeline.ts'
+
+export const LOWERING_WAITS_MS = 7 * DAY
+
+export const allowancesSchema: Schema = {
+  service: 'allowances',
+  migrations: [
+    `-- since is the steady time from which the profile has asked for wanted, if that is the lower.
+    CREATE TABLE allowances (
+      setting TEXT PRIMARY KEY, inForce REAL NOT NULL, wanted REAL NOT NULL, since REAL NOT NULL
+    ) WITHOUT ROWID`,
+  ],
+}
+
+export interface AllowanceParts {
+  readonly store: Store
+  readonly timeline: Timeline
+  readonly notices: Notices
+}
+
+interface State {
+  readonly inForce: number
+  readonly wanted: number
+  readonly since: number
+}
+
+/**
+ * A setting that says how much is kept. A higher value holds at once. A lower one is told to the owner and waits
+ * a week, so that one mistaken edit deletes nothing.
+ */
+export class Allowance {
+  readonly #parts: AllowanceParts
+  readonly #setting: string
+  readonly #format: (value: number) => string
+  #state: State | undefined
+
+  /** `setting` is its name in the profile. */
+  constructor(parts: AllowanceParts, setting: string, format: (value: number) => string = formatDuration) {
+    const { store } = parts
+    this.#parts = parts
+    this.#setting = setting
+    this.#format = format
+    this.#state = store.get('SELECT inForce, wanted, since FROM allowances WHERE setting = ?', setting)
+    store.afterReopening(() => this.#write())
+    store.saved.subscribe(() => this.#endWait())
+  }
+
+  get value(): number {
+    return this.#state?.inForce ?? Infinity
+  }
+
+  set(wanted: number): void {
+    if (wanted === this.#state?.wanted) return
+    const { timeline, notices } = this.#parts
+    const inForce = Math.max(this.#state?.inForce ?? 0, wanted)
+    // An alert that quotes another value must make way.
+    if (wanted < inForce) notices.withdraw(this.#key)
+    else notices.resolve(this.#key)
+    this.#save({ inForce, wanted, since: timeline.steady() })
+    if (wanted === inForce) return
+    const [from, to] = [inForce, wanted].map(this.#format)
+    notices.raise({
+      key: this.#key,
+      severity: 'warning',
+      message: `${this.#setting} was lowered from ${from} to ${to}. Records beyond that will be given up a week after the change. To keep them, set it back before then.`,
+      russian: `Значение ${this.#setting} уменьшено с ${from} до ${to}. Записи сверх этого пропадут через неделю после изменения. Чтобы их сохранить, верните прежнее значение.`,
+    })
+  }
+
+  get #key(): string {
+    return `retention:${this.#setting}`
+  }
+
+  #endWait(): void {
+    const state = this.#state
+    if (!state || state.wanted === state.inForce) return
+    if (this.#parts.timeline.steady() - state.since < LOWERING_WAITS_MS) return
+    this.#save({ ...state, inForce: state.wanted })
+    this.#parts.notices.withdraw(this.#key)
+  }
+
+  #save(state: State): void {
+    this.#state = state
+    void this.#parts.store.keep(() => this.#write())
+  }
+
+  #write(): void {
+    const sql = 'INSERT OR REPLACE INTO allowances VALUES (@setting, @inForce, @wanted, @since)'
+    if (this.#state) this.#parts.store.run(sql, { ...this.#state, setting: this.#setting })
+  }
+}

@@ -1,0 +1,235 @@
+import type { RunResult } from 'better-sqlite3'
+import { type Cancel, type Clock, every } from '../clock.ts'
+import { HerculesError, messageOf } from '../errors.ts'
+import type { Log } from '../log.ts'
+import type { Notices } from '../notices.ts'
+import type { Subscribable } from '../topic.ts'
+import { Attachment } from './attachment.ts'
+import type { Change } from './backlog.ts'
+import { type Connection, isDamage, isDiskTrouble, type Sync } from './connection.ts'
+import { DatabaseFile } from './database-file.ts'
+import { Health } from './health.ts'
+import { reserveSchema } from './reserve.ts'
+import type { FreeBytes } from './room.ts'
+import type { Schema } from './schema.ts'
+import { CHANGES_PER_TRANSACTION, Writer } from './writer.ts'
+
+/** Leaves five seconds for a slow card within the promised loss window of 60 s. */
+export const FLUSH_EVERY_MS = 55_000
+const TRIM_EVERY_ROWS = 500
+/** A log keeps its newest rows however little room there is. */
+const ROWS_NEVER_DISPLACED = 100
+
+/** Queries with bound parameters: positional ones, or one object of named ones. */
+export interface Reader {
+  get<Row>(sql: string, ...parameters: unknown[]): Row | undefined
+  all<Row>(sql: string, ...parameters: unknown[]): Row[]
+}
+
+export interface StoreOptions {
+  /** With no folder, everything stays in memory. */
+  readonly folder?: string | undefined
+  readonly schemas: readonly Schema[]
+  readonly clock: Clock
+  readonly notices: Notices
+  readonly log: Log
+  readonly sync?: Sync
+  readonly freeBytes?: FreeBytes | undefined
+}
+
+interface Insert {
+  readonly sql: string
+  readonly columns: readonly string[]
+}
+
+/**
+ * The one way to SQLite. Reads are immediate. Writes happen in order, in rounds that share one sync, and
+ * come in three strengths: `commit`, `keep` and `defer`. A full or damaged disk never stops the agent.
+ */
+export class Store implements Reader {
+  readonly #file: DatabaseFile | undefined
+  readonly #attachment: Attachment
+  readonly #health: Health
+  readonly #writer: Writer
+  readonly #inserts = new Map<string, Insert>()
+  #stopFlushing: Cancel = () => {}
+  #wholeAtStart = true
+
+  private constructor(options: StoreOptions) {
+    const { folder, log } = options
+    const schemas = [...options.schemas, reserveSchema]
+    this.#file = folder === undefined ? undefined : new DatabaseFile({ ...options, schemas, folder })
+    this.#attachment = new Attachment(this.#file, schemas)
+    this.#health = new Health(folder, options.notices)
+    this.#writer = new Writer({ file: this.#file, attachment: this.#attachment, health: this.#health, log })
+  }
+
+  static async open(options: StoreOptions): Promise<Store> {
+    const store = new Store(options)
+    try {
+      await store.#attachment.attach()
+      if (store.#file?.isFull()) store.#health.full()
+    } catch (error) {
+      if (!isDiskTrouble(error)) throw error
+      store.#writer.noteFailure(error)
+    }
+    store.#wholeAtStart = !store.#attachment.detached && (store.#file?.whole ?? true)
+    store.#stopFlushing = every(options.clock, FLUSH_EVERY_MS, () => void store.catchUp())
+    return store
+  }
+
+  /** Whether all that earlier runs meant to record was there. A read that meets damage shows that it was not. */
+  get wholeAtStart(): boolean {
+    return this.#wholeAtStart
+  }
+
+  /** The file was found to lack writes that had been acknowledged. */
+  get wentBack(): boolean {
+    return this.#file?.wentBack ?? false
+  }
+
+  /** The disk is full, so the present or last round of writes left out everything deferred. */
+  get holdingBack(): boolean {
+    return this.#writer.holdingBack
+  }
+
+  /** Published after each round, at a moment when everything that can be read is on disk. */
+  get saved(): Subscribable<void> {
+    return this.#writer.saved
+  }
+
+  get health(): { failing: boolean; waiting: number; lost: number } {
+    const { length, lost } = this.#writer.backlog
+    return { failing: this.#health.failing, waiting: length, lost }
+  }
+
+  get<Row>(sql: string, ...parameters: unknown[]): Row | undefined {
+    return this.#read(() => this.#connection.statement(sql).get(...parameters) as Row | undefined, undefined)
+  }
+
+  all<Row>(sql: string, ...parameters: unknown[]): Row[] {
+    return this.#read(() => this.#connection.statement(sql).all(...parameters) as Row[], [])
+  }
+
+  /** Only inside a change. */
+  run(sql: string, ...parameters: unknown[]): RunResult {
+    if (!this.#connection.db.inTransaction) throw new Error('Write inside commit, keep or defer.')
+    return this.#connection.statement(sql).run(...parameters)
+  }
+
+  /** Only inside a change. Adds a row to a log with an `id`, and now and then trims it to `keepRows`. All its rows have the same keys. */
+  append(table: string, row: Readonly<Record<string, unknown>>, keepRows: number): void {
+    const insert = this.#inserts.get(table) ?? insertInto(table, Object.keys(row))
+    this.#inserts.set(table, insert)
+    const id = Number(this.run(insert.sql, ...insert.columns.map(column => row[column])).lastInsertRowid)
+    if (id % TRIM_EVERY_ROWS === 0) this.run(`DELETE FROM ${table} WHERE id <= ?`, id - keepRows)
+    if (!this.#writer.reserveLow) return
+    const oldest = `DELETE FROM ${table} WHERE id IN (SELECT id FROM ${table} WHERE id <= ? ORDER BY id LIMIT 2)`
+    this.#writer.noteDisplaced(this.run(oldest, id - ROWS_NEVER_DISPLACED).changes)
+  }
+
+  /** All or nothing: resolves once the change is on disk, or fails with STORAGE and is not tried again. */
+  commit<Result>(change: Change<Result>): Promise<Result> {
+    return new Promise((resolve, reject) => {
+      let finish = (): void => {}
+      const apply = (): void => {
+        try {
+          const result = this.#connection.transact(change)
+          finish = () => resolve(result)
+        } catch (error) {
+          if (isDiskTrouble(error) || isDamage(error)) throw error
+          finish = () => reject(error)
+        }
+      }
+      this.#writer.request({ apply, settle: failure => (failure ? reject(notSaved(failure)) : finish()) })
+    })
+  }
+
+  /**
+   * For what happened whether or not it can be recorded: written now, or held and tried again. On a full disk it
+   * goes into reserved room, ahead of deferred changes. Says whether it is on disk.
+   */
+  keep(change: Change): Promise<boolean> {
+    this.#writer.backlog.add({ change, strength: 'kept' })
+    return this.#writeKept()
+  }
+
+  /** As `keep`, for a change that must not overtake deferred ones. So on a full disk it waits with them. */
+  keepInOrder(change: Change): void {
+    this.#writer.backlog.add({ change, strength: 'ordered' })
+    void this.flush()
+  }
+
+  /** Written within a minute. `onLost` is called if the disk stays unusable until memory runs out. */
+  defer(change: Change, onLost?: () => void): void {
+    const { backlog } = this.#writer
+    backlog.add({ change, strength: 'deferred', onLost })
+    // A busy minute must not fill the backlog while the disk is fine.
+    if (backlog.length % CHANGES_PER_TRANSACTION === 0 && !this.#health.failing) void this.flush()
+  }
+
+  /** Adds a change to every round of writes, in the same transaction. */
+  withEveryWrite(change: Change): void {
+    this.#writer.everyRound.push(change)
+  }
+
+  /** For a table that mirrors memory: writes it afresh whenever the file has been replaced or opened late. */
+  afterReopening(change: Change): void {
+    this.#writer.afterReopening.push(change)
+  }
+
+  /** Writes what waits, and says whether it is now on disk. Never rejects. */
+  flush(): Promise<boolean> {
+    return new Promise(resolve => this.#writer.request({ settle: failure => resolve(!failure) }))
+  }
+
+  /** A flush after which the record counts as whole again, so only once the services have started. */
+  async catchUp(): Promise<void> {
+    if (await this.#writeKept()) this.#file?.markWhole()
+  }
+
+  async close(): Promise<void> {
+    this.#stopFlushing()
+    await this.catchUp()
+    await this.abandon()
+  }
+
+  /** Closes with nothing more written, as a killed process does. */
+  abandon(): Promise<void> {
+    this.#stopFlushing()
+    return this.#writer.close()
+  }
+
+  get #connection(): Connection {
+    return this.#attachment.connection
+  }
+
+  /** A read that meets damage finds nothing, and has the file replaced. Inside a change it must throw. */
+  #read<Result>(query: () => Result, nothing: Result): Result {
+    try {
+      return query()
+    } catch (error) {
+      const unreadable = isDamage(error) || (this.#attachment.detached && isDiskTrouble(error))
+      if (!unreadable || this.#connection.db.inTransaction) throw error
+      this.#wholeAtStart = false
+      if (this.#attachment.noteDamage()) void this.flush()
+      return nothing
+    }
+  }
+
+  #writeKept(): Promise<boolean> {
+    return new Promise(resolve => this.#writer.request({ settle: (_failure, kept) => resolve(kept) }))
+  }
+}
+
+function insertInto(table: string, columns: readonly string[]): Insert {
+  return {
+    columns,
+    sql: `INSERT INTO ${table} (${columns.join()}) VALUES (${columns.map(() => '?').join()})`,
+  }
+}
+
+function notSaved(cause: unknown): HerculesError {
+  const message = `This could not be saved for certain (${messageOf(cause)}). Free some space or replace the card, then try again.`
+  return new HerculesError('STORAGE', message, { cause })
+}

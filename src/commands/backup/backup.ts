@@ -1,0 +1,71 @@
+import { existsSync, readFileSync, statSync } from 'node:fs'
+import { join, sep } from 'node:path'
+import type { Clock } from '../../base/clock.ts'
+import { codeOf, HerculesError } from '../../base/errors.ts'
+import { VERSION } from '../../base/package.ts'
+import { readDatabase } from '../stored-data.ts'
+import { realTarget, writeWholeFile } from '../../base/whole-file.ts'
+import { type Contents, contentsOf } from './contents.ts'
+import { checkSeal, pack, type SavedFile } from './format.ts'
+
+/** Each file passes through memory whole. */
+const LARGEST_FILE_MB = 64
+
+export interface BackupOptions {
+  readonly folder: string
+  readonly file: string
+  readonly force?: boolean
+  readonly clock: Clock
+}
+
+export interface Backup extends Contents {
+  readonly bytes: number
+  /** False on a file system with no permissions, such as a USB stick's FAT. */
+  readonly private: boolean
+}
+
+/** Saves a data folder, an agent's or a hub's, as one file. It takes no lock and holds up no write. */
+export async function backUp({ folder, file, force = false, clock }: BackupOptions): Promise<Backup> {
+  if (realTarget(file).startsWith(realTarget(folder) + sep)) {
+    const message = `${file} is inside the data folder, and would be lost with it. Choose another place.`
+    throw new HerculesError('CANNOT_WRITE', message)
+  }
+  if (existsSync(file) && !force) {
+    const message = `${file} already exists. Choose another name, or add --force to replace it.`
+    throw new HerculesError('FILE_EXISTS', message)
+  }
+  const contents = await writeWholeFile(file, 0o600, draft =>
+    readDatabase(folder, async (_, db) => {
+      const about = { version: VERSION, madeAt: Math.round(clock.now()) }
+      // One read transaction: the copy is the database at a single moment.
+      db.prepare('VACUUM INTO ?').run(draft)
+      const found = reading(folder, () => contentsOf(folder))
+      await pack(draft, about, filesIn(folder, found.files))
+      await checkSeal(draft, file)
+      return found
+    }),
+  )
+  const { size, mode } = statSync(file)
+  return { ...contents, bytes: size, private: (mode & 0o077) === 0 }
+}
+
+function* filesIn(folder: string, paths: readonly string[]): Generator<SavedFile> {
+  for (const path of paths) {
+    const file = join(folder, path)
+    if (reading(file, () => statSync(file).size) > LARGEST_FILE_MB * 1e6) {
+      const problem = `${file} is over ${LARGEST_FILE_MB} MB, too large for a backup.`
+      throw new HerculesError('FILE_TOO_LARGE', `${problem} Move it out of the data folder.`)
+    }
+    yield { path, data: reading(file, () => readFileSync(file)) }
+  }
+}
+
+/** So that trouble with the folder is not blamed on the place of the backup. */
+function reading<Result>(path: string, read: () => Result): Result {
+  try {
+    return read()
+  } catch (error) {
+    const fix = 'Try again, as the user that runs the agent or with sudo.'
+    throw new HerculesError('BAD_DATA_FOLDER', `Cannot read all of ${path} (${codeOf(error)}). ${fix}`)
+  }
+}

@@ -1,0 +1,39 @@
+import { withCredentials } from '../base/systemd-credentials.ts'
+import { loadAgentProfile } from '../host/profile.ts'
+import { providersFrom } from '../assistant/models/config.ts'
+import { probeProviders } from '../assistant/models/probe.ts'
+import { HerculesError } from '../base/errors.ts'
+import { systemClock } from '../base/system-clock.ts'
+import { flag, parse } from '../cli/arguments.ts'
+import { services } from '../cli/installed.ts'
+import { print, printJson, table } from '../cli/terminal.ts'
+
+export async function main(args: string[]): Promise<number> {
+  const {
+    values,
+    positionals: [name = services()[0]?.profile ?? 'empty'],
+  } = parse(args, { json: flag }, 1)
+  const env = withCredentials(process.env)
+  const { profile } = await loadAgentProfile(name, env)
+  const providers = providersFrom(profile.llm, env)
+  if (providers.length === 0) {
+    const fix =
+      'Set YANDEX_API_KEY and YANDEX_FOLDER_ID, or OLLAMA_HOST, or give a profile with an llm section.'
+    throw new HerculesError('NO_MODEL', `No model is configured. ${fix}`)
+  }
+  const results = await probeProviders(providers, systemClock())
+  if (values.json) printJson({ providers: results })
+  else
+    print(
+      table(
+        results.map(it => [
+          it.ok ? 'ok' : 'FAILED',
+          it.name,
+          `${Math.round(it.ms)} ms`,
+          `${it.tokens} tokens`,
+          it.detail,
+        ]),
+      ),
+    )
+  return results.every(result => result.ok) ? 0 : 1
+}

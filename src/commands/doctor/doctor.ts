@@ -1,0 +1,154 @@
+import { existsSync } from 'node:fs'
+import type { Host } from '../../hardware/board/linux/host.ts'
+import { providersFrom } from '../../assistant/models/config.ts'
+import { probeProviders } from '../../assistant/models/probe.ts'
+import { type Network, systemNetwork } from '../../modules/mesh/mdns/network.ts'
+import type { Environment } from '../../base/profile/environment.ts'
+import type { Clock } from '../../base/clock.ts'
+import { messageOf } from '../../base/errors.ts'
+import { systemClock } from '../../base/system-clock.ts'
+import { createWorld, type Hardware, openBoard } from '../../hardware/hardware.ts'
+import { readLastProfile } from '../../base/last-profile.ts'
+import { type Loaded, loadAgentProfile, type Profile } from '../../host/profile.ts'
+import { isInUse } from '../stored-data.ts'
+import { UNSUPERVISED } from '../run/supervision.ts'
+import { checkAlerts } from './alerts.ts'
+import { checkBuses } from './buses.ts'
+import { attempt, failed, type Finding, type Look, ok, skipped, warning } from './finding.ts'
+import { checkDisk, checkPermissions, forbiddenIn, type FreeSpace, freeSpace } from './folder.ts'
+import { checkClock, checkPower } from './machine.ts'
+import { checkMulticast, type Survey, survey } from './multicast.ts'
+import { checkHub, checkPeers } from './nodes.ts'
+import { readSensors, recallSensors } from './sensors.ts'
+
+export interface DoctorOptions {
+  readonly profile: string
+  readonly simulate: boolean
+  readonly folder: string
+  /** As the agent's `--host`: where mDNS is tried. */
+  readonly host: string
+  readonly env: Environment
+}
+
+/** The world that is examined. */
+export interface Parts {
+  readonly hardware: Hardware
+  readonly machine: Host
+  readonly clock: Clock
+  readonly network: Network
+  readonly freeSpace: FreeSpace
+}
+
+export interface Result extends Finding {
+  readonly check: string
+}
+
+interface Patient extends DoctorOptions, Parts {
+  readonly loaded: Loaded
+}
+
+/** Makes every check, whatever fails, and gives each result as it comes. */
+export async function* examine(
+  options: DoctorOptions,
+  partsFor: (profile: Profile, options: DoctorOptions) => Promise<Parts> = thisMachine,
+): AsyncGenerator<Result> {
+  const { loaded, problems } = await load(options)
+  const patient = { ...options, ...(await partsFor(loaded.profile, options)), loaded }
+  const needsProfile = Object.entries(profileChecks(patient)).map(([check, look]): [string, Look] => [
+    check,
+    problems ? () => skipped('This needs a valid profile.') : look,
+  ])
+  const checks: [string, Look][] = [
+    ['profile', () => problems ?? describeProfile(patient)],
+    ...Object.entries(machineChecks(patient)),
+    ...needsProfile,
+  ]
+  try {
+    for (const [check, look] of checks) for (const finding of await attempt(look)) yield { check, ...finding }
+  } finally {
+    await patient.hardware.board.close()
+  }
+}
+
+/** With an invalid profile, the machine is still examined. */
+async function load({ profile, env }: DoctorOptions): Promise<{ loaded: Loaded; problems?: Finding[] }> {
+  try {
+    return { loaded: await loadAgentProfile(profile, env) }
+  } catch (error) {
+    return {
+      loaded: await loadAgentProfile('empty', env),
+      problems: messageOf(error).split('\n').map(failed),
+    }
+  }
+}
+
+async function thisMachine(profile: Profile, { simulate, folder }: DoctorOptions): Promise<Parts> {
+  const clock = systemClock(profile.agent)
+  const board = await openBoard(profile.board, simulate, folder)
+  const world = simulate ? await createWorld(clock, profile.agent.timezone) : undefined
+  const machine = { platform: process.platform, dev: '/dev', sys: '/sys', clock }
+  return { hardware: { board, world }, machine, clock, network: systemNetwork, freeSpace }
+}
+
+function describeProfile({ profile: name, loaded: { profile } }: Patient): Finding {
+  if (profile.sensors.length + profile.outputs.length > 0) return ok(`${name} is valid.`)
+  return ok(`${name} is valid, and has no devices. To check yours, give doctor the agent's profile.`)
+}
+
+function machineChecks({
+  folder,
+  env,
+  clock,
+  hardware,
+  loaded,
+  freeSpace: free,
+}: Patient): Record<string, Look> {
+  return {
+    permissions: () => checkPermissions(folder),
+    disk: () => checkDisk(folder, free, env),
+    clock: () => checkClock(clock, loaded.profile.agent.timezone, folder),
+    power: () => (hardware.world ? skipped('The board is simulated.') : checkPower(hardware.board.files)),
+  }
+}
+
+function profileChecks(patient: Patient): Record<string, Look> {
+  const { loaded, hardware, machine, folder, clock, host, network } = patient
+  const { sensors, mesh, hub } = loaded.profile
+  let surveyed: Survey | undefined
+  return {
+    buses: () => (hardware.world ? skipped('The board is simulated.') : checkBuses(loaded, machine)),
+    supervision: () => checkSupervision(patient),
+    sensors() {
+      if (sensors.length === 0) return skipped('The profile has no sensors.')
+      if (existsSync(folder) && forbiddenIn(folder).length > 0) {
+        return skipped('Without the permissions above, there is no telling whether an agent is using them.')
+      }
+      return isInUse(folder)
+        ? recallSensors(sensors, folder, clock)
+        : readSensors(loaded, hardware, folder, clock)
+    },
+    alerts: () => checkAlerts(loaded.profile, folder),
+    async mdns() {
+      if (!mesh.mdns) return skipped('mesh.mdns is off.')
+      surveyed = await survey({ host, clock, network })
+      return checkMulticast(surveyed, readLastProfile(folder)?.agentId)
+    },
+    peers: () => checkPeers(mesh.peers, surveyed?.sightings),
+    model: () => checkModels(patient),
+    hub: () => checkHub(hub.url, surveyed?.sightings),
+  }
+}
+
+function checkSupervision({ loaded, hardware, folder }: Patient): Finding {
+  if (hardware.world) return skipped('The board is simulated.')
+  if (loaded.profile.outputs.length === 0) return skipped('The profile has no outputs.')
+  const last = readLastProfile(folder)
+  if (!last) return skipped('No agent has run here yet. Run real outputs as the hercules-edge service.')
+  return last.supervised ? ok("The agent last started under systemd's watchdog.") : warning(UNSUPERVISED)
+}
+
+async function checkModels({ loaded, env, clock }: Patient): Promise<Finding[]> {
+  const results = await probeProviders(providersFrom(loaded.profile.llm, env), clock)
+  if (results.length === 0) return [skipped('No model is configured. Rules and everyday commands need none.')]
+  return results.map(result => (result.ok ? ok : failed)(`${result.name}: ${result.detail}`))
+}

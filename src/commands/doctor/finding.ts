@@ -1,0 +1,28 @@
+import { messageOf } from '../../base/errors.ts'
+
+export interface Finding {
+  /** Only `failed` changes the exit status. */
+  readonly status: 'ok' | 'warning' | 'failed' | 'skipped'
+  /** What was seen and, unless all is well, how to fix it. */
+  readonly message: string
+}
+
+export const ok = (message: string): Finding => ({ status: 'ok', message })
+export const warning = (message: string): Finding => ({ status: 'warning', message })
+export const failed = (message: string): Finding => ({ status: 'failed', message })
+export const skipped = (message: string): Finding => ({ status: 'skipped', message })
+
+export type Look = () => Finding | Finding[] | Promise<Finding | Finding[]>
+
+/** A look that throws has failed, and keeps no other from being made. Our errors already name their fix. */
+export async function attempt(...looks: readonly Look[]): Promise<Finding[]> {
+  const findings: Finding[] = []
+  for (const look of looks) {
+    try {
+      findings.push(...[await look()].flat())
+    } catch (error) {
+      findings.push(failed(messageOf(error)))
+    }
+  }
+  return findings
+}

@@ -1,0 +1,134 @@
+import { type Stats, statSync } from 'node:fs'
+import { stat } from 'node:fs/promises'
+import { resolve } from 'node:path'
+import { pathToFileURL } from 'node:url'
+import { BUILT_IN_FOLDER, builtInFile } from '../../base/profile/built-in.ts'
+import { readWholeProfile } from '../../base/profile/cut-off.ts'
+import type { Environment } from '../../base/profile/environment.ts'
+import { isSecretName } from '../../base/profile/secrets.ts'
+import { digestOf } from '../../base/digest.ts'
+import { readIfThere } from '../../base/files.ts'
+import { readKeptCopy, saveKeptCopy, type Sources, type Texts } from './fallback/kept-copy.ts'
+import { type Loaded, loadAgentProfile } from '../../host/profile.ts'
+import { SHORTEST_SECRET } from '../../access/secrets.ts'
+import type { Starter } from '../../host/starter.ts'
+
+const NO_FILE = 'none'
+
+export interface ProfileSourceOptions {
+  /** A built-in name or a path. */
+  readonly profile: string
+  readonly folder: string
+  readonly env: Environment
+  /** Throws for a profile that is valid but does not suit. */
+  readonly check?: (loaded: Loaded) => void
+}
+
+/** Why the kept copy runs in place of the profile, and what does not run of it. */
+export interface Refusal {
+  readonly error: unknown
+  /** The ids of outputs that may have been rewired. */
+  readonly held: readonly string[]
+  readonly leftOut: readonly string[]
+}
+
+/** Loads a running agent's or hub's profile, and keeps a copy of the last one that worked. */
+export class ProfileSource {
+  readonly #options: ProfileSourceOptions
+  readonly #path: string
+  readonly #sources = new WeakMap<Loaded, Sources>()
+  #kept: Sources | undefined
+  /** Every file that the latest load asked for, even if it failed or the file is not there, as it was then. */
+  #stamps = new Map<string, string>()
+
+  constructor(options: ProfileSourceOptions) {
+    this.#options = options
+    this.#path = builtInFile(options.profile) ?? resolve(options.profile)
+    this.#kept = readKeptCopy(options.folder, this.#path)
+  }
+
+  /** Undefined while the files are as the latest load found them. Otherwise it differs with each further change. */
+  async change(): Promise<string | undefined> {
+    const then = [...this.#stamps]
+    const now = await Promise.all(then.map(([file]) => stat(file).then(stampOf, () => NO_FILE)))
+    return then.every(([, stamp], index) => stamp === now[index]) ? undefined : now.join()
+  }
+
+  async load(): Promise<Loaded> {
+    const { profile, env, check } = this.#options
+    const texts: Record<string, string> = {}
+    const drivers: Record<string, string> = {}
+    this.#stamps = new Map()
+    const loaded = await loadAgentProfile(profile, env, {
+      read: file => {
+        this.#stamp(resolve(file))
+        const text = this.#readWhole(file)
+        if (!file.startsWith(BUILT_IN_FOLDER)) texts[resolve(file)] = text
+        return text
+      },
+      importDriver: async file => {
+        const { importDriver } = await import('../../hardware/own-driver.ts')
+        this.#stamp(file)
+        const text = (drivers[file] = readIfThere(file) ?? '')
+        return importDriver(file, `${pathToFileURL(file).href}?text=${digestOf(text)}`)
+      },
+    })
+    check?.(loaded)
+    this.#sources.set(loaded, { texts, drivers, variables: openVariables(Object.values(texts), env, loaded) })
+    return loaded
+  }
+
+  /** Falls back on the kept copy. With none, there is nothing to run, and it throws as `load` does. */
+  async loadAtStart(): Promise<{ loaded: Loaded; refusal?: Refusal }> {
+    try {
+      return { loaded: await this.load() }
+    } catch (error) {
+      const [profile, copy, { env, check }] = [this.#path, this.#kept, this.#options]
+      if (!copy) throw error
+      const { loadKept } = await import('./fallback/load-kept.ts')
+      const { doubtedOutputs } = await import('./fallback/doubted-outputs.ts')
+      const kept = await loadKept(profile, copy, env).catch(() => Promise.reject(error))
+      check?.(kept.loaded)
+      const held = doubtedOutputs(kept, { profile, copy, env, read: file => this.#readWhole(file) })
+      return { loaded: kept.loaded, refusal: { error, held, leftOut: kept.leftOut } }
+    }
+  }
+
+  /** For a profile that is now in force. */
+  keep(loaded: Loaded, starter: Starter): Promise<void> {
+    const sources = this.#sources.get(loaded)
+    if (!sources) return Promise.resolve()
+    this.#kept = sources
+    return starter.start({
+      name: 'profile-copy',
+      loss: 'No copy of the profile is kept, so a mistake in it would stop the next start. Free some disk space.',
+      start: () => saveKeptCopy(this.#options.folder, this.#path, sources),
+    })
+  }
+
+  #stamp(file: string): void {
+    try {
+      this.#stamps.set(file, stampOf(statSync(file)))
+    } catch {
+      this.#stamps.set(file, NO_FILE)
+    }
+  }
+
+  #readWhole(file: string): string {
+    return readWholeProfile(file, this.#kept?.texts[resolve(file)])
+  }
+}
+
+function stampOf({ ino, size, mtimeMs, ctimeMs }: Stats): string {
+  return [ino, size, mtimeMs, ctimeMs].join(' ')
+}
+
+/** The variables that `texts` use, but for those that are named like secrets or that `check` would mask. */
+function openVariables(texts: readonly string[], env: Environment, { resolved }: Loaded): Texts {
+  const shown = JSON.stringify(resolved)
+  // A short value, such as "yes" or "90s", may be shown in another spelling.
+  const isOpen = (value: string): boolean => value.length < SHORTEST_SECRET || shown.includes(value)
+  const names = [...texts.join('\n').matchAll(/\$\{\s*(\w+)/g)].map(([, name = '']) => name)
+  const values = names.map(name => [name, env[name]?.trim() ?? ''] as const)
+  return Object.fromEntries(values.filter(([name, value]) => !isSecretName(name) && isOpen(value)))
+}

@@ -1,0 +1,85 @@
+import { type Cancel, every } from '../../base/clock.ts'
+import { HerculesError, messageOf } from '../../base/errors.ts'
+import { Turns } from '../../base/turns.ts'
+import type { AgentRuntime } from '../../host/agent-runtime.ts'
+import type { Loaded } from '../../host/profile.ts'
+import { tellOfRefusal } from './profile-alert.ts'
+import type { ProfileSource, Refusal } from './profile-source.ts'
+
+const LOOK_EVERY_MS = 1000
+
+export interface ReloaderOptions {
+  readonly runtime: AgentRuntime
+  readonly source: ProfileSource
+  /** Why the runtime was started on the kept copy, if it was. */
+  readonly refusal?: Refusal | undefined
+  readonly onAdopted?: (loaded: Loaded) => void
+}
+
+/** Reads the profile again, when asked or when one of its files changes. */
+export class Reloader {
+  readonly #options: ReloaderOptions
+  readonly #turns = new Turns()
+  #refusal: Refusal | undefined
+  #stopWatching: Cancel = () => {}
+  /** What the last look at the files found, if they had changed. */
+  #seen: string | undefined
+  #looking = false
+  #stopped = false
+
+  constructor(options: ReloaderOptions) {
+    this.#options = options
+    this.#setRefusal(options.refusal)
+  }
+
+  /** If it fails, the running profile stays in force and an alert says why. */
+  reload(): Promise<void> {
+    if (this.#stopped) return Promise.reject(new HerculesError('STOPPING', 'The agent is stopping.'))
+    return this.#turns.take(() => this.#reload())
+  }
+
+  /** Polls, because editors replace a file rather than write to it, which ends a watch by the kernel. */
+  watch(): void {
+    this.#stopWatching = every(this.#options.runtime.records.clock, LOOK_EVERY_MS, () => void this.#look())
+  }
+
+  async stop(): Promise<void> {
+    this.#stopped = true
+    this.#stopWatching()
+    await this.#turns.finished()
+  }
+
+  /** Two looks must agree, so that a file that is still being written is left alone. */
+  async #look(): Promise<void> {
+    if (this.#looking) return
+    this.#looking = true
+    await this.#turns.finished()
+    const [before, change] = [this.#seen, await this.#options.source.change()]
+    this.#seen = change
+    // A failure has been logged and raised as an alert.
+    if (change !== undefined && change === before) await this.reload().catch(() => {})
+    this.#looking = false
+  }
+
+  async #reload(): Promise<void> {
+    const { runtime, source, onAdopted } = this.#options
+    const { log } = runtime.records
+    try {
+      const loaded = await source.load()
+      await runtime.configure(loaded)
+      await source.keep(loaded, runtime.starter)
+      onAdopted?.(loaded)
+      this.#setRefusal(undefined)
+      log.info('The profile was reloaded')
+    } catch (error) {
+      log.error('The profile was not reloaded', { error: messageOf(error) })
+      this.#setRefusal({ held: [], leftOut: [], ...this.#refusal, error })
+      throw error
+    }
+  }
+
+  #setRefusal(refusal: Refusal | undefined): void {
+    this.#refusal = refusal
+    tellOfRefusal(this.#options.runtime.records.notices, refusal)
+  }
+}

@@ -1,0 +1,139 @@
+import { Keeper } from '../../hardware/keeper/keeper.ts'
+import type { Environment } from '../../base/profile/environment.ts'
+import { codeOf } from '../../base/errors.ts'
+import type { Log } from '../../base/log.ts'
+import { systemClock } from '../../base/system-clock.ts'
+import { Supervisor } from './supervisor.ts'
+import { AgentRuntime } from '../../host/agent-runtime.ts'
+import { claimFolder } from './claim-folder.ts'
+import { createWorld, openBoard } from '../../hardware/hardware.ts'
+import { readLastProfile, saveLastProfile } from '../../base/last-profile.ts'
+import type { Online } from '../../host/online.ts'
+import type { Loaded } from '../../host/profile.ts'
+import { ProfileSource } from './profile-source.ts'
+import { Reloader } from './reloader.ts'
+import { lastPlan, type Plan, safeState, wiringOf } from '../safe-state/safe-state.ts'
+import { loadSecrets, retrySecrets } from '../../access/secrets.ts'
+import { UNSUPERVISED } from './supervision.ts'
+import { startAll, type Teardown } from '../../host/teardown.ts'
+
+export interface RunOptions {
+  readonly profile: string
+  readonly simulate: boolean
+  readonly host: string
+  readonly port: number
+  readonly folder: string
+  readonly env: Environment
+  readonly log: Log
+}
+
+export interface RunningAgent extends Online {
+  readonly runtime: AgentRuntime
+  reload(): Promise<void>
+  stop(): Promise<void>
+}
+
+/**
+ * Starts an agent on this machine's clock and network. It fails only with no profile to run, or no data folder or
+ * database that it may use, and then before any rule has run. All that follows the rules is retried instead.
+ */
+export function runAgent(options: RunOptions): Promise<RunningAgent> {
+  return startAll(teardown => start(options, teardown))
+}
+
+async function start(options: RunOptions, teardown: Teardown): Promise<RunningAgent> {
+  const { simulate, host, folder, env, log } = options
+  const source = new ProfileSource(options)
+  const { loaded, refusal } = await source.loadAtStart()
+  const { agent: config, board: boardConfig } = loaded.profile
+  await openFolder(options, teardown)
+  const clock = systemClock(config)
+  const supervisor = await Supervisor.of(env, clock)
+  const supervised = supervisor.watching
+  const remember = (agentId: string, adopted: Loaded, last?: Plan): void =>
+    saveLastProfile(folder, agentId, { ...adopted.profile, ...wiringOf(adopted, last), supervised }, log)
+  const before = readLastProfile(folder)
+  const secrets = loadSecrets(folder, env, before?.agentId)
+  const held = refusal?.held ?? []
+  const outputs = loaded.profile.outputs.filter(({ id }) => !held.includes(id))
+  const wired = { ...loaded, profile: { ...loaded.profile, outputs } }
+  // Saved before a line is claimed: after a start that fails, safe-state must not put back the old levels.
+  remember(before?.agentId ?? '', wired, refusal ? undefined : await lastPlan(before))
+  const board = await openBoard(boardConfig, simulate, folder)
+  const world = simulate ? await createWorld(clock, config.timezone) : undefined
+  const runtime = await AgentRuntime.start({
+    loaded,
+    held,
+    hardware: { board, world },
+    keeper: new Keeper(clock),
+    secrets,
+    folder,
+    clock,
+    log,
+    env,
+  })
+  const makeSafe = (): void => runtime.makeSafe()
+  process.on('exit', makeSafe)
+  teardown.add(async () => {
+    await runtime.stop()
+    process.off('exit', makeSafe)
+  })
+  supervisor.guarding()
+  teardown.add(() => supervisor.stopFeeding())
+
+  const onAdopted = (adopted: Loaded): void => {
+    remember(runtime.agent.id, adopted)
+    if (!simulate && !supervised && adopted.profile.outputs.length > 0) log.warn(UNSUPERVISED)
+  }
+  onAdopted(wired)
+  await source.keep(loaded, runtime.starter)
+  const reloader = new Reloader({ runtime, source, refusal, onAdopted })
+  const reload = (): Promise<void> => reloader.reload()
+  teardown.add(() => reloader.stop())
+  reloader.watch()
+  await retrySecrets({ secrets, folder, env }, runtime.parts.mesh, runtime.starter)
+
+  let online: Online | undefined
+  await runtime.starter.start({
+    name: 'network',
+    loss: 'The program for the network did not load. Install Hercules Edge again.',
+    async start() {
+      // Loaded only now: the outputs are safe and the rules run before the network is touched.
+      const { agentServer, connectAgent } = await import('../../host/agent-network.ts')
+      const address = { host, port: options.port }
+      online = await connectAgent(
+        runtime,
+        () => agentServer(runtime, { reload, folder, env }),
+        address,
+        teardown,
+      )
+    },
+  })
+  supervisor.ready()
+  return {
+    runtime,
+    reload,
+    get url() {
+      return online?.url
+    },
+    async stop() {
+      // The pump does not wait for the goodbyes on the network.
+      runtime.machinery.halt()
+      supervisor.stopping()
+      await runtime.starter.stop()
+      await teardown.run()
+    },
+  }
+}
+
+/** An agent that cannot start must still not leave on a pump that the last run left on. */
+async function openFolder(options: RunOptions, teardown: Teardown): Promise<void> {
+  try {
+    teardown.add(claimFolder(options.folder))
+  } catch (error) {
+    const anotherAgentRuns = codeOf(error) === 'DATA_IN_USE'
+    // The folder's trouble is the one to report, and may well be why this fails too.
+    if (!anotherAgentRuns) await safeState(options).catch(() => {})
+    throw error
+  }
+}

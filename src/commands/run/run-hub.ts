@@ -1,0 +1,67 @@
+import { HerculesError } from '../../base/errors.ts'
+import { systemClock } from '../../base/system-clock.ts'
+import { Supervisor } from './supervisor.ts'
+import { claimFolder } from './claim-folder.ts'
+import { HubRuntime } from '../../host/hub-runtime.ts'
+import { readLastProfile, saveLastProfile } from '../../base/last-profile.ts'
+import { goOnline, type NetworkNode, type Online } from '../../host/online.ts'
+import type { Loaded } from '../../host/profile.ts'
+import { tellOfRefusal } from './profile-alert.ts'
+import { ProfileSource } from './profile-source.ts'
+import type { RunOptions } from './run-agent.ts'
+import { loadSecrets, retrySecrets } from '../../access/secrets.ts'
+import { startAll } from '../../host/teardown.ts'
+
+export interface RunningHub extends Online {
+  readonly runtime: HubRuntime
+  stop(): Promise<void>
+}
+
+/** Starts a hub on this machine's clock and network. As on an agent, a part that fails is retried. */
+export function runHub(options: Omit<RunOptions, 'simulate'>): Promise<RunningHub> {
+  const { host, port, folder, env, log } = options
+  return startAll(async teardown => {
+    const source = new ProfileSource({ ...options, check: loaded => refuseDevices(loaded, options.profile) })
+    const { loaded, refusal } = await source.loadAtStart()
+    const { profile } = loaded
+    teardown.add(claimFolder(folder))
+    const secrets = loadSecrets(folder, env, readLastProfile(folder)?.agentId)
+    const clock = systemClock(profile.agent)
+    const supervisor = await Supervisor.of(env, clock)
+    const runtime = await HubRuntime.start({ profile, secrets, folder, clock, log, env })
+    teardown.add(() => runtime.stop())
+    const { hub, mesh, starter } = runtime
+    saveLastProfile(folder, hub.id, profile, log)
+    await source.keep(loaded, starter)
+    tellOfRefusal(runtime.records.notices, refusal, 'Mend it, and restart the hub.')
+    await retrySecrets({ secrets, folder, env }, mesh, starter)
+    const node: NetworkNode = {
+      mesh,
+      starter,
+      features: runtime.featureSet,
+      createServer: () => runtime.createServer(),
+      joined: () => mesh.advertise(hub.ping.rev),
+    }
+    const online = await goOnline(node, { host, port }, teardown)
+    supervisor.ready()
+    return {
+      runtime,
+      get url() {
+        return online.url
+      },
+      async stop() {
+        supervisor.stopping()
+        await starter.stop()
+        await teardown.run()
+      },
+    }
+  })
+}
+
+function refuseDevices({ profile }: Loaded, name: string): void {
+  if (profile.sensors.length + profile.outputs.length === 0) return
+  throw new HerculesError(
+    'INVALID_PROFILE',
+    `${name} has devices, and a hub drives none. Run it with "run", and give the hub a profile of its own.`,
+  )
+}

@@ -1,0 +1,106 @@
+/** The service's profile: a few lines that extend the chosen one, which the owner may go on to edit on the Pi. */
+import { readdirSync, readFileSync } from 'node:fs'
+import { parseDocument, stringify } from 'yaml'
+import { BUILT_IN_FOLDER } from '../../base/profile/built-in.ts'
+import type { Environment } from '../../base/profile/environment.ts'
+import { readChain, readProfileFile } from '../../base/profile/extends.ts'
+import type { AgentConfig } from '../../base/profile/profile.ts'
+import { valueIn } from '../../base/profile/tree.ts'
+import { writeWhole } from '../../base/files.ts'
+import { storedVariables, storeVariable } from './credentials.ts'
+import type { Machine } from './machine.ts'
+import { type Applied, digestOf, type Role, ROLES } from './record.ts'
+import { loadAgentProfile } from '../../host/profile.ts'
+import type { Chosen } from './plan.ts'
+
+const COPIES = '/etc/hercules-edge/profiles'
+const HEADING =
+  '# Written from hercules-setup.txt. Your additions stay until PROFILE, or the file that it names, changes.\n'
+
+/** What the installed profile extends. Each version of the card's files gets a folder, so one rename swaps them all. */
+export function parentOf({ source, files }: Chosen): string {
+  return files[0] ? `./profiles/${versionOf(files)}/${files[0].name}` : source
+}
+
+function versionOf(files: Chosen['files']): string {
+  return digestOf(JSON.stringify(files.map(({ name, text }) => [name, text])))
+}
+
+export async function installProfile(machine: Machine, chosen: Chosen): Promise<void> {
+  for (const [name, value] of chosen.files.flatMap(({ variables }) => Object.entries(variables))) {
+    storeVariable(machine, name, value)
+  }
+  const { profile } = ROLES[chosen.role]
+  const copies = chosen.files.map(({ name, text }) => ({
+    path: `${COPIES}/${versionOf(chosen.files)}/${name}`,
+    text,
+  }))
+  for (const { path, text } of copies) machine.write(path, text)
+  // A driver may import a file that was not copied.
+  if (copies[0]) await loadAgentProfile(machine.path(copies[0].path), storedVariables(machine))
+  const [old, text] = [machine.read(profile), HEADING + stringify({ extends: parentOf(chosen) })]
+  if (old !== undefined && old !== text)
+    writeWhole(machine.path(`${profile}.previous`), readFileSync(machine.path(profile)))
+  machine.write(profile, text)
+  dropUnusedCopies(machine)
+}
+
+function dropUnusedCopies(machine: Machine): void {
+  const profiles = Object.values(ROLES).flatMap(({ profile }) => [profile, `${profile}.previous`])
+  const texts = profiles.map(profile => machine.read(profile)).join()
+  for (const name of machine.has(COPIES) ? readdirSync(machine.path(COPIES)) : []) {
+    if (/^[\da-f]{12}$/.test(name) && !texts.includes(name)) machine.remove(`${COPIES}/${name}`)
+  }
+}
+
+export function enableOnly(machine: Machine, role: Role): void {
+  const other = ROLES[role === 'hub' ? 'agent' : 'hub'].unit
+  machine.run('systemctl', 'enable', '--no-reload', ROLES[role].unit)
+  machine.run('systemctl', 'disable', '--no-reload', other)
+  machine.run('sync')
+  machine.tryToRun('systemctl', '--no-block', 'stop', other)
+}
+
+interface Naming {
+  readonly agent: AgentConfig
+  readonly wanted: Applied['named']
+  /** What an earlier run wrote, which is ours to replace. */
+  readonly named: Applied['named']
+}
+
+/** The agent takes the machine's name and zone, unless a profile of the owner's gives it others. Returns notes. */
+export async function nameAgent(
+  machine: Machine,
+  role: Role,
+  { agent, wanted, named }: Naming,
+  env: Environment,
+): Promise<string[]> {
+  const { profile, builtIn } = ROLES[role]
+  const keys = (['name', 'timezone'] as const).filter(key => wanted[key] !== undefined)
+  if (keys.length === 0) return []
+  if (!machine.has(profile)) machine.write(profile, HEADING + stringify({ extends: builtIn }))
+  const chain = await readChain(machine.path(profile), env)
+  const sourceOf = (key: string): string | undefined =>
+    chain.find(({ layers }) => {
+      const section = valueIn(layers.flat(), 'agent')
+      return section?.kind === 'map' && valueIn(section.layers.flat(), key)
+    })?.at.file
+  const document = parseDocument(readProfileFile(machine.path(profile)))
+  const notes: string[] = []
+  for (const key of keys) {
+    const source = sourceOf(key)
+    const isBuiltIn = source?.startsWith(BUILT_IN_FOLDER)
+    const isOurs = source === machine.path(profile) && agent[key] === named[key]
+    if (source !== undefined && agent[key] === wanted[key]) continue
+    if (document.errors.length > 0 || !(source === undefined || isBuiltIn || isOurs)) {
+      notes.push(`The agent keeps the ${key} that its profile gives it: ${agent[key]}.`)
+      continue
+    }
+    if (!document.get('agent')) document.set('agent', document.createNode({}))
+    document.setIn(['agent', key], wanted[key])
+    // People will still say "in the greenhouse".
+    if (key === 'name' && isBuiltIn) document.setIn(['agent', 'names'], [agent.name, ...(agent.names ?? [])])
+    machine.write(profile, document.toString())
+  }
+  return notes
+}

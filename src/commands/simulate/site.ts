@@ -1,0 +1,136 @@
+import { mkdtempSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import type { AlertMessage } from '../../control/alerts/couriers.ts'
+import { SimulatedBoard } from '../../hardware/board/simulated-board.ts'
+import type { Action } from '../../control/action.ts'
+import type { Driver } from '../../hardware/driver.ts'
+import type { ReadingEvent } from '../../control/reading.ts'
+import { World } from '../../hardware/simulation/world.ts'
+import type { Clock } from '../../base/clock.ts'
+import { silentLog } from '../../base/log.ts'
+import { SimulatedClock } from '../../base/simulated-clock.ts'
+import { AgentRuntime } from '../../host/agent-runtime.ts'
+import { newIdentity } from '../../access/data-folder.ts'
+import { sensorDriverIn } from '../../hardware/hardware.ts'
+import type { Loaded } from '../../host/profile.ts'
+
+export interface Witness {
+  action(action: Action): void
+  alert(alert: AlertMessage): void
+  reading(event: ReadingEvent): void
+}
+
+const SECRETS = { identity: { ...newIdentity(), suffix: 'simulated' }, ownerKey: '', meshKey: undefined }
+/** Others may be the owner's own, and reach a real device by some other way than the board. */
+const BOARD_OUTPUTS = ['relay', 'pwm']
+
+/** A simulated Pi with the real agent on it, and the world around it, which goes on when the Pi has no power. */
+export class Site {
+  readonly world: World
+  readonly clock: SimulatedClock
+  readonly #loaded: Loaded
+  #earlierBootsMs = 0
+  #runtime: AgentRuntime | undefined
+  #witness: Witness | undefined
+  /** Stands in for the SD card. Only a run with a power cut needs one. */
+  #card: string | undefined
+
+  constructor(loaded: Loaded, start: number) {
+    const { agent, sensors, outputs } = loaded.profile
+    this.#loaded = isolated(loaded)
+    this.clock = new SimulatedClock(start)
+    this.world = new World({ clock: this.#trueClock(start), timezone: agent.timezone })
+    this.world.configure(sensors, outputs, sensorDriverIn(loaded))
+  }
+
+  /** Since the start, whatever the Pi's clock says. */
+  elapsed(): number {
+    return this.#earlierBootsMs + this.clock.monotonic()
+  }
+
+  async advanceTo(elapsedMs: number): Promise<void> {
+    if (elapsedMs > this.elapsed()) await this.clock.advance(elapsedMs - this.elapsed())
+  }
+
+  insertCard(): void {
+    this.#card = mkdtempSync(join(tmpdir(), 'hercules-simulate-'))
+  }
+
+  async boot(witness: Witness): Promise<void> {
+    this.#earlierBootsMs = this.elapsed()
+    this.clock.reboot()
+    this.#witness = witness
+    this.#runtime = await AgentRuntime.start({
+      loaded: this.#loaded,
+      hardware: { board: new SimulatedBoard(), world: this.world },
+      secrets: SECRETS,
+      folder: this.#card,
+      clock: this.clock,
+      log: silentLog,
+      env: {},
+      sync: async () => {},
+      observe: {
+        action: action => this.#witness?.action(action),
+        alert: alert => this.#witness?.alert(alert),
+      },
+    })
+    this.#runtime.machinery.sensors.events.subscribe(event => this.#witness?.reading(event))
+  }
+
+  /** Nothing more is saved, and every relay falls back to its safe state. */
+  async cutPower(): Promise<void> {
+    const runtime = this.#runtime
+    this.#runtime = undefined
+    // The agent has to be taken down in order, but an agent with no power does and tells nothing.
+    this.#witness = undefined
+    await runtime?.records.store.abandon()
+    await runtime?.stop()
+    this.clock.dropTimers()
+    for (const { id, safe } of this.#loaded.profile.outputs) this.world.outputChanged(id, Number(safe))
+  }
+
+  async close(): Promise<void> {
+    try {
+      await this.cutPower()
+    } finally {
+      if (this.#card) rmSync(this.#card, { recursive: true, force: true })
+    }
+  }
+
+  /** The sun does not notice a reboot or a wrong clock. */
+  #trueClock(start: number): Clock {
+    return {
+      now: () => start + this.elapsed(),
+      monotonic: () => this.elapsed(),
+      bootId: () => undefined,
+      synchronised: () => true,
+      after: (ms, task) => this.clock.after(ms, task),
+    }
+  }
+}
+
+/** The profile without any way to reach outside the process. */
+function isolated(loaded: Loaded): Loaded {
+  const { profile, drivers } = loaded
+  const alerts = { ...profile.alerts, webhook: undefined, ntfy: undefined }
+  const mesh = { ...profile.mesh, mdns: false, peers: [], grpc: undefined, nats: undefined }
+  return {
+    ...loaded,
+    profile: {
+      ...profile,
+      alerts,
+      llm: [],
+      mesh,
+      mqtt: undefined,
+      telegram: undefined,
+      hub: { ...profile.hub, url: undefined, apiKey: undefined },
+    },
+    drivers: new Map([...drivers].map(([name, driver]) => [name, harmless(driver)])),
+  }
+}
+
+function harmless(driver: Driver): Driver {
+  if (driver.type === 'sensor' || BOARD_OUTPUTS.includes(driver.name)) return driver
+  return { ...driver, open: async () => ({ write() {}, close() {} }) }
+}

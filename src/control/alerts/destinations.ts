@@ -1,0 +1,110 @@
+import { isDeepStrictEqual } from 'node:util'
+import type { Courier, Outbox, Parcel } from '../../base/outbox/outbox.ts'
+import type { Cancel } from '../../base/clock.ts'
+import { inWindow } from '../../base/local-time.ts'
+import type { Store } from '../../base/store/store.ts'
+import type { Stamp } from '../../base/store/timeline.ts'
+import type { AlertTable } from './alert-table.ts'
+import { type AlertsConfig, PROFILE_DESTINATIONS } from './config.ts'
+import { type AlertMessage, ntfy, type Sender, webhook } from './couriers.ts'
+import { type FarewellOptions, sendFarewell } from './farewell.ts'
+
+const COURIERS = { webhook, ntfy }
+
+interface DestinationsOptions extends FarewellOptions {
+  readonly store: Store
+  readonly outbox: Outbox
+}
+
+/** Where alerts go, and what waits for each place. */
+export class Destinations {
+  readonly #options: DestinationsOptions
+  readonly #table: AlertTable
+  /** The profile's, by name. */
+  readonly #configured = new Map<string, { url: string; send: Courier['send'] }>()
+  /** By the address that was removed. */
+  readonly #farewells = new Map<string, Cancel>()
+  /** Those beside the profile's. They are stored, since a start can raise alerts before their couriers exist. */
+  #recipients: readonly string[]
+  #quiet = (): boolean => false
+
+  constructor(options: DestinationsOptions, table: AlertTable) {
+    this.#options = options
+    this.#table = table
+    this.#recipients = table.recipients()
+    options.store.afterReopening(() => table.writeRecipients(this.#recipients))
+  }
+
+  get names(): string[] {
+    return [...this.#configured.keys(), ...this.#recipients]
+  }
+
+  get quiet(): boolean {
+    return this.#quiet()
+  }
+
+  configure(config: AlertsConfig, sender: Sender): void {
+    const { outbox, clock } = this.#options
+    const { quietHours } = config
+    const before = [...this.#configured]
+    this.#configured.clear()
+    // A clock that was never set cannot say that it is night.
+    this.#quiet = () =>
+      !!quietHours && clock.synchronised() && inWindow(quietHours, clock.now(), sender.timezone)
+    for (const name of PROFILE_DESTINATIONS) {
+      const destination = config[name]
+      const courier = destination && { url: destination.url, send: COURIERS[name](destination, sender) }
+      outbox.route(name, courier && { send: courier.send, holding: this.#quiet })
+      if (courier) this.#configured.set(name, courier)
+    }
+    const kept = [...this.#configured.values()].map(({ url }) => url)
+    // An address that is back must not hear, late, that it is gone.
+    for (const url of kept) this.#farewells.get(url)?.()
+    for (const [name, { url, send }] of before)
+      if (!kept.includes(url)) this.#farewells.set(url, sendFarewell(name, send, this.#options))
+  }
+
+  stop(): void {
+    for (const cancel of this.#farewells.values()) cancel()
+  }
+
+  replaceRecipients(couriers: ReadonlyMap<string, Courier['send']>): void {
+    const { outbox, store } = this.#options
+    const recipients = [...couriers.keys()]
+    for (const gone of this.#recipients.filter(name => !couriers.has(name))) {
+      outbox.route(gone, undefined)
+      for (const parcel of outbox.waiting(gone)) outbox.withdraw(parcel)
+    }
+    if (!isDeepStrictEqual(new Set(recipients), new Set(this.#recipients)))
+      void store.keep(() => this.#table.writeRecipients(recipients))
+    this.#recipients = recipients
+    for (const [name, send] of couriers) outbox.route(name, { send, holding: () => this.quiet })
+  }
+
+  send(told: AlertMessage, { at, era }: Stamp): void {
+    const { outbox } = this.#options
+    const { alertId, event, severity } = told
+    for (const destination of this.names) {
+      const unsent = outbox.waiting(destination).filter(parcel => parcel.body.includes(`"${alertId}"`))
+      // A week offline must not end in a week of reminders.
+      if (event === 'repeated' && unsent.length > 0) continue
+      // An escalation goes ahead, so the milder word would come after it, even after the alert's end.
+      if (event === 'raised') for (const parcel of unsent) outbox.withdraw(parcel)
+      const body = JSON.stringify(told)
+      outbox.add({ destination, at, era, urgent: severity === 'critical', body }, oldestOfNoisiest)
+    }
+  }
+}
+
+/** A trouble that keeps returning pushes out its own old messages, and no other's. Its latest onset and end stay. */
+function oldestOfNoisiest(parcels: readonly Parcel[]): Parcel | undefined {
+  const byKey = new Map<string | undefined, Parcel[]>()
+  for (const parcel of parcels) {
+    const key = /"key":"(.*?)","severity"/.exec(parcel.body)?.[1]
+    const alike = byKey.get(key) ?? []
+    byKey.set(key, alike)
+    alike.push(parcel)
+  }
+  const [noisiest = []] = [...byKey.values()].toSorted((a, b) => b.length - a.length)
+  return noisiest.length > 2 ? noisiest[0] : undefined
+}

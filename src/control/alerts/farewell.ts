@@ -1,0 +1,64 @@
+import { randomBytes, randomUUID } from 'node:crypto'
+import type { Courier } from '../../base/outbox/outbox.ts'
+import { retryWait } from '../../base/backoff.ts'
+import type { Cancel, Clock } from '../../base/clock.ts'
+import { SECOND } from '../../base/duration.ts'
+import { codeOf, messageOf } from '../../base/errors.ts'
+import type { Log } from '../../base/log.ts'
+import { REACH_WITHIN_MS } from '../../base/outgoing.ts'
+import type { Timeline } from '../../base/store/timeline.ts'
+import type { AlertMessage } from './couriers.ts'
+
+const ATTEMPTS = 5
+const FIRST_RETRY_MS = 10 * SECOND
+
+export interface FarewellOptions {
+  readonly timeline: Timeline
+  readonly clock: Clock
+  readonly log: Log
+}
+
+/** Tells an address that has left the profile so. The outbox would retry for ever, and with the new address. */
+export function sendFarewell(
+  destination: string,
+  send: Courier['send'],
+  { timeline, clock, log }: FarewellOptions,
+): Cancel {
+  const told: AlertMessage = {
+    alertId: randomBytes(5).toString('hex'),
+    event: 'raised',
+    key: 'alerts:removed',
+    severity: 'warning',
+    message:
+      'This address was removed from the profile, and will hear no more from this agent. If that is a mistake, put it back under "alerts".',
+  }
+  const parcel = {
+    id: randomUUID(),
+    destination,
+    ...timeline.stamp(),
+    urgent: true,
+    body: JSON.stringify(told),
+  }
+  const cancelled = new AbortController()
+  let cancelTimer: Cancel
+
+  async function attempt(number: number): Promise<void> {
+    const timeout = new AbortController()
+    cancelTimer = clock.after(REACH_WITHIN_MS, () => timeout.abort())
+    try {
+      await send(parcel, AbortSignal.any([timeout.signal, cancelled.signal])).finally(cancelTimer)
+    } catch (error) {
+      if (cancelled.signal.aborted) return
+      if (number < ATTEMPTS && codeOf(error) !== 'REJECTED')
+        cancelTimer = clock.after(retryWait(number - 1, FIRST_RETRY_MS), () => void attempt(number + 1))
+      else
+        log.warn('A removed destination could not be told so', { to: destination, error: messageOf(error) })
+    }
+  }
+
+  void attempt(1)
+  return () => {
+    cancelTimer()
+    cancelled.abort()
+  }
+}

@@ -1,0 +1,82 @@
+import { clearedWording } from '../../base/protocol/cleared-wording.ts'
+import type { Cancel, Clock } from '../../base/clock.ts'
+import { MINUTE } from '../../base/duration.ts'
+import type { Wording } from '../../base/notices.ts'
+
+/** This many onsets within `CALM_MS` are a storm, which lasts until that long has passed without one. */
+const ONSETS = 3
+export const CALM_MS = 10 * MINUTE
+/** An onset that lasts this long is more than chatter. */
+const LASTING_MS = MINUTE
+
+interface Onsets {
+  /** The latest few, oldest first. */
+  readonly times: readonly number[]
+  /** Of the storm; 0 before it is one. */
+  readonly total: number
+}
+
+/** Tells which troubles keep coming and going, so that each can be one alert instead of hundreds. */
+export class Storms {
+  readonly #clock: Clock
+  readonly #byKey = new Map<string, Onsets>()
+  readonly #waits = new Map<string, Cancel>()
+
+  constructor(clock: Clock) {
+    this.#clock = clock
+  }
+
+  countOnset(key: string): void {
+    const before = this.#byKey.get(key)
+    const times = [...this.#recent(before), this.#clock.monotonic()].slice(-ONSETS)
+    const total = before && this.has(key) ? before.total + 1 : times.length === ONSETS ? ONSETS : 0
+    this.#byKey.set(key, { times, total })
+  }
+
+  has(key: string): boolean {
+    const onsets = this.#byKey.get(key)
+    return !!onsets?.total && this.#recent(onsets).length > 0
+  }
+
+  /** The wording, with word of the storm if there is one. */
+  describe(key: string, { message, russian }: Wording): Wording {
+    const total = this.#byKey.get(key)?.total
+    if (!total) return { message, russian }
+    return {
+      message: `${message} (it keeps coming and going: ${total} times)`,
+      russian: russian && `${russian} (то появляется, то пропадает; повторов: ${total})`,
+    }
+  }
+
+  /** The wording of a storm whose cause is away. */
+  describeCleared(key: string, cause: Wording): Wording {
+    return clearedWording(this.#byKey.get(key)?.total || ONSETS, cause)
+  }
+
+  /** Calls back once the onset is old enough to be lasting, unless a later one has taken its place. */
+  afterLasting(key: string, callback: () => void): void {
+    this.#waits.get(key)?.()
+    this.#waits.set(
+      key,
+      this.#clock.after(LASTING_MS, () => {
+        this.#waits.delete(key)
+        callback()
+      }),
+    )
+  }
+
+  stop(): void {
+    for (const cancel of this.#waits.values()) cancel()
+  }
+
+  /** `raised` keeps the count of an alert that has yet to end. */
+  forgetCalm(raised: { has(key: string): boolean }): void {
+    for (const [key, onsets] of this.#byKey) {
+      if (!raised.has(key) && this.#recent(onsets).length === 0) this.#byKey.delete(key)
+    }
+  }
+
+  #recent(onsets: Onsets | undefined): number[] {
+    return onsets?.times.filter(time => this.#clock.monotonic() - time < CALM_MS) ?? []
+  }
+}

@@ -1,0 +1,100 @@
+import type { Refusal } from '../action.ts'
+import { HOUR, MINUTE } from '../../base/duration.ts'
+import type { Timeline } from '../../base/store/timeline.ts'
+import type { Slot } from '../rules/saved.ts'
+
+const FIRST_REST_MS = 5 * MINUTE
+const LONGEST_REST_MS = 12 * HOUR
+/** The same as after a limit, since such a rule is the owner's own `maxOn`. */
+const REST_AFTER_TIMER_MS = MINUTE
+
+/** A stop rule that lasts. */
+export interface Stop {
+  readonly rule: string
+  /** Its condition with the present values. */
+  readonly reason: () => string
+  /** Its sensors have not been read yet, so it forbids a start but has no cause to end a run. */
+  readonly awaited?: boolean | undefined
+  /**
+   * Set if the stop itself makes the condition false: `fault` if a sensor showed that the run went wrong,
+   * and `timer` if the condition reads only outputs.
+   */
+  readonly clears?: { readonly as: 'fault' | 'timer'; readonly forMs: number } | undefined
+}
+
+/** Rules wait after a stop that cleared itself, or they would start the same bad run at once. */
+export interface Rest {
+  readonly rule: string
+  readonly reason: string
+  /** In steady time. */
+  readonly until: number
+  /** How many runs in a row went wrong. */
+  readonly faults: number
+  /** A run longer than this has got past the point where the rule would have stopped it. */
+  readonly forMs: number
+}
+
+/** The stop rules that last for one output, and the rest that follows some of them. */
+export class Stops {
+  readonly #lasting = new Map<string, Stop>()
+  readonly #rest: Slot<Rest>
+  readonly #timeline: Timeline
+  #since = 0
+
+  constructor(rest: Slot<Rest>, timeline: Timeline) {
+    this.#rest = rest
+    this.#timeline = timeline
+  }
+
+  /** It stays after its time is over, until a run has gone well. */
+  get rest(): Rest | undefined {
+    return this.#rest.get()
+  }
+
+  get restLeftMs(): number {
+    return Math.max(0, (this.rest?.until ?? -Infinity) - this.#timeline.steady())
+  }
+
+  /** Since when, in steady time, some stop rule has lasted without a break. */
+  get since(): number {
+    return this.#since
+  }
+
+  add(stop: Stop): void {
+    if (this.#lasting.size === 0) this.#since = this.#timeline.steady()
+    this.#lasting.set(stop.rule, stop)
+  }
+
+  lift(rule: string): boolean {
+    return this.#lasting.delete(rule)
+  }
+
+  /** The stop that ends a run, if there is one. */
+  ending(overruled: readonly string[]): Stop | undefined {
+    return [...this.#lasting.values()].find(stop => !stop.awaited && !overruled.includes(stop.rule))
+  }
+
+  refusal(overruled: readonly string[] = []): Refusal | undefined {
+    const stop =
+      this.ending(overruled) ?? [...this.#lasting.values()].find(({ rule }) => !overruled.includes(rule))
+    if (!stop) return undefined
+    return {
+      code: 'BLOCKED',
+      blockedBy: `rule:${stop.rule}`,
+      condition: stop.reason(),
+      unknown: stop.awaited,
+    }
+  }
+
+  /** `stop` has ended a run. `held` says that a rule would start the next one at once. */
+  restAfter({ rule, clears }: Stop, reason: string, held: boolean): void {
+    if (!clears || (clears.as === 'timer' && !held)) return
+    const faults = clears.as === 'fault' ? (this.rest?.faults ?? 0) + 1 : 0
+    const ms = faults > 0 ? Math.min(FIRST_REST_MS * 2 ** (faults - 1), LONGEST_REST_MS) : REST_AFTER_TIMER_MS
+    this.#rest.set({ rule, reason, until: this.#timeline.steady() + ms, faults, forMs: clears.forMs })
+  }
+
+  forgetRest(): void {
+    this.#rest.clear()
+  }
+}

@@ -1,0 +1,100 @@
+import type { Refusal } from '../action.ts'
+import { DAY, HOUR, MINUTE } from '../../base/duration.ts'
+import type { Notices } from '../../base/notices.ts'
+import type { Timeline } from '../../base/store/timeline.ts'
+import type { Wish } from './claims.ts'
+import { refusalKey, refusalNotice } from './notices.ts'
+
+const TELL_AGAIN_MS = 12 * HOUR
+const LONGEST_UNKNOWN_MS = 2 * MINUTE
+const LONGEST_ROUTINE_WAIT_MS = HOUR
+/** Rain stops the watering for a day, but so does a stuck float switch, and for good. */
+const LONGEST_ROUTINE_STOP_MS = DAY
+
+interface WaitAlertsOptions {
+  readonly output: string
+  readonly notices: Notices
+  readonly timeline: Timeline
+  readonly stoppedSince: () => number
+  readonly protects: (rule: string) => boolean
+  /** Whether a person is running this other output. */
+  readonly isManual: (output: string) => boolean
+}
+
+/** Tells the owner that a rule cannot have one output: not of routine waits, and only once of the others. */
+export class WaitAlerts {
+  readonly #options: WaitAlertsOptions
+  readonly #waits = new Map<string, { refusal: Refusal; since: number }>()
+  readonly #toldAt = new Map<string, number>()
+  /** When the last stop that was told of had begun. */
+  #toldOfStop: number | undefined
+
+  constructor(options: WaitAlertsOptions) {
+    this.#options = options
+  }
+
+  /** Returns how soon to call again if the refusal stands. */
+  refused({ rule, startBy }: Wish, refusal: Refusal): number {
+    const now = this.#options.timeline.steady()
+    const before = this.#waits.get(rule)
+    const goesOn =
+      before && before.refusal.code === refusal.code && before.refusal.unknown === refusal.unknown
+    const since = goesOn ? before.since : now
+    this.#waits.set(rule, { refusal, since })
+    const stop = refusal.code === 'BLOCKED' && refusal.blockedBy ? this.#options.stoppedSince() : undefined
+    if (stop !== undefined && stop === this.#toldOfStop) return Infinity
+    const leftMs =
+      (stop === undefined ? since + this.#patienceMs(rule, refusal) : stop + LONGEST_ROUTINE_STOP_MS) - now
+    if (leftMs > 0) return leftMs
+    this.#toldOfStop = stop ?? this.#toldOfStop
+    // A schedule's run is a moment, so nothing would ever resolve its alert.
+    this.#tell(rule, refusal, startBy === undefined ? 'raise' : 'announce')
+    return Infinity
+  }
+
+  /** A rule has given its run up. That is news, unless a rest or the owner's own stop rule was the cause. */
+  missed(rule: string): void {
+    const refusal = this.#waits.get(rule)?.refusal
+    this.#waits.delete(rule)
+    if (refusal?.code === 'INTERLOCKED' || (refusal?.code === 'BLOCKED' && !refusal.blockedBy))
+      this.#tell(rule, refusal, 'announce')
+  }
+
+  granted(rule: string): void {
+    this.#waits.delete(rule)
+    this.#options.notices.resolve(refusalKey(rule, this.#options.output))
+  }
+
+  /** The rule's condition has ended, so its next refusal is news. */
+  forget(rule: string): void {
+    this.granted(rule)
+    this.#toldAt.delete(rule)
+  }
+
+  #patienceMs(rule: string, { code, blockedBy, unknown }: Refusal): number {
+    const { protects, isManual } = this.#options
+    switch (code) {
+      // A rest is routine, a lock has its own alert, and a reload passes.
+      case 'MIN_OFF':
+      case 'MIN_ON':
+      case 'LOCKED':
+      case 'STOPPING':
+        return Infinity
+      case 'BLOCKED':
+        return unknown ? LONGEST_UNKNOWN_MS : LONGEST_ROUTINE_WAIT_MS
+      case 'INTERLOCKED':
+        if (!protects(rule)) return Infinity
+        return isManual(blockedBy ?? '') ? 0 : LONGEST_ROUTINE_WAIT_MS
+      default:
+        return 0
+    }
+  }
+
+  #tell(rule: string, refusal: Refusal, how: 'raise' | 'announce'): void {
+    const { output, notices, timeline } = this.#options
+    const now = timeline.steady()
+    if (now - (this.#toldAt.get(rule) ?? -Infinity) < TELL_AGAIN_MS) return
+    this.#toldAt.set(rule, now)
+    notices[how](refusalNotice(rule, output, refusal))
+  }
+}

@@ -1,0 +1,225 @@
+/** Reads a condition and checks its names, types and units. Nothing in it is ever run as code. */
+import { MAX_CONDITION_LENGTH, readNumber } from '../../base/profile/fields.ts'
+import { DAY, formatDuration, parseDuration } from '../../base/duration.ts'
+import { DEFAULT_LEARNING_MS, PERIODS_TO_LEARN } from './anomaly.ts'
+import { combine, type Dimension, negated, ofNumber, ofTerm, type Operand } from './dimensions.ts'
+import {
+  AGGREGATES,
+  type Condition,
+  constant,
+  type Expression,
+  isState,
+  operation,
+  type Operator,
+  type Term,
+} from './expression.ts'
+import type { Names } from './names.ts'
+import { Scanner } from './scanner.ts'
+import * as spelling from './spelling.ts'
+
+const MAX_DEPTH = 20
+const LONGEST_WINDOW = 7 * DAY
+const LONGEST_LEARNING = 91 * DAY
+const FUNCTIONS = [...AGGREGATES, 'anomaly'] as const
+
+/** A part of the text with what is known about it. */
+interface Part extends Operand {
+  readonly state: boolean
+  readonly start: number
+}
+
+export function parseCondition(text: string, names: Names): Condition {
+  return new Parser(text.trim().replace(/\s+/g, ' '), names).condition()
+}
+
+class Parser {
+  readonly #scanner: Scanner
+  readonly #names: Names
+  readonly #terms = new Map<string, Term>()
+  #depth = 0
+
+  constructor(text: string, names: Names) {
+    this.#scanner = new Scanner(text)
+    this.#names = names
+    if (text.length > MAX_CONDITION_LENGTH) {
+      this.#scanner.fail(
+        `A condition has at most ${MAX_CONDITION_LENGTH} characters. Split the rule.`,
+        MAX_CONDITION_LENGTH,
+      )
+    }
+  }
+
+  condition(): Condition {
+    const whole = this.#or()
+    const key = this.#scanner.peek(spelling.KEY)
+    if (key)
+      this.#scanner.fail(`"${key}" is not part of a condition. Make it a key of the rule: "${key}: …".`)
+    if (!this.#scanner.done)
+      this.#scanner.fail('Expected "and", "or", a comparison such as < or ==, or the end.')
+    this.#needState(whole)
+    if (this.#terms.size === 0) this.#scanner.fail('This never changes. Name a channel or an output.', 0)
+    return { text: whole.text, root: whole.node, terms: [...this.#terms.values()] }
+  }
+
+  #or(): Part {
+    return this.#chain(spelling.OR, () => this.#chain(spelling.AND, () => this.#not()))
+  }
+
+  #not(): Part {
+    const start = this.#scanner.position
+    if (!this.#keyword(spelling.NOT)) return this.#comparison()
+    const operand = this.#needState(this.#nested(() => this.#not()))
+    return this.#part(start, operation('==', operand.node, constant(0)), true)
+  }
+
+  #comparison(): Part {
+    const left = this.#sum()
+    const operator = this.#operator(spelling.COMPARISONS)
+    if (!operator) return left
+    const right = this.#sum()
+    if (this.#operator(spelling.COMPARISONS)) {
+      this.#scanner.fail('Comparisons cannot be chained. Join two with "and": x > 2 and x < 8.', left.start)
+    }
+    const equality = operator === '==' || operator === '!='
+    if (!equality || !canBeState(left) || !canBeState(right)) this.#needNumbers(left, right)
+    return this.#combine(operator, left, right, true)
+  }
+
+  #sum(): Part {
+    return this.#chain(spelling.SUMS, () => this.#chain(spelling.PRODUCTS, () => this.#signed()))
+  }
+
+  #chain(spellings: spelling.Spellings, operand: () => Part): Part {
+    let left = operand()
+    for (let operator = this.#operator(spellings); operator; operator = this.#operator(spellings)) {
+      const right = operand()
+      const logical = operator === 'and' || operator === 'or'
+      if (logical) for (const side of [left, right]) this.#needState(side)
+      else this.#needNumbers(left, right)
+      left = this.#combine(operator, left, right, logical)
+    }
+    return left
+  }
+
+  #signed(): Part {
+    const start = this.#scanner.position
+    if (!this.#scanner.take(spelling.MINUS)) return this.#atom()
+    const operand = this.#nested(() => this.#signed())
+    this.#needNumbers(operand)
+    const { node, dimension } = operand
+    const opposite = node.kind === 'constant' ? constant(-node.value) : operation('-', constant(0), node)
+    return this.#part(start, opposite, false, negated(dimension))
+  }
+
+  #atom(): Part {
+    const scanner: Scanner = this.#scanner
+    const start = scanner.position
+    if (scanner.take(/\(/y)) {
+      const { node, state, dimension } = this.#nested(() => this.#or())
+      this.#close()
+      return this.#part(start, node, state, dimension)
+    }
+    if (this.#keyword(spelling.ON)) return this.#part(start, constant(1), true)
+    if (this.#keyword(spelling.OFF)) return this.#part(start, constant(0), true)
+    const digits = scanner.take(spelling.NUMBER)
+    if (digits) {
+      const value = readNumber(digits)
+      if (!Number.isFinite(value))
+        scanner.fail('Write the number with no thousands mark: 1000 or 1.5.', start)
+      const unit = scanner.peek(spelling.UNIT) ? scanner.take(spelling.UNIT) : undefined
+      return this.#part(start, constant(value), false, ofNumber(unit))
+    }
+    const name =
+      scanner.take(spelling.NAME) ?? scanner.fail('Expected a channel, an output, a number, on or off.')
+    const term = scanner.take(/\(/y)
+      ? this.#call(name, start)
+      : scanner.at(start, () => this.#names.term(name))
+    this.#terms.set(term.text, term)
+    return this.#part(start, term, isState(term), ofTerm(term))
+  }
+
+  #call(name: string, start: number): Term {
+    const scanner: Scanner = this.#scanner
+    const kind = FUNCTIONS.find(known => known === name.toLowerCase())
+    // The names are short, so the nearest one often means something else: abs and avg, mean and min.
+    if (!kind) scanner.fail(`There is no function "${name}". Write one of: ${FUNCTIONS.join(', ')}.`, start)
+    const nameAt = scanner.position
+    const id = scanner.take(spelling.NAME) ?? scanner.fail(`Expected a channel: ${kind}(channel, 10m).`)
+    const { channel, sensor } = scanner.at(nameAt, () => this.#names.source(id))
+    const learns = kind === 'anomaly'
+    if (learns && channel.binary)
+      scanner.fail(`${id} is only on or off, so it has no range to learn. Use "for".`, nameAt)
+    const spanMs = scanner.take(/[,;]/y)
+      ? this.#duration()
+      : learns
+        ? DEFAULT_LEARNING_MS
+        : scanner.fail(`Say over how long: ${kind}(${id}, 10m).`)
+    this.#close()
+    const [least, most] = learns
+      ? [sensor.every * PERIODS_TO_LEARN, LONGEST_LEARNING]
+      : [sensor.every, LONGEST_WINDOW]
+    if (spanMs < least || spanMs > most) {
+      const fix = `Write a time from ${formatDuration(least)} to ${formatDuration(most)}.`
+      scanner.fail(`${id} is read every ${formatDuration(sensor.every)}. ${fix}`, start)
+    }
+    const span = learns && spanMs === DEFAULT_LEARNING_MS ? '' : `, ${formatDuration(spanMs)}`
+    return { kind, channel, spanMs, text: `${kind}(${channel.id}${span})` }
+  }
+
+  #duration(): number {
+    const start = this.#scanner.position
+    return this.#scanner.at(start, () => parseDuration(this.#scanner.take(/[^()<>=]*/y) ?? ''))
+  }
+
+  #close(): void {
+    if (!this.#scanner.take(/\)/y)) this.#scanner.fail('Expected ")".')
+  }
+
+  /** A device that happens to be called `no` or `on` is still that device. */
+  #keyword(word: RegExp): boolean {
+    return !this.#names.has(this.#scanner.peek(word) ?? '') && this.#scanner.take(word) !== undefined
+  }
+
+  #operator(spellings: spelling.Spellings): Operator | undefined {
+    return spellings.find(([, written]) => this.#scanner.take(written))?.[0]
+  }
+
+  #nested(read: () => Part): Part {
+    if (++this.#depth > MAX_DEPTH)
+      this.#scanner.fail(`This is nested more than ${MAX_DEPTH} deep. Simplify it.`)
+    const part = read()
+    this.#depth -= 1
+    return part
+  }
+
+  #part(start: number, node: Expression, state: boolean, dimension: Dimension = ofNumber()): Part {
+    return { node, state, dimension, start, text: this.#scanner.since(start) }
+  }
+
+  #needState(part: Part): Part {
+    if (part.state) return part
+    const fix =
+      part.node.kind === 'constant'
+        ? 'Write a whole comparison on each side of "and" and "or".'
+        : `Compare it with something: ${part.text} > 30.`
+    return this.#scanner.fail(`${part.text} is a number, not a condition. ${fix}`, part.start, 'WRONG_TYPE')
+  }
+
+  #needNumbers(...parts: Part[]): void {
+    const state = parts.find(part => part.state)
+    if (!state) return
+    const fix = state.node.kind === 'constant' ? 'Write a number here.' : 'Compare it with == on or == off.'
+    this.#scanner.fail(`${state.text} is on or off, not a number. ${fix}`, state.start, 'WRONG_TYPE')
+  }
+
+  #combine(operator: Operator, left: Part, right: Part, state: boolean): Part {
+    const blamed = left.node.kind === 'constant' ? left : right
+    const { node, dimension } = this.#scanner.at(blamed.start, () => combine(operator, left, right))
+    return this.#part(left.start, node, state, state ? undefined : dimension)
+  }
+}
+
+/** `door == 1` is as good as `door == on`. */
+function canBeState({ state, node }: Part): boolean {
+  return state || (node.kind === 'constant' && (node.value === 0 || node.value === 1))
+}

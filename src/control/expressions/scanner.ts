@@ -1,0 +1,60 @@
+import { HerculesError } from '../../base/errors.ts'
+
+const SPACE = /\s*/y
+const QUOTED = 20
+
+/** Walks through a text, and says where it was when something went wrong. */
+export class Scanner {
+  readonly #text: string
+  #position = 0
+
+  constructor(text: string) {
+    this.#text = text
+  }
+
+  /** Where the next piece starts. */
+  get position(): number {
+    SPACE.lastIndex = this.#position
+    SPACE.test(this.#text)
+    return SPACE.lastIndex
+  }
+
+  get done(): boolean {
+    return this.position === this.#text.length
+  }
+
+  /** What a sticky pattern matches next, if anything. */
+  peek(pattern: RegExp): string | undefined {
+    pattern.lastIndex = this.position
+    return pattern.exec(this.#text)?.[0]
+  }
+
+  take(pattern: RegExp): string | undefined {
+    const found = this.peek(pattern)
+    if (found !== undefined) this.#position = this.position + found.length
+    return found
+  }
+
+  since(position: number): string {
+    return this.#text.slice(position, this.#position)
+  }
+
+  fail(message: string, position = this.position, code = 'BAD_EXPRESSION'): never {
+    const rest = this.#text.slice(position)
+    const quote = rest.length > QUOTED ? `${rest.slice(0, QUOTED)}…` : rest
+    throw new HerculesError(
+      code,
+      `${rest ? `At character ${position + 1}, "${quote}"` : 'At the end'}: ${message}`,
+    )
+  }
+
+  /** Runs `read`, and adds `position` to its complaint if it has one. */
+  at<Result>(position: number, read: () => Result): Result {
+    try {
+      return read()
+    } catch (error) {
+      if (!(error instanceof HerculesError)) throw error
+      return this.fail(error.message, position, error.code)
+    }
+  }
+}

@@ -1,0 +1,36 @@
+import { duration, type Field, optional, readNumber, scalar, section } from '../../base/profile/fields.ts'
+import type { Section } from '../../base/profile/section.ts'
+import { HOUR } from '../../base/duration.ts'
+import { HerculesError } from '../../base/errors.ts'
+
+export interface HistoryConfig {
+  /** How long every sample is kept, in ms. */
+  readonly keep: number
+  /** How long hourly roll-ups and gaps are kept, in ms. They never go before their samples. */
+  readonly keepRollups: number
+  /** The bytes that samples may take. Past this, the oldest go before their time. */
+  readonly maxSize: number
+}
+
+const MEGABYTE = 1e6
+
+function size(): Field<number> {
+  return scalar('a size such as 500MB', text => {
+    const [, amount = '', prefix = ''] = /^([\d.,]{1,12})\s*([mgмг])(?:i?b|б)?$/i.exec(text) ?? []
+    const bytes = readNumber(amount) * MEGABYTE * (/[gг]/i.test(prefix) ? 1000 : 1)
+    if (bytes >= MEGABYTE) return Math.round(bytes)
+    const message = `"${text.slice(0, 60)}" does not fit here. Write a size of at least 1MB, such as 500MB or 2GB.`
+    throw new HerculesError('BAD_SIZE', message)
+  })
+}
+
+export const historySection: Section<HistoryConfig> = {
+  schema: optional(
+    section({
+      keep: optional(duration({ min: HOUR }), '30d'),
+      keepRollups: optional(duration({ min: HOUR }), '5y'),
+      maxSize: optional(size(), '2GB'),
+    }),
+    {},
+  ),
+}

@@ -1,0 +1,66 @@
+/** What the log holds. Times are ms since 1970. */
+import type { ChannelConfig } from '../../base/profile/profile.ts'
+
+/** What a value means, and what it is judged by. */
+export interface Basis extends Pick<ChannelConfig, 'unit' | 'limits' | 'calibrate'> {
+  readonly offset?: number
+}
+
+export interface ChannelInfo
+  extends Basis, Pick<ChannelConfig, 'id' | 'names' | 'quantity' | 'binary' | 'decimals'> {
+  readonly every: number
+  readonly maxAge: number
+}
+
+export interface LoggedChannel extends ChannelInfo {
+  /** No longer in the profile. Its records stay readable. */
+  readonly removed: boolean
+}
+
+export interface ClockState {
+  /** False while a time is only the guess of a clock that had not been set. */
+  readonly clockSynced: boolean
+  /** The time was taken before the clock was set, and put right afterwards. */
+  readonly clockCorrected?: true
+}
+
+export interface Sample extends ClockState {
+  /** Changes with a restore or a new database, after which a `seq` can come again. */
+  readonly epoch: string
+  /** Counts the samples of one channel from 1. */
+  readonly seq: number
+  readonly at: number
+  readonly value: number | null
+  readonly status: 'ok' | 'failed'
+  readonly simulated?: true
+  /** Present if the channel's unit, limits or calibration were not what they are now. `value` is in this unit. */
+  readonly recordedWith?: Basis
+}
+
+export type GapCause =
+  | 'probe-failed'
+  | 'agent-stopped'
+  | 'power-lost'
+  | 'storage-failed'
+  | 'channel-removed'
+  | 'clock-jumped'
+
+export interface Gap extends ClockState {
+  readonly from: number
+  /** Null while the gap lasts. */
+  readonly to: number | null
+  readonly cause: GapCause
+  readonly detail?: string
+  /** How many samples were dropped or damaged, where that is known. */
+  readonly lost?: number
+}
+
+/** `from` is inside and `to` is not. */
+export interface Period {
+  readonly from: number
+  readonly to: number
+}
+
+export function clockState(doubtful: boolean, corrected: boolean): ClockState {
+  return corrected && !doubtful ? { clockSynced: true, clockCorrected: true } : { clockSynced: !doubtful }
+}

@@ -1,0 +1,103 @@
+import type { OutputConfig } from '../../base/profile/profile.ts'
+import { type Clock, within } from '../../base/clock.ts'
+import type { Timeline } from '../../base/store/timeline.ts'
+import type { Cause, Refusal } from '../action.ts'
+import type { Grant, Ledger } from './ledger.ts'
+import { afterRun, refusalToLeaveSafe, type Term, termOf, type Usage } from './limits.ts'
+
+/** An "on" that the card has held up for this long is no longer what was asked for. */
+const GRANT_WAIT_MS = 10_000
+
+export interface AccountServices {
+  readonly ledger: Ledger
+  readonly timeline: Timeline
+  readonly clock: Clock
+}
+
+/** A stay away from the safe state. */
+export interface Run {
+  readonly start: number
+  readonly term: Term
+}
+
+/** One output's page of the ledger: what its limits still allow, and what its runs have cost. */
+export class Account {
+  config: OutputConfig
+  readonly #services: AccountServices
+
+  constructor(config: OutputConfig, services: AccountServices) {
+    this.config = config
+    this.#services = services
+  }
+
+  refusal(): Refusal | undefined {
+    return refusalToLeaveSafe(this.config, this.#usage(), this.#now())
+  }
+
+  termOf(start: number, wantedMs: number): Term {
+    return termOf(this.config, this.#usage(), start, wantedMs)
+  }
+
+  /** Records leave for a run, and says whether that was done in time. */
+  grant({ start, term }: Run, cause: Cause): Promise<boolean> {
+    const { ledger, clock } = this.#services
+    const grant: Grant =
+      term.ms === Infinity
+        ? { start, forced: false, cause }
+        : { start, ms: term.ms, forced: term.code !== 'TIME_UP', cause }
+    const saved = ledger.update(this.config.id, { grant })
+    return within(clock, GRANT_WAIT_MS, saved, 'The card is stalled.').then(
+      () => true,
+      () => false,
+    )
+  }
+
+  /** Takes back a grant that no run came of. */
+  withdrawGrant(): void {
+    if (this.#services.ledger.get(this.config.id).grant) this.#put(this.#usage())
+  }
+
+  /** Replaces the grant with the run that has just ended, and gives its length. */
+  charge({ start, term }: Run, endedAgoMs = 0): number {
+    const ms = Math.max(0, this.#now() - endedAgoMs - start)
+    this.#charge(ms, term.code !== 'TIME_UP' && ms + 1 >= term.ms)
+    return ms
+  }
+
+  /** Nobody knows when a run cut short by a crash ended, so it is charged in full, but no later than it was granted. */
+  chargeInterrupted(): { start: number; ms: number; cause: Cause } | undefined {
+    const { grant } = this.#services.ledger.get(this.config.id)
+    if (!grant) return undefined
+    const ms = grant.ms ?? this.#now() - grant.start
+    this.#charge(ms, grant.forced, Math.min(this.#now(), grant.start + ms))
+    return { start: grant.start, ms, cause: grant.cause }
+  }
+
+  /** With no record to trust, the output may have run all the while, and a limit may have stopped it just now. */
+  assumeTheWorst(): void {
+    const [usage, now] = [this.#usage(), this.#now()]
+    const ms = Math.min(this.#services.ledger.unrecordedMs(this.config.id), this.config.maxOnPerDay ?? 0)
+    const limited = this.termOf(now, Infinity).ms < Infinity
+    const rest = { since: now, forced: limited || (usage.rest?.forced ?? false) }
+    this.#put(ms > 0 ? afterRun(usage, [now - ms, now], rest.forced) : { ...usage, rest })
+  }
+
+  /** A run is forced to rest if it reached the limit that it began under, or the one in force now. */
+  #charge(ms: number, reachedItsLimit: boolean, end = this.#now()): void {
+    const forced = reachedItsLimit || this.termOf(end - ms, ms + 1).code !== 'TIME_UP'
+    // A line that no keeper covers may have stayed on until now, so the rest begins now in any case.
+    this.#put({ ...afterRun(this.#usage(), [end - ms, end], forced), rest: { since: this.#now(), forced } })
+  }
+
+  #put(usage: Usage): void {
+    void this.#services.ledger.update(this.config.id, { usage, grant: undefined })
+  }
+
+  #usage(): Usage {
+    return this.#services.ledger.get(this.config.id).usage
+  }
+
+  #now(): number {
+    return this.#services.timeline.steady()
+  }
+}

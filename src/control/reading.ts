@@ -1,0 +1,25 @@
+import { codeOf } from '../base/errors.ts'
+
+/** `at` is wall time, for people; `monotonic` is for ages and durations. */
+export interface Measurement {
+  readonly value: number
+  readonly at: number
+  readonly monotonic: number
+}
+
+/** `failed`: the latest read went wrong. `stale`: nothing has come for longer than `maxAge`. */
+export type Reading =
+  | ({ readonly status: 'ok' } & Measurement)
+  | { readonly status: 'stale' | 'failed'; readonly reason: string; readonly last?: Measurement }
+
+/** Published after every read, good or not, and when a channel goes stale. */
+export interface ReadingEvent {
+  readonly channel: string
+  readonly reading: Reading
+}
+
+/** A driver's word that there is no value though nothing is broken: a part warming up, a reading it lacks. */
+export function isExcuse(error: unknown): boolean {
+  const code = codeOf(error)
+  return code === 'WARMING_UP' || code === 'READING_UNAVAILABLE'
+}

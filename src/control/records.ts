@@ -1,0 +1,46 @@
+import { Alerts } from './alerts/alerts.ts'
+import { Outbox } from '../base/outbox/outbox.ts'
+import type { Clock } from '../base/clock.ts'
+import type { Log } from '../base/log.ts'
+import type { Notices } from '../base/notices.ts'
+import { STORAGE_TROUBLE } from '../base/store/health.ts'
+import { Store, type StoreOptions } from '../base/store/store.ts'
+import { Timeline } from '../base/store/timeline.ts'
+
+/** What nearly every service is built on. */
+export interface Records {
+  readonly store: Store
+  readonly timeline: Timeline
+  readonly clock: Clock
+  readonly log: Log
+  readonly outbox: Outbox
+  readonly notices: Alerts
+}
+
+/** `configure` says where alerts go. It runs before the store's first troubles are raised, so that those go too. */
+export async function openRecords(
+  options: Omit<StoreOptions, 'notices'>,
+  configure: (alerts: Alerts) => void,
+): Promise<Records> {
+  const { clock, log } = options
+  // Alerts are kept in the store, which can have trouble to report before they exist.
+  const early: ((notices: Notices) => void)[] = []
+  let tell = (call: (notices: Notices) => void): void => void early.push(call)
+  const store = await Store.open({
+    ...options,
+    notices: {
+      raise: notice => tell(notices => notices.raise(notice)),
+      announce: notice => tell(notices => notices.announce(notice)),
+      resolve: key => tell(notices => notices.resolve(key)),
+      withdraw: key => tell(notices => notices.withdraw(key)),
+    },
+  })
+  const timeline = new Timeline({ store, clock, log })
+  const outbox = new Outbox({ store, timeline, clock, log })
+  const alerts = new Alerts({ store, timeline, outbox, clock, log })
+  configure(alerts)
+  tell = call => call(alerts)
+  if (!store.health.failing) alerts.resolve(STORAGE_TROUBLE)
+  early.forEach(tell)
+  return { store, timeline, clock, log, outbox, notices: alerts }
+}

@@ -1,0 +1,50 @@
+import type { Notice, Notices } from '../../base/notices.ts'
+import type { Store } from '../../base/store/store.ts'
+import { Saved } from './saved.ts'
+
+/** Passes on only changes, and remembers what rules have raised, so that none stays up for a rule that is gone. */
+export class RuleAlerts implements Notices {
+  readonly #notices: Notices
+  readonly #raised: Saved<true>
+  /** Whether this run last raised or resolved each key. */
+  readonly #told = new Map<string, boolean>()
+
+  constructor(notices: Notices, store: Store) {
+    this.#notices = notices
+    this.#raised = new Saved(store, 'alert')
+  }
+
+  /** By this run or an earlier one. */
+  raisedKeys(): string[] {
+    return this.#raised.ids()
+  }
+
+  isRaised(key: string): boolean {
+    return this.#raised.get(key) === true
+  }
+
+  raise(notice: Notice): void {
+    // An edited rule takes over the wording of the reminders.
+    if (this.#told.get(notice.key) === true && !notice.current) return
+    this.#told.set(notice.key, true)
+    this.#raised.set(notice.key, true)
+    this.#notices.raise(notice)
+  }
+
+  resolve(key: string): void {
+    if (this.#told.get(key) === false) return
+    this.#told.set(key, false)
+    this.#notices.resolve(key)
+    this.#raised.delete(key)
+  }
+
+  withdraw(key: string): void {
+    this.#told.set(key, false)
+    this.#notices.withdraw(key)
+    this.#raised.delete(key)
+  }
+
+  announce(notice: Notice): void {
+    this.#notices.announce(notice)
+  }
+}

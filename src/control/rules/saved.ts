@@ -1,0 +1,90 @@
+import type { Notices } from '../../base/notices.ts'
+import type { Store } from '../../base/store/store.ts'
+
+/** The place of one saved value. */
+export interface Slot<Value> {
+  get(): Value | undefined
+  set(value: Value, strength?: 'keep' | 'defer'): void
+  clear(): void
+}
+
+/** Small values of one kind that outlive a restart. They are read from memory, so a failing disk changes nothing. */
+export class Saved<Value> {
+  readonly #store: Store
+  readonly #kind: string
+  readonly #values: Map<string, Value>
+
+  constructor(store: Store, kind: string) {
+    this.#store = store
+    this.#kind = kind
+    const rows = store.all<{ id: string; value: string }>(
+      'SELECT id, value FROM rule_state WHERE kind = ? AND json_valid(value)',
+      kind,
+    )
+    this.#values = new Map(rows.map(({ id, value }) => [id, JSON.parse(value) as Value]))
+    store.afterReopening(() => this.ids().forEach(id => this.#write(id)))
+  }
+
+  get(id: string): Value | undefined {
+    return this.#values.get(id)
+  }
+
+  ids(): string[] {
+    return [...this.#values.keys()]
+  }
+
+  /** `defer` is for what may lose its last minute. */
+  set(id: string, value: Value, strength: 'keep' | 'defer' = 'keep'): void {
+    this.#values.set(id, value)
+    void this.#store[strength](() => this.#write(id))
+  }
+
+  delete(id: string): void {
+    if (this.#values.delete(id)) void this.#store.keep(() => this.#write(id))
+  }
+
+  slot(id: string): Slot<Value> {
+    return {
+      get: () => this.get(id),
+      set: (value, strength) => this.set(id, value, strength),
+      clear: () => this.delete(id),
+    }
+  }
+
+  rename(from: string | undefined, to: string): void {
+    const value = from === undefined ? undefined : this.get(from)
+    if (from === undefined || value === undefined) return
+    this.set(to, value)
+    this.delete(from)
+  }
+
+  keepOnly(wanted: { has(id: string): boolean }): void {
+    for (const id of this.ids()) if (!wanted.has(id)) this.delete(id)
+  }
+
+  /** Writes what is true by then, since on a full disk a kept change overtakes a deferred one. */
+  #write(id: string): void {
+    const value = this.#values.get(id)
+    if (value === undefined)
+      this.#store.run('DELETE FROM rule_state WHERE kind = ? AND id = ?', this.#kind, id)
+    else
+      this.#store.run(
+        'INSERT OR REPLACE INTO rule_state VALUES (?, ?, ?)',
+        this.#kind,
+        id,
+        JSON.stringify(value),
+      )
+  }
+}
+
+/** SQLite does not notice damage inside a value. Such a one is not loaded, and this tells the owner once. */
+export function dropDamagedValues(store: Store, notices: Notices): void {
+  const damaged = 'FROM rule_state WHERE NOT json_valid(value)'
+  const names = store
+    .all<{ kind: string; id: string }>(`SELECT kind, id ${damaged}`)
+    .map(({ kind, id }) => `${kind} ${id}`)
+  if (names.length === 0) return
+  void store.keep(() => store.run(`DELETE ${damaged}`))
+  const message = `Part of what the rules had saved was damaged, and is forgotten: ${names.join(', ')}. Check your pauses and your rules from words, and the SD card.`
+  notices.announce({ key: 'rules:damaged', severity: 'critical', message })
+}

@@ -1,0 +1,167 @@
+import type { Lock, Refusal } from '../action.ts'
+import type { GuardedSwitches, Readings } from '../ports.ts'
+import type { Expectation, OutputConfig } from '../../base/profile/profile.ts'
+import type { Clock } from '../../base/clock.ts'
+import { digestOf } from '../../base/digest.ts'
+import { formatDuration } from '../../base/duration.ts'
+import type { Notice, Notices } from '../../base/notices.ts'
+import type { Store } from '../../base/store/store.ts'
+import { asIfRunning, type Condition, explain, truthOf, type Values } from '../expressions/expression.ts'
+import { type Reader, sourceOf } from '../rules/inputs.ts'
+import type { Names } from '../expressions/names.ts'
+import { parseCondition } from '../expressions/parser.ts'
+import { Saved } from '../rules/saved.ts'
+import type { Turns } from '../rules/turns.ts'
+import { EffectWatch, type Wait } from './effect-watch.ts'
+import { effectOf } from './effect.ts'
+
+interface SafeguardsOptions {
+  readonly inputs: Values
+  readonly readings: Readings
+  readonly switches: GuardedSwitches
+  readonly notices: Notices
+  readonly store: Store
+  readonly clock: Clock
+  readonly turns: Turns
+  /** What the output requires has become true, false or unknown, or its lock is gone. */
+  readonly changed: (output: string) => void
+}
+
+interface Watched extends Reader {
+  readonly config: OutputConfig
+  readonly requires: readonly Condition[]
+  readonly effects: readonly EffectWatch[]
+  standing?: 'met' | 'unmet' | 'unknown'
+}
+
+const lockKey = (output: string): string => `lock:${output}`
+const effectKey = (output: string, index: number): string =>
+  `expect:${output}${index > 0 ? `:${index + 1}` : ''}`
+/** An edited expectation starts afresh. */
+const waitId = (output: string, expectation: Expectation): string => `${output} ${digestOf(expectation)}`
+
+/** Judges what outputs require and expect, for the guard, which enforces the result. */
+export class Safeguards {
+  readonly #options: SafeguardsOptions
+  readonly #waits: Saved<Wait>
+  #outputs = new Map<string, Watched>()
+  /** The outputs that each channel or output bears on. */
+  #bySource = new Map<string, Watched[]>()
+
+  constructor(options: SafeguardsOptions) {
+    this.#options = options
+    this.#waits = new Saved(options.store, 'expect')
+  }
+
+  get readers(): Reader[] {
+    return [...this.#outputs.values()]
+  }
+
+  get alertKeys(): string[] {
+    return [...this.#outputs].flatMap(([id, { effects }]) => [
+      lockKey(id),
+      ...effects.map((_, index) => effectKey(id, index)),
+    ])
+  }
+
+  /** Call `update` once the inputs follow the new profile too. */
+  configure(configs: readonly OutputConfig[], names: Names): void {
+    this.stop()
+    this.#outputs = new Map(configs.map(config => [config.id, this.#watch(config, names)]))
+    this.#waits.keepOnly(new Set(configs.flatMap(({ id, expect }) => expect.map(each => waitId(id, each)))))
+    this.#bySource = new Map()
+    for (const output of this.#outputs.values()) {
+      for (const source of new Set([output.config.id, ...output.terms.map(sourceOf)]))
+        this.#bySource.set(source, [...(this.#bySource.get(source) ?? []), output])
+    }
+  }
+
+  /** After a change of one channel or output, or of anything. */
+  update(source?: string): void {
+    const { switches, changed } = this.#options
+    for (const output of source === undefined ? this.#outputs.values() : (this.#bySource.get(source) ?? [])) {
+      const { id } = output.config
+      const refusal = this.refusal(id)
+      if (refusal && switches.awayMs(id) !== undefined) switches.block(id, refusal)
+      for (const effect of output.effects) effect.update()
+      if (source === undefined) this.#tellOfLock(id)
+      const before = output.standing
+      output.standing = refusal ? (refusal.unknown ? 'unknown' : 'unmet') : 'met'
+      if (output.standing !== before) changed(id)
+    }
+  }
+
+  /** Why the output may not run, unless all that it requires is known to be true. */
+  refusal(id: string): Refusal | undefined {
+    const { inputs } = this.#options
+    const values = asIfRunning(inputs, new Map([[id, 1]]))
+    const requires = this.#outputs.get(id)?.requires ?? []
+    const unmet = requires.find(condition => truthOf(condition, values) === false)
+    const failing = unmet ?? requires.find(condition => truthOf(condition, values) === undefined)
+    return (
+      failing && { code: 'BLOCKED', condition: explain(failing, inputs), unknown: unmet ? undefined : true }
+    )
+  }
+
+  /** Returns whether it was locked. */
+  async unlock(id: string): Promise<boolean> {
+    const { switches, changed } = this.#options
+    if (!switches.lockOf(id)) return false
+    const saved = switches.unlock(id)
+    this.#tellOfLock(id)
+    changed(id)
+    await saved
+    return true
+  }
+
+  stop(): void {
+    for (const { effects } of this.#outputs.values()) for (const effect of effects) effect.stop()
+  }
+
+  #watch(config: OutputConfig, names: Names): Watched {
+    const { id } = config
+    const { switches, notices } = this.#options
+    const requires = config.requires.map(text => parseCondition(text, names))
+    const expected = config.expect.map(expectation => ({ expectation, effect: effectOf(expectation, names) }))
+    const effects = expected.map(({ expectation, effect }, index) => {
+      const formerId = switches.formerId(id)
+      this.#waits.rename(formerId && waitId(formerId, expectation), waitId(id, expectation))
+      const key = effectKey(id, index)
+      const onMissed = (missed: Lock): void => {
+        if (expectation.otherwise === 'alert') return notices.raise(noEffectNotice(key, id, missed))
+        switches.lock(id, missed)
+        this.#tellOfLock(id)
+      }
+      const saved = this.#waits.slot(waitId(id, expectation))
+      const watched = { output: id, effect, withinMs: expectation.within, saved }
+      return new EffectWatch({ ...this.#options, ...watched, onSeen: () => notices.resolve(key), onMissed })
+    })
+    const terms = [...requires, ...expected.map(({ effect }) => effect)].flatMap(each => each.terms)
+    return { id: `the guard of ${id}`, terms, alerts: [], config, requires, effects }
+  }
+
+  #tellOfLock(id: string): void {
+    const { switches, notices } = this.#options
+    const lock = switches.lockOf(id)
+    if (lock) notices.raise(lockNotice(id, lock))
+    else notices.resolve(lockKey(id))
+  }
+}
+
+function lockNotice(output: string, { condition, withinMs }: Lock): Notice {
+  return {
+    key: lockKey(output),
+    severity: 'critical',
+    message: `${output} is locked off: it ran for ${formatDuration(withinMs)} without ${condition}. Find the cause, then say "unlock ${output}" or press Unlock on its card.`,
+    russian: `Выход ${output} выключен и заблокирован: за ${formatDuration(withinMs)} работы не было ${condition}. Найдите причину и скажите «разблокируй ${output}» или нажмите «Разблокировать» на его карточке.`,
+  }
+}
+
+function noEffectNotice(key: string, output: string, { condition, withinMs }: Lock): Notice {
+  return {
+    key,
+    severity: 'warning',
+    message: `${output} has run for ${formatDuration(withinMs)} without ${condition}. It is left running. Check it, its power and its sensor.`,
+    russian: `Выход ${output} работает без результата: за ${formatDuration(withinMs)} не было ${condition}. Он не отключён. Проверьте его, питание и датчик.`,
+  }
+}

@@ -1,0 +1,121 @@
+import type { ChannelConfig } from '../../base/profile/profile.ts'
+import { converter, sameUnit } from '../../base/profile/units.ts'
+import type { Relayed } from '../../hardware/driver.ts'
+import { isFaultCode, type Measure, meansNoProbe, possibleRange, type Range } from './possible.ts'
+
+/** What a number with no unit is taken to be in, by whoever writes a rule about it. */
+const USUAL_UNITS = ['°C', 'hPa']
+
+export interface ConditionerOptions {
+  readonly config: ChannelConfig
+  /** What the part can measure at all. */
+  readonly partRange: Range | undefined
+  /** Simulated values come in the channel's own unit. */
+  readonly alreadyCalibrated: boolean
+}
+
+/** Turns what a driver gave into a channel's value: checked, in the channel's unit, calibrated and filtered. */
+export class Conditioner {
+  readonly #options: ConditionerOptions
+  readonly #range: Range | undefined
+  #recent: number[] = []
+  #lastRelayed: number | undefined
+
+  constructor(options: ConditionerOptions) {
+    this.#options = options
+    this.#range = options.config.range ?? possibleRange(options.config)
+  }
+
+  condition(raw: number | Relayed | undefined): number | Error {
+    if (raw === undefined) return new Error('The driver gave no value.')
+    const value = isRelayed(raw) ? this.#fromDevice(raw) : this.#fromPart(raw)
+    if (value instanceof Error) return value
+    if (outside(value, this.#range)) return implausible(value, this.#range)
+    if (isRelayed(raw)) this.#lastRelayed = raw.value
+    const count = this.#options.config.median
+    if (count === 1) return value
+    this.#recent = [...this.#recent, value].slice(-count)
+    return median(this.#recent)
+  }
+
+  clearFilter(): void {
+    this.#recent = []
+  }
+
+  #fromPart(raw: number): number | Error {
+    const { config, partRange, alreadyCalibrated } = this.#options
+    if (!Number.isFinite(raw)) return new Error('The driver gave a value that is not a number.')
+    if (config.quantity === 'temperature' && meansNoProbe(raw)) return noProbe(raw)
+    if (outside(raw, partRange)) return implausible(raw, partRange)
+    return alreadyCalibrated ? raw : calibrated(raw, config)
+  }
+
+  /** What the message says of its value stands in for what the profile leaves unsaid. */
+  #fromDevice({ value, unit, quantity = 'other' }: Relayed): number | Error {
+    const { config } = this.#options
+    const unlabelled = config.quantity === 'other'
+    const sent: Measure = {
+      quantity: unlabelled ? quantity : config.quantity,
+      unit: unit ?? (config.calibrate ? '' : config.unit),
+    }
+    if (unlabelled && config.unit === '' && meansNoProbe(value)) return noProbe(value)
+    if (isFaultCode(value, sent, this.#lastRelayed))
+      return new Error(
+        `It jumped to ${value}, which such sensors send for a fault. Check its power and wiring.`,
+      )
+    const range = unlabelled && !config.range && !config.calibrate ? possibleRange(sent) : undefined
+    if (outside(value, range)) return implausible(value, range)
+    const converted = unit === undefined ? value : inChannelUnit(value, unit, config)
+    return converted instanceof Error ? converted : this.#fromPart(converted)
+  }
+}
+
+/** A user's own driver may return anything. */
+function isRelayed(raw: number | Relayed): raw is Relayed {
+  return typeof raw === 'object' && raw !== null
+}
+
+function inChannelUnit(value: number, unit: string, config: ChannelConfig): number | Error {
+  const converted = converter(unit, config.unit)?.(value)
+  if (config.calibrate) {
+    // Points that already lead from the device's unit to the channel's must not be fed a converted value.
+    const result = calibrated(value, config)
+    return converted === undefined || Math.abs(result - converted) < Math.abs(result - value)
+      ? value
+      : converted
+  }
+  if (converted !== undefined) return converted
+  if (config.unit === '' && USUAL_UNITS.some(usual => sameUnit(unit, usual))) return value
+  return new Error(
+    `It sends ${unit}, and the channel is in ${config.unit || 'no unit'}. ` +
+      `Set "unit" to the one that your rules use, such as ${unit}.`,
+  )
+}
+
+function outside(value: number, range: Range | undefined): range is Range {
+  return range !== undefined && (value < range[0] || value > range[1])
+}
+
+function noProbe(value: number): Error {
+  return new Error(`It gave ${value}, which stands for a missing probe. Check the probe and its wiring.`)
+}
+
+function implausible(value: number, [min, max]: Range): Error {
+  const shown = Number(value.toPrecision(6))
+  return new Error(
+    `It gave ${shown}, outside the plausible ${min} to ${max}. Check the sensor and its wiring.`,
+  )
+}
+
+function calibrated(raw: number, { calibrate: points = [], offset }: ChannelConfig): number {
+  const above = points.findIndex(([x]) => x >= raw)
+  const upper = above < 0 ? points.length - 1 : Math.max(above, 1)
+  const [from, to] = [points[upper - 1], points[upper]]
+  if (!from || !to) return raw + offset
+  return from[1] + ((raw - from[0]) * (to[1] - from[1])) / (to[0] - from[0]) + offset
+}
+
+/** Of an even count, the lower middle: always a value that was really read. */
+function median(values: readonly number[]): number {
+  return values.toSorted((a, b) => a - b)[Math.floor((values.length - 1) / 2)] ?? NaN
+}

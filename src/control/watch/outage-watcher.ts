@@ -1,0 +1,114 @@
+import { type Cancel, every } from '../../base/clock.ts'
+import { DAY, formatDuration, MINUTE } from '../../base/duration.ts'
+import { formatLocal } from '../../base/local-format.ts'
+import type { Store } from '../../base/store/store.ts'
+import { Saved } from '../rules/saved.ts'
+import type { WatchContext } from './context.ts'
+import { PATIENCE_MS } from './limit-watcher.ts'
+
+const KEY = 'outage'
+/** Where an outage is saved: in the first minute after it, and then while its length waits for the clock. */
+const [FRESH, UNDATED] = ['fresh', 'undated']
+/** Unless it is acknowledged first, the alert stands for this long. */
+const STANDS_MS = DAY
+
+/** A time in which the agent did not run. It is saved until it has been judged. */
+interface Outage {
+  /** The last sign of life before it, if the clock was right then. */
+  readonly from: number | null
+  /** When it ended, in steady time. */
+  readonly endedAt: number
+  readonly provenMs: number
+  /** The machine stayed up, so `provenMs` is all of it. */
+  readonly exact: boolean
+  /** By how much the last sign of life can be earlier than the real end. */
+  readonly slackMs: number
+  /** Channels whose first value after it was outside their limits, with that value. */
+  readonly breaches: readonly string[]
+}
+
+/** Tells the owner that nothing was watched for a long time. It gives sensors a minute to say what came of it. */
+export class OutageWatcher {
+  readonly #context: WatchContext
+  readonly #unjudged: Saved<Outage>
+  readonly #raisedAt: Saved<number>
+  #zone = 'UTC'
+  #stopTicking: Cancel | undefined
+
+  constructor(context: WatchContext, store: Store) {
+    this.#context = context
+    this.#unjudged = new Saved(store, 'outage')
+    this.#raisedAt = new Saved(store, 'outage-alert')
+  }
+
+  /** `slackMs` is undefined where the profile watches nothing, so that no outage matters. */
+  start(zone: string, slackMs: number | undefined): void {
+    const { timeline, clock } = this.#context
+    const { previous } = timeline
+    this.#zone = zone
+    // The last run may have ended within its first minute.
+    this.#tick()
+    if (previous && slackMs !== undefined) {
+      this.#unjudged.set(FRESH, {
+        from: previous.era === null ? previous.at : null,
+        endedAt: Math.round(timeline.steady()),
+        provenMs: previous.provenDowntimeMs,
+        exact: previous.sameBoot,
+        slackMs: previous.ending === 'stopped' ? 0 : slackMs,
+        breaches: [],
+      })
+    }
+    this.#stopTicking = every(clock, MINUTE, () => this.#tick())
+  }
+
+  noteBreach(breach: string): void {
+    const outage = this.#unjudged.get(FRESH)
+    if (outage) this.#unjudged.set(FRESH, { ...outage, breaches: [...outage.breaches, breach] })
+  }
+
+  stop(): void {
+    this.#stopTicking?.()
+  }
+
+  #tick(): void {
+    const { clock, notices, timeline } = this.#context
+    for (const place of clock.synchronised() ? [UNDATED, FRESH] : [FRESH]) {
+      const outage = this.#unjudged.get(place)
+      this.#unjudged.delete(place)
+      if (outage) this.#judge(outage)
+    }
+    if (notices.isRaised(KEY)) {
+      const heard = notices.active().some(({ key, acknowledgedAt }) => key === KEY && acknowledgedAt !== null)
+      if (heard || timeline.steady() - (this.#raisedAt.get(KEY) ?? 0) >= STANDS_MS) notices.resolve(KEY)
+    } else if (!this.#unjudged.get(UNDATED)) this.stop()
+  }
+
+  #judge(outage: Outage): void {
+    const { clock, timeline } = this.#context
+    const { from, endedAt, provenMs, exact, slackMs, breaches } = outage
+    const dated = !exact && from !== null && clock.synchronised()
+    const ms = dated ? Math.max(provenMs, clock.now() - (timeline.steady() - endedAt) - from) : provenMs
+    // The first outage to wait for the clock reaches up to the last, since steady time leaves out what is not proved.
+    if (!exact && !dated && from !== null && !this.#unjudged.get(UNDATED)) this.#unjudged.set(UNDATED, outage)
+    if (ms - slackMs >= PATIENCE_MS) this.#raise(outage, ms, exact || dated)
+    else if (!exact && !dated && breaches.length > 0 && !this.#context.notices.isRaised(KEY))
+      this.#raise(outage, undefined, false)
+  }
+
+  #raise({ from, breaches }: Outage, ms: number | undefined, whole: boolean): void {
+    const { notices, timeline } = this.#context
+    const length = ms === undefined ? 'an unknown time' : formatDuration(Math.round(ms / MINUTE) * MINUTE)
+    const atLeast = ms !== undefined && !whole ? 'at least ' : ''
+    const since = from === null ? undefined : formatLocal(from, this.#zone)
+    const found = breaches.join(', ')
+    // An earlier outage's alert would swallow this one.
+    notices.resolve(KEY)
+    this.#raisedAt.set(KEY, Math.round(timeline.steady()))
+    notices.raise({
+      key: KEY,
+      severity: found && ms !== undefined ? 'critical' : 'warning',
+      message: `The agent was not running for ${atLeast}${length}${since ? ` from ${since}` : ''}, so nothing was watched or protected.${found && ` Outside its limits at the start: ${found}.`}`,
+      russian: `Агент не работал${since ? ` с ${since}` : ''}, контроля и защиты не было${found && `. При запуске вне пределов: ${found}`}`,
+    })
+  }
+}

@@ -1,9 +1,0 @@
-import { messageOf } from '../../../runtime/errors.ts'
-import type { Values } from '../../driver.ts'
-
-/** Waits for readings that are independent of each other: one that fails, fails alone. */
-export async function eachAlone(reads: Readonly<Record<string, Promise<number>>>): Promise<Values> {
-  const asError = (error: unknown): Error => (error instanceof Error ? error : new Error(messageOf(error)))
-  const entries = Object.entries(reads).map(async ([key, read]) => [key, await read.catch(asError)] as const)
-  return Object.fromEntries(await Promise.all(entries))
-}

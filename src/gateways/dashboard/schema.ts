@@ -1,8 +1,0 @@
-import type { Schema } from '../../store/schema.ts'
-
-export const sessionsSchema: Schema = {
-  service: 'sessions',
-  migrations: [
-    'CREATE TABLE sessions (digest TEXT PRIMARY KEY, keyMark TEXT NOT NULL, expiresSteady INTEGER NOT NULL)',
-  ],
-}

@@ -1,0 +1,71 @@
+import { HerculesError } from '../../../base/errors.ts'
+import { explain } from './failures.ts'
+
+interface Closable {
+  close(): Promise<void> | void
+}
+
+/** A claimed pin. */
+export interface Claim<Line> {
+  /** Refuses once closed, when the line's file descriptor may already be another pin's. */
+  use<T>(action: (line: Line) => T): T
+  readonly close: () => void
+}
+
+/** What a board has handed out: each pin to one user, and everything closed exactly once. */
+export class Claims {
+  readonly #taken = new Map<string, string>()
+  readonly #open = new Set<Closable>()
+
+  /** `resource` is what only one user can have. sysfs would share it without a word. */
+  async pin<Line extends { close(): void }>(
+    gpio: number,
+    open: () => Promise<Line>,
+    resource = `GPIO${gpio}`,
+  ): Promise<Claim<Line>> {
+    const name = `GPIO${gpio}`
+    this.#take(resource, name)
+    const line = await open().catch((error: unknown) => {
+      this.#taken.delete(resource)
+      throw error
+    })
+    const claim: Claim<Line> = {
+      use: action => {
+        if (!this.#open.has(claim)) throw new HerculesError('CLOSED', `${name} was closed. Claim it again.`)
+        try {
+          return action(line)
+        } catch (error) {
+          throw explain(error, { path: name, group: 'gpio' })
+        }
+      },
+      close: () => {
+        if (!this.#open.delete(claim)) return
+        this.#taken.delete(resource)
+        line.close()
+      },
+    }
+    this.#open.add(claim)
+    return claim
+  }
+
+  port<Port extends { close(): Promise<void> }>(port: Port): Port {
+    this.#open.add(port)
+    return { ...port, close: async () => (this.#open.delete(port) ? port.close() : undefined) }
+  }
+
+  /** Pins close at once, and one that fails does not keep the others open. */
+  async closeAll(): Promise<void> {
+    await Promise.allSettled([...this.#open].map(async claim => claim.close()))
+    this.#open.clear()
+  }
+
+  #take(resource: string, name: string): void {
+    const holder = this.#taken.get(resource)
+    if (holder !== undefined) {
+      const problem =
+        holder === name ? 'is in use by another device' : `shares its PWM channel with ${holder}`
+      throw new HerculesError('PIN_BUSY', `${name} ${problem} in this profile. Choose another pin.`)
+    }
+    this.#taken.set(resource, name)
+  }
+}

@@ -1,0 +1,126 @@
+/** I²C through `/dev/i2c-N` and i2c-bus. */
+import { accessSync, constants } from 'node:fs'
+import { join } from 'node:path'
+import type { PromisifiedBus } from 'i2c-bus'
+import { codeOf, HerculesError, messageOf } from '../../../base/errors.ts'
+import type { I2cDevice } from '../board.ts'
+import { BOOT_CONFIG, explain, isForbidden, optionalModule } from './failures.ts'
+import { HEADER_BUS, headerBusMissing, i2cAdapter } from './header.ts'
+import type { Host } from './host.ts'
+import type { Lanes } from './lanes.ts'
+
+export interface Bus {
+  /** As the profile has it, and as the kernel numbers it. */
+  readonly bus: number
+  readonly adapter: number
+  readonly path: string
+}
+
+interface Target extends Bus {
+  readonly address: number
+}
+
+/** Throws unless the bus is there and can be used. */
+export async function findBus(host: Host, bus: number): Promise<Bus> {
+  const adapter = i2cAdapter(host, bus)
+  const path = join(host.dev, `i2c-${adapter}`)
+  try {
+    accessSync(path, constants.R_OK | constants.W_OK)
+  } catch (error) {
+    throw codeOf(error) === 'ENOENT' ? missing(bus, path) : explain(error, { path, group: 'i2c' })
+  }
+  await loadLibrary()
+  return { bus, adapter, path }
+}
+
+export async function openI2c(host: Host, lanes: Lanes, bus: number, address: number): Promise<I2cDevice> {
+  const target = { ...(await findBus(host, bus)), address }
+  const i2c = await loadLibrary()
+  let closed = false
+
+  // The bus is opened for each transfer. Closing then never waits for a stuck one, and i2c-bus cannot
+  // reuse a file whose address the kernel refused, which would talk to every chip at once.
+  const transfer = (buffer: Buffer, move: (bus: PromisifiedBus) => Promise<number>): Promise<Buffer> =>
+    lanes.run(`I²C bus ${target.adapter}`, async () => {
+      if (closed) throw new HerculesError('CLOSED', `${describe(target)} was closed. Open it again.`)
+      const handle = await i2c.openPromisified(target.adapter)
+      try {
+        const moved = await move(handle)
+        if (moved !== buffer.length) throw new Error(`${moved} of ${buffer.length} bytes`)
+        return buffer
+      } catch (error) {
+        throw failure(error, target)
+      } finally {
+        await handle.close()
+      }
+    })
+
+  return {
+    readRegisters(register, length) {
+      const into = Buffer.alloc(length)
+      return transfer(into, async on => (await on.readI2cBlock(address, register, length, into)).bytesRead)
+    },
+    async writeRegisters(register, bytes) {
+      const from = Buffer.from(bytes)
+      await transfer(
+        from,
+        async on => (await on.writeI2cBlock(address, register, from.length, from)).bytesWritten,
+      )
+    },
+    read(length) {
+      const into = Buffer.alloc(length)
+      return transfer(into, async on => (await on.i2cRead(address, length, into)).bytesRead)
+    },
+    async write(bytes) {
+      const from = Buffer.from(bytes)
+      await transfer(from, async on => (await on.i2cWrite(address, from.length, from)).bytesWritten)
+    },
+    async close() {
+      closed = true
+    },
+  }
+}
+
+async function loadLibrary(): Promise<typeof import('i2c-bus')> {
+  return (await optionalModule('i2c-bus', 'I²C', import('i2c-bus'))).default
+}
+
+function missing(bus: number, path: string): HerculesError {
+  if (bus === HEADER_BUS) return headerBusMissing()
+  return new HerculesError(
+    'I2C_MISSING',
+    `There is no ${path}. The header's pins 3 and 5 are bus 1; another bus needs its overlay in ${BOOT_CONFIG}.`,
+  )
+}
+
+function describe({ bus, address }: Target): string {
+  return `Address 0x${address.toString(16).padStart(2, '0')} on I²C bus ${bus}`
+}
+
+function failure(cause: unknown, target: Target): HerculesError {
+  const { path, bus, adapter } = target
+  const because = (code: string, message: string): HerculesError =>
+    new HerculesError(code, message, { cause })
+  if (isForbidden(cause)) return explain(cause, { path, group: 'i2c' })
+  switch (codeOf(cause)) {
+    case 'ENOENT':
+      return missing(bus, path)
+    case 'EBUSY':
+      return because(
+        'I2C_BUSY',
+        `${describe(target)} belongs to a kernel driver. Remove its overlay from ${BOOT_CONFIG}, ` +
+          'or read it with the iio or hwmon driver.',
+      )
+    case 'ENOTSUP':
+      return because(
+        'I2C_UNSUPPORTED',
+        `The adapter of ${path} cannot make this kind of transfer. Use another bus.`,
+      )
+    default:
+      return because(
+        'I2C_NO_ANSWER',
+        `${describe(target)} did not answer (${messageOf(cause)}). ` +
+          `Check its power and the SDA and SCL wires; "i2cdetect -y ${adapter}" lists the addresses that answer.`,
+      )
+  }
+}

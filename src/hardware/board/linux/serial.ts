@@ -1,0 +1,53 @@
+/** Serial ports through serialport. */
+import { accessSync, constants } from 'node:fs'
+import { codeOf, HerculesError, messageOf } from '../../../base/errors.ts'
+import type { SerialLine, SerialOptions } from '../board.ts'
+import { BOOT_CONFIG, explain, optionalModule } from './failures.ts'
+import { serialFile } from './header.ts'
+import type { Host } from './host.ts'
+
+export async function openSerial(host: Host, options: SerialOptions): Promise<SerialLine> {
+  const { baudRate, onData } = options
+  const path = serialFile(host, options.path)
+  try {
+    accessSync(path, constants.R_OK | constants.W_OK)
+  } catch (error) {
+    throw failure(error, path)
+  }
+  const { SerialPort } = await optionalModule('serialport', 'A serial port', import('serialport'))
+  const port = new SerialPort({ path, baudRate, autoOpen: false })
+  const call = (start: (done: (error?: Error | null) => void) => void): Promise<void> =>
+    new Promise((resolve, reject) => start(error => (error ? reject(failure(error, path)) : resolve())))
+
+  // A port that fails closes itself and says so to the next write. An unheard event would end the process.
+  port.on('error', () => {})
+  await call(done => port.open(done))
+  port.on('data', onData)
+  return {
+    async write(bytes) {
+      // serialport would hold the bytes until the port opened again, which it never does.
+      if (!port.isOpen) throw new HerculesError('SERIAL_LOST', `${path} is no longer open. Check its cable.`)
+      await call(done => port.write(Buffer.from(bytes), done))
+    },
+    async close() {
+      if (port.isOpen) await call(done => port.close(done))
+    },
+  }
+}
+
+function failure(cause: unknown, path: string): HerculesError {
+  if (codeOf(cause) === 'ENOENT') {
+    return new HerculesError(
+      'SERIAL_MISSING',
+      `There is no ${path}. For the header's pins, add "enable_uart=1" ("dtparam=uart0=on" on a Pi 5) to ` +
+        `${BOOT_CONFIG}, turn the serial console off and reboot. For a USB adapter, look in /dev/serial/by-id.`,
+      { cause },
+    )
+  }
+  // serialport's errors have words but no code.
+  if (/cannot lock|busy/i.test(messageOf(cause))) {
+    const message = `Another program has ${path} open. Run "sudo fuser -v ${path}" to see which, and stop it.`
+    return new HerculesError('SERIAL_BUSY', message, { cause })
+  }
+  return explain(cause, { path, group: 'dialout' })
+}

@@ -1,0 +1,73 @@
+import { execFile } from 'node:child_process'
+import { isIP } from 'node:net'
+import { domainToASCII } from 'node:url'
+import { scalar } from '../../base/profile/fields.ts'
+import type { Clock } from '../../base/clock.ts'
+import { SECOND } from '../../base/duration.ts'
+import { codeOf, HerculesError } from '../../base/errors.ts'
+import { defineDriver } from '../driver.ts'
+
+/** One lost packet is not an outage. */
+const ATTEMPTS = 3
+const WAIT_MS = 2 * SECOND
+/** Begins with a letter or a digit, so `ping` can never take it for an option. */
+const HOST_NAME = /^[\p{L}\d][\p{L}\d._-]{0,252}$/u
+
+const host = scalar('a host', typed => {
+  if (isIP(typed)) return typed
+  // An address with a slip in it is not a name either.
+  const name = HOST_NAME.test(typed) && /\p{L}/u.test(typed) ? domainToASCII(typed) : ''
+  if (HOST_NAME.test(name)) return name
+  // Not quoted: an address can hold a password.
+  const message =
+    'This is not a host. Write a name or an IP address alone, such as router.local or 192.168.1.1.'
+  throw new HerculesError('BAD_HOST', message)
+})
+
+export const ping = defineDriver({
+  name: 'ping',
+  type: 'sensor',
+  options: { host },
+  minEvery: 10 * SECOND,
+  readings: () => ({
+    reachable: { quantity: 'reachable', unit: '', binary: true, decimals: 0 },
+    latency: { quantity: 'latency', unit: 'ms' },
+  }),
+  simulate: () => ({ reachable: { typical: 1 }, latency: { typical: 12, swing: 2, noise: 3 } }),
+  open: async ({ host }, { clock }) => ({
+    async read() {
+      for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+        const latency = await pingOnce(clock, host)
+        if (latency !== undefined) return { reachable: 1, latency }
+      }
+      const message = `${host} does not answer, so there is no latency to measure.`
+      return { reachable: 0, latency: new HerculesError('READING_UNAVAILABLE', message) }
+    },
+  }),
+})
+
+/** The round trip in ms, or undefined with no answer. Each system spells the time limit differently, so it is ours. */
+function pingOnce(clock: Clock, host: string): Promise<number | undefined> {
+  const program = process.platform === 'darwin' && isIP(host) === 6 ? 'ping6' : 'ping'
+  const env = { PATH: process.env.PATH, LC_ALL: 'C' }
+  return new Promise((resolve, reject) => {
+    const child = execFile(program, ['-n', '-c', '1', host], { env }, (error, out, complaint) => {
+      cancel()
+      const time = /\btime[=<]\s*([\d.]+)\s*ms/.exec(out)?.[1]
+      if (time !== undefined) return resolve(Number(time))
+      // A ping that cannot run says nothing about the host, and must not have a router restarted.
+      const cannotRun = codeOf(error) !== undefined || /not permitted|permission denied/i.test(complaint)
+      if (!cannotRun && error) return resolve(undefined)
+      reject(unusable(complaint.trim().split('\n')[0] || (codeOf(error) ?? 'its output is not understood')))
+    })
+    const cancel = clock.after(WAIT_MS, () => child.kill('SIGKILL'))
+  })
+}
+
+function unusable(reason: string): Error {
+  return new HerculesError(
+    'PING_UNAVAILABLE',
+    `The ping program cannot be used (${reason}). ` +
+      "Install iputils-ping, and let this user's group ping (sysctl net.ipv4.ping_group_range).",
+  )
+}

@@ -1,0 +1,39 @@
+import type { KernelFiles } from '../../board/board.ts'
+import { codeOf, HerculesError, messageOf } from '../../../base/errors.ts'
+
+export const IIO = '/sys/bus/iio/devices'
+export const HWMON = '/sys/class/hwmon'
+
+export interface KernelDevice {
+  /** Numbered in the order that drivers happened to load, so it is good only until the next boot. */
+  readonly folder: string
+  readonly name: string
+  /** Where the device hangs, such as `/sys/devices/platform/soc/fe804000.i2c/i2c-1/1-0044`. */
+  readonly path: string
+}
+
+/** The devices under `IIO` or `HWMON`. */
+export async function kernelDevices(files: KernelFiles, root: string): Promise<KernelDevice[]> {
+  const devices: KernelDevice[] = []
+  for (const entry of await files.list(root)) {
+    const folder = `${root}/${entry}`
+    try {
+      const name = (await files.read(`${folder}/name`)).trim()
+      const path = (await files.realPath(folder)).replace(/(\/hwmon)?\/(hwmon|iio:device)\d+$/, '')
+      devices.push({ folder, name, path })
+    } catch {
+      // It has no name to be asked for by, or was unplugged a moment ago.
+    }
+  }
+  return devices
+}
+
+/** `advice` says what to check when the kernel has no number to give. */
+export async function readKernelNumber(files: KernelFiles, path: string, advice: string): Promise<number> {
+  const text = await files.read(path).catch((error: unknown) => {
+    const message = `The kernel could not read ${path} (${codeOf(error) ?? messageOf(error)}). ${advice}`
+    throw new HerculesError('BAD_READING', message, { cause: error })
+  })
+  if (/^-?\d+(\.\d+)?$/.test(text.trim())) return Number(text)
+  throw new HerculesError('BAD_READING', `${path} does not hold a number. ${advice}`)
+}

@@ -1,0 +1,105 @@
+/** What the generic `iio` and `hwmon` drivers share: one input of one chip, and the unit that it comes in. */
+import type { KernelFiles } from '../../board/board.ts'
+import type { ReadingShape } from '../../../base/profile/driver-shape.ts'
+import { type Field, optional, scalar, text } from '../../../base/profile/fields.ts'
+import { HerculesError } from '../../../base/errors.ts'
+import { defineDriver, type SensorDriver } from '../../driver.ts'
+import { kernelDevices, readKernelNumber } from './kernel-devices.ts'
+
+/** Inputs whose name fits `pattern` measure this. `divisor` turns the kernel's unit into `unit`. */
+interface InputKind extends ReadingShape {
+  readonly pattern: RegExp
+  readonly divisor: number
+}
+
+/** Reads a file in the chip's folder; undefined if there is none. */
+export type ReadAttribute = (name: string) => Promise<number | undefined>
+
+export interface Subsystem {
+  readonly name: string
+  readonly root: string
+  readonly example: string
+  /** Matches a file that holds a value, and captures its input's name. */
+  readonly valueFile: RegExp
+  readonly kinds: readonly InputKind[]
+  /** In the kernel's unit; undefined if the chip has no such input. */
+  readonly read: (input: string, attribute: ReadAttribute) => Promise<number | undefined>
+}
+
+const UNKNOWN_KIND: InputKind = { pattern: /^/, quantity: 'other', unit: '', decimals: 3, divisor: 1 }
+
+const chipOptions = { chip: text(), device: optional(text()) }
+
+type Options = typeof chipOptions & { input: Field<string> }
+
+export function kernelInputDriver(subsystem: Subsystem): SensorDriver<Options> {
+  const kindOf = (input: string): InputKind =>
+    subsystem.kinds.find(kind => kind.pattern.test(input)) ?? UNKNOWN_KIND
+  return defineDriver({
+    name: subsystem.name,
+    type: 'sensor',
+    options: { ...chipOptions, input: inputField(subsystem) },
+    readings({ input }) {
+      const { quantity, unit, decimals } = kindOf(input)
+      return { value: { quantity, unit, decimals } }
+    },
+    open: async ({ chip, device, input }, { board: { files } }) => ({
+      async read() {
+        // Found afresh each time: a chip that comes back may have another number, and another chip its old one.
+        const folder = await findChip(files, subsystem.root, chip, device)
+        return { value: (await readInput(files, subsystem, folder, input)) / kindOf(input).divisor }
+      },
+    }),
+  })
+}
+
+/** Takes the name of the input's file too, since that is what people see. */
+function inputField({ valueFile, example }: Subsystem): Field<string> {
+  return scalar("an input's name", typed => {
+    const name = typed.toLowerCase()
+    if (/^[a-z][\w-]{0,59}$/.test(name)) return valueFile.exec(name)?.[1] ?? name
+    throw new HerculesError(
+      'BAD_VALUE',
+      `"${typed.slice(0, 60)}" is not an input's name. Write one like ${example}.`,
+    )
+  })
+}
+
+async function findChip(files: KernelFiles, root: string, chip: string, device?: string): Promise<string> {
+  const all = await kernelDevices(files, root)
+  const part = `/${device ?? ''}/`.replace(/\/+/g, '/')
+  const fitting = all.filter(
+    ({ name, path }) => name.toLowerCase() === chip.toLowerCase() && `${path}/`.includes(part),
+  )
+  const [found, another] = fitting
+  if (found && !another) return found.folder
+  if (another) {
+    const paths = fitting.map(({ path }) => path).join(', ')
+    const message = `There are several ${chip} chips: ${paths}. Write the end of this one's path as "device".`
+    throw new HerculesError('SENSOR_AMBIGUOUS', message)
+  }
+  const others = all.map(({ name, path }) => `${name} at ${path}`).join(', ') || 'none'
+  throw new HerculesError(
+    'SENSOR_MISSING',
+    `There is no ${chip}${device ? ` at ${device}` : ''} in ${root}. Found: ${others}. ` +
+      'Check its wires and its dtoverlay line in config.txt.',
+  )
+}
+
+async function readInput(
+  files: KernelFiles,
+  subsystem: Subsystem,
+  folder: string,
+  input: string,
+): Promise<number> {
+  const names = await files.list(folder)
+  const value = await subsystem.read(input, async name =>
+    names.includes(name)
+      ? readKernelNumber(files, `${folder}/${name}`, "Check the chip's power and wires.")
+      : undefined,
+  )
+  if (value !== undefined) return value
+  const inputs = new Set(names.flatMap(name => subsystem.valueFile.exec(name)?.[1] ?? []))
+  const message = `The chip in ${folder} has no input "${input}". It has: ${[...inputs].join(', ') || 'none'}.`
+  throw new HerculesError('READING_UNAVAILABLE', message)
+}

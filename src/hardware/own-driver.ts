@@ -1,0 +1,142 @@
+/** Loads a driver from a user's file. No compiler has seen it, so its mistakes are caught here and named. */
+import { existsSync } from 'node:fs'
+import { pathToFileURL } from 'node:url'
+import * as v from 'valibot'
+import { defineDriver, type Driver, type SensorDriver } from './driver.ts'
+import { option } from './option.ts'
+import { BUS_LINES, OUTSIDE_ENDS, RAILS } from '../base/profile/part-wiring.ts'
+import { QUANTITIES } from '../base/profile/profile.ts'
+import { codeOf, HerculesError, messageOf } from '../base/errors.ts'
+import { checkedOutput } from './own-output.ts'
+
+const SEE = 'See "Your own driver" in docs/drivers.md.'
+
+const interval = v.optional(v.pipe(v.number(), v.minValue(1)))
+const common = {
+  name: v.pipe(v.string(), v.nonEmpty()),
+  options: v.record(v.string(), v.object({ kind: v.literal('schema') })),
+  claims: v.optional(v.function()),
+  wiring: v.optional(v.function()),
+  open: v.function(),
+}
+const SHAPES = {
+  driver: v.variant('type', [
+    v.object({ type: v.literal('output'), ...common, boardOnly: v.optional(v.boolean()) }),
+    v.object({
+      type: v.literal('sensor'),
+      ...common,
+      readings: v.function(),
+      simulate: v.optional(v.function()),
+      every: interval,
+      minEvery: interval,
+    }),
+  ]),
+  readings: v.pipe(
+    v.record(v.string(), v.object({ quantity: v.picklist(QUANTITIES), unit: v.string() })),
+    v.minEntries(1),
+  ),
+  claims: v.array(v.object({ type: v.picklist(['gpio', 'i2c', 'serial', 'exclusive']) })),
+  wiring: v.object({
+    leads: v.array(
+      v.object({
+        name: v.string(),
+        to: v.union([v.number(), v.picklist([...RAILS, ...BUS_LINES, ...OUTSIDE_ENDS])]),
+        resistor: v.optional(v.object({ ohms: v.number(), to: v.picklist(RAILS) })),
+      }),
+    ),
+    notes: v.optional(v.array(v.string())),
+  }),
+  simulate: v.record(v.string(), v.object({ typical: v.number() })),
+}
+
+/**
+ * A file beside a profile may be unable to import this package, so its export can be a function that is handed it.
+ * Node imports an address only once, so a `url` with a query is the way to another version of the file.
+ */
+export async function importDriver(
+  file: string,
+  url = pathToFileURL(file).href,
+): Promise<Driver & { readonly file: string }> {
+  const exported = await defaultExportOf(file, url)
+  const made: unknown =
+    typeof exported === 'function'
+      ? await Reflect.apply(exported, undefined, [{ defineDriver, option }])
+      : exported
+  const wrong = misfits(SHAPES.driver, made)
+  if (wrong) throw new Error(`Its default export is not a driver: check ${wrong}. ${SEE}`)
+  const driver = made as Driver
+  const claims = checked(driver, 'claims', driver.claims?.bind(driver))
+  const wiring = checked(driver, 'wiring', driver.wiring?.bind(driver))
+  const wrapped =
+    driver.type === 'sensor'
+      ? checkedSensor(driver)
+      : checkedOutput(driver, problem => mistake(driver, problem))
+  return { ...wrapped, claims, wiring, file }
+}
+
+async function defaultExportOf(file: string, url: string): Promise<unknown> {
+  try {
+    return ((await import(url)) as { default?: unknown }).default
+  } catch (error) {
+    if (!existsSync(file))
+      throw new Error(`There is no ${file}. The path starts at the profile that names it.`, { cause: error })
+    if (codeOf(error) !== 'ERR_MODULE_NOT_FOUND' || !messageOf(error).includes("'hercules-edge'")) throw error
+    const fix =
+      'Remove the import and write: export default ({ defineDriver, option }) => defineDriver({ … })'
+    throw new Error(`Node cannot find hercules-edge from its folder. ${fix}`, { cause: error })
+  }
+}
+
+function checkedSensor(driver: SensorDriver): SensorDriver {
+  return {
+    ...driver,
+    readings: checked(driver, 'readings', driver.readings.bind(driver)),
+    simulate: checked(driver, 'simulate', driver.simulate?.bind(driver)),
+    async open(options, context) {
+      const sensor = await driver.open(options, context)
+      if (!v.is(v.object({ read: v.function() }), sensor))
+        throw mistake(driver, 'open() must return { read }')
+      return {
+        async read() {
+          const values = await sensor.read()
+          if (v.is(v.object({}), values)) return values
+          const [key] = Object.keys(driver.readings(options))
+          throw mistake(driver, `read() must return values by name, such as { ${key}: 1 }`)
+        },
+        close: () => sensor.close?.(),
+      }
+    },
+  }
+}
+
+/** Wraps one of the functions that the loader calls with a device's options. */
+function checked<Ask extends ((...given: never[]) => unknown) | undefined>(
+  driver: Driver,
+  name: 'readings' | 'claims' | 'wiring' | 'simulate',
+  ask: Ask,
+): Ask {
+  const invalid = (problem: string): Error => mistake(driver, `${name}() ${problem}`, 'INVALID_PROFILE')
+  const wrapped = (...given: never[]): unknown => {
+    let answer: unknown
+    try {
+      answer = ask?.(...given)
+    } catch (error) {
+      throw invalid(`failed (${messageOf(error)})`)
+    }
+    const wrong = misfits(SHAPES[name], answer)
+    if (wrong) throw invalid(`gave a wrong answer: check ${wrong}`)
+    return answer
+  }
+  return ask && (wrapped as NonNullable<Ask>)
+}
+
+/** The keys that do not fit, or an empty text. */
+function misfits(shape: v.GenericSchema, value: unknown): string {
+  const { issues = [] } = v.safeParse(shape, value)
+  const paths = issues.map(issue => v.getDotPath(issue)?.replace(/\.kind$/, '') ?? 'what it returns')
+  return [...new Set(paths)].join(', ')
+}
+
+function mistake({ name }: Driver, problem: string, code = 'BAD_DRIVER'): HerculesError {
+  return new HerculesError(code, `In the driver "${name}", ${problem}. ${SEE}`)
+}

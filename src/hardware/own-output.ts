@@ -1,0 +1,66 @@
+/** Stands between the guard and an output driver from a user's file. */
+import { types } from 'node:util'
+import * as v from 'valibot'
+import type { Actuator, OutputDriver } from './driver.ts'
+
+type Open = OutputDriver['open']
+type Mistake = (problem: string) => Error
+
+/** The guard would log a move that had not happened, and could not make one as the process exits. */
+const NOT_ASYNC =
+  'write() must not be async or return a promise: the output has to have moved when it returns'
+
+export function checkedOutput(driver: OutputDriver, mistake: Mistake): OutputDriver {
+  const open: Open = async (options, context) => {
+    // Nothing shows what else a driver reaches, such as a plug on the network, so it has to say.
+    if (context.board.simulated && driver.boardOnly !== true) return standIn(driver, options, context)
+    const actuator = await driver.open(options, context)
+    if (!v.is(v.object({ write: v.function(), close: v.function() }), actuator)) {
+      throw mistake('open() must return { write, close }')
+    }
+    const checked = synchronous(actuator, context.level, mistake)
+    if (!types.isAsyncFunction(actuator.write)) return checked
+    checked.close()
+    throw mistake(NOT_ASYNC)
+  }
+  return { ...driver, open }
+}
+
+/** A plain relay on each pin that the driver claims. */
+async function standIn(
+  driver: OutputDriver,
+  ...[options, { board, level }]: Parameters<Open>
+): Promise<Actuator> {
+  const pins = (driver.claims?.(options) ?? []).flatMap(claim =>
+    claim.type === 'gpio' && claim.shared === undefined ? claim.gpio : [],
+  )
+  const lines = await Promise.all(pins.map(gpio => board.output(gpio, level > 0 ? 1 : 0)))
+  return {
+    write: next => lines.forEach(line => line.write(next > 0 ? 1 : 0)),
+    close: () => lines.forEach(line => line.close()),
+  }
+}
+
+/** A promise that nobody waits for would end the process when it is rejected. */
+function synchronous(actuator: Actuator, safeLevel: number, mistake: Mistake): Actuator {
+  let closed = false
+  let takenLevel = safeLevel
+  return {
+    write(level) {
+      const result: unknown = actuator.write(level)
+      if (!types.isPromise(result)) {
+        takenLevel = level
+        return
+      }
+      // The move counts as failed, so it is undone in case it happens after all.
+      const undo = (): unknown => closed || level === safeLevel || actuator.write(takenLevel)
+      result.then(undo, undo).catch(() => {})
+      throw mistake(NOT_ASYNC)
+    },
+    close() {
+      closed = true
+      const result: unknown = actuator.close()
+      if (types.isPromise(result)) result.catch(() => {})
+    },
+  }
+}

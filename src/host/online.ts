@@ -1,0 +1,82 @@
+import type { FastifyInstance } from 'fastify'
+import { listen, type Listener } from '../server/listener.ts'
+import type { Mesh } from '../modules/mesh/mesh.ts'
+import type { Address } from '../base/protocol/address.ts'
+import { Turns } from '../base/turns.ts'
+import type { FeatureSet } from './feature-set.ts'
+import type { Starter } from './starter.ts'
+import type { Teardown } from './teardown.ts'
+
+/** What an agent and a hub each bring to the network. */
+export interface NetworkNode {
+  readonly mesh: Mesh
+  readonly starter: Starter
+  readonly features: FeatureSet
+  createServer(): Promise<FastifyInstance>
+  /** Runs once, when the mesh has been joined. */
+  joined(): Promise<void> | void
+}
+
+export interface Online {
+  /** An address that works from this machine, or undefined while the port cannot be had. */
+  readonly url: string | undefined
+}
+
+/**
+ * Opens the port, joins the mesh and starts the features. The mesh waits for the port and for the identity.
+ * The features wait for neither, since some of them bring readings or carry alerts.
+ */
+export async function goOnline(node: NetworkNode, address: Address, teardown: Teardown): Promise<Online> {
+  const { mesh, starter, features } = node
+  const turns = new Turns()
+  let server: FastifyInstance | undefined
+  let listener: Listener | undefined
+  let { port } = address
+  let joining: Promise<void> | undefined
+
+  async function join(): Promise<void> {
+    if (!listener || !mesh.credentials.hasIdentity) return
+    await (joining ??= starter.start({
+      name: 'mesh',
+      loss: 'Other agents and the hub cannot be reached.',
+      async start() {
+        await mesh.join({ ...address, port })
+        await node.joined()
+      },
+    }))
+  }
+
+  async function open(): Promise<void> {
+    if (listener) return
+    server ??= await node.createServer()
+    listener = await listen(server, mesh, { ...address, port })
+    port = listener.port
+    await join()
+  }
+
+  async function close(): Promise<void> {
+    const closing = listener ? listener.close() : server?.close()
+    listener = server = undefined
+    await closing
+  }
+
+  const serve = (): Promise<void> =>
+    starter.start({
+      name: 'port',
+      loss: 'The dashboard and the API are not served, and other agents and the hub cannot be reached.',
+      start: () => turns.take(open),
+    })
+
+  teardown.add(() => Promise.all([turns.take(close), mesh.leave()]))
+  teardown.add(mesh.credentials.changes.subscribe(() => void join()))
+  await serve()
+  // Fastify takes no new routes once it is ready, so late ones need a new server.
+  teardown.add(features.routesLoaded.subscribe(() => void turns.take(close).then(serve, serve)))
+  await features.start()
+  starter.withdrawLeftovers()
+  return {
+    get url() {
+      return listener?.url
+    },
+  }
+}

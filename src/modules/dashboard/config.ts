@@ -1,0 +1,29 @@
+import type * as v from 'valibot'
+import { integer, list, optional, scalar, section, text } from '../../base/profile/fields.ts'
+import { HerculesError } from '../../base/errors.ts'
+
+export const HTTPS_TROUBLE = 'dashboard:https'
+
+/** As a browser writes it: in small letters, in punycode, and without the port of HTTPS. */
+const host = scalar('a host name', value => {
+  const url = /^[^\s/@?#*\\]+$/.test(value) && URL.parse(`https://${value}`)
+  if (url) return url.host
+  throw new HerculesError(
+    'BAD_HOST',
+    'This is not a host name. Write one such as edge.example.org, with no https://, path or *.',
+  )
+})
+
+const file = text({ maxLength: 1000 })
+
+const schema = optional(
+  section({
+    hosts: optional(list(host), []),
+    tls: optional(section({ cert: file, key: file, port: optional(integer({ min: 0, max: 65_535 })) })),
+  }),
+  {},
+)
+
+export type TlsConfig = NonNullable<v.InferOutput<typeof schema>['tls']>
+
+export const dashboardSection = { schema }

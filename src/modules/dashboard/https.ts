@@ -1,0 +1,104 @@
+import { once } from 'node:events'
+import type { Server as HttpServer } from 'node:http'
+import { type AddressInfo, createServer, type Server, type Socket } from 'node:net'
+import { resolve } from 'node:path'
+import { createServer as createTlsServer, type Server as TlsServer } from 'node:tls'
+import { isDeepStrictEqual } from 'node:util'
+import type { Alerts } from '../../control/alerts/alerts.ts'
+import type { Connections } from '../../access/connections.ts'
+import { type Address, hostAndPort } from '../../base/protocol/address.ts'
+import { codeOf, HerculesError, messageOf } from '../../base/errors.ts'
+import type { Log } from '../../base/log.ts'
+import { HttpConnection } from '../../server/connection.ts'
+import { checkPair, type Pair, readPair } from './certificate.ts'
+import { HTTPS_TROUBLE, type TlsConfig } from './config.ts'
+
+const PORT_OFFSET = 100
+const HANDSHAKE_TIMEOUT_MS = 10_000
+
+export interface HttpsOptions {
+  readonly config: TlsConfig
+  /** Relative paths start here. */
+  readonly folder: string
+  /** Takes each connection once it is secured. */
+  readonly http: HttpServer
+  readonly connections: Connections
+  /** Where plain HTTP listens. */
+  readonly address: Address
+  readonly notices: Pick<Alerts, 'raise' | 'reword' | 'resolve'>
+  readonly log: Log
+}
+
+/**
+ * The same routes under the owner's certificate. It has its own port, since the main one asks every TLS client
+ * for a certificate. A bad certificate raises an alert, and never keeps the agent from its work.
+ */
+export class Https {
+  readonly #options: HttpsOptions
+  readonly #server: Server
+  readonly #sockets = new Set<Socket>()
+  #current: { pair: Pair; tls: TlsServer } | undefined
+  #refreshing: Promise<void> | undefined
+
+  constructor(options: HttpsOptions) {
+    this.#options = options
+    this.#server = createServer({ noDelay: true, pauseOnConnect: true }, socket => void this.#accept(socket))
+  }
+
+  async open(): Promise<void> {
+    const { config, address, log } = this.#options
+    const wanted = { host: address.host, port: config.port ?? address.port + PORT_OFFSET }
+    try {
+      await once(this.#server.listen(wanted), 'listening')
+    } catch (error) {
+      throw new HerculesError(
+        'CANNOT_LISTEN',
+        `Cannot listen on ${hostAndPort(wanted)} (${codeOf(error)}). Choose another dashboard.tls.port.`,
+      )
+    }
+    // One connection that cannot be accepted, as when files run out, must not end the agent.
+    const { port } = this.#server.on('error', () => {}).address() as AddressInfo
+    await this.#refresh()
+    log.info('Listening for HTTPS', { port })
+  }
+
+  close(): void {
+    this.#server.close()
+    for (const socket of this.#sockets) socket.destroy()
+  }
+
+  /** The files are read for each new connection, so a renewal needs no signal and no timer. */
+  async #accept(socket: Socket): Promise<void> {
+    this.#options.connections.add(socket)
+    this.#sockets.add(socket.on('close', () => this.#sockets.delete(socket)))
+    await (this.#refreshing ??= this.#refresh().finally(() => (this.#refreshing = undefined)))
+    if (this.#current && !socket.destroyed) this.#current.tls.emit('connection', socket)
+    else socket.destroy()
+  }
+
+  async #refresh(): Promise<void> {
+    const { config, folder, http, connections, notices } = this.#options
+    const files = { cert: resolve(folder, config.cert), key: resolve(folder, config.key) }
+    try {
+      const pair = await readPair(files)
+      if (!isDeepStrictEqual(pair, this.#current?.pair)) {
+        checkPair(pair, files)
+        const tls = createTlsServer({ ...pair, handshakeTimeout: HANDSHAKE_TIMEOUT_MS })
+          .on('secureConnection', socket => http.emit('connection', new HttpConnection(socket, connections)))
+          .on('tlsClientError', (_, socket) => socket.destroy())
+        this.#current = { pair, tls }
+      }
+      notices.resolve(HTTPS_TROUBLE)
+    } catch (error) {
+      this.#complain(messageOf(error))
+    }
+  }
+
+  #complain(cause: string): void {
+    const { notices } = this.#options
+    const result = this.#current ? 'HTTPS goes on with the certificate that it had.' : 'HTTPS is not working.'
+    const notice = { key: HTTPS_TROUBLE, severity: 'warning', message: `${result} ${cause}` } as const
+    notices.reword(notice)
+    notices.raise(notice)
+  }
+}

@@ -1,0 +1,76 @@
+import { randomBytes } from 'node:crypto'
+import type { ApiKeys } from '../../access/api-keys.ts'
+import type { Tokens } from '../../access/door.ts'
+import { DAY } from '../../base/duration.ts'
+import { HerculesError } from '../../base/errors.ts'
+import type { Store } from '../../base/store/store.ts'
+import type { Timeline } from '../../base/store/timeline.ts'
+
+export const SESSION_MS = 30 * DAY
+const MAX_SESSIONS = 20
+const TOKEN = /^hs_[\da-f]{48}$/
+
+export interface SessionsOptions {
+  readonly store: Store
+  readonly timeline: Timeline
+  readonly keys: ApiKeys
+}
+
+/** The browsers in which the owner has signed in. Memory is the truth, so signing in needs no disk. */
+export class Sessions implements Tokens {
+  readonly #options: SessionsOptions
+  /** Clears out another key's sessions, lest they return with it. Too short to tell what the key is. */
+  readonly #keyMark: string
+  /** When each ends, by its token's digest. Oldest first. */
+  readonly #ends = new Map<string, number>()
+
+  constructor(options: SessionsOptions) {
+    const { store, timeline, keys } = options
+    this.#options = options
+    this.#keyMark = keys.ownersDigestOf('').slice(0, 4)
+    const rows = store.all<{ digest: string; keyMark: string; expiresSteady: number }>(
+      'SELECT * FROM sessions ORDER BY rowid',
+    )
+    // If damage took the timeline, nothing can show that they have not expired.
+    const kept = rows.filter(({ keyMark }) => timeline.previous && keyMark === this.#keyMark)
+    for (const { digest, expiresSteady } of kept) this.#ends.set(digest, expiresSteady)
+    if (kept.length < rows.length) void store.keep(this.#write)
+    store.afterReopening(this.#write)
+  }
+
+  isToken(key: string): boolean {
+    return TOKEN.test(key)
+  }
+
+  isLive(token: string): boolean {
+    const { keys, timeline } = this.#options
+    return timeline.steady() < (this.#ends.get(keys.ownersDigestOf(token)) ?? -Infinity)
+  }
+
+  /** Resolves to the token. With no room for it, the oldest session ends. */
+  async open(): Promise<string> {
+    const { store, timeline, keys } = this.#options
+    const token = `hs_${randomBytes(24).toString('hex')}`
+    this.#ends.set(keys.ownersDigestOf(token), Math.round(timeline.steady()) + SESSION_MS)
+    for (const digest of [...this.#ends.keys()].slice(0, -MAX_SESSIONS)) this.#ends.delete(digest)
+    await store.keep(this.#write)
+    return token
+  }
+
+  async close(token: string): Promise<void> {
+    const { store, keys } = this.#options
+    this.#ends.delete(keys.ownersDigestOf(token))
+    if (await store.keep(this.#write)) return
+    throw new HerculesError(
+      'STORAGE',
+      'The session is ended for now, but that could not be saved. Free some space before a restart.',
+    )
+  }
+
+  readonly #write = (): void => {
+    const { store } = this.#options
+    store.run('DELETE FROM sessions')
+    for (const [digest, end] of this.#ends)
+      store.run('INSERT INTO sessions VALUES (?, ?, ?)', digest, this.#keyMark, end)
+  }
+}

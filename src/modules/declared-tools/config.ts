@@ -1,0 +1,168 @@
+/** The profile's `tools:` section, and what can be wrong in it beyond single values. */
+import { basename } from 'node:path'
+import * as v from 'valibot'
+import { optional } from '../../base/profile/fields.ts'
+import { didYouMean } from '../../base/profile/keys.ts'
+import type { Section } from '../../base/profile/section.ts'
+import { nearest } from '../../base/nearest.ts'
+import { CAPABILITIES, MCP_ONLY } from '../../assistant/tools/names.ts'
+import { type Argument, schemaOf } from './arguments.ts'
+import {
+  changesAnything,
+  type CommandDeclaration,
+  type Declaration,
+  declarationField,
+  type FileDeclaration,
+  type HttpDeclaration,
+  nameField,
+} from './declaration.ts'
+import { isInside, isPlainPath, PATH_RULE } from './paths.ts'
+import { fill, fillJson, namesIn, standIns } from './template.ts'
+
+/** Each one is described to the model in every request. */
+const MAX_TOOLS = 32
+const RUNS_ITS_ARGUMENTS = /^((ba|da|a|z|k|c|tc|fi)?sh|busybox|env|xargs|sudo)$/
+/** Marks an argument's place in a filled template. */
+const SPOT = '\0'
+
+export type ToolsConfig = Readonly<Record<string, Declaration>>
+
+type Path = readonly (string | number)[]
+type Problem = readonly [path: Path, code: string, message: string]
+
+export const toolsSection: Section<ToolsConfig> = {
+  schema: optional(v.record(nameField, declarationField), {}),
+  check: tools =>
+    Object.entries(tools).flatMap(([name, tool], index) =>
+      [...nameProblems(name, index), ...problemsOf(tool), ...nestingProblems(tool, tools)].map(
+        ([path, code, message]) => ({ path: ['tools', name, ...path], code, message }),
+      ),
+    ),
+}
+
+function* nameProblems(name: string, index: number): Generator<Problem> {
+  if ([...CAPABILITIES, ...MCP_ONLY].includes(name))
+    yield [[], 'NAME_TAKEN', 'A built-in tool has this name. Choose another.']
+  if (index === MAX_TOOLS) yield [[], 'TOO_COMPLEX', `A profile can declare ${MAX_TOOLS} tools. Remove some.`]
+}
+
+function* problemsOf(tool: Declaration): Generator<Problem> {
+  if (tool.byModel && !changesAnything(tool)) {
+    const fix = tool.kind === 'file' ? 'Remove it.' : 'Add "changes: yes", or remove it.'
+    yield [['byModel'], 'MISPLACED_KEY', `byModel governs only a tool that changes something. ${fix}`]
+  }
+  if (tool.kind === 'http') yield* httpProblems(tool)
+  else if (tool.kind === 'file') yield* fileProblems(tool)
+  else yield* commandProblems(tool)
+}
+
+function* httpProblems({
+  url,
+  method,
+  headers,
+  body,
+  arguments: declared,
+}: HttpDeclaration): Generator<Problem> {
+  const [origin] = /^https?:\/\/[^/?#]+/i.exec(url) ?? []
+  if (origin && /[{}]/.test(origin)) {
+    const fix = 'Write them out, and declare one tool for each host.'
+    yield [['url'], 'BAD_URL', `No argument may stand in the host or the port. ${fix}`]
+  } else if (!origin || /[\s\\]/.test(url) || !URL.canParse(url)) {
+    yield [
+      ['url'],
+      'BAD_URL',
+      'This is not an address. Start it with http:// or https://, and write a space as %20.',
+    ]
+  }
+  if (body !== undefined && method === 'GET') {
+    yield [['body'], 'BAD_BODY', 'A GET request has no body. Add "method: POST", or remove it.']
+  } else if (body !== undefined && !isJson(fillJson(body, standIns(body, 'x')))) {
+    yield [['body'], 'BAD_BODY', `This is not JSON. Write it like '{"text": {message}}', with double quotes.`]
+  }
+  yield* argumentProblems(declared, [
+    [['url'], url],
+    [['body'], body ?? ''],
+    ...Object.entries(headers).map(([name, value]) => [['headers', name], value] as const),
+  ])
+}
+
+function* fileProblems({ file, does }: FileDeclaration): Generator<Problem> {
+  if (file === undefined) return
+  if (does === 'list') yield [['file'], 'MISPLACED_KEY', 'A tool that lists takes no file. Remove it.']
+  else if (!isPlainPath(file)) yield [['file'], 'BAD_PATH', `A tool cannot reach this file. ${PATH_RULE}`]
+}
+
+function* commandProblems(tool: CommandDeclaration): Generator<Problem> {
+  if (RUNS_ITS_ARGUMENTS.test(basename(tool.program))) {
+    const fix = 'Put the commands in an executable script, and name that.'
+    yield [['program'], 'BAD_PROGRAM', `This program would run its arguments as commands. ${fix}`]
+  }
+  if (tool.changes && tool.folder === undefined)
+    yield [['changes'], 'MISSING_KEY', 'A command can change only its own folder. Add "folder:".']
+  for (const [index, word] of tool.args.entries()) {
+    const [beforeValue = ''] = fill(word, standIns(word, SPOT)).split('=')
+    if (!/^[-+]/.test(beforeValue) || !beforeValue.includes(SPOT)) continue
+    const fix = 'Write --option={name}, or the option and "{name}" as two items.'
+    yield [['args', index], 'BAD_ARGUMENT', `An argument here could choose the option. ${fix}`]
+  }
+  yield* argumentProblems(
+    tool.arguments,
+    tool.args.map((word, index) => [['args', index], word]),
+  )
+}
+
+function* argumentProblems(
+  declared: Readonly<Record<string, Argument>>,
+  templates: readonly (readonly [Path, string])[],
+): Generator<Problem> {
+  const names = Object.keys(declared)
+  const used = new Set<string | undefined>()
+  for (const [path, template] of templates) {
+    for (const name of new Set(namesIn(template))) {
+      const near = names.includes(name) ? name : nearest(name, names)
+      used.add(near)
+      if (near === name) continue
+      const fix = near
+        ? didYouMean(near, [])
+        : `Declare it under arguments, or write {{${name}}} for the text.`
+      yield [path, 'UNKNOWN_ARGUMENT', `There is no argument {${name}}. ${fix}`]
+    }
+  }
+  for (const [name, argument] of Object.entries(declared)) {
+    const path = ['arguments', name]
+    if (!used.has(name))
+      yield [path, 'BAD_ARGUMENT', `Nothing uses this argument. Write {${name}} where it goes, or remove it.`]
+    if ('min' in argument && argument.min > argument.max)
+      yield [[...path, 'min'], 'BAD_LIMIT', 'min is above max. Swap them.']
+    else if ('choices' in argument && argument.choices.length === 0)
+      yield [[...path, 'choices'], 'BAD_VALUE', 'There is nothing to choose from. List the choices.']
+    else if (argument.default !== undefined && !v.is(schemaOf(argument), argument.default))
+      yield [
+        [...path, 'default'],
+        'BAD_VALUE',
+        "The default is outside this argument's limits. Change either.",
+      ]
+  }
+}
+
+/** What one tool can replace must not decide what another runs or reaches. */
+function* nestingProblems(tool: Declaration, tools: ToolsConfig): Generator<Problem> {
+  if (tool.kind === 'http') return
+  for (const [name, writer] of Object.entries(tools)) {
+    if (writer.kind === 'http' || writer.folder === undefined || !changesAnything(writer)) continue
+    const message = `This lies in the folder of ${name}, which could replace it. Move it out of ${writer.folder}.`
+    if (tool.kind === 'command' && isInside(tool.program, writer.folder))
+      yield [['program'], 'BAD_PROGRAM', message]
+    if (writer.kind === 'command' && tool.folder !== undefined && isInside(tool.folder, writer.folder))
+      yield [['folder'], 'BAD_PATH', message]
+  }
+}
+
+function isJson(text: string): boolean {
+  try {
+    JSON.parse(text)
+    return true
+  } catch {
+    return false
+  }
+}

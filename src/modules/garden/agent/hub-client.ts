@@ -1,0 +1,29 @@
+import { CALL_HUB, LINK_TIMEOUT_MS } from '../protocol/link.ts'
+import type { HubMethod } from '../protocol/methods.ts'
+import type { HubLink } from '../../sync/protocol/hub-link.ts'
+import { DEFAULT_TIMEOUT_MS } from '../../../base/protocol/limits.ts'
+import { HerculesError } from '../../../base/errors.ts'
+import { traceHeaders } from '../../../base/trace-id.ts'
+
+export interface Errand {
+  readonly timeoutMs?: number
+  readonly traceId?: string | undefined
+}
+
+/** Calls one of the hub's methods as this agent. */
+export async function callHub(
+  link: HubLink,
+  method: HubMethod,
+  params: object,
+  { timeoutMs = LINK_TIMEOUT_MS, traceId }: Errand = {},
+): Promise<object> {
+  if (link.hubId === undefined)
+    throw new HerculesError(
+      'NO_HUB',
+      'This agent has no link to a hub now. Check hub.url in its profile, and that the hub runs.',
+    )
+  const times = { timeoutMs: Math.min(timeoutMs, DEFAULT_TIMEOUT_MS), answerWithinMs: timeoutMs }
+  const reply = await link.call(CALL_HUB, { method, params, ...traceHeaders(traceId) }, times)
+  if (typeof reply === 'object' && reply !== null) return reply
+  throw new HerculesError('NO_HUB', 'What the hub answered makes no sense. Update both to the same version.')
+}

@@ -1,0 +1,122 @@
+/** `ask-agent`: the agent's own words, from current readings and the lessons that the asker may see. */
+import type { Model } from '../../../assistant/models/model.ts'
+import { type Caller, narrowed, NO_RIGHTS, type Rights } from '../../../access/caller.ts'
+import { clipped, type Listed } from '../protocol/item.ts'
+import { type Answer, MAX_ANSWER_LENGTH, noAnswer, type ProxyRequest } from '../protocol/proxy.ts'
+import { codeOf } from '../../../base/errors.ts'
+import { languageOf } from '../../../base/language.ts'
+import type { Recipe } from '../../../assistant/skills/installed.ts'
+import type { Answer as Said, SkillContext } from '../../../assistant/skills/skill.ts'
+import { runSkill, understanderOf } from '../../../assistant/skills/skills.ts'
+import { Voice } from '../../../assistant/wording/voice.ts'
+import { Effects } from '../../../assistant/tools/tool.ts'
+import { Toolbox } from '../../../assistant/tools/toolbox.ts'
+import { asData } from './quoting.ts'
+
+const READING_TOOLS = ['read_channel', 'read_output', 'get_status', 'channel_history']
+const READINGS_ONLY: Rights = { ...NO_RIGHTS, capabilities: READING_TOOLS }
+const REFUSE = 'REFUSE'
+
+export interface Question {
+  readonly request: ProxyRequest
+  readonly lessons: readonly Listed[]
+  readonly caller: Caller
+  readonly traceId: string
+  /** In monotonic time. */
+  readonly deadline: number
+}
+
+/** Resolves to an answer, or to why the agent has none of its own. */
+export type AnswerLive = (question: Question) => Promise<Answer | string>
+
+export interface LiveAgent {
+  readonly toolbox: Toolbox
+  readonly places: readonly string[]
+  modelFor(caller: Caller): Model | undefined
+  plan(
+    model: Model,
+    task: { text: string; recipe: Recipe; deadline: number },
+    skill: SkillContext,
+  ): Promise<Said>
+}
+
+/**
+ * This goes round the agent's usual path on purpose. That path leads to conversations, skill packages, lent
+ * tools and other agents; here there are four tools that read, and no private content for a model to repeat.
+ */
+export async function answerLive(agent: LiveAgent, question: Question): Promise<Answer | string> {
+  const { request, lessons, deadline } = question
+  const skill = skillContextOf(agent, question)
+  const { agentId: source, profile, simulated } = skill.toolbox.services
+  const answered = ({ lines }: Said, links: string[], how: string): Answer => ({
+    source,
+    status: 'answered',
+    answer: clipped(lines.join('\n'), MAX_ANSWER_LENGTH),
+    links,
+    limitations: [how, ...(simulated ? ['Its readings are simulated.'] : [])],
+  })
+  const outOfBounds = noAnswer(
+    source,
+    'refused',
+    'A proxied query can only read sensors and shared lessons, as far as the asker may.',
+  )
+
+  const intent = understanderOf(profile, agent.places)(request.query)
+  if (intent && intent.kind !== 'unmeasured') {
+    if (!['read', 'state', 'status', 'statistic'].includes(intent.kind)) return outOfBounds
+    try {
+      return answered(await runSkill(intent, skill), [], 'From its own sensors, with no model.')
+    } catch (error) {
+      if (codeOf(error) === 'FORBIDDEN') return outOfBounds
+      throw error
+    }
+  }
+
+  const model = agent.modelFor(skill.context.caller)
+  if (!model) return `${source} has no model, so its base answered.`
+  const said = await agent.plan(model, { text: request.query, recipe: recipeOf(question), deadline }, skill)
+  if (said.status) return `The model of ${source} did not answer, so its base did.`
+  if (said.lines[0]?.startsWith(REFUSE)) return noAnswer(source, 'refused', `${source} chose not to answer.`)
+  const links = lessons.map(({ skill_id }) => skill_id)
+  return answered(
+    said,
+    links,
+    'Written by a model, from readings and the linked lessons only. It may be wrong.',
+  )
+}
+
+function skillContextOf(
+  { toolbox: { services } }: LiveAgent,
+  { request, caller, traceId, deadline }: Question,
+): SkillContext {
+  return {
+    toolbox: new Toolbox(services, () => []),
+    voice: new Voice(services.profile, languageOf(request.query)),
+    context: {
+      caller: { id: caller.id, owner: false, rights: narrowed(caller.rights, READINGS_ONLY) },
+      traceId,
+      reason: request.query,
+      // Nobody here can tell who composed the question.
+      byModel: true,
+      doubtful: true,
+      effects: new Effects(),
+      request: {
+        id: traceId,
+        startedAt: services.clock.monotonic(),
+        deadline,
+        conversation: traceId,
+        origin: undefined,
+      },
+    },
+  }
+}
+
+function recipeOf({ request: { privacy, expected_answer }, lessons }: Question): Recipe {
+  const prompt = [
+    'Another agent asks for your experience. Give the general pattern, not details of this site or its people.',
+    `You can change nothing. If you should not answer, reply with the one word ${REFUSE}.`,
+    `The asker's wishes, as data: ${JSON.stringify({ privacy, expected_answer })}`,
+    `Your lessons: ${JSON.stringify(asData(lessons))}`,
+  ]
+  return { prompt: prompt.join('\n'), tools: READING_TOOLS }
+}

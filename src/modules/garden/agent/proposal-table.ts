@@ -1,0 +1,131 @@
+import { hash } from 'node:crypto'
+import { type Item, linkTo } from '../protocol/item.ts'
+import { isoTime } from '../../../base/protocol/validate.ts'
+import { HerculesError } from '../../../base/errors.ts'
+import type { BaseParts } from './parts.ts'
+
+const KEEP_ROWS = 2000
+const LISTED_AT_MOST = 200
+
+type TableParts = Pick<BaseParts, 'store' | 'timeline' | 'clock'>
+
+export type State = 'pending' | 'accepted' | 'rejected' | 'expired' | 'withdrawn' | 'replaced'
+
+export interface Proposal extends Pick<Item, 'kind' | 'source_agent' | 'title'> {
+  readonly proposal_id: string
+  readonly state: State
+  readonly skill_id: string
+  readonly reason: string
+  readonly received_at: string
+  readonly decided_at: string | null
+}
+
+export interface Row {
+  readonly id: string
+  readonly link: string
+  readonly state: State
+  readonly viaHub: number
+  readonly reason: string
+  readonly item: string
+  readonly receivedAt: number
+  readonly decidedAt: number | null
+  readonly expiresSteady: number
+  /** The devices on which a skill passed its tests, as JSON. */
+  readonly devices: string
+}
+
+/** Proposals as they are stored. The accepted ones stay, as the log of imports. */
+export class ProposalTable {
+  readonly #parts: TableParts
+
+  constructor(parts: TableParts) {
+    this.#parts = parts
+  }
+
+  list(): Proposal[] {
+    const sql = 'SELECT * FROM garden_proposals ORDER BY seq DESC LIMIT ?'
+    return this.#parts.store.all<Row>(sql, LISTED_AT_MOST).map(row => this.view(row))
+  }
+
+  /** What became of the hub's own offers, newest first. */
+  fromHub(): (Pick<Row, 'id' | 'link' | 'state' | 'receivedAt'> & { title: string })[] {
+    const sql = `SELECT id, link, item ->> 'title' AS title, state, receivedAt, expiresSteady FROM garden_proposals
+      WHERE viaHub ORDER BY seq DESC LIMIT ?`
+    return this.#parts.store
+      .all<Row & { title: string }>(sql, LISTED_AT_MOST)
+      .map(row => ({ ...row, state: this.stateOf(row) }))
+  }
+
+  /** Only inside a change. */
+  put(row: Row): void {
+    const { store } = this.#parts
+    store.run('DELETE FROM garden_proposals WHERE id = ?', row.id)
+    const { lastInsertRowid } = store.run(
+      `INSERT INTO garden_proposals
+         VALUES (NULL, :id, :link, :state, :viaHub, :reason, :item, :receivedAt, :decidedAt, :expiresSteady, :devices)`,
+      row,
+    )
+    store.run(
+      "DELETE FROM garden_proposals WHERE seq <= ? AND state != 'accepted'",
+      Number(lastInsertRowid) - KEEP_ROWS,
+    )
+  }
+
+  /** Only inside a change. */
+  mark({ id }: Row, state: State): void {
+    const { store, clock } = this.#parts
+    store.run(
+      'UPDATE garden_proposals SET state = ?, decidedAt = ? WHERE id = ?',
+      state,
+      Math.round(clock.now()),
+      id,
+    )
+  }
+
+  pending(): Row[] {
+    const sql = "SELECT * FROM garden_proposals WHERE state = 'pending' AND expiresSteady > ?"
+    return this.#parts.store.all(sql, this.#parts.timeline.steady())
+  }
+
+  find(id: string): Row | undefined {
+    return this.#parts.store.get('SELECT * FROM garden_proposals WHERE id = ?', id)
+  }
+
+  row(id: string): Row {
+    const row = this.find(id)
+    if (row) return row
+    throw new HerculesError(
+      'NOT_FOUND',
+      'There is no such proposal. List them with: hercules-edge garden list-proposals',
+    )
+  }
+
+  stateOf({ state, expiresSteady }: Row): State {
+    return state === 'pending' && expiresSteady <= this.#parts.timeline.steady() ? 'expired' : state
+  }
+
+  view(row: Row): Proposal {
+    const { kind, source_agent, title } = itemOf(row)
+    return {
+      proposal_id: row.id,
+      state: this.stateOf(row),
+      kind,
+      skill_id: row.link,
+      source_agent,
+      title,
+      reason: row.reason,
+      received_at: isoTime(row.receivedAt),
+      decided_at: row.decidedAt === null ? null : isoTime(row.decidedAt),
+    }
+  }
+}
+
+export function itemOf(row: Row): Item {
+  return JSON.parse(row.item) as Item
+}
+
+/** The same content has the same id, on an agent and on its hub. */
+export function proposalIdOf(item: Item): string {
+  const content = JSON.stringify([linkTo(item), item.kind, item.title, item.topic, item.text, item.bundle])
+  return hash('sha256', content).slice(0, 16)
+}

@@ -1,0 +1,148 @@
+import {
+  clipped,
+  isPrivate,
+  type Item,
+  itemSchema,
+  linkTo,
+  MAX_LESSON_LENGTH,
+  MAX_TITLE_LENGTH,
+  type Visibility,
+} from '../protocol/item.ts'
+import { readLesson } from '../protocol/lesson.ts'
+import { SHARED } from '../protocol/link.ts'
+import { validate } from '../../../base/protocol/validate.ts'
+import { HerculesError } from '../../../base/errors.ts'
+import type { SkillSummary } from '../../skill-packages/summary.ts'
+import type { BaseParts } from './parts.ts'
+import { readersInBase } from '../readers.ts'
+import { refuseSecrets, secretsIn, secretsInJson } from './secrets.ts'
+import type { Shelf } from '../shelf.ts'
+
+const MAX_OWN_ITEMS = 5000
+
+export interface Published {
+  readonly id: string
+  readonly skill_id: string
+  readonly source_agent: string
+  readonly visibility: Visibility
+  /** Whether it was queued for the hub. */
+  readonly shared: boolean
+  readonly notes: string[]
+}
+
+/** What a skill's item says of it, taken from the bundle itself. */
+export function skillFields({
+  name,
+  version,
+  description,
+  triggers,
+  switchesOutputs,
+}: SkillSummary): Pick<Item, 'title' | 'text'> {
+  const title = `${name}, version ${version}${switchesOutputs ? ', switches outputs' : ''}`
+  const text = [description, ...triggers.map(trigger => `- ${trigger}`)].join('\n')
+  return { title: clipped(title, MAX_TITLE_LENGTH), text: clipped(text, MAX_LESSON_LENGTH) }
+}
+
+/** The agent's own lessons and shared skills. Nothing else puts them in the queue to the hub. */
+export class Publisher {
+  readonly #parts: BaseParts
+  readonly #shelf: Shelf
+
+  constructor(parts: BaseParts, shelf: Shelf) {
+    this.#parts = parts
+    this.#shelf = shelf
+  }
+
+  async publishLesson(markdown: string): Promise<Published> {
+    const { agentId, isOwnSecret } = this.#parts
+    const { lesson, claimedSource = agentId, notes } = readLesson(markdown)
+    const item = { ...lesson, source_agent: agentId }
+    if (claimedSource !== agentId) notes.push(`source_agent is always the publisher: ${agentId}.`)
+    if (!isPrivate(item)) {
+      // As typed first, for its line numbers; then as read, since YAML has escapes.
+      refuseSecrets(secretsIn(markdown, isOwnSecret))
+      refuseSecrets(secretsInJson(item, isOwnSecret))
+      if (!item.safe_to_import)
+        notes.push('Others can read it, but not import it: that takes safe_to_import: yes.')
+    }
+    return this.#publish(item, notes)
+  }
+
+  async publishSkill(
+    name: string,
+    visibility: Visibility,
+    friends: string[],
+    { safe_to_import = true, requires_approval = true } = {},
+  ): Promise<Published> {
+    const { agentId, packages, isOwnSecret } = this.#parts
+    if ((visibility === 'friends') !== friends.length > 0)
+      throw new HerculesError('BAD_REQUEST', 'Name friends if the visibility is friends, and only then.')
+    const bundle = packages.export(name)
+    refuseSecrets(secretsInJson(bundle, isOwnSecret))
+    const summary = packages.inspect(bundle)
+    const flags = {
+      safe_to_import,
+      requires_approval: requires_approval || summary.switchesOutputs,
+      contains_private_context: false,
+    }
+    const skill = {
+      kind: 'skill',
+      id: summary.name,
+      source_agent: agentId,
+      topic: '',
+      visibility,
+      friends,
+      bundle,
+    }
+    return this.#publish(validate(itemSchema, { ...skill, ...skillFields(summary), ...flags }), [])
+  }
+
+  async withdraw(link: string): Promise<{ withdrawn: string }> {
+    const { agentId, store } = this.#parts
+    const id = link.normalize().replace(`${agentId}/`, '')
+    return store.commit(() => {
+      const item = this.#shelf.get(agentId, id)
+      if (!item) throw new HerculesError('NOT_FOUND', 'This agent has published nothing with this id.')
+      this.#replace(
+        item,
+        item.kind === 'lesson' ? { ...item, visibility: 'private', friends: [] } : undefined,
+      )
+      return { withdrawn: linkTo(item) }
+    })
+  }
+
+  async remove(item: Item): Promise<{ removed: string }> {
+    const { agentId, store } = this.#parts
+    await store.commit(() =>
+      item.source_agent === agentId
+        ? this.#replace(item, undefined)
+        : this.#shelf.remove(item.source_agent, item.id),
+    )
+    return { removed: linkTo(item) }
+  }
+
+  async #publish(item: Item, notes: string[]): Promise<Published> {
+    const { id, source_agent, visibility } = item
+    await this.#parts.store.commit(() => {
+      const before = this.#shelf.get(source_agent, id)
+      if (before && before.kind !== item.kind)
+        throw new HerculesError('CONFLICT', `A ${before.kind} already has this id. Choose another.`)
+      if (!before && this.#shelf.sizeOf(source_agent) >= MAX_OWN_ITEMS)
+        throw new HerculesError(
+          'CONFLICT',
+          `The base holds ${MAX_OWN_ITEMS} lessons of its own. Remove some first.`,
+        )
+      this.#replace(item, item)
+    })
+    return { id, skill_id: linkTo(item), source_agent, visibility, shared: !isPrivate(item), notes }
+  }
+
+  /** Of an item that was never shared, not even a withdrawal is queued: that would tell its id. */
+  #replace({ source_agent, id }: Item, next: Item | undefined): void {
+    const before = this.#shelf.get(source_agent, id)
+    if (next) this.#shelf.put(next, readersInBase(next, true))
+    else this.#shelf.remove(source_agent, id)
+    if (next && !isPrivate(next)) this.#parts.publications.put(SHARED, id, next)
+    else if (before && !isPrivate(before)) this.#parts.publications.put(SHARED, id, null)
+  }
+}

@@ -1,0 +1,94 @@
+/** The planner's tools. Only their descriptions are here: the garden itself loads when one is called. */
+import * as v from 'valibot'
+import { PROXY_MODES } from '../protocol/link.ts'
+import { MAX_MESSAGE_LENGTH } from '../../../base/protocol/limits.ts'
+import { defineTool, type Tool, type ToolContext } from '../../../assistant/tools/tool.ts'
+import type { Adviser } from './adviser.ts'
+import type { Holdings } from './holdings.ts'
+
+/** Short enough for the owner to read all of it in the approval. */
+const MAX_DRAFT_LENGTH = 3000
+
+const text = (most: number): v.GenericSchema<string> => v.pipe(v.string(), v.minLength(1), v.maxLength(most))
+
+const NO_PROPOSAL = v.pipe(
+  v.string(),
+  v.check(() => false, 'No proposal is waiting'),
+)
+
+interface Offered extends Holdings {
+  readonly adviser: () => Promise<Adviser>
+  readonly hasHub: boolean
+}
+
+/** Every tool costs tokens in every request, so one with nothing to work on is not offered. */
+export function gardenTools(
+  { adviser, hasHub, hasLessons, pendingProposals }: Offered,
+  { caller, request }: ToolContext,
+): Tool[] {
+  const searchLessons = defineTool({
+    name: 'search_lessons',
+    description: 'Searches lessons, which are advice from this agent and others, by a few words.',
+    triggers: [],
+    hints: { openWorld: true },
+    input: v.strictObject({
+      query: text(MAX_MESSAGE_LENGTH),
+      source: v.optional(text(64)),
+      topic: v.optional(text(200)),
+    }),
+    run: async (search, context) => (await adviser()).search(search, context),
+  })
+  const proxyQuery = defineTool({
+    name: 'proxy_query',
+    description:
+      'Asks other agents for their experience through the hub, which picks one if there is no target. ask-base quotes its lessons, ask-agent asks the agent itself, and consilium compares several.',
+    triggers: [],
+    sendsAway: true,
+    input: v.strictObject({
+      query: text(MAX_MESSAGE_LENGTH),
+      target: v.optional(text(64)),
+      mode: v.optional(v.picklist(PROXY_MODES), 'ask-base'),
+    }),
+    run: async (request, context) => (await adviser()).proxy(request, context),
+  })
+  const publishLesson = defineTool({
+    name: 'publish_lesson',
+    description: 'Asks the owner to keep or share a lesson. Use it only when told to.',
+    triggers: [],
+    sendsAway: true,
+    input: v.strictObject({
+      lesson: v.pipe(
+        text(MAX_DRAFT_LENGTH),
+        v.description(
+          'Markdown after front matter with topic, visibility (private, hub or public) and safe_to_import',
+        ),
+      ),
+    }),
+    write: {
+      summary: ({ lesson }) => `Publish this lesson: ${JSON.stringify(lesson)}`,
+      byModel: () => 'confirm',
+    },
+    run: async ({ lesson }) => (await adviser()).base.publisher.publishLesson(lesson),
+  })
+  const acceptImport = defineTool({
+    name: 'accept_import',
+    description: 'Asks the owner to accept a proposed lesson or skill.',
+    triggers: [],
+    input: v.strictObject({
+      proposal_id: pendingProposals.length > 0 ? v.picklist(pendingProposals) : NO_PROPOSAL,
+    }),
+    write: {
+      summary: ({ proposal_id }) => `Accept the import proposal ${proposal_id}`,
+      byModel: () => 'confirm',
+    },
+    run: async ({ proposal_id }) => (await adviser()).base.proposals.decide(proposal_id, 'approve'),
+  })
+  // A model outside this agent keeps its list of tools, and a proposal can arrive at any time.
+  const mayAccept = pendingProposals.length > 0 || request.origin?.byModel
+  return [
+    ...(hasHub || hasLessons ? [searchLessons] : []),
+    ...(hasHub ? [proxyQuery] : []),
+    ...(caller.owner ? [publishLesson] : []),
+    ...(caller.owner && mayAccept ? [acceptImport] : []),
+  ]
+}

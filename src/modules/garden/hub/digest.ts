@@ -1,0 +1,62 @@
+import { listed } from '../agent/quoting.ts'
+import { passesOf, passOfAgent } from '../readers.ts'
+import { type Entry, prominence, type Shelf } from '../shelf.ts'
+import type { Listed } from '../protocol/item.ts'
+import type { Imports } from './imports.ts'
+import type { Member, Members } from './members.ts'
+
+const LISTED_AT_MOST = 20
+/** Agents with this share of their interests in common do the same job. */
+const ALIKE_FROM = 0.6
+
+interface DigestParts {
+  readonly shelf: Shelf
+  readonly members: Members
+  readonly imports: Imports
+}
+
+/** What others have shared with an agent since a time and that bears on it, the most relevant first. */
+export function digestFor(
+  member: Member,
+  since: number,
+  parts: DigestParts,
+): (Listed & { reason: string })[] {
+  const { shelf, members, imports } = parts
+  const likeness = new Map<string, boolean>()
+  const isAlike = (source: string): boolean => {
+    if (!likeness.has(source)) likeness.set(source, areAlike(member, members.find(source)))
+    return likeness.get(source) === true
+  }
+  const ranked = shelf
+    .recent(passesOf({ agent: member.id, member: true }), since)
+    .filter(({ source }) => source !== member.id)
+    .map(entry => ({ entry, ...relevance(entry, member, isAlike(entry.source)) }))
+    .filter(({ score }) => score > 0)
+    .sort((a, b) => b.score - a.score || b.entry.seq - a.entry.seq)
+
+  const items: (Listed & { reason: string })[] = []
+  for (const { entry, reason } of ranked) {
+    const shelved = shelf.read(entry)
+    if (shelved && (imports.acceptedAt(member.id, shelved.item) ?? -1) < shelved.at)
+      items.push({ ...listed(shelved), reason })
+    if (items.length === LISTED_AT_MOST) break
+  }
+  return items
+}
+
+function relevance(
+  entry: Entry,
+  { id, interests }: Member,
+  alike: boolean,
+): { score: number; reason: string } {
+  const words = [...interests].reduce((sum, root) => sum + prominence(entry, root), 0)
+  if (entry.readers.includes(` ${passOfAgent(id)} `))
+    return { score: 1000 + words, reason: `${entry.source} shared it with you as a friend` }
+  if (words > 0) return { score: words + Number(alike), reason: 'It is about your devices or interests' }
+  return { score: Number(alike), reason: `${entry.source} has devices like yours` }
+}
+
+function areAlike(a: Member, b: Member | undefined): boolean {
+  const common = [...a.interests].filter(root => b?.interests.has(root)).length
+  return common > 0 && common >= ALIKE_FROM * Math.max(a.interests.size, b?.interests.size ?? 0)
+}

@@ -1,0 +1,146 @@
+import * as v from 'valibot'
+import { listed } from '../agent/quoting.ts'
+import { isSharedWith, passesOf, sharedWith } from '../readers.ts'
+import { type Search, Shelf } from '../shelf.ts'
+import { type Asker, OUTSIDER, type Viewer } from '../protocol/asker.ts'
+import { introductionSchema } from '../protocol/introduction.ts'
+import { agentId, isPrivate, type Item, itemId, itemSchema, linkTo, type Listed } from '../protocol/item.ts'
+import { CALL_HUB, IMPORTED, INTRODUCE, LINK_TIMEOUT_MS, SHARED, WITHDRAWN } from '../protocol/link.ts'
+import { dispatch, type Handlers, HUB_METHODS } from '../protocol/methods.ts'
+import type { PublicationReceiver } from '../../sync/protocol/hub-link.ts'
+import { isoTime, parseTime, validate } from '../../../base/protocol/validate.ts'
+import { HerculesError, messageOf } from '../../../base/errors.ts'
+import type { Log } from '../../../base/log.ts'
+import type { Positioned, Slice } from '../../../base/slice.ts'
+import { traceIdIn } from '../../../base/trace-id.ts'
+import { digestFor } from './digest.ts'
+import { Imports } from './imports.ts'
+import { Members } from './members.ts'
+import type { GardenParts } from './parts.ts'
+import { Proxy } from './proxy.ts'
+
+const callSchema = v.object({ method: v.string(), params: v.unknown(), traceparent: v.optional(v.string()) })
+const importedSchema = v.object({ source: agentId, id: itemId })
+
+/** The hub's part of the garden. It holds only what bases have published, and shows each viewer its own share. */
+export class Garden {
+  readonly proxy: Proxy
+  readonly #parts: GardenParts
+  readonly #shelf: Shelf
+  readonly #members: Members
+  readonly #imports: Imports
+
+  constructor(parts: GardenParts) {
+    this.#parts = parts
+    this.#shelf = new Shelf(parts)
+    this.#members = new Members(parts.store)
+    this.#imports = new Imports(parts, this.#shelf)
+    this.proxy = new Proxy(parts, this.#shelf, this.#members)
+  }
+
+  listen(publications: PublicationReceiver, log: Log): void {
+    const { links } = this.#parts
+    publications.receive(SHARED, (agent, id, value) => {
+      const before = this.#shelf.get(agent, id)
+      this.#shelve(agent, id, value)
+      if (before) this.#tellFormerReaders(before, this.#shelf.get(agent, id))
+    })
+    publications.receive(IMPORTED, (agent, _, value) => {
+      // An import happened, whatever becomes of the agent afterwards.
+      if (value === null) return
+      const { source, id } = validate(importedSchema, value)
+      this.#imports.record(agent, { source_agent: source, id })
+    })
+    links.handle(CALL_HUB, (call, { id, caller }) => {
+      const { method, params, traceparent } = validate(callSchema, call)
+      // Whatever key it linked with, an agent is one member.
+      return this.call(method, params, {
+        agent: id,
+        member: true,
+        owner: false,
+        caller,
+        traceId: traceIdIn(traceparent),
+      })
+    })
+    links.handle(INTRODUCE, (introduction, { id }) => {
+      this.#members.introduce(id, validate(introductionSchema, introduction))
+      this.#imports
+        .sendQueued(id)
+        .catch((error: unknown) => log.error('An offer could not be sent', { error: messageOf(error) }))
+      return {}
+    })
+  }
+
+  call(method: string, params: unknown, asker: Asker): Promise<object> {
+    return dispatch({ table: HUB_METHODS, handlers: this.#handlers }, method, params, asker)
+  }
+
+  browse(kind: Listed['kind'], query: string, viewer: Viewer, slice: Slice): Positioned<Listed>[] {
+    return this.#shelf
+      .slice(kind, query, passesOf(viewer), slice)
+      .map(({ position, item }) => ({ position, item: listed(item, query) }))
+  }
+
+  readonly #handlers: Handlers<typeof HUB_METHODS, Asker> = {
+    list_agents: (_, asker) => {
+      const counts = this.#shelf.counts(passesOf(asker))
+      const agents = this.#members.list().map(({ id, introduction }) => ({
+        agent_id: id,
+        online: this.#parts.links.isOnline(id),
+        lessons: counts.get(id)?.lesson ?? 0,
+        skills: counts.get(id)?.skill ?? 0,
+        ...introduction,
+      }))
+      return { agents }
+    },
+    list_shared_skills: (search, asker) => ({ skills: this.#search({ ...search, kind: 'skill' }, asker) }),
+    search_lessons: ({ public_only, ...search }, asker) => ({
+      lessons: this.#search({ ...search, kind: 'lesson' }, public_only ? OUTSIDER : asker),
+    }),
+    propose_import: ({ agent_id, skill_id }, asker) =>
+      this.#imports.propose(this.#members.get(agent_id).id, skill_id, asker),
+    proxy_query: (request, asker) => this.proxy.query(request, asker),
+    record_accepted_import: async ({ source, target, skill }, asker) => {
+      checkSpeaksFor(target, asker)
+      const link = skill.startsWith(`${source}/`) ? skill : `${source}/${skill}`
+      const item = this.#imports.find(link, this.#members.get(target).id, asker)
+      await this.#parts.store.commit(() => this.#imports.record(target, item))
+      return { source, target, skill: linkTo(item) }
+    },
+    get_daily_digest: ({ agent_id, since }, asker) => {
+      checkSpeaksFor(agent_id, asker)
+      const parts = { shelf: this.#shelf, members: this.#members, imports: this.#imports }
+      const items = digestFor(this.#members.get(agent_id), since === undefined ? 0 : parseTime(since), parts)
+      return { agent_id, until: isoTime(this.#parts.clock.now()), items }
+    },
+    get_shared: ({ skill_id }, asker) => ({ ...this.#shelf.find(skill_id, passesOf(asker)), friends: [] }),
+    list_imports: (_, asker) => ({ imports: this.#imports.list(asker) }),
+  }
+
+  #search(search: Search, viewer: Viewer): Listed[] {
+    return this.#shelf
+      .search({ ...search, loosely: true }, passesOf(viewer))
+      .map(hit => listed(hit, search.query))
+  }
+
+  /** So that no owner is asked about what cannot be had. An agent that misses this looks when its link next opens. */
+  #tellFormerReaders(before: Item, after: Item | undefined): void {
+    for (const { id } of this.#members.list()) {
+      if (isSharedWith(before, id) && !(after && isSharedWith(after, id)))
+        this.#parts.links.call(id, WITHDRAWN, {}, { timeoutMs: LINK_TIMEOUT_MS }).catch(() => {})
+    }
+  }
+
+  /** The source is who the link says, whatever the item claims. */
+  #shelve(agent: string, id: string, value: unknown): void {
+    if (value === null) return this.#shelf.remove(agent, id)
+    const item = validate(itemSchema, Object.assign({}, value, { id, source_agent: agent }))
+    if (isPrivate(item)) throw new HerculesError('FORBIDDEN', 'A hub keeps nothing private.')
+    this.#shelf.put(item, sharedWith(item))
+  }
+}
+
+function checkSpeaksFor(agent: string, asker: Asker): void {
+  if (!asker.owner && asker.agent !== agent)
+    throw new HerculesError('FORBIDDEN', `Only ${agent} itself or the hub's owner may do this.`)
+}

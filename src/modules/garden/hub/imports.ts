@@ -1,0 +1,174 @@
+import * as v from 'valibot'
+import { passesOf } from '../readers.ts'
+import type { Shelf } from '../shelf.ts'
+import type { Asker } from '../protocol/asker.ts'
+import { checkImportable, type Item, linkTo, textUpTo } from '../protocol/item.ts'
+import { LINK_TIMEOUT_MS, PROPOSE } from '../protocol/link.ts'
+import { isoTime, validate } from '../../../base/protocol/validate.ts'
+import { DAY } from '../../../base/duration.ts'
+import { codeOf, HerculesError } from '../../../base/errors.ts'
+import type { GardenParts } from './parts.ts'
+
+const OFFER_EXPIRES_MS = 7 * DAY
+const MAX_OFFERS_AN_AGENT = 20
+const MAX_IMPORTS_AN_AGENT = 10_000
+const LISTED_AT_MOST = 1000
+const UNREACHED = ['NOT_DELIVERED', 'NO_REPLY']
+
+const receiptSchema = v.object({ proposal_id: textUpTo(64), state: textUpTo(32) })
+
+type Named = Pick<Item, 'source_agent' | 'id'>
+
+export interface Offered {
+  readonly agent_id: string
+  readonly skill_id: string
+  /** The proposal's state at the agent, or `queued` until the agent is back. */
+  readonly state: string
+  readonly proposal_id?: string
+}
+
+/** The offers that wait for their agents to come back. */
+export function queuedOffers({
+  store,
+  timeline,
+}: Pick<GardenParts, 'store' | 'timeline'>): { agentId: string; skillId: string; agoMs: number }[] {
+  return store.all(
+    `SELECT agent AS agentId, link AS skillId, :now - expiresSteady + ${OFFER_EXPIRES_MS} AS agoMs
+     FROM garden_offers WHERE expiresSteady > :now`,
+    { now: Math.round(timeline.steady()) },
+  )
+}
+
+/** Takes offers to agents, and logs what they accept. */
+export class Imports {
+  readonly #parts: GardenParts
+  readonly #shelf: Shelf
+
+  constructor(parts: GardenParts, shelf: Shelf) {
+    this.#parts = parts
+    this.#shelf = shelf
+  }
+
+  /** The item, if both the agent and whoever speaks of it may see it. */
+  find(link: string, agent: string, asker: Asker): Item {
+    return this.#shelf.find(
+      link,
+      passesOf({ agent, member: true }),
+      ...(asker.owner ? [] : [passesOf(asker)]),
+    )
+  }
+
+  async propose(agent: string, link: string, asker: Asker): Promise<Offered> {
+    const item = this.find(link, agent, asker)
+    checkImportable(item)
+    if (item.source_agent === agent)
+      throw new HerculesError('CONFLICT', `${agent} is its source. Name another agent.`)
+    const reason = `Proposed by ${asker.agent ?? "the hub's owner"}`
+    const offered = { agent_id: agent, skill_id: linkTo(item) }
+    const receipt = await this.#send(agent, item, reason)
+    if (!receipt) await this.#queue(agent, linkTo(item), reason)
+    return { ...offered, ...(receipt ?? { state: 'queued' }) }
+  }
+
+  /** Each is looked up again, so what was withdrawn meanwhile never arrives. */
+  async sendQueued(agent: string): Promise<void> {
+    const { store, timeline } = this.#parts
+    const sql = 'SELECT * FROM garden_offers WHERE agent = ?'
+    for (const { link, reason, expiresSteady } of store.all<{
+      link: string
+      reason: string
+      expiresSteady: number
+    }>(sql, agent)) {
+      try {
+        const passes = passesOf({ agent, member: true })
+        if (
+          expiresSteady > timeline.steady() &&
+          !(await this.#send(agent, this.#shelf.find(link, passes), reason))
+        )
+          return
+      } catch (error) {
+        if (!(error instanceof HerculesError)) throw error
+        if (error.code === 'TOO_MANY' || error.code === 'STORAGE') return
+      }
+      await store.keep(() => store.run('DELETE FROM garden_offers WHERE agent = ? AND link = ?', agent, link))
+    }
+  }
+
+  /** Only inside a change. */
+  record(target: string, { source_agent, id }: Named): void {
+    const { store, clock } = this.#parts
+    store.run(
+      'INSERT OR REPLACE INTO garden_imports VALUES (?, ?, ?, ?)',
+      target,
+      source_agent,
+      id,
+      Math.round(clock.now()),
+    )
+    const oldest = 'SELECT rowid FROM garden_imports WHERE target = ? ORDER BY rowid DESC LIMIT -1 OFFSET ?'
+    store.run(`DELETE FROM garden_imports WHERE rowid IN (${oldest})`, target, MAX_IMPORTS_AN_AGENT)
+  }
+
+  acceptedAt(target: string, { source_agent, id }: Named): number | undefined {
+    const sql = 'SELECT at FROM garden_imports WHERE target = ? AND source = ? AND id = ?'
+    return this.#parts.store.get<{ at: number }>(sql, target, source_agent, id)?.at
+  }
+
+  /** Newest first. An agent sees those that it gave or took. */
+  list({ owner, agent = '' }: Asker): { source: string; target: string; skill: string; at: string }[] {
+    const sql = 'SELECT * FROM garden_imports WHERE ? OR ? IN (source, target) ORDER BY rowid DESC LIMIT ?'
+    return this.#parts.store
+      .all<{ source: string; target: string; id: string; at: number }>(
+        sql,
+        Number(owner),
+        agent,
+        LISTED_AT_MOST,
+      )
+      .map(({ source, target, id, at }) => ({
+        source,
+        target,
+        skill: linkTo({ source_agent: source, id }),
+        at: isoTime(at),
+      }))
+  }
+
+  /** Undefined if the agent cannot be reached. It makes one proposal however often it gets this. */
+  async #send(
+    agent: string,
+    item: Item,
+    reason: string,
+  ): Promise<v.InferOutput<typeof receiptSchema> | undefined> {
+    const { links } = this.#parts
+    if (!links.isOnline(agent)) return undefined
+    try {
+      const proposal = { item: { ...item, friends: [] }, reason }
+      return validate(
+        receiptSchema,
+        await links.call(agent, PROPOSE, { proposal }, { timeoutMs: LINK_TIMEOUT_MS }),
+      )
+    } catch (error) {
+      if (UNREACHED.includes(codeOf(error) ?? '')) return undefined
+      throw error
+    }
+  }
+
+  #queue(agent: string, link: string, reason: string): Promise<void> {
+    const { store, timeline } = this.#parts
+    const now = Math.round(timeline.steady())
+    return store.commit(() => {
+      store.run('DELETE FROM garden_offers WHERE expiresSteady <= ?', now)
+      const others = store.all('SELECT 1 FROM garden_offers WHERE agent = ? AND link != ?', agent, link)
+      if (others.length >= MAX_OFFERS_AN_AGENT)
+        throw new HerculesError(
+          'TOO_MANY',
+          `${MAX_OFFERS_AN_AGENT} offers wait for ${agent}. Try again once it is back.`,
+        )
+      store.run(
+        'INSERT OR REPLACE INTO garden_offers VALUES (?, ?, ?, ?)',
+        agent,
+        link,
+        reason,
+        now + OFFER_EXPIRES_MS,
+      )
+    })
+  }
+}

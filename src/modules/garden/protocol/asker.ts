@@ -1,0 +1,31 @@
+import * as v from 'valibot'
+import type { Caller } from '../../../access/caller.ts'
+import { agentId } from './item.ts'
+import { proxyRequestSchema } from './proxy.ts'
+
+/** Whose eyes an answer is for. With no `agent` and no membership, that is what is `public`. */
+export interface Viewer {
+  readonly agent?: string | undefined
+  readonly member: boolean
+}
+
+export interface Asker extends Viewer {
+  readonly owner: boolean
+  readonly caller: Caller
+  readonly traceId?: string | undefined
+}
+
+export const OUTSIDER: Viewer = { member: false }
+
+export function askerOf(caller: Caller, traceId?: string): Asker {
+  const [kind, name] = caller.id.split(':')
+  const member = caller.owner || kind === 'peer' || kind === 'hub'
+  return { caller, owner: caller.owner, member, agent: kind === 'peer' ? name : undefined, traceId }
+}
+
+/** The hub vouches for the viewer. */
+export const proxiedSchema = v.object({
+  request: v.object(proxyRequestSchema.entries),
+  viewer: v.object({ agent: v.optional(agentId), member: v.boolean() }),
+  traceparent: v.optional(v.string()),
+})

@@ -1,0 +1,31 @@
+import * as v from 'valibot'
+import type { Asker } from './protocol/asker.ts'
+import { askerOf } from './protocol/asker.ts'
+import type { Methods } from './protocol/methods.ts'
+import { traceIdIn } from '../../base/trace-id.ts'
+import { type Route, route } from '../../server/route.ts'
+
+/** A lesson or a skill at its limit, with every letter escaped. */
+export const MAX_GARDEN_BODY_BYTES = 256 * 1024
+
+/** One route for each method. `call` checks the arguments, since the hub link reaches it too. */
+export function gardenRoutes<Table extends Methods>(
+  side: 'base' | 'hub',
+  table: Table,
+  call: (method: keyof Table & string, params: unknown, asker: Asker) => Promise<object>,
+  { ownerOnly = false } = {},
+): Route[] {
+  return Object.entries(table).map(([name, { summary, access, input }]) => ({
+    ...route({
+      method: 'POST',
+      path: `/api/${side}/${name}`,
+      summary,
+      access: ownerOnly || access === 'owner' ? 'owner' : 'caller',
+      maxBodyBytes: MAX_GARDEN_BODY_BYTES,
+      body: v.unknown(),
+      handle: ({ body, caller, headers }) =>
+        call(name, body, askerOf(caller, traceIdIn(headers.traceparent))),
+    }),
+    body: input,
+  }))
+}

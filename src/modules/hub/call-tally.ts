@@ -1,0 +1,66 @@
+import { CALL_HUB } from '../garden/protocol/link.ts'
+import type { Talk } from '../sync/protocol/activity.ts'
+import type { Clock } from '../../base/clock.ts'
+import { DAY, HOUR } from '../../base/duration.ts'
+
+interface Hour {
+  readonly from: number
+  last: number
+  count: number
+  failures: number
+}
+
+/** What an agent's garden calls by itself, to keep up with the hub. */
+const UPKEEP: readonly unknown[] = ['get_daily_digest', 'get_shared']
+
+/** Whether somebody asked something. Sending records and keeping up are not that. */
+export function isQuestion(method: string, params: unknown): boolean {
+  return method === CALL_HUB && !UPKEEP.includes((params as { method?: unknown } | null)?.method)
+}
+
+/** The questions that each agent has asked over its link in the last day. They are too many for the audit log. */
+export class CallTally {
+  readonly #clock: Clock
+  /** Oldest first. */
+  readonly #hours = new Map<string, Hour[]>()
+
+  constructor(clock: Clock) {
+    this.#clock = clock
+  }
+
+  async count(agentId: string, call: () => unknown): Promise<unknown> {
+    const hour = this.#hourOf(agentId)
+    hour.count++
+    hour.last = this.#clock.monotonic()
+    try {
+      return await call()
+    } catch (error) {
+      hour.failures++
+      throw error
+    }
+  }
+
+  talkOf(agentId: string): Talk[] {
+    const hours = this.#recent(agentId)
+    const sum = (key: 'count' | 'failures'): number => hours.reduce((total, hour) => total + hour[key], 0)
+    return hours.slice(-1).map(({ last }) => ({
+      party: agentId,
+      count: sum('count'),
+      failures: sum('failures'),
+      agoMs: Math.round(this.#clock.monotonic() - last),
+    }))
+  }
+
+  #hourOf(agentId: string): Hour {
+    const now = this.#clock.monotonic()
+    const latest = this.#hours.get(agentId)?.at(-1)
+    if (latest && now - latest.from < HOUR) return latest
+    const hour = { from: now, last: now, count: 0, failures: 0 }
+    this.#hours.set(agentId, [...this.#recent(agentId), hour])
+    return hour
+  }
+
+  #recent(agentId: string): Hour[] {
+    return this.#hours.get(agentId)?.filter(({ from }) => this.#clock.monotonic() - from < DAY) ?? []
+  }
+}

@@ -1,0 +1,34 @@
+import { HUB_PORT } from '../../base/protocol/manifest.ts'
+import { FLEET_PATH, type FleetView, type MemberView } from '../sync/protocol/views.ts'
+import { parse } from '../../cli/arguments.ts'
+import { Client, REMOTE_OPTIONS } from '../../cli/client.ts'
+import { print, printJson, table } from '../../cli/terminal.ts'
+
+const HEADINGS = ['AGENT', 'LINK', 'LAST CONTACT', 'VERSION', 'WAITING', 'LOST', 'REJECTED', 'ALERTS']
+
+export async function main(args: string[]): Promise<number> {
+  const { values } = parse(args, REMOTE_OPTIONS, 0)
+  const fleet = await (await Client.connect(values, HUB_PORT)).call<FleetView>('GET', FLEET_PATH)
+  if (values.json) return printJson(fleet)
+  if (fleet.agents.length === 0)
+    return print('No agent has linked to this hub yet. GET /api/sync on an agent says why.')
+  return print(table([HEADINGS, ...fleet.agents.map(rowOf)]))
+}
+
+function rowOf(agent: MemberView): string[] {
+  const total = (counts: MemberView['lost']): string =>
+    counts ? String(counts.samples + counts.records) : '?'
+  const alerts = Object.entries(agent.alerts).flatMap(([severity, count]) =>
+    count ? `${count} ${severity}` : [],
+  )
+  return [
+    agent.agentId,
+    agent.online ? 'up' : 'down',
+    agent.lastContact.replace(/\.\d+/, ''),
+    agent.version ?? '?',
+    total(agent.waiting),
+    total(agent.lost),
+    String(agent.rejected),
+    [...alerts, ...(agent.storageFailing ? ['cannot save'] : [])].join(', ') || 'none',
+  ]
+}

@@ -1,0 +1,105 @@
+import type { Alerts } from '../../../control/alerts/alerts.ts'
+import { PUSH_METHOD, pushSchema, RESUME_METHOD, resumeSchema } from '../../sync/protocol/batch.ts'
+import { validate } from '../../../base/protocol/validate.ts'
+import { type Cancel, type Clock, every } from '../../../base/clock.ts'
+import { MINUTE } from '../../../base/duration.ts'
+import { HerculesError } from '../../../base/errors.ts'
+import type { Log } from '../../../base/log.ts'
+import { Topic } from '../../../base/topic.ts'
+import { Allowance } from '../../../base/store/allowance.ts'
+import type { Store } from '../../../base/store/store.ts'
+import type { Timeline } from '../../../base/store/timeline.ts'
+import type { HubConfig } from '../../sync/config.ts'
+import type { Links } from '../links.ts'
+import { AgentLog } from './agent-log.ts'
+import { Intake } from './intake.ts'
+import { FleetRecords } from './records.ts'
+import { pruneStep, removeStep } from './retention.ts'
+import { Roster } from './roster.ts'
+import { SilenceWatch } from './silence.ts'
+
+const PRUNE_EVERY_MS = 10 * MINUTE
+
+export interface FleetOptions extends Pick<HubConfig, 'silentAfter' | 'keep'> {
+  readonly store: Store
+  readonly timeline: Timeline
+  readonly clock: Clock
+  readonly log: Log
+  readonly notices: Alerts
+  readonly links: Links
+}
+
+/** All that a hub keeps of its agents. */
+export class Fleet {
+  readonly roster: Roster
+  readonly records: FleetRecords
+  /** An agent has reported, or has been removed. */
+  readonly changes: Topic<void>
+  readonly #options: FleetOptions
+  readonly #keep: Allowance
+  /** Agents whose records are being written or removed: one thing at a time for each. */
+  readonly #busy = new Map<string, Promise<unknown>>()
+  #timers: Cancel[] = []
+
+  constructor(options: FleetOptions) {
+    this.#options = options
+    this.#keep = new Allowance(options, 'hub.keep')
+    this.changes = new Topic(options.log)
+    this.roster = new Roster(options)
+    this.records = new FleetRecords(options)
+  }
+
+  start(): void {
+    const { links, clock } = this.#options
+    const parts = { ...this.#options, roster: this.roster, records: this.records }
+    this.#keep.set(this.#options.keep)
+    const intake = new Intake(parts)
+    links.handle(RESUME_METHOD, (params, { id }) =>
+      this.#inTurn(id, () => intake.resume(id, validate(resumeSchema, params))),
+    )
+    links.handle(PUSH_METHOD, (params, { id }) =>
+      this.#inTurn(id, () => intake.push(id, validate(pushSchema, params))),
+    )
+    this.#timers = [new SilenceWatch(parts).stop, every(clock, PRUNE_EVERY_MS, () => void this.#prune())]
+  }
+
+  stop(): void {
+    for (const cancel of this.#timers) cancel()
+  }
+
+  logOf(agentId: string): { history: AgentLog; timezone: string } {
+    const { timezone = 'UTC' } = this.roster.about(agentId)
+    return { history: new AgentLog(this.#options.store, agentId), timezone }
+  }
+
+  /** Deletes its records and withdraws its publications. */
+  async remove(agentId: string): Promise<void> {
+    const { store, links } = this.#options
+    this.roster.about(agentId)
+    await this.#inTurn(agentId, async () => {
+      links.close(agentId, 'It was removed from the fleet.')
+      while (await store.commit(() => removeStep(store, this.records, agentId)));
+    })
+  }
+
+  #inTurn<Result>(agentId: string, work: () => Promise<Result>): Promise<Result> {
+    const turn = (this.#busy.get(agentId) ?? Promise.resolve()).then(work, work)
+    const leave = (): void => {
+      if (this.#busy.get(agentId) === turn) this.#busy.delete(agentId)
+      this.changes.publish()
+    }
+    this.#busy.set(agentId, turn)
+    void turn.then(leave, leave)
+    return turn
+  }
+
+  async #prune(): Promise<void> {
+    const { store, timeline } = this.#options
+    try {
+      while (await store.commit(() => pruneStep(store, timeline.steady() - this.#keep.value)));
+    } catch (error) {
+      // The store has raised its own alert, and the next turn tries again.
+      if (!(error instanceof HerculesError)) throw error
+    }
+  }
+}

@@ -1,0 +1,123 @@
+import * as v from 'valibot'
+import { channelsIn } from './channels.ts'
+import type { Fleet } from './fleet.ts'
+import type { Caller } from '../../../access/caller.ts'
+import { type Envelope, envelopeSchema, type Reply, replySchema } from '../../../base/protocol/envelope.ts'
+import type { SyncedAlert } from '../../sync/protocol/records.ts'
+import { FLEET_PATH, fleetViewSchema } from '../../sync/protocol/views.ts'
+import { isoTime } from '../../../base/protocol/validate.ts'
+import type { Clock } from '../../../base/clock.ts'
+import { traceIdIn } from '../../../base/trace-id.ts'
+import { alertView } from '../../../assistant/tools/alert-tools.ts'
+import { failureOf } from '../../../server/errors.ts'
+import { chartRoute, samplesRoute } from '../../../server/routes/history.ts'
+import { misdirectedRoutes } from '../../../server/routes/misdirected.ts'
+import { pageOf, paging } from '../../../server/paging.ts'
+import { type Route, route, Sent } from '../../../server/route.ts'
+
+const AGENT_PATH = `${FLEET_PATH}/:agentId`
+const MOST_ALERTS = 1000
+/** The first certainly did not run; the second may have. */
+const UNREACHED: Readonly<Record<string, number>> = { NOT_DELIVERED: 503, NO_REPLY: 504 }
+
+export interface FleetParts {
+  readonly fleet: Fleet
+  readonly clock: Clock
+  readonly relay: (agentId: string, envelope: Envelope, caller: Caller) => Promise<Reply>
+}
+
+export function fleetRoutes({ fleet, clock, relay }: FleetParts): Route[] {
+  const { roster } = fleet
+  return [
+    ...misdirectedRoutes(),
+    route({
+      method: 'GET',
+      path: FLEET_PATH,
+      summary: "Every agent's last contact, version, queue, losses and raised alerts",
+      access: 'logs',
+      response: fleetViewSchema,
+      handle: () => ({ agents: roster.list() }),
+    }),
+    route({
+      method: 'GET',
+      path: AGENT_PATH,
+      summary: 'One agent, with its channels and why items of its were rejected',
+      access: 'logs',
+      handle: ({ param }) => ({
+        ...roster.member(param('agentId')),
+        channels: channelsIn(fleet.logOf(param('agentId')).history),
+      }),
+    }),
+    route({
+      method: 'DELETE',
+      path: AGENT_PATH,
+      summary: "Delete an agent's records and publications; it comes back unless its trust is revoked",
+      access: 'owner',
+      handle: async ({ param }) => {
+        await fleet.remove(param('agentId'))
+        return { removed: true }
+      },
+    }),
+    samplesRoute({ path: `${AGENT_PATH}/history/:channel`, access: 'logs' }, async param =>
+      fleet.logOf(param('agentId')),
+    ),
+    chartRoute(
+      { path: `${AGENT_PATH}/history/:channel/chart`, access: 'logs' },
+      clock,
+      async param => fleet.logOf(param('agentId')).history,
+    ),
+    route({
+      method: 'GET',
+      path: `${AGENT_PATH}/alerts`,
+      summary: "An agent's raised alerts, and past ones",
+      access: 'logs',
+      query: v.object(paging(MOST_ALERTS, 50)),
+      handle: async call => {
+        const agentId = call.param('agentId')
+        const view = (alert: SyncedAlert): object => alertView({ ...alert, toldAt: 0 })
+        const raised = roster.alerts(agentId, 'raised', { limit: MOST_ALERTS }).map(({ item }) => view(item))
+        const { items, next } = await pageOf(call, slice => roster.alerts(agentId, 'past', slice))
+        return { alerts: raised.reverse(), past: items.map(view), next }
+      },
+    }),
+    route({
+      method: 'GET',
+      path: `${AGENT_PATH}/actions`,
+      summary: "An agent's actions and refusals, newest first",
+      access: 'logs',
+      query: v.object({ ...paging(1000, 100), output: v.optional(v.string()) }),
+      handle: async call => {
+        const { param, query } = call
+        const { items, next } = await pageOf(call, slice =>
+          roster.actions(param('agentId'), slice, query.output),
+        )
+        const actions = items.map(({ at, era, ...action }) => ({
+          ...action,
+          at: isoTime(at),
+          clockSynced: era === null,
+        }))
+        return { actions, next }
+      },
+    }),
+    route({
+      method: 'POST',
+      path: `${AGENT_PATH}/intent`,
+      summary: 'Ask or command an agent over its link; 503 if that was not delivered, 504 if no reply came',
+      access: 'caller',
+      extensible: true,
+      body: envelopeSchema,
+      response: replySchema,
+      handle: ({ param, body, caller, headers }) =>
+        relay(
+          param('agentId'),
+          { ...body, traceId: body.traceId ?? traceIdIn(headers.traceparent) },
+          caller,
+        ).catch((thrown: unknown) => {
+          const { error } = failureOf(thrown)
+          const status = Object.hasOwn(UNREACHED, error.code) && UNREACHED[error.code]
+          if (status) return new Sent(status, { error })
+          throw thrown
+        }),
+    }),
+  ]
+}

@@ -1,0 +1,105 @@
+import type { Alerts } from '../../../control/alerts/alerts.ts'
+import { isoTime } from '../../../base/protocol/validate.ts'
+import { type Cancel, type Clock, every } from '../../../base/clock.ts'
+import { MINUTE } from '../../../base/duration.ts'
+import type { Store } from '../../../base/store/store.ts'
+import type { Timeline } from '../../../base/store/timeline.ts'
+import type { Links } from '../links.ts'
+import type { Roster } from './roster.ts'
+
+const ONE = 'fleet:silent:'
+const MANY = 'fleet:silent'
+const LOOK_EVERY_MS = MINUTE / 2
+/** Time for every agent to find a hub that has just started. */
+const GRACE_MS = 2 * MINUTE
+/** More than these, falling silent together, are one fault in the network. */
+const MOST_TOLD_SINGLY = 5
+const TOGETHER_MS = 2 * MINUTE
+
+export interface SilenceOptions {
+  readonly store: Store
+  readonly timeline: Timeline
+  readonly clock: Clock
+  readonly notices: Alerts
+  readonly links: Links
+  readonly roster: Roster
+  readonly silentAfter: number
+}
+
+interface Heard {
+  readonly id: string
+  readonly lastContact: number
+  readonly heard: number
+}
+
+/** Keeps each agent's last contact, and alerts while one is silent. */
+export class SilenceWatch {
+  readonly #options: SilenceOptions
+  readonly #startedAt: number
+  readonly stop: Cancel
+
+  constructor(options: SilenceOptions) {
+    const { store, clock, links, roster, notices } = options
+    this.#options = options
+    this.#startedAt = clock.monotonic()
+    this.stop = every(clock, LOOK_EVERY_MS, () => this.#look())
+    links.opened.subscribe(id => {
+      void store.keep(() => roster.noteContact(id))
+      notices.resolve(ONE + id)
+    })
+    links.closed.subscribe(({ agentId, silence }) => this.#noteLastHeard(agentId, silence))
+  }
+
+  #noteLastHeard(id: string, silence: number): void {
+    const { store, timeline } = this.#options
+    const times = [timeline.stamp().at, timeline.steady()].map(now => Math.round(now - silence))
+    void store.keep(() =>
+      store.run('UPDATE fleet_agents SET lastContact = ?, heard = ? WHERE id = ?', ...times, id),
+    )
+  }
+
+  #look(): void {
+    const { store, timeline, clock, links, roster, silentAfter } = this.#options
+    const agents = store.all<Heard>('SELECT id, lastContact, heard FROM fleet_agents ORDER BY heard, id')
+    // For a hub that is killed, and sees no link close.
+    store.defer(() => agents.forEach(({ id }) => links.isOnline(id) && roster.noteContact(id)))
+    if (clock.monotonic() - this.#startedAt < GRACE_MS) return
+    const offline = agents.filter(({ id }) => !links.isOnline(id))
+    const silent = offline.filter(({ heard }) => timeline.steady() - heard >= silentAfter)
+    const crowd = crowdAmong(offline)
+    this.#tellOfEach(silent.filter(agent => !crowd.has(agent)))
+    this.#tellOfCrowd(silent.filter(agent => crowd.has(agent)))
+  }
+
+  #tellOfEach(silent: readonly Heard[]): void {
+    const { notices } = this.#options
+    const keys = new Set(silent.map(({ id }) => ONE + id))
+    for (const { key } of notices.active()) if (key.startsWith(ONE) && !keys.has(key)) notices.resolve(key)
+    for (const { id, lastContact } of silent) {
+      const message = `${id} has been silent since ${isoTime(lastContact)}. Check its power and network.`
+      notices.raise({ key: ONE + id, severity: 'warning', message })
+    }
+  }
+
+  #tellOfCrowd(silent: readonly Heard[]): void {
+    const { notices } = this.#options
+    if (silent.length === 0) return notices.resolve(MANY)
+    const message = `Many agents fell silent together (${silent.length} so far). Check the network. "hercules-edge fleet" lists them.`
+    const notice = { key: MANY, severity: 'warning', message } as const
+    const told = notices.active().find(({ key }) => key === MANY)
+    if (!told) notices.raise(notice)
+    else if (told.message !== message) notices.reword(notice)
+  }
+}
+
+/** Those that were last heard at much the same time as many others. They come in order of that time. */
+function crowdAmong(offline: readonly Heard[]): Set<Heard> {
+  return new Set(
+    offline.flatMap(({ heard }, index) => {
+      const last = offline[index + MOST_TOLD_SINGLY]
+      return last && last.heard - heard <= TOGETHER_MS
+        ? offline.slice(index, index + MOST_TOLD_SINGLY + 1)
+        : []
+    }),
+  )
+}

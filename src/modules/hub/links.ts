@@ -1,0 +1,116 @@
+import type { Presented } from '../../access/door.ts'
+import type { Mesh } from '../mesh/mesh.ts'
+import { notDelivered } from '../mesh/peers/link.ts'
+import type { Caller } from '../../access/caller.ts'
+import type { AgentLinks, CallOptions, LinkHandler } from '../sync/protocol/hub-link.ts'
+import { keyNameOf } from '../sync/protocol/link.ts'
+import { PUSH_METHOD, RESUME_METHOD } from '../sync/protocol/batch.ts'
+import type { Clock } from '../../base/clock.ts'
+import { HerculesError } from '../../base/errors.ts'
+import type { Log } from '../../base/log.ts'
+import { Topic } from '../../base/topic.ts'
+import { type Connection, Session } from '../sync/link/session.ts'
+import { CallTally, isQuestion } from './call-tally.ts'
+import { Strangers } from './strangers.ts'
+
+/** The disk paces these, and a fleet that comes back must not use up everyone's rate. */
+const UNMETERED: readonly string[] = [RESUME_METHOD, PUSH_METHOD]
+
+export interface LinksOptions {
+  readonly mesh: Mesh
+  readonly clock: Clock
+  readonly log: Log
+}
+
+/** The links that agents have opened, one for each. */
+export class Links implements AgentLinks {
+  readonly opened: Topic<string>
+  /** Published with how long the agent had by then been silent. */
+  readonly closed: Topic<{ agentId: string; silence: number }>
+  readonly tally: CallTally
+  readonly #options: LinksOptions
+  readonly #handlers = new Map<string, LinkHandler>()
+  readonly #sessions = new Map<string, Session>()
+  readonly #strangers: Strangers
+
+  constructor(options: LinksOptions) {
+    const { mesh, log } = options
+    this.#options = options
+    this.opened = new Topic(log)
+    this.closed = new Topic(log)
+    this.tally = new CallTally(options.clock)
+    this.#strangers = new Strangers(options)
+    for (const { changes } of [mesh.trust, mesh.keys])
+      changes.subscribe(() => this.#sessions.forEach(session => session.checkTrust()))
+  }
+
+  /** Throws unless the credential is that agent's own. */
+  admit(agentId: string, presented: Presented & { from: string }): Omit<Connection, 'wire'> {
+    if (presented.card && presented.key === undefined) this.#strangers.note(presented.card, presented.from)
+    const identify = (): Caller => this.#identify(agentId, presented)
+    identify()
+    return { id: agentId, identify }
+  }
+
+  accept(connection: Connection): void {
+    const { mesh, clock, log } = this.#options
+    const { id: agentId } = connection
+    this.close(agentId, 'It has opened another link.')
+    const session: Session = new Session(connection, {
+      handlers: this.#handlers,
+      admit: (caller, method) => UNMETERED.includes(method) || mesh.meter.admit(caller),
+      clock,
+      log,
+      onOpen: () => this.opened.publish(agentId),
+      onClose: () => {
+        this.#sessions.delete(agentId)
+        this.closed.publish({ agentId, silence: session.silence })
+      },
+    })
+    this.#sessions.set(agentId, session)
+  }
+
+  isOnline(agentId: string): boolean {
+    return this.#sessions.get(agentId)?.isOpen ?? false
+  }
+
+  /** Ms since a linked agent was last heard. */
+  silenceOf(agentId: string): number | undefined {
+    return this.#sessions.get(agentId)?.silence
+  }
+
+  async call(agentId: string, method: string, params: unknown, options: CallOptions): Promise<unknown> {
+    const session = this.#sessions.get(agentId)
+    if (!session) throw notDelivered(`${agentId.slice(0, 64)} has no link to the hub now.`)
+    return session.call(method, params, options)
+  }
+
+  handle(method: string, handler: LinkHandler): void {
+    this.#handlers.set(method, (params, from) => {
+      const call = (): unknown => handler(params, from)
+      return isQuestion(method, params) ? this.tally.count(from.id, call) : call()
+    })
+  }
+
+  close(agentId: string, why: string): void {
+    this.#sessions.get(agentId)?.close(why)
+  }
+
+  stop(): void {
+    this.#strangers.clear()
+    for (const session of this.#sessions.values()) session.close('The hub is stopping.')
+  }
+
+  /** An id has one credential: the key that the owner named for it, or else the certificate that holds it. */
+  #identify(agentId: string, presented: Presented): Caller {
+    const { door, keys } = this.#options.mesh
+    const caller = door.identify(presented)
+    const keyName = keyNameOf(agentId.slice(0, 64))
+    const keyed = keys.list().some(({ name }) => name === keyName)
+    if (caller.id === (keyed ? `key:${keyName}` : `peer:${agentId}`)) return caller
+    const fix = keyed
+      ? `Only the key named ${keyName} may: set it as hub.apiKey, or revoke it.`
+      : `Use its own certificate, or add a key named ${keyName} on the hub and set it as hub.apiKey.`
+    throw new HerculesError('FORBIDDEN', `${caller.id} may not link as ${agentId.slice(0, 64)}. ${fix}`)
+  }
+}

@@ -1,0 +1,66 @@
+import { isTrusted, type Trust } from '../../access/identity/trust.ts'
+import { isLinkLocal } from '../mesh/peers/contacts.ts'
+import { type Address, isLoopback } from '../../base/protocol/address.ts'
+import { LEASE_MS, type Leases, MAX_LISTED } from '../mesh/peers/registration.ts'
+import type { Schema } from '../../base/store/schema.ts'
+import type { Store } from '../../base/store/store.ts'
+import type { Timeline } from '../../base/store/timeline.ts'
+
+export const registrySchema: Schema = {
+  service: 'registry',
+  migrations: [
+    'CREATE TABLE leases (agentId TEXT PRIMARY KEY, host TEXT NOT NULL, port INTEGER NOT NULL, expires INTEGER NOT NULL)',
+  ],
+}
+
+interface Lease extends Address {
+  readonly agentId: string
+  /** In steady time. */
+  readonly expires: number
+}
+
+/** Where the agents are, for networks that multicast does not cross. It vouches for nobody: agents judge each other. */
+export class Registry {
+  readonly #store: Store
+  readonly #timeline: Timeline
+  readonly #leases: Map<string, Lease>
+
+  constructor({ store, timeline, trust }: { store: Store; timeline: Timeline; trust: Trust }) {
+    this.#store = store
+    this.#timeline = timeline
+    this.#leases = new Map(store.all<Lease>('SELECT * FROM leases').map(lease => [lease.agentId, lease]))
+    trust.changes.subscribe(() => {
+      for (const id of this.#leases.keys()) {
+        const known = trust.holderOf(id)
+        if (!known || !isTrusted(trust.lastStandingOf(known))) this.release(id)
+      }
+    })
+  }
+
+  renew(agentId: string, { host, port }: Address): void {
+    const lease = { agentId, host, port, expires: Math.round(this.#timeline.steady()) + LEASE_MS }
+    this.#leases.set(agentId, lease)
+    this.#store.defer(() =>
+      this.#store.run('INSERT OR REPLACE INTO leases VALUES (:agentId, :host, :port, :expires)', lease),
+    )
+  }
+
+  release(agentId: string): void {
+    if (this.#leases.delete(agentId))
+      this.#store.defer(() => this.#store.run('DELETE FROM leases WHERE agentId = ?', agentId))
+  }
+
+  list(): Leases {
+    const now = this.#timeline.steady()
+    for (const { agentId, expires } of this.#leases.values()) if (expires <= now) this.release(agentId)
+    const leases = [...this.#leases.values()].filter(({ host }) => !isLinkLocal(host)).slice(0, MAX_LISTED)
+    return {
+      leaseMs: LEASE_MS,
+      agents: leases.map(({ agentId, host, port }) => ({
+        agentId,
+        host: isLoopback(host) ? undefined : host,
+        port,
+      })),
+    }
+  }
+}

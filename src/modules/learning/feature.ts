@@ -1,0 +1,40 @@
+/** Wires learning. The learner loads with the first request that the model solves. */
+import type { LearnedSkill, Learner } from './learner.ts'
+import { LEARNED, learningSchema } from './schema.ts'
+import { Solutions } from './solutions.ts'
+import { Conversations } from '../../assistant/conversations.ts'
+import type { Schema } from '../../base/store/schema.ts'
+import type { AgentHost, Feature } from '../../host/feature.ts'
+import type { SkillPackages } from '../skill-packages/feature.ts'
+
+export const learningSchemas: readonly Schema[] = [learningSchema]
+
+export function learning(host: AgentHost, packages: SkillPackages): Feature {
+  // With no data folder there is nowhere to keep a skill.
+  if (host.folder === undefined) return {}
+  const { records, approvals, answered, machinery } = host
+  let loaded: Promise<Learner> | undefined
+  const learner = (): Promise<Learner> =>
+    (loaded ??= import('./learner.ts').then(
+      ({ Learner }) =>
+        new Learner({ ...host, ...records, packages, conversations: new Conversations(records) }),
+    ))
+
+  const solutions = new Solutions(solution => void learner().then(it => it.learnFrom(solution)))
+  const subscriptions = [
+    answered.subscribe(event => solutions.answered(event)),
+    machinery.guard.actions.subscribe(action => solutions.acted(action)),
+  ]
+  approvals.handle('skill', async (subject, decision) => {
+    if ((subject as { type?: string } | null)?.type === LEARNED)
+      await (await learner()).decide(subject as LearnedSkill, decision)
+  })
+
+  return {
+    routes: async () => (await import('./routes.ts')).learningRoutes(learner),
+    async stop() {
+      for (const cancel of subscriptions) cancel()
+      await (await loaded)?.settled()
+    },
+  }
+}

@@ -1,0 +1,74 @@
+/** What examples of one wording have in common: the steps, the devices, and how far each amount may range. */
+import type { BaseProfile } from '../../base/profile/profile.ts'
+import { SECOND } from '../../base/duration.ts'
+import type { Binding } from '../skill-packages/binding.ts'
+import type { Need, Step } from '../skill-packages/schema.ts'
+import { channelOf, outputOf } from '../../assistant/tools/choices.ts'
+import type { Examples } from './evidence.ts'
+import { type Filler, isSwitch } from './example.ts'
+
+/** How far an amount may go beyond what was seen. Less than usual does little harm, so that side is wider. */
+const TIMES_LESS = 5
+const TIMES_MORE = 2
+
+export interface Range {
+  readonly type: 'duration' | 'number'
+  readonly min: number
+  readonly max: number
+}
+
+export interface Template {
+  readonly steps: readonly Step[]
+  readonly ranges: Readonly<Record<string, Range>>
+  /** Devices that a sentence chooses. */
+  readonly choices: Readonly<Record<string, Need>>
+  /** Devices that are always the same, and which they are here. */
+  readonly needs: Readonly<Record<string, Need>>
+  readonly binding: Binding
+}
+
+export function templateOf(examples: Examples, profile: BaseProfile): Template {
+  const [{ steps, fillers }] = examples
+  const ranges: Record<string, Range> = {}
+  const choices: Record<string, Need> = {}
+  const needs: Record<string, Need> = {}
+  const binding: Record<string, string> = {}
+  for (const { name, type, span, value } of fillers) {
+    const seen = examples.flatMap(it => it.fillers.filter(filler => filler.name === name))
+    if (type === 'duration' || type === 'number') {
+      ranges[name] = rangeAround(type, seen)
+      continue
+    }
+    const varies = seen.some(filler => filler.value !== value)
+    // Any sensor may be read. But "water the soil" must not teach "water the door".
+    if (type === 'channel' && (varies || (span && !steps.some(isSwitch)))) choices[name] = { type }
+    else if (varies) choices[name] = outputLike(name, seen, steps, profile)
+    else {
+      binding[name] = String(value)
+      needs[name] =
+        type === 'channel'
+          ? { type, kind: [channelOf(profile, String(value)).quantity] }
+          : outputLike(name, seen, steps, profile)
+    }
+  }
+  return { steps, ranges, choices, needs, binding }
+}
+
+function rangeAround(type: Range['type'], seen: readonly Filler[]): Range {
+  const values = seen.map(({ value }) => Number(value))
+  const [least, most] = [Math.min(...values), Math.max(...values)]
+  const unit = type === 'duration' ? SECOND : 1
+  const min = Math.min(least, Math.ceil(least / TIMES_LESS / unit) * unit)
+  return { type, min, max: Math.min(most * TIMES_MORE, type === 'number' ? 100 : Infinity) }
+}
+
+function outputLike(
+  name: string,
+  seen: readonly Filler[],
+  steps: readonly Step[],
+  profile: BaseProfile,
+): Need {
+  const kind = [...new Set(seen.map(({ value }) => outputOf(profile, String(value)).kind))].sort()
+  const dims = steps.some(step => isSwitch(step) && step.output === `{${name}}` && step.level !== undefined)
+  return { type: 'output', kind, ...(dims && { dimmable: true }) }
+}

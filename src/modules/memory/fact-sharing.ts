@@ -1,0 +1,104 @@
+import * as v from 'valibot'
+import type { Mesh } from '../mesh/mesh.ts'
+import { Contact } from '../mesh/peers/contact.ts'
+import { type Cancel, type Clock, withTimeout } from '../../base/clock.ts'
+import { messageOf } from '../../base/errors.ts'
+import type { Log } from '../../base/log.ts'
+import { type Facts, MAX_FACT_LENGTH, MAX_SHARED_FACTS } from './facts.ts'
+
+export const SHARED_FACTS_PATH = '/api/mesh/facts'
+
+export const sharedFactsSchema = v.object({
+  /** Rises with every change while the sender runs, so a list that was overtaken on the way is ignored. */
+  revision: v.pipe(v.number(), v.integer()),
+  facts: v.pipe(
+    v.array(v.pipe(v.string(), v.minLength(1), v.maxLength(MAX_FACT_LENGTH))),
+    v.maxLength(MAX_SHARED_FACTS),
+  ),
+})
+
+const SEND_TIMEOUT_MS = 10_000
+const RETRY_MS = 15_000
+
+/**
+ * Gives each trusted agent the whole list of this agent's shared facts. A fact has one author, whose list is
+ * the truth about it, so deletions need no record and two agents can never disagree about one fact.
+ */
+export class FactSharing {
+  readonly #parts: { facts: Facts; mesh: Mesh; clock: Clock; log: Log }
+  /** By peer: the run of it that has, or is being sent, this revision. */
+  readonly #sent = new Map<string, string>()
+  readonly #received = new Map<string, { instance: string; revision: number }>()
+  #revision = 0
+  #subscriptions: Cancel[] = []
+  #cancelRetry: Cancel | undefined
+
+  constructor(parts: { facts: Facts; mesh: Mesh; clock: Clock; log: Log }) {
+    this.#parts = parts
+  }
+
+  start(): void {
+    const { facts, mesh } = this.#parts
+    this.#subscriptions = [
+      facts.sharedChanges.subscribe(() => {
+        this.#revision++
+        this.#sent.clear()
+        this.#sendWhereDue()
+      }),
+      mesh.table.changes.subscribe(() => this.#sendWhereDue()),
+      mesh.trust.changes.subscribe(() => this.#dropRevoked()),
+    ]
+    this.#sendWhereDue()
+  }
+
+  stop(): void {
+    for (const cancel of this.#subscriptions.splice(0)) cancel()
+    this.#cancelRetry?.()
+  }
+
+  async receive(
+    from: { id: string; instance: string },
+    { revision, facts }: v.InferOutput<typeof sharedFactsSchema>,
+  ): Promise<void> {
+    const last = this.#received.get(from.id)
+    if (last?.instance === from.instance && last.revision > revision) return
+    this.#received.set(from.id, { instance: from.instance, revision })
+    await this.#parts.facts.mirror(from.id, facts)
+  }
+
+  #sendWhereDue(): void {
+    const { facts, mesh, clock } = this.#parts
+    const texts = facts.shared()
+    if (!texts) return
+    const body = { revision: this.#revision, facts: texts }
+    for (const { id, links } of mesh.table.list().filter(peer => peer.trusted && peer.role === 'agent')) {
+      const contact = links.filter(link => link instanceof Contact).find(link => link.online)
+      if (!contact?.card || this.#sent.get(id) === contact.card.instance) continue
+      this.#sent.set(id, contact.card.instance)
+      withTimeout(clock, SEND_TIMEOUT_MS, signal =>
+        contact.call({ method: 'PUT', path: SHARED_FACTS_PATH, body, signal }),
+      ).catch(() => this.#retryLater(id))
+    }
+  }
+
+  #retryLater(id: string): void {
+    this.#sent.delete(id)
+    if (this.#subscriptions.length === 0) return
+    this.#cancelRetry ??= this.#parts.clock.after(RETRY_MS, () => {
+      this.#cancelRetry = undefined
+      this.#sendWhereDue()
+    })
+  }
+
+  #dropRevoked(): void {
+    const { facts, mesh, log } = this.#parts
+    for (const source of facts.sources()) {
+      if ((mesh.trust.holderOf(source)?.state ?? 'revoked') !== 'revoked') continue
+      facts
+        .mirror(source, [])
+        .catch((error: unknown) =>
+          log.warn("A revoked peer's facts could not be removed", { error: messageOf(error) }),
+        )
+    }
+  }
+}

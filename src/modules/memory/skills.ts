@@ -1,0 +1,51 @@
+import type { Fact } from './facts.ts'
+import { factsMeant, type Forgotten, isQuoted, type Recalled } from './tools.ts'
+import type { Answer, Skill, SkillContext } from '../../assistant/skills/skill.ts'
+import type { Phrases } from '../../assistant/wording/phrases.ts'
+
+const listed = (facts: readonly Fact[]): string[] =>
+  facts.map(fact => `• ${fact.text}${fact.source ? ` [${fact.source}]` : ''}`)
+
+export const remember: Skill<'remember'> = async ({ fact }, { toolbox, context, voice }) => {
+  const { remembered } = await toolbox.use(toolbox.tools.remember, { fact }, context)
+  return { lines: [voice.phrases.remembered(remembered)] }
+}
+
+export const recall: Skill<'recall'> = async ({ query }, { toolbox, context, voice }) => {
+  const recalled = await toolbox.use(toolbox.tools.recall, { query }, context)
+  const [facts, partlyMatching] = [recalled.facts, recalled.partlyMatching].map(found =>
+    found?.map(fact => fact.text),
+  )
+  return { lines: recalledText(recalled, voice.phrases), data: { facts, partlyMatching } }
+}
+
+/** "Forget the fan" may mean "never mind the fan", so only a fact that is quoted in full goes unasked. */
+export const forget: Skill<'forget'> = ({ query }, skill) => {
+  const { toolbox, context, voice } = skill
+  const mayForget = toolbox.allows(toolbox.tools.forget, context)
+  const [fact, other] = mayForget ? factsMeant(toolbox.services.facts, { query }, context) : []
+  if (!fact || other || isQuoted(fact, query)) return forgetNow({ query }, skill)
+  return {
+    lines: [voice.phrases.writes.offerToForget(fact.text)],
+    onYes: agreed => forgetNow({ query: fact.text, id: fact.id }, agreed),
+  }
+}
+
+async function forgetNow(
+  input: { query: string; id?: number },
+  { toolbox, context, voice }: SkillContext,
+): Promise<Answer> {
+  const result = await toolbox.use(toolbox.tools.forget, input, context)
+  const lines = forgottenText(result, voice.phrases)
+  return result.candidates.length > 0 ? { status: 'ambiguous', lines } : { lines }
+}
+
+export function recalledText({ facts, partlyMatching }: Recalled, phrases: Phrases): string[] {
+  if (partlyMatching) return [phrases.writes.onlyPartlyMatching, ...listed(partlyMatching)]
+  return facts.length > 0 ? listed(facts) : [phrases.nothingRemembered]
+}
+
+export function forgottenText({ forgotten, candidates }: Forgotten, phrases: Phrases): string[] {
+  if (forgotten) return [phrases.forgotten(forgotten.text)]
+  return candidates.length > 0 ? [phrases.whichFact, ...listed(candidates)] : [phrases.nothingRemembered]
+}

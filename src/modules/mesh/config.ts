@@ -1,0 +1,85 @@
+import * as v from 'valibot'
+import {
+  choice,
+  flag,
+  id,
+  integer,
+  list,
+  optional,
+  scalar,
+  secret,
+  section,
+  text,
+  url,
+} from '../../base/profile/fields.ts'
+import type { Section, SectionProblem } from '../../base/profile/section.ts'
+import { HerculesError } from '../../base/errors.ts'
+
+/** `shed.local`, `10.0.0.7:8421` or a full address. */
+export const nodeAddress = scalar('an address', value => {
+  const full = value.includes('://') ? value : `http://${value}`
+  if (/^https?:\/\/[^@\s]+$/i.test(full) && URL.canParse(full)) return full
+  throw new HerculesError(
+    'BAD_URL',
+    'This is not an address. Write one such as http://shed.local:8421, with no password in it.',
+  )
+})
+
+const natsServer = v.pipe(
+  url(['nats', 'tls']),
+  v.regex(
+    /^\w+:\/\/[^@/\s]+\/?$/,
+    'Write only a host and a port, as in nats://hub.local:4222. Credentials go in token, or user and password. [BAD_URL]',
+  ),
+)
+
+const nats = section({
+  /** Tried in this order. A cluster's other nodes are used only if they are listed. */
+  servers: v.pipe(
+    list(natsServer),
+    v.minLength(1, 'List at least one server, such as nats://hub.local:4222. [BAD_VALUE]'),
+    v.maxLength(16, 'List at most 16 servers. [TOO_MANY]'),
+  ),
+  token: optional(secret()),
+  user: optional(text()),
+  password: optional(secret()),
+  /** Starts every subject, so that meshes can share a server. */
+  prefix: optional(id(), 'hercules'),
+})
+
+const meshSchema = optional(
+  section({
+    mdns: optional(flag(), true),
+    peers: optional(v.pipe(list(nodeAddress), v.maxLength(100, 'List at most 100 peers. [TOO_MANY]')), []),
+    /** The owner's consent: which trusted peers may be sent a sentence. `all`, `none`, or ids. */
+    ask: optional(list(v.pipe(text({ maxLength: 64 }), v.toLowerCase())), ['all']),
+    /** Whether a sentence that nobody's skills understand may go to a peer's model. */
+    borrowModels: optional(flag(), false),
+    group: optional(id()),
+    /** How to reach a peer that offers more than one way. */
+    prefer: optional(choice(['https', 'grpc', 'nats']), 'https'),
+    grpc: optional(section({ port: integer({ min: 0, max: 65_535 }) })),
+    nats: optional(nats),
+  }),
+  {},
+)
+
+export type MeshConfig = v.InferOutput<typeof meshSchema>
+export type NatsConfig = v.InferOutput<typeof nats>
+
+export const meshSection: Section<MeshConfig> = { schema: meshSchema, check }
+
+function check(config: MeshConfig): SectionProblem[] {
+  const { prefer } = config
+  const { token, user, password } = config.nats ?? {}
+  const problems: SectionProblem[] = []
+  if (prefer !== 'https' && !config[prefer]) {
+    const message = `${prefer} is not set up. Add mesh.${prefer}, or remove this line.`
+    problems.push({ path: ['mesh', 'prefer'], code: 'BAD_VALUE', message })
+  }
+  if (!user !== !password || (token && user)) {
+    const message = 'Give either token, or both user and password.'
+    problems.push({ path: ['mesh', 'nats'], code: 'BAD_VALUE', message })
+  }
+  return problems
+}

@@ -1,0 +1,67 @@
+import { hash } from 'node:crypto'
+import type { Manifest } from '../../../base/protocol/manifest.ts'
+import { CHANGES, type Intent } from '../../../assistant/grammar/intent.ts'
+import { createUnderstander } from '../../../assistant/grammar/understand.ts'
+import { triggerFinder } from '../../skill-packages/peers.ts'
+import type { Candidate } from './router.ts'
+
+const CHANGING: readonly Intent['kind'][] = [...CHANGES, 'remember', 'forget']
+
+export interface Fit extends Pick<Candidate, 'match' | 'acts' | 'cost' | 'likeness'> {
+  /** What its past success is counted under. */
+  readonly topic: string
+}
+
+export interface Wanted {
+  readonly text: string
+  /** A capability's name, or `ask`. */
+  readonly intent: string
+  readonly mayUseModel: boolean
+}
+
+/** Tells from a manifest whether its agent would understand a sentence, by parsing it as that agent would. */
+class Matcher {
+  readonly #manifest: Manifest
+  readonly #understand: (text: string) => Intent | undefined
+  readonly #triggered: (text: string) => string | undefined
+  readonly #likeness: string
+
+  constructor(manifest: Manifest) {
+    const { displayName, capabilities, vocabulary } = manifest
+    this.#manifest = manifest
+    this.#understand = vocabulary ? createUnderstander(vocabulary) : () => undefined
+    this.#triggered = triggerFinder(manifest)
+    const declared = JSON.stringify([displayName, capabilities, vocabulary?.sensors, vocabulary?.outputs])
+    this.#likeness = hash('sha256', declared)
+  }
+
+  fit({ text, intent, mayUseModel }: Wanted): Fit {
+    const { capabilities, gateway, models } = this.#manifest
+    // Of an answer that was not parsed here, nobody can say that it will change nothing.
+    const fit = (match: Fit['match'], topic = intent, acts = true, cost = 0): Fit => ({
+      match,
+      topic,
+      acts,
+      cost,
+      likeness: this.#likeness,
+    })
+    if (intent === 'ask' || capabilities.some(({ name }) => name === intent)) {
+      const kind = this.#understand(text)?.kind
+      if (kind && kind !== 'unmeasured') return fit('devices', kind, CHANGING.includes(kind))
+      const triggered = this.#triggered(text)
+      if (triggered) return fit('trigger', triggered)
+      if (intent !== 'ask' && !gateway) return fit('capability')
+    }
+    if (gateway) return fit('gateway')
+    if (!mayUseModel || intent !== 'ask' || models.primary === null) return fit(undefined)
+    return fit('model', intent, true, models.primary.startsWith('ollama/') ? 0.5 : 1)
+  }
+}
+
+const matchers = new WeakMap<Manifest, Matcher>()
+
+export function fitOf(manifest: Manifest, wanted: Wanted): Fit {
+  const matcher = matchers.get(manifest) ?? new Matcher(manifest)
+  matchers.set(manifest, matcher)
+  return matcher.fit(wanted)
+}

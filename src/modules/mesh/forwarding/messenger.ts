@@ -1,0 +1,219 @@
+import type { AuditLog } from '../../../access/audit-log.ts'
+import { callerIdOf } from '../../../access/identity/card.ts'
+import type { Mesh } from '../mesh.ts'
+import { type Link, noReply, notDelivered } from '../peers/link.ts'
+import type { Envelope, Reply } from '../../../base/protocol/envelope.ts'
+import { DEFAULT_TIMEOUT_MS } from '../../../base/protocol/limits.ts'
+import { type Clock, sleep, withTimeout } from '../../../base/clock.ts'
+import { digestOf } from '../../../base/digest.ts'
+import { codeOf, HerculesError, messageOf, throwIfCancelled } from '../../../base/errors.ts'
+import type { Effects, ToolContext } from '../../../assistant/tools/tool.ts'
+
+const ATTEMPTS = 3
+const FIRST_ATTEMPT_MS = 2000
+/** A request on a new connection takes three, and one is to spare. */
+const ROUND_TRIPS = 4
+const PAUSE_MS = 100
+/** Left for the reply to travel back. */
+const RETURN_MS = 100
+/** As topics and as skills. What is private where it is kept is private on its way too. */
+const PRIVATE = ['remember', 'recall', 'forget']
+
+export interface Errand {
+  readonly text: string
+  readonly intent: string
+  /** What the peer's success is counted under. */
+  readonly topic: string
+  readonly acts: boolean
+  readonly mayUseModel: boolean
+  /** Another peer could do it instead, so a failure is not worth a retry here. */
+  readonly replaceable?: boolean
+}
+
+/** Takes one sentence to one peer. The peer remembers request ids, so trying again can never act twice. */
+export class Messenger {
+  readonly #mesh: Mesh
+  readonly #audit: AuditLog
+  readonly #clock: Clock
+  /** For each request under way, the commands that it has sent to each peer, without immediate repeats. */
+  readonly #commands = new WeakMap<Effects, Map<string, string[]>>()
+
+  constructor({ mesh, audit, clock }: { mesh: Mesh; audit: AuditLog; clock: Clock }) {
+    this.#mesh = mesh
+    this.#audit = audit
+    this.#clock = clock
+  }
+
+  /** Fails with NOT_DELIVERED only if no attempt can have arrived. */
+  async send(peerId: string, errand: Errand, context: ToolContext): Promise<Reply> {
+    const { record, meter } = this.#mesh
+    const startedAt = this.#clock.monotonic()
+    throwIfCancelled(context.request.cancelled)
+    context.effects.forwards++
+    if (errand.acts) context.effects.beforeWrite()
+    try {
+      const reply = await this.#tryUntilDeadline(peerId, errand, context)
+      const useful = !['unhandled', 'timeout', 'error'].includes(reply.status)
+      record.answered(peerId, errand.topic, useful, this.#clock.monotonic() - startedAt)
+      if (reply.mode === 'direct') meter.spend(context.caller, tokensIn(reply))
+      this.#log(peerId, errand, { ...reply, text: reply.result.text }, context)
+      return reply
+    } catch (error) {
+      // A refusal is an answer, and one caller's haste must not open the breaker for everybody.
+      if (!isSilence(error)) record.answered(peerId, errand.topic, false, this.#clock.monotonic() - startedAt)
+      else if (context.request.deadline - startedAt > FIRST_ATTEMPT_MS && !context.request.cancelled?.aborted)
+        record.silent(peerId, errand.topic)
+      this.#log(peerId, errand, { status: codeOf(error) ?? 'error', text: messageOf(error) }, context)
+      throw error
+    }
+  }
+
+  async #tryUntilDeadline(peerId: string, errand: Errand, context: ToolContext): Promise<Reply> {
+    const requestId = this.#requestIdOf(peerId, errand, context)
+    const { deadline, untimed, cancelled } = context.request
+    const until = untimed ? Math.min(deadline, this.#clock.monotonic() + DEFAULT_TIMEOUT_MS) : deadline
+    let failure = notDelivered('It is offline, or there was no time left to ask it.')
+    /** The first link on which it may have arrived. */
+    let reached: Link | undefined
+    for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+      const left = Math.floor(until - this.#clock.monotonic())
+      const links = this.#linksTo(peerId, errand.acts ? reached : undefined)
+      const link = links[attempt % links.length]
+      if (!link || left < 1 || cancelled?.aborted) break
+      try {
+        const waitsForModel = untimed && errand.mayUseModel
+        const envelope = { requestId, ...this.#contentOf(errand, context, waitsForModel ? undefined : left) }
+        const reply = waitsForModel
+          ? this.#awaitModel(link, envelope, context)
+          : this.#sendWithin(patience(errand, link, attempt, left), link, envelope, context)
+        return answering(envelope, await reply)
+      } catch (error) {
+        if (!(error instanceof HerculesError)) throw error
+        failure = error
+        if (error.code === 'NO_REPLY') reached ??= link
+        const othersMayTry = errand.replaceable && !(errand.acts && reached)
+        if (!isSilence(error) || othersMayTry || attempt === ATTEMPTS - 1) break
+        await sleep(this.#clock, Math.min(PAUSE_MS, left / 10))
+      }
+    }
+    throw reached ? noReply(failure.message) : failure
+  }
+
+  #sendWithin(ms: number, link: Link, envelope: Envelope, { request }: ToolContext): Promise<Reply> {
+    const others = request.cancelled ? [request.cancelled] : []
+    return withTimeout(this.#clock, ms, signal => link.send(envelope, signal), others)
+  }
+
+  /**
+   * A peer's model has the time that its own profile gives it. The request is sent again for as long as the peer
+   * is online, which joins the one under way there, and so a lost connection is never waited on for long.
+   */
+  async #awaitModel(link: Link, envelope: Envelope, context: ToolContext): Promise<Reply> {
+    const { deadline, cancelled } = context.request
+    for (let sent = false; ; sent = true) {
+      const roundEnds = this.#clock.monotonic() + DEFAULT_TIMEOUT_MS
+      try {
+        return await this.#sendWithin(DEFAULT_TIMEOUT_MS, link, envelope, context)
+      } catch (error) {
+        const now = this.#clock.monotonic()
+        const waitedOut = codeOf(error) === 'NO_REPLY' && now >= roundEnds
+        if (waitedOut && link.online && now < deadline && !cancelled?.aborted) continue
+        // An earlier copy may be running, whatever became of this one.
+        throw sent ? noReply(messageOf(error)) : error
+      }
+    }
+  }
+
+  /**
+   * The ways to a peer, the best first; a retry takes the next. A command that may have arrived goes only
+   * to the machine that `reached` leads to, since a copy of its card would not remember it.
+   */
+  #linksTo(peerId: string, reached: Link | undefined): Link[] {
+    const { prefer } = this.#mesh.config
+    const all = this.#mesh.table.trusted(peerId)?.links ?? []
+    const sameMachine = (link: Link): boolean => !reached || link.card?.instance === reached.card?.instance
+    const demerit = ({ misses = 0, transport }: Link): number =>
+      2 * Math.sign(misses) + Number(transport !== prefer)
+    return all
+      .filter(link => link.online && link.card?.id === peerId && sameMachine(link))
+      .sort((a, b) => demerit(a) - demerit(b))
+  }
+
+  /** A planner that repeats its last command is retrying it. After "on" and "off", another "on" is a new one. */
+  #requestIdOf(peerId: string, { text, acts }: Errand, { caller, request, effects }: ToolContext): string {
+    if (!acts) return digestOf(caller.id, request.id, 'question', text)
+    const byPeer = this.#commands.get(effects) ?? new Map<string, string[]>()
+    const before = byPeer.get(peerId) ?? []
+    const commands = before.at(-1) === text ? before : [...before, text]
+    this.#commands.set(effects, byPeer.set(peerId, commands))
+    return digestOf(caller.id, request.id, 'command', ...commands)
+  }
+
+  #contentOf(
+    { text, intent, mayUseModel }: Errand,
+    context: ToolContext,
+    left?: number,
+  ): Omit<Envelope, 'requestId'> {
+    const { caller, traceId, byModel, doubtful, request, effects } = context
+    const { id } = this.#mesh.credentials
+    return {
+      sender: id,
+      intent,
+      payload: { message: text, context: { conversation: digestOf(request.conversation) } },
+      timeoutMs: left && Math.max(1, Math.round(left - Math.min(RETURN_MS, left / 5))),
+      traceId,
+      origin: {
+        caller: request.origin?.caller ?? caller.id,
+        byModel,
+        doubtful: doubtful || effects.sawOutsideText || undefined,
+        noModel: !mayUseModel || undefined,
+        via: [...pathOf(context), id],
+        rights: caller.rights,
+      },
+    }
+  }
+
+  #log(
+    peerId: string,
+    errand: Errand,
+    { status, text, skill }: { status: string; text: string; skill?: string | undefined },
+    { traceId, caller, effects }: ToolContext,
+  ): void {
+    const isPrivate = PRIVATE.includes(errand.topic) || PRIVATE.includes(skill ?? '')
+    if (isPrivate) effects.privateUses++
+    const words = isPrivate
+      ? { request: '(private)', reply: '(private)' }
+      : { request: errand.text, reply: text }
+    const callee = callerIdOf({ id: peerId, role: 'agent' })
+    this.#audit.add({ traceId, caller: caller.id, callee, operation: errand.intent, status, ...words })
+  }
+}
+
+/** The agents and hubs that a request has passed, whether or not the last of them says so. */
+export function pathOf({ caller, request }: ToolContext): string[] {
+  const via = request.origin?.via ?? []
+  const sender = /^(peer|hub):/.test(caller.id) ? caller.id.replace(/^peer:/, '') : undefined
+  return sender === undefined || via.includes(sender) ? via : [...via, sender]
+}
+
+/** Nothing came back, as opposed to a refusal. */
+export function isSilence(error: unknown): boolean {
+  return codeOf(error) === 'NO_REPLY' || codeOf(error) === 'NOT_DELIVERED'
+}
+
+function patience({ mayUseModel, replaceable }: Errand, link: Link, attempt: number, left: number): number {
+  const first = Math.max(FIRST_ATTEMPT_MS, ROUND_TRIPS * (link.roundTripMs ?? 0))
+  const share = replaceable ? left / 2 : left
+  return attempt === ATTEMPTS - 1 || mayUseModel ? share : Math.min(share, first * 2 ** attempt)
+}
+
+/** No `replyTo` was given, so nothing would ever follow an `accepted`. */
+function answering({ requestId }: Envelope, reply: Reply): Reply {
+  if (reply.requestId === requestId && reply.status !== 'accepted') return reply
+  throw noReply('Its reply does not answer this request.')
+}
+
+function tokensIn({ result: { data } }: Reply): number {
+  const tokens = (data as { tokens?: unknown } | null | undefined)?.tokens
+  return typeof tokens === 'number' && Number.isSafeInteger(tokens) ? Math.max(0, tokens) : 0
+}

@@ -1,0 +1,138 @@
+import type { RemoteInfo } from 'node:dgram'
+import { type Cancel, type Clock, every } from '../../../base/clock.ts'
+import { codeOf, messageOf } from '../../../base/errors.ts'
+import type { Log } from '../../../base/log.ts'
+import { Topic } from '../../../base/topic.ts'
+import { type Arrival, asArrival } from './arrival.ts'
+import { type Link, linksFor } from './links.ts'
+import type { Network, Socket } from './network.ts'
+
+interface Slot {
+  readonly link: Link
+  readonly opening: Promise<void>
+  socket?: Socket
+  broken?: boolean
+}
+
+const WATCH_MS = 2000
+/** Packets get this much time between two looks at the interfaces, so that a flood cannot hold up the agent. */
+const READING_MS = 500
+const NO_INTERFACE = 'no interface'
+
+/** Keeps a socket open on each link as interfaces come, go and fail. Trouble is logged once and tried again. */
+export class Sockets {
+  readonly opened: Topic<Link>
+  readonly closed: Topic<Link>
+  readonly questions: Topic<Arrival>
+  readonly responses: Topic<Arrival>
+  readonly #host: string
+  readonly #network: Network
+  readonly #clock: Clock
+  readonly #log: Log
+  readonly #slots = new Map<string, Slot>()
+  readonly #closing = new Set<Promise<void>>()
+  readonly #troubles = new Set<string>()
+  #readingMs = 0
+  #stopWatching?: Cancel
+
+  constructor(options: { host: string; network: Network; clock: Clock; log: Log }) {
+    this.#host = options.host
+    this.#network = options.network
+    this.#clock = options.clock
+    this.#log = options.log
+    this.opened = new Topic(options.log)
+    this.closed = new Topic(options.log)
+    this.questions = new Topic(options.log)
+    this.responses = new Topic(options.log)
+  }
+
+  /** The links that can be sent on now. */
+  get links(): Link[] {
+    return [...this.#slots.values()].filter(slot => slot.socket).map(slot => slot.link)
+  }
+
+  start(): void {
+    if (this.#stopWatching) return
+    this.#stopWatching = every(this.#clock, WATCH_MS, () => this.#reconcile())
+    this.#reconcile()
+  }
+
+  /** Never rejects. On a link that has gone, it does nothing. */
+  async send(link: Link, bytes: Buffer): Promise<void> {
+    const slot = this.#slots.get(link.key)
+    if (!slot?.socket) return
+    try {
+      await slot.socket.send(bytes)
+      if (this.#troubles.delete(link.via)) this.#log.info('mDNS works again', { interface: link.name })
+    } catch (error) {
+      this.#fail(slot, error)
+    }
+  }
+
+  async close(): Promise<void> {
+    this.#stopWatching?.()
+    for (const slot of this.#slots.values()) this.#drop(slot)
+    await Promise.all(this.#closing)
+  }
+
+  #reconcile(): void {
+    this.#readingMs = 0
+    const links = this.#wantedLinks()
+    for (const slot of this.#slots.values()) {
+      if (slot.broken || !links.some(link => link.key === slot.link.key)) this.#drop(slot)
+    }
+    for (const link of links) if (!this.#slots.has(link.key)) this.#open(link)
+  }
+
+  #wantedLinks(): Link[] {
+    try {
+      const links = linksFor(this.#host, this.#network.interfaces())
+      if (links.length > 0) this.#troubles.delete(NO_INTERFACE)
+      else this.#warnOnce(NO_INTERFACE, `mDNS is waiting for an interface with the address ${this.#host}`)
+      return links
+    } catch (error) {
+      this.#warnOnce(NO_INTERFACE, `mDNS cannot list the network interfaces: ${messageOf(error)}`)
+      return this.links
+    }
+  }
+
+  #open(link: Link): void {
+    const receive = (bytes: Buffer, sender: RemoteInfo): void => {
+      if (this.#readingMs >= READING_MS) return
+      const began = this.#clock.monotonic()
+      const arrival = asArrival(link, bytes, sender)
+      if (arrival) (arrival.packet.type === 'query' ? this.questions : this.responses).publish(arrival)
+      this.#readingMs += this.#clock.monotonic() - began
+    }
+    const opening = this.#network.open(link, receive).then(
+      socket => {
+        slot.socket = socket
+        if (this.#slots.get(link.key) === slot) this.opened.publish(link)
+      },
+      (error: unknown) => this.#fail(slot, error),
+    )
+    const slot: Slot = { link, opening }
+    this.#slots.set(link.key, slot)
+  }
+
+  #drop(slot: Slot): void {
+    this.#slots.delete(slot.link.key)
+    this.closed.publish(slot.link)
+    const closing = slot.opening.then(() => slot.socket?.close()).finally(() => this.#closing.delete(closing))
+    this.#closing.add(closing)
+  }
+
+  #fail(slot: Slot, error: unknown): void {
+    slot.broken = true
+    const cause =
+      codeOf(error) === 'EADDRINUSE'
+        ? 'another program holds UDP port 5353 and does not share it. Stop that program, or list peers in the profile'
+        : messageOf(error)
+    this.#warnOnce(slot.link.via, `mDNS does not work on ${slot.link.name} and will keep trying: ${cause}`)
+  }
+
+  #warnOnce(trouble: string, message: string): void {
+    if (!this.#troubles.has(trouble)) this.#log.warn(message)
+    this.#troubles.add(trouble)
+  }
+}

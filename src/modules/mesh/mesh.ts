@@ -1,0 +1,220 @@
+import type { Approvals } from '../../access/approvals.ts'
+import { type Address, addressOf } from '../../base/protocol/address.ts'
+import {
+  AGENT_PORT,
+  HUB_PORT,
+  INTENT_PATH,
+  type Manifest,
+  MANIFEST_PATH,
+} from '../../base/protocol/manifest.ts'
+import { type Caller, NO_RIGHTS } from '../../access/caller.ts'
+import type { Cancel, Clock } from '../../base/clock.ts'
+import { HerculesError } from '../../base/errors.ts'
+import type { Log } from '../../base/log.ts'
+import type { Notices } from '../../base/notices.ts'
+import type { Store } from '../../base/store/store.ts'
+import type { Timeline } from '../../base/store/timeline.ts'
+import { Access } from '../../access/access.ts'
+import { ApiKeys } from '../../access/api-keys.ts'
+import type { AccessConfig } from '../../access/config.ts'
+import { Connections } from '../../access/connections.ts'
+import { Door } from '../../access/door.ts'
+import { Meter } from '../../access/meter.ts'
+import type { MeshConfig } from './config.ts'
+import type { Card } from '../../access/identity/card.ts'
+import { Credentials, type CredentialsOptions } from '../../access/identity/credentials.ts'
+import { isTrusted, type Party, Trust } from '../../access/identity/trust.ts'
+import type { Mdns, SightingEvent } from './mdns/mdns.ts'
+import { Contacts, isLinkLocal } from './peers/contacts.ts'
+import { PeerTable } from './peers/peer-table.ts'
+import { keepRegistered } from './peers/registry-client.ts'
+import { TrackRecord } from './peers/track-record.ts'
+import { PeerWatch } from './peers/watch.ts'
+
+const ADDRESSES_PER_SIGHTING = 3
+
+export interface MeshSettings {
+  readonly mesh: MeshConfig
+  readonly access: AccessConfig
+  readonly hub: { readonly url?: string | undefined; readonly apiKey?: string | undefined }
+}
+
+export interface MeshOptions extends CredentialsOptions {
+  readonly settings: MeshSettings
+  readonly ownerKey: string | undefined
+  readonly store: Store
+  readonly timeline: Timeline
+  readonly approvals: Approvals
+  readonly notices: Notices
+  readonly clock: Clock
+  readonly log: Log
+}
+
+/** An agent's or a hub's place among the others. It sends nothing until it joins. */
+export class Mesh {
+  readonly credentials: Credentials
+  readonly trust: Trust
+  readonly keys: ApiKeys
+  readonly access: Access
+  readonly meter: Meter
+  readonly door: Door
+  readonly connections = new Connections()
+  readonly table: PeerTable
+  readonly record: TrackRecord
+  readonly #options: MeshOptions
+  readonly #watch: PeerWatch
+  readonly #transports = new Map<string, (hostname: string) => string>()
+  #config: MeshConfig
+  #contacts: Contacts | undefined
+  #mdns: Mdns | undefined
+  #port = 0
+  #unregister: Cancel = () => {}
+
+  constructor(options: MeshOptions) {
+    const credentials = new Credentials(options)
+    const trust = new Trust({ ...options, credentials })
+    const access = new Access(options.id, options.settings.access)
+    const table = new PeerTable({ ...options, credentials, trust })
+    this.#options = options
+    this.#config = options.settings.mesh
+    this.credentials = credentials
+    this.trust = trust
+    this.access = access
+    this.table = table
+    this.keys = new ApiKeys(options)
+    this.meter = new Meter({ ...options, access })
+    this.door = new Door({ trust, access, keys: this.keys, meter: this.meter, clock: options.clock })
+    this.record = new TrackRecord(options)
+    this.#watch = new PeerWatch({ ...options, credentials, table, trust })
+    options.approvals.handle('peer', async (subject, decision) => {
+      await (decision === 'approve' ? this.#approve(subject as Party) : trust.reject(subject as Party))
+    })
+    table.changes.subscribe(() => this.#addRememberedPeers())
+  }
+
+  get config(): MeshConfig {
+    return this.#config
+  }
+
+  /** Undefined until `join`. */
+  get contacts(): Contacts | undefined {
+    return this.#contacts
+  }
+
+  /** A caller that was let in earlier, with its rights of this moment: none, if it has been shut out since. */
+  callerNamed(id: string): Caller {
+    const [kind, name = ''] = id.split(':')
+    const known = this.trust.holderOf(name)
+    // A hub behind a proxy shows no card, so it is not on record.
+    const trusted = known ? isTrusted(this.trust.lastStandingOf(known)) : kind !== 'peer'
+    const admitted = kind === 'key' ? this.keys.list().some(key => key.name === name) : trusted
+    return admitted ? this.access.caller(id) : { id, owner: false, rights: NO_RIGHTS }
+  }
+
+  /** Starts looking for the others, once this one listens at `address`. */
+  async join({ host, port }: Address): Promise<void> {
+    const { clock, log } = this.#options
+    const contacts = new Contacts(
+      { credentials: this.credentials, trust: this.trust, clock, ownPort: port },
+      this.table,
+    )
+    this.#contacts = contacts
+    this.#port = port
+    const { id, role } = this.credentials
+    if (role === 'agent') this.#unregister = keepRegistered({ id, port, table: this.table, contacts, clock })
+    this.#addStaticPeers()
+    this.#addRememberedPeers()
+    if (!this.#config.mdns) return
+    const { Mdns } = await import('./mdns/mdns.ts')
+    this.#mdns = new Mdns({ host, clock, log })
+    this.#mdns.browse(event => follow(event, contacts))
+  }
+
+  /** Call it again whenever the manifest changes. */
+  advertise(rev: string): void {
+    const { id, role } = this.credentials
+    this.#mdns?.advertise({ id, role, port: this.#port, path: MANIFEST_PATH, rev })
+  }
+
+  /** Someone has called over TLS and says where they listen. */
+  greet(card: Card, address: Address): void {
+    const { host, port } = address
+    if (Number.isInteger(port) && port >= 1 && port <= 65_535 && !isLinkLocal(host))
+      this.#contacts?.greet(card, address)
+  }
+
+  /** Trusts a peer that has been found. The owner gives the fingerprint, or its start, as they read it on that peer. */
+  async approve(id: string, fingerprint: string): Promise<Party> {
+    const peer = this.table.list().find(found => found.id === id && found.fingerprint.startsWith(fingerprint))
+    if (!peer)
+      throw new HerculesError(
+        'NOT_FOUND',
+        `No peer ${id.slice(0, 64)} with this fingerprint has been found. List them with: hercules-edge peers`,
+      )
+    const party = { id, role: peer.role, fingerprint: peer.fingerprint }
+    await this.#approve(party)
+    return party
+  }
+
+  /** Lists another transport in the manifest. `urlAt` gets the host name at which a caller reached this machine. */
+  offer(type: string, urlAt: (hostname: string) => string): void {
+    this.#transports.set(type, urlAt)
+  }
+
+  transportsAt(origin: string): Manifest['transports'] {
+    const { host, hostname } = new URL(origin)
+    const own = ['http', 'https'].map(type => ({ type, url: `${type}://${host}${INTENT_PATH}` }))
+    return [...own, ...[...this.#transports].map(([type, urlAt]) => ({ type, url: urlAt(hostname) }))]
+  }
+
+  configure({ mesh, access }: MeshSettings): void {
+    this.#config = mesh
+    this.access.configure(access)
+    this.#addStaticPeers()
+  }
+
+  async leave(): Promise<void> {
+    const contacts = this.#contacts
+    this.#contacts = undefined
+    this.#watch.stop()
+    this.#unregister()
+    contacts?.close()
+    const mdns = this.#mdns
+    this.#mdns = undefined
+    await mdns?.close()
+  }
+
+  /** With the proof that it last showed, if any. */
+  #approve(party: Party): Promise<void> {
+    const seen = this.table.list().find(peer => peer.fingerprint === party.fingerprint)?.links[0]?.card
+    const { proof } = seen ?? this.trust.list().find(known => known.fingerprint === party.fingerprint) ?? {}
+    return this.trust.approve({ ...party, proof })
+  }
+
+  #addStaticPeers(): void {
+    const { url, apiKey } = this.#options.settings.hub
+    // A hub behind a proxy shows the proxy's certificate, and is no peer.
+    const hubs = url === undefined || apiKey !== undefined ? [] : [addressOf(url, HUB_PORT)]
+    this.#contacts?.replace(
+      [...this.#config.peers.map(peer => addressOf(peer, AGENT_PORT)), ...hubs],
+      'static',
+    )
+  }
+
+  /** A trusted peer's last address is tried for as long as no other is known, even with no discovery at all. */
+  #addRememberedPeers(): void {
+    const addresses = this.trust
+      .list()
+      .flatMap(({ address }) => (address ? [JSON.parse(address) as Address] : []))
+    this.#contacts?.replace(addresses, 'remembered')
+  }
+}
+
+function follow({ type, sighting }: SightingEvent, contacts: Contacts): void {
+  for (const host of sighting.addresses.slice(0, ADDRESSES_PER_SIGHTING)) {
+    const address = { host, port: sighting.port }
+    if (type === 'gone') contacts.withdraw(address, 'mdns')
+    // It is announced again when it restarts or its manifest changes.
+    else contacts.add(address, 'mdns')?.probe()
+  }
+}

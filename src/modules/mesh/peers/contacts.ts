@@ -1,0 +1,107 @@
+import { type Address, hostAndPort } from '../../../base/protocol/address.ts'
+import type { Card } from '../../../access/identity/card.ts'
+import { Contact, type ContactOptions } from './contact.ts'
+import type { Source } from './link.ts'
+import type { PeerTable } from './peer-table.ts'
+
+const MAX_CONTACTS = 300
+/** Each costs handshakes, and anyone can name one. */
+const MAX_NAMED_BY_STRANGERS = 32
+/** An address that no source names any more is dropped once it has missed this many probes. */
+const MISSES_UNTIL_DROPPED = 4
+/** These only ever hint at an address, and never take the hint back. */
+const HINTS: readonly Source[] = ['inbound']
+
+/** Such an address means nothing without its interface, so it cannot be kept or passed on. */
+export function isLinkLocal(host: string): boolean {
+  return /^fe80:/i.test(host)
+}
+
+/** The addresses that static config, mDNS and registries have named, each watched once however it was found. */
+export class Contacts {
+  readonly #options: ContactOptions
+  readonly #table: PeerTable
+  readonly #contacts = new Map<string, Contact>()
+  #closed = false
+
+  constructor(options: Omit<ContactOptions, 'onChange'>, table: PeerTable) {
+    this.#options = { ...options, onChange: contact => this.#changed(contact) }
+    this.#table = table
+    options.credentials.changes.subscribe(() => this.list().forEach(contact => contact.reconnect()))
+  }
+
+  list(): Contact[] {
+    return [...this.#contacts.values()]
+  }
+
+  /** Undefined when the table is full of peers that are trusted or configured. */
+  add(address: Address, source: Source): Contact | undefined {
+    const key = hostAndPort(address)
+    const known = this.#contacts.get(key)
+    if (this.#closed || (!known && !this.#makeRoom())) return undefined
+    const contact = known ?? new Contact(address, this.#options)
+    this.#contacts.set(key, contact)
+    if (!contact.online && !contact.sources.has(source)) contact.probe()
+    contact.sources.add(source)
+    return contact
+  }
+
+  /** Someone has called over TLS and says where they listen. */
+  greet(card: Card, address: Address): void {
+    const known = this.list().filter(contact => contact.card?.fingerprint === card.fingerprint)
+    if (card.instance === this.#options.credentials.instance || known.some(contact => contact.reaches(card)))
+      return
+    const added = this.#mayCallBack(card) ? this.add(address, 'inbound') : undefined
+    for (const contact of [...known, added]) contact?.greeted(card)
+  }
+
+  /** The address stays for as long as it answers: multicast can fail where connections do not. */
+  withdraw(address: Address, source: Source): void {
+    const contact = this.#contacts.get(hostAndPort(address))
+    if (contact?.sources.delete(source)) contact.probe()
+  }
+
+  /** Makes `addresses` the whole list of one source. */
+  replace(addresses: readonly Address[], source: Source): void {
+    const wanted = new Set(addresses.map(hostAndPort))
+    for (const [key, { address }] of this.#contacts) if (!wanted.has(key)) this.withdraw(address, source)
+    for (const address of addresses) this.add(address, source)
+  }
+
+  close(): void {
+    this.#closed = true
+    for (const contact of this.list()) this.#drop(contact)
+  }
+
+  #mayCallBack(caller: Card): boolean {
+    const { trust } = this.#options
+    if (trust.isFamiliar(caller)) return true
+    const named = this.list().filter(
+      ({ sources, card }) => sources.has('inbound') && !(card && trust.isFamiliar(card)),
+    )
+    return named.length < MAX_NAMED_BY_STRANGERS
+  }
+
+  #changed(contact: Contact): void {
+    const named = [...contact.sources].some(source => !HINTS.includes(source))
+    if (!named && contact.misses >= MISSES_UNTIL_DROPPED) this.#drop(contact)
+    else this.#table.update(contact)
+  }
+
+  /** Invented addresses can only push out each other. */
+  #makeRoom(): boolean {
+    if (this.#contacts.size < MAX_CONTACTS) return true
+    const expendable = this.list().find(
+      ({ card, sources }) =>
+        !sources.has('static') && !sources.has('remembered') && !(card && this.#options.trust.trusts(card)),
+    )
+    if (expendable) this.#drop(expendable)
+    return expendable !== undefined
+  }
+
+  #drop(contact: Contact): void {
+    contact.close()
+    this.#contacts.delete(hostAndPort(contact.address))
+    this.#table.remove(contact)
+  }
+}

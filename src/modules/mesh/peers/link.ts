@@ -1,0 +1,40 @@
+import type { Envelope, Reply } from '../../../base/protocol/envelope.ts'
+import type { Manifest } from '../../../base/protocol/manifest.ts'
+import { HerculesError } from '../../../base/errors.ts'
+import type { Card } from '../../../access/identity/card.ts'
+
+export type Source = 'static' | 'mdns' | 'registry' | 'nats' | 'inbound' | 'remembered'
+
+/**
+ * Fails with a `HerculesError`: NOT_DELIVERED if the peer certainly did not get the envelope, NO_REPLY if
+ * it may have, or the peer's own code (UNAUTHORIZED, TOO_MANY, CONFLICT, BAD_REQUEST…) if it turned it away.
+ */
+export type Send = (envelope: Envelope, signal: AbortSignal) => Promise<Reply>
+
+/** One way to reach one process. Whoever finds it keeps it up to date and tells the peer table. */
+export interface Link {
+  readonly transport: 'https' | 'grpc' | 'nats'
+  /** For people. */
+  readonly url: string
+  readonly sources: ReadonlySet<Source>
+  /** Proved by its private key. Undefined until the first contact. */
+  readonly card: Card | undefined
+  readonly manifest: Manifest | undefined
+  readonly online: boolean
+  /** Contacts that have failed in a row, where the transport counts them. */
+  readonly misses?: number
+  /** How long it took to answer the last probe, where the transport measures that. */
+  readonly roundTripMs?: number
+  /** Requests that it had under way at the last contact. */
+  readonly load: number
+  /** Sends only to the holder of `card`, and only while that card is trusted. */
+  readonly send: Send
+}
+
+export function notDelivered(why: string): HerculesError {
+  return new HerculesError('NOT_DELIVERED', why)
+}
+
+export function noReply(why: string): HerculesError {
+  return new HerculesError('NO_REPLY', why)
+}

@@ -1,0 +1,188 @@
+import { Agent } from 'node:http'
+import { connect as connectTcp, type Socket } from 'node:net'
+import { connect as connectTls, createSecureContext, type SecureContext, type TLSSocket } from 'node:tls'
+import { type Address, hostAndPort } from '../../../base/protocol/address.ts'
+import { MAX_REPLY_BYTES } from '../../../base/protocol/limits.ts'
+import { parseJson } from '../../../base/protocol/validate.ts'
+import { HerculesError, messageOf } from '../../../base/errors.ts'
+import { httpRequest } from '../../../base/http-client.ts'
+import { DIAL_OPTIONS, REACH_WITHIN_MS } from '../../../base/outgoing.ts'
+import { resetConnection } from '../../../base/reset-connection.ts'
+import { type Card, cardOn } from '../../../access/identity/card.ts'
+import type { Credentials } from '../../../access/identity/credentials.ts'
+import { noReply, notDelivered } from './link.ts'
+
+const CONNECT_TIMEOUT_MS = REACH_WITHIN_MS / 2
+/** Once the machine has answered. It may be busy meeting a whole mesh, and starting over would only add to that. */
+const HANDSHAKE_TIMEOUT_MS = 20_000
+/** Under the server's 72 s, so that a connection is never reused just as it is being closed. */
+const IDLE_MS = 60_000
+
+/** The command line shows no certificate. */
+type Shown = Pick<Credentials, 'privateKey' | 'certificate'> | undefined
+
+export interface SecureCall {
+  readonly method: string
+  readonly path: string
+  readonly body?: object | undefined
+  readonly headers?: Readonly<Record<string, string>>
+  readonly signal: AbortSignal
+  readonly maxBytes?: number
+  /** Sees who is at the other end before anything is sent. False sends nothing. */
+  readonly accept: (card: Card) => boolean
+}
+
+const transports = new WeakMap<Socket, Socket>()
+const contexts = new WeakMap<NonNullable<Shown>, { certificate: string; context: SecureContext }>()
+
+/** Making one costs as much as a handshake. */
+function contextOf(shown: NonNullable<Shown>): SecureContext {
+  const { privateKey, certificate } = shown
+  const made = contexts.get(shown)
+  if (made?.certificate === certificate) return made.context
+  const context = createSecureContext({ key: privateKey, cert: certificate, ca: [], minVersion: 'TLSv1.3' })
+  contexts.set(shown, { certificate, context })
+  return context
+}
+
+interface DialOptions {
+  /** Holds the socket until the handshake ends. */
+  readonly dialling?: Set<Socket>
+  /** What to offer by ALPN. */
+  readonly protocols?: string[]
+  readonly handshakeMs?: number
+}
+
+/** TLS with no authority and no dates: the caller judges the card. */
+export async function connectSecurely(
+  address: Address,
+  shown: Shown,
+  { dialling, protocols, handshakeMs = HANDSHAKE_TIMEOUT_MS }: DialOptions = {},
+): Promise<TLSSocket> {
+  const tcp = connectTcp({ ...address, ...DIAL_OPTIONS, noDelay: true })
+  // TLS must wait for this: Node crashes if the socket under it moves on to the host's next address.
+  await reach(tcp, 'connect', CONNECT_TIMEOUT_MS, dialling)
+  const socket = connectTls({
+    socket: tcp,
+    secureContext: shown && contextOf(shown),
+    rejectUnauthorized: false,
+    minVersion: 'TLSv1.3',
+    ALPNProtocols: protocols,
+  })
+  transports.set(socket, tcp)
+  await reach(socket, 'secureConnect', handshakeMs, dialling)
+  return socket
+}
+
+/** A plain close would leave the kernel resending a command for minutes, to arrive long after its deadline. */
+export function discardUnsent(socket: Socket): void {
+  const tcp = transports.get(socket)
+  if (tcp) resetConnection(socket, tcp)
+}
+
+async function reach(
+  socket: Socket,
+  event: string,
+  ms: number,
+  dialling: Set<Socket> | undefined,
+): Promise<void> {
+  const timer = setTimeout(
+    () => socket.destroy(new HerculesError('ETIMEDOUT', 'It did not answer.')),
+    ms,
+  ).unref()
+  dialling?.add(socket)
+  try {
+    await new Promise((resolve, reject) => socket.on('error', reject).once(event, resolve))
+  } finally {
+    clearTimeout(timer)
+    dialling?.delete(socket)
+  }
+}
+
+/** Keeps connections to one address open. They are TLS already, so a client that uses it speaks plain HTTP. */
+export function secureAgent(address: Address, shown: Shown, dialling?: Set<Socket>): Agent {
+  const createConnection = (_: unknown, done: (error: unknown, socket?: Socket) => void): void => {
+    connectSecurely(address, shown, { dialling }).then(socket => done(null, socket), done)
+  }
+  return Object.assign(new Agent({ keepAlive: true, timeout: IDLE_MS }), { createConnection })
+}
+
+/** JSON over mutual TLS to one address, on connections that are kept open. */
+export class SecureChannel {
+  readonly #origin: string
+  readonly #agent: Agent
+  readonly #dialling = new Set<Socket>()
+
+  constructor(address: Address, shown?: Shown) {
+    this.#origin = `http://${hostAndPort(address)}`
+    this.#agent = secureAgent(address, shown, this.#dialling)
+  }
+
+  /** Resolves to the body of a success, and fails as a link's `send` does. The cause has the system's code. */
+  async call({
+    method,
+    path,
+    body,
+    headers,
+    signal,
+    maxBytes = MAX_REPLY_BYTES,
+    accept,
+  }: SecureCall): Promise<unknown> {
+    let sentOn: Socket | undefined
+    const abandon = (): void => sentOn && discardUnsent(sentOn)
+    signal.addEventListener('abort', abandon)
+    try {
+      const exchange = httpRequest(this.#origin + path, {
+        method,
+        headers: { ...headers, ...(body && { 'content-type': 'application/json' }) },
+        body: body && JSON.stringify(body),
+        signal,
+        maxBytes,
+        agent: this.#agent,
+        beforeSending(socket) {
+          const card = cardOn(socket)
+          if (!card || !accept(card))
+            throw new HerculesError('WRONG_IDENTITY', 'Someone else answers at its address.')
+          sentOn = socket
+        },
+      })
+      const response = await untilAborted(exchange, signal).catch((error: unknown) => {
+        const why = signal.aborted ? 'It did not answer in time.' : messageOf(error)
+        throw Object.assign(sentOn ? noReply(why) : notDelivered(why), { cause: error })
+      })
+      return resultOf(response)
+    } finally {
+      signal.removeEventListener('abort', abandon)
+    }
+  }
+
+  /** Drops the connections. The channel makes new ones when it is next used. */
+  reset(): void {
+    this.#agent.destroy()
+    // Otherwise addresses that a stranger invents, and that never answer, would pile up handshakes.
+    for (const socket of this.#dialling) socket.destroy(new Error('The attempt to connect was given up.'))
+  }
+}
+
+/** A request that has no connection yet reports its abort only once the attempt to connect has ended. */
+function untilAborted<Result>(work: Promise<Result>, signal: AbortSignal): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal.reason)
+    signal.addEventListener('abort', abort)
+    void work.then(resolve, reject).then(() => signal.removeEventListener('abort', abort))
+  })
+}
+
+function resultOf({ status, body }: { status: number; body: string }): unknown {
+  let result: unknown
+  try {
+    result = parseJson(body)
+  } catch {
+    throw noReply(`It answered HTTP ${status} with something that is not JSON.`)
+  }
+  if (status < 300) return result
+  const { code, message } = (result as { error?: { code?: unknown; message?: unknown } } | null)?.error ?? {}
+  const why = typeof message === 'string' ? message.slice(0, 500) : `It answered HTTP ${status}.`
+  // After an error of its own, nobody knows how far the peer got.
+  throw status === 500 || typeof code !== 'string' ? noReply(why) : new HerculesError(code.slice(0, 40), why)
+}

@@ -1,0 +1,99 @@
+import type { Clock } from '../../../base/clock.ts'
+import type { Store } from '../../../base/store/store.ts'
+
+const FAILURES_UNTIL_OPEN = 3
+const OPEN_MS = 10_000
+/** Each result weighs this much less with every later one, so a peer can live down its past. */
+const MEMORY = 0.95
+const LATENCY_WEIGHT = 0.2
+
+export interface Results {
+  readonly peer: string
+  readonly intent: string
+  readonly successes: number
+  readonly failures: number
+  /** Fan-outs that it won. */
+  readonly wins: number
+}
+
+export interface Form {
+  /** From 0 to 1; a half with nothing to go on. */
+  readonly successRate: number
+  /** From 0 to 1: how many of the fan-outs on this topic it won. */
+  readonly winShare?: number
+  readonly latencyMs: number | undefined
+  /** It has failed to answer several times running, and is left alone for a moment. */
+  readonly breakerOpen: boolean
+}
+
+/** How each peer has done, for the router. */
+export class TrackRecord {
+  readonly #store: Store
+  readonly #clock: Clock
+  readonly #results: Map<string, Results>
+  readonly #lines = new Map<string, { latencyMs?: number; silences: number; openUntil: number }>()
+
+  constructor({ store, clock }: { store: Store; clock: Clock }) {
+    this.#store = store
+    this.#clock = clock
+    this.#results = new Map(
+      store.all<Results>('SELECT * FROM peer_results').map(row => [`${row.peer} ${row.intent}`, row]),
+    )
+  }
+
+  formOf(peer: string, intent: string): Form {
+    const { successes, failures, wins } = this.#resultsOf(peer, intent)
+    const rivals = [...this.#results.values()].filter(results => results.intent === intent)
+    const line = this.#lines.get(peer)
+    return {
+      successRate: (successes + 1) / (successes + failures + 2),
+      winShare: wins / rivals.reduce((sum, rival) => sum + rival.wins, 1),
+      latencyMs: line?.latencyMs,
+      breakerOpen: this.#clock.monotonic() < (line?.openUntil ?? -Infinity),
+    }
+  }
+
+  resultsOf(peer: string): Results[] {
+    return [...this.#results.values()].filter(results => results.peer === peer)
+  }
+
+  answered(peer: string, intent: string, usefully: boolean, ms: number): void {
+    const before = this.#lines.get(peer)?.latencyMs ?? ms
+    this.#lines.set(peer, {
+      latencyMs: before + (ms - before) * LATENCY_WEIGHT,
+      silences: 0,
+      openUntil: -Infinity,
+    })
+    this.#count(peer, intent, usefully)
+  }
+
+  /** After the pause one request goes through, and one more silence opens the breaker again. */
+  silent(peer: string, intent: string): void {
+    const line = this.#lines.get(peer)
+    const silences = (line?.silences ?? 0) + 1
+    const openUntil = silences >= FAILURES_UNTIL_OPEN ? this.#clock.monotonic() + OPEN_MS : -Infinity
+    this.#lines.set(peer, { ...line, silences, openUntil })
+    this.#count(peer, intent, false)
+  }
+
+  won(peer: string, intent: string): void {
+    this.#count(peer, intent, true, 1)
+  }
+
+  #count(peer: string, intent: string, success: boolean, wins = 0): void {
+    const before = this.#resultsOf(peer, intent)
+    const key = `${peer} ${intent}`
+    this.#results.set(key, {
+      ...before,
+      successes: before.successes * MEMORY + Number(success),
+      failures: before.failures * MEMORY + Number(!success),
+      wins: before.wins + wins,
+    })
+    const sql = 'INSERT OR REPLACE INTO peer_results VALUES (:peer, :intent, :successes, :failures, :wins)'
+    this.#store.defer(() => this.#store.run(sql, this.#results.get(key)))
+  }
+
+  #resultsOf(peer: string, intent: string): Results {
+    return this.#results.get(`${peer} ${intent}`) ?? { peer, intent, successes: 0, failures: 0, wins: 0 }
+  }
+}

@@ -1,0 +1,165 @@
+import type { Approval, Approvals } from '../../../access/approvals.ts'
+import type { Cancel, Clock } from '../../../base/clock.ts'
+import { DAY } from '../../../base/duration.ts'
+import { messageOf } from '../../../base/errors.ts'
+import type { Log } from '../../../base/log.ts'
+import type { Notices } from '../../../base/notices.ts'
+import type { Credentials } from '../../../access/identity/credentials.ts'
+import { CLONE_FIX, type Party, type Trust } from '../../../access/identity/trust.ts'
+import { Contact } from './contact.ts'
+import type { Peer, PeerTable } from './peer-table.ts'
+
+const APPROVAL_TTL_MS = DAY
+/** Strangers must not be able to fill the owner's inbox. */
+const MOST_PEERS_WAITING = 10
+/** Longer than a probe of an address that has just been left can take to fail. */
+const CLONE_CONFIRMED_MS = 35_000
+
+const CAUTION = ' CAUTION: this id belongs to another identity. Approve only if you replaced its card.'
+const SAME_ID = 'mesh:same-id'
+
+export interface WatchOptions {
+  readonly credentials: Credentials
+  readonly table: PeerTable
+  readonly trust: Trust
+  readonly approvals: Approvals
+  readonly notices: Notices
+  readonly clock: Clock
+  readonly log: Log
+}
+
+/** Tells the owner what the peer table shows: who asks to be trusted, and which cards are clones. */
+export class PeerWatch {
+  readonly #options: WatchOptions
+  /** Fingerprints whose offer is on its way into the inbox. */
+  readonly #offering = new Set<string>()
+  /** By id: cancels the alert that is about to be raised. */
+  readonly #suspected = new Map<string, Cancel>()
+  readonly #unsubscribe: Cancel
+  #stopped = false
+
+  constructor(options: WatchOptions) {
+    const { credentials, trust, notices, table } = options
+    this.#options = options
+    // The last run may have left these alerts. If their cause is still there, they are raised again.
+    for (const { id } of [credentials, ...trust.list()]) notices.resolve(cloneKey(id))
+    notices.resolve(SAME_ID)
+    this.#unsubscribe = table.changes.subscribe(() => this.#review(table.list()))
+  }
+
+  stop(): void {
+    this.#stopped = true
+    this.#unsubscribe()
+    for (const cancel of this.#suspected.values()) cancel()
+  }
+
+  #review(peers: readonly Peer[]): void {
+    for (const peer of peers) if (peer.online && peer.trusted) this.#remember(peer)
+    this.#watchForClones(peers)
+    this.#watchForOwnId(peers)
+    this.#reviewOffers()
+  }
+
+  #remember({ fingerprint, manifest, links }: Peer): void {
+    const address = links.find(link => link instanceof Contact && link.online) as Contact | undefined
+    this.#options.trust.noteSeen(fingerprint, {
+      address: address ? JSON.stringify(address.address) : null,
+      manifest: manifest ? JSON.stringify(manifest) : null,
+    })
+  }
+
+  #reviewOffers(): void {
+    const { approvals, table } = this.#options
+    const inbox = approvals.list().filter(({ kind }) => kind === 'peer')
+    for (const peer of table.list())
+      if (!this.#offering.has(peer.fingerprint)) this.#keepOfferTrue(peer, inbox)
+  }
+
+  /** An offer outlives a restart, and what it says can stop being so: another key pair may take the id meanwhile. */
+  #keepOfferTrue(peer: Peer, inbox: readonly Approval[]): void {
+    const { approvals, trust, credentials } = this.#options
+    const { id, standing, online } = peer
+    const eligible =
+      (standing === 'stranger' || standing === 'impostor') &&
+      id !== credentials.id &&
+      !trust.wasRejected(peer)
+    const offer = inbox.find(({ summary }) => summary.startsWith(questionAbout(peer)))
+    if (offer && eligible && offer.summary.endsWith(CAUTION) === (standing === 'impostor')) return
+    if (offer) approvals.withdraw('peer', partyOf(peer))
+    const hasRoom = offer !== undefined || inbox.length + this.#offering.size < MOST_PEERS_WAITING
+    if (!eligible || !online || !hasRoom) return
+    this.#offer(peer).catch((error: unknown) =>
+      this.#options.log.warn('A peer could not be offered for approval', {
+        peer: id,
+        error: messageOf(error),
+      }),
+    )
+  }
+
+  async #offer(peer: Peer): Promise<void> {
+    const { approvals } = this.#options
+    const summary = `${questionAbout(peer)} It is at ${whereIs(peer)}.${peer.standing === 'impostor' ? CAUTION : ''}`
+    this.#offering.add(peer.fingerprint)
+    const { id } = await approvals
+      .request({ kind: 'peer', summary, subject: partyOf(peer), ttlMs: APPROVAL_TTL_MS })
+      .finally(() => this.#offering.delete(peer.fingerprint))
+    // The table may have changed while the offer was being saved.
+    if (!this.#stopped && approvals.list().some(approval => approval.id === id)) this.#reviewOffers()
+  }
+
+  #watchForClones(peers: readonly Peer[]): void {
+    const { notices, clock, credentials } = this.#options
+    const clones = new Map(
+      peers
+        .filter(({ cloned, trusted, standing }) => cloned && (trusted || standing === 'twin'))
+        .map(peer => [peer.standing === 'twin' ? credentials.id : peer.id, peer]),
+    )
+    for (const [id, cancel] of this.#suspected) {
+      if (clones.has(id)) continue
+      cancel()
+      this.#suspected.delete(id)
+      notices.resolve(cloneKey(id))
+    }
+    for (const [id, peer] of clones) {
+      if (this.#suspected.has(id)) continue
+      const message = `A copy of the card of ${id} is running (${whereIs(peer)}). Peers send it no commands until that ends. ${CLONE_FIX}`
+      const raise = (): void => notices.raise({ key: cloneKey(id), severity: 'warning', message })
+      this.#suspected.set(id, clock.after(peer.standing === 'twin' ? 0 : CLONE_CONFIRMED_MS, raise))
+    }
+  }
+
+  /** One profile copied to two machines. Only a holder of the mesh key counts, or any stranger could raise alerts. */
+  #watchForOwnId(peers: readonly Peer[]): void {
+    const { notices, credentials } = this.#options
+    const namesake = peers.find(
+      ({ id, standing, online, links: [link] }) =>
+        id === credentials.id &&
+        standing === 'impostor' &&
+        online &&
+        link?.card &&
+        credentials.sharesMeshKeyWith(link.card),
+    )
+    if (!namesake) return notices.resolve(SAME_ID)
+    const message = `Another machine in the mesh (${whereIs(namesake)}) is also called ${credentials.id}, and peers trust only the one they met first. Give each its own agent.id.`
+    notices.raise({ key: SAME_ID, severity: 'warning', message })
+  }
+}
+
+function questionAbout({ id, role, fingerprint }: Party): string {
+  return `Trust the ${role} ${id}, fingerprint ${fingerprint}.`
+}
+
+function partyOf({ id, role, fingerprint }: Party): Party {
+  return { id, role, fingerprint }
+}
+
+function cloneKey(id: string): string {
+  return `mesh:clone:${id}`
+}
+
+function whereIs({ links }: Peer): string {
+  return links
+    .filter(link => link.online)
+    .map(link => link.url)
+    .join(' and ')
+}

@@ -1,0 +1,69 @@
+import type { Agent } from '../../assistant/agent.ts'
+import type { AuditLog } from '../../access/audit-log.ts'
+import type { Presented } from '../../access/door.ts'
+import { TooMany } from '../../access/too-many.ts'
+import type { Mesh } from './mesh.ts'
+import type { Caller } from '../../access/caller.ts'
+import { type Envelope, envelopeSchema, type Reply } from '../../base/protocol/envelope.ts'
+import { MAX_BODY_BYTES } from '../../base/protocol/limits.ts'
+import { parseJson, validate } from '../../base/protocol/validate.ts'
+import { HerculesError, messageOf } from '../../base/errors.ts'
+import type { Log } from '../../base/log.ts'
+import { newTraceId, traceIdIn } from '../../base/trace-id.ts'
+import { type Failure, failureOf } from '../../server/errors.ts'
+
+export interface ReceptionParts {
+  readonly agent: Agent
+  readonly mesh: Mesh
+  readonly audit: AuditLog
+  readonly log: Log
+}
+
+export interface Arrival extends Presented {
+  readonly transport: 'grpc' | 'nats'
+  readonly traceparent?: string | undefined
+  /** Called only once the caller is admitted. */
+  read(): Envelope
+}
+
+/** What the HTTP server does around `agent.ask`, for gRPC and NATS: the same door, errors and audit. */
+export async function receive(
+  arrival: Arrival,
+  { agent, mesh, audit, log }: ReceptionParts,
+): Promise<{ reply: Reply } | Failure> {
+  const { transport } = arrival
+  let caller: Caller | undefined
+  let traceId = traceIdIn(arrival.traceparent) ?? newTraceId()
+  try {
+    caller = mesh.door.admit(arrival)
+    const envelope = arrival.read()
+    traceId = envelope.traceId ?? traceId
+    return { reply: await agent.ask({ ...envelope, traceId }, caller) }
+  } catch (error) {
+    const failure = refuse(error, transport, { audit })
+    if (failure.status === 500) log.error('A request failed', { transport, traceId, error: messageOf(error) })
+    if (caller) {
+      const entry = { operation: transport, request: '', status: failure.error.code, reply: '' }
+      audit.add({ traceId, caller: caller.id, ...entry })
+    }
+    return failure
+  }
+}
+
+/** The failure for an error, which is noted if it is a limit's. */
+export function refuse(
+  error: unknown,
+  transport: Arrival['transport'],
+  { audit }: Pick<ReceptionParts, 'audit'>,
+): Failure {
+  const failure = failureOf(error)
+  if (error instanceof TooMany) audit.addRefusal(error.who, transport, failure.error.code)
+  return failure
+}
+
+/** Holds JSON to the limits of an HTTP body. */
+export function envelopeIn(json: string): Envelope {
+  if (Buffer.byteLength(json) > MAX_BODY_BYTES)
+    throw new HerculesError('TOO_LARGE', `The envelope is over ${MAX_BODY_BYTES} bytes. Send less.`)
+  return validate(envelopeSchema, parseJson(json))
+}

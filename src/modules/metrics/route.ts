@@ -1,0 +1,38 @@
+import type { AuditLog } from '../../access/audit-log.ts'
+import type { Rights } from '../../access/caller.ts'
+import type { Clock } from '../../base/clock.ts'
+import { HOUR } from '../../base/duration.ts'
+import { newTraceId } from '../../base/trace-id.ts'
+import { type Route, Sent } from '../../server/route.ts'
+
+const CONTENT_TYPE = 'text/plain; version=0.0.4; charset=utf-8'
+/** Four scrapes a minute would push everything else out of the audit log within three weeks. */
+const AUDIT_EVERY_MS = HOUR
+
+export function metricsRoute(
+  { audit, clock }: { audit: AuditLog; clock: Clock },
+  scrape: (rights: Rights) => Promise<string[]>,
+): Route {
+  const auditedAt = new Map<string, number>()
+  return {
+    method: 'GET',
+    path: '/metrics',
+    summary: "Metrics for Prometheus, as far as the caller's rights go",
+    access: 'caller',
+    audited: true,
+    async handle({ caller: { id, owner, rights } }) {
+      if (!owner && clock.monotonic() - (auditedAt.get(id) ?? -Infinity) >= AUDIT_EVERY_MS) {
+        auditedAt.set(id, clock.monotonic())
+        audit.add({
+          traceId: newTraceId(),
+          caller: id,
+          operation: 'GET /metrics',
+          request: '/metrics',
+          status: '200',
+          reply: '',
+        })
+      }
+      return new Sent(200, (await scrape(rights)).join(''), { 'content-type': CONTENT_TYPE })
+    },
+  }
+}

@@ -1,0 +1,111 @@
+import { isAbsolute } from 'node:path'
+import * as v from 'valibot'
+import { mqttTopic } from '../../hardware/drivers/support/mqtt-topic.ts'
+import { id, list, optional, scalar, section, text, url } from '../../base/profile/fields.ts'
+import type { BaseProfile } from '../../base/profile/profile.ts'
+import type { Section, SectionProblem } from '../../base/profile/section.ts'
+import { HerculesError, messageOf } from '../../base/errors.ts'
+import { nearest } from '../../base/nearest.ts'
+import { readTextFile } from '../../base/text-file.ts'
+
+const ALL = 'all'
+const MAX_CA_BYTES = 1_000_000
+
+const broker = v.pipe(
+  url(['mqtt', 'mqtts']),
+  v.regex(
+    /^\w+:\/\/[^@/?#\s]+\/?$/,
+    'Write only a host and a port, as in mqtt://homeassistant.local:1883. Credentials go in user and password. [BAD_URL]',
+  ),
+)
+
+/** Unlike a key, it is made up by a person, in any alphabet and with spaces. */
+const password = v.pipe(
+  scalar('a password', value => {
+    if (/^\P{Cc}{1,1024}$/u.test(value)) return value
+    throw new HerculesError('BAD_SECRET', 'Write a password of 1 to 1024 characters, on one line.')
+  }),
+  v.metadata({ secret: true }),
+)
+
+const prefix = v.pipe(
+  mqttTopic(),
+  v.regex(/^[^$/](.*[^/])?$/, 'Write a prefix with no / at either end, and no $ at its start. [BAD_TOPIC]'),
+)
+
+const mqtt = section({
+  url: broker,
+  user: optional(text()),
+  password: optional(password),
+  /** The file of a private certificate authority, trusted in place of the public ones. */
+  ca: optional(text({ maxLength: 1000 })),
+  /** Those that anyone who can publish on the broker may switch, or `all`. */
+  outputs: optional(list(id()), []),
+  prefix: optional(prefix, 'hercules'),
+  discoveryPrefix: optional(prefix, 'homeassistant'),
+})
+
+export type MqttConfig = v.InferOutput<typeof mqtt>
+
+export const mqttSection: Section<MqttConfig | undefined> = {
+  schema: optional(mqtt),
+  check: (config, profile) =>
+    config
+      ? [...checkOutputs(config, profile), ...checkLogin(config), ...checkCa(config)]
+      : checkUnused(profile),
+}
+
+export function maySwitch({ outputs }: MqttConfig, output: string): boolean {
+  return outputs.includes(ALL) || outputs.includes(output)
+}
+
+export function usesTls({ url: address }: MqttConfig): boolean {
+  return /^mqtts:/i.test(address)
+}
+
+export function readCa(path: string): string {
+  if (!isAbsolute(path)) throw new Error("Write the file's full path, such as /etc/hercules-edge/ca.pem.")
+  const pem = readTextFile(path, { maxBytes: MAX_CA_BYTES })
+  if (pem.includes('-----BEGIN CERTIFICATE-----')) return pem
+  throw new Error(`${path} holds no certificate. Name a PEM file.`)
+}
+
+function checkUnused({ sensors }: BaseProfile): SectionProblem[] {
+  return sensors
+    .filter(({ driver }) => driver === 'mqtt')
+    .map(sensor => ({
+      path: ['devices', sensor.id, 'driver'],
+      code: 'NO_BROKER',
+      message: 'This driver needs a broker. Add "mqtt: { url: mqtt://HOST }" to the profile.',
+    }))
+}
+
+function checkOutputs(config: MqttConfig, profile: BaseProfile): SectionProblem[] {
+  const known = [ALL, ...profile.outputs.map(output => output.id)]
+  return config.outputs.flatMap((output, index) => {
+    if (known.includes(output)) return []
+    const near = nearest(output, known)
+    const fix = near ? `Did you mean ${near}?` : `Write one of: ${known.join(', ')}.`
+    const message = `There is no output "${output}". ${fix}`
+    return { path: ['mqtt', 'outputs', index], code: 'UNKNOWN_NAME', message }
+  })
+}
+
+function checkLogin(config: MqttConfig): SectionProblem[] {
+  if (config.password === undefined || config.user !== undefined) return []
+  return [
+    { path: ['mqtt', 'password'], code: 'MISSING_KEY', message: 'A password needs a user. Add "user".' },
+  ]
+}
+
+function checkCa(config: MqttConfig): SectionProblem[] {
+  if (config.ca === undefined) return []
+  const problem = (message: string): SectionProblem[] => [{ path: ['mqtt', 'ca'], code: 'BAD_CA', message }]
+  if (!usesTls(config)) return problem('With mqtt:// nothing is encrypted. Start the url with mqtts://.')
+  try {
+    readCa(config.ca)
+    return []
+  } catch (error) {
+    return problem(messageOf(error))
+  }
+}

@@ -1,0 +1,162 @@
+import type { Subscriptions } from '../../hardware/subscriptions.ts'
+import { hostAndPort } from '../../base/protocol/address.ts'
+import { type Cancel, type Clock, within } from '../../base/clock.ts'
+import { SECOND } from '../../base/duration.ts'
+import { messageOf } from '../../base/errors.ts'
+import type { Log } from '../../base/log.ts'
+import type { MqttConfig } from './config.ts'
+import { type Outgoing, SendQueue } from './send-queue.ts'
+import { brokerAddress, Session } from './session.ts'
+import type { Topics } from './topics.ts'
+
+const FIRST_PAUSE_MS = 250
+const LONGEST_PAUSE_MS = 5 * SECOND
+/** Only a connection that has lasted this long makes the pauses short, and old problems news, again. */
+const HEALTHY_MS = 30 * SECOND
+const CONNECTED = 'Connected to the MQTT broker'
+
+const ADVICE: readonly (readonly [RegExp, string])[] = [
+  [/protocol version/i, 'The broker must speak MQTT 5.'],
+  [/refused: (not authorized|bad user)/i, 'Check user and password under mqtt.'],
+  [/certificate/i, 'Check ca under mqtt, and that the url names the host as its certificate does.'],
+  [/taken over/i, 'Another agent has the same agent.id.'],
+]
+
+export interface ConnectionOptions {
+  readonly config: MqttConfig
+  readonly topics: Topics
+  readonly subscriptions: Subscriptions
+  readonly clock: Clock
+  readonly log: Log
+  /** Time to publish everything anew. `missed` are the changes that the broker has not confirmed. */
+  readonly onOpen: (missed: readonly Outgoing[]) => void
+}
+
+/** Stays connected for ever, and publishes one message at a time, so that a slow broker fills no buffer. */
+export class Connection {
+  readonly #options: ConnectionOptions
+  readonly #queue = new SendQueue()
+  /** What has been logged, so that an outage is not told again at every attempt. */
+  readonly #told = new Set<string>()
+  readonly #stopFollowing: Cancel
+  #session: Session | undefined
+  #open = false
+  #closed = false
+  #sending: Promise<void> | undefined
+  #pause = FIRST_PAUSE_MS
+  #cancelTimer: Cancel = () => {}
+
+  constructor(options: ConnectionOptions) {
+    this.#options = options
+    this.#stopFollowing = options.subscriptions.changes.subscribe(topic => this.#follow(topic))
+  }
+
+  /** Returns at once: the agent works without its broker. */
+  open(): void {
+    void this.#connect()
+      .catch((error: unknown) => error)
+      .then(reason => this.#retry(reason))
+  }
+
+  publish(message: Outgoing): void {
+    if (!this.#open && !message.change) return
+    this.#queue.add(message)
+    if (this.#open && this.#session) this.#sending ??= this.#send(this.#session)
+  }
+
+  /** Sends what waits, for `patienceMs` at most. If that is not enough, the will says that the agent has gone. */
+  async close(patienceMs: number): Promise<void> {
+    const session = this.#session
+    this.#closed = true
+    this.#cancelTimer()
+    this.#stopFollowing()
+    if (session && this.#open) {
+      const left = Promise.resolve(this.#sending).then(() => session.leave())
+      const gone = Promise.race([left, session.ended])
+      await within(this.#options.clock, patienceMs, gone, 'The broker is slow.').catch(() => {})
+    }
+    session?.drop()
+  }
+
+  async #connect(): Promise<unknown> {
+    this.#session = new Session({
+      ...this.#options,
+      onOpen: () => this.#opened(),
+      onMessage: message => {
+        if (!this.#closed) this.#options.subscriptions.deliver(message)
+      },
+    })
+    return this.#session.ended
+  }
+
+  #opened(): void {
+    const { subscriptions, clock, onOpen } = this.#options
+    this.#open = true
+    const told = this.#tell('info', CONNECTED)
+    this.#cancelTimer = clock.after(HEALTHY_MS, () => {
+      this.#pause = FIRST_PAUSE_MS
+      this.#told.clear()
+      if (!told) this.#tell('info', CONNECTED)
+      this.#told.delete(CONNECTED)
+    })
+    for (const topic of subscriptions.topics) this.#follow(topic)
+    onOpen(this.#queue.takeChanges())
+  }
+
+  #retry(reason: unknown): void {
+    this.#open = false
+    this.#session = this.#sending = undefined
+    this.#cancelTimer()
+    if (this.#closed) return
+    this.#tell('warn', 'The MQTT broker cannot be used, and will be tried again', reason)
+    this.#cancelTimer = this.#options.clock.after(this.#pause * (0.5 + Math.random() / 2), () => this.open())
+    this.#pause = Math.min(this.#pause * 2, LONGEST_PAUSE_MS)
+  }
+
+  async #send(session: Session): Promise<void> {
+    for (let message = this.#queue.next; message; message = this.#queue.next) {
+      const outcome = await session
+        .publish(message.topic, message.payload)
+        .catch((error: unknown) => ({ error }))
+      if (session !== this.#session || (outcome && !isRefusal(outcome.error))) return
+      // What the broker refuses must not hold up the rest.
+      if (outcome)
+        this.#tell('warn', 'The MQTT broker refuses messages. Check its access list', outcome.error)
+      else message.onStored?.()
+      this.#queue.remove(message)
+    }
+    this.#sending = undefined
+  }
+
+  #follow(topic: string): void {
+    if (!this.#open || !this.#session) return
+    const wanted = this.#options.subscriptions.topics.includes(topic)
+    void (wanted ? this.#session.subscribe(topic) : this.#session.unsubscribe(topic)).catch(
+      (error: unknown) => {
+        if (isRefusal(error)) this.#tell('warn', `The MQTT broker refuses a subscription to ${topic}`, error)
+      },
+    )
+  }
+
+  /** False if it has been said already. */
+  #tell(level: 'info' | 'warn', message: string, cause?: unknown): boolean {
+    const { config, log } = this.#options
+    const problem = cause === undefined ? undefined : describe(cause)
+    const key = message + (problem ?? '')
+    if (this.#told.has(key)) return false
+    this.#told.add(key)
+    log[level](message, { broker: hostAndPort(brokerAddress(config)), problem })
+    return true
+  }
+}
+
+/** The broker's own no, as against a connection that broke. */
+function isRefusal(error: unknown): boolean {
+  return error instanceof Error && /^(Publish|Subscribe) error|too large|maximum/i.test(error.message)
+}
+
+function describe(cause: unknown): string {
+  const text = messageOf(cause).slice(0, 200)
+  const advice = ADVICE.find(([pattern]) => pattern.test(text))?.[1]
+  return advice ? `${text}. ${advice}` : text
+}

@@ -1,0 +1,63 @@
+import type { Bus, Listener } from './bus.ts'
+import type { Message, MessageOf, Signed } from './frames.ts'
+import type { Envelope } from '../../base/protocol/envelope.ts'
+import type { Clock } from '../../base/clock.ts'
+import { envelopeIn, receive, type ReceptionParts } from '../mesh/receive.ts'
+import { Tickets } from './tickets.ts'
+
+type Parts = ReceptionParts & { readonly clock: Clock }
+
+/** Answers on this process's subject and in its group's queue, and lists NATS in the manifest. */
+export function serveNats(bus: Bus, parts: Parts): void {
+  const { mesh } = parts
+  const { group } = mesh.config
+  const { take } = new Gateway(bus, parts)
+  bus.listen(bus.subjects.of(mesh.credentials), take)
+  if (group !== undefined) bus.listen(bus.subjects.group(group), take, group)
+  // The manifest is public, and which server the owner uses is not.
+  mesh.offer('nats', () => `nats:${bus.subjects.presence}`)
+}
+
+class Gateway {
+  readonly #bus: Bus
+  readonly #parts: Parts
+  readonly #tickets: Tickets
+
+  constructor(bus: Bus, parts: Parts) {
+    this.#bus = bus
+    this.#parts = parts
+    this.#tickets = new Tickets(parts.clock)
+  }
+
+  readonly take: Listener = ({ card, message }, answer) => {
+    if (message.type === 'hello') answer(this.#announce({ card, message }))
+    if (message.type === 'request') void this.#respond({ card, message }, answer)
+  }
+
+  /** A hello may be a recording, so its card is not shown to the door, where it could pin an id. */
+  #announce({ card, message }: Signed<MessageOf<'hello'>>): Message {
+    const { agent } = this.#parts
+    const { rev, load } = agent.ping
+    // Whoever asks here has no HTTP address for this agent.
+    const manifest = message.rev === rev ? undefined : agent.manifest(`http://${agent.id}.invalid`)
+    return { type: 'announcement', rev, load, manifest, ticket: this.#tickets.issue(card) }
+  }
+
+  /** A stale request gets no answer: a refusal of the copy could be passed off as the fate of the original. */
+  async #respond(
+    { card, message }: Signed<MessageOf<'request'>>,
+    answer: (message: Message) => void,
+  ): Promise<void> {
+    const { cipher } = this.#bus
+    const leg = { peer: card, ticket: message.ticket }
+    const left = Math.floor(message.validMs - (this.#tickets.spend(message.ticket, card) ?? Infinity))
+    if (!(left >= 1)) return
+    const read = (): Envelope => {
+      const envelope = envelopeIn(cipher.open(message.sealed, { ...leg, type: 'request' }) ?? '')
+      return { ...envelope, timeoutMs: envelope.timeoutMs && Math.min(envelope.timeoutMs, left) }
+    }
+    const outcome = await receive({ transport: 'nats', card, read }, this.#parts)
+    const body = JSON.stringify('reply' in outcome ? outcome.reply : { error: outcome.error })
+    answer({ type: 'response', sealed: cipher.seal(body, { ...leg, type: 'response' }) })
+  }
+}

@@ -1,0 +1,126 @@
+import { MAX_STRANGERS_MANIFEST_BYTES } from '../../base/protocol/limits.ts'
+import type { Manifest } from '../../base/protocol/manifest.ts'
+import { type Cancel, withTimeout } from '../../base/clock.ts'
+import { codeOf, messageOf } from '../../base/errors.ts'
+import type { Card } from '../../access/identity/card.ts'
+import { type Link, notDelivered, type Send, type Source } from '../mesh/peers/link.ts'
+import { type Announced, deliver, type ExchangeParts, greet } from './exchange.ts'
+import type { QueueGroups } from './queue-groups.ts'
+
+const PROBE_TIMEOUT_MS = 5000
+const PROBE_EVERY_MS = 10_000
+const RETRY_MS = 500
+const DOUBT_MS = 1000
+/** With the times above, a peer that falls silent is offline within 30 s. */
+const MISSES_UNTIL_OFFLINE = 3
+
+export interface NatsLinkOptions extends ExchangeParts {
+  readonly groups: QueueGroups
+  readonly onChange: (link: NatsLink) => void
+}
+
+/** A process that has been heard of on NATS. It has no card until it has answered a hello of ours. */
+export class NatsLink implements Link {
+  readonly transport = 'nats'
+  readonly sources: ReadonlySet<Source> = new Set(['nats'])
+  readonly subject: string
+  readonly url: string
+  card: Card | undefined
+  manifest: Manifest | undefined
+  online = false
+  load = 0
+  roundTripMs = 0
+  /** Probes that have failed in a row. */
+  misses = 0
+  /** Whom a message, perhaps a recorded one, has named. */
+  readonly #claimed: Card
+  readonly #options: NatsLinkOptions
+  #rev: string | undefined
+  #probing: AbortController | undefined
+  #cancelNext: Cancel = () => {}
+  #cancelDoubt: Cancel = () => {}
+  #closed = false
+
+  constructor(claimed: Card, options: NatsLinkOptions) {
+    this.#claimed = claimed
+    this.#options = options
+    this.subject = options.bus.subjects.of(claimed)
+    this.url = `nats:${this.subject}`
+  }
+
+  readonly send: Send = async (envelope, signal) => {
+    const { clock, groups } = this.#options
+    const startedAt = clock.monotonic()
+    const shared = await groups.share(envelope, { manifest: this.manifest, rev: this.#rev }, signal)
+    if (shared) return deliver({ ...shared, startedAt, signal }, this.#options)
+    const to = await this.#greet(signal).catch((error: unknown) => {
+      // Not at once: a peer that is moving to another server is back in a moment.
+      this.#probeAfter(RETRY_MS)
+      throw notDelivered(messageOf(error))
+    })
+    return deliver({ to, envelope, startedAt, signal }, this.#options)
+  }
+
+  /** Looks now, rather than at the next turn. */
+  probe(): void {
+    if (!this.#probing && !this.#closed) void this.#probe()
+  }
+
+  /** It seems to have ended, so it is offline unless it answers soon. A wildcard subscriber stops all bounces. */
+  doubt(): void {
+    this.#cancelDoubt()
+    this.#cancelDoubt = this.#options.clock.after(DOUBT_MS, () => {
+      this.online = false
+      this.#options.onChange(this)
+    })
+    this.probe()
+  }
+
+  close(): void {
+    this.#closed = true
+    this.#cancelDoubt()
+    this.#cancelNext()
+    this.#probing?.abort()
+  }
+
+  async #probe(): Promise<void> {
+    const { clock, onChange } = this.#options
+    const probing = (this.#probing = new AbortController())
+    this.#cancelNext()
+    const startedAt = clock.monotonic()
+    try {
+      await withTimeout(clock, PROBE_TIMEOUT_MS, signal => {
+        signal.addEventListener('abort', () => probing.abort())
+        return this.#greet(probing.signal).then(announced => this.#note(announced))
+      })
+      this.roundTripMs = clock.monotonic() - startedAt
+    } catch (error) {
+      if (++this.misses >= MISSES_UNTIL_OFFLINE || codeOf(error) === 'BOUNCED') this.online = false
+    }
+    this.#probing = undefined
+    if (this.#closed) return
+    this.#probeAfter(this.misses === 0 ? PROBE_EVERY_MS : RETRY_MS * this.misses)
+    onChange(this)
+  }
+
+  #probeAfter(ms: number): void {
+    this.#cancelNext()
+    if (!this.#closed) this.#cancelNext = this.#options.clock.after(ms, () => this.probe())
+  }
+
+  #greet(signal: AbortSignal): Promise<Announced> {
+    const from = (card: Card): boolean =>
+      (['fingerprint', 'instance', 'id'] as const).every(key => card[key] === this.#claimed[key])
+    return greet(this.#options.bus, { subject: this.subject, rev: this.#rev, signal, from })
+  }
+
+  #note({ card, message: { rev, load, manifest = this.manifest } }: Announced): void {
+    if (manifest?.agentId !== card.id)
+      throw new Error('Its manifest names another agent than its certificate.')
+    const kept =
+      this.#options.trust.isFamiliar(card) || JSON.stringify(manifest).length <= MAX_STRANGERS_MANIFEST_BYTES
+    Object.assign(this, { card, manifest: kept ? manifest : undefined, load, online: true, misses: 0 })
+    this.#rev = kept ? rev : undefined
+    this.#cancelDoubt()
+  }
+}

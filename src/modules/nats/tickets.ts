@@ -1,0 +1,36 @@
+import type { Card } from '../../access/identity/card.ts'
+import { newToken } from './bus.ts'
+import type { Clock } from '../../base/clock.ts'
+
+/** One is spent within a round trip or never, so the oldest are no loss. */
+const MAX_TICKETS = 2048
+
+/**
+ * A request must spend a ticket that this process gave its sender. So it works once, here, and for a time that
+ * is measured here: no replay and no delay gets past, whatever anybody's wall clock says.
+ */
+export class Tickets {
+  readonly #clock: Clock
+  readonly #issued = new Map<string, { holder: string; at: number }>()
+
+  constructor(clock: Clock) {
+    this.#clock = clock
+  }
+
+  issue({ fingerprint }: Card): string {
+    const ticket = newToken()
+    const [oldest = ''] = this.#issued
+      .set(ticket, { holder: fingerprint, at: this.#clock.monotonic() })
+      .keys()
+    if (this.#issued.size > MAX_TICKETS) this.#issued.delete(oldest)
+    return ticket
+  }
+
+  /** Returns its age in ms, or undefined if it is not this card's to spend. */
+  spend(ticket: string, { fingerprint }: Card): number | undefined {
+    const issued = this.#issued.get(ticket)
+    if (issued?.holder !== fingerprint) return undefined
+    this.#issued.delete(ticket)
+    return this.#clock.monotonic() - issued.at
+  }
+}

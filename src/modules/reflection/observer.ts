@@ -1,0 +1,127 @@
+/** Turns answers, switchings and alerts into counts, as they happen. */
+import type { Action } from '../../control/action.ts'
+import { isScheduled, switchedBy } from '../../control/rules/rule-config.ts'
+import { stem } from '../../base/stem.ts'
+import { wordsOf } from '../../base/words.ts'
+import type { Package } from '../skill-packages/package.ts'
+import { currentOf } from '../skill-packages/shelf.ts'
+import { readingsOf, wordingsOf } from '../skill-packages/trigger.ts'
+import { hear } from '../skill-packages/words.ts'
+import type { Answered } from '../../assistant/agent.ts'
+import { editionOf } from './edition.ts'
+import type { Ledger } from './ledger.ts'
+import { outcomeOf, sourceOf } from './outcome.ts'
+import type { ReflectorParts } from './parts.ts'
+
+/** Anyone on the network can announce a manifest, so the work that they can cause is bounded. */
+const UNLINKED_COMPARED = 8
+const NAMES_COMPARED = 200
+/** A start that had to wait for the disk is followed by the next a little sooner than `repeat`. */
+const REPEAT_SLACK = 0.9
+
+export class Observer {
+  readonly #parts: ReflectorParts
+  readonly #ledger: Ledger
+  /** By rule and output, in monotonic time. */
+  readonly #lastStarts = new Map<string, number>()
+
+  constructor(parts: ReflectorParts, ledger: Ledger) {
+    this.#parts = parts
+    this.#ledger = ledger
+  }
+
+  answered(answered: Answered): void {
+    const { context, response } = answered
+    const { agent, skill = '', via = [] } = response
+    const [source, outcome] = [sourceOf(answered), outcomeOf(answered)]
+    const entry = source === 'peer' ? undefined : this.#parts.catalogue.entryOf(skill)
+    const version = currentOf(entry?.history)
+    this.#ledger.keep({
+      lane: version ? editionOf(skill, version) : context.caller.owner ? 'owner' : 'others',
+      traceId: context.traceId,
+      byOwner: Number(context.caller.owner),
+      source,
+      name: agent ?? skill,
+      triggerAt: entry?.skill ? triggerAt(entry.skill.package, context.reason) : null,
+      outcome,
+    })
+    if (context.effects.tokens > 0) {
+      this.#ledger.count('tokens', '', 'spent', context.effects.tokens)
+      this.#ledger.count('tokens', '', 'requests')
+    }
+    if (agent !== undefined && via.length > 1) this.#ledger.count('peer', agent, 'relayed')
+    if (response.skill === undefined && source !== 'peer') this.#countWanted(context.reason)
+  }
+
+  acted({ by, output, on, changed, outcome }: Action): void {
+    if (!by.startsWith('rule:')) return
+    const rule = by.slice('rule:'.length)
+    if (outcome === 'refused') return this.#ledger.count('rule', rule, 'refused')
+    const safe = this.#parts.profile().outputs.find(({ id }) => id === output)?.safe
+    if (changed && on !== safe) this.#started(rule, output)
+  }
+
+  /** Only for a rule that does nothing else, since one that also switches is counted by its outputs. */
+  alerted(key: string): void {
+    const rule = /^rule:([^:]+)$/.exec(key)?.[1]
+    if (rule === undefined) return
+    const config = this.#parts.rules()[rule]
+    if (config && switchedBy(config).length === 0) this.#started(rule, '')
+  }
+
+  #started(rule: string, output: string): void {
+    const { clock, config, rules } = this.#parts
+    const [key, now, settings] = [`${rule} ${output}`, clock.monotonic(), rules()[rule]]
+    const since = now - (this.#lastStarts.get(key) ?? -Infinity)
+    this.#lastStarts.set(key, now)
+    this.#ledger.count('rule', rule, 'starts')
+    // A schedule or a `repeat` is a pace that the owner chose.
+    if (!settings || isScheduled(settings)) return
+    const tooSoon = Math.min(config().chatterWithin, (settings.repeat ?? Infinity) * REPEAT_SLACK)
+    if (since < tooSoon) this.#ledger.count('rule', rule, 'tooSoon')
+  }
+
+  /** Notes each agent that cannot be asked, though the sentence names one of its devices. */
+  #countWanted(sentence: string): void {
+    const unlinked = this.#parts.unlinked().slice(0, UNLINKED_COMPARED)
+    if (unlinked.length === 0) return
+    const said = new Set(stemsOf(sentence))
+    const isSaid = (name: string): boolean => {
+      const stems = stemsOf(name)
+      return stems.length > 0 && stems.every(it => said.has(it))
+    }
+    if (namesIn(this.#parts.profile()).some(isSaid)) return
+    for (const { id, manifest } of unlinked) {
+      const names = manifest?.vocabulary ? namesIn(manifest.vocabulary).slice(0, NAMES_COMPARED) : []
+      if (names.some(isSaid)) this.#ledger.count('peer', id, 'wanted')
+    }
+  }
+}
+
+interface Named {
+  readonly id: string
+  readonly names: readonly string[]
+}
+
+function namesIn(devices: {
+  readonly sensors: readonly (Named & { readonly channels: readonly Named[] })[]
+  readonly outputs: readonly Named[]
+}): string[] {
+  const all = [...devices.outputs, ...devices.sensors.flatMap(sensor => [sensor, ...sensor.channels])]
+  return all.flatMap(({ id, names }) => [id, ...names])
+}
+
+function stemsOf(text: string): string[] {
+  return wordsOf(text).map(stem)
+}
+
+/** With any words allowed in a slot several triggers can fit. The one with the most parts is taken. */
+function triggerAt({ triggers }: Package, sentence: string): number | null {
+  const { words } = hear(sentence)
+  const fits = triggers.flatMap((trigger, at) =>
+    wordingsOf(trigger)
+      .filter(wording => readingsOf(wording, words, () => [0]).length > 0)
+      .map(({ parts }) => ({ at, size: parts.length })),
+  )
+  return fits.toSorted((a, b) => b.size - a.size)[0]?.at ?? null
+}

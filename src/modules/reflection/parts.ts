@@ -1,0 +1,38 @@
+import type { Approvals } from '../../access/approvals.ts'
+import type { Sensors } from '../../control/sensors/sensors.ts'
+import type { History } from '../../control/history/queries.ts'
+import type { Mesh } from '../mesh/mesh.ts'
+import type { Peer } from '../mesh/peers/peer-table.ts'
+import type { BaseProfile } from '../../base/profile/profile.ts'
+import type { RuleConfigs } from '../../control/rules/rule-config.ts'
+import type { Clock } from '../../base/clock.ts'
+import type { Log } from '../../base/log.ts'
+import type { Notices } from '../../base/notices.ts'
+import type { Catalogue } from '../skill-packages/catalogue.ts'
+import type { Library } from '../skill-packages/library.ts'
+import type { Store } from '../../base/store/store.ts'
+import type { Timeline } from '../../base/store/timeline.ts'
+import type { ReflectionConfig } from './config.ts'
+
+/** What the reflector works with. There is no model among them. The functions give what is current. */
+export interface ReflectorParts {
+  readonly store: Store
+  readonly timeline: Timeline
+  readonly clock: Clock
+  readonly log: Log
+  readonly notices: Notices
+  readonly approvals: Approvals
+  readonly mesh: Pick<Mesh, 'credentials' | 'table' | 'record'>
+  readonly history: History
+  readonly sensors: Pick<Sensors, 'reading'>
+  readonly catalogue: Catalogue
+  readonly simulated: boolean
+  readonly library: () => Library
+  readonly profile: () => BaseProfile
+  readonly config: () => ReflectionConfig
+  /** The profile's rules, and those that were proposed in words. */
+  readonly rules: () => RuleConfigs
+  /** Agents that are up, and that this one could ask if the owner allowed it. */
+  readonly unlinked: () => Peer[]
+  readonly publishLesson: (markdown: string) => Promise<unknown>
+}

@@ -1,0 +1,140 @@
+/** Asks the owner what to do about a package that fails, and does it. */
+import { setImmediate as letOthersRun } from 'node:timers/promises'
+import type { Decision, Outcome } from '../../access/approvals.ts'
+import { DAY } from '../../base/duration.ts'
+import { HerculesError } from '../../base/errors.ts'
+import type { Entry } from '../skill-packages/catalogue.ts'
+import { currentOf } from '../skill-packages/shelf.ts'
+import { editionOf } from './edition.ts'
+import type { Ledger } from './ledger.ts'
+import { Notes } from './notes.ts'
+import type { ReflectorParts } from './parts.ts'
+import { goBadly, type Remedy, remedyFor, RUNS_JUDGED, runsOf, successesIn } from './remedy.ts'
+import type { Finding } from './report.ts'
+
+const TTL_MS = 7 * DAY
+
+/** The subject of an approval of kind `skill`. */
+export interface Proposed {
+  readonly type: 'remedy'
+  readonly name: string
+  readonly edition: string
+  readonly remedy: Remedy
+}
+
+export class Proposals {
+  readonly #parts: ReflectorParts
+  readonly #ledger: Ledger
+  /** By the package's name. */
+  readonly #asked: Notes<Proposed>
+  /** By edition. */
+  readonly #rejected: Notes<true>
+
+  constructor(parts: ReflectorParts, ledger: Ledger) {
+    this.#parts = parts
+    this.#ledger = ledger
+    this.#asked = new Notes(parts.store, 'asked')
+    this.#rejected = new Notes(parts.store, 'rejected')
+  }
+
+  /** Proposes what is needed, and takes back what no longer is. */
+  async review(): Promise<Finding[]> {
+    const { entries } = this.#parts.catalogue
+    const findings: Finding[] = []
+    for (const entry of entries) {
+      await letOthersRun()
+      const finding = await this.#examine(entry)
+      if (finding) findings.push(finding)
+    }
+    for (const name of this.#asked.keys()) {
+      if (!findings.some(({ about, approval }) => about === name && approval)) await this.#withdraw(name)
+    }
+    const kept = new Set(
+      entries.flatMap(({ name, history }) => history?.versions.map(it => editionOf(name, it)) ?? []),
+    )
+    // With no packages at all, the folder may only be unreadable for now.
+    for (const edition of entries.length > 0 ? this.#rejected.keys() : []) {
+      if (!kept.has(edition)) await this.#rejected.delete(edition)
+    }
+    return findings
+  }
+
+  async decide({ name, edition, remedy }: Proposed, decision: Decision): Promise<Outcome | undefined> {
+    if (decision === 'reject') {
+      await this.#rejected.set(edition, true)
+      return undefined
+    }
+    const library = this.#parts.library()
+    // An edit that was saved a moment ago counts.
+    await library.look()
+    const current = currentOf(this.#parts.catalogue.entryOf(name)?.history)
+    if (!current || editionOf(name, current) !== edition) {
+      const message = `The skill ${name} has changed since this was proposed, so nothing was done. Run hercules-edge reflect again.`
+      throw new HerculesError('CONFLICT', message)
+    }
+    if (remedy.action === 'remove') {
+      await library.remove(name)
+      return done(`Removed the skill ${name}.`)
+    }
+    const { version } = await (remedy.action === 'rollback'
+      ? library.rollback(name, remedy.to)
+      : library.revise(name, remedy.files))
+    return done(`Version ${version} of the skill ${name} is in force.`)
+  }
+
+  async #examine({ name, history, skill }: Entry): Promise<Finding | undefined> {
+    const current = currentOf(history)
+    if (!skill || !history || !current) return undefined
+    const runs = runsOf(this.#ledger, name, current)
+    const [latest, before] = [runs.slice(0, RUNS_JUDGED), runs.slice(RUNS_JUDGED)]
+    if (latest.length < RUNS_JUDGED || !goBadly(latest)) return undefined
+    const fall = before.length > 0 ? `, after ${successesIn(before)} of the ${before.length} before` : ''
+    const text = `Version ${current.version} of the skill ${name} succeeded in ${successesIn(latest)} of its last ${RUNS_JUDGED} runs${fall}.`
+    const finding = { kind: 'skill', about: name, text } as const
+    const byHand = { ...finding, fix: `Mend it by hand: hercules-edge skills show ${name}` }
+    const edition = editionOf(name, current)
+    const remedy = this.#rejected.get(edition)
+      ? undefined
+      : await remedyFor({ name, history, current }, this.#ledger, this.#parts.library())
+    // Its tests took a while, in which the owner may have rejected the proposal that waited.
+    if (!remedy || this.#rejected.get(edition)) return byHand
+    const approval = await this.#ask({ type: 'remedy', name, edition, remedy }, `${text} ${wordsFor(remedy)}`)
+    if (approval === undefined) return byHand
+    return {
+      ...finding,
+      fix: `${wordsFor(remedy)} To agree: hercules-edge approvals approve ${approval}`,
+      approval,
+    }
+  }
+
+  /** Undefined if the inbox or the disk is full. */
+  async #ask(subject: Proposed, summary: string): Promise<string | undefined> {
+    if (JSON.stringify(this.#asked.get(subject.name)) !== JSON.stringify(subject)) {
+      await this.#withdraw(subject.name)
+      await this.#asked.set(subject.name, subject)
+    }
+    try {
+      return (await this.#parts.approvals.request({ kind: 'skill', summary, subject, ttlMs: TTL_MS })).id
+    } catch (error) {
+      if (error instanceof HerculesError) return undefined
+      throw error
+    }
+  }
+
+  async #withdraw(name: string): Promise<void> {
+    const subject = this.#asked.get(name)
+    if (!subject) return
+    this.#parts.approvals.withdraw('skill', subject)
+    await this.#asked.delete(name)
+  }
+}
+
+function wordsFor(remedy: Remedy): string {
+  if (remedy.action === 'rollback') return `Roll it back to version ${remedy.to}.`
+  if (remedy.action === 'remove') return 'Remove it, with all its versions.'
+  return `Make a new version without ${remedy.without.map(trigger => `"${trigger}"`).join(' and ')}.`
+}
+
+function done(text: string): Outcome {
+  return { status: 'ok', result: { text, confidence: 1 } }
+}

@@ -1,0 +1,106 @@
+import type { Decision, Outcome } from '../../access/approvals.ts'
+import type { Cancel } from '../../base/clock.ts'
+import { DAY, MINUTE } from '../../base/duration.ts'
+import { messageOf } from '../../base/errors.ts'
+import { Turns } from '../../base/turns.ts'
+import { type Feedback, Ledger } from './ledger.ts'
+import { Notes } from './notes.ts'
+import { Observer } from './observer.ts'
+import type { Verdict } from './outcome.ts'
+import type { ReflectorParts } from './parts.ts'
+import type { Proposed } from './proposals.ts'
+import type { Finding, Reflection } from './report.ts'
+
+/** Sensors and peers need a moment after a start before they can be judged. */
+const SETTLE_MS = 5 * MINUTE
+
+/** Looks back at what was measured, once in each day of steady time and whenever the owner asks. */
+export class Reflector {
+  readonly observer: Observer
+  readonly #parts: ReflectorParts
+  readonly #ledger: Ledger
+  readonly #days: Notes<number>
+  readonly #reports: Notes<Reflection>
+  readonly #turns = new Turns()
+  #cancel: Cancel | undefined
+
+  constructor(parts: ReflectorParts) {
+    this.#parts = parts
+    this.#ledger = new Ledger(parts)
+    this.#days = new Notes(parts.store, 'day')
+    this.#reports = new Notes(parts.store, 'report')
+    this.observer = new Observer(parts, this.#ledger)
+  }
+
+  get latest(): Reflection | undefined {
+    return this.#reports.get('latest')
+  }
+
+  start(): void {
+    this.#wakeAfter(SETTLE_MS)
+  }
+
+  async stop(): Promise<void> {
+    this.#cancel?.()
+    this.#cancel = undefined
+    await this.#turns.finished()
+  }
+
+  reflect(): Promise<Reflection> {
+    return this.#turns.take(() => this.#reflect())
+  }
+
+  feedback(verdict: Verdict, traceId?: string): Promise<Feedback> {
+    return this.#ledger.judge(verdict, traceId)
+  }
+
+  /** Other parts propose skills too, and their subjects are left alone. */
+  async decide(subject: unknown, decision: Decision): Promise<Outcome | undefined> {
+    if ((Object(subject) as Partial<Proposed>).type !== 'remedy') return undefined
+    const { Proposals } = await import('./proposals.ts')
+    return new Proposals(this.#parts, this.#ledger).decide(subject as Proposed, decision)
+  }
+
+  #wakeAfter(ms: number): void {
+    const { clock, timeline, log } = this.#parts
+    this.#cancel = clock.after(ms, () => {
+      this.#wakeAfter(Math.ceil(DAY - (timeline.steady() % DAY)))
+      this.#turns
+        .take(() => this.#daily())
+        .catch((error: unknown) => log.error('The daily reflection failed', { error: messageOf(error) }))
+    })
+  }
+
+  async #daily(): Promise<void> {
+    const { config, log, notices } = this.#parts
+    const [today, last] = [this.#ledger.today, this.#days.get('last') ?? 0]
+    if (today === last) return
+    // Noted first, so that a reflection which brings the agent down is not tried at every start.
+    await this.#days.set('last', today)
+    if (!config().daily) return this.#ledger.tidy()
+    const known = new Set(this.latest?.findings.map(keyOf))
+    const reflection = await this.#reflect().catch((error: unknown) => {
+      if (this.#cancel) throw error
+    })
+    // A stop took the sensors from under it, so the next start tries again.
+    if (!reflection) return this.#days.set('last', last)
+    const { findings } = reflection
+    const fresh = findings.filter(finding => !known.has(keyOf(finding))).length
+    log.info('Reflected', { findings: findings.length, fresh })
+    if (fresh === 0) return
+    // Alerts leave the device, and a finding can quote a private skill.
+    const message = `The daily reflection has ${fresh} new finding${fresh > 1 ? 's' : ''}. Run \`hercules-edge reflect\`.`
+    notices.announce({ key: 'reflection', severity: 'info', message })
+  }
+
+  async #reflect(): Promise<Reflection> {
+    const { review } = await import('./review.ts')
+    const reflection = await review(this.#parts, this.#ledger)
+    await this.#reports.set('latest', reflection)
+    return reflection
+  }
+}
+
+function keyOf({ kind, about }: Finding): string {
+  return `${kind} ${about}`
+}

@@ -1,0 +1,106 @@
+/** Whether a package's version is failing, and the mildest change that should help. */
+import { HerculesError } from '../../base/errors.ts'
+import { asJson, type Files } from '../skill-packages/bundle.ts'
+import type { Library } from '../skill-packages/library.ts'
+import { readPackage } from '../skill-packages/package.ts'
+import type { History, Version } from '../skill-packages/shelf.ts'
+import { editionOf } from './edition.ts'
+import type { Ledger } from './ledger.ts'
+import { succeeded } from './outcome.ts'
+
+/** A version is judged by this many of its latest runs, and not at all before it has had them. */
+export const RUNS_JUDGED = 10
+const FAILING_RATE = 0.6
+const FAILURES_OF_A_TRIGGER = 3
+
+export interface Run {
+  readonly succeeded: boolean
+  readonly triggerAt: number | null
+}
+
+export type Remedy =
+  | { readonly action: 'rollback'; readonly to: number }
+  | { readonly action: 'revise'; readonly without: readonly string[]; readonly files: Files }
+  | { readonly action: 'remove' }
+
+/** Newest first, and only those that say something about the skill. */
+export function runsOf(ledger: Ledger, name: string, version: Version): Run[] {
+  return ledger.answersIn(editionOf(name, version)).flatMap(({ outcome, verdict, triggerAt }) => {
+    const result = succeeded(outcome, verdict)
+    return result === undefined ? [] : { succeeded: result, triggerAt }
+  })
+}
+
+export function successesIn(runs: readonly Run[]): number {
+  return runs.filter(run => run.succeeded).length
+}
+
+export function goBadly(runs: readonly Run[]): boolean {
+  return runs.length > 0 && successesIn(runs) / runs.length <= FAILING_RATE
+}
+
+/** Whatever is proposed has passed its tests on this agent. */
+export async function remedyFor(
+  { name, history, current }: { name: string; history: History; current: Version },
+  ledger: Ledger,
+  library: Library,
+): Promise<Remedy> {
+  const latest = (version: Version): Run[] => runsOf(ledger, name, version).slice(0, RUNS_JUDGED)
+  const trial: Trial = files =>
+    library.test(name, files).then(
+      results => results.map(({ passed }) => passed),
+      (error: unknown) => {
+        if (error instanceof HerculesError) return undefined
+        throw error
+      },
+    )
+  for (const earlier of history.versions.filter(it => it.version < current.version).toReversed()) {
+    if (!goBadly(latest(earlier)) && (await trial(earlier.files))?.every(Boolean))
+      return { action: 'rollback', to: earlier.version }
+  }
+  return (await revision(name, current.files, latest(current), trial)) ?? { action: 'remove' }
+}
+
+/** Whether each test passes. Undefined if the files are not a package that this agent would take. */
+type Trial = (files: Files) => Promise<boolean[] | undefined>
+
+async function revision(
+  name: string,
+  files: Files,
+  runs: readonly Run[],
+  trial: Trial,
+): Promise<Remedy | undefined> {
+  const { triggers } = readPackage(name, files)
+  const without = triggers.filter((_, at) => {
+    const own = runs.filter(run => run.triggerAt === at)
+    return goBadly(own) && own.length - successesIn(own) >= FAILURES_OF_A_TRIGGER
+  })
+  const others = runs.filter(({ triggerAt }) => !without.some(it => it === triggers[triggerAt ?? -1]))
+  if (without.length === 0 || without.length === triggers.length || goBadly(others)) return undefined
+  const narrowed = withoutTriggers(files, without)
+  const passed = await trial(narrowed)
+  if (!passed) return undefined
+  const revised = withTests(narrowed, passed)
+  return (await trial(revised))?.every(Boolean) ? { action: 'revise', without, files: revised } : undefined
+}
+
+function withoutTriggers(files: Files, dropped: readonly string[]): Files {
+  const skill = JSON.parse(files['skill.json'] ?? '') as { triggers: Record<string, string | string[]> }
+  const kept = Object.entries(skill.triggers).map(([language, given]) => [
+    language,
+    [given].flat().filter(trigger => !dropped.includes(trigger.trim())),
+  ])
+  return { ...files, 'skill.json': asJson({ ...skill, triggers: Object.fromEntries(kept) as object }) }
+}
+
+/** The tests of a trigger go with it. `kept` covers tests.json, then local.json. */
+function withTests(files: Files, kept: readonly boolean[]): Files {
+  const shared = JSON.parse(files['tests.json'] ?? '') as object[]
+  const local = JSON.parse(files['local.json'] ?? '{}') as { tests?: object[] }
+  const own = local.tests?.filter((_, at) => kept[shared.length + at])
+  return {
+    ...files,
+    'tests.json': asJson(shared.filter((_, at) => kept[at])),
+    ...(own && { 'local.json': asJson({ ...local, tests: own }) }),
+  }
+}

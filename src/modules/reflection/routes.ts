@@ -1,0 +1,38 @@
+import * as v from 'valibot'
+import type { Reflector } from './reflector.ts'
+import { HerculesError } from '../../base/errors.ts'
+import { type Route, route } from '../../server/route.ts'
+
+export function reflectionRoutes(reflector: Reflector): Route[] {
+  return [
+    route({
+      method: 'POST',
+      path: '/api/reflection',
+      summary: 'Reflect now: figures, findings, proposals for failing skills and drafts of lessons',
+      access: 'owner',
+      handle: () => reflector.reflect(),
+    }),
+    route({
+      method: 'GET',
+      path: '/api/reflection',
+      summary: 'The latest reflection',
+      access: 'owner',
+      handle() {
+        const { latest } = reflector
+        if (latest) return latest
+        throw new HerculesError('NOT_FOUND', 'The agent has not reflected yet. Run: hercules-edge reflect')
+      },
+    }),
+    route({
+      method: 'POST',
+      path: '/api/feedback',
+      summary: "Mark an answer as good or bad; by default, the one to the owner's last request",
+      access: 'owner',
+      body: v.strictObject({
+        verdict: v.picklist(['good', 'bad']),
+        traceId: v.optional(v.pipe(v.string(), v.maxLength(256))),
+      }),
+      handle: ({ body }) => reflector.feedback(body.verdict, body.traceId),
+    }),
+  ]
+}

@@ -1,0 +1,127 @@
+/** A package on one agent: it knows which sentences are its own, and what to do with them. */
+import type { BaseProfile } from '../../base/profile/profile.ts'
+import type { Capability } from '../../base/protocol/manifest.ts'
+import type { Matched } from '../../assistant/skills/installed.ts'
+import type { Answer } from '../../assistant/skills/skill.ts'
+import type { Voice } from '../../assistant/wording/voice.ts'
+import { bind, type Binding, candidatesFor, noDevice } from './binding.ts'
+import type { Package } from './package.ts'
+import { advertised } from './peers.ts'
+import { PACKAGE_PHRASES } from './phrases.ts'
+import { type Claims, Run, spoken } from './run.ts'
+import { isNeed } from './schema.ts'
+import { type Slot, SlotReading } from './slots.ts'
+import { fill, fillForTool } from './template.ts'
+import { readingsOf, type SlotReader, type Value, type Values } from './trigger.ts'
+import type { Said } from './words.ts'
+
+export class BoundSkill {
+  readonly package: Package
+  readonly profile: BaseProfile
+  readonly binding: Binding
+  readonly #slots = new Map<string, Slot>()
+  readonly #read: SlotReader
+  /** Its devices, and the parameters that a sentence may leave out. */
+  readonly #preset: Map<string, Value>
+
+  /** Throws if the profile lacks a device that the package needs, or the owner has to choose one. */
+  constructor(skill: Package, profile: BaseProfile, before?: Binding) {
+    this.package = skill
+    this.profile = profile
+    this.binding = bind(skill, profile, before)
+    this.#preset = new Map(Object.entries(this.binding))
+    for (const [name, parameter] of skill.names) {
+      if (isNeed(parameter)) {
+        const bound = this.#preset.get(name)
+        const among = bound ? [String(bound)] : candidatesFor(parameter, profile).map(({ id }) => id)
+        if (among.length === 0) throw noDevice(name, parameter)
+        this.#slots.set(name, { type: parameter.type, among })
+      } else if (parameter.default !== undefined) this.#preset.set(name, parameter.default)
+    }
+    const reading = new SlotReading(profile)
+    this.#read = (name, words, language) => reading.read(this.#slotOf(name), words, language)
+  }
+
+  get capability(): Capability {
+    const { name, triggers } = this.package
+    return { name, triggers: triggers.map(trigger => advertised(trigger, slot => this.#slotOf(slot))) }
+  }
+
+  /** The devices that a name may stand for, or the ends of its range. */
+  choicesFor(name: string): readonly Value[] {
+    const [slot, parameter] = [this.#slotOf(name), this.package.names.get(name)]
+    if (parameter && !isNeed(parameter)) return [parameter.min, parameter.max]
+    return ('among' in slot && slot.among) || []
+  }
+
+  /** Each different meaning that the sentence has for this skill. */
+  meaningsOf({ words, isQuestion }: Said): Values[] {
+    const { wordings, switchesOutputs, names } = this.package
+    if (isQuestion && switchesOutputs) return []
+    const meanings = wordings
+      .flatMap(wording => readingsOf(wording, words, this.#read))
+      .map(values => new Map([...this.#preset, ...values]))
+    return [...new Map(meanings.map(it => [[...names.keys()].map(name => it.get(name)).join(), it])).values()]
+  }
+
+  match(said: Said, claims: Claims): Matched | undefined {
+    const { name, prompt, tools, names, private: isPrivate } = this.package
+    const [values, ...others] = this.meaningsOf(said)
+    if (!values) return undefined
+    if (others.length > 0) return { name, run: async ({ voice }) => this.#askWhich(values, others, voice) }
+    for (const [slot, parameter] of names) {
+      const value = Number(values.get(slot))
+      if (isNeed(parameter) || (value >= parameter.min && value <= parameter.max)) continue
+      return { name, run: async ({ voice }) => outOfRange(parameter, value, voice) }
+    }
+    if (prompt === undefined)
+      return { name, run: asked => new Run(this.package, values, asked).answer(claims) }
+    const filled = fill(prompt, slot =>
+      names.has(slot) ? fillForTool(`{${slot}}`, names, values) : `{${slot}}`,
+    )
+    return { name, prompt: filled, tools, private: isPrivate }
+  }
+
+  #askWhich(first: Values, others: readonly Values[], voice: Voice): Answer {
+    const differing = [...this.package.names].find(([name]) =>
+      others.some(it => it.get(name) !== first.get(name)),
+    )
+    const [name = '', parameter] = differing ?? []
+    const choices = new Set(
+      [first, ...others].map(values => spoken(parameter?.type, values.get(name), voice)),
+    )
+    return unclear(voice, choices.size > 1 ? voice.phrases.which([...choices].join(', ')) : undefined)
+  }
+
+  #slotOf(name: string): Slot {
+    return this.#slots.get(name) ?? { type: this.package.names.get(name)?.type ?? 'number' }
+  }
+}
+
+/** A prompt skill needs no question: after a sentence in doubt, whatever its model switches waits for approval. */
+export function askingFirst(matched: Matched): Matched {
+  if (!('run' in matched)) return matched
+  const { name, run } = matched
+  return {
+    name,
+    run: async skill => {
+      const { toolbox, context, voice } = skill
+      if (!toolbox.allows(toolbox.tools.setOutput, context)) return run(skill)
+      return { lines: [PACKAGE_PHRASES[voice.language].run(name)], onYes: run }
+    },
+  }
+}
+
+export function unclear(voice: Voice, question = PACKAGE_PHRASES[voice.language].unclear): Answer {
+  return { status: 'ambiguous', lines: [question, voice.phrases.nothingSwitched] }
+}
+
+function outOfRange(
+  { type, min, max }: { type: 'number' | 'duration'; min: number; max: number },
+  value: number,
+  voice: Voice,
+): Answer {
+  const say = (amount: number): string => spoken(type, amount, voice)
+  const line = PACKAGE_PHRASES[voice.language].outOfRange(say(value), say(min), say(max))
+  return { status: 'refused', lines: [line, voice.phrases.nothingSwitched], data: { code: 'OUT_OF_RANGE' } }
+}

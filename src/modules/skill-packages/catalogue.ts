@@ -1,0 +1,123 @@
+/** The packages in memory: which version of each is in force, and why one is not. */
+import type { BaseProfile } from '../../base/profile/profile.ts'
+import type { Caller } from '../../access/caller.ts'
+import type { Capability } from '../../base/protocol/manifest.ts'
+import { HerculesError, messageOf } from '../../base/errors.ts'
+import type { Log } from '../../base/log.ts'
+import type { Notices } from '../../base/notices.ts'
+import type { InstalledSkills, Matched } from '../../assistant/skills/installed.ts'
+import { isPutAsOrder } from '../../assistant/grammar/mood.ts'
+import { askingFirst, BoundSkill, unclear } from './bound-skill.ts'
+import { readPackage } from './package.ts'
+import type { Claims } from './run.ts'
+import { currentOf, type History } from './shelf.ts'
+import { hear } from './words.ts'
+import { alphabetically } from '../../base/order.ts'
+
+export const SKILL_TROUBLE = 'skill:'
+
+export interface Entry {
+  readonly name: string
+  readonly history: History | undefined
+  /** Absent if no version was ever taken, or the current one does not fit the profile. */
+  readonly skill: BoundSkill | undefined
+  /** Why the current version does not run. */
+  readonly unfit: string | undefined
+  /** Why the folder's last edit was not taken. */
+  readonly refused: string | undefined
+}
+
+export interface CatalogueOptions {
+  readonly notices: Notices
+  readonly log: Log
+  readonly claims: Claims
+  readonly hasModel: () => boolean
+}
+
+export class Catalogue implements InstalledSkills {
+  readonly #entries = new Map<string, Entry>()
+  readonly #options: CatalogueOptions
+
+  constructor(options: CatalogueOptions) {
+    this.#options = options
+  }
+
+  get entries(): Entry[] {
+    return [...this.#entries.values()].sort((a, b) =>
+      alphabetically(a.name.toLowerCase(), b.name.toLowerCase()),
+    )
+  }
+
+  get inForce(): BoundSkill[] {
+    return this.entries.flatMap(({ skill }) => skill ?? [])
+  }
+
+  /** A peer would ask in vain for a prompt skill on an agent with no model. */
+  capabilities(): Capability[] {
+    return this.inForce
+      .filter(({ package: it }) => !it.private && (it.prompt === undefined || this.#options.hasModel()))
+      .map(({ capability }) => capability)
+  }
+
+  find(text: string, caller: Caller): Matched | undefined {
+    if (this.#entries.size === 0) return undefined
+    const said = hear(text)
+    const [only, rival] = this.inForce
+      .filter(skill => caller.owner || !skill.package.private)
+      .flatMap(skill => {
+        const matched = skill.match(said, this.#options.claims)
+        if (!matched) return []
+        return skill.package.switchesOutputs && !isPutAsOrder(text) ? askingFirst(matched) : matched
+      })
+    // New device names can make two skills claim one sentence. Then neither runs.
+    return only && rival ? { name: only.name, run: async ({ voice }) => unclear(voice) } : only
+  }
+
+  entryOf(name: string): Entry | undefined {
+    return this.#entries.get(name)
+  }
+
+  get(name: string): Entry {
+    const entry = this.entryOf(name)
+    if (entry) return entry
+    const known = this.entries.map(it => it.name).join(', ') || 'none'
+    throw new HerculesError('NOT_FOUND', `There is no skill "${name.slice(0, 60)}". There are: ${known}.`)
+  }
+
+  /** Puts the history's current version in force, if it fits the profile. */
+  load(name: string, history: History | undefined, profile: BaseProfile, refused?: string): void {
+    const current = currentOf(history)
+    try {
+      const skill = current && new BoundSkill(readPackage(name, current.files), profile, current.binding)
+      this.#set({ name, history, skill, unfit: undefined, refused })
+    } catch (error) {
+      this.#set({ name, history, skill: undefined, unfit: messageOf(error), refused })
+    }
+  }
+
+  markEdit(name: string, refused: string | undefined): void {
+    this.#set({ ...this.get(name), refused })
+  }
+
+  delete(name: string): void {
+    this.#entries.delete(name)
+    this.#options.notices.resolve(SKILL_TROUBLE + name)
+  }
+
+  #set(entry: Entry): void {
+    const { name, skill, history } = entry
+    const [problem, before, key] = [problemOf(entry), this.entryOf(name), SKILL_TROUBLE + name]
+    this.#entries.set(name, entry)
+    if (problem === undefined) return this.#options.notices.resolve(key)
+    if (problem !== (before && problemOf(before)))
+      this.#options.log.warn('A skill has a problem', { skill: name, problem })
+    const state = skill ? `was edited, but version ${history?.current} stays in force` : 'does not run'
+    // Alerts leave the device, and the cause can quote a private skill.
+    const message = `The skill ${name} ${state}. \`hercules-edge skills list\` gives the cause.`
+    this.#options.notices.raise({ key, severity: 'warning', message })
+  }
+}
+
+export function problemOf({ refused, unfit }: Entry): string | undefined {
+  return refused ?? unfit
+}

@@ -1,0 +1,58 @@
+/** A package as people edit it. Files with other names, such as an editor's backups, are left alone. */
+import { lstatSync, readdirSync } from 'node:fs'
+import { join } from 'node:path'
+import { codeOf, HerculesError, messageOf } from '../../base/errors.ts'
+import { readTextFile } from '../../base/text-file.ts'
+import { FILE_NAMES, type Files, MAX_BUNDLE_BYTES } from './bundle.ts'
+
+/** UTF-16 and CRLF take more room than the text does. */
+const MAX_FILE_BYTES = 3 * MAX_BUNDLE_BYTES
+
+export function readFolder(folder: string): Files {
+  const present = namesIn(folder)
+  const found = FILE_NAMES.flatMap(file => {
+    const spelled = (name: string): string[] => present.filter(it => it.toLowerCase() === name.toLowerCase())
+    const [name, twin] = spelled(file)
+    const [misnamed] = spelled(`${file}.txt`)
+    if (twin) throw new HerculesError('BAD_SKILL', `There are both ${name} and ${twin}. Keep one.`)
+    if (name)
+      return [[file, readTextFile(notLink(join(folder, name)), { maxBytes: MAX_FILE_BYTES })] as const]
+    if (misnamed)
+      throw new HerculesError('BAD_SKILL', `An editor added .txt to ${misnamed}. Rename it to ${file}.`)
+    return []
+  })
+  return Object.fromEntries(found)
+}
+
+/** Changes whenever the package's files do, and costs no reading. */
+export function signatureOf(folder: string): string {
+  try {
+    const stamps = namesIn(folder)
+      .filter(name => FILE_NAMES.some(file => name.toLowerCase().startsWith(file.toLowerCase())))
+      .map(name => {
+        const { ino, size, ctimeMs } = lstatSync(join(folder, name))
+        return [name, ino, size, ctimeMs]
+      })
+    return JSON.stringify(stamps)
+  } catch (error) {
+    return messageOf(error)
+  }
+}
+
+function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(notLink(folder))
+  } catch (error) {
+    if (error instanceof HerculesError) throw error
+    throw new HerculesError(
+      'BAD_SKILL',
+      `${folder} cannot be read (${codeOf(error)}). Check its owner and permissions.`,
+    )
+  }
+}
+
+/** A link could put the owner's key into a prompt or a bundle. */
+function notLink(path: string): string {
+  if (!lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) return path
+  throw new HerculesError('BAD_SKILL', `${path} is a link. Put a copy in its place.`)
+}

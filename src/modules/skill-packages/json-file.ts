@@ -1,0 +1,109 @@
+/** JSON that a person typed. Every problem names its file and line. */
+import * as v from 'valibot'
+import { type Document, isNode, parseDocument } from 'yaml'
+import { parseJson } from '../../base/protocol/validate.ts'
+import { HerculesError, messageOf } from '../../base/errors.ts'
+import { nearest } from '../../base/nearest.ts'
+
+export type Path = readonly (string | number)[]
+
+const MAX_PROBLEMS = 5
+const MAX_PROBLEM_LENGTH = 400
+
+/** What stands before a slip, what stands at it, and the fix. The first that fits is used. */
+const SLIPS: readonly (readonly [RegExp, RegExp, string])[] = [
+  [/^$/, /^$/, 'The file is empty.'],
+  [/^/, /^$/, 'The file ends too early. Close every ", { and [.'],
+  [/^/, /^[“”„«»‘’']/, 'JSON takes only "straight double quotes".'],
+  [/^/, /^`/, 'Remove the lines of ``` around it.'],
+  [/^/, /^(\/[/*]|#)/, 'JSON has no comments. Put notes in README.md.'],
+  [/^/, /^[\p{Zs}\p{Cf}]/u, 'There is an invisible character or a special space. Type the line again.'],
+  [/^/, /^\n/, 'A quote is opened and not closed on this line.'],
+  [/,$/, /^[}\]]/, 'Remove the comma before this closing bracket.'],
+  [/\d,$/, /^\d/, 'Write a fraction with a point: 0.5.'],
+  [/["}\]\del]$/, /^["{[]/, 'A comma or a colon is missing before this.'],
+  [/^/, /^\p{L}/u, 'Put text and keys in "double quotes", and write true and false in small letters.'],
+]
+
+export class JsonFile {
+  readonly #name: string
+  readonly #text: string
+  #parsed: Document | undefined
+
+  constructor(name: string, text: string) {
+    this.#name = name
+    this.#text = text
+  }
+
+  read<Schema extends v.GenericSchema>(schema: Schema): v.InferOutput<Schema> {
+    const value = this.parse()
+    // JSON.parse would silently keep the second of two equal keys.
+    const twice = this.#document.errors.find(({ code }) => code === 'DUPLICATE_KEY')
+    if (twice) throw this.#error(twice.pos[0], 'This key is given twice. Keep one.')
+    const result = v.safeParse(schema, value)
+    if (result.success) return result.output
+    const problems = result.issues.slice(0, MAX_PROBLEMS).map(issue => {
+      const path = issue.path?.map(({ key }) => key as string | number) ?? []
+      return this.problem(path, describe(issue, result.issues)).message
+    })
+    throw new HerculesError('BAD_SKILL', problems.join('\n'))
+  }
+
+  parse(): unknown {
+    try {
+      return parseJson(this.#text)
+    } catch (error) {
+      if (beginsJson(this.#text) && messageOf(error).includes('nested'))
+        throw this.#error(0, messageOf(error))
+      const at = firstSlip(this.#text)
+      const [before, after] = [this.#text.slice(0, at).trimEnd(), this.#text.slice(at)]
+      const fix = SLIPS.find(([ending, start]) => ending.test(before) && start.test(after))?.[2]
+      throw this.#error(at, `This is not valid JSON. ${fix ?? 'Check its brackets, commas and quotes.'}`)
+    }
+  }
+
+  problem(path: Path, message: string): HerculesError {
+    const nodes = path.map((_, at) => this.#document.getIn(path.slice(0, at + 1), true))
+    const offset = nodes.findLast(isNode)?.range?.[0] ?? 0
+    return this.#error(offset, path.length > 0 ? `${path.join('.')}: ${message}` : message)
+  }
+
+  /** As YAML, which knows where each value stands. It is slow to make, so all problems share it. */
+  get #document(): Document {
+    return (this.#parsed ??= parseDocument(this.#text))
+  }
+
+  #error(offset: number, message: string): HerculesError {
+    const line = this.#text.slice(0, offset).split('\n').length
+    return new HerculesError('BAD_SKILL', `${this.#name}:${line}: ${message.slice(0, MAX_PROBLEM_LENGTH)}`)
+  }
+}
+
+function describe(issue: v.GenericIssue, all: readonly v.GenericIssue[]): string {
+  if (issue.received === 'undefined') return 'It is missing.'
+  if (issue.expected !== 'never') return issue.message.replace(/\.?$/, '.')
+  const missing = all.flatMap(it => (it.received === 'undefined' ? String(it.path?.at(-1)?.key) : []))
+  const near = nearest(String(issue.input).slice(0, 40), missing)
+  return `There is no such field. ${near ? `Did you mean ${near}?` : 'Check its spelling, or remove it.'}`
+}
+
+/** Node does not give the place of every slip, so this looks for the longest start that has none. */
+function firstSlip(text: string): number {
+  let [good, bad] = [0, text.length + 1]
+  while (bad - good > 1) {
+    const middle = Math.floor((good + bad) / 2)
+    if (beginsJson(text.slice(0, middle))) good = middle
+    else bad = middle
+  }
+  return good
+}
+
+function beginsJson(text: string): boolean {
+  try {
+    JSON.parse(text)
+    return true
+  } catch (error) {
+    const [, position] = /at position (\d+)(?: \(line \d+ column \d+\))?$/.exec(messageOf(error)) ?? []
+    return messageOf(error).startsWith('Unexpected end') || Number(position) >= text.length
+  }
+}

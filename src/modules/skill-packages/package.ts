@@ -1,0 +1,76 @@
+/** A package's files, read and checked as far as they can be without an agent. */
+import { HerculesError } from '../../base/errors.ts'
+import { bundleOf, checkName, type FileName, type Files } from './bundle.ts'
+import { JsonFile } from './json-file.ts'
+import { checkReferences, checkTests } from './references.ts'
+import {
+  type Local,
+  localSchema,
+  type Parameter,
+  type SkillFile,
+  skillSchema,
+  type Test,
+  testsSchema,
+} from './schema.ts'
+import type { SkillSummary } from './summary.ts'
+import { type Wording, wordingsOf } from './trigger.ts'
+
+const MAX_PROMPT_LENGTH = 8000
+/** Through another agent, too. */
+const SWITCHING_TOOLS = ['set_output', 'ask_agent']
+
+export interface Package extends Omit<SkillFile, 'triggers'> {
+  readonly name: string
+  readonly files: Files
+  readonly triggers: readonly string[]
+  readonly wordings: readonly Wording[]
+  /** Parameters and devices: whatever may stand in braces. */
+  readonly names: ReadonlyMap<string, Parameter>
+  readonly prompt: string | undefined
+  readonly switchesOutputs: boolean
+  readonly tests: readonly Test[]
+  readonly local: Local
+}
+
+export function readPackage(name: string, files: Files): Package {
+  // What is taken must also be small enough to share.
+  bundleOf(checkName(name), 1, files)
+  const json = (file: FileName, text = files[file]): JsonFile => {
+    if (text === undefined)
+      throw new HerculesError('BAD_SKILL', `${file} is missing. \`skills new\` makes an example.`)
+    return new JsonFile(file, text)
+  }
+  const [skillFile, testsFile] = [json('skill.json'), json('tests.json')]
+  const localFile = json('local.json', files['local.json'] ?? '{}')
+  const [skill, tests, local] = [
+    skillFile.read(skillSchema),
+    testsFile.read(testsSchema),
+    localFile.read(localSchema),
+  ]
+  const prompt = files['prompt.md']?.trim() || undefined
+  if (prompt && prompt.length > MAX_PROMPT_LENGTH) {
+    throw new HerculesError('BAD_SKILL', `prompt.md is over ${MAX_PROMPT_LENGTH} characters. Shorten it.`)
+  }
+  const names = new Map<string, Parameter>([...skill.parameters, ...skill.devices])
+  const switchesOutputs = skill.tools.some(tool => SWITCHING_TOOLS.includes(tool))
+  const draft = { ...skill, names, prompt, switchesOutputs }
+  checkReferences(draft, skillFile)
+  checkTests(draft, tests, testsFile, [])
+  checkTests(draft, local.tests, localFile, ['tests'])
+  if (!tests.some(test => test.status === 'ok' && (test.switches.length > 0 || !switchesOutputs || prompt))) {
+    const what = switchesOutputs && !prompt ? 'switches something' : 'answers'
+    throw testsFile.problem([], `Add a test in which the skill ${what}.`)
+  }
+  const stray = [...local.devices.keys()].find(need => !skill.devices.has(need))
+  if (stray) throw localFile.problem(['devices', stray], 'skill.json has no such device. Remove it here.')
+  const triggers = [...skill.triggers.en, ...skill.triggers.ru]
+  const wordings = triggers.flatMap(wordingsOf)
+  return { ...draft, name, files, triggers, wordings, tests: [...tests, ...local.tests], local }
+}
+
+export function summaryOf(
+  { name, description, triggers, switchesOutputs }: Package,
+  version: number,
+): SkillSummary {
+  return { name, version, description, triggers, switchesOutputs }
+}

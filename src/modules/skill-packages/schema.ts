@@ -1,0 +1,144 @@
+/** The shapes of skill.json, tests.json and local.json. */
+import * as v from 'valibot'
+import { OUTPUT_KINDS, QUANTITIES } from '../../base/profile/profile.ts'
+import { durationText } from '../../base/protocol/validate.ts'
+import { parseDuration } from '../../base/duration.ts'
+import { CAPABILITIES } from '../../assistant/tools/names.ts'
+import { UNPRINTABLE } from './bundle.ts'
+
+type Schema<Output> = v.GenericSchema<unknown, Output>
+
+const text = (most: number): Schema<string> =>
+  v.pipe(
+    v.string(),
+    v.trim(),
+    v.minLength(1, 'It is empty'),
+    v.maxLength(most, `It is over ${most} characters. Shorten it`),
+    v.check(it => !UNPRINTABLE.test(it) && !/[\n\t]/.test(it), 'Keep it to one line of plain text'),
+  )
+const list = <Item>(item: Schema<Item>, most: number): Schema<Item[]> =>
+  v.pipe(v.array(item), v.maxLength(most, `It has over ${most} entries. Remove some`))
+/** One entry needs no brackets. */
+const oneOrMore = <Item>(item: Schema<Item>, most: number): Schema<Item[]> =>
+  v.lazy(input =>
+    Array.isArray(input)
+      ? list(item, most)
+      : v.pipe(
+          item,
+          v.transform(one => [one]),
+        ),
+  )
+const named = <Item>(item: Schema<Item>): Schema<ReadonlyMap<string, Item>> =>
+  v.pipe(
+    v.optional(
+      v.record(
+        v.pipe(v.string(), v.regex(/^[a-z]\w{0,31}$/i, 'Name it in Latin letters, digits and _')),
+        item,
+      ),
+      {},
+    ),
+    v.maxEntries(16, 'It has over 16 entries. Remove some'),
+    v.transform(entries => new Map(Object.entries(entries))),
+  )
+
+const number = v.pipe(v.number(), v.minValue(-999_999), v.maxValue(999_999))
+const duration = v.pipe(durationText, v.transform(parseDuration))
+
+const channelNeed = v.strictObject({
+  type: v.literal('channel'),
+  kind: v.optional(oneOrMore(v.picklist(QUANTITIES), QUANTITIES.length)),
+  unit: v.optional(text(16)),
+})
+const outputNeed = v.strictObject({
+  type: v.literal('output'),
+  kind: v.optional(oneOrMore(v.picklist(OUTPUT_KINDS), OUTPUT_KINDS.length)),
+  dimmable: v.optional(v.boolean()),
+})
+const need = v.variant('type', [channelNeed, outputNeed])
+
+const parameter = v.variant('type', [
+  v.strictObject({ type: v.literal('number'), min: number, max: number, default: v.optional(number) }),
+  v.strictObject({
+    type: v.literal('duration'),
+    min: duration,
+    max: duration,
+    default: v.optional(duration),
+  }),
+  channelNeed,
+  outputNeed,
+])
+
+const argument = text(80)
+const condition = { if: v.optional(text(120)) }
+
+const step = v.variant('tool', [
+  v.strictObject({ tool: v.literal('read_channel'), channel: argument, ...condition }),
+  v.strictObject({ tool: v.literal('read_output'), output: argument, ...condition }),
+  v.strictObject({ tool: v.literal('channel_history'), channel: argument, period: argument, ...condition }),
+  v.strictObject({ tool: v.literal('output_history'), output: argument, period: argument, ...condition }),
+  v.strictObject({ tool: v.literal('get_status'), ...condition }),
+  v.strictObject({ tool: v.literal('list_alerts'), ...condition }),
+  v.strictObject({
+    tool: v.literal('set_output'),
+    output: argument,
+    on: v.boolean(),
+    for: v.optional(argument),
+    level: v.optional(v.pipe(v.union([v.number(), argument]), v.transform(String))),
+    ...condition,
+  }),
+])
+
+const triggers = v.optional(oneOrMore(text(200), 16), [])
+const answer = v.strictObject({ en: v.optional(text(500)), ru: v.optional(text(500)), ...condition })
+
+export const skillSchema = v.strictObject({
+  description: text(300),
+  private: v.optional(v.boolean(), false),
+  triggers: v.strictObject({ en: triggers, ru: triggers }),
+  parameters: v.optional(named(parameter), {}),
+  devices: v.optional(named(need), {}),
+  tools: list(v.picklist(CAPABILITIES), CAPABILITIES.length),
+  steps: v.optional(list(step, 16), []),
+  answer: v.optional(oneOrMore(answer, 8), []),
+})
+
+const test = v.strictObject({
+  say: text(300),
+  given: v.optional(named(v.union([number, v.picklist(['on', 'off', 'unplugged'])])), {}),
+  status: v.optional(v.picklist(['ok', 'refused', 'ambiguous', 'error', 'unhandled']), 'ok'),
+  switches: v.optional(
+    oneOrMore(
+      v.strictObject({
+        output: argument,
+        on: v.boolean(),
+        for: v.optional(duration),
+        level: v.optional(number),
+      }),
+      16,
+    ),
+    [],
+  ),
+  contains: v.optional(oneOrMore(text(300), 8), []),
+})
+
+export const testsSchema = list(test, 24)
+
+export const localSchema = v.strictObject({
+  /** It came from elsewhere, so a model may have written it. */
+  imported: v.optional(v.boolean(), false),
+  /** The owner's choice of a device for each need. */
+  devices: v.optional(named(text(128)), {}),
+  /** Tests in the owner's own words. */
+  tests: v.optional(testsSchema, []),
+})
+
+export type SkillFile = v.InferOutput<typeof skillSchema>
+export type Need = v.InferOutput<typeof need>
+export type Parameter = v.InferOutput<typeof parameter>
+export type Step = v.InferOutput<typeof step>
+export type Test = v.InferOutput<typeof test>
+export type Local = v.InferOutput<typeof localSchema>
+
+export function isNeed(given: Parameter): given is Need {
+  return given.type === 'channel' || given.type === 'output'
+}

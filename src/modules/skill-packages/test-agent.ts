@@ -1,0 +1,81 @@
+/** Where a skill's tests run: the real agent, in memory, with nothing of the owner's profile but its devices. */
+import { SimulatedBoard } from '../../hardware/board/simulated-board.ts'
+import type { Driver } from '../../hardware/driver.ts'
+import { World } from '../../hardware/simulation/world.ts'
+import type { BaseProfile } from '../../base/profile/profile.ts'
+import { OWNER } from '../../access/caller.ts'
+import type { Reply } from '../../base/protocol/envelope.ts'
+import { HerculesError } from '../../base/errors.ts'
+import { silentLog } from '../../base/log.ts'
+import { SimulatedClock } from '../../base/simulated-clock.ts'
+import type { Scene } from './trial.ts'
+import { AgentRuntime } from '../../host/agent-runtime.ts'
+import { newIdentity } from '../../access/data-folder.ts'
+import { sensorDriverIn } from '../../hardware/hardware.ts'
+import { type Loaded, loadAgentProfile } from '../../host/profile.ts'
+
+/** No driver of the owner's runs, since one may reach its device by some other way than the board. */
+const SENSOR: Driver = {
+  type: 'sensor',
+  name: 'stand-in',
+  options: {},
+  readings: () => ({}),
+  open: async () => ({ read: async () => ({}) }),
+}
+const OUTPUT: Driver = {
+  type: 'output',
+  name: 'stand-in',
+  options: {},
+  open: async () => ({ write() {}, close() {} }),
+}
+
+export async function stage(
+  profile: BaseProfile,
+  { installed, channels, outputs, sentence }: Scene,
+): Promise<Reply> {
+  const loaded = await devicesOnly(profile)
+  const clock = new SimulatedClock()
+  const world = new World({ clock, timezone: profile.agent.timezone })
+  world.configure(profile.sensors, profile.outputs, sensorDriverIn(loaded))
+  for (const [id, state] of channels) {
+    if (state === 'unplugged') world.unplug(id)
+    else world.hold(id, state)
+  }
+  const runtime = await AgentRuntime.start({
+    loaded,
+    hardware: { board: new SimulatedBoard(), world },
+    secrets: { identity: newIdentity(), ownerKey: '', meshKey: undefined },
+    clock,
+    log: silentLog,
+    env: {},
+    sync: async () => {},
+  })
+  try {
+    const { agent, machinery } = runtime
+    for (const [output, on] of outputs) {
+      const { code } = await machinery.guard.set({ output, on }, { by: OWNER.id, reason: 'given by a test' })
+      if (code)
+        throw new HerculesError(
+          'BAD_SKILL',
+          `The guard does not allow what is given for ${output} (${code}).`,
+        )
+    }
+    agent.configure({ toolbox: agent.toolbox, installed, model: undefined, advice: async () => undefined })
+    return await agent.ask(
+      { requestId: 'test', sender: 'test', intent: 'ask', payload: { message: sentence } },
+      OWNER,
+    )
+  } finally {
+    await runtime.stop()
+  }
+}
+
+/** Built up from the empty profile, so that no rule, model, peer or alert destination can come along. */
+async function devicesOnly({ agent, sensors, outputs }: BaseProfile): Promise<Loaded> {
+  const empty = await loadAgentProfile('empty', {})
+  const drivers = new Map<string, Driver>([
+    ...sensors.map(({ driver }) => [driver, SENSOR] as const),
+    ...outputs.map(({ driver }) => [driver, OUTPUT] as const),
+  ])
+  return { ...empty, drivers, profile: { ...empty.profile, agent, sensors, outputs } }
+}

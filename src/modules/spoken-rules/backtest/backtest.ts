@@ -1,0 +1,144 @@
+/** Replays the device's own history to its rules, with a new rule and without it, on simulated time. */
+import { setImmediate as letOthersRun } from 'node:timers/promises'
+import type { History } from '../../../control/history/queries.ts'
+import type { Period } from '../../../control/history/records.ts'
+import type { Term } from '../../../control/expressions/expression.ts'
+import { Names } from '../../../control/expressions/names.ts'
+import type { Backtest, Usage } from '../backtest.ts'
+import { type NamedRule, termsOf } from '../vetting.ts'
+import { type RuleConfig, type RuleConfigs, switchedBy } from '../../../control/rules/rule-config.ts'
+import type { Clock } from '../../../base/clock.ts'
+import { DAY, MINUTE, SECOND } from '../../../base/duration.ts'
+import { HerculesError } from '../../../base/errors.ts'
+import { SimulatedClock } from '../../../base/simulated-clock.ts'
+import type { Loaded } from '../../../host/profile.ts'
+import { openBench } from './bench.ts'
+import { Playback, samplesOf, type Source } from './playback.ts'
+import { relatedRules, termsBearingOn } from './scope.ts'
+import { Score } from './score.ts'
+
+const LONGEST_PERIOD_MS = 7 * DAY
+/** Fast sensors shorten the period to this many samples. */
+const MAX_SAMPLES = 150_000
+/** It ends early after this many actions, or this much real time, which leaves room in a request's 30 s. */
+const MAX_ACTIONS = 10_000
+const MAX_WORK_MS = 15 * SECOND
+/** The most simulated time between two looks at those limits. */
+const LONGEST_STEP_MS = MINUTE
+
+export interface BacktestOptions {
+  readonly candidate: NamedRule
+  /** The proposed rules that already run beside the profile's. */
+  readonly approved: RuleConfigs
+  readonly loaded: Loaded
+  readonly history: History
+  /** The agent's own. */
+  readonly clock: Clock
+  readonly signal: AbortSignal
+}
+
+export async function backtest(options: BacktestOptions): Promise<Backtest> {
+  const { candidate, approved, loaded, history } = options
+  const { id, rule } = candidate
+  const { profile } = loaded
+  const names = new Names(profile)
+  // In the order in which they would really run.
+  const added = Object.entries({ ...approved, [id]: rule }).sort(([a], [b]) => (a < b ? -1 : 1))
+  const rules = relatedRules(rule, { ...Object.fromEntries(added), ...profile.rules }, profile)
+  const { [id]: _, ...others } = rules
+  const [own, sources] = [sourcesOf([rule], names), sourcesOf(Object.values(rules), names)]
+  const period = await periodFor(own, sources, options)
+
+  const clock = new SimulatedClock(period.from)
+  const readings = new Playback(sources, history, period, clock)
+  const [withIt, without] = [new Score(candidate), new Score(candidate)]
+  const bench = { loaded, readings, clock }
+  const closers: (() => Promise<void>)[] = []
+  try {
+    for (const setUp of [
+      { rules, witness: withIt },
+      { rules: others, witness: without },
+    ]) {
+      await letOthersRun()
+      closers.push(await openBench({ ...bench, ...setUp }))
+    }
+    await replay(readings, clock, period, () => Math.max(withIt.actions, without.actions), options)
+  } finally {
+    for (const close of closers) await close()
+  }
+  if (withIt.looped && !without.looped) {
+    const message = 'This rule makes outputs switch in an endless loop. Add "for", or change its condition.'
+    throw new HerculesError('BAD_RULE', message)
+  }
+
+  const [from, to] = [period.from, clock.now()]
+  const usableMs = own.map(({ channel }) => readings.usableMs(channel.id, to))
+  return {
+    from,
+    to,
+    complete: to === period.to,
+    coverage: own.length === 0 ? null : Math.min(...usableMs) / Math.max(1, to - from),
+    warmUpMs: Math.min(to - from, Math.max(0, ...termsOf(rule, names).map(warmUpOf))),
+    ...withIt.totals,
+    usage: usageOf(rule, others, withIt, without),
+  }
+}
+
+/** The simulated clock lets the agent's own work run after every timer and every sample. */
+async function replay(
+  readings: Playback,
+  clock: SimulatedClock,
+  { to }: Period,
+  actions: () => number,
+  options: BacktestOptions,
+): Promise<void> {
+  const deadline = options.clock.monotonic() + MAX_WORK_MS
+  while (clock.now() < to) {
+    await clock.advance(Math.min(readings.nextAt, clock.now() + LONGEST_STEP_MS, to) - clock.now())
+    throwIfStopping(options.signal)
+    readings.play(clock.now())
+    if (actions() >= MAX_ACTIONS || options.clock.monotonic() >= deadline) return
+  }
+}
+
+/** It ends now, and begins no earlier than the first sample of every channel that the candidate reads. */
+async function periodFor(
+  own: readonly Source[],
+  all: readonly Source[],
+  { history, clock, signal }: BacktestOptions,
+): Promise<Period> {
+  const samplesPerMs = all.reduce((sum, { sensor }) => sum + 1 / sensor.every, 0)
+  const to = Math.round(clock.now())
+  const earliest = to - Math.floor(Math.min(LONGEST_PERIOD_MS, MAX_SAMPLES / samplesPerMs))
+  let from = earliest
+  for (const { channel } of own) {
+    await letOthersRun()
+    throwIfStopping(signal)
+    const first = samplesOf(history, channel.id, { from: earliest, to }).next().value
+    from = Math.max(from, first?.at ?? to)
+  }
+  return { from, to }
+}
+
+function sourcesOf(rules: readonly RuleConfig[], names: Names): Source[] {
+  const terms = rules.flatMap(rule => termsBearingOn(rule, names))
+  const ids = new Set(terms.flatMap(term => (term.kind === 'output' ? [] : term.channel.id)))
+  return [...ids].map(id => names.source(id))
+}
+
+function warmUpOf(term: Term): number {
+  if (!('spanMs' in term)) return 0
+  return term.kind === 'anomaly' ? term.spanMs : term.spanMs / 2
+}
+
+function usageOf(rule: RuleConfig, others: RuleConfigs, withIt: Score, without: Score): Usage[] {
+  return [...new Set(Object.values(others).flatMap(switchedBy))]
+    .map(output => ({ output, withMs: withIt.awayMs(output), withoutMs: without.awayMs(output) }))
+    .filter(({ output, withMs, withoutMs }) =>
+      switchedBy(rule).includes(output) ? withoutMs > 0 : withMs !== withoutMs,
+    )
+}
+
+function throwIfStopping(signal: AbortSignal): void {
+  if (signal.aborted) throw new HerculesError('STOPPING', 'The agent is stopping.')
+}

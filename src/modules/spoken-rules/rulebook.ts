@@ -1,0 +1,225 @@
+import { isDeepStrictEqual } from 'node:util'
+import type { Alerts } from '../../control/alerts/alerts.ts'
+import type { Approval, Approvals, Decision, Outcome } from '../../access/approvals.ts'
+import { DAY } from '../../base/duration.ts'
+import { HerculesError } from '../../base/errors.ts'
+import type { Language } from '../../base/language.ts'
+import type { Store } from '../../base/store/store.ts'
+import type { RuleConfigs } from '../../control/rules/rule-config.ts'
+import { Saved } from '../../control/rules/saved.ts'
+import type { Backtest } from './backtest.ts'
+import { type Meanings, type NamedRule, readRule, type RuledProfile, vet, type Written } from './vetting.ts'
+import { RuleVoice } from './voice.ts'
+
+const MAX_PROPOSED_RULES = 50
+const APPROVAL_TTL_MS = DAY
+const SUSPENDED = 'proposed-rule:'
+
+/** The subject of an approval of kind `rule`. A rule is never edited, so it binds this version alone. */
+interface Subject {
+  readonly id: string
+  readonly written: Written
+}
+
+interface Entry extends Subject {
+  readonly meanings: Meanings
+  readonly origin: 'model' | 'owner'
+  readonly language: Language
+  /** The rule and its backtest in words, as the owner was shown them. */
+  readonly description: string
+  readonly findings: string
+  readonly backtest: Backtest
+  /** The approval that it waits for. Null once it is approved. */
+  readonly approval: string | null
+}
+
+export interface ProposedRule extends Entry {
+  readonly state: 'waiting' | 'approved' | 'suspended'
+  /** Why it does not fit the profile any more. */
+  readonly problem: string | null
+}
+
+export type Draft = Pick<Entry, 'id' | 'written' | 'origin' | 'language'>
+
+export interface RulebookOptions {
+  readonly store: Store
+  readonly approvals: Approvals
+  readonly notices: Pick<Alerts, 'raise' | 'resolve' | 'withdraw' | 'active'>
+  readonly profile: () => RuledProfile
+  readonly backtest: (candidate: NamedRule, approved: RuleConfigs) => Promise<Backtest>
+  /** The rules in force have changed. */
+  readonly applyRules: () => void
+}
+
+/** Rules that were proposed outside the profile: those that wait for the owner, and those approved. */
+export class Rulebook {
+  readonly #options: RulebookOptions
+  readonly #entries: Saved<Entry>
+  #proposing = false
+
+  constructor(options: RulebookOptions) {
+    this.#options = options
+    this.#entries = new Saved(options.store, 'proposed')
+  }
+
+  /** By name. A proposal is gone once its approval has expired. */
+  list(): ProposedRule[] {
+    const waiting = new Set(this.#options.approvals.list().map(({ id }) => id))
+    return this.#all()
+      .filter(({ approval }) => approval === null || waiting.has(approval))
+      .map(entry => {
+        const { problem } = fit(entry, this.#options.profile())
+        const state = entry.approval !== null ? 'waiting' : problem === null ? 'approved' : 'suspended'
+        return { ...entry, state, problem }
+      })
+  }
+
+  get(name: string): ProposedRule {
+    const id = name.toLowerCase()
+    const found = this.list().find(rule => rule.id === id)
+    if (found) return found
+    const message = Object.hasOwn(this.#options.profile().rules, id)
+      ? `The rule ${id} is part of the profile. Change it there.`
+      : `There is no proposed rule "${name.slice(0, 60)}". List the rules to see their names.`
+    throw new HerculesError('NOT_FOUND', message)
+  }
+
+  /** The approved rules that fit this profile. */
+  rulesFor(profile: RuledProfile): RuleConfigs {
+    return Object.fromEntries(
+      this.#approved().flatMap(entry => {
+        const { named } = fit(entry, profile)
+        return named ? [[named.id, named.rule]] : []
+      }),
+    )
+  }
+
+  /** Raises one alert for each approved rule that no longer fits, and resolves the others. */
+  tellOfSuspended(): void {
+    const { notices, profile } = this.#options
+    const suspended = this.#approved().flatMap(entry => {
+      const { problem } = fit(entry, profile())
+      const message = `Rule ${entry.id} is suspended. ${problem} Change the profile back, or run: hercules-edge rules remove ${entry.id}`
+      return problem === null ? [] : { key: SUSPENDED + entry.id, severity: 'warning' as const, message }
+    })
+    for (const { key } of notices.active()) {
+      if (!key.startsWith(SUSPENDED) || suspended.some(notice => notice.key === key)) continue
+      if (this.#approved().some(({ id }) => SUSPENDED + id === key)) notices.resolve(key)
+      else notices.withdraw(key)
+    }
+    for (const notice of suspended) notices.raise(notice)
+  }
+
+  /** Checks and backtests a rule, and asks the owner. One at a time, since a backtest takes all the idle time. */
+  async propose(draft: Draft): Promise<Approval> {
+    if (this.#proposing)
+      throw new HerculesError('TOO_MANY', 'Another rule is being backtested. Try again in a few seconds.')
+    this.#proposing = true
+    try {
+      const named = readRule(draft.id, draft.written)
+      const meanings = vet(named, this.#options.profile())
+      return this.#waitingAlready(named) ?? (await this.#ask({ ...draft, id: named.id, meanings }, named))
+    } finally {
+      this.#proposing = false
+    }
+  }
+
+  /** The profile may have changed while it waited, so it is vetted again. */
+  async decide(subject: unknown, decision: Decision): Promise<Outcome | undefined> {
+    const entry = this.#all().find(({ id, written }) => isDeepStrictEqual({ id, written }, subject))
+    if (!entry) throw new HerculesError('NOT_FOUND', 'This rule is no longer proposed. Ask for it again.')
+    const profile = this.#options.profile()
+    const { phrases } = new RuleVoice(profile, entry.language)
+    const { problem } = fit(entry, profile)
+    const adopted = decision === 'approve' && problem === null
+    if (adopted) this.#entries.set(entry.id, { ...entry, approval: null })
+    else this.#entries.delete(entry.id)
+    if (adopted) this.#options.applyRules()
+    await this.#saved()
+    if (adopted) return outcome('ok', phrases.inForce(entry.id, entry.description))
+    return decision === 'reject' || problem === null
+      ? outcome('ok', phrases.notAdded(entry.id))
+      : outcome('refused', `${phrases.notAdded(entry.id)} ${problem}`)
+  }
+
+  /** What it holds or started returns to the safe state at once. */
+  async remove(name: string): Promise<void> {
+    const { id, written, approval } = this.get(name)
+    this.#entries.delete(id)
+    if (approval === null) this.#options.applyRules()
+    else this.#options.approvals.withdraw('rule', { id, written })
+    await this.#saved()
+  }
+
+  /** Asking twice gives the same approval. Any other clash is an error. */
+  #waitingAlready({ id, rule }: NamedRule): Approval | undefined {
+    const { approvals, profile } = this.#options
+    const known = this.list()
+    const twin = known.find(other => isDeepStrictEqual(fit(other, profile()).named?.rule, rule))
+    const waiting = approvals.list().find(approval => approval.id === twin?.approval)
+    if (waiting) return waiting
+    const same = twin?.id ?? Object.entries(profile().rules).find(it => isDeepStrictEqual(it[1], rule))?.[0]
+    if (same) throw new HerculesError('CONFLICT', `The rule ${same} already does exactly this.`)
+    if (known.some(other => other.id === id))
+      throw new HerculesError('CONFLICT', `There is a rule called ${id}. Choose another name, or remove it.`)
+    if (known.length >= MAX_PROPOSED_RULES) {
+      const message = `There are ${MAX_PROPOSED_RULES} proposed rules, which is the most. Remove some, or move them to the profile.`
+      throw new HerculesError('TOO_MANY', message)
+    }
+    // Expired ones go only when their room is needed: one that is just being approved looks the same.
+    if (this.#entries.ids().length >= MAX_PROPOSED_RULES)
+      this.#entries.keepOnly(new Set(known.map(other => other.id)))
+    return undefined
+  }
+
+  async #ask(draft: Draft & Pick<Entry, 'meanings'>, named: NamedRule): Promise<Approval> {
+    const { id, written, language } = draft
+    const profile = this.#options.profile()
+    const backtest = await this.#options.backtest(named, this.rulesFor(profile))
+    const voice = new RuleVoice(profile, language)
+    const [description, findings] = [voice.rule(named.rule), voice.findings(named.rule, backtest)]
+    const approval = await this.#options.approvals.request({
+      kind: 'rule',
+      summary: voice.phrases.add(id, description, findings),
+      subject: { id, written } satisfies Subject,
+      ttlMs: APPROVAL_TTL_MS,
+    })
+    this.#entries.set(id, { ...draft, description, findings, backtest, approval: approval.id })
+    await this.#saved()
+    return approval
+  }
+
+  async #saved(): Promise<void> {
+    if (await this.#options.store.flush()) return
+    throw new HerculesError(
+      'STORAGE',
+      'This is done, but could not be saved, so a restart may undo it. Free some space or replace the card.',
+    )
+  }
+
+  #all(): Entry[] {
+    return this.#entries
+      .ids()
+      .toSorted()
+      .flatMap(id => this.#entries.get(id) ?? [])
+  }
+
+  #approved(): Entry[] {
+    return this.#all().filter(({ approval }) => approval === null)
+  }
+}
+
+function fit(entry: Entry, profile: RuledProfile): { named?: NamedRule; problem: string | null } {
+  try {
+    const named = readRule(entry.id, entry.written)
+    vet(named, profile, entry.meanings)
+    return { named, problem: null }
+  } catch (error) {
+    if (!(error instanceof HerculesError)) throw error
+    return { problem: error.message }
+  }
+}
+
+function outcome(status: Outcome['status'], text: string): Outcome {
+  return { status, result: { text, confidence: 1 } }
+}

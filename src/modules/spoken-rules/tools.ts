@@ -1,0 +1,75 @@
+import * as v from 'valibot'
+import { type Language, languageOf } from '../../base/language.ts'
+import { defineTool, type Tool, type ToolContext } from '../../assistant/tools/tool.ts'
+import { formSchema, ruleOf } from './form.ts'
+import type { Rulebook } from './rulebook.ts'
+import type { RuledProfile } from './vetting.ts'
+import { RuleVoice } from './voice.ts'
+
+/** For the owner's own free-text requests only. */
+export function ruleTools(book: Rulebook, profile: RuledProfile, context: ToolContext): Tool[] {
+  if (!context.caller.owner || context.only !== undefined) return []
+  const language = languageOf(context.reason)
+  const voice = new RuleVoice(profile, language)
+  return [proposeRule(book, profile, language), listRules(book, profile, voice), ...removeRule(book, voice)]
+}
+
+/** It has no `write`: all that it does is ask for an approval, which must not need another. */
+function proposeRule(book: Rulebook, profile: RuledProfile, language: Language): Tool {
+  return defineTool({
+    name: 'propose_rule',
+    description:
+      'Proposes a standing rule, for a request to do something whenever a condition holds or at set times. Give at least one of when, during, at and cron, and leave out what was not asked for. It switches nothing now and cannot change any limit. The owner is shown the rule with its backtest, and decides.',
+    triggers: [],
+    hints: { readOnly: false, destructive: false },
+    input: formSchema(profile),
+    async run(form, { effects }) {
+      const written = ruleOf(form)
+      effects.beforeWrite()
+      const approval = await book.propose({ id: form.name, written, origin: 'model', language })
+      if (!effects.approvals.some(({ id }) => id === approval.id)) effects.approvals.push(approval)
+      return { status: 'It waits for the owner, who has been shown the rule and its backtest.' }
+    },
+  })
+}
+
+function listRules(book: Rulebook, profile: RuledProfile, voice: RuleVoice): Tool {
+  const { states, noRules } = voice.phrases
+  return defineTool({
+    name: 'list_rules',
+    description: 'Shows the owner every standing rule, with its name.',
+    triggers: [],
+    input: v.strictObject({}),
+    run(_, { effects }) {
+      const rules = [
+        ...Object.entries(profile.rules).map(
+          ([id, rule]) => `${id} (${states.profile}): ${voice.rule(rule)}.`,
+        ),
+        ...book.list().map(({ id, state, description }) => `${id} (${states[state]}): ${description}.`),
+      ]
+      const text = rules.join('\n') || noRules
+      if (!effects.shown.includes(text)) effects.shown.push(text)
+      return { rules }
+    },
+  })
+}
+
+function removeRule(book: Rulebook, voice: RuleVoice): Tool[] {
+  const names = book.list().map(({ id }) => id)
+  if (names.length === 0) return []
+  const tool = defineTool({
+    name: 'remove_rule',
+    description: "Removes a rule that was proposed, once the owner approves. The profile's rules stay.",
+    triggers: [],
+    input: v.strictObject({ name: v.picklist(names) }),
+    write: {
+      summary: ({ name }) => voice.phrases.remove(name, book.get(name).description),
+      byModel: () => 'confirm',
+    },
+    async run({ name }) {
+      await book.remove(name)
+      return { removed: name }
+    },
+  })
+  return [tool]
+}

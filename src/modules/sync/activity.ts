@@ -1,0 +1,67 @@
+import type { AuditLog, Step } from '../../access/audit-log.ts'
+import type { Caller } from '../../access/caller.ts'
+import { type Activity, MAX_ACTIVITY_ROWS, MAX_AGE_MS, partyOf, type Talk } from './protocol/activity.ts'
+import type { Clock } from '../../base/clock.ts'
+import { DAY } from '../../base/duration.ts'
+
+const STEPS_COUNTED = 5000
+/** No answer came, as opposed to a refusal. */
+const FAILED = /^(timeout|error|[A-Z_]+)$/
+const PLAIN_ID = /^[\w-]+$/
+const OPERATIONS = ['ask', 'fan-out', 'callback', 'grpc', 'nats']
+
+export interface AuditedParts {
+  readonly audit: AuditLog
+  readonly clock: Clock
+  /** The intents that may be named. A caller can write anything there, and a private skill's name is private. */
+  readonly capabilities: readonly string[]
+}
+
+/**
+ * The last day of the audit log, or one trace of it, as `reader` may see it. With no `logs` grant that is its own
+ * requests, and how many went to each peer, which `GET /api/peers` tells every caller too.
+ */
+export async function auditedActivity(
+  { audit, clock, capabilities }: AuditedParts,
+  reader: Caller,
+  traceId: string | undefined,
+): Promise<Omit<Activity, 'uses' | 'proposals'>> {
+  const now = clock.now()
+  const all = await audit.steps(STEPS_COUNTED, traceId === undefined ? { since: now - DAY } : { traceId })
+  const granted = reader.rights.logs
+  const seen = all.filter(({ caller }) => granted || caller === reader.id)
+  const nameable = [...OPERATIONS, ...capabilities]
+  const steps = seen
+    .filter(step => PLAIN_ID.test(step.traceId))
+    .slice(0, MAX_ACTIVITY_ROWS)
+    .map(({ at, callee, operation, ...step }) => ({
+      ...step,
+      callee: callee ?? undefined,
+      operation: nameable.find(name => name === operation.split(' ')[0]) ?? 'other',
+      agoMs: ageOf(at, now),
+    }))
+  return {
+    granted,
+    sent: tallied(all, ({ callee }) => callee, now),
+    received: tallied(seen, ({ caller, callee }) => (callee === null ? caller : null), now),
+    steps,
+  }
+}
+
+export function ageOf(at: number, now: number): number {
+  return Math.min(Math.max(0, Math.round(now - at)), MAX_AGE_MS)
+}
+
+function tallied(newestFirst: readonly Step[], otherOf: (step: Step) => string | null, now: number): Talk[] {
+  const talks = new Map<string, Talk>()
+  for (const step of newestFirst) {
+    const other = otherOf(step)
+    if (other === null) continue
+    const party = partyOf(other)
+    const talk = talks.get(party) ?? { party, count: 0, failures: 0, agoMs: ageOf(step.at, now) }
+    talk.count++
+    if (FAILED.test(step.status)) talk.failures++
+    talks.set(party, talk)
+  }
+  return [...talks.values()].slice(0, MAX_ACTIVITY_ROWS)
+}

@@ -1,0 +1,113 @@
+import type { Mesh } from '../../mesh/mesh.ts'
+import { notDelivered } from '../../mesh/peers/link.ts'
+import type { CallOptions, HubLink, LinkHandler } from '../protocol/hub-link.ts'
+import type { Cancel, Clock } from '../../../base/clock.ts'
+import { MINUTE } from '../../../base/duration.ts'
+import { messageOf } from '../../../base/errors.ts'
+import type { Log } from '../../../base/log.ts'
+import { Topic } from '../../../base/topic.ts'
+import { hubBackoff } from './backoff.ts'
+import { type Connection, Session } from './session.ts'
+
+/** A link that dies younger than this has not earned a quick retry. */
+const HEALTHY_AFTER_MS = MINUTE
+
+/** Connects to the hub. Text in place of an attempt says why there is none to dial until the peers change. */
+export type Dial = () => Promise<Connection> | string
+
+export interface UplinkOptions {
+  readonly mesh: Pick<Mesh, 'table' | 'meter'>
+  readonly clock: Clock
+  readonly log: Log
+}
+
+/** Keeps a link to the hub. With no hub to dial it sets no timer. */
+export class Uplink implements HubLink {
+  readonly opened: Topic<void>
+  /** Why there is no link. */
+  problem: string | undefined
+  readonly #options: UplinkOptions
+  readonly #handlers = new Map<string, LinkHandler>()
+  readonly #backoff = hubBackoff()
+  #dial: Dial | undefined
+  #session: Session | undefined
+  #idle = true
+  #cancelRetry: Cancel = () => {}
+
+  constructor(options: UplinkOptions) {
+    this.#options = options
+    this.opened = new Topic(options.log)
+    options.mesh.table.changes.subscribe(() => {
+      this.#session?.checkTrust()
+      if (this.#idle) void this.#connect()
+    })
+  }
+
+  get hubId(): string | undefined {
+    return this.#session?.isOpen ? this.#session.id : undefined
+  }
+
+  async call(method: string, params: unknown, options: CallOptions): Promise<unknown> {
+    if (!this.#session) throw notDelivered(`There is no link to a hub. ${this.problem ?? ''}`.trim())
+    return this.#session.call(method, params, options)
+  }
+
+  handle(method: string, handler: LinkHandler): void {
+    this.#handlers.set(method, handler)
+  }
+
+  start(dial: Dial): void {
+    this.#dial = dial
+    void this.#connect()
+  }
+
+  stop(): void {
+    this.#dial = undefined
+    this.#cancelRetry()
+    this.#session?.close('The agent is stopping.')
+  }
+
+  async #connect(): Promise<void> {
+    const attempt = this.#dial?.()
+    this.#idle = typeof attempt !== 'object'
+    if (typeof attempt !== 'object') {
+      this.problem = attempt
+      return
+    }
+    try {
+      const connection = await attempt
+      if (this.#dial) this.#open(connection)
+      else connection.wire.close()
+    } catch (error) {
+      this.#retry(messageOf(error))
+    }
+  }
+
+  #open(connection: Connection): void {
+    const { mesh, clock, log } = this.#options
+    this.#session = new Session(connection, {
+      handlers: this.#handlers,
+      admit: caller => mesh.meter.admit(caller),
+      clock,
+      log,
+      onOpen: () => {
+        this.problem = undefined
+        log.info('Linked to the hub', { hub: connection.id })
+        this.opened.publish()
+      },
+      onClose: why => {
+        if (this.#session && this.#session.age >= HEALTHY_AFTER_MS) this.#backoff.reset()
+        this.#session = undefined
+        this.#retry(why)
+      },
+    })
+  }
+
+  #retry(problem: string): void {
+    if (!this.#dial) return
+    const { clock, log } = this.#options
+    if (problem !== this.problem) log.warn('There is no link to the hub', { problem })
+    this.problem = problem
+    this.#cancelRetry = clock.after(this.#backoff.next(), () => void this.#connect())
+  }
+}

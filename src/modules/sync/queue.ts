@@ -1,0 +1,198 @@
+import { isDeepStrictEqual } from 'node:util'
+import { headOf, removedThrough } from '../../control/history/cursor.ts'
+import type { HubLink } from './protocol/hub-link.ts'
+import {
+  AT_START,
+  type Push,
+  PUSH_METHOD,
+  pushedSchema,
+  type QueueState,
+  type Resume,
+  RESUME_METHOD,
+  resumedSchema,
+} from './protocol/batch.ts'
+import { validate } from '../../base/protocol/validate.ts'
+import type { Cancel, Clock } from '../../base/clock.ts'
+import { digestOf } from '../../base/digest.ts'
+import { MINUTE } from '../../base/duration.ts'
+import { HerculesError, messageOf } from '../../base/errors.ts'
+import type { Log } from '../../base/log.ts'
+import type { AllowanceParts } from '../../base/store/allowance.ts'
+import type { Store } from '../../base/store/store.ts'
+import { nextBatch } from './batch.ts'
+import type { HubConfig } from './config.ts'
+import { enrol, type Marks, marksOf } from './journal.ts'
+import { hubBackoff } from './link/backoff.ts'
+import type { Progress } from './progress.ts'
+import { Unsent } from './unsent.ts'
+
+const PATIENCE = { timeoutMs: 2 * MINUTE }
+/** A disk that fails saves nothing, so nothing else would tell the hub of it. */
+const LOOK_EVERY_MS = MINUTE
+
+export interface QueueOptions extends AllowanceParts {
+  readonly link: HubLink
+  readonly clock: Clock
+  readonly log: Log
+  readonly config: () => HubConfig
+  readonly about: () => Resume['about']
+}
+
+/** What the two ends have agreed on this link, and what the hub was last told. */
+interface Agreement {
+  readonly lineage: string
+  told?: Pick<Push, 'queue' | 'complete'>
+}
+
+/**
+ * Sends the hub what it lacks, one batch at a time. The hub moves its cursors in the commit that stores a batch.
+ * After any doubt, both ends go back to the lesser of what they remember.
+ */
+export class Queue {
+  /** Why the last batch did not get through. */
+  problem: string | undefined
+  readonly #options: QueueOptions
+  readonly #store: Store
+  readonly #progress: Progress
+  readonly #backoff = hubBackoff()
+  readonly #unsent: Unsent
+  /** How far the disk is known to reach. Nothing beyond is sent, for a power cut could still undo it. */
+  #durable: Marks | undefined
+  #agreed: Agreement | undefined
+  #state: 'idle' | 'sending' | 'backing-off' | 'stopped' = 'idle'
+  #wokenMeanwhile = false
+  #cancelNext: Cancel = () => {}
+  #stopWatching: Cancel | undefined
+
+  constructor(options: QueueOptions) {
+    const { store, link } = options
+    this.#options = options
+    this.#store = store
+    this.#unsent = new Unsent(options)
+    this.#progress = this.#unsent.progress
+    link.opened.subscribe(() => {
+      this.#agreed = undefined
+      this.#progress.update({ hubId: link.hubId })
+      if (this.#state === 'backing-off') this.#state = 'idle'
+      this.wake()
+    })
+  }
+
+  /** The hub that it last had a link to. */
+  get hubId(): string | undefined {
+    return this.#progress.now.hubId
+  }
+
+  get rejected(): number {
+    return this.#progress.now.rejected
+  }
+
+  get state(): QueueState {
+    return this.#unsent.stateAt(this.#progress.now.cursors)
+  }
+
+  /** Has it look for something to send. */
+  wake(): void {
+    this.#unsent.configure()
+    this.#wokenMeanwhile = true
+    if (this.#state === 'idle') void this.#drain()
+  }
+
+  stop(): void {
+    this.#state = 'stopped'
+    this.#stopWatching?.()
+    this.#cancelNext()
+  }
+
+  async #drain(): Promise<void> {
+    this.#state = 'sending'
+    this.#cancelNext()
+    try {
+      for (let more = true; more && this.#state === 'sending';) {
+        this.#wokenMeanwhile = false
+        more = (await this.#step()) || this.#wokenMeanwhile
+      }
+      this.problem = undefined
+      this.#rest('idle', LOOK_EVERY_MS)
+    } catch (error) {
+      this.#agreed = undefined
+      if (!(error instanceof HerculesError))
+        this.#options.log.error('Sending failed', { error: messageOf(error) })
+      this.problem = messageOf(error)
+      this.#rest('backing-off', this.#backoff.next())
+    }
+  }
+
+  #rest(state: 'idle' | 'backing-off', ms: number): void {
+    if (this.#state === 'stopped') return
+    const { clock, link } = this.#options
+    this.#state = link.hubId === undefined ? 'idle' : state
+    if (link.hubId !== undefined) this.#cancelNext = clock.after(ms, () => void this.#drain())
+  }
+
+  /** Does the next thing that is needed, and says whether there was one. */
+  async #step(): Promise<boolean> {
+    const { link, config } = this.#options
+    const store = this.#store
+    const linked = link.hubId !== undefined
+    if (!linked && config().url === undefined) return false
+    if (!this.#stopWatching) await this.#watchDisk()
+    const marks = this.#durable
+    // While its file cannot be opened, the store answers from a stand-in with an epoch of its own.
+    if (!marks || marks.epoch !== headOf(store)?.epoch) return false
+    const lineage = digestOf(marks.epoch, config().channels.toSorted())
+    if (!marks.enrolled) await this.#enrol(marks)
+    else if (!linked) return false
+    else if (this.#agreed?.lineage === lineage) return this.#push(this.#agreed, marks)
+    else await this.#resume(lineage)
+    return true
+  }
+
+  async #watchDisk(): Promise<void> {
+    this.#stopWatching = this.#store.saved.subscribe(() => {
+      this.#durable = marksOf(this.#store)
+      this.wake()
+    })
+    await this.#store.flush()
+  }
+
+  async #enrol({ epoch, samples }: Marks): Promise<void> {
+    // What had gone before there was a hub was never waiting for one.
+    const { settled = removedThrough(this.#store) } = this.#progress.now
+    this.#progress.update({ settled: Math.min(settled, samples), cursors: AT_START })
+    await enrol(this.#store, epoch)
+  }
+
+  async #resume(lineage: string): Promise<void> {
+    const { link, about } = this.#options
+    const { now } = this.#progress
+    const resume: Resume = {
+      lineage,
+      cursors: now.lineage === lineage ? now.cursors : AT_START,
+      offered: now.offered,
+      about: about(),
+    }
+    const { cursors, samplesHeld } = validate(resumedSchema, await link.call(RESUME_METHOD, resume, PATIENCE))
+    const settled = Math.max(now.settled ?? 0, Math.min(samplesHeld, this.#durable?.samples ?? 0))
+    this.#progress.update({ lineage, cursors, settled })
+    this.#agreed = { lineage }
+  }
+
+  async #push(agreed: Agreement, marks: Marks): Promise<boolean> {
+    const { cursors: after, settled = 0 } = this.#progress.now
+    const floor = this.#unsent.floor(marks.samples)
+    if (floor > settled) return this.#unsent.giveUpThrough(floor).then(() => true)
+    const start = { ...after, sample: Math.max(after.sample, floor) }
+    const { items, through, complete } = nextBatch(this.#store, start, marks, this.#unsent.wanted)
+    const told = { complete, queue: this.#unsent.stateAt(through) }
+    if (isDeepStrictEqual([through, told], [after, agreed.told])) return false
+    this.#progress.update({ offered: marks.records })
+    const push: Push = { lineage: agreed.lineage, after, through, items, ...told }
+    const { rejected } = validate(pushedSchema, await this.#options.link.call(PUSH_METHOD, push, PATIENCE))
+    this.#progress.update({ cursors: through, settled: Math.max(settled, through.sample), rejected })
+    agreed.told = told
+    if (told.queue.waiting.samples + told.queue.waiting.records === 0) this.#unsent.caughtUp()
+    this.#backoff.reset()
+    return true
+  }
+}

@@ -1,0 +1,108 @@
+import { beforeBlockOf, countBetween, headOf, removedThrough } from '../../control/history/cursor.ts'
+import type { Cursors, QueueState } from './protocol/batch.ts'
+import { Allowance, type AllowanceParts } from '../../base/store/allowance.ts'
+import type { Wanted } from './bodies.ts'
+import { type HubConfig, isSynced, syncsAny } from './config.ts'
+import { countAfter, lostRecords } from './journal.ts'
+import { Progress } from './progress.ts'
+
+const LOSING = 'sync:losing'
+
+export interface UnsentOptions extends AllowanceParts {
+  readonly config: () => HubConfig
+}
+
+/** What the hub still lacks. It is kept while there is room, and what must be given up is counted and told. */
+export class Unsent {
+  readonly progress: Progress
+  readonly wanted: Wanted = channel => isSynced(this.#options.config(), channel)
+  readonly #options: UnsentOptions
+  readonly #maxWaiting: Allowance
+  #held: number | undefined
+  #told = false
+
+  constructor(options: UnsentOptions) {
+    this.#options = options
+    this.#maxWaiting = new Allowance(options, 'hub.maxWaiting', String)
+    this.progress = new Progress(options.store, () => this.#held ?? 0)
+    this.configure()
+    options.store.saved.subscribe(() => this.#look())
+  }
+
+  /** Takes in the profile's settings. */
+  configure(): void {
+    const config = this.#options.config()
+    this.#maxWaiting.set(config.maxWaiting)
+    const held = syncsAny(config) ? this.#maxWaiting.value : 0
+    if (held === this.#held) return
+    this.#held = held
+    this.progress.update({})
+    if (held === 0) this.caughtUp()
+  }
+
+  /** The id up to which samples are past sending: removed for room, or in a block wholly over the limit. */
+  floor(head: number): number {
+    const { store } = this.#options
+    const overLimit = beforeBlockOf(store, head - this.#maxWaiting.value + 1)
+    return Math.min(head, Math.max(removedThrough(store), overLimit))
+  }
+
+  /** The count is on disk before the hub's cursor passes the samples, so a crash cannot hide the loss. */
+  async giveUpThrough(floor: number): Promise<void> {
+    const { settled = 0, lostSamples } = this.progress.now
+    const lost = this.#count(settled, floor)
+    this.progress.update({ settled: floor, lostSamples: lostSamples + lost })
+    if (lost > 0) this.#tell()
+    await this.#options.store.flush()
+  }
+
+  caughtUp(): void {
+    this.#told = false
+    this.#options.notices.resolve(LOSING)
+  }
+
+  stateAt(cursors: Cursors): QueueState {
+    const { store } = this.#options
+    const { settled, lostSamples } = this.progress.now
+    const head = settled === undefined ? 0 : (headOf(store)?.id ?? 0)
+    const floor = this.floor(head)
+    return {
+      waiting: {
+        samples: this.#count(Math.max(cursors.sample, floor), head),
+        records: countAfter(store, cursors),
+      },
+      lost: {
+        samples: lostSamples + this.#count(Math.max(settled ?? 0, cursors.sample), floor),
+        records: lostRecords(store),
+      },
+      storageFailing: store.health.failing,
+    }
+  }
+
+  /** A loss is told when it happens, which is while there is no link. */
+  #look(): void {
+    const { store } = this.#options
+    const { settled, toldRecords = 0 } = this.progress.now
+    if (settled === undefined) return
+    const records = lostRecords(store)
+    if (records > toldRecords) this.progress.update({ toldRecords: records })
+    if (this.#told) return
+    if (records > toldRecords || this.#count(settled, this.floor(headOf(store)?.id ?? 0)) > 0) this.#tell()
+  }
+
+  #tell(): void {
+    this.#told = true
+    this.#options.notices.raise({
+      key: LOSING,
+      severity: 'warning',
+      message:
+        'More has waited for the hub than there is room for, so the oldest records will never reach it. Bring the hub back, or raise hub.maxWaiting and history.maxSize. If there is no hub any more, set hub.channels to none.',
+      russian:
+        'Записей для хаба накопилось больше, чем есть места, и самые старые до него уже не дойдут. Верните хаб или увеличьте hub.maxWaiting и history.maxSize. Если хаба больше нет, задайте hub.channels: none.',
+    })
+  }
+
+  #count(after: number, through: number): number {
+    return countBetween(this.#options.store, after, through, this.wanted)
+  }
+}

@@ -1,0 +1,19 @@
+import type { Agent } from '../../assistant/agent.ts'
+import { OWNER } from '../../access/caller.ts'
+import type { Desk } from './desk.ts'
+import { PHRASES } from './phrases.ts'
+
+export function agentDesk(agent: Agent): Desk {
+  return {
+    sender() {
+      const { profile, simulated } = agent.toolbox.services
+      return { ...profile.agent, simulated }
+    },
+    help: language => PHRASES[language].agentHelp,
+    answer({ command = 'ask', text, language, put }) {
+      const { status, alerts } = PHRASES[language].sentences
+      const sentence = new Map(Object.entries({ ask: text, status, alerts })).get(command)
+      return sentence ? put(sentence, envelope => agent.ask(envelope, OWNER)) : undefined
+    },
+  }
+}

@@ -1,0 +1,106 @@
+import type { Alerts } from '../../control/alerts/alerts.ts'
+import type { Approval, Approvals, Decided } from '../../access/approvals.ts'
+import { type Cancel, type Clock, every } from '../../base/clock.ts'
+import { SECOND } from '../../base/duration.ts'
+import { codeOf } from '../../base/errors.ts'
+import type { Chat, Chats } from './chats.ts'
+import type { Ledger } from './ledger.ts'
+import type { Outgoing, Posted } from './outgoing.ts'
+import { PHRASES } from './phrases.ts'
+
+const LOOK_EVERY_MS = 30 * SECOND
+
+/** A message that shows an approval's buttons. */
+export interface Card extends Posted {
+  readonly approval: string
+  readonly chatId: number
+  readonly decided?: Decided
+}
+
+export interface CardParts {
+  readonly cards: Ledger<Card>
+  readonly chats: Chats
+  readonly approvals: Approvals
+  readonly outgoing: Outgoing
+  readonly notices: Alerts
+  readonly clock: Clock
+}
+
+/** Keeps each chat in step with the inbox. Nothing is queued, so what ended during an outage is never asked. */
+export class ApprovalCards {
+  readonly #parts: CardParts
+  readonly #stops: readonly Cancel[]
+  /** By chat, for those being brought up to date: whether more has changed since. */
+  readonly #busy = new Map<number, boolean>()
+
+  constructor(parts: CardParts) {
+    this.#parts = parts
+    this.#stops = [
+      every(parts.clock, LOOK_EVERY_MS, () => this.refresh()),
+      parts.approvals.changes.subscribe(decided => {
+        for (const [key, card] of parts.cards.entries())
+          if (card.approval === decided?.id) void parts.cards.set(key, { ...card, decided })
+        this.refresh()
+      }),
+    ]
+  }
+
+  stop(): void {
+    for (const stop of this.#stops) stop()
+  }
+
+  refresh(): void {
+    const { cards, chats } = this.#parts
+    for (const [key, { chatId }] of cards.entries()) if (!chats.withId(chatId)) void cards.delete(key)
+    for (const chat of chats.list()) {
+      if (this.#busy.has(chat.id)) this.#busy.set(chat.id, true)
+      else void this.#catchUp(chat)
+    }
+  }
+
+  async #catchUp(chat: Chat): Promise<void> {
+    try {
+      do {
+        this.#busy.set(chat.id, false)
+        await this.#concludeEnded(chat)
+        await this.#postNew(chat)
+      } while (this.#busy.get(chat.id))
+    } catch {
+      // The next look tries again. The poller reports an outage, and Outgoing a chat that is shut.
+    } finally {
+      this.#busy.delete(chat.id)
+    }
+  }
+
+  async #concludeEnded({ id, language }: Chat): Promise<void> {
+    const { cards, approvals, outgoing } = this.#parts
+    for (const [key] of cards.entries()) {
+      const card = cards.get(key)
+      if (card?.chatId !== id) continue
+      const { approval, decided } = card
+      const open = approvals.isUnderWay(approval) || approvals.list().some(each => each.id === approval)
+      if (open && !decided) continue
+      const phrases = PHRASES[language]
+      const outcome = decided ? [phrases.decided[decided.decision], decided.text] : [phrases.noLongerWaits]
+      await outgoing.conclude(id, card, outcome.filter(Boolean).join('\n')).catch((error: unknown) => {
+        // As when the message was deleted.
+        if (codeOf(error) !== 'REJECTED') throw error
+      })
+      void cards.delete(key)
+    }
+  }
+
+  async #postNew(chat: Chat): Promise<void> {
+    const { cards, approvals, outgoing, notices } = this.#parts
+    const phrases = PHRASES[chat.language]
+    const keyOf = ({ id }: Approval): string => `${chat.id} ${id}`
+    const unposted = (): Approval | undefined => approvals.list().find(each => !cards.get(keyOf(each)))
+    for (let approval = unposted(); approval; approval = unposted()) {
+      const { id, summary } = approval
+      const buttons = (['approve', 'reject'] as const).map(action => ({ text: phrases[action], action, id }))
+      const text = `${phrases.needsApproval}\n${summary}`
+      const posted = await outgoing.send(chat, text, { buttons, silent: notices.quiet })
+      void cards.set(keyOf(approval), { ...posted, approval: id, chatId: chat.id })
+    }
+  }
+}

@@ -1,0 +1,57 @@
+import type { Language } from '../../base/language.ts'
+import type { Ledger } from './ledger.ts'
+
+export interface Chat {
+  /** Its first id. It names the chat's queue and conversation, which outlast a change of id. */
+  readonly key: string
+  readonly id: number
+  readonly name: string
+  readonly group: boolean
+  /** The person who sent the code. */
+  readonly user: number
+  readonly language: Language
+}
+
+/** The paired chats. */
+export class Chats {
+  readonly #ledger: Ledger<Chat>
+
+  constructor(ledger: Ledger<Chat>) {
+    this.#ledger = ledger
+  }
+
+  list(): Chat[] {
+    return this.#ledger.entries().map(([, chat]) => chat)
+  }
+
+  get(key: string): Chat | undefined {
+    return this.#ledger.get(key)
+  }
+
+  withId(id: number): Chat | undefined {
+    return this.list().find(chat => chat.id === id)
+  }
+
+  /** Whoever has paired a chat speaks as the owner, in any paired chat. */
+  isOwner(user: number): boolean {
+    return this.list().some(chat => chat.user === user)
+  }
+
+  save(chat: Chat): Promise<boolean> {
+    return this.#ledger.set(chat.key, chat)
+  }
+
+  remove({ key }: Chat): Promise<boolean> {
+    return this.#ledger.delete(key)
+  }
+
+  /** A group gets a new id when it becomes a supergroup. */
+  migrate(from: number, to: number): void {
+    const chat = this.withId(from)
+    if (chat && !this.withId(to)) void this.save({ ...chat, id: to })
+  }
+}
+
+export function destinationOf({ key }: Chat): string {
+  return `telegram:${key}`
+}

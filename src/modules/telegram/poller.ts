@@ -1,0 +1,133 @@
+import { validate } from '../../base/protocol/validate.ts'
+import type { Clock } from '../../base/clock.ts'
+import { MINUTE, SECOND } from '../../base/duration.ts'
+import { messageOf } from '../../base/errors.ts'
+import type { Log } from '../../base/log.ts'
+import type { Notices } from '../../base/notices.ts'
+import { type BotApi, TelegramError } from './bot-api.ts'
+import { type Bot, botSchema, type Update, UPDATE_KINDS, updatesSchema } from './updates.ts'
+
+export const BATCH = 50
+const HOLD_SECONDS = 25
+const LONGEST_RETRY_MS = MINUTE
+/** Two pollers take turns, so one good poll does not show that the other has gone. */
+const CONFLICT_OVER_MS = 5 * MINUTE
+const BAD_TOKEN = 'telegram:token'
+const CONFLICT = 'telegram:conflict'
+
+export interface Arrival {
+  readonly update: Update
+  readonly bot: Bot
+  /** The most that its age can be by now, given its date if it has one. Infinity if nothing shows it. */
+  readonly ageMs: (date?: number) => number
+}
+
+export interface PollerParts {
+  readonly api: BotApi
+  readonly clock: Clock
+  readonly log: Log
+  readonly notices: Notices
+  /** Resolves to whether the update was a new one from a paired person. */
+  readonly receive: (arrival: Arrival) => Promise<boolean>
+}
+
+/** Fetches updates until the API is closed, through any trouble. */
+export class Poller {
+  bot: Bot | undefined
+  problem: string | undefined = 'Telegram has not answered yet.'
+  readonly #parts: PollerParts
+  /** Sent only until it is confirmed: ids start anew after an idle week, and an old one could discard them. */
+  #offset: number | undefined
+  /** When Telegram last had nothing more to give. */
+  #drainedAt = -Infinity
+  #behind = true
+  #failures = 0
+  #outageLogged = false
+  #conflictAt: number
+
+  constructor(parts: PollerParts) {
+    this.#parts = parts
+    this.#conflictAt = parts.clock.monotonic()
+  }
+
+  async run(): Promise<void> {
+    const { api } = this.#parts
+    while (!api.closed) await api.pause(await this.#poll().catch((error: unknown) => this.#failed(error)))
+  }
+
+  /** Resolves to the pause before the next poll. */
+  async #poll(): Promise<number> {
+    const { api, clock, receive } = this.#parts
+    const bot = (this.bot ??= validate(botSchema, (await api.call('getMe', {})).result))
+    // What has piled up is fetched by itself, so that whatever follows is known to be fresh.
+    const timeout = this.#behind ? 0 : HOLD_SECONDS
+    const askedAt = clock.monotonic()
+    const parameters = { offset: this.#offset, limit: BATCH, timeout, allowed_updates: UPDATE_KINDS }
+    const { result, date } = await api.call('getUpdates', parameters)
+    const updates = validate(updatesSchema, result)
+    const answeredAt = clock.monotonic()
+    const ageMs = this.#ageBy(date ?? (clock.synchronised() ? clock.now() : undefined))
+    const last = updates.at(-1)
+    this.#offset = last && last.update_id + 1
+    this.#behind = updates.length >= BATCH
+    if (!this.#behind) this.#drainedAt = answeredAt
+    this.#succeeded(bot, timeout > 0)
+
+    let wanted = false
+    for (const update of updates) if (!api.closed && (await receive({ update, bot, ageMs }))) wanted = true
+    // Neither strangers nor a server that does not hold a poll may set the pace.
+    return wanted || (timeout === 0 && !last) ? 0 : askedAt + SECOND - answeredAt
+  }
+
+  /** A button's press has no date, but it came after the queue was last empty. */
+  #ageBy(trueTime: number | undefined): Arrival['ageMs'] {
+    const { clock } = this.#parts
+    const [answeredAt, drainedAt] = [clock.monotonic(), this.#drainedAt]
+    return date =>
+      date === undefined || trueTime === undefined
+        ? clock.monotonic() - drainedAt
+        : trueTime - date * SECOND + clock.monotonic() - answeredAt
+  }
+
+  #succeeded({ username }: Bot, held: boolean): void {
+    const { clock, log, notices } = this.#parts
+    this.problem = undefined
+    notices.resolve(BAD_TOKEN)
+    if (clock.monotonic() - this.#conflictAt >= CONFLICT_OVER_MS) notices.resolve(CONFLICT)
+    if (!held) return
+    if (this.#outageLogged) log.info('Telegram answers again', { bot: username })
+    this.#outageLogged = false
+    this.#failures = 0
+  }
+
+  /** Returns the pause before the next try. */
+  #failed(error: unknown): number {
+    const { api, clock, log, notices } = this.#parts
+    if (api.closed) return 0
+    const { status = 0, retryAfterMs = 0 } = error instanceof TelegramError ? error : {}
+    const [key, message] = troubleOf(status, messageOf(error))
+    if (key === CONFLICT) this.#conflictAt = clock.monotonic()
+    if (key) notices.raise({ key, severity: 'warning', message })
+    else if (!this.#outageLogged) log.warn('Telegram does not answer, and is tried again', { error: message })
+    this.#outageLogged ||= !key
+    this.problem = message
+    this.#offset = undefined
+    this.#behind = true
+    const ceiling = Math.min(2 * SECOND * 2 ** this.#failures++, LONGEST_RETRY_MS)
+    return retryAfterMs + ceiling * (0.5 + Math.random() / 2)
+  }
+}
+
+/** Trouble that only the owner can mend has an alert's key. */
+function troubleOf(status: number, error: string): [key: string | undefined, message: string] {
+  if (status === 401 || status === 404)
+    return [
+      BAD_TOKEN,
+      "Telegram refuses the bot's token. Get it from @BotFather, and put it in telegram.token.",
+    ]
+  if (status !== 409) return [undefined, error]
+  const cause = /webhook/i.test(error)
+    ? 'The Telegram bot has a webhook, so its messages go elsewhere. Delete the webhook'
+    : "Another program is reading the Telegram bot's messages. Stop it"
+  return [CONFLICT, `${cause}, or give this device a bot of its own.`]
+}

@@ -1,0 +1,148 @@
+import type { AuditLog } from '../../access/audit-log.ts'
+import { keepNewest } from '../../base/bounded.ts'
+import { type Clock, within } from '../../base/clock.ts'
+import { MINUTE, SECOND } from '../../base/duration.ts'
+import { messageOf } from '../../base/errors.ts'
+import type { Log } from '../../base/log.ts'
+import type { BotApi } from './bot-api.ts'
+import type { Chat, Chats } from './chats.ts'
+import type { Ledger } from './ledger.ts'
+import type { Outgoing } from './outgoing.ts'
+import type { Pairing } from './pairing.ts'
+import { PHRASES } from './phrases.ts'
+import { type Arrival, BATCH } from './poller.ts'
+import type { Requests } from './requests.ts'
+import { type Message, type Press, saidTo } from './updates.ts'
+
+const LATE_AFTER_MS = 2 * MINUTE
+/** Messages are taken in order, but a slow model must not hold up "stop the pump". */
+const TURN_MS = 2 * SECOND
+/** Telegram repeats only what is not confirmed, which is one batch. */
+const REMEMBERED = 4 * BATCH
+
+export type Progress = 'begun' | 'done'
+
+export interface ReceptionParts {
+  readonly api: BotApi
+  readonly chats: Chats
+  readonly pairing: Pairing
+  readonly handled: Ledger<Progress>
+  readonly requests: Requests
+  readonly outgoing: Outgoing
+  readonly audit: AuditLog
+  readonly clock: Clock
+  readonly log: Log
+  readonly pair: (chat: Chat, bot: string) => Promise<void>
+}
+
+/** Decides whose update it is, and whether it is new and in time. A stranger is never answered. */
+export class Reception {
+  readonly #parts: ReceptionParts
+  readonly #underWay = new Set<string>()
+  /** The latest updates of people who were not paired. Telegram may yet deliver these again. */
+  readonly #refused = new Set<string>()
+  /** What the latest messages said, to tell an edit from a reaction. */
+  readonly #texts = new Map<string, string | undefined>()
+
+  constructor(parts: ReceptionParts) {
+    this.#parts = parts
+  }
+
+  /** Resolves to whether the update was a new one from a paired person. */
+  async receive(arrival: Arrival): Promise<boolean> {
+    const { message, edited_message: edited, callback_query: press } = arrival.update
+    if (press) return this.#press(press, arrival)
+    if (message?.migrate_to_chat_id) this.#parts.chats.migrate(message.chat.id, message.migrate_to_chat_id)
+    else if (message?.migrate_from_chat_id)
+      this.#parts.chats.migrate(message.migrate_from_chat_id, message.chat.id)
+    else if (message) return this.#message(message, arrival)
+    else if (edited?.text) return this.#message(edited, arrival)
+    return false
+  }
+
+  async #message(message: Message, { bot, update, ageMs }: Arrival): Promise<boolean> {
+    const { chats, pairing, handled, requests, pair } = this.#parts
+    const { from, chat: place, date } = message
+    const said = saidTo(bot, message)
+    if (!said || !from || from.is_bot || message.sender_chat) return false
+    const copied = message.forward_origin || message.via_bot ? 'forwarded' : undefined
+    const unfit = update.edited_message ? 'edited' : copied
+    // Not the update's id, which Telegram can use again.
+    const original = `${place.id}:${message.message_id}:${date}`
+    const key = unfit ? `${original}:${unfit}` : original
+    const known = chats.withId(place.id)
+
+    if (!unfit && [undefined, 'start'].includes(said.command) && pairing.redeem(said.text, from.id)) {
+      const chat = { ...newChat(message, from), ...(known && { key: known.key }) }
+      // What was sent before the code must not gain the owner's rights by being delivered again.
+      for (const earlier of this.#refused) void handled.set(earlier, 'done')
+      this.#refused.clear()
+      this.#texts.set(original, message.text)
+      return this.#once(key, chat, () => pair(chat, bot.username))
+    }
+    if (!known || !chats.isOwner(from.id)) {
+      this.#refuse(key, from.id, 'message')
+      return false
+    }
+    const late = (): boolean => ageMs(date) > LATE_AFTER_MS
+    if (update.edited_message && !this.#isRewritten(original, message, late())) return false
+    keepNewest(this.#texts.set(original, message.text), REMEMBERED)
+    const origin = { key, chat: known, user: from.id, messageId: message.message_id, bot: bot.username }
+    return this.#once(key, known, () => requests.message({ ...origin, late: late() }, said, unfit))
+  }
+
+  async #press(press: Press, { bot, ageMs }: Arrival): Promise<boolean> {
+    const { chats, requests, outgoing } = this.#parts
+    const { id, from, message, data } = press
+    const chat = message && chats.withId(message.chat.id)
+    if (!chat || !chats.isOwner(from.id)) {
+      this.#refuse(id, from.id, 'press')
+      if (chat) void outgoing.toast(id, PHRASES[chat.language].onlyOwner)
+      return false
+    }
+    const origin = { key: id, chat, user: from.id, messageId: message.message_id, bot: bot.username }
+    return this.#once(id, chat, () =>
+      requests.press({ ...origin, late: ageMs() > LATE_AFTER_MS }, data, message.text),
+    )
+  }
+
+  #refuse(key: string, user: number, kind: 'message' | 'press'): void {
+    keepNewest(this.#refused.add(key), BATCH)
+    this.#parts.audit.addRefusal(`telegram:${user}`, `telegram /${kind}`, 'NOT_PAIRED')
+  }
+
+  /** Telegram also reports a reaction as an edit. Where the old text is forgotten, the message may well have run. */
+  #isRewritten(key: string, { text }: Message, old: boolean): boolean {
+    return this.#texts.has(key) ? this.#texts.get(key) !== text : !old && !this.#parts.handled.get(key)
+  }
+
+  /** The update is on record before it acts, so after a restart it cannot act again. */
+  async #once(key: string, chat: Chat, act: () => Promise<void>): Promise<boolean> {
+    const { api, handled, outgoing, clock, log } = this.#parts
+    const progress = handled.get(key)
+    if (progress === 'done' || this.#underWay.has(key)) return false
+    for (const [old] of handled.entries().slice(0, -REMEMBERED)) void handled.delete(old)
+    this.#underWay.add(key)
+    await handled.set(key, 'begun')
+    if (api.closed) return false
+    const work = (progress === 'begun' ? outgoing.reply(chat, PHRASES[chat.language].cutOff) : act())
+      .catch((error: unknown) => log.error('A Telegram update failed', { error: messageOf(error) }))
+      .then(() => {
+        this.#underWay.delete(key)
+        if (!api.closed) void handled.set(key, 'done')
+      })
+    await within(clock, TURN_MS, work, 'The next update goes ahead.').catch(() => {})
+    return true
+  }
+}
+
+function newChat({ chat }: Message, from: NonNullable<Message['from']>): Chat {
+  return {
+    key: String(chat.id),
+    id: chat.id,
+    name: (chat.title ?? chat.first_name ?? '').replace(/\p{Cc}/gu, ' ').slice(0, 128),
+    group: chat.type !== 'private',
+    user: from.id,
+    language: from.language_code?.startsWith('ru') ? 'ru' : 'en',
+  }
+}

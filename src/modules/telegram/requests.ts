@@ -1,0 +1,180 @@
+import type { Alerts } from '../../control/alerts/alerts.ts'
+import type { Approvals } from '../../access/approvals.ts'
+import type { AuditLog } from '../../access/audit-log.ts'
+import { OWNER, READ_ONLY } from '../../access/caller.ts'
+import type { Envelope } from '../../base/protocol/envelope.ts'
+import { MAX_MESSAGE_LENGTH } from '../../base/protocol/limits.ts'
+import { codeOf, messageOf } from '../../base/errors.ts'
+import { languageOf } from '../../base/language.ts'
+import type { Log } from '../../base/log.ts'
+import { newTraceId } from '../../base/trace-id.ts'
+import { failureOf } from '../../server/errors.ts'
+import { type Chat, type Chats, destinationOf } from './chats.ts'
+import type { Asked, Desk } from './desk.ts'
+import type { Outgoing } from './outgoing.ts'
+import { PHRASES } from './phrases.ts'
+import type { Said } from './updates.ts'
+
+const READING_TOOLS = [
+  'read_channel',
+  'read_output',
+  'get_status',
+  'channel_history',
+  'output_history',
+  'recall',
+  'list_alerts',
+  'list_rules',
+  'search_lessons',
+  'ask_agent',
+]
+/** What a late or unaddressed message is left with, here and on any agent that it is passed to. */
+const ONLY_READS: Envelope['origin'] = {
+  caller: OWNER.id,
+  byModel: false,
+  rights: { ...READ_ONLY, capabilities: READING_TOOLS },
+}
+const NO_LONGER_WAITS = ['ALREADY_DECIDED', 'EXPIRED', 'NOT_FOUND']
+
+/** A message or a press of the owner's. */
+export interface Origin {
+  /** The same whenever Telegram delivers it. */
+  readonly key: string
+  readonly chat: Chat
+  readonly user: number
+  readonly messageId: number
+  readonly late: boolean
+  /** The bot's user name. */
+  readonly bot: string
+}
+
+export interface RequestParts {
+  readonly desk: Desk
+  readonly chats: Chats
+  readonly outgoing: Outgoing
+  readonly approvals: Approvals
+  readonly notices: Alerts
+  readonly audit: AuditLog
+  readonly log: Log
+}
+
+/** Puts what the owner asks to the core, and its answer into the chat. */
+export class Requests {
+  readonly #parts: RequestParts
+
+  constructor(parts: RequestParts) {
+    this.#parts = parts
+  }
+
+  async welcome(chat: Chat, bot: string): Promise<void> {
+    const { desk, outgoing } = this.#parts
+    this.#note({ chat, user: chat.user }, 'pair', 'ok')
+    await outgoing.reply(
+      chat,
+      `${PHRASES[chat.language].paired(desk.sender().name)}\n\n${this.#help(chat, bot)}`,
+    )
+  }
+
+  async message(origin: Origin, said: Said, unfit: 'edited' | 'forwarded' | undefined): Promise<void> {
+    const { desk, outgoing } = this.#parts
+    const { late, messageId, bot } = origin
+    const traceId = newTraceId()
+    this.#note(origin, 'message', unfit ?? (late ? 'late' : 'ok'), traceId)
+    const chat = unfit || said.command === 'start' ? origin.chat : this.#inLanguageOf(said.text, origin.chat)
+    const { language } = chat
+    const put: Asked['put'] = (sentence, core) =>
+      this.#put(sentence, core, { ...origin, chat, addressed: said.addressed }, traceId)
+    const answer = async (): Promise<string | undefined> => {
+      if (unfit) return PHRASES[language][unfit]
+      if (!said.command && !said.text) return PHRASES[language].onlyText
+      const understood = await desk.answer({ ...said, language, put })
+      // In a group, an unknown command is another bot's.
+      const ours = !chat.group || [undefined, 'start', 'help', 'ask'].includes(said.command)
+      return understood ?? (ours ? this.#help(chat, bot) : undefined)
+    }
+    const text = await answer().catch((error: unknown) => this.#explain(error))
+    if (text) await outgoing.reply(chat, text, chat.group || late ? messageId : undefined)
+  }
+
+  /** `shown` is the text of the message that has the button. */
+  async press(origin: Origin, data: string, shown: string | undefined): Promise<void> {
+    const { approvals, notices, outgoing } = this.#parts
+    const { key, chat, messageId, late } = origin
+    const phrases = PHRASES[chat.language]
+    const [action, id = ''] = data.split(' ')
+    if (action !== 'acknowledge' && action !== 'approve' && action !== 'reject') return outgoing.toast(key)
+    const operation = `${action}/${id}`
+    if (late) {
+      this.#note(origin, operation, 'late')
+      await Promise.all([outgoing.toast(key), outgoing.reply(chat, phrases.latePress, messageId)])
+      return
+    }
+    try {
+      await (action === 'acknowledge' ? notices.acknowledge(id) : approvals.decide(id, action))
+    } catch (error) {
+      const code = codeOf(error) ?? 'error'
+      const over = action === 'acknowledge' ? phrases.alertOver : phrases.noLongerWaits
+      this.#note(origin, operation, code)
+      return outgoing.toast(key, NO_LONGER_WAITS.includes(code) ? over : this.#explain(error))
+    }
+    this.#note(origin, operation, 'ok')
+    await outgoing.toast(key, action === 'acknowledge' ? phrases.acknowledged : phrases.decided[action])
+    // An approval's message follows the inbox. For an alert's, the toast has said enough if this fails.
+    if (action === 'acknowledge' && shown)
+      await outgoing.conclude(chat.id, { messageId, text: shown }, phrases.acknowledged).catch(() => {})
+  }
+
+  async #put(
+    message: string,
+    core: Parameters<Asked['put']>[1],
+    { key, chat, late, bot, addressed }: Origin & Pick<Said, 'addressed'>,
+    traceId: string,
+  ): Promise<string> {
+    const phrases = PHRASES[chat.language]
+    if (message.length > MAX_MESSAGE_LENGTH) return phrases.tooLong(MAX_MESSAGE_LENGTH)
+    const { status, mode, result } = await core({
+      requestId: `telegram:${key}`,
+      sender: 'telegram',
+      intent: 'ask',
+      payload: { message, context: { conversation: destinationOf(chat) } },
+      traceId,
+      origin: late || !addressed ? ONLY_READS : undefined,
+    })
+    if (late) return status === 'ok' ? `${phrases.late}\n\n${result.text}` : phrases.late
+    if (addressed) return result.text
+    const advice = `${phrases.notAddressed} ${phrases.groupHelp(bot)}`
+    if (status === 'refused') return advice
+    // A model was offered no way to switch, and cannot know why.
+    return mode === 'direct' ? `${result.text}\n\n${advice}` : result.text
+  }
+
+  /** A chat is spoken to in the language that was last written in it. */
+  #inLanguageOf(text: string, chat: Chat): Chat {
+    const { chats } = this.#parts
+    const language = /\p{L}/u.test(text) ? languageOf(text) : chat.language
+    const current = chats.get(chat.key)
+    if (current && current.language !== language) void chats.save({ ...current, language })
+    return { ...chat, language }
+  }
+
+  #help({ language, group }: Chat, bot: string): string {
+    return this.#parts.desk.help(language) + (group ? `\n${PHRASES[language].groupHelp(bot)}` : '')
+  }
+
+  #explain(error: unknown): string {
+    const failure = failureOf(error)
+    if (failure.status === 500)
+      this.#parts.log.error('A request failed', { transport: 'telegram', error: messageOf(error) })
+    return failure.error.message
+  }
+
+  /** The core records the owner's words, under the same trace. This records where they came from. */
+  #note(
+    { chat, user }: Pick<Origin, 'chat' | 'user'>,
+    what: string,
+    status: string,
+    traceId = newTraceId(),
+  ): void {
+    const entry = { operation: `telegram /${what}`, request: `chat ${chat.id}, user ${user}`, reply: '' }
+    this.#parts.audit.add({ traceId, caller: OWNER.id, status, ...entry })
+  }
+}

@@ -1,0 +1,89 @@
+import type { IncomingHttpHeaders } from 'node:http'
+import * as v from 'valibot'
+import type { Card } from '../access/identity/card.ts'
+import type { Caller } from '../access/caller.ts'
+import { refuseDropped, validate } from '../base/protocol/validate.ts'
+
+export interface Call<Query = unknown, Body = unknown> {
+  readonly caller: Caller
+  /** The scheme, host and port at which the caller reached this server. */
+  readonly origin: string
+  /** The path and query, as they were sent. */
+  readonly url: string
+  /** Over TLS, the certificate that the caller showed, trusted or not. */
+  readonly card: Card | undefined
+  readonly remoteHost: string
+  /** The address that a wrong key counts against. */
+  readonly sender: string
+  /** The value of a `:name` in the path. */
+  readonly param: (name: string) => string
+  readonly headers: IncomingHttpHeaders
+  /** Aborts when the reply is over, or the caller has gone. */
+  readonly hungUp: () => AbortSignal
+  readonly query: Query
+  readonly body: Body
+}
+
+/** A reply that is not plain JSON with status 200. */
+export class Sent {
+  readonly status: number
+  readonly body: unknown
+  readonly headers: Readonly<Record<string, string>>
+
+  constructor(status: number, body: unknown, headers: Readonly<Record<string, string>> = {}) {
+    this.status = status
+    this.body = body
+    this.headers = headers
+  }
+}
+
+/** One operation. The server and the OpenAPI document are both made from these. */
+export interface Route<Query = unknown, Body = unknown> {
+  readonly method: 'GET' | 'POST' | 'PUT' | 'DELETE'
+  readonly path: string
+  readonly summary: string
+  /** `caller` is anyone trusted; the others need that grant, or the capability of that name. */
+  readonly access: 'public' | 'caller' | 'channel_history' | 'logs' | 'conversations' | 'owner'
+  /** The core writes this route's audit entries itself. */
+  readonly audited?: boolean
+  /** It does not count against rate limits. */
+  readonly unmetered?: boolean
+  /** Where the usual limit on a body is too small. */
+  readonly maxBodyBytes?: number
+  /** The handler gets the body unparsed, because its protocol has its own answer to bad JSON. */
+  readonly textBody?: boolean
+  /** Peers call it, and a later release may send fields that this one does not know. Other routes refuse those. */
+  readonly extensible?: boolean
+  readonly query?: v.GenericSchema<unknown, Query>
+  readonly body?: v.GenericSchema<unknown, Body>
+  /** For the OpenAPI document. */
+  readonly response?: v.GenericSchema
+  handle(call: Call<Query, Body>): unknown
+}
+
+/** Gives a route whose handler gets checked, typed input. */
+export function route<Query = undefined, Body = undefined>(spec: Route<Query, Body>): Route {
+  const check = <Value>(schema: v.GenericSchema<unknown, Value> | undefined, input: unknown): Value => {
+    const value = schema && validate(schema, input)
+    if (!spec.extensible) refuseDropped(input, schema ? value : {})
+    return value as Value
+  }
+  return {
+    ...spec,
+    handle: call =>
+      spec.handle({ ...call, query: check(spec.query, call.query), body: check(spec.body, call.body) }),
+  }
+}
+
+/** A whole number in a query string. */
+export function count(max: number, fallback: number): v.GenericSchema<string | undefined, number> {
+  const message = `Give a whole number from 1 to ${max}`
+  const number = v.pipe(
+    v.string(),
+    v.transform(Number),
+    v.integer(message),
+    v.minValue(1, message),
+    v.maxValue(max, message),
+  )
+  return v.optional(number, String(fallback))
+}

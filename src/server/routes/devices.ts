@@ -1,0 +1,86 @@
+import * as v from 'valibot'
+import type { Agent } from '../../assistant/agent.ts'
+import { devicesSchema, outputSchema } from '../../base/protocol/devices.ts'
+import { traceIdIn } from '../../base/trace-id.ts'
+import { outputOf } from '../../assistant/tools/choices.ts'
+import { switchFields } from '../../assistant/tools/device-tools.ts'
+import { actionView } from '../../assistant/tools/history-tools.ts'
+import { devicesView, outputView } from '../../assistant/tools/views.ts'
+import { pageOf, paging } from '../paging.ts'
+import { type Route, route, Sent } from '../route.ts'
+
+export function deviceRoutes({ agent }: { agent: Agent }): Route[] {
+  const release = (what: string, tool: 'resumeRules' | 'clearLock', summary: string): Route =>
+    route({
+      method: 'DELETE',
+      path: `/api/outputs/:id/${what}`,
+      summary,
+      access: 'owner',
+      audited: true,
+      response: outputSchema,
+      handle: async ({ param, caller, headers }) => {
+        const { services, tools } = agent.toolbox
+        const output = outputOf(services.profile, param('id')).id
+        const reason = `DELETE /api/outputs/${output}/${what}`
+        await agent.use(tools[tool], { output }, { caller, reason, traceId: traceIdIn(headers.traceparent) })
+        return outputView(services, output)
+      },
+    })
+  return [
+    route({
+      method: 'GET',
+      path: '/api/devices',
+      summary: 'Every channel and output',
+      access: 'caller',
+      audited: true,
+      response: devicesSchema,
+      handle: async ({ caller, headers }) => {
+        const { services, tools } = agent.toolbox
+        const traceId = traceIdIn(headers.traceparent)
+        // An open dashboard asks after every reading, which would fill the audit log.
+        if (caller.owner && traceId === undefined) return devicesView(services)
+        return (await agent.use(tools.getStatus, {}, { caller, reason: 'GET /api/devices', traceId })).value
+      },
+    }),
+    route({
+      method: 'PUT',
+      path: '/api/outputs/:id',
+      summary: 'Switch an output; a refusal by the guard is 409',
+      access: 'caller',
+      audited: true,
+      // Strict, because a misspelt "for" would run a pump for longer than was meant.
+      body: v.strictObject(switchFields),
+      response: v.object({ ...outputSchema.entries, text: v.string() }),
+      handle: async ({ param, body, caller, headers }) => {
+        const { services, tools } = agent.toolbox
+        const output = outputOf(services.profile, param('id')).id
+        const reason = `PUT /api/outputs/${output} ${JSON.stringify(body)}`
+        const { value: action, result } = await agent.use(
+          tools.setOutput,
+          { ...body, output },
+          { caller, reason, traceId: traceIdIn(headers.traceparent) },
+        )
+        if (action.outcome === 'done')
+          return { ...outputView(services, output), action: actionView(action), text: result.text }
+        const { code, retryInMs, blockedBy, condition, unknown, withinMs } = action
+        const details = { retryInMs, blockedBy, condition, unknown, withinMs }
+        return new Sent(409, { error: { code, message: result.text, ...details } })
+      },
+    }),
+    release('manual', 'resumeRules', 'Hand an output back to the rules now'),
+    release('lock', 'clearLock', 'Unlock an output that ran without the effect that it expects'),
+    route({
+      method: 'GET',
+      path: '/api/actions',
+      summary: "The guard's log of actions and refusals, newest first",
+      access: 'logs',
+      query: v.object({ ...paging(1000, 100), output: v.optional(v.string()) }),
+      handle: async call => {
+        const { actionLog } = agent.toolbox.services
+        await actionLog.settled()
+        const { items, next } = await pageOf(call, slice => actionLog.slice(slice, call.query.output))
+        return { actions: items.map(actionView), next }
+      },
+    }),
+  ]
+}

@@ -1,0 +1,168 @@
+import * as v from 'valibot'
+import type { Agent } from '../../assistant/agent.ts'
+import type { History, Page, SampleLog } from '../../control/history/queries.ts'
+import type { Gap, Period } from '../../control/history/records.ts'
+import { isoTime, parseTime, timeText } from '../../base/protocol/validate.ts'
+import type { Clock } from '../../base/clock.ts'
+import { DAY } from '../../base/duration.ts'
+import { HerculesError } from '../../base/errors.ts'
+import { type Call, count, type Route, route, Sent } from '../route.ts'
+
+const END_OF_TIME = Date.UTC(9999, 0)
+
+const period = { from: v.optional(timeText), to: v.optional(timeText) }
+export const periodQuery = v.object(period)
+const separator = v.optional(v.picklist([',', ';']))
+
+const pageSchema = v.object({
+  samples: v.array(
+    v.object({
+      epoch: v.string(),
+      seq: v.number(),
+      at: v.string(),
+      clockSynced: v.boolean(),
+      value: v.nullable(v.number()),
+      status: v.string(),
+    }),
+  ),
+  gaps: v.array(v.object({ from: v.string(), to: v.nullable(v.string()), cause: v.string() })),
+  next: v.nullable(v.string()),
+})
+
+const CSV = { 'content-type': 'text/csv; charset=utf-8' }
+const PAGE = {
+  'content-type': 'text/html; charset=utf-8',
+  'content-security-policy': "default-src 'none'; style-src 'unsafe-inline'",
+}
+
+const timeOr = (text: string | undefined, fallback: number): number =>
+  text === undefined ? fallback : parseTime(text)
+
+/** Up to now, and `length` long, unless the query says otherwise. */
+export function spanOf(query: v.InferOutput<typeof periodQuery>, length: number, clock: Clock): Period {
+  const to = timeOr(query.to, clock.now() + 1)
+  const from = timeOr(query.from, to - length)
+  if (from <= to || query.to !== undefined) return { from, to }
+  throw new HerculesError(
+    'BAD_PERIOD',
+    'The period has not begun: "from" is in the future. Give an earlier one.',
+  )
+}
+
+export function historyRoutes({ agent }: { agent: Agent }): Route[] {
+  const { clock } = agent.toolbox.services
+  return [
+    samplesRoute({ path: '/api/history/:channel', access: 'channel_history' }, async () => {
+      const { history, profile } = agent.toolbox.services
+      return { history: await history(), timezone: profile.agent.timezone }
+    }),
+    chartRoute({ path: '/api/history/:channel/chart', access: 'channel_history' }, clock, async () =>
+      agent.toolbox.services.history(),
+    ),
+    route({
+      method: 'GET',
+      path: '/api/report',
+      summary: 'A printable page or CSV; the last seven days by default',
+      access: 'channel_history',
+      query: v.object({
+        ...period,
+        channels: v.optional(v.pipe(v.string(), v.description('Ids with commas between; all by default'))),
+        format: v.optional(v.picklist(['html', 'csv']), 'html'),
+        separator,
+      }),
+      handle: async ({ query }) => {
+        const { history, profile } = agent.toolbox.services
+        const { buildReport, reportCsv, reportHtml } = await import('../../control/history/report/index.ts')
+        const { name: title, timezone } = profile.agent
+        const channels = query.channels?.split(',').map(id => id.trim())
+        const report = buildReport(await history(), {
+          ...spanOf(query, 7 * DAY, clock),
+          channels,
+          title,
+          timezone,
+          now: clock.now(),
+        })
+        return query.format === 'csv'
+          ? new Sent(200, reportCsv(report, query), CSV)
+          : new Sent(200, reportHtml(report), PAGE)
+      },
+    }),
+  ]
+}
+
+/** Serves an agent's own log, and a hub's copy of it, in one shape. */
+export function samplesRoute(
+  { path, access }: Pick<Route, 'path' | 'access'>,
+  open: (param: Call['param']) => Promise<{ history: SampleLog; timezone: string }>,
+): Route {
+  return route({
+    method: 'GET',
+    path,
+    summary: "A channel's samples and gaps, oldest first",
+    access,
+    query: v.object({
+      ...period,
+      format: v.optional(v.picklist(['json', 'csv']), 'json'),
+      separator,
+      limit: count(10_000, 1000),
+      after: v.optional(v.string()),
+    }),
+    response: pageSchema,
+    handle: async ({ param, query, origin }) => {
+      const { history, timezone } = await open(param)
+      const { id: channel } = history.channel(param('channel'))
+      const request = { channel, from: timeOr(query.from, 0), to: timeOr(query.to, END_OF_TIME) }
+      if (query.format === 'csv') {
+        const { samplesCsv } = await import('../../control/history/report/index.ts')
+        return new Sent(200, samplesCsv(history, { ...request, timezone, separator: query.separator }), CSV)
+      }
+      const page = history.page({ ...request, after: query.after, limit: query.limit })
+      const url = origin + path.replace(/:(\w+)/g, (_, name: string) => encodeURIComponent(param(name)))
+      const rest = { from: isoTime(request.from), to: isoTime(request.to), limit: String(query.limit) }
+      return pageView(page, after => `${url}?${new URLSearchParams({ ...rest, after }).toString()}`)
+    },
+  })
+}
+
+export function chartRoute(
+  { path, access }: Pick<Route, 'path' | 'access'>,
+  clock: Clock,
+  open: (param: Call['param']) => Promise<Pick<History, 'channel' | 'chart'>>,
+): Route {
+  return route({
+    method: 'GET',
+    path,
+    summary: 'Lowest, mean and highest value, in all and in equal steps; the last day by default',
+    access,
+    query: v.object({ ...period, points: count(2000, 300) }),
+    handle: async ({ param, query }) => {
+      const history = await open(param)
+      const { from, to } = spanOf(query, DAY, clock)
+      const { buckets, summary, gaps } = history.chart(
+        history.channel(param('channel')).id,
+        from,
+        to,
+        query.points,
+      )
+      return {
+        from: isoTime(from),
+        to: isoTime(to),
+        buckets: buckets.map(it => ({ ...it, from: isoTime(it.from), to: isoTime(it.to) })),
+        summary: summary && { ...summary, minAt: isoTime(summary.minAt), maxAt: isoTime(summary.maxAt) },
+        gaps: gaps.map(gapView),
+      }
+    },
+  })
+}
+
+function pageView({ samples, gaps, next }: Page, linkTo: (after: string) => string): object {
+  return {
+    samples: samples.map(sample => ({ ...sample, at: isoTime(sample.at) })),
+    gaps: gaps.map(gapView),
+    next: next && linkTo(next),
+  }
+}
+
+function gapView(gap: Gap): object {
+  return { ...gap, from: isoTime(gap.from), to: gap.to === null ? null : isoTime(gap.to) }
+}

@@ -1,0 +1,83 @@
+import * as v from 'valibot'
+import type { Agent } from '../../assistant/agent.ts'
+import type { Outbox } from '../../base/outbox/outbox.ts'
+import { isoTime } from '../../base/protocol/validate.ts'
+import type { Rules } from '../../control/rules/engine.ts'
+import type { Language } from '../../base/language.ts'
+import { traceIdIn } from '../../base/trace-id.ts'
+import { alertView } from '../../assistant/tools/alert-tools.ts'
+import { pageOf, paging } from '../paging.ts'
+import { type Route, route } from '../route.ts'
+
+const timeOrNull = (ms: number | undefined): string | null => (ms === undefined ? null : isoTime(ms))
+
+export function ruleRoutes({
+  agent,
+  rules,
+  outbox,
+}: {
+  agent: Agent
+  rules: Rules
+  outbox: Outbox
+}): Route[] {
+  const describer = async (language: Language): Promise<(id: string) => string | undefined> => {
+    const { RuleVoice } = await import('../../modules/spoken-rules/voice.ts')
+    const [voice, configs] = [new RuleVoice(agent.toolbox.services.profile, language), rules.configs()]
+    return id => configs[id] && voice.rule(configs[id])
+  }
+  return [
+    route({
+      method: 'GET',
+      path: '/api/rules',
+      summary: 'Each rule and what it is doing; with a language, also in words',
+      access: 'logs',
+      query: v.object({ language: v.optional(v.picklist(['en', 'ru'])) }),
+      handle: async ({ query: { language } }) => {
+        const describe = language && (await describer(language))
+        return {
+          rules: rules.list().map(({ firedAt, nextAt, missedAt, ...rule }) => ({
+            ...rule,
+            description: describe?.(rule.id),
+            firedAt: timeOrNull(firedAt),
+            nextAt: timeOrNull(nextAt),
+            missedAt: timeOrNull(missedAt),
+          })),
+        }
+      },
+    }),
+    route({
+      method: 'GET',
+      path: '/api/alerts',
+      summary: 'Raised alerts, past ones, and what waits to be sent',
+      access: 'logs',
+      query: v.object(paging(1000, 50)),
+      handle: async call => {
+        const { alerts } = agent.toolbox.services
+        const { items, next } = await pageOf(call, slice => alerts.past(slice))
+        return {
+          alerts: alerts.active().map(alertView),
+          past: items.map(alertView),
+          next,
+          outbox: outbox.status(),
+          hasDestination: alerts.hasDestination,
+        }
+      },
+    }),
+    route({
+      method: 'POST',
+      path: '/api/alerts/:id/acknowledge',
+      summary: 'Stop the reminders of an alert',
+      access: 'caller',
+      audited: true,
+      handle: async ({ param, caller, headers }) => {
+        const cause = {
+          caller,
+          reason: `POST /api/alerts/${param('id')}/acknowledge`,
+          traceId: traceIdIn(headers.traceparent),
+        }
+        return (await agent.use(agent.toolbox.tools.acknowledgeAlerts, { id: param('id') }, cause)).value
+          .alerts[0]
+      },
+    }),
+  ]
+}

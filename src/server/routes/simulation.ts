@@ -1,0 +1,82 @@
+import * as v from 'valibot'
+import type { Agent } from '../../assistant/agent.ts'
+import type { Override } from '../../modules/dashboard/views.ts'
+import { HerculesError } from '../../base/errors.ts'
+import { channelOf, outputOf } from '../../assistant/tools/choices.ts'
+import { channelView, outputView } from '../../assistant/tools/views.ts'
+import { type Route, route } from '../route.ts'
+
+/** Sets what simulated sensors read, and whether simulated outputs have any effect. */
+export interface Simulation {
+  hold(channel: string, value: number): void
+  unplug(channel: string): void
+  stick(channel: string): void
+  release(channel: string): void
+  setDead(output: string, dead: boolean): void
+  overrideOf(channel: string): Override | undefined
+}
+
+const CHANNEL_PATH = '/api/simulation/channels/:id'
+const OUTPUT_PATH = '/api/simulation/outputs/:id'
+
+export function simulationRoutes(agent: Agent, simulation: Simulation | undefined): Route[] {
+  const world = (): Simulation => {
+    if (simulation) return simulation
+    throw new HerculesError('NOT_FOUND', 'This agent reads real sensors. Start it with --simulate.')
+  }
+  const changeChannel = (id: string, change: (simulated: Simulation, id: string) => void): object => {
+    const [simulated, { services }] = [world(), agent.toolbox]
+    const channel = channelOf(services.profile, id)
+    change(simulated, channel.id)
+    return channelView(services, channel)
+  }
+  const setDead = (id: string, dead: boolean): object => {
+    const [simulated, { services }] = [world(), agent.toolbox]
+    const output = outputOf(services.profile, id)
+    simulated.setDead(output.id, dead)
+    return outputView(services, output.id)
+  }
+  return [
+    route({
+      method: 'PUT',
+      path: CHANNEL_PATH,
+      summary: 'Hold a simulated channel at a value, unplug it, or make it stick',
+      access: 'owner',
+      body: v.union(
+        [
+          v.strictObject({ value: v.union([v.number(), v.boolean()]) }),
+          v.strictObject({ fault: v.picklist(['unplugged', 'stuck']) }),
+        ],
+        'Send {"value": NUMBER}, {"fault": "unplugged"} or {"fault": "stuck"}',
+      ),
+      handle: ({ param, body }) =>
+        changeChannel(param('id'), (simulated, id) => {
+          if ('value' in body) simulated.hold(id, Number(body.value))
+          else if (body.fault === 'stuck') simulated.stick(id)
+          else simulated.unplug(id)
+        }),
+    }),
+    route({
+      method: 'DELETE',
+      path: CHANNEL_PATH,
+      summary: 'Let a simulated channel move by itself again',
+      access: 'owner',
+      handle: ({ param }) => changeChannel(param('id'), (simulated, id) => simulated.release(id)),
+    }),
+    route({
+      method: 'PUT',
+      path: OUTPUT_PATH,
+      summary: 'Make a simulated output switch and have no effect',
+      access: 'owner',
+      body: v.strictObject({ fault: v.picklist(['dead', 'dry']) }),
+      handle: ({ param }) => setDead(param('id'), true),
+    }),
+    route({
+      method: 'DELETE',
+      path: OUTPUT_PATH,
+      summary: 'Let a simulated output have its effect again',
+      access: 'owner',
+      handle: ({ param }) => setDead(param('id'), false),
+    }),
+  ]
+}

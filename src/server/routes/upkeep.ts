@@ -1,0 +1,44 @@
+import * as v from 'valibot'
+import { HEALTH_PATH } from '../../base/protocol/manifest.ts'
+import type { Store } from '../../base/store/store.ts'
+import { type Route, route } from '../route.ts'
+
+export function upkeepRoutes({
+  agentId,
+  simulated,
+  store,
+  partlyRunning,
+}: {
+  agentId: string
+  simulated: boolean
+  store: Store
+  /** Whether a part has not started, or the profile's latest edit is not in force. */
+  partlyRunning: () => boolean
+}): Route[] {
+  return [
+    route({
+      method: 'GET',
+      path: HEALTH_PATH,
+      summary:
+        'Whether it is up; "degraded" while it cannot save, a part has not started, or its profile was refused',
+      access: 'public',
+      response: v.object({
+        status: v.picklist(['ok', 'degraded']),
+        agentId: v.string(),
+        simulated: v.boolean(),
+      }),
+      handle: () => ({
+        status: store.health.failing || partlyRunning() ? 'degraded' : 'ok',
+        agentId,
+        simulated,
+      }),
+    }),
+    route({
+      method: 'GET',
+      path: '/api/storage',
+      summary: 'Whether records are being saved, how many wait in memory and how many were lost',
+      access: 'owner',
+      handle: () => store.health,
+    }),
+  ]
+}

@@ -1,0 +1,38 @@
+import type { IncomingHttpHeaders } from 'node:http'
+import { HerculesError } from '../base/errors.ts'
+
+const ADDRESS_OR_LABEL = /^(\d+(\.\d+){3}|\[[\da-f:.]+\]|[\w-]+)$/
+/** Those of mDNS and of home routers. No name in them can be registered. */
+const LOCAL_DOMAIN = /\.(local|localhost|localdomain|lan|home|home\.arpa|internal|fritz\.box)$/
+/** PowerShell is the one common program that calls itself Mozilla. */
+const BROWSER = /^Mozilla\/(?!.*PowerShell)/
+
+/** Keeps other sites' pages out, whether they call across sites or rebind their own name to this address. */
+export function checkSameSite(headers: IncomingHttpHeaders, listed: readonly string[]): void {
+  const { origin } = headers
+  if (origin === undefined && !headers['sec-fetch-site'] && !BROWSER.test(headers['user-agent'] ?? '')) return
+  const host = headers.host?.toLowerCase() ?? ''
+  const name = nameIn(host)
+  if (!isLocal(name) && !listed.some(entry => nameIn(entry) === name)) {
+    throw new HerculesError(
+      'FORBIDDEN',
+      `A browser may not use the name ${name.slice(0, 253)} here. If it is yours, add it to dashboard.hosts in the profile. Or use the IP address.`,
+    )
+  }
+  if (origin === undefined || origin === `http://${host}` || origin === `https://${host}`) return
+  // A proxy may have put its own target in Host.
+  if (listed.some(entry => origin === `https://${entry}`)) return
+  throw new HerculesError(
+    'FORBIDDEN',
+    'A page of another site may not call this server. If it is your own HTTPS proxy, add its name to dashboard.hosts in the profile.',
+  )
+}
+
+/** Whether nobody on the Internet can point the name at this machine. */
+function isLocal(name: string): boolean {
+  return ADDRESS_OR_LABEL.test(name) || LOCAL_DOMAIN.test(name)
+}
+
+function nameIn(host: string): string {
+  return host.replace(/\.?(:\d*)?$/, '')
+}

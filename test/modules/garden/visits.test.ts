@@ -1,0 +1,73 @@
+import t from 'tap'
+import { Base } from '../../../src/modules/garden/agent/base.ts'
+import { HubVisits } from '../../../src/modules/garden/agent/hub-visits.ts'
+import { baseSchema, shelfSchema } from '../../../src/modules/garden/schema.ts'
+import { DAY } from '../../../src/base/duration.ts'
+import { HerculesError } from '../../../src/base/errors.ts'
+import { silentLog as log } from '../../../src/base/log.ts'
+import { SimulatedClock } from '../../../src/base/simulated-clock.ts'
+import { Store } from '../../../src/base/store/store.ts'
+import { Timeline, timelineSchema } from '../../../src/base/store/timeline.ts'
+import { recordingNotices } from '../../support/storage.ts'
+
+t.test(
+  'a digest is taken once a day, however often the link comes up, and again after a failure',
+  async t => {
+    const clock = new SimulatedClock()
+    const store = await Store.open({
+      schemas: [timelineSchema, shelfSchema, baseSchema],
+      clock,
+      log,
+      notices: recordingNotices(),
+    })
+    const asked = []
+    let failing = false
+    const link = {
+      hubId: undefined,
+      async call(_, { method, params }) {
+        if (failing) throw new HerculesError('NO_REPLY', 'Silence.')
+        if (method === 'get_daily_digest') asked.push(params.since)
+        return { items: [], until: `2027-01-0${asked.length}T00:00:00Z` }
+      },
+    }
+    const config = () => ({ digestEvery: DAY, proposalsPerDigest: 3 })
+    const parts = {
+      store,
+      clock,
+      log,
+      link,
+      config,
+      timeline: new Timeline({ store, clock, log }),
+      introduction: () => ({}),
+    }
+    const base = new Base(parts)
+    const visits = new HubVisits(parts, {
+      takeDigest: () => base.takeDigest(),
+      reviewProposals: () => base.proposals.review(),
+    })
+    const digestsAfter = async time => {
+      await clock.advance(time)
+      return asked.length
+    }
+
+    visits.visit()
+    t.equal(await digestsAfter('1h'), 0, 'with no link')
+    link.hubId = 'hub'
+    for (let n = 0; n < 3; n++) {
+      visits.visit()
+      t.equal(await digestsAfter('7h'), 1)
+    }
+    t.equal(await digestsAfter('4h'), 2)
+    failing = true
+    t.equal(await digestsAfter('24h'), 2)
+    failing = false
+    t.equal(await digestsAfter('2h'), 3)
+    t.strictSame(
+      asked,
+      [undefined, '2027-01-01T00:00:00Z', '2027-01-02T00:00:00Z'],
+      'each starts where the last ended',
+    )
+    visits.stop()
+    t.equal(await digestsAfter('2d'), 3)
+  },
+)
