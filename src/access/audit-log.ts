@@ -77,7 +77,7 @@ export class AuditLog {
     this.#store.defer(() => this.#store.append('audit', row, KEEP_ENTRIES))
   }
 
-  /** For those turned away at the door. Only the first few are noted, so that a flood cannot push out the rest. */
+  /** For requests that were refused before any work. Only the first few are noted, so that a flood cannot push out the rest. */
   addRefusal(caller: string, operation: string, status: string): void {
     const now = this.#timeline.steady()
     if (now >= this.#refused.until) this.#refused = { until: now + REFUSALS.periodMs, noted: [] }

@@ -20,7 +20,7 @@ interface Suspect {
 /**
  * Limits guessing at the owner's key. Past the total, an address may still try if it has sent no wrong key
  * lately, so a guesser does not shut the owner out. Only one with more addresses than can be remembered
- * closes the door to new ones, and never to this machine or to those from which the owner's key has come.
+ * refuses new ones, and never to this machine or to those from which the owner's key has come.
  */
 export class Guesses {
   readonly #clock: Clock

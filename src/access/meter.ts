@@ -3,7 +3,7 @@ import { DAY, MINUTE } from '../base/duration.ts'
 import { HerculesError } from '../base/errors.ts'
 import type { Store } from '../base/store/store.ts'
 import type { Timeline } from '../base/store/timeline.ts'
-import type { Access } from './access.ts'
+import type { AccessRules } from './access-rules.ts'
 import { TooMany } from './too-many.ts'
 
 const EVERYONE = '*'
@@ -18,11 +18,11 @@ interface Charge {
 export class Meter {
   readonly #store: Store
   readonly #timeline: Timeline
-  readonly #access: Access
+  readonly #access: AccessRules
   readonly #buckets = new Map<string, { used: number; at: number }>()
   #charges: Charge[]
 
-  constructor({ store, timeline, access }: { store: Store; timeline: Timeline; access: Access }) {
+  constructor({ store, timeline, access }: { store: Store; timeline: Timeline; access: AccessRules }) {
     this.#store = store
     this.#timeline = timeline
     this.#access = access

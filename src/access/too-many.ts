@@ -1,6 +1,6 @@
 import { HerculesError } from '../base/errors.ts'
 
-/** A refusal at the door, which gateways audit. `who` is a caller's id, or `address:HOST` for a stranger. */
+/** A refusal for asking too often, which gateways audit. `who` is a caller's id, or `address:HOST` for a stranger. */
 export class TooMany extends HerculesError {
   readonly who: string
   readonly retryInMs: number | undefined

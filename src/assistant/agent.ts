@@ -47,7 +47,7 @@ export interface AgentOptions {
 }
 
 /** Who asks for a tool call that has no sentence behind it. */
-export interface Occasion {
+export interface CallSource {
   readonly caller: Caller
   /** For the logs. */
   readonly reason: string
@@ -145,7 +145,7 @@ export class Agent {
   async use<Input, Result>(
     tool: Tool<Input, Result>,
     input: Input,
-    { caller, reason, traceId }: Occasion,
+    { caller, reason, traceId }: CallSource,
   ): Promise<Response & { value: Result }> {
     const context = this.#contextOf({ intent: 'ask', payload: { message: reason }, traceId }, caller)
     try {
@@ -163,13 +163,13 @@ export class Agent {
   }
 
   /** One call by such a model. A refusal is a response, and the tool's result is its `data`. */
-  async useForModel(name: string, input: unknown, occasion: Occasion): Promise<Response> {
-    const context = this.#modelContextOf(occasion)
+  async useForModel(name: string, input: unknown, source: CallSource): Promise<Response> {
+    const context = this.#modelContextOf(source)
     const tool = this.toolbox.find(name, context)
     if (!tool) throw new HerculesError('NOT_FOUND', 'There is no such tool. List the tools again.')
     const answer = await this.toolbox.use(tool, input, context).then(
       (value): Answer => ({ lines: [], data: value }),
-      (error: unknown) => stopped(error, { voice: this.#responder.voiceFor(occasion.reason) }),
+      (error: unknown) => stopped(error, { voice: this.#responder.voiceFor(source.reason) }),
     )
     return this.#conclude(name, answer, context)
   }
@@ -247,7 +247,7 @@ export class Agent {
     return response
   }
 
-  #modelContextOf({ caller, reason, traceId, cancelled }: Occasion): ToolContext {
+  #modelContextOf({ caller, reason, traceId, cancelled }: CallSource): ToolContext {
     const origin = { caller: caller.id, byModel: true }
     return this.#contextOf(
       { intent: 'ask', payload: { message: reason }, traceId, origin, cancelled },
@@ -256,7 +256,7 @@ export class Agent {
   }
 
   #contextOf(
-    asked: Pick<Envelope, 'intent' | 'payload'> & Partial<Envelope> & Pick<Occasion, 'cancelled'>,
+    asked: Pick<Envelope, 'intent' | 'payload'> & Partial<Envelope> & Pick<CallSource, 'cancelled'>,
     caller: Caller,
     effects = new Effects(),
   ): ToolContext {

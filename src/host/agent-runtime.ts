@@ -17,7 +17,7 @@ import type { Feature } from './feature.ts'
 import { FeatureSet } from './feature-set.ts'
 import { type AgentFeatures, agentFeatures } from './agent-features.ts'
 import type { Hardware } from '../hardware/hardware.ts'
-import { Machinery } from '../control/machinery.ts'
+import { ControlLoop } from '../control/control-loop.ts'
 import { ModelPart } from '../assistant/models/configured-model.ts'
 import { OutputLines } from '../control/outputs/output-lines.ts'
 import type { Loaded, Profile } from './profile.ts'
@@ -52,7 +52,7 @@ export class AgentRuntime {
   readonly agent: Agent
   readonly parts: AgentOptions
   readonly records: Records
-  readonly machinery: Machinery
+  readonly control: ControlLoop
   readonly starter: Starter
   readonly featureSet: FeatureSet
   readonly #options: RuntimeOptions
@@ -78,10 +78,10 @@ export class AgentRuntime {
       options.keeper?.alertThrough(records.notices)
       const runtime = new AgentRuntime(options, records, lines)
       starter = runtime.starter
-      if (options.observe) runtime.machinery.guard.actions.subscribe(options.observe.action)
+      if (options.observe) runtime.control.guard.actions.subscribe(options.observe.action)
       const wired = profile.outputs.filter(({ id }) => !held.includes(id))
       await lines.retryMissing(wired, drivers, starter)
-      await runtime.machinery.start(runtime.#withFeatureRules(options.loaded))
+      await runtime.control.start(runtime.#withFeatureRules(options.loaded))
       await records.store.flush()
       return runtime
     } catch (error) {
@@ -95,12 +95,12 @@ export class AgentRuntime {
   private constructor(options: RuntimeOptions, records: Records, lines: OutputLines) {
     const { profile } = options.loaded
     const { store } = records
-    const machinery = new Machinery(records, options.hardware, lines)
+    const control = new ControlLoop(records, options.hardware, lines)
     this.#options = options
     this.#lines = lines
     this.#loaded = options.loaded
     this.records = records
-    this.machinery = machinery
+    this.control = control
     this.parts = agentParts(senderOf(profile, options).id, profile, options.secrets, records)
     this.starter = new Starter(records)
     this.#model = new ModelPart(records, options.env, this.starter)
@@ -109,11 +109,11 @@ export class AgentRuntime {
       agentId: this.parts.mesh.credentials.id,
       simulated: options.hardware.board.simulated,
       clock: records.clock,
-      sensors: machinery.sensors,
-      guard: machinery.guard,
-      commands: machinery.rules.commands,
-      actionLog: machinery.actionLog,
-      history: () => store.flush().then(() => machinery.history),
+      sensors: control.sensors,
+      guard: control.guard,
+      commands: control.rules.commands,
+      actionLog: control.actionLog,
+      history: () => store.flush().then(() => control.history),
       facts: new Facts(records, [this.parts.conversations, this.parts.replays, this.parts.approvals]),
       alerts: records.notices,
       approvals: this.parts.approvals,
@@ -122,7 +122,7 @@ export class AgentRuntime {
       ...this.parts,
       records,
       starter: this.starter,
-      machinery,
+      control,
       facts: this.#services.facts,
       folder: options.folder,
       isOwnSecret: ownSecretsIn(options),
@@ -130,7 +130,7 @@ export class AgentRuntime {
       model: () => this.#model.current,
       agent: () => this.agent,
       announce: () => this.announce(),
-      applyRules: () => machinery.configureRules(this.#withFeatureRules(this.#loaded).profile),
+      applyRules: () => control.configureRules(this.#withFeatureRules(this.#loaded).profile),
       loaded: () => this.#loaded,
     })
     this.featureSet = new FeatureSet(this.#features.byName, this.starter, records.log)
@@ -166,7 +166,7 @@ export class AgentRuntime {
         'agent.id, agent.batteryClock, board, hub.url, hub.apiKey, and mdns, grpc, nats and group under mesh change only with a restart.',
       )
     }
-    await this.machinery.configure(this.#withFeatureRules(loaded), () => {
+    await this.control.configure(this.#withFeatureRules(loaded), () => {
       this.#lines.keepOnly(profile.outputs)
       this.#model.configure(profile)
       this.#loaded = loaded
@@ -188,7 +188,7 @@ export class AgentRuntime {
   async stop(): Promise<void> {
     const { store, timeline, outbox, notices } = this.records
     try {
-      const sensorsClosed = this.machinery.stop()
+      const sensorsClosed = this.control.stop()
       await this.starter.stop()
       this.#model.close()
       await this.featureSet.stop()

@@ -21,7 +21,7 @@ export async function agentServer(
   runtime: AgentRuntime,
   { reload, folder, env }: ServerOptions,
 ): Promise<FastifyInstance> {
-  const { agent, parts, records, machinery } = runtime
+  const { agent, parts, records, control } = runtime
   const { store, outbox, log } = records
   const { mesh, audit } = parts
   const app = createServer({
@@ -35,12 +35,12 @@ export async function agentServer(
         partlyRunning: () => runtime.starter.partlyRunning,
       }),
       ...deviceRoutes({ agent }),
-      ...simulationRoutes(agent, machinery.simulation),
-      ...ruleRoutes({ agent, rules: machinery.rules, outbox }),
+      ...simulationRoutes(agent, control.simulation),
+      ...ruleRoutes({ agent, rules: control.rules, outbox }),
       ...historyRoutes({ agent }),
       ...(await runtime.featureSet.routes()),
     ],
-    door: mesh.door,
+    authenticator: mesh.authenticator,
     audit,
     log,
     hosts: () => runtime.profile.dashboard.hosts,

@@ -10,7 +10,7 @@ import type { ModelService } from '../assistant/models/chain.ts'
 import type { Facts } from '../modules/memory/facts.ts'
 import type { Mesh } from '../modules/mesh/mesh.ts'
 import type { Tool, ToolContext } from '../assistant/tools/tool.ts'
-import type { Machinery } from '../control/machinery.ts'
+import type { ControlLoop } from '../control/control-loop.ts'
 import type { Loaded, Profile } from './profile.ts'
 import type { Records } from '../control/records.ts'
 import type { Starter } from './starter.ts'
@@ -46,7 +46,7 @@ export interface Host {
 }
 
 export interface AgentHost extends Host, Pick<AgentOptions, 'neighbours' | 'answered'> {
-  readonly machinery: Machinery
+  readonly control: ControlLoop
   readonly facts: Facts
   /** Not yet there while features are being made. */
   readonly agent: () => Agent

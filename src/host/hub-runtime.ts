@@ -155,7 +155,7 @@ export class HubRuntime {
         ...registryRoutes(new Registry({ ...records, trust: mesh.trust })),
         ...(await this.featureSet.routes()),
       ],
-      door: mesh.door,
+      authenticator: mesh.authenticator,
       audit: this.#host.audit,
       log: records.log,
       hosts: () => profile.dashboard.hosts,

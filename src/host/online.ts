@@ -2,7 +2,7 @@ import type { FastifyInstance } from 'fastify'
 import { listen, type Listener } from '../server/listener.ts'
 import type { Mesh } from '../modules/mesh/mesh.ts'
 import type { Address } from '../base/protocol/address.ts'
-import { Turns } from '../base/turns.ts'
+import { SerialQueue } from '../base/serial-queue.ts'
 import type { FeatureSet } from './feature-set.ts'
 import type { Starter } from './starter.ts'
 import type { Teardown } from './teardown.ts'
@@ -28,7 +28,7 @@ export interface Online {
  */
 export async function goOnline(node: NetworkNode, address: Address, teardown: Teardown): Promise<Online> {
   const { mesh, starter, features } = node
-  const turns = new Turns()
+  const queue = new SerialQueue()
   let server: FastifyInstance | undefined
   let listener: Listener | undefined
   let { port } = address
@@ -64,14 +64,14 @@ export async function goOnline(node: NetworkNode, address: Address, teardown: Te
     starter.start({
       name: 'port',
       loss: 'The dashboard and the API are not served, and other agents and the hub cannot be reached.',
-      start: () => turns.take(open),
+      start: () => queue.run(open),
     })
 
-  teardown.add(() => Promise.all([turns.take(close), mesh.leave()]))
+  teardown.add(() => Promise.all([queue.run(close), mesh.leave()]))
   teardown.add(mesh.credentials.changes.subscribe(() => void join()))
   await serve()
   // Fastify takes no new routes once it is ready, so late ones need a new server.
-  teardown.add(features.routesLoaded.subscribe(() => void turns.take(close).then(serve, serve)))
+  teardown.add(features.routesLoaded.subscribe(() => void queue.run(close).then(serve, serve)))
   await features.start()
   starter.withdrawLeftovers()
   return {

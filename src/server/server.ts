@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream'
 import Fastify, { type FastifyInstance, type FastifyReply, type FastifyRequest } from 'fastify'
 import type { AuditLog } from '../access/audit-log.ts'
-import type { Door } from '../access/door.ts'
+import type { Authenticator } from '../access/authenticator.ts'
 import { TooMany } from '../access/too-many.ts'
 import { cardOn } from '../access/identity/card.ts'
 import { hostAndPort } from '../base/protocol/address.ts'
@@ -26,7 +26,7 @@ const ANYONE: Caller = { id: 'anyone', owner: false, rights: NO_RIGHTS }
 export interface ServerOptions {
   readonly title: string
   readonly routes: readonly Route[]
-  readonly door: Door
+  readonly authenticator: Authenticator
   readonly audit: AuditLog
   readonly log: Log
   /** The names, other than local ones, by which browsers may come. */
@@ -90,7 +90,7 @@ export function createServer(options: ServerOptions): FastifyInstance {
   return server
 }
 
-function add(server: FastifyInstance, route: Route, { door, audit, hosts }: ServerOptions): void {
+function add(server: FastifyInstance, route: Route, { authenticator, audit, hosts }: ServerOptions): void {
   const callers = new WeakMap<FastifyRequest, Caller>()
   server.route<{ Params: Record<string, string> }>({
     method: route.method,
@@ -105,7 +105,7 @@ function add(server: FastifyInstance, route: Route, { door, audit, hosts }: Serv
           card: cardOn(request.socket),
           from: senderOf(request),
         }
-        const caller = route.unmetered ? door.identify(presented) : door.admit(presented)
+        const caller = route.unmetered ? authenticator.identify(presented) : authenticator.admit(presented)
         callers.set(request, caller)
         HttpConnection.of(request)?.recognise(caller.id)
         checkAccess(route, caller)

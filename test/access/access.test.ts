@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import t from 'tap'
-import { Access } from '../../src/access/access.ts'
+import { AccessRules } from '../../src/access/access-rules.ts'
 import { Meter } from '../../src/access/meter.ts'
 import { meshSchema } from '../../src/access/schema.ts'
 import { ALL_RIGHTS, OWNER } from '../../src/access/caller.ts'
@@ -159,7 +159,7 @@ t.test('rates and token budgets are counted for each caller and for all together
   const storage = await openStorage([meshSchema])
   t.teardown(() => storage.store.close())
   const keys = { all: { requestsPerMinute: 3, tokensPerDay: 100 } }
-  const access = new Access('north', {
+  const access = new AccessRules('north', {
     keys,
     peers: {},
     hubs: {},

@@ -219,7 +219,7 @@ t.test('a feature that fails holds up no other, and its routes are served once t
       ...parts,
       title: 'Test',
       routes: await features.routes(),
-      door: parts.mesh.door,
+      authenticator: parts.mesh.authenticator,
       hosts: () => [],
     })
   const node = { mesh: parts.mesh, starter, features, createServer, joined() {} }

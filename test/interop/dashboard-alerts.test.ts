@@ -13,7 +13,7 @@ for (const [locale, headline, fix, value] of [
 ]) {
   t.test(`the first screen shows a slight breach, and that alerts go nowhere, in ${locale}`, async t => {
     const agent = await startAgent(t, 'fridge', FRIDGE)
-    agent.runtime.machinery.simulation.hold('fridge', 8.04)
+    agent.runtime.control.simulation.hold('fridge', 8.04)
     const { page } = await open(t, agent, { locale })
     t.match(await page.locator('.reading .value').innerText(), value)
     await page.getByRole('link', { name: headline }).tap()

@@ -160,7 +160,7 @@ await t.test('Home Assistant sees the agent and switches what the profile allows
   const { entries } = await rig.get('/api/audit')
   t.equal(entries.filter(({ caller }) => caller === 'mqtt').length, 9, 'every command is audited')
   await rig.advance('1m')
-  t.equal(rig.runtime.machinery.guard.state('lamp').level, 0.4, 'a rule does not undo the command')
+  t.equal(rig.runtime.control.guard.state('lamp').level, 0.4, 'a rule does not undo the command')
 
   home.heard.length = 0
   await home.send('homeassistant/status', 'online')
@@ -302,7 +302,7 @@ await t.test('other devices are read as channels', async t => {
   const rig = await startRig(t, profileOf({ url: broker.url }, { devices }), { wire() {} })
   await goOnline(rig)
   await home.shows('boiler/attributes', /went offline/)
-  t.equal(rig.runtime.machinery.sensors.reading('cellar').status, 'stale', 'a retained value is not fresh')
+  t.equal(rig.runtime.control.sensors.reading('cellar').status, 'stale', 'a retained value is not fresh')
 
   await home.send('zigbee2mqtt/cellar', '{"temperature":-127}')
   await home.shows('cellar/attributes', /missing probe/)

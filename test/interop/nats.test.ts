@@ -207,7 +207,7 @@ for (const [loss, signal] of [
     t.strictSame([serverOf(north), serverOf(gate)], [first.address, first.address])
 
     // The worst moment: the tenth command has run, and its reply is not yet out.
-    north.runtime.machinery.guard.actions.subscribe(
+    north.runtime.control.guard.actions.subscribe(
       () => north.actions.length === 10 && first.child.kill(signal),
     )
     const statuses = []

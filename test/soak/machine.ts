@@ -7,7 +7,7 @@ import { join } from 'node:path'
 import { text as readText } from 'node:stream/consumers'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { stringify } from 'yaml'
-import { Turns } from '../../src/base/turns.ts'
+import { SerialQueue } from '../../src/base/serial-queue.ts'
 import { eventually, type Host } from '../support/namespaces.ts'
 import { CLI, serviceFlags } from '../support/process.ts'
 import { RESTART_MS } from './plan.ts'
@@ -37,8 +37,8 @@ export class Machine {
   readonly demands: Demand[] = []
   readonly damages: MachineRecord['damages'] = []
   /** A fault that changes the profile, or the disk, waits until the one before has been put right. */
-  readonly profileTurns = new Turns()
-  readonly diskTurns = new Turns()
+  readonly profileTurns = new SerialQueue()
+  readonly diskTurns = new SerialQueue()
   /** Called as the owner sends a sentence that writes here. */
   onWrite = () => {}
   readonly #home: string

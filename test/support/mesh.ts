@@ -112,7 +112,7 @@ export class MeshNode {
     this.runtime = this.#running.runtime
     this.url = this.#running.url
     this.port = Number(new URL(this.url).port)
-    this.runtime.machinery?.guard.actions.subscribe(action => this.actions.push(action))
+    this.runtime.control?.guard.actions.subscribe(action => this.actions.push(action))
     return this
   }
 

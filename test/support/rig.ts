@@ -111,17 +111,17 @@ export class Rig {
   /** Holds a channel at a value, across restarts too. */
   set(channel, value) {
     this.held.set(channel, Number(value))
-    this.runtime.machinery.simulation.hold(channel, Number(value))
+    this.runtime.control.simulation.hold(channel, Number(value))
   }
 
   unplug(channel) {
     this.held.set(channel, 'unplugged')
-    this.runtime.machinery.simulation.unplug(channel)
+    this.runtime.control.simulation.unplug(channel)
   }
 
   release(channel) {
     this.held.delete(channel)
-    this.runtime.machinery.simulation.release(channel)
+    this.runtime.control.simulation.release(channel)
   }
 
   async api(method, url, payload, headers = { 'x-api-key': OWNER_KEY }) {
@@ -194,7 +194,7 @@ export class Rig {
     const { store, outbox } = this.runtime.records
     this.server = undefined
     outbox.stop()
-    this.runtime.machinery.rules.stop()
+    this.runtime.control.rules.stop()
     await this.board.close()
     await this.until(store.abandon())
     this.clock.dropTimers()

@@ -1,6 +1,6 @@
 import { type Cancel, every } from '../../base/clock.ts'
 import { HerculesError, messageOf } from '../../base/errors.ts'
-import { Turns } from '../../base/turns.ts'
+import { SerialQueue } from '../../base/serial-queue.ts'
 import type { AgentRuntime } from '../../host/agent-runtime.ts'
 import type { Loaded } from '../../host/profile.ts'
 import { tellOfRefusal } from './profile-alert.ts'
@@ -19,7 +19,7 @@ export interface ReloaderOptions {
 /** Reads the profile again, when asked or when one of its files changes. */
 export class Reloader {
   readonly #options: ReloaderOptions
-  readonly #turns = new Turns()
+  readonly #queue = new SerialQueue()
   #refusal: Refusal | undefined
   #stopWatching: Cancel = () => {}
   /** What the last look at the files found, if they had changed. */
@@ -35,7 +35,7 @@ export class Reloader {
   /** If it fails, the running profile stays in force and an alert says why. */
   reload(): Promise<void> {
     if (this.#stopped) return Promise.reject(new HerculesError('STOPPING', 'The agent is stopping.'))
-    return this.#turns.take(() => this.#reload())
+    return this.#queue.run(() => this.#reload())
   }
 
   /** Polls, because editors replace a file rather than write to it, which ends a watch by the kernel. */
@@ -46,14 +46,14 @@ export class Reloader {
   async stop(): Promise<void> {
     this.#stopped = true
     this.#stopWatching()
-    await this.#turns.finished()
+    await this.#queue.finished()
   }
 
   /** Two looks must agree, so that a file that is still being written is left alone. */
   async #look(): Promise<void> {
     if (this.#looking) return
     this.#looking = true
-    await this.#turns.finished()
+    await this.#queue.finished()
     const [before, change] = [this.#seen, await this.#options.source.change()]
     this.#seen = change
     // A failure has been logged and raised as an alert.

@@ -118,7 +118,7 @@ async function start(options: RunOptions, teardown: Teardown): Promise<RunningAg
     },
     async stop() {
       // The pump does not wait for the goodbyes on the network.
-      runtime.machinery.halt()
+      runtime.control.halt()
       supervisor.stopping()
       await runtime.starter.stop()
       await teardown.run()

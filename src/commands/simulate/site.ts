@@ -75,7 +75,7 @@ export class Site {
         alert: alert => this.#witness?.alert(alert),
       },
     })
-    this.#runtime.machinery.sensors.events.subscribe(event => this.#witness?.reading(event))
+    this.#runtime.control.sensors.events.subscribe(event => this.#witness?.reading(event))
   }
 
   /** Nothing more is saved, and every relay falls back to its safe state. */

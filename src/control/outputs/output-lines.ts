@@ -1,13 +1,13 @@
 import type { Driver } from '../../hardware/driver.ts'
 import { Lines, sameWiring, type Wiring } from './lines.ts'
-import { Turns } from '../../base/turns.ts'
+import { SerialQueue } from '../../base/serial-queue.ts'
 import type { Starter } from '../../host/starter.ts'
 
 type Drivers = ReadonlyMap<string, Driver>
 
 /** Lines of which some may be missing after a start. The guard refuses to switch those, and runs the rest. */
 export class OutputLines extends Lines {
-  readonly #turns = new Turns()
+  readonly #queue = new SerialQueue()
   /** The outputs whose lines are not missing. */
   #present: readonly Wiring[] = []
   #missing: readonly Wiring[] = []
@@ -24,7 +24,7 @@ export class OutputLines extends Lines {
 
   /** A line that has been missing since the start does not fail a reload. */
   override claim(outputs: readonly Wiring[], drivers: Drivers): Promise<void> {
-    return this.#turns.take(() => {
+    return this.#queue.run(() => {
       this.#present = outputs.filter(output => !this.#isMissing(output))
       return super.claim(this.#present, drivers)
     })
@@ -53,7 +53,7 @@ export class OutputLines extends Lines {
   }
 
   #add(output: Wiring, drivers: Drivers): Promise<void> {
-    return this.#turns.take(async () => {
+    return this.#queue.run(async () => {
       if (!this.#isMissing(output)) return
       await super.claim([...this.#present, output], drivers)
       this.#present = [...this.#present, output]

@@ -36,7 +36,7 @@ export interface DashboardParts {
   readonly profile: () => BaseProfile
 }
 
-/** What an agent's and a hub's dashboards share. From here on the door honours sessions. */
+/** What an agent's and a hub's dashboards share. From here on a session counts as a key. */
 export function openDashboard(parts: DashboardParts, watches: Watches, about: () => RoleAbout): Route[] {
   const { clock, mesh, approvals, notices, profile } = parts
   const changes = new Changes(parts, {
@@ -47,10 +47,10 @@ export function openDashboard(parts: DashboardParts, watches: Watches, about: ()
     about: { state: () => [clock.synchronised(), watches.about?.state?.()] },
   })
   const sessions = new Sessions({ ...parts, keys: mesh.keys })
-  mesh.door.honour(sessions)
+  mesh.authenticator.honour(sessions)
   return [
     ...pageRoutes(packagePath('dist/web')),
-    ...sessionRoutes({ ...parts, sessions, door: mesh.door }),
+    ...sessionRoutes({ ...parts, sessions, authenticator: mesh.authenticator }),
     route({
       method: 'GET',
       path: '/api/about',

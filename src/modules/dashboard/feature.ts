@@ -8,7 +8,7 @@ import type { SkillPackages } from '../skill-packages/feature.ts'
 export const dashboardSchemas: readonly Schema[] = [sessionsSchema]
 
 export function agentDashboard(host: AgentHost, packages: SkillPackages): Feature {
-  const { sensors, rules, simulation } = host.machinery
+  const { sensors, rules, simulation } = host.control
   return {
     ...ownersHttps(host),
     routes: async () =>

@@ -2,14 +2,14 @@ import { isDeepStrictEqual } from 'node:util'
 import { HTTPS_TROUBLE } from './config.ts'
 import type { Https, HttpsOptions } from './https.ts'
 import type { Address } from '../../base/protocol/address.ts'
-import { Turns } from '../../base/turns.ts'
+import { SerialQueue } from '../../base/serial-queue.ts'
 import type { Feature, Host } from '../../host/feature.ts'
 
 /** Keeps a listener open under the owner's certificate for as long as the profile names one. */
 export function ownersHttps({ records, mesh, starter, profile, folder = '.' }: Host): Feature {
   let plain: Pick<HttpsOptions, 'http' | 'address'> | undefined
   let open: { options: HttpsOptions; https: Https } | undefined
-  const turns = new Turns()
+  const queue = new SerialQueue()
   const change = async (): Promise<void> => {
     const config = plain && profile().dashboard.tls
     if (plain && !config) records.notices.withdraw(HTTPS_TROUBLE)
@@ -24,7 +24,7 @@ export function ownersHttps({ records, mesh, starter, profile, folder = '.' }: H
     open = { options, https }
   }
   const follow = (): Promise<void> =>
-    starter.start({ name: 'https', loss: 'HTTPS is not working.', start: () => turns.take(change) })
+    starter.start({ name: 'https', loss: 'HTTPS is not working.', start: () => queue.run(change) })
   return {
     serve({ server }) {
       server.once('listening', (address?: Address) => {
@@ -36,7 +36,7 @@ export function ownersHttps({ records, mesh, starter, profile, folder = '.' }: H
     configure: follow,
     stop() {
       plain = undefined
-      return turns.take(change)
+      return queue.run(change)
     },
   }
 }

@@ -1,6 +1,6 @@
 import * as v from 'valibot'
 import type { AuditLog } from '../../access/audit-log.ts'
-import type { Door } from '../../access/door.ts'
+import type { Authenticator } from '../../access/authenticator.ts'
 import { strangerAt, TooMany } from '../../access/too-many.ts'
 import { OWNER } from '../../access/caller.ts'
 import type { SessionView } from './views.ts'
@@ -20,16 +20,16 @@ const SEND_KEY = 'Send {"key": "THE OWNER\'S KEY"}'
 
 export interface SessionParts {
   readonly sessions: Sessions
-  readonly door: Door
+  readonly authenticator: Authenticator
   readonly audit: AuditLog
   readonly clock: Clock
 }
 
-export function sessionRoutes({ sessions, door, audit, clock }: SessionParts): Route[] {
+export function sessionRoutes({ sessions, authenticator, audit, clock }: SessionParts): Route[] {
   const checkOwner = (key: string, from: string): void => {
     try {
       // A session that could open another would never end.
-      if (door.identify({ key, from }).owner && !sessions.isToken(key)) return
+      if (authenticator.identify({ key, from }).owner && !sessions.isToken(key)) return
       throw new HerculesError('FORBIDDEN', "Only the owner's key signs in.")
     } catch (error) {
       if (!(error instanceof TooMany))

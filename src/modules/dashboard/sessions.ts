@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto'
 import type { ApiKeys } from '../../access/api-keys.ts'
-import type { Tokens } from '../../access/door.ts'
+import type { Tokens } from '../../access/authenticator.ts'
 import { DAY } from '../../base/duration.ts'
 import { HerculesError } from '../../base/errors.ts'
 import type { Store } from '../../base/store/store.ts'

@@ -8,7 +8,7 @@ import {
   status,
   type StatusObject,
 } from '@grpc/grpc-js'
-import type { Presented } from '../../access/door.ts'
+import type { Presented } from '../../access/authenticator.ts'
 import { ASK_PATH, asIs, CODE_TRAILER, decodeEnvelope, encodeReply } from './codec.ts'
 import { cardOn } from '../../access/identity/card.ts'
 import type { Address } from '../../base/protocol/address.ts'
@@ -65,14 +65,17 @@ export async function serveGrpc(address: Address, parts: ReceptionParts): Promis
 
 /** Before the message is read, since gRPC unpacks all that a call sends. */
 function refuseStrangers(listener: TlsListener, parts: ReceptionParts): ServerInterceptor {
-  const { connections, door } = parts.mesh
+  const { connections, authenticator } = parts.mesh
   return (_, call) => {
     const onReceiveMetadata = (metadata: Metadata, next: (metadata: Metadata) => void): void => {
       const socket = listener.socketOf(call.getPeer())
       if (!socket) return call.sendStatus({ code: status.UNAVAILABLE, details: 'The connection has ended.' })
       if (!connections.isStranger(socket)) return next(metadata)
       try {
-        connections.recognise(socket, door.identify(presentedBy(listener, call.getPeer(), metadata)).id)
+        connections.recognise(
+          socket,
+          authenticator.identify(presentedBy(listener, call.getPeer(), metadata)).id,
+        )
         next(metadata)
       } catch (error) {
         call.sendStatus(statusOf(refuse(error, 'grpc', parts)))

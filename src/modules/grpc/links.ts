@@ -47,7 +47,7 @@ function portIn(manifest: Manifest | undefined): number | undefined {
   return (URL.canParse(url) && Number(new URL(url).port)) || undefined
 }
 
-/** Another door of the process that a contact watches, so it needs no probes of its own. */
+/** Another port of the process that a contact watches, so it needs no probes of its own. */
 class GrpcLink implements Link {
   readonly transport = 'grpc'
   readonly url: string

@@ -1,4 +1,4 @@
-import type { Presented } from '../../access/door.ts'
+import type { Presented } from '../../access/authenticator.ts'
 import type { Mesh } from '../mesh/mesh.ts'
 import { notDelivered } from '../mesh/peers/link.ts'
 import type { Caller } from '../../access/caller.ts'
@@ -103,8 +103,8 @@ export class Links implements AgentLinks {
 
   /** An id has one credential: the key that the owner named for it, or else the certificate that holds it. */
   #identify(agentId: string, presented: Presented): Caller {
-    const { door, keys } = this.#options.mesh
-    const caller = door.identify(presented)
+    const { authenticator, keys } = this.#options.mesh
+    const caller = authenticator.identify(presented)
     const keyName = keyNameOf(agentId.slice(0, 64))
     const keyed = keys.list().some(({ name }) => name === keyName)
     if (caller.id === (keyed ? `key:${keyName}` : `peer:${agentId}`)) return caller

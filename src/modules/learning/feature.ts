@@ -12,7 +12,7 @@ export const learningSchemas: readonly Schema[] = [learningSchema]
 export function learning(host: AgentHost, packages: SkillPackages): Feature {
   // With no data folder there is nowhere to keep a skill.
   if (host.folder === undefined) return {}
-  const { records, approvals, answered, machinery } = host
+  const { records, approvals, answered, control } = host
   let loaded: Promise<Learner> | undefined
   const learner = (): Promise<Learner> =>
     (loaded ??= import('./learner.ts').then(
@@ -23,7 +23,7 @@ export function learning(host: AgentHost, packages: SkillPackages): Feature {
   const solutions = new Solutions(solution => void learner().then(it => it.learnFrom(solution)))
   const subscriptions = [
     answered.subscribe(event => solutions.answered(event)),
-    machinery.guard.actions.subscribe(action => solutions.acted(action)),
+    control.guard.actions.subscribe(action => solutions.acted(action)),
   ]
   approvals.handle('skill', async (subject, decision) => {
     if ((subject as { type?: string } | null)?.type === LEARNED)

@@ -1,11 +1,11 @@
-/** Turns what the model has solved three times into a skill for the owner to approve. No model takes part. */
+/** SerialQueue what the model has solved three times into a skill for the owner to approve. No model takes part. */
 import type { Approvals, Decision } from '../../access/approvals.ts'
 import type { Conversations } from '../../assistant/conversations.ts'
 import type { BaseProfile } from '../../base/profile/profile.ts'
 import { DAY } from '../../base/duration.ts'
 import { HerculesError, messageOf } from '../../base/errors.ts'
 import type { Log } from '../../base/log.ts'
-import { Turns } from '../../base/turns.ts'
+import { SerialQueue } from '../../base/serial-queue.ts'
 import { BoundSkill } from '../skill-packages/bound-skill.ts'
 import type { Catalogue } from '../skill-packages/catalogue.ts'
 import type { Library } from '../skill-packages/library.ts'
@@ -52,7 +52,7 @@ export class Learner {
   readonly #evidence: Evidence
   /** By wording. A draft that failed is tried again only with a new example. */
   readonly #problems = new Map<string, string>()
-  readonly #turns = new Turns()
+  readonly #queue = new SerialQueue()
 
   constructor(options: LearnerOptions) {
     this.#options = options
@@ -74,7 +74,7 @@ export class Learner {
   }
 
   async decide(learned: LearnedSkill, decision: Decision): Promise<void> {
-    const decided = this.#turns.take(async () => {
+    const decided = this.#queue.run(async () => {
       if (decision === 'approve') await this.#install(learned)
       await this.#evidence.close(learned.wording, { rejected: decision === 'reject' })
     })
@@ -85,7 +85,7 @@ export class Learner {
 
   /** Waits for the work under way. The latest wording comes first. */
   progress(): Promise<Progress[]> {
-    return this.#turns.take(async () => {
+    return this.#queue.run(async () => {
       const proposed = new Set(this.#waiting().map(({ wording }) => wording))
       return [...this.#evidence.all()].map(([wording, examples]) => {
         const problem = this.#problems.get(wording)
@@ -96,7 +96,7 @@ export class Learner {
   }
 
   settled(): Promise<unknown> {
-    return this.#turns.finished()
+    return this.#queue.finished()
   }
 
   async #proposeWhatIsReady(): Promise<void> {
@@ -142,8 +142,8 @@ export class Learner {
   }
 
   #inBackground(work: () => Promise<void>): Promise<void> {
-    return this.#turns
-      .take(work)
+    return this.#queue
+      .run(work)
       .catch((error: unknown) => this.#options.log.warn('Learning failed', { error: messageOf(error) }))
   }
 }

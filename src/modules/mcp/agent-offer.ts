@@ -1,6 +1,6 @@
 /** An MCP client is a model. Whatever it asks for carries `byModel`, whoever's key it holds. */
 import * as v from 'valibot'
-import type { Agent, Occasion } from '../../assistant/agent.ts'
+import type { Agent, CallSource } from '../../assistant/agent.ts'
 import type { Response } from '../../assistant/responder.ts'
 import type { Base } from '../garden/agent/base.ts'
 import type { AuditLog } from '../../access/audit-log.ts'
@@ -64,16 +64,16 @@ export function agentOffer({ agent, base, audit }: AgentParts): OfferTo {
     instructions: INSTRUCTIONS,
     list: () => [ASK, ...agent.toolsForModel(caller).map(described), ...garden.offeredTo(askerOf(caller))],
     async call(name, input, traceId, cancelled) {
-      const occasion = { caller, reason: reasonOf(name, input), traceId, cancelled }
+      const source = { caller, reason: reasonOf(name, input), traceId, cancelled }
       if (garden.has(name)) return garden.call(name, input, { ...askerOf(caller), traceId })
       const response =
-        name === ASK.name ? await ask(agent, input, occasion) : await agent.useForModel(name, input, occasion)
+        name === ASK.name ? await ask(agent, input, source) : await agent.useForModel(name, input, source)
       return outcomeOf({ simulated: agent.toolbox.services.simulated, ...response }, traceId)
     },
   })
 }
 
-function ask(agent: Agent, input: unknown, { caller, traceId, cancelled }: Occasion): Promise<Response> {
+function ask(agent: Agent, input: unknown, { caller, traceId, cancelled }: CallSource): Promise<Response> {
   const payload = { ...validate(askInput, input), context: { conversation: 'mcp' } }
   const origin = { caller: caller.id, byModel: true }
   return agent.ask(

@@ -14,11 +14,11 @@ import type { Log } from '../../base/log.ts'
 import type { Notices } from '../../base/notices.ts'
 import type { Store } from '../../base/store/store.ts'
 import type { Timeline } from '../../base/store/timeline.ts'
-import { Access } from '../../access/access.ts'
+import { AccessRules } from '../../access/access-rules.ts'
 import { ApiKeys } from '../../access/api-keys.ts'
 import type { AccessConfig } from '../../access/config.ts'
 import { Connections } from '../../access/connections.ts'
-import { Door } from '../../access/door.ts'
+import { Authenticator } from '../../access/authenticator.ts'
 import { Meter } from '../../access/meter.ts'
 import type { MeshConfig } from './config.ts'
 import type { Card } from '../../access/identity/card.ts'
@@ -55,9 +55,9 @@ export class Mesh {
   readonly credentials: Credentials
   readonly trust: Trust
   readonly keys: ApiKeys
-  readonly access: Access
+  readonly access: AccessRules
   readonly meter: Meter
-  readonly door: Door
+  readonly authenticator: Authenticator
   readonly connections = new Connections()
   readonly table: PeerTable
   readonly record: TrackRecord
@@ -73,7 +73,7 @@ export class Mesh {
   constructor(options: MeshOptions) {
     const credentials = new Credentials(options)
     const trust = new Trust({ ...options, credentials })
-    const access = new Access(options.id, options.settings.access)
+    const access = new AccessRules(options.id, options.settings.access)
     const table = new PeerTable({ ...options, credentials, trust })
     this.#options = options
     this.#config = options.settings.mesh
@@ -83,7 +83,13 @@ export class Mesh {
     this.table = table
     this.keys = new ApiKeys(options)
     this.meter = new Meter({ ...options, access })
-    this.door = new Door({ trust, access, keys: this.keys, meter: this.meter, clock: options.clock })
+    this.authenticator = new Authenticator({
+      trust,
+      access,
+      keys: this.keys,
+      meter: this.meter,
+      clock: options.clock,
+    })
     this.record = new TrackRecord(options)
     this.#watch = new PeerWatch({ ...options, credentials, table, trust })
     options.approvals.handle('peer', async (subject, decision) => {

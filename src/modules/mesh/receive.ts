@@ -1,6 +1,6 @@
 import type { Agent } from '../../assistant/agent.ts'
 import type { AuditLog } from '../../access/audit-log.ts'
-import type { Presented } from '../../access/door.ts'
+import type { Presented } from '../../access/authenticator.ts'
 import { TooMany } from '../../access/too-many.ts'
 import type { Mesh } from './mesh.ts'
 import type { Caller } from '../../access/caller.ts'
@@ -26,7 +26,7 @@ export interface Arrival extends Presented {
   read(): Envelope
 }
 
-/** What the HTTP server does around `agent.ask`, for gRPC and NATS: the same door, errors and audit. */
+/** What the HTTP server does around `agent.ask`, for gRPC and NATS: the same authenticator, errors and audit. */
 export async function receive(
   arrival: Arrival,
   { agent, mesh, audit, log }: ReceptionParts,
@@ -35,7 +35,7 @@ export async function receive(
   let caller: Caller | undefined
   let traceId = traceIdIn(arrival.traceparent) ?? newTraceId()
   try {
-    caller = mesh.door.admit(arrival)
+    caller = mesh.authenticator.admit(arrival)
     const envelope = arrival.read()
     traceId = envelope.traceId ?? traceId
     return { reply: await agent.ask({ ...envelope, traceId }, caller) }

@@ -6,7 +6,7 @@ import type { AgentHost, Feature, Host, HubHost } from '../../host/feature.ts'
 import type { AgentSync } from '../sync/feature.ts'
 
 export function agentMonitoring(host: AgentHost, { view: sync }: AgentSync): Feature {
-  const { guard } = host.machinery
+  const { guard } = host.control
   const outputs = new OutputTally(host.records.clock)
   outputs.configure(host.profile().outputs, ({ safe }) => safe)
   guard.actions.subscribe(action => outputs.add(action))

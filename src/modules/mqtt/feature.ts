@@ -1,29 +1,29 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { MqttConfig } from './config.ts'
 import type { MqttGateway } from './gateway.ts'
-import { Turns } from '../../base/turns.ts'
+import { SerialQueue } from '../../base/serial-queue.ts'
 import type { AgentHost, Feature } from '../../host/feature.ts'
 
 /** The library loads only once the agent is online and its profile names a broker. */
 export function mqtt(host: AgentHost): Feature {
-  const { records, machinery, mesh, audit } = host
+  const { records, control, mesh, audit } = host
   let running: { gateway: MqttGateway; config: MqttConfig } | undefined
   let online = false
-  const turns = new Turns()
+  const queue = new SerialQueue()
 
   async function open(): Promise<void> {
     if (!online || running || !host.profile().mqtt) return
     const { MqttGateway } = await import('./gateway.ts')
     const profile = host.profile()
     if (!online || !profile.mqtt) return
-    const { sensors, guard, subscriptions } = machinery
+    const { sensors, guard, subscriptions } = control
     const parts = { ...records, sensors, guard, subscriptions, audit, meter: mesh.meter, agent: host.agent() }
     running = { gateway: new MqttGateway(parts, profile, profile.mqtt), config: profile.mqtt }
     running.gateway.connect()
   }
 
   function openAfter(closing?: Promise<void>): Promise<void> {
-    return turns.take(() => Promise.resolve(closing).then(open))
+    return queue.run(() => Promise.resolve(closing).then(open))
   }
 
   return {

@@ -34,7 +34,7 @@ class Gateway {
     if (message.type === 'request') void this.#respond({ card, message }, answer)
   }
 
-  /** A hello may be a recording, so its card is not shown to the door, where it could pin an id. */
+  /** A hello may be a recording, so its card is not shown to the authenticator, where it could pin an id. */
   #announce({ card, message }: Signed<MessageOf<'hello'>>): Message {
     const { agent } = this.#parts
     const { rev, load } = agent.ping

@@ -9,25 +9,25 @@ import type { SkillPackages } from '../skill-packages/feature.ts'
 export const reflectionSchemas: readonly Schema[] = [reflectionSchema]
 
 export function reflection(host: AgentHost, packages: SkillPackages, garden: AgentGarden): Feature {
-  const { records, machinery, approvals, mesh, profile } = host
+  const { records, control, approvals, mesh, profile } = host
   const reflector = new Reflector({
     ...records,
     approvals,
     mesh,
     profile,
-    history: machinery.history,
-    sensors: machinery.sensors,
+    history: control.history,
+    sensors: control.sensors,
     catalogue: packages.installed,
-    simulated: machinery.simulation !== undefined,
+    simulated: control.simulation !== undefined,
     library: () => packages.library(),
     config: () => profile().reflection,
-    rules: () => machinery.rules.configs(),
+    rules: () => control.rules.configs(),
     unlinked: () => unlinked(host),
     publishLesson: async markdown => (await garden.base()).publisher.publishLesson(markdown),
   })
   const { observer } = reflector
   host.answered.subscribe(answered => observer.answered(answered))
-  machinery.actionLog.events.subscribe(action => observer.acted(action))
+  control.actionLog.events.subscribe(action => observer.acted(action))
   records.notices.onsets.subscribe(key => observer.alerted(key))
   approvals.handle('skill', (subject, decision) => reflector.decide(subject, decision))
   return {

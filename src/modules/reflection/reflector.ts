@@ -2,7 +2,7 @@ import type { Decision, Outcome } from '../../access/approvals.ts'
 import type { Cancel } from '../../base/clock.ts'
 import { DAY, MINUTE } from '../../base/duration.ts'
 import { messageOf } from '../../base/errors.ts'
-import { Turns } from '../../base/turns.ts'
+import { SerialQueue } from '../../base/serial-queue.ts'
 import { type Feedback, Ledger } from './ledger.ts'
 import { Notes } from './notes.ts'
 import { Observer } from './observer.ts'
@@ -21,7 +21,7 @@ export class Reflector {
   readonly #ledger: Ledger
   readonly #days: Notes<number>
   readonly #reports: Notes<Reflection>
-  readonly #turns = new Turns()
+  readonly #queue = new SerialQueue()
   #cancel: Cancel | undefined
 
   constructor(parts: ReflectorParts) {
@@ -43,11 +43,11 @@ export class Reflector {
   async stop(): Promise<void> {
     this.#cancel?.()
     this.#cancel = undefined
-    await this.#turns.finished()
+    await this.#queue.finished()
   }
 
   reflect(): Promise<Reflection> {
-    return this.#turns.take(() => this.#reflect())
+    return this.#queue.run(() => this.#reflect())
   }
 
   feedback(verdict: Verdict, traceId?: string): Promise<Feedback> {
@@ -65,8 +65,8 @@ export class Reflector {
     const { clock, timeline, log } = this.#parts
     this.#cancel = clock.after(ms, () => {
       this.#wakeAfter(Math.ceil(DAY - (timeline.steady() % DAY)))
-      this.#turns
-        .take(() => this.#daily())
+      this.#queue
+        .run(() => this.#daily())
         .catch((error: unknown) => log.error('The daily reflection failed', { error: messageOf(error) }))
     })
   }

@@ -3,7 +3,7 @@ import type { BaseProfile } from '../../base/profile/profile.ts'
 import { isoTime } from '../../base/protocol/validate.ts'
 import type { Clock } from '../../base/clock.ts'
 import { HerculesError, messageOf } from '../../base/errors.ts'
-import { Turns } from '../../base/turns.ts'
+import { SerialQueue } from '../../base/serial-queue.ts'
 import type { Binding } from './binding.ts'
 import { BoundSkill } from './bound-skill.ts'
 import { asJson, type Bundle, checkName, type Files, MAX_VERSION, readBundle, sameFiles } from './bundle.ts'
@@ -45,7 +45,7 @@ export class Library {
   readonly #options: LibraryOptions
   /** Each folder's signature when it was last judged, and at the last look. */
   readonly #judged = new Map<string, string>()
-  readonly #turns = new Turns()
+  readonly #queue = new SerialQueue()
   #glimpsed = new Map<string, string>()
 
   constructor(options: LibraryOptions) {
@@ -59,7 +59,7 @@ export class Library {
 
   /** Takes or refuses what was edited by hand. A `patient` look leaves a folder that is still changing. */
   look({ patient = false } = {}): Promise<void> {
-    return this.#turns.take(async () => {
+    return this.#queue.run(async () => {
       const { shelf, catalogue, profile } = this.#options
       const before = this.#glimpsed
       const present = new Map(shelf.names().map(name => [name, signatureOf(shelf.folderOf(name))]))
@@ -82,7 +82,7 @@ export class Library {
   }
 
   create(name: string, withPrompt: boolean): Promise<Taken> {
-    return this.#turns.take(() => {
+    return this.#queue.run(() => {
       const { shelf, profile } = this.#options
       if (shelf.names().includes(checkName(name))) {
         throw new HerculesError('CONFLICT', `There is already a skill ${name}. Choose another name.`)
@@ -93,7 +93,7 @@ export class Library {
 
   /** A package of the same name gets a new version, which keeps its devices and can be rolled back. */
   install(bundle: unknown, options: ImportOptions = {}): Promise<Taken> {
-    return this.#turns.take(() => {
+    return this.#queue.run(() => {
       const { name, version, files } = this.#localised(bundle, options)
       return this.#take(name, files, { unpack: true, atLeast: version })
     })
@@ -101,7 +101,7 @@ export class Library {
 
   /** Throws whatever `install` would, and changes nothing. Resolves to the devices that the skill would get. */
   rehearse(bundle: unknown, options: ImportOptions = {}): Promise<Binding> {
-    return this.#turns.take(async () => {
+    return this.#queue.run(async () => {
       const { name, files } = this.#localised(bundle, options)
       return (await this.#options.examiner.approve(name, files)).binding
     })
@@ -109,7 +109,7 @@ export class Library {
 
   /** By default, to the version before the one in force. */
   rollback(name: string, to?: number): Promise<Taken> {
-    return this.#turns.take(async () => {
+    return this.#queue.run(async () => {
       const { history, refused } = this.#options.catalogue.get(name)
       const { current = 0, versions = [] } = history ?? {}
       // After a refused edit, the step back is to the version that is still in force.
@@ -130,16 +130,16 @@ export class Library {
 
   /** A new version from whole files, `local.json` included, so a skill that was written here stays so. */
   revise(name: string, files: Files): Promise<Taken> {
-    return this.#turns.take(() => this.#take(name, files, { unpack: true }))
+    return this.#queue.run(() => this.#take(name, files, { unpack: true }))
   }
 
   remove(name: string): Promise<void> {
-    return this.#turns.take(() => this.#remove(this.#options.catalogue.get(name).name))
+    return this.#queue.run(() => this.#remove(this.#options.catalogue.get(name).name))
   }
 
   /** Tests these files, or else the folder as it is now, and changes nothing. */
   test(name: string, files?: Files): Promise<TestResult[]> {
-    return this.#turns.take(async () => {
+    return this.#queue.run(async () => {
       const { shelf, catalogue } = this.#options
       const before = currentOf(catalogue.get(name).history)?.binding
       return (await this.#options.examiner.examine(name, files ?? readFolder(shelf.folderOf(name)), before))
@@ -149,7 +149,7 @@ export class Library {
 
   /** Resolves once no change is under way. */
   settled(): Promise<unknown> {
-    return this.#turns.finished()
+    return this.#queue.finished()
   }
 
   #localised(given: unknown, { devices = {}, tests, replace }: ImportOptions): Bundle {

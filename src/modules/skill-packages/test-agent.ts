@@ -51,9 +51,9 @@ export async function stage(
     sync: async () => {},
   })
   try {
-    const { agent, machinery } = runtime
+    const { agent, control } = runtime
     for (const [output, on] of outputs) {
-      const { code } = await machinery.guard.set({ output, on }, { by: OWNER.id, reason: 'given by a test' })
+      const { code } = await control.guard.set({ output, on }, { by: OWNER.id, reason: 'given by a test' })
       if (code)
         throw new HerculesError(
           'BAD_SKILL',

@@ -11,7 +11,7 @@ export function spokenRules(host: AgentHost): Feature {
     notices,
     async backtest(candidate, approved) {
       const [{ backtest }] = await Promise.all([import('./backtest/backtest.ts'), store.flush()])
-      const { history } = host.machinery
+      const { history } = host.control
       return backtest({ candidate, approved, loaded: host.loaded(), history, clock, signal: stopping.signal })
     },
   })

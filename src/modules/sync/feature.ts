@@ -40,7 +40,7 @@ export function agentSync(host: AgentHost): AgentSync {
       version: VERSION,
       name: profile().agent.name,
       timezone: profile().agent.timezone,
-      simulated: host.machinery.simulation !== undefined,
+      simulated: host.control.simulation !== undefined,
     }),
   })
   link.handle(INTENT_METHOD, (params, { caller, deadline }) => {

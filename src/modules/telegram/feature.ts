@@ -5,7 +5,7 @@ import type { TelegramGateway } from './gateway.ts'
 import { telegramSchema } from './schema.ts'
 import { OWNER } from '../../access/caller.ts'
 import { HerculesError } from '../../base/errors.ts'
-import { Turns } from '../../base/turns.ts'
+import { SerialQueue } from '../../base/serial-queue.ts'
 import type { Schema } from '../../base/store/schema.ts'
 import type { AgentHost, Feature, Host, HubHost } from '../../host/feature.ts'
 
@@ -36,7 +36,7 @@ function telegram({ records, approvals, audit, profile }: Host, loadDesk: () => 
   const { notices, store } = records
   let running: { gateway: TelegramGateway; config: TelegramConfig } | undefined
   let online = false
-  const turns = new Turns()
+  const queue = new SerialQueue()
 
   async function open(): Promise<void> {
     if (!online || running) return
@@ -61,11 +61,11 @@ function telegram({ records, approvals, audit, profile }: Host, loadDesk: () => 
 
   function follow(): Promise<void> {
     if (!isDeepStrictEqual(profile().telegram, running?.config)) close()
-    return turns.take(open)
+    return queue.run(open)
   }
 
   async function gateway(): Promise<TelegramGateway> {
-    await turns.finished()
+    await queue.finished()
     if (running) return running.gateway
     const fix = 'Add "telegram: { token: … }" to the profile, with a token from @BotFather.'
     throw new HerculesError('NOT_FOUND', `Telegram is not set up. ${fix}`)

@@ -68,7 +68,7 @@ t.test('when actions have used up the reserve, the oldest make way, and that is 
     reason: 'x'.repeat(200),
   }
   for (let round = 0; round < 60; round++) {
-    await Promise.all(Array.from({ length: 100 }, () => rig.runtime.machinery.actionLog.add(refusal)))
+    await Promise.all(Array.from({ length: 100 }, () => rig.runtime.control.actionLog.add(refusal)))
   }
   t.equal(pages(), before, 'the file has not grown')
   const { kept, newest } = store.get('SELECT count(*) AS kept, max(id) AS newest FROM actions')

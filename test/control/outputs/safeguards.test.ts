@@ -146,7 +146,7 @@ t.test('an effect that ends between two ordinary reads is noticed in a tenth of 
   const flow = 'simulate: { typical: 0, swing: 0 }'
   const rig = await garden(t, { pump: FLOW, flow, rules: WATER })
   const reads = []
-  rig.runtime.machinery.sensors.events.subscribe(
+  rig.runtime.control.sensors.events.subscribe(
     ({ channel }) => channel === 'flow' && reads.push(rig.clock.monotonic()),
   )
   await rig.advance('30s')

@@ -167,7 +167,7 @@ export class Trial {
     oracle.endAll(end)
     this.#pausing.clear()
     if (how === 'stop') {
-      rig.runtime.machinery.halt()
+      rig.runtime.control.halt()
       rig.card.recover()
     } else if (end < this.#stalledUntil) {
       oracle.forgetDryTime('valve', end)

@@ -31,7 +31,7 @@ export async function story(t, rules, { timezone, values, ...options } = {}) {
       changes(output).flatMap(({ at, on }) => (on ? new Date(at).toISOString().slice(5, 16) : [])),
     reasons: output => changes(output).map(({ by, reason }) => [by, reason].join(': ')),
     raised: () => rig.alerts().map(({ key, severity }) => `${key} ${severity}`),
-    rule: id => rig.runtime.machinery.rules.list().find(rule => rule.id === id),
+    rule: id => rig.runtime.control.rules.list().find(rule => rule.id === id),
     async change(channel, value, wait = 0) {
       rig.set(channel, value)
       await rig.advance(wait)

@@ -52,7 +52,7 @@ t.test('a new rule acts on all of its history, and never on the old part alone',
   await rig.advance('2h')
   rig.set('t', 0)
   await rig.advance('1h')
-  const { history } = rig.runtime.machinery
+  const { history } = rig.runtime.control
   await rig.runtime.records.store.flush()
   t.equal(Math.max(...[...history.recent('t', 0)].map(slice => slice.length)), 1024)
   await rig.reload(

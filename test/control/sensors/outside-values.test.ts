@@ -13,13 +13,13 @@ rules:
   frost: { when: it < 3, hold: heater }`
   const rig = await startRig(t, profile(keys), { wire() {} })
   const shown = () => {
-    const reading = rig.runtime.machinery.sensors.reading('it')
+    const reading = rig.runtime.control.sensors.reading('it')
     return reading.status === 'ok' ? reading.value : reading.reason
   }
   /** Gives the channel's value, or its reason for having none. */
   const hear = message => {
     const payload = Buffer.from(JSON.stringify(message))
-    rig.runtime.machinery.subscriptions.deliver({ topic, payload, retained: false, delay: 0 })
+    rig.runtime.control.subscriptions.deliver({ topic, payload, retained: false, delay: 0 })
     return shown()
   }
   return Object.assign(rig, { shown, hear, edit: keys => rig.until(rig.reload(profile(keys))) })

@@ -190,7 +190,7 @@ rules:
 
 t.test('a channel is only as fresh as the device’s last word', async t => {
   const rig = await startRig(t, CELLAR, { wire() {} })
-  const { subscriptions, sensors } = rig.runtime.machinery
+  const { subscriptions, sensors } = rig.runtime.control
   const send = (topic, text, more = {}) =>
     subscriptions.deliver({ topic, payload: Buffer.from(text), retained: false, delay: 0, ...more })
 
@@ -228,8 +228,8 @@ t.test('a channel is only as fresh as the device’s last word', async t => {
 t.test('the driver is simulated like any other, and doctor does not wait for a broker', async t => {
   const rig = await startRig(t, CELLAR)
   await rig.advance('1h')
-  t.equal(rig.runtime.machinery.sensors.reading('cellar').status, 'ok')
-  t.same(rig.runtime.machinery.subscriptions.topics, [])
+  t.equal(rig.runtime.control.sensors.reading('cellar').status, 'ok')
+  t.same(rig.runtime.control.subscriptions.topics, [])
 
   const hardware = { board: new SimulatedBoard() }
   const [finding] = await readSensors(await load(CELLAR), hardware, scratchFolder(), new SimulatedClock())

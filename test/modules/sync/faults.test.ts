@@ -92,7 +92,7 @@ async function story(t, seed, seen) {
     [
       30,
       () =>
-        void agent.runtime.machinery.guard.set(
+        void agent.runtime.control.guard.set(
           { output: 'fan', on: pick(true, false) },
           { by: 'owner', reason: '' },
         ),

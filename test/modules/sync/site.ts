@@ -153,7 +153,7 @@ class Site {
     const ends = this.network.connect()
     links.accept({ ...entrant, wire: ends.hub })
     const card = cardOf(this.hub.runtime.mesh)
-    return { id: 'hub', wire: ends.agent, identify: () => mesh.door.identify({ card }) }
+    return { id: 'hub', wire: ends.agent, identify: () => mesh.authenticator.identify({ card }) }
   }
 
   /** One hop of every frame that is on its way, and then some time at both ends. */

@@ -10,7 +10,7 @@ import { DEFAULT_TIMEOUT_MS } from '../../../base/protocol/limits.ts'
 import { validate } from '../../../base/protocol/validate.ts'
 import { HerculesError } from '../../../base/errors.ts'
 import { traceIdIn } from '../../../base/trace-id.ts'
-import { Turns } from '../../../base/turns.ts'
+import { SerialQueue } from '../../../base/serial-queue.ts'
 import { Answerer } from './answerer.ts'
 import { takeDigest } from './digest.ts'
 import { callHub, type Errand } from './hub-client.ts'
@@ -33,7 +33,7 @@ export class Base {
   readonly proposals: Proposals
   readonly #answerer: Answerer
   readonly #parts: BaseParts
-  readonly #turns = new Turns()
+  readonly #queue = new SerialQueue()
 
   constructor(parts: BaseParts, answerLive: AnswerLive) {
     this.#parts = parts
@@ -82,7 +82,7 @@ export class Base {
 
   /** One at a time, so that two cannot each add their share. */
   takeDigest(): Promise<Proposal[]> {
-    return this.#turns.take(() => takeDigest(this.#parts, this.proposals))
+    return this.#queue.run(() => takeDigest(this.#parts, this.proposals))
   }
 
   readonly #handlers: Handlers<typeof BASE_METHODS, Asker> = {

@@ -25,7 +25,7 @@ export async function dialDirect(mesh: Mesh, { address, card: expected }: Target
   // The socket is TLS already, so the client sees plain HTTP.
   const base = `http://${hostAndPort(address)}`
   const { wire } = await upgrade(base, mesh.credentials.id, { createConnection: () => socket })
-  return { id: card.id, wire, identify: () => mesh.door.identify({ card }) }
+  return { id: card.id, wire, identify: () => mesh.authenticator.identify({ card }) }
 }
 
 /** Through a proxy, whose certificate is checked as a browser would. Redirects are not followed. */

@@ -12,7 +12,7 @@ const ALL_CALLERS: Limits = { requestsPerMinute: 3000, tokensPerDay: 100_000 }
 const SECTIONS = { peer: 'peers', hub: 'hubs', key: 'keys' } as const
 
 /** The profile's access rules. With no grant, a caller reads channels and output states and nothing else. */
-export class Access {
+export class AccessRules {
   readonly #agentId: string
   #config: AccessConfig
 

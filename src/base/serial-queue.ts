@@ -1,8 +1,8 @@
 /** Runs work one piece at a time, in the order given. A piece that fails does not hold up the next. */
-export class Turns {
+export class SerialQueue {
   #last: Promise<unknown> = Promise.resolve()
 
-  take<Result>(work: () => Promise<Result> | Result): Promise<Result> {
+  run<Result>(work: () => Promise<Result> | Result): Promise<Result> {
     const done = this.#last.then(work)
     this.#last = done.catch(() => {})
     return done

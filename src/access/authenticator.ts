@@ -4,7 +4,7 @@ import { HerculesError } from '../base/errors.ts'
 import { callerIdOf, type Card } from './identity/card.ts'
 import { MAKE_A_KEY } from './identity/key-strength.ts'
 import type { Trust } from './identity/trust.ts'
-import type { Access } from './access.ts'
+import type { AccessRules } from './access-rules.ts'
 import type { ApiKeys } from './api-keys.ts'
 import { Guesses } from './guesses.ts'
 import type { Meter } from './meter.ts'
@@ -27,21 +27,21 @@ export interface Tokens {
   isLive(token: string): boolean
 }
 
-interface DoorParts {
+interface AuthenticatorParts {
   readonly trust: Trust
   readonly keys: ApiKeys
-  readonly access: Access
+  readonly access: AccessRules
   readonly meter: Meter
   readonly clock: Clock
 }
 
 /** Every gateway lets callers in through here. */
-export class Door {
-  readonly #parts: DoorParts
+export class Authenticator {
+  readonly #parts: AuthenticatorParts
   readonly #guesses: Guesses
   #tokens: Tokens | undefined
 
-  constructor(parts: DoorParts) {
+  constructor(parts: AuthenticatorParts) {
     this.#parts = parts
     this.#guesses = new Guesses(parts.clock)
   }

@@ -17,7 +17,7 @@ import type { Loaded, Profile } from '../host/profile.ts'
 import type { Records } from './records.ts'
 
 /** The part of an agent that works with nobody asking: sensors feed the log and the rules, rules drive the guard. */
-export class Machinery {
+export class ControlLoop {
   readonly actionLog: ActionLog
   readonly guard: Guard
   readonly sensors: Sensors
