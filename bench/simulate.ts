@@ -1,5 +1,5 @@
 // How long 30 simulated days take: node --import=tsx bench/simulate.ts [PROFILE]
-import { loadAgentProfile } from '../src/host/profile.ts'
+import { loadAgentProfile } from '../src/commands/load-profile.ts'
 import { planFor } from '../src/commands/simulate/plan.ts'
 import { simulate } from '../src/commands/simulate/simulate.ts'
 

@@ -89,7 +89,7 @@ for (const module of modules) {
 }
 
 // The modules are still being separated, and this number only goes down.
-const STILL_TO_MEND = 290
+const STILL_TO_MEND = 240
 const failed = problems.length > (process.env.ALL ? 0 : STILL_TO_MEND)
 console.log(failed ? problems.join('\n') : `${problems.length} imports are still to be mended.`)
 process.exitCode = failed ? 1 : 0

@@ -7,7 +7,7 @@ import { HerculesError, messageOf } from '../base/errors.ts'
 import { readIfThere, writeWhole } from '../base/files.ts'
 import { withCredentials } from '../base/systemd-credentials.ts'
 import { IDENTITY_FILE, loadIdentity, loadOwnerKey, newSuffix, OWNER_KEY_FILE } from './data-folder.ts'
-import type { Starter } from '../host/starter.ts'
+import type { Starter } from '../base/starter.ts'
 
 export const MESH_KEY_FILE = 'mesh.key'
 /** Anything shorter would be found in ordinary words. */

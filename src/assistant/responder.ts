@@ -26,13 +26,15 @@ const NEEDS_YES = 'NEEDS_YES'
 export type Response = Pick<Reply, 'status' | 'mode' | 'skill' | 'result'> &
   Partial<Pick<Reply, 'agent' | 'via' | 'simulated'>>
 
+/** Finds the lessons that bear on a sentence which no skill understood. */
+export type Advise = (context: ToolContext) => Promise<Advice | undefined>
+
 export interface ResponderOptions {
   readonly mesh: Mesh
   readonly neighbours: Neighbours
   readonly toolbox: Toolbox
   readonly installed: InstalledSkills
-  /** The lessons that bear on a sentence which no skill understood. */
-  readonly advice: (context: ToolContext) => Promise<Advice | undefined>
+  readonly advice: Advise
   readonly model: Model | undefined
   readonly conversations: Conversations
 }

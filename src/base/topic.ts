@@ -30,3 +30,15 @@ export class Topic<Event> implements Subscribable<Event> {
     }
   }
 }
+
+/** Passes `source` on, and first tells each new listener of the `most` earliest events that it has missed. */
+export function replaying<Event>(source: Subscribable<Event>, most: number): Subscribable<Event> {
+  const earliest: Event[] = []
+  const stop = source.subscribe(event => earliest.push(event) < most || stop())
+  return {
+    subscribe(listener) {
+      earliest.forEach(event => listener(event))
+      return source.subscribe(listener)
+    },
+  }
+}

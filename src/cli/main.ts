@@ -9,10 +9,13 @@ const USAGE_CODES = ['USAGE', 'INVALID_PROFILE', 'BAD_ENVIRONMENT', 'BAD_MESH_KE
 
 async function main([name = 'help', ...args]: string[]): Promise<number> {
   if (['--version', '-v', 'version'].includes(name)) return print(VERSION)
-  if (['--help', '-h', 'help'].includes(name)) return args[0] ? main([args[0], '--help']) : print(overview())
-  const command = Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined
+  // safe-state must not wait for the modules to load.
+  const commands = Object.hasOwn(COMMANDS, name) ? COMMANDS : await allCommands()
+  if (['--help', '-h', 'help'].includes(name))
+    return args[0] ? main([args[0], '--help']) : print(overview(commands))
+  const command = Object.hasOwn(commands, name) ? commands[name] : undefined
   if (!command) {
-    const near = nearest(name, Object.keys(COMMANDS))
+    const near = nearest(name, Object.keys(commands))
     throw usageError(
       `There is no command "${name}". ${near ? `Did you mean ${near}?` : 'See hercules-edge --help.'}`,
     )
@@ -29,8 +32,13 @@ async function main([name = 'help', ...args]: string[]): Promise<number> {
   }
 }
 
-function overview(): string {
-  const rows = Object.entries(COMMANDS).map(([name, { summary }]) => `  ${name.padEnd(12)} ${summary}`)
+async function allCommands(): Promise<typeof COMMANDS> {
+  const modules = await import('../modules/index.ts')
+  return Object.values(modules).reduce((all, { commands }) => ({ ...all, ...commands }), COMMANDS)
+}
+
+function overview(commands: typeof COMMANDS): string {
+  const rows = Object.entries(commands).map(([name, { summary }]) => `  ${name.padEnd(12)} ${summary}`)
   return ['Usage: hercules-edge COMMAND [--help]', '', ...rows].join('\n')
 }
 

@@ -1,5 +1,5 @@
 import { withCredentials } from '../base/systemd-credentials.ts'
-import { loadAgentProfile } from '../host/profile.ts'
+import { loadAgentProfile } from './load-profile.ts'
 import { providersFrom } from '../assistant/models/config.ts'
 import { probeProviders } from '../assistant/models/probe.ts'
 import { HerculesError } from '../base/errors.ts'

@@ -1,6 +1,6 @@
 import { destinationsIn, NO_DESTINATION } from '../control/alerts/config.ts'
 import { withCredentials } from '../base/systemd-credentials.ts'
-import { loadAgentProfile } from '../host/profile.ts'
+import { loadAgentProfile } from './load-profile.ts'
 import { ProfileError } from '../base/profile/problems.ts'
 import { ruleWarnings } from '../control/rules/warnings.ts'
 import { flag, parse, required } from '../cli/arguments.ts'
@@ -10,10 +10,10 @@ export async function main(args: string[]): Promise<number> {
   const { values, positionals } = parse(args, { json: flag }, 1)
   const name = required(positionals[0], 'PROFILE')
   try {
-    const { profile, resolved } = await loadAgentProfile(name, withCredentials(process.env))
+    const { profile, resolved, modules } = await loadAgentProfile(name, withCredentials(process.env))
     if (values.json) return printJson(resolved)
     const ids = (items: readonly { id: string }[]): string => items.map(item => item.id).join(', ') || 'none'
-    const chats = profile.telegram ? ['Telegram, once a chat is paired'] : []
+    const chats = modules.flatMap(module => module.alertDestination?.(profile) ?? [])
     const destinations = [...destinationsIn(profile.alerts), ...chats]
     return print(
       [

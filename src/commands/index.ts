@@ -1,12 +1,6 @@
-export interface Command {
-  readonly usage: string
-  readonly summary: string
-  /** A command loads only what it needs. `main` resolves to the exit status. */
-  load(): Promise<{ main(args: string[]): Promise<number> }>
-}
+import { type Command, REMOTE } from '../cli/command.ts'
 
-const REMOTE = '[--url URL] [--fingerprint HEX] [--data DIR] [--json]'
-
+/** The commands that belong to no module. */
 export const COMMANDS: Readonly<Record<string, Command>> = {
   run: {
     usage: '[PROFILE] [--simulate] [--host ADDR] [--port N] [--data DIR]',
@@ -33,52 +27,10 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
     summary: 'List what waits for the owner, or decide it',
     load: () => import('./approvals.ts'),
   },
-  rules: {
-    usage: `[show ID | remove ID] ${REMOTE}`,
-    summary: 'List the rules, or show or remove one that was proposed in words',
-    load: () => import('../modules/spoken-rules/command.ts'),
-  },
-  facts: {
-    usage: `[add TEXT | share ID | unshare ID | forget ID] ${REMOTE}`,
-    summary: 'List what the agent remembers, or share a fact with trusted agents',
-    load: () => import('../modules/memory/command.ts'),
-  },
-  peers: {
-    usage: `[approve ID FINGERPRINT | revoke ID | forget ID | explain TEXT] ${REMOTE}`,
-    summary: 'List the other agents, trust or revoke one, or see where a sentence would go',
-    load: () => import('../modules/mesh/peers-command.ts'),
-  },
   keys: {
     usage: `[add NAME | revoke NAME | rotate [--stdin]] ${REMOTE}`,
     summary: 'Manage API keys, or replace the mesh key',
     load: () => import('./keys.ts'),
-  },
-  skills: {
-    usage: `[list | show NAME | new NAME [--prompt] | test NAME | export NAME [--out FILE]
-  | import FILE [--device NEED=ID]... [--replace] | rollback NAME [VERSION] | remove NAME]
-  ${REMOTE}`,
-    summary: 'Write, test, share and roll back skill packages',
-    load: () => import('../modules/skill-packages/command.ts'),
-  },
-  reflect: {
-    usage: REMOTE,
-    summary: 'Show what went well and badly lately, and what to do about it',
-    load: () => import('../modules/reflection/command.ts'),
-  },
-  feedback: {
-    usage: `good | bad [TRACE_ID] ${REMOTE}`,
-    summary: 'Mark an answer as good or bad; by default, your last',
-    load: () => import('../modules/reflection/feedback-command.ts'),
-  },
-  trace: {
-    usage: `ID ${REMOTE}`,
-    summary: "Show a request's whole path through the mesh",
-    load: () => import('../modules/mesh/trace-command.ts'),
-  },
-  fleet: {
-    usage: REMOTE,
-    summary: "List a hub's agents, with their last contact, queues, losses and alerts",
-    load: () => import('../modules/hub/command.ts'),
   },
   check: {
     usage: 'PROFILE [--json]',
@@ -104,11 +56,6 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
     usage: 'PROFILE [--simulate] [--data DIR]',
     summary: 'Drive every output to its safe level and exit',
     load: () => import('./safe-state/command.ts'),
-  },
-  discover: {
-    usage: '[--host ADDR] [--wait DURATION] [--json]',
-    summary: 'List the agents on the LAN',
-    load: () => import('../modules/mesh/discover-command.ts'),
   },
   report: {
     usage:
@@ -150,15 +97,5 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
     usage: '[--restore-data]',
     summary: 'Go back to the version before the last update',
     load: () => import('./update/rollback-command.ts'),
-  },
-  telegram: {
-    usage: `[pair | unpair CHAT] ${REMOTE}`,
-    summary: 'List the paired Telegram chats, or pair or unpair one',
-    load: () => import('../modules/telegram/command.ts'),
-  },
-  garden: {
-    usage: `[METHOD [ARGUMENT]... [--NAME VALUE]...] [--hub] ${REMOTE}`,
-    summary: 'Publish, search and import lessons, and ask other agents; with no METHOD, list the methods',
-    load: () => import('../modules/garden/command.ts'),
   },
 }

@@ -8,7 +8,8 @@ import { Connection, isDamage } from '../base/store/connection.ts'
 import { DATABASE_NAME } from '../base/store/database-file.ts'
 import { lockFolder } from '../base/store/lock.ts'
 import type { Reader } from '../base/store/store.ts'
-import { agentSchemas } from '../host/schemas.ts'
+import { schemasOf } from '../host/schemas.ts'
+import { MODULES } from './load-profile.ts'
 
 export const LOCK_FILE = 'lock'
 
@@ -63,7 +64,9 @@ export function servicesIn(db: Database): Map<string, number> {
 
 export function isTooNew(db: Database): boolean {
   const versions = servicesIn(db)
-  return agentSchemas.some(({ service, migrations }) => (versions.get(service) ?? 0) > migrations.length)
+  return schemasOf('agent', MODULES).some(
+    ({ service, migrations }) => (versions.get(service) ?? 0) > migrations.length,
+  )
 }
 
 /** Reads every page and index, and fails as SQLite does when a query meets damage. */

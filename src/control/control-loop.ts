@@ -13,8 +13,18 @@ import { Recorder } from './history/recorder.ts'
 import { Rules } from './rules/engine.ts'
 import { Watch } from './watch/watch.ts'
 import { type Hardware, sensorDriverIn, sensorSource } from '../hardware/hardware.ts'
-import type { Loaded, Profile } from '../host/profile.ts'
+import type { BaseProfile } from '../base/profile/profile.ts'
+import type { Driver } from '../hardware/driver.ts'
+import type { HistoryConfig } from './history/config.ts'
+import type { RuleConfigs } from './rules/rule-config.ts'
 import type { Records } from './records.ts'
+
+type Profile = BaseProfile & { readonly rules: RuleConfigs; readonly history: HistoryConfig }
+
+interface Loaded {
+  readonly profile: Profile
+  readonly drivers: ReadonlyMap<string, Driver>
+}
 
 /** The part of an agent that works with nobody asking: sensors feed the log and the rules, rules drive the guard. */
 export class ControlLoop {

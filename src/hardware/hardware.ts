@@ -1,12 +1,11 @@
 /** The only place that chooses between real parts and simulated ones. */
 import { join } from 'node:path'
 import type { Board } from './board/board.ts'
-import type { SensorContext, SensorDriver } from './driver.ts'
+import type { Driver, SensorContext, SensorDriver } from './driver.ts'
 import type { SensorSource } from '../control/sensors/sensors.ts'
 import type { World } from './simulation/world.ts'
 import type { BoardConfig, SensorConfig } from '../base/profile/profile.ts'
 import type { Clock } from '../base/clock.ts'
-import type { Loaded } from '../host/profile.ts'
 
 export interface Hardware {
   readonly board: Board
@@ -39,7 +38,11 @@ export function sensorSource(
   }
 }
 
-export function sensorDriverIn({ drivers }: Loaded): (sensor: SensorConfig) => SensorDriver {
+export function sensorDriverIn({
+  drivers,
+}: {
+  readonly drivers: ReadonlyMap<string, Driver>
+}): (sensor: SensorConfig) => SensorDriver {
   return ({ driver: name }) => {
     const driver = drivers.get(name)
     if (driver?.type !== 'sensor') throw new Error(`The loader did not supply the sensor driver ${name}.`)

@@ -5,7 +5,7 @@ import { openTransports } from './transports.ts'
 import { goOnline, type Online } from './online.ts'
 import type { Teardown } from './teardown.ts'
 
-export { agentServer } from './agent-server.ts'
+export { agentServer } from './servers.ts'
 
 /** Opens the agent's ways in, and has it look for the others. */
 export function connectAgent(
@@ -14,10 +14,9 @@ export function connectAgent(
   address: Address,
   teardown: Teardown,
 ): Promise<Online> {
-  const { parts, starter, featureSet: features } = runtime
   const joined = async (): Promise<void> => {
     await openTransports(runtime, address, teardown)
     runtime.announce()
   }
-  return goOnline({ mesh: parts.mesh, starter, features, createServer, joined }, address, teardown)
+  return goOnline({ runtime, createServer, joined }, address, teardown)
 }

@@ -1,17 +1,13 @@
 import type { FastifyInstance } from 'fastify'
 import { listen, type Listener } from '../server/listener.ts'
-import type { Mesh } from '../modules/mesh/mesh.ts'
 import type { Address } from '../base/protocol/address.ts'
 import { SerialQueue } from '../base/serial-queue.ts'
-import type { FeatureSet } from './feature-set.ts'
-import type { Starter } from './starter.ts'
+import type { NodeRuntime } from './node.ts'
 import type { Teardown } from './teardown.ts'
 
 /** What an agent and a hub each bring to the network. */
 export interface NetworkNode {
-  readonly mesh: Mesh
-  readonly starter: Starter
-  readonly features: FeatureSet
+  readonly runtime: NodeRuntime
   createServer(): Promise<FastifyInstance>
   /** Runs once, when the mesh has been joined. */
   joined(): Promise<void> | void
@@ -23,11 +19,13 @@ export interface Online {
 }
 
 /**
- * Opens the port, joins the mesh and starts the features. The mesh waits for the port and for the identity.
- * The features wait for neither, since some of them bring readings or carry alerts.
+ * Opens the port, joins the mesh and starts the modules. The mesh waits for the port and for the identity.
+ * The modules wait for neither, since some of them bring readings or carry alerts.
  */
 export async function goOnline(node: NetworkNode, address: Address, teardown: Teardown): Promise<Online> {
-  const { mesh, starter, features } = node
+  const { runtime } = node
+  const { mesh, starter, modules } = runtime
+  let started = false
   const queue = new SerialQueue()
   let server: FastifyInstance | undefined
   let listener: Listener | undefined
@@ -51,12 +49,14 @@ export async function goOnline(node: NetworkNode, address: Address, teardown: Te
     server ??= await node.createServer()
     listener = await listen(server, mesh, { ...address, port })
     port = listener.port
+    runtime.listener = { http: server.server, address: { ...address, port } }
+    if (started) modules.listening()
     await join()
   }
 
   async function close(): Promise<void> {
     const closing = listener ? listener.close() : server?.close()
-    listener = server = undefined
+    listener = server = runtime.listener = undefined
     await closing
   }
 
@@ -71,8 +71,9 @@ export async function goOnline(node: NetworkNode, address: Address, teardown: Te
   teardown.add(mesh.credentials.changes.subscribe(() => void join()))
   await serve()
   // Fastify takes no new routes once it is ready, so late ones need a new server.
-  teardown.add(features.routesLoaded.subscribe(() => void queue.run(close).then(serve, serve)))
-  await features.start()
+  teardown.add(modules.changes.subscribe(({ routes }) => routes && void queue.run(close).then(serve, serve)))
+  started = true
+  await modules.start()
   starter.withdrawLeftovers()
   return {
     get url() {

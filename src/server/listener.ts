@@ -69,8 +69,8 @@ export async function listen(app: FastifyInstance, mesh: Mesh, address: Address)
     )
   }
   const { port } = server.address() as AddressInfo
-  // On this event Node starts timing out slow requests, and features learn the address.
-  app.server.emit('listening', { ...address, port })
+  // On this event Node starts timing out slow requests.
+  app.server.emit('listening')
   const host = address.host === '::' || address.host === '0.0.0.0' ? '127.0.0.1' : address.host
   return {
     port,

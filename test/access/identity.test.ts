@@ -143,7 +143,7 @@ t.test('an agent whose clock is decades out is trusted, and trusts', async t => 
     const teardown = new Teardown()
     await rig.start()
     await connectAgent(rig.runtime, async () => rig.server, { host: '127.0.0.1', port: 0 }, teardown)
-    await eventually('the fridge', () => rig.runtime.parts.mesh.table.trusted('fridge')?.online)
+    await eventually('the fridge', () => rig.runtime.mesh.table.trusted('fridge')?.online)
     t.match(await rig.ask('how cold is the fridge?'), { status: 'ok', agent: 'fridge' })
     await teardown.run()
     await rig.stop()

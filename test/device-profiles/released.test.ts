@@ -1,5 +1,5 @@
 import t from 'tap'
-import { loadAgentProfile } from '../../src/host/profile.ts'
+import { loadAgentProfile } from '../../src/commands/load-profile.ts'
 import { formatDuration } from '../../src/base/duration.ts'
 
 /** People have wired these and extend them. A limit may get tighter; nothing else here may ever change. */

@@ -6,7 +6,7 @@
 import assert from 'node:assert/strict'
 import { readFileSync } from 'node:fs'
 import { deflateRawSync } from 'node:zlib'
-import { loadAgentProfile } from '../../src/host/profile.ts'
+import { loadAgentProfile } from '../../src/commands/load-profile.ts'
 import { openSetupFile } from '../../src/commands/setup/find-file.ts'
 import { planFor } from '../../src/commands/simulate/plan.ts'
 import { readMessage, readOnline } from '../../src/hardware/drivers/support/mqtt-payloads.ts'

@@ -5,13 +5,8 @@ import { join } from 'node:path'
 import { connect } from 'node:tls'
 import Database from 'better-sqlite3'
 import t from 'tap'
-import { FeatureSet } from '../../src/host/feature-set.ts'
-import { goOnline } from '../../src/host/online.ts'
 import { runAgent } from '../../src/commands/run/run-agent.ts'
 import { runHub } from '../../src/commands/run/run-hub.ts'
-import { Teardown } from '../../src/host/teardown.ts'
-import { route } from '../../src/server/route.ts'
-import { createServer as createHttpServer } from '../../src/server/server.ts'
 import { isGuessable } from '../../src/access/identity/key-strength.ts'
 import { readValue } from '../../src/commands/setup/values.ts'
 import { encode } from '../support/encodings.ts'
@@ -43,7 +38,7 @@ function site(t, role, more = '') {
       return node
     },
     get credentials() {
-      return (node.running.runtime.mesh ?? node.running.runtime.parts.mesh).credentials
+      return node.running.runtime.mesh.credentials
     },
     retry: () => node.running.runtime.starter.retryNow(),
     alerts: () =>
@@ -193,55 +188,6 @@ t.test('a transport whose port is taken is retried, and then offered', async t =
   t.strictSame([await node.health(), await offered()], ['ok', true])
 })
 
-t.test('a feature that fails holds up no other, and its routes are served once they load', async t => {
-  const rig = await startRig(t, 'mesh: { mdns: off }')
-  const { starter, parts, records } = rig.runtime
-  const [teardown, started] = [new Teardown(), []]
-  let isBroken = true
-  const unlessBroken = value => (isBroken ? Promise.reject(new Error('Plug it in.')) : value)
-  const hello = route({
-    method: 'GET',
-    path: '/hello',
-    summary: 'Hello',
-    access: 'public',
-    handle: () => ({}),
-  })
-  const features = new FeatureSet(
-    {
-      faulty: { routes: () => unlessBroken([hello]), start: () => unlessBroken() ?? started.push('faulty') },
-      sound: { start: () => started.push('sound') },
-    },
-    starter,
-    records.log,
-  )
-  const createServer = async () =>
-    createHttpServer({
-      ...parts,
-      title: 'Test',
-      routes: await features.routes(),
-      authenticator: parts.mesh.authenticator,
-      hosts: () => [],
-    })
-  const node = { mesh: parts.mesh, starter, features, createServer, joined() {} }
-  const online = await goOnline(node, { host: '127.0.0.1', port: 0 }, teardown)
-  t.teardown(() => teardown.run())
-  const { url } = online
-  const status = () =>
-    fetch(`${url}/hello`, { headers: { connection: 'close' } }).then(
-      reply => reply.status,
-      () => 0,
-    )
-  t.strictSame([started, await status()], [['sound'], 404])
-  t.match(rig.alerts(), [
-    { message: 'The part "faulty" could not be loaded. Plug it in.' },
-    { key: 'part:faulty:start' },
-  ])
-  isBroken = false
-  await rig.advance('2s')
-  await eventually('the new routes', async () => (await status()) === 200)
-  t.strictSame([started, rig.alerts()], [['sound', 'faulty'], []])
-})
-
 t.test('one line that cannot be claimed stops no other, and is claimed once it is free', async t => {
   const profile = `${SHED}  light: { when: air < 60, hold: lamp }\n`.replace(
     'rules:',
@@ -290,10 +236,10 @@ t.test('a guessable key is refused wherever it is given', async t => {
   t.throws(() => readValue('HERCULES_API_KEY', '12345678'), /easy to guess.*openssl rand/)
   t.throws(() => readValue('HERCULES_MESH_KEY', 'x'.repeat(40)), /easy to guess.*openssl rand/)
   const rig = await startRig(t, `${SHED}hub: { url: "https://127.0.0.1:9", apiKey: "1234" }\n`)
-  await rig.runtime.featureSet.start()
+  await rig.runtime.modules.start()
   await rig.advance('1m')
   t.match(
-    [rig.alerts().find(({ key }) => key === 'part:sync:start'), rig.isOn('heater')],
+    [rig.alerts().find(({ key }) => key === 'part:sync'), rig.isOn('heater')],
     [{ message: /hub.apiKey is easy to guess/ }, true],
   )
 })

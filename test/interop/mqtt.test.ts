@@ -97,7 +97,7 @@ async function startHome(t, { path }) {
 }
 
 async function goOnline(rig) {
-  for (const feature of rig.runtime.features) await feature.start?.()
+  await rig.runtime.modules.start()
 }
 
 async function startAll(t, mqtt = {}, more = {}, options = { values: { fridge: 4.26, door: 0 } }) {

@@ -3,6 +3,7 @@ import t from 'tap'
 import { acquainted, eventually, GATEWAY, startAgent, startHub, envelopeOf } from '../support/mesh.ts'
 import { startModelServer } from '../support/model-server.ts'
 import { runCli } from '../support/process.ts'
+import { fleetOf } from '../support/parts.ts'
 
 const QUESTION = 'tell me about marigolds'
 
@@ -19,7 +20,7 @@ t.test('a model that takes 40 s is heard by the command line, a peer and a hub',
     with: { mesh: { borrowModels: true } },
   })
   await acquainted(gate, brain)
-  await eventually('the link', () => hub.runtime.sync.links.isOnline('brain'))
+  await eventually('the link', () => fleetOf(hub.runtime).links.isOnline('brain'))
 
   const [typed, forwarded, relayed] = await Promise.all([
     runCli(['ask', QUESTION, '--url', brain.url], { env: { HERCULES_API_KEY: brain.ownerKey } }),

@@ -6,9 +6,9 @@ import { fileURLToPath } from 'node:url'
 import { gunzipSync, gzipSync } from 'node:zlib'
 import Sqlite from 'better-sqlite3'
 import { restore } from '../../src/commands/backup/restore.ts'
-import { HubRuntime, hubSchemas } from '../../src/host/hub-runtime.ts'
-import { loadAgentProfile } from '../../src/host/profile.ts'
-import { agentSchemas } from '../../src/host/schemas.ts'
+import { HubRuntime } from '../../src/host/hub-runtime.ts'
+import { loadAgentProfile, MODULES } from '../../src/commands/load-profile.ts'
+import { schemasOf } from '../../src/host/schemas.ts'
 import { loadSecrets } from '../../src/access/secrets.ts'
 import { SimulatedClock } from '../../src/base/simulated-clock.ts'
 import { systemClock } from '../../src/base/system-clock.ts'
@@ -18,9 +18,10 @@ import { MESH_KEY } from '../support/mesh.ts'
 import { OWNER_KEY, startRig } from '../support/rig.ts'
 import { scratchFolder } from '../support/storage.ts'
 import { startBotServer, TOKEN } from '../modules/telegram/bot-server.ts'
+import { hubServer } from '../../src/host/servers.ts'
 
 export const RELEASES = fileURLToPath(new URL('../fixtures/released/', import.meta.url))
-export const SCHEMAS = { agent: agentSchemas, hub: hubSchemas }
+export const SCHEMAS = { agent: schemasOf('agent', MODULES), hub: schemasOf('hub', MODULES) }
 export const VALUES = { soil: 45, 'air.temperature': 21.5, 'air.humidity': 60, 'air.pressure': 1005 }
 
 /** These are mostly empty pages. Packed, they are small, and no tool can change one by looking into it. */
@@ -108,7 +109,7 @@ export const environment = (url: string) => ({
 
 /**
  * Starts today's code on `copy`'s folder for a role, or on its backup. The simulated clock says `at`, so that
- * nothing expires as the files age. Nothing listens, no feature is started, and its webhook is down.
+ * nothing expires as the files age. Nothing listens, no module is started, and its webhook is down.
  */
 export async function open(t, copy: string, { role, source, at }) {
   const webhook = Object.assign(await startWebhook(t), { status: 503 })
@@ -126,13 +127,13 @@ export async function open(t, copy: string, { role, source, at }) {
 }
 
 async function startHub(t, file, { folder, env, clock }) {
-  const { profile } = await loadAgentProfile(file, env)
+  const loaded = await loadAgentProfile(file, env)
   const logged = []
   const note = level => (message, fields) => void logged.push({ level, message, ...fields })
   const log = { info: note('info'), warn: note('warn'), error: note('error') }
   const secrets = loadSecrets(folder, env)
-  const runtime = await HubRuntime.start({ profile, secrets, folder, clock, log, env, sync: async () => {} })
-  const server = await runtime.createServer()
+  const runtime = await HubRuntime.start({ loaded, secrets, folder, clock, log, env, sync: async () => {} })
+  const server = await hubServer(runtime, { folder, env })
   let stopping
   const stop = () => (stopping ??= server.close().then(() => runtime.stop()))
   t.teardown(stop)

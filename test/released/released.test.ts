@@ -5,6 +5,7 @@ import t from 'tap'
 import { VERSION } from '../../src/base/package.ts'
 import { eventually } from '../support/mesh.ts'
 import { answersOf, migrationDigests, open, RELEASES, rowCounts, unpacked } from './folders.ts'
+import { botOf } from '../support/parts.ts'
 
 const versions = readdirSync(RELEASES).filter(name => /^\d/.test(name))
 
@@ -54,8 +55,7 @@ async function stillLetsIn(t, node, { named, session }) {
     [200, 403, 401],
     "the owner's session and a named key are known",
   )
-  for (const feature of node.runtime.features)
-    if ((await feature.routes?.())?.some(({ path }) => path === '/api/telegram')) feature.start()
+  botOf(node.runtime).start()
   t.has((await node.api('GET', '/api/telegram')).body, { chats: [{ id: 101 }] }, 'the chat is paired')
 }
 

@@ -18,6 +18,7 @@ import { OWNER_KEY, Rig } from '../support/rig.ts'
 import { scratchFolder } from '../support/storage.ts'
 import { person, startBotServer } from '../modules/telegram/bot-server.ts'
 import { environment, open, VALUES } from './folders.ts'
+import { syncOf } from '../support/parts.ts'
 
 const ROTATED_KEY = 'a-rotated-mesh-key-that-is-only-test-data'
 
@@ -181,7 +182,7 @@ async function withOthers(t, { north, south, hub, model }, hubKey) {
   await eventually('the answer', () => existsSync(join(north.folder, 'requests/water.answer.md')))
 
   // As from a later release, since a hub refuses nothing that this one sends.
-  const { publications } = south.runtime.features.find(feature => 'publications' in feature)
+  const { publications } = syncOf(south.runtime)
   await south.runtime.records.store.commit(() => publications.put('unheard-of', 'one', {}))
   await eventually('the rejection', async () => (await south.get('/api/sync')).rejected > 0)
 
@@ -202,7 +203,7 @@ async function leaveReplyOwed({ north, south, model }) {
 
 /** Its agents fall silent. The first alert is refused, and the next one waits. */
 async function hubAlone(hub) {
-  for (const feature of hub.runtime.features) await feature.start?.()
+  await hub.runtime.modules.start()
   for (const [status, count] of [
     [400, 'lost'],
     [503, 'waiting'],

@@ -87,7 +87,7 @@ export class MeshNode {
   }
 
   get mesh() {
-    return this.runtime.mesh ?? this.runtime.parts.mesh
+    return this.runtime.mesh ?? this.runtime.mesh
   }
 
   get fingerprint() {

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { AgentRuntime } from '../../src/host/agent-runtime.ts'
-import { agentServer } from '../../src/host/agent-server.ts'
+import { agentServer } from '../../src/host/servers.ts'
 import { ProfileSource } from '../../src/commands/run/profile-source.ts'
 import { Reloader } from '../../src/commands/run/reloader.ts'
 import { loadSecrets, retrySecrets } from '../../src/access/secrets.ts'
@@ -21,6 +21,7 @@ export const OWNER_KEY = 'the-owner-key-of-the-test-rig'
  * - `values`: channels held at these values from the first read
  * - `wire(board)`: run the sensors' real drivers against what this attaches, in place of the simulated world
  * - `sync(clock)`: stands in for fsync, and `freeBytes()` for the disk's free space; `env`; `folder`
+ * - `modules`: more modules, beside the product's
  */
 export async function startRig(t, profile, options = {}) {
   const rig = new Rig(profile, options)
@@ -60,7 +61,8 @@ export class Rig {
     const note = level => (message, fields) => void this.logged.push({ level, message, ...fields })
     const log = { info: note('info'), warn: note('warn'), error: note('error') }
     const source = new ProfileSource({ profile: this.profileFile, folder, env })
-    const { loaded, refusal } = await source.loadAtStart()
+    const { loaded: read, refusal } = await source.loadAtStart()
+    const loaded = { ...read, modules: [...read.modules, ...(options.modules ?? [])] }
     const { sensors, outputs, agent } = loaded.profile
     this.world = options.wire ? undefined : new World({ clock, timezone: agent.timezone })
     this.world?.configure(sensors, outputs, sensor => loaded.drivers.get(sensor.driver))
@@ -89,7 +91,7 @@ export class Rig {
     this.runtime = await (options.wire || options.sync ? this.until(starting) : starting)
     await source.keep(loaded, this.runtime.starter)
     this.reloader = new Reloader({ runtime: this.runtime, source, refusal })
-    await retrySecrets({ secrets, folder, env: keys }, this.runtime.parts.mesh, this.runtime.starter)
+    await retrySecrets({ secrets, folder, env: keys }, this.runtime.mesh, this.runtime.starter)
     this.server = await agentServer(this.runtime, { reload: () => this.reloader.reload(), folder, env })
     await this.advance(0)
   }

@@ -1,15 +1,17 @@
 import { isDeepStrictEqual } from 'node:util'
 import { createModel, type ModelService } from './chain.ts'
-import { providersFrom } from './config.ts'
+import { type ProviderConfig, providersFrom } from './config.ts'
 import type { Environment } from '../../base/profile/environment.ts'
-import type { Profile } from '../../host/profile.ts'
 import type { Records } from '../../control/records.ts'
-import type { Starter } from '../../host/starter.ts'
+import type { Starter } from '../../base/starter.ts'
 
-type Settings = Pick<Profile, 'llm' | 'budget'>
+interface Settings {
+  readonly llm: ProviderConfig[] | undefined
+  readonly budget: { readonly tokensPerDay: number }
+}
 
 /** The model that the profile or the variables name. While the variables are wrong, there is none. */
-export class ModelPart {
+export class ConfiguredModel {
   readonly #records: Records
   readonly #env: Environment
   readonly #starter: Starter

@@ -21,3 +21,5 @@ export interface InstalledSkills {
   /** Only if one of its triggers accounts for the whole sentence. A private skill is found only for the owner. */
   find(text: string, caller: Caller): Matched | undefined
 }
+
+export const NONE_INSTALLED: InstalledSkills = { capabilities: () => [], find: () => undefined }

@@ -10,9 +10,20 @@ export interface SectionProblem {
   readonly message: string
 }
 
-/** A top-level key that a service owns, such as `rules` or `llm`. `app/` hands these to the loader. */
+/** A top-level key that a service owns, such as `rules` or `llm`. The host hands these to the loader. */
 export interface Section<Config> {
   /** Gets `undefined` when the profile leaves the key out. */
   readonly schema: Field<Config>
   check?(config: Config, profile: BaseProfile): readonly SectionProblem[]
+}
+
+/** A module's section. The kernel does not know its type, so the module reads it with `configIn`. */
+export interface NamedSection<Config> extends Section<Config> {
+  readonly key: string
+  /** The keys in it that a reload cannot change. */
+  readonly needsRestart?: readonly string[]
+}
+
+export function configIn<Config>(profile: BaseProfile, { key }: NamedSection<Config>): Config {
+  return Reflect.get(profile, key) as Config
 }

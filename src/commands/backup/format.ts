@@ -9,7 +9,8 @@ import Sqlite, { type Database } from 'better-sqlite3'
 import { HerculesError } from '../../base/errors.ts'
 import { VERSION } from '../../base/package.ts'
 import { isDamage } from '../../base/store/connection.ts'
-import { agentSchemas } from '../../host/schemas.ts'
+import { schemasOf } from '../../host/schemas.ts'
+import { MODULES } from '../load-profile.ts'
 import { checkIntegrity, isTooNew, servicesIn } from '../stored-data.ts'
 import { isStateFile } from './contents.ts'
 
@@ -50,7 +51,7 @@ export async function pack(copy: string, about: About, files: Iterable<SavedFile
 function leaveOutQuotations(db: Database): void {
   const services = servicesIn(db)
   db.pragma('secure_delete = ON')
-  for (const { service, beforeBackup } of agentSchemas)
+  for (const { service, beforeBackup } of schemasOf('agent', MODULES))
     if (beforeBackup && services.has(service)) db.exec(beforeBackup)
 }
 

@@ -22,7 +22,8 @@ import { lockFolder } from '../../base/store/lock.ts'
 import { Store, type StoreOptions } from '../../base/store/store.ts'
 import { Timeline } from '../../base/store/timeline.ts'
 import { prepareFolder } from '../../access/data-folder.ts'
-import { agentSchemas } from '../../host/schemas.ts'
+import { schemasOf } from '../../host/schemas.ts'
+import { MODULES } from '../load-profile.ts'
 import { LOCK_FILE, readDatabase, servicesIn, unheardNotices } from '../stored-data.ts'
 import { carryLimits, laterLimits } from './carry-limits.ts'
 import { carryRevocations } from './carry-revocations.ts'
@@ -74,7 +75,13 @@ async function writeDraft(draft: string, options: RestoreOptions): Promise<Omit<
     mkdirSync(dirname(join(draft, path)), { recursive: true, mode: 0o700 })
     writeFileSync(join(draft, path), data, { mode: 0o600, flag: 'wx' })
   })
-  const storage = { folder: draft, schemas: agentSchemas, clock, notices: unheardNotices, log: silentLog }
+  const storage = {
+    folder: draft,
+    schemas: schemasOf('agent', MODULES),
+    clock,
+    notices: unheardNotices,
+    log: silentLog,
+  }
   // Outputs may have run since the backup. With this mark the guard has each of them rest first.
   new DatabaseFile(storage).markIncomplete()
   const isAgent = await readDatabase(draft, (_, db) => servicesIn(db).has(outputsSchema.service))

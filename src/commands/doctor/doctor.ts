@@ -9,9 +9,13 @@ import { messageOf } from '../../base/errors.ts'
 import { systemClock } from '../../base/system-clock.ts'
 import { createWorld, type Hardware, openBoard } from '../../hardware/hardware.ts'
 import { readLastProfile } from '../../base/last-profile.ts'
-import { type Loaded, loadAgentProfile, type Profile } from '../../host/profile.ts'
+import { loadAgentProfile } from '../load-profile.ts'
+import type { Loaded, Profile } from '../../host/profile.ts'
 import { isInUse } from '../stored-data.ts'
 import { UNSUPERVISED } from '../run/supervision.ts'
+import { configIn } from '../../base/profile/section.ts'
+import { meshSection } from '../../modules/mesh/config.ts'
+import { hubSection } from '../../modules/sync/api.ts'
 import { checkAlerts } from './alerts.ts'
 import { checkBuses } from './buses.ts'
 import { attempt, failed, type Finding, type Look, ok, skipped, warning } from './finding.ts'
@@ -113,7 +117,8 @@ function machineChecks({
 
 function profileChecks(patient: Patient): Record<string, Look> {
   const { loaded, hardware, machine, folder, clock, host, network } = patient
-  const { sensors, mesh, hub } = loaded.profile
+  const { sensors } = loaded.profile
+  const [mesh, hub] = [configIn(loaded.profile, meshSection), configIn(loaded.profile, hubSection)]
   let surveyed: Survey | undefined
   return {
     buses: () => (hardware.world ? skipped('The board is simulated.') : checkBuses(loaded, machine)),
@@ -127,7 +132,7 @@ function profileChecks(patient: Patient): Record<string, Look> {
         ? recallSensors(sensors, folder, clock)
         : readSensors(loaded, hardware, folder, clock)
     },
-    alerts: () => checkAlerts(loaded.profile, folder),
+    alerts: () => checkAlerts(loaded, folder),
     async mdns() {
       if (!mesh.mdns) return skipped('mesh.mdns is off.')
       surveyed = await survey({ host, clock, network })

@@ -1,7 +1,7 @@
 import type { Alerts } from '../../control/alerts/alerts.ts'
 import { messageOf } from '../../base/errors.ts'
 import type { Refusal } from './profile-source.ts'
-import { PROFILE_TROUBLE, raiseAnew } from '../../host/starter.ts'
+import { PROFILE_TROUBLE, raiseAnew } from '../../base/starter.ts'
 
 /** Raises the alert of a refused profile, or with no `refusal` resolves it. */
 export function tellOfRefusal(notices: Alerts, refusal: Refusal | undefined, advice?: string): void {

@@ -9,9 +9,10 @@ import { isSecretName } from '../../base/profile/secrets.ts'
 import { digestOf } from '../../base/digest.ts'
 import { readIfThere } from '../../base/files.ts'
 import { readKeptCopy, saveKeptCopy, type Sources, type Texts } from './fallback/kept-copy.ts'
-import { type Loaded, loadAgentProfile } from '../../host/profile.ts'
+import { loadAgentProfile } from '../load-profile.ts'
+import type { Loaded } from '../../host/profile.ts'
 import { SHORTEST_SECRET } from '../../access/secrets.ts'
-import type { Starter } from '../../host/starter.ts'
+import type { Starter } from '../../base/starter.ts'
 
 const NO_FILE = 'none'
 

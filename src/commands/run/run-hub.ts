@@ -4,6 +4,7 @@ import { Supervisor } from './supervisor.ts'
 import { claimFolder } from './claim-folder.ts'
 import { HubRuntime } from '../../host/hub-runtime.ts'
 import { readLastProfile, saveLastProfile } from '../../base/last-profile.ts'
+import { hubServer } from '../../host/servers.ts'
 import { goOnline, type NetworkNode, type Online } from '../../host/online.ts'
 import type { Loaded } from '../../host/profile.ts'
 import { tellOfRefusal } from './profile-alert.ts'
@@ -28,18 +29,16 @@ export function runHub(options: Omit<RunOptions, 'simulate'>): Promise<RunningHu
     const secrets = loadSecrets(folder, env, readLastProfile(folder)?.agentId)
     const clock = systemClock(profile.agent)
     const supervisor = await Supervisor.of(env, clock)
-    const runtime = await HubRuntime.start({ profile, secrets, folder, clock, log, env })
+    const runtime = await HubRuntime.start({ loaded, secrets, folder, clock, log, env })
     teardown.add(() => runtime.stop())
-    const { hub, mesh, starter } = runtime
+    const { presence: hub, mesh, starter } = runtime
     saveLastProfile(folder, hub.id, profile, log)
     await source.keep(loaded, starter)
     tellOfRefusal(runtime.records.notices, refusal, 'Mend it, and restart the hub.')
     await retrySecrets({ secrets, folder, env }, mesh, starter)
     const node: NetworkNode = {
-      mesh,
-      starter,
-      features: runtime.featureSet,
-      createServer: () => runtime.createServer(),
+      runtime,
+      createServer: () => hubServer(runtime, { folder, env }),
       joined: () => mesh.advertise(hub.ping.rev),
     }
     const online = await goOnline(node, { host, port }, teardown)

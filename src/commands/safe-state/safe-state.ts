@@ -63,7 +63,7 @@ async function carryOut(plan: Plan, { simulate, folder }: SafeStateOptions): Pro
 
 async function presentPlan({ profile, env }: SafeStateOptions, last: Plan | undefined): Promise<Plan> {
   try {
-    const { loadAgentProfile } = await import('../../host/profile.ts')
+    const { loadAgentProfile } = await import('../load-profile.ts')
     return planFor(await loadAgentProfile(profile, env), last)
   } catch (profileError) {
     if (!last) throw profileError

@@ -10,7 +10,7 @@ import { writeWhole } from '../../base/files.ts'
 import { storedVariables, storeVariable } from './credentials.ts'
 import type { Machine } from './machine.ts'
 import { type Applied, digestOf, type Role, ROLES } from './record.ts'
-import { loadAgentProfile } from '../../host/profile.ts'
+import { loadAgentProfile } from '../load-profile.ts'
 import type { Chosen } from './plan.ts'
 
 const COPIES = '/etc/hercules-edge/profiles'

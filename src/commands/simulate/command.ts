@@ -1,5 +1,5 @@
 import { withCredentials } from '../../base/systemd-credentials.ts'
-import { loadAgentProfile } from '../../host/profile.ts'
+import { loadAgentProfile } from '../load-profile.ts'
 import { planFor } from './plan.ts'
 import { simulate } from './simulate.ts'
 import { heading, timelineLines, totalTables } from './wording.ts'

@@ -64,6 +64,7 @@ export class Site {
     this.#runtime = await AgentRuntime.start({
       loaded: this.#loaded,
       hardware: { board: new SimulatedBoard(), world: this.world },
+      isolated: true,
       secrets: SECRETS,
       folder: this.#card,
       clock: this.clock,
@@ -110,22 +111,13 @@ export class Site {
   }
 }
 
-/** The profile without any way to reach outside the process. */
+/** Takes out the kernel's own ways to reach outside the process. */
 function isolated(loaded: Loaded): Loaded {
   const { profile, drivers } = loaded
   const alerts = { ...profile.alerts, webhook: undefined, ntfy: undefined }
-  const mesh = { ...profile.mesh, mdns: false, peers: [], grpc: undefined, nats: undefined }
   return {
     ...loaded,
-    profile: {
-      ...profile,
-      alerts,
-      llm: [],
-      mesh,
-      mqtt: undefined,
-      telegram: undefined,
-      hub: { ...profile.hub, url: undefined, apiKey: undefined },
-    },
+    profile: { ...profile, alerts, llm: [] },
     drivers: new Map([...drivers].map(([name, driver]) => [name, harmless(driver)])),
   }
 }

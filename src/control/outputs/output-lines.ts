@@ -1,7 +1,7 @@
 import type { Driver } from '../../hardware/driver.ts'
 import { Lines, sameWiring, type Wiring } from './lines.ts'
 import { SerialQueue } from '../../base/serial-queue.ts'
-import type { Starter } from '../../host/starter.ts'
+import type { Starter } from '../../base/starter.ts'
 
 type Drivers = ReadonlyMap<string, Driver>
 

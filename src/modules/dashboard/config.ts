@@ -1,5 +1,6 @@
 import type * as v from 'valibot'
 import { integer, list, optional, scalar, section, text } from '../../base/profile/fields.ts'
+import type { NamedSection } from '../../base/profile/section.ts'
 import { HerculesError } from '../../base/errors.ts'
 
 export const HTTPS_TROUBLE = 'dashboard:https'
@@ -26,4 +27,4 @@ const schema = optional(
 
 export type TlsConfig = NonNullable<v.InferOutput<typeof schema>['tls']>
 
-export const dashboardSection = { schema }
+export const dashboardSection: NamedSection<v.InferOutput<typeof schema>> = { key: 'dashboard', schema }

@@ -19,7 +19,7 @@ const ACTIVITY_EVERY_MS = 10 * SECOND
 const MAX_QUERY_LENGTH = 2000
 
 export interface HubDashboardParts extends DashboardParts, SurveyParts {
-  readonly garden: () => Promise<Garden>
+  readonly garden: Garden
 }
 
 export function openHubDashboard(parts: HubDashboardParts): Route[] {
@@ -78,11 +78,11 @@ export function openHubDashboard(parts: HubDashboardParts): Route[] {
       }),
       handle: async (call): Promise<Lessons> => {
         const { query, kind, limit } = call.query
-        const [shelves, asker] = [await garden(), askerOf(call.caller, undefined)]
+        const asker = askerOf(call.caller, undefined)
         const first = (of: 'lesson' | 'skill'): Listed[] =>
-          shelves.browse(of, query, asker, { limit }).map(({ item }) => item)
+          garden.browse(of, query, asker, { limit }).map(({ item }) => item)
         const { items, next } = await pageOf(call, slice =>
-          shelves.browse(kind ?? 'lesson', query, asker, slice),
+          garden.browse(kind ?? 'lesson', query, asker, slice),
         )
         if (kind === 'skill') return { lessons: [], skills: items, next }
         return { lessons: items, skills: kind ? [] : first('skill'), next }

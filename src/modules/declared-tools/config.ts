@@ -3,7 +3,7 @@ import { basename } from 'node:path'
 import * as v from 'valibot'
 import { optional } from '../../base/profile/fields.ts'
 import { didYouMean } from '../../base/profile/keys.ts'
-import type { Section } from '../../base/profile/section.ts'
+import type { NamedSection } from '../../base/profile/section.ts'
 import { nearest } from '../../base/nearest.ts'
 import { CAPABILITIES, MCP_ONLY } from '../../assistant/tools/names.ts'
 import { type Argument, schemaOf } from './arguments.ts'
@@ -30,7 +30,8 @@ export type ToolsConfig = Readonly<Record<string, Declaration>>
 type Path = readonly (string | number)[]
 type Problem = readonly [path: Path, code: string, message: string]
 
-export const toolsSection: Section<ToolsConfig> = {
+export const toolsSection: NamedSection<ToolsConfig> = {
+  key: 'tools',
   schema: optional(v.record(nameField, declarationField), {}),
   check: tools =>
     Object.entries(tools).flatMap(([name, tool], index) =>

@@ -1,6 +1,6 @@
 import type * as v from 'valibot'
 import { choice, duration, id, integer, list, optional, section, text } from '../../base/profile/fields.ts'
-import type { Section } from '../../base/profile/section.ts'
+import type { NamedSection } from '../../base/profile/section.ts'
 import { PROXY_MODES, type ProxyMode, RAW_LOG_ACCESS } from './protocol/link.ts'
 import { MINUTE } from '../../base/duration.ts'
 
@@ -24,7 +24,7 @@ const schema = optional(
 
 export type GardenConfig = v.InferOutput<typeof schema>
 
-export const gardenSection: Section<GardenConfig> = { schema }
+export const gardenSection: NamedSection<GardenConfig> = { key: 'garden', schema }
 
 export function grantedModes({ allowed_modes, blocked_modes }: GardenConfig): ProxyMode[] {
   return PROXY_MODES.filter(mode => allowed_modes.includes(mode) && !blocked_modes.includes(mode))

@@ -12,7 +12,7 @@ import {
   text,
   url,
 } from '../../base/profile/fields.ts'
-import type { Section, SectionProblem } from '../../base/profile/section.ts'
+import type { NamedSection, SectionProblem } from '../../base/profile/section.ts'
 import { HerculesError } from '../../base/errors.ts'
 
 /** `shed.local`, `10.0.0.7:8421` or a full address. */
@@ -67,7 +67,12 @@ const meshSchema = optional(
 export type MeshConfig = v.InferOutput<typeof meshSchema>
 export type NatsConfig = v.InferOutput<typeof nats>
 
-export const meshSection: Section<MeshConfig> = { schema: meshSchema, check }
+export const meshSection: NamedSection<MeshConfig> = {
+  key: 'mesh',
+  needsRestart: ['mdns', 'grpc', 'nats', 'group'],
+  schema: meshSchema,
+  check,
+}
 
 function check(config: MeshConfig): SectionProblem[] {
   const { prefer } = config

@@ -3,7 +3,7 @@ import * as v from 'valibot'
 import { mqttTopic } from '../../hardware/drivers/support/mqtt-topic.ts'
 import { id, list, optional, scalar, section, text, url } from '../../base/profile/fields.ts'
 import type { BaseProfile } from '../../base/profile/profile.ts'
-import type { Section, SectionProblem } from '../../base/profile/section.ts'
+import type { NamedSection, SectionProblem } from '../../base/profile/section.ts'
 import { HerculesError, messageOf } from '../../base/errors.ts'
 import { nearest } from '../../base/nearest.ts'
 import { readTextFile } from '../../base/text-file.ts'
@@ -47,7 +47,8 @@ const mqtt = section({
 
 export type MqttConfig = v.InferOutput<typeof mqtt>
 
-export const mqttSection: Section<MqttConfig | undefined> = {
+export const mqttSection: NamedSection<MqttConfig | undefined> = {
+  key: 'mqtt',
   schema: optional(mqtt),
   check: (config, profile) =>
     config

@@ -1,6 +1,6 @@
 import type * as v from 'valibot'
 import { choice, duration, flag, optional, section } from '../../base/profile/fields.ts'
-import type { Section } from '../../base/profile/section.ts'
+import type { NamedSection } from '../../base/profile/section.ts'
 import { HOUR, SECOND } from '../../base/duration.ts'
 
 const schema = optional(
@@ -16,4 +16,4 @@ const schema = optional(
 
 export type ReflectionConfig = v.InferOutput<typeof schema>
 
-export const reflectionSection: Section<ReflectionConfig> = { schema }
+export const reflectionSection: NamedSection<ReflectionConfig> = { key: 'reflection', schema }

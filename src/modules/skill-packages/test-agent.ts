@@ -12,7 +12,7 @@ import type { Scene } from './trial.ts'
 import { AgentRuntime } from '../../host/agent-runtime.ts'
 import { newIdentity } from '../../access/data-folder.ts'
 import { sensorDriverIn } from '../../hardware/hardware.ts'
-import { type Loaded, loadAgentProfile } from '../../host/profile.ts'
+import { type Loaded, loadProfileFor } from '../../host/profile.ts'
 
 /** No driver of the owner's runs, since one may reach its device by some other way than the board. */
 const SENSOR: Driver = {
@@ -30,10 +30,11 @@ const OUTPUT: Driver = {
 }
 
 export async function stage(
+  modules: Loaded['modules'],
   profile: BaseProfile,
   { installed, channels, outputs, sentence }: Scene,
 ): Promise<Reply> {
-  const loaded = await devicesOnly(profile)
+  const loaded = await devicesOnly(modules, profile)
   const clock = new SimulatedClock()
   const world = new World({ clock, timezone: profile.agent.timezone })
   world.configure(profile.sensors, profile.outputs, sensorDriverIn(loaded))
@@ -43,6 +44,7 @@ export async function stage(
   }
   const runtime = await AgentRuntime.start({
     loaded,
+    isolated: true,
     hardware: { board: new SimulatedBoard(), world },
     secrets: { identity: newIdentity(), ownerKey: '', meshKey: undefined },
     clock,
@@ -71,8 +73,11 @@ export async function stage(
 }
 
 /** Built up from the empty profile, so that no rule, model, peer or alert destination can come along. */
-async function devicesOnly({ agent, sensors, outputs }: BaseProfile): Promise<Loaded> {
-  const empty = await loadAgentProfile('empty', {})
+async function devicesOnly(
+  modules: Loaded['modules'],
+  { agent, sensors, outputs }: BaseProfile,
+): Promise<Loaded> {
+  const empty = await loadProfileFor(modules, 'empty', {})
   const drivers = new Map<string, Driver>([
     ...sensors.map(({ driver }) => [driver, SENSOR] as const),
     ...outputs.map(({ driver }) => [driver, OUTPUT] as const),

@@ -2,7 +2,7 @@ import * as v from 'valibot'
 import { nodeAddress } from '../mesh/config.ts'
 import { duration, integer, list, optional, secret, section, text } from '../../base/profile/fields.ts'
 import type { BaseProfile } from '../../base/profile/profile.ts'
-import type { Section, SectionProblem } from '../../base/profile/section.ts'
+import type { NamedSection, SectionProblem } from '../../base/profile/section.ts'
 import { addressOf, isLoopback } from '../../base/protocol/address.ts'
 import { HUB_PORT } from '../../base/protocol/manifest.ts'
 import { HOUR, MINUTE } from '../../base/duration.ts'
@@ -27,7 +27,9 @@ const schema = optional(
 
 export type HubConfig = v.InferOutput<typeof schema>
 
-export const hubSection: Section<HubConfig> = {
+export const hubSection: NamedSection<HubConfig> = {
+  key: 'hub',
+  needsRestart: ['url', 'apiKey'],
   schema,
   check: (config, profile) => [...checkKey(config), ...checkChannels(config, profile)],
 }

@@ -1,6 +1,6 @@
 import * as v from 'valibot'
 import { optional, scalar, section, url } from '../../base/profile/fields.ts'
-import type { Section } from '../../base/profile/section.ts'
+import type { NamedSection } from '../../base/profile/section.ts'
 import { HerculesError } from '../../base/errors.ts'
 
 const token = v.pipe(
@@ -26,4 +26,7 @@ const telegram = section({ token, url: optional(server, 'https://api.telegram.or
 
 export type TelegramConfig = v.InferOutput<typeof telegram>
 
-export const telegramSection: Section<TelegramConfig | undefined> = { schema: optional(telegram) }
+export const telegramSection: NamedSection<TelegramConfig | undefined> = {
+  key: 'telegram',
+  schema: optional(telegram),
+}

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import t from 'tap'
-import { loadAgentProfile } from '../../../src/host/profile.ts'
+import { loadAgentProfile } from '../../../src/commands/load-profile.ts'
 import { parseAside } from '../../../src/base/profile/parse-aside.ts'
 import { parseProfile } from '../../../src/base/profile/yaml-tree.ts'
 import { scratchFolder } from '../../support/storage.ts'

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import t from 'tap'
-import { loadAgentProfile } from '../../../src/host/profile.ts'
+import { loadAgentProfile } from '../../../src/commands/load-profile.ts'
 import { encode } from '../../support/encodings.ts'
 import { eventually } from '../../support/mesh.ts'
 import { startRig } from '../../support/rig.ts'

@@ -1,6 +1,6 @@
 import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { loadAgentProfile } from '../../../src/host/profile.ts'
+import { loadAgentProfile } from '../../../src/commands/load-profile.ts'
 import { applySetup } from '../../../src/commands/setup/apply.ts'
 import { findSetupFile } from '../../../src/commands/setup/find-file.ts'
 import { packagePath } from '../../../src/base/package.ts'

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { loadAgentProfile } from '../../../src/host/profile.ts'
+import { loadAgentProfile } from '../../../src/commands/load-profile.ts'
 import { planFor } from '../../../src/commands/simulate/plan.ts'
 import { simulate } from '../../../src/commands/simulate/simulate.ts'
 import { scratchFolder } from '../../support/storage.ts'

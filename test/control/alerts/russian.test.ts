@@ -1,5 +1,5 @@
 import t from 'tap'
-import { loadAgentProfile } from '../../../src/host/profile.ts'
+import { loadAgentProfile } from '../../../src/commands/load-profile.ts'
 import { builtInProfiles } from '../../../src/base/profile/built-in.ts'
 import { startRig } from '../../support/rig.ts'
 

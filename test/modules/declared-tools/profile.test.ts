@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import t from 'tap'
-import { loadAgentProfile } from '../../../src/host/profile.ts'
+import { loadAgentProfile } from '../../../src/commands/load-profile.ts'
 import { folderWith, toolsYaml } from './support.ts'
 
 const load = (yaml, env = {}) => loadAgentProfile(join(folderWith({ 'p.yaml': yaml }), 'p.yaml'), env)

@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs'
 import t from 'tap'
 import { envelopeOf } from '../../support/mesh.ts'
 import { fridge, historyAt, startSite } from '../sync/site.ts'
+import { fleetOf } from '../../support/parts.ts'
 
 t.setTimeout(180_000)
 
@@ -103,7 +104,7 @@ t.test('a silent agent raises one alert, across a restart of the hub, until it i
 t.test('many agents falling silent together are one alert, which hides no other', async t => {
   const site = await startSite(t)
   const { hub } = site
-  for (let n = 0; n < 50; n++) hub.runtime.sync.links.opened.publish(`agent-${n}`)
+  for (let n = 0; n < 50; n++) fleetOf(hub.runtime).links.opened.publish(`agent-${n}`)
   await site.run('30m')
   t.same(told(hub), ['raised fleet:silent'])
   t.match(hub.told[0].message, /50 so far/)

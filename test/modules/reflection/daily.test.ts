@@ -3,14 +3,14 @@ import { repeat, startShed } from './support.ts'
 
 /** The rig opens no listener, so nothing else starts the features. */
 async function startFeatures(rig) {
-  for (const feature of rig.runtime.features) await feature.start?.()
+  await rig.runtime.modules.start()
 }
 
 /** Lets time pass, and then any reflection that it began end: a stop waits for that. */
 async function live(rig, duration, restart?) {
   await startFeatures(rig)
   await rig.advance(duration)
-  for (const feature of rig.runtime.features) await feature.stop?.()
+  await rig.runtime.modules.stop()
   await rig.restart(restart)
 }
 

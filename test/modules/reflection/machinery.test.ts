@@ -1,5 +1,6 @@
 import t from 'tap'
 import { reflect, SHED, startShed, textsOf } from './support.ts'
+import { gardenOf } from '../../support/parts.ts'
 
 const RULES = `
 rules:
@@ -18,8 +19,7 @@ async function hover(rig, times, half = '1m') {
 }
 
 const shelved = rig =>
-  rig.runtime.features
-    .find(feature => 'base' in feature)
+  gardenOf(rig.runtime)
     .base()
     .then(({ shelf }) => shelf.get(rig.runtime.agent.id, 'reflection-chatter-fan'))
 

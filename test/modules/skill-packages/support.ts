@@ -69,7 +69,7 @@ export const bundleOf = (files = filesOf(), name = 'top-up') => ({
 export const importInto = (rig, bundle = bundleOf(), options = {}) =>
   rig.api('POST', '/api/skills/import', { ...bundle, ...options })
 
-export const packagesOf = rig => rig.runtime.features.find(feature => 'inspect' in feature)
+export const packagesOf = rig => rig.runtime.modules.running.find(feature => 'inspect' in feature)
 
 export function writeFolder(rig, name, files) {
   const folder = join(rig.folder, 'skills', name)

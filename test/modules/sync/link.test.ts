@@ -5,6 +5,7 @@ import { readCard } from '../../../src/access/identity/card.ts'
 import { eventually, FRIDGE, startAgent, startHub } from '../../support/mesh.ts'
 import { startRig } from '../../support/rig.ts'
 import { scratchFolder } from '../../support/storage.ts'
+import { fleetOf } from '../../support/parts.ts'
 
 t.setTimeout(180_000)
 
@@ -19,7 +20,7 @@ const problem = (agent, pattern) =>
     agent.look()
     return pattern.test((await agent.get('/api/sync')).problem)
   })
-const isOnline = (hub, id) => hub.runtime.sync.links.isOnline(id)
+const isOnline = (hub, id) => fleetOf(hub.runtime).links.isOnline(id)
 
 t.test('the link closes when either end revokes the other', async t => {
   const hub = await startHub(t)

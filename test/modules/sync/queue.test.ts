@@ -6,6 +6,7 @@ import { Card } from '../../base/store/card.ts'
 import { startRig } from '../../support/rig.ts'
 import { scratchFolder } from '../../support/storage.ts'
 import { fridge, historyAt, startSite } from './site.ts'
+import { syncOf } from '../../support/parts.ts'
 
 t.setTimeout(180_000)
 
@@ -239,7 +240,7 @@ t.test('sentences, unchosen channels and what was withdrawn in time never leave'
 
 t.test('an agent with no hub keeps no queue, and its first hub gets everything', async t => {
   const rig = await startRig(t, fridge())
-  const sync = rig.runtime.features.find(feature => 'publications' in feature)
+  const sync = syncOf(rig.runtime)
   const { store, notices } = rig.runtime.records
   sync.start(() => 'No hub has been found.')
   await rig.put('fan', { on: true })

@@ -5,7 +5,7 @@ import { setImmediate as settle } from 'node:timers/promises'
 import { backUp } from '../../../src/commands/backup/backup.ts'
 import { restore } from '../../../src/commands/backup/restore.ts'
 import { HubRuntime } from '../../../src/host/hub-runtime.ts'
-import { loadAgentProfile } from '../../../src/host/profile.ts'
+import { loadAgentProfile } from '../../../src/commands/load-profile.ts'
 import { loadSecrets } from '../../../src/access/secrets.ts'
 import { readCard } from '../../../src/access/identity/card.ts'
 import { parseDuration } from '../../../src/base/duration.ts'
@@ -16,6 +16,8 @@ import { MESH_KEY } from '../../support/mesh.ts'
 import { OWNER_KEY, Rig } from '../../support/rig.ts'
 import { scratchFolder } from '../../support/storage.ts'
 import { Network } from './network.ts'
+import { hubServer } from '../../../src/host/servers.ts'
+import { fleetOf, syncOf } from '../../support/parts.ts'
 
 const ENV = { HERCULES_MESH_KEY: MESH_KEY, HERCULES_API_KEY: OWNER_KEY }
 
@@ -49,13 +51,13 @@ export class Hub {
 
   async start() {
     const { clock, card } = this
-    const { profile } = await loadAgentProfile(this.file, ENV)
+    const loaded = await loadAgentProfile(this.file, ENV)
     const note = level => (message, fields) => void this.logged.push({ level, message, ...fields })
     const log = { info: note('info'), warn: note('warn'), error: note('error') }
     const { folder, sync } = card.options
     const secrets = loadSecrets(folder, ENV)
     this.runtime = await HubRuntime.start({
-      profile,
+      loaded,
       secrets,
       folder,
       clock,
@@ -65,7 +67,7 @@ export class Hub {
     })
     this.runtime.records.notices.events.subscribe(alert => this.told.push(alert))
     await this.#receiveNotes()
-    this.server = await this.runtime.createServer()
+    this.server = await hubServer(this.runtime, { folder, env: ENV })
   }
 
   /** Publications of kind `note`, by key. */
@@ -77,7 +79,7 @@ export class Hub {
   async #receiveNotes() {
     const { store } = this
     await store.commit(() => store.run('CREATE TABLE IF NOT EXISTS notes (key TEXT PRIMARY KEY, value TEXT)'))
-    this.runtime.sync.publications.receive('note', (_, key, value) => {
+    fleetOf(this.runtime).fleet.records.receive('note', (_, key, value) => {
       if (value === null) store.run('DELETE FROM notes WHERE key = ?', key)
       else store.run('INSERT OR REPLACE INTO notes VALUES (?, ?)', key, JSON.stringify(value))
       if (value?.bad) throw new HerculesError('BAD_REQUEST', 'It is a bad note.')
@@ -105,7 +107,7 @@ export class Hub {
     const abandoned = this.store.abandon()
     this.card.recover()
     await abandoned
-    this.runtime.sync.stop()
+    fleetOf(this.runtime).stop()
     this.clock.dropTimers()
   }
 }
@@ -129,7 +131,7 @@ class Site {
   }
 
   get sync() {
-    return this.agent.runtime.features.find(feature => 'publications' in feature)
+    return syncOf(this.agent.runtime)
   }
 
   get store() {
@@ -148,7 +150,7 @@ class Site {
   async #dial() {
     if (this.network.partitioned || !this.hub.server) throw new Error('The hub cannot be reached.')
     const { mesh } = this.agent.runtime.parts
-    const { links } = this.hub.runtime.sync
+    const { links } = fleetOf(this.hub.runtime)
     const entrant = links.admit('fridge', { card: cardOf(mesh), from: '192.0.2.1' })
     const ends = this.network.connect()
     links.accept({ ...entrant, wire: ends.hub })
@@ -184,7 +186,7 @@ class Site {
       await this.store.flush()
       await this.run(0.001)
       const { linked, waiting, problem } = await this.agent.get('/api/sync')
-      const heard = this.hub.runtime.sync.links.silenceOf('fridge')
+      const heard = fleetOf(this.hub.runtime).links.silenceOf('fridge')
       if (linked && !problem && turn > 15 && heard < 25_000 && waiting.samples + waiting.records === 0) return
       await this.run('5s')
     }

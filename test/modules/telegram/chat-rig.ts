@@ -3,6 +3,7 @@ import { BotApi } from '../../../src/modules/telegram/bot-api.ts'
 import { parseDuration } from '../../../src/base/duration.ts'
 import { Rig } from '../../support/rig.ts'
 import { person, startBotServer, TOKEN } from './bot-server.ts'
+import { botOf } from '../../support/parts.ts'
 
 export const OWNER = person(101, 'Owner')
 
@@ -45,15 +46,13 @@ class ChatRig extends Rig {
 
   async start() {
     await super.start()
-    for (const feature of this.runtime.features)
-      if ((await feature.routes?.())?.some(({ path }) => path === '/api/telegram')) this.telegram = feature
-    this.telegram.start()
+    await this.runtime.modules.start()
     await this.get('/api/telegram')
   }
 
   /** A dead process has no connections. */
   kill() {
-    this.telegram.stop()
+    botOf(this.runtime)?.stop()
     return super.kill()
   }
 

@@ -8,6 +8,7 @@ import { runCli } from '../../support/process.ts'
 import { scratchFolder } from '../../support/storage.ts'
 import { BOT, inGroup, person, refusal, SECRET, startBotServer, TOKEN } from './bot-server.ts'
 import { OWNER, startChatRig } from './chat-rig.ts'
+import { fleetOf } from '../../support/parts.ts'
 
 const STRANGER = person(666, 'Stranger')
 const SECOND = person(102, 'Second', 'ru')
@@ -457,7 +458,7 @@ t.test("a hub's bot is paired from the command line, shows the fleet and relays 
     return eventually('a message', () => bot.messages[before])
   }
   const chat = async (text, more?) => (await next(() => bot.write(group, text, more))).text
-  await eventually('the bot and the link', () => bot.held && hub.runtime.sync.links.isOnline('north'))
+  await eventually('the bot and the link', () => bot.held && fleetOf(hub.runtime).links.isOnline('north'))
   const [, code] = /startgroup=(\w+)/.exec((await cli('pair')).stdout)
   t.match(await chat(`/start@pump_bot ${code}`), /paired/)
   await eventually('the roster', async () => (await hub.get('/api/fleet')).agents.length)

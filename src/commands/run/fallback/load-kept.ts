@@ -8,7 +8,8 @@ import { readProfileFile } from '../../../base/profile/extends.ts'
 import { ProfileError } from '../../../base/profile/problems.ts'
 import { digestOf } from '../../../base/digest.ts'
 import { importDriver } from '../../../hardware/own-driver.ts'
-import { type Loaded, loadAgentProfile } from '../../../host/profile.ts'
+import { loadAgentProfile } from '../../load-profile.ts'
+import type { Loaded } from '../../../host/profile.ts'
 import type { Sources } from './kept-copy.ts'
 
 /** An entry of these goes as a whole, since with a key less it might lose a limit. */

@@ -1,5 +1,5 @@
 import * as v from 'valibot'
-import type { Caller } from '../../../access/caller.ts'
+import { type Caller, OWNER } from '../../../access/caller.ts'
 import { agentId } from './item.ts'
 import { proxyRequestSchema } from './proxy.ts'
 
@@ -29,3 +29,5 @@ export const proxiedSchema = v.object({
   viewer: v.object({ agent: v.optional(agentId), member: v.boolean() }),
   traceparent: v.optional(v.string()),
 })
+
+export const THE_OWNER: Asker = { caller: OWNER, owner: true, member: true }

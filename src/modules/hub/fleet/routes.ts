@@ -11,7 +11,7 @@ import { traceIdIn } from '../../../base/trace-id.ts'
 import { alertView } from '../../../assistant/tools/alert-tools.ts'
 import { failureOf } from '../../../server/errors.ts'
 import { chartRoute, samplesRoute } from '../../../server/routes/history.ts'
-import { misdirectedRoutes } from '../../../server/routes/misdirected.ts'
+import { misdirectedRoutes } from '../misdirected-routes.ts'
 import { pageOf, paging } from '../../../server/paging.ts'
 import { type Route, route, Sent } from '../../../server/route.ts'
 

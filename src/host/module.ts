@@ -1,0 +1,123 @@
+/** The contract between the host and a module. docs/architecture.md follows one module through it. */
+import type { Server } from 'node:http'
+import type { FastifyInstance } from 'fastify'
+import type { Approvals } from '../access/approvals.ts'
+import type { AuditLog } from '../access/audit-log.ts'
+import type { Caller } from '../access/caller.ts'
+import type { Agent, AgentOptions } from '../assistant/agent.ts'
+import type { ModelService } from '../assistant/models/chain.ts'
+import type { Model } from '../assistant/models/model.ts'
+import type { Advise } from '../assistant/responder.ts'
+import type { InstalledSkills } from '../assistant/skills/installed.ts'
+import type { Tool, ToolContext } from '../assistant/tools/tool.ts'
+import type { BaseProfile } from '../base/profile/profile.ts'
+import type { NamedSection } from '../base/profile/section.ts'
+import type { Address } from '../base/protocol/address.ts'
+import type { Starter } from '../base/starter.ts'
+import type { Schema } from '../base/store/schema.ts'
+import type { Subscribable } from '../base/topic.ts'
+import type { Command } from '../cli/command.ts'
+import type { Action } from '../control/action.ts'
+import type { ControlLoop } from '../control/control-loop.ts'
+import type { Records } from '../control/records.ts'
+import type { Facts } from '../modules/memory/facts.ts'
+import type { Mesh } from '../modules/mesh/mesh.ts'
+import type { Route } from '../server/route.ts'
+import type { KernelProfile, Profile } from './sections.ts'
+
+/** What a feature declares. It is always loaded, so it imports its working code only inside `open` and `load`. */
+export interface Module {
+  readonly section?: NamedSection<unknown>
+  readonly commands?: Readonly<Record<string, Command>>
+  /** For `check`: where else alerts go under this profile. */
+  alertDestination?(profile: BaseProfile): string | undefined
+  /** What runs on an agent, and what on a hub. */
+  readonly agent?: readonly Part<AgentHost>[]
+  readonly hub?: readonly Part<Host>[]
+}
+
+/** A piece of a module that is opened, started, reconfigured and stopped as one. */
+export interface Part<Given extends Host = Host, Opened extends Running = Running> {
+  /** While it fails, the alert `part:NAME` says why. */
+  readonly name: string
+  /** Simulations and skill tests leave it out. */
+  readonly reachesOutside: boolean
+  /** It takes part in control, so it is opened before the first rule runs. All others wait until then. */
+  readonly early?: true
+  /** Its tables exist whether or not it runs. */
+  readonly schemas?: readonly Schema[]
+  /** While this gives `undefined`, the part is not loaded. When the value changes, the part is opened anew. */
+  settings?(profile: BaseProfile): unknown
+  /** Builds the part and subscribes it. Nothing may be sent before `start`. */
+  open(host: Given): Promise<Opened>
+}
+
+/** What an open part adds to its agent or hub, and what it wants to be told. */
+export interface Running {
+  /** Only for a part without `settings`: a server takes no new routes. */
+  readonly routes?: readonly Route[]
+  /** Tools that it lends to the planner for one request. */
+  modelTools?(context: ToolContext): Tool[]
+  /** Skills that get the sentences which no built-in one understood. */
+  readonly installed?: InstalledSkills
+  readonly advice?: Advise
+  /** Rules to run beside the profile's. They must fit that profile. */
+  rules?(profile: Profile): Profile['rules']
+  /** The names, other than local ones, by which browsers may come. */
+  hostNames?(): readonly string[]
+  /** Is given each HTTP server before it listens. */
+  serve?(server: FastifyInstance): void
+  /** Is called after the first attempt to listen, and again for as long as it fails. */
+  start?(): Promise<void> | void
+  /** A listener has opened after the part started: the first attempt failed, or the server was made anew. */
+  listening?(): Promise<void> | void
+  /** A new profile is in force. */
+  configure?(profile: Profile): Promise<void> | void
+  /** `removed` means that the profile no longer has the part, so it should clear up after itself. */
+  stop?(why: { readonly removed: boolean }): Promise<void> | void
+}
+
+export interface Loaded extends KernelProfile {
+  /** The modules whose sections were read. */
+  readonly modules: readonly Module[]
+}
+
+/** What every part is given. The functions give what is current. */
+export interface Host {
+  readonly records: Records
+  readonly starter: Starter
+  readonly mesh: Mesh
+  readonly approvals: Approvals
+  readonly audit: AuditLog
+  readonly folder: string | undefined
+  /** Whether a text holds one of this machine's own keys, which nothing may publish. */
+  readonly isOwnSecret: (text: string) => boolean
+  readonly profile: () => Profile
+  readonly config: <Config>(section: NamedSection<Config>) => Config
+  readonly model: () => ModelService | undefined
+  /** The model, with its tokens counted against this caller. */
+  readonly modelFor: (caller: Caller) => Model | undefined
+  /** The plain HTTP server, while it listens. */
+  readonly listener: () => { readonly http: Server; readonly address: Address } | undefined
+  /** Another part, opened first if need be. It throws for one that the profile or a simulation leaves out. */
+  readonly need: <Opened extends Running>(part: Part<never, Opened>) => Promise<Opened>
+}
+
+export interface AgentHost extends Host, Pick<AgentOptions, 'neighbours' | 'answered'> {
+  readonly control: ControlLoop
+  readonly facts: Facts
+  readonly agent: Agent
+  /** Every action of this run, for a part that counts them. One that is opened late is told what it missed. */
+  readonly actions: Subscribable<Action>
+  /** Makes the manifest anew, and tells the network. */
+  readonly announce: () => void
+  /** Asks the parts for their rules again. */
+  readonly applyRules: () => void
+  /** The running profile with its drivers, for a trial on a simulated copy. */
+  readonly loaded: () => Loaded
+}
+
+/** These infer what a part opens, so that `need` can give it with its type. */
+export const agentPart = <Opened extends Running>(part: Part<AgentHost, Opened>): Part<AgentHost, Opened> =>
+  part
+export const hubPart = <Opened extends Running>(part: Part<Host, Opened>): Part<Host, Opened> => part

@@ -1,0 +1,85 @@
+import { Approvals } from '../access/approvals.ts'
+import { AuditLog } from '../access/audit-log.ts'
+import { ownSecretsIn, type Secrets } from '../access/secrets.ts'
+import { ConfiguredModel } from '../assistant/models/configured-model.ts'
+import { meteredModel } from '../assistant/models/metered-model.ts'
+import type { Clock } from '../base/clock.ts'
+import type { Log } from '../base/log.ts'
+import type { Environment } from '../base/profile/environment.ts'
+import { configIn } from '../base/profile/section.ts'
+import type { Manifest, Ping } from '../base/protocol/manifest.ts'
+import { Starter } from '../base/starter.ts'
+import type { Sync } from '../base/store/connection.ts'
+import type { Records } from '../control/records.ts'
+import { Mesh, type MeshSettings } from '../modules/mesh/mesh.ts'
+import type { Host, Loaded } from './module.ts'
+import type { RunningModules } from './running-modules.ts'
+import type { Profile } from './sections.ts'
+
+export interface NodeOptions {
+  readonly loaded: Loaded
+  readonly secrets: Secrets
+  /** With no folder, nothing is kept. */
+  readonly folder?: string | undefined
+  readonly clock: Clock
+  readonly log: Log
+  readonly env: Environment
+  readonly sync?: Sync | undefined
+}
+
+/** What an agent and a hub have in common. */
+export abstract class NodeRuntime {
+  readonly records: Records
+  readonly starter: Starter
+  readonly mesh: Mesh
+  readonly host: Host
+  abstract readonly modules: Omit<RunningModules<never>, never>
+  /** What the network is told about it. */
+  abstract readonly presence: { readonly ping: Ping; manifest(origin: string): Manifest }
+  listener: ReturnType<Host['listener']>
+  protected readonly model: ConfiguredModel
+  protected loaded: Loaded
+
+  protected constructor(role: 'agent' | 'hub', id: string, options: NodeOptions, records: Records) {
+    const { identity, ownerKey, meshKey } = options.secrets
+    const [approvals, audit] = [new Approvals(records), new AuditLog(records)]
+    const settings = options.loaded.profile as Profile & MeshSettings
+    const mesh = new Mesh({ ...records, ...identity, id, role, ownerKey, meshKey, settings, approvals })
+    this.loaded = options.loaded
+    this.records = records
+    this.mesh = mesh
+    this.starter = new Starter(records)
+    this.model = new ConfiguredModel(records, options.env, this.starter)
+    this.model.configure(this.profile)
+    this.host = {
+      records,
+      starter: this.starter,
+      mesh,
+      approvals,
+      audit,
+      folder: options.folder,
+      isOwnSecret: ownSecretsIn(options),
+      profile: () => this.profile,
+      config: section => configIn(this.profile, section),
+      model: () => this.model.current,
+      modelFor: caller => this.model.current && meteredModel(this.model.current, mesh.meter, caller),
+      listener: () => this.listener,
+      need: part => this.modules.need(part),
+    }
+  }
+
+  get profile(): Profile {
+    return this.loaded.profile
+  }
+
+  async stop(): Promise<void> {
+    const { store, timeline, outbox, notices } = this.records
+    await this.starter.stop()
+    this.model.close()
+    await this.modules.stop()
+    notices.stop()
+    outbox.stop()
+    timeline.stop()
+    await Promise.all([this.mesh.leave(), store.close()])
+  }
+}

@@ -1,0 +1,72 @@
+import type { FastifyInstance } from 'fastify'
+import { rotateMeshKey } from '../access/secrets.ts'
+import type { Environment } from '../base/profile/environment.ts'
+import { meshRoutes } from '../modules/mesh/routes.ts'
+import type { Route } from '../server/route.ts'
+import { agentRoutes } from '../server/routes/agent.ts'
+import { deviceRoutes } from '../server/routes/devices.ts'
+import { historyRoutes } from '../server/routes/history.ts'
+import { ruleRoutes } from '../server/routes/rules.ts'
+import { simulationRoutes } from '../server/routes/simulation.ts'
+import { upkeepRoutes } from '../server/routes/upkeep.ts'
+import { createServer } from '../server/server.ts'
+import type { AgentRuntime } from './agent-runtime.ts'
+import type { NodeRuntime } from './node.ts'
+
+interface ServerOptions {
+  readonly folder: string
+  readonly env: Environment
+}
+
+export function agentServer(
+  runtime: AgentRuntime,
+  options: ServerOptions & { readonly reload: () => Promise<void> },
+): Promise<FastifyInstance> {
+  const { agent, parts, records, control } = runtime
+  return nodeServer(runtime, options, agent.toolbox.services.simulated, [
+    ...agentRoutes({ ...parts, agent, reload: options.reload }),
+    ...deviceRoutes({ agent }),
+    ...simulationRoutes(agent, control.simulation),
+    ...ruleRoutes({ agent, rules: control.rules, outbox: records.outbox }),
+    ...historyRoutes({ agent }),
+  ])
+}
+
+export function hubServer(runtime: NodeRuntime, options: ServerOptions): Promise<FastifyInstance> {
+  return nodeServer(runtime, options, false, [])
+}
+
+async function nodeServer(
+  runtime: NodeRuntime,
+  { folder, env }: ServerOptions,
+  simulated: boolean,
+  routes: Route[],
+): Promise<FastifyInstance> {
+  const { host, mesh, modules, records, starter } = runtime
+  await modules.open()
+  const { id, role } = mesh.credentials
+  const server = createServer({
+    title: `Hercules Edge ${role}`,
+    routes: [
+      ...meshRoutes({
+        ...host,
+        node: runtime.presence,
+        rotateMeshKey: key => rotateMeshKey(mesh, folder, env, key),
+      }),
+      ...upkeepRoutes({
+        agentId: id,
+        simulated,
+        store: records.store,
+        partlyRunning: () => starter.partlyRunning,
+      }),
+      ...routes,
+      ...modules.running.flatMap(part => part.routes ?? []),
+    ],
+    authenticator: mesh.authenticator,
+    audit: host.audit,
+    log: records.log,
+    hosts: () => modules.running.flatMap(part => part.hostNames?.() ?? []),
+  })
+  for (const part of modules.running) part.serve?.(server)
+  return server
+}

@@ -1,0 +1,23 @@
+import type { Host, Running } from '../../host/module.ts'
+import { dashboardSection, HTTPS_TROUBLE } from './config.ts'
+import { Https } from './https.ts'
+
+/** Listens under the owner's certificate, beside the plain listener and for as long as that one does. */
+export function open({ records, mesh, config, listener, folder = '.' }: Host): Running {
+  let https: Https | undefined
+  async function listen(): Promise<void> {
+    const [tls, plain] = [config(dashboardSection).tls, listener()]
+    https?.close()
+    if (!tls || !plain) return
+    https = new Https({ ...records, ...plain, config: tls, folder, connections: mesh.connections })
+    await https.open()
+  }
+  return {
+    start: listen,
+    listening: listen,
+    stop({ removed }) {
+      https?.close()
+      if (removed) records.notices.withdraw(HTTPS_TROUBLE)
+    },
+  }
+}

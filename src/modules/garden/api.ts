@@ -1,0 +1,1 @@
+export { gardenOnAgent, gardenOnHub } from './module.ts'

@@ -1,0 +1,115 @@
+/** An agent loads its own part of the garden only when something first asks for it. */
+import { placesOf } from '../../assistant/manifest.ts'
+import { maySeePrivate } from '../../assistant/models/privacy.ts'
+import { once } from '../../base/once.ts'
+import type { AgentHost, Host } from '../../host/module.ts'
+import { packagesOnAgent } from '../skill-packages/api.ts'
+import { syncOnAgent } from '../sync/api.ts'
+import type { Adviser } from './agent/adviser.ts'
+import type { Base } from './agent/base.ts'
+import { holdingsOf } from './agent/holdings.ts'
+import { HubVisits } from './agent/hub-visits.ts'
+import { introductionOf } from './agent/introduction.ts'
+import type { AnswerLive } from './agent/live-answer.ts'
+import type { BaseParts } from './agent/parts.ts'
+import { gardenTools } from './agent/tools.ts'
+import { gardenSection } from './config.ts'
+import type { Proxying } from './folder-part.ts'
+import { THE_OWNER } from './protocol/asker.ts'
+import { ANSWER, PROPOSE, WITHDRAWN } from './protocol/link.ts'
+import { BASE_METHODS, HUB_METHODS } from './protocol/methods.ts'
+import { gardenRoutes } from './routes.ts'
+
+export interface AgentGarden extends Proxying {
+  readonly base: () => Promise<Base>
+}
+
+export async function open(host: AgentHost): Promise<AgentGarden> {
+  const [{ link, publications }, packages] = [await host.need(syncOnAgent), await host.need(packagesOnAgent)]
+  const { records, approvals, mesh } = host
+  const parts: BaseParts = {
+    ...records,
+    agentId: mesh.credentials.id,
+    approvals,
+    audit: host.audit,
+    isOwnSecret: host.isOwnSecret,
+    link,
+    publications,
+    packages,
+    config: () => host.config(gardenSection),
+    introduction: () => introductionOf(host.agent.manifest('http://agent'), host.config(gardenSection)),
+  }
+  const base = once(
+    async (): Promise<Base> => new (await import('./agent/base.ts')).Base(parts, liveAnswers(host)),
+  )
+  const adviser = once(async (): Promise<Adviser> => {
+    const { Adviser } = await import('./agent/adviser.ts')
+    return new Adviser(await base(), records.clock, () => firstModelSeesPrivate(host))
+  })
+  const visits = new HubVisits(parts, {
+    takeDigest: async () => (await base()).takeDigest(),
+    reviewProposals: async () => (await base()).proposals.review(),
+  })
+
+  approvals.handle('import', async (id, decision) => {
+    await (await base()).proposals.decide(String(id), decision)
+  })
+  link.opened.subscribe(() => visits.visit())
+  link.handle(WITHDRAWN, () => visits.review().then(() => ({})))
+  link.handle(ANSWER, async (params, hub) =>
+    (await base()).answerProxied(params, hub, id => mesh.access.caller(id)),
+  )
+  link.handle(PROPOSE, async (params, { id, caller }) =>
+    (await base()).call('receive_proposal', params, {
+      caller: { ...caller, id: `hub:${id}` },
+      owner: false,
+      member: true,
+    }),
+  )
+
+  return {
+    routes: [
+      ...gardenRoutes('base', BASE_METHODS, async (...call) => (await base()).call(...call)),
+      ...gardenRoutes(
+        'hub',
+        HUB_METHODS,
+        async (method, params, { traceId }) =>
+          (await base()).askHub(method, Object(params ?? {}) as object, { traceId }),
+        { ownerOnly: true },
+      ),
+    ],
+    modelTools: context =>
+      gardenTools({ ...holdingsOf(parts), adviser, hasHub: link.hubId !== undefined }, context),
+    base,
+    advice: async context => (holdingsOf(parts).hasLessons ? (await adviser()).adviceOn(context) : undefined),
+    ask: async request => (await base()).proxy(request, THE_OWNER),
+    // The visit waits until the agent has made its new manifest.
+    configure: () => queueMicrotask(() => visits.visit()),
+    stop: () => visits.stop(),
+  }
+}
+
+function liveAnswers(host: AgentHost): AnswerLive {
+  return async question => {
+    const [{ answerLive }, { plan }] = await Promise.all([
+      import('./agent/live-answer.ts'),
+      import('../../assistant/planner/planner.ts'),
+    ])
+    const { id, toolbox } = host.agent
+    return answerLive(
+      {
+        toolbox,
+        places: placesOf(id, host.profile()),
+        modelFor: host.modelFor,
+        plan: (model, task, skill) => plan(model, { ...task, earlier: [], elsewhere: [] }, skill),
+      },
+      question,
+    )
+  }
+}
+
+/** Only a guess at who will answer. What is private is marked so, and each provider is checked again. */
+function firstModelSeesPrivate({ profile, model }: Host): boolean {
+  const [first] = profile().llm ?? []
+  return first ? maySeePrivate(first) : (model()?.names[0]?.startsWith('ollama') ?? false)
+}

@@ -1,0 +1,1 @@
+export { fleetOnHub } from './module.ts'

@@ -1,0 +1,38 @@
+import type { Host, Running } from '../../host/module.ts'
+import { hubSection } from '../sync/api.ts'
+import { acceptLinks } from './accept-links.ts'
+import { Fleet } from './fleet/fleet.ts'
+import { fleetRoutes } from './fleet/routes.ts'
+import { Links } from './links.ts'
+import { Registry } from './registry.ts'
+import { registryRoutes } from './registry-routes.ts'
+import { relay } from './relay.ts'
+
+export interface HubFleet extends Running {
+  readonly fleet: Fleet
+  readonly links: Links
+}
+
+export function open({ records, mesh, audit, config }: Host): HubFleet {
+  const links = new Links({ ...records, mesh })
+  const fleet = new Fleet({ ...records, ...config(hubSection), links })
+  // An agent can link as soon as the listener is open, which is before the parts start.
+  fleet.start()
+  return {
+    fleet,
+    links,
+    routes: [
+      ...registryRoutes(new Registry({ ...records, trust: mesh.trust })),
+      ...fleetRoutes({
+        fleet,
+        clock: records.clock,
+        relay: (...request) => relay({ mesh, links, audit, log: records.log }, ...request),
+      }),
+    ],
+    serve: ({ server }) => acceptLinks(server, mesh.credentials.id, links),
+    stop() {
+      links.stop()
+      fleet.stop()
+    },
+  }
+}

@@ -1,0 +1,69 @@
+/** Only the tallies run from the start. The rest loads at the first scrape. */
+import type { NodeParts } from './node-metrics.ts'
+import { OutputTally } from './output-tally.ts'
+import type { Rights } from '../../access/caller.ts'
+import type { AgentHost, Running, Host } from '../../host/module.ts'
+import { fleetOnHub } from '../hub/api.ts'
+import { syncOnAgent } from '../sync/api.ts'
+import { metricsRoute } from './route.ts'
+
+export function onAgent(host: AgentHost): Running {
+  const { guard } = host.control
+  const outputs = new OutputTally(host.records.clock)
+  outputs.configure(host.profile().outputs, ({ safe }) => safe)
+  host.actions.subscribe(action => outputs.add(action))
+  return {
+    ...monitoring(
+      host,
+      () => ({ role: 'agent', simulated: host.agent.toolbox.services.simulated }),
+      async rights => {
+        const { agentMetrics } = await import('./agent-metrics.ts')
+        const { view: sync } = await host.need(syncOnAgent)
+        return agentMetrics({ agent: host.agent, outputs, sync }, rights)
+      },
+    ),
+    configure: profile => outputs.configure(profile.outputs, ({ id }) => guard.state(id).on),
+  }
+}
+
+export function onHub(host: Host): Running {
+  return monitoring(
+    host,
+    () => ({ role: 'hub', simulated: false }),
+    async ({ logs }) => {
+      const { fleetMetrics } = await import('./fleet-metrics.ts')
+      return logs ? fleetMetrics((await host.need(fleetOnHub)).fleet.roster.list()) : []
+    },
+  )
+}
+
+function monitoring(
+  { records, mesh, approvals, audit, model, profile }: Host,
+  identity: () => Pick<NodeParts, 'role' | 'simulated'>,
+  own: (rights: Rights) => Promise<string[]>,
+): Running {
+  // A series that begins at 1 shows no increase, so those worth an alert are there from the start.
+  const responses: Record<number, number> = { 200: 0, 401: 0, 403: 0, 429: 0, 500: 0 }
+  const scrape = async (rights: Rights): Promise<string[]> => {
+    const { nodeMetrics } = await import('./node-metrics.ts')
+    const parts = {
+      ...records,
+      ...identity(),
+      ...profile().budget,
+      mesh,
+      approvals,
+      responses,
+      model: model(),
+    }
+    return [...nodeMetrics(parts, rights), ...(await own(rights))]
+  }
+  return {
+    routes: [metricsRoute({ audit, clock: records.clock }, scrape)],
+    serve(app) {
+      app.addHook('onResponse', (_, { statusCode }, done) => {
+        responses[statusCode] = (responses[statusCode] ?? 0) + 1
+        done()
+      })
+    },
+  }
+}

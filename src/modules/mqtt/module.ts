@@ -1,0 +1,22 @@
+import { agentPart, type Module } from '../../host/module.ts'
+import { configIn } from '../../base/profile/section.ts'
+import { mqttSection } from './config.ts'
+import { mqttSchema } from './schema.ts'
+
+const gateway = agentPart({
+  name: 'mqtt',
+  reachesOutside: true,
+  schemas: [mqttSchema],
+  settings(profile) {
+    const config = configIn(profile, mqttSection)
+    // The outputs that it may switch can change on an open connection.
+    return config && { ...config, outputs: [] }
+  },
+  open: async host => (await import('./on-agent.ts')).open(host),
+})
+
+/** Publishes to a broker, for Home Assistant, and takes readings and commands from it. */
+export const mqtt: Module = {
+  section: mqttSection,
+  agent: [gateway],
+}

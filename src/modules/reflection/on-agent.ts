@@ -1,0 +1,48 @@
+import { Reflector } from './reflector.ts'
+import { reflectionSection } from './config.ts'
+import { reflectionRoutes } from './routes.ts'
+import type { Peer } from '../mesh/peers/peer-table.ts'
+import type { AgentHost, Running } from '../../host/module.ts'
+import { gardenOnAgent } from '../garden/api.ts'
+import { packagesOnAgent } from '../skill-packages/api.ts'
+
+export async function open(host: AgentHost): Promise<Running> {
+  const [packages, garden] = [await host.need(packagesOnAgent), await host.need(gardenOnAgent)]
+  const { records, control, approvals, mesh, profile } = host
+  const reflector = new Reflector({
+    ...records,
+    approvals,
+    mesh,
+    profile,
+    history: control.history,
+    sensors: control.sensors,
+    catalogue: packages.installed,
+    simulated: control.simulation !== undefined,
+    library: () => packages.library(),
+    config: () => host.config(reflectionSection),
+    rules: () => control.rules.configs(),
+    unlinked: () => unlinked(host),
+    publishLesson: async markdown => (await garden.base()).publisher.publishLesson(markdown),
+  })
+  const { observer } = reflector
+  host.answered.subscribe(answered => observer.answered(answered))
+  host.actions.subscribe(action => observer.acted(action))
+  records.notices.onsets.subscribe(key => observer.alerted(key))
+  approvals.handle('skill', (subject, decision) => reflector.decide(subject, decision))
+  return {
+    routes: reflectionRoutes(reflector),
+    start: () => reflector.start(),
+    stop: () => reflector.stop(),
+  }
+}
+
+/** Not those that the owner has turned away, nor any that claims another's id. */
+function unlinked({ mesh, neighbours }: AgentHost): Peer[] {
+  const askable = neighbours.askable([])
+  const rejected = mesh.trust.list().filter(({ state }) => state === 'rejected')
+  return mesh.table
+    .list()
+    .filter(peer => peer.role === 'agent' && peer.online && !askable.includes(peer))
+    .filter(peer => peer.trusted || peer.standing === 'stranger')
+    .filter(peer => !rejected.some(({ fingerprint }) => fingerprint === peer.fingerprint))
+}

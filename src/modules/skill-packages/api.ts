@@ -1,0 +1,2 @@
+export { packagesOnAgent } from './module.ts'
+export type { SkillPackages } from './on-agent.ts'

@@ -1,0 +1,21 @@
+import { REMOTE } from '../../cli/command.ts'
+import { agentPart, type Module } from '../../host/module.ts'
+
+const onAgent = agentPart({
+  name: 'spoken-rules',
+  reachesOutside: false,
+  early: true,
+  open: async host => (await import('./on-agent.ts')).open(host),
+})
+
+/** Rules that are proposed in words, tried on the history and approved by the owner. */
+export const spokenRules: Module = {
+  agent: [onAgent],
+  commands: {
+    rules: {
+      usage: `[show ID | remove ID] ${REMOTE}`,
+      summary: 'List the rules, or show or remove one that was proposed in words',
+      load: () => import('./command.ts'),
+    },
+  },
+}

@@ -1,0 +1,32 @@
+import { Rulebook } from './rulebook.ts'
+import { proposedRuleRoutes } from './routes.ts'
+import { ruleTools } from './tools.ts'
+import type { AgentHost, Running } from '../../host/module.ts'
+
+export function open(host: AgentHost): Running {
+  const { store, notices, clock } = host.records
+  const stopping = new AbortController()
+  const book = new Rulebook({
+    ...host,
+    store,
+    notices,
+    async backtest(candidate, approved) {
+      const [{ backtest }] = await Promise.all([import('./backtest/backtest.ts'), store.flush()])
+      const { history } = host.control
+      return backtest({ candidate, approved, loaded: host.loaded(), history, clock, signal: stopping.signal })
+    },
+  })
+  host.approvals.handle('rule', (subject, decision) => book.decide(subject, decision))
+  return {
+    routes: proposedRuleRoutes(book),
+    modelTools: context => ruleTools(book, host.profile(), context),
+    rules(profile) {
+      // A profile that is only being tried can still be turned down.
+      if (profile === host.profile()) book.tellOfSuspended()
+      return book.rulesFor(profile)
+    },
+    // A reload asks for the rules before it waits for the pins, and the owner can remove one meanwhile.
+    configure: () => host.applyRules(),
+    stop: () => stopping.abort(),
+  }
+}

@@ -1,0 +1,2 @@
+export { syncOnAgent } from './module.ts'
+export { hubSection } from './config.ts'

@@ -1,0 +1,82 @@
+import { checkOwnerKey } from '../../access/identity/key-strength.ts'
+import { envelopeSchema } from '../../base/protocol/envelope.ts'
+import type { HubLink, Publications } from './protocol/hub-link.ts'
+import { ACTIVITY_METHOD, INTENT_METHOD } from './protocol/link.ts'
+import type { SyncView } from './protocol/views.ts'
+import { validate } from '../../base/protocol/validate.ts'
+import { VERSION } from '../../base/package.ts'
+import { chooseHub } from './link/choose-hub.ts'
+import { type Dial, Uplink } from './link/uplink.ts'
+import { publicationsIn } from './publications.ts'
+import { Queue } from './queue.ts'
+import { hubSection } from './config.ts'
+import { syncRoutes } from './routes.ts'
+import type { AgentHost, Running } from '../../host/module.ts'
+
+export interface AgentSync extends Running {
+  readonly link: HubLink
+  readonly publications: Publications
+  readonly view: () => SyncView
+  /** Tests pass a simulated network. */
+  start(dial?: Dial): void
+}
+
+export function open(host: AgentHost): AgentSync {
+  const { records, mesh, profile } = host
+  const link = new Uplink({ ...records, mesh })
+  const queue = new Queue({
+    ...records,
+    link,
+    config: () => host.config(hubSection),
+    about: () => ({
+      version: VERSION,
+      name: profile().agent.name,
+      timezone: profile().agent.timezone,
+      simulated: host.control.simulation !== undefined,
+    }),
+  })
+  link.handle(INTENT_METHOD, (params, { caller, deadline }) => {
+    const envelope = validate(envelopeSchema, params)
+    const timeoutMs = envelope.timeoutMs && Math.ceil(deadline - records.clock.monotonic())
+    return host.agent.ask({ ...envelope, timeoutMs }, caller)
+  })
+  link.handle(ACTIVITY_METHOD, async (params, { caller }) => {
+    const { reportActivity } = await import('./report-activity.ts')
+    return reportActivity(params, caller, { ...records, audit: host.audit, agent: host.agent })
+  })
+  const view = (): SyncView => ({
+    hubId: queue.hubId ?? null,
+    linked: link.hubId !== undefined,
+    problem: link.problem ?? queue.problem,
+    ...queue.state,
+    maxWaiting: host.config(hubSection).maxWaiting,
+    rejected: queue.rejected,
+  })
+  return {
+    link,
+    view,
+    publications: publicationsIn(records.store),
+    routes: syncRoutes(view),
+    start(dial = () => dialHub(host, queue.hubId)) {
+      const { apiKey } = host.config(hubSection)
+      if (apiKey !== undefined) checkOwnerKey(apiKey, 'hub.apiKey')
+      link.start(dial)
+      queue.wake()
+    },
+    configure: () => queue.wake(),
+    stop() {
+      queue.stop()
+      link.stop()
+    },
+  }
+}
+
+function dialHub({ mesh, config }: AgentHost, lastHub: string | undefined): ReturnType<Dial> {
+  if (!mesh.credentials.hasIdentity) return 'The identity or the mesh key cannot be used. See the alerts.'
+  const { url, apiKey } = config(hubSection)
+  const load = (): Promise<typeof import('./link/dial.ts')> => import('./link/dial.ts')
+  if (url !== undefined && apiKey !== undefined)
+    return load().then(({ dialWithKey }) => dialWithKey(mesh, url, apiKey))
+  const target = chooseHub(mesh, url, lastHub)
+  return typeof target === 'string' ? target : load().then(({ dialDirect }) => dialDirect(mesh, target))
+}

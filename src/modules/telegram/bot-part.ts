@@ -1,0 +1,23 @@
+import type { Host, Running } from '../../host/module.ts'
+import { telegramSection } from './config.ts'
+import type { Desk } from './desk.ts'
+import { TelegramGateway } from './gateway.ts'
+
+export interface Bot extends Running {
+  /** Undefined until the part has started. */
+  gateway(): TelegramGateway | undefined
+}
+
+export async function openBot({ records, approvals, audit, config }: Host, desk: Desk): Promise<Bot> {
+  // The last gateway's records must be there for this one to read.
+  await records.store.flush()
+  let gateway: TelegramGateway | undefined
+  return {
+    gateway: () => gateway,
+    start() {
+      const settings = config(telegramSection)
+      gateway = settings && new TelegramGateway({ ...records, approvals, audit, desk }, settings)
+    },
+    stop: () => gateway?.close(),
+  }
+}
