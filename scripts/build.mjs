@@ -15,7 +15,7 @@ const { dependencies, optionalDependencies } = JSON.parse(readFileSync(inRoot('p
 
 /** What an ordinary agent loads. The other packages are native, or rarely used, and stay in node_modules. */
 const BUNDLED =
-  /^(@exodus\/bytes|@orama\/stemmers|bonjour-service|croner|fastest-levenshtein|fastify|ollama|valibot|ws|yaml)$/
+  /^(@exodus\/bytes|@orama\/stemmers|bonjour-service|croner|dns-packet|fastest-levenshtein|fastify|ollama|valibot|ws|yaml)$/
 /** Bundled packages name these, but load them only for features that are not used here. */
 const UNUSED = [
   '@fastify/ajv-compiler',
