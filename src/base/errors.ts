@@ -1,10 +1,15 @@
+import { type Text, word } from './messages.ts'
+
 /** A failure that a person can act on: the message names the cause and the fix, the code is stable. */
 export class HerculesError extends Error {
   override readonly name: string = 'HerculesError'
   readonly code: string
+  /** `message`, before it was worded in English. */
+  readonly text: Text
 
-  constructor(code: string, message: string, options?: ErrorOptions) {
-    super(message, options)
+  constructor(code: string, text: Text, options?: ErrorOptions) {
+    super(word(text, 'en'), options)
+    this.text = text
     this.code = code
   }
 }
@@ -15,6 +20,11 @@ export function messageOf(error: unknown): string {
   // Node reports a host whose addresses all failed as an AggregateError with no message of its own.
   const causes = error instanceof AggregateError ? (error.errors as unknown[]).map(messageOf).join('; ') : ''
   return error.message || causes || (codeOf(error) ?? error.name)
+}
+
+/** For a reader of any language. Another program's error stays in its own words. */
+export function textOf(error: unknown): Text {
+  return error instanceof HerculesError ? error.text : messageOf(error)
 }
 
 export function throwIfCancelled(signal: AbortSignal | undefined): void {

@@ -1,0 +1,70 @@
+/**
+ * The message catalogue. What the product says is kept as a key and values, and worded for each reader.
+ * Each feature keeps its texts beside its code, in a file named texts.ts.
+ */
+import type { Language } from './language.ts'
+
+/** Every part's texts in English, by the part's name. A part adds itself with `declare module`. */
+export interface Catalogue {}
+
+/** Plain data, so it can be stored and sent. A key that has been released keeps its name and its parameters. */
+export interface Message {
+  readonly key: string
+  readonly params: Readonly<Record<string, unknown>>
+}
+
+/** A string is shown as it is: an id, the owner's own words, or another program's. */
+export type Text = string | Message
+
+/** Where a text takes a string, its message takes another message too, which is worded first. */
+type Given<Value> = string extends Value
+  ? Value | Message
+  : Value extends readonly string[]
+    ? readonly Text[]
+    : Value
+
+type Makers<Texts> = {
+  readonly [Key in keyof Texts]: Texts[Key] extends (params: infer Params) => string
+    ? (params: { readonly [Name in keyof Params]: Given<Params[Name]> }) => Message
+    : Message
+}
+
+type Entry = string | ((params: never) => string)
+
+/** By language, and then by key. */
+const entries = new Map<string, Map<string, Entry>>()
+
+/** Registers a part's texts, and gives for each a message or the function that makes one. */
+export function defineTexts<Name extends keyof Catalogue>(
+  name: Name,
+  texts: Readonly<Record<Language, Catalogue[Name]>>,
+): Makers<Catalogue[Name]> {
+  for (const [language, ofPart] of Object.entries(texts)) addTexts(language, { [name]: ofPart })
+  const makers = Object.entries<Entry>(texts.en).map(([id, entry]) => {
+    const make = (params: Message['params']): Message => ({ key: `${name}.${id}`, params })
+    return [id, typeof entry === 'string' ? make({}) : make]
+  })
+  return Object.fromEntries(makers) as Makers<Catalogue[Name]>
+}
+
+export function addTexts(language: string, parts: Partial<Catalogue>): void {
+  const known = entries.get(language) ?? new Map<string, Entry>()
+  entries.set(language, known)
+  for (const [name, texts] of Object.entries<Record<string, Entry>>(parts))
+    for (const [id, entry] of Object.entries(texts)) known.set(`${name}.${id}`, entry)
+}
+
+export function word(text: Text, language: string): string {
+  if (typeof text === 'string') return text
+  const entry = entries.get(language)?.get(text.key) ?? entries.get('en')?.get(text.key) ?? text.key
+  if (typeof entry === 'string') return entry
+  const worded = (value: unknown): unknown =>
+    Array.isArray(value) ? value.map(worded) : isMessage(value) ? word(value, language) : value
+  return entry(
+    Object.fromEntries(Object.entries(text.params).map(([name, value]) => [name, worded(value)])) as never,
+  )
+}
+
+function isMessage(value: unknown): value is Message {
+  return typeof value === 'object' && value !== null && 'key' in value && 'params' in value
+}

@@ -1,0 +1,66 @@
+/** Values inside messages. Each is a message itself, so it is worded for the same reader. */
+import { durationParts, SECOND } from './duration.ts'
+import type { Language } from './language.ts'
+import { defineTexts, type Message, type Text } from './messages.ts'
+
+interface Amount {
+  value: number
+  unit: string
+  decimals?: number | undefined
+}
+
+function amount({ value, unit, decimals }: Amount, decimalMark: string): string {
+  const number = String(decimals === undefined ? value : Number(value.toFixed(decimals)))
+  return `${number.replace('.', decimalMark)}${unit === '%' ? '' : ' '}${unit}`.trim()
+}
+
+const wholeSeconds = (ms: number): number => Math.max(1, Math.round(ms / SECOND)) * SECOND
+
+const en = {
+  amount: (p: Amount) => amount(p, '.'),
+  duration: (p: { ms: number }) =>
+    durationParts(wholeSeconds(p.ms))
+      .map(([count, unit]) => `${count}${unit}`)
+      .join(' '),
+  joined: (p: { parts: string[]; by: string }) => p.parts.join(p.by),
+  owners: (p: { en: string; ru?: string | undefined }) => p.en,
+}
+
+const RUSSIAN_UNITS: Record<string, string> = {
+  hPa: 'гПа',
+  V: 'В',
+  A: 'А',
+  W: 'Вт',
+  kWh: 'кВт·ч',
+  Hz: 'Гц',
+  lx: 'лк',
+  ms: 'мс',
+  kg: 'кг',
+  'µg/m³': 'мкг/м³',
+}
+
+const ru: typeof en = {
+  amount: p => amount({ ...p, unit: RUSSIAN_UNITS[p.unit] ?? p.unit }, ','),
+  duration: p =>
+    durationParts(wholeSeconds(p.ms))
+      .map(([count, unit]) => `${count} ${{ d: 'сут', h: 'ч', m: 'мин', s: 'с' }[unit]}`)
+      .join(' '),
+  joined: en.joined,
+  owners: p => p.ru ?? p.en,
+}
+
+declare module './messages.ts' {
+  interface Catalogue {
+    values: typeof en
+  }
+}
+
+const values = defineTexts('values', { en, ru })
+
+export const amountText = (value: number, unit: string, decimals?: number): Message =>
+  values.amount({ value, unit, decimals })
+export const durationText = (ms: number): Message => values.duration({ ms })
+export const joined = (parts: readonly Text[], by = ' '): Message => values.joined({ parts, by })
+/** What the owner wrote in each language, such as a device's names. */
+export const ownersText = (written: { en: string } & Partial<Record<Language, string>>): Message =>
+  values.owners(written)
