@@ -254,8 +254,8 @@ t.test(
     const server = await startModelServer(t)
     server.always({ call: ['read_channel'] })
     const script = `
-    import { probeProviders } from './src/llm/probe.ts'
-    import { systemClock } from './src/runtime/system-clock.ts'
+    import { probeProviders } from './src/assistant/models/probe.ts'
+    import { systemClock } from './src/base/system-clock.ts'
     const [real, used] = [Headers, new Set()]
     globalThis.fetch = () => used.add('fetch')
     Object.defineProperty(globalThis, 'Headers', { get: () => (used.add('Headers'), real) })

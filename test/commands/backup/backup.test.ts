@@ -320,7 +320,7 @@ t.test('a forgotten fact is nowhere in a backup, and the others are still found'
 
 t.test("the next backup removes a killed one's draft, and spares one that is being written", async t => {
   const [rig, place] = [await startShed(t), scratchFolder()]
-  const killed = `import { writeWholeFile } from './src/app/whole-file.ts'
+  const killed = `import { writeWholeFile } from './src/base/whole-file.ts'
     await writeWholeFile(process.argv[1], 0o600, async () => process.kill(process.pid, 'SIGKILL'))`
   spawnSync(process.execPath, [
     '--import=tsx',
