@@ -1,8 +1,7 @@
 /** The only place that chooses between real parts and simulated ones. */
 import { join } from 'node:path'
 import type { Board } from './board/board.ts'
-import type { Driver, SensorContext, SensorDriver } from './driver.ts'
-import type { SensorSource } from '../control/sensors/sensors.ts'
+import type { Driver, Sensor, SensorContext, SensorDriver } from './driver.ts'
 import type { World } from './simulation/world.ts'
 import type { BoardConfig, SensorConfig } from '../base/profile/profile.ts'
 import type { Clock } from '../base/clock.ts'
@@ -11,6 +10,16 @@ export interface Hardware {
   readonly board: Board
   /** Stands in for the sensors. Without it, their drivers read the board. */
   readonly world?: World | undefined
+}
+
+/** Where values come from: real drivers, or the simulated world. */
+export interface SensorSource {
+  readonly simulated: boolean
+  open(
+    config: SensorConfig,
+    driver: SensorDriver,
+    listener: Pick<SensorContext, 'report' | 'countRetry'>,
+  ): Promise<Sensor>
 }
 
 export async function openBoard(config: BoardConfig, simulate: boolean, folder: string): Promise<Board> {

@@ -4,7 +4,8 @@ import { HerculesError } from '../../base/errors.ts'
 import type { Log } from '../../base/log.ts'
 import type { Notices } from '../../base/notices.ts'
 import { type Subscribable, Topic } from '../../base/topic.ts'
-import type { Sensor, SensorContext, SensorDriver, Values } from '../../hardware/driver.ts'
+import type { SensorDriver, Values } from '../../hardware/driver.ts'
+import type { SensorSource } from '../../hardware/hardware.ts'
 import type { Readings } from '../ports.ts'
 import type { Measurement, Reading, ReadingEvent } from '../reading.ts'
 import { Channel } from './channel.ts'
@@ -15,16 +16,6 @@ const PATIENCE_MS = 1500
 
 /** With the sensor's id, the key of its alert. */
 export const SENSOR_TROUBLE = 'channel:'
-
-/** Where values come from: real drivers, or the simulated world. */
-export interface SensorSource {
-  readonly simulated: boolean
-  open(
-    config: SensorConfig,
-    driver: SensorDriver,
-    listener: Pick<SensorContext, 'report' | 'countRetry'>,
-  ): Promise<Sensor>
-}
 
 export interface SensorsOptions {
   readonly source: SensorSource

@@ -1,5 +1,5 @@
 import type { ChannelConfig } from '../../base/profile/profile.ts'
-import type { Override } from '../../modules/dashboard/views.ts'
+import type { Override } from './simulation.ts'
 import type { Behaviour } from './behaviour.ts'
 
 const clamp = (value: number, min: number, max: number): number => Math.min(max, Math.max(min, value))

@@ -1,6 +1,6 @@
 import type { OutputConfig, SensorConfig } from '../../base/profile/profile.ts'
 import { conversion } from '../../base/profile/units.ts'
-import type { Override } from '../../modules/dashboard/views.ts'
+import type { Override } from './simulation.ts'
 import type { Clock } from '../../base/clock.ts'
 import { DAY, HOUR, MINUTE, SECOND } from '../../base/duration.ts'
 import { HerculesError } from '../../base/errors.ts'

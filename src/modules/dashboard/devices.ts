@@ -4,7 +4,7 @@ import type { BaseProfile } from '../../base/profile/profile.ts'
 import type { ChannelAbout, Names, OutputAbout } from './views.ts'
 import type { Language } from '../../base/language.ts'
 import { Voice } from '../../assistant/wording/voice.ts'
-import type { Simulation } from '../../server/routes/simulation.ts'
+import type { Simulation } from '../../hardware/simulation/simulation.ts'
 
 const inBoth = (name: (language: Language) => string): Names => ({ en: name('en'), ru: name('ru') })
 

@@ -1,6 +1,7 @@
 /** What the dashboard's routes answer. Only types, so the browser's code can import it. Times are ISO 8601 in UTC. */
 import type { RunTotals } from '../../base/protocol/devices.ts'
 import type { Limits } from '../../base/protocol/excursion.ts'
+import type { Override } from '../../hardware/simulation/simulation.ts'
 import type { Listed } from '../garden/protocol/item.ts'
 import type { Trace } from '../../base/protocol/trace.ts'
 
@@ -20,9 +21,6 @@ export interface Names {
   readonly en: string
   readonly ru: string
 }
-
-/** As `PUT /api/simulation/channels/:id` took it. */
-export type Override = { readonly value: number } | { readonly fault: 'unplugged' | 'stuck' }
 
 export interface ChannelAbout {
   readonly id: string
@@ -89,20 +87,6 @@ export interface HubAbout extends NodeAbout {
 
 /** `GET /api/about` */
 export type About = AgentAbout | HubAbout
-
-/** In `GET /api/approvals`, what lies behind a model's request. */
-export interface HeldRequest {
-  readonly caller: string
-  /** The sentence that the model was given. */
-  readonly said: string
-  /** Only if it would switch an output. */
-  readonly command?: {
-    readonly output: string
-    readonly on: boolean
-    readonly level?: number | undefined
-    readonly forMs?: number | undefined
-  }
-}
 
 /** A stay away from the safe state. */
 export interface RunView {

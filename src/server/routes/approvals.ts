@@ -1,9 +1,9 @@
 import * as v from 'valibot'
 import type { Approvals } from '../../access/approvals.ts'
-import type { HeldRequest } from '../../modules/dashboard/views.ts'
 import { isoTime } from '../../base/protocol/validate.ts'
 import { parseDuration } from '../../base/duration.ts'
 import type { HeldCall } from '../../assistant/tools/toolbox.ts'
+import type { HeldRequest } from '../../base/protocol/held-request.ts'
 import { type Route, route } from '../route.ts'
 
 const switchSchema = v.object({

@@ -1,20 +1,10 @@
 import * as v from 'valibot'
 import type { Agent } from '../../assistant/agent.ts'
-import type { Override } from '../../modules/dashboard/views.ts'
+import type { Simulation } from '../../hardware/simulation/simulation.ts'
 import { HerculesError } from '../../base/errors.ts'
 import { channelOf, outputOf } from '../../assistant/tools/choices.ts'
 import { channelView, outputView } from '../../assistant/tools/views.ts'
 import { type Route, route } from '../route.ts'
-
-/** Sets what simulated sensors read, and whether simulated outputs have any effect. */
-export interface Simulation {
-  hold(channel: string, value: number): void
-  unplug(channel: string): void
-  stick(channel: string): void
-  release(channel: string): void
-  setDead(output: string, dead: boolean): void
-  overrideOf(channel: string): Override | undefined
-}
 
 const CHANNEL_PATH = '/api/simulation/channels/:id'
 const OUTPUT_PATH = '/api/simulation/outputs/:id'

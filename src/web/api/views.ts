@@ -1,5 +1,6 @@
 /** What the dashboard reads of the answers that have no type in protocol/. docs/http-api.md describes them. */
-import type { ChannelAbout, HeldRequest, MemberChannel, Page, Runs } from '../../modules/dashboard/views.ts'
+import type { HeldRequest } from '../../base/protocol/held-request.ts'
+import type { ChannelAbout, MemberChannel, Page, Runs } from '../../modules/dashboard/views.ts'
 import type { Reply } from '../../base/protocol/envelope.ts'
 import type { MemberView } from '../../modules/sync/protocol/views.ts'
 

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact'
-import type { ChannelAbout, Override } from '../../../modules/dashboard/views.ts'
+import type { Override } from '../../../hardware/simulation/simulation.ts'
+import type { ChannelAbout } from '../../../modules/dashboard/views.ts'
 import type { ChannelView, DevicesView } from '../../../base/protocol/devices.ts'
 import { call, url } from '../../api/client.ts'
 import { useAction } from '../../api/use-action.ts'

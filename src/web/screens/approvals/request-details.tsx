@@ -1,5 +1,6 @@
 import type { VNode } from 'preact'
-import type { HeldRequest, OutputAbout } from '../../../modules/dashboard/views.ts'
+import type { HeldRequest } from '../../../base/protocol/held-request.ts'
+import type { OutputAbout } from '../../../modules/dashboard/views.ts'
 import { Meta } from '../../components/meta.tsx'
 import { longestRun, useDevices } from '../../state/about.ts'
 import { type Texts, useTexts } from '../../texts/index.ts'

@@ -1,0 +1,13 @@
+/** In `GET /api/approvals`, what lies behind a model's request. */
+export interface HeldRequest {
+  readonly caller: string
+  /** The sentence that the model was given. */
+  readonly said: string
+  /** Only if it would switch an output. */
+  readonly command?: {
+    readonly output: string
+    readonly on: boolean
+    readonly level?: number | undefined
+    readonly forMs?: number | undefined
+  }
+}
