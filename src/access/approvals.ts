@@ -9,6 +9,7 @@ import { type Subscribable, Topic } from '../base/topic.ts'
 import type { Schema } from '../base/store/schema.ts'
 import type { Store } from '../base/store/store.ts'
 import type { Timeline } from '../base/store/timeline.ts'
+import { inEnglish, packText, type Text, unpackText } from '../base/messages.ts'
 
 export const approvalsSchema: Schema = {
   service: 'approvals',
@@ -24,6 +25,7 @@ export const approvalsSchema: Schema = {
        expires_steady INTEGER NOT NULL,
        boot TEXT
      )`,
+    'ALTER TABLE approvals ADD COLUMN text TEXT',
   ],
   beforeBackup: "DELETE FROM approvals WHERE kind = 'action' AND state != 'waiting'",
 }
@@ -41,7 +43,7 @@ export type Handler = (subject: unknown, decision: Decision) => Promise<Outcome 
 
 export interface Proposal {
   readonly kind: string
-  readonly summary: string
+  readonly summary: Text
   /** Exactly what will be done. It is stored as JSON and handed to the kind's handler. */
   readonly subject: unknown
   readonly ttlMs: number
@@ -50,7 +52,9 @@ export interface Proposal {
 export interface Approval {
   readonly id: string
   readonly kind: string
+  /** `text`, in English. */
   readonly summary: string
+  readonly text: Text
   readonly expiresAt: number
 }
 
@@ -72,6 +76,7 @@ interface Row {
   readonly id: string
   readonly kind: string
   readonly summary: string
+  readonly text: string | null
   readonly subject: string
   readonly state: 'waiting' | Decision
   readonly expires_at: number
@@ -113,7 +118,8 @@ export class Approvals {
     const row: Row = {
       id: randomBytes(5).toString('hex'),
       kind,
-      summary,
+      summary: inEnglish(summary),
+      text: packText(summary),
       subject: JSON.stringify(subject),
       state: 'waiting',
       expires_at: at + ttlMs,
@@ -132,7 +138,7 @@ export class Approvals {
       }
       this.#store.run('DELETE FROM approvals WHERE expires_steady < ?', steady - KEEP_DECIDED_MS)
       this.#store.run(
-        'INSERT INTO approvals VALUES (:id, :kind, :summary, :subject, :state, :expires_at, :era, :expires_steady, :boot)',
+        'INSERT INTO approvals VALUES (:id, :kind, :summary, :subject, :state, :expires_at, :era, :expires_steady, :boot, :text)',
         row,
       )
       return this.#describe(row)
@@ -152,7 +158,7 @@ export class Approvals {
   /** Inside a change. Requests for an action that quote a forgotten fact lose their words, and wait no longer. */
   erase(text: string): void {
     const { changes } = this.#store.run(
-      `UPDATE approvals SET summary = '', subject = 'null', expires_steady = min(expires_steady, ?)
+      `UPDATE approvals SET summary = '', text = NULL, subject = 'null', expires_steady = min(expires_steady, ?)
        WHERE kind = 'action' AND instr(subject, ?)`,
       Math.floor(this.#timeline.steady()),
       inJson(text),
@@ -245,11 +251,12 @@ export class Approvals {
     return row.era !== null || !this.#clock.synchronised() || this.#clock.now() >= row.expires_at
   }
 
-  #describe({ id, kind, summary, expires_steady }: Row): Approval {
+  #describe({ id, kind, summary, text, expires_steady }: Row): Approval {
     return {
       id,
       kind,
       summary,
+      text: unpackText(summary, text),
       expiresAt: Math.round(this.#clock.now() + expires_steady - this.#timeline.steady()),
     }
   }

@@ -11,6 +11,8 @@ export interface Catalogue {}
 export interface Message {
   readonly key: string
   readonly params: Readonly<Record<string, unknown>>
+  /** How it read when it was stored. Every reader gets this if the key or the values are of no use here. */
+  readonly english?: string
 }
 
 /** A string is shown as it is: an id, the owner's own words, or another program's. */
@@ -30,6 +32,10 @@ type Makers<Texts> = {
 }
 
 type Entry = string | ((params: never) => string)
+
+export const MAX_PACKED_LENGTH = 8000
+/** A value that is missing, or of the wrong type, leaves one of these in a sentence. */
+const MISFITS = ['undefined', 'NaN', '[object Object]']
 
 /** By language, and then by key. */
 const entries = new Map<string, Map<string, Entry>>()
@@ -54,15 +60,47 @@ export function addTexts(language: string, parts: Partial<Catalogue>): void {
     for (const [id, entry] of Object.entries(texts)) known.set(`${name}.${id}`, entry)
 }
 
+/** The codes of the languages that have texts. */
+export const languages = (): string[] => [...entries.keys()]
+
 export function word(text: Text, language: string): string {
   if (typeof text === 'string') return text
-  const entry = entries.get(language)?.get(text.key) ?? entries.get('en')?.get(text.key) ?? text.key
+  if (text.english === undefined) return fill(text, language)
+  if (language === 'en') return text.english
+  try {
+    const worded = fill(text, language)
+    const misfit = MISFITS.some(sign => worded.includes(sign) && !text.english?.includes(sign))
+    return misfit ? text.english : worded
+  } catch {
+    return text.english
+  }
+}
+
+export const inEnglish = (text: Text): string => word(text, 'en')
+
+/** The JSON to store or send beside a text's English wording. A string needs none. */
+export function packText(text: Text): string | null {
+  const json = typeof text === 'string' ? null : JSON.stringify(text)
+  return json !== null && json.length <= MAX_PACKED_LENGTH ? json : null
+}
+
+/** Takes whatever stands beside the English wording: an older row has nothing, and another agent may send anything. */
+export function unpackText(english: string, packed: string | null | undefined): Text {
+  try {
+    const message: unknown = JSON.parse(packed ?? 'null')
+    return isMessage(message) ? { key: message.key, params: message.params, english } : english
+  } catch {
+    return english
+  }
+}
+
+function fill({ key, params }: Message, language: string): string {
+  const entry = entries.get(language)?.get(key) ?? entries.get('en')?.get(key)
+  if (entry === undefined) throw new Error(`There is no text named ${key}.`)
   if (typeof entry === 'string') return entry
   const worded = (value: unknown): unknown =>
     Array.isArray(value) ? value.map(worded) : isMessage(value) ? word(value, language) : value
-  return entry(
-    Object.fromEntries(Object.entries(text.params).map(([name, value]) => [name, worded(value)])) as never,
-  )
+  return entry(Object.fromEntries(Object.entries(params).map(([name, it]) => [name, worded(it)])) as never)
 }
 
 function isMessage(value: unknown): value is Message {

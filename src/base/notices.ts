@@ -1,10 +1,12 @@
+import type { Text } from './messages.ts'
+
 export type Severity = 'info' | 'warning' | 'critical'
 
 export interface Notice {
   /** Names the trouble, such as `storage:full` or `rule:frost:input`. Raising it again while it lasts adds nothing. */
   readonly key: string
   readonly severity: Severity
-  readonly message: string
+  readonly message: Text
   /** The same in Russian, for answers in that language. It is neither stored nor sent. */
   readonly russian?: string | undefined
   /** For a message that quotes a value: how it reads now, for lists and reminders. */

@@ -2,8 +2,10 @@ import type { Alerts } from '../control/alerts/alerts.ts'
 import { Backoff } from './backoff.ts'
 import type { Cancel, Clock } from './clock.ts'
 import { MINUTE, SECOND } from './duration.ts'
-import { messageOf } from './errors.ts'
+import { textOf } from './errors.ts'
 import type { Notice, Severity } from './notices.ts'
+import { inEnglish, type Text } from './messages.ts'
+import { joined } from './texts.ts'
 
 /** With a part's name, the key of its alert. */
 const PART_TROUBLE = 'part:'
@@ -15,7 +17,7 @@ const LONGEST_RETRY_MS = MINUTE
 export interface Part {
   readonly name: string
   /** A sentence on what the owner goes without. In the alert, the error's own cause and fix follow it. */
-  readonly loss: string
+  readonly loss: Text
   readonly severity?: Severity
   /** It is called again for as long as it throws. */
   start(): unknown
@@ -100,7 +102,7 @@ export class Starter {
       this.#notices.resolve(key)
     } catch (error) {
       if (!isCurrent()) return
-      const message = `${part.loss} ${messageOf(error)}`
+      const message = joined([part.loss, textOf(error)])
       raiseAnew(this.#notices, { key, severity: part.severity ?? 'warning', message })
       pending.cancelRetry = this.#clock.after(backoff.next(), () => void this.#try(key, pending))
     }
@@ -109,7 +111,9 @@ export class Starter {
 
 /** An alert that is raised already must not go on naming an earlier cause. */
 export function raiseAnew(notices: Alerts, notice: Notice): void {
-  if (notices.active().some(({ key, message }) => key === notice.key && message !== notice.message))
+  if (
+    notices.active().some(({ key, message }) => key === notice.key && message !== inEnglish(notice.message))
+  )
     notices.reword(notice)
   notices.raise(notice)
 }

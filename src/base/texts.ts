@@ -1,6 +1,6 @@
 /** Values inside messages. Each is a message itself, so it is worded for the same reader. */
 import { durationParts, SECOND } from './duration.ts'
-import type { Language } from './language.ts'
+import { type Language, languageOf } from './language.ts'
 import { defineTexts, type Message, type Text } from './messages.ts'
 
 interface Amount {
@@ -23,6 +23,8 @@ const en = {
       .map(([count, unit]) => `${count}${unit}`)
       .join(' '),
   joined: (p: { parts: string[]; by: string }) => p.parts.join(p.by),
+  verbatim: (p: { text: string }) => p.text,
+  device: (p: { id: string; names: readonly string[] }) => p.id,
   owners: (p: { en: string; ru?: string | undefined }) => p.en,
 }
 
@@ -46,6 +48,8 @@ const ru: typeof en = {
       .map(([count, unit]) => `${count} ${{ d: 'сут', h: 'ч', m: 'мин', s: 'с' }[unit]}`)
       .join(' '),
   joined: en.joined,
+  verbatim: en.verbatim,
+  device: p => p.names.find(name => languageOf(name) === 'ru') ?? p.id,
   owners: p => p.ru ?? p.en,
 }
 
@@ -61,6 +65,11 @@ export const amountText = (value: number, unit: string, decimals?: number): Mess
   values.amount({ value, unit, decimals })
 export const durationText = (ms: number): Message => values.duration({ ms })
 export const joined = (parts: readonly Text[], by = ' '): Message => values.joined({ parts, by })
+/** For words that are not the product's own, where a message is needed. */
+export const verbatim = (text: Text): Message => values.verbatim({ text })
+/** An English reader gets the id, and another the owner's name for the device in that language, if it has one. */
+export const deviceText = ({ id, names }: { id: string; names: readonly string[] }): Message =>
+  values.device({ id, names })
 /** What the owner wrote in each language, such as a device's names. */
 export const ownersText = (written: { en: string } & Partial<Record<Language, string>>): Message =>
   values.owners(written)

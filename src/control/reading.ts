@@ -1,4 +1,5 @@
 import { codeOf } from '../base/errors.ts'
+import type { Text } from '../base/messages.ts'
 
 /** `at` is wall time, for people; `monotonic` is for ages and durations. */
 export interface Measurement {
@@ -10,7 +11,7 @@ export interface Measurement {
 /** `failed`: the latest read went wrong. `stale`: nothing has come for longer than `maxAge`. */
 export type Reading =
   | ({ readonly status: 'ok' } & Measurement)
-  | { readonly status: 'stale' | 'failed'; readonly reason: string; readonly last?: Measurement }
+  | { readonly status: 'stale' | 'failed'; readonly reason: Text; readonly last?: Measurement }
 
 /** Published after every read, good or not, and when a channel goes stale. */
 export interface ReadingEvent {

@@ -2,6 +2,7 @@ import { TooMany } from '../access/too-many.ts'
 import { MAX_BODY_BYTES } from '../base/protocol/limits.ts'
 import { SECOND } from '../base/duration.ts'
 import { codeOf, HerculesError } from '../base/errors.ts'
+import { word } from '../base/messages.ts'
 
 const USUAL_WAIT_S = 5
 
@@ -33,9 +34,12 @@ export function secondsToWait(error: unknown): number {
   return error instanceof TooMany && error.retryInMs ? Math.ceil(error.retryInMs / SECOND) : USUAL_WAIT_S
 }
 
-export function failureOf(error: unknown, bodyLimit = MAX_BODY_BYTES): Failure {
+export function failureOf(error: unknown, bodyLimit = MAX_BODY_BYTES, language = 'en'): Failure {
   if (error instanceof HerculesError) {
-    return { status: STATUSES[error.code] ?? 400, error: { code: error.code, message: error.message } }
+    return {
+      status: STATUSES[error.code] ?? 400,
+      error: { code: error.code, message: word(error.text, language) },
+    }
   }
   if (codeOf(error) === 'FST_ERR_CTP_BODY_TOO_LARGE') {
     return failureOf(new HerculesError('TOO_LARGE', `The body is over ${bodyLimit} bytes. Send less.`))

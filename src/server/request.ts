@@ -1,10 +1,24 @@
-/** Who a request says that it is from. */
+/** What a request says of its sender. */
 import type { IncomingHttpHeaders, IncomingMessage } from 'node:http'
 import { isIP } from 'node:net'
 import { isLoopback } from '../base/protocol/address.ts'
+import { languages } from '../base/messages.ts'
 
 export function keyIn(headers: IncomingHttpHeaders): string | undefined {
   return headers['x-api-key']?.toString() ?? /^bearer +(.+)$/i.exec(headers.authorization ?? '')?.[1]
+}
+
+/** The best that Accept-Language asks for, of the languages that have texts. */
+export function languageIn(headers: IncomingHttpHeaders): string {
+  const asked = (headers['accept-language'] ?? '')
+    .toLowerCase()
+    .split(',')
+    .map(range => ({
+      code: /[a-z]+/.exec(range)?.[0] ?? '',
+      weight: Number(/q=([\d.]+)/.exec(range)?.[1] ?? 1),
+    }))
+  const offered = asked.filter(({ code, weight }) => weight > 0 && languages().includes(code))
+  return offered.sort((a, b) => b.weight - a.weight)[0]?.code ?? 'en'
 }
 
 export function remoteHostOf({ socket }: Pick<IncomingMessage, 'socket'>): string {

@@ -17,6 +17,8 @@ export interface Call<Query = unknown, Body = unknown> {
   readonly sender: string
   /** The value of a `:name` in the path. */
   readonly param: (name: string) => string
+  /** The language to word messages in. It is English unless Accept-Language asks for another. */
+  readonly language: string
   readonly headers: IncomingHttpHeaders
   /** Aborts when the reply is over, or the caller has gone. */
   readonly hungUp: () => AbortSignal

@@ -13,7 +13,7 @@ import type { Log } from '../base/log.ts'
 import { newTraceId, traceIdIn } from '../base/trace-id.ts'
 import { HttpConnection } from './connection.ts'
 import { failureOf, secondsToWait } from './errors.ts'
-import { keyIn, remoteHostOf, senderOf } from './request.ts'
+import { keyIn, languageIn, remoteHostOf, senderOf } from './request.ts'
 import { type Route, Sent } from './route.ts'
 import { checkSameSite } from './same-site.ts'
 
@@ -42,7 +42,7 @@ export function createServer(options: ServerOptions): FastifyInstance {
   const { title, routes, audit, log } = options
   const fail = (error: unknown, request: FastifyRequest, reply: FastifyReply): void => {
     const { method, routeOptions, headers } = request
-    const { status, ...body } = failureOf(error, routeOptions.bodyLimit)
+    const { status, ...body } = failureOf(error, routeOptions.bodyLimit, languageIn(headers))
     const route = routeOptions.url
     if (status === 500)
       log.error('A request failed', {
@@ -121,6 +121,7 @@ function add(server: FastifyInstance, route: Route, { authenticator, audit, host
         remoteHost: remoteHostOf(request),
         sender: senderOf(request),
         param: name => request.params[name] ?? '',
+        language: languageIn(request.headers),
         headers: request.headers,
         hungUp: () => hungUp(reply),
         query: request.query,

@@ -4,6 +4,7 @@ import type { ChannelView, DevicesView, OutputView } from '../../base/protocol/d
 import { isoTime } from '../../base/protocol/validate.ts'
 import { channelsOf, outputOf } from './choices.ts'
 import type { ToolServices } from './services.ts'
+import { inEnglish } from '../../base/messages.ts'
 
 export function channelView({ sensors, clock }: ToolServices, { id, unit }: ChannelConfig): ChannelView {
   const reading = sensors.reading(id)
@@ -16,7 +17,7 @@ export function channelView({ sensors, clock }: ToolServices, { id, unit }: Chan
     // From its age, so that it is right even if the clock has been set since.
     at: ageMs === undefined ? null : isoTime(clock.now() - ageMs),
     ageMs,
-    ...(reading.status !== 'ok' && { reason: reading.reason, lastValue: last?.value }),
+    ...(reading.status !== 'ok' && { reason: inEnglish(reading.reason), lastValue: last?.value }),
     failures: sensors.failures(id),
   }
 }

@@ -63,7 +63,7 @@ export interface Phrases {
   readonly whichFact: string
   readonly writes: WritePhrases
 
-  readonly alert: (alert: Pick<Notice, 'key' | 'message' | 'russian'>) => string
+  readonly alert: (alert: Pick<Notice, 'key' | 'russian'> & { message: string }) => string
   readonly noAlerts: string
   readonly alerts: (count: number) => string
   readonly acknowledgedMark: string

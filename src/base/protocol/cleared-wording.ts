@@ -1,11 +1,12 @@
 /** How an alert that keeps coming and going reads while its cause is away. */
 import type { Wording } from '../notices.ts'
+import { inEnglish } from '../messages.ts'
 
 const CLEARED = /^Cleared for now, after coming and going (\d+) times: (.*)$/s
 
 export function clearedWording(times: number, { message, russian }: Wording): Wording {
   return {
-    message: `Cleared for now, after coming and going ${times} times: ${message}`,
+    message: `Cleared for now, after coming and going ${times} times: ${inEnglish(message)}`,
     russian: russian && clearedInRussian(times, russian),
   }
 }

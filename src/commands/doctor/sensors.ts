@@ -13,6 +13,7 @@ import { readLastProfile } from '../../base/last-profile.ts'
 import type { Loaded } from '../../host/profile.ts'
 import { readDatabase, unheardNotices } from '../stored-data.ts'
 import { failed, type Finding, ok, skipped, warning } from './finding.ts'
+import { inEnglish } from '../../base/messages.ts'
 
 const NEEDS_OUTPUT =
   'Reading it would change a pin that is an output, which doctor never does. Start the agent, then run doctor again.'
@@ -42,9 +43,9 @@ export async function readSensors(
       const { id } = channel
       const reading = first.get(id) ?? sensors.reading(id)
       if (reading.status === 'ok') return valueFinding(channel, reading.value, world ? ' (simulated)' : '')
-      if (reading.reason === NEEDS_OUTPUT) return skipped(`${id}: ${reading.reason}`)
+      if (inEnglish(reading.reason) === NEEDS_OUTPUT) return skipped(`${id}: ${inEnglish(reading.reason)}`)
       // A part that is warming up, or that lacks this reading, has counted no failure.
-      return (sensors.failures(id) > 0 ? failed : warning)(`${id}: ${reading.reason}`)
+      return (sensors.failures(id) > 0 ? failed : warning)(`${id}: ${inEnglish(reading.reason)}`)
     })
   } finally {
     await sensors.stop()

@@ -34,6 +34,7 @@ const COLUMNS =
 
 /** Its stamp is when it was raised. */
 export interface Alert extends Omit<Notice, 'current'>, Stamp, Progress {
+  readonly message: string
   readonly id: string
   /** `message` in Russian, for when the alert is over and nothing can word it again. */
   readonly messageRussian: string | null

@@ -14,6 +14,7 @@ import { type AlertsConfig, NOWHERE } from './config.ts'
 import { type AlertMessage, type Ending, isEnding, PREFIXES, type Sender } from './couriers.ts'
 import { Destinations } from './destinations.ts'
 import { CALM_MS, Storms } from './storms.ts'
+import { inEnglish, type Text } from '../../base/messages.ts'
 
 const MAX_MESSAGE_LENGTH = 1000
 const RANK: Record<Severity, number> = { info: 0, warning: 1, critical: 2 }
@@ -233,7 +234,7 @@ export class Alerts implements Notices {
     const stormy = raised.clearedAt !== null && this.#notices.get(key)
     const cause = stormy ? this.#storms.describe(key, stormy).message : raised.message
     const russian = stormy ? this.#storms.describe(key, stormy).russian : raised.messageRussian
-    const alert = { ...raised, message: cut(why ? `${cause} ${why}` : cause) }
+    const alert = { ...raised, message: cut(why ? `${inEnglish(cause)} ${why}` : cause) }
     this.#active.delete(key)
     this.#notices.delete(key)
     // Whoever lists past alerts, here or on a hub, must not take a withdrawn one for mended.
@@ -341,8 +342,8 @@ export class Alerts implements Notices {
   }
 }
 
-function cut(message: string): string {
-  return message.slice(0, MAX_MESSAGE_LENGTH)
+function cut(message: Text): string {
+  return inEnglish(message).slice(0, MAX_MESSAGE_LENGTH)
 }
 
 function corrected(alert: Alert, offsetMs: number): Alert {

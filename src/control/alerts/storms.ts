@@ -2,6 +2,7 @@ import { clearedWording } from '../../base/protocol/cleared-wording.ts'
 import type { Cancel, Clock } from '../../base/clock.ts'
 import { MINUTE } from '../../base/duration.ts'
 import type { Wording } from '../../base/notices.ts'
+import { inEnglish } from '../../base/messages.ts'
 
 /** This many onsets within `CALM_MS` are a storm, which lasts until that long has passed without one. */
 const ONSETS = 3
@@ -43,7 +44,7 @@ export class Storms {
     const total = this.#byKey.get(key)?.total
     if (!total) return { message, russian }
     return {
-      message: `${message} (it keeps coming and going: ${total} times)`,
+      message: `${inEnglish(message)} (it keeps coming and going: ${total} times)`,
       russian: russian && `${russian} (то появляется, то пропадает; повторов: ${total})`,
     }
   }

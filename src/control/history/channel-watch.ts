@@ -3,6 +3,7 @@ import { formatDuration, SECOND } from '../../base/duration.ts'
 import type { Stamp } from '../../base/store/timeline.ts'
 import { later, type NewGap } from './gap-writer.ts'
 import type { ChannelInfo } from './records.ts'
+import { inEnglish } from '../../base/messages.ts'
 
 /** A clock that is kept in time is nudged by less. */
 const LEAST_JUMP_MS = 2 * SECOND
@@ -63,7 +64,7 @@ export class ChannelWatch {
     }
     const missedReads = reading.status === 'stale' || silent
     const from = missedReads ? later(last.stamp, Math.min(every, silentMs)) : now
-    this.#trouble ??= { from, cause: 'probe-failed', detail: reading.reason }
+    this.#trouble ??= { from, cause: 'probe-failed', detail: inEnglish(reading.reason) }
     return trouble || missedReads ? this.#trouble : undefined
   }
 }

@@ -7,6 +7,7 @@ import type { RuleAlerts } from './alerts.ts'
 import type { Term, Value, Values } from '../expressions/expression.ts'
 import type { Names } from '../expressions/names.ts'
 import { Trends, type TrendsOptions } from '../expressions/trends.ts'
+import { inEnglish } from '../../base/messages.ts'
 
 interface InputsOptions extends TrendsOptions {
   readonly readings: Readings
@@ -122,7 +123,7 @@ export class Inputs implements Values {
     watch.health = 'failed'
     if (watch.readers.length === 0) return
     const reading = readings.reading(channel)
-    const cause = reading.status === 'ok' ? '' : ` ${reading.reason.replace(/\.?$/, '.')}`
+    const cause = reading.status === 'ok' ? '' : ` ${inEnglish(reading.reason).replace(/\.?$/, '.')}`
     const { id: device, channels } = watch.sensor
     // A sensor's channels fail one after another, and only the first is heard: it speaks for them all.
     const readers = [...new Set(channels.flatMap(({ id }) => this.#watches.get(id)?.readers ?? []))]

@@ -31,6 +31,7 @@ import {
 } from './rule-config.ts'
 import type { Saved } from './saved.ts'
 import type { Turns } from './turns.ts'
+import { inEnglish } from '../../base/messages.ts'
 
 export interface RuleContext {
   readonly inputs: Inputs
@@ -205,7 +206,7 @@ export abstract class Rule {
     for (const alert of alerts) {
       const { message, russian } = alert
       const worded = (): Wording => ({
-        message: this.#fill(message),
+        message: this.#fill(inEnglish(message)),
         russian: russian && this.#fill(russian),
       })
       if (!notices.isRaised(alert.key)) acted.set(this.id, clock.now(), 'defer')

@@ -10,6 +10,7 @@ import type { Readings } from '../ports.ts'
 import type { Measurement, Reading, ReadingEvent } from '../reading.ts'
 import { Channel } from './channel.ts'
 import { Poller } from './poller.ts'
+import { inEnglish } from '../../base/messages.ts'
 
 /** How long a question, or the start, waits for a new value before it goes on with what there is. */
 const PATIENCE_MS = 1500
@@ -160,7 +161,7 @@ export class Sensors implements Readings {
     if (lost && lost.reading.status !== 'ok' && device.troubled !== true) {
       device.troubled = true
       const severity = channels.some(each => each.config.limits) ? 'critical' : 'warning'
-      const message = `${allLost ? config.id : lost.config.id} gives no reading. ${lost.reading.reason}`
+      const message = `${allLost ? config.id : lost.config.id} gives no reading. ${inEnglish(lost.reading.reason)}`
       this.#options.notices.raise({ key: SENSOR_TROUBLE + config.id, severity, message })
     } else if (
       device.troubled !== false &&

@@ -5,6 +5,7 @@ import type { ChannelConfig } from '../../base/profile/profile.ts'
 import { decimalsFor } from '../../base/protocol/excursion.ts'
 import type { Outgoing } from './send-queue.ts'
 import type { Topics } from './topics.ts'
+import { inEnglish } from '../../base/messages.ts'
 
 const onOrOff = (on: boolean): string => (on ? 'ON' : 'OFF')
 
@@ -23,7 +24,7 @@ export function channelMessages(
           : String(Number(reading.value.toFixed(decimalsFor(reading.value, decimals, limits)))),
       ]
     : []
-  const problem = good ? undefined : reading.reason
+  const problem = good ? undefined : inEnglish(reading.reason)
   return [
     ...value.map(payload => ({ topic: topics.of(id, 'state'), payload })),
     { topic: topics.of(id, 'availability'), payload: good ? 'online' : 'offline' },

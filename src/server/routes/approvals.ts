@@ -5,6 +5,7 @@ import { parseDuration } from '../../base/duration.ts'
 import type { HeldCall } from '../../assistant/tools/toolbox.ts'
 import type { HeldRequest } from '../../base/protocol/held-request.ts'
 import { type Route, route } from '../route.ts'
+import { word } from '../../base/messages.ts'
 
 const switchSchema = v.object({
   output: v.string(),
@@ -25,9 +26,10 @@ export function approvalRoutes(approvals: Approvals): Route[] {
           v.object({ id: v.string(), kind: v.string(), summary: v.string(), expiresAt: v.string() }),
         ),
       }),
-      handle: () => ({
-        approvals: approvals.list().map(it => ({
+      handle: ({ language }) => ({
+        approvals: approvals.list().map(({ text, ...it }) => ({
           ...it,
+          summary: word(text, language),
           expiresAt: isoTime(it.expiresAt),
           request: it.kind === 'action' ? requestOf(approvals.subjectOf(it.id) as HeldCall) : undefined,
         })),
