@@ -88,8 +88,8 @@ async function backlog(samples) {
 /** An identity, a TLS link and a queue's two calls: all that a hub's link sees of an agent. */
 async function simulatedAgent(credentials, target, clock) {
   const { id } = credentials
-  const mesh = { credentials, trust: { trusts: () => true }, door: { identify: () => OWNER } }
-  const connection = await dialDirect(mesh, target)
+  const access = { credentials, trust: { trusts: () => true }, authenticator: { identify: () => OWNER } }
+  const connection = await dialDirect(access, target)
   const answer = ({ requestId }) => ({
     requestId,
     status: 'ok',

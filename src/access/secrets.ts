@@ -1,7 +1,8 @@
 import { hash } from 'node:crypto'
 import { join } from 'node:path'
 import { checkMeshKey, newMeshKey } from './identity/mesh-key.ts'
-import type { Mesh } from '../modules/mesh/mesh.ts'
+import type { ApiKeys } from './api-keys.ts'
+import type { Credentials } from './identity/credentials.ts'
 import type { Environment } from '../base/profile/environment.ts'
 import { HerculesError, messageOf } from '../base/errors.ts'
 import { readIfThere, writeWhole } from '../base/files.ts'
@@ -51,10 +52,10 @@ interface SecretSources {
   readonly env: Environment
 }
 
-/** Has `starter` read the keys that `mesh` lacks, until they can be used. */
+/** Has `starter` read the keys that are missing, until they can be used. */
 export async function retrySecrets(
   { secrets, folder, env }: SecretSources,
-  { credentials, keys }: Mesh,
+  { credentials, keys }: { credentials: Credentials; keys: ApiKeys },
   starter: Starter,
 ): Promise<void> {
   const { suffix } = secrets.identity
@@ -108,7 +109,12 @@ function readRotatedKey(file: string): { key: string; replaced: string } | undef
 }
 
 /** Returns the new key. It is on disk before it is used, so a restart cannot bring the old one back. */
-export function rotateMeshKey(mesh: Mesh, folder: string, env: Environment, key = newMeshKey()): string {
+export function rotateMeshKey(
+  credentials: Credentials,
+  folder: string,
+  env: Environment,
+  key = newMeshKey(),
+): string {
   if (/\s/.test(checkMeshKey(key, 'The key')))
     throw new HerculesError('BAD_MESH_KEY', 'The key has a space in it. Copy it again.')
   try {
@@ -119,7 +125,7 @@ export function rotateMeshKey(mesh: Mesh, folder: string, env: Environment, key 
       `The new key could not be saved (${messageOf(error)}), so the old one stays.`,
     )
   }
-  mesh.credentials.useMeshKey(key)
+  credentials.useMeshKey(key)
   return key
 }
 

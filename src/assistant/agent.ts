@@ -1,3 +1,4 @@
+import type { Access } from '../access/access.ts'
 import type { Approvals, Decision, Outcome } from '../access/approvals.ts'
 import type { AuditLog } from '../access/audit-log.ts'
 import type { Model } from './models/model.ts'
@@ -32,6 +33,7 @@ export interface Answered {
 }
 
 export interface AgentOptions {
+  readonly access: Access
   readonly mesh: Mesh
   readonly neighbours: Neighbours
   readonly store: Store
@@ -74,7 +76,7 @@ export class Agent {
   #underWay = 0
 
   constructor(options: AgentOptions, abilities: Abilities) {
-    this.id = options.mesh.credentials.id
+    this.id = options.access.credentials.id
     this.#options = options
     this.#abilities = abilities
     this.#responder = new Responder({ ...options, ...abilities })
@@ -201,7 +203,7 @@ export class Agent {
     if (decision === 'reject') return undefined
     const asked = this.#contextOf(
       { intent: 'ask', payload: { message: held.reason }, traceId: held.traceId, origin: held.origin },
-      this.#options.mesh.callerNamed(held.caller),
+      this.#options.access.callerNamed(held.caller),
     )
     const context = { ...asked, byModel: true, approved: true }
     const voice = this.#responder.voiceFor(held.reason)
@@ -269,10 +271,10 @@ export class Agent {
       payload,
       origin,
     } = asked
-    const { mesh, clock } = this.#options
+    const { access, clock } = this.#options
     const startedAt = clock.monotonic()
     return {
-      caller: mesh.access.onBehalf(caller, origin),
+      caller: access.rules.onBehalf(caller, origin),
       traceId,
       reason: payload.message,
       byModel: origin?.byModel ?? false,

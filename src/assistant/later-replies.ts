@@ -124,7 +124,7 @@ export class LaterReplies {
 
   /** A peer that has only fallen behind in a rotation of the mesh key gets its answer once it has caught up. */
   #checkStillWelcome(callerId: string): void {
-    const { keys, trust } = this.#parts.mesh
+    const { keys, trust } = this.#parts.mesh.access
     const [kind, name] = callerId.split(':')
     if (name === undefined) return
     const known = kind === 'key' ? undefined : trust.holderOf(name)
@@ -136,7 +136,7 @@ export class LaterReplies {
   }
 
   #registered(callerId: string): string[] {
-    return this.#parts.mesh.access.replyAddressesOf(callerId).map(address => new URL(address).href)
+    return this.#parts.mesh.access.rules.replyAddressesOf(callerId).map(address => new URL(address).href)
   }
 
   #contactsOf(callerId: string): Contact[] {

@@ -16,7 +16,7 @@ export function placesOf(id: string, { agent: { name, names = [] } }: BaseProfil
 /** `origin` is the address at which the caller reached this agent. */
 export function manifestOf(origin: string, mesh: Mesh, toolbox: Toolbox, model: Model | undefined): Manifest {
   const { profile, simulated } = toolbox.services
-  const { id, fingerprint } = mesh.credentials
+  const { id, fingerprint } = mesh.access.credentials
   const [primary = null, ...fallback] = model?.names ?? []
   return {
     agentId: id,

@@ -1,7 +1,7 @@
 import type { Advice } from '../modules/garden/agent/adviser.ts'
 import type { Model } from './models/model.ts'
 import type { Conversations } from './conversations.ts'
-import type { Mesh } from '../modules/mesh/mesh.ts'
+import type { Access } from '../access/access.ts'
 import type { Caller } from '../access/caller.ts'
 import type { Reply, Status } from '../base/protocol/envelope.ts'
 import { HerculesError } from '../base/errors.ts'
@@ -30,7 +30,7 @@ export type Response = Pick<Reply, 'status' | 'mode' | 'skill' | 'result'> &
 export type Advise = (context: ToolContext) => Promise<Advice | undefined>
 
 export interface ResponderOptions {
-  readonly mesh: Mesh
+  readonly access: Access
   readonly neighbours: Neighbours
   readonly toolbox: Toolbox
   readonly installed: InstalledSkills
@@ -58,14 +58,14 @@ export class Responder {
   }
 
   modelFor(caller: Caller): Model | undefined {
-    const { model, mesh } = this.#options
-    return model && meteredModel(model, mesh.meter, caller)
+    const { model, access } = this.#options
+    return model && meteredModel(model, access.meter, caller)
   }
 
   async respond(context: ToolContext): Promise<Response> {
-    const { mesh, neighbours, toolbox, installed } = this.#options
+    const { access, neighbours, toolbox, installed } = this.#options
     const { reason: text, request, only } = context
-    const { id } = mesh.credentials
+    const { id } = access.credentials
     const skill = { toolbox, context, voice: this.voiceFor(text) }
     if (request.origin?.via?.includes(id)) {
       return this.compose(
@@ -137,7 +137,7 @@ export class Responder {
 
   #fromPeer(forwarded: Forwarded, context: ToolContext): Response {
     if ('answer' in forwarded) return this.compose('skill', forwarded.answer, context)
-    const { mesh, neighbours } = this.#options
+    const { access, neighbours } = this.#options
     const { status, mode, skill, result, agent, via = [], simulated } = forwarded.reply
     if ((Object(result.data) as { code?: unknown }).code === NEEDS_YES) {
       const { language } = this.voiceFor(context.reason)
@@ -145,7 +145,7 @@ export class Responder {
         this.#fromPeer(await neighbours.sayYes(forwarded.from, language, agreed), agreed),
       )
     }
-    return { status, mode, skill, result, agent, via: [mesh.credentials.id, ...via], simulated }
+    return { status, mode, skill, result, agent, via: [access.credentials.id, ...via], simulated }
   }
 
   async #withPackage(model: Model | undefined, asked: SkillContext): Promise<Response | undefined> {

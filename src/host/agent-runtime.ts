@@ -86,7 +86,7 @@ export class AgentRuntime extends NodeRuntime {
 
   private constructor(options: RuntimeOptions, records: Records, lines: OutputLines) {
     super('agent', senderOf(options.loaded.profile, options).id, options, records)
-    const { mesh, approvals, audit } = this.host
+    const { access, mesh, approvals, audit } = this.host
     const control = new ControlLoop(records, options.hardware, lines)
     const [conversations, replays] = [new Conversations(records), new Replays(records)]
     const facts = new Facts(records, [conversations, replays, approvals])
@@ -95,6 +95,7 @@ export class AgentRuntime extends NodeRuntime {
     this.control = control
     this.parts = {
       ...records,
+      access,
       mesh,
       approvals,
       audit,
@@ -105,7 +106,7 @@ export class AgentRuntime extends NodeRuntime {
       laterReplies: new LaterReplies({ ...records, mesh }),
     }
     this.#services = {
-      agentId: mesh.credentials.id,
+      agentId: access.credentials.id,
       simulated: options.hardware.board.simulated,
       clock: records.clock,
       sensors: control.sensors,
@@ -145,6 +146,7 @@ export class AgentRuntime extends NodeRuntime {
       this.model.configure(profile)
       this.loaded = loaded
       this.records.notices.configure(profile.alerts, senderOf(profile, this.#options))
+      this.access.rules.configure(profile.access)
       this.mesh.configure(profile as Profile & MeshSettings)
       this.modules.configure()
       this.announce()

@@ -24,7 +24,7 @@ export class HubRuntime extends NodeRuntime {
 
   private constructor(id: string, options: NodeOptions, records: Records) {
     super('hub', id, options, records)
-    this.presence = new Hub(this.mesh, this.profile.agent)
+    this.presence = new Hub(this.access, this.profile.agent)
     this.modules = new RunningModules(
       options.loaded.modules.flatMap(({ hub = [] }) => hub),
       this.host,

@@ -1,4 +1,4 @@
-import type { Mesh } from '../modules/mesh/mesh.ts'
+import type { Access } from '../access/access.ts'
 import type { AgentConfig } from '../base/profile/profile.ts'
 import { HEALTH_PATH, type Manifest, type Ping, revisionOf } from '../base/protocol/manifest.ts'
 import { VERSION } from '../base/package.ts'
@@ -7,12 +7,12 @@ import { VERSION } from '../base/package.ts'
 export class Hub {
   readonly id: string
   readonly ping: Ping
-  readonly #mesh: Mesh
+  readonly #access: Access
   readonly #config: AgentConfig
 
-  constructor(mesh: Mesh, config: AgentConfig) {
-    this.id = mesh.credentials.id
-    this.#mesh = mesh
+  constructor(access: Access, config: AgentConfig) {
+    this.id = access.credentials.id
+    this.#access = access
     this.#config = config
     this.ping = { rev: revisionOf(this.manifest('http://hub')), load: 0 }
   }
@@ -28,7 +28,7 @@ export class Hub {
       health: origin + HEALTH_PATH,
       transport: 'http',
       protocol: 1,
-      fingerprint: this.#mesh.credentials.fingerprint,
+      fingerprint: this.#access.credentials.fingerprint,
       transports: urls,
       auth: { type: 'apikey', header: 'X-Api-Key' },
       capabilities: [],

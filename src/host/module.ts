@@ -1,6 +1,7 @@
 /** The contract between the host and a module. docs/architecture.md follows one module through it. */
 import type { Server } from 'node:http'
 import type { FastifyInstance } from 'fastify'
+import type { Access } from '../access/access.ts'
 import type { Approvals } from '../access/approvals.ts'
 import type { AuditLog } from '../access/audit-log.ts'
 import type { Caller } from '../access/caller.ts'
@@ -86,6 +87,7 @@ export interface Loaded extends KernelProfile {
 export interface Host {
   readonly records: Records
   readonly starter: Starter
+  readonly access: Access
   readonly mesh: Mesh
   readonly approvals: Approvals
   readonly audit: AuditLog

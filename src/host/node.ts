@@ -1,3 +1,4 @@
+import { Access } from '../access/access.ts'
 import { Approvals } from '../access/approvals.ts'
 import { AuditLog } from '../access/audit-log.ts'
 import { ownSecretsIn, type Secrets } from '../access/secrets.ts'
@@ -31,6 +32,7 @@ export interface NodeOptions {
 export abstract class NodeRuntime {
   readonly records: Records
   readonly starter: Starter
+  readonly access: Access
   readonly mesh: Mesh
   readonly host: Host
   abstract readonly modules: Omit<RunningModules<never>, never>
@@ -41,10 +43,11 @@ export abstract class NodeRuntime {
   protected loaded: Loaded
 
   protected constructor(role: 'agent' | 'hub', id: string, options: NodeOptions, records: Records) {
-    const { identity, ownerKey, meshKey } = options.secrets
     const [approvals, audit] = [new Approvals(records), new AuditLog(records)]
     const settings = options.loaded.profile as Profile & MeshSettings
-    const mesh = new Mesh({ ...records, ...identity, id, role, ownerKey, meshKey, settings, approvals })
+    const access = new Access({ ...records, id, role, secrets: options.secrets, config: settings.access })
+    const mesh = new Mesh({ ...records, access, settings, approvals })
+    this.access = access
     this.loaded = options.loaded
     this.records = records
     this.mesh = mesh
@@ -54,6 +57,7 @@ export abstract class NodeRuntime {
     this.host = {
       records,
       starter: this.starter,
+      access,
       mesh,
       approvals,
       audit,
@@ -62,7 +66,7 @@ export abstract class NodeRuntime {
       profile: () => this.profile,
       config: section => configIn(this.profile, section),
       model: () => this.model.current,
-      modelFor: caller => this.model.current && meteredModel(this.model.current, mesh.meter, caller),
+      modelFor: caller => this.model.current && meteredModel(this.model.current, access.meter, caller),
       listener: () => this.listener,
       need: part => this.modules.need(part),
     }

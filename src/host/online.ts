@@ -24,7 +24,7 @@ export interface Online {
  */
 export async function goOnline(node: NetworkNode, address: Address, teardown: Teardown): Promise<Online> {
   const { runtime } = node
-  const { mesh, starter, modules } = runtime
+  const { access, mesh, starter, modules } = runtime
   let started = false
   const queue = new SerialQueue()
   let server: FastifyInstance | undefined
@@ -33,7 +33,7 @@ export async function goOnline(node: NetworkNode, address: Address, teardown: Te
   let joining: Promise<void> | undefined
 
   async function join(): Promise<void> {
-    if (!listener || !mesh.credentials.hasIdentity) return
+    if (!listener || !access.credentials.hasIdentity) return
     await (joining ??= starter.start({
       name: 'mesh',
       loss: 'Other agents and the hub cannot be reached.',
@@ -47,7 +47,7 @@ export async function goOnline(node: NetworkNode, address: Address, teardown: Te
   async function open(): Promise<void> {
     if (listener) return
     server ??= await node.createServer()
-    listener = await listen(server, mesh, { ...address, port })
+    listener = await listen(server, access, { ...address, port })
     port = listener.port
     runtime.listener = { http: server.server, address: { ...address, port } }
     if (started) modules.listening()
@@ -68,7 +68,7 @@ export async function goOnline(node: NetworkNode, address: Address, teardown: Te
     })
 
   teardown.add(() => Promise.all([queue.run(close), mesh.leave()]))
-  teardown.add(mesh.credentials.changes.subscribe(() => void join()))
+  teardown.add(access.credentials.changes.subscribe(() => void join()))
   await serve()
   // Fastify takes no new routes once it is ready, so late ones need a new server.
   teardown.add(modules.changes.subscribe(({ routes }) => routes && void queue.run(close).then(serve, serve)))

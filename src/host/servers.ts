@@ -42,16 +42,16 @@ async function nodeServer(
   simulated: boolean,
   routes: Route[],
 ): Promise<FastifyInstance> {
-  const { host, mesh, modules, records, starter } = runtime
+  const { host, access, modules, records, starter } = runtime
   await modules.open()
-  const { id, role } = mesh.credentials
+  const { id, role } = access.credentials
   const server = createServer({
     title: `Hercules Edge ${role}`,
     routes: [
       ...meshRoutes({
         ...host,
         node: runtime.presence,
-        rotateMeshKey: key => rotateMeshKey(mesh, folder, env, key),
+        rotateMeshKey: key => rotateMeshKey(access.credentials, folder, env, key),
       }),
       ...upkeepRoutes({
         agentId: id,
@@ -62,7 +62,7 @@ async function nodeServer(
       ...routes,
       ...modules.running.flatMap(part => part.routes ?? []),
     ],
-    authenticator: mesh.authenticator,
+    authenticator: access.authenticator,
     audit: host.audit,
     log: records.log,
     hosts: () => modules.running.flatMap(part => part.hostNames?.() ?? []),

@@ -46,7 +46,7 @@ export async function joinNats({ agent, parts }: AgentRuntime, wire: Wire, prefi
     fitOf(manifest, { text: payload.message, intent, mayUseModel: false }).acts
       ? []
       : parts.neighbours.askable(origin?.via ?? []).filter(peer => peer.online)
-  const bus = new Bus(wire, parts.mesh.credentials, prefix, parts.clock)
+  const bus = new Bus(wire, parts.access.credentials, prefix, parts.clock)
   serveNats(bus, { ...parts, agent })
   const discovery = new NatsDiscovery({ ...parts, bus, standIns })
   return () => discovery.close()

@@ -3,7 +3,7 @@ import type { Server as TlsServer } from 'node:tls'
 import type { FastifyInstance } from 'fastify'
 import { callerIdOf, cardOn } from '../access/identity/card.ts'
 import type { Credentials } from '../access/identity/credentials.ts'
-import type { Mesh } from '../modules/mesh/mesh.ts'
+import type { Access } from '../access/access.ts'
 import { type Address, hostAndPort } from '../base/protocol/address.ts'
 import { codeOf, HerculesError } from '../base/errors.ts'
 import { HttpConnection } from './connection.ts'
@@ -19,8 +19,8 @@ export interface Listener {
 }
 
 /** Serves plain HTTP and mutual TLS on one port, told apart by the first byte, so an agent needs only `--port`. */
-export async function listen(app: FastifyInstance, mesh: Mesh, address: Address): Promise<Listener> {
-  const { credentials, connections, trust } = mesh
+export async function listen(app: FastifyInstance, access: Access, address: Address): Promise<Listener> {
+  const { credentials, connections, trust } = access
   await app.ready()
   const sockets = new Set<Socket>()
   const peers = new Set<Socket>()
@@ -58,7 +58,7 @@ export async function listen(app: FastifyInstance, mesh: Mesh, address: Address)
     unsubscribe()
     // `::` takes IPv4 too, but a kernel can have IPv6 turned off.
     if (address.host === '::' && codeOf(error) === 'EAFNOSUPPORT')
-      return listen(app, mesh, { ...address, host: '0.0.0.0' })
+      return listen(app, access, { ...address, host: '0.0.0.0' })
     const fix =
       codeOf(error) === 'EADDRINUSE'
         ? 'Stop what uses that port, or choose another with --port.'

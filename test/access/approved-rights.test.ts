@@ -23,7 +23,7 @@ async function approvedAfter(t, asker: 'key' | 'peer', meanwhile) {
 
 for (const [asker, shutOut] of [
   ['key', north => north.api('DELETE', '/api/keys/panel')],
-  ['peer', north => north.mesh.trust.revoke('gate')],
+  ['peer', north => north.access.trust.revoke('gate')],
 ] as const) {
   t.test(`an approved call of a ${asker} has the rights of the moment at which it runs`, async t => {
     t.equal(await approvedAfter(t, asker, () => {}), true)

@@ -150,7 +150,7 @@ t.test('a member that restarts with another key is a stranger that can be reject
   await north.restart()
   await eventually('it to be seen again', () => north.peer(fridge)?.online)
   t.match(north.peer(fridge), { standing: 'stranger' })
-  t.ok(north.mesh.trust.wasRejected(fridge))
+  t.ok(north.access.trust.wasRejected(fridge))
   t.same(await offersAt(north), [])
 })
 

@@ -38,7 +38,7 @@ function site(t, role, more = '') {
       return node
     },
     get credentials() {
-      return node.running.runtime.mesh.credentials
+      return node.running.runtime.access.credentials
     },
     retry: () => node.running.runtime.starter.retryNow(),
     alerts: () =>

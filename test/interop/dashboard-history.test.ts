@@ -14,7 +14,7 @@ const open = await sharedBrowser(t)
 
 async function phoneOn(t, rig) {
   const address = { host: '127.0.0.1', port: 0 }
-  const listener = await listen(rig.server, rig.runtime.mesh, address)
+  const listener = await listen(rig.server, rig.runtime.access, address)
   const phone = await open(t, { url: listener.url, ownerKey: OWNER_KEY })
   t.teardown(() => listener.close())
   return phone

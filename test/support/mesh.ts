@@ -87,11 +87,15 @@ export class MeshNode {
   }
 
   get mesh() {
-    return this.runtime.mesh ?? this.runtime.mesh
+    return this.runtime.mesh
+  }
+
+  get access() {
+    return this.runtime.access
   }
 
   get fingerprint() {
-    return this.mesh.credentials.fingerprint
+    return this.access.credentials.fingerprint
   }
 
   /** After a stop it comes back on the same port, with `changes` over its options. */
@@ -175,7 +179,7 @@ export class MeshNode {
   /** Whether it trusts the other, and has reached the process that runs now. */
   sees(other: MeshNode): boolean {
     const peer = this.peer(other)
-    const { instance } = other.mesh.credentials
+    const { instance } = other.access.credentials
     return Boolean(peer?.trusted && peer.links.some(link => link.online && link.card.instance === instance))
   }
 

@@ -91,7 +91,7 @@ export class Rig {
     this.runtime = await (options.wire || options.sync ? this.until(starting) : starting)
     await source.keep(loaded, this.runtime.starter)
     this.reloader = new Reloader({ runtime: this.runtime, source, refusal })
-    await retrySecrets({ secrets, folder, env: keys }, this.runtime.mesh, this.runtime.starter)
+    await retrySecrets({ secrets, folder, env: keys }, this.runtime.access, this.runtime.starter)
     this.server = await agentServer(this.runtime, { reload: () => this.reloader.reload(), folder, env })
     await this.advance(0)
   }

@@ -91,7 +91,7 @@ async function start(options: RunOptions, teardown: Teardown): Promise<RunningAg
   const reload = (): Promise<void> => reloader.reload()
   teardown.add(() => reloader.stop())
   reloader.watch()
-  await retrySecrets({ secrets, folder, env }, runtime.mesh, runtime.starter)
+  await retrySecrets({ secrets, folder, env }, runtime.access, runtime.starter)
 
   let online: Online | undefined
   await runtime.starter.start({

@@ -31,11 +31,11 @@ export function runHub(options: Omit<RunOptions, 'simulate'>): Promise<RunningHu
     const supervisor = await Supervisor.of(env, clock)
     const runtime = await HubRuntime.start({ loaded, secrets, folder, clock, log, env })
     teardown.add(() => runtime.stop())
-    const { presence: hub, mesh, starter } = runtime
+    const { presence: hub, access, mesh, starter } = runtime
     saveLastProfile(folder, hub.id, profile, log)
     await source.keep(loaded, starter)
     tellOfRefusal(runtime.records.notices, refusal, 'Mend it, and restart the hub.')
-    await retrySecrets({ secrets, folder, env }, mesh, starter)
+    await retrySecrets({ secrets, folder, env }, access, starter)
     const node: NetworkNode = {
       runtime,
       createServer: () => hubServer(runtime, { folder, env }),

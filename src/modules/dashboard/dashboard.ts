@@ -1,3 +1,4 @@
+import type { Access } from '../../access/access.ts'
 import type { Alerts } from '../../control/alerts/alerts.ts'
 import type { Approvals } from '../../access/approvals.ts'
 import type { AuditLog } from '../../access/audit-log.ts'
@@ -29,6 +30,7 @@ export interface DashboardParts {
   readonly timeline: Timeline
   readonly clock: Clock
   readonly log: Log
+  readonly access: Access
   readonly mesh: Mesh
   readonly audit: AuditLog
   readonly approvals: Approvals
@@ -38,26 +40,26 @@ export interface DashboardParts {
 
 /** What an agent's and a hub's dashboards share. From here on a session counts as a key. */
 export function openDashboard(parts: DashboardParts, watches: Watches, about: () => RoleAbout): Route[] {
-  const { clock, mesh, approvals, notices, profile } = parts
+  const { clock, access, mesh, approvals, notices, profile } = parts
   const changes = new Changes(parts, {
     alerts: { events: [notices.events], state: () => notices.active() },
     approvals: { events: [approvals.changes], state: () => approvals.list().map(({ id }) => id) },
-    peers: { events: [mesh.table.changes, mesh.trust.changes] },
+    peers: { events: [mesh.table.changes, access.trust.changes] },
     ...watches,
     about: { state: () => [clock.synchronised(), watches.about?.state?.()] },
   })
-  const sessions = new Sessions({ ...parts, keys: mesh.keys })
-  mesh.authenticator.honour(sessions)
+  const sessions = new Sessions({ ...parts, keys: access.keys })
+  access.authenticator.honour(sessions)
   return [
     ...pageRoutes(packagePath('dist/web')),
-    ...sessionRoutes({ ...parts, sessions, authenticator: mesh.authenticator }),
+    ...sessionRoutes({ ...parts, sessions, authenticator: access.authenticator }),
     route({
       method: 'GET',
       path: '/api/about',
       summary: "What this is, its time, and an agent's devices with their names and limits",
       access: 'owner',
       handle: (): About => ({
-        id: mesh.credentials.id,
+        id: access.credentials.id,
         name: profile().agent.name,
         version: VERSION,
         timezone: profile().agent.timezone,

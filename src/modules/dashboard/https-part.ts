@@ -3,13 +3,13 @@ import { dashboardSection, HTTPS_TROUBLE } from './config.ts'
 import { Https } from './https.ts'
 
 /** Listens under the owner's certificate, beside the plain listener and for as long as that one does. */
-export function open({ records, mesh, config, listener, folder = '.' }: Host): Running {
+export function open({ records, access, config, listener, folder = '.' }: Host): Running {
   let https: Https | undefined
   async function listen(): Promise<void> {
     const [tls, plain] = [config(dashboardSection).tls, listener()]
     https?.close()
     if (!tls || !plain) return
-    https = new Https({ ...records, ...plain, config: tls, folder, connections: mesh.connections })
+    https = new Https({ ...records, ...plain, config: tls, folder, connections: access.connections })
     await https.open()
   }
   return {

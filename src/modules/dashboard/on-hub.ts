@@ -11,7 +11,7 @@ export async function open(host: Host): Promise<Running> {
     routes: openHubDashboard({
       ...host,
       ...host.records,
-      hubId: host.mesh.credentials.id,
+      hubId: host.access.credentials.id,
       fleet,
       links,
       garden,

@@ -12,6 +12,6 @@ export function open(host: Host, { ask }: Proxying): Running {
   const named = host.config(gardenSection).folder
   if (named === undefined || host.folder === undefined) return {}
   const folder = resolve(host.folder, named)
-  const watcher = new RequestFolder({ ...host.records, folder, source: host.mesh.credentials.id, ask })
+  const watcher = new RequestFolder({ ...host.records, folder, source: host.access.credentials.id, ask })
   return { start: () => watcher.start(), stop: () => watcher.stop() }
 }

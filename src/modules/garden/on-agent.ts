@@ -26,10 +26,10 @@ export interface AgentGarden extends Proxying {
 
 export async function open(host: AgentHost): Promise<AgentGarden> {
   const [{ link, publications }, packages] = [await host.need(syncOnAgent), await host.need(packagesOnAgent)]
-  const { records, approvals, mesh } = host
+  const { records, approvals, access } = host
   const parts: BaseParts = {
     ...records,
-    agentId: mesh.credentials.id,
+    agentId: access.credentials.id,
     approvals,
     audit: host.audit,
     isOwnSecret: host.isOwnSecret,
@@ -57,7 +57,7 @@ export async function open(host: AgentHost): Promise<AgentGarden> {
   link.opened.subscribe(() => visits.visit())
   link.handle(WITHDRAWN, () => visits.review().then(() => ({})))
   link.handle(ANSWER, async (params, hub) =>
-    (await base()).answerProxied(params, hub, id => mesh.access.caller(id)),
+    (await base()).answerProxied(params, hub, id => access.rules.caller(id)),
   )
   link.handle(PROPOSE, async (params, { id, caller }) =>
     (await base()).call('receive_proposal', params, {

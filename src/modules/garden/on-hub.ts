@@ -10,9 +10,9 @@ export interface HubGarden extends Proxying {
   readonly garden: Garden
 }
 
-export async function open({ records, mesh, modelFor, need }: Host): Promise<HubGarden> {
+export async function open({ records, access, modelFor, need }: Host): Promise<HubGarden> {
   const { links, fleet } = await need(fleetOnHub)
-  const garden = new Garden({ ...records, links, hubId: mesh.credentials.id, modelFor })
+  const garden = new Garden({ ...records, links, hubId: access.credentials.id, modelFor })
   garden.listen(fleet.records, records.log)
   return {
     garden,

@@ -43,7 +43,7 @@ const STATUSES: Readonly<Record<number, status>> = {
 /** Serves `hercules.v1.Agent` and lists it in the manifest. Resolves to the way to stop. */
 export async function serveGrpc(address: Address, parts: ReceptionParts): Promise<Cancel> {
   const { mesh, log } = parts
-  const listener = new TlsListener(mesh, socket => injector.injectConnection(socket))
+  const listener = new TlsListener(mesh.access, socket => injector.injectConnection(socket))
   const server = new Server({ ...OPTIONS, interceptors: [refuseStrangers(listener, parts)] })
   // The listener has done the TLS by the time gRPC gets a connection.
   const injector = server.createConnectionInjector(ServerCredentials.createInsecure())
@@ -65,7 +65,7 @@ export async function serveGrpc(address: Address, parts: ReceptionParts): Promis
 
 /** Before the message is read, since gRPC unpacks all that a call sends. */
 function refuseStrangers(listener: TlsListener, parts: ReceptionParts): ServerInterceptor {
-  const { connections, authenticator } = parts.mesh
+  const { connections, authenticator } = parts.mesh.access
   return (_, call) => {
     const onReceiveMetadata = (metadata: Metadata, next: (metadata: Metadata) => void): void => {
       const socket = listener.socketOf(call.getPeer())

@@ -31,8 +31,8 @@ export function keepGrpcLinks(mesh: Mesh): Cancel {
   }
   const subscriptions = [
     mesh.table.changes.subscribe(review),
-    mesh.credentials.changes.subscribe(() => links.forEach(link => link.disconnect())),
-    mesh.trust.changes.subscribe(() => links.forEach(link => link.trusted() || link.disconnect())),
+    mesh.access.credentials.changes.subscribe(() => links.forEach(link => link.disconnect())),
+    mesh.access.trust.changes.subscribe(() => links.forEach(link => link.trusted() || link.disconnect())),
   ]
   review()
   return () => {
@@ -96,7 +96,7 @@ class GrpcLink implements Link {
     return !same || portIn(manifest) !== this.#address.port
   }
 
-  readonly trusted = (): boolean => this.#mesh.trust.trusts(this.card)
+  readonly trusted = (): boolean => this.#mesh.access.trust.trusts(this.card)
 
   readonly send: Send = async (envelope, signal) => {
     if (!this.trusted()) throw notDelivered('It is not trusted here.')
@@ -110,7 +110,7 @@ class GrpcLink implements Link {
 
   #open(): GrpcChannel {
     if (this.#channel?.closed === false) return this.#channel
-    const { credentials, trust } = this.#mesh
+    const { credentials, trust } = this.#mesh.access
     const accept = (shown: Card): boolean =>
       shown.fingerprint === this.card.fingerprint && shown.id === this.card.id && trust.trusts(shown)
     return (this.#channel = new GrpcChannel(this.#address, credentials, accept))

@@ -1,7 +1,7 @@
 import { once } from 'node:events'
 import type { AddressInfo, Socket } from 'node:net'
 import { createServer, type SecureContextOptions, type Server, type TLSSocket } from 'node:tls'
-import type { Mesh } from '../mesh/mesh.ts'
+import type { Access } from '../../access/access.ts'
 import { type Address, hostAndPort } from '../../base/protocol/address.ts'
 import type { Cancel } from '../../base/clock.ts'
 import { codeOf, HerculesError } from '../../base/errors.ts'
@@ -19,7 +19,7 @@ export class TlsListener {
   readonly #secured = new Map<string, TLSSocket>()
   readonly #unsubscribe: Cancel
 
-  constructor({ credentials, connections }: Mesh, serve: (socket: TLSSocket) => void) {
+  constructor({ credentials, connections }: Access, serve: (socket: TLSSocket) => void) {
     const shown = (): SecureContextOptions => ({
       key: credentials.privateKey,
       cert: credentials.certificate,

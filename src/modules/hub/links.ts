@@ -40,7 +40,7 @@ export class Links implements AgentLinks {
     this.closed = new Topic(log)
     this.tally = new CallTally(options.clock)
     this.#strangers = new Strangers(options)
-    for (const { changes } of [mesh.trust, mesh.keys])
+    for (const { changes } of [mesh.access.trust, mesh.access.keys])
       changes.subscribe(() => this.#sessions.forEach(session => session.checkTrust()))
   }
 
@@ -58,7 +58,7 @@ export class Links implements AgentLinks {
     this.close(agentId, 'It has opened another link.')
     const session: Session = new Session(connection, {
       handlers: this.#handlers,
-      admit: (caller, method) => UNMETERED.includes(method) || mesh.meter.admit(caller),
+      admit: (caller, method) => UNMETERED.includes(method) || mesh.access.meter.admit(caller),
       clock,
       log,
       onOpen: () => this.opened.publish(agentId),
@@ -103,7 +103,7 @@ export class Links implements AgentLinks {
 
   /** An id has one credential: the key that the owner named for it, or else the certificate that holds it. */
   #identify(agentId: string, presented: Presented): Caller {
-    const { authenticator, keys } = this.#options.mesh
+    const { authenticator, keys } = this.#options.mesh.access
     const caller = authenticator.identify(presented)
     const keyName = keyNameOf(agentId.slice(0, 64))
     const keyed = keys.list().some(({ name }) => name === keyName)

@@ -13,7 +13,7 @@ export interface HubFleet extends Running {
   readonly links: Links
 }
 
-export function open({ records, mesh, audit, config }: Host): HubFleet {
+export function open({ records, access, mesh, audit, config }: Host): HubFleet {
   const links = new Links({ ...records, mesh })
   const fleet = new Fleet({ ...records, ...config(hubSection), links })
   // An agent can link as soon as the listener is open, which is before the parts start.
@@ -22,14 +22,14 @@ export function open({ records, mesh, audit, config }: Host): HubFleet {
     fleet,
     links,
     routes: [
-      ...registryRoutes(new Registry({ ...records, trust: mesh.trust })),
+      ...registryRoutes(new Registry({ ...records, trust: access.trust })),
       ...fleetRoutes({
         fleet,
         clock: records.clock,
-        relay: (...request) => relay({ mesh, links, audit, log: records.log }, ...request),
+        relay: (...request) => relay({ access, links, audit, log: records.log }, ...request),
       }),
     ],
-    serve: ({ server }) => acceptLinks(server, mesh.credentials.id, links),
+    serve: ({ server }) => acceptLinks(server, access.credentials.id, links),
     stop() {
       links.stop()
       fleet.stop()

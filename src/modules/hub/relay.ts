@@ -1,6 +1,6 @@
 import type { AuditLog } from '../../access/audit-log.ts'
 import { callerIdOf } from '../../access/identity/card.ts'
-import type { Mesh } from '../mesh/mesh.ts'
+import type { Access } from '../../access/access.ts'
 import type { Caller } from '../../access/caller.ts'
 import { type Envelope, type Reply, replySchema } from '../../base/protocol/envelope.ts'
 import type { AgentLinks } from '../sync/protocol/hub-link.ts'
@@ -14,7 +14,7 @@ import { newTraceId } from '../../base/trace-id.ts'
 
 /** Carries a request down an agent's link. There it has only the rights that both the caller and the hub have. */
 export async function relay(
-  { mesh, links, audit, log }: { mesh: Mesh; links: AgentLinks; audit: AuditLog; log: Log },
+  { access, links, audit, log }: { access: Access; links: AgentLinks; audit: AuditLog; log: Log },
   agentId: string,
   envelope: Envelope,
   caller: Caller,
@@ -37,8 +37,8 @@ export async function relay(
       caller: caller.id,
       byModel: false,
       ...origin,
-      via: [...new Set([...(origin?.via ?? []), ...sender, `hub:${mesh.credentials.id}`])],
-      rights: mesh.access.onBehalf(caller, origin).rights,
+      via: [...new Set([...(origin?.via ?? []), ...sender, `hub:${access.credentials.id}`])],
+      rights: access.rules.onBehalf(caller, origin).rights,
     },
   }
   // The hub is a step of the trace, in and out as an agent is. The words stay with the agent.
@@ -52,7 +52,7 @@ export async function relay(
   try {
     const reply = validate(replySchema, await links.call(agentId, INTENT_METHOD, forwarded, times))
     note(reply.status)
-    return { ...reply, requestId, via: [mesh.credentials.id, ...(reply.via ?? [])] }
+    return { ...reply, requestId, via: [access.credentials.id, ...(reply.via ?? [])] }
   } catch (error) {
     note(codeOf(error) ?? 'error')
     throw error

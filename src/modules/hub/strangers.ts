@@ -18,13 +18,14 @@ export class Strangers {
   constructor({ mesh, clock }: { mesh: Mesh; clock: Clock }) {
     this.#mesh = mesh
     this.#clock = clock
-    mesh.trust.changes.subscribe(() => {
-      for (const { card, remove } of this.#listed.values()) if (mesh.trust.trusts(card)) remove()
+    mesh.access.trust.changes.subscribe(() => {
+      for (const { card, remove } of this.#listed.values()) if (mesh.access.trust.trusts(card)) remove()
     })
   }
 
   note(card: Card, from: string): void {
-    const { table, trust } = this.#mesh
+    const { table } = this.#mesh
+    const { trust } = this.#mesh.access
     this.#listed.get(card.fingerprint)?.remove()
     if (trust.trusts(card) || this.#listed.size >= MOST_LISTED) return
     const link: Link = {

@@ -46,7 +46,7 @@ export class FactSharing {
         this.#sendWhereDue()
       }),
       mesh.table.changes.subscribe(() => this.#sendWhereDue()),
-      mesh.trust.changes.subscribe(() => this.#dropRevoked()),
+      mesh.access.trust.changes.subscribe(() => this.#dropRevoked()),
     ]
     this.#sendWhereDue()
   }
@@ -93,7 +93,7 @@ export class FactSharing {
   #dropRevoked(): void {
     const { facts, mesh, log } = this.#parts
     for (const source of facts.sources()) {
-      if ((mesh.trust.holderOf(source)?.state ?? 'revoked') !== 'revoked') continue
+      if ((mesh.access.trust.holderOf(source)?.state ?? 'revoked') !== 'revoked') continue
       facts
         .mirror(source, [])
         .catch((error: unknown) =>

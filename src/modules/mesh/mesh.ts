@@ -1,3 +1,4 @@
+import type { Access } from '../../access/access.ts'
 import type { Approvals } from '../../access/approvals.ts'
 import { type Address, addressOf } from '../../base/protocol/address.ts'
 import {
@@ -7,23 +8,15 @@ import {
   type Manifest,
   MANIFEST_PATH,
 } from '../../base/protocol/manifest.ts'
-import { type Caller, NO_RIGHTS } from '../../access/caller.ts'
 import type { Cancel, Clock } from '../../base/clock.ts'
 import { HerculesError } from '../../base/errors.ts'
 import type { Log } from '../../base/log.ts'
 import type { Notices } from '../../base/notices.ts'
 import type { Store } from '../../base/store/store.ts'
 import type { Timeline } from '../../base/store/timeline.ts'
-import { AccessRules } from '../../access/access-rules.ts'
-import { ApiKeys } from '../../access/api-keys.ts'
-import type { AccessConfig } from '../../access/config.ts'
-import { Connections } from '../../access/connections.ts'
-import { Authenticator } from '../../access/authenticator.ts'
-import { Meter } from '../../access/meter.ts'
 import type { MeshConfig } from './config.ts'
 import type { Card } from '../../access/identity/card.ts'
-import { Credentials, type CredentialsOptions } from '../../access/identity/credentials.ts'
-import { isTrusted, type Party, Trust } from '../../access/identity/trust.ts'
+import type { Party } from '../../access/identity/trust.ts'
 import type { Mdns, SightingEvent } from './mdns/mdns.ts'
 import { Contacts, isLinkLocal } from './peers/contacts.ts'
 import { PeerTable } from './peers/peer-table.ts'
@@ -35,13 +28,12 @@ const ADDRESSES_PER_SIGHTING = 3
 
 export interface MeshSettings {
   readonly mesh: MeshConfig
-  readonly access: AccessConfig
   readonly hub: { readonly url?: string | undefined; readonly apiKey?: string | undefined }
 }
 
-export interface MeshOptions extends CredentialsOptions {
+export interface MeshOptions {
   readonly settings: MeshSettings
-  readonly ownerKey: string | undefined
+  readonly access: Access
   readonly store: Store
   readonly timeline: Timeline
   readonly approvals: Approvals
@@ -52,13 +44,7 @@ export interface MeshOptions extends CredentialsOptions {
 
 /** An agent's or a hub's place among the others. It sends nothing until it joins. */
 export class Mesh {
-  readonly credentials: Credentials
-  readonly trust: Trust
-  readonly keys: ApiKeys
-  readonly access: AccessRules
-  readonly meter: Meter
-  readonly authenticator: Authenticator
-  readonly connections = new Connections()
+  readonly access: Access
   readonly table: PeerTable
   readonly record: TrackRecord
   readonly #options: MeshOptions
@@ -71,25 +57,12 @@ export class Mesh {
   #unregister: Cancel = () => {}
 
   constructor(options: MeshOptions) {
-    const credentials = new Credentials(options)
-    const trust = new Trust({ ...options, credentials })
-    const access = new AccessRules(options.id, options.settings.access)
+    const { credentials, trust } = options.access
     const table = new PeerTable({ ...options, credentials, trust })
     this.#options = options
     this.#config = options.settings.mesh
-    this.credentials = credentials
-    this.trust = trust
-    this.access = access
+    this.access = options.access
     this.table = table
-    this.keys = new ApiKeys(options)
-    this.meter = new Meter({ ...options, access })
-    this.authenticator = new Authenticator({
-      trust,
-      access,
-      keys: this.keys,
-      meter: this.meter,
-      clock: options.clock,
-    })
     this.record = new TrackRecord(options)
     this.#watch = new PeerWatch({ ...options, credentials, table, trust })
     options.approvals.handle('peer', async (subject, decision) => {
@@ -107,26 +80,14 @@ export class Mesh {
     return this.#contacts
   }
 
-  /** A caller that was let in earlier, with its rights of this moment: none, if it has been shut out since. */
-  callerNamed(id: string): Caller {
-    const [kind, name = ''] = id.split(':')
-    const known = this.trust.holderOf(name)
-    // A hub behind a proxy shows no card, so it is not on record.
-    const trusted = known ? isTrusted(this.trust.lastStandingOf(known)) : kind !== 'peer'
-    const admitted = kind === 'key' ? this.keys.list().some(key => key.name === name) : trusted
-    return admitted ? this.access.caller(id) : { id, owner: false, rights: NO_RIGHTS }
-  }
-
   /** Starts looking for the others, once this one listens at `address`. */
   async join({ host, port }: Address): Promise<void> {
     const { clock, log } = this.#options
-    const contacts = new Contacts(
-      { credentials: this.credentials, trust: this.trust, clock, ownPort: port },
-      this.table,
-    )
+    const { credentials, trust } = this.access
+    const contacts = new Contacts({ credentials, trust, clock, ownPort: port }, this.table)
     this.#contacts = contacts
     this.#port = port
-    const { id, role } = this.credentials
+    const { id, role } = credentials
     if (role === 'agent') this.#unregister = keepRegistered({ id, port, table: this.table, contacts, clock })
     this.#addStaticPeers()
     this.#addRememberedPeers()
@@ -138,7 +99,7 @@ export class Mesh {
 
   /** Call it again whenever the manifest changes. */
   advertise(rev: string): void {
-    const { id, role } = this.credentials
+    const { id, role } = this.access.credentials
     this.#mdns?.advertise({ id, role, port: this.#port, path: MANIFEST_PATH, rev })
   }
 
@@ -173,9 +134,8 @@ export class Mesh {
     return [...own, ...[...this.#transports].map(([type, urlAt]) => ({ type, url: urlAt(hostname) }))]
   }
 
-  configure({ mesh, access }: MeshSettings): void {
+  configure({ mesh }: MeshSettings): void {
     this.#config = mesh
-    this.access.configure(access)
     this.#addStaticPeers()
   }
 
@@ -193,8 +153,9 @@ export class Mesh {
   /** With the proof that it last showed, if any. */
   #approve(party: Party): Promise<void> {
     const seen = this.table.list().find(peer => peer.fingerprint === party.fingerprint)?.links[0]?.card
-    const { proof } = seen ?? this.trust.list().find(known => known.fingerprint === party.fingerprint) ?? {}
-    return this.trust.approve({ ...party, proof })
+    const { proof } =
+      seen ?? this.access.trust.list().find(known => known.fingerprint === party.fingerprint) ?? {}
+    return this.access.trust.approve({ ...party, proof })
   }
 
   #addStaticPeers(): void {
@@ -209,7 +170,7 @@ export class Mesh {
 
   /** A trusted peer's last address is tried for as long as no other is known, even with no discovery at all. */
   #addRememberedPeers(): void {
-    const addresses = this.trust
+    const addresses = this.access.trust
       .list()
       .flatMap(({ address }) => (address ? [JSON.parse(address) as Address] : []))
     this.#contacts?.replace(addresses, 'remembered')

@@ -35,7 +35,7 @@ export async function receive(
   let caller: Caller | undefined
   let traceId = traceIdIn(arrival.traceparent) ?? newTraceId()
   try {
-    caller = mesh.authenticator.admit(arrival)
+    caller = mesh.access.authenticator.admit(arrival)
     const envelope = arrival.read()
     traceId = envelope.traceId ?? traceId
     return { reply: await agent.ask({ ...envelope, traceId }, caller) }

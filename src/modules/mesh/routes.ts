@@ -93,8 +93,8 @@ function peerRoutes({ mesh }: MeshParts): Route[] {
       summary: 'Stop trusting a peer',
       access: 'owner',
       handle: async ({ param }) => {
-        const known = await mesh.trust.revoke(param('id'))
-        return { revoked: known.id, holdsMeshKey: mesh.credentials.sharesMeshKeyWith(known) }
+        const known = await mesh.access.trust.revoke(param('id'))
+        return { revoked: known.id, holdsMeshKey: mesh.access.credentials.sharesMeshKeyWith(known) }
       },
     }),
     route({
@@ -103,14 +103,19 @@ function peerRoutes({ mesh }: MeshParts): Route[] {
       summary: 'Forget a peer, which frees its id',
       access: 'owner',
       handle: async ({ param }) => {
-        await mesh.trust.forget(param('id'))
+        await mesh.access.trust.forget(param('id'))
         return { forgotten: param('id') }
       },
     }),
   ]
 }
 
-function keyRoutes({ mesh: { keys }, rotateMeshKey }: MeshParts): Route[] {
+function keyRoutes({
+  mesh: {
+    access: { keys },
+  },
+  rotateMeshKey,
+}: MeshParts): Route[] {
   return [
     route({
       method: 'GET',

@@ -32,7 +32,7 @@ export async function gatherTrace(
   const entries = caller.rights.logs ? all : all.filter(entry => entry.caller === caller.id)
   const withWords = caller.rights.logs && caller.rights.conversations
   const own = entries.map(({ at, caller: from, callee, operation, request, status, reply }) => ({
-    agent: mesh.credentials.id,
+    agent: mesh.access.credentials.id,
     at: isoTime(at),
     caller: from,
     callee: callee ?? undefined,

@@ -31,7 +31,7 @@ export interface NodeParts {
 /** With no grant for logs, only what the manifest, the health check and the list of peers tell anyway. */
 export function nodeMetrics(parts: NodeParts, { logs }: Rights): string[] {
   const { role, simulated, mesh, store } = parts
-  const identity = { agent: mesh.credentials.id, role, version: VERSION }
+  const identity = { agent: mesh.access.credentials.id, role, version: VERSION }
   return [
     gauge('hercules_info', 'Who this is.', [[identity, 1]]),
     gauge('hercules_simulated', '1 if sensors and outputs are simulated.', simulated),

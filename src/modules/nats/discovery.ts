@@ -27,7 +27,7 @@ export class NatsDiscovery {
   #closed = false
 
   constructor({ bus, mesh, clock, standIns }: DiscoveryOptions) {
-    const parts = { bus, trust: mesh.trust, clock }
+    const parts = { bus, trust: mesh.access.trust, clock }
     const groups = new QueueGroups(parts, standIns)
     this.#bus = bus
     this.#mesh = mesh
@@ -37,14 +37,14 @@ export class NatsDiscovery {
       else this.#linkTo(card)?.probe()
     })
     // Everyone looks at a newcomer, and that is how it learns of them.
-    bus.listen(bus.subjects.of(mesh.credentials), ({ card }) => {
+    bus.listen(bus.subjects.of(mesh.access.credentials), ({ card }) => {
       const link = this.#linkTo(card)
       if (!link?.online) link?.probe()
     })
     const call = (): void => void bus.tell(bus.subjects.presence, { type: 'hello' })
     this.#cancels = [
       bus.opened.subscribe(call),
-      mesh.credentials.changes.subscribe(call),
+      mesh.access.credentials.changes.subscribe(call),
       every(clock, CALL_EVERY_MS, call),
     ]
   }
@@ -61,7 +61,7 @@ export class NatsDiscovery {
     const { subjects } = this.#bus
     const known = this.#links.get(subjects.of(card))
     if (known) return known
-    if (this.#closed || subjects.of(card) === subjects.of(this.#mesh.credentials) || !this.#makeRoom())
+    if (this.#closed || subjects.of(card) === subjects.of(this.#mesh.access.credentials) || !this.#makeRoom())
       return undefined
     // It may have restarted, and until its last process is found gone it looks like a clone.
     for (const link of this.#links.values()) if (link.card?.fingerprint === card.fingerprint) link.doubt()
@@ -78,7 +78,9 @@ export class NatsDiscovery {
   /** Invented identities can only push out each other. */
   #makeRoom(): boolean {
     if (this.#links.size < MAX_LINKS) return true
-    const expendable = [...this.#links.values()].find(({ card }) => !(card && this.#mesh.trust.trusts(card)))
+    const expendable = [...this.#links.values()].find(
+      ({ card }) => !(card && this.#mesh.access.trust.trusts(card)),
+    )
     if (expendable) this.#drop(expendable)
     return expendable !== undefined
   }

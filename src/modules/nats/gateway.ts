@@ -12,7 +12,7 @@ export function serveNats(bus: Bus, parts: Parts): void {
   const { mesh } = parts
   const { group } = mesh.config
   const { take } = new Gateway(bus, parts)
-  bus.listen(bus.subjects.of(mesh.credentials), take)
+  bus.listen(bus.subjects.of(mesh.access.credentials), take)
   if (group !== undefined) bus.listen(bus.subjects.group(group), take, group)
   // The manifest is public, and which server the owner uses is not.
   mesh.offer('nats', () => `nats:${bus.subjects.presence}`)

@@ -51,7 +51,7 @@ function lessonOf(
     ...draft,
     kind: 'lesson',
     text: `${draft.text}\n\n${origin}`,
-    source_agent: mesh.credentials.id,
+    source_agent: mesh.access.credentials.id,
     visibility,
     friends: [],
     safe_to_import: true,

@@ -39,7 +39,7 @@ export async function open(host: AgentHost): Promise<Running> {
 /** Not those that the owner has turned away, nor any that claims another's id. */
 function unlinked({ mesh, neighbours }: AgentHost): Peer[] {
   const askable = neighbours.askable([])
-  const rejected = mesh.trust.list().filter(({ state }) => state === 'rejected')
+  const rejected = mesh.access.trust.list().filter(({ state }) => state === 'rejected')
   return mesh.table
     .list()
     .filter(peer => peer.role === 'agent' && peer.online && !askable.includes(peer))

@@ -22,7 +22,7 @@ export interface ReflectorParts {
   readonly log: Log
   readonly notices: Notices
   readonly approvals: Approvals
-  readonly mesh: Pick<Mesh, 'credentials' | 'table' | 'record'>
+  readonly mesh: Pick<Mesh, 'access' | 'table' | 'record'>
   readonly history: History
   readonly sensors: Pick<Sensors, 'reading'>
   readonly catalogue: Catalogue

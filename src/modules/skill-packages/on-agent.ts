@@ -108,14 +108,14 @@ class Packages implements SkillPackages {
 
   #open(): { shelf: Shelf; library: Library } {
     if (this.#opened) return this.#opened
-    const { folder, records, profile, announce, mesh } = this.#host
+    const { folder, records, profile, announce, access } = this.#host
     if (folder === undefined)
       throw new HerculesError('STORAGE', 'This agent has no data folder to keep skills in.')
     const [shelf, catalogue] = [new Shelf(join(folder, 'skills')), this.installed]
     const examiner = new Examiner({
       catalogue,
       profile,
-      places: () => placesOf(mesh.credentials.id, profile()),
+      places: () => placesOf(access.credentials.id, profile()),
       claims,
       stage: async (...given) =>
         (await import('./test-agent.ts')).stage(this.#host.loaded().modules, ...given),

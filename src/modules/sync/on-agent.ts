@@ -71,12 +71,12 @@ export function open(host: AgentHost): AgentSync {
   }
 }
 
-function dialHub({ mesh, config }: AgentHost, lastHub: string | undefined): ReturnType<Dial> {
-  if (!mesh.credentials.hasIdentity) return 'The identity or the mesh key cannot be used. See the alerts.'
+function dialHub({ access, mesh, config }: AgentHost, lastHub: string | undefined): ReturnType<Dial> {
+  if (!access.credentials.hasIdentity) return 'The identity or the mesh key cannot be used. See the alerts.'
   const { url, apiKey } = config(hubSection)
   const load = (): Promise<typeof import('./link/dial.ts')> => import('./link/dial.ts')
   if (url !== undefined && apiKey !== undefined)
-    return load().then(({ dialWithKey }) => dialWithKey(mesh, url, apiKey))
+    return load().then(({ dialWithKey }) => dialWithKey(access, url, apiKey))
   const target = chooseHub(mesh, url, lastHub)
-  return typeof target === 'string' ? target : load().then(({ dialDirect }) => dialDirect(mesh, target))
+  return typeof target === 'string' ? target : load().then(({ dialDirect }) => dialDirect(access, target))
 }

@@ -112,7 +112,7 @@ t.test('going back to a backup keeps what was there, shows the lost time, and re
 t.test('a restore lets no revoked key or peer back in, and keeps the keys that replaced others', async t => {
   const rig = await startShed(t)
   const { folder, clock } = rig
-  const trust = () => rig.runtime.mesh.trust
+  const trust = () => rig.runtime.access.trust
   const addKey = async name => (await rig.api('POST', '/api/keys', { name })).body.key
   const statusOf = async key => (await rig.api('GET', '/api/devices', undefined, { 'x-api-key': key })).status
   const keyFiles = () => ['owner.key', 'mesh.key'].map(name => readFileSync(join(folder, name), 'utf8'))

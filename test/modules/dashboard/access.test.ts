@@ -301,7 +301,7 @@ await t.test("HTTPS follows the owner's files, and says what is wrong with them"
   const hub = await startHub(t, 'hub', 'hub', { peers: [north], with: { dashboard: { tls } } })
   await acquainted(hub, north)
   // A client that has a trusted card shows it only when asked, and would then be let in.
-  const { privateKey: key, certificate: cert } = north.mesh.credentials
+  const { privateKey: key, certificate: cert } = north.access.credentials
   const peersAt = async (at, headers = {}) => {
     const agent = new Agent({ key, cert, rejectUnauthorized: false })
     const signal = AbortSignal.timeout(30_000)

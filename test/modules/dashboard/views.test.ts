@@ -105,7 +105,7 @@ await t.test('runs say when outputs ran, and who holds one now', async t => {
 
 await t.test('events name what changed, together, and end with their session', async t => {
   const rig = await startBed(t)
-  const listener = await listen(rig.server, rig.runtime.mesh, {
+  const listener = await listen(rig.server, rig.runtime.access, {
     host: '127.0.0.1',
     port: 0,
   })
@@ -153,7 +153,7 @@ await t.test('events name what changed, together, and end with their session', a
 await t.test('an open page is told when the clock has been set', async t => {
   const rig = await startRig(t, GATEWAY, { synchronised: false })
   const address = { host: '127.0.0.1', port: 0 }
-  const listener = await listen(rig.server, rig.runtime.mesh, address)
+  const listener = await listen(rig.server, rig.runtime.access, address)
   t.teardown(() => listener.close())
   const stream = await watch(t, listener.url, OWNER_KEY)
   rig.clock.setWall(rig.clock.now(), { synchronised: true })

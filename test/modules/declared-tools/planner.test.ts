@@ -157,7 +157,7 @@ t.test('only the owner and the listed callers have a tool, whoever passes the re
     notes: { kind: 'file', folder: folderWith(), callers: ['peer:north'] },
   }
   const { rig } = await startWithTools(t, tools)
-  const { access } = rig.runtime.mesh
+  const access = rig.runtime.access.rules
   const toolsOf = (id, origin?) => {
     const context = contextOf(rig, { caller: access.onBehalf(access.caller(id), origin), origin })
     return Object.keys(tools).filter(name => rig.runtime.agent.toolbox.find(name, context))

@@ -41,7 +41,7 @@ async function redirected(agent, port, gate) {
 
 await t.test('an outside client needs only the .proto, the certificate and a key', async t => {
   const north = await startAgent(t, 'north', GREENHOUSE, { with: GRPC })
-  const pinned = credentials.createSsl(Buffer.from(north.mesh.credentials.certificate))
+  const pinned = credentials.createSsl(Buffer.from(north.access.credentials.certificate))
   const options = { 'grpc.ssl_target_name_override': 'north', 'grpc.enable_http_proxy': 0 }
   const client = new Agent(`127.0.0.1:${await portOf(north)}`, pinned, options)
   t.teardown(() => client.close())
@@ -99,7 +99,7 @@ await t.test('a port that is taken raises an alert that names the setting', asyn
 
 await t.test('another identity at the port is sent not one byte, even a trusted one', async t => {
   const { north, gate } = await pair(t)
-  const { privateKey, certificate } = (await startAgent(t, 'south', GREENHOUSE)).mesh.credentials
+  const { privateKey, certificate } = (await startAgent(t, 'south', GREENHOUSE)).access.credentials
   const received = []
   const other = createTlsServer({ key: privateKey, cert: certificate, ALPNProtocols: ['h2'] }, socket =>
     socket.on('data', data => received.push(data)).on('error', () => {}),
@@ -141,7 +141,7 @@ await t.test(
     const north = await startAgent(t, 'north', GREENHOUSE, { with: GRPC })
     const port = await portOf(north)
     const relay = createServer()
-    const pinned = credentials.createSsl(Buffer.from(north.mesh.credentials.certificate))
+    const pinned = credentials.createSsl(Buffer.from(north.access.credentials.certificate))
     const options = { 'grpc.ssl_target_name_override': 'north', 'grpc.enable_http_proxy': 0 }
     const client = new Agent(`127.0.0.1:${await listening(t, relay)}`, pinned, options)
     const ready = new Promise(resolve => client.waitForReady(Infinity, resolve))
@@ -162,7 +162,7 @@ await t.test(
 
 await t.test('only one whole reply within the limit counts', async t => {
   const { north, gate } = await pair(t)
-  const { privateKey, certificate } = north.mesh.credentials
+  const { privateKey, certificate } = north.access.credentials
   let answer
   const server = createSecureServer({ key: privateKey, cert: certificate }).on('stream', stream => {
     stream.on('error', () => {}).resume()

@@ -36,7 +36,11 @@ for (const [name, how, call] of [
 
 t.test('no tool writes for a caller who has gone', async t => {
   const node = await startAgent(t, 'north', GREENHOUSE)
-  const occasion = { caller: node.mesh.callerNamed('owner'), reason: 'test', cancelled: AbortSignal.abort() }
+  const occasion = {
+    caller: node.access.callerNamed('owner'),
+    reason: 'test',
+    cancelled: AbortSignal.abort(),
+  }
   const { result } = await node.runtime.agent.useForModel(
     'set_output',
     { output: 'pump', on: true },

@@ -168,7 +168,7 @@ t.test('a command that is over the rate is not run, and the audit log says so', 
       { output: 'pump', leaf: 'set' },
       { topic: 'pump/set', payload: Buffer.from(text), retained: false, delay: 0 },
       profile.mqtt,
-      { agent, audit: parts.audit, meter: parts.mesh.meter },
+      { agent, audit: parts.audit, meter: parts.access.meter },
     )
   t.equal(await send('OFF'), undefined)
   t.match(await send('ON'), /requests a minute/)

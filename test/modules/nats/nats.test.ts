@@ -29,10 +29,10 @@ function network(t) {
     rigs.push(rig)
     const pullPlug = await on.plugIn(t, rig.runtime)
     await advance(0)
-    const { mesh } = rig.runtime.parts
+    const { access, mesh } = rig.runtime
     const peers = () =>
       mesh.table.list().map(peer => `${peer.id} ${peer.standing} ${peer.online ? 'on' : 'off'}`)
-    return Object.assign(rig, { mesh, pullPlug, peers })
+    return Object.assign(rig, { access, mesh, pullPlug, peers })
   }
   async function finish(work) {
     let done = false
@@ -83,7 +83,7 @@ await t.test('a recording neither revives a dead agent nor pins its id', async t
     await advance('5s')
   }
   t.strictSame(gate.peers(), ['north member off'])
-  t.strictSame([newcomer.peers(), newcomer.mesh.trust.list()], [[], []])
+  t.strictSame([newcomer.peers(), newcomer.access.trust.list()], [[], []])
 })
 
 await t.test('the server reads neither the request nor the reply', async t => {
@@ -107,7 +107,7 @@ await t.test(
     t.strictSame(gate.peers(), ['north member on', 'north impostor on', 'stranger stranger on'])
     t.equal((await stranger.ask('turn on the pump')).status, 'unhandled')
     t.strictSame(board.ofType('request'), [])
-    await stranger.mesh.approve('north', north.mesh.credentials.fingerprint)
+    await stranger.mesh.approve('north', north.access.credentials.fingerprint)
     t.match(await stranger.ask('turn on the pump'), {
       status: 'refused',
       result: { data: { code: 'UNAUTHORIZED' } },
@@ -186,10 +186,10 @@ await t.test('invented identities fill neither the table nor the place of a trus
 
 await t.test('a rotated mesh key takes effect at once', async t => {
   const { north, gate, advance } = await pair(t)
-  north.mesh.credentials.useMeshKey('a-newly-made-mesh-key-5d20b7e4c19f86')
+  north.access.credentials.useMeshKey('a-newly-made-mesh-key-5d20b7e4c19f86')
   await advance(0)
   t.notOk(gate.mesh.table.trusted('north'))
-  gate.mesh.credentials.useMeshKey('a-newly-made-mesh-key-5d20b7e4c19f86')
+  gate.access.credentials.useMeshKey('a-newly-made-mesh-key-5d20b7e4c19f86')
   await advance(0)
   t.equal((await gate.ask('is the pump on?')).status, 'ok')
 })
@@ -226,7 +226,7 @@ await t.test('a group', async t => {
   const [gone, left] = a.isOn('pump') ? [a, b] : [b, a]
   gone.pullPlug()
   await advance(0)
-  t.equal((await finish(gate.ask('turn on the fan'))).agent, left.mesh.credentials.id, 'outlives a member')
+  t.equal((await finish(gate.ask('turn on the fan'))).agent, left.access.credentials.id, 'outlives a member')
 })
 
 await t.test('the agent starts, answers and stops while its server says nothing', async t => {

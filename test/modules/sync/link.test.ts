@@ -40,9 +40,9 @@ t.test('nothing is sent to another key pair at the address of the hub', async t 
   const agent = await startAgent(t, 'fridge', FRIDGE)
   const target = {
     address: { host: '127.0.0.1', port: other.port },
-    card: readCard(hub.mesh.credentials.certificate),
+    card: readCard(hub.access.credentials.certificate),
   }
-  await t.rejects(dialDirect(agent.mesh, target), /Someone other than hub/)
+  await t.rejects(dialDirect(agent.access, target), /Someone other than hub/)
   t.same((await other.get('/api/fleet')).agents, [])
 })
 
@@ -66,8 +66,8 @@ t.test('a key links only the agent that it is named for, and only until it is re
   const [own, reader] = [await hub.addKey('agent-fridge'), await hub.addKey('north')]
   const north = await startAgent(t, 'north')
   for (const key of [own, reader, hub.ownerKey])
-    await t.rejects(dialWithKey(north.mesh, hub.url, key), /may not link as north/)
-  await t.rejects(dialWithKey(north.mesh, hub.url, 'wrong'), /key is not valid/)
+    await t.rejects(dialWithKey(north.access, hub.url, key), /may not link as north/)
+  await t.rejects(dialWithKey(north.access, hub.url, 'wrong'), /key is not valid/)
 
   const member = await startAgent(t, 'fridge', FRIDGE, { hub })
   await problem(member, /Only the key named agent-fridge may/)
@@ -97,5 +97,5 @@ t.test('a client that offers HTTP/2 is served all the same', async t => {
     request(`${hub.url}/api/keys`, { method: 'POST', headers }, resolve).end('{"name":"java"}'),
   )
   t.ok(response.resume().statusCode < 300)
-  t.match(hub.mesh.keys.list(), [{ name: 'java' }])
+  t.match(hub.access.keys.list(), [{ name: 'java' }])
 })

@@ -51,7 +51,7 @@ t.test('an agent links with a key through an HTTPS proxy, whose certificate it c
   const hub = await startHub(t)
   const proxy = await startProxy(t, hub.port)
   const key = await hub.addKey('agent-fridge')
-  await t.rejects(dialWithKey(hub.mesh, proxy.url, key), /self.signed/)
+  await t.rejects(dialWithKey(hub.access, proxy.url, key), /self.signed/)
   t.same(proxy.requests, [], 'the key did not go to a proxy that nobody vouches for')
 
   const profile = fileOf('fridge.yaml', fridge({ hub: `url: "${proxy.url}", apiKey: ${key}`, more: NO_MDNS }))

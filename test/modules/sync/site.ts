@@ -31,7 +31,7 @@ devices:
 hub: { ${hub} }
 ${more}`
 
-const cardOf = mesh => readCard(mesh.credentials.certificate)
+const cardOf = access => readCard(access.credentials.certificate)
 const ms = duration => (typeof duration === 'string' ? parseDuration(duration) : duration)
 
 export class Hub {
@@ -149,13 +149,13 @@ class Site {
 
   async #dial() {
     if (this.network.partitioned || !this.hub.server) throw new Error('The hub cannot be reached.')
-    const { mesh } = this.agent.runtime.parts
+    const { access } = this.agent.runtime
     const { links } = fleetOf(this.hub.runtime)
-    const entrant = links.admit('fridge', { card: cardOf(mesh), from: '192.0.2.1' })
+    const entrant = links.admit('fridge', { card: cardOf(access), from: '192.0.2.1' })
     const ends = this.network.connect()
     links.accept({ ...entrant, wire: ends.hub })
-    const card = cardOf(this.hub.runtime.mesh)
-    return { id: 'hub', wire: ends.agent, identify: () => mesh.authenticator.identify({ card }) }
+    const card = cardOf(this.hub.runtime.access)
+    return { id: 'hub', wire: ends.agent, identify: () => access.authenticator.identify({ card }) }
   }
 
   /** One hop of every frame that is on its way, and then some time at both ends. */

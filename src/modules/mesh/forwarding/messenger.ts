@@ -46,7 +46,8 @@ export class Messenger {
 
   /** Fails with NOT_DELIVERED only if no attempt can have arrived. */
   async send(peerId: string, errand: Errand, context: ToolContext): Promise<Reply> {
-    const { record, meter } = this.#mesh
+    const { record } = this.#mesh
+    const { meter } = this.#mesh.access
     const startedAt = this.#clock.monotonic()
     throwIfCancelled(context.request.cancelled)
     context.effects.forwards++
@@ -155,7 +156,7 @@ export class Messenger {
     left?: number,
   ): Omit<Envelope, 'requestId'> {
     const { caller, traceId, byModel, doubtful, request, effects } = context
-    const { id } = this.#mesh.credentials
+    const { id } = this.#mesh.access.credentials
     return {
       sender: id,
       intent,

@@ -75,7 +75,9 @@ export class Neighbours {
 
   /** A caller whose own budget is spent cannot get round it with a peer's model. */
   mayBorrowModel({ caller, request }: ToolContext): boolean {
-    return this.#mesh.config.borrowModels && !request.origin?.noModel && this.#mesh.meter.hasTokens(caller)
+    return (
+      this.#mesh.config.borrowModels && !request.origin?.noModel && this.#mesh.access.meter.hasTokens(caller)
+    )
   }
 
   nameOf(id: string): string {

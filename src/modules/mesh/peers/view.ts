@@ -25,7 +25,7 @@ export const peersSchema = v.object({
 
 export type PeersView = v.InferOutput<typeof peersSchema>
 
-export function peersView({ credentials, table, record, contacts }: Mesh): PeersView {
+export function peersView({ access: { credentials }, table, record, contacts }: Mesh): PeersView {
   const peers = table
     .list()
     .map(({ id, trusted, online, role, manifest, fingerprint, standing, cloned, links }) => ({

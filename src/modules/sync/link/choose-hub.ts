@@ -14,7 +14,7 @@ export function chooseHub(mesh: Mesh, url: string | undefined, lastHub: string |
   const hubs = contacts.flatMap(({ address, card, online }) =>
     online && card?.role === 'hub' ? [{ address, card }] : [],
   )
-  const trusted = hubs.filter(({ card }) => mesh.trust.trusts(card))
+  const trusted = hubs.filter(({ card }) => mesh.access.trust.trusts(card))
   const at = (address: Address) => (other: { address: Address }) =>
     hostAndPort(other.address) === hostAndPort(address)
 
@@ -23,7 +23,7 @@ export function chooseHub(mesh: Mesh, url: string | undefined, lastHub: string |
     const silent = `No hub answers at ${url}. ${contacts.find(isThere)?.problem ?? ''}`.trim()
     return trusted.find(isThere) ?? untrusted(hubs.find(isThere)) ?? silent
   }
-  const known = lastHub === undefined ? undefined : mesh.trust.holderOf(lastHub)
+  const known = lastHub === undefined ? undefined : mesh.access.trust.holderOf(lastHub)
   if (!known || known.state === 'revoked') return trusted[0] ?? untrusted(hubs[0]) ?? 'No hub has been found.'
   // Another hub in the same place has replaced it. One elsewhere has not.
   const successor =

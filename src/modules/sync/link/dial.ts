@@ -1,7 +1,7 @@
 import type { IncomingMessage } from 'node:http'
 import { type ClientOptions, WebSocket } from 'ws'
 import { cardOn } from '../../../access/identity/card.ts'
-import type { Mesh } from '../../mesh/mesh.ts'
+import type { Access } from '../../../access/access.ts'
 import { notDelivered } from '../../mesh/peers/link.ts'
 import { connectSecurely } from '../../mesh/peers/secure-channel.ts'
 import { hostAndPort } from '../../../base/protocol/address.ts'
@@ -15,25 +15,25 @@ import { SOCKET_OPTIONS, wireOf } from './wire.ts'
 const MAX_REFUSAL_LENGTH = 1000
 
 /** Over mutual TLS. Nothing is sent unless the expected, trusted key pair answers. */
-export async function dialDirect(mesh: Mesh, { address, card: expected }: Target): Promise<Connection> {
-  const socket = await connectSecurely(address, mesh.credentials)
+export async function dialDirect(access: Access, { address, card: expected }: Target): Promise<Connection> {
+  const socket = await connectSecurely(address, access.credentials)
   const card = cardOn(socket)
-  if (card?.fingerprint !== expected.fingerprint || card.role !== 'hub' || !mesh.trust.trusts(card)) {
+  if (card?.fingerprint !== expected.fingerprint || card.role !== 'hub' || !access.trust.trusts(card)) {
     socket.destroy()
     throw notDelivered(`Someone other than ${expected.id} answers at ${hostAndPort(address)}.`)
   }
   // The socket is TLS already, so the client sees plain HTTP.
   const base = `http://${hostAndPort(address)}`
-  const { wire } = await upgrade(base, mesh.credentials.id, { createConnection: () => socket })
-  return { id: card.id, wire, identify: () => mesh.authenticator.identify({ card }) }
+  const { wire } = await upgrade(base, access.credentials.id, { createConnection: () => socket })
+  return { id: card.id, wire, identify: () => access.authenticator.identify({ card }) }
 }
 
 /** Through a proxy, whose certificate is checked as a browser would. Redirects are not followed. */
-export async function dialWithKey(mesh: Mesh, url: string, key: string): Promise<Connection> {
+export async function dialWithKey(access: Access, url: string, key: string): Promise<Connection> {
   const options = { headers: { 'x-api-key': key }, rejectUnauthorized: true }
-  const { wire, hubId } = await upgrade(url, mesh.credentials.id, options)
+  const { wire, hubId } = await upgrade(url, access.credentials.id, options)
   if (/^[a-z\d-]{1,64}$/.test(hubId))
-    return { id: hubId, wire, identify: () => mesh.access.caller(`hub:${hubId}`) }
+    return { id: hubId, wire, identify: () => access.rules.caller(`hub:${hubId}`) }
   wire.close()
   throw notDelivered(`What answers at ${url} is not a hub, or its proxy drops the header ${HUB_HEADER}.`)
 }

@@ -16,7 +16,7 @@ const HEALTHY_AFTER_MS = MINUTE
 export type Dial = () => Promise<Connection> | string
 
 export interface UplinkOptions {
-  readonly mesh: Pick<Mesh, 'table' | 'meter'>
+  readonly mesh: Pick<Mesh, 'table' | 'access'>
   readonly clock: Clock
   readonly log: Log
 }
@@ -87,7 +87,7 @@ export class Uplink implements HubLink {
     const { mesh, clock, log } = this.#options
     this.#session = new Session(connection, {
       handlers: this.#handlers,
-      admit: caller => mesh.meter.admit(caller),
+      admit: caller => mesh.access.meter.admit(caller),
       clock,
       log,
       onOpen: () => {

@@ -5,7 +5,7 @@ import { json } from 'node:stream/consumers'
 import { envelopeOf, eventually, GREENHOUSE, GATEWAY, startAgent } from '../../../support/mesh.ts'
 
 export function linkOf(from, to, transport) {
-  const { instance } = to.mesh.credentials
+  const { instance } = to.access.credentials
   const fits = link => link.transport === transport && link.online && link.card.instance === instance
   return from.peer(to)?.links.find(fits)
 }
@@ -147,13 +147,13 @@ export async function conformance(t, transport, mesh = {}) {
   })
 
   await t.test('a sender that is no longer trusted gets nothing', async t => {
-    await north.mesh.trust.revoke('gate')
+    await north.access.trust.revoke('gate')
     t.equal(await codeFor(envelopeOf('turn on the pump')), 'UNAUTHORIZED')
     t.equal(await north.isOn('pump'), false)
   })
 
   await t.test('a peer that is no longer trusted is sent nothing', async t => {
-    await gate.mesh.trust.revoke('north')
+    await gate.access.trust.revoke('north')
     t.equal(await codeFor(envelopeOf('is the pump on?')), 'NOT_DELIVERED')
   })
 }
