@@ -67,3 +67,8 @@ export function formatDuration(ms: number): string {
   if (whole % SECOND > 0) parts.push(`${whole % SECOND}ms`)
   return parts.join(' ') || '0s'
 }
+
+/** Undefined for a time that never ends, since JSON has no Infinity. */
+export function finite(ms: number): number | undefined {
+  return Number.isFinite(ms) ? ms : undefined
+}

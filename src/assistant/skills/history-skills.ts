@@ -15,6 +15,7 @@ import type { Skill, SkillContext } from './skill.ts'
 import type { Phrases } from '../wording/phrases.ts'
 import { periodText, spanText, timeText } from '../wording/times.ts'
 import { capitalised } from '../wording/voice.ts'
+import { ruleIn } from '../../base/protocol/rule-keys.ts'
 
 const ALL_TIME = '100y'
 
@@ -162,7 +163,7 @@ function moveText(action: ActionView, skill: SkillContext): string {
 
 function whoAndWhy({ by, reason, code }: ActionView, phrases: Phrases): string {
   if (by === 'guard') return phrases.byGuard(code as StopCode)
-  return by.startsWith('rule:')
-    ? phrases.byRule(by.slice('rule:'.length), reason)
+  const rule = ruleIn(by)
+  return rule ? phrases.byRule(rule, reason)
     : phrases.byCaller(by, reason)
 }

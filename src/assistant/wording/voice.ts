@@ -11,6 +11,7 @@ import type { Effects } from '../tools/tool.ts'
 import { english } from './english.ts'
 import type { Phrases, Subject } from './phrases.ts'
 import { russian } from './russian.ts'
+import { ruleIn } from '../../base/protocol/rule-keys.ts'
 
 const MENTION_AGE_FROM_MS = MINUTE
 
@@ -161,9 +162,9 @@ export class Voice {
       return { cause: words.locked(condition, this.duration(withinMs)), remedy }
     }
     if (code === 'BLOCKED') {
-      return blockedBy
-        ? {
-            cause: words.stopRule(blockedBy.slice('rule:'.length), condition, unknown),
+      const rule = ruleIn(blockedBy)
+      return rule
+        ? { cause: words.stopRule(rule, condition, unknown),
             remedy: words.toOverrule,
           }
         : { cause: words.requires(condition, unknown), remedy: words.toMeet(unknown) }

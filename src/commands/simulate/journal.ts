@@ -7,6 +7,7 @@ import type { Profile } from '../../host/profile.ts'
 import type { Recording } from './csv/recording.ts'
 import type { ChannelTotals, Entry, Happening, Outcome, OutputTotals, RuleTotals } from './outcome.ts'
 import type { Site, Witness } from './site.ts'
+import { ruleIn } from '../../base/protocol/rule-keys.ts'
 
 /** Writes down what the agent does, and adds it up. */
 export class Journal implements Witness {
@@ -117,8 +118,7 @@ export class Journal implements Witness {
 
   /** Of a cause or an alert's key, both of which start `rule:ID`. */
   #ruleIn(text: string): RuleTotals | undefined {
-    const [kind, id = ''] = text.split(':')
-    return kind === 'rule' ? this.#rules.get(id) : undefined
+    return this.#rules.get(ruleIn(text) ?? '')
   }
 }
 

@@ -4,6 +4,7 @@ import { decimalsFor } from '../../base/protocol/excursion.ts'
 import { formatDuration, MINUTE, SECOND } from '../../base/duration.ts'
 import { localTime } from '../../base/local-time.ts'
 import type { Entry, Outcome } from './outcome.ts'
+import { ruleIn } from '../../base/protocol/rule-keys.ts'
 
 type Rows = string[][]
 
@@ -104,7 +105,7 @@ function describe(entry: Entry): [label: string, text: string] {
   if (!('output' in entry)) return [entry.kind === 'fault' ? 'fault' : 'file', entry.message]
   const { kind, output, on, level, by, reason, code, obstacle } = entry
   const move = `${output} ${on ? 'on' : 'off'}${on && level ? ` at ${Math.round(level * 100)}%` : ''}`
-  const cause = `${by.replace(/^rule:/, '')}: ${reason}`
+  const cause = `${ruleIn(by) ?? by}: ${reason}`
   return kind === 'switch'
     ? ['switch', `${move}, by ${cause}`]
     : ['refused', `${move} (${code}${obstacle ? `: ${obstacle}` : ''}), for ${cause}`]

@@ -8,6 +8,7 @@ import type { Log } from '../../base/log.ts'
 import type { Timer } from '../../base/timer.ts'
 import { type Claim, type Claims, type Demand, givesUpAt } from './claims.ts'
 import type { WaitAlerts } from './wait-alerts.ts'
+import { ruleIn, ruleKey } from '../../base/protocol/rule-keys.ts'
 
 const LAST_MOMENTS_MS = 10 * SECOND
 const FIRST_RETRY_MS = 10 * SECOND
@@ -27,7 +28,7 @@ export interface GuardRequestsOptions {
 }
 
 export function isByRule({ by }: Cause): boolean {
-  return by.startsWith('rule:')
+  return ruleIn(by) !== undefined
 }
 
 /** Turns the rules' claims on one output into commands for the guard, and tries again after a refusal. */
@@ -38,7 +39,7 @@ export class GuardRequests {
   /** What the guard was last asked for, while that stands. */
   #asked: Demand | undefined
   #asking = false
-  #ending: Cause = { by: 'rule:', reason: '' }
+  #ending: Cause = { by: ruleKey(''), reason: '' }
   /** The run ends for a graver reason than the end of demand, so `minOn` does not delay it. */
   #urgent = false
   #retryMs = FIRST_RETRY_MS
@@ -60,7 +61,7 @@ export class GuardRequests {
 
   /** A run that only `minOn` keeps going ends at once when its rule loses its sensor. */
   hurry(rule: string): void {
-    this.#urgent ||= this.#ending.by === `rule:${rule}`
+    this.#urgent ||= this.#ending.by === ruleKey(rule)
   }
 
   /** Makes whatever the output is doing the rules' to continue or to end. A run in its last moments ends by itself. */
@@ -222,5 +223,5 @@ export class GuardRequests {
 }
 
 function causeOf(rule: string, reason: string): Cause {
-  return { by: `rule:${rule}`, reason }
+  return { by: ruleKey(rule), reason }
 }

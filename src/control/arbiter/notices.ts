@@ -4,8 +4,9 @@ import { formatDuration, SECOND } from '../../base/duration.ts'
 import type { Notice } from '../../base/notices.ts'
 import { STEADY_MS } from './chatter.ts'
 import type { Rest } from './stops.ts'
+import { ruleKey } from '../../base/protocol/rule-keys.ts'
 
-export const refusalKey = (rule: string, output: string): string => `rule:${rule}:refused:${output}`
+export const refusalKey = (rule: string, output: string): string => ruleKey(rule, 'refused', output)
 export const pauseKey = (output: string): string => `paused:${output}`
 export const restKey = (output: string): string => `stopped:${output}`
 export const chatterKey = (output: string): string => `chatter:${output}`

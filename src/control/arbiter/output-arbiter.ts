@@ -15,6 +15,8 @@ import { StateAlerts } from './state-alerts.ts'
 import { type State, stateOf, STATES } from './states.ts'
 import type { Stop, Stops } from './stops.ts'
 import { WaitAlerts } from './wait-alerts.ts'
+import { ruleKey } from '../../base/protocol/rule-keys.ts'
+import { finite } from '../../base/duration.ts'
 
 export interface OutputArbiterOptions {
   readonly manual: ManualControl
@@ -253,7 +255,7 @@ export class OutputArbiter {
   #runEnded({ by, reason, ranMs = 0 }: Action): void {
     const { manual, stops } = this.#options
     const stop = stops.ending(manual.overrules)
-    if (stop && by === `rule:${stop.rule}`) stops.restAfter(stop, reason, this.wanted)
+    if (stop && by === ruleKey(stop.rule)) stops.restAfter(stop, reason, this.wanted)
     else if (ranMs > (stops.rest?.forMs ?? Infinity) && manual.overrules.length === 0) this.#forgetRest()
     manual.runEnded()
   }
@@ -285,8 +287,4 @@ export class OutputArbiter {
 
 function answers(action: Action, { command, cause }: Pending): boolean {
   return action.on === command.on && action.by === cause.by && action.traceId === cause.traceId
-}
-
-function finite(ms: number): number | undefined {
-  return Number.isFinite(ms) ? ms : undefined
 }

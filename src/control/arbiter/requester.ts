@@ -1,4 +1,5 @@
 import type { ChannelConfig, OutputConfig } from '../../base/profile/profile.ts'
+import { ruleIn } from '../../base/protocol/rule-keys.ts'
 
 /** What the arbiter knows of a rule that can start an output. */
 export interface Requester {
@@ -31,7 +32,7 @@ export function isCauseOf(requester: Requester, key: string, all: readonly Reque
   // The agent's own alerts have keys such as `channel:DEVICE` and `limits:CHANNEL`.
   const subjects = raiser
     ? raiser.channels.map(({ id }) => id)
-    : key.startsWith('rule:')
+    : ruleIn(key)
       ? []
       : key.split(':').slice(1)
   return requester.channels.some(({ id, device }) => subjects.includes(id) || subjects.includes(device))

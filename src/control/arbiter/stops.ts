@@ -2,6 +2,7 @@ import type { Refusal } from '../action.ts'
 import { HOUR, MINUTE } from '../../base/duration.ts'
 import type { Timeline } from '../../base/store/timeline.ts'
 import type { Slot } from '../rules/saved.ts'
+import { ruleKey } from '../../base/protocol/rule-keys.ts'
 
 const FIRST_REST_MS = 5 * MINUTE
 const LONGEST_REST_MS = 12 * HOUR
@@ -80,7 +81,7 @@ export class Stops {
     if (!stop) return undefined
     return {
       code: 'BLOCKED',
-      blockedBy: `rule:${stop.rule}`,
+      blockedBy: ruleKey(stop.rule),
       condition: stop.reason(),
       unknown: stop.awaited,
     }

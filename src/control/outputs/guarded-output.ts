@@ -1,6 +1,6 @@
 import type { OutputConfig } from '../../base/profile/profile.ts'
 import type { Cancel } from '../../base/clock.ts'
-import { formatDuration } from '../../base/duration.ts'
+import { finite, formatDuration } from '../../base/duration.ts'
 import type { Notices } from '../../base/notices.ts'
 import type { Stamp } from '../../base/store/timeline.ts'
 import type { Action, Cause, Command, OutputState, Refusal, StopCode } from '../action.ts'
@@ -261,10 +261,6 @@ const END_REASONS: Record<Term['code'] | 'FROZEN', string> = {
 
 function refused(refusal: Refusal): Outcome {
   return { outcome: 'refused', ...refusal }
-}
-
-function finite(ms: number): number | undefined {
-  return Number.isFinite(ms) ? ms : undefined
 }
 
 function whole(ms: number | undefined): number | undefined {

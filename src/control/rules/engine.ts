@@ -8,7 +8,6 @@ import type { Log } from '../../base/log.ts'
 import type { Notices } from '../../base/notices.ts'
 import { RuleAlerts } from './alerts.ts'
 import { Arbiter } from '../arbiter/arbiter.ts'
-import { isByRule } from '../arbiter/guard-requests.ts'
 import { ConditionalRule, type SavedPhase } from './conditional-rule.ts'
 import { failureKey, Inputs, sourceOf } from './inputs.ts'
 import { Names } from '../expressions/names.ts'
@@ -19,6 +18,7 @@ import { dropDamagedValues, Saved } from './saved.ts'
 import { type SavedProgress, ScheduledRule } from './scheduled-rule.ts'
 import type { TrendsOptions } from '../expressions/trends.ts'
 import { Turns } from './turns.ts'
+import { ruleIn, ruleKey } from '../../base/protocol/rule-keys.ts'
 
 export type { RuleState }
 
@@ -71,9 +71,7 @@ export class Rules {
       resume: output => arbiter.resume(output),
       control: output => arbiter.control(output),
       startedBy: output =>
-        [...this.#rules.values()]
-          .filter(rule => rule.requester.starts.includes(output))
-          .map(rule => rule.state()),
+        (arbiter.output(output)?.requesters ?? []).flatMap(({ id }) => this.#rules.get(id)?.state() ?? []),
       unlock: output => safeguards.unlock(output),
       objection: command => safeguards.refusal(command.output) ?? arbiter.refusal(command),
     }
@@ -198,7 +196,8 @@ export class Rules {
     if (action.outcome !== 'done') return
     this.arbiter.observe(action)
     if (!action.changed || action.code === 'SHUTDOWN') return
-    if (isByRule(action)) this.#context.acted.set(action.by.slice('rule:'.length), action.at, 'defer')
+    const by = ruleIn(action.by)
+    if (by !== undefined) this.#context.acted.set(by, action.at, 'defer')
     const readers = this.#readers.get(action.output) ?? []
     const depth = this.arbiter.depthOf(action)
     if (depth >= LONGEST_CHAIN) for (const rule of readers) this.#suspend(rule, action.output)
@@ -210,7 +209,7 @@ export class Rules {
     if (rule.suspended || rule.outputs.length === 0 || rule.stops.length > 0) return
     rule.retire('loop')
     this.#context.notices.raise({
-      key: `rule:${rule.id}:loop`,
+      key: ruleKey(rule.id, 'loop'),
       severity: 'critical',
       message: `Rule ${rule.id} is suspended: it reads ${output}, which rules were switching in a loop. Add "for" or change the condition, then reload the profile.`,
     })

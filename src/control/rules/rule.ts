@@ -32,6 +32,7 @@ import {
 import type { Saved } from './saved.ts'
 import type { Turns } from './turns.ts'
 import { inEnglish } from '../../base/messages.ts'
+import { ruleKey } from '../../base/protocol/rule-keys.ts'
 
 export interface RuleContext {
   readonly inputs: Inputs
@@ -87,7 +88,7 @@ export abstract class Rule {
       .flatMap(({ alert: message, ru: russian, severity = 'warning' }) =>
         message === undefined ? [] : { message, russian, severity },
       )
-      .map((alert, index) => ({ key: index === 0 ? `rule:${id}` : `rule:${id}:${index + 1}`, ...alert }))
+      .map((alert, index) => ({ key: index === 0 ? ruleKey(id) : ruleKey(id, index + 1), ...alert }))
   }
 
   protected abstract evaluate(): void

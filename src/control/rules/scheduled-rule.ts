@@ -8,6 +8,7 @@ import type { RuleConfig } from './rule-config.ts'
 import { Rule, type RuleContext, type RuleState } from './rule.ts'
 import type { Saved } from './saved.ts'
 import { type Progress, Timetable } from './timetable.ts'
+import { ruleKey } from '../../base/protocol/rule-keys.ts'
 
 /** A run this late is not a missed one: the agent was restarting, or the clock was nudged. */
 const ON_TIME_MS = 2 * MINUTE
@@ -112,7 +113,7 @@ export class ScheduledRule extends Rule {
     if (this.outputs.length === 0) return
     const time = formatLocal(due, this.zone)
     this.context.notices.announce({
-      key: `rule:${this.id}:missed`,
+      key: ruleKey(this.id, 'missed'),
       severity: 'warning',
       message: `Rule ${this.id} missed its run at ${time}, so it did not switch ${this.outputs.join(', ')}. To let a run start late, give the rule "missed: 2h".`,
     })

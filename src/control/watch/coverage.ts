@@ -6,6 +6,7 @@ import { type Condition, type Expression, thresholdsOf } from '../expressions/ex
 import type { Names } from '../expressions/names.ts'
 import { parseCondition } from '../expressions/parser.ts'
 import { isScheduled, type RuleConfig, type RuleConfigs } from '../rules/rule-config.ts'
+import { ruleKey } from '../../base/protocol/rule-keys.ts'
 
 export interface AlertingRule {
   readonly key: string
@@ -26,7 +27,7 @@ export function alertingRules(rules: RuleConfigs, names: Names): AlertingRule[] 
     const step = config.then?.find(({ alert }) => alert !== undefined)
     if (!step || config.when === undefined || isScheduled(config)) return []
     return {
-      key: `rule:${id}`,
+      key: ruleKey(id),
       severity: step.severity ?? 'warning',
       config,
       when: parseCondition(config.when, names),

@@ -1,21 +1,19 @@
-/** Text with `{name}` where an argument goes. `{{name}}` stands for those very characters, with single braces. */
+/** Puts a call's arguments into a declared tool's templates. */
+import * as templates from '../../base/template.ts'
 
 export type Value = string | number | boolean
 export type Values = Readonly<Record<string, Value>>
 
-const PLACEHOLDER = /\{(\{[a-z][\w-]*\})\}|\{([a-z][\w-]*)\}/gi
+/** Only what could name an argument counts, since a command or a body may hold braces of its own: `{a.b}`. */
+const ARGUMENT = /^[a-z][\w-]*$/i
 const JSON_STRING = /("(?:[^"\\]|\\.)*")/
 
 export function namesIn(template: string): string[] {
-  return [...template.matchAll(PLACEHOLDER)].flatMap(([, , name]) => name?.toLowerCase() ?? [])
+  return templates.namesIn(template, ARGUMENT).map(name => name.toLowerCase())
 }
 
-/** One pass, so a value that looks like a placeholder stays as it is. */
 export function fill(template: string, values: Values, encode: (value: Value) => string = String): string {
-  return template.replace(
-    PLACEHOLDER,
-    (_, literal: string | undefined, name: string) => literal ?? encode(values[name.toLowerCase()] ?? ''),
-  )
+  return templates.fill(template, name => encode(values[name.toLowerCase()] ?? ''), ARGUMENT)
 }
 
 /** Inside a JSON string an argument is part of that string; outside, it is a value of its own type. */

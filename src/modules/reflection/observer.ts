@@ -12,6 +12,7 @@ import { editionOf } from './edition.ts'
 import type { Ledger } from './ledger.ts'
 import { outcomeOf, sourceOf } from './outcome.ts'
 import type { ReflectorParts } from './parts.ts'
+import { ruleIn, ruleKey } from '../../base/protocol/rule-keys.ts'
 
 /** Anyone on the network can announce a manifest, so the work that they can cause is bounded. */
 const UNLINKED_COMPARED = 8
@@ -54,8 +55,8 @@ export class Observer {
   }
 
   acted({ by, output, on, changed, outcome }: Action): void {
-    if (!by.startsWith('rule:')) return
-    const rule = by.slice('rule:'.length)
+    const rule = ruleIn(by)
+    if (rule === undefined) return
     if (outcome === 'refused') return this.#ledger.count('rule', rule, 'refused')
     const safe = this.#parts.profile().outputs.find(({ id }) => id === output)?.safe
     if (changed && on !== safe) this.#started(rule, output)
@@ -63,8 +64,8 @@ export class Observer {
 
   /** Only for a rule that does nothing else, since one that also switches is counted by its outputs. */
   alerted(key: string): void {
-    const rule = /^rule:([^:]+)$/.exec(key)?.[1]
-    if (rule === undefined) return
+    const rule = ruleIn(key)
+    if (rule === undefined || key !== ruleKey(rule)) return
     const config = this.#parts.rules()[rule]
     if (config && switchedBy(config).length === 0) this.#started(rule, '')
   }

@@ -6,6 +6,7 @@ import type { SyncedAction, SyncedGap, SyncedSpan } from './protocol/records.ts'
 import type { RecordLane } from './protocol/batch.ts'
 import type { Reader } from '../../base/store/store.ts'
 import type { Stamp } from '../../base/store/timeline.ts'
+import { ruleIn } from '../../base/protocol/rule-keys.ts'
 
 export type Ref = string | number
 export type Wanted = (channel: string) => boolean
@@ -58,7 +59,7 @@ interface ActionRow extends Stamp {
 function actionOf({ details, changed, ...row }: ActionRow): SyncedAction {
   const { reason, ...action } = JSON.parse(details) as Omit<Action, 'at' | 'output' | 'changed'>
   // For an interrupted run the guard quotes whoever asked for it.
-  const byMachine = action.by.startsWith('rule:') || (action.by === 'guard' && action.code !== 'INTERRUPTED')
+  const byMachine = ruleIn(action.by) !== undefined || (action.by === 'guard' && action.code !== 'INTERRUPTED')
   return { ...row, ...action, changed: changed === 1, reason: byMachine ? reason : undefined }
 }
 

@@ -6,6 +6,7 @@ import { ruleReason } from '../texts/rule-reason.ts'
 import { callerText, outputName, refusalText } from '../texts/wording.ts'
 import { Icon } from './icon.tsx'
 import { Meta } from './meta.tsx'
+import { ruleIn } from '../../base/protocol/rule-keys.ts'
 
 /** The guard's log: what was switched or refused, by whom and why. */
 export function ActionList({ actions }: { actions: readonly ActionView[] }): VNode {
@@ -39,7 +40,7 @@ function Row({ action }: { action: ActionView }): VNode {
           of={[
             callerText(t, by),
             action.byModel && t.action.byModel,
-            ...(!why && by.startsWith('rule:') ? ruleReason(t, channels, action.reason ?? '') : [why]),
+            ...(!why && ruleIn(by) ? ruleReason(t, channels, action.reason ?? '') : [why]),
           ]}
         />
       </div>

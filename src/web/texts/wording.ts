@@ -3,6 +3,7 @@ import type { ChannelAbout, OutputAbout } from '../../modules/dashboard/views.ts
 import { decimalsFor } from '../../base/protocol/excursion.ts'
 import { capitalised } from './format.ts'
 import { type Texts, wordFor } from './index.ts'
+import { ruleIn } from '../../base/protocol/rule-keys.ts'
 
 /** What it takes to show a channel's values. */
 export type Measure = Pick<ChannelAbout, 'names' | 'unit' | 'decimals' | 'binary' | 'opens' | 'limits'>
@@ -40,11 +41,6 @@ export function refusalText(
   const rule = ruleIn(blockedBy)
   if (rule !== undefined) return t.restraints.byRule(rule)
   return blockedBy ? t.blockedBy(outputName(t, outputs, blockedBy)) : wordFor(t.refusals, code)
-}
-
-/** The id in `rule:frost`. */
-export function ruleIn(blockedBy: string | undefined): string | undefined {
-  return /^rule:(.+)/.exec(blockedBy ?? '')?.[1]
 }
 
 /** `owner`, `guard`, or a kind and a name such as `rule:frost`. */

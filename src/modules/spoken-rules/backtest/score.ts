@@ -3,6 +3,7 @@ import type { RunTotals } from '../../../base/protocol/devices.ts'
 import { type Backtest, type Limit, LIMITS, type Run } from '../backtest.ts'
 import type { NamedRule } from '../vetting.ts'
 import type { Notice } from '../../../base/notices.ts'
+import { ruleIn, ruleKey } from '../../../base/protocol/rule-keys.ts'
 
 const MAX_RUNS_KEPT = 500
 
@@ -42,7 +43,7 @@ export class Score {
 
   action(action: Action): void {
     const { output, outcome, changed, ranMs, by, code } = action
-    const own = by === `rule:${this.#candidate.id}`
+    const own = by === ruleKey(this.#candidate.id)
     this.actions++
     if (ranMs !== undefined) this.#ended(action, ranMs, own)
     else if (own && changed) this.#running.add(output)
@@ -50,8 +51,8 @@ export class Score {
   }
 
   notice({ key }: Notice): void {
-    if (key === `rule:${this.#candidate.id}`) this.#counts.alerts++
-    else if (/^rule:.+:loop$/.test(key)) this.looped = true
+    if (key === ruleKey(this.#candidate.id)) this.#counts.alerts++
+    else if (key === ruleKey(ruleIn(key) ?? '', 'loop')) this.looped = true
   }
 
   #ended({ output, at, code }: Action, ranMs: number, own: boolean): void {

@@ -3,7 +3,7 @@ import type { OutputView } from '../../../base/protocol/devices.ts'
 import { Confirm } from '../../components/confirm.tsx'
 import { SECOND } from '../../state/time.ts'
 import { useTexts } from '../../texts/index.ts'
-import { ruleIn } from '../../texts/wording.ts'
+import { ruleIn } from '../../../base/protocol/rule-keys.ts'
 
 interface Props {
   view: OutputView
