@@ -164,6 +164,5 @@ function moveText(action: ActionView, skill: SkillContext): string {
 function whoAndWhy({ by, reason, code }: ActionView, phrases: Phrases): string {
   if (by === 'guard') return phrases.byGuard(code as StopCode)
   const rule = ruleIn(by)
-  return rule ? phrases.byRule(rule, reason)
-    : phrases.byCaller(by, reason)
+  return rule ? phrases.byRule(rule, reason) : phrases.byCaller(by, reason)
 }

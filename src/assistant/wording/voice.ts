@@ -164,9 +164,7 @@ export class Voice {
     if (code === 'BLOCKED') {
       const rule = ruleIn(blockedBy)
       return rule
-        ? { cause: words.stopRule(rule, condition, unknown),
-            remedy: words.toOverrule,
-          }
+        ? { cause: words.stopRule(rule, condition, unknown), remedy: words.toOverrule }
         : { cause: words.requires(condition, unknown), remedy: words.toMeet(unknown) }
     }
     return {

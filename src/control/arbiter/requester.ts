@@ -30,10 +30,6 @@ export function isCauseOf(requester: Requester, key: string, all: readonly Reque
   if (requester.alertKeys.length > 0) return requester.alertKeys.includes(key)
   const raiser = all.find(({ alertKeys }) => alertKeys.includes(key))
   // The agent's own alerts have keys such as `channel:DEVICE` and `limits:CHANNEL`.
-  const subjects = raiser
-    ? raiser.channels.map(({ id }) => id)
-    : ruleIn(key)
-      ? []
-      : key.split(':').slice(1)
+  const subjects = raiser ? raiser.channels.map(({ id }) => id) : ruleIn(key) ? [] : key.split(':').slice(1)
   return requester.channels.some(({ id, device }) => subjects.includes(id) || subjects.includes(device))
 }

@@ -1,6 +1,6 @@
 /** Signs that a sentence would not mean the same steps every time. A false alarm only leaves it to the model. */
 import type { Turn } from '../../assistant/conversations.ts'
-import { anyOf } from '../skill-packages/mood.ts'
+import { anyOf } from '../../assistant/triggers/mood.ts'
 
 const LEANS_ON_CONVERSATION =
   anyOf(`it, that, them, those, these, they, this (one|time), this$, one$, again, same,

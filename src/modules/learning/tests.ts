@@ -2,7 +2,7 @@
 import { formatDuration, HOUR, MINUTE, SECOND } from '../../base/duration.ts'
 import type { Language } from '../../base/language.ts'
 import { fill, levelOf } from '../skill-packages/template.ts'
-import { languageOfTemplate } from '../skill-packages/trigger.ts'
+import { languageOfTemplate } from '../../assistant/triggers/trigger.ts'
 import { type Example, isSwitch } from './example.ts'
 import type { Template } from './template.ts'
 

@@ -5,10 +5,10 @@ import { understanderOf } from '../../assistant/skills/skills.ts'
 import { Voice } from '../../assistant/wording/voice.ts'
 import type { BoundSkill } from './bound-skill.ts'
 import { type Claims, spoken } from './run.ts'
-import { LANGUAGES } from './slots.ts'
+import { LANGUAGES } from '../../assistant/triggers/slots.ts'
 import { asStatements, channelReadIn, fill } from './template.ts'
-import { slotsIn, type Value } from './trigger.ts'
-import { hear } from './words.ts'
+import { slotsIn, type Value } from '../../assistant/triggers/trigger.ts'
+import { hear } from '../../assistant/triggers/words.ts'
 
 /** A peer refuses a manifest that is too large, and with it the whole agent. */
 const MAX_ADVERTISED_BYTES = 96 * 1024

@@ -6,14 +6,14 @@ import type { Answer } from '../../assistant/skills/skill.ts'
 import type { Voice } from '../../assistant/wording/voice.ts'
 import { bind, type Binding, candidatesFor, noDevice } from './binding.ts'
 import type { Package } from './package.ts'
-import { advertised } from './peers.ts'
+import { advertised } from '../../assistant/triggers/advertised.ts'
 import { PACKAGE_PHRASES } from './phrases.ts'
 import { type Claims, Run, spoken } from './run.ts'
 import { isNeed } from './schema.ts'
-import { type Slot, SlotReading } from './slots.ts'
+import { type Slot, SlotReading } from '../../assistant/triggers/slots.ts'
 import { fill, fillForTool } from './template.ts'
-import { readingsOf, type SlotReader, type Value, type Values } from './trigger.ts'
-import type { Said } from './words.ts'
+import { readingsOf, type SlotReader, type Value, type Values } from '../../assistant/triggers/trigger.ts'
+import type { Said } from '../../assistant/triggers/words.ts'
 
 export class BoundSkill {
   readonly package: Package

@@ -11,7 +11,7 @@ import { askingFirst, BoundSkill, unclear } from './bound-skill.ts'
 import { readPackage } from './package.ts'
 import type { Claims } from './run.ts'
 import { currentOf, type History } from './shelf.ts'
-import { hear } from './words.ts'
+import { hear } from '../../assistant/triggers/words.ts'
 import { alphabetically } from '../../base/order.ts'
 
 export const SKILL_TROUBLE = 'skill:'

@@ -13,7 +13,7 @@ import {
   testsSchema,
 } from './schema.ts'
 import type { SkillSummary } from './summary.ts'
-import { type Wording, wordingsOf } from './trigger.ts'
+import { type Wording, wordingsOf } from '../../assistant/triggers/trigger.ts'
 
 const MAX_PROMPT_LENGTH = 8000
 /** Through another agent, too. */

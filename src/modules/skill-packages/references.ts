@@ -3,11 +3,11 @@ import { durationText, validate } from '../../base/protocol/validate.ts'
 import { HerculesError } from '../../base/errors.ts'
 import { nearest } from '../../base/nearest.ts'
 import type { JsonFile, Path } from './json-file.ts'
-import { doubtAbout, statesCondition } from './mood.ts'
+import { doubtAbout, statesCondition } from '../../assistant/triggers/mood.ts'
 import { isNeed, type Parameter, type SkillFile, type Step, type Test } from './schema.ts'
-import { LANGUAGES } from './slots.ts'
+import { LANGUAGES } from '../../assistant/triggers/slots.ts'
 import { channelReadIn, conditionOf, fillForTool, levelOf, periodOf } from './template.ts'
-import { SLOT, slotsIn, type Value, wordingsOf } from './trigger.ts'
+import { SLOT, slotsIn, type Value, wordingsOf } from '../../assistant/triggers/trigger.ts'
 
 interface Draft extends SkillFile {
   readonly names: ReadonlyMap<string, Parameter>

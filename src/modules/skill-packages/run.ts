@@ -13,7 +13,7 @@ import type { Package } from './package.ts'
 import { PACKAGE_PHRASES } from './phrases.ts'
 import type { Parameter, Step } from './schema.ts'
 import { asStatements, channelReadIn, conditionOf, fill, fillForTool, levelOf, periodOf } from './template.ts'
-import { slotsIn, type Value, type Values } from './trigger.ts'
+import { slotsIn, type Value, type Values } from '../../assistant/triggers/trigger.ts'
 
 /** Whether a text says what an output did. `strict` is for the answer to an order, where "Done!" says so too. */
 export type Claims = (profile: BaseProfile, text: string, strict: boolean) => Promise<boolean>

@@ -4,7 +4,7 @@ import { HerculesError } from '../../base/errors.ts'
 import type { Period } from '../../assistant/grammar/intent.ts'
 import { NAMED_PERIODS } from '../../assistant/tools/periods.ts'
 import type { Parameter } from './schema.ts'
-import { SLOT, type Values } from './trigger.ts'
+import { SLOT, type Values } from '../../assistant/triggers/trigger.ts'
 
 const COMPARISONS = {
   '<': (a, b) => a < b,

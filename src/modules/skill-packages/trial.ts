@@ -9,8 +9,8 @@ import type { BoundSkill } from './bound-skill.ts'
 import { type Claims, type RunData, spoken } from './run.ts'
 import type { Test } from './schema.ts'
 import { fill } from './template.ts'
-import { languageOfTemplate } from './trigger.ts'
-import { hear } from './words.ts'
+import { languageOfTemplate } from '../../assistant/triggers/trigger.ts'
+import { hear } from '../../assistant/triggers/words.ts'
 
 export interface Scene {
   readonly installed: InstalledSkills

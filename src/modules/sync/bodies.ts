@@ -59,7 +59,8 @@ interface ActionRow extends Stamp {
 function actionOf({ details, changed, ...row }: ActionRow): SyncedAction {
   const { reason, ...action } = JSON.parse(details) as Omit<Action, 'at' | 'output' | 'changed'>
   // For an interrupted run the guard quotes whoever asked for it.
-  const byMachine = ruleIn(action.by) !== undefined || (action.by === 'guard' && action.code !== 'INTERRUPTED')
+  const byMachine =
+    ruleIn(action.by) !== undefined || (action.by === 'guard' && action.code !== 'INTERRUPTED')
   return { ...row, ...action, changed: changed === 1, reason: byMachine ? reason : undefined }
 }
 

@@ -1,6 +1,6 @@
 import t from 'tap'
 import { OWNER, READ_ONLY } from '../../../src/access/caller.ts'
-import { triggerFinder } from '../../../src/modules/skill-packages/peers.ts'
+import { triggerFinder } from '../../../src/assistant/triggers/advertised.ts'
 import { startModelServer } from '../../support/model-server.ts'
 import { startRig } from '../../support/rig.ts'
 import {

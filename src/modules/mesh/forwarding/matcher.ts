@@ -2,7 +2,7 @@ import { hash } from 'node:crypto'
 import type { Manifest } from '../../../base/protocol/manifest.ts'
 import { CHANGES, type Intent } from '../../../assistant/grammar/intent.ts'
 import { createUnderstander } from '../../../assistant/grammar/understand.ts'
-import { triggerFinder } from '../../skill-packages/peers.ts'
+import { triggerFinder } from '../../../assistant/triggers/advertised.ts'
 import type { Candidate } from './router.ts'
 
 const CHANGING: readonly Intent['kind'][] = [...CHANGES, 'remember', 'forget']

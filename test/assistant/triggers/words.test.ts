@@ -1,5 +1,5 @@
 import t from 'tap'
-import { readDuration } from '../../../src/modules/skill-packages/words.ts'
+import { readDuration } from '../../../src/assistant/triggers/words.ts'
 
 t.test('a duration slot takes a duration and no word beside it', async t => {
   const cases = [

@@ -1,8 +1,8 @@
-/** The words of triggers and sentences. This is the packages' only contact with the built-in grammar. */
+/** The words of triggers and sentences, as the built-in grammar reads them. */
 import type { Language } from '../../base/language.ts'
-import { formsOf } from '../../assistant/grammar/inflect.ts'
-import { MAX_LENGTH, numberIn, tokenize } from '../../assistant/grammar/tokens.ts'
-import { createUnderstander } from '../../assistant/grammar/understand.ts'
+import { formsOf } from '../grammar/inflect.ts'
+import { MAX_LENGTH, numberIn, tokenize } from '../grammar/tokens.ts'
+import { createUnderstander } from '../grammar/understand.ts'
 
 const FILLERS = ['the', 'please', 'kindly', 'pls', 'пожалуйста', 'плиз', 'ка', ':']
 const REQUEST = /^(could|can|would|will) you /
