@@ -14,11 +14,12 @@ import type { Log } from '../base/log.ts'
 import { newTraceId } from '../base/trace-id.ts'
 import type { Topic } from '../base/topic.ts'
 import type { InstalledSkills } from './skills/installed.ts'
-import type { Answer } from './skills/skill.ts'
+import type { Answer, SkillContext } from './skills/skill.ts'
 import { writesTold } from './skills/writes-told.ts'
 import type { Store } from '../base/store/store.ts'
 import { Effects, type Tool, type ToolContext } from './tools/tool.ts'
 import type { HeldCall, Toolbox } from './tools/toolbox.ts'
+import type { Installation } from './tools/views.ts'
 import type { FanOutResult } from '../modules/mesh/forwarding/fan-out.ts'
 import type { LaterReplies } from './later-replies.ts'
 import { manifestOf } from './manifest.ts'
@@ -59,6 +60,7 @@ export interface CallSource {
 
 /** The parts that a reload replaces. */
 export interface Abilities {
+  readonly installation: Installation
   readonly toolbox: Toolbox
   readonly installed: InstalledSkills
   readonly advice: ResponderOptions['advice']
@@ -100,7 +102,7 @@ export class Agent {
   }
 
   manifest(origin: string): Manifest {
-    const manifest = manifestOf(origin, this.#options.mesh, this.toolbox, this.#abilities.model)
+    const manifest = manifestOf(origin, this.#options.mesh, this.#abilities)
     return {
       ...manifest,
       capabilities: [...manifest.capabilities, ...this.#abilities.installed.capabilities()],
@@ -110,7 +112,7 @@ export class Agent {
   async ask(envelope: Envelope, caller: Caller, cancelled?: AbortSignal): Promise<Reply> {
     const { laterReplies, replays } = this.#options
     const { requestId, traceId = newTraceId(), payload, replyTo } = envelope
-    const { simulated } = this.toolbox.services
+    const { simulated } = this.#abilities.installation
     const reply = (response: Response): Reply => ({
       requestId,
       agent: this.id,
@@ -157,6 +159,11 @@ export class Agent {
       await this.#conclude(tool.name, stopped(error, { voice: this.#responder.voiceFor(reason) }), context)
       throw error
     }
+  }
+
+  /** What a skill needs to answer this request. */
+  skillContext(context: ToolContext): SkillContext {
+    return this.#responder.skillContext(context)
   }
 
   /** What a model outside this agent may call on the caller's behalf. */
@@ -211,7 +218,7 @@ export class Agent {
       const tool = this.toolbox.find(held.tool, context)
       if (!tool) throw new HerculesError('NOT_FOUND', `The profile no longer offers ${held.tool}.`)
       const data = await this.toolbox.use(tool, held.input, context)
-      return { lines: writesTold({ toolbox: this.toolbox, context, voice }), data }
+      return { lines: writesTold(this.skillContext(context)), data }
     }
     const answer = await run().catch((error: unknown) => stopped(error, { voice }))
     const outcome = await this.#conclude(held.tool, answer, context)

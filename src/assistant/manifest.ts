@@ -1,9 +1,10 @@
-import type { Model } from './models/model.ts'
 import type { Mesh } from '../modules/mesh/mesh.ts'
 import type { BaseProfile } from '../base/profile/profile.ts'
 import { HEALTH_PATH, INTENT_PATH, type Manifest, type Vocabulary } from '../base/protocol/manifest.ts'
 import { VERSION } from '../base/package.ts'
+import type { Model } from './models/model.ts'
 import type { Toolbox } from './tools/toolbox.ts'
+import type { Installation } from './tools/views.ts'
 
 /** A manifest with more names for one thing would be refused whole by whoever reads it. */
 const MAX_NAMES = 32
@@ -13,9 +14,15 @@ export function placesOf(id: string, { agent: { name, names = [] } }: BaseProfil
   return [name, id, `${id} ${name}`, ...names]
 }
 
+interface Offered {
+  readonly installation: Installation
+  readonly toolbox: Toolbox
+  readonly model: Model | undefined
+}
+
 /** `origin` is the address at which the caller reached this agent. */
-export function manifestOf(origin: string, mesh: Mesh, toolbox: Toolbox, model: Model | undefined): Manifest {
-  const { profile, simulated } = toolbox.services
+export function manifestOf(origin: string, mesh: Mesh, { installation, toolbox, model }: Offered): Manifest {
+  const { profile, simulated } = installation
   const { id, fingerprint } = mesh.access.credentials
   const [primary = null, ...fallback] = model?.names ?? []
   return {

@@ -13,6 +13,7 @@ import { examples, runSkill, skillName, type Understander, understanderOf } from
 import { Voice } from './wording/voice.ts'
 import type { Effects, ToolContext } from './tools/tool.ts'
 import type { Toolbox } from './tools/toolbox.ts'
+import type { Installation } from './tools/views.ts'
 import { placesOf } from './manifest.ts'
 import { meteredModel } from './models/metered-model.ts'
 import type { Forwarded, Neighbours } from '../modules/mesh/forwarding/neighbours.ts'
@@ -32,6 +33,7 @@ export type Advise = (context: ToolContext) => Promise<Advice | undefined>
 export interface ResponderOptions {
   readonly access: Access
   readonly neighbours: Neighbours
+  readonly installation: Installation
   readonly toolbox: Toolbox
   readonly installed: InstalledSkills
   readonly advice: Advise
@@ -47,7 +49,7 @@ export class Responder {
   #understand: Understander | undefined
 
   constructor(options: ResponderOptions) {
-    const { profile, clock } = options.toolbox.services
+    const { profile, clock } = options.installation
     this.#questions = new OpenQuestions(clock)
     this.#options = options
     this.#voices = { en: new Voice(profile, 'en'), ru: new Voice(profile, 'ru') }
@@ -55,6 +57,11 @@ export class Responder {
 
   voiceFor(text: string): Voice {
     return this.#voices[languageOf(text)]
+  }
+
+  skillContext(context: ToolContext): SkillContext {
+    const { installation, toolbox } = this.#options
+    return { ...installation, toolbox, context, voice: this.voiceFor(context.reason) }
   }
 
   modelFor(caller: Caller): Model | undefined {
@@ -66,7 +73,7 @@ export class Responder {
     const { access, neighbours, toolbox, installed } = this.#options
     const { reason: text, request, only } = context
     const { id } = access.credentials
-    const skill = { toolbox, context, voice: this.voiceFor(text) }
+    const skill = this.skillContext(context)
     if (request.origin?.via?.includes(id)) {
       return this.compose(
         'skill',
@@ -111,16 +118,15 @@ export class Responder {
   }
 
   async #withBuiltIn(skill: SkillContext): Promise<Response | undefined> {
-    const { toolbox, context } = skill
-    const { profile, agentId } = toolbox.services
-    this.#understand ??= understanderOf(profile, placesOf(agentId, profile))
+    const { profile, toolbox, context } = skill
+    this.#understand ??= understanderOf(profile, placesOf(this.#options.access.credentials.id, profile))
     const intent = this.#understand(context.reason)
     if (!intent) return undefined
     return this.#run(skillName(intent, toolbox.tools), asked => runSkill(intent, asked), context)
   }
 
   async #run(name: string, work: NonNullable<Answer['onYes']>, context: ToolContext): Promise<Response> {
-    const skill = { toolbox: this.#options.toolbox, context, voice: this.voiceFor(context.reason) }
+    const skill = this.skillContext(context)
     const answer = await Promise.resolve(skill)
       .then(work)
       .catch((error: unknown) => stopped(error, skill))
@@ -186,7 +192,7 @@ export class Responder {
       ...effects.shown,
       ...answer.lines,
     ]
-    const label = this.#options.toolbox.services.simulated ? ` ${voice.phrases.simulated}` : ''
+    const label = this.#options.installation.simulated ? ` ${voice.phrases.simulated}` : ''
     const actions = [
       ...effects.actions.map(({ output, on, outcome, code }) => ({ output, on, outcome, code })),
       ...effects.elsewhere.flatMap(each => each.actions),
@@ -220,12 +226,12 @@ export function stopped(error: unknown, { voice }: Pick<SkillContext, 'voice'>):
 function unhandled(
   intentIsOffered: boolean,
   advice: Advice | undefined,
-  { toolbox, context, voice }: SkillContext,
+  { profile, toolbox, context, voice }: SkillContext,
 ): Answer {
   if (intentIsOffered)
     return {
       status: 'unhandled',
-      lines: [voice.phrases.notUnderstood, advice?.forPerson ?? examples(toolbox.services.profile, voice)],
+      lines: [voice.phrases.notUnderstood, advice?.forPerson ?? examples(profile, voice)],
     }
   const known = toolbox.capabilities.map(({ name }) => name).join(', ')
   return {

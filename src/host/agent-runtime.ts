@@ -5,6 +5,7 @@ import { Replays } from '../assistant/replays.ts'
 import { NONE_INSTALLED } from '../assistant/skills/installed.ts'
 import type { ToolServices } from '../assistant/tools/services.ts'
 import { Toolbox } from '../assistant/tools/toolbox.ts'
+import type { Installation } from '../assistant/tools/views.ts'
 import { replaying, Topic } from '../base/topic.ts'
 import type { Action } from '../control/action.ts'
 import type { AlertMessage, Sender } from '../control/alerts/couriers.ts'
@@ -52,7 +53,7 @@ export class AgentRuntime extends NodeRuntime {
   readonly modules: RunningModules<AgentHost>
   readonly #options: RuntimeOptions
   readonly #lines: OutputLines
-  readonly #services: Omit<ToolServices, 'profile'>
+  readonly #services: Omit<ToolServices, 'profile'> & Pick<AgentOptions, 'approvals'>
 
   /** The safe levels come first, whatever state the database is in. Most modules wait for `modules.open`. */
   static async start(options: RuntimeOptions): Promise<AgentRuntime> {
@@ -128,6 +129,7 @@ export class AgentRuntime extends NodeRuntime {
         control,
         facts,
         agent: this.agent,
+        installation: this.installation,
         actions: replaying(control.guard.actions, ACTIONS_REPLAYED),
         announce: () => this.announce(),
         applyRules: () => control.configureRules(this.#withModuleRules(this.loaded).profile),
@@ -136,6 +138,8 @@ export class AgentRuntime extends NodeRuntime {
     )
     this.modules.changes.subscribe(() => this.announce())
   }
+
+  readonly installation = (): Installation => ({ ...this.#services, profile: this.profile })
 
   /** Takes a new profile, or throws and leaves the running one in force. */
   async configure(loaded: Loaded): Promise<void> {
@@ -183,6 +187,7 @@ export class AgentRuntime extends NodeRuntime {
   #abilities(running: readonly Running[]): Abilities {
     const services = { ...this.#services, profile: this.profile }
     return {
+      installation: services,
       toolbox: new Toolbox(services, context => [
         ...askAgent(this.parts.neighbours, context),
         ...running.flatMap(part => part.modelTools?.(context) ?? []),

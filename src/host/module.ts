@@ -11,6 +11,7 @@ import type { Model } from '../assistant/models/model.ts'
 import type { Advise } from '../assistant/responder.ts'
 import type { InstalledSkills } from '../assistant/skills/installed.ts'
 import type { Tool, ToolContext } from '../assistant/tools/tool.ts'
+import type { Installation } from '../assistant/tools/views.ts'
 import type { BaseProfile } from '../base/profile/profile.ts'
 import type { NamedSection } from '../base/profile/section.ts'
 import type { Address } from '../base/protocol/address.ts'
@@ -109,6 +110,7 @@ export interface AgentHost extends Host, Pick<AgentOptions, 'neighbours' | 'answ
   readonly control: ControlLoop
   readonly facts: Facts
   readonly agent: Agent
+  readonly installation: () => Installation
   /** Every action of this run, for a part that counts them. One that is opened late is told what it missed. */
   readonly actions: Subscribable<Action>
   /** Makes the manifest anew, and tells the network. */

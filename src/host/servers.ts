@@ -22,13 +22,13 @@ export function agentServer(
   runtime: AgentRuntime,
   options: ServerOptions & { readonly reload: () => Promise<void> },
 ): Promise<FastifyInstance> {
-  const { agent, parts, records, control } = runtime
-  return nodeServer(runtime, options, agent.toolbox.services.simulated, [
+  const { agent, parts, records, control, installation } = runtime
+  return nodeServer(runtime, options, installation().simulated, [
     ...agentRoutes({ ...parts, agent, reload: options.reload }),
-    ...deviceRoutes({ agent }),
-    ...simulationRoutes(agent, control.simulation),
-    ...ruleRoutes({ agent, rules: control.rules, outbox: records.outbox }),
-    ...historyRoutes({ agent }),
+    ...deviceRoutes({ agent, installation, actionLog: control.actionLog }),
+    ...simulationRoutes(installation, control.simulation),
+    ...ruleRoutes({ ...records, agent, rules: control.rules, profile: () => runtime.profile }),
+    ...historyRoutes({ ...records, history: control.history, profile: () => runtime.profile }),
   ])
 }
 

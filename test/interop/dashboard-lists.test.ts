@@ -2,6 +2,7 @@
 import t from 'tap'
 import { HOUR } from '../../src/base/duration.ts'
 import { startAgent } from '../support/mesh.ts'
+import { memoryOnAgent } from '../../src/modules/memory/api.ts'
 import { Rig } from '../support/rig.ts'
 import { flawsOf, sharedBrowser, shows, visit } from './dashboard/browser.ts'
 
@@ -19,7 +20,7 @@ rules:
 async function recordThePast(): Promise<string> {
   const rig = new Rig(GREENHOUSE, { start: Date.now() - 5 * HOUR, values: { air: 20 } })
   await rig.start()
-  const { facts } = rig.runtime.agent.toolbox.services
+  const { facts } = await rig.runtime.modules.need(memoryOnAgent)
   await Promise.all(Array.from({ length: 230 }, (_, n) => facts.remember(`Bed ${n + 1} is sown`, 'owner')))
   for (let n = 1; n <= 59; n++) {
     rig.runtime.records.notices.raise({ key: `test:${n}`, severity: 'info', message: `Trouble ${n}.` })

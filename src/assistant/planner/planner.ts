@@ -84,8 +84,8 @@ export async function plan(model: Model, task: Task, asked: SkillContext): Promi
   } catch (error) {
     const failure = FAILURES[codeOf(error) ?? '']
     if (!failure || !(error instanceof HerculesError)) throw error
-    const { voice, toolbox } = skill
-    const untouched = [voice.phrases.nothingSwitched, examples(toolbox.services.profile, voice)]
+    const { voice, profile } = skill
+    const untouched = [voice.phrases.nothingSwitched, examples(profile, voice)]
     return {
       status: failure[1],
       lines: [
@@ -134,8 +134,7 @@ async function converse(
     const toolCalls = message.toolCalls.slice(0, MAX_CALLS_A_STEP)
     messages.push({ ...message, toolCalls })
     for (const call of toolCalls) {
-      if (skill.toolbox.services.clock.monotonic() >= deadline)
-        throw new HerculesError('TIMEOUT', 'Time ran out.')
+      if (skill.clock.monotonic() >= deadline) throw new HerculesError('TIMEOUT', 'Time ran out.')
       const usesBefore = effects.privateUses
       const result = await resultOf(call, task, message.private ?? false, skill)
       const error = 'error' in result ? result.error : undefined
@@ -186,8 +185,7 @@ async function resultOf(
   }
 }
 
-function instructions({ toolbox, voice }: SkillContext): string {
-  const { profile, clock } = toolbox.services
+function instructions({ profile, clock, voice }: SkillContext): string {
   const { name, description, timezone } = profile.agent
   return [
     `You are "${name}", a small computer with sensors and switched outputs. ${description}`,

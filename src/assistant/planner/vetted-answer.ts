@@ -21,11 +21,10 @@ export interface Exchange {
 
 export function vettedAnswer(exchange: Exchange, skill: SkillContext): string[] {
   const { asked, said, writeFailed } = exchange
-  const { toolbox, context, voice } = skill
+  const { profile, toolbox, context, voice } = skill
   const { actions, approvals, elsewhere, shown, calls } = context.effects
   // A proposed rule is told from the rule and its backtest, which the model could only misquote.
   if (approvals.some(({ kind }) => kind === 'rule')) return []
-  const { profile } = toolbox.services
   const filter = new ClaimFilter(profile, exchange.elsewhere)
   const acted = actions.length + elsewhere.length + shown.length > 0
   const accountedFor = acted || approvals.length > 0 || calls.some(({ summary }) => summary !== undefined)
@@ -45,7 +44,7 @@ export function vettedAnswer(exchange: Exchange, skill: SkillContext): string[] 
   // With none named, "it" could be any of them.
   const meant = profile.outputs.filter(({ id }) => (named.size > 0 ? named.has(id) && !told.has(id) : silent))
   const mayRead = toolbox.allows(toolbox.tools.readOutput, context)
-  const states = mayRead ? meant.map(({ id }) => voice.state(id, outputView(toolbox.services, id))) : []
+  const states = mayRead ? meant.map(({ id }) => voice.state(id, outputView(skill, id))) : []
   const unswitched = silent || (!acted && approvals.length === 0 && (commanded || named.size > 0))
   return [
     text,

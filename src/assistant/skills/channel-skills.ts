@@ -20,7 +20,7 @@ interface Asked {
 export const readChannels: Skill<'read'> = async ({ channels, period, trend, judged }, skill) => {
   const { toolbox, context, voice } = skill
   const answers = channels.map(async id => {
-    const channel = channelOf(toolbox.services.profile, id)
+    const channel = channelOf(skill.profile, id)
     const view = await toolbox.use(toolbox.tools.readChannel, { channel: id }, context)
     const isJudged = judged && !channel.binary
     const present = voice.reading(id, view)

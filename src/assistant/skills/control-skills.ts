@@ -8,15 +8,14 @@ type Release = 'resume' | 'unlock'
 const TOOLS = { resume: 'resumeRules', unlock: 'clearLock' } as const
 
 /** Whether a person keeps the rules from it. An alarm is silenced where another output is paused. */
-export function isPaused(id: string, { toolbox }: SkillContext): boolean {
-  const { pause, silenced } = toolbox.services.commands.control(id)
+export function isPaused(id: string, { commands }: SkillContext): boolean {
+  const { pause, silenced } = commands.control(id)
   return pause !== undefined || silenced.length > 0
 }
 
 export const resumeRules: Skill<'resume'> = ({ outputs, among, unsure }, skill) => {
-  const { services } = skill.toolbox
   const held = outputs.filter(id => {
-    const { manualLeftMs, pause, rest, silenced, chattering } = outputView(services, id)
+    const { manualLeftMs, pause, rest, silenced, chattering } = outputView(skill, id)
     return [manualLeftMs, pause, rest, silenced, chattering].some(Boolean)
   })
   if (among === undefined) return release('resume', outputs, unsure, skill)

@@ -31,8 +31,8 @@ export const switchOutputs: Skill<'switch'> = async ({ unsure, resumes, ...order
 }
 
 /** Rules only interrupt an output with `safe: on`, so to resume that one is to switch it on. */
-function isStartedByRules(id: string, { toolbox: { services } }: SkillContext): boolean {
-  return !outputOf(services.profile, id).safe && services.commands.startedBy(id).length > 0
+function isStartedByRules(id: string, { profile, commands }: SkillContext): boolean {
+  return !outputOf(profile, id).safe && commands.startedBy(id).length > 0
 }
 
 export const askWhich: Skill<'ambiguous'> = ({ candidates, resumes }, skill) => {
@@ -74,7 +74,7 @@ export const acknowledge: Skill<'acknowledge'> = async ({ unsure, ...order }, sk
   const { toolbox, context, voice } = skill
   if (unsure && toolbox.allows(toolbox.tools.acknowledgeAlerts, context))
     return { lines: [voice.phrases.offerToAcknowledge], onYes: agreed => acknowledge(order, agreed) }
-  const { profile, commands } = toolbox.services
+  const { profile, commands } = skill
   const silencedOf = (id: string): string[] => commands.control(id).silencedUntilOver
   const before = new Map(profile.outputs.map(({ id }) => [id, silencedOf(id)]))
   const { alerts } = await toolbox.use(toolbox.tools.acknowledgeAlerts, {}, context)

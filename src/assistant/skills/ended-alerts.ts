@@ -3,7 +3,8 @@ import { isoTime } from '../../base/protocol/validate.ts'
 import { DAY } from '../../base/duration.ts'
 import { alertView } from '../tools/alert-tools.ts'
 import { tellAlerts } from './device-skills.ts'
-import type { Skill } from './skill.ts'
+import type { ToolServices } from '../tools/services.ts'
+import type { Skill, SkillContext } from './skill.ts'
 import { timeText } from '../wording/times.ts'
 
 const MOST_TOLD = 5
@@ -14,7 +15,7 @@ export const tellAlertsAndEnded: Skill<'alerts'> = async (intent, skill) => {
   // This comes first, since it refuses whoever may not hear of alerts.
   const raised = await tellAlerts(intent, skill)
   if (!intent.endedToo) return raised
-  const { alerts, clock } = skill.toolbox.services
+  const { alerts, clock } = skill as SkillContext & Pick<ToolServices, 'alerts'>
   const { phrases } = skill.voice
   const words = phrases.explanations.ended
   const ended = (await alerts.past({ limit: MOST_READ }))

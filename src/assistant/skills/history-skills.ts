@@ -26,7 +26,7 @@ export const readStates: Skill<'state'> = async ({ outputs, period }, skill) => 
     const channels = sensing(output, skill)
     const sensed = await readChannels({ kind: 'read', channels, ...(period && { period }) }, skill)
     const past = period && channels.length === 0 ? await periodLines(output, period, skill) : []
-    const isUnsensed = channels.length === 0 && movesDoor(outputOf(toolbox.services.profile, output))
+    const isUnsensed = channels.length === 0 && movesDoor(outputOf(skill.profile, output))
     const caveat = isUnsensed ? [voice.phrases.explanations.positionUnknown] : []
     return { output, view, lines: [...sensed.lines, voice.state(output, view), ...past, ...caveat] }
   })
@@ -39,7 +39,7 @@ export const readStates: Skill<'state'> = async ({ outputs, period }, skill) => 
 
 export const tellWhyIdle: Skill<'idle'> = async ({ output }, skill) => {
   const { toolbox, context, voice } = skill
-  const { profile, guard, commands } = toolbox.services
+  const { profile, guard, commands } = skill
   const history = await toolbox.use(toolbox.tools.outputHistory, { output, period: ALL_TIME }, context)
   const { lines: state } = await readStates({ kind: 'state', outputs: [output] }, skill)
   const { on } = guard.state(output)
@@ -57,7 +57,7 @@ export const tellWhyIdle: Skill<'idle'> = async ({ output }, skill) => {
 
 /** The limit that keeps an idle output from starting, if there is one, and the rules that want it meanwhile. */
 export function whatKeepsWaiting(output: string, skill: SkillContext): string[] {
-  const { profile, guard, commands } = skill.toolbox.services
+  const { profile, guard, commands } = skill
   if (guard.state(output).on || outputOf(profile, output).safe) return []
   const limit = limitLines(output, skill)
   const wanting = commands.startedBy(output).filter(({ state }) => state === 'active')
@@ -65,8 +65,8 @@ export function whatKeepsWaiting(output: string, skill: SkillContext): string[] 
 }
 
 /** An output's state tells of locks and blocks, so they are left out here. */
-function limitLines(output: string, { toolbox, voice }: SkillContext): string[] {
-  const refusal = toolbox.services.guard.wouldRefuse({ output, on: true })
+function limitLines(output: string, { guard, voice }: SkillContext): string[] {
+  const refusal = guard.wouldRefuse({ output, on: true })
   return refusal && refusal.code !== 'LOCKED' && refusal.code !== 'BLOCKED'
     ? [voice.heldBack(output, refusal)]
     : []
@@ -80,8 +80,8 @@ export const tellWhy: Skill<'why'> = async ({ output, on, period }, skill) => {
   const line = action
     ? moveText(action, skill)
     : voice.phrases.notInLog(voice.output(output), on, period && spanText(period, voice))
-  const asksWhyIdle = !period && on === outputOf(toolbox.services.profile, output).safe
-  const restraints = asksWhyIdle ? voice.restraints(output, outputView(toolbox.services, output)) : []
+  const asksWhyIdle = !period && on === outputOf(skill.profile, output).safe
+  const restraints = asksWhyIdle ? voice.restraints(output, outputView(skill, output)) : []
   const sensed = await readChannels(
     { kind: 'read', channels: sensing(output, skill), period: period ?? { name: 'today' } },
     skill,
@@ -105,9 +105,9 @@ function runLines(
   output: string,
   period: Period,
   { runs, ms, interrupted }: OutputHistory,
-  { toolbox, voice }: SkillContext,
+  { profile, voice }: SkillContext,
 ): string[] {
-  const awayIsOn = !outputOf(toolbox.services.profile, output).safe
+  const awayIsOn = !outputOf(profile, output).safe
   const line = voice.phrases.ran(
     voice.output(output),
     awayIsOn,
@@ -123,7 +123,7 @@ export async function retellHistory(output: string, text: string, skill: SkillCo
   const name = NAMED_PERIODS.find(named => named === text)
   const period = name ? { name } : { lastMs: parseDuration(text) }
   const ran = await tellRuntime({ kind: 'runtime', output, period }, skill)
-  const on = !outputOf(skill.toolbox.services.profile, output).safe
+  const on = !outputOf(skill.profile, output).safe
   const why = await tellWhy({ kind: 'why', output, on }, skill)
   return [...ran.lines, ...why.lines]
 }
@@ -141,8 +141,7 @@ async function periodLines(output: string, period: Period, skill: SkillContext):
 }
 
 /** The output's own sensor, if it has one. */
-function sensing(output: string, { toolbox }: SkillContext): string[] {
-  const { profile } = toolbox.services
+function sensing(output: string, { profile }: SkillContext): string[] {
   const sensor = ownSensorOf(profile, outputOf(profile, output))
   return sensor === undefined ? [] : [sensor]
 }

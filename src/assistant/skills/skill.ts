@@ -1,6 +1,7 @@
 import type { Status } from '../../base/protocol/envelope.ts'
 import type { ToolContext } from '../tools/tool.ts'
 import type { Toolbox } from '../tools/toolbox.ts'
+import type { Installation } from '../tools/views.ts'
 import type { Intent } from '../grammar/intent.ts'
 import type { Voice } from '../wording/voice.ts'
 
@@ -14,7 +15,7 @@ export interface Answer {
   readonly onYes?: (skill: SkillContext) => Promise<Answer> | Answer
 }
 
-export interface SkillContext {
+export interface SkillContext extends Installation {
   readonly toolbox: Toolbox
   readonly context: ToolContext
   readonly voice: Voice

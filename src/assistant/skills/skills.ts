@@ -22,7 +22,7 @@ const SKILLS: { readonly [Kind in Intent['kind']]: readonly [keyof Tools, Skill<
   unmeasured: ['readChannel', tellUnmeasured],
   state: ['readOutput', readStates],
   status: ['getStatus', tellStatus],
-  help: ['getStatus', (_, { toolbox, voice }) => ({ lines: [examples(toolbox.services.profile, voice)] })],
+  help: ['getStatus', (_, { profile, voice }) => ({ lines: [examples(profile, voice)] })],
   alerts: ['listAlerts', tellAlertsAndEnded],
   acknowledge: ['acknowledgeAlerts', acknowledge],
   remember: ['remember', remember],

@@ -12,6 +12,7 @@ import { channelOf, channelsOf, channelTriggers, idChoice, outputTriggers } from
 import { NAMED_PERIODS, type Span, spanOf } from './periods.ts'
 import type { ToolServices } from './services.ts'
 import { defineTool, LOGS, type Tool } from './tool.ts'
+import type { Installation } from './views.ts'
 
 const periodText = textReadBy(
   text => spanOf(text, 0, 'UTC'),
@@ -108,7 +109,7 @@ function movesView({ count, lastAt }: Moves): MovesView {
 
 /** How often and how long an output ran in a period, the present run included. Answers and charts both say this. */
 export function runTotals(
-  { actionLog, guard, clock }: ToolServices,
+  { actionLog, guard, clock }: Installation & Pick<ToolServices, 'actionLog'>,
   output: string,
   from: number,
   to: number,

@@ -1,20 +1,15 @@
 import type { Alerts } from '../../control/alerts/alerts.ts'
-import type { Approvals } from '../../access/approvals.ts'
 import type { ActionLog } from '../../control/outputs/action-log.ts'
 import type { Guard } from '../../control/outputs/guard.ts'
 import type { Commands } from '../../control/ports.ts'
 import type { Sensors } from '../../control/sensors/sensors.ts'
 import type { History } from '../../control/history/queries.ts'
 import type { Facts } from '../../modules/memory/facts.ts'
-import type { BaseProfile } from '../../base/profile/profile.ts'
-import type { Clock } from '../../base/clock.ts'
+import type { Installation } from './views.ts'
 
 /** What tools work on. Tools are made anew for each profile. */
-export interface ToolServices {
+export interface ToolServices extends Installation {
   readonly agentId: string
-  readonly profile: BaseProfile
-  readonly simulated: boolean
-  readonly clock: Clock
   readonly sensors: Sensors
   readonly guard: Guard
   readonly commands: Commands
@@ -23,5 +18,4 @@ export interface ToolServices {
   readonly history: () => Promise<History>
   readonly facts: Facts
   readonly alerts: Alerts
-  readonly approvals: Approvals
 }

@@ -1,3 +1,4 @@
+import type { Approvals } from '../../access/approvals.ts'
 import { includes } from '../../access/caller.ts'
 import type { Capability } from '../../base/protocol/manifest.ts'
 import { validate } from '../../base/protocol/validate.ts'
@@ -46,16 +47,19 @@ export interface HeldCall {
 /** The one path to a tool, for skills, routes and the model alike: validate, authorise, run. */
 export class Toolbox {
   readonly tools: Tools
-  readonly services: ToolServices
+  readonly #services: ToolServices & { readonly approvals: Approvals }
   readonly #offered: readonly Tool[]
 
   readonly #forModel: (context: ToolContext) => Tool[]
 
   /** `forModel` gives tools that higher parts lend to the planner. They are not capabilities. */
-  constructor(services: ToolServices, forModel: (context: ToolContext) => Tool[]) {
+  constructor(
+    services: ToolServices & { readonly approvals: Approvals },
+    forModel: (context: ToolContext) => Tool[],
+  ) {
     this.#forModel = forModel
     const made = Object.entries(MAKERS).map(([key, make]): [string, Tool] => [key, make(services)])
-    this.services = services
+    this.#services = services
     this.tools = Object.fromEntries(made) as unknown as Tools
     this.#offered = made.map(([, tool]) => tool).filter(tool => tool.triggers.length > 0)
   }
@@ -82,7 +86,7 @@ export class Toolbox {
   asMeant({ name, input }: Pick<Tool, 'name' | 'input'>, given: unknown): unknown {
     const meant = asMeant(input, given)
     const isDimmable = (output: unknown): boolean =>
-      this.services.profile.outputs.some(({ id, dimmable }) => id === output && dimmable)
+      this.#services.profile.outputs.some(({ id, dimmable }) => id === output && dimmable)
     return name === this.tools.setOutput.name ? withoutIdleFields(meant, isDimmable) : meant
   }
 
@@ -119,7 +123,7 @@ export class Toolbox {
     const listed = includes(caller.rights.capabilities, name)
     if (listed && grant?.allows(caller.rights, input) !== false) return undefined
     const needed = listed ? grant?.name : `capabilities: ${name}`
-    return `It needs a grant (${needed}) for ${caller.id} under access in the profile of ${this.services.agentId}, and for each caller before it.`
+    return `It needs a grant (${needed}) for ${caller.id} under access in the profile of ${this.#services.agentId}, and for each caller before it.`
   }
 
   async #checkModelWrite<Input>(
@@ -145,7 +149,7 @@ export class Toolbox {
     }
     const summary = write.summary(input) + (context.caller.owner ? '' : `, for ${context.caller.id}`)
     const proposal = { kind: 'action', summary, subject, ttlMs: APPROVAL_TTL_MS }
-    const approval = await this.services.approvals.request(proposal)
+    const approval = await this.#services.approvals.request(proposal)
     if (!context.effects.approvals.some(({ id }) => id === approval.id)) {
       context.effects.approvals.push(approval)
       await write.notRun?.(input, context, { outcome: 'pending' })

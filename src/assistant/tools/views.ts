@@ -1,12 +1,25 @@
 /** Devices as callers see them: over HTTP, in a model's tool result and behind a skill's answer. */
-import type { ChannelConfig } from '../../base/profile/profile.ts'
+import type { Clock } from '../../base/clock.ts'
+import type { BaseProfile, ChannelConfig } from '../../base/profile/profile.ts'
 import type { ChannelView, DevicesView, OutputView } from '../../base/protocol/devices.ts'
 import { isoTime } from '../../base/protocol/validate.ts'
+import type { Guard } from '../../control/outputs/guard.ts'
+import type { Commands } from '../../control/ports.ts'
+import type { Sensors } from '../../control/sensors/sensors.ts'
 import { channelsOf, outputOf } from './choices.ts'
-import type { ToolServices } from './services.ts'
+
+/** The devices under one profile. Nothing can be changed through this. */
+export interface Installation {
+  readonly profile: BaseProfile
+  readonly simulated: boolean
+  readonly clock: Clock
+  readonly sensors: Pick<Sensors, 'reading' | 'failures'>
+  readonly guard: Pick<Guard, 'state' | 'lockOf' | 'awayMs' | 'wouldRefuse'>
+  readonly commands: Pick<Commands, 'control' | 'objection' | 'startedBy' | 'changes'>
+}
 import { inEnglish } from '../../base/messages.ts'
 
-export function channelView({ sensors, clock }: ToolServices, { id, unit }: ChannelConfig): ChannelView {
+export function channelView({ sensors, clock }: Installation, { id, unit }: ChannelConfig): ChannelView {
   const reading = sensors.reading(id)
   const last = reading.status === 'ok' ? reading : reading.last
   const ageMs = last && Math.round(clock.monotonic() - last.monotonic)
@@ -22,7 +35,7 @@ export function channelView({ sensors, clock }: ToolServices, { id, unit }: Chan
   }
 }
 
-export function outputView({ guard, commands, profile }: ToolServices, id: string): OutputView {
+export function outputView({ guard, commands, profile }: Installation, id: string): OutputView {
   const { on, level, leftMs } = guard.state(id)
   const { manualLeftMs, pause, silenced, rest, chattering } = commands.control(id)
   const { safe } = outputOf(profile, id)
@@ -45,13 +58,13 @@ export function outputView({ guard, commands, profile }: ToolServices, id: strin
   }
 }
 
-export function devicesView(services: ToolServices): DevicesView {
-  const { profile, simulated } = services
+export function devicesView(installation: Installation): DevicesView {
+  const { profile, simulated } = installation
   return {
     channels: Object.fromEntries(
-      channelsOf(profile).map(channel => [channel.id, channelView(services, channel)]),
+      channelsOf(profile).map(channel => [channel.id, channelView(installation, channel)]),
     ),
-    outputs: Object.fromEntries(profile.outputs.map(({ id }) => [id, outputView(services, id)])),
+    outputs: Object.fromEntries(profile.outputs.map(({ id }) => [id, outputView(installation, id)])),
     simulated,
   }
 }

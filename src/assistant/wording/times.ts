@@ -21,10 +21,9 @@ export function spanText(period: Period, voice: Voice): string {
 /** Local time, with its day unless that is today or the period has already said it. */
 export function timeText(
   iso: string,
-  { toolbox, voice: { phrases } }: SkillContext,
+  { clock, profile, voice: { phrases } }: SkillContext,
   period?: Period,
 ): string {
-  const { clock, profile } = toolbox.services
   const [at, now, zone] = [Date.parse(iso), clock.now(), profile.agent.timezone]
   const time = formatLocal(at, zone).slice(-'00:00'.length)
   const dayIsKnown = period && 'name' in period && WITHIN_A_DAY.includes(period.name)

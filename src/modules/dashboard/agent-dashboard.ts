@@ -6,7 +6,9 @@ import type { Rules } from '../../control/rules/engine.ts'
 import type { Catalogue } from '../skill-packages/catalogue.ts'
 import { viewOf } from '../skill-packages/views.ts'
 import { channelsOf } from '../../assistant/tools/choices.ts'
-import type { ToolServices } from '../../assistant/tools/services.ts'
+import type { Installation } from '../../assistant/tools/views.ts'
+import type { ActionLog } from '../../control/outputs/action-log.ts'
+import type { Facts } from '../memory/api.ts'
 import type { Simulation } from '../../hardware/simulation/simulation.ts'
 import { periodQuery, spanOf } from '../../server/routes/history.ts'
 import { type Route, route } from '../../server/route.ts'
@@ -20,6 +22,9 @@ const FACTS_WATCHED = 200
 
 export interface AgentDashboardParts extends DashboardParts {
   readonly agent: Agent
+  readonly installation: () => Installation
+  readonly actionLog: ActionLog
+  readonly facts: Facts
   readonly sensors: Sensors
   readonly rules: Rules
   readonly skills: Catalogue
@@ -29,23 +34,22 @@ export interface AgentDashboardParts extends DashboardParts {
 }
 
 export function openAgentDashboard(parts: AgentDashboardParts): Route[] {
-  const { agent, clock, simulation, drivers, hasModel } = parts
-  const services = (): ToolServices => agent.toolbox.services
+  const { installation, actionLog, clock, simulation, drivers, hasModel } = parts
   return [
-    ...openDashboard(parts, watchesOf(parts, services), () => ({
+    ...openDashboard(parts, watchesOf(parts), () => ({
       role: 'agent',
-      simulated: services().simulated,
+      simulated: installation().simulated,
       hasModel: hasModel(),
       builtInSkills: builtInSkillsOf(parts),
-      channels: channelsAbout(services().profile, simulation),
-      outputs: outputsAbout(services().profile),
+      channels: channelsAbout(installation().profile, simulation),
+      outputs: outputsAbout(installation().profile),
     })),
     route({
       method: 'GET',
       path: '/api/wiring',
       summary: 'Which pins of the 40-pin header each device uses, and for what',
       access: 'owner',
-      handle: () => wiringOf(services().profile, drivers()),
+      handle: () => wiringOf(installation().profile, drivers()),
     }),
     route({
       method: 'GET',
@@ -54,9 +58,9 @@ export function openAgentDashboard(parts: AgentDashboardParts): Route[] {
       access: 'logs',
       query: periodQuery,
       handle: async ({ query }) => {
-        await services().actionLog.settled()
+        await actionLog.settled()
         const { from, to } = spanOf(query, 0, clock)
-        return runsBetween(services(), from, to)
+        return runsBetween({ ...installation(), actionLog }, from, to)
       },
     }),
   ]
@@ -69,15 +73,20 @@ function builtInSkillsOf({ agent, skills }: AgentDashboardParts): AgentAbout['bu
   )
 }
 
-function watchesOf(
-  { sensors, rules, skills, simulation }: AgentDashboardParts,
-  services: () => ToolServices,
-): Watches {
-  const { actionLog, commands, facts } = services()
+function watchesOf({
+  installation,
+  sensors,
+  actionLog,
+  rules,
+  skills,
+  facts,
+  simulation,
+}: AgentDashboardParts): Watches {
+  const { commands } = installation()
   return {
     about: {
       state: () => {
-        const { profile } = services()
+        const { profile } = installation()
         return [profile, channelsOf(profile).map(({ id }) => simulation?.overrideOf(id))]
       },
     },

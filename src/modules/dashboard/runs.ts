@@ -2,29 +2,30 @@ import type { OutputConfig } from '../../base/profile/profile.ts'
 import type { Runs, RunView } from './views.ts'
 import { isoTime } from '../../base/protocol/validate.ts'
 import { runTotals } from '../../assistant/tools/history-tools.ts'
-import type { ToolServices } from '../../assistant/tools/services.ts'
+import type { Installation } from '../../assistant/tools/views.ts'
+import type { ActionLog } from '../../control/outputs/action-log.ts'
+
+type Logged = Installation & { readonly actionLog: ActionLog }
 
 const MAX_RUNS_AN_OUTPUT = 1000
 const ACTIONS_SEARCHED = 20
 const EVER = Number.MAX_SAFE_INTEGER
 
 /** When outputs were away from safe in a period, by the guard's log. */
-export function runsBetween(services: ToolServices, from: number, to: number): Runs {
-  const found = services.profile.outputs.map(output => runsOf(services, output, from, to))
+export function runsBetween(logged: Logged, from: number, to: number): Runs {
+  const found = logged.profile.outputs.map(output => runsOf(logged, output, from, to))
   return {
     runs: found
       .flatMap(runs => runs.slice(0, MAX_RUNS_AN_OUTPUT))
       .sort((a, b) => Date.parse(a.from) - Date.parse(b.from)),
-    totals: Object.fromEntries(
-      services.profile.outputs.map(({ id }) => [id, runTotals(services, id, from, to)]),
-    ),
+    totals: Object.fromEntries(logged.profile.outputs.map(({ id }) => [id, runTotals(logged, id, from, to)])),
     complete: found.every(runs => runs.length <= MAX_RUNS_AN_OUTPUT),
   }
 }
 
 /** Newest first, and one more than are shown. One that ended after `to` is cut there. */
-function runsOf(services: ToolServices, { id, safe }: OutputConfig, from: number, to: number): RunView[] {
-  const { actionLog, guard } = services
+function runsOf(logged: Logged, { id, safe }: OutputConfig, from: number, to: number): RunView[] {
+  const { actionLog, guard } = logged
   const latest = actionLog.lastMove(id, !safe, 0, EVER)
   const lasting = guard.state(id).on !== safe ? latest : undefined
   const runs: RunView[] = []

@@ -95,11 +95,13 @@ function liveAnswers(host: AgentHost): AnswerLive {
       import('./agent/live-answer.ts'),
       import('../../assistant/planner/planner.ts'),
     ])
-    const { id, toolbox } = host.agent
+    const { agent } = host
     return answerLive(
       {
-        toolbox,
-        places: placesOf(id, host.profile()),
+        id: agent.id,
+        skillContext: context => agent.skillContext(context),
+        clock: host.records.clock,
+        places: placesOf(agent.id, host.profile()),
         modelFor: host.modelFor,
         plan: (model, task, skill) => plan(model, { ...task, earlier: [], elsewhere: [] }, skill),
       },

@@ -10,6 +10,7 @@ import { BASE_METHODS } from '../garden/protocol/methods.ts'
 import { validate } from '../../base/protocol/validate.ts'
 import { newTraceId } from '../../base/trace-id.ts'
 import type { Tool } from '../../assistant/tools/tool.ts'
+import type { Installation } from '../../assistant/tools/views.ts'
 import { ADDS, GardenTools, READS } from './garden-tools.ts'
 import { type McpTool, type OfferTo, type Outcome, reasonOf } from './tool.ts'
 
@@ -47,11 +48,12 @@ const INSTRUCTIONS = [
 
 export interface AgentParts {
   readonly agent: Agent
+  readonly installation: () => Installation
   readonly base: () => Promise<Base>
   readonly audit: AuditLog
 }
 
-export function agentOffer({ agent, base, audit }: AgentParts): OfferTo {
+export function agentOffer({ agent, installation, base, audit }: AgentParts): OfferTo {
   const garden = new GardenTools({
     table: BASE_METHODS,
     hints: BASE_HINTS,
@@ -60,7 +62,7 @@ export function agentOffer({ agent, base, audit }: AgentParts): OfferTo {
     audit,
   })
   return caller => ({
-    title: agent.toolbox.services.profile.agent.name,
+    title: installation().profile.agent.name,
     instructions: INSTRUCTIONS,
     list: () => [ASK, ...agent.toolsForModel(caller).map(described), ...garden.offeredTo(askerOf(caller))],
     async call(name, input, traceId, cancelled) {
@@ -68,7 +70,7 @@ export function agentOffer({ agent, base, audit }: AgentParts): OfferTo {
       if (garden.has(name)) return garden.call(name, input, { ...askerOf(caller), traceId })
       const response =
         name === ASK.name ? await ask(agent, input, source) : await agent.useForModel(name, input, source)
-      return outcomeOf({ simulated: agent.toolbox.services.simulated, ...response }, traceId)
+      return outcomeOf({ simulated: installation().simulated, ...response }, traceId)
     },
   })
 }

@@ -6,7 +6,7 @@ import type { OfferTo } from './tool.ts'
 export function onAgent(host: AgentHost): Running {
   return serving(host, async () => {
     const [{ agentOffer }, { base }] = [await import('./agent-offer.ts'), await host.need(gardenOnAgent)]
-    return agentOffer({ agent: host.agent, base, audit: host.audit })
+    return agentOffer({ ...host, base })
   })
 }
 

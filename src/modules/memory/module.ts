@@ -1,7 +1,7 @@
 import { REMOTE } from '../../cli/command.ts'
 import { agentPart, type Module } from '../../host/module.ts'
 
-const sharing = agentPart({
+export const memoryOnAgent = agentPart({
   name: 'facts',
   reachesOutside: true,
   open: async host => (await import('./on-agent.ts')).open(host),
@@ -9,7 +9,7 @@ const sharing = agentPart({
 
 /** Facts that the owner has asked the agent to remember. */
 export const memory: Module = {
-  agent: [sharing],
+  agent: [memoryOnAgent],
   commands: {
     facts: {
       usage: `[add TEXT | share ID | unshare ID | forget ID] ${REMOTE}`,

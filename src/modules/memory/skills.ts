@@ -1,5 +1,5 @@
 import type { Fact } from './facts.ts'
-import { factsMeant, type Forgotten, isQuoted, type Recalled } from './tools.ts'
+import { type Forgotten, isQuoted, type Recalled } from './tools.ts'
 import type { Answer, Skill, SkillContext } from '../../assistant/skills/skill.ts'
 import type { Phrases } from '../../assistant/wording/phrases.ts'
 
@@ -22,17 +22,14 @@ export const recall: Skill<'recall'> = async ({ query }, { toolbox, context, voi
 /** "Forget the fan" may mean "never mind the fan", so only a fact that is quoted in full goes unasked. */
 export const forget: Skill<'forget'> = ({ query }, skill) => {
   const { toolbox, context, voice } = skill
-  const mayForget = toolbox.allows(toolbox.tools.forget, context)
-  const [fact, other] = mayForget ? factsMeant(toolbox.services.facts, { query }, context) : []
-  if (!fact || other || isQuoted(fact, query)) return forgetNow({ query }, skill)
-  return {
-    lines: [voice.phrases.writes.offerToForget(fact.text)],
-    onYes: agreed => forgetNow({ query: fact.text, id: fact.id }, agreed),
-  }
+  const tool = toolbox.tools.forget
+  const only = toolbox.allows(tool, context) ? tool.write?.bind?.({ query }, context) : undefined
+  if (!only || isQuoted({ text: only.query }, query)) return forgetNow({ query }, skill)
+  return { lines: [voice.phrases.writes.offerToForget(only.query)], onYes: agreed => forgetNow(only, agreed) }
 }
 
 async function forgetNow(
-  input: { query: string; id?: number },
+  input: { query: string; id?: number | undefined },
   { toolbox, context, voice }: SkillContext,
 ): Promise<Answer> {
   const result = await toolbox.use(toolbox.tools.forget, input, context)

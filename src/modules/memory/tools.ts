@@ -99,7 +99,7 @@ export function forget({ facts }: ToolServices): Tool<Forgetting, Forgotten> {
 }
 
 /** The facts that a `forget` could mean. One that is quoted in full is the only one. */
-export function factsMeant(facts: Facts, { query, id }: Forgetting, context: ToolContext): Fact[] {
+function factsMeant(facts: Facts, { query, id }: Forgetting, context: ToolContext): Fact[] {
   context.effects.privateUses++
   const sight = { withPrivate: seesPrivate(context) }
   const fitting = facts.recall(query, FACTS_AT_ONCE, sight)
@@ -112,7 +112,7 @@ export function factsMeant(facts: Facts, { query, id }: Forgetting, context: Too
   return quoted ? [quoted] : fitting
 }
 
-export function isQuoted(fact: Fact, words: string): boolean {
+export function isQuoted(fact: Pick<Fact, 'text'>, words: string): boolean {
   return wordsOf(fact.text).join(' ') === wordsOf(words).join(' ')
 }
 

@@ -5,8 +5,7 @@ import { includes, type Rights } from '../../access/caller.ts'
 import type { ChannelView } from '../../base/protocol/devices.ts'
 import type { SyncView } from '../sync/protocol/views.ts'
 import { channelsOf } from '../../assistant/tools/choices.ts'
-import type { ToolServices } from '../../assistant/tools/services.ts'
-import { channelView } from '../../assistant/tools/views.ts'
+import { channelView, type Installation } from '../../assistant/tools/views.ts'
 import { counter, gauge, histogram, labelled, type Sample, seconds } from './exposition.ts'
 import type { OutputTally } from './output-tally.ts'
 
@@ -30,26 +29,29 @@ const NO_REFUSALS: Readonly<Record<RefusalCode, 0>> = {
 
 export interface AgentParts {
   readonly agent: Agent
+  readonly installation: Installation
   readonly outputs: OutputTally
   readonly sync: () => SyncView
 }
 
-export function agentMetrics({ agent, outputs, sync }: AgentParts, { capabilities, logs }: Rights): string[] {
-  const { services } = agent.toolbox
+export function agentMetrics(
+  { agent, installation, outputs, sync }: AgentParts,
+  { capabilities, logs }: Rights,
+): string[] {
   const mayUse = (tool: string): boolean =>
     includes(capabilities, tool) || includes(capabilities, 'get_status')
   return [
-    ...(mayUse('read_channel') ? channelMetrics(services) : []),
-    ...(mayUse('read_output') ? outputMetrics(services) : []),
+    ...(mayUse('read_channel') ? channelMetrics(installation) : []),
+    ...(mayUse('read_output') ? outputMetrics(installation) : []),
     ...(logs
-      ? [...actionMetrics(services, outputs), ...requestMetrics(agent.requests), ...syncMetrics(sync())]
+      ? [...actionMetrics(installation, outputs), ...requestMetrics(agent.requests), ...syncMetrics(sync())]
       : []),
   ]
 }
 
-function channelMetrics(services: ToolServices): string[] {
-  const channels = channelsOf(services.profile).map(config => ({
-    ...channelView(services, config),
+function channelMetrics(installation: Installation): string[] {
+  const channels = channelsOf(installation.profile).map(config => ({
+    ...channelView(installation, config),
     channel: config.id,
     quantity: config.quantity,
   }))
@@ -74,7 +76,7 @@ function channelMetrics(services: ToolServices): string[] {
   ]
 }
 
-function outputMetrics({ profile, guard }: ToolServices): string[] {
+function outputMetrics({ profile, guard }: Installation): string[] {
   const states = profile.outputs.map(({ id }) => ({ labels: { output: id }, ...guard.state(id) }))
   return [
     gauge(
@@ -90,7 +92,7 @@ function outputMetrics({ profile, guard }: ToolServices): string[] {
   ]
 }
 
-function actionMetrics({ profile }: ToolServices, tally: OutputTally): string[] {
+function actionMetrics({ profile }: Installation, tally: OutputTally): string[] {
   const all = profile.outputs.map(({ id }) => ({ labels: { output: id }, ...tally.countsOf(id) }))
   return [
     counter(

@@ -15,11 +15,11 @@ export function onAgent(host: AgentHost): Running {
   return {
     ...monitoring(
       host,
-      () => ({ role: 'agent', simulated: host.agent.toolbox.services.simulated }),
+      () => ({ role: 'agent', simulated: host.installation().simulated }),
       async rights => {
         const { agentMetrics } = await import('./agent-metrics.ts')
         const { view: sync } = await host.need(syncOnAgent)
-        return agentMetrics({ agent: host.agent, outputs, sync }, rights)
+        return agentMetrics({ agent: host.agent, installation: host.installation(), outputs, sync }, rights)
       },
     ),
     configure: profile => outputs.configure(profile.outputs, ({ id }) => guard.state(id).on),

@@ -1,3 +1,4 @@
+import type { Installation } from '../../assistant/tools/views.ts'
 import type { Readings, Switches } from '../../control/ports.ts'
 import type { ReadingEvent } from '../../control/reading.ts'
 import type { BrokerMessage, Subscriptions } from '../../hardware/subscriptions.ts'
@@ -21,6 +22,7 @@ const STOP_PATIENCE_MS = 250
 const WITHDRAW_PATIENCE_MS = 5000
 
 export interface GatewayParts extends CommandParts {
+  readonly installation: () => Installation
   readonly sensors: Readings
   readonly guard: Switches
   readonly subscriptions: Subscriptions
@@ -60,9 +62,7 @@ export class MqttGateway {
     this.#listeners = [
       parts.sensors.events.subscribe(event => this.#follow(event)),
       parts.guard.actions.subscribe(({ output }) => this.#publishOutput(output)),
-      parts.agent.toolbox.services.commands.changes.subscribe(output =>
-        this.#publishOutput(output, 'changes'),
-      ),
+      parts.installation().commands.changes.subscribe(output => this.#publishOutput(output, 'changes')),
       parts.subscriptions.subscribe(topics.birth, ({ payload, retained }) => {
         if (!retained && payload.toString() === 'online') this.#publishAll()
       }),
@@ -117,7 +117,7 @@ export class MqttGateway {
   #publishAll(missed: readonly Outgoing[] = []): void {
     const { agent, sensors } = this.#parts
     const { status, refusal } = this.#topics
-    const { simulated } = agent.toolbox.services
+    const { simulated } = this.#parts.installation()
     const discovery = discoveryOf({
       agentId: agent.id,
       simulated,
@@ -182,12 +182,12 @@ export class MqttGateway {
   }
 
   #outputMessages(id: string): Outgoing[] {
-    const attributes = { ...this.#attributesOf(id), ...restraintsOf(this.#parts.agent.toolbox.services, id) }
+    const attributes = { ...this.#attributesOf(id), ...restraintsOf(this.#parts.installation(), id) }
     return outputMessages(this.#topics, id, this.#parts.guard.state(id), attributes)
   }
 
   #attributesOf(id: string): object {
-    return { simulated: this.#parts.agent.toolbox.services.simulated, ...this.#attributes.get(id) }
+    return { simulated: this.#parts.installation().simulated, ...this.#attributes.get(id) }
   }
 
   #say(message: Outgoing): void {

@@ -3,10 +3,10 @@ import { type MqttConfig, mqttSection } from './config.ts'
 import { MqttGateway } from './gateway.ts'
 
 export function open(host: AgentHost): Running {
-  const { records, control, access, audit, agent } = host
+  const { records, control, access, audit, agent, installation } = host
   const { sensors, guard, subscriptions } = control
   const config = (): MqttConfig => host.config(mqttSection) as MqttConfig
-  const parts = { ...records, sensors, guard, subscriptions, audit, meter: access.meter, agent }
+  const parts = { ...records, sensors, guard, subscriptions, audit, meter: access.meter, agent, installation }
   let gateway: MqttGateway | undefined
   return {
     start() {

@@ -1,15 +1,14 @@
 import { SECOND } from '../../base/duration.ts'
 import { languageOf } from '../../base/language.ts'
 import { Voice } from '../../assistant/wording/voice.ts'
-import type { ToolServices } from '../../assistant/tools/services.ts'
-import { outputView } from '../../assistant/tools/views.ts'
+import { type Installation, outputView } from '../../assistant/tools/views.ts'
 
 /** What keeps an output from running, as attributes. A retained message cannot count down, so waits are times. */
-export function restraintsOf(services: ToolServices, id: string): object {
-  const { profile, clock } = services
-  // In the middle of a reload, the tools still have the profile before.
+export function restraintsOf(installation: Installation, id: string): object {
+  const { profile, clock } = installation
+  // A reload may have removed the output.
   if (!profile.outputs.some(output => output.id === id)) return {}
-  const { pause, rest, ...view } = outputView(services, id)
+  const { pause, rest, ...view } = outputView(installation, id)
   const until = (ms: number): string =>
     new Date(Math.round((clock.now() + ms) / SECOND) * SECOND).toISOString()
   return {

@@ -111,7 +111,7 @@ export class Run {
     this.#commands.push(command)
     // A model may have written an imported skill. Importing it was the owner's answer to `confirm`, not to `deny`.
     const isDenied =
-      this.#skill.local.imported && outputOf(toolbox.services.profile, command.output).byModel === 'deny'
+      this.#skill.local.imported && outputOf(this.#asked.profile, command.output).byModel === 'deny'
     const logged = context.effects.actions.length
     try {
       const caused = isDenied ? { ...context, byModel: true } : context
@@ -124,7 +124,7 @@ export class Run {
 
   /** The template's text if it can be truthful, and the agent's own sentence for each reading that it leaves out. */
   async #ownWords(claims: Claims): Promise<string[]> {
-    const { voice, toolbox } = this.#asked
+    const { voice } = this.#asked
     const { answer, names, switchesOutputs } = this.#skill
     const allCurrent = [...this.#readings.values()].every(({ value }) => value !== null)
     const template = allCurrent ? answer.find(it => this.#holds(it.if))?.[voice.language] : undefined
@@ -134,7 +134,7 @@ export class Run {
       return channel ? this.#valueOf(channel) : spoken(names.get(slot)?.type, this.#values.get(slot), voice)
     }
     // It was checked when it was taken, but the profile may have named new outputs since.
-    if (await claims(toolbox.services.profile, fill(asStatements(template), textOf), switchesOutputs))
+    if (await claims(this.#asked.profile, fill(asStatements(template), textOf), switchesOutputs))
       return this.#readingLines([])
     return [capitalised(fill(template, textOf)), ...this.#readingLines(slotsIn(template).map(channelReadIn))]
   }

@@ -62,7 +62,13 @@ export async function stage(
           `The guard does not allow what is given for ${output} (${code}).`,
         )
     }
-    agent.configure({ toolbox: agent.toolbox, installed, model: undefined, advice: async () => undefined })
+    agent.configure({
+      installation: runtime.installation(),
+      toolbox: agent.toolbox,
+      installed,
+      model: undefined,
+      advice: async () => undefined,
+    })
     return await agent.ask(
       { requestId: 'test', sender: 'test', intent: 'ask', payload: { message: sentence } },
       OWNER,

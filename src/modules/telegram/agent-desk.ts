@@ -1,12 +1,12 @@
-import type { Agent } from '../../assistant/agent.ts'
+import type { AgentHost } from '../../host/module.ts'
 import { OWNER } from '../../access/caller.ts'
 import type { Desk } from './desk.ts'
 import { PHRASES } from './phrases.ts'
 
-export function agentDesk(agent: Agent): Desk {
+export function agentDesk({ agent, installation }: AgentHost): Desk {
   return {
     sender() {
-      const { profile, simulated } = agent.toolbox.services
+      const { profile, simulated } = installation()
       return { ...profile.agent, simulated }
     },
     help: language => PHRASES[language].agentHelp,

@@ -5,11 +5,18 @@ import { traceIdIn } from '../../base/trace-id.ts'
 import { outputOf } from '../../assistant/tools/choices.ts'
 import { switchFields } from '../../assistant/tools/device-tools.ts'
 import { actionView } from '../../assistant/tools/history-tools.ts'
-import { devicesView, outputView } from '../../assistant/tools/views.ts'
+import { devicesView, type Installation, outputView } from '../../assistant/tools/views.ts'
+import type { ActionLog } from '../../control/outputs/action-log.ts'
 import { pageOf, paging } from '../paging.ts'
 import { type Route, route, Sent } from '../route.ts'
 
-export function deviceRoutes({ agent }: { agent: Agent }): Route[] {
+interface DeviceParts {
+  readonly agent: Agent
+  readonly installation: () => Installation
+  readonly actionLog: ActionLog
+}
+
+export function deviceRoutes({ agent, installation, actionLog }: DeviceParts): Route[] {
   const release = (what: string, tool: 'resumeRules' | 'clearLock', summary: string): Route =>
     route({
       method: 'DELETE',
@@ -19,11 +26,11 @@ export function deviceRoutes({ agent }: { agent: Agent }): Route[] {
       audited: true,
       response: outputSchema,
       handle: async ({ param, caller, headers }) => {
-        const { services, tools } = agent.toolbox
-        const output = outputOf(services.profile, param('id')).id
+        const { tools } = agent.toolbox
+        const output = outputOf(installation().profile, param('id')).id
         const reason = `DELETE /api/outputs/${output}/${what}`
         await agent.use(tools[tool], { output }, { caller, reason, traceId: traceIdIn(headers.traceparent) })
-        return outputView(services, output)
+        return outputView(installation(), output)
       },
     })
   return [
@@ -35,10 +42,10 @@ export function deviceRoutes({ agent }: { agent: Agent }): Route[] {
       audited: true,
       response: devicesSchema,
       handle: async ({ caller, headers }) => {
-        const { services, tools } = agent.toolbox
+        const { tools } = agent.toolbox
         const traceId = traceIdIn(headers.traceparent)
         // An open dashboard asks after every reading, which would fill the audit log.
-        if (caller.owner && traceId === undefined) return devicesView(services)
+        if (caller.owner && traceId === undefined) return devicesView(installation())
         return (await agent.use(tools.getStatus, {}, { caller, reason: 'GET /api/devices', traceId })).value
       },
     }),
@@ -52,8 +59,8 @@ export function deviceRoutes({ agent }: { agent: Agent }): Route[] {
       body: v.strictObject(switchFields),
       response: v.object({ ...outputSchema.entries, text: v.string() }),
       handle: async ({ param, body, caller, headers }) => {
-        const { services, tools } = agent.toolbox
-        const output = outputOf(services.profile, param('id')).id
+        const { tools } = agent.toolbox
+        const output = outputOf(installation().profile, param('id')).id
         const reason = `PUT /api/outputs/${output} ${JSON.stringify(body)}`
         const { value: action, result } = await agent.use(
           tools.setOutput,
@@ -61,7 +68,7 @@ export function deviceRoutes({ agent }: { agent: Agent }): Route[] {
           { caller, reason, traceId: traceIdIn(headers.traceparent) },
         )
         if (action.outcome === 'done')
-          return { ...outputView(services, output), action: actionView(action), text: result.text }
+          return { ...outputView(installation(), output), action: actionView(action), text: result.text }
         const { code, retryInMs, blockedBy, condition, unknown, withinMs } = action
         const details = { retryInMs, blockedBy, condition, unknown, withinMs }
         return new Sent(409, { error: { code, message: result.text, ...details } })
@@ -76,7 +83,6 @@ export function deviceRoutes({ agent }: { agent: Agent }): Route[] {
       access: 'logs',
       query: v.object({ ...paging(1000, 100), output: v.optional(v.string()) }),
       handle: async call => {
-        const { actionLog } = agent.toolbox.services
         await actionLog.settled()
         const { items, next } = await pageOf(call, slice => actionLog.slice(slice, call.query.output))
         return { actions: items.map(actionView), next }

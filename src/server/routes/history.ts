@@ -1,5 +1,6 @@
 import * as v from 'valibot'
-import type { Agent } from '../../assistant/agent.ts'
+import type { BaseProfile } from '../../base/profile/profile.ts'
+import type { Store } from '../../base/store/store.ts'
 import type { History, Page, SampleLog } from '../../control/history/queries.ts'
 import type { Gap, Period } from '../../control/history/records.ts'
 import { isoTime, parseTime, timeText } from '../../base/protocol/validate.ts'
@@ -49,16 +50,20 @@ export function spanOf(query: v.InferOutput<typeof periodQuery>, length: number,
   )
 }
 
-export function historyRoutes({ agent }: { agent: Agent }): Route[] {
-  const { clock } = agent.toolbox.services
+interface HistoryParts {
+  readonly history: History
+  readonly store: Store
+  readonly clock: Clock
+  readonly profile: () => BaseProfile
+}
+
+export function historyRoutes({ store, clock, profile, ...parts }: HistoryParts): Route[] {
+  const history = (): Promise<History> => store.flush().then(() => parts.history)
   return [
     samplesRoute({ path: '/api/history/:channel', access: 'channel_history' }, async () => {
-      const { history, profile } = agent.toolbox.services
-      return { history: await history(), timezone: profile.agent.timezone }
+      return { history: await history(), timezone: profile().agent.timezone }
     }),
-    chartRoute({ path: '/api/history/:channel/chart', access: 'channel_history' }, clock, async () =>
-      agent.toolbox.services.history(),
-    ),
+    chartRoute({ path: '/api/history/:channel/chart', access: 'channel_history' }, clock, history),
     route({
       method: 'GET',
       path: '/api/report',
@@ -71,9 +76,8 @@ export function historyRoutes({ agent }: { agent: Agent }): Route[] {
         separator,
       }),
       handle: async ({ query }) => {
-        const { history, profile } = agent.toolbox.services
         const { buildReport, reportCsv, reportHtml } = await import('../../control/history/report/index.ts')
-        const { name: title, timezone } = profile.agent
+        const { name: title, timezone } = profile().agent
         const channels = query.channels?.split(',').map(id => id.trim())
         const report = buildReport(await history(), {
           ...spanOf(query, 7 * DAY, clock),

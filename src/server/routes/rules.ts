@@ -2,6 +2,8 @@ import * as v from 'valibot'
 import type { Agent } from '../../assistant/agent.ts'
 import type { Outbox } from '../../base/outbox/outbox.ts'
 import { isoTime } from '../../base/protocol/validate.ts'
+import type { BaseProfile } from '../../base/profile/profile.ts'
+import type { Alerts } from '../../control/alerts/alerts.ts'
 import type { Rules } from '../../control/rules/engine.ts'
 import type { Language } from '../../base/language.ts'
 import { traceIdIn } from '../../base/trace-id.ts'
@@ -11,18 +13,18 @@ import { type Route, route } from '../route.ts'
 
 const timeOrNull = (ms: number | undefined): string | null => (ms === undefined ? null : isoTime(ms))
 
-export function ruleRoutes({
-  agent,
-  rules,
-  outbox,
-}: {
-  agent: Agent
-  rules: Rules
-  outbox: Outbox
-}): Route[] {
+interface RuleParts {
+  readonly agent: Agent
+  readonly rules: Rules
+  readonly notices: Alerts
+  readonly outbox: Outbox
+  readonly profile: () => BaseProfile
+}
+
+export function ruleRoutes({ agent, rules, notices: alerts, outbox, profile }: RuleParts): Route[] {
   const describer = async (language: Language): Promise<(id: string) => string | undefined> => {
     const { RuleVoice } = await import('../../modules/spoken-rules/voice.ts')
-    const [voice, configs] = [new RuleVoice(agent.toolbox.services.profile, language), rules.configs()]
+    const [voice, configs] = [new RuleVoice(profile(), language), rules.configs()]
     return id => configs[id] && voice.rule(configs[id])
   }
   return [
@@ -52,7 +54,6 @@ export function ruleRoutes({
       access: 'logs',
       query: v.object(paging(1000, 50)),
       handle: async call => {
-        const { alerts } = agent.toolbox.services
         const { items, next } = await pageOf(call, slice => alerts.past(slice))
         return {
           alerts: alerts.active().map(alertView),

@@ -1,30 +1,32 @@
 import * as v from 'valibot'
-import type { Agent } from '../../assistant/agent.ts'
 import type { Simulation } from '../../hardware/simulation/simulation.ts'
 import { HerculesError } from '../../base/errors.ts'
 import { channelOf, outputOf } from '../../assistant/tools/choices.ts'
-import { channelView, outputView } from '../../assistant/tools/views.ts'
+import { channelView, type Installation, outputView } from '../../assistant/tools/views.ts'
 import { type Route, route } from '../route.ts'
 
 const CHANNEL_PATH = '/api/simulation/channels/:id'
 const OUTPUT_PATH = '/api/simulation/outputs/:id'
 
-export function simulationRoutes(agent: Agent, simulation: Simulation | undefined): Route[] {
+export function simulationRoutes(
+  installation: () => Installation,
+  simulation: Simulation | undefined,
+): Route[] {
   const world = (): Simulation => {
     if (simulation) return simulation
     throw new HerculesError('NOT_FOUND', 'This agent reads real sensors. Start it with --simulate.')
   }
   const changeChannel = (id: string, change: (simulated: Simulation, id: string) => void): object => {
-    const [simulated, { services }] = [world(), agent.toolbox]
-    const channel = channelOf(services.profile, id)
+    const simulated = world()
+    const channel = channelOf(installation().profile, id)
     change(simulated, channel.id)
-    return channelView(services, channel)
+    return channelView(installation(), channel)
   }
   const setDead = (id: string, dead: boolean): object => {
-    const [simulated, { services }] = [world(), agent.toolbox]
-    const output = outputOf(services.profile, id)
+    const simulated = world()
+    const output = outputOf(installation().profile, id)
     simulated.setDead(output.id, dead)
-    return outputView(services, output.id)
+    return outputView(installation(), output.id)
   }
   return [
     route({

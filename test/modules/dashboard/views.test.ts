@@ -1,6 +1,7 @@
 import { once } from 'node:events'
 import { get } from 'node:http'
 import t from 'tap'
+import { memoryOnAgent } from '../../../src/modules/memory/api.ts'
 import { Changes } from '../../../src/modules/dashboard/changes.ts'
 import { listen } from '../../../src/server/listener.ts'
 import { base, join, share, viaHub } from '../garden/support.ts'
@@ -179,8 +180,8 @@ await t.test('a reader that takes nothing is dropped, and with none left nothing
 await t.test('a HEAD leaves no work behind it', async t => {
   const rig = await startBed(t)
   const head = url => rig.server.inject({ method: 'HEAD', url, headers: { 'x-api-key': OWNER_KEY } })
-  const { history, facts } = rig.runtime.agent.toolbox.services
-  const walks = t.capture(await history(), 'walkAsRecorded', (await history()).walkAsRecorded)
+  const [{ history }, { facts }] = [rig.runtime.control, await rig.runtime.modules.need(memoryOnAgent)]
+  const walks = t.capture(history, 'walkAsRecorded', history.walkAsRecorded)
   for (const url of ['/api/history/soil?format=csv', '/api/report'])
     t.has(await head(url), { statusCode: 200, body: '' })
   t.has(await head('/api/events'), { statusCode: 200, headers: { 'content-type': 'text/event-stream' } })

@@ -3,14 +3,12 @@ import type { Model } from '../../../assistant/models/model.ts'
 import { type Caller, narrowed, NO_RIGHTS, type Rights } from '../../../access/caller.ts'
 import { clipped, type Listed } from '../protocol/item.ts'
 import { type Answer, MAX_ANSWER_LENGTH, noAnswer, type ProxyRequest } from '../protocol/proxy.ts'
+import type { Clock } from '../../../base/clock.ts'
 import { codeOf } from '../../../base/errors.ts'
-import { languageOf } from '../../../base/language.ts'
 import type { Recipe } from '../../../assistant/skills/installed.ts'
 import type { Answer as Said, SkillContext } from '../../../assistant/skills/skill.ts'
 import { runSkill, understanderOf } from '../../../assistant/skills/skills.ts'
-import { Voice } from '../../../assistant/wording/voice.ts'
-import { Effects } from '../../../assistant/tools/tool.ts'
-import { Toolbox } from '../../../assistant/tools/toolbox.ts'
+import { Effects, type ToolContext } from '../../../assistant/tools/tool.ts'
 import { asData } from './quoting.ts'
 
 const READING_TOOLS = ['read_channel', 'read_output', 'get_status', 'channel_history']
@@ -30,7 +28,9 @@ export interface Question {
 export type AnswerLive = (question: Question) => Promise<Answer | string>
 
 export interface LiveAgent {
-  readonly toolbox: Toolbox
+  readonly id: string
+  readonly clock: Clock
+  skillContext(context: ToolContext): SkillContext
   readonly places: readonly string[]
   modelFor(caller: Caller): Model | undefined
   plan(
@@ -46,8 +46,8 @@ export interface LiveAgent {
  */
 export async function answerLive(agent: LiveAgent, question: Question): Promise<Answer | string> {
   const { request, lessons, deadline } = question
-  const skill = skillContextOf(agent, question)
-  const { agentId: source, profile, simulated } = skill.toolbox.services
+  const skill = agent.skillContext(contextOf(question, agent.clock))
+  const [source, { profile, simulated }] = [agent.id, skill]
   const answered = ({ lines }: Said, links: string[], how: string): Answer => ({
     source,
     status: 'answered',
@@ -85,28 +85,21 @@ export async function answerLive(agent: LiveAgent, question: Question): Promise<
   )
 }
 
-function skillContextOf(
-  { toolbox: { services } }: LiveAgent,
-  { request, caller, traceId, deadline }: Question,
-): SkillContext {
+function contextOf({ request, caller, traceId, deadline }: Question, clock: Clock): ToolContext {
   return {
-    toolbox: new Toolbox(services, () => []),
-    voice: new Voice(services.profile, languageOf(request.query)),
-    context: {
-      caller: { id: caller.id, owner: false, rights: narrowed(caller.rights, READINGS_ONLY) },
-      traceId,
-      reason: request.query,
-      // Nobody here can tell who composed the question.
-      byModel: true,
-      doubtful: true,
-      effects: new Effects(),
-      request: {
-        id: traceId,
-        startedAt: services.clock.monotonic(),
-        deadline,
-        conversation: traceId,
-        origin: undefined,
-      },
+    caller: { id: caller.id, owner: false, rights: narrowed(caller.rights, READINGS_ONLY) },
+    traceId,
+    reason: request.query,
+    // Nobody here can tell who composed the question.
+    byModel: true,
+    doubtful: true,
+    effects: new Effects(),
+    request: {
+      id: traceId,
+      startedAt: clock.monotonic(),
+      deadline,
+      conversation: traceId,
+      origin: undefined,
     },
   }
 }

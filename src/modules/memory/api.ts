@@ -1,0 +1,2 @@
+export type { Facts } from './facts.ts'
+export { memoryOnAgent } from './module.ts'
