@@ -9,7 +9,7 @@ import { QUANTITIES } from '../base/profile/profile.ts'
 import { codeOf, HerculesError, messageOf } from '../base/errors.ts'
 import { checkedOutput } from './own-output.ts'
 
-const SEE = 'See "Your own driver" in docs/drivers.md.'
+const SEE = 'See docs/guides/write-a-driver.md.'
 
 const interval = v.optional(v.pipe(v.number(), v.minValue(1)))
 const common = {

@@ -27,13 +27,31 @@ const links = pages.flatMap(page =>
   })),
 )
 
-t.strictSame(
-  links
+const broken = references =>
+  references
     .filter(({ target, anchor }) => !existsSync(target) || (anchor && !anchors(target).includes(anchor)))
-    .map(({ where }) => where),
-  [],
-  'every link leads to a file, and to a heading in it',
-)
+    .map(({ where }) => where)
+
+t.strictSame(broken(links), [], 'every link leads to a file, and to a heading in it')
+
+const root = dirname(docs)
+const mentions = 'bench device-profiles packaging pi-image proto scripts src systemd test'
+  .split(' ')
+  .flatMap(folder => readdirSync(join(root, folder), { recursive: true, withFileTypes: true }))
+  .filter(entry => entry.isFile())
+  .map(entry => join(entry.parentPath, entry.name))
+  .flatMap(file =>
+    [...readFileSync(file, 'utf8').matchAll(/\bdocs\/([\w/-]+\.md)#?([\w-]*)/g)].map(
+      ([text, page, anchor]) => ({
+        where: `${relative(root, file)}: ${text}`,
+        target: join(docs, page),
+        anchor,
+      }),
+    ),
+  )
+
+t.ok(mentions.length > 0)
+t.strictSame(broken(mentions), [], 'every page that a message, a comment or a unit names is there')
 
 t.strictSame(
   pages.slice(1).filter(page => !links.some(({ target }) => target === page)),

@@ -1,5 +1,5 @@
 /**
- * Each kind of text that our own code reads. `row` names its line in docs/limits.md, which states its limit.
+ * Each kind of text that our own code reads. `row` names its line in docs/reference/limits.md, which states its limit.
  * `samples` are real, and `scraps` mean something in it. `read` applies the limit as the product does, and gives a
  * result, throws a HerculesError, or gives undefined for a text that means nothing.
  */

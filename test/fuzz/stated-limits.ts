@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs'
 
-const PAGE = readFileSync(new URL('../../docs/limits.md', import.meta.url), 'utf8')
+const PAGE = readFileSync(new URL('../../docs/reference/limits.md', import.meta.url), 'utf8')
 
-/** What docs/limits.md says in one row: the size and its unit. */
+/** What docs/reference/limits.md says in one row: the size and its unit. */
 export function stated(row: string) {
   const line = PAGE.split('\n').find(each => each.startsWith(`| ${row} |`))
   const [limit, unit] = line.split('|')[2].trim().replaceAll(',', '').split(' ')

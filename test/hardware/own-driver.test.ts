@@ -8,8 +8,8 @@ import { packagePath } from '../../src/base/package.ts'
 import { Rig } from '../support/rig.ts'
 import { scratchFolder } from '../support/storage.ts'
 
-const section = readFileSync(packagePath('docs/drivers.md'), 'utf8').split('## Your own driver')[1]
-const [PROFILE, SENSOR, OUTPUT] = [...section.matchAll(/```\w+\n(.*?)```/gs)].map(([, text]) => text)
+const guide = readFileSync(packagePath('docs/guides/write-a-driver.md'), 'utf8')
+const [PROFILE, SENSOR, OUTPUT] = [...guide.matchAll(/```\w+\n(.*?)```/gs)].map(([, text]) => text)
 
 const IMPORT = "import { defineDriver, option } from 'hercules-edge'"
 const HANDED = '({ defineDriver, option }) =>'

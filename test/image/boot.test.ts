@@ -1,5 +1,5 @@
 /**
- * Builds the image, and lives through one card's life on an emulated Pi 3. See docs/image.md.
+ * Builds the image, and lives through one card's life on an emulated Pi 3. See docs/reference/installation.md.
  * Arguments go to pi-image/build. The card and the console's log stay in .cache/image-test.
  */
 import { execFileSync } from 'node:child_process'

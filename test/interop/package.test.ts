@@ -65,7 +65,7 @@ t.test('it holds the program, its units and nothing of the machine that built it
     readdirSync(join(REPO, 'systemd')).filter(name => name.endsWith('.service')),
   )
   for (const path of [
-    'docs/service.md',
+    'docs/reference/installation.md',
     'device-profiles/greenhouse.yaml',
     'proto',
     'pi-image/hercules-setup.txt',

@@ -13,7 +13,13 @@ import { scratchFolder } from '../support/storage.ts'
 
 await requireProgram('prometheus', 'promtool', '--version')
 
-const manual = readFileSync(packagePath('docs/monitoring.md'), 'utf8')
+const section = (page, heading) =>
+  readFileSync(packagePath(page), 'utf8')
+    .split(/^## /m)
+    .find(text => text.startsWith(heading))
+const manual =
+  section('docs/guides/connect-your-programs.md', 'Prometheus') +
+  section('docs/reference/integrations.md', 'Metrics')
 
 function passes(t, args: string[], options) {
   const { status, stdout, stderr } = spawnSync('promtool', args, { ...options, encoding: 'utf8' })

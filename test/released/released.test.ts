@@ -1,4 +1,4 @@
-/** Today's code opens what each release wrote. See "Released formats" in docs/storage.md. */
+/** Today's code opens what each release wrote. See "Released formats" in docs/guides/change-the-code.md. */
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import t from 'tap'

@@ -1,5 +1,5 @@
 /**
- * `npm run soak -- [--minutes N] [--seed N]`: see docs/soak.md.
+ * `npm run soak -- [--minutes N] [--seed N]`: see docs/tested.md.
  *
  * The soak runs as the first process of its own process, mount and network namespaces. However it ends, the
  * kernel takes its programs, disks and cables with it.

@@ -54,7 +54,7 @@ async function checkI2c(host: Host, bus: number): Promise<Finding> {
 function checkSerial(host: Host, port: string): Finding {
   const file = serialFile(host, port)
   if (!existsSync(file)) {
-    const fix = `Plug in its adapter, or enable the header's port in ${BOOT_CONFIG}: see docs/drivers.md.`
+    const fix = `Plug in its adapter, or enable the header's port in ${BOOT_CONFIG}: see docs/reference/hardware.md#enabling-buses.`
     return failed(`There is no ${port}. ${fix}`)
   }
   if (leadsNowhere(host, file))

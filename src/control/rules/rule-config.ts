@@ -16,7 +16,7 @@ export interface Step {
   readonly severity?: Severity
 }
 
-/** A rule as the profile has it, with durations in milliseconds. docs/rules.md explains each key. */
+/** A rule as the profile has it, with durations in milliseconds. docs/reference/rules.md explains each key. */
 export interface RuleConfig {
   readonly when?: string
   readonly for?: number

@@ -1,5 +1,5 @@
 /*
- * Makes an agent's lines safe when their time has passed or the agent is gone. See docs/keeper.md.
+ * Makes an agent's lines safe when their time has passed or the agent is gone. See docs/reference/outputs.md#the-keeper.
  *
  * Arguments: for each line, its id, its target and its safe value. A target is the path of a file to write the
  *            value to, or the number of an inherited descriptor of a GPIO line.

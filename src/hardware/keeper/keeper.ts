@@ -122,7 +122,7 @@ export class Keeper implements LineKeeper {
       severity: 'critical',
       message:
         `The keeper cannot be started (${cause}). If the agent is killed or frozen, its outputs stay as they are. ` +
-        'Install hercules-edge again; with npm, that needs a C compiler (docs/keeper.md).',
+        'Install hercules-edge again; with npm, that needs a C compiler (docs/reference/outputs.md#the-keeper).',
     })
   }
 }

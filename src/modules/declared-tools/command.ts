@@ -89,7 +89,7 @@ async function tryOut(bubblewrap: string, walls: readonly string[], { clock }: S
   if (code === 0) return
   const said = clip(stderr.trim(), MAX_EXCERPT_LENGTH).text || 'it gave no reason'
   const fix =
-    'It needs version 0.8 or later, and user namespaces: check sysctl user.max_user_namespaces, and that no container or RestrictNamespaces= forbids them. Under the hercules-edge service, add the drop-in in docs/service.md.'
+    'It needs version 0.8 or later, and user namespaces: check sysctl user.max_user_namespaces, and that no container or RestrictNamespaces= forbids them. Under the hercules-edge service, add the drop-in in docs/reference/installation.md.'
   throw unusable(`Bubblewrap cannot isolate a command here (${said}). ${fix}`)
 }
 

@@ -4,7 +4,7 @@ import { channelsOf } from '../../assistant/tools/choices.ts'
 import { asJson, type Files } from './bundle.ts'
 
 const README = `Edit skill.json and tests.json, and save. The agent takes the change within seconds if the tests pass.
-\`hercules-edge skills test NAME\` says what is wrong. The format is in docs/skills.md.
+\`hercules-edge skills test NAME\` says what is wrong. The format is in docs/reference/skills.md.
 `
 
 const READING = {

@@ -1,4 +1,4 @@
-/** What the dashboard reads of the answers that have no type in protocol/. docs/http-api.md describes them. */
+/** What the dashboard reads of the answers that have no type in protocol/. docs/reference/http-api.md describes them. */
 import type { HeldRequest } from '../../base/protocol/held-request.ts'
 import type { ChannelAbout, MemberChannel, Page, Runs } from '../../modules/dashboard/views.ts'
 import type { Reply } from '../../base/protocol/envelope.ts'

@@ -13,7 +13,7 @@ devices:
 const loadRule = rule => load(`${DEVICES}rules:\n  it: ${rule}\n`)
 
 t.test('every example in the manual loads', async t => {
-  const manual = readFileSync(new URL('../../../docs/rules.md', import.meta.url), 'utf8')
+  const manual = readFileSync(new URL('../../../docs/reference/rules.md', import.meta.url), 'utf8')
   const [first, ...others] = [...manual.matchAll(/```yaml\n(.*?)```/gs)].map(match => match[1])
   const devices = first.slice(0, first.indexOf('rules:'))
   t.ok(others.length > 0)

@@ -10,7 +10,7 @@ const REQUIRED = {
   hwmon: { chip: 'lm75', input: 'temp1' },
   ping: { host: '127.0.0.1' },
 }
-const manual = readFileSync(new URL('../../../docs/drivers.md', import.meta.url), 'utf8')
+const manual = readFileSync(new URL('../../../docs/reference/hardware.md', import.meta.url), 'utf8')
 
 for (const [name, load] of Object.entries(builtInDrivers)) {
   t.test(`${name} is what the index and the manual say it is`, async t => {

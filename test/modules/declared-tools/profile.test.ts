@@ -98,8 +98,8 @@ t.test('the shown profile has no header values', async t => {
 })
 
 t.test('the examples in the manual load', async t => {
-  const manual = readFileSync(new URL('../../../docs/tools.md', import.meta.url), 'utf8')
-  const examples = [...manual.matchAll(/```yaml\n(.*?)```/gs)].map(([, yaml]) =>
+  const manual = readFileSync(new URL('../../../docs/reference/models.md', import.meta.url), 'utf8')
+  const examples = [...manual.split('## Declared tools')[1].matchAll(/```yaml\n(.*?)```/gs)].map(([, yaml]) =>
     load(yaml, { SHOP_TOKEN: 'abcd' }),
   )
   t.strictSame(

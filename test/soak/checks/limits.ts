@@ -1,4 +1,4 @@
-/** Judges the guard from the pins alone. docs/soak.md explains the allowances. */
+/** Judges the guard from the pins alone. docs/tested.md explains the allowances. */
 import { WATCHDOG_MS } from '../plan.ts'
 import { type Delay, overlap, type Run, seconds, type SoakRecord, type Span, sum } from '../record.ts'
 
