@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { shelfSchema } from '../src/modules/garden/schema.ts'
 import { Garden } from '../src/modules/garden/hub/garden.ts'
 import { hubGardenSchema } from '../src/modules/garden/hub/schema.ts'
-import { NO_RIGHTS } from '../src/access/caller.ts'
+import { Caller } from '../src/access/caller.ts'
 import { askerOf } from '../src/modules/garden/protocol/asker.ts'
 import { INTRODUCE, SHARED } from '../src/modules/garden/protocol/link.ts'
 import { silentLog } from '../src/base/log.ts'
@@ -82,9 +82,7 @@ const [seconds, megabytes] = [
 ]
 console.log(`${LESSONS} lessons taken in ${seconds.toFixed(0)} s; ${megabytes.toFixed(0)} MB\n`)
 
-const [member, outsider] = ['peer:agent-7', 'key:visitor'].map(id =>
-  askerOf({ id, owner: false, rights: NO_RIGHTS }),
-)
+const [member, outsider] = ['peer:agent-7', 'key:visitor'].map(id => askerOf(new Caller(id)))
 
 /** Resolves to the median. Processor time is shown too, since a busy machine stretches only the other. */
 async function measure(name, method, params, asker = member) {

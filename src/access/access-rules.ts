@@ -1,6 +1,8 @@
-import { ALL_RIGHTS, type Caller, narrowed, OWNER, type Rights } from './caller.ts'
 import type { Envelope } from '../base/protocol/envelope.ts'
-import { type AccessConfig, ALL, type Grant } from './config.ts'
+import { ALL_RIGHTS, type Rights } from '../base/protocol/rights.ts'
+import { Caller, OWNER } from './caller.ts'
+import { type AccessConfig, ALL } from './config.ts'
+import { LOCAL_PERMISSIONS, permissionsIn, permitting } from './permissions.ts'
 
 export interface Limits {
   readonly requestsPerMinute: number
@@ -26,7 +28,7 @@ export class AccessRules {
   }
 
   caller(id: string): Caller {
-    return id === OWNER.id ? OWNER : { id, owner: false, rights: this.#rightsOf(id) }
+    return id === OWNER.id ? OWNER : new Caller(id, permissionsIn(this.#rightsOf(id)))
   }
 
   /**
@@ -39,9 +41,12 @@ export class AccessRules {
     // The first caller's name means something only where it was given, so it is a last resort.
     const first =
       rights ?? (origin.caller === OWNER.id ? ALL_RIGHTS : this.#rightsOf(qualified(origin.caller)))
-    const parties = via.map(id => this.#rightsOf(qualified(id)))
-    const owner = caller.owner && origin.caller === OWNER.id && via.length === 0
-    return { id: caller.id, owner, rights: [first, ...parties].reduce(narrowed, caller.rights) }
+    const isDirect = origin.caller === caller.id && via.length === 0
+    const local = permitting(isDirect ? LOCAL_PERMISSIONS : [])
+    return [first, ...via.map(id => this.#rightsOf(qualified(id)))].reduce(
+      (left, party) => left.limitedTo(new Map([...permissionsIn(party), ...local])),
+      caller,
+    )
   }
 
   limitsOf(callerId: string): Limits {
@@ -76,7 +81,7 @@ export class AccessRules {
   }
 
   /** A caller's own entry overrides the one for all of its kind, key by key. */
-  #grantOf(callerId: string): Grant {
+  #grantOf(callerId: string): AccessConfig['keys'][string] {
     const [kind = '', name = ''] = callerId.split(':')
     if (!Object.hasOwn(SECTIONS, kind)) return {}
     const grants = this.#config[SECTIONS[kind as keyof typeof SECTIONS]]

@@ -2,7 +2,7 @@ import type { Records } from '../control/records.ts'
 import { AccessRules } from './access-rules.ts'
 import { ApiKeys } from './api-keys.ts'
 import { Authenticator } from './authenticator.ts'
-import { type Caller, NO_RIGHTS } from './caller.ts'
+import { Caller } from './caller.ts'
 import type { AccessConfig } from './config.ts'
 import { Connections } from './connections.ts'
 import type { Role } from './identity/card.ts'
@@ -49,6 +49,6 @@ export class Access {
     // A hub behind a proxy shows no card, so it is not on record.
     const trusted = known ? isTrusted(this.trust.lastStandingOf(known)) : kind !== 'peer'
     const admitted = kind === 'key' ? this.keys.list().some(key => key.name === name) : trusted
-    return admitted ? this.rules.caller(id) : { id, owner: false, rights: NO_RIGHTS }
+    return admitted ? this.rules.caller(id) : new Caller(id)
   }
 }

@@ -1,61 +1,50 @@
-import * as v from 'valibot'
+import type { Rights } from '../base/protocol/rights.ts'
+import { ALL_PERMISSIONS, covers, type Permission, type Permissions, permitting } from './permissions.ts'
 
-const names = v.union([
-  v.literal('all'),
-  v.pipe(v.array(v.pipe(v.string(), v.maxLength(128))), v.maxLength(256)),
-])
-
-export const MEMORY_RIGHTS = ['none', 'read', 'write'] as const
-
-/** What a caller may do beyond reading channels and output states. */
-export const rightsSchema = v.object({
-  capabilities: names,
-  /** Those it may switch, each as `AGENT/OUTPUT`, so that the list means the same on every agent. */
-  outputs: names,
-  memory: v.picklist(MEMORY_RIGHTS),
-  conversations: v.boolean(),
-  logs: v.boolean(),
-})
-
-export type Rights = v.InferOutput<typeof rightsSchema>
-
-/** Who a credential says is asking: `owner`, `peer:ID`, `hub:ID` or `key:NAME`. */
-export interface Caller {
+/** Who is asking, and what they may do. */
+export class Caller {
+  /** What the credential says: `owner`, `peer:ID`, `hub:ID` or `key:NAME`. */
   readonly id: string
-  readonly owner: boolean
-  readonly rights: Rights
-}
+  readonly permissions: Permissions
 
-export const ALL_RIGHTS: Rights = {
-  capabilities: 'all',
-  outputs: 'all',
-  memory: 'write',
-  conversations: true,
-  logs: true,
-}
-export const READ_ONLY: Rights = { ...ALL_RIGHTS, outputs: [], memory: 'read' }
-export const NO_RIGHTS: Rights = {
-  capabilities: [],
-  outputs: [],
-  memory: 'none',
-  conversations: false,
-  logs: false,
-}
-export const OWNER: Caller = { id: 'owner', owner: true, rights: ALL_RIGHTS }
+  constructor(id: string, permissions: Permissions = new Map()) {
+    this.id = id
+    this.permissions = permissions
+  }
 
-export function includes(granted: Rights['outputs'], name: string): boolean {
-  return granted === 'all' || granted.includes(name)
-}
+  /** With no target, it says whether the caller may do this to anything at all. */
+  can(permission: Permission, target?: string): boolean {
+    const targets = this.permissions.get(permission) ?? []
+    return target === undefined ? targets === 'all' || targets.length > 0 : covers(targets, target)
+  }
 
-/** What both allow. */
-export function narrowed(a: Rights, b: Rights): Rights {
-  const common = (x: Rights['outputs'], y: Rights['outputs']): Rights['outputs'] =>
-    x === 'all' ? y : x.filter(name => includes(y, name))
-  return {
-    capabilities: common(a.capabilities, b.capabilities),
-    outputs: common(a.outputs, b.outputs),
-    memory: MEMORY_RIGHTS.indexOf(a.memory) < MEMORY_RIGHTS.indexOf(b.memory) ? a.memory : b.memory,
-    conversations: a.conversations && b.conversations,
-    logs: a.logs && b.logs,
+  /** The same caller, with only those of its permissions that `limit` has too. */
+  limitedTo(limit: Permissions): Caller {
+    const common = [...this.permissions].map(([permission, own]) => {
+      const allowed = limit.get(permission) ?? []
+      return [permission, own === 'all' ? allowed : own.filter(target => covers(allowed, target))] as const
+    })
+    return new Caller(this.id, new Map(common))
+  }
+
+  without(...removed: readonly Permission[]): Caller {
+    return new Caller(this.id, new Map([...this.permissions].filter(([it]) => !removed.includes(it))))
+  }
+
+  /** What is sent along when this caller's request is forwarded. */
+  toRights(): Rights {
+    const targetsOf = (permission: Permission): Rights['outputs'] => {
+      const targets = this.permissions.get(permission) ?? []
+      return targets === 'all' ? targets : [...targets]
+    }
+    return {
+      capabilities: targetsOf('use_tool'),
+      outputs: targetsOf('switch'),
+      memory: this.can('remember') ? 'write' : this.can('recall') ? 'read' : 'none',
+      conversations: this.can('read_conversations'),
+      logs: this.can('read_logs'),
+    }
   }
 }
+
+export const OWNER = new Caller('owner', permitting(ALL_PERMISSIONS))

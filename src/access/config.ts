@@ -2,7 +2,7 @@ import * as v from 'valibot'
 import { choice, flag, integer, list, optional, section, text, url } from '../base/profile/fields.ts'
 import type { BaseProfile } from '../base/profile/profile.ts'
 import type { Section, SectionProblem } from '../base/profile/section.ts'
-import { MEMORY_RIGHTS } from './caller.ts'
+import { MEMORY_RIGHTS } from '../base/protocol/rights.ts'
 import { nearest } from '../base/nearest.ts'
 
 /** In place of a caller's name, or in a list: every one. */
@@ -45,7 +45,6 @@ const schema = optional(
 )
 
 export type AccessConfig = v.InferOutput<typeof schema>
-export type Grant = v.InferOutput<typeof grant>
 
 /** `capabilities` are the names that a grant may list. */
 export function accessSection(capabilities: readonly string[]): Section<AccessConfig> {

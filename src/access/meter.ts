@@ -34,7 +34,7 @@ export class Meter {
 
   /** Counts one request, or throws TOO_MANY. A refused one uses nothing of the others' share. */
   admit(caller: Caller): void {
-    if (caller.owner) return
+    if (caller.can('skip_limits')) return
     const [own, total] = [
       this.#access.limitsOf(caller.id).requestsPerMinute,
       this.#access.totalLimits.requestsPerMinute,
@@ -49,7 +49,7 @@ export class Meter {
 
   /** Whether the caller's model budget, and that of all callers together, has anything left. */
   hasTokens(caller: Caller): boolean {
-    if (caller.owner) return true
+    if (caller.can('skip_limits')) return true
     const since = this.#timeline.steady() - DAY
     this.#charges = this.#charges.filter(charge => charge.steady > since)
     const sum = (charges: readonly Charge[]): number =>
@@ -63,7 +63,7 @@ export class Meter {
 
   /** For tokens that a peer's model used on the caller's behalf. */
   spend(caller: Caller, tokens: number): void {
-    if (!caller.owner)
+    if (!caller.can('skip_limits'))
       this.#charge({ caller: caller.id, steady: Math.round(this.#timeline.steady()), tokens })
   }
 
@@ -72,7 +72,7 @@ export class Meter {
    * BUDGET_SPENT. The function returned replaces the estimate with what was used.
    */
   reserveTokens(caller: Caller, estimate: number): (tokens: number) => void {
-    if (caller.owner) return () => {}
+    if (caller.can('skip_limits')) return () => {}
     if (!this.hasTokens(caller)) {
       throw new HerculesError(
         'BUDGET_SPENT',

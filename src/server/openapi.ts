@@ -1,3 +1,4 @@
+import { grantFor } from '../access/permissions.ts'
 import * as v from 'valibot'
 import { jsonSchemaOf } from '../base/protocol/json-schema.ts'
 import { VERSION } from '../base/package.ts'
@@ -43,7 +44,10 @@ function operation({ path, summary, access, query, body, response }: Route): obj
     schema,
   }))
   return {
-    summary: access === 'public' || access === 'caller' ? summary : `${summary} (needs: ${access})`,
+    summary:
+      access === 'public' || access === 'caller'
+        ? summary
+        : `${summary} (needs ${grantFor(access) ?? 'the owner'})`,
     security: access === 'public' ? [] : undefined,
     parameters: [...inPath, ...inQuery],
     requestBody: body && { required: true, content: json(body) },

@@ -2,6 +2,7 @@ import type { IncomingHttpHeaders } from 'node:http'
 import * as v from 'valibot'
 import type { Card } from '../access/identity/card.ts'
 import type { Caller } from '../access/caller.ts'
+import type { Permission } from '../access/permissions.ts'
 import { refuseDropped, validate } from '../base/protocol/validate.ts'
 
 export interface Call<Query = unknown, Body = unknown> {
@@ -44,8 +45,8 @@ export interface Route<Query = unknown, Body = unknown> {
   readonly method: 'GET' | 'POST' | 'PUT' | 'DELETE'
   readonly path: string
   readonly summary: string
-  /** `caller` is anyone trusted; the others need that grant, or the capability of that name. */
-  readonly access: 'public' | 'caller' | 'channel_history' | 'logs' | 'conversations' | 'owner'
+  /** The permission that it needs. `caller` admits anyone trusted, and `public` admits strangers too. */
+  readonly access: 'public' | 'caller' | Permission
   /** The core writes this route's audit entries itself. */
   readonly audited?: boolean
   /** It does not count against rate limits. */

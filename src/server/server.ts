@@ -5,7 +5,8 @@ import type { Authenticator } from '../access/authenticator.ts'
 import { TooMany } from '../access/too-many.ts'
 import { cardOn } from '../access/identity/card.ts'
 import { hostAndPort } from '../base/protocol/address.ts'
-import { type Caller, includes, NO_RIGHTS } from '../access/caller.ts'
+import { Caller } from '../access/caller.ts'
+import { grantFor, type Permission } from '../access/permissions.ts'
 import { MAX_BODY_BYTES } from '../base/protocol/limits.ts'
 import { parseJson } from '../base/protocol/validate.ts'
 import { HerculesError, messageOf } from '../base/errors.ts'
@@ -21,7 +22,7 @@ const REQUEST_TIMEOUT_MS = 30_000
 /** The only body that a stranger may send holds a key. */
 const MAX_PUBLIC_BODY_BYTES = 2048
 const HEADERS = { 'cache-control': 'no-store', 'x-content-type-options': 'nosniff' }
-const ANYONE: Caller = { id: 'anyone', owner: false, rights: NO_RIGHTS }
+const ANYONE = new Caller('anyone')
 
 export interface ServerOptions {
   readonly title: string
@@ -108,7 +109,7 @@ function add(server: FastifyInstance, route: Route, { authenticator, audit, host
         const caller = route.unmetered ? authenticator.identify(presented) : authenticator.admit(presented)
         callers.set(request, caller)
         HttpConnection.of(request)?.recognise(caller.id)
-        checkAccess(route, caller)
+        if (route.access !== 'caller' && !caller.can(route.access)) throw forbidden(caller, route.access)
       }
       done()
     },
@@ -136,8 +137,8 @@ function add(server: FastifyInstance, route: Route, { authenticator, audit, host
     },
     onResponse: (request, { statusCode }, done) => {
       const caller = callers.get(request)
-      const ownersRead = caller?.owner && route.method === 'GET'
-      if (caller && !ownersRead && (!route.audited || statusCode >= 400)) {
+      const unaudited = caller?.can('read_unaudited') && route.method === 'GET'
+      if (caller && !unaudited && (!route.audited || statusCode >= 400)) {
         const entry = {
           operation: `${route.method} ${route.path}`,
           request: request.url,
@@ -159,13 +160,13 @@ function hungUp({ raw }: FastifyReply): AbortSignal {
   return controller.signal
 }
 
-function checkAccess({ access }: Route, { id, owner, rights }: Caller): void {
-  if (access === 'public' || access === 'caller' || owner) return
-  if (access === 'owner') throw new HerculesError('FORBIDDEN', 'Only the owner may do this.')
-  if (access === 'channel_history' ? includes(rights.capabilities, access) : rights[access]) return
-  throw new HerculesError(
+function forbidden({ id }: Caller, permission: Permission): HerculesError {
+  const grant = grantFor(permission)
+  return new HerculesError(
     'FORBIDDEN',
-    `This needs a grant (${access}) for ${id} under access in the profile.`,
+    grant
+      ? `This needs a grant (${grant}) for ${id} under access in the profile.`
+      : 'Only the owner may do this.',
   )
 }
 

@@ -94,7 +94,7 @@ export async function plan(model: Model, task: Task, asked: SkillContext): Promi
         ...(context.effects.actions.length + context.effects.elsewhere.length > 0 ? [] : untouched),
       ],
       // The details name the provider's address.
-      data: { code: error.code, detail: context.caller.owner ? error.message : undefined },
+      data: { code: error.code, detail: context.caller.can('read_private') ? error.message : undefined },
     }
   }
 }

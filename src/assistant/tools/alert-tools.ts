@@ -3,7 +3,7 @@ import type { Alert, Progress } from '../../control/alerts/alert-table.ts'
 import { isoTime } from '../../base/protocol/validate.ts'
 import type { Severity } from '../../base/notices.ts'
 import type { ToolServices } from './services.ts'
-import { defineTool, LOGS, type Tool } from './tool.ts'
+import { defineTool, type Tool } from './tool.ts'
 
 export interface AlertView {
   readonly id: string
@@ -44,7 +44,7 @@ export function alertView({
 export function listAlerts({ alerts }: ToolServices): Tool<object, { alerts: AlertView[] }> {
   return defineTool({
     name: 'list_alerts',
-    grant: LOGS,
+    permission: 'read_logs',
     description: 'Lists the alerts that are raised now.',
     triggers: ['any alerts?', 'есть тревоги?'],
     input: v.object({}),
@@ -57,7 +57,7 @@ export function acknowledgeAlerts({
 }: ToolServices): Tool<{ id?: string | undefined }, { alerts: AlertView[] }> {
   return defineTool({
     name: 'acknowledge_alerts',
-    grant: { name: 'logs: yes and outputs: all', allows: rights => rights.logs && rights.outputs === 'all' },
+    permission: 'acknowledge',
     description: 'Stops the reminders of one raised alert, or of all with no id.',
     triggers: ['acknowledge the alerts', 'подтверди тревоги'],
     input: v.strictObject({ id: v.optional(v.pipe(v.string(), v.maxLength(40))) }),

@@ -3,7 +3,7 @@ import * as v from 'valibot'
 import { accusative } from '../../base/profile/labels.ts'
 import type { OutputView } from '../../base/protocol/devices.ts'
 import { idChoice, outputOf, outputTriggers } from './choices.ts'
-import { outputsGrant } from './device-tools.ts'
+import { switchPermission } from './device-tools.ts'
 import type { ToolServices } from './services.ts'
 import { defineTool, type Tool } from './tool.ts'
 import { outputView } from './views.ts'
@@ -20,7 +20,7 @@ function neverByItself({ profile }: ToolServices): (input: { output: string }) =
 export function resumeRules(services: ToolServices): Tool<{ output: string }, Released> {
   return defineTool<{ output: string }, Released>({
     name: 'resume_rules',
-    grant: outputsGrant(services),
+    ...switchPermission(services),
     description: 'Hands an output back to its rules, ending a pause.',
     triggers:
       services.profile.outputs.length > 0 ? ['back to automatic', 'верни в автоматический режим'] : [],
@@ -40,7 +40,7 @@ export function clearLock(services: ToolServices): Tool<{ output: string }, Rele
   const lockable = profile.outputs.filter(({ expect }) => expect.length > 0)
   return defineTool<{ output: string }, Released>({
     name: 'clear_lock',
-    grant: outputsGrant(services),
+    ...switchPermission(services),
     description: 'Unlocks an output that was locked for running without its effect.',
     triggers: outputTriggers({ ...profile, outputs: lockable }, (en, ru) => [
       `unlock the ${en}`,

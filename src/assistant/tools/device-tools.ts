@@ -3,14 +3,13 @@ import type { Action, Cause } from '../../control/action.ts'
 import { accusative } from '../../base/profile/labels.ts'
 import { untimedRunOf } from '../../base/profile/outputs.ts'
 import type { OutputConfig } from '../../base/profile/profile.ts'
-import { includes } from '../../access/caller.ts'
 import type { ChannelView, DevicesView, OutputView } from '../../base/protocol/devices.ts'
 import { durationText } from '../../base/protocol/validate.ts'
 import { formatDuration, parseDuration } from '../../base/duration.ts'
 import { HerculesError } from '../../base/errors.ts'
 import { channelOf, channelsOf, channelTriggers, idChoice, outputOf, outputTriggers } from './choices.ts'
 import type { ToolServices } from './services.ts'
-import { defineTool, type Grant, type Tool, type ToolContext } from './tool.ts'
+import { defineTool, type Tool, type ToolContext } from './tool.ts'
 import { channelView, devicesView, outputView } from './views.ts'
 
 const MAX_REASON_LENGTH = 300
@@ -74,13 +73,14 @@ export function getStatus(services: ToolServices): Tool<object, DevicesView> {
 }
 
 /** Who may switch an output may also do all else to it. */
-export function outputsGrant({ agentId, profile }: ToolServices): Grant<{ output: string }> {
+export function switchPermission({
+  agentId,
+  profile,
+}: ToolServices): Pick<Tool<{ output: string }>, 'permission' | 'targets'> {
+  const all = profile.outputs.map(({ id }) => id)
   return {
-    name: 'outputs',
-    allows: ({ outputs }, input) =>
-      (input ? [input.output] : profile.outputs.map(({ id }) => id)).some(id =>
-        includes(outputs, `${agentId}/${id}`),
-      ),
+    permission: 'switch',
+    targets: input => (input ? [input.output] : all).map(id => `${agentId}/${id}`),
   }
 }
 
@@ -88,7 +88,7 @@ export function setOutput(services: ToolServices): Tool<SwitchInput, Action> {
   const { profile, commands, actionLog } = services
   return defineTool<SwitchInput, Action>({
     name: 'set_output',
-    grant: outputsGrant(services),
+    ...switchPermission(services),
     description:
       'Switches an output now, optionally for a time. Safety limits can shorten or refuse this: read the outcome.',
     triggers: outputTriggers(profile, (en, ru) => [
@@ -118,7 +118,7 @@ export function setOutput(services: ToolServices): Tool<SwitchInput, Action> {
       }
       const forMs = input.for === undefined ? undefined : parseDuration(input.for)
       const command = { output, on: on && level !== 0, forMs, level, askedAt: context.request.startedAt }
-      const manner = { manual: context.caller.owner, force: input.force }
+      const manner = { manual: context.caller.can('override'), force: input.force }
       const { action, manualMs } = await commands.command(command, causeOf(context), manner)
       if (manualMs !== undefined) context.effects.manualMs.set(output, manualMs)
       context.effects.actions.push(action)

@@ -11,7 +11,7 @@ import { isoTime, textReadBy } from '../../base/protocol/validate.ts'
 import { channelOf, channelsOf, channelTriggers, idChoice, outputTriggers } from './choices.ts'
 import { NAMED_PERIODS, type Span, spanOf } from './periods.ts'
 import type { ToolServices } from './services.ts'
-import { defineTool, LOGS, type Tool } from './tool.ts'
+import { defineTool, type Tool } from './tool.ts'
 import type { Installation } from './views.ts'
 
 const periodText = textReadBy(
@@ -128,7 +128,7 @@ export function outputHistory(
   const { profile, clock, actionLog } = services
   return defineTool({
     name: 'output_history',
-    grant: LOGS,
+    permission: 'read_logs',
     description: 'Tells how long and how often an output ran in a period, and who last switched it and why.',
     triggers: outputTriggers(profile, (en, ru) => [
       `why did the ${en} run?`,

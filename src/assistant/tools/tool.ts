@@ -2,7 +2,8 @@ import type * as v from 'valibot'
 import type { Approval } from '../../access/approvals.ts'
 import type { Action, RefusalCode } from '../../control/action.ts'
 import type { OutputConfig } from '../../base/profile/profile.ts'
-import type { Caller, Rights } from '../../access/caller.ts'
+import type { Caller } from '../../access/caller.ts'
+import type { Permission } from '../../access/permissions.ts'
 import type { Envelope, Reply, Status } from '../../base/protocol/envelope.ts'
 
 /** One request's standing, and what it has caused so far. Every tool call of the request shares it. */
@@ -92,15 +93,6 @@ export class Effects {
 
 type NotRun = { readonly outcome: 'pending' } | { readonly outcome: 'refused'; readonly code: RefusalCode }
 
-export interface Grant<Input> {
-  /** As a profile's `access` section would give it. */
-  readonly name: string
-  /** With no input: whether any call at all could be allowed. */
-  allows(rights: Rights, input?: Input): boolean
-}
-
-export const LOGS: Grant<unknown> = { name: 'logs: yes', allows: rights => rights.logs }
-
 export interface Write<Input> {
   /**
    * The input with its target fixed, so that an approval cannot come to mean something else while it waits.
@@ -131,8 +123,10 @@ export interface Tool<Input = unknown, Result = unknown> {
   /** Phrases that ask for it. With none, this agent has nothing for the tool to work on and does not offer it. */
   readonly triggers: readonly string[]
   readonly input: v.GenericSchema<unknown, Input>
-  /** Absent if every trusted caller may use it. */
-  readonly grant?: Grant<NoInfer<Input>>
+  /** What a caller needs, besides `use_tool` for this tool's name. */
+  readonly permission?: Permission
+  /** What a call needs that permission for. With no input, it gives everything that the tool could act on. */
+  targets?(input?: NoInfer<Input>): readonly string[]
   /** Its input leaves the device, so a model that has seen private content may not call it. */
   readonly sendsAway?: boolean
   /** For an MCP client, where `write` and `sendsAway` do not tell the whole of it. */

@@ -1,5 +1,5 @@
 import type { Approvals } from '../../access/approvals.ts'
-import { includes } from '../../access/caller.ts'
+import { grantFor } from '../../access/permissions.ts'
 import type { Capability } from '../../base/protocol/manifest.ts'
 import { validate } from '../../base/protocol/validate.ts'
 import { MINUTE } from '../../base/duration.ts'
@@ -112,17 +112,15 @@ export class Toolbox {
     return result
   }
 
-  #objectionTo<Input>(
-    { name, write, grant }: Tool<Input>,
-    input: Input | undefined,
-    context: ToolContext,
-  ): string | undefined {
+  #objectionTo<Input>(tool: Tool<Input>, input: Input | undefined, context: ToolContext): string | undefined {
+    const { name, write, permission } = tool
     const { only, caller } = context
     if (write && only !== undefined && only !== name)
       return `This needs ${name}, but the request's intent is ${only}.`
-    const listed = includes(caller.rights.capabilities, name)
-    if (listed && grant?.allows(caller.rights, input) !== false) return undefined
-    const needed = listed ? grant?.name : `capabilities: ${name}`
+    const listed = caller.can('use_tool', name)
+    const targets = tool.targets?.(input) ?? [undefined]
+    if (listed && (!permission || targets.some(target => caller.can(permission, target)))) return undefined
+    const needed = listed && permission ? grantFor(permission) : `capabilities: ${name}`
     return `It needs a grant (${needed}) for ${caller.id} under access in the profile of ${this.#services.agentId}, and for each caller before it.`
   }
 
@@ -147,7 +145,7 @@ export class Toolbox {
       reason: context.reason,
       traceId: context.traceId,
     }
-    const summary = write.summary(input) + (context.caller.owner ? '' : `, for ${context.caller.id}`)
+    const summary = write.summary(input) + (context.caller.can('approve') ? '' : `, for ${context.caller.id}`)
     const proposal = { kind: 'action', summary, subject, ttlMs: APPROVAL_TTL_MS }
     const approval = await this.#services.approvals.request(proposal)
     if (!context.effects.approvals.some(({ id }) => id === approval.id)) {

@@ -1,7 +1,7 @@
 /** A request in words and its reply: the same on every transport. Unknown fields are ignored. */
 import * as v from 'valibot'
-import { rightsSchema } from '../../access/caller.ts'
 import { MAX_HOPS, MAX_MESSAGE_LENGTH, MAX_TIMEOUT_MS } from './limits.ts'
+import { rightsSchema } from './rights.ts'
 
 const name = v.pipe(v.string(), v.minLength(1, 'It is empty'), v.maxLength(128, 'It is over 128 characters'))
 

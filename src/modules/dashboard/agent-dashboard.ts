@@ -48,14 +48,14 @@ export function openAgentDashboard(parts: AgentDashboardParts): Route[] {
       method: 'GET',
       path: '/api/wiring',
       summary: 'Which pins of the 40-pin header each device uses, and for what',
-      access: 'owner',
+      access: 'see_dashboard',
       handle: () => wiringOf(installation().profile, drivers()),
     }),
     route({
       method: 'GET',
       path: '/api/runs',
       summary: 'When outputs were away from safe; with no period, those that are now, and who holds them',
-      access: 'logs',
+      access: 'read_logs',
       query: periodQuery,
       handle: async ({ query }) => {
         await actionLog.settled()

@@ -57,7 +57,7 @@ export function openDashboard(parts: DashboardParts, watches: Watches, about: ()
       method: 'GET',
       path: '/api/about',
       summary: "What this is, its time, and an agent's devices with their names and limits",
-      access: 'owner',
+      access: 'see_dashboard',
       handle: (): About => ({
         id: access.credentials.id,
         name: profile().agent.name,
@@ -72,7 +72,7 @@ export function openDashboard(parts: DashboardParts, watches: Watches, about: ()
       method: 'GET',
       path: '/api/events',
       summary: 'Server-sent events that name what has changed',
-      access: 'owner',
+      access: 'see_dashboard',
       handle: ({ headers, hungUp }) => {
         const key = keyIn(headers) ?? ''
         const allowed = (): boolean => !sessions.isToken(key) || sessions.isLive(key)

@@ -35,7 +35,7 @@ export function openHubDashboard(parts: HubDashboardParts): Route[] {
       method: 'GET',
       path: '/api/traffic',
       summary: 'Who talked to whom in the last day: counts, failures and the last time',
-      access: 'logs',
+      access: 'read_logs',
       handle: async () =>
         trafficIn(await survey.recent(), profile().agent.name, id => mesh.table.trusted(id)?.online ?? false),
     }),
@@ -43,7 +43,7 @@ export function openHubDashboard(parts: HubDashboardParts): Route[] {
       method: 'GET',
       path: '/api/traces',
       summary: "The fleet's latest requests, without their words",
-      access: 'logs',
+      access: 'read_logs',
       query: v.object(paging(200, 50)),
       handle: async (call): Promise<Traces> => {
         const findings = await survey.recent()
@@ -55,7 +55,7 @@ export function openHubDashboard(parts: HubDashboardParts): Route[] {
       method: 'GET',
       path: '/api/traces/:id',
       summary: "A request's whole path, without its words",
-      access: 'logs',
+      access: 'read_logs',
       response: traceSchema,
       handle: async ({ param }) => traceIn(await survey.ofTrace(param('id')), param('id')),
     }),
@@ -63,14 +63,14 @@ export function openHubDashboard(parts: HubDashboardParts): Route[] {
       method: 'GET',
       path: '/api/skill-use',
       summary: 'How often each agent used each skill, and its model, in the last week',
-      access: 'logs',
+      access: 'read_logs',
       handle: async () => skillUseIn(await survey.recent()),
     }),
     route({
       method: 'GET',
       path: '/api/lessons',
       summary: 'The shared lessons and skills: the newest, or those that match "query"',
-      access: 'owner',
+      access: 'see_dashboard',
       query: v.object({
         query: v.optional(v.pipe(v.string(), v.maxLength(MAX_QUERY_LENGTH)), ''),
         kind: v.optional(v.picklist(['lesson', 'skill'])),
@@ -92,7 +92,7 @@ export function openHubDashboard(parts: HubDashboardParts): Route[] {
       method: 'GET',
       path: '/api/proposals',
       summary: 'What this hub has offered to agents, and what became of it',
-      access: 'owner',
+      access: 'see_dashboard',
       query: v.object(paging(200, 200)),
       handle: async (call): Promise<Proposals> => {
         const findings = await survey.recent()

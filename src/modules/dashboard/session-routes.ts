@@ -29,7 +29,7 @@ export function sessionRoutes({ sessions, authenticator, audit, clock }: Session
   const checkOwner = (key: string, from: string): void => {
     try {
       // A session that could open another would never end.
-      if (authenticator.identify({ key, from }).owner && !sessions.isToken(key)) return
+      if (authenticator.identify({ key, from }).can('see_dashboard') && !sessions.isToken(key)) return
       throw new HerculesError('FORBIDDEN', "Only the owner's key signs in.")
     } catch (error) {
       if (!(error instanceof TooMany))
@@ -55,7 +55,7 @@ export function sessionRoutes({ sessions, authenticator, audit, clock }: Session
       method: 'DELETE',
       path: `${PATH}/current`,
       summary: 'Sign out: end the session whose token is sent',
-      access: 'owner',
+      access: 'see_dashboard',
       handle: async ({ headers }) => {
         const token = keyIn(headers) ?? ''
         if (!sessions.isToken(token))

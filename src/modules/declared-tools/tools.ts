@@ -105,7 +105,7 @@ export class DeclaredTools {
 
 /** Every party to a forwarded request must be listed, so nothing is gained by asking through someone who is. */
 function mayCall(tool: Declaration, { caller, request: { origin } }: ToolContext): boolean {
-  if (caller.owner) return true
+  if (caller.can('use_declared_tools')) return true
   // The answer would go to a model elsewhere, and nobody here knows who hosts it.
   if (origin?.byModel && readsPrivate(tool)) return false
   const listed = (id: string): boolean => {

@@ -1,4 +1,6 @@
 /** An agent loads its own part of the garden only when something first asks for it. */
+import { Caller } from '../../access/caller.ts'
+import { LOCAL_PERMISSIONS } from '../../access/permissions.ts'
 import { placesOf } from '../../assistant/manifest.ts'
 import { maySeePrivate } from '../../assistant/models/privacy.ts'
 import { once } from '../../base/once.ts'
@@ -61,8 +63,7 @@ export async function open(host: AgentHost): Promise<AgentGarden> {
   )
   link.handle(PROPOSE, async (params, { id, caller }) =>
     (await base()).call('receive_proposal', params, {
-      caller: { ...caller, id: `hub:${id}` },
-      owner: false,
+      caller: new Caller(`hub:${id}`, caller.without(...LOCAL_PERMISSIONS).permissions),
       member: true,
     }),
   )
@@ -75,7 +76,7 @@ export async function open(host: AgentHost): Promise<AgentGarden> {
         HUB_METHODS,
         async (method, params, { traceId }) =>
           (await base()).askHub(method, Object(params ?? {}) as object, { traceId }),
-        { ownerOnly: true },
+        'manage_garden',
       ),
     ],
     modelTools: context =>

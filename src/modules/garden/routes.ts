@@ -13,14 +13,14 @@ export function gardenRoutes<Table extends Methods>(
   side: 'base' | 'hub',
   table: Table,
   call: (method: keyof Table & string, params: unknown, asker: Asker) => Promise<object>,
-  { ownerOnly = false } = {},
+  least: 'caller' | 'manage_garden' = 'caller',
 ): Route[] {
   return Object.entries(table).map(([name, { summary, access, input }]) => ({
     ...route({
       method: 'POST',
       path: `/api/${side}/${name}`,
       summary,
-      access: ownerOnly || access === 'owner' ? 'owner' : 'caller',
+      access: access === 'manage_garden' ? access : least,
       maxBodyBytes: MAX_GARDEN_BODY_BYTES,
       body: v.unknown(),
       handle: ({ body, caller, headers }) =>

@@ -1,6 +1,6 @@
 /** Between protocol buffers and the JSON forms. What is decoded is unchecked: the schemas of HTTP check it. */
 import { loadSync, type MethodDefinition, type ServiceDefinition } from '@grpc/proto-loader'
-import type { Rights } from '../../access/caller.ts'
+import type { Rights } from '../../base/protocol/rights.ts'
 import type { Envelope, Reply } from '../../base/protocol/envelope.ts'
 import { parseJson } from '../../base/protocol/validate.ts'
 import { HerculesError } from '../../base/errors.ts'

@@ -38,7 +38,7 @@ export async function relay(
       byModel: false,
       ...origin,
       via: [...new Set([...(origin?.via ?? []), ...sender, `hub:${access.credentials.id}`])],
-      rights: access.rules.onBehalf(caller, origin).rights,
+      rights: access.rules.onBehalf(caller, origin).toRights(),
     },
   }
   // The hub is a step of the trace, in and out as an agent is. The words stay with the agent.

@@ -7,7 +7,7 @@ export function learningRoutes(learner: () => Promise<Learner>): Route[] {
       method: 'GET',
       path: '/api/learning',
       summary: 'The wordings that the model has solved, and how near each is to becoming a skill',
-      access: 'owner',
+      access: 'manage_skills',
       handle: async () => ({ wordings: await (await learner()).progress() }),
     }),
   ]

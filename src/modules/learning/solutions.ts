@@ -49,7 +49,7 @@ export class Solutions {
 /** No other caller, no prompt skill and no stranger's text had a part in it, and nothing private. */
 function isOwnersAlone({ context, response }: Answered): boolean {
   const { caller, request, effects, doubtful } = context
-  const isOwners = caller.owner && request.origin === undefined && effects.privateUses === 0
+  const isOwners = caller.can('manage_skills') && request.origin === undefined && effects.privateUses === 0
   const isInfluenced = doubtful || effects.sawOutsideText || response.skill !== undefined
   return isOwners && !isInfluenced && response.mode === 'direct' && response.via === undefined
 }

@@ -86,7 +86,7 @@ function ask(agent: Agent, input: unknown, { caller, traceId, cancelled }: CallS
 }
 
 function asStranger(asker: Asker): Asker {
-  return { ...asker, owner: false, agent: SOURCE }
+  return { ...asker, caller: asker.caller.without('manage_garden'), agent: SOURCE }
 }
 
 function described({ name, description, input, write, sendsAway = false, hints }: Tool): McpTool {

@@ -24,7 +24,7 @@ export function factRoutes(facts: Facts, sharing: FactSharing): Route[] {
       method: 'GET',
       path: '/api/facts',
       summary: 'Remembered facts: the newest, or those that match "query"',
-      access: 'owner',
+      access: 'manage_facts',
       query: v.object({ query: v.optional(v.string(), ''), ...paging(10_000, 200) }),
       handle: async call => {
         const { items, next } = await pageOf(call, slice => facts.slice(call.query.query, slice))
@@ -35,7 +35,7 @@ export function factRoutes(facts: Facts, sharing: FactSharing): Route[] {
       method: 'POST',
       path: '/api/facts',
       summary: 'Remember a fact; it is private until it is shared',
-      access: 'owner',
+      access: 'manage_facts',
       body: v.strictObject({ text: factText }),
       handle: async ({ body, caller }) => ({ id: await facts.remember(body.text, caller.id) }),
     }),
@@ -43,7 +43,7 @@ export function factRoutes(facts: Facts, sharing: FactSharing): Route[] {
       method: 'PUT',
       path: '/api/facts/:id',
       summary: 'Share a fact with trusted agents, or take it back',
-      access: 'owner',
+      access: 'manage_facts',
       body: v.strictObject({ shared: v.boolean() }),
       handle: async ({ param, body }) => view(await facts.share(Number(param('id')), body.shared)),
     }),
@@ -51,7 +51,7 @@ export function factRoutes(facts: Facts, sharing: FactSharing): Route[] {
       method: 'DELETE',
       path: '/api/facts/:id',
       summary: 'Forget a fact',
-      access: 'owner',
+      access: 'manage_facts',
       handle: async ({ param }) => {
         await facts.remove(Number(param('id')))
         return { forgotten: Number(param('id')) }

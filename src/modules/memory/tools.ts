@@ -3,12 +3,9 @@ import { type Fact, type Facts, MAX_FACT_LENGTH } from './facts.ts'
 import { HerculesError } from '../../base/errors.ts'
 import { wordsOf } from '../../base/words.ts'
 import type { ToolServices } from '../../assistant/tools/services.ts'
-import { defineTool, type Grant, type Tool, type ToolContext } from '../../assistant/tools/tool.ts'
+import { defineTool, type Tool, type ToolContext } from '../../assistant/tools/tool.ts'
 
 const FACTS_AT_ONCE = 10
-
-const READING: Grant<unknown> = { name: 'memory: read', allows: rights => rights.memory !== 'none' }
-const WRITING: Grant<unknown> = { name: 'memory: write', allows: rights => rights.memory === 'write' }
 
 const text = v.pipe(
   v.string(),
@@ -20,7 +17,7 @@ export const factText = v.pipe(text, v.minLength(1, 'It is empty'))
 export function remember({ facts }: ToolServices): Tool<{ fact: string }, { remembered: string }> {
   return defineTool({
     name: 'remember',
-    grant: WRITING,
+    permission: 'remember',
     description: 'Stores a fact that the person wants kept, in their own words.',
     triggers: ['remember that the key is in the shed', 'запомни, что ключ в сарае'],
     input: v.strictObject({ fact: factText }),
@@ -43,7 +40,7 @@ export interface Recalled {
 export function recall({ facts }: ToolServices): Tool<{ query: string }, Recalled> {
   return defineTool({
     name: 'recall',
-    grant: READING,
+    permission: 'recall',
     description:
       'Finds the stored facts that have all of these words. An empty query lists the newest. Those under partlyMatching lack some of the words, and may be about something else.',
     triggers: ['what do you remember about the key?', 'что ты помнишь про ключ?'],
@@ -73,7 +70,7 @@ export interface Forgotten {
 export function forget({ facts }: ToolServices): Tool<Forgetting, Forgotten> {
   return defineTool({
     name: 'forget',
-    grant: WRITING,
+    permission: 'remember',
     description:
       'Deletes the one stored fact that has these words. If several do, it lists them and deletes none: then give the id of one as well.',
     triggers: ['forget about the key', 'забудь про ключ'],
@@ -118,5 +115,5 @@ export function isQuoted(fact: Pick<Fact, 'text'>, words: string): boolean {
 
 /** Not if the answer would go to another caller's model, since nobody here knows who hosts it. */
 function seesPrivate({ caller, request }: ToolContext): boolean {
-  return caller.owner || !request.origin?.byModel
+  return caller.can('read_private') || !request.origin?.byModel
 }

@@ -77,7 +77,7 @@ function peerRoutes({ mesh }: MeshParts): Route[] {
       method: 'POST',
       path: '/api/peers/:id/approve',
       summary: 'Trust the peer that has this id and fingerprint',
-      access: 'owner',
+      access: 'manage_access',
       body: v.object({
         fingerprint: v.pipe(
           v.string(),
@@ -91,7 +91,7 @@ function peerRoutes({ mesh }: MeshParts): Route[] {
       method: 'POST',
       path: '/api/peers/:id/revoke',
       summary: 'Stop trusting a peer',
-      access: 'owner',
+      access: 'manage_access',
       handle: async ({ param }) => {
         const known = await mesh.access.trust.revoke(param('id'))
         return { revoked: known.id, holdsMeshKey: mesh.access.credentials.sharesMeshKeyWith(known) }
@@ -101,7 +101,7 @@ function peerRoutes({ mesh }: MeshParts): Route[] {
       method: 'DELETE',
       path: '/api/peers/:id',
       summary: 'Forget a peer, which frees its id',
-      access: 'owner',
+      access: 'manage_access',
       handle: async ({ param }) => {
         await mesh.access.trust.forget(param('id'))
         return { forgotten: param('id') }
@@ -121,7 +121,7 @@ function keyRoutes({
       method: 'GET',
       path: '/api/keys',
       summary: 'The names of the API keys',
-      access: 'owner',
+      access: 'manage_access',
       handle: () => ({
         keys: keys.list().map(({ name, createdAt }) => ({ name, createdAt: isoTime(createdAt) })),
       }),
@@ -130,7 +130,7 @@ function keyRoutes({
       method: 'POST',
       path: '/api/keys',
       summary: 'Make a named API key; it is shown only this once',
-      access: 'owner',
+      access: 'manage_access',
       body: v.object({ name: v.pipe(v.string(), v.trim(), v.toLowerCase()) }),
       handle: async ({ body: { name } }) => ({ name, key: await keys.add(name) }),
     }),
@@ -138,7 +138,7 @@ function keyRoutes({
       method: 'DELETE',
       path: '/api/keys/:name',
       summary: 'Revoke an API key',
-      access: 'owner',
+      access: 'manage_access',
       handle: async ({ param }) => {
         await keys.revoke(param('name').toLowerCase())
         return { revoked: param('name') }
@@ -148,7 +148,7 @@ function keyRoutes({
       method: 'PUT',
       path: '/api/mesh/key',
       summary: 'Replace the mesh key with the one given, or with a new one',
-      access: 'owner',
+      access: 'manage_access',
       body: v.object({ key: v.optional(v.pipe(v.string('Give the key as text'), v.trim())) }),
       handle: ({ body }) => ({ key: rotateMeshKey(body.key) }),
     }),
@@ -161,11 +161,11 @@ function auditRoutes({ audit }: MeshParts): Route[] {
       method: 'GET',
       path: '/api/audit',
       summary: 'Who asked what, newest first',
-      access: 'logs',
+      access: 'read_logs',
       query: v.object({ ...paging(1000, 100), traceId: v.optional(v.string()) }),
       handle: async call => {
         const { items, next } = await pageOf(call, slice => audit.latest(slice, call.query.traceId))
-        const withWords = call.caller.rights.conversations
+        const withWords = call.caller.can('read_conversations')
         return {
           entries: items.map(({ request, reply, ...it }) => ({
             ...it,

@@ -29,8 +29,8 @@ export async function gatherTrace(
 ): Promise<Trace> {
   const { mesh, audit } = parts
   const all = (await audit.latest({ limit: MAX_STEPS }, traceId)).map(({ item }) => item).reverse()
-  const entries = caller.rights.logs ? all : all.filter(entry => entry.caller === caller.id)
-  const withWords = caller.rights.logs && caller.rights.conversations
+  const entries = caller.can('read_logs') ? all : all.filter(entry => entry.caller === caller.id)
+  const withWords = caller.can('read_logs') && caller.can('read_conversations')
   const own = entries.map(({ at, caller: from, callee, operation, request, status, reply }) => ({
     agent: mesh.access.credentials.id,
     at: isoTime(at),

@@ -1,7 +1,7 @@
 import type { Agent } from '../../assistant/agent.ts'
 import { LATENCY_BANDS_MS, type RequestTally } from '../../assistant/request-tally.ts'
 import type { RefusalCode } from '../../control/action.ts'
-import { includes, type Rights } from '../../access/caller.ts'
+import type { Caller } from '../../access/caller.ts'
 import type { ChannelView } from '../../base/protocol/devices.ts'
 import type { SyncView } from '../sync/protocol/views.ts'
 import { channelsOf } from '../../assistant/tools/choices.ts'
@@ -34,16 +34,13 @@ export interface AgentParts {
   readonly sync: () => SyncView
 }
 
-export function agentMetrics(
-  { agent, installation, outputs, sync }: AgentParts,
-  { capabilities, logs }: Rights,
-): string[] {
+export function agentMetrics({ agent, installation, outputs, sync }: AgentParts, caller: Caller): string[] {
   const mayUse = (tool: string): boolean =>
-    includes(capabilities, tool) || includes(capabilities, 'get_status')
+    caller.can('use_tool', tool) || caller.can('use_tool', 'get_status')
   return [
     ...(mayUse('read_channel') ? channelMetrics(installation) : []),
     ...(mayUse('read_output') ? outputMetrics(installation) : []),
-    ...(logs
+    ...(caller.can('read_logs')
       ? [...actionMetrics(installation, outputs), ...requestMetrics(agent.requests), ...syncMetrics(sync())]
       : []),
   ]

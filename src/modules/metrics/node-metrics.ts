@@ -5,7 +5,7 @@ import type { ModelService } from '../../assistant/models/chain.ts'
 import type { Usage } from '../../assistant/models/link.ts'
 import type { Mesh } from '../mesh/mesh.ts'
 import type { Outbox } from '../../base/outbox/outbox.ts'
-import type { Rights } from '../../access/caller.ts'
+import type { Caller } from '../../access/caller.ts'
 import type { Clock } from '../../base/clock.ts'
 import { VERSION } from '../../base/package.ts'
 import type { Store } from '../../base/store/store.ts'
@@ -29,7 +29,7 @@ export interface NodeParts {
 }
 
 /** With no grant for logs, only what the manifest, the health check and the list of peers tell anyway. */
-export function nodeMetrics(parts: NodeParts, { logs }: Rights): string[] {
+export function nodeMetrics(parts: NodeParts, caller: Caller): string[] {
   const { role, simulated, mesh, store } = parts
   const identity = { agent: mesh.access.credentials.id, role, version: VERSION }
   return [
@@ -37,7 +37,9 @@ export function nodeMetrics(parts: NodeParts, { logs }: Rights): string[] {
     gauge('hercules_simulated', '1 if sensors and outputs are simulated.', simulated),
     gauge('hercules_storage_failing', '1 while nothing can be saved.', store.health.failing),
     ...peerMetrics(mesh),
-    ...(logs ? [...upkeepMetrics(parts), ...modelMetrics(parts), ...processMetrics(parts.clock)] : []),
+    ...(caller.can('read_logs')
+      ? [...upkeepMetrics(parts), ...modelMetrics(parts), ...processMetrics(parts.clock)]
+      : []),
   ]
 }
 

@@ -1,7 +1,7 @@
 /** Only the tallies run from the start. The rest loads at the first scrape. */
 import type { NodeParts } from './node-metrics.ts'
 import { OutputTally } from './output-tally.ts'
-import type { Rights } from '../../access/caller.ts'
+import type { Caller } from '../../access/caller.ts'
 import type { AgentHost, Running, Host } from '../../host/module.ts'
 import { fleetOnHub } from '../hub/api.ts'
 import { syncOnAgent } from '../sync/api.ts'
@@ -16,10 +16,10 @@ export function onAgent(host: AgentHost): Running {
     ...monitoring(
       host,
       () => ({ role: 'agent', simulated: host.installation().simulated }),
-      async rights => {
+      async caller => {
         const { agentMetrics } = await import('./agent-metrics.ts')
         const { view: sync } = await host.need(syncOnAgent)
-        return agentMetrics({ agent: host.agent, installation: host.installation(), outputs, sync }, rights)
+        return agentMetrics({ agent: host.agent, installation: host.installation(), outputs, sync }, caller)
       },
     ),
     configure: profile => outputs.configure(profile.outputs, ({ id }) => guard.state(id).on),
@@ -30,9 +30,9 @@ export function onHub(host: Host): Running {
   return monitoring(
     host,
     () => ({ role: 'hub', simulated: false }),
-    async ({ logs }) => {
+    async caller => {
       const { fleetMetrics } = await import('./fleet-metrics.ts')
-      return logs ? fleetMetrics((await host.need(fleetOnHub)).fleet.roster.list()) : []
+      return caller.can('read_logs') ? fleetMetrics((await host.need(fleetOnHub)).fleet.roster.list()) : []
     },
   )
 }
@@ -40,11 +40,11 @@ export function onHub(host: Host): Running {
 function monitoring(
   { records, mesh, approvals, audit, model, profile }: Host,
   identity: () => Pick<NodeParts, 'role' | 'simulated'>,
-  own: (rights: Rights) => Promise<string[]>,
+  own: (caller: Caller) => Promise<string[]>,
 ): Running {
   // A series that begins at 1 shows no increase, so those worth an alert are there from the start.
   const responses: Record<number, number> = { 200: 0, 401: 0, 403: 0, 429: 0, 500: 0 }
-  const scrape = async (rights: Rights): Promise<string[]> => {
+  const scrape = async (caller: Caller): Promise<string[]> => {
     const { nodeMetrics } = await import('./node-metrics.ts')
     const parts = {
       ...records,
@@ -55,7 +55,7 @@ function monitoring(
       responses,
       model: model(),
     }
-    return [...nodeMetrics(parts, rights), ...(await own(rights))]
+    return [...nodeMetrics(parts, caller), ...(await own(caller))]
   }
   return {
     routes: [metricsRoute({ audit, clock: records.clock }, scrape)],

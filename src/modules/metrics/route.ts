@@ -1,5 +1,5 @@
 import type { AuditLog } from '../../access/audit-log.ts'
-import type { Rights } from '../../access/caller.ts'
+import type { Caller } from '../../access/caller.ts'
 import type { Clock } from '../../base/clock.ts'
 import { HOUR } from '../../base/duration.ts'
 import { newTraceId } from '../../base/trace-id.ts'
@@ -11,7 +11,7 @@ const AUDIT_EVERY_MS = HOUR
 
 export function metricsRoute(
   { audit, clock }: { audit: AuditLog; clock: Clock },
-  scrape: (rights: Rights) => Promise<string[]>,
+  scrape: (caller: Caller) => Promise<string[]>,
 ): Route {
   const auditedAt = new Map<string, number>()
   return {
@@ -20,8 +20,12 @@ export function metricsRoute(
     summary: "Metrics for Prometheus, as far as the caller's rights go",
     access: 'caller',
     audited: true,
-    async handle({ caller: { id, owner, rights } }) {
-      if (!owner && clock.monotonic() - (auditedAt.get(id) ?? -Infinity) >= AUDIT_EVERY_MS) {
+    async handle({ caller }) {
+      const { id } = caller
+      if (
+        !caller.can('read_unaudited') &&
+        clock.monotonic() - (auditedAt.get(id) ?? -Infinity) >= AUDIT_EVERY_MS
+      ) {
         auditedAt.set(id, clock.monotonic())
         audit.add({
           traceId: newTraceId(),
@@ -32,7 +36,7 @@ export function metricsRoute(
           reply: '',
         })
       }
-      return new Sent(200, (await scrape(rights)).join(''), { 'content-type': CONTENT_TYPE })
+      return new Sent(200, (await scrape(caller)).join(''), { 'content-type': CONTENT_TYPE })
     },
   }
 }

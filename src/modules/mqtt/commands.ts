@@ -5,7 +5,7 @@ import type { BrokerMessage } from '../../hardware/subscriptions.ts'
 import type { AuditLog } from '../../access/audit-log.ts'
 import type { Meter } from '../../access/meter.ts'
 import { TooMany } from '../../access/too-many.ts'
-import { type Caller, NO_RIGHTS } from '../../access/caller.ts'
+import { Caller } from '../../access/caller.ts'
 import { validate } from '../../base/protocol/validate.ts'
 import { SECOND } from '../../base/duration.ts'
 import { codeOf, HerculesError, messageOf } from '../../base/errors.ts'
@@ -37,11 +37,15 @@ export async function runCommand(
 ): Promise<string | undefined> {
   const { setOutput } = agent.toolbox.tools
   const outputs = maySwitch(config, output) ? [`${agent.id}/${output}`] : []
-  const caller: Caller = {
-    id: CALLER_ID,
-    owner: false,
-    rights: { ...NO_RIGHTS, capabilities: [setOutput.name], outputs },
-  }
+  const caller = new Caller(
+    CALLER_ID,
+    new Map([
+      ['use_tool', [setOutput.name]],
+      ['switch', outputs],
+      // A listed output is switched as if by hand, or a rule that holds it would undo the command at once.
+      ['override', outputs],
+    ]),
+  )
   const reason = `${message.topic} ${message.payload.toString('utf8', 0, MAX_COMMAND_BYTES)}`
   try {
     meter.admit(caller)
@@ -57,9 +61,7 @@ export async function runCommand(
       })
       return command.message
     }
-    // A listed output is switched as by the owner's hand, or a rule that holds it would undo the command at once.
-    const asked = { caller: { ...caller, owner: true }, reason }
-    const { value: action, result } = await agent.use(setOutput, { ...command, output }, asked)
+    const { value: action, result } = await agent.use(setOutput, { ...command, output }, { caller, reason })
     return action.outcome === 'done' ? undefined : result.text
   } catch (error) {
     if (error instanceof TooMany) audit.addRefusal(error.who, setOutput.name, '429')

@@ -1,4 +1,4 @@
-import { narrowed, READ_ONLY } from '../../access/caller.ts'
+import { readOnly } from '../../base/protocol/rights.ts'
 import type { Envelope } from '../../base/protocol/envelope.ts'
 import type { Manifest } from '../../base/protocol/manifest.ts'
 import { keepNewest } from '../../base/bounded.ts'
@@ -46,7 +46,7 @@ export class QueueGroups {
     if (!to || this.#sent.get(requestId) !== 1) return undefined
     if (to.card.id === manifest.agentId) return { to, envelope }
     // Even if the sentence was misjudged here, the stand-in has no right to act on it.
-    const rights = narrowed(origin.rights ?? READ_ONLY, READ_ONLY)
+    const rights = readOnly(origin.rights)
     return { to, envelope: { ...envelope, origin: { ...origin, rights } } }
   }
 

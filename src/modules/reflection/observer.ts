@@ -38,9 +38,9 @@ export class Observer {
     const entry = source === 'peer' ? undefined : this.#parts.catalogue.entryOf(skill)
     const version = currentOf(entry?.history)
     this.#ledger.keep({
-      lane: version ? editionOf(skill, version) : context.caller.owner ? 'owner' : 'others',
+      lane: version ? editionOf(skill, version) : context.caller.can('manage_skills') ? 'owner' : 'others',
       traceId: context.traceId,
-      byOwner: Number(context.caller.owner),
+      byOwner: Number(context.caller.can('manage_skills')),
       source,
       name: agent ?? skill,
       triggerAt: entry?.skill ? triggerAt(entry.skill.package, context.reason) : null,

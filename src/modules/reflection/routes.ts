@@ -9,14 +9,14 @@ export function reflectionRoutes(reflector: Reflector): Route[] {
       method: 'POST',
       path: '/api/reflection',
       summary: 'Reflect now: figures, findings, proposals for failing skills and drafts of lessons',
-      access: 'owner',
+      access: 'manage_skills',
       handle: () => reflector.reflect(),
     }),
     route({
       method: 'GET',
       path: '/api/reflection',
       summary: 'The latest reflection',
-      access: 'owner',
+      access: 'manage_skills',
       handle() {
         const { latest } = reflector
         if (latest) return latest
@@ -27,7 +27,7 @@ export function reflectionRoutes(reflector: Reflector): Route[] {
       method: 'POST',
       path: '/api/feedback',
       summary: "Mark an answer as good or bad; by default, the one to the owner's last request",
-      access: 'owner',
+      access: 'manage_skills',
       body: v.strictObject({
         verdict: v.picklist(['good', 'bad']),
         traceId: v.optional(v.pipe(v.string(), v.maxLength(256))),

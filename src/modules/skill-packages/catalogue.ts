@@ -63,7 +63,7 @@ export class Catalogue implements InstalledSkills {
     if (this.#entries.size === 0) return undefined
     const said = hear(text)
     const [only, rival] = this.inForce
-      .filter(skill => caller.owner || !skill.package.private)
+      .filter(skill => caller.can('read_private') || !skill.package.private)
       .flatMap(skill => {
         const matched = skill.match(said, this.#options.claims)
         if (!matched) return []

@@ -28,14 +28,16 @@ export function skillRoutes({ library, catalogue, shelf, isSecret }: SkillRouteO
       summary: 'The skill packages. Only the owner sees private and broken ones',
       access: 'caller',
       handle: async ({ caller }) => ({
-        skills: caller.owner ? await afterLook(() => catalogue.entries.map(viewOf)) : sharedIn(catalogue),
+        skills: caller.can('manage_skills')
+          ? await afterLook(() => catalogue.entries.map(viewOf))
+          : sharedIn(catalogue),
       }),
     }),
     route({
       method: 'POST',
       path: '/api/skills',
       summary: 'Make an example skill to edit',
-      access: 'owner',
+      access: 'manage_skills',
       body: v.strictObject({ name: v.string(), prompt: v.optional(v.boolean(), false) }),
       handle: async ({ body }) => details(await library.create(body.name, body.prompt)),
     }),
@@ -43,7 +45,7 @@ export function skillRoutes({ library, catalogue, shelf, isSecret }: SkillRouteO
       method: 'POST',
       path: '/api/skills/import',
       summary: 'Check, bind and test a bundle, and take it if all passes',
-      access: 'owner',
+      access: 'manage_skills',
       maxBodyBytes: MAX_IMPORT_BYTES,
       body: v.looseObject({
         devices: v.optional(v.record(v.string(), v.string())),
@@ -56,21 +58,21 @@ export function skillRoutes({ library, catalogue, shelf, isSecret }: SkillRouteO
       method: 'GET',
       path: '/api/skills/:name',
       summary: "A skill's files, devices and versions",
-      access: 'owner',
+      access: 'manage_skills',
       handle: async call => details(await entryFor(call)),
     }),
     route({
       method: 'GET',
       path: '/api/skills/:name/export',
       summary: 'The version in force, as one bundle',
-      access: 'owner',
+      access: 'manage_skills',
       handle: async call => exportOf(await entryFor(call), isSecret),
     }),
     route({
       method: 'POST',
       path: '/api/skills/:name/test',
       summary: "Run a folder's tests in simulation",
-      access: 'owner',
+      access: 'manage_skills',
       handle: async call => {
         const tests = await library.test((await entryFor(call)).name)
         return { passed: tests.every(({ passed }) => passed), tests }
@@ -80,7 +82,7 @@ export function skillRoutes({ library, catalogue, shelf, isSecret }: SkillRouteO
       method: 'POST',
       path: '/api/skills/:name/rollback',
       summary: 'Go back to the version before, or to any that is kept',
-      access: 'owner',
+      access: 'manage_skills',
       body: v.optional(
         v.strictObject({ version: v.optional(v.pipe(v.number(), v.integer(), v.minValue(1))) }),
         {},
@@ -91,7 +93,7 @@ export function skillRoutes({ library, catalogue, shelf, isSecret }: SkillRouteO
       method: 'DELETE',
       path: '/api/skills/:name',
       summary: 'Delete a skill and all its versions',
-      access: 'owner',
+      access: 'manage_skills',
       handle: async call => {
         const { name } = await entryFor(call)
         await library.remove(name)

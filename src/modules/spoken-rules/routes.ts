@@ -35,14 +35,14 @@ export function proposedRuleRoutes(book: Rulebook): Route[] {
       method: 'GET',
       path: PATH,
       summary: 'The rules proposed outside the profile: waiting, approved or suspended',
-      access: 'owner',
+      access: 'configure',
       handle: () => ({ rules: book.list().map(brief) }),
     }),
     route({
       method: 'POST',
       path: PATH,
       summary: 'Check and backtest a rule, written as in a profile, and put it up for approval',
-      access: 'owner',
+      access: 'configure',
       body: v.strictObject({
         id: v.pipe(v.string(), v.maxLength(100)),
         rule: v.looseObject({}),
@@ -59,14 +59,14 @@ export function proposedRuleRoutes(book: Rulebook): Route[] {
       method: 'GET',
       path: `${PATH}/:id`,
       summary: "A proposed rule, with its backtest's runs",
-      access: 'owner',
+      access: 'configure',
       handle: ({ param }) => whole(book.get(param('id'))),
     }),
     route({
       method: 'DELETE',
       path: `${PATH}/:id`,
       summary: 'Remove a proposed rule, and release what it holds',
-      access: 'owner',
+      access: 'configure',
       handle: async ({ param }) => {
         await book.remove(param('id'))
         return { removed: param('id') }

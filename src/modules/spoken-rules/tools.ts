@@ -8,7 +8,7 @@ import { RuleVoice } from './voice.ts'
 
 /** For the owner's own free-text requests only. */
 export function ruleTools(book: Rulebook, profile: RuledProfile, context: ToolContext): Tool[] {
-  if (!context.caller.owner || context.only !== undefined) return []
+  if (!context.caller.can('configure') || context.only !== undefined) return []
   const language = languageOf(context.reason)
   const voice = new RuleVoice(profile, language)
   return [proposeRule(book, profile, language), listRules(book, profile, voice), ...removeRule(book, voice)]

@@ -28,7 +28,7 @@ export async function auditedActivity(
 ): Promise<Omit<Activity, 'uses' | 'proposals'>> {
   const now = clock.now()
   const all = await audit.steps(STEPS_COUNTED, traceId === undefined ? { since: now - DAY } : { traceId })
-  const granted = reader.rights.logs
+  const granted = reader.can('read_logs')
   const seen = all.filter(({ caller }) => granted || caller === reader.id)
   const nameable = [...OPERATIONS, ...capabilities]
   const steps = seen

@@ -7,7 +7,7 @@ export function syncRoutes(view: () => SyncView): Route[] {
       method: 'GET',
       path: '/api/sync',
       summary: 'The link to the hub, what waits for it, and what was lost',
-      access: 'logs',
+      access: 'read_logs',
       response: syncViewSchema,
       handle: view,
     }),

@@ -1,7 +1,8 @@
 import type { Alerts } from '../../control/alerts/alerts.ts'
 import type { Approvals } from '../../access/approvals.ts'
 import type { AuditLog } from '../../access/audit-log.ts'
-import { OWNER, READ_ONLY } from '../../access/caller.ts'
+import { OWNER } from '../../access/caller.ts'
+import { readOnly } from '../../base/protocol/rights.ts'
 import type { Envelope } from '../../base/protocol/envelope.ts'
 import { MAX_MESSAGE_LENGTH } from '../../base/protocol/limits.ts'
 import { codeOf, messageOf } from '../../base/errors.ts'
@@ -31,7 +32,7 @@ const READING_TOOLS = [
 const ONLY_READS: Envelope['origin'] = {
   caller: OWNER.id,
   byModel: false,
-  rights: { ...READ_ONLY, capabilities: READING_TOOLS },
+  rights: { ...readOnly(), capabilities: READING_TOOLS },
 }
 const NO_LONGER_WAITS = ['ALREADY_DECIDED', 'EXPIRED', 'NOT_FOUND']
 

@@ -8,21 +8,21 @@ export function telegramRoutes(gateway: () => Promise<TelegramGateway>): Route[]
       method: 'GET',
       path: TELEGRAM_PATH,
       summary: 'The Telegram bot and its paired chats',
-      access: 'owner',
+      access: 'manage_access',
       handle: async () => (await gateway()).view(),
     }),
     route({
       method: 'POST',
       path: `${TELEGRAM_PATH}/pairing`,
       summary: "A one-time code that gives a Telegram chat the owner's rights",
-      access: 'owner',
+      access: 'manage_access',
       handle: async () => (await gateway()).invite(),
     }),
     route({
       method: 'DELETE',
       path: `${TELEGRAM_PATH}/chats/:id`,
       summary: 'Unpair a Telegram chat',
-      access: 'owner',
+      access: 'manage_access',
       async handle({ param }) {
         await (await gateway()).unpair(param('id'))
         return { unpaired: Number(param('id')) }

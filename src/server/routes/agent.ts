@@ -80,7 +80,7 @@ export function agentRoutes(parts: AgentParts): Route[] {
       method: 'POST',
       path: '/api/mesh/explain',
       summary: 'Where a sentence would go if no local skill understood it, and why; nothing is sent',
-      access: 'owner',
+      access: 'configure',
       body: v.object({ message, intent: v.optional(v.string(), 'ask') }),
       handle: ({ body }) => {
         const wanted = { text: body.message, intent: body.intent, mayUseModel: mesh.config.borrowModels }
@@ -104,10 +104,12 @@ export function agentRoutes(parts: AgentParts): Route[] {
       method: 'GET',
       path: '/api/conversations',
       summary: 'The latest things said to this agent and its answers, newest first',
-      access: 'conversations',
+      access: 'read_conversations',
       query: v.object(paging(1000, 50)),
       handle: async call => {
-        const { items, next } = await pageOf(call, slice => conversations.latest(slice, call.caller.owner))
+        const { items, next } = await pageOf(call, slice =>
+          conversations.latest(slice, call.caller.can('read_private')),
+        )
         return { turns: items, next }
       },
     }),
@@ -115,7 +117,7 @@ export function agentRoutes(parts: AgentParts): Route[] {
       method: 'POST',
       path: '/api/reload',
       summary: 'Read the profile again; an invalid one leaves the running one in force',
-      access: 'owner',
+      access: 'configure',
       handle: async () => {
         await reload()
         return { reloaded: true }

@@ -20,7 +20,7 @@ export function approvalRoutes(approvals: Approvals): Route[] {
       method: 'GET',
       path: '/api/approvals',
       summary: 'What waits for a decision',
-      access: 'owner',
+      access: 'approve',
       response: v.object({
         approvals: v.array(
           v.object({ id: v.string(), kind: v.string(), summary: v.string(), expiresAt: v.string() }),
@@ -39,7 +39,7 @@ export function approvalRoutes(approvals: Approvals): Route[] {
       method: 'POST',
       path: '/api/approvals/:id',
       summary: 'Approve or reject',
-      access: 'owner',
+      access: 'approve',
       body: v.object({ decision: v.picklist(['approve', 'reject']) }),
       handle: async ({ param, body: { decision } }) => {
         const { status, result } = await approvals.decide(param('id'), decision)
@@ -50,7 +50,7 @@ export function approvalRoutes(approvals: Approvals): Route[] {
       method: 'GET',
       path: '/api/approvals/:id',
       summary: 'Whether it still waits, or how it was decided and what came of that',
-      access: 'owner',
+      access: 'approve',
       handle: ({ param }) => {
         const { state, outcome } = approvals.fateOf(param('id'))
         return { id: param('id'), state, status: outcome?.status, result: outcome?.result }

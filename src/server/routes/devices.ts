@@ -22,7 +22,7 @@ export function deviceRoutes({ agent, installation, actionLog }: DeviceParts): R
       method: 'DELETE',
       path: `/api/outputs/:id/${what}`,
       summary,
-      access: 'owner',
+      access: 'override',
       audited: true,
       response: outputSchema,
       handle: async ({ param, caller, headers }) => {
@@ -45,7 +45,7 @@ export function deviceRoutes({ agent, installation, actionLog }: DeviceParts): R
         const { tools } = agent.toolbox
         const traceId = traceIdIn(headers.traceparent)
         // An open dashboard asks after every reading, which would fill the audit log.
-        if (caller.owner && traceId === undefined) return devicesView(installation())
+        if (caller.can('read_unaudited') && traceId === undefined) return devicesView(installation())
         return (await agent.use(tools.getStatus, {}, { caller, reason: 'GET /api/devices', traceId })).value
       },
     }),
@@ -80,7 +80,7 @@ export function deviceRoutes({ agent, installation, actionLog }: DeviceParts): R
       method: 'GET',
       path: '/api/actions',
       summary: "The guard's log of actions and refusals, newest first",
-      access: 'logs',
+      access: 'read_logs',
       query: v.object({ ...paging(1000, 100), output: v.optional(v.string()) }),
       handle: async call => {
         await actionLog.settled()

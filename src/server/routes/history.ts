@@ -60,15 +60,15 @@ interface HistoryParts {
 export function historyRoutes({ store, clock, profile, ...parts }: HistoryParts): Route[] {
   const history = (): Promise<History> => store.flush().then(() => parts.history)
   return [
-    samplesRoute({ path: '/api/history/:channel', access: 'channel_history' }, async () => {
+    samplesRoute({ path: '/api/history/:channel', access: 'read_history' }, async () => {
       return { history: await history(), timezone: profile().agent.timezone }
     }),
-    chartRoute({ path: '/api/history/:channel/chart', access: 'channel_history' }, clock, history),
+    chartRoute({ path: '/api/history/:channel/chart', access: 'read_history' }, clock, history),
     route({
       method: 'GET',
       path: '/api/report',
       summary: 'A printable page or CSV; the last seven days by default',
-      access: 'channel_history',
+      access: 'read_history',
       query: v.object({
         ...period,
         channels: v.optional(v.pipe(v.string(), v.description('Ids with commas between; all by default'))),

@@ -32,7 +32,7 @@ export function ruleRoutes({ agent, rules, notices: alerts, outbox, profile }: R
       method: 'GET',
       path: '/api/rules',
       summary: 'Each rule and what it is doing; with a language, also in words',
-      access: 'logs',
+      access: 'read_logs',
       query: v.object({ language: v.optional(v.picklist(['en', 'ru'])) }),
       handle: async ({ query: { language } }) => {
         const describe = language && (await describer(language))
@@ -51,7 +51,7 @@ export function ruleRoutes({ agent, rules, notices: alerts, outbox, profile }: R
       method: 'GET',
       path: '/api/alerts',
       summary: 'Raised alerts, past ones, and what waits to be sent',
-      access: 'logs',
+      access: 'read_logs',
       query: v.object(paging(1000, 50)),
       handle: async call => {
         const { items, next } = await pageOf(call, slice => alerts.past(slice))

@@ -33,7 +33,7 @@ export function simulationRoutes(
       method: 'PUT',
       path: CHANNEL_PATH,
       summary: 'Hold a simulated channel at a value, unplug it, or make it stick',
-      access: 'owner',
+      access: 'configure',
       body: v.union(
         [
           v.strictObject({ value: v.union([v.number(), v.boolean()]) }),
@@ -52,14 +52,14 @@ export function simulationRoutes(
       method: 'DELETE',
       path: CHANNEL_PATH,
       summary: 'Let a simulated channel move by itself again',
-      access: 'owner',
+      access: 'configure',
       handle: ({ param }) => changeChannel(param('id'), (simulated, id) => simulated.release(id)),
     }),
     route({
       method: 'PUT',
       path: OUTPUT_PATH,
       summary: 'Make a simulated output switch and have no effect',
-      access: 'owner',
+      access: 'configure',
       body: v.strictObject({ fault: v.picklist(['dead', 'dry']) }),
       handle: ({ param }) => setDead(param('id'), true),
     }),
@@ -67,7 +67,7 @@ export function simulationRoutes(
       method: 'DELETE',
       path: OUTPUT_PATH,
       summary: 'Let a simulated output have its effect again',
-      access: 'owner',
+      access: 'configure',
       handle: ({ param }) => setDead(param('id'), false),
     }),
   ]

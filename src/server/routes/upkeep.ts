@@ -37,7 +37,7 @@ export function upkeepRoutes({
       method: 'GET',
       path: '/api/storage',
       summary: 'Whether records are being saved, how many wait in memory and how many were lost',
-      access: 'owner',
+      access: 'configure',
       handle: () => store.health,
     }),
   ]

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import t from 'tap'
-import { READ_ONLY } from '../../../src/access/caller.ts'
+import { readOnly } from '../../../src/base/protocol/rights.ts'
 import { startGreenhouse } from '../support.ts'
 import { MAY_SWITCH } from '../../modules/mesh/doubles.ts'
 import { acquainted, GATEWAY, GREENHOUSE, startAgent } from '../../support/mesh.ts'
@@ -67,7 +67,7 @@ t.test('only the asker can say yes, in the same conversation, with the rights th
 
   const origin = { caller: 'owner', byModel: false }
   await rig.ask(UNSURE, { origin })
-  t.match(await rig.ask('yes', { origin: { ...origin, rights: READ_ONLY } }), { status: 'refused' })
+  t.match(await rig.ask('yes', { origin: { ...origin, rights: readOnly() } }), { status: 'refused' })
   t.strictSame(rig.history('pump'), ['off'])
 })
 

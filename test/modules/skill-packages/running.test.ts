@@ -1,5 +1,7 @@
 import t from 'tap'
-import { OWNER, READ_ONLY } from '../../../src/access/caller.ts'
+import { Caller } from '../../../src/access/caller.ts'
+import { permissionsIn } from '../../../src/access/permissions.ts'
+import { ALL_RIGHTS, readOnly } from '../../../src/base/protocol/rights.ts'
 import { triggerFinder } from '../../../src/assistant/triggers/advertised.ts'
 import { startModelServer } from '../../support/model-server.ts'
 import { startRig } from '../../support/rig.ts'
@@ -119,7 +121,7 @@ t.test('parameters are numbers and devices as the owner names them', async t => 
 t.test("a skill has its caller's rights and no more", async t => {
   const rig = await withTopUp(t)
   const envelope = { requestId: '1', sender: 'x', intent: 'top-up', payload: { message: 'top up the beds' } }
-  const reply = await rig.runtime.agent.ask(envelope, { id: 'key:guest', owner: false, rights: READ_ONLY })
+  const reply = await rig.runtime.agent.ask(envelope, new Caller('key:guest', permissionsIn(readOnly())))
   t.match(reply, { status: 'refused', result: { actions: [{ output: 'pump', code: 'FORBIDDEN' }] } })
   t.match(await rig.ask('top up the beds', { intent: 'read_channel' }), { status: 'refused' })
   t.strictSame(rig.history('pump'), ['off'])
@@ -207,7 +209,7 @@ t.test('a private skill is for the owner, and shows nowhere else', async t => {
   const packages = packagesOf(rig)
   const sentence = 'frost check for the air temperature'
   t.match(await rig.ask(sentence), { status: 'ok', skill: 'frost' })
-  t.equal(packages.installed.find(sentence, { ...OWNER, id: 'peer:shed', owner: false }), undefined)
+  t.equal(packages.installed.find(sentence, new Caller('peer:shed', permissionsIn(ALL_RIGHTS))), undefined)
   t.notMatch(JSON.stringify(await rig.get('/agent.manifest.json')), /frost check/)
   t.strictSame(packages.list(), [])
   t.throws(() => packages.export('frost'), { code: 'FORBIDDEN' })

@@ -1,5 +1,4 @@
 import * as v from 'valibot'
-import { includes } from '../../../access/caller.ts'
 import { OUTSIDER } from '../protocol/asker.ts'
 import { agentId, isPrivate, type Listed, listedSchema, listUpTo } from '../protocol/item.ts'
 import { LINK_TIMEOUT_MS } from '../protocol/link.ts'
@@ -56,11 +55,11 @@ export class Adviser {
   adviceOn(context: ToolContext): Advice | undefined {
     const { reason: query, caller } = context
     if (resemblesCommand(query) && !ASKS_FOR_WORDS.test(query)) return undefined
-    if (!includes(caller.rights.capabilities, 'search_lessons')) return undefined
+    if (!caller.can('use_tool', 'search_lessons')) return undefined
     const asked = rootsOf(query)
     const hits = this.base.shelf.search(
       { kind: 'lesson', query, limit: CITED_AT_MOST },
-      caller.owner ? AT_HOME : passesOf(OUTSIDER),
+      caller.can('read_private') ? AT_HOME : passesOf(OUTSIDER),
     )
     const close = worthCiting(hits).filter(({ item }) => {
       const said = new Set(rootsOf(`${item.title} ${item.topic} ${item.text}`))
@@ -95,7 +94,7 @@ export class Adviser {
   async proxy(request: object, context: ToolContext): Promise<object> {
     this.#checkUntainted(context)
     context.effects.sawOutsideText = true
-    const privacy = context.caller.owner ? undefined : 'public'
+    const privacy = context.caller.can('read_private') ? undefined : 'public'
     const reply = await this.base.askHub(
       'proxy_query',
       { ...request, privacy },
@@ -113,7 +112,7 @@ export class Adviser {
   ): Promise<{ lessons: Listed[]; limitation?: string }> {
     try {
       this.#checkUntainted(context)
-      const params = { ...search, public_only: !context.caller.owner }
+      const params = { ...search, public_only: !context.caller.can('read_private') }
       return validate(
         foundSchema,
         await this.base.askHub('search_lessons', params, this.#errandOf(context, LINK_TIMEOUT_MS)),
@@ -134,7 +133,7 @@ export class Adviser {
 
   /** A result with one private lesson is withheld whole from a hosted model, so that model is better off without it. */
   #passesFor({ caller, request }: ToolContext): Passes {
-    if (!caller.owner) return passesOf(OUTSIDER)
+    if (!caller.can('read_private')) return passesOf(OUTSIDER)
     return this.#modelSeesPrivate() && !request.origin?.byModel ? EVERYTHING : AT_HOME
   }
 

@@ -1,4 +1,4 @@
-import { type Caller, includes, NO_RIGHTS } from '../../../access/caller.ts'
+import { Caller } from '../../../access/caller.ts'
 import { OUTSIDER, type Viewer } from '../protocol/asker.ts'
 import { type Answer, noAnswer, privacyOf, type ProxyRequest, refusalOf } from '../protocol/proxy.ts'
 import { grantedModes } from '../config.ts'
@@ -57,7 +57,7 @@ export class Answerer {
     const granted = grantedModes(config())
     const refusal = refusalOf(agentId, mode, granted)
     if (refusal) return refusal
-    if (!includes(asking.caller.rights.capabilities, 'proxy_query'))
+    if (!asking.caller.can('use_tool', 'proxy_query'))
       return noAnswer(agentId, 'refused', `The access rules of ${agentId} do not grant you proxy_query.`)
 
     const viewer = privacyOf(request) === 'public' ? OUTSIDER : asking.viewer
@@ -71,7 +71,7 @@ export class Answerer {
     // A consilium must not be a way round a refusal of ask-agent.
     if ((mode !== 'ask-agent' && mode !== 'consilium') || !granted.includes('ask-agent')) return fromBase
 
-    const caller = viewer.member ? asking.caller : { ...asking.caller, rights: NO_RIGHTS }
+    const caller = viewer.member ? asking.caller : new Caller(asking.caller.id)
     const lessons = worthCiting(hits).map(hit => listed(hit, query))
     const live = await this.#answerLive({ request, lessons, caller, traceId, deadline: asking.deadline })
     return typeof live === 'string' ? { ...fromBase, limitations: [live, ...fromBase.limitations] } : live

@@ -1,4 +1,5 @@
-import { type Caller, includes, narrowed } from '../../../access/caller.ts'
+import type { Caller } from '../../../access/caller.ts'
+import { LOCAL_PERMISSIONS } from '../../../access/permissions.ts'
 import { type Asker, proxiedSchema } from '../protocol/asker.ts'
 import { agentId as agentIdSchema, type Item } from '../protocol/item.ts'
 import { readLesson, writeLesson } from '../protocol/lesson.ts'
@@ -50,8 +51,8 @@ export class Base {
   /** A question that the hub passes on. It gets only what both the hub and the asker are granted here. */
   answerProxied(params: unknown, hub: LinkCaller, callerOf: (id: string) => Caller): Promise<ProxyResponse> {
     const { request, viewer, traceparent } = validate(proxiedSchema, params)
-    const { id, rights } = viewer.agent === undefined ? hub.caller : callerOf(`peer:${viewer.agent}`)
-    const caller = { id, owner: false, rights: narrowed(rights, hub.caller.rights) }
+    const asker = viewer.agent === undefined ? hub.caller : callerOf(`peer:${viewer.agent}`)
+    const caller = asker.limitedTo(hub.caller.permissions).without(...LOCAL_PERMISSIONS)
     const deadline = this.#parts.clock.monotonic() + PROXY_TIMEOUTS_MS.agent - TIME_TO_REPLY_MS
     return this.#answerer.answer(request, { viewer, caller, deadline, traceId: traceIdIn(traceparent) })
   }
@@ -85,7 +86,7 @@ export class Base {
     return this.#queue.run(() => takeDigest(this.#parts, this.proposals))
   }
 
-  readonly #handlers: Handlers<typeof BASE_METHODS, Asker> = {
+  readonly #handlers: Handlers<typeof BASE_METHODS> = {
     publish_lesson: ({ lesson }) => this.publisher.publishLesson(lesson),
     receive_proposal: ({ proposal }, asker) => this.#receive(proposal, asker),
     accept_import: ({ proposal_id }) => this.proposals.decide(proposal_id, 'approve'),
@@ -129,7 +130,7 @@ export class Base {
     { lesson, item, reason }: Input<typeof BASE_METHODS.receive_proposal>['proposal'],
     asker: Asker,
   ): Promise<Proposal> {
-    if (!includes(asker.caller.rights.capabilities, 'accept_import'))
+    if (!asker.caller.can('use_tool', 'accept_import'))
       throw new HerculesError(
         'FORBIDDEN',
         `The access rules here do not grant accept_import to ${asker.caller.id}.`,
@@ -139,7 +140,7 @@ export class Base {
       item: { ...offered, source_agent: asker.agent ?? offered.source_agent },
       reason: reason ?? `Offered by ${asker.caller.id}`,
       viaHub: asker.caller.id.startsWith('hub:'),
-      again: asker.owner,
+      again: asker.caller.can('manage_garden'),
     })
   }
 }

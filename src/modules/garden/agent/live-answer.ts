@@ -1,6 +1,6 @@
 /** `ask-agent`: the agent's own words, from current readings and the lessons that the asker may see. */
 import type { Model } from '../../../assistant/models/model.ts'
-import { type Caller, narrowed, NO_RIGHTS, type Rights } from '../../../access/caller.ts'
+import type { Caller } from '../../../access/caller.ts'
 import { clipped, type Listed } from '../protocol/item.ts'
 import { type Answer, MAX_ANSWER_LENGTH, noAnswer, type ProxyRequest } from '../protocol/proxy.ts'
 import type { Clock } from '../../../base/clock.ts'
@@ -12,7 +12,6 @@ import { Effects, type ToolContext } from '../../../assistant/tools/tool.ts'
 import { asData } from './quoting.ts'
 
 const READING_TOOLS = ['read_channel', 'read_output', 'get_status', 'channel_history']
-const READINGS_ONLY: Rights = { ...NO_RIGHTS, capabilities: READING_TOOLS }
 const REFUSE = 'REFUSE'
 
 export interface Question {
@@ -87,7 +86,7 @@ export async function answerLive(agent: LiveAgent, question: Question): Promise<
 
 function contextOf({ request, caller, traceId, deadline }: Question, clock: Clock): ToolContext {
   return {
-    caller: { id: caller.id, owner: false, rights: narrowed(caller.rights, READINGS_ONLY) },
+    caller: caller.limitedTo(new Map([['use_tool', READING_TOOLS]])),
     traceId,
     reason: request.query,
     // Nobody here can tell who composed the question.

@@ -88,7 +88,7 @@ export function gardenTools(
   return [
     ...(hasHub || hasLessons ? [searchLessons] : []),
     ...(hasHub ? [proxyQuery] : []),
-    ...(caller.owner ? [publishLesson] : []),
-    ...(caller.owner && mayAccept ? [acceptImport] : []),
+    ...(caller.can('manage_garden') ? [publishLesson] : []),
+    ...(caller.can('manage_garden') && mayAccept ? [acceptImport] : []),
   ]
 }

@@ -57,8 +57,7 @@ export class Garden {
       return this.call(method, params, {
         agent: id,
         member: true,
-        owner: false,
-        caller,
+        caller: caller.without('manage_garden'),
         traceId: traceIdIn(traceparent),
       })
     })
@@ -81,7 +80,7 @@ export class Garden {
       .map(({ position, item }) => ({ position, item: listed(item, query) }))
   }
 
-  readonly #handlers: Handlers<typeof HUB_METHODS, Asker> = {
+  readonly #handlers: Handlers<typeof HUB_METHODS> = {
     list_agents: (_, asker) => {
       const counts = this.#shelf.counts(passesOf(asker))
       const agents = this.#members.list().map(({ id, introduction }) => ({
@@ -141,6 +140,6 @@ export class Garden {
 }
 
 function checkSpeaksFor(agent: string, asker: Asker): void {
-  if (!asker.owner && asker.agent !== agent)
+  if (!asker.caller.can('manage_garden') && asker.agent !== agent)
     throw new HerculesError('FORBIDDEN', `Only ${agent} itself or the hub's owner may do this.`)
 }

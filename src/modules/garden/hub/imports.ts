@@ -54,7 +54,7 @@ export class Imports {
     return this.#shelf.find(
       link,
       passesOf({ agent, member: true }),
-      ...(asker.owner ? [] : [passesOf(asker)]),
+      ...(asker.caller.can('manage_garden') ? [] : [passesOf(asker)]),
     )
   }
 
@@ -114,12 +114,12 @@ export class Imports {
   }
 
   /** Newest first. An agent sees those that it gave or took. */
-  list({ owner, agent = '' }: Asker): { source: string; target: string; skill: string; at: string }[] {
+  list({ caller, agent = '' }: Asker): { source: string; target: string; skill: string; at: string }[] {
     const sql = 'SELECT * FROM garden_imports WHERE ? OR ? IN (source, target) ORDER BY rowid DESC LIMIT ?'
     return this.#parts.store
       .all<{ source: string; target: string; id: string; at: number }>(
         sql,
-        Number(owner),
+        Number(caller.can('manage_garden')),
         agent,
         LISTED_AT_MOST,
       )

@@ -10,7 +10,6 @@ export interface Viewer {
 }
 
 export interface Asker extends Viewer {
-  readonly owner: boolean
   readonly caller: Caller
   readonly traceId?: string | undefined
 }
@@ -19,8 +18,8 @@ export const OUTSIDER: Viewer = { member: false }
 
 export function askerOf(caller: Caller, traceId?: string): Asker {
   const [kind, name] = caller.id.split(':')
-  const member = caller.owner || kind === 'peer' || kind === 'hub'
-  return { caller, owner: caller.owner, member, agent: kind === 'peer' ? name : undefined, traceId }
+  const member = caller.can('manage_garden') || kind === 'peer' || kind === 'hub'
+  return { caller, member, agent: kind === 'peer' ? name : undefined, traceId }
 }
 
 /** The hub vouches for the viewer. */
@@ -30,4 +29,4 @@ export const proxiedSchema = v.object({
   traceparent: v.optional(v.string()),
 })
 
-export const THE_OWNER: Asker = { caller: OWNER, owner: true, member: true }
+export const THE_OWNER: Asker = { caller: OWNER, member: true }

@@ -2,11 +2,12 @@
 import * as v from 'valibot'
 import { HerculesError } from '../../../base/errors.ts'
 import { timeText, validate, withoutNulls } from '../../../base/protocol/validate.ts'
+import type { Asker } from './asker.ts'
 import { agentId, friendsSchema, itemSchema, MAX_LESSON_LENGTH, textUpTo } from './item.ts'
 import { modeSchema, proxyRequestSchema, querySchema } from './proxy.ts'
 
 /** A `member` is a trusted agent, a hub, or the owner. `anyone` also takes in outside clients with a key. */
-type Access = 'owner' | 'member' | 'anyone'
+type Access = 'manage_garden' | 'member' | 'anyone'
 
 export interface Method<Entries extends v.ObjectEntries = v.ObjectEntries> {
   readonly summary: string
@@ -18,8 +19,8 @@ export type Methods = Readonly<Record<string, Method>>
 
 export type Input<Each extends Method> = v.InferOutput<Each['input']>
 
-export type Handlers<Table extends Methods, Who> = {
-  readonly [Name in keyof Table]: (input: Input<Table[Name]>, who: Who) => object | Promise<object>
+export type Handlers<Table extends Methods> = {
+  readonly [Name in keyof Table]: (input: Input<Table[Name]>, asker: Asker) => object | Promise<object>
 }
 
 function method<const Entries extends v.ObjectEntries>(
@@ -77,7 +78,9 @@ export const HUB_METHODS = {
 }
 
 export const BASE_METHODS = {
-  publish_lesson: method('owner', 'Keep a lesson, and share it as its visibility says', { lesson: markdown }),
+  publish_lesson: method('manage_garden', 'Keep a lesson, and share it as its visibility says', {
+    lesson: markdown,
+  }),
   receive_proposal: method('member', "Put a lesson or a skill in the owner's inbox", {
     proposal: v.pipe(
       v.strictObject({
@@ -91,54 +94,56 @@ export const BASE_METHODS = {
       ),
     ),
   }),
-  accept_import: method('owner', 'Accept a proposal', proposalId),
+  accept_import: method('manage_garden', 'Accept a proposal', proposalId),
   answer_proxy_query: method('anyone', 'Answer from what the asker may see', {
     query: querySchema,
     visibility_mode: v.optional(modeSchema, 'ask-base'),
     ...v.pick(proxyRequestSchema, ['privacy', 'expected_answer']).entries,
   }),
   list_capabilities: method('anyone', 'What this agent can do, and its proxy modes', {}),
-  publish_skill: method('owner', 'Share a skill package', {
+  publish_skill: method('manage_garden', 'Share a skill package', {
     name: textUpTo(80),
     visibility: v.picklist(['hub', 'friends', 'public'], 'Write hub, friends or public'),
     friends: v.optional(friendsSchema, []),
     safe_to_import: v.optional(v.boolean(), true),
     requires_approval: v.optional(v.boolean(), true),
   }),
-  withdraw: method('owner', 'Stop sharing a skill or a lesson; a lesson stays here, private', {
+  withdraw: method('manage_garden', 'Stop sharing a skill or a lesson; a lesson stays here, private', {
     id: textUpTo(80),
   }),
-  list_lessons: method('owner', 'Search this base, private and accepted lessons included', {
+  list_lessons: method('manage_garden', 'Search this base, private and accepted lessons included', {
     query: words,
     ...filters,
   }),
-  get_lesson: method('owner', 'One lesson of this base, as Markdown', { id: link }),
-  remove_lesson: method('owner', 'Withdraw and delete a lesson, or delete an accepted one', { id: link }),
-  list_proposals: method('owner', 'Proposals and their states, newest first', {}),
-  get_proposal: method('owner', 'A proposal with all that it would import', proposalId),
-  reject_import: method('owner', 'Reject a proposal', proposalId),
-  fetch_digest: method('owner', "Turn the hub's digest into proposals now", {}),
+  get_lesson: method('manage_garden', 'One lesson of this base, as Markdown', { id: link }),
+  remove_lesson: method('manage_garden', 'Withdraw and delete a lesson, or delete an accepted one', {
+    id: link,
+  }),
+  list_proposals: method('manage_garden', 'Proposals and their states, newest first', {}),
+  get_proposal: method('manage_garden', 'A proposal with all that it would import', proposalId),
+  reject_import: method('manage_garden', 'Reject a proposal', proposalId),
+  fetch_digest: method('manage_garden', "Turn the hub's digest into proposals now", {}),
 }
 
 export type HubMethod = keyof typeof HUB_METHODS
 
-export function allows({ access }: Method, who: { owner: boolean; member: boolean }): boolean {
-  return access === 'anyone' || who[access]
+export function allows({ access }: Method, { member, caller }: Asker): boolean {
+  return access === 'anyone' || (access === 'member' ? member : caller.can(access))
 }
 
 /** Checks who calls and with what, then runs the method. */
-export async function dispatch<Table extends Methods, Who extends { owner: boolean; member: boolean }>(
-  { table, handlers }: { table: Table; handlers: Handlers<Table, Who> },
+export async function dispatch<Table extends Methods>(
+  { table, handlers }: { table: Table; handlers: Handlers<Table> },
   name: string,
   params: unknown,
-  who: Who,
+  asker: Asker,
 ): Promise<object> {
   const [found, handler] = Object.hasOwn(table, name) ? [table[name], handlers[name]] : []
   if (!found || !handler)
     throw new HerculesError('NOT_FOUND', `The methods are: ${Object.keys(table).join(', ')}.`)
-  if (!allows(found, who)) {
-    const allowed = found.access === 'owner' ? 'the owner' : 'the owner or a trusted agent'
+  if (!allows(found, asker)) {
+    const allowed = found.access === 'member' ? 'the owner or a trusted agent' : 'the owner'
     throw new HerculesError('FORBIDDEN', `Only ${allowed} may call ${name}.`)
   }
-  return handler(validate(found.input, withoutNulls(params ?? {})) as Input<Table[string]>, who)
+  return handler(validate(found.input, withoutNulls(params ?? {})) as Input<Table[string]>, asker)
 }

@@ -34,7 +34,7 @@ export function fleetRoutes({ fleet, clock, relay }: FleetParts): Route[] {
       method: 'GET',
       path: FLEET_PATH,
       summary: "Every agent's last contact, version, queue, losses and raised alerts",
-      access: 'logs',
+      access: 'read_logs',
       response: fleetViewSchema,
       handle: () => ({ agents: roster.list() }),
     }),
@@ -42,7 +42,7 @@ export function fleetRoutes({ fleet, clock, relay }: FleetParts): Route[] {
       method: 'GET',
       path: AGENT_PATH,
       summary: 'One agent, with its channels and why items of its were rejected',
-      access: 'logs',
+      access: 'read_logs',
       handle: ({ param }) => ({
         ...roster.member(param('agentId')),
         channels: channelsIn(fleet.logOf(param('agentId')).history),
@@ -52,17 +52,17 @@ export function fleetRoutes({ fleet, clock, relay }: FleetParts): Route[] {
       method: 'DELETE',
       path: AGENT_PATH,
       summary: "Delete an agent's records and publications; it comes back unless its trust is revoked",
-      access: 'owner',
+      access: 'manage_access',
       handle: async ({ param }) => {
         await fleet.remove(param('agentId'))
         return { removed: true }
       },
     }),
-    samplesRoute({ path: `${AGENT_PATH}/history/:channel`, access: 'logs' }, async param =>
+    samplesRoute({ path: `${AGENT_PATH}/history/:channel`, access: 'read_logs' }, async param =>
       fleet.logOf(param('agentId')),
     ),
     chartRoute(
-      { path: `${AGENT_PATH}/history/:channel/chart`, access: 'logs' },
+      { path: `${AGENT_PATH}/history/:channel/chart`, access: 'read_logs' },
       clock,
       async param => fleet.logOf(param('agentId')).history,
     ),
@@ -70,7 +70,7 @@ export function fleetRoutes({ fleet, clock, relay }: FleetParts): Route[] {
       method: 'GET',
       path: `${AGENT_PATH}/alerts`,
       summary: "An agent's raised alerts, and past ones",
-      access: 'logs',
+      access: 'read_logs',
       query: v.object(paging(MOST_ALERTS, 50)),
       handle: async call => {
         const agentId = call.param('agentId')
@@ -84,7 +84,7 @@ export function fleetRoutes({ fleet, clock, relay }: FleetParts): Route[] {
       method: 'GET',
       path: `${AGENT_PATH}/actions`,
       summary: "An agent's actions and refusals, newest first",
-      access: 'logs',
+      access: 'read_logs',
       query: v.object({ ...paging(1000, 100), output: v.optional(v.string()) }),
       handle: async call => {
         const { param, query } = call

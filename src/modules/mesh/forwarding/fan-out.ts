@@ -1,6 +1,5 @@
 import type { Model } from '../../../assistant/models/model.ts'
 import type { Mesh } from '../mesh.ts'
-import { narrowed, READ_ONLY } from '../../../access/caller.ts'
 import type { Reply } from '../../../base/protocol/envelope.ts'
 import { codeOf, HerculesError } from '../../../base/errors.ts'
 import { fold } from '../../../base/language.ts'
@@ -43,8 +42,8 @@ export async function fanOut(
 ): Promise<FanOutResult> {
   const { caller, request } = asked
   const deadline = model ? now + (request.deadline - now) * ASKING_SHARE : request.deadline
-  const rights = narrowed(caller.rights, READ_ONLY)
-  const context = { ...asked, caller: { ...caller, rights }, request: { ...request, deadline } }
+  const reader = caller.without('switch', 'acknowledge', 'remember')
+  const context = { ...asked, caller: reader, request: { ...request, deadline } }
   const wanted = { text, intent: 'ask', mayUseModel: neighbours.mayBorrowModel(context) }
   const askable = neighbours.askable(pathOf(context))
   const unknown = agents?.find(id => !askable.some(peer => peer.id === id))

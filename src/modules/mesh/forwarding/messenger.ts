@@ -169,7 +169,7 @@ export class Messenger {
         doubtful: doubtful || effects.sawOutsideText || undefined,
         noModel: !mayUseModel || undefined,
         via: [...pathOf(context), id],
-        rights: caller.rights,
+        rights: caller.toRights(),
       },
     }
   }

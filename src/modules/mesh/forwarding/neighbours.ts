@@ -179,10 +179,9 @@ export class Neighbours {
   }
 }
 
-/** Without such rights, whatever the words say, a request is safe to repeat and to send elsewhere. */
+/** Without such permissions, whatever the words say, a request is safe to repeat and to send elsewhere. */
 export function mayChangeAnything({ caller }: ToolContext): boolean {
-  const { outputs, memory } = caller.rights
-  return outputs === 'all' || outputs.length > 0 || memory === 'write'
+  return caller.can('switch') || caller.can('remember')
 }
 
 function signed(reply: Reply, name: string): Reply {
