@@ -1,10 +1,14 @@
-/** Doubles with each earlier retry, and is drawn from its upper half, so that a fleet does not come back all at once. */
-export function retryWait(retries: number, firstMs: number, longestMs = Infinity): number {
-  const ceiling = Math.min(firstMs * 2 ** retries, longestMs)
-  return Math.round((ceiling * (1 + Math.random())) / 2)
+/** A wait that doubles with each earlier retry. */
+export function doubled(retries: number, firstMs: number, longestMs = Infinity): number {
+  return Math.min(firstMs * 2 ** retries, longestMs)
 }
 
-/** `retryWait` for those who keep no count of their own. */
+/** The wait is drawn from the upper half of the doubled one, so that a fleet does not come back all at once. */
+export function retryWait(retries: number, firstMs: number, longestMs = Infinity): number {
+  return Math.round((doubled(retries, firstMs, longestMs) * (1 + Math.random())) / 2)
+}
+
+/** Counts the retries for code that keeps no count of its own. */
 export class Backoff {
   readonly #firstMs: number
   readonly #longestMs: number

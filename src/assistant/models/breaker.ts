@@ -1,3 +1,4 @@
+import { doubled } from '../../base/backoff.ts'
 import type { Clock } from '../../base/clock.ts'
 import { MINUTE, SECOND } from '../../base/duration.ts'
 
@@ -51,7 +52,7 @@ export class Breaker {
   /** Opens now, for twice as long as last time. Requests that were in flight together count once. */
   trip(): void {
     if (this.open && this.#resting) return
-    this.rest(Math.min(FIRST_REST_MS * 2 ** this.#openings, LONGEST_REST_MS))
+    this.rest(doubled(this.#openings, FIRST_REST_MS, LONGEST_REST_MS))
     this.#openings += 1
   }
 

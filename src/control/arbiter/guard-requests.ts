@@ -1,5 +1,6 @@
 import type { Action, Cause, Command, Refusal } from '../action.ts'
 import type { GuardedSwitches } from '../ports.ts'
+import { doubled } from '../../base/backoff.ts'
 import type { OutputConfig } from '../../base/profile/profile.ts'
 import type { Clock } from '../../base/clock.ts'
 import { formatDuration, MINUTE, SECOND } from '../../base/duration.ts'
@@ -42,7 +43,7 @@ export class GuardRequests {
   #ending: Cause = { by: ruleKey(''), reason: '' }
   /** The run ends for a graver reason than the end of demand, so `minOn` does not delay it. */
   #urgent = false
-  #retryMs = FIRST_RETRY_MS
+  #retries = 0
   #stopped = false
 
   constructor(options: GuardRequestsOptions) {
@@ -167,7 +168,7 @@ export class GuardRequests {
   #answered(refusal: Refusal | undefined): void {
     this.#asking = false
     if (!refusal) {
-      this.#retryMs = FIRST_RETRY_MS
+      this.#retries = 0
       return this.#options.unsettled()
     }
     this.#ours &&= this.running
@@ -196,8 +197,7 @@ export class GuardRequests {
   }
 
   #retry({ retryInMs }: Refusal): void {
-    this.#options.timer.within(retryInMs || this.#retryMs)
-    if (!retryInMs) this.#retryMs = Math.min(this.#retryMs * 2, LONGEST_RETRY_MS)
+    this.#options.timer.within(retryInMs || doubled(this.#retries++, FIRST_RETRY_MS, LONGEST_RETRY_MS))
   }
 
   #minOnLeftMs(): number {

@@ -1,4 +1,5 @@
 import type { Refusal } from '../action.ts'
+import { doubled } from '../../base/backoff.ts'
 import { HOUR, MINUTE } from '../../base/duration.ts'
 import type { Timeline } from '../../base/store/timeline.ts'
 import type { Slot } from '../rules/saved.ts'
@@ -91,7 +92,7 @@ export class Stops {
   restAfter({ rule, clears }: Stop, reason: string, held: boolean): void {
     if (!clears || (clears.as === 'timer' && !held)) return
     const faults = clears.as === 'fault' ? (this.rest?.faults ?? 0) + 1 : 0
-    const ms = faults > 0 ? Math.min(FIRST_REST_MS * 2 ** (faults - 1), LONGEST_REST_MS) : REST_AFTER_TIMER_MS
+    const ms = faults > 0 ? doubled(faults - 1, FIRST_REST_MS, LONGEST_REST_MS) : REST_AFTER_TIMER_MS
     this.#rest.set({ rule, reason, until: this.#timeline.steady() + ms, faults, forMs: clears.forMs })
   }
 

@@ -1,4 +1,5 @@
 import type { Subscriptions } from '../../hardware/subscriptions.ts'
+import { Backoff } from '../../base/backoff.ts'
 import { hostAndPort } from '../../base/protocol/address.ts'
 import { type Cancel, type Clock, within } from '../../base/clock.ts'
 import { SECOND } from '../../base/duration.ts'
@@ -43,7 +44,7 @@ export class Connection {
   #open = false
   #closed = false
   #sending: Promise<void> | undefined
-  #pause = FIRST_PAUSE_MS
+  readonly #backoff = new Backoff(FIRST_PAUSE_MS, LONGEST_PAUSE_MS)
   #cancelTimer: Cancel = () => {}
 
   constructor(options: ConnectionOptions) {
@@ -94,7 +95,7 @@ export class Connection {
     this.#open = true
     const told = this.#tell('info', CONNECTED)
     this.#cancelTimer = clock.after(HEALTHY_MS, () => {
-      this.#pause = FIRST_PAUSE_MS
+      this.#backoff.reset()
       this.#told.clear()
       if (!told) this.#tell('info', CONNECTED)
       this.#told.delete(CONNECTED)
@@ -109,8 +110,7 @@ export class Connection {
     this.#cancelTimer()
     if (this.#closed) return
     this.#tell('warn', 'The MQTT broker cannot be used, and will be tried again', reason)
-    this.#cancelTimer = this.#options.clock.after(this.#pause * (0.5 + Math.random() / 2), () => this.open())
-    this.#pause = Math.min(this.#pause * 2, LONGEST_PAUSE_MS)
+    this.#cancelTimer = this.#options.clock.after(this.#backoff.next(), () => this.open())
   }
 
   async #send(session: Session): Promise<void> {

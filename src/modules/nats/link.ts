@@ -1,3 +1,4 @@
+import { doubled } from '../../base/backoff.ts'
 import { MAX_STRANGERS_MANIFEST_BYTES } from '../../base/protocol/limits.ts'
 import type { Manifest } from '../../base/protocol/manifest.ts'
 import { type Cancel, withTimeout } from '../../base/clock.ts'
@@ -9,7 +10,7 @@ import type { QueueGroups } from './queue-groups.ts'
 
 const PROBE_TIMEOUT_MS = 5000
 const PROBE_EVERY_MS = 10_000
-const RETRY_MS = 500
+const FIRST_RETRY_MS = 500
 const DOUBT_MS = 1000
 /** With the times above, a peer that falls silent is offline within 30 s. */
 const MISSES_UNTIL_OFFLINE = 3
@@ -55,7 +56,7 @@ export class NatsLink implements Link {
     if (shared) return deliver({ ...shared, startedAt, signal }, this.#options)
     const to = await this.#greet(signal).catch((error: unknown) => {
       // Not at once: a peer that is moving to another server is back in a moment.
-      this.#probeAfter(RETRY_MS)
+      this.#probeAfter(FIRST_RETRY_MS)
       throw notDelivered(messageOf(error))
     })
     return deliver({ to, envelope, startedAt, signal }, this.#options)
@@ -99,7 +100,7 @@ export class NatsLink implements Link {
     }
     this.#probing = undefined
     if (this.#closed) return
-    this.#probeAfter(this.misses === 0 ? PROBE_EVERY_MS : RETRY_MS * this.misses)
+    this.#probeAfter(this.misses === 0 ? PROBE_EVERY_MS : doubled(this.misses - 1, FIRST_RETRY_MS, PROBE_EVERY_MS))
     onChange(this)
   }
 

@@ -1,3 +1,4 @@
+import { Backoff } from '../../base/backoff.ts'
 import { validate } from '../../base/protocol/validate.ts'
 import type { Clock } from '../../base/clock.ts'
 import { MINUTE, SECOND } from '../../base/duration.ts'
@@ -41,7 +42,7 @@ export class Poller {
   /** When Telegram last had nothing more to give. */
   #drainedAt = -Infinity
   #behind = true
-  #failures = 0
+  readonly #backoff = new Backoff(2 * SECOND, LONGEST_RETRY_MS)
   #outageLogged = false
   #conflictAt: number
 
@@ -97,7 +98,7 @@ export class Poller {
     if (!held) return
     if (this.#outageLogged) log.info('Telegram answers again', { bot: username })
     this.#outageLogged = false
-    this.#failures = 0
+    this.#backoff.reset()
   }
 
   /** Returns the pause before the next try. */
@@ -113,8 +114,7 @@ export class Poller {
     this.problem = message
     this.#offset = undefined
     this.#behind = true
-    const ceiling = Math.min(2 * SECOND * 2 ** this.#failures++, LONGEST_RETRY_MS)
-    return retryAfterMs + ceiling * (0.5 + Math.random() / 2)
+    return retryAfterMs + this.#backoff.next()
   }
 }
 

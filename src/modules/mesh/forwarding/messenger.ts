@@ -2,6 +2,7 @@ import type { AuditLog } from '../../../access/audit-log.ts'
 import { callerIdOf } from '../../../access/identity/card.ts'
 import type { Mesh } from '../mesh.ts'
 import { type Link, noReply, notDelivered } from '../peers/link.ts'
+import { doubled } from '../../../base/backoff.ts'
 import type { Envelope, Reply } from '../../../base/protocol/envelope.ts'
 import { DEFAULT_TIMEOUT_MS } from '../../../base/protocol/limits.ts'
 import { type Clock, sleep, withTimeout } from '../../../base/clock.ts'
@@ -205,7 +206,7 @@ export function isSilence(error: unknown): boolean {
 function patience({ mayUseModel, replaceable }: Errand, link: Link, attempt: number, left: number): number {
   const first = Math.max(FIRST_ATTEMPT_MS, ROUND_TRIPS * (link.roundTripMs ?? 0))
   const share = replaceable ? left / 2 : left
-  return attempt === ATTEMPTS - 1 || mayUseModel ? share : Math.min(share, first * 2 ** attempt)
+  return attempt === ATTEMPTS - 1 || mayUseModel ? share : doubled(attempt, first, share)
 }
 
 /** No `replyTo` was given, so nothing would ever follow an `accepted`. */

@@ -1,4 +1,5 @@
 import type Bonjour from 'bonjour-service'
+import { doubled } from '../../../base/backoff.ts'
 import { type Cancel, type Clock, every } from '../../../base/clock.ts'
 import { HOUR, SECOND } from '../../../base/duration.ts'
 import type { Log } from '../../../base/log.ts'
@@ -102,7 +103,7 @@ function search(link: Link, sightings: Sightings, { sockets, clock, ownInstance 
   function keepAsking(intervalMs: number): void {
     cancelAsking()
     current.update()
-    cancelAsking = clock.after(intervalMs, () => keepAsking(Math.min(2 * intervalMs, HOUR)))
+    cancelAsking = clock.after(intervalMs, () => keepAsking(doubled(1, intervalMs, HOUR)))
   }
 
   function hear({ fqdn, txt = {}, port, addresses: claimed = [], referer }: Bonjour.Service): void {

@@ -1,3 +1,4 @@
+import { doubled } from '../../../base/backoff.ts'
 import { type Address, hostAndPort } from '../../../base/protocol/address.ts'
 import { replySchema } from '../../../base/protocol/envelope.ts'
 import { MAX_MANIFEST_BYTES, MAX_STRANGERS_MANIFEST_BYTES } from '../../../base/protocol/limits.ts'
@@ -152,7 +153,7 @@ export class Contact implements Link {
     this.#probing = false
     if (this.#closed) return this.#channel.reset()
     const wait =
-      this.misses === 0 ? PROBE_EVERY_MS : Math.min(FIRST_RETRY_MS * 2 ** (this.misses - 1), PROBE_EVERY_MS)
+      this.misses === 0 ? PROBE_EVERY_MS : doubled(this.misses - 1, FIRST_RETRY_MS, PROBE_EVERY_MS)
     this.#cancelNext = clock.after(this.#probeAgain ? 0 : wait, () => this.probe())
     onChange(this)
   }
