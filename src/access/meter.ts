@@ -1,35 +1,25 @@
 import type { Caller } from './caller.ts'
-import { DAY, MINUTE } from '../base/duration.ts'
+import { MINUTE } from '../base/duration.ts'
 import { HerculesError } from '../base/errors.ts'
 import type { Store } from '../base/store/store.ts'
 import type { Timeline } from '../base/store/timeline.ts'
 import type { AccessRules } from './access-rules.ts'
+import { TokenLedger } from './token-ledger.ts'
 import { TooMany } from './too-many.ts'
 
 const EVERYONE = '*'
 
-interface Charge {
-  readonly caller: string
-  readonly steady: number
-  readonly tokens: number
-}
-
 /** Counts the requests and model tokens of every caller but the owner, each alone and all together. */
 export class Meter {
-  readonly #store: Store
   readonly #timeline: Timeline
   readonly #access: AccessRules
   readonly #buckets = new Map<string, { used: number; at: number }>()
-  #charges: Charge[]
+  readonly #tokens: TokenLedger
 
   constructor({ store, timeline, access }: { store: Store; timeline: Timeline; access: AccessRules }) {
-    this.#store = store
     this.#timeline = timeline
     this.#access = access
-    this.#charges = store.all(
-      'SELECT caller, min(steady, ?) AS steady, tokens FROM caller_tokens',
-      timeline.steady(),
-    )
+    this.#tokens = new TokenLedger('caller_tokens', { store, timeline })
   }
 
   /** Counts one request, or throws TOO_MANY. A refused one uses nothing of the others' share. */
@@ -50,27 +40,18 @@ export class Meter {
   /** Whether the caller's model budget, and that of all callers together, has anything left. */
   hasTokens(caller: Caller): boolean {
     if (caller.can('skip_limits')) return true
-    const since = this.#timeline.steady() - DAY
-    this.#charges = this.#charges.filter(charge => charge.steady > since)
-    const sum = (charges: readonly Charge[]): number =>
-      charges.reduce((total, { tokens }) => total + tokens, 0)
-    const own = this.#charges.filter(charge => charge.caller === caller.id)
     return (
-      sum(own) < this.#access.limitsOf(caller.id).tokensPerDay &&
-      sum(this.#charges) < this.#access.totalLimits.tokensPerDay
+      this.#tokens.spent(caller.id) < this.#access.limitsOf(caller.id).tokensPerDay &&
+      this.#tokens.spent() < this.#access.totalLimits.tokensPerDay
     )
   }
 
   /** For tokens that a peer's model used on the caller's behalf. */
   spend(caller: Caller, tokens: number): void {
-    if (!caller.can('skip_limits'))
-      this.#charge({ caller: caller.id, steady: Math.round(this.#timeline.steady()), tokens })
+    if (!caller.can('skip_limits')) this.#tokens.charge(tokens, caller.id)
   }
 
-  /**
-   * Charges an estimate before a model is called, so that a burst cannot slip under the budget, or throws
-   * BUDGET_SPENT. The function returned replaces the estimate with what was used.
-   */
+  /** Charges an estimate, or throws BUDGET_SPENT. The function returned replaces it with what was used. */
   reserveTokens(caller: Caller, estimate: number): (tokens: number) => void {
     if (caller.can('skip_limits')) return () => {}
     if (!this.hasTokens(caller)) {
@@ -79,9 +60,7 @@ export class Meter {
         `The model budget for ${caller.id} is spent. Raise tokensPerDay under access.`,
       )
     }
-    const steady = Math.round(this.#timeline.steady())
-    this.#charge({ caller: caller.id, steady, tokens: estimate })
-    return tokens => this.#charge({ caller: caller.id, steady, tokens: tokens - estimate })
+    return this.#tokens.charge(estimate, caller.id)
   }
 
   /** A bucket that drains at the allowed rate. */
@@ -91,14 +70,6 @@ export class Meter {
     const bucket = { used: Math.max(0, before.used - ((at - before.at) * perMinute) / MINUTE), at }
     this.#buckets.set(key, bucket)
     return bucket
-  }
-
-  #charge(charge: Charge): void {
-    this.#charges.push(charge)
-    void this.#store.keep(() => {
-      this.#store.run('DELETE FROM caller_tokens WHERE steady <= ?', charge.steady - DAY)
-      this.#store.run('INSERT INTO caller_tokens VALUES (:caller, :steady, :tokens)', charge)
-    })
   }
 }
 

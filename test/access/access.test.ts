@@ -198,4 +198,11 @@ t.test('rates and token budgets are counted for each caller and for all together
   )
   await storage.clock.advance('24h')
   t.ok(restarted.hasTokens(b))
+
+  restarted.spend(b, 100)
+  await storage.store.commit(() => storage.store.run('UPDATE caller_tokens SET steady = steady * 100'))
+  t.notOk(new Meter({ ...storage, access }).hasTokens(b), 'a charge from a lost timeline counts')
+  await storage.store.flush()
+  await storage.clock.advance('24h')
+  t.ok(new Meter({ ...storage, access }).hasTokens(b), 'and expires across restarts')
 })

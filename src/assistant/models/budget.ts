@@ -1,82 +1,52 @@
+import { type LedgerParts, TokenLedger } from '../../access/token-ledger.ts'
 import { type Cancel, type Clock, every } from '../../base/clock.ts'
-import { DAY, MINUTE } from '../../base/duration.ts'
+import { MINUTE } from '../../base/duration.ts'
 import { HerculesError } from '../../base/errors.ts'
 import type { Notices } from '../../base/notices.ts'
 import type { Schema } from '../../base/store/schema.ts'
-import type { Store } from '../../base/store/store.ts'
-import type { Timeline } from '../../base/store/timeline.ts'
 
 export const llmSchema: Schema = {
   service: 'llm',
   migrations: [
     `CREATE TABLE token_charges (steady INTEGER NOT NULL, tokens INTEGER NOT NULL);
      CREATE INDEX token_charges_by_time ON token_charges (steady)`,
+    "ALTER TABLE token_charges ADD COLUMN caller TEXT NOT NULL DEFAULT ''",
   ],
 }
 
 const NOTICE = 'llm:budget'
 const REVIEW_EVERY_MS = 5 * MINUTE
 
-export interface BudgetOptions {
+export interface BudgetOptions extends LedgerParts {
   readonly tokensPerDay: number
-  readonly store: Store
-  readonly timeline: Pick<Timeline, 'steady'>
   readonly clock: Clock
   readonly notices: Notices
 }
 
-/** A negative charge corrects an estimate made at the same time. */
-interface Charge {
-  readonly steady: number
-  readonly tokens: number
-}
-
-/** Tokens used in the last 24 hours of proven time. Memory decides; the disk carries it over a restart. */
+/** The profile's limit on what the providers are paid in 24 hours. */
 export class Budget {
   readonly #options: BudgetOptions
-  #charges: Charge[]
+  readonly #tokens: TokenLedger
   #stopReviewing: Cancel | undefined
 
   constructor(options: BudgetOptions) {
-    const { store } = options
     this.#options = options
-    // A repaired database can hold charges from after its timeline's present. They would never expire.
-    const now = this.#now()
-    this.#charges = store.all('SELECT min(steady, ?) AS steady, tokens FROM token_charges', now)
-    store.defer(() => store.run('UPDATE token_charges SET steady = ? WHERE steady > ?', now, now))
+    this.#tokens = new TokenLedger('token_charges', options)
   }
 
   spent(): number {
-    const since = this.#now() - DAY
-    this.#charges = this.#charges.filter(charge => charge.steady > since)
-    return this.#charges.reduce((sum, charge) => sum + charge.tokens, 0)
+    return this.#tokens.spent()
   }
 
-  /**
-   * Charges an estimate before a request leaves, so that neither a crash nor a burst of requests gets
-   * round the limit. The function returned replaces the estimate with what was really used.
-   */
+  /** Charges an estimate, or throws BUDGET_SPENT. The function returned replaces it with what was used. */
   reserve(estimate: number): (tokens: number) => void {
     if (this.#review()) throw new HerculesError('BUDGET_SPENT', this.#explanation())
-    const steady = this.#now()
-    this.#charge({ steady, tokens: estimate })
-    return tokens => {
-      if (tokens !== estimate) this.#charge({ steady, tokens: tokens - estimate })
-    }
+    return this.#tokens.charge(estimate)
   }
 
   close(): void {
     this.#stopReviewing?.()
     this.#stopReviewing = undefined
-  }
-
-  #charge(charge: Charge): void {
-    const { store } = this.#options
-    this.#charges.push(charge)
-    void store.keep(() => {
-      store.run('DELETE FROM token_charges WHERE steady <= ?', charge.steady - DAY)
-      store.run('INSERT INTO token_charges VALUES (?, ?)', charge.steady, charge.tokens)
-    })
   }
 
   /** Says whether the budget is spent. The notice lasts until half is free, or each expiry would renew it. */
@@ -95,9 +65,5 @@ export class Budget {
 
   #explanation(): string {
     return `The model has used its ${this.#options.tokensPerDay} tokens for 24 hours. Rules and everyday commands still work. Wait, or raise budget.tokensPerDay in the profile.`
-  }
-
-  #now(): number {
-    return Math.floor(this.#options.timeline.steady())
   }
 }

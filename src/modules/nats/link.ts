@@ -100,7 +100,9 @@ export class NatsLink implements Link {
     }
     this.#probing = undefined
     if (this.#closed) return
-    this.#probeAfter(this.misses === 0 ? PROBE_EVERY_MS : doubled(this.misses - 1, FIRST_RETRY_MS, PROBE_EVERY_MS))
+    this.#probeAfter(
+      this.misses === 0 ? PROBE_EVERY_MS : doubled(this.misses - 1, FIRST_RETRY_MS, PROBE_EVERY_MS),
+    )
     onChange(this)
   }
 

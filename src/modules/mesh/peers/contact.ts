@@ -152,8 +152,7 @@ export class Contact implements Link {
     cancelTimeout()
     this.#probing = false
     if (this.#closed) return this.#channel.reset()
-    const wait =
-      this.misses === 0 ? PROBE_EVERY_MS : doubled(this.misses - 1, FIRST_RETRY_MS, PROBE_EVERY_MS)
+    const wait = this.misses === 0 ? PROBE_EVERY_MS : doubled(this.misses - 1, FIRST_RETRY_MS, PROBE_EVERY_MS)
     this.#cancelNext = clock.after(this.#probeAgain ? 0 : wait, () => this.probe())
     onChange(this)
   }
