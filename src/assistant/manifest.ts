@@ -1,13 +1,17 @@
 import type { Mesh } from '../modules/mesh/mesh.ts'
 import type { BaseProfile } from '../base/profile/profile.ts'
-import { HEALTH_PATH, INTENT_PATH, type Manifest, type Vocabulary } from '../base/protocol/manifest.ts'
+import {
+  HEALTH_PATH,
+  INTENT_PATH,
+  type Manifest,
+  MAX_NAMES,
+  namedInManifest,
+  type Vocabulary,
+} from '../base/protocol/manifest.ts'
 import { VERSION } from '../base/package.ts'
 import type { Model } from './models/model.ts'
 import type { Toolbox } from './tools/toolbox.ts'
-import type { Installation } from './tools/views.ts'
-
-/** A manifest with more names for one thing would be refused whole by whoever reads it. */
-const MAX_NAMES = 32
+import type { Installation } from '../control/entities/installation.ts'
 
 /** What the agent itself is called, as in "the pump in the north greenhouse". */
 export function placesOf(id: string, { agent: { name, names = [] } }: BaseProfile): string[] {
@@ -22,7 +26,7 @@ interface Offered {
 
 /** `origin` is the address at which the caller reached this agent. */
 export function manifestOf(origin: string, mesh: Mesh, { installation, toolbox, model }: Offered): Manifest {
-  const { profile, simulated } = installation
+  const { profile, simulated, entities } = installation
   const { id, fingerprint } = mesh.access.credentials
   const [primary = null, ...fallback] = model?.names ?? []
   return {
@@ -40,30 +44,17 @@ export function manifestOf(origin: string, mesh: Mesh, { installation, toolbox, 
     capabilities: toolbox.capabilities,
     models: { primary, fallback },
     simulated,
-    vocabulary: vocabularyOf(id, profile),
+    vocabulary: vocabularyOf(id, installation),
     group: mesh.config.group,
-    gateway: profile.sensors.length + profile.outputs.length === 0 || undefined,
+    gateway: entities.all.length === 0 || undefined,
   }
 }
 
-function vocabularyOf(agentId: string, profile: BaseProfile): Vocabulary {
-  return {
-    places: placesOf(agentId, profile).slice(0, MAX_NAMES),
-    sensors: profile.sensors.map(({ id, names, channels }) => ({
-      id,
-      names: names.slice(0, MAX_NAMES),
-      channels: channels.map(({ id, names, quantity, binary }) => ({
-        id,
-        names: names.slice(0, MAX_NAMES),
-        quantity,
-        binary,
-      })),
-    })),
-    outputs: profile.outputs.map(({ id, names, kind, dimmable }) => ({
-      id,
-      names: names.slice(0, MAX_NAMES),
-      kind,
-      dimmable,
-    })),
-  }
+function vocabularyOf(agentId: string, { profile, entities }: Installation): Vocabulary {
+  const controls = entities.listed('controls').map(it => ({ ...namedInManifest(it), kind: it.kind.name }))
+  return Object.assign(
+    { places: placesOf(agentId, profile).slice(0, MAX_NAMES), sensors: [], outputs: [] },
+    ...entities.kinds.map(kind => kind.vocabulary?.(profile)),
+    controls.length > 0 && { controls },
+  ) as Vocabulary
 }

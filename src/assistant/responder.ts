@@ -13,7 +13,7 @@ import { examples, runSkill, skillName, type Understander, understanderOf } from
 import { Voice } from './wording/voice.ts'
 import type { Effects, ToolContext } from './tools/tool.ts'
 import type { Toolbox } from './tools/toolbox.ts'
-import type { Installation } from './tools/views.ts'
+import type { Installation } from '../control/entities/installation.ts'
 import { placesOf } from './manifest.ts'
 import { meteredModel } from './models/metered-model.ts'
 import type { Forwarded, Neighbours } from '../modules/mesh/forwarding/neighbours.ts'

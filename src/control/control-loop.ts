@@ -1,5 +1,6 @@
 import { NO_DESTINATION } from './alerts/config.ts'
 import type { Action } from './action.ts'
+import { Entities } from './entities/entities.ts'
 import { ActionLog } from './outputs/action-log.ts'
 import { OUTPUT_TROUBLE } from './outputs/alarmed-line.ts'
 import { Guard } from './outputs/guard.ts'
@@ -35,6 +36,7 @@ export class ControlLoop {
   readonly subscriptions: Subscriptions
   readonly rules: Rules
   readonly history: History
+  readonly entities: Entities
   readonly simulation: Simulation | undefined
   readonly #records: Records
   readonly #hardware: Hardware
@@ -62,6 +64,7 @@ export class ControlLoop {
         notes: storedNotes(records.store),
       }),
     })
+    this.entities = new Entities(records.log)
     this.history = new History(records.store)
     this.#recorder = new Recorder({ ...records, simulated: board.simulated })
     this.rules = new Rules({

@@ -5,11 +5,15 @@ import { Replays } from '../assistant/replays.ts'
 import { NONE_INSTALLED } from '../assistant/skills/installed.ts'
 import type { ToolServices } from '../assistant/tools/services.ts'
 import { Toolbox } from '../assistant/tools/toolbox.ts'
-import type { Installation } from '../assistant/tools/views.ts'
+import type { Installation } from '../control/entities/installation.ts'
+import { Voice } from '../assistant/wording/voice.ts'
 import { replaying, Topic } from '../base/topic.ts'
 import type { Action } from '../control/action.ts'
 import type { AlertMessage, Sender } from '../control/alerts/couriers.ts'
 import { ControlLoop } from '../control/control-loop.ts'
+import type { EntityKind } from '../control/entities/entity.ts'
+import { sensorKind } from '../control/entities/sensor.ts'
+import { switchKind } from '../control/entities/switch/switch.ts'
 import { OutputLines } from '../control/outputs/output-lines.ts'
 import { openRecords, type Records } from '../control/records.ts'
 import type { Hardware } from '../hardware/hardware.ts'
@@ -53,6 +57,7 @@ export class AgentRuntime extends NodeRuntime {
   readonly modules: RunningModules<AgentHost>
   readonly #options: RuntimeOptions
   readonly #lines: OutputLines
+  readonly #ownKinds: readonly EntityKind[]
   readonly #services: Omit<ToolServices, 'profile'> & Pick<AgentOptions, 'approvals'>
 
   /** The safe levels come first, whatever state the database is in. Most modules wait for `modules.open`. */
@@ -111,6 +116,7 @@ export class AgentRuntime extends NodeRuntime {
       simulated: options.hardware.board.simulated,
       clock: records.clock,
       sensors: control.sensors,
+      entities: control.entities,
       guard: control.guard,
       commands: control.rules.commands,
       actionLog: control.actionLog,
@@ -119,6 +125,10 @@ export class AgentRuntime extends NodeRuntime {
       alerts: records.notices,
       approvals,
     }
+    this.#ownKinds = [
+      sensorKind(this.#services, control.simulation),
+      switchKind({ ...this.#services, voiceOf: (profile, language) => new Voice(profile, language) }),
+    ]
     this.agent = this.presence = new Agent(this.parts, this.#abilities([]))
     const parts = options.loaded.modules.flatMap(({ agent = [] }) => agent)
     this.modules = new RunningModules<AgentHost>(
@@ -185,6 +195,8 @@ export class AgentRuntime extends NodeRuntime {
   }
 
   #abilities(running: readonly Running[]): Abilities {
+    const added = running.flatMap(part => part.entityKinds ?? [])
+    this.control.entities.configure([...this.#ownKinds, ...added], this.profile)
     const services = { ...this.#services, profile: this.profile }
     return {
       installation: services,

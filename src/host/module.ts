@@ -11,7 +11,7 @@ import type { Model } from '../assistant/models/model.ts'
 import type { Advise } from '../assistant/responder.ts'
 import type { InstalledSkills } from '../assistant/skills/installed.ts'
 import type { Tool, ToolContext } from '../assistant/tools/tool.ts'
-import type { Installation } from '../assistant/tools/views.ts'
+import type { Installation } from '../control/entities/installation.ts'
 import type { BaseProfile } from '../base/profile/profile.ts'
 import type { NamedSection } from '../base/profile/section.ts'
 import type { Address } from '../base/protocol/address.ts'
@@ -21,6 +21,7 @@ import type { Subscribable } from '../base/topic.ts'
 import type { Command } from '../cli/command.ts'
 import type { Action } from '../control/action.ts'
 import type { ControlLoop } from '../control/control-loop.ts'
+import type { EntityKind } from '../control/entities/entity.ts'
 import type { Records } from '../control/records.ts'
 import type { Facts } from '../modules/memory/facts.ts'
 import type { Mesh } from '../modules/mesh/mesh.ts'
@@ -58,6 +59,8 @@ export interface Part<Given extends Host = Host, Opened extends Running = Runnin
 export interface Running {
   /** Only for a part without `settings`: a server takes no new routes. */
   readonly routes?: readonly Route[]
+  /** Kinds of device, which the dashboard, MQTT, metrics, MCP and the manifest then show. */
+  readonly entityKinds?: readonly EntityKind[]
   /** Tools that it lends to the planner for one request. */
   modelTools?(context: ToolContext): Tool[]
   /** Skills that get the sentences which no built-in one understood. */

@@ -4,11 +4,12 @@ import { generate, parser } from 'mqtt-packet'
 
 const MQTT_5 = { protocolVersion: 5 }
 
-/** A broker on loopback that passes nothing on. It keeps each topic's last message, the will and the filters. */
+/** A broker on loopback that passes on only what a test gives to `send`. It keeps each topic's last message, the will and the filters. */
 export async function startBroker(t) {
   const broker = { url: '', will: undefined, published: new Map(), subscribed: new Set<string>() }
   const server = createServer(socket => {
     const send = packet => socket.write(generate(packet, MQTT_5))
+    broker.send = (topic, payload) => send({ cmd: 'publish', topic, payload })
     const packets = parser(MQTT_5).on('packet', packet => {
       const { cmd, messageId } = packet
       if (cmd === 'connect') {

@@ -3,7 +3,7 @@ import type { Vocabulary } from '../../base/protocol/manifest.ts'
 import { recalledText } from '../../modules/memory/skills.ts'
 import type { SkillContext } from '../skills/skill.ts'
 import type { Recalled } from '../../modules/memory/tools.ts'
-import { outputView } from '../tools/views.ts'
+import { outputView } from '../../control/entities/switch/switch.ts'
 import { asksAdvice, ClaimFilter, ordersRecord } from './claims.ts'
 
 /** An order to change something, though it names no output. */

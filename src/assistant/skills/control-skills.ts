@@ -1,5 +1,5 @@
 /** Skills that let outputs run again. */
-import { outputView } from '../tools/views.ts'
+import { outputView } from '../../control/entities/switch/switch.ts'
 import { whatKeepsWaiting } from './history-skills.ts'
 import type { Answer, Skill, SkillContext } from './skill.ts'
 

@@ -1,7 +1,7 @@
 import type { Status } from '../../base/protocol/envelope.ts'
 import type { ToolContext } from '../tools/tool.ts'
 import type { Toolbox } from '../tools/toolbox.ts'
-import type { Installation } from '../tools/views.ts'
+import type { Installation } from '../../control/entities/installation.ts'
 import type { Intent } from '../grammar/intent.ts'
 import type { Voice } from '../wording/voice.ts'
 

@@ -23,7 +23,7 @@ function byId<Item extends { readonly id: string }>(items: readonly Item[], id: 
 }
 
 /** An enum of ids, described with the owner's names so that a model can choose. */
-export function idChoice(items: readonly (ChannelConfig | OutputConfig)[]): v.GenericSchema<string> {
+export function idChoice(items: readonly Pick<OutputConfig, 'id' | 'names'>[]): v.GenericSchema<string> {
   const named = items.map(({ id, names }) => (names.length > 0 ? `${id} (${names.join(', ')})` : id))
   return v.pipe(v.picklist(items.map(item => item.id)), v.description(`One of: ${named.join('; ')}`))
 }

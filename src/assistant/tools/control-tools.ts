@@ -6,7 +6,7 @@ import { idChoice, outputOf, outputTriggers } from './choices.ts'
 import { switchPermission } from './device-tools.ts'
 import type { ToolServices } from './services.ts'
 import { defineTool, type Tool } from './tool.ts'
-import { outputView } from './views.ts'
+import { outputView } from '../../control/entities/switch/switch.ts'
 
 export interface Released extends OutputView {
   /** False if there was nothing to end. */

@@ -4,31 +4,16 @@ import { accusative } from '../../base/profile/labels.ts'
 import { untimedRunOf } from '../../base/profile/outputs.ts'
 import type { OutputConfig } from '../../base/profile/profile.ts'
 import type { ChannelView, DevicesView, OutputView } from '../../base/protocol/devices.ts'
-import { durationText } from '../../base/protocol/validate.ts'
 import { formatDuration, parseDuration } from '../../base/duration.ts'
 import { HerculesError } from '../../base/errors.ts'
 import { channelOf, channelsOf, channelTriggers, idChoice, outputOf, outputTriggers } from './choices.ts'
 import type { ToolServices } from './services.ts'
 import { defineTool, type Tool, type ToolContext } from './tool.ts'
-import { channelView, devicesView, outputView } from './views.ts'
+import { devicesView } from '../../control/entities/entities.ts'
+import { channelView } from '../../control/entities/sensor.ts'
+import { outputView, switchFields } from '../../control/entities/switch/switch.ts'
 
 const MAX_REASON_LENGTH = 300
-
-export const switchFields = {
-  on: v.boolean(),
-  for: v.optional(durationText),
-  level: v.optional(
-    v.pipe(
-      v.number(),
-      v.minValue(0),
-      v.maxValue(1),
-      v.description('From 0 to 1, for a dimmable output only'),
-    ),
-  ),
-  force: v.optional(
-    v.pipe(v.boolean(), v.description('Overrules a stop rule. Only if the person said "anyway"')),
-  ),
-}
 
 export interface SwitchInput {
   readonly output: string
@@ -135,6 +120,6 @@ function untimedLength(output: OutputConfig, on: boolean): string {
   return longest === Infinity ? ' with no time limit' : ` for up to ${formatDuration(longest)}`
 }
 
-function causeOf({ caller, reason, byModel, traceId }: ToolContext): Cause {
+export function causeOf({ caller, reason, byModel, traceId }: ToolContext): Cause {
   return { by: caller.id, reason: reason.slice(0, MAX_REASON_LENGTH), byModel: byModel || undefined, traceId }
 }

@@ -12,7 +12,7 @@ import { channelOf, channelsOf, channelTriggers, idChoice, outputTriggers } from
 import { NAMED_PERIODS, type Span, spanOf } from './periods.ts'
 import type { ToolServices } from './services.ts'
 import { defineTool, type Tool } from './tool.ts'
-import type { Installation } from './views.ts'
+import type { Installation } from '../../control/entities/installation.ts'
 
 const periodText = textReadBy(
   text => spanOf(text, 0, 'UTC'),

@@ -5,7 +5,7 @@ import type { Commands } from '../../control/ports.ts'
 import type { Sensors } from '../../control/sensors/sensors.ts'
 import type { History } from '../../control/history/queries.ts'
 import type { Facts } from '../../modules/memory/facts.ts'
-import type { Installation } from './views.ts'
+import type { Installation } from '../../control/entities/installation.ts'
 
 /** What tools work on. Tools are made anew for each profile. */
 export interface ToolServices extends Installation {

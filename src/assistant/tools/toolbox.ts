@@ -7,6 +7,7 @@ import { HerculesError, throwIfCancelled } from '../../base/errors.ts'
 import { acknowledgeAlerts, listAlerts } from './alert-tools.ts'
 import { clearLock, resumeRules } from './control-tools.ts'
 import { getStatus, readChannel, readOutput, setOutput } from './device-tools.ts'
+import { entityTools } from './entity-tools.ts'
 import { channelHistory, outputHistory } from './history-tools.ts'
 import { forget, recall, remember } from '../../modules/memory/tools.ts'
 import { asMeant, withoutIdleFields } from './model-arguments.ts'
@@ -61,7 +62,10 @@ export class Toolbox {
     const made = Object.entries(MAKERS).map(([key, make]): [string, Tool] => [key, make(services)])
     this.#services = services
     this.tools = Object.fromEntries(made) as unknown as Tools
-    this.#offered = made.map(([, tool]) => tool).filter(tool => tool.triggers.length > 0)
+    this.#offered = [
+      ...made.map(([, tool]) => tool),
+      ...entityTools(services.entities, services.agentId),
+    ].filter(tool => tool.triggers.length > 0)
   }
 
   get capabilities(): Capability[] {
@@ -72,9 +76,12 @@ export class Toolbox {
     return [...this.#offered, ...this.#forModel(context)].filter(tool => this.allows(tool, context))
   }
 
+  named(name: string): Tool | undefined {
+    return this.#offered.find(tool => tool.name === name)
+  }
+
   find(name: string, context: ToolContext): Tool | undefined {
-    const named = (tool: Tool): boolean => tool.name === name
-    return this.#offered.find(named) ?? this.#forModel(context).find(named)
+    return this.named(name) ?? this.#forModel(context).find(tool => tool.name === name)
   }
 
   /** With no input: whether any call at all could be allowed. */

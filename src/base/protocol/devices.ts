@@ -35,9 +35,13 @@ export const outputSchema = v.object({
   chattering: v.optional(v.boolean()),
 })
 
+/** Its other fields are those of its kind. */
+export const controlSchema = v.looseObject({ kind: v.string() })
+
 export const devicesSchema = v.object({
   channels: v.record(v.string(), channelSchema),
   outputs: v.record(v.string(), outputSchema),
+  controls: v.optional(v.record(v.string(), controlSchema)),
   simulated: v.boolean(),
 })
 

@@ -17,11 +17,14 @@ const some = <Item extends v.GenericSchema>(
   most: number,
 ): v.GenericSchema<v.InferInput<Item>[], v.InferOutput<Item>[]> => v.pipe(v.array(item), v.maxLength(most))
 
-const named = { id: text(128), names: some(text(200), 32) }
+/** A manifest with more names for one thing would be refused whole by whoever reads it. */
+export const MAX_NAMES = 32
+
+const named = { id: text(128), names: some(text(200), MAX_NAMES) }
 
 /** What the agent's devices are called, so that a neighbour can tell which sentences it would understand. */
 const vocabularySchema = v.object({
-  places: some(text(200), 32),
+  places: some(text(200), MAX_NAMES),
   sensors: some(
     v.object({
       ...named,
@@ -42,6 +45,7 @@ const vocabularySchema = v.object({
     }),
     256,
   ),
+  controls: v.optional(some(v.object({ ...named, kind: text(64) }), 256)),
 })
 
 const capabilitySchema = v.object({ name: text(128), triggers: some(text(500), 2000) })
@@ -79,4 +83,11 @@ export type Ping = v.InferOutput<typeof pingSchema>
 
 export function revisionOf(manifest: Manifest): string {
   return hash('sha256', JSON.stringify(manifest)).slice(0, 12)
+}
+
+export function namedInManifest(device: { id: string; names: readonly string[] }): {
+  id: string
+  names: string[]
+} {
+  return { id: device.id, names: device.names.slice(0, MAX_NAMES) }
 }

@@ -1,12 +1,12 @@
 import type { Agent } from '../../assistant/agent.ts'
-import type { Sensors } from '../../control/sensors/sensors.ts'
+import { controlAbout } from '../../control/entities/about.ts'
+import type { Entities } from '../../control/entities/entities.ts'
 import type { DriverShape } from '../../base/profile/driver-shape.ts'
-import type { AgentAbout } from './views.ts'
+import type { AgentAbout, ChannelAbout, OutputAbout } from './views.ts'
 import type { Rules } from '../../control/rules/engine.ts'
 import type { Catalogue } from '../skill-packages/catalogue.ts'
 import { viewOf } from '../skill-packages/views.ts'
-import { channelsOf } from '../../assistant/tools/choices.ts'
-import type { Installation } from '../../assistant/tools/views.ts'
+import type { Installation } from '../../control/entities/installation.ts'
 import type { ActionLog } from '../../control/outputs/action-log.ts'
 import type { Facts } from '../memory/api.ts'
 import type { Simulation } from '../../hardware/simulation/simulation.ts'
@@ -14,7 +14,6 @@ import { periodQuery, spanOf } from '../../server/routes/history.ts'
 import { type Route, route } from '../../server/route.ts'
 import type { Watches } from './changes.ts'
 import { type DashboardParts, openDashboard } from './dashboard.ts'
-import { channelsAbout, outputsAbout } from './devices.ts'
 import { runsBetween } from './runs.ts'
 import { wiringOf } from './wiring.ts'
 
@@ -25,7 +24,7 @@ export interface AgentDashboardParts extends DashboardParts {
   readonly installation: () => Installation
   readonly actionLog: ActionLog
   readonly facts: Facts
-  readonly sensors: Sensors
+  readonly entities: Entities
   readonly rules: Rules
   readonly skills: Catalogue
   readonly simulation: Simulation | undefined
@@ -34,15 +33,14 @@ export interface AgentDashboardParts extends DashboardParts {
 }
 
 export function openAgentDashboard(parts: AgentDashboardParts): Route[] {
-  const { installation, actionLog, clock, simulation, drivers, hasModel } = parts
+  const { installation, actionLog, clock, entities, drivers, hasModel } = parts
   return [
     ...openDashboard(parts, watchesOf(parts), () => ({
       role: 'agent',
       simulated: installation().simulated,
       hasModel: hasModel(),
       builtInSkills: builtInSkillsOf(parts),
-      channels: channelsAbout(installation().profile, simulation),
-      outputs: outputsAbout(installation().profile),
+      ...devicesAbout(entities),
     })),
     route({
       method: 'GET',
@@ -66,6 +64,15 @@ export function openAgentDashboard(parts: AgentDashboardParts): Route[] {
   ]
 }
 
+function devicesAbout(entities: Entities): Pick<AgentAbout, 'channels' | 'outputs' | 'controls'> {
+  const controls = entities.listed('controls').map(controlAbout)
+  return {
+    channels: entities.listed('channels').map(it => it.about?.() as ChannelAbout),
+    outputs: entities.listed('outputs').map(it => it.about?.() as OutputAbout),
+    controls: controls.length > 0 ? controls : undefined,
+  }
+}
+
 function builtInSkillsOf({ agent, skills }: AgentDashboardParts): AgentAbout['builtInSkills'] {
   const { capabilities } = agent.manifest('http://agent')
   return capabilities.filter(
@@ -73,26 +80,13 @@ function builtInSkillsOf({ agent, skills }: AgentDashboardParts): AgentAbout['bu
   )
 }
 
-function watchesOf({
-  installation,
-  sensors,
-  actionLog,
-  rules,
-  skills,
-  facts,
-  simulation,
-}: AgentDashboardParts): Watches {
-  const { commands } = installation()
+function watchesOf({ entities, actionLog, rules, skills, facts, simulation }: AgentDashboardParts): Watches {
   return {
     about: {
-      state: () => {
-        const { profile } = installation()
-        return [profile, channelsOf(profile).map(({ id }) => simulation?.overrideOf(id))]
-      },
+      events: [entities.replacements],
+      state: () => entities.all.map(({ id }) => simulation?.overrideOf(id)),
     },
-    devices: {
-      events: [sensors.events, actionLog.events, commands.changes],
-    },
+    devices: { events: [entities.changes] },
     actions: { events: [actionLog.events] },
     rules: { state: () => rules.list() },
     skills: { state: () => skills.entries.map(viewOf) },

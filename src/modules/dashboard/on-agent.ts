@@ -5,7 +5,7 @@ import { openAgentDashboard } from './agent-dashboard.ts'
 import { dashboardSection } from './config.ts'
 
 export async function open(host: AgentHost): Promise<Running> {
-  const { sensors, actionLog, rules, simulation } = host.control
+  const { entities, actionLog, rules, simulation } = host.control
   const { installed } = await host.need(packagesOnAgent)
   const { facts } = await host.need(memoryOnAgent)
   return {
@@ -13,7 +13,7 @@ export async function open(host: AgentHost): Promise<Running> {
     routes: openAgentDashboard({
       ...host,
       ...host.records,
-      sensors,
+      entities,
       actionLog,
       rules,
       simulation,

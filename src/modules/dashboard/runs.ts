@@ -2,7 +2,7 @@ import type { OutputConfig } from '../../base/profile/profile.ts'
 import type { Runs, RunView } from './views.ts'
 import { isoTime } from '../../base/protocol/validate.ts'
 import { runTotals } from '../../assistant/tools/history-tools.ts'
-import type { Installation } from '../../assistant/tools/views.ts'
+import type { Installation } from '../../control/entities/installation.ts'
 import type { ActionLog } from '../../control/outputs/action-log.ts'
 
 type Logged = Installation & { readonly actionLog: ActionLog }

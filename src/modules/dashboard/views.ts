@@ -1,9 +1,13 @@
 /** What the dashboard's routes answer. Only types, so the browser's code can import it. Times are ISO 8601 in UTC. */
 import type { RunTotals } from '../../base/protocol/devices.ts'
 import type { Limits } from '../../base/protocol/excursion.ts'
-import type { Override } from '../../hardware/simulation/simulation.ts'
+import type { ControlAbout, Names } from '../../control/entities/about.ts'
+import type { ChannelAbout } from '../../control/entities/sensor.ts'
+import type { OutputAbout } from '../../control/entities/switch/about.ts'
 import type { Listed } from '../garden/protocol/item.ts'
 import type { Trace } from '../../base/protocol/trace.ts'
+
+export type { ChannelAbout, OutputAbout }
 
 /** `POST /api/sessions` with `{ key }`. */
 export interface SessionView {
@@ -15,51 +19,6 @@ export interface SessionView {
 export interface Page {
   /** The URL of the page that follows, if there is one. */
   readonly next: string | null
-}
-
-export interface Names {
-  readonly en: string
-  readonly ru: string
-}
-
-export interface ChannelAbout {
-  readonly id: string
-  readonly device: string
-  readonly names: Names
-  readonly quantity: string
-  readonly unit: string
-  readonly decimals: number
-  readonly binary: boolean
-  /** A binary channel that reads "open" and "closed" rather than "on" and "off". */
-  readonly opens: boolean
-  readonly everyMs: number
-  /** Where the value ought to stay. */
-  readonly limits?: { readonly min?: number; readonly max?: number } | undefined
-  /** What it can plausibly read. */
-  readonly range?: readonly [number, number] | undefined
-  readonly override?: Override | undefined
-}
-
-export interface OutputAbout {
-  readonly id: string
-  readonly names: Names
-  /** `pump`, `valve`, `fan`, `heater`, `cooler`, `light`, `humidifier` or `switch`. */
-  readonly kind: string
-  readonly opens: boolean
-  readonly pwm: boolean
-  /** True if it is safe when on. */
-  readonly safe: boolean
-  readonly limits: {
-    readonly maxOnMs?: number | undefined
-    /** How long a command with no time runs, where there is no `maxOn`. */
-    readonly untimedMs?: number | undefined
-    readonly maxOnPerDayMs?: number | undefined
-    readonly minOffMs?: number | undefined
-    readonly maxOffMs?: number | undefined
-    readonly minOnMs?: number | undefined
-  }
-  readonly interlock: readonly string[]
-  readonly byModel: 'allow' | 'confirm' | 'deny'
 }
 
 interface NodeAbout {
@@ -79,6 +38,7 @@ export interface AgentAbout extends NodeAbout {
   readonly builtInSkills: readonly { readonly name: string; readonly triggers: readonly string[] }[]
   readonly channels: readonly ChannelAbout[]
   readonly outputs: readonly OutputAbout[]
+  readonly controls?: readonly ControlAbout[] | undefined
 }
 
 export interface HubAbout extends NodeAbout {

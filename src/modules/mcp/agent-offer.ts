@@ -10,7 +10,7 @@ import { BASE_METHODS } from '../garden/protocol/methods.ts'
 import { validate } from '../../base/protocol/validate.ts'
 import { newTraceId } from '../../base/trace-id.ts'
 import type { Tool } from '../../assistant/tools/tool.ts'
-import type { Installation } from '../../assistant/tools/views.ts'
+import type { Installation } from '../../control/entities/installation.ts'
 import { ADDS, GardenTools, READS } from './garden-tools.ts'
 import { type McpTool, type OfferTo, type Outcome, reasonOf } from './tool.ts'
 

@@ -2,14 +2,12 @@ import type { Agent } from '../../assistant/agent.ts'
 import { LATENCY_BANDS_MS, type RequestTally } from '../../assistant/request-tally.ts'
 import type { RefusalCode } from '../../control/action.ts'
 import type { Caller } from '../../access/caller.ts'
-import type { ChannelView } from '../../base/protocol/devices.ts'
+import type { Installation } from '../../control/entities/installation.ts'
+import type { EntityKind } from '../../control/entities/entity.ts'
 import type { SyncView } from '../sync/protocol/views.ts'
-import { channelsOf } from '../../assistant/tools/choices.ts'
-import { channelView, type Installation } from '../../assistant/tools/views.ts'
-import { counter, gauge, histogram, labelled, type Sample, seconds } from './exposition.ts'
+import { entityMetrics } from './entity-metrics.ts'
+import { counter, gauge, histogram, labelled, seconds } from './exposition.ts'
 import type { OutputTally } from './output-tally.ts'
-
-const STATUSES: readonly ChannelView['status'][] = ['ok', 'stale', 'failed']
 
 /** A series that begins at 1 shows no increase, so every code is there from the start. */
 const NO_REFUSALS: Readonly<Record<RefusalCode, 0>> = {
@@ -35,57 +33,14 @@ export interface AgentParts {
 }
 
 export function agentMetrics({ agent, installation, outputs, sync }: AgentParts, caller: Caller): string[] {
-  const mayUse = (tool: string): boolean =>
-    caller.can('use_tool', tool) || caller.can('use_tool', 'get_status')
+  const { entities } = installation
+  const mayRead = ({ noun }: EntityKind): boolean =>
+    caller.can('use_tool', `read_${noun}`) || caller.can('use_tool', 'get_status')
   return [
-    ...(mayUse('read_channel') ? channelMetrics(installation) : []),
-    ...(mayUse('read_output') ? outputMetrics(installation) : []),
+    ...entities.kinds.filter(mayRead).flatMap(kind => entityMetrics(kind, entities.ofKind(kind))),
     ...(caller.can('read_logs')
       ? [...actionMetrics(installation, outputs), ...requestMetrics(agent.requests), ...syncMetrics(sync())]
       : []),
-  ]
-}
-
-function channelMetrics(installation: Installation): string[] {
-  const channels = channelsOf(installation.profile).map(config => ({
-    ...channelView(installation, config),
-    channel: config.id,
-    quantity: config.quantity,
-  }))
-  return [
-    gauge(
-      'hercules_channel_value',
-      'The current reading. A stale or failed channel has none.',
-      channels.map(({ channel, quantity, unit, value }) => [{ channel, quantity, unit }, value]),
-    ),
-    gauge(
-      'hercules_channel_status',
-      '1 for the status that a channel has.',
-      channels.flatMap(({ channel, status: actual }) =>
-        STATUSES.map((status): Sample => [{ channel, status }, status === actual]),
-      ),
-    ),
-    gauge(
-      'hercules_channel_age_seconds',
-      'Time since the latest good reading.',
-      channels.map(({ channel, ageMs }) => [{ channel }, seconds(ageMs)]),
-    ),
-  ]
-}
-
-function outputMetrics({ profile, guard }: Installation): string[] {
-  const states = profile.outputs.map(({ id }) => ({ labels: { output: id }, ...guard.state(id) }))
-  return [
-    gauge(
-      'hercules_output_on',
-      '1 if an output is on.',
-      states.map(({ labels, on }) => [labels, on]),
-    ),
-    gauge(
-      'hercules_output_level_ratio',
-      "A dimmable output's level.",
-      states.map(({ labels, level }) => [labels, level]),
-    ),
   ]
 }
 

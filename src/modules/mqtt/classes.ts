@@ -1,5 +1,6 @@
 /** Home Assistant's device classes. It drops an entity whose unit does not fit its class. */
-import type { ChannelConfig, OutputKind, Quantity } from '../../base/profile/profile.ts'
+import type { Quantity } from '../../base/profile/profile.ts'
+import type { Entity, Property } from '../../control/entities/entity.ts'
 
 type Classes = Readonly<Record<string, readonly string[]>>
 
@@ -60,18 +61,8 @@ const CONTACT_CLASSES = Object.entries({
   motion: /\bmotion\b|движени/i,
 })
 
-export const READ_ONLY_CLASSES: Partial<Record<OutputKind, string>> = {
-  pump: 'running',
-  fan: 'running',
-  heater: 'running',
-  cooler: 'running',
-  humidifier: 'running',
-  valve: 'opening',
-  light: 'light',
-}
-
 /** A unit that no class takes is shown as it is, with no class. */
-export function numericClass({ quantity, unit: written }: ChannelConfig): object {
+export function numericClass({ quantity = 'other', unit: written = '' }: Property): object {
   const spelt = Object.entries(SPELLINGS).find(([, others]) => others.includes(written.toLowerCase()))?.[0]
   const unit = spelt ?? written
   const found = Object.entries(CLASSES[quantity] ?? {}).find(([, units]) => units.includes(unit))?.[0]
@@ -82,7 +73,7 @@ export function numericClass({ quantity, unit: written }: ChannelConfig): object
   }
 }
 
-export function binaryClass({ id, names, quantity }: ChannelConfig): string | undefined {
+export function binaryClass({ id, names }: Entity, { quantity = 'other' }: Property): string | undefined {
   const words = [id, ...names].join(' ').replaceAll('_', ' ')
   return BINARY_CLASSES[quantity] ?? CONTACT_CLASSES.find(([, pattern]) => pattern.test(words))?.[0]
 }

@@ -1,5 +1,4 @@
-/** From a message on a command topic to the agent's `set_output`. */
-import * as v from 'valibot'
+/** From a message on a command topic to its entity's tool. */
 import type { Agent } from '../../assistant/agent.ts'
 import type { BrokerMessage } from '../../hardware/subscriptions.ts'
 import type { AuditLog } from '../../access/audit-log.ts'
@@ -10,7 +9,8 @@ import { validate } from '../../base/protocol/validate.ts'
 import { SECOND } from '../../base/duration.ts'
 import { codeOf, HerculesError, messageOf } from '../../base/errors.ts'
 import { newTraceId } from '../../base/trace-id.ts'
-import { type SwitchInput, switchFields } from '../../assistant/tools/device-tools.ts'
+import { commandEntity } from '../../assistant/command-entity.ts'
+import { type Entity, type Fields, type Property, toolNameOf } from '../../control/entities/entity.ts'
 import { maySwitch, type MqttConfig } from './config.ts'
 
 const CALLER_ID = 'mqtt'
@@ -18,8 +18,9 @@ const LONGEST_DELAY_MS = 5 * SECOND
 const MAX_COMMAND_BYTES = 200
 
 export interface Target {
-  readonly output: string
-  readonly leaf: 'set' | 'level/set'
+  readonly entity: Entity
+  /** The one whose topic the message came on. */
+  readonly property: Property
 }
 
 export interface CommandParts {
@@ -30,17 +31,18 @@ export interface CommandParts {
 
 /** Resolves to why it was not done, or to nothing if it was. */
 export async function runCommand(
-  { output, leaf }: Target,
+  target: Target,
   message: BrokerMessage,
   config: MqttConfig,
   { agent, meter, audit }: CommandParts,
 ): Promise<string | undefined> {
-  const { setOutput } = agent.toolbox.tools
-  const outputs = maySwitch(config, output) ? [`${agent.id}/${output}`] : []
+  const { entity } = target
+  const tool = toolNameOf(entity.kind)
+  const outputs = maySwitch(config, entity.id) ? [`${agent.id}/${entity.id}`] : []
   const caller = new Caller(
     CALLER_ID,
     new Map([
-      ['use_tool', [setOutput.name]],
+      ['use_tool', [tool]],
       ['switch', outputs],
       // A listed output is switched as if by hand, or a rule that holds it would undo the command at once.
       ['override', outputs],
@@ -49,22 +51,22 @@ export async function runCommand(
   const reason = `${message.topic} ${message.payload.toString('utf8', 0, MAX_COMMAND_BYTES)}`
   try {
     meter.admit(caller)
-    const command = readCommand(message, leaf)
+    const command = readCommand(message, target)
     if (command instanceof Error) {
       const words = { request: reason, reply: command.message }
       audit.add({
         traceId: newTraceId(),
         caller: CALLER_ID,
-        operation: setOutput.name,
+        operation: tool,
         status: 'refused',
         ...words,
       })
       return command.message
     }
-    const { value: action, result } = await agent.use(setOutput, { ...command, output }, { caller, reason })
-    return action.outcome === 'done' ? undefined : result.text
+    const { status, result } = await commandEntity(agent, entity, command, { caller, reason })
+    return status === 'ok' ? undefined : result.text
   } catch (error) {
-    if (error instanceof TooMany) audit.addRefusal(error.who, setOutput.name, '429')
+    if (error instanceof TooMany) audit.addRefusal(error.who, tool, '429')
     return codeOf(error) === 'FORBIDDEN'
       ? 'The broker may not switch it. List it under mqtt.outputs in the profile.'
       : messageOf(error)
@@ -73,26 +75,44 @@ export async function runCommand(
 
 function readCommand(
   { payload, retained, delay }: BrokerMessage,
-  leaf: Target['leaf'],
-): Omit<SwitchInput, 'output'> | Error {
+  { entity, property }: Target,
+): Fields | Error {
   if (retained) return new Error('A retained command is never run. Publish it without retain.')
   if (delay > LONGEST_DELAY_MS)
     return new Error('The command was held up on its way, so it was not run. Send it again.')
   if (payload.length > MAX_COMMAND_BYTES)
     return new Error(`A command has ${MAX_COMMAND_BYTES} bytes at most.`)
   const text = payload.toString().trim()
-  if (leaf === 'level/set') return readLevel(text)
-  if (/^(on|off)$/i.test(text)) return { on: text.toLowerCase() === 'on' }
-  try {
-    return validate(v.strictObject(switchFields), JSON.parse(text))
-  } catch (error) {
-    return error instanceof HerculesError
-      ? error
-      : new Error('Send ON, OFF, or JSON such as {"on":true,"for":"30s"}.')
+  const { commands } = entity.kind
+  const takesJson = commands && property === entity.properties[0]
+  const value =
+    property.settable && !(takesJson && text.startsWith('{')) ? valueIn(text, property) : undefined
+  if (value !== undefined) {
+    const input = { [property.key]: value }
+    return entity.homeAssistant?.complete?.(input) ?? input
   }
+  const forms = property.settable ? formsOf(property) : []
+  if (takesJson) {
+    try {
+      return validate(commands.input, JSON.parse(text))
+    } catch (error) {
+      if (error instanceof HerculesError) return error
+      forms.push(`JSON such as ${JSON.stringify(commands.example)}`)
+    }
+  }
+  return new Error(`Send ${new Intl.ListFormat('en', { type: 'disjunction' }).format(forms)}.`)
 }
 
-function readLevel(text: string): Omit<SwitchInput, 'output'> | Error {
-  const percent = /^\d+(\.\d+)?$/.test(text) ? Number(text) : NaN
-  return percent <= 100 ? { on: percent > 0, level: percent / 100 } : new Error('Send a level from 0 to 100.')
+function valueIn(text: string, { type }: Property): unknown {
+  if (type === 'choice' || type === 'text') return text
+  if (type === 'flag') return /^(on|off)$/i.test(text) ? text.toLowerCase() === 'on' : undefined
+  if (!/^-?\d+(\.\d+)?$/.test(text)) return undefined
+  const number = Number(text)
+  if (type !== 'share') return number
+  return text.startsWith('-') || number > 100 ? undefined : number / 100
+}
+
+function formsOf({ key, type }: Property): string[] {
+  if (type === 'flag') return ['ON', 'OFF']
+  return [type === 'share' ? `a ${key} from 0 to 100` : `a ${type}`]
 }

@@ -1,20 +1,27 @@
 /** The agent as one Home Assistant device. */
-import { channelLabel, outputLabel } from '../../base/profile/labels.ts'
-import type { BaseProfile, ChannelConfig, OutputConfig } from '../../base/profile/profile.ts'
-import { type Language, languageOf } from '../../base/language.ts'
+import { languageOf } from '../../base/language.ts'
+import { type Text, word } from '../../base/messages.ts'
 import { VERSION } from '../../base/package.ts'
-import { binaryClass, numericClass, READ_ONLY_CLASSES } from './classes.ts'
+import {
+  type Component,
+  type Entity,
+  type Fields,
+  type Property,
+  shownProperties,
+} from '../../control/entities/entity.ts'
+import { binaryClass, numericClass } from './classes.ts'
 import { maySwitch, type MqttConfig } from './config.ts'
 import { plainId, Topics } from './topics.ts'
 
 const PRODUCT = 'Hercules Edge'
 
 const WORDS = {
-  en: { level: 'level', refusal: 'Last refusal', simulated: '(simulated)' },
-  ru: { level: 'уровень', refusal: 'Последний отказ', simulated: '(симуляция)' },
+  en: { refusal: 'Last refusal', simulated: '(simulated)' },
+  ru: { refusal: 'Последний отказ', simulated: '(симуляция)' },
 }
 
-export interface Component {
+/** A component as it is published. */
+export interface Announced {
   readonly platform: string
   readonly availability?: readonly { readonly topic: string }[]
   readonly [option: string]: unknown
@@ -23,38 +30,32 @@ export interface Component {
 export interface Discovery {
   readonly device: object
   readonly origin: object
-  readonly components: Readonly<Record<string, Component>>
+  readonly components: Readonly<Record<string, Announced>>
 }
 
-export interface Described {
+interface Described {
   readonly agentId: string
+  readonly agentName: string
   readonly simulated: boolean
-  readonly profile: BaseProfile
+  readonly entities: readonly Entity[]
   readonly config: MqttConfig
 }
 
-/** `id` is unique within the agent, and never changes: Home Assistant keeps an entity's history by it. */
-interface Entity extends Component {
-  readonly id: string
-  readonly name: string
-}
-
-interface Context extends Described {
-  readonly topics: Topics
-  readonly language: Language
-}
-
-export function discoveryOf(described: Described): Discovery {
-  const { agentId, simulated, profile, config } = described
+export function discoveryOf({ agentId, agentName, simulated, entities, config }: Described): Discovery {
   const topics = new Topics(config, agentId)
-  const language = languageOf(profile.agent.name)
-  const context = { ...described, topics, language }
-  const entities = [
-    ...profile.sensors.flatMap(({ channels }) => channels.map(channel => channelEntity(channel, context))),
-    ...profile.outputs.flatMap(output => outputEntities(output, context)),
-    ...(profile.outputs.length > 0 ? [refusalEntity(context)] : []),
+  const language = languageOf(agentName)
+  const refusal: Component = {
+    id: '/refusal',
+    name: WORDS[language].refusal,
+    platform: 'sensor',
+    state_topic: topics.refusal,
+    entity_category: 'diagnostic',
+  }
+  const all = [
+    ...entities.flatMap(entity => componentsOf(entity, maySwitch(config, entity.id), topics, language)),
+    ...(entities.some(({ kind }) => kind.commands) ? [refusal] : []),
   ]
-  const components = entities.map(({ id, name, ...options }): [string, Component] => [
+  const components = all.map(({ id, name, ...options }): [string, Announced] => [
     // With the platform, because one that changes is one entity removed and another added.
     `${options.platform}-${plainId(id)}`,
     {
@@ -67,7 +68,7 @@ export function discoveryOf(described: Described): Discovery {
   return {
     device: {
       identifiers: [`hercules/${agentId}`],
-      name: simulated ? `${profile.agent.name} ${WORDS[language].simulated}` : profile.agent.name,
+      name: simulated ? `${agentName} ${WORDS[language].simulated}` : agentName,
       model: simulated ? `${PRODUCT} ${WORDS.en.simulated}` : PRODUCT,
       sw_version: VERSION,
     },
@@ -76,76 +77,50 @@ export function discoveryOf(described: Described): Discovery {
   }
 }
 
-function channelEntity(channel: ChannelConfig, { profile, topics, language }: Context): Entity {
-  const { id } = channel
-  const common = {
-    id,
-    name: channelLabel(profile, id, language),
-    state_topic: topics.of(id, 'state'),
-    json_attributes_topic: topics.of(id, 'attributes'),
-    availability: [{ topic: topics.status }, { topic: topics.of(id, 'availability') }],
+function componentsOf(entity: Entity, mayCommand: boolean, topics: Topics, language: string): Component[] {
+  const { id, kind, label, properties } = entity
+  const part = (key: string, text: Text): Pick<Component, 'id' | 'name'> => ({
+    id: `${id}/${key}`,
+    name: `${word(label, language)} ${word(text, language)}`,
+  })
+  const whole = { id, name: word(label, language), json_attributes_topic: topics.of(entity, 'attributes') }
+  const measured = entity.reading && {
+    availability: [{ topic: topics.status }, { topic: topics.of(entity, 'availability') }],
     availability_mode: 'all',
   }
-  return channel.binary
-    ? { ...common, platform: 'binary_sensor', device_class: binaryClass(channel) }
-    : {
-        ...common,
-        platform: 'sensor',
-        ...numericClass(channel),
-        suggested_display_precision: channel.decimals,
-      }
+  const values = shownProperties(entity).map(property => ({
+    ...(property === properties[0] ? whole : part(property.key, property.label ?? property.key)),
+    state_topic: topics.stateOf(entity, property),
+    ...measured,
+    ...(mayCommand && property.settable
+      ? { ...settableOptions(property), command_topic: topics.commandOf(entity, property) }
+      : readOnlyOptions(entity, property)),
+  }))
+  const buttons = ((mayCommand && kind.commands?.buttons) || []).map(button => ({
+    ...part(button.id, button.label),
+    platform: 'button',
+    command_topic: topics.of(entity, 'set'),
+    payload_press: JSON.stringify(button.input),
+  }))
+  const plain = [...values, ...buttons]
+  return entity.homeAssistant?.components?.(plain) ?? plain
 }
 
-function outputEntities(output: OutputConfig, { profile, config, topics, language }: Context): Entity[] {
-  const { id, kind, dimmable } = output
-  const name = outputLabel(profile, output, language)
-  const state = {
-    id,
-    name,
-    state_topic: topics.of(id, 'state'),
-    json_attributes_topic: topics.of(id, 'attributes'),
-  }
-  const [levelTopic, setLevelTopic] = [topics.of(id, 'level'), topics.of(id, 'level/set')]
-  const level = {
-    id: `${id}/level`,
-    name: `${name} ${WORDS[language].level}`,
-    state_topic: levelTopic,
-    unit_of_measurement: '%',
-  }
-  const ifDimmable = (entity: Entity): Entity[] => (dimmable ? [entity] : [])
-  if (!maySwitch(config, id)) {
-    return [
-      { ...state, platform: 'binary_sensor', device_class: READ_ONLY_CLASSES[kind] },
-      ...ifDimmable({ ...level, platform: 'sensor', state_class: 'measurement' }),
-    ]
-  }
-  const control = { ...state, command_topic: topics.of(id, 'set') }
-  if (kind === 'light') {
-    const brightness = {
-      brightness_state_topic: levelTopic,
-      brightness_command_topic: setLevelTopic,
-      brightness_scale: 100,
-      // Otherwise an ON goes with every brightness.
-      on_command_type: 'brightness',
-    }
-    return [{ ...control, platform: 'light', ...(dimmable && brightness) }]
-  }
-  if (kind === 'fan') {
-    const speed = { percentage_state_topic: levelTopic, percentage_command_topic: setLevelTopic }
-    return [{ ...control, platform: 'fan', ...(dimmable && speed) }]
-  }
-  return [
-    { ...control, platform: 'switch', device_class: 'switch' },
-    ...ifDimmable({ ...level, platform: 'number', command_topic: setLevelTopic, min: 0, max: 100 }),
-  ]
+type Options = Fields & Pick<Component, 'platform'>
+
+const UNITS: Partial<Record<Property['type'], string>> = { share: '%', duration: 's' }
+
+function readOnlyOptions(entity: Entity, property: Property): Options {
+  const { type, unit = UNITS[type], decimals } = property
+  if (type === 'flag') return { platform: 'binary_sensor', device_class: binaryClass(entity, property) }
+  if (type === 'choice' || type === 'text') return { platform: 'sensor' }
+  return { platform: 'sensor', ...numericClass({ ...property, unit }), suggested_display_precision: decimals }
 }
 
-function refusalEntity({ topics, language }: Context): Entity {
-  return {
-    id: '/refusal',
-    name: WORDS[language].refusal,
-    platform: 'sensor',
-    state_topic: topics.refusal,
-    entity_category: 'diagnostic',
-  }
+function settableOptions({ type, unit = UNITS[type], choices = {}, settable }: Property): Options {
+  if (type === 'flag') return { platform: 'switch', device_class: 'switch' }
+  if (type === 'choice') return { platform: 'select', options: Object.keys(choices) }
+  if (type === 'text') return { platform: 'text' }
+  const bounds = type === 'share' ? { min: 0, max: 100 } : settable
+  return { platform: 'number', unit_of_measurement: unit, ...bounds }
 }

@@ -4,16 +4,16 @@ import { MqttGateway } from './gateway.ts'
 
 export function open(host: AgentHost): Running {
   const { records, control, access, audit, agent, installation } = host
-  const { sensors, guard, subscriptions } = control
+  const { entities, subscriptions } = control
   const config = (): MqttConfig => host.config(mqttSection) as MqttConfig
-  const parts = { ...records, sensors, guard, subscriptions, audit, meter: access.meter, agent, installation }
+  const parts = { ...records, entities, subscriptions, audit, meter: access.meter, agent, installation }
   let gateway: MqttGateway | undefined
   return {
     start() {
-      gateway = new MqttGateway(parts, host.profile(), config())
+      gateway = new MqttGateway(parts, config())
       gateway.connect()
     },
-    configure: profile => gateway?.configure(profile, config()),
+    configure: () => gateway?.configure(config()),
     stop: ({ removed }) => (removed ? gateway?.withdraw() : gateway?.close()),
   }
 }

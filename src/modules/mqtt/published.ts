@@ -1,5 +1,5 @@
 import type { Store } from '../../base/store/store.ts'
-import type { Component, Discovery } from './discovery.ts'
+import type { Announced, Discovery } from './discovery.ts'
 import type { Outgoing } from './send-queue.ts'
 import type { Topics } from './topics.ts'
 
@@ -96,7 +96,7 @@ export class Published {
   }
 }
 
-function topicsReadBy({ availability = [], ...options }: Component): string[] {
-  const read = Object.entries(options).filter(([key]) => /(state|attributes)_topic$/.test(key))
+function topicsReadBy({ availability = [], ...options }: Announced): string[] {
+  const read = Object.entries(options).filter(([key]) => /(?<!command)_topic$/.test(key))
   return [...read.map(([, topic]) => String(topic)), ...availability.map(({ topic }) => topic)]
 }

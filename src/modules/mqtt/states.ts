@@ -1,47 +1,41 @@
-/** Channels and outputs as the messages that Home Assistant reads. */
-import type { OutputState } from '../../control/action.ts'
-import type { Reading } from '../../control/reading.ts'
-import type { ChannelConfig } from '../../base/profile/profile.ts'
+/** Entities as the messages that Home Assistant reads. */
+import { SECOND } from '../../base/duration.ts'
+import { inEnglish } from '../../base/messages.ts'
 import { decimalsFor } from '../../base/protocol/excursion.ts'
+import { type Entity, type Property, shownProperties } from '../../control/entities/entity.ts'
 import type { Outgoing } from './send-queue.ts'
 import type { Topics } from './topics.ts'
-import { inEnglish } from '../../base/messages.ts'
 
-const onOrOff = (on: boolean): string => (on ? 'ON' : 'OFF')
+/** Home Assistant shows this as unknown. */
+const UNKNOWN = 'None'
 
 /** A value goes ahead of its availability, so that an old one is never shown as good. */
-export function channelMessages(
-  topics: Topics,
-  { id, binary, decimals, limits }: ChannelConfig,
-  reading: Reading,
-  attributes: object,
-): Outgoing[] {
-  const good = reading.status === 'ok'
-  const value = good
-    ? [
-        binary
-          ? onOrOff(reading.value === 1)
-          : String(Number(reading.value.toFixed(decimalsFor(reading.value, decimals, limits)))),
-      ]
-    : []
-  const problem = good ? undefined : inEnglish(reading.reason)
+export function stateMessages(topics: Topics, entity: Entity, attributes: object): Outgoing[] {
+  const [state, reading] = [entity.state(), entity.reading?.()]
+  const problem = reading && reading.status !== 'ok' ? inEnglish(reading.reason) : undefined
+  const known =
+    problem === undefined ? shownProperties(entity).filter(({ key }) => state[key] !== undefined) : []
+  const availability = {
+    topic: topics.of(entity, 'availability'),
+    payload: problem === undefined ? 'online' : 'offline',
+  }
+  const all = { ...attributes, ...entity.homeAssistant?.attributes?.(), problem }
   return [
-    ...value.map(payload => ({ topic: topics.of(id, 'state'), payload })),
-    { topic: topics.of(id, 'availability'), payload: good ? 'online' : 'offline' },
-    { topic: topics.of(id, 'attributes'), payload: JSON.stringify({ ...attributes, problem }) },
+    ...known.map(it => ({ topic: topics.stateOf(entity, it), payload: payloadOf(it, state[it.key]) })),
+    ...(reading ? [availability] : []),
+    { topic: topics.of(entity, 'attributes'), payload: JSON.stringify(all) },
   ]
 }
 
-export function outputMessages(
-  topics: Topics,
-  id: string,
-  { on, level }: OutputState,
-  attributes: object,
-): Outgoing[] {
-  const percent = level === undefined ? [] : [String(Math.max(Number(on), Math.round(level * 100)))]
-  return [
-    { topic: topics.of(id, 'state'), payload: onOrOff(on) },
-    ...percent.map(payload => ({ topic: topics.of(id, 'level'), payload })),
-    { topic: topics.of(id, 'attributes'), payload: JSON.stringify(attributes) },
-  ]
+function payloadOf({ type, decimals, limits }: Property, value: unknown): string {
+  if (value === null) return UNKNOWN
+  if (typeof value === 'string') return value
+  const number = Number(value)
+  if (type === 'flag') return number === 1 ? 'ON' : 'OFF'
+  // What runs at all never shows as 0 %.
+  if (type === 'share') return String(Math.max(Math.sign(number), Math.round(number * 100)))
+  if (type === 'duration') return String(Math.round(number / SECOND))
+  return String(
+    decimals === undefined ? number : Number(number.toFixed(decimalsFor(number, decimals, limits))),
+  )
 }

@@ -1,6 +1,5 @@
+import type { Entity, Property } from '../../control/entities/entity.ts'
 import type { MqttConfig } from './config.ts'
-
-type Leaf = 'state' | 'availability' | 'attributes' | 'level' | 'set' | 'level/set'
 
 /** Where one agent's messages go. */
 export class Topics {
@@ -19,8 +18,17 @@ export class Topics {
     this.birth = `${discoveryPrefix}/status`
   }
 
-  of(id: string, leaf: Leaf): string {
+  of({ id }: Entity, leaf: string): string {
     return `${this.root}/${id}/${leaf}`
+  }
+
+  stateOf(entity: Entity, property: Property): string {
+    return this.of(entity, property === entity.properties[0] ? 'state' : property.key)
+  }
+
+  /** The first property shares the topic on which an entity takes whole commands. */
+  commandOf(entity: Entity, property: Property): string {
+    return this.of(entity, property === entity.properties[0] ? 'set' : `${property.key}/set`)
   }
 
   isCommand(topic: string): boolean {

@@ -1,12 +1,14 @@
 import * as v from 'valibot'
 import type { Agent } from '../../assistant/agent.ts'
-import { devicesSchema, outputSchema } from '../../base/protocol/devices.ts'
+import { controlSchema, devicesSchema, outputSchema } from '../../base/protocol/devices.ts'
 import { traceIdIn } from '../../base/trace-id.ts'
 import { outputOf } from '../../assistant/tools/choices.ts'
-import { switchFields } from '../../assistant/tools/device-tools.ts'
+import { commandEntity } from '../../assistant/command-entity.ts'
 import { actionView } from '../../assistant/tools/history-tools.ts'
-import { devicesView, type Installation, outputView } from '../../assistant/tools/views.ts'
+import type { Installation } from '../../control/entities/installation.ts'
 import type { ActionLog } from '../../control/outputs/action-log.ts'
+import { controlView, devicesView } from '../../control/entities/entities.ts'
+import { outputView, switchFields } from '../../control/entities/switch/switch.ts'
 import { pageOf, paging } from '../paging.ts'
 import { type Route, route, Sent } from '../route.ts'
 
@@ -37,7 +39,7 @@ export function deviceRoutes({ agent, installation, actionLog }: DeviceParts): R
     route({
       method: 'GET',
       path: '/api/devices',
-      summary: 'Every channel and output',
+      summary: 'Every channel, output and control',
       access: 'caller',
       audited: true,
       response: devicesSchema,
@@ -72,6 +74,21 @@ export function deviceRoutes({ agent, installation, actionLog }: DeviceParts): R
         const { code, retryInMs, blockedBy, condition, unknown, withinMs } = action
         const details = { retryInMs, blockedBy, condition, unknown, withinMs }
         return new Sent(409, { error: { code, message: result.text, ...details } })
+      },
+    }),
+    route({
+      method: 'PUT',
+      path: '/api/controls/:id',
+      summary: 'Command a control, with the fields that its kind takes',
+      access: 'caller',
+      audited: true,
+      body: v.looseObject({}),
+      response: controlSchema,
+      handle: async ({ param, body, caller, headers }) => {
+        const control = installation().entities.control(param('id'))
+        const reason = `PUT /api/controls/${control.id} ${JSON.stringify(body)}`
+        await commandEntity(agent, control, body, { caller, reason, traceId: traceIdIn(headers.traceparent) })
+        return controlView(control)
       },
     }),
     release('manual', 'resumeRules', 'Hand an output back to the rules now'),

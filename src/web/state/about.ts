@@ -6,7 +6,7 @@ import type { About, AgentAbout, OutputAbout } from '../../modules/dashboard/vie
 export const AboutContext = createContext<About | undefined>(undefined)
 
 /** A hub has no devices of its own. */
-export function useDevices(): Pick<AgentAbout, 'channels' | 'outputs'> {
+export function useDevices(): Pick<AgentAbout, 'channels' | 'outputs' | 'controls'> {
   const about = useContext(AboutContext)
   return about?.role === 'agent' ? about : { channels: [], outputs: [] }
 }

@@ -11,7 +11,7 @@ import { discoveryOf } from '../../../src/modules/mqtt/discovery.ts'
 import { SendQueue } from '../../../src/modules/mqtt/send-queue.ts'
 import { builtInProfiles } from '../../../src/base/profile/built-in.ts'
 import { SimulatedClock } from '../../../src/base/simulated-clock.ts'
-import { startRig } from '../../support/rig.ts'
+import { Rig, startRig } from '../../support/rig.ts'
 import { scratchFolder } from '../../support/storage.ts'
 
 /** Nothing here starts the gateway, so nothing dials it. */
@@ -24,8 +24,18 @@ function load(yaml) {
 }
 
 async function discover(yaml, simulated = false) {
-  const { profile } = await load(yaml)
-  return JSON.parse(JSON.stringify(discoveryOf({ agentId: 'pi', simulated, profile, config: profile.mqtt })))
+  const rig = new Rig(yaml)
+  await rig.start()
+  const { profile, control } = rig.runtime
+  const described = {
+    agentId: 'pi',
+    agentName: profile.agent.name,
+    simulated,
+    entities: control.entities.all,
+  }
+  const discovery = discoveryOf({ ...described, config: profile.mqtt })
+  await rig.stop()
+  return JSON.parse(JSON.stringify(discovery))
 }
 
 const byId = ({ components }) =>
@@ -163,9 +173,10 @@ t.test('a command that is over the rate is not run, and the audit log says so', 
   const limit = 'access: { total: { requestsPerMinute: 1 } }'
   const rig = await startRig(t, `${broker}\n${limit}\ndevices: { pump: { driver: relay, gpio: 17 } }`)
   const { agent, profile, parts } = rig.runtime
+  const [entity] = rig.runtime.control.entities.all
   const send = text =>
     runCommand(
-      { output: 'pump', leaf: 'set' },
+      { entity, property: entity.properties[0] },
       { topic: 'pump/set', payload: Buffer.from(text), retained: false, delay: 0 },
       profile.mqtt,
       { agent, audit: parts.audit, meter: parts.access.meter },

@@ -14,21 +14,21 @@ import { useDevices } from '../../state/about.ts'
 import { linkTo } from '../../state/route.ts'
 import { useTicks } from '../../state/time.ts'
 import { useTexts } from '../../texts/index.ts'
+import { Card } from './cards.tsx'
 import { NoDevices } from './no-devices.tsx'
-import { OutputCard } from './output-card.tsx'
-import { ReadingCard } from './reading-card.tsx'
+import { RunsContext } from './output-card.tsx'
 
 const ACTIONS_SHOWN = 6
 const ALERTS_SHOWN = 3
 
 export function HomeScreen(): VNode {
   const t = useTexts()
-  const { channels, outputs } = useDevices()
+  const { channels, outputs, controls = [] } = useDevices()
   const actions = usePages<Actions>(`/api/actions?limit=${ACTIONS_SHOWN}`, 'actions', ['actions'])
   return (
     <>
       <Attention />
-      {channels.length + outputs.length === 0 ? <NoDevices /> : <Devices />}
+      {channels.length + outputs.length + controls.length === 0 ? <NoDevices /> : <Devices />}
       {outputs.length > 0 && (
         <Section title={t.home.activity}>
           <Loaded from={actions}>{data => <ActionList actions={data.actions} />}</Loaded>
@@ -76,39 +76,32 @@ function Attention(): VNode {
 
 function Devices(): VNode {
   const t = useTexts()
-  const { channels, outputs } = useDevices()
+  const { channels, outputs, controls = [] } = useDevices()
   const devices = useResource<DevicesView>('/api/devices', ['devices', 'actions', 'about'])
   const runs = useResource<Runs>('/api/runs', ['actions']).data?.runs
   useTicks()
   const since = { fresh: devices.fresh, elapsedMs: Date.now() - devices.receivedAt }
+  const cardsOf = {
+    channels: channels.map(about => ({ about, kind: 'sensor' })),
+    controls: controls.map(about => ({ about, kind: about.kind })),
+    outputs: outputs.map(about => ({ about, kind: 'switch' })),
+  }
+  const lists = (['channels', 'controls', 'outputs'] as const).filter(list => cardsOf[list].length > 0)
   return (
     <Loaded from={devices}>
       {data => (
-        <>
-          {channels.length > 0 && (
-            <Section title={t.home.readings}>
-              <ul class="grid narrow">
-                {channels.map(channel => {
-                  const view = data.channels[channel.id]
-                  return view && <ReadingCard key={channel.id} channel={channel} view={view} {...since} />
+        <RunsContext.Provider value={runs}>
+          {lists.map(list => (
+            <Section key={list} title={list === 'channels' ? t.home.readings : t.home[list]}>
+              <ul class={list === 'channels' ? 'grid narrow' : 'grid'}>
+                {cardsOf[list].map(({ about, kind }) => {
+                  const view = data[list]?.[about.id]
+                  return view && <Card key={about.id} kind={kind} about={about} view={view} {...since} />
                 })}
               </ul>
             </Section>
-          )}
-          {outputs.length > 0 && (
-            <Section title={t.home.outputs}>
-              <ul class="grid">
-                {outputs.map(output => {
-                  const view = data.outputs[output.id]
-                  const run = runs?.find(it => it.output === output.id)
-                  return (
-                    view && <OutputCard key={output.id} output={output} view={view} run={run} {...since} />
-                  )
-                })}
-              </ul>
-            </Section>
-          )}
-        </>
+          ))}
+        </RunsContext.Provider>
       )}
     </Loaded>
   )

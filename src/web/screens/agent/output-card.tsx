@@ -1,5 +1,5 @@
-import type { VNode } from 'preact'
-import { useEffect } from 'preact/hooks'
+import { createContext, type VNode } from 'preact'
+import { useContext, useEffect } from 'preact/hooks'
 import type { OutputAbout, RunView } from '../../../modules/dashboard/views.ts'
 import type { OutputView } from '../../../base/protocol/devices.ts'
 import { call, url } from '../../api/client.ts'
@@ -10,22 +10,23 @@ import { Meta } from '../../components/meta.tsx'
 import { serverNow } from '../../state/time.ts'
 import { useTexts } from '../../texts/index.ts'
 import { callerText, nameOf, stateWord } from '../../texts/wording.ts'
+import type { CardProps } from './card-props.ts'
 import { Refusal } from './refusal.tsx'
 import { Restraints } from './restraints.tsx'
 import { RunChoice, useRunChoice } from './run-choice.tsx'
 
-interface Props {
-  output: OutputAbout
-  view: OutputView
-  run: RunView | undefined
-  fresh: boolean
-  /** Since `view` came. */
-  elapsedMs: number
-}
+/** The runs that last now. One request serves every card. */
+export const RunsContext = createContext<readonly RunView[] | undefined>(undefined)
 
 /** The switch shows what the agent reports, and never moves ahead of it. */
-export function OutputCard({ output, view, run, fresh, elapsedMs }: Props): VNode {
+export function OutputCard({
+  about: output,
+  view,
+  fresh,
+  elapsedMs,
+}: CardProps<OutputAbout, OutputView>): VNode {
   const t = useTexts()
+  const run = useContext(RunsContext)?.find(it => it.output === output.id)
   const action = useAction('devices', 'actions')
   const [choice, setChoice] = useRunChoice(output)
   useEffect(action.clear, [view.on, !view.lock, !view.blocked])

@@ -6,17 +6,15 @@ import { Badge } from '../../components/badge.tsx'
 import { linkTo } from '../../state/route.ts'
 import { useTexts } from '../../texts/index.ts'
 import { nameOf, valueParts, valueText } from '../../texts/wording.ts'
-
-interface Props {
-  channel: ChannelAbout
-  view: ChannelView
-  fresh: boolean
-  /** Since `view` came. */
-  elapsedMs: number
-}
+import type { CardProps } from './card-props.ts'
 
 /** Only a value that is known to be current is shown large. Any other is in the small print, with its age. */
-export function ReadingCard({ channel, view, fresh, elapsedMs }: Props): VNode {
+export function ReadingCard({
+  about: channel,
+  view,
+  fresh,
+  elapsedMs,
+}: CardProps<ChannelAbout, ChannelView>): VNode {
   const t = useTexts()
   const value = fresh ? view.value : null
   const last = view.value ?? view.lastValue

@@ -10,6 +10,8 @@ export const devices = {
   home: {
     readings: 'Readings',
     outputs: 'Switches',
+    controls: 'Controls',
+    set: 'Set',
     activity: 'Recent activity',
     noDevices: 'No devices yet',
     noDevicesHint: 'Add a sensor or a relay under “devices” in the profile. It appears here once you save.',

@@ -21,6 +21,8 @@ export const devices: typeof english = {
   home: {
     readings: 'Показания',
     outputs: 'Управление',
+    controls: 'Регуляторы',
+    set: 'Задать',
     activity: 'Последние события',
     noDevices: 'Устройств пока нет',
     noDevicesHint:

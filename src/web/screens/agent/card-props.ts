@@ -1,0 +1,8 @@
+/** What the home screen gives the card of any kind of entity. */
+export interface CardProps<About, View> {
+  about: About
+  view: View
+  fresh: boolean
+  /** Since `view` came. */
+  elapsedMs: number
+}
