@@ -44,7 +44,7 @@ const TIERS = {
   client: ['cli/client.ts'],
   profile: ['host/profile.ts'],
   agent: ['commands/run/run-agent.ts'],
-  network: ['host/agent-network.ts'],
+  network: ['host/online.ts', 'host/servers.ts'],
 }
 
 const precompiledGrammars = {

@@ -3,7 +3,6 @@ import type { Approvals, Decision, Outcome } from '../access/approvals.ts'
 import type { AuditLog } from '../access/audit-log.ts'
 import type { Model } from './models/model.ts'
 import type { Conversations } from './conversations.ts'
-import type { Mesh } from '../modules/mesh/mesh.ts'
 import type { Caller } from '../access/caller.ts'
 import type { Envelope, Reply, Status } from '../base/protocol/envelope.ts'
 import { LONGEST_ANSWER_MS } from '../base/protocol/limits.ts'
@@ -20,10 +19,8 @@ import type { Store } from '../base/store/store.ts'
 import { Effects, type Tool, type ToolContext } from './tools/tool.ts'
 import type { HeldCall, Toolbox } from './tools/toolbox.ts'
 import type { Installation } from '../control/entities/installation.ts'
-import type { FanOutResult } from '../modules/mesh/forwarding/fan-out.ts'
 import type { LaterReplies } from './later-replies.ts'
 import { manifestOf } from './manifest.ts'
-import type { Neighbours } from '../modules/mesh/forwarding/neighbours.ts'
 import type { Replays } from './replays.ts'
 import { type Mode, RequestTally } from './request-tally.ts'
 import { Responder, type ResponderOptions, type Response, stopped } from './responder.ts'
@@ -35,8 +32,6 @@ export interface Answered {
 
 export interface AgentOptions {
   readonly access: Access
-  readonly mesh: Mesh
-  readonly neighbours: Neighbours
   readonly store: Store
   readonly conversations: Conversations
   readonly approvals: Approvals
@@ -64,6 +59,9 @@ export interface Abilities {
   readonly toolbox: Toolbox
   readonly installed: InstalledSkills
   readonly advice: ResponderOptions['advice']
+  readonly delegate?: ResponderOptions['delegate']
+  /** Adds to the manifest what the modules have to say. */
+  readonly describe?: (manifest: Manifest) => Manifest
   readonly model: Model | undefined
 }
 
@@ -102,11 +100,12 @@ export class Agent {
   }
 
   manifest(origin: string): Manifest {
-    const manifest = manifestOf(origin, this.#options.mesh, this.#abilities)
-    return {
+    const manifest = manifestOf(origin, this.#options.access.credentials, this.#abilities)
+    const whole = {
       ...manifest,
       capabilities: [...manifest.capabilities, ...this.#abilities.installed.capabilities()],
     }
+    return this.#abilities.describe?.(whole) ?? whole
   }
 
   async ask(envelope: Envelope, caller: Caller, cancelled?: AbortSignal): Promise<Reply> {
@@ -183,26 +182,18 @@ export class Agent {
     return this.#conclude(name, answer, context)
   }
 
-  async fanOut(
-    {
-      message,
-      agents,
-      ...asked
-    }: { message: string; agents?: string[] | undefined } & Pick<Envelope, 'timeoutMs' | 'traceId'>,
+  /** A module's own kind of request. It is audited and counted as a sentence is. */
+  async perform<Value>(
+    operation: string,
+    asked: Pick<Envelope, 'payload' | 'timeoutMs' | 'traceId'>,
     caller: Caller,
-  ): Promise<FanOutResult & { traceId: string }> {
-    const { fanOut } = await import('../modules/mesh/forwarding/fan-out.ts')
-    const context = this.#contextOf({ intent: 'ask', payload: { message }, ...asked }, caller)
-    const parts = {
-      ...this.#options,
-      model: this.#responder.modelFor(caller),
-      now: this.#options.clock.monotonic(),
-    }
-    const result = await fanOut({ text: message, agents }, parts, context)
-    const status = result.winner ? 'ok' : 'unhandled'
-    this.#audit('fan-out', status, result.winner?.text ?? '', context)
-    this.#count('fan-out', result.pickedBy === 'model' ? 'direct' : 'skill', status, context)
-    return { ...result, traceId: context.traceId }
+    work: (context: ToolContext) => Promise<{ status: Status; mode: Mode; text: string; value: Value }>,
+  ): Promise<Value> {
+    const context = this.#contextOf({ intent: 'ask', ...asked }, caller)
+    const { status, mode, text, value } = await work(context)
+    this.#audit(operation, status, text, context)
+    this.#count(operation, mode, status, context)
+    return value
   }
 
   /** An approved call has only the rights that its caller has now, and passes the guard again. */

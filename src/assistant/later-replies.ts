@@ -1,14 +1,11 @@
 import { hash } from 'node:crypto'
 import { isTrusted } from '../access/identity/trust.ts'
-import type { Mesh } from '../modules/mesh/mesh.ts'
-import { Contact } from '../modules/mesh/peers/contact.ts'
+import type { Access } from '../access/access.ts'
 import type { Outbox } from '../base/outbox/outbox.ts'
 import { postJson } from '../base/outbox/post.ts'
-import { addressOf, hostAndPort } from '../base/protocol/address.ts'
+import { notDelivered } from '../base/protocol/delivery.ts'
 import type { Reply } from '../base/protocol/envelope.ts'
-import { AGENT_PORT, CALLBACK_PATH } from '../base/protocol/manifest.ts'
-import { codeOf, HerculesError, messageOf } from '../base/errors.ts'
-import { traceHeaders } from '../base/trace-id.ts'
+import { HerculesError } from '../base/errors.ts'
 import type { Schema } from '../base/store/schema.ts'
 import type { Store } from '../base/store/store.ts'
 import type { Timeline } from '../base/store/timeline.ts'
@@ -24,15 +21,27 @@ const PREFIX = 'reply '
 /** In place of an address: the peer's own callback route, wherever the peer is by then. */
 const ITSELF = 'itself'
 const MAX_PROMISED = 100
-/** A peer will never take such an answer, and it must not hold up the next ones. */
-const REJECTIONS = ['BAD_REQUEST', 'TOO_LARGE', 'NOT_FOUND']
+
+/** A way to answer a caller at its own callback route, wherever the caller is by then. */
+export interface WayBack {
+  isRouteOf(callerId: string, url: string): boolean
+  send(callerId: string, reply: Reply, signal: AbortSignal): Promise<void>
+}
+
+interface Parts {
+  readonly store: Store
+  readonly timeline: Timeline
+  readonly outbox: Outbox
+  readonly access: Access
+  readonly wayBack: () => WayBack | undefined
+}
 
 /** `replyTo`: a request is accepted now, and its answer goes through the outbox to an address registered for the caller. */
 export class LaterReplies {
-  readonly #parts: { store: Store; timeline: Timeline; outbox: Outbox; mesh: Mesh }
+  readonly #parts: Parts
   readonly #routed = new Set<string>()
 
-  constructor(parts: { store: Store; timeline: Timeline; outbox: Outbox; mesh: Mesh }) {
+  constructor(parts: Parts) {
     this.#parts = parts
     for (const { destination } of parts.outbox.status())
       if (destination.startsWith(PREFIX)) this.#route(destination)
@@ -52,9 +61,7 @@ export class LaterReplies {
     const url = URL.canParse(replyTo) ? new URL(replyTo) : undefined
     const registered = url && this.#registered(callerId).find(address => address === url.href)
     if (registered) return `${PREFIX}${callerId} ${nameOf(registered)}`
-    const at = url?.pathname === CALLBACK_PATH ? hostAndPort(addressOf(replyTo, AGENT_PORT)) : undefined
-    if (this.#contactsOf(callerId).some(contact => hostAndPort(contact.address) === at))
-      return `${PREFIX}${callerId} ${ITSELF}`
+    if (url && this.#parts.wayBack()?.isRouteOf(callerId, replyTo)) return `${PREFIX}${callerId} ${ITSELF}`
     throw new HerculesError(
       'FORBIDDEN',
       `This replyTo address is not registered for ${callerId}. Add it to replyTo under access in the profile.`,
@@ -105,26 +112,14 @@ export class LaterReplies {
 
   async #toPeer(callerId: string, reply: Reply, signal: AbortSignal): Promise<void> {
     this.#checkStillWelcome(callerId)
-    const contact = this.#contactsOf(callerId).find(({ online }) => online)
-    if (!contact) throw new HerculesError('NOT_DELIVERED', 'The peer is offline.')
-    await contact
-      .call({
-        method: 'POST',
-        path: CALLBACK_PATH,
-        body: reply,
-        headers: traceHeaders(reply.traceId),
-        signal,
-      })
-      .catch((error: unknown) => {
-        throw REJECTIONS.includes(codeOf(error) ?? '')
-          ? new HerculesError('REJECTED', messageOf(error))
-          : error
-      })
+    const way = this.#parts.wayBack()
+    if (!way) throw notDelivered('There is no way to the peer yet.')
+    await way.send(callerId, reply, signal)
   }
 
   /** A peer that has only fallen behind in a rotation of the mesh key gets its answer once it has caught up. */
   #checkStillWelcome(callerId: string): void {
-    const { keys, trust } = this.#parts.mesh.access
+    const { keys, trust } = this.#parts.access
     const [kind, name] = callerId.split(':')
     if (name === undefined) return
     const known = kind === 'key' ? undefined : trust.holderOf(name)
@@ -132,17 +127,11 @@ export class LaterReplies {
       kind === 'key' ? !keys.list().some(key => key.name === name) : !known || known.state === 'revoked'
     if (gone) throw new HerculesError('REJECTED', `${callerId} has been revoked.`)
     if (known && !isTrusted(trust.lastStandingOf(known)))
-      throw new HerculesError('NOT_DELIVERED', `${callerId} is not trusted at present.`)
+      throw notDelivered(`${callerId} is not trusted at present.`)
   }
 
   #registered(callerId: string): string[] {
-    return this.#parts.mesh.access.rules.replyAddressesOf(callerId).map(address => new URL(address).href)
-  }
-
-  #contactsOf(callerId: string): Contact[] {
-    const [kind, id = ''] = callerId.split(':')
-    const peer = kind === 'peer' || kind === 'hub' ? this.#parts.mesh.table.trusted(id) : undefined
-    return peer?.links.filter(link => link instanceof Contact) ?? []
+    return this.#parts.access.rules.replyAddressesOf(callerId).map(address => new URL(address).href)
   }
 }
 

@@ -1,5 +1,5 @@
-import type { Mesh } from '../modules/mesh/mesh.ts'
-import type { BaseProfile } from '../base/profile/profile.ts'
+import type { Credentials } from '../access/identity/credentials.ts'
+import type { AgentConfig, BaseProfile } from '../base/profile/profile.ts'
 import {
   HEALTH_PATH,
   INTENT_PATH,
@@ -24,28 +24,43 @@ interface Offered {
   readonly model: Model | undefined
 }
 
-/** `origin` is the address at which the caller reached this agent. */
-export function manifestOf(origin: string, mesh: Mesh, { installation, toolbox, model }: Offered): Manifest {
-  const { profile, simulated, entities } = installation
-  const { id, fingerprint } = mesh.access.credentials
-  const [primary = null, ...fallback] = model?.names ?? []
+/** What agents and hubs both say. `origin` is where the caller reached this one, and `path` takes its requests. */
+export function bareManifest(
+  origin: string,
+  path: string,
+  { id, fingerprint }: Credentials,
+  config: AgentConfig,
+): Manifest {
   return {
     agentId: id,
     version: VERSION,
-    displayName: profile.agent.name,
-    description: profile.agent.description,
-    endpoint: origin + INTENT_PATH,
+    displayName: config.name,
+    description: config.description,
+    endpoint: origin + path,
     health: origin + HEALTH_PATH,
     transport: 'http',
     protocol: 1,
     fingerprint,
-    transports: mesh.transportsAt(origin),
+    transports: ['http', 'https'].map(type => ({ type, url: `${type}://${new URL(origin).host}${path}` })),
     auth: { type: 'apikey', header: 'X-Api-Key' },
+    capabilities: [],
+    models: { primary: null, fallback: [] },
+  }
+}
+
+export function manifestOf(
+  origin: string,
+  credentials: Credentials,
+  { installation, toolbox, model }: Offered,
+): Manifest {
+  const { profile, simulated, entities } = installation
+  const [primary = null, ...fallback] = model?.names ?? []
+  return {
+    ...bareManifest(origin, INTENT_PATH, credentials, profile.agent),
     capabilities: toolbox.capabilities,
     models: { primary, fallback },
     simulated,
-    vocabulary: vocabularyOf(id, installation),
-    group: mesh.config.group,
+    vocabulary: vocabularyOf(credentials.id, installation),
     gateway: entities.all.length === 0 || undefined,
   }
 }

@@ -14,9 +14,9 @@ import { Voice } from './wording/voice.ts'
 import type { Effects, ToolContext } from './tools/tool.ts'
 import type { Toolbox } from './tools/toolbox.ts'
 import type { Installation } from '../control/entities/installation.ts'
+import type { Delegate, Delegated } from './delegate.ts'
 import { placesOf } from './manifest.ts'
 import { meteredModel } from './models/metered-model.ts'
-import type { Forwarded, Neighbours } from '../modules/mesh/forwarding/neighbours.ts'
 import { OpenQuestions } from './open-questions.ts'
 
 /** A skill understood every word; a model's answer is only as good as the model. */
@@ -32,7 +32,7 @@ export type Advise = (context: ToolContext) => Promise<Advice | undefined>
 
 export interface ResponderOptions {
   readonly access: Access
-  readonly neighbours: Neighbours
+  readonly delegate?: Delegate | undefined
   readonly installation: Installation
   readonly toolbox: Toolbox
   readonly installed: InstalledSkills
@@ -41,7 +41,7 @@ export interface ResponderOptions {
   readonly conversations: Conversations
 }
 
-/** Answers a sentence under one profile: with a local skill, else a peer, else the model. */
+/** Answers a sentence under one profile: with a local skill, else the delegate, else the model. */
 export class Responder {
   readonly #options: ResponderOptions
   readonly #voices: Record<Language, Voice>
@@ -64,13 +64,13 @@ export class Responder {
     return { ...installation, toolbox, context, voice: this.voiceFor(context.reason) }
   }
 
-  modelFor(caller: Caller): Model | undefined {
+  #modelFor(caller: Caller): Model | undefined {
     const { model, access } = this.#options
     return model && meteredModel(model, access.meter, caller)
   }
 
   async respond(context: ToolContext): Promise<Response> {
-    const { access, neighbours, toolbox, installed } = this.#options
+    const { access, delegate, toolbox, installed } = this.#options
     const { reason: text, request, only } = context
     const { id } = access.credentials
     const skill = this.skillContext(context)
@@ -87,7 +87,7 @@ export class Responder {
       return this.compose('skill', { lines: [skill.voice.phrases.declined] }, context)
 
     const isTool = only === undefined || toolbox.capabilities.some(({ name }) => name === only)
-    const model = request.origin?.noModel ? undefined : this.modelFor(context.caller)
+    const model = request.origin?.noModel ? undefined : this.#modelFor(context.caller)
     const builtIn = isTool ? await this.#withBuiltIn(skill) : undefined
     if (builtIn && builtIn.status !== 'unhandled') return builtIn
     const packaged = await this.#withPackage(model, skill)
@@ -99,8 +99,8 @@ export class Responder {
     // A stray yes stays here, since a peer may still hold a question that was dropped here.
     const forwarded = word
       ? undefined
-      : await neighbours.forward(text, skill.voice.language, !usable, context)
-    if (forwarded && 'reply' in forwarded) return this.#fromPeer(forwarded, context)
+      : await delegate?.ask(context, { language: skill.voice.language, lacksModel: !usable })
+    if (forwarded && 'reply' in forwarded) return this.#fromDelegate(forwarded, context)
     // A skill has found that there is no such sensor, and a model could only make up its value.
     if (builtIn && !forwarded) return builtIn
     if (!usable || forwarded?.final) {
@@ -141,15 +141,12 @@ export class Responder {
     return { skill: name, ...this.compose('skill', question, context) }
   }
 
-  #fromPeer(forwarded: Forwarded, context: ToolContext): Response {
+  #fromDelegate(forwarded: Delegated, context: ToolContext): Response {
     if ('answer' in forwarded) return this.compose('skill', forwarded.answer, context)
-    const { access, neighbours } = this.#options
+    const { access } = this.#options
     const { status, mode, skill, result, agent, via = [], simulated } = forwarded.reply
     if ((Object(result.data) as { code?: unknown }).code === NEEDS_YES) {
-      const { language } = this.voiceFor(context.reason)
-      this.#questions.add(context, async agreed =>
-        this.#fromPeer(await neighbours.sayYes(forwarded.from, language, agreed), agreed),
-      )
+      this.#questions.add(context, async agreed => this.#fromDelegate(await forwarded.sayYes(agreed), agreed))
     }
     return { status, mode, skill, result, agent, via: [access.credentials.id, ...via], simulated }
   }
@@ -171,13 +168,13 @@ export class Responder {
   }
 
   async #withModel(model: Model, skill: SkillContext, recipe?: Recipe): Promise<Answer> {
-    const { neighbours, conversations } = this.#options
+    const { delegate, conversations } = this.#options
     const { reason: text, request } = skill.context
     const [{ plan }, earlier] = await Promise.all([
       import('./planner/planner.ts'),
       conversations.recent(request.conversation),
     ])
-    const elsewhere = neighbours.askable([]).flatMap(peer => peer.manifest?.vocabulary?.outputs ?? [])
+    const elsewhere = delegate?.outputs() ?? []
     const lessons = recipe ? undefined : (await this.#options.advice(skill.context))?.forModel
     return plan(model, { text, earlier, elsewhere, recipe, lessons, deadline: request.deadline }, skill)
   }

@@ -112,7 +112,7 @@ export function remoteVerb(
 
 async function secureWay(url: string, address: Address, expected: string | undefined): Promise<Way> {
   const [{ connectSecurely, secureAgent }, { cardOn }, { checkPin }] = await Promise.all([
-    import('../modules/mesh/peers/secure-channel.ts'),
+    import('../access/secure-channel.ts'),
     import('../access/identity/card.ts'),
     import('./pins.ts'),
   ])

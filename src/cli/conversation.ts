@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { createInterface } from 'node:readline'
-import type { FanOutResult } from '../modules/mesh/forwarding/fan-out.ts'
+import type { FanOutResult } from '../base/protocol/fan-out.ts'
 import type { Envelope, Reply } from '../base/protocol/envelope.ts'
 import { LONGEST_ANSWER_MS } from '../base/protocol/limits.ts'
 import { INTENT_PATH } from '../base/protocol/manifest.ts'

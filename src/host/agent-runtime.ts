@@ -19,10 +19,6 @@ import { openRecords, type Records } from '../control/records.ts'
 import type { Hardware } from '../hardware/hardware.ts'
 import type { Keeper } from '../hardware/keeper/keeper.ts'
 import { Facts } from '../modules/memory/facts.ts'
-import { askAgent } from '../modules/mesh/forwarding/ask-agent.ts'
-import { Messenger } from '../modules/mesh/forwarding/messenger.ts'
-import { Neighbours } from '../modules/mesh/forwarding/neighbours.ts'
-import type { MeshSettings } from '../modules/mesh/mesh.ts'
 import type { AgentHost, Loaded, Running } from './module.ts'
 import { type NodeOptions, NodeRuntime } from './node.ts'
 import { checkReloadable } from './profile.ts'
@@ -92,7 +88,7 @@ export class AgentRuntime extends NodeRuntime {
 
   private constructor(options: RuntimeOptions, records: Records, lines: OutputLines) {
     super('agent', senderOf(options.loaded.profile, options).id, options, records)
-    const { access, mesh, approvals, audit } = this.host
+    const { access, approvals, audit } = this.host
     const control = new ControlLoop(records, options.hardware, lines)
     const [conversations, replays] = [new Conversations(records), new Replays(records)]
     const facts = new Facts(records, [conversations, replays, approvals])
@@ -102,14 +98,16 @@ export class AgentRuntime extends NodeRuntime {
     this.parts = {
       ...records,
       access,
-      mesh,
       approvals,
       audit,
       conversations,
       replays,
-      neighbours: new Neighbours(mesh, new Messenger({ ...records, mesh, audit })),
       answered: new Topic(records.log),
-      laterReplies: new LaterReplies({ ...records, mesh }),
+      laterReplies: new LaterReplies({
+        ...records,
+        access,
+        wayBack: () => this.modules.running.find(part => part.wayBack)?.wayBack,
+      }),
     }
     this.#services = {
       agentId: access.credentials.id,
@@ -161,7 +159,6 @@ export class AgentRuntime extends NodeRuntime {
       this.loaded = loaded
       this.records.notices.configure(profile.alerts, senderOf(profile, this.#options))
       this.access.rules.configure(profile.access)
-      this.mesh.configure(profile as Profile & MeshSettings)
       this.modules.configure()
       this.announce()
     })
@@ -171,7 +168,7 @@ export class AgentRuntime extends NodeRuntime {
   /** Makes the manifest anew, and tells the network that it has changed. */
   announce(): void {
     this.agent.configure(this.#abilities(this.modules.running))
-    this.mesh.advertise(this.agent.ping.rev)
+    for (const part of this.modules.running) part.announce?.()
   }
 
   /** Outputs go safe at once, and their safe level is written again as the very last thing. */
@@ -200,12 +197,11 @@ export class AgentRuntime extends NodeRuntime {
     const services = { ...this.#services, profile: this.profile }
     return {
       installation: services,
-      toolbox: new Toolbox(services, context => [
-        ...askAgent(this.parts.neighbours, context),
-        ...running.flatMap(part => part.modelTools?.(context) ?? []),
-      ]),
+      toolbox: new Toolbox(services, context => running.flatMap(part => part.modelTools?.(context) ?? [])),
       installed: running.find(part => part.installed)?.installed ?? NONE_INSTALLED,
       advice: running.find(part => part.advice)?.advice ?? (async () => undefined),
+      delegate: running.find(part => part.delegate)?.delegate,
+      describe: manifest => running.reduce((all, part) => ({ ...all, ...part.describe?.(all) }), manifest),
       model: this.model.current,
     }
   }

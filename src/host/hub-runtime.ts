@@ -1,5 +1,6 @@
+import { bareManifest } from '../assistant/manifest.ts'
+import { type Manifest, type Presence, revisionOf } from '../base/protocol/manifest.ts'
 import { openRecords, type Records } from '../control/records.ts'
-import { Hub } from './hub.ts'
 import type { Host } from './module.ts'
 import { type NodeOptions, NodeRuntime } from './node.ts'
 import { RunningModules } from './running-modules.ts'
@@ -7,7 +8,7 @@ import { schemasOf } from './schemas.ts'
 
 /** A whole hub but for its listener. */
 export class HubRuntime extends NodeRuntime {
-  readonly presence: Hub
+  readonly presence: Presence
   readonly modules: RunningModules<Host>
 
   static async start(options: NodeOptions): Promise<HubRuntime> {
@@ -24,7 +25,10 @@ export class HubRuntime extends NodeRuntime {
 
   private constructor(id: string, options: NodeOptions, records: Records) {
     super('hub', id, options, records)
-    this.presence = new Hub(this.access, this.profile.agent)
+    // A hub takes no sentences, so it lists no capabilities.
+    const manifest = (origin: string): Manifest =>
+      bareManifest(origin, '/api/hub', this.access.credentials, this.profile.agent)
+    this.presence = { manifest, ping: { rev: revisionOf(manifest('http://hub')), load: 0 } }
     this.modules = new RunningModules(
       options.loaded.modules.flatMap(({ hub = [] }) => hub),
       this.host,

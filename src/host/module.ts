@@ -5,6 +5,9 @@ import type { Access } from '../access/access.ts'
 import type { Approvals } from '../access/approvals.ts'
 import type { AuditLog } from '../access/audit-log.ts'
 import type { Caller } from '../access/caller.ts'
+import type { Card } from '../access/identity/card.ts'
+import type { Delegate } from '../assistant/delegate.ts'
+import type { WayBack } from '../assistant/later-replies.ts'
 import type { Agent, AgentOptions } from '../assistant/agent.ts'
 import type { ModelService } from '../assistant/models/chain.ts'
 import type { Model } from '../assistant/models/model.ts'
@@ -12,9 +15,12 @@ import type { Advise } from '../assistant/responder.ts'
 import type { InstalledSkills } from '../assistant/skills/installed.ts'
 import type { Tool, ToolContext } from '../assistant/tools/tool.ts'
 import type { Installation } from '../control/entities/installation.ts'
+import type { Clock } from '../base/clock.ts'
+import type { Look } from '../base/finding.ts'
 import type { BaseProfile } from '../base/profile/profile.ts'
 import type { NamedSection } from '../base/profile/section.ts'
 import type { Address } from '../base/protocol/address.ts'
+import type { Manifest, Presence } from '../base/protocol/manifest.ts'
 import type { Starter } from '../base/starter.ts'
 import type { Schema } from '../base/store/schema.ts'
 import type { Subscribable } from '../base/topic.ts'
@@ -24,7 +30,6 @@ import type { ControlLoop } from '../control/control-loop.ts'
 import type { EntityKind } from '../control/entities/entity.ts'
 import type { Records } from '../control/records.ts'
 import type { Facts } from '../modules/memory/facts.ts'
-import type { Mesh } from '../modules/mesh/mesh.ts'
 import type { Route } from '../server/route.ts'
 import type { KernelProfile, Profile } from './sections.ts'
 
@@ -34,9 +39,19 @@ export interface Module {
   readonly commands?: Readonly<Record<string, Command>>
   /** For `check`: where else alerts go under this profile. */
   alertDestination?(profile: BaseProfile): string | undefined
+  /** For `doctor`: its checks, by their names. */
+  checks?(examination: Examination): Promise<Record<string, Look>>
   /** What runs on an agent, and what on a hub. */
   readonly agent?: readonly Part<AgentHost>[]
   readonly hub?: readonly Part<Host>[]
+}
+
+export interface Examination {
+  readonly profile: BaseProfile
+  readonly folder: string
+  /** As the agent's `--host`. */
+  readonly host: string
+  readonly clock: Clock
 }
 
 /** A piece of a module that is opened, started, reconfigured and stopped as one. */
@@ -49,8 +64,11 @@ export interface Part<Given extends Host = Host, Opened extends Running = Runnin
   readonly early?: true
   /** Its tables exist whether or not it runs. */
   readonly schemas?: readonly Schema[]
-  /** While this gives `undefined`, the part is not loaded. When the value changes, the part is opened anew. */
-  settings?(profile: BaseProfile): unknown
+  /**
+   * While this gives `undefined`, the part is not loaded. When the value changes, the part is opened anew.
+   * A part that must wait until others can reach this machine makes its settings depend on `address`.
+   */
+  settings?(profile: BaseProfile, address: Address | undefined): unknown
   /** Builds the part and subscribes it. Nothing may be sent before `start`. */
   open(host: Given): Promise<Opened>
 }
@@ -68,6 +86,14 @@ export interface Running {
   readonly advice?: Advise
   /** Rules to run beside the profile's. They must fit that profile. */
   rules?(profile: Profile): Profile['rules']
+  readonly delegate?: Delegate
+  readonly wayBack?: WayBack
+  /** What it adds to the manifest. */
+  describe?(manifest: Manifest): Partial<Manifest>
+  /** The manifest may have changed. */
+  announce?(): void
+  /** Someone has pinged over TLS, and says that they listen at this address. */
+  pinged?(card: Card, address: Address): void
   /** The names, other than local ones, by which browsers may come. */
   hostNames?(): readonly string[]
   /** Is given each HTTP server before it listens. */
@@ -92,7 +118,8 @@ export interface Host {
   readonly records: Records
   readonly starter: Starter
   readonly access: Access
-  readonly mesh: Mesh
+  /** What the network is told about this agent or hub. */
+  readonly presence: () => Presence
   readonly approvals: Approvals
   readonly audit: AuditLog
   readonly folder: string | undefined
@@ -103,13 +130,15 @@ export interface Host {
   readonly model: () => ModelService | undefined
   /** The model, with its tokens counted against this caller. */
   readonly modelFor: (caller: Caller) => Model | undefined
+  /** Where others reach this machine. It is undefined until the port is open and the identity can be used. */
+  readonly address: () => Address | undefined
   /** The plain HTTP server, while it listens. */
   readonly listener: () => { readonly http: Server; readonly address: Address } | undefined
   /** Another part, opened first if need be. It throws for one that the profile or a simulation leaves out. */
   readonly need: <Opened extends Running>(part: Part<never, Opened>) => Promise<Opened>
 }
 
-export interface AgentHost extends Host, Pick<AgentOptions, 'neighbours' | 'answered'> {
+export interface AgentHost extends Host, Pick<AgentOptions, 'answered'> {
   readonly control: ControlLoop
   readonly facts: Facts
   readonly agent: Agent

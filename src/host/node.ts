@@ -8,11 +8,11 @@ import type { Clock } from '../base/clock.ts'
 import type { Log } from '../base/log.ts'
 import type { Environment } from '../base/profile/environment.ts'
 import { configIn } from '../base/profile/section.ts'
-import type { Manifest, Ping } from '../base/protocol/manifest.ts'
+import type { Address } from '../base/protocol/address.ts'
+import type { Presence } from '../base/protocol/manifest.ts'
 import { Starter } from '../base/starter.ts'
 import type { Sync } from '../base/store/connection.ts'
 import type { Records } from '../control/records.ts'
-import { Mesh, type MeshSettings } from '../modules/mesh/mesh.ts'
 import type { Host, Loaded } from './module.ts'
 import type { RunningModules } from './running-modules.ts'
 import type { Profile } from './sections.ts'
@@ -33,24 +33,26 @@ export abstract class NodeRuntime {
   readonly records: Records
   readonly starter: Starter
   readonly access: Access
-  readonly mesh: Mesh
   readonly host: Host
   abstract readonly modules: Omit<RunningModules<never>, never>
-  /** What the network is told about it. */
-  abstract readonly presence: { readonly ping: Ping; manifest(origin: string): Manifest }
+  abstract readonly presence: Presence
+  address: Address | undefined
   listener: ReturnType<Host['listener']>
   protected readonly model: ConfiguredModel
   protected loaded: Loaded
 
   protected constructor(role: 'agent' | 'hub', id: string, options: NodeOptions, records: Records) {
     const [approvals, audit] = [new Approvals(records), new AuditLog(records)]
-    const settings = options.loaded.profile as Profile & MeshSettings
-    const access = new Access({ ...records, id, role, secrets: options.secrets, config: settings.access })
-    const mesh = new Mesh({ ...records, access, settings, approvals })
+    const access = new Access({
+      ...records,
+      id,
+      role,
+      secrets: options.secrets,
+      config: options.loaded.profile.access,
+    })
     this.access = access
     this.loaded = options.loaded
     this.records = records
-    this.mesh = mesh
     this.starter = new Starter(records)
     this.model = new ConfiguredModel(records, options.env, this.starter)
     this.model.configure(this.profile)
@@ -58,7 +60,7 @@ export abstract class NodeRuntime {
       records,
       starter: this.starter,
       access,
-      mesh,
+      presence: () => this.presence,
       approvals,
       audit,
       folder: options.folder,
@@ -67,6 +69,7 @@ export abstract class NodeRuntime {
       config: section => configIn(this.profile, section),
       model: () => this.model.current,
       modelFor: caller => this.model.current && meteredModel(this.model.current, access.meter, caller),
+      address: () => this.address,
       listener: () => this.listener,
       need: part => this.modules.need(part),
     }
@@ -84,6 +87,6 @@ export abstract class NodeRuntime {
     notices.stop()
     outbox.stop()
     timeline.stop()
-    await Promise.all([this.mesh.leave(), store.close()])
+    await store.close()
   }
 }

@@ -5,53 +5,39 @@ import { SerialQueue } from '../base/serial-queue.ts'
 import type { NodeRuntime } from './node.ts'
 import type { Teardown } from './teardown.ts'
 
-/** What an agent and a hub each bring to the network. */
-export interface NetworkNode {
-  readonly runtime: NodeRuntime
-  createServer(): Promise<FastifyInstance>
-  /** Runs once, when the mesh has been joined. */
-  joined(): Promise<void> | void
-}
-
 export interface Online {
   /** An address that works from this machine, or undefined while the port cannot be had. */
   readonly url: string | undefined
 }
 
-/**
- * Opens the port, joins the mesh and starts the modules. The mesh waits for the port and for the identity.
- * The modules wait for neither, since some of them bring readings or carry alerts.
- */
-export async function goOnline(node: NetworkNode, address: Address, teardown: Teardown): Promise<Online> {
-  const { runtime } = node
-  const { access, mesh, starter, modules } = runtime
+/** Opens the port and starts the modules. They start even without it, since some bring readings or carry alerts. */
+export async function goOnline(
+  runtime: NodeRuntime,
+  createServer: () => Promise<FastifyInstance>,
+  address: Address,
+  teardown: Teardown,
+): Promise<Online> {
+  const { access, starter, modules } = runtime
   let started = false
   const queue = new SerialQueue()
   let server: FastifyInstance | undefined
   let listener: Listener | undefined
   let { port } = address
-  let joining: Promise<void> | undefined
 
-  async function join(): Promise<void> {
-    if (!listener || !access.credentials.hasIdentity) return
-    await (joining ??= starter.start({
-      name: 'mesh',
-      loss: 'Other agents and the hub cannot be reached.',
-      async start() {
-        await mesh.join({ ...address, port })
-        await node.joined()
-      },
-    }))
+  function noteAddress(): void {
+    if (runtime.address || !listener || !access.credentials.hasIdentity) return
+    runtime.address = { ...address, port }
+    if (started) modules.reachable()
   }
 
   async function open(): Promise<void> {
     if (listener) return
-    server ??= await node.createServer()
+    server ??= await createServer()
     listener = await listen(server, access, { ...address, port })
     port = listener.port
     runtime.listener = { http: server.server, address: { ...address, port } }
     if (started) modules.listening()
-    await join()
+    noteAddress()
   }
 
   async function close(): Promise<void> {
@@ -67,8 +53,8 @@ export async function goOnline(node: NetworkNode, address: Address, teardown: Te
       start: () => queue.run(open),
     })
 
-  teardown.add(() => Promise.all([queue.run(close), mesh.leave()]))
-  teardown.add(access.credentials.changes.subscribe(() => void join()))
+  teardown.add(() => queue.run(close))
+  teardown.add(access.credentials.changes.subscribe(noteAddress))
   await serve()
   // Fastify takes no new routes once it is ready, so late ones need a new server.
   teardown.add(modules.changes.subscribe(({ routes }) => routes && void queue.run(close).then(serve, serve)))

@@ -62,6 +62,11 @@ export class RunningModules<Given extends Host> {
     }
   }
 
+  /** The host has got its address since the start, and some parts may have been waiting for it. */
+  reachable(): void {
+    for (const slot of this.#slots) if (!this.#fits(slot)) void this.#follow(slot)
+  }
+
   /** A listener has opened since the start. */
   listening(): void {
     for (const { part, open } of this.#slots)
@@ -136,7 +141,7 @@ export class RunningModules<Given extends Host> {
   }
 
   #settingsOf({ part }: Slot<Given>): unknown {
-    return part.settings ? part.settings(this.#host.profile()) : ALWAYS
+    return part.settings ? part.settings(this.#host.profile(), this.#host.address()) : ALWAYS
   }
 
   #fits(slot: Slot<Given>): boolean {

@@ -1,11 +1,11 @@
 import type { FastifyInstance } from 'fastify'
 import { rotateMeshKey } from '../access/secrets.ts'
 import type { Environment } from '../base/profile/environment.ts'
-import { meshRoutes } from '../modules/mesh/routes.ts'
 import type { Route } from '../server/route.ts'
 import { agentRoutes } from '../server/routes/agent.ts'
 import { deviceRoutes } from '../server/routes/devices.ts'
 import { historyRoutes } from '../server/routes/history.ts'
+import { nodeRoutes } from '../server/routes/node.ts'
 import { ruleRoutes } from '../server/routes/rules.ts'
 import { simulationRoutes } from '../server/routes/simulation.ts'
 import { upkeepRoutes } from '../server/routes/upkeep.ts'
@@ -48,9 +48,11 @@ async function nodeServer(
   const server = createServer({
     title: `Hercules Edge ${role}`,
     routes: [
-      ...meshRoutes({
+      ...nodeRoutes({
         ...host,
         node: runtime.presence,
+        keys: access.keys,
+        pinged: (card, address) => modules.running.forEach(part => part.pinged?.(card, address)),
         rotateMeshKey: key => rotateMeshKey(access.credentials, folder, env, key),
       }),
       ...upkeepRoutes({

@@ -1,7 +1,7 @@
 import { X509Certificate } from 'node:crypto'
 import { cpSync } from 'node:fs'
 import t from 'tap'
-import { connectAgent } from '../../src/host/agent-network.ts'
+import { goOnline } from '../../src/host/online.ts'
 import { Teardown } from '../../src/host/teardown.ts'
 import { readCard } from '../../src/access/identity/card.ts'
 import { selfSigned } from '../../src/access/identity/certificate.ts'
@@ -13,6 +13,7 @@ import {
   GATEWAY,
   GREENHOUSE,
   MESH_KEY,
+  meshOf,
   startAgent,
 } from '../support/mesh.ts'
 import { Rig } from '../support/rig.ts'
@@ -142,8 +143,8 @@ t.test('an agent whose clock is decades out is trusted, and trusts', async t => 
     const rig = new Rig(profile, { start, synchronised: false, env: { HERCULES_MESH_KEY: MESH_KEY } })
     const teardown = new Teardown()
     await rig.start()
-    await connectAgent(rig.runtime, async () => rig.server, { host: '127.0.0.1', port: 0 }, teardown)
-    await eventually('the fridge', () => rig.runtime.mesh.table.trusted('fridge')?.online)
+    await goOnline(rig.runtime, async () => rig.server, { host: '127.0.0.1', port: 0 }, teardown)
+    await eventually('the fridge', () => meshOf(rig.runtime).table.trusted('fridge')?.online)
     t.match(await rig.ask('how cold is the fridge?'), { status: 'ok', agent: 'fridge' })
     await teardown.run()
     await rig.stop()

@@ -47,11 +47,7 @@ t.test('a part that fails holds up no other, and its routes are served once it o
   })
   const { runtime, folder } = rig
   const createServer = () => agentServer(runtime, { folder, env: {} })
-  const { url } = await goOnline(
-    { runtime, createServer, joined() {} },
-    { host: '127.0.0.1', port: 0 },
-    teardown,
-  )
+  const { url } = await goOnline(runtime, createServer, { host: '127.0.0.1', port: 0 }, teardown)
   t.teardown(() => teardown.run())
   const status = () =>
     fetch(`${url}/hello`, { headers: { connection: 'close' } }).then(
@@ -128,5 +124,8 @@ rules:
 t.test('a key that needs a restart is named, and the running profile stays', async t => {
   const rig = await startRig(t, 'mesh: { mdns: off }')
   const { body } = await rig.reload('mesh: { mdns: off, group: barn }\nagent: { id: other }')
-  t.has(body.error ?? body, { code: 'NEEDS_RESTART', message: 'agent.id, mesh.group can change only with a restart.' })
+  t.has(body.error ?? body, {
+    code: 'NEEDS_RESTART',
+    message: 'agent.id, mesh.group can change only with a restart.',
+  })
 })

@@ -65,6 +65,8 @@ export async function acquainted(node: MeshNode, ...others: MeshNode[]) {
     await eventually(`${node.id} and ${other.id} to meet`, () => node.sees(other) && other.sees(node))
 }
 
+export const meshOf = runtime => runtime.modules.running.find(part => part.mesh).mesh
+
 export class MeshNode {
   /** Every log line, and every action of an agent's guard, across restarts. */
   logged = []
@@ -87,7 +89,7 @@ export class MeshNode {
   }
 
   get mesh() {
-    return this.runtime.mesh
+    return meshOf(this.runtime)
   }
 
   get access() {

@@ -91,3 +91,10 @@ export function namedInManifest(device: { id: string; names: readonly string[] }
 } {
   return { id: device.id, names: device.names.slice(0, MAX_NAMES) }
 }
+
+/** What an agent or a hub tells the network about itself. */
+export interface Presence {
+  readonly ping: Ping
+  /** `origin` is the address at which the caller reached it. */
+  manifest(origin: string): Manifest
+}

@@ -5,7 +5,7 @@ import { destinationsIn, NO_DESTINATION } from '../../control/alerts/config.ts'
 import { DATABASE_NAME } from '../../base/store/database-file.ts'
 import type { Loaded } from '../../host/profile.ts'
 import { readDatabase } from '../stored-data.ts'
-import { type Finding, ok, skipped, warning } from './finding.ts'
+import { type Finding, ok, skipped, warning } from '../../base/finding.ts'
 
 export async function checkAlerts({ profile, modules }: Loaded, folder: string): Promise<Finding> {
   const configured = destinationsIn(profile.alerts)

@@ -20,7 +20,7 @@ import type { Claim } from '../../base/profile/driver-shape.ts'
 import type { BoardConfig } from '../../base/profile/profile.ts'
 import { HerculesError } from '../../base/errors.ts'
 import type { Loaded } from '../../host/profile.ts'
-import { attempt, failed, type Finding, type Look, ok, skipped, warning } from './finding.ts'
+import { attempt, failed, type Finding, type Look, ok, skipped, warning } from '../../base/finding.ts'
 
 /** The kernel drives these sensors' pins, so their reads are the test. */
 const KERNEL_DRIVEN = ['ds18b20', 'dht22']

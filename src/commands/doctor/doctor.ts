@@ -2,7 +2,6 @@ import { existsSync } from 'node:fs'
 import type { Host } from '../../hardware/board/linux/host.ts'
 import { providersFrom } from '../../assistant/models/config.ts'
 import { probeProviders } from '../../assistant/models/probe.ts'
-import { type Network, systemNetwork } from '../../modules/mesh/mdns/network.ts'
 import type { Environment } from '../../base/profile/environment.ts'
 import type { Clock } from '../../base/clock.ts'
 import { messageOf } from '../../base/errors.ts'
@@ -13,23 +12,18 @@ import { loadAgentProfile } from '../load-profile.ts'
 import type { Loaded, Profile } from '../../host/profile.ts'
 import { isInUse } from '../stored-data.ts'
 import { UNSUPERVISED } from '../run/supervision.ts'
-import { configIn } from '../../base/profile/section.ts'
-import { meshSection } from '../../modules/mesh/config.ts'
-import { hubSection } from '../../modules/sync/api.ts'
 import { checkAlerts } from './alerts.ts'
 import { checkBuses } from './buses.ts'
-import { attempt, failed, type Finding, type Look, ok, skipped, warning } from './finding.ts'
+import { attempt, failed, type Finding, type Look, ok, skipped, warning } from '../../base/finding.ts'
 import { checkDisk, checkPermissions, forbiddenIn, type FreeSpace, freeSpace } from './folder.ts'
 import { checkClock, checkPower } from './machine.ts'
-import { checkMulticast, type Survey, survey } from './multicast.ts'
-import { checkHub, checkPeers } from './nodes.ts'
 import { readSensors, recallSensors } from './sensors.ts'
 
 export interface DoctorOptions {
   readonly profile: string
   readonly simulate: boolean
   readonly folder: string
-  /** As the agent's `--host`: where mDNS is tried. */
+  /** As the agent's `--host`. */
   readonly host: string
   readonly env: Environment
 }
@@ -39,7 +33,6 @@ export interface Parts {
   readonly hardware: Hardware
   readonly machine: Host
   readonly clock: Clock
-  readonly network: Network
   readonly freeSpace: FreeSpace
 }
 
@@ -58,10 +51,14 @@ export async function* examine(
 ): AsyncGenerator<Result> {
   const { loaded, problems } = await load(options)
   const patient = { ...options, ...(await partsFor(loaded.profile, options)), loaded }
-  const needsProfile = Object.entries(profileChecks(patient)).map(([check, look]): [string, Look] => [
-    check,
-    problems ? () => skipped('This needs a valid profile.') : look,
-  ])
+  const examination = { ...patient, profile: loaded.profile }
+  const ofModules = await Promise.all(loaded.modules.flatMap(module => module.checks?.(examination) ?? []))
+  const needsProfile = [profileChecks(patient), ...ofModules]
+    .flatMap(looks => Object.entries(looks))
+    .map(([check, look]): [string, Look] => [
+      check,
+      problems ? () => skipped('This needs a valid profile.') : look,
+    ])
   const checks: [string, Look][] = [
     ['profile', () => problems ?? describeProfile(patient)],
     ...Object.entries(machineChecks(patient)),
@@ -91,7 +88,7 @@ async function thisMachine(profile: Profile, { simulate, folder }: DoctorOptions
   const board = await openBoard(profile.board, simulate, folder)
   const world = simulate ? await createWorld(clock, profile.agent.timezone) : undefined
   const machine = { platform: process.platform, dev: '/dev', sys: '/sys', clock }
-  return { hardware: { board, world }, machine, clock, network: systemNetwork, freeSpace }
+  return { hardware: { board, world }, machine, clock, freeSpace }
 }
 
 function describeProfile({ profile: name, loaded: { profile } }: Patient): Finding {
@@ -116,10 +113,8 @@ function machineChecks({
 }
 
 function profileChecks(patient: Patient): Record<string, Look> {
-  const { loaded, hardware, machine, folder, clock, host, network } = patient
+  const { loaded, hardware, machine, folder, clock } = patient
   const { sensors } = loaded.profile
-  const [mesh, hub] = [configIn(loaded.profile, meshSection), configIn(loaded.profile, hubSection)]
-  let surveyed: Survey | undefined
   return {
     buses: () => (hardware.world ? skipped('The board is simulated.') : checkBuses(loaded, machine)),
     supervision: () => checkSupervision(patient),
@@ -133,14 +128,7 @@ function profileChecks(patient: Patient): Record<string, Look> {
         : readSensors(loaded, hardware, folder, clock)
     },
     alerts: () => checkAlerts(loaded, folder),
-    async mdns() {
-      if (!mesh.mdns) return skipped('mesh.mdns is off.')
-      surveyed = await survey({ host, clock, network })
-      return checkMulticast(surveyed, readLastProfile(folder)?.agentId)
-    },
-    peers: () => checkPeers(mesh.peers, surveyed?.sightings),
     model: () => checkModels(patient),
-    hub: () => checkHub(hub.url, surveyed?.sightings),
   }
 }
 

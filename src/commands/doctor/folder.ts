@@ -17,7 +17,7 @@ import { KEPT_PREFIX, RESTORING_FOLDER } from '../backup/contents.ts'
 import { IDENTITY_FILE, loadIdentity, loadOwnerKey, OWNER_KEY_FILE } from '../../access/data-folder.ts'
 import { loadMeshKey } from '../../access/secrets.ts'
 import { checkIntegrity, LOCK_FILE, readDatabase } from '../stored-data.ts'
-import { attempt, failed, type Finding, ok, skipped, warning } from './finding.ts'
+import { attempt, failed, type Finding, ok, skipped, warning } from '../../base/finding.ts'
 
 const MEGABYTE = 1e6
 const FREE_MB = { least: 20, comfortable: 500 }

@@ -5,7 +5,7 @@ import { MINUTE, SECOND } from '../../base/duration.ts'
 import { formatLocal } from '../../base/local-format.ts'
 import { History } from '../../control/history/queries.ts'
 import { readDatabase } from '../stored-data.ts'
-import { failed, type Finding, ok, skipped, warning } from './finding.ts'
+import { failed, type Finding, ok, skipped, warning } from '../../base/finding.ts'
 
 const SET_CLOCK = 'Connect to a network and run "sudo timedatectl set-ntp true"'
 

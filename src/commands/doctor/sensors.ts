@@ -12,7 +12,7 @@ import { type Hardware, sensorDriverIn, sensorSource } from '../../hardware/hard
 import { readLastProfile } from '../../base/last-profile.ts'
 import type { Loaded } from '../../host/profile.ts'
 import { readDatabase, unheardNotices } from '../stored-data.ts'
-import { failed, type Finding, ok, skipped, warning } from './finding.ts'
+import { failed, type Finding, ok, skipped, warning } from '../../base/finding.ts'
 import { inEnglish } from '../../base/messages.ts'
 
 const NEEDS_OUTPUT =

@@ -19,7 +19,12 @@ export async function main(args: string[]): Promise<number> {
   const log = outputLog()
   const stopped = stopRequested()
   const running = await runHub({ profile, host, port, folder, env, log })
-  reportStart(log, 'The hub is running', { ...running, agentId: running.runtime.presence.id, folder, env })
+  reportStart(log, 'The hub is running', {
+    ...running,
+    agentId: running.runtime.access.credentials.id,
+    folder,
+    env,
+  })
   await stopped
   await running.stop()
   log.info('Stopped')

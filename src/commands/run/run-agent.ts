@@ -99,12 +99,14 @@ async function start(options: RunOptions, teardown: Teardown): Promise<RunningAg
     loss: 'The program for the network did not load. Install Hercules Edge again.',
     async start() {
       // Loaded only now: the outputs are safe and the rules run before the network is touched.
-      const { agentServer, connectAgent } = await import('../../host/agent-network.ts')
-      const address = { host, port: options.port }
-      online = await connectAgent(
+      const [{ agentServer }, { goOnline }] = await Promise.all([
+        import('../../host/servers.ts'),
+        import('../../host/online.ts'),
+      ])
+      online = await goOnline(
         runtime,
         () => agentServer(runtime, { reload, folder, env }),
-        address,
+        { host, port: options.port },
         teardown,
       )
     },

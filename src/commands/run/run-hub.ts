@@ -5,7 +5,7 @@ import { claimFolder } from './claim-folder.ts'
 import { HubRuntime } from '../../host/hub-runtime.ts'
 import { readLastProfile, saveLastProfile } from '../../base/last-profile.ts'
 import { hubServer } from '../../host/servers.ts'
-import { goOnline, type NetworkNode, type Online } from '../../host/online.ts'
+import { goOnline, type Online } from '../../host/online.ts'
 import type { Loaded } from '../../host/profile.ts'
 import { tellOfRefusal } from './profile-alert.ts'
 import { ProfileSource } from './profile-source.ts'
@@ -31,17 +31,17 @@ export function runHub(options: Omit<RunOptions, 'simulate'>): Promise<RunningHu
     const supervisor = await Supervisor.of(env, clock)
     const runtime = await HubRuntime.start({ loaded, secrets, folder, clock, log, env })
     teardown.add(() => runtime.stop())
-    const { presence: hub, access, mesh, starter } = runtime
-    saveLastProfile(folder, hub.id, profile, log)
+    const { access, starter } = runtime
+    saveLastProfile(folder, access.credentials.id, profile, log)
     await source.keep(loaded, starter)
     tellOfRefusal(runtime.records.notices, refusal, 'Mend it, and restart the hub.')
     await retrySecrets({ secrets, folder, env }, access, starter)
-    const node: NetworkNode = {
+    const online = await goOnline(
       runtime,
-      createServer: () => hubServer(runtime, { folder, env }),
-      joined: () => mesh.advertise(hub.ping.rev),
-    }
-    const online = await goOnline(node, { host, port }, teardown)
+      () => hubServer(runtime, { folder, env }),
+      { host, port },
+      teardown,
+    )
     supervisor.ready()
     return {
       runtime,

@@ -7,8 +7,8 @@ import { MAX_REPLY_BYTES } from '../../base/protocol/limits.ts'
 import { messageOf } from '../../base/errors.ts'
 import { type Card, cardOn } from '../../access/identity/card.ts'
 import type { Credentials } from '../../access/identity/credentials.ts'
-import { noReply, notDelivered } from '../mesh/peers/link.ts'
-import { connectSecurely, discardUnsent } from '../mesh/peers/secure-channel.ts'
+import { noReply, notDelivered } from '../../base/protocol/delivery.ts'
+import { connectSecurely, discardUnsent } from '../../access/secure-channel.ts'
 import { ASK_HEADERS, framed, PREFIX_BYTES, replyOf } from './unary.ts'
 
 /** It is short, because HTTPS can be tried instead. */

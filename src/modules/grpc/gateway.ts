@@ -16,7 +16,7 @@ import { MAX_BODY_BYTES } from '../../base/protocol/limits.ts'
 import type { Cancel } from '../../base/clock.ts'
 import type { Failure } from '../../server/errors.ts'
 import { TlsListener } from './listener.ts'
-import { type Arrival, envelopeIn, receive, type ReceptionParts, refuse } from '../mesh/receive.ts'
+import { type Arrival, envelopeIn, receive, type ReceptionParts, refuse } from '../../server/receive.ts'
 
 const OPTIONS = {
   'grpc.max_receive_message_length': MAX_BODY_BYTES,
@@ -40,10 +40,13 @@ const STATUSES: Readonly<Record<number, status>> = {
   507: status.RESOURCE_EXHAUSTED,
 }
 
-/** Serves `hercules.v1.Agent` and lists it in the manifest. Resolves to the way to stop. */
-export async function serveGrpc(address: Address, parts: ReceptionParts): Promise<Cancel> {
-  const { mesh, log } = parts
-  const listener = new TlsListener(mesh.access, socket => injector.injectConnection(socket))
+/** Serves `hercules.v1.Agent`. */
+export async function serveGrpc(
+  address: Address,
+  parts: ReceptionParts,
+): Promise<{ port: number; stop: Cancel }> {
+  const { access, log } = parts
+  const listener = new TlsListener(access, socket => injector.injectConnection(socket))
   const server = new Server({ ...OPTIONS, interceptors: [refuseStrangers(listener, parts)] })
   // The listener has done the TLS by the time gRPC gets a connection.
   const injector = server.createConnectionInjector(ServerCredentials.createInsecure())
@@ -54,9 +57,8 @@ export async function serveGrpc(address: Address, parts: ReceptionParts): Promis
   }
   try {
     const port = await listener.listen(address)
-    mesh.offer('grpc', hostname => `grpcs://${hostname}:${port}`)
     log.info('Listening for gRPC', { port })
-    return stop
+    return { port, stop }
   } catch (error) {
     stop()
     throw error
@@ -65,7 +67,7 @@ export async function serveGrpc(address: Address, parts: ReceptionParts): Promis
 
 /** Before the message is read, since gRPC unpacks all that a call sends. */
 function refuseStrangers(listener: TlsListener, parts: ReceptionParts): ServerInterceptor {
-  const { connections, authenticator } = parts.mesh.access
+  const { connections, authenticator } = parts.access
   return (_, call) => {
     const onReceiveMetadata = (metadata: Metadata, next: (metadata: Metadata) => void): void => {
       const socket = listener.socketOf(call.getPeer())

@@ -2,12 +2,10 @@ import { type Address, hostAndPort } from '../../base/protocol/address.ts'
 import type { Manifest } from '../../base/protocol/manifest.ts'
 import type { Cancel } from '../../base/clock.ts'
 import type { Card } from '../../access/identity/card.ts'
-import type { Mesh } from '../mesh/mesh.ts'
-import type { Contact } from '../mesh/peers/contact.ts'
-import { type Link, notDelivered, type Send, type Source } from '../mesh/peers/link.ts'
+import type { Contact, Link, Mesh, Send, Source } from '../mesh/api.ts'
+import { notDelivered, replyIn } from '../../base/protocol/delivery.ts'
 import { GrpcChannel } from './channel.ts'
 import { decodeReply, encodeEnvelope } from './codec.ts'
-import { replyIn } from '../mesh/peers/outcome.ts'
 
 /** Keeps a gRPC link in the peer table beside each contact whose manifest offers one. */
 export function keepGrpcLinks(mesh: Mesh): Cancel {

@@ -2,8 +2,7 @@
 import type { IncomingHttpHeaders } from 'node:http2'
 import { unescape } from 'node:querystring'
 import { MAX_BODY_BYTES } from '../../base/protocol/limits.ts'
-import { noReply } from '../mesh/peers/link.ts'
-import { turnedAway } from '../mesh/peers/outcome.ts'
+import { noReply, turnedAway } from '../../base/protocol/delivery.ts'
 import { ASK_PATH, CODE_TRAILER } from './codec.ts'
 
 /** A message follows one byte that says whether it is compressed, and four that hold its length. */

@@ -1,6 +1,6 @@
 import type { Presented } from '../../access/authenticator.ts'
-import type { Mesh } from '../mesh/mesh.ts'
-import { notDelivered } from '../mesh/peers/link.ts'
+import type { Mesh } from '../mesh/api.ts'
+import { notDelivered } from '../../base/protocol/delivery.ts'
 import type { Caller } from '../../access/caller.ts'
 import type { AgentLinks, CallOptions, LinkHandler } from '../sync/protocol/hub-link.ts'
 import { keyNameOf } from '../sync/protocol/link.ts'

@@ -1,3 +1,4 @@
+import { meshPart } from '../mesh/api.ts'
 import type { Host, Running } from '../../host/module.ts'
 import { hubSection } from '../sync/api.ts'
 import { acceptLinks } from './accept-links.ts'
@@ -13,7 +14,8 @@ export interface HubFleet extends Running {
   readonly links: Links
 }
 
-export function open({ records, access, mesh, audit, config }: Host): HubFleet {
+export async function open({ records, access, audit, config, need }: Host): Promise<HubFleet> {
+  const { mesh } = await need(meshPart)
   const links = new Links({ ...records, mesh })
   const fleet = new Fleet({ ...records, ...config(hubSection), links })
   // An agent can link as soon as the listener is open, which is before the parts start.

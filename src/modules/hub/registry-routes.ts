@@ -1,5 +1,5 @@
 import type { Registry } from './registry.ts'
-import { LEASE_PATH, leaseRequestSchema, leasesSchema } from '../mesh/peers/registration.ts'
+import { LEASE_PATH, leaseRequestSchema, leasesSchema } from '../mesh/api.ts'
 import { HerculesError } from '../../base/errors.ts'
 import { type Route, route } from '../../server/route.ts'
 

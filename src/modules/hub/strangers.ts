@@ -1,6 +1,6 @@
 import type { Card } from '../../access/identity/card.ts'
-import type { Mesh } from '../mesh/mesh.ts'
-import { type Link, notDelivered } from '../mesh/peers/link.ts'
+import type { Link, Mesh } from '../mesh/api.ts'
+import { notDelivered } from '../../base/protocol/delivery.ts'
 import type { Cancel, Clock } from '../../base/clock.ts'
 import { MINUTE } from '../../base/duration.ts'
 

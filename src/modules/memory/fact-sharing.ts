@@ -1,6 +1,5 @@
 import * as v from 'valibot'
-import type { Mesh } from '../mesh/mesh.ts'
-import { Contact } from '../mesh/peers/contact.ts'
+import type { Mesh } from '../mesh/api.ts'
 import { type Cancel, type Clock, withTimeout } from '../../base/clock.ts'
 import { messageOf } from '../../base/errors.ts'
 import type { Log } from '../../base/log.ts'
@@ -71,8 +70,8 @@ export class FactSharing {
     const texts = facts.shared()
     if (!texts) return
     const body = { revision: this.#revision, facts: texts }
-    for (const { id, links } of mesh.table.list().filter(peer => peer.trusted && peer.role === 'agent')) {
-      const contact = links.filter(link => link instanceof Contact).find(link => link.online)
+    for (const { id } of mesh.table.list().filter(peer => peer.trusted && peer.role === 'agent')) {
+      const contact = mesh.contactsOf(id).find(link => link.online)
       if (!contact?.card || this.#sent.get(id) === contact.card.instance) continue
       this.#sent.set(id, contact.card.instance)
       withTimeout(clock, SEND_TIMEOUT_MS, signal =>

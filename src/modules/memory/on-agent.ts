@@ -1,8 +1,10 @@
+import { meshPart } from '../mesh/api.ts'
 import { FactSharing } from './fact-sharing.ts'
 import { factRoutes } from './routes.ts'
 import type { AgentHost, Running } from '../../host/module.ts'
 
-export function open({ facts, mesh, records }: AgentHost): Running & Pick<AgentHost, 'facts'> {
+export async function open({ facts, records, need }: AgentHost): Promise<Running & Pick<AgentHost, 'facts'>> {
+  const { mesh } = await need(meshPart)
   const sharing = new FactSharing({ ...records, facts, mesh })
   return {
     facts,

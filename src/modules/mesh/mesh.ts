@@ -1,13 +1,7 @@
 import type { Access } from '../../access/access.ts'
 import type { Approvals } from '../../access/approvals.ts'
-import { type Address, addressOf } from '../../base/protocol/address.ts'
-import {
-  AGENT_PORT,
-  HUB_PORT,
-  INTENT_PATH,
-  type Manifest,
-  MANIFEST_PATH,
-} from '../../base/protocol/manifest.ts'
+import { type Address, addressOf, isLinkLocal } from '../../base/protocol/address.ts'
+import { AGENT_PORT } from '../../base/protocol/manifest.ts'
 import type { Cancel, Clock } from '../../base/clock.ts'
 import { HerculesError } from '../../base/errors.ts'
 import type { Log } from '../../base/log.ts'
@@ -17,22 +11,15 @@ import type { Timeline } from '../../base/store/timeline.ts'
 import type { MeshConfig } from './config.ts'
 import type { Card } from '../../access/identity/card.ts'
 import type { Party } from '../../access/identity/trust.ts'
-import type { Mdns, SightingEvent } from './mdns/mdns.ts'
-import { Contacts, isLinkLocal } from './peers/contacts.ts'
+import { Contact } from './peers/contact.ts'
+import { Contacts } from './peers/contacts.ts'
 import { PeerTable } from './peers/peer-table.ts'
 import { keepRegistered } from './peers/registry-client.ts'
 import { TrackRecord } from './peers/track-record.ts'
 import { PeerWatch } from './peers/watch.ts'
 
-const ADDRESSES_PER_SIGHTING = 3
-
-export interface MeshSettings {
-  readonly mesh: MeshConfig
-  readonly hub: { readonly url?: string | undefined; readonly apiKey?: string | undefined }
-}
-
 export interface MeshOptions {
-  readonly settings: MeshSettings
+  readonly config: MeshConfig
   readonly access: Access
   readonly store: Store
   readonly timeline: Timeline
@@ -49,18 +36,16 @@ export class Mesh {
   readonly record: TrackRecord
   readonly #options: MeshOptions
   readonly #watch: PeerWatch
-  readonly #transports = new Map<string, (hostname: string) => string>()
+  readonly #included: Address[] = []
   #config: MeshConfig
   #contacts: Contacts | undefined
-  #mdns: Mdns | undefined
-  #port = 0
   #unregister: Cancel = () => {}
 
   constructor(options: MeshOptions) {
     const { credentials, trust } = options.access
     const table = new PeerTable({ ...options, credentials, trust })
     this.#options = options
-    this.#config = options.settings.mesh
+    this.#config = options.config
     this.access = options.access
     this.table = table
     this.record = new TrackRecord(options)
@@ -81,26 +66,26 @@ export class Mesh {
   }
 
   /** Starts looking for the others, once this one listens at `address`. */
-  async join({ host, port }: Address): Promise<void> {
-    const { clock, log } = this.#options
+  join({ port }: Address): void {
+    const { clock } = this.#options
     const { credentials, trust } = this.access
     const contacts = new Contacts({ credentials, trust, clock, ownPort: port }, this.table)
     this.#contacts = contacts
-    this.#port = port
     const { id, role } = credentials
     if (role === 'agent') this.#unregister = keepRegistered({ id, port, table: this.table, contacts, clock })
     this.#addStaticPeers()
     this.#addRememberedPeers()
-    if (!this.#config.mdns) return
-    const { Mdns } = await import('./mdns/mdns.ts')
-    this.#mdns = new Mdns({ host, clock, log })
-    this.#mdns.browse(event => follow(event, contacts))
   }
 
-  /** Call it again whenever the manifest changes. */
-  advertise(rev: string): void {
-    const { id, role } = this.access.credentials
-    this.#mdns?.advertise({ id, role, port: this.#port, path: MANIFEST_PATH, rev })
+  /** Looks at this address too, as if the profile listed it among the peers. */
+  include(address: Address): void {
+    this.#included.push(address)
+    this.#addStaticPeers()
+  }
+
+  /** The addresses of a trusted peer, with those that answer first. */
+  contactsOf(id: string): Contact[] {
+    return this.table.trusted(id)?.links.filter(link => link instanceof Contact) ?? []
   }
 
   /** Someone has called over TLS and says where they listen. */
@@ -123,31 +108,17 @@ export class Mesh {
     return party
   }
 
-  /** Lists another transport in the manifest. `urlAt` gets the host name at which a caller reached this machine. */
-  offer(type: string, urlAt: (hostname: string) => string): void {
-    this.#transports.set(type, urlAt)
-  }
-
-  transportsAt(origin: string): Manifest['transports'] {
-    const { host, hostname } = new URL(origin)
-    const own = ['http', 'https'].map(type => ({ type, url: `${type}://${host}${INTENT_PATH}` }))
-    return [...own, ...[...this.#transports].map(([type, urlAt]) => ({ type, url: urlAt(hostname) }))]
-  }
-
-  configure({ mesh }: MeshSettings): void {
-    this.#config = mesh
+  configure(config: MeshConfig): void {
+    this.#config = config
     this.#addStaticPeers()
   }
 
-  async leave(): Promise<void> {
+  leave(): void {
     const contacts = this.#contacts
     this.#contacts = undefined
     this.#watch.stop()
     this.#unregister()
     contacts?.close()
-    const mdns = this.#mdns
-    this.#mdns = undefined
-    await mdns?.close()
   }
 
   /** With the proof that it last showed, if any. */
@@ -159,13 +130,8 @@ export class Mesh {
   }
 
   #addStaticPeers(): void {
-    const { url, apiKey } = this.#options.settings.hub
-    // A hub behind a proxy shows the proxy's certificate, and is no peer.
-    const hubs = url === undefined || apiKey !== undefined ? [] : [addressOf(url, HUB_PORT)]
-    this.#contacts?.replace(
-      [...this.#config.peers.map(peer => addressOf(peer, AGENT_PORT)), ...hubs],
-      'static',
-    )
+    const listed = this.#config.peers.map(peer => addressOf(peer, AGENT_PORT))
+    this.#contacts?.replace([...listed, ...this.#included], 'static')
   }
 
   /** A trusted peer's last address is tried for as long as no other is known, even with no discovery at all. */
@@ -174,14 +140,5 @@ export class Mesh {
       .list()
       .flatMap(({ address }) => (address ? [JSON.parse(address) as Address] : []))
     this.#contacts?.replace(addresses, 'remembered')
-  }
-}
-
-function follow({ type, sighting }: SightingEvent, contacts: Contacts): void {
-  for (const host of sighting.addresses.slice(0, ADDRESSES_PER_SIGHTING)) {
-    const address = { host, port: sighting.port }
-    if (type === 'gone') contacts.withdraw(address, 'mdns')
-    // It is announced again when it restarts or its manifest changes.
-    else contacts.add(address, 'mdns')?.probe()
   }
 }

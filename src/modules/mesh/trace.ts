@@ -1,7 +1,6 @@
 import * as v from 'valibot'
 import type { AuditLog } from '../../access/audit-log.ts'
 import type { Mesh } from './mesh.ts'
-import { Contact } from './peers/contact.ts'
 import type { Caller } from '../../access/caller.ts'
 import { MAX_HOPS } from '../../base/protocol/limits.ts'
 import { type Trace, TRACE_PATH, traceSchema } from '../../base/protocol/trace.ts'
@@ -63,7 +62,7 @@ async function askPeer(
   hops: number,
   { mesh, clock }: TraceParts,
 ): Promise<Trace> {
-  const contact = mesh.table.trusted(id)?.links.find(link => link instanceof Contact)
+  const [contact] = mesh.contactsOf(id)
   const path = `${TRACE_PATH}/${encodeURIComponent(traceId)}?hops=${hops}`
   const answer = await withTimeout(clock, WAIT_A_HOP_MS * (MAX_HOPS + 1 - hops), async signal =>
     contact?.call({ method: 'GET', path, signal }),

@@ -1,4 +1,5 @@
 /** Only the tallies run from the start. The rest loads at the first scrape. */
+import { meshPart } from '../mesh/api.ts'
 import type { NodeParts } from './node-metrics.ts'
 import { OutputTally } from './output-tally.ts'
 import type { Caller } from '../../access/caller.ts'
@@ -38,7 +39,7 @@ export function onHub(host: Host): Running {
 }
 
 function monitoring(
-  { records, mesh, approvals, audit, model, profile }: Host,
+  { records, need, approvals, audit, model, profile }: Host,
   identity: () => Pick<NodeParts, 'role' | 'simulated'>,
   own: (caller: Caller) => Promise<string[]>,
 ): Running {
@@ -46,6 +47,7 @@ function monitoring(
   const responses: Record<number, number> = { 200: 0, 401: 0, 403: 0, 429: 0, 500: 0 }
   const scrape = async (caller: Caller): Promise<string[]> => {
     const { nodeMetrics } = await import('./node-metrics.ts')
+    const { mesh } = await need(meshPart)
     const parts = {
       ...records,
       ...identity(),

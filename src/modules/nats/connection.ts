@@ -7,7 +7,7 @@ import type { Log } from '../../base/log.ts'
 import type { Notices } from '../../base/notices.ts'
 import { REACH_WITHIN_MS } from '../../base/outgoing.ts'
 import { type Subscribable, Topic } from '../../base/topic.ts'
-import type { NatsConfig } from '../mesh/config.ts'
+import type { NatsConfig } from '../mesh/api.ts'
 import type { Addressed } from './frames.ts'
 import { ServerSocket } from './server-socket.ts'
 

@@ -1,6 +1,6 @@
 import { type Cancel, type Clock, every } from '../../base/clock.ts'
 import type { Card } from '../../access/identity/card.ts'
-import type { Mesh } from '../mesh/mesh.ts'
+import type { Mesh } from '../mesh/api.ts'
 import type { Bus } from './bus.ts'
 import { NatsLink, type NatsLinkOptions } from './link.ts'
 import { QueueGroups, type StandIns } from './queue-groups.ts'

@@ -2,20 +2,16 @@ import type { Bus, Listener } from './bus.ts'
 import type { Message, MessageOf, Signed } from './frames.ts'
 import type { Envelope } from '../../base/protocol/envelope.ts'
 import type { Clock } from '../../base/clock.ts'
-import { envelopeIn, receive, type ReceptionParts } from '../mesh/receive.ts'
+import { envelopeIn, receive, type ReceptionParts } from '../../server/receive.ts'
 import { Tickets } from './tickets.ts'
 
 type Parts = ReceptionParts & { readonly clock: Clock }
 
-/** Answers on this process's subject and in its group's queue, and lists NATS in the manifest. */
-export function serveNats(bus: Bus, parts: Parts): void {
-  const { mesh } = parts
-  const { group } = mesh.config
+/** Answers on this process's subject and in its group's queue. */
+export function serveNats(bus: Bus, group: string | undefined, parts: Parts): void {
   const { take } = new Gateway(bus, parts)
-  bus.listen(bus.subjects.of(mesh.access.credentials), take)
+  bus.listen(bus.subjects.of(parts.access.credentials), take)
   if (group !== undefined) bus.listen(bus.subjects.group(group), take, group)
-  // The manifest is public, and which server the owner uses is not.
-  mesh.offer('nats', () => `nats:${bus.subjects.presence}`)
 }
 
 class Gateway {

@@ -4,7 +4,7 @@ import type { Manifest } from '../../base/protocol/manifest.ts'
 import { keepNewest } from '../../base/bounded.ts'
 import { withTimeout } from '../../base/clock.ts'
 import type { Card } from '../../access/identity/card.ts'
-import type { Peer } from '../mesh/peers/peer-table.ts'
+import type { Peer } from '../mesh/api.ts'
 import { type Announced, type ExchangeParts, greet } from './exchange.ts'
 
 /** Anyone can join a queue and say nothing, so the member that the router chose is not kept waiting long. */

@@ -1,14 +1,15 @@
 import { Reflector } from './reflector.ts'
 import { reflectionSection } from './config.ts'
 import { reflectionRoutes } from './routes.ts'
-import type { Peer } from '../mesh/peers/peer-table.ts'
+import { forwardingPart, type Mesh, meshPart, type Neighbours, type Peer } from '../mesh/api.ts'
 import type { AgentHost, Running } from '../../host/module.ts'
 import { gardenOnAgent } from '../garden/api.ts'
 import { packagesOnAgent } from '../skill-packages/api.ts'
 
 export async function open(host: AgentHost): Promise<Running> {
   const [packages, garden] = [await host.need(packagesOnAgent), await host.need(gardenOnAgent)]
-  const { records, control, approvals, mesh, profile } = host
+  const [{ mesh }, { delegate }] = [await host.need(meshPart), await host.need(forwardingPart)]
+  const { records, control, approvals, profile } = host
   const reflector = new Reflector({
     ...records,
     approvals,
@@ -21,7 +22,7 @@ export async function open(host: AgentHost): Promise<Running> {
     library: () => packages.library(),
     config: () => host.config(reflectionSection),
     rules: () => control.rules.configs(),
-    unlinked: () => unlinked(host),
+    unlinked: () => unlinked(mesh, delegate),
     publishLesson: async markdown => (await garden.base()).publisher.publishLesson(markdown),
   })
   const { observer } = reflector
@@ -37,7 +38,7 @@ export async function open(host: AgentHost): Promise<Running> {
 }
 
 /** Not those that the owner has turned away, nor any that claims another's id. */
-function unlinked({ mesh, neighbours }: AgentHost): Peer[] {
+function unlinked(mesh: Mesh, neighbours: Neighbours): Peer[] {
   const askable = neighbours.askable([])
   const rejected = mesh.access.trust.list().filter(({ state }) => state === 'rejected')
   return mesh.table

@@ -1,5 +1,5 @@
 /** How each trusted agent has done, and which others are worth linking. */
-import type { Peer } from '../mesh/peers/peer-table.ts'
+import type { Peer } from '../mesh/api.ts'
 import { answersIn } from './answers.ts'
 import type { Counts, Ledger } from './ledger.ts'
 import type { ReflectorParts } from './parts.ts'

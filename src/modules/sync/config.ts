@@ -1,5 +1,5 @@
 import * as v from 'valibot'
-import { nodeAddress } from '../mesh/config.ts'
+import { nodeAddress } from '../mesh/api.ts'
 import { duration, integer, list, optional, secret, section, text } from '../../base/profile/fields.ts'
 import type { BaseProfile } from '../../base/profile/profile.ts'
 import type { NamedSection, SectionProblem } from '../../base/profile/section.ts'

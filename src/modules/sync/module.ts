@@ -1,3 +1,5 @@
+import { configIn } from '../../base/profile/section.ts'
+import { checkHub } from '../mesh/api.ts'
 import { agentPart, type Module } from '../../host/module.ts'
 import { hubSection } from './config.ts'
 import { syncSchema } from './schema.ts'
@@ -13,4 +15,7 @@ export const syncOnAgent = agentPart({
 export const sync: Module = {
   section: hubSection,
   agent: [syncOnAgent],
+  checks: async examination => ({
+    hub: () => checkHub(examination, configIn(examination.profile, hubSection).url),
+  }),
 }

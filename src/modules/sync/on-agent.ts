@@ -1,3 +1,6 @@
+import { addressOf } from '../../base/protocol/address.ts'
+import { HUB_PORT } from '../../base/protocol/manifest.ts'
+import { type Mesh, meshPart } from '../mesh/api.ts'
 import { checkOwnerKey } from '../../access/identity/key-strength.ts'
 import { envelopeSchema } from '../../base/protocol/envelope.ts'
 import type { HubLink, Publications } from './protocol/hub-link.ts'
@@ -21,8 +24,12 @@ export interface AgentSync extends Running {
   start(dial?: Dial): void
 }
 
-export function open(host: AgentHost): AgentSync {
-  const { records, mesh, profile } = host
+export async function open(host: AgentHost): Promise<AgentSync> {
+  const { records, profile } = host
+  const { mesh } = await host.need(meshPart)
+  const { url, apiKey } = host.config(hubSection)
+  // A hub behind a proxy shows the proxy's certificate, and is no peer.
+  if (url !== undefined && apiKey === undefined) mesh.include(addressOf(url, HUB_PORT))
   const link = new Uplink({ ...records, mesh })
   const queue = new Queue({
     ...records,
@@ -57,8 +64,7 @@ export function open(host: AgentHost): AgentSync {
     view,
     publications: publicationsIn(records.store),
     routes: syncRoutes(view),
-    start(dial = () => dialHub(host, queue.hubId)) {
-      const { apiKey } = host.config(hubSection)
+    start(dial = () => dialHub(host, mesh, queue.hubId)) {
       if (apiKey !== undefined) checkOwnerKey(apiKey, 'hub.apiKey')
       link.start(dial)
       queue.wake()
@@ -71,7 +77,7 @@ export function open(host: AgentHost): AgentSync {
   }
 }
 
-function dialHub({ access, mesh, config }: AgentHost, lastHub: string | undefined): ReturnType<Dial> {
+function dialHub({ access, config }: AgentHost, mesh: Mesh, lastHub: string | undefined): ReturnType<Dial> {
   if (!access.credentials.hasIdentity) return 'The identity or the mesh key cannot be used. See the alerts.'
   const { url, apiKey } = config(hubSection)
   const load = (): Promise<typeof import('./link/dial.ts')> => import('./link/dial.ts')

@@ -36,7 +36,7 @@ t.test('a healthy machine passes, its sensors are really read, and nothing is mo
   const found = await doctor(BENCH, { board, folder, files: HEADER })
   t.strictSame(
     Object.keys(found),
-    'profile permissions disk clock power buses supervision sensors alerts mdns peers model hub'.split(' '),
+    'profile permissions disk clock power buses supervision sensors alerts model mdns peers hub'.split(' '),
   )
   t.notMatch(JSON.stringify(found), /failed:/)
   t.equal(found.sensors, 'ok: light: 505 lx\nok: door: on')

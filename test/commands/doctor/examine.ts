@@ -49,7 +49,7 @@ export async function doctor(profileText, given = {}) {
     }
   })().finally(() => (state.done = true))
   // Time stands still while the profile loads and while real sockets are in use.
-  while (!state.done) await clock.advance([undefined, 'peers', 'model'].includes(state.last) ? 0 : 50)
+  while (!state.done) await clock.advance([undefined, 'alerts', 'peers'].includes(state.last) ? 0 : 50)
   await work
   return Object.fromEntries(Object.entries(found).map(([check, lines]) => [check, lines.join('\n')]))
 }

@@ -32,7 +32,8 @@ async function listening(t, server) {
 
 /** Has `agent` name another port in its manifest, and resolves to the sender that `gate` makes of it. */
 async function redirected(agent, port, gate) {
-  agent.mesh.offer('grpc', () => `grpcs://127.0.0.2:${port}`)
+  const transports = [{ type: 'grpc', url: `grpcs://127.0.0.2:${port}` }]
+  agent.runtime.modules.running.at(-1).describe = () => ({ transports })
   agent.runtime.announce()
   gate.look()
   await eventually('the new port', () => linkOf(gate, agent, 'grpc')?.url === `grpcs://127.0.0.1:${port}`)

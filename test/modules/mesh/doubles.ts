@@ -6,7 +6,7 @@ import { text as readText } from 'node:stream/consumers'
 import { createServer as createTlsServer } from 'node:tls'
 import { newIdentity } from '../../../src/access/data-folder.ts'
 import { Credentials } from '../../../src/access/identity/credentials.ts'
-import { SecureChannel } from '../../../src/modules/mesh/peers/secure-channel.ts'
+import { SecureChannel } from '../../../src/access/secure-channel.ts'
 import { silentLog } from '../../../src/base/log.ts'
 import { MESH_KEY, type MeshNode } from '../../support/mesh.ts'
 

@@ -1,3 +1,4 @@
+import { forwardingPart } from '../../../src/modules/mesh/api.ts'
 import t from 'tap'
 import { OWNER } from '../../../src/access/caller.ts'
 import { Effects } from '../../../src/assistant/tools/tool.ts'
@@ -95,7 +96,8 @@ t.test('a command of unknown outcome is reported, and kept from the rest of its 
 t.test('a planner that has read outside text needs approval on a peer, as it would at home', async t => {
   const north = await startAgent(t, 'north', GREENHOUSE, { with: MAY_SWITCH })
   const { gateway } = await withModel(t, [north])
-  const { neighbours, clock } = gateway.runtime.parts
+  const { clock } = gateway.runtime.records
+  const { delegate: neighbours } = await gateway.runtime.modules.need(forwardingPart)
   const effects = Object.assign(new Effects(), { sawOutsideText: true })
   const request = { id: 'one', deadline: clock.monotonic() + 30_000, conversation: '' }
   const context = { caller: OWNER, traceId: 'one', reason: ORDER, byModel: true, effects, request }

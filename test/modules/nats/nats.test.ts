@@ -8,7 +8,7 @@ import t from 'tap'
 import { Credentials } from '../../../src/access/identity/credentials.ts'
 import { Frames } from '../../../src/modules/nats/frames.ts'
 import { silentLog } from '../../../src/base/log.ts'
-import { eventually, GATEWAY, GREENHOUSE, MESH_KEY, startAgent } from '../../support/mesh.ts'
+import { eventually, GATEWAY, GREENHOUSE, MESH_KEY, meshOf, startAgent } from '../../support/mesh.ts'
 import { Rig, startRig } from '../../support/rig.ts'
 import { scratchFolder } from '../../support/storage.ts'
 import { switchedOn } from '../mesh/transports/conformance.ts'
@@ -29,7 +29,7 @@ function network(t) {
     rigs.push(rig)
     const pullPlug = await on.plugIn(t, rig.runtime)
     await advance(0)
-    const { access, mesh } = rig.runtime
+    const [{ access }, mesh] = [rig.runtime, meshOf(rig.runtime)]
     const peers = () =>
       mesh.table.list().map(peer => `${peer.id} ${peer.standing} ${peer.online ? 'on' : 'off'}`)
     return Object.assign(rig, { access, mesh, pullPlug, peers })

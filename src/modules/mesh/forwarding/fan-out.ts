@@ -1,6 +1,7 @@
 import type { Model } from '../../../assistant/models/model.ts'
 import type { Mesh } from '../mesh.ts'
 import type { Reply } from '../../../base/protocol/envelope.ts'
+import type { FanOutResult, Opinion } from '../../../base/protocol/fan-out.ts'
 import { codeOf, HerculesError } from '../../../base/errors.ts'
 import { fold } from '../../../base/language.ts'
 import type { ToolContext } from '../../../assistant/tools/tool.ts'
@@ -12,20 +13,6 @@ const MAX_ASKED = 25
 /** The rest of the time is the judge's. */
 const ASKING_SHARE = 0.7
 const MAX_JUDGED_LENGTH = 600
-
-export interface Opinion {
-  readonly agent: string
-  /** The reply's status, or why there was none. */
-  readonly status: string
-  readonly text?: string
-  readonly confidence?: number
-}
-
-export interface FanOutResult {
-  readonly winner: Opinion | null
-  readonly pickedBy: 'model' | 'vote' | null
-  readonly answers: readonly Opinion[]
-}
 
 export interface FanOutParts {
   readonly mesh: Mesh

@@ -1,6 +1,8 @@
 import type { Mesh } from '../mesh.ts'
 import type { Peer } from '../peers/peer-table.ts'
-import type { Reply, Status } from '../../../base/protocol/envelope.ts'
+import type { Delegate, Delegated } from '../../../assistant/delegate.ts'
+import type { Envelope, Reply, Status } from '../../../base/protocol/envelope.ts'
+import type { Manifest, Vocabulary } from '../../../base/protocol/manifest.ts'
 import { HerculesError } from '../../../base/errors.ts'
 import type { Language } from '../../../base/language.ts'
 import type { Answer } from '../../../assistant/skills/skill.ts'
@@ -10,13 +12,8 @@ import { MESH_PHRASES } from './phrases.ts'
 import { isSilence, type Messenger, pathOf } from './messenger.ts'
 import { type Candidate, type Decision, isSpecific, route } from './router.ts'
 
-/** A peer's reply; an answer that ends the request here; or one that stands only if no model can do better. */
-export type Forwarded =
-  | { readonly reply: Reply; readonly from: string }
-  | { readonly answer: Answer; readonly final: boolean }
-
 /** Hands a request that no local skill understood to the peer that can answer it. */
-export class Neighbours {
+export class Neighbours implements Delegate {
   readonly messenger: Messenger
   readonly #mesh: Mesh
 
@@ -37,15 +34,22 @@ export class Neighbours {
     )
   }
 
-  /** Undefined if no peer has anything to say. `lacksModel`: this agent has none to fall back on. */
-  async forward(
-    text: string,
-    language: Language,
-    lacksModel: boolean,
+  outputs(): Vocabulary['outputs'] {
+    return this.askable([]).flatMap(peer => peer.manifest?.vocabulary?.outputs ?? [])
+  }
+
+  /** The peers that could do as well as the agent with this manifest. None can for a command. */
+  standInsFor({ payload, intent, origin }: Envelope, manifest: Manifest): Peer[] {
+    if (fitOf(manifest, { text: payload.message, intent, mayUseModel: false }).acts) return []
+    return this.askable(origin?.via ?? []).filter(peer => peer.online)
+  }
+
+  async ask(
     context: ToolContext,
-  ): Promise<Forwarded | undefined> {
+    { language, lacksModel }: { language: Language; lacksModel: boolean },
+  ): Promise<Delegated | undefined> {
     const mayUseModel = lacksModel && this.mayBorrowModel(context)
-    const wanted = { text, intent: context.only ?? 'ask', mayUseModel }
+    const wanted = { text: context.reason, intent: context.only ?? 'ask', mayUseModel }
     const decision = this.decide(wanted, pathOf(context))
     const { outcome, peers } = decision
     if (outcome === 'forward') return this.#askInTurn(decision, wanted, language, context)
@@ -53,7 +57,7 @@ export class Neighbours {
     const names = peers.map(({ id }) => this.nameOf(id)).join(', ')
     const agents = peers.map(({ id }) => id)
     const phrases = MESH_PHRASES[language]
-    const ending = (final: boolean, status: Status, line: string, code?: string): Forwarded => ({
+    const ending = (final: boolean, status: Status, line: string, code?: string): Delegated => ({
       final,
       answer: { status, lines: [line], data: { code, agents } },
     })
@@ -61,16 +65,6 @@ export class Neighbours {
     if (peers.every(({ cloned, acts }) => cloned && acts))
       return ending(true, 'refused', phrases.cloned(names), 'CLONED')
     return ending(false, 'error', phrases.unreachable(names), 'UNREACHABLE')
-  }
-
-  /** Takes a yes to the peer whose question it answers, and to no other. */
-  async sayYes(id: string, language: Language, context: ToolContext): Promise<Forwarded> {
-    const text = language === 'ru' ? 'да' : 'yes'
-    const errand = { text, intent: 'ask', topic: 'yes', acts: true, mayUseModel: false }
-    return this.messenger.send(id, errand, context).then(
-      reply => ({ reply, from: id }),
-      (error: unknown) => this.failure(id, true, error, language),
-    )
   }
 
   /** A caller whose own budget is spent cannot get round it with a peer's model. */
@@ -114,8 +108,8 @@ export class Neighbours {
     wanted: Wanted,
     language: Language,
     context: ToolContext,
-  ): Promise<Forwarded | undefined> {
-    let fallback: Forwarded | undefined
+  ): Promise<Delegated | undefined> {
+    let fallback: Delegated | undefined
     for (const candidate of peers) {
       const { id, match } = candidate
       const acts = candidate.acts && mayChangeAnything(context)
@@ -131,8 +125,8 @@ export class Neighbours {
         const answered = await this.messenger.send(id, errand, context)
         const reply = lookalikes ? signed(answered, this.nameOf(id)) : answered
         const failed = reply.status === 'error' || reply.status === 'timeout'
-        if (reply.status !== 'unhandled' && (acts || !failed)) return { reply, from: id }
-        if (failed) fallback ??= { reply, from: id }
+        if (reply.status !== 'unhandled' && (acts || !failed)) return this.#replyOf(id, reply, language)
+        if (failed) fallback ??= this.#replyOf(id, reply, language)
       } catch (error) {
         const failure = this.failure(id, acts, error, language)
         if (failure.final) return failure
@@ -141,6 +135,18 @@ export class Neighbours {
       }
     }
     return fallback
+  }
+
+  /** A yes goes to the peer whose question it answers, and to no other. */
+  #replyOf(id: string, reply: Reply, language: Language): Delegated {
+    const text = language === 'ru' ? 'да' : 'yes'
+    const errand = { text, intent: 'ask', topic: 'yes', acts: true, mayUseModel: false }
+    const sayYes = (context: ToolContext): Promise<Delegated> =>
+      this.messenger.send(id, errand, context).then(
+        next => this.#replyOf(id, next, language),
+        (error: unknown) => this.failure(id, true, error, language),
+      )
+    return { reply, sayYes }
   }
 
   #agents(): Peer[] {

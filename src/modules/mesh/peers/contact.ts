@@ -1,6 +1,5 @@
 import { doubled } from '../../../base/backoff.ts'
 import { type Address, hostAndPort } from '../../../base/protocol/address.ts'
-import { replySchema } from '../../../base/protocol/envelope.ts'
 import { MAX_MANIFEST_BYTES, MAX_STRANGERS_MANIFEST_BYTES } from '../../../base/protocol/limits.ts'
 import {
   INTENT_PATH,
@@ -17,8 +16,9 @@ import { traceHeaders } from '../../../base/trace-id.ts'
 import type { Card } from '../../../access/identity/card.ts'
 import type { Credentials } from '../../../access/identity/credentials.ts'
 import type { Trust } from '../../../access/identity/trust.ts'
-import { type Link, noReply, type Send, type Source } from './link.ts'
-import { type SecureCall, SecureChannel } from './secure-channel.ts'
+import type { Link, Send, Source } from './link.ts'
+import { replyIn } from '../../../base/protocol/delivery.ts'
+import { type SecureCall, SecureChannel } from '../../../access/secure-channel.ts'
 
 const PROBE_TIMEOUT_MS = 5000
 /** On a slow link a probe gets this many round trips, since it may need a new connection. */
@@ -74,11 +74,7 @@ export class Contact implements Link {
   readonly send: Send = async (envelope, signal) => {
     const headers = traceHeaders(envelope.traceId)
     const body = await this.call({ method: 'POST', path: INTENT_PATH, body: envelope, headers, signal })
-    try {
-      return validate(replySchema, body)
-    } catch (error) {
-      throw noReply(`Its reply cannot be read: ${messageOf(error)}`)
-    }
+    return replyIn(() => body)
   }
 
   /** Reaches only the key pair that was last seen here, and only while it is trusted. */

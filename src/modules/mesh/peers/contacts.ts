@@ -12,11 +12,6 @@ const MISSES_UNTIL_DROPPED = 4
 /** These only ever hint at an address, and never take the hint back. */
 const HINTS: readonly Source[] = ['inbound']
 
-/** Such an address means nothing without its interface, so it cannot be kept or passed on. */
-export function isLinkLocal(host: string): boolean {
-  return /^fe80:/i.test(host)
-}
-
 /** The addresses that static config, mDNS and registries have named, each watched once however it was found. */
 export class Contacts {
   readonly #options: ContactOptions

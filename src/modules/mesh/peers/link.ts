@@ -1,6 +1,5 @@
 import type { Envelope, Reply } from '../../../base/protocol/envelope.ts'
 import type { Manifest } from '../../../base/protocol/manifest.ts'
-import { HerculesError } from '../../../base/errors.ts'
 import type { Card } from '../../../access/identity/card.ts'
 
 export type Source = 'static' | 'mdns' | 'registry' | 'nats' | 'inbound' | 'remembered'
@@ -29,12 +28,4 @@ export interface Link {
   readonly load: number
   /** Sends only to the holder of `card`, and only while that card is trusted. */
   readonly send: Send
-}
-
-export function notDelivered(why: string): HerculesError {
-  return new HerculesError('NOT_DELIVERED', why)
-}
-
-export function noReply(why: string): HerculesError {
-  return new HerculesError('NO_REPLY', why)
 }

@@ -1,5 +1,5 @@
 import type { Card } from '../../../access/identity/card.ts'
-import type { Mesh } from '../../mesh/mesh.ts'
+import type { Mesh } from '../../mesh/api.ts'
 import { type Address, addressOf, hostAndPort } from '../../../base/protocol/address.ts'
 import { HUB_PORT } from '../../../base/protocol/manifest.ts'
 

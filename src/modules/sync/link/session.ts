@@ -1,4 +1,4 @@
-import { noReply, notDelivered } from '../../mesh/peers/link.ts'
+import { noReply, notDelivered } from '../../../base/protocol/delivery.ts'
 import type { Caller } from '../../../access/caller.ts'
 import type { CallOptions, LinkHandler } from '../protocol/hub-link.ts'
 import { MAX_TIMEOUT_MS } from '../../../base/protocol/limits.ts'

@@ -1,5 +1,5 @@
-import type { Mesh } from '../../mesh/mesh.ts'
-import { notDelivered } from '../../mesh/peers/link.ts'
+import type { Mesh } from '../../mesh/api.ts'
+import { notDelivered } from '../../../base/protocol/delivery.ts'
 import type { CallOptions, HubLink, LinkHandler } from '../protocol/hub-link.ts'
 import type { Cancel, Clock } from '../../../base/clock.ts'
 import { MINUTE } from '../../../base/duration.ts'

@@ -1,5 +1,5 @@
 /** Stands in for a NATS server that keeps everything it carries, and holds back whatever it is told to. */
-import { joinNats } from '../../../../src/host/transports.ts'
+import { joinNats } from '../../../../src/modules/nats/on-agent.ts'
 import { silentLog } from '../../../../src/base/log.ts'
 import { Topic } from '../../../../src/base/topic.ts'
 
@@ -22,7 +22,8 @@ export class Switchboard {
       if (plugged && !this.holds(packet)) this.deliver(packet, own)
       return plugged
     }
-    t.teardown(await joinNats(runtime, { opened, subscribe, publish }, 'hercules'))
+    const host = { ...runtime.host, agent: runtime.agent }
+    t.teardown((await joinNats(host, { opened, subscribe, publish }, 'hercules')).leave)
     opened.publish()
     return () => {
       plugged = false

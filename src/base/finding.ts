@@ -1,4 +1,4 @@
-import { messageOf } from '../../base/errors.ts'
+import { messageOf } from './errors.ts'
 
 export interface Finding {
   /** Only `failed` changes the exit status. */

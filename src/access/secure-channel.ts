@@ -1,16 +1,16 @@
 import { Agent } from 'node:http'
 import { connect as connectTcp, type Socket } from 'node:net'
 import { connect as connectTls, createSecureContext, type SecureContext, type TLSSocket } from 'node:tls'
-import { type Address, hostAndPort } from '../../../base/protocol/address.ts'
-import { MAX_REPLY_BYTES } from '../../../base/protocol/limits.ts'
-import { parseJson } from '../../../base/protocol/validate.ts'
-import { HerculesError, messageOf } from '../../../base/errors.ts'
-import { httpRequest } from '../../../base/http-client.ts'
-import { DIAL_OPTIONS, REACH_WITHIN_MS } from '../../../base/outgoing.ts'
-import { resetConnection } from '../../../base/reset-connection.ts'
-import { type Card, cardOn } from '../../../access/identity/card.ts'
-import type { Credentials } from '../../../access/identity/credentials.ts'
-import { noReply, notDelivered } from './link.ts'
+import { type Address, hostAndPort } from '../base/protocol/address.ts'
+import { MAX_REPLY_BYTES } from '../base/protocol/limits.ts'
+import { parseJson } from '../base/protocol/validate.ts'
+import { HerculesError, messageOf } from '../base/errors.ts'
+import { httpRequest } from '../base/http-client.ts'
+import { DIAL_OPTIONS, REACH_WITHIN_MS } from '../base/outgoing.ts'
+import { resetConnection } from '../base/reset-connection.ts'
+import { type Card, cardOn } from './identity/card.ts'
+import type { Credentials } from './identity/credentials.ts'
+import { noReply, notDelivered, turnedAway } from '../base/protocol/delivery.ts'
 
 const CONNECT_TIMEOUT_MS = REACH_WITHIN_MS / 2
 /** Once the machine has answered. It may be busy meeting a whole mesh, and starting over would only add to that. */
@@ -182,7 +182,6 @@ function resultOf({ status, body }: { status: number; body: string }): unknown {
   }
   if (status < 300) return result
   const { code, message } = (result as { error?: { code?: unknown; message?: unknown } } | null)?.error ?? {}
-  const why = typeof message === 'string' ? message.slice(0, 500) : `It answered HTTP ${status}.`
-  // After an error of its own, nobody knows how far the peer got.
-  throw status === 500 || typeof code !== 'string' ? noReply(why) : new HerculesError(code.slice(0, 40), why)
+  const why = typeof message === 'string' ? message : `It answered HTTP ${status}.`
+  throw turnedAway(status === 500 || typeof code !== 'string' ? 'INTERNAL' : code, why)
 }

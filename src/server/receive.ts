@@ -1,41 +1,41 @@
-import type { Agent } from '../../assistant/agent.ts'
-import type { AuditLog } from '../../access/audit-log.ts'
-import type { Presented } from '../../access/authenticator.ts'
-import { TooMany } from '../../access/too-many.ts'
-import type { Mesh } from './mesh.ts'
-import type { Caller } from '../../access/caller.ts'
-import { type Envelope, envelopeSchema, type Reply } from '../../base/protocol/envelope.ts'
-import { MAX_BODY_BYTES } from '../../base/protocol/limits.ts'
-import { parseJson, validate } from '../../base/protocol/validate.ts'
-import { HerculesError, messageOf } from '../../base/errors.ts'
-import type { Log } from '../../base/log.ts'
-import { newTraceId, traceIdIn } from '../../base/trace-id.ts'
-import { type Failure, failureOf } from '../../server/errors.ts'
+import type { Agent } from '../assistant/agent.ts'
+import type { AuditLog } from '../access/audit-log.ts'
+import type { Presented } from '../access/authenticator.ts'
+import { TooMany } from '../access/too-many.ts'
+import type { Access } from '../access/access.ts'
+import type { Caller } from '../access/caller.ts'
+import { type Envelope, envelopeSchema, type Reply } from '../base/protocol/envelope.ts'
+import { MAX_BODY_BYTES } from '../base/protocol/limits.ts'
+import { parseJson, validate } from '../base/protocol/validate.ts'
+import { HerculesError, messageOf } from '../base/errors.ts'
+import type { Log } from '../base/log.ts'
+import { newTraceId, traceIdIn } from '../base/trace-id.ts'
+import { type Failure, failureOf } from './errors.ts'
 
 export interface ReceptionParts {
   readonly agent: Agent
-  readonly mesh: Mesh
+  readonly access: Access
   readonly audit: AuditLog
   readonly log: Log
 }
 
 export interface Arrival extends Presented {
-  readonly transport: 'grpc' | 'nats'
+  readonly transport: string
   readonly traceparent?: string | undefined
   /** Called only once the caller is admitted. */
   read(): Envelope
 }
 
-/** What the HTTP server does around `agent.ask`, for gRPC and NATS: the same authenticator, errors and audit. */
+/** What the HTTP server does around `agent.ask`, for any other transport: the same authenticator, errors and audit. */
 export async function receive(
   arrival: Arrival,
-  { agent, mesh, audit, log }: ReceptionParts,
+  { agent, access, audit, log }: ReceptionParts,
 ): Promise<{ reply: Reply } | Failure> {
   const { transport } = arrival
   let caller: Caller | undefined
   let traceId = traceIdIn(arrival.traceparent) ?? newTraceId()
   try {
-    caller = mesh.access.authenticator.admit(arrival)
+    caller = access.authenticator.admit(arrival)
     const envelope = arrival.read()
     traceId = envelope.traceId ?? traceId
     return { reply: await agent.ask({ ...envelope, traceId }, caller) }

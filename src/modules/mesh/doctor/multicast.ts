@@ -1,12 +1,12 @@
 import { encode } from 'dns-packet'
-import { Mdns, type MdnsOptions, type Sighting } from '../../modules/mesh/mdns/mdns.ts'
-import type { Network } from '../../modules/mesh/mdns/network.ts'
-import { isLoopback } from '../../base/protocol/address.ts'
-import { sleep } from '../../base/clock.ts'
-import { silentLog } from '../../base/log.ts'
-import { arrivedOn, type Link } from '../../modules/mesh/mdns/links.ts'
-import { failed, type Finding, ok, warning } from './finding.ts'
-import { alphabetically } from '../../base/order.ts'
+import { Mdns, type MdnsOptions, type Sighting } from '../mdns/mdns.ts'
+import type { Network } from '../mdns/network.ts'
+import { isLoopback } from '../../../base/protocol/address.ts'
+import { sleep } from '../../../base/clock.ts'
+import { silentLog } from '../../../base/log.ts'
+import { arrivedOn, type Link } from '../mdns/links.ts'
+import { failed, type Finding, ok, warning } from '../../../base/finding.ts'
+import { alphabetically } from '../../../base/order.ts'
 
 const LISTEN_MS = 2000
 /** Every mDNS device answers this, and our own copy of it coming back proves that the socket works. */

@@ -1,12 +1,12 @@
 /** Static peers and the hub. Only the public health route is asked, so no key is sent. */
 import * as v from 'valibot'
-import type { Sighting } from '../../modules/mesh/mdns/mdns.ts'
-import { addressOf, hostAndPort } from '../../base/protocol/address.ts'
-import { AGENT_PORT, HEALTH_PATH, HUB_PORT } from '../../base/protocol/manifest.ts'
-import { parseJson, validate } from '../../base/protocol/validate.ts'
-import { codeOf, messageOf } from '../../base/errors.ts'
-import { httpRequest, type HttpResponse } from '../../base/http-client.ts'
-import { failed, type Finding, ok, skipped, warning } from './finding.ts'
+import type { Sighting } from '../mdns/mdns.ts'
+import { addressOf, hostAndPort } from '../../../base/protocol/address.ts'
+import { AGENT_PORT, HEALTH_PATH, HUB_PORT } from '../../../base/protocol/manifest.ts'
+import { parseJson, validate } from '../../../base/protocol/validate.ts'
+import { codeOf, messageOf } from '../../../base/errors.ts'
+import { httpRequest, type HttpResponse } from '../../../base/http-client.ts'
+import { failed, type Finding, ok, skipped, warning } from '../../../base/finding.ts'
 
 const TIMEOUT_MS = 5000
 const MAX_REPLY_BYTES = 64 * 1024
@@ -44,7 +44,7 @@ export async function checkPeers(
   return Promise.all(urls.map(url => checkHealth(originOf(url, AGENT_PORT), remark)))
 }
 
-export async function checkHub(
+export async function checkHubs(
   url: string | undefined,
   sightings: readonly Sighting[] = [],
 ): Promise<Finding[]> {

@@ -1,0 +1,28 @@
+/** What became of a request that was sent to another machine, on every transport. */
+import { type Reply, replySchema } from './envelope.ts'
+import { validate } from './validate.ts'
+import { HerculesError, messageOf } from '../errors.ts'
+
+/** The request certainly did not arrive. */
+export function notDelivered(why: string): HerculesError {
+  return new HerculesError('NOT_DELIVERED', why)
+}
+
+/** The request may have arrived, and may have been acted on. */
+export function noReply(why: string): HerculesError {
+  return new HerculesError('NO_REPLY', why)
+}
+
+export function replyIn(decode: () => unknown): Reply {
+  try {
+    return validate(replySchema, decode())
+  } catch (error) {
+    throw noReply(`Its reply cannot be read: ${messageOf(error)}`)
+  }
+}
+
+export function turnedAway(code: string, message: string): HerculesError {
+  const why = message.slice(0, 500)
+  // After an error of its own, nobody knows how far the peer got.
+  return code === 'INTERNAL' ? noReply(why) : new HerculesError(code.slice(0, 40), why)
+}
