@@ -103,6 +103,6 @@ function fill({ key, params }: Message, language: string): string {
   return entry(Object.fromEntries(Object.entries(params).map(([name, it]) => [name, worded(it)])) as never)
 }
 
-function isMessage(value: unknown): value is Message {
+export function isMessage(value: unknown): value is Message {
   return typeof value === 'object' && value !== null && 'key' in value && 'params' in value
 }

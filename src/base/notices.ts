@@ -7,13 +7,9 @@ export interface Notice {
   readonly key: string
   readonly severity: Severity
   readonly message: Text
-  /** The same in Russian, for answers in that language. It is neither stored nor sent. */
-  readonly russian?: string | undefined
   /** For a message that quotes a value: how it reads now, for lists and reminders. */
-  readonly current?: () => Wording | undefined
+  readonly current?: () => Text | undefined
 }
-
-export type Wording = Pick<Notice, 'message' | 'russian'>
 
 /** How any part tells the owner about trouble, without knowing how alerts are kept or sent. */
 export interface Notices {

@@ -1,7 +1,7 @@
 /** Values inside messages. Each is a message itself, so it is worded for the same reader. */
 import { durationParts, SECOND } from './duration.ts'
 import { type Language, languageOf } from './language.ts'
-import { defineTexts, type Message, type Text } from './messages.ts'
+import { defineTexts, isMessage, type Message, type Text } from './messages.ts'
 
 interface Amount {
   value: number
@@ -18,6 +18,7 @@ const wholeSeconds = (ms: number): number => Math.max(1, Math.round(ms / SECOND)
 
 const en = {
   amount: (p: Amount) => amount(p, '.'),
+  measure: (p: Amount) => `${p.value} ${p.unit}`.trim(),
   duration: (p: { ms: number }) =>
     durationParts(wholeSeconds(p.ms))
       .map(([count, unit]) => `${count}${unit}`)
@@ -38,11 +39,14 @@ const RUSSIAN_UNITS: Record<string, string> = {
   lx: 'лк',
   ms: 'мс',
   kg: 'кг',
+  '°C/min': '°C/мин',
+  '%/min': '%/мин',
   'µg/m³': 'мкг/м³',
 }
 
 const ru: typeof en = {
   amount: p => amount({ ...p, unit: RUSSIAN_UNITS[p.unit] ?? p.unit }, ','),
+  measure: p => ru.amount(p),
   duration: p =>
     durationParts(wholeSeconds(p.ms))
       .map(([count, unit]) => `${count} ${{ d: 'сут', h: 'ч', m: 'мин', s: 'с' }[unit]}`)
@@ -63,13 +67,29 @@ const values = defineTexts('values', { en, ru })
 
 export const amountText = (value: number, unit: string, decimals?: number): Message =>
   values.amount({ value, unit, decimals })
+/** An amount as conditions show it, with a space before every unit. */
+export const measureText = (value: number, unit: string): Message => values.measure({ value, unit })
 export const durationText = (ms: number): Message => values.duration({ ms })
 export const joined = (parts: readonly Text[], by = ' '): Message => values.joined({ parts, by })
 /** For words that are not the product's own, where a message is needed. */
 export const verbatim = (text: Text): Message => values.verbatim({ text })
 /** An English reader gets the id, and another the owner's name for the device in that language, if it has one. */
-export const deviceText = ({ id, names }: { id: string; names: readonly string[] }): Message =>
+export const deviceText = ({ id, names = [] }: { id: string; names?: readonly string[] }): Message =>
   values.device({ id, names })
 /** What the owner wrote in each language, such as a device's names. */
 export const ownersText = (written: { en: string } & Partial<Record<Language, string>>): Message =>
   values.owners(written)
+
+/** Names each device that `text` has only by its id. */
+export function withDeviceNames(text: Text, namesOf: (id: string) => readonly string[]): Text {
+  const named = (value: unknown): unknown =>
+    Array.isArray(value) ? value.map(named) : isMessage(value) ? withDeviceNames(value, namesOf) : value
+  if (typeof text === 'string') return text
+  const { id, names } = text.params
+  if (text.key === 'values.device' && typeof id === 'string' && Array.isArray(names))
+    return deviceText({ id, names: [...new Set([...(names as string[]), ...namesOf(id)])] })
+  return {
+    ...text,
+    params: Object.fromEntries(Object.entries(text.params).map(([name, it]) => [name, named(it)])),
+  }
+}

@@ -1,3 +1,5 @@
+import type { Text } from '../base/messages.ts'
+
 export interface Command {
   readonly output: string
   readonly on: boolean
@@ -16,10 +18,14 @@ export interface Cause {
   readonly by: string
   /** Why, in the asker's words: the sentence, or the rule's condition with its values. */
   readonly reason: string
+  /** A rule's reason in words, for people. */
+  readonly why?: Text
   /** A model composed the command. */
   readonly byModel?: boolean
   readonly traceId?: string
 }
+
+export type Reason = Required<Pick<Cause, 'reason' | 'why'>>
 
 export type RefusalCode =
   | 'MIN_OFF'

@@ -66,7 +66,7 @@ export class AgentRuntime extends NodeRuntime {
     try {
       await lines.claimAtStart(profile.outputs, drivers, held)
       records = await openRecords({ ...options, schemas: schemasOf('agent', modules) }, alerts => {
-        alerts.configure(profile.alerts, senderOf(profile, options))
+        alerts.configure(profile.alerts, senderOf(profile, options), profile)
         if (options.observe) alerts.events.subscribe(options.observe.alert)
       })
       options.keeper?.alertThrough(records.notices)
@@ -157,7 +157,7 @@ export class AgentRuntime extends NodeRuntime {
       this.#lines.keepOnly(profile.outputs)
       this.model.configure(profile)
       this.loaded = loaded
-      this.records.notices.configure(profile.alerts, senderOf(profile, this.#options))
+      this.records.notices.configure(profile.alerts, senderOf(profile, this.#options), profile)
       this.access.rules.configure(profile.access)
       this.modules.configure()
       this.announce()
@@ -208,6 +208,6 @@ export class AgentRuntime extends NodeRuntime {
 }
 
 function senderOf({ agent }: Profile, { secrets, hardware }: RuntimeOptions): Sender {
-  const { id = `hercules-${secrets.identity.suffix}`, name, timezone } = agent
-  return { id, name, timezone, simulated: hardware.board.simulated }
+  const { id = `hercules-${secrets.identity.suffix}`, name, timezone, language } = agent
+  return { id, name, timezone, language, simulated: hardware.board.simulated }
 }

@@ -140,6 +140,12 @@ export class Rig {
     return (await this.api('GET', url)).body
   }
 
+  /** As a reader of this language gets it. */
+  async getIn(language, url) {
+    return (await this.api('GET', url, undefined, { 'x-api-key': OWNER_KEY, 'accept-language': language }))
+      .body
+  }
+
   /** Resolves to the reply's envelope. */
   async ask(message, fields = {}) {
     const envelope = {

@@ -62,7 +62,7 @@ export const tellStatus: Skill<'status'> = async (_, skill) => {
 export const tellAlerts: Skill<'alerts'> = async (_, { toolbox, context, voice: { phrases } }) => {
   const { alerts } = await toolbox.use(toolbox.tools.listAlerts, {}, context)
   const lines = alerts.map(
-    alert => `• ${phrases.alert(alert)}${alert.acknowledgedAt ? ` (${phrases.acknowledgedMark})` : ''}`,
+    alert => `• ${alert.message}${alert.acknowledgedAt ? ` (${phrases.acknowledgedMark})` : ''}`,
   )
   return {
     lines: [alerts.length > 0 ? phrases.alerts(alerts.length) : phrases.noAlerts, ...lines],
@@ -82,7 +82,7 @@ export const acknowledge: Skill<'acknowledge'> = async ({ unsure, ...order }, sk
   return {
     lines: [
       voice.phrases.acknowledged(alerts.length),
-      ...alerts.map(alert => `• ${voice.phrases.alert(alert)}`),
+      ...alerts.map(alert => `• ${alert.message}`),
       ...silenced.map(([id]) => voice.phrases.restraints.silencedUntilOver(voice.output(id).name)),
     ],
     data: { alerts },

@@ -1,39 +1,40 @@
 import * as v from 'valibot'
-import type { Alert, Progress } from '../../control/alerts/alert-table.ts'
 import { isoTime } from '../../base/protocol/validate.ts'
 import type { Severity } from '../../base/notices.ts'
 import type { ToolServices } from './services.ts'
 import { defineTool, type Tool } from './tool.ts'
+import { type Alert, wordAlert } from '../../control/alerts/alert.ts'
+import { languageOf } from '../../base/language.ts'
 
 export interface AlertView {
   readonly id: string
   readonly key: string
   readonly severity: Severity
   readonly message: string
-  readonly russian?: string
   readonly raisedAt: string
   readonly clockSynced: boolean
   readonly acknowledgedAt: string | null
   readonly resolvedAt: string | null
 }
 
-export function alertView({
-  id,
-  key,
-  severity,
-  message,
-  russian,
-  at,
-  era,
-  acknowledgedAt,
-  resolvedAt,
-}: Omit<Alert, keyof Progress | 'messageRussian'>): AlertView {
+export function alertView(
+  {
+    id,
+    key,
+    severity,
+    text,
+    at,
+    era,
+    acknowledgedAt,
+    resolvedAt,
+  }: Omit<Alert, 'toldAt' | 'latest' | 'clearedAt' | 'returnedAt'>,
+  language = 'en',
+): AlertView {
   return {
     id,
     key,
     severity,
-    message,
-    ...(russian !== undefined && { russian }),
+    message: wordAlert(text, language),
     raisedAt: isoTime(at),
     clockSynced: era === null,
     acknowledgedAt: acknowledgedAt === null ? null : isoTime(acknowledgedAt),
@@ -48,7 +49,7 @@ export function listAlerts({ alerts }: ToolServices): Tool<object, { alerts: Ale
     description: 'Lists the alerts that are raised now.',
     triggers: ['any alerts?', 'есть тревоги?'],
     input: v.object({}),
-    run: () => ({ alerts: alerts.active().map(alertView) }),
+    run: (_, { reason }) => ({ alerts: alerts.active().map(it => alertView(it, languageOf(reason))) }),
   })
 }
 
@@ -66,10 +67,14 @@ export function acknowledgeAlerts({
       summary: ({ id }) => `Acknowledge ${id ? `alert ${id}` : 'all alerts'}`,
       byModel: () => 'confirm',
     },
-    async run({ id }) {
+    async run({ id }, { reason }) {
       const unheard = alerts.active().filter(alert => alert.acknowledgedAt === null)
       const ids = id === undefined ? unheard.map(alert => alert.id) : [id]
-      return { alerts: (await Promise.all(ids.map(each => alerts.acknowledge(each)))).map(alertView) }
+      return {
+        alerts: (await Promise.all(ids.map(each => alerts.acknowledge(each)))).map(it =>
+          alertView(it, languageOf(reason)),
+        ),
+      }
     },
   })
 }

@@ -13,16 +13,17 @@ import { NAMED_PERIODS, type Span, spanOf } from './periods.ts'
 import type { ToolServices } from './services.ts'
 import { defineTool, type Tool } from './tool.ts'
 import type { Installation } from '../../control/entities/installation.ts'
+import { word } from '../../base/messages.ts'
 
 const periodText = textReadBy(
   text => spanOf(text, 0, 'UTC'),
   `One of ${NAMED_PERIODS.join(', ')}; or a duration back from now, such as "6h" or "7d"`,
 )
 
-export type ActionView = Omit<Action, 'at'> & { readonly at: string }
+export type ActionView = Omit<Action, 'at' | 'why'> & { readonly at: string; readonly why?: string }
 
-export function actionView(action: Action): ActionView {
-  return { ...action, at: isoTime(action.at) }
+export function actionView({ why, ...action }: Action, language = 'en'): ActionView {
+  return { ...action, at: isoTime(action.at), ...(why && { why: word(why, language) }) }
 }
 
 export interface ChannelHistory {

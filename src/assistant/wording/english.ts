@@ -114,7 +114,6 @@ export const english: Phrases = {
   whichFact: 'Several facts fit, so I forgot none. Which one do you mean?',
   writes: englishWrites,
 
-  alert: ({ message }) => message,
   noAlerts: 'No alerts.',
   alerts: n => `${count(n, 'alert')}:`,
   acknowledgedMark: 'acknowledged',

@@ -1,5 +1,4 @@
 import type { RefusalCode, StopCode } from '../../control/action.ts'
-import type { Notice } from '../../base/notices.ts'
 import type { NamedPeriod } from '../tools/periods.ts'
 import type { ExplanationPhrases } from './explanations.ts'
 import type { RestraintPhrases } from './restraints.ts'
@@ -63,7 +62,6 @@ export interface Phrases {
   readonly whichFact: string
   readonly writes: WritePhrases
 
-  readonly alert: (alert: Pick<Notice, 'key' | 'russian'> & { message: string }) => string
   readonly noAlerts: string
   readonly alerts: (count: number) => string
   readonly acknowledgedMark: string

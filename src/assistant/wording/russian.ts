@@ -3,7 +3,6 @@ import { accusative, splitAtNoun } from '../../base/profile/labels.ts'
 import { russianExplanations } from './explanations.ts'
 import type { Phrases, Subject } from './phrases.ts'
 import { russianRestraints } from './restraints.ts'
-import { russianAlert } from './russian-alerts.ts'
 import { russianWrites } from './writes.ts'
 import { russianForm } from '../../base/language.ts'
 
@@ -145,7 +144,6 @@ export const russian: Phrases = {
   whichFact: 'Подходит несколько записей, поэтому я ничего не удалил. Какую забыть?',
   writes: russianWrites,
 
-  alert: russianAlert,
   noAlerts: 'Тревог нет.',
   alerts: n => `${count(n, ['тревога', 'тревоги', 'тревог'])}:`,
   acknowledgedMark: 'подтверждена',

@@ -10,6 +10,8 @@ import type { AgentConfig, BoardConfig } from './profile.ts'
 import { readFields } from './read-fields.ts'
 import { present } from './show.ts'
 import type { Node } from './tree.ts'
+import { languages } from '../messages.ts'
+import { languageOf } from '../language.ts'
 
 const agentId = scalar('an id', value => {
   if (/^[a-z\d]([a-z\d-]{0,38}[a-z\d])?$/i.test(value)) return value.toLowerCase()
@@ -29,12 +31,23 @@ const timezone = scalar('a time zone', value => {
   throw new HerculesError('BAD_TIMEZONE', message)
 })
 
+export const language = scalar('a language', value => {
+  const code = value.toLowerCase()
+  if (languages().includes(code)) return code
+  const fix = `Write one of: ${languages().join(', ')}.`
+  throw new HerculesError(
+    'BAD_LANGUAGE',
+    `There are no texts in the language "${value.slice(0, 60)}". ${fix}`,
+  )
+})
+
 const AGENT = {
   id: optional(agentId),
   name: optional(text({ maxLength: 60 })),
   names: optional(list(text({ maxLength: 60 }))),
   description: optional(v.union([text({ maxLength: 500 }), v.literal('')])),
   timezone: optional(timezone),
+  language: optional(language),
   batteryClock: optional(flag()),
 }
 
@@ -51,6 +64,7 @@ export function readAgent(node: Node | undefined, problems: Problems): { agent: 
     name: 'Hercules Edge',
     description: '',
     timezone: values.timezone ?? machineZone(),
+    language: languageOf(values.name ?? ''),
     batteryClock: false,
   }
   return { agent: { ...defaults, ...values }, shown: { ...defaults, ...shown } }

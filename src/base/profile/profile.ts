@@ -144,6 +144,8 @@ export interface AgentConfig {
   readonly description: string
   /** An IANA zone; the machine's own by default. */
   readonly timezone: string
+  /** For readers who cannot say which they want, such as ntfy. It is that of `name` by default. */
+  readonly language: string
   readonly batteryClock: boolean
 }
 

@@ -3,6 +3,7 @@ import type { Notices } from '../notices.ts'
 import type { Schema } from './schema.ts'
 import type { Store } from './store.ts'
 import type { Timeline } from './timeline.ts'
+import { ownersText } from '../texts.ts'
 
 export const LOWERING_WAITS_MS = 7 * DAY
 
@@ -66,8 +67,10 @@ export class Allowance {
     notices.raise({
       key: this.#key,
       severity: 'warning',
-      message: `${this.#setting} was lowered from ${from} to ${to}. Records beyond that will be given up a week after the change. To keep them, set it back before then.`,
-      russian: `Значение ${this.#setting} уменьшено с ${from} до ${to}. Записи сверх этого пропадут через неделю после изменения. Чтобы их сохранить, верните прежнее значение.`,
+      message: ownersText({
+        en: `${this.#setting} was lowered from ${from} to ${to}. Records beyond that will be given up a week after the change. To keep them, set it back before then.`,
+        ru: `Значение ${this.#setting} уменьшено с ${from} до ${to}. Записи сверх этого пропадут через неделю после изменения. Чтобы их сохранить, верните прежнее значение.`,
+      }),
     })
   }
 

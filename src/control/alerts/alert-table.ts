@@ -1,8 +1,8 @@
-import type { Notice } from '../../base/notices.ts'
-import { boundsOf, newestFirst, type Positioned, positioned, type Slice } from '../../base/slice.ts'
+import { boundsOf, newestFirst, type Positioned, type Slice } from '../../base/slice.ts'
 import type { Schema } from '../../base/store/schema.ts'
 import type { Reader, Store } from '../../base/store/store.ts'
-import type { Stamp } from '../../base/store/timeline.ts'
+import { packText, unpackText } from '../../base/messages.ts'
+import { type Alert, wordAlert } from './alert.ts'
 
 export const alertsSchema: Schema = {
   service: 'alerts',
@@ -20,41 +20,23 @@ export const alertsSchema: Schema = {
        resolvedAt INTEGER
      );
      CREATE TABLE alert_recipients (destination TEXT PRIMARY KEY);`,
-    `ALTER TABLE alerts ADD COLUMN latest TEXT;
-     ALTER TABLE alerts ADD COLUMN clearedAt INTEGER;`,
-    `ALTER TABLE alerts ADD COLUMN clearedRussian TEXT;
+    `-- text and latestText are the messages of which message and latest are the English wording.
+     ALTER TABLE alerts ADD COLUMN text TEXT;
+     ALTER TABLE alerts ADD COLUMN latest TEXT;
+     ALTER TABLE alerts ADD COLUMN latestText TEXT;
+     ALTER TABLE alerts ADD COLUMN clearedAt INTEGER;
      ALTER TABLE alerts ADD COLUMN returnedAt INTEGER;`,
-    'ALTER TABLE alerts ADD COLUMN messageRussian TEXT',
   ],
 }
 
 const KEEP_ALERTS = 20_000
 const COLUMNS =
-  'id, key, severity, message, at, era, toldAt, acknowledgedAt, resolvedAt, latest, clearedAt, clearedRussian, returnedAt, messageRussian'
+  'id, key, severity, message, at, era, toldAt, acknowledgedAt, resolvedAt, text, latest, latestText, clearedAt, returnedAt'
 
-/** Its stamp is when it was raised. */
-export interface Alert extends Omit<Notice, 'current'>, Stamp, Progress {
-  readonly message: string
-  readonly id: string
-  /** `message` in Russian, for when the alert is over and nothing can word it again. */
-  readonly messageRussian: string | null
-  /** In steady time. */
-  readonly toldAt: number
-  readonly acknowledgedAt: number | null
-  readonly resolvedAt: number | null
-}
-
-/** What changes while an alert is raised, too often to save each time. */
-export interface Progress {
-  /** How it read when it was last saved, if that is not `message`. A hub lists this, and so does the next run. */
-  readonly latest: string | null
-  /** When the cause of an alert that comes and goes last went away, in steady time. */
-  readonly clearedAt: number | null
-  /** `latest` in Russian while the cause is away, when nothing would word it again after a restart. */
-  readonly clearedRussian: string | null
-  /** When the cause came back after an acknowledgement, in steady time, until that is told. */
-  readonly returnedAt: number | null
-}
+type Row = Omit<Alert, 'text' | 'latest'> & { message: string } & Record<
+    'text' | 'latest' | 'latestText',
+    string | null
+  >
 
 /** The destinations beside the profile's, such as paired chats. */
 export function recipientsIn(reader: Reader): string[] {
@@ -76,18 +58,18 @@ export class AlertTable {
 
   /** Saves what can change every minute, with the next batch of the log, as it is by then. */
   refresh(present: () => Alert | undefined): void {
-    const update = `UPDATE alerts SET latest = :latest, clearedAt = :clearedAt, clearedRussian = :clearedRussian,
+    const update = `UPDATE alerts SET latest = :latest, clearedAt = :clearedAt, latestText = :latestText,
                     returnedAt = :returnedAt WHERE id = :id`
     this.#store.defer(() => {
       const alert = present()
-      if (alert) this.#store.run(update, alert)
+      if (alert) this.#store.run(update, rowOf(alert))
     })
   }
 
   /** Only inside a change. */
   write(alert: Alert): void {
     const insert = `INSERT OR REPLACE INTO alerts (${COLUMNS}) VALUES (${COLUMNS.replace(/\w+/g, ':$&')})`
-    const seq = Number(this.#store.run(insert, alert).lastInsertRowid)
+    const seq = Number(this.#store.run(insert, rowOf(alert)).lastInsertRowid)
     this.#store.run('DELETE FROM alerts WHERE seq <= ? AND resolvedAt IS NOT NULL', seq - KEEP_ALERTS)
   }
 
@@ -109,11 +91,29 @@ export class AlertTable {
   }
 
   unresolved(): Alert[] {
-    return this.#store.all(`SELECT ${COLUMNS} FROM alerts WHERE resolvedAt IS NULL ORDER BY at`)
+    return this.#store
+      .all<Row>(`SELECT ${COLUMNS} FROM alerts WHERE resolvedAt IS NULL ORDER BY at`)
+      .map(alertOf)
   }
 
   resolved(slice: Slice): Positioned<Alert>[] {
     const sql = `SELECT seq AS position, ${COLUMNS} FROM alerts WHERE resolvedAt IS NOT NULL ${newestFirst('seq')}`
-    return this.#store.all<Alert & { position: number }>(sql, boundsOf(slice)).map(positioned)
+    return this.#store
+      .all<Row & { position: number }>(sql, boundsOf(slice))
+      .map(({ position, ...row }) => ({ position, item: alertOf(row) }))
   }
+}
+
+function rowOf({ text, latest, ...alert }: Alert): Row {
+  return {
+    ...alert,
+    message: wordAlert(text),
+    text: packText(text),
+    latest: latest && wordAlert(latest),
+    latestText: latest && packText(latest),
+  }
+}
+
+function alertOf({ message, text, latest, latestText, ...row }: Row): Alert {
+  return { ...row, text: unpackText(message, text), latest: latest && unpackText(latest, latestText) }
 }

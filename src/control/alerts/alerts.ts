@@ -4,19 +4,23 @@ import { type Cancel, type Clock, every } from '../../base/clock.ts'
 import { MINUTE } from '../../base/duration.ts'
 import { HerculesError } from '../../base/errors.ts'
 import type { Log } from '../../base/log.ts'
-import type { Notice, Notices, Severity, Wording } from '../../base/notices.ts'
+import type { Notice, Notices, Severity } from '../../base/notices.ts'
 import type { Positioned, Slice } from '../../base/slice.ts'
 import { type Subscribable, Topic } from '../../base/topic.ts'
 import type { Store } from '../../base/store/store.ts'
 import type { Stamp, Timeline } from '../../base/store/timeline.ts'
-import { type Alert, AlertTable } from './alert-table.ts'
+import { AlertTable } from './alert-table.ts'
 import { type AlertsConfig, NOWHERE } from './config.ts'
-import { type AlertMessage, type Ending, isEnding, PREFIXES, type Sender } from './couriers.ts'
+import { type AlertMessage, type Ending, eventText, isEnding, type Sender } from './couriers.ts'
 import { Destinations } from './destinations.ts'
 import { CALM_MS, Storms } from './storms.ts'
 import { inEnglish, type Text } from '../../base/messages.ts'
+import { type Alert, wordAlert, worded, type WordedAlert } from './alert.ts'
+import { AlertWording } from './alert-wording.ts'
+import { RaisedAlerts } from './raised-alerts.ts'
+import { joined } from '../../base/texts.ts'
+import { texts } from './texts.ts'
 
-const MAX_MESSAGE_LENGTH = 1000
 const RANK: Record<Severity, number> = { info: 0, warning: 1, critical: 2 }
 
 export interface AlertsOptions {
@@ -34,39 +38,26 @@ export class Alerts implements Notices {
   readonly #events: Topic<AlertMessage>
   readonly #acknowledgements: Topic<string>
   readonly #onsets: Topic<string>
-  /** By key. Memory is the truth, so alerts work with no disk. */
-  readonly #active: Map<string, Alert>
-  /** The latest notice of this run under each raised key. */
-  readonly #notices = new Map<string, Notice>()
+  readonly #raised: RaisedAlerts
+  readonly #wording: AlertWording
   readonly #destinations: Destinations
   readonly #storms: Storms
   readonly #stopTicking: Cancel
   #config: AlertsConfig | undefined
 
   constructor(options: AlertsOptions) {
-    const { store, timeline, clock, log } = options
+    const { store, clock, log } = options
     this.#options = options
     this.#table = new AlertTable(store)
     this.#events = new Topic(log)
     this.#acknowledgements = new Topic(log)
     this.#onsets = new Topic(log)
-    // If damage took the timeline, a time in the future would put off every reminder.
-    const now = this.#now()
-    this.#active = new Map(
-      this.#table.unresolved().map(it => [it.key, { ...it, toldAt: Math.min(it.toldAt, now) }]),
-    )
+    this.#raised = new RaisedAlerts(options, this.#table)
     this.#destinations = new Destinations(options, this.#table)
     this.#storms = new Storms(clock)
-    for (const { key, returnedAt } of this.#active.values())
-      if (returnedAt !== null) this.#retellIfLasting(key)
-    store.afterReopening(() => this.#active.forEach(alert => this.#table.write(alert)))
+    this.#wording = new AlertWording(this.#storms)
+    for (const { key, returnedAt } of this.#raised.all()) if (returnedAt !== null) this.#retellIfLasting(key)
     this.#stopTicking = every(clock, MINUTE, () => this.#tick())
-    timeline.corrections.subscribe(({ era, offsetMs }) => {
-      this.#table.correct(era, offsetMs)
-      for (const [key, alert] of this.#active) {
-        if (alert.era === era) this.#active.set(key, corrected(alert, offsetMs))
-      }
-    })
   }
 
   get events(): Subscribable<AlertMessage> {
@@ -93,7 +84,8 @@ export class Alerts implements Notices {
     return this.#destinations.names.length > 0
   }
 
-  configure(config: AlertsConfig, sender: Sender): void {
+  configure(config: AlertsConfig, sender: Sender, devices = this.#wording.devices): void {
+    this.#wording.devices = devices
     this.#config = config
     this.#changeDestinations(() => this.#destinations.configure(config, sender))
   }
@@ -107,13 +99,13 @@ export class Alerts implements Notices {
     this.#stopTicking()
     this.#storms.stop()
     this.#destinations.stop()
-    for (const alert of this.#active.values()) this.#refresh(alert)
+    for (const alert of this.#raised.all()) this.#refresh(alert)
   }
 
   /** A graver notice under a raised key escalates the alert, and it needs acknowledging again. */
   raise(notice: Notice): void {
     const { key } = notice
-    const raised = this.#find(key)
+    const raised = this.#raised.get(key)
     const begins = !raised || raised.clearedAt !== null
     if (begins) {
       this.#storms.countOnset(key)
@@ -121,74 +113,69 @@ export class Alerts implements Notices {
     }
     // The first notice speaks for the alert, unless a later one is a new onset, is graver or knows the present values.
     const graver = !raised || RANK[notice.severity] > RANK[raised.severity]
-    if (begins || graver || notice.current || !this.#notices.has(key)) this.#notices.set(key, notice)
+    if (begins || graver || notice.current || !this.#wording.notices.has(key))
+      this.#wording.notices.set(key, notice)
     if (!graver) {
       if (begins) this.#resume(raised)
       return
     }
     const alert = {
-      ...this.#create({ ...notice, ...this.#storms.describe(key, notice) }),
+      ...this.#create(notice, this.#wording.of(notice)),
       ...(raised && { id: raised.id, at: raised.at, era: raised.era }),
     }
-    this.#update(alert)
+    this.#raised.save(alert)
     this.#tell(alert, 'raised', alert)
   }
 
   /** Keeps the text of a trouble that is present up to date, and tells nobody. */
   reword(notice: Notice): void {
-    const alert = this.#find(notice.key)
+    const alert = this.#raised.get(notice.key)
     if (!alert) return
-    this.#notices.set(notice.key, notice)
-    this.#update({
-      ...alert,
-      message: cut(notice.message),
-      messageRussian: notice.russian ?? null,
-      latest: null,
-    })
+    this.#wording.notices.set(notice.key, notice)
+    this.#raised.save({ ...alert, text: this.#wording.named(notice.message), latest: null })
     if (alert.clearedAt !== null) this.raise(notice)
   }
 
   announce(notice: Notice): void {
-    const alert = this.#create(notice)
+    const alert = this.#create(notice, this.#wording.named(notice.message))
     this.#table.save({ ...alert, resolvedAt: alert.at })
     this.#tell(alert, 'raised', alert)
   }
 
   /** An alert that keeps coming and going ends only once its cause has stayed away. */
   resolve(key: string): void {
-    const alert = this.#active.get(key)
+    const alert = this.#raised.get(key)
     if (!alert || alert.clearedAt !== null) return
-    if (this.#storms.has(key)) this.#active.set(key, { ...alert, clearedAt: this.#now(), returnedAt: null })
+    if (this.#storms.has(key)) this.#raised.remember({ ...alert, clearedAt: this.#now(), returnedAt: null })
     else this.#end(key, 'resolved')
   }
 
   /** `why` is a sentence to end its last message with. */
-  withdraw(key: string, why?: string): void {
+  withdraw(key: string, why?: Text): void {
     this.#end(key, 'withdrawn', why)
   }
 
   /** Stops the repeats. The alert stays until its cause is gone. */
-  async acknowledge(id: string): Promise<Alert> {
-    const alert = this.#raised().find(candidate => candidate.id === id)
-    if (!alert)
-      throw new HerculesError('NOT_FOUND', 'No raised alert has this id. It may have been resolved.')
+  async acknowledge(id: string): Promise<WordedAlert> {
+    const alert = this.#raised.all().find(candidate => candidate.id === id)
+    if (!alert) throw new HerculesError('NOT_FOUND', texts.notRaised)
     const acknowledged = {
       ...alert,
       acknowledgedAt: alert.acknowledgedAt ?? this.#options.timeline.stamp().at,
     }
-    this.#update(acknowledged)
+    this.#raised.save(acknowledged)
     this.#acknowledgements.publish(alert.key)
     await this.#options.store.flush()
     return this.#asNow(acknowledged)
   }
 
   isRaised(key: string): boolean {
-    return this.#active.has(key)
+    return this.#raised.has(key)
   }
 
   /** Oldest first, each with the present values in its text. */
-  active(): Alert[] {
-    return this.#raised().map(alert => this.#asNow(alert))
+  active(): WordedAlert[] {
+    return this.#raised.all().map(alert => this.#asNow(alert))
   }
 
   /** Those that are over, newest first. */
@@ -208,88 +195,55 @@ export class Alerts implements Notices {
   #resume(cleared: Alert): void {
     const { key, acknowledgedAt } = cleared
     const returnedAt = acknowledgedAt === null ? null : this.#now()
-    const alert = { ...cleared, latest: null, clearedAt: null, clearedRussian: null, returnedAt }
+    const alert = { ...cleared, latest: null, clearedAt: null, returnedAt }
     // During a storm, the next tick saves it.
-    if (this.#storms.has(key)) this.#active.set(key, alert)
-    else this.#update(alert)
+    if (this.#storms.has(key)) this.#raised.remember(alert)
+    else this.#raised.save(alert)
     if (returnedAt !== null) this.#retellIfLasting(key)
   }
 
   /** An acknowledgement answers for the chatter, and not for a trouble that comes back to stay. */
   #retellIfLasting(key: string): void {
     this.#storms.afterLasting(key, () => {
-      const alert = this.#find(key)
+      const alert = this.#raised.get(key)
       if (!alert || alert.returnedAt === null) return
       const unheard = { ...alert, toldAt: this.#now(), acknowledgedAt: null, returnedAt: null }
-      this.#update(unheard)
+      this.#raised.save(unheard)
       this.#tell(this.#asNow(unheard), 'raised', this.#options.timeline.stamp())
     })
   }
 
-  #end(key: string, event: Ending, why?: string): void {
-    const raised = this.#find(key)
+  #end(key: string, event: Ending, why?: Text): void {
+    const raised = this.#raised.get(key)
     if (!raised) return
     const stamp = this.#options.timeline.stamp()
-    // The record says what raised the alert: by now, its value is a good one again.
-    const stormy = raised.clearedAt !== null && this.#notices.get(key)
-    const cause = stormy ? this.#storms.describe(key, stormy).message : raised.message
-    const russian = stormy ? this.#storms.describe(key, stormy).russian : raised.messageRussian
-    const alert = { ...raised, message: cut(why ? `${inEnglish(cause)} ${why}` : cause) }
-    this.#active.delete(key)
-    this.#notices.delete(key)
+    const cause = this.#wording.atEnd(raised)
+    const text = why ? joined([cause, why]) : cause
+    this.#wording.notices.delete(key)
     // Whoever lists past alerts, here or on a hub, must not take a withdrawn one for mended.
-    const message = event === 'withdrawn' ? cut(PREFIXES[event] + alert.message) : alert.message
-    const messageRussian = event === 'withdrawn' ? null : (russian ?? null)
-    this.#table.save({ ...alert, message, messageRussian, latest: null, resolvedAt: stamp.at })
-    this.#tell(alert, event, stamp)
+    this.#raised.end({ ...raised, text: event === 'withdrawn' ? eventText(event, text) : text }, stamp.at)
+    this.#tell({ ...raised, text }, event, stamp)
   }
 
-  #raised(): Alert[] {
-    return [...this.#active.keys()].flatMap(key => this.#find(key) ?? [])
+  #asNow(alert: Alert): WordedAlert {
+    return worded({ ...alert, text: this.#wording.now(alert) })
   }
 
-  #asNow(alert: Alert): Alert {
-    const wording = this.#wordingOf(alert)
-    return { ...alert, ...wording, message: cut(wording.message) }
-  }
-
-  #wordingOf({ key, message, latest, clearedAt, clearedRussian }: Alert): Wording {
-    const notice = this.#notices.get(key)
-    // The present values are good ones, so those that raised it are quoted.
-    if (notice && clearedAt !== null) return this.#storms.describeCleared(key, notice)
-    const present = notice?.current ? notice.current() : notice
-    if (present) return this.#storms.describe(key, present)
-    return { message: latest ?? message, ...(clearedRussian !== null && { russian: clearedRussian }) }
-  }
-
-  #find(key: string): Alert | undefined {
-    const alert = this.#active.get(key)
-    const offsetMs = alert && this.#options.timeline.offsetOf(alert.era)
-    return alert && offsetMs !== undefined ? corrected(alert, offsetMs) : alert
-  }
-
-  #create({ key, severity, message, russian }: Notice): Alert {
+  #create({ key, severity }: Notice, text: Text): Alert {
     const { timeline } = this.#options
     return {
       id: randomBytes(5).toString('hex'),
       key,
       severity,
-      message: cut(message),
-      messageRussian: russian ?? null,
+      text,
       ...timeline.stamp(),
       toldAt: this.#now(),
       acknowledgedAt: null,
       resolvedAt: null,
       latest: null,
       clearedAt: null,
-      clearedRussian: null,
       returnedAt: null,
     }
-  }
-
-  #update(alert: Alert): void {
-    this.#active.set(alert.key, alert)
-    this.#table.save(alert)
   }
 
   #now(): number {
@@ -298,7 +252,7 @@ export class Alerts implements Notices {
 
   #tick(): void {
     this.#options.outbox.resume()
-    for (const alert of this.#active.values()) {
+    for (const alert of this.#raised.all()) {
       // If damage took the timeline, `clearedAt` can lie in the future.
       const calm = alert.clearedAt !== null && Math.abs(this.#now() - alert.clearedAt) >= CALM_MS
       if (calm) this.#end(alert.key, 'resolved')
@@ -306,19 +260,15 @@ export class Alerts implements Notices {
       else if (alert.key === NOWHERE.key && alert.acknowledgedAt !== null) this.withdraw(alert.key)
       else this.#remindIfDue(this.#refresh(alert))
     }
-    this.#storms.forgetCalm(this.#active)
+    this.#storms.forgetCalm(this.#raised)
   }
 
   #refresh(alert: Alert): Alert {
-    const { message, russian = null } = this.#asNow(alert)
-    const refreshed = {
-      ...alert,
-      latest: message === alert.message ? null : message,
-      clearedRussian: alert.clearedAt === null ? null : russian,
-    }
-    this.#active.set(alert.key, refreshed)
-    if (refreshed.latest !== alert.latest || this.#storms.has(alert.key))
-      this.#table.refresh(() => this.#active.get(alert.key))
+    const text = this.#wording.now(alert)
+    const says = (other: Text): boolean => wordAlert(other) === wordAlert(text)
+    const refreshed = { ...alert, latest: says(alert.text) ? null : text }
+    this.#raised.remember(refreshed)
+    if (!says(alert.latest ?? alert.text) || this.#storms.has(alert.key)) this.#raised.saveLater(alert.key)
     return refreshed
   }
 
@@ -328,30 +278,17 @@ export class Alerts implements Notices {
     const critical = alert.severity === 'critical'
     if (alert.acknowledgedAt !== null || alert.severity === 'info' || (!critical && this.quiet)) return
     if (this.#now() - alert.toldAt < (critical ? repeatCritical : repeat)) return
-    this.#update({ ...alert, toldAt: this.#now() })
+    this.#raised.save({ ...alert, toldAt: this.#now() })
     this.#tell(this.#asNow(alert), 'repeated', alert)
   }
 
-  #tell({ id, key, severity, message }: Alert, event: AlertMessage['event'], stamp: Stamp): void {
+  #tell({ id, key, severity, text }: Alert, event: AlertMessage['event'], stamp: Stamp): void {
     const { log } = this.#options
+    const message = wordAlert(text)
     const told: AlertMessage = { alertId: id, event, key, severity, message }
-    if (isEnding(event)) log.info(PREFIXES[event] + message, { alert: key })
+    if (isEnding(event)) log.info(inEnglish(eventText(event, message)), { alert: key })
     else if (event === 'raised') log[severity === 'info' ? 'info' : 'warn'](message, { alert: key, severity })
-    this.#destinations.send(told, stamp)
+    this.#destinations.send(told, text, stamp)
     this.#events.publish(told)
-  }
-}
-
-function cut(message: Text): string {
-  return inEnglish(message).slice(0, MAX_MESSAGE_LENGTH)
-}
-
-function corrected(alert: Alert, offsetMs: number): Alert {
-  const { at, acknowledgedAt } = alert
-  return {
-    ...alert,
-    at: at + offsetMs,
-    era: null,
-    acknowledgedAt: acknowledgedAt === null ? null : acknowledgedAt + offsetMs,
   }
 }

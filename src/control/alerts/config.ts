@@ -3,6 +3,10 @@ import { dailyWindow, duration, optional, secret, section, url } from '../../bas
 import type { Section } from '../../base/profile/section.ts'
 import { MINUTE } from '../../base/duration.ts'
 import type { Notice } from '../../base/notices.ts'
+import { language } from '../../base/profile/agent.ts'
+import { inEnglish } from '../../base/messages.ts'
+import { joined } from '../../base/texts.ts'
+import { texts } from './texts.ts'
 
 /** Whoever knows a webhook's path or an ntfy topic can use it, so the whole address is a secret. */
 const address = v.pipe(url(), v.metadata({ secret: true }))
@@ -16,13 +20,15 @@ const topicAddress = v.pipe(
   v.metadata({ secret: true }),
 )
 
+const destination = { token: optional(secret()), language: optional(language) }
+
 const schema = optional(
   section({
     repeat: optional(duration({ min: MINUTE }), '4h'),
     repeatCritical: optional(duration({ min: MINUTE })),
     quietHours: optional(dailyWindow()),
-    webhook: optional(section({ url: address, token: optional(secret()) })),
-    ntfy: optional(section({ url: topicAddress, token: optional(secret()) })),
+    webhook: optional(section({ url: address, ...destination })),
+    ntfy: optional(section({ url: topicAddress, ...destination })),
   }),
   {},
 )
@@ -37,11 +43,10 @@ export function destinationsIn(config: AlertsConfig): string[] {
   return PROFILE_DESTINATIONS.filter(name => config[name])
 }
 
-export const NO_DESTINATION =
-  'Alerts go nowhere: you would see one only by looking at the dashboard or the log. Add "alerts: { ntfy: { url: … } }" or a webhook to the profile, or pair a Telegram chat. A hub or MQTT does not pass alerts on.'
+export const NO_DESTINATION = inEnglish(texts.noDestination)
 
 export const NOWHERE: Notice = {
   key: 'alerts:nowhere',
   severity: 'warning',
-  message: `The last destination was removed. ${NO_DESTINATION}`,
+  message: joined([texts.lastRemoved, texts.noDestination]),
 }

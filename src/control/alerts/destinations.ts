@@ -6,8 +6,9 @@ import type { Store } from '../../base/store/store.ts'
 import type { Stamp } from '../../base/store/timeline.ts'
 import type { AlertTable } from './alert-table.ts'
 import { type AlertsConfig, PROFILE_DESTINATIONS } from './config.ts'
-import { type AlertMessage, ntfy, type Sender, webhook } from './couriers.ts'
+import { type AlertMessage, bodyOf, ntfy, type Sender, webhook } from './couriers.ts'
 import { type FarewellOptions, sendFarewell } from './farewell.ts'
+import type { Text } from '../../base/messages.ts'
 
 const COURIERS = { webhook, ntfy }
 
@@ -81,7 +82,7 @@ export class Destinations {
     for (const [name, send] of couriers) outbox.route(name, { send, holding: () => this.quiet })
   }
 
-  send(told: AlertMessage, { at, era }: Stamp): void {
+  send(told: AlertMessage, text: Text, { at, era }: Stamp): void {
     const { outbox } = this.#options
     const { alertId, event, severity } = told
     for (const destination of this.names) {
@@ -90,7 +91,7 @@ export class Destinations {
       if (event === 'repeated' && unsent.length > 0) continue
       // An escalation goes ahead, so the milder word would come after it, even after the alert's end.
       if (event === 'raised') for (const parcel of unsent) outbox.withdraw(parcel)
-      const body = JSON.stringify(told)
+      const body = bodyOf(told, text)
       outbox.add({ destination, at, era, urgent: severity === 'critical', body }, oldestOfNoisiest)
     }
   }

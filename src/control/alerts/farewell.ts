@@ -7,7 +7,9 @@ import { codeOf, messageOf } from '../../base/errors.ts'
 import type { Log } from '../../base/log.ts'
 import { REACH_WITHIN_MS } from '../../base/outgoing.ts'
 import type { Timeline } from '../../base/store/timeline.ts'
-import type { AlertMessage } from './couriers.ts'
+import { type AlertMessage, bodyOf } from './couriers.ts'
+import { inEnglish } from '../../base/messages.ts'
+import { texts } from './texts.ts'
 
 const ATTEMPTS = 5
 const FIRST_RETRY_MS = 10 * SECOND
@@ -29,15 +31,14 @@ export function sendFarewell(
     event: 'raised',
     key: 'alerts:removed',
     severity: 'warning',
-    message:
-      'This address was removed from the profile, and will hear no more from this agent. If that is a mistake, put it back under "alerts".',
+    message: inEnglish(texts.farewell),
   }
   const parcel = {
     id: randomUUID(),
     destination,
     ...timeline.stamp(),
     urgent: true,
-    body: JSON.stringify(told),
+    body: bodyOf(told, texts.farewell),
   }
   const cancelled = new AbortController()
   let cancelTimer: Cancel

@@ -1,8 +1,7 @@
-import { clearedWording } from '../../base/protocol/cleared-wording.ts'
 import type { Cancel, Clock } from '../../base/clock.ts'
 import { MINUTE } from '../../base/duration.ts'
-import type { Wording } from '../../base/notices.ts'
-import { inEnglish } from '../../base/messages.ts'
+import type { Text } from '../../base/messages.ts'
+import { texts } from './texts.ts'
 
 /** This many onsets within `CALM_MS` are a storm, which lasts until that long has passed without one. */
 const ONSETS = 3
@@ -40,18 +39,14 @@ export class Storms {
   }
 
   /** The wording, with word of the storm if there is one. */
-  describe(key: string, { message, russian }: Wording): Wording {
-    const total = this.#byKey.get(key)?.total
-    if (!total) return { message, russian }
-    return {
-      message: `${inEnglish(message)} (it keeps coming and going: ${total} times)`,
-      russian: russian && `${russian} (то появляется, то пропадает; повторов: ${total})`,
-    }
+  describe(key: string, alert: Text): Text {
+    const times = this.#byKey.get(key)?.total
+    return times ? texts.storm({ alert, times }) : alert
   }
 
   /** The wording of a storm whose cause is away. */
-  describeCleared(key: string, cause: Wording): Wording {
-    return clearedWording(this.#byKey.get(key)?.total || ONSETS, cause)
+  describeCleared(key: string, alert: Text): Text {
+    return texts.cleared({ alert, times: this.#byKey.get(key)?.total || ONSETS })
   }
 
   /** Calls back once the onset is old enough to be lasting, unless a later one has taken its place. */

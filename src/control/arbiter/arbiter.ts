@@ -17,6 +17,7 @@ import { chatterKey, pauseKey, refusalKey, restKey } from './notices.ts'
 import { OutputArbiter } from './output-arbiter.ts'
 import { isCauseOf, type Requester } from './requester.ts'
 import { type Rest, Stops } from './stops.ts'
+import { texts } from '../texts.ts'
 
 interface ArbiterOptions {
   readonly switches: GuardedSwitches
@@ -180,7 +181,8 @@ export class Arbiter {
 
   #find(id: string): OutputArbiter {
     const output = this.#outputs.get(id)
-    if (!output) throw new HerculesError('NOT_FOUND', `There is no output "${id}".`)
+    if (!output)
+      throw new HerculesError('NOT_FOUND', texts.noOutput({ id, known: [...this.#outputs.keys()] }))
     return output
   }
 

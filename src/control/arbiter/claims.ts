@@ -1,3 +1,5 @@
+import type { Reason } from '../action.ts'
+
 /** What a rule wants of an output. */
 export interface Wish {
   readonly rule: string
@@ -10,7 +12,7 @@ export interface Wish {
   /** It comes from `repeat`, and not from a change of the rule's inputs. */
   readonly repeated?: boolean | undefined
   /** Asked when the command is sent, which a refusal can put off. */
-  readonly reason: () => string
+  readonly reason: () => Reason
 }
 
 export interface Claim extends Wish {

@@ -1,4 +1,4 @@
-import type { Action, Cause, Command, Refusal } from '../action.ts'
+import type { Action, Cause, Command, Reason, Refusal } from '../action.ts'
 import type { GuardedSwitches } from '../ports.ts'
 import { doubled } from '../../base/backoff.ts'
 import type { OutputConfig } from '../../base/profile/profile.ts'
@@ -10,6 +10,7 @@ import type { Timer } from '../../base/timer.ts'
 import { type Claim, type Claims, type Demand, givesUpAt } from './claims.ts'
 import type { WaitAlerts } from './wait-alerts.ts'
 import { ruleIn, ruleKey } from '../../base/protocol/rule-keys.ts'
+import { texts } from '../rules/texts.ts'
 
 const LAST_MOMENTS_MS = 10 * SECOND
 const FIRST_RETRY_MS = 10 * SECOND
@@ -55,7 +56,7 @@ export class GuardRequests {
   }
 
   /** Notes why the run will end, if nothing else wants it. */
-  endsFor(rule: string, reason: string, { urgent = false } = {}): void {
+  endsFor(rule: string, reason: Reason, { urgent = false } = {}): void {
     this.#ending = causeOf(rule, reason)
     this.#urgent = urgent
   }
@@ -66,7 +67,7 @@ export class GuardRequests {
   }
 
   /** Makes whatever the output is doing the rules' to continue or to end. A run in its last moments ends by itself. */
-  takeOver(rule: string, reason: string): void {
+  takeOver(rule: string, reason: Reason): void {
     const { switches, output, claims } = this.#options
     const { leftMs = Infinity } = switches.state(output().id)
     if (leftMs <= LAST_MOMENTS_MS && !claims.wanted) return
@@ -93,13 +94,14 @@ export class GuardRequests {
     const now = clock.monotonic()
     const { missed, finished } = claims.expire(now)
     for (const { rule } of missed) alerts.missed(rule)
-    for (const { rule, forMs = 0 } of finished) this.endsFor(rule, `for ${formatDuration(forMs)}`)
+    for (const { rule, forMs = 0 } of finished)
+      this.endsFor(rule, { reason: `for ${formatDuration(forMs)}`, why: texts.timeUp })
     for (const claim of claims.all())
       if (claim.stage !== 'running') timer.within(Math.max(1, givesUpAt(claim) - now))
   }
 
   /** Ends the run, whoever started it. Holds will want the output back. */
-  endRun(rule: string, reason: string): void {
+  endRun(rule: string, reason: Reason): void {
     this.#ours ||= this.running
     this.endsFor(rule, reason, { urgent: true })
     this.#options.claims.interrupt()
@@ -222,6 +224,6 @@ export class GuardRequests {
   }
 }
 
-function causeOf(rule: string, reason: string): Cause {
-  return { by: ruleKey(rule), reason }
+function causeOf(rule: string, reason: Reason): Cause {
+  return { by: ruleKey(rule), ...reason }
 }

@@ -1,4 +1,4 @@
-import type { Action, Cause, Command, Refusal } from '../action.ts'
+import type { Action, Cause, Command, Reason, Refusal } from '../action.ts'
 import type { Commanded, Control, GuardedSwitches } from '../ports.ts'
 import type { OutputConfig } from '../../base/profile/profile.ts'
 import type { Clock } from '../../base/clock.ts'
@@ -17,6 +17,8 @@ import type { Stop, Stops } from './stops.ts'
 import { WaitAlerts } from './wait-alerts.ts'
 import { ruleKey } from '../../base/protocol/rule-keys.ts'
 import { finite } from '../../base/duration.ts'
+import { texts } from '../rules/texts.ts'
+import { both } from '../rules/reasons.ts'
 
 export interface OutputArbiterOptions {
   readonly manual: ManualControl
@@ -130,7 +132,7 @@ export class OutputArbiter {
   }
 
   /** Ends the rule's hold and what it still waits for. Its runs go on, unless `runs` says otherwise. */
-  withdraw(rule: string, reason: string, runs: 'finish' | 'end'): void {
+  withdraw(rule: string, reason: Reason, runs: 'finish' | 'end'): void {
     const urgent = runs === 'end'
     this.#stateAlerts.ruleWithdrew()
     this.#alerts.forget(rule)
@@ -184,7 +186,8 @@ export class OutputArbiter {
       .filter(each => this.#claims.isCause(each.id) && match(each))
       .map(({ id }) => id)
     this.#options.manual.silence(causes, forMs)
-    for (const rule of causes) this.#requests.endsFor(rule, 'silenced', { urgent: true })
+    for (const rule of causes)
+      this.#requests.endsFor(rule, { reason: 'silenced', why: texts.silenced }, { urgent: true })
     this.#options.unsettled()
     return causes
   }
@@ -281,7 +284,11 @@ export class OutputArbiter {
   /** An output that a rule holds follows that rule again, on or off. Any other stays as it was left. */
   #handBack(): void {
     const holder = this.requesters.find(({ holds }) => holds.includes(this.config.id))
-    if (holder) this.#requests.takeOver(holder.id, `override ended, ${holder.explain()}`)
+    if (holder)
+      this.#requests.takeOver(
+        holder.id,
+        both({ reason: 'override ended', why: texts.handedBack }, holder.explain()),
+      )
   }
 }
 

@@ -1,5 +1,6 @@
 import type { ChannelConfig, OutputConfig } from '../../base/profile/profile.ts'
 import { ruleIn } from '../../base/protocol/rule-keys.ts'
+import type { Reason } from '../action.ts'
 
 /** What the arbiter knows of a rule that can start an output. */
 export interface Requester {
@@ -11,7 +12,7 @@ export interface Requester {
   readonly channels: readonly ChannelConfig[]
   readonly alertKeys: readonly string[]
   /** Its condition with the present values. */
-  explain(): string
+  explain(): Reason
 }
 
 /** Whether it uses the output to heat, to cool or to sound an alarm, so that keeping it waiting can do harm. */

@@ -1,4 +1,4 @@
-import type { Refusal } from '../action.ts'
+import type { Reason, Refusal } from '../action.ts'
 import { doubled } from '../../base/backoff.ts'
 import { HOUR, MINUTE } from '../../base/duration.ts'
 import type { Timeline } from '../../base/store/timeline.ts'
@@ -14,7 +14,7 @@ const REST_AFTER_TIMER_MS = MINUTE
 export interface Stop {
   readonly rule: string
   /** Its condition with the present values. */
-  readonly reason: () => string
+  readonly reason: () => Reason
   /** Its sensors have not been read yet, so it forbids a start but has no cause to end a run. */
   readonly awaited?: boolean | undefined
   /**
@@ -83,7 +83,7 @@ export class Stops {
     return {
       code: 'BLOCKED',
       blockedBy: ruleKey(stop.rule),
-      condition: stop.reason(),
+      condition: stop.reason().reason,
       unknown: stop.awaited,
     }
   }

@@ -39,7 +39,8 @@ export class Account {
   }
 
   /** Records leave for a run, and says whether that was done in time. */
-  grant({ start, term }: Run, cause: Cause): Promise<boolean> {
+  grant({ start, term }: Run, { by, reason }: Cause): Promise<boolean> {
+    const cause = { by, reason }
     const { ledger, clock } = this.#services
     const grant: Grant =
       term.ms === Infinity

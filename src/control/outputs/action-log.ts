@@ -4,6 +4,7 @@ import { type Subscribable, Topic } from '../../base/topic.ts'
 import type { Store } from '../../base/store/store.ts'
 import type { Stamp, Timeline } from '../../base/store/timeline.ts'
 import type { Action } from '../action.ts'
+import { inEnglish, packText, unpackText } from '../../base/messages.ts'
 
 /** Years of a compressor that cycles all day. */
 const KEEP_ACTIONS = 200_000
@@ -34,7 +35,8 @@ export class ActionLog {
 
   /** Tells the listeners at once, and resolves when the entry is on disk or held for it. */
   async add(entry: Omit<Action, 'at'>, { at, era }: Stamp = this.#timeline.stamp()): Promise<Action> {
-    const { output, changed, ...details } = entry
+    const { output, changed, why, ...rest } = entry
+    const details = { ...rest, ...(why && { why: inEnglish(why), whyText: packText(why) }) }
     const row = { at, era, output, changed: Number(changed), details: JSON.stringify(details) }
     const saved = this.#store.keep(() => this.#store.append('actions', row, KEEP_ACTIONS))
     const action = { at, ...entry }
@@ -93,11 +95,13 @@ export class ActionLog {
   }
 }
 
+/** An action as it is stored and sent to a hub. */
+export type Details = Omit<Action, 'at' | 'output' | 'changed' | 'why'> & {
+  why?: string
+  whyText?: string | null
+}
+
 function toAction({ at, output, changed, details }: Row): Action {
-  return {
-    at,
-    output,
-    changed: changed === 1,
-    ...(JSON.parse(details) as Omit<Action, 'at' | 'output' | 'changed'>),
-  }
+  const { why, whyText, ...rest } = JSON.parse(details) as Details
+  return { at, output, changed: changed === 1, ...rest, ...(why && { why: unpackText(why, whyText) }) }
 }

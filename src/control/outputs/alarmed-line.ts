@@ -1,7 +1,9 @@
 import type { Lapse, Lease } from '../../hardware/keeper/lease.ts'
-import { messageOf } from '../../base/errors.ts'
+import { textOf } from '../../base/errors.ts'
 import type { Notices } from '../../base/notices.ts'
 import type { Lines, Wiring } from './lines.ts'
+import { texts } from '../texts.ts'
+import { deviceText } from '../../base/texts.ts'
 
 /** With the output's id, the key of its alert. */
 export const OUTPUT_TROUBLE = 'output:'
@@ -68,7 +70,7 @@ export class AlarmedLine {
     if (!this.#write(level)) return false
     this.#endLease()
     if (frozen) {
-      const message = `The agent was frozen, so the run of ${this.#id} was ended early.`
+      const message = texts.frozen({ output: deviceText({ id: this.#id }) })
       this.#notices.announce({ key: `keeper:frozen:${this.#id}`, severity: 'warning', message })
     }
     return true
@@ -93,7 +95,7 @@ export class AlarmedLine {
     try {
       this.#lines.write(this.#id, level)
     } catch (error) {
-      const message = `${this.#id} could not be switched: ${messageOf(error)} Check it by hand.`
+      const message = texts.notSwitched({ output: deviceText({ id: this.#id }), error: textOf(error) })
       this.#notices.raise({ key, severity: 'critical', message })
       return false
     }

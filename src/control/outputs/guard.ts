@@ -10,6 +10,8 @@ import type { GuardedSwitches } from '../ports.ts'
 import { GuardedOutput, type OutputServices } from './guarded-output.ts'
 import { Ledger } from './ledger.ts'
 import { sameWiring } from './lines.ts'
+import { texts } from '../texts.ts'
+import { deviceText, joined } from '../../base/texts.ts'
 
 export interface GuardOptions extends Omit<OutputServices, 'ledger' | 'obstacle'> {
   readonly store: Store
@@ -47,11 +49,11 @@ export class Guard implements GuardedSwitches {
       ({ id, maxOnPerDay }) =>
         maxOnPerDay !== undefined && this.#services.ledger.unrecordedMs(id) >= maxOnPerDay,
     )
-    const waiting = ` The whole daily limit of ${spent.map(({ id }) => id).join(', ')} may have been used, so it counts as spent.`
+    const waiting = spent.length > 0 ? [texts.limitSpent({ outputs: spent.map(deviceText) })] : []
     this.#services.notices.announce({
       key: 'guard:no-record',
       severity: 'warning',
-      message: `The record of how long outputs have run may be incomplete. Each waits out its rest before it switches, and daily limits count from what is known.${spent.length > 0 ? waiting : ''}`,
+      message: joined([texts.noRecord, ...waiting]),
     })
   }
 
@@ -171,8 +173,7 @@ export class Guard implements GuardedSwitches {
   #find(id: string): GuardedOutput {
     const output = this.#outputs.get(id)
     if (output) return output
-    const known = [...this.#outputs.keys()].join(', ') || 'none'
-    throw new HerculesError('NOT_FOUND', `There is no output "${id}". The outputs are: ${known}.`)
+    throw new HerculesError('NOT_FOUND', texts.noOutput({ id, known: [...this.#outputs.keys()] }))
   }
 }
 
@@ -187,6 +188,5 @@ function lineOf({ driver, options }: OutputConfig, drivers: ReadonlyMap<string, 
 function letGo(output: GuardedOutput): void {
   output.stop('RELOAD', 'the profile changed its wiring')
   if (output.awayMs === undefined) return
-  const message = `${output.config.id} cannot be made safe, so its wiring cannot change. Check it by hand.`
-  throw new HerculesError('HARDWARE', message)
+  throw new HerculesError('HARDWARE', texts.cannotRewire({ output: deviceText(output.config) }))
 }

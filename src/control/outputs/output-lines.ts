@@ -2,6 +2,7 @@ import type { Driver } from '../../hardware/driver.ts'
 import { Lines, sameWiring, type Wiring } from './lines.ts'
 import { SerialQueue } from '../../base/serial-queue.ts'
 import type { Starter } from '../../base/starter.ts'
+import { texts } from '../texts.ts'
 
 type Drivers = ReadonlyMap<string, Driver>
 
@@ -40,7 +41,7 @@ export class OutputLines extends Lines {
     for (const output of wanted) {
       await starter.start({
         name: name(output.id),
-        loss: 'An output is not run, and its state is not known.',
+        loss: texts.notRun,
         severity: 'critical',
         start: () => this.#add(output, drivers),
       })

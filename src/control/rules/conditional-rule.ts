@@ -9,6 +9,9 @@ import type { RuleConfig, Step } from './rule-config.ts'
 import { Rule, type RuleContext, type RuleState } from './rule.ts'
 import type { Slot } from './saved.ts'
 import { Stopping } from './stopping.ts'
+import type { Reason } from '../action.ts'
+import { blindTo } from './reasons.ts'
+import { texts } from './texts.ts'
 
 /** After a longer absence, what a rule knew before says little about the present. */
 const SHORT_RESTART_MS = 30 * MINUTE
@@ -47,7 +50,7 @@ export class ConditionalRule extends Rule {
     const before = saved.get()?.rule === this.#digest ? saved.get() : undefined
     const downMs = context.timeline.previous?.provenDowntimeMs ?? Infinity
     this.#before = downMs <= SHORT_RESTART_MS ? before : undefined
-    const reason = (): string => this.#whyActive()
+    const reason = (): Reason => this.#whyActive()
     this.#stopping = new Stopping({ id, config, arbiter: context.arbiter, reason }, before?.stopping ?? false)
   }
 
@@ -68,7 +71,7 @@ export class ConditionalRule extends Rule {
     return this.#stopping.begun || Boolean(holds)
   }
 
-  override retire(reason: string): void {
+  override retire(reason: Reason): void {
     super.retire(reason)
     this.#stopping.end()
     this.#saved.clear()
@@ -102,9 +105,13 @@ export class ConditionalRule extends Rule {
     this.#save()
   }
 
-  protected describe(): Pick<RuleState, 'state' | 'condition'> {
+  protected describe(): Pick<RuleState, 'state'> {
     const unknown = this.#truth === undefined && (this.blind ? 'failed' : 'unknown')
-    return { state: unknown || this.#phase, condition: this.when ? this.explain(this.when) : this.#hours() }
+    return { state: unknown || this.#phase }
+  }
+
+  protected standing(): Reason {
+    return this.when ? this.explain(this.when) : this.#hours()
   }
 
   get #wasActive(): boolean {
@@ -133,7 +140,7 @@ export class ConditionalRule extends Rule {
   }
 
   #fire(steps: readonly Step[]): void {
-    const reason = (): string => this.#whyActive()
+    const reason = (): Reason => this.#whyActive()
     const repeated = this.#phase === 'active'
     if (!repeated) {
       this.hold(reason)
@@ -203,7 +210,7 @@ export class ConditionalRule extends Rule {
     return !(during ?? days) || isOpen(this.config, this.context.clock.now(), this.zone)
   }
 
-  #whyActive(): string {
+  #whyActive(): Reason {
     if (!this.when) return this.#hours()
     const betweenThresholds = this.until && this.truthOf(this.when, true) === false
     return this.until && betweenThresholds
@@ -211,18 +218,19 @@ export class ConditionalRule extends Rule {
       : this.explain(this.when)
   }
 
-  #whyNot(): string {
-    if (!this.when || !this.#isOpen()) return `not (${this.#hours()})`
-    if (this.#truth === undefined) return `no reading for ${this.explain(this.when)}`
+  #whyNot(): Reason {
+    if (!this.when || !this.#isOpen()) return { ...this.#hours(), reason: `not (${this.#hours().reason})` }
+    if (this.#truth === undefined) return blindTo(this.explain(this.when))
     if (this.until && this.#until() !== false) return this.explain(this.until)
     return this.explain(this.when, { negated: this.truthOf(this.when, true) === false })
   }
 
-  #hours(): string {
+  #hours(): Reason {
     const { during, days } = this.config
     const windows = during?.map(({ from, to }) => `${formatTimeOfDay(from)}-${formatTimeOfDay(to)}`)
-    return [windows && `during ${windows.join(', ')}`, days && `days ${days.join(', ')}`]
+    const reason = [windows && `during ${windows.join(', ')}`, days && `days ${days.join(', ')}`]
       .filter(Boolean)
       .join(' ')
+    return { reason, why: texts.bySchedule }
   }
 }

@@ -19,6 +19,8 @@ import { type SavedProgress, ScheduledRule } from './scheduled-rule.ts'
 import type { TrendsOptions } from '../expressions/trends.ts'
 import { Turns } from './turns.ts'
 import { ruleIn, ruleKey } from '../../base/protocol/rule-keys.ts'
+import { texts } from './texts.ts'
+import { deviceText } from '../../base/texts.ts'
 
 export type { RuleState }
 
@@ -149,7 +151,8 @@ export class Rules {
     this.#rules = new Map(
       Object.entries(configs).map(([id, config]) => [id, kept(id, config) ?? this.#newRule(id, config)]),
     )
-    for (const [id, rule] of before) if (this.#rules.get(id) !== rule) rule.retire('reload')
+    for (const [id, rule] of before)
+      if (this.#rules.get(id) !== rule) rule.retire({ reason: 'reload', why: texts.reloaded })
     return [...this.#rules.values()].filter(rule => before.get(rule.id) !== rule)
   }
 
@@ -207,11 +210,11 @@ export class Rules {
   #suspend(rule: Rule, output: string): void {
     // A stop rule may be all that protects the output, and it cannot keep a loop going by itself.
     if (rule.suspended || rule.outputs.length === 0 || rule.stops.length > 0) return
-    rule.retire('loop')
+    rule.retire({ reason: 'loop', why: texts.looped })
     this.#context.notices.raise({
       key: ruleKey(rule.id, 'loop'),
       severity: 'critical',
-      message: `Rule ${rule.id} is suspended: it reads ${output}, which rules were switching in a loop. Add "for" or change the condition, then reload the profile.`,
+      message: texts.loop({ rule: rule.id, output: deviceText({ id: output }) }),
     })
   }
 

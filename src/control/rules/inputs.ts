@@ -7,7 +7,8 @@ import type { RuleAlerts } from './alerts.ts'
 import type { Term, Value, Values } from '../expressions/expression.ts'
 import type { Names } from '../expressions/names.ts'
 import { Trends, type TrendsOptions } from '../expressions/trends.ts'
-import { inEnglish } from '../../base/messages.ts'
+import { texts } from './texts.ts'
+import { deviceText } from '../../base/texts.ts'
 
 interface InputsOptions extends TrendsOptions {
   readonly readings: Readings
@@ -21,7 +22,7 @@ export interface Reader {
   readonly id: string
   readonly terms: readonly Term[]
   /** If one of these is critical, so is its going blind. */
-  readonly alerts: readonly Notice[]
+  readonly alerts: readonly Pick<Notice, 'severity'>[]
 }
 
 interface Watch {
@@ -123,7 +124,7 @@ export class Inputs implements Values {
     watch.health = 'failed'
     if (watch.readers.length === 0) return
     const reading = readings.reading(channel)
-    const cause = reading.status === 'ok' ? '' : ` ${inEnglish(reading.reason).replace(/\.?$/, '.')}`
+    const cause = reading.status === 'ok' ? '' : reading.reason
     const { id: device, channels } = watch.sensor
     // A sensor's channels fail one after another, and only the first is heard: it speaks for them all.
     const readers = [...new Set(channels.flatMap(({ id }) => this.#watches.get(id)?.readers ?? []))]
@@ -133,7 +134,11 @@ export class Inputs implements Values {
     alerts.raise({
       key: failureKey(device),
       severity: critical ? 'critical' : 'warning',
-      message: `${channel} gives no reading.${cause} Rules that use this sensor: ${readers.map(({ id }) => id).join(', ')}.`,
+      message: texts.blind({
+        channel: deviceText({ id: channel }),
+        cause,
+        rules: readers.map(({ id }) => id),
+      }),
     })
   }
 

@@ -1,23 +1,15 @@
 import type { Clock } from '../../base/clock.ts'
 import type { Log } from '../../base/log.ts'
-import type { Notice, Wording } from '../../base/notices.ts'
+import type { Notice } from '../../base/notices.ts'
 import type { Timeline } from '../../base/store/timeline.ts'
 import type { RuleAlerts } from './alerts.ts'
 import type { Arbiter } from '../arbiter/arbiter.ts'
 import type { Wish } from '../arbiter/claims.ts'
 import type { OutputArbiter } from '../arbiter/output-arbiter.ts'
 import type { Requester } from '../arbiter/requester.ts'
-import {
-  type Condition,
-  explain,
-  show,
-  type Term,
-  type Truth,
-  truthOf,
-  type Values,
-} from '../expressions/expression.ts'
+import { type Condition, type Term, type Truth, truthOf, type Values } from '../expressions/expression.ts'
 import type { Inputs } from './inputs.ts'
-import type { Names } from '../expressions/names.ts'
+import { Names } from '../expressions/names.ts'
 import { parseCondition } from '../expressions/parser.ts'
 import {
   heldBy,
@@ -31,8 +23,11 @@ import {
 } from './rule-config.ts'
 import type { Saved } from './saved.ts'
 import type { Turns } from './turns.ts'
-import { inEnglish } from '../../base/messages.ts'
 import { ruleKey } from '../../base/protocol/rule-keys.ts'
+import { ownersText } from '../../base/texts.ts'
+import type { Reason } from '../action.ts'
+import { reasonOf, valueText } from './reasons.ts'
+import { type Message, word } from '../../base/messages.ts'
 
 export interface RuleContext {
   readonly inputs: Inputs
@@ -69,13 +64,14 @@ export abstract class Rule {
   readonly id: string
   readonly config: RuleConfig
   readonly outputs: readonly string[]
-  readonly alerts: readonly Notice[]
+  /** Each has the owner's words, with their placeholders. */
+  readonly alerts: readonly (Pick<Notice, 'key' | 'severity'> & { en: string; ru?: string | undefined })[]
   terms: readonly Term[] = []
   protected readonly context: RuleContext
   protected zone = 'UTC'
   protected when: Condition | undefined
   protected until: Condition | undefined
-  #fill = (text: string): string => text
+  #names = new Names({ sensors: [], outputs: [] })
   #starts: readonly string[] = []
   #suspended = false
 
@@ -85,14 +81,14 @@ export abstract class Rule {
     this.context = context
     this.outputs = switchedBy(config)
     this.alerts = (config.then ?? [])
-      .flatMap(({ alert: message, ru: russian, severity = 'warning' }) =>
-        message === undefined ? [] : { message, russian, severity },
-      )
+      .flatMap(({ alert: en, ru, severity = 'warning' }) => (en === undefined ? [] : { en, ru, severity }))
       .map((alert, index) => ({ key: index === 0 ? ruleKey(id) : ruleKey(id, index + 1), ...alert }))
   }
 
   protected abstract evaluate(): void
-  protected abstract describe(): Pick<RuleState, 'state' | 'condition' | 'nextAt' | 'missedAt'>
+  protected abstract describe(): Pick<RuleState, 'state' | 'nextAt' | 'missedAt'>
+  /** Its condition with the present values, or its schedule. */
+  protected abstract standing(): Reason
   /** Forgets its timers, and leaves outputs as they are. */
   abstract stop(): void
 
@@ -104,8 +100,7 @@ export abstract class Rule {
     this.when = when === undefined ? undefined : parseCondition(when, names)
     this.until = until === undefined ? undefined : parseCondition(until, names)
     this.terms = [...(this.when?.terms ?? []), ...(this.until?.terms ?? [])]
-    const shown = (term: Term): string => show(term, this.context.inputs.valueOf(term), this.when?.root)
-    this.#fill = text => text.replace(PLACEHOLDER, (_, name: string) => shown(names.term(name)))
+    this.#names = names
   }
 
   /** The outputs for which it is a stop rule. */
@@ -125,7 +120,7 @@ export abstract class Rule {
       scheduled: isScheduled(this.config),
       channels: this.terms.flatMap(term => (term.kind === 'output' ? [] : term.channel)),
       alertKeys: this.alerts.map(({ key }) => key),
-      explain: () => this.describe().condition,
+      explain: () => this.standing(),
     }
   }
 
@@ -138,7 +133,7 @@ export abstract class Rule {
   }
 
   /** For good: releases all that it holds or started. */
-  retire(reason: string): void {
+  retire(reason: Reason): void {
     this.#suspended = true
     this.stop()
     this.withdraw(reason, 'end')
@@ -151,6 +146,7 @@ export abstract class Rule {
     const state = {
       id: this.id,
       ...this.describe(),
+      condition: this.standing().reason,
       outputs: this.outputs,
       waitingFor,
       firedAt: this.context.acted.get(this.id),
@@ -167,10 +163,11 @@ export abstract class Rule {
     return condition ? truthOf(condition, this.values) : otherwise
   }
 
-  protected explain(condition: Condition, { negated = false } = {}): string {
-    return explain(
+  protected explain(condition: Condition, { negated = false } = {}): Reason {
+    return reasonOf(
       negated ? { ...condition, text: `not (${condition.text})` } : condition,
       this.context.inputs,
+      this.#names,
     )
   }
 
@@ -204,23 +201,27 @@ export abstract class Rule {
 
   protected tell(how: 'raise' | 'announce', alerts = this.alerts): void {
     const { notices, acted, clock } = this.context
-    for (const alert of alerts) {
-      const { message, russian } = alert
-      const worded = (): Wording => ({
-        message: this.#fill(inEnglish(message)),
-        russian: russian && this.#fill(russian),
-      })
-      if (!notices.isRaised(alert.key)) acted.set(this.id, clock.now(), 'defer')
+    for (const { key, severity, en, ru } of alerts) {
+      const worded = (): Message => ownersText({ en: this.#fill(en, 'en'), ru: ru && this.#fill(ru, 'ru') })
+      if (!notices.isRaised(key)) acted.set(this.id, clock.now(), 'defer')
       notices[how]({
-        ...alert,
-        ...worded(),
+        key,
+        severity,
+        message: worded(),
         current: () => (this.#suspended || this.context.inputs.stopped ? undefined : worded()),
       })
     }
   }
 
-  protected withdraw(reason: string, runs: 'finish' | 'end'): void {
+  protected withdraw(reason: Reason, runs: 'finish' | 'end'): void {
     for (const output of this.#arbiters()) output.withdraw(this.id, reason, runs)
+  }
+
+  #fill(text: string, language: string): string {
+    return text.replace(PLACEHOLDER, (_, name: string) => {
+      const term = this.#names.term(name)
+      return word(valueText(term, this.context.inputs.valueOf(term), this.when?.root), language)
+    })
   }
 
   #arbiters(): OutputArbiter[] {

@@ -1,5 +1,6 @@
 import type { Notices } from '../../base/notices.ts'
 import type { Store } from '../../base/store/store.ts'
+import { texts } from './texts.ts'
 
 /** The place of one saved value. */
 export interface Slot<Value> {
@@ -85,6 +86,5 @@ export function dropDamagedValues(store: Store, notices: Notices): void {
     .map(({ kind, id }) => `${kind} ${id}`)
   if (names.length === 0) return
   void store.keep(() => store.run(`DELETE ${damaged}`))
-  const message = `Part of what the rules had saved was damaged, and is forgotten: ${names.join(', ')}. Check your pauses and your rules from words, and the SD card.`
-  notices.announce({ key: 'rules:damaged', severity: 'critical', message })
+  notices.announce({ key: 'rules:damaged', severity: 'critical', message: texts.damaged({ names }) })
 }

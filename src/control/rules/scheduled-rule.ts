@@ -9,6 +9,10 @@ import { Rule, type RuleContext, type RuleState } from './rule.ts'
 import type { Saved } from './saved.ts'
 import { type Progress, Timetable } from './timetable.ts'
 import { ruleKey } from '../../base/protocol/rule-keys.ts'
+import type { Reason } from '../action.ts'
+import { blindTo, both } from './reasons.ts'
+import { texts } from './texts.ts'
+import { deviceText } from '../../base/texts.ts'
 
 /** A run this late is not a missed one: the agent was restarting, or the clock was nudged. */
 const ON_TIME_MS = 2 * MINUTE
@@ -65,7 +69,7 @@ export class ScheduledRule extends Rule {
     this.#look()
     const gate = this.truthOf(this.when, true)
     const releases = !gate && this.onFailure === 'release' && this.blind
-    if (releases && !this.#released) this.withdraw(`no reading for ${this.#reason()}`, 'end')
+    if (releases && !this.#released) this.withdraw(blindTo(this.standing()), 'end')
     this.#released = releases
     if (!this.#pending) return
     const { due, startBy } = this.#pending
@@ -76,12 +80,11 @@ export class ScheduledRule extends Rule {
     else if (gate ?? this.onFailure === 'act') this.#fire(due, startBy)
   }
 
-  protected describe(): Pick<RuleState, 'state' | 'condition' | 'nextAt' | 'missedAt'> {
+  protected describe(): Pick<RuleState, 'state' | 'nextAt' | 'missedAt'> {
     const next = this.#timetable?.next
     const unknown = this.truthOf(this.when, true) === undefined && (this.blind ? 'failed' : 'unknown')
     return {
       state: unknown || 'idle',
-      condition: this.#reason(),
       nextAt: next === Infinity ? undefined : next,
       missedAt: this.#missedAt,
     }
@@ -102,7 +105,7 @@ export class ScheduledRule extends Rule {
   }
 
   #fire(due: number, startBy: number): void {
-    const reason = this.#reason(due)
+    const reason = this.standing(due)
     this.switchOutputs(this.config.then ?? [], { reason: () => reason, startBy })
     this.tell('announce')
   }
@@ -115,7 +118,7 @@ export class ScheduledRule extends Rule {
     this.context.notices.announce({
       key: ruleKey(this.id, 'missed'),
       severity: 'warning',
-      message: `Rule ${this.id} missed its run at ${time}, so it did not switch ${this.outputs.join(', ')}. To let a run start late, give the rule "missed: 2h".`,
+      message: texts.missed({ rule: this.id, time, outputs: this.outputs.map(id => deviceText({ id })) }),
     })
   }
 
@@ -125,11 +128,12 @@ export class ScheduledRule extends Rule {
     return progress
   }
 
-  #reason(due?: number): string {
+  protected standing(due?: number): Reason {
     const { at = [], cron } = this.config
     const minutes = due === undefined ? undefined : localTime(due, this.zone).minutes
     const times = at.filter(time => minutes !== undefined && time === formatTimeOfDay(minutes))
     const schedule = cron === undefined ? `at ${(times.length > 0 ? times : at).join(', ')}` : `cron ${cron}`
-    return this.when ? `${schedule}, ${this.explain(this.when)}` : schedule
+    const reason = { reason: schedule, why: texts.bySchedule }
+    return this.when ? both(reason, this.explain(this.when)) : reason
   }
 }

@@ -3,12 +3,13 @@ import type { Stop } from '../arbiter/stops.ts'
 import { asIfRunning, type Condition, type Values } from '../expressions/expression.ts'
 import type { Names } from '../expressions/names.ts'
 import { type RuleConfig, stoppedBy } from './rule-config.ts'
+import type { Reason } from '../action.ts'
 
 interface StoppingOptions {
   readonly id: string
   readonly config: RuleConfig
   readonly arbiter: Arbiter
-  readonly reason: () => string
+  readonly reason: () => Reason
 }
 
 /** The part of a rule that keeps outputs safe. It lasts until the condition is known to be over, whatever fails. */

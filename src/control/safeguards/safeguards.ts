@@ -3,8 +3,7 @@ import type { GuardedSwitches, Readings } from '../ports.ts'
 import type { Expectation, OutputConfig } from '../../base/profile/profile.ts'
 import type { Clock } from '../../base/clock.ts'
 import { digestOf } from '../../base/digest.ts'
-import { formatDuration } from '../../base/duration.ts'
-import type { Notice, Notices } from '../../base/notices.ts'
+import type { Notices } from '../../base/notices.ts'
 import type { Store } from '../../base/store/store.ts'
 import { asIfRunning, type Condition, explain, truthOf, type Values } from '../expressions/expression.ts'
 import { type Reader, sourceOf } from '../rules/inputs.ts'
@@ -14,6 +13,8 @@ import { Saved } from '../rules/saved.ts'
 import type { Turns } from '../rules/turns.ts'
 import { EffectWatch, type Wait } from './effect-watch.ts'
 import { effectOf } from './effect.ts'
+import { texts } from '../texts.ts'
+import { deviceText, durationText } from '../../base/texts.ts'
 
 interface SafeguardsOptions {
   readonly inputs: Values
@@ -128,7 +129,12 @@ export class Safeguards {
       this.#waits.rename(formerId && waitId(formerId, expectation), waitId(id, expectation))
       const key = effectKey(id, index)
       const onMissed = (missed: Lock): void => {
-        if (expectation.otherwise === 'alert') return notices.raise(noEffectNotice(key, id, missed))
+        if (expectation.otherwise === 'alert')
+          return notices.raise({
+            key,
+            severity: 'warning',
+            message: texts.noEffect(missedEffect(id, missed)),
+          })
         switches.lock(id, missed)
         this.#tellOfLock(id)
       }
@@ -143,25 +149,12 @@ export class Safeguards {
   #tellOfLock(id: string): void {
     const { switches, notices } = this.#options
     const lock = switches.lockOf(id)
-    if (lock) notices.raise(lockNotice(id, lock))
+    if (lock)
+      notices.raise({ key: lockKey(id), severity: 'critical', message: texts.locked(missedEffect(id, lock)) })
     else notices.resolve(lockKey(id))
   }
 }
 
-function lockNotice(output: string, { condition, withinMs }: Lock): Notice {
-  return {
-    key: lockKey(output),
-    severity: 'critical',
-    message: `${output} is locked off: it ran for ${formatDuration(withinMs)} without ${condition}. Find the cause, then say "unlock ${output}" or press Unlock on its card.`,
-    russian: `Выход ${output} выключен и заблокирован: за ${formatDuration(withinMs)} работы не было ${condition}. Найдите причину и скажите «разблокируй ${output}» или нажмите «Разблокировать» на его карточке.`,
-  }
-}
-
-function noEffectNotice(key: string, output: string, { condition, withinMs }: Lock): Notice {
-  return {
-    key,
-    severity: 'warning',
-    message: `${output} has run for ${formatDuration(withinMs)} without ${condition}. It is left running. Check it, its power and its sensor.`,
-    russian: `Выход ${output} работает без результата: за ${formatDuration(withinMs)} не было ${condition}. Он не отключён. Проверьте его, питание и датчик.`,
-  }
+function missedEffect(id: string, { condition, withinMs }: Lock): Parameters<typeof texts.locked>[0] {
+  return { output: deviceText({ id }), time: durationText(withinMs), condition }
 }

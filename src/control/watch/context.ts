@@ -3,12 +3,13 @@ import type { Clock } from '../../base/clock.ts'
 import type { Notices } from '../../base/notices.ts'
 import type { Subscribable } from '../../base/topic.ts'
 import type { Timeline } from '../../base/store/timeline.ts'
-import { show } from '../expressions/expression.ts'
+import type { Text } from '../../base/messages.ts'
+import { valueText } from '../rules/reasons.ts'
 
 /** Notices that also say what is raised, by this run or an earlier one. */
 export interface StandingNotices extends Notices {
   readonly onsets: Subscribable<string>
-  withdraw(key: string, why?: string): void
+  withdraw(key: string, why?: Text): void
   isRaised(key: string): boolean
   active(): readonly { readonly key: string; readonly acknowledgedAt: number | null }[]
 }
@@ -31,6 +32,6 @@ export interface Watcher {
   save(): void
 }
 
-export function shown(channel: ChannelConfig, value: number): string {
-  return show({ kind: 'channel', channel, text: channel.id }, value)
+export function shown(channel: ChannelConfig, value: number): Text {
+  return valueText({ kind: 'channel', channel, text: channel.id }, value)
 }

@@ -1,10 +1,13 @@
 import type { ChannelConfig } from '../../base/profile/profile.ts'
 import { type Side, sidePassed } from '../../base/protocol/excursion.ts'
 import { HOUR, MINUTE, SECOND } from '../../base/duration.ts'
-import type { Severity, Wording } from '../../base/notices.ts'
+import type { Severity } from '../../base/notices.ts'
 import type { Saved } from '../rules/saved.ts'
 import { shown, type WatchContext, type Watcher } from './context.ts'
 import { type AlertingRule, coverOf, reads } from './coverage.ts'
+import type { Message } from '../../base/messages.ts'
+import { texts } from '../texts.ts'
+import { deviceText, measureText } from '../../base/texts.ts'
 
 export const PATIENCE_MS = 15 * MINUTE
 /** How long a rule that alerts on the same side has to speak first, unless its own `for` is longer. */
@@ -84,13 +87,13 @@ export class LimitWatcher implements Watcher {
     const overdue = this.#covered ? unheededMs > rulesFirstMs : unheededMs >= PATIENCE_MS
     if (!passes(limit)) notices.resolve(lasting)
     else if (byRule) this.#giveWay()
-    else if (overdue || notices.isRaised(lasting)) this.#raise(lasting, 'warning', () => this.#lastingWords())
+    else if (overdue || notices.isRaised(lasting)) this.#raise(lasting, 'warning', texts.pastLimit, limit)
 
     // The limit's warning does not tell of excursions past a rule's threshold, which may be graver.
     const told = byRule || (!this.#covered && notices.isRaised(lasting))
     if (!outside && forMs >= SETTLED * this.#patienceMs) notices.resolve(repeated)
     else if (notices.isRaised(repeated) || (!told && untoldMs >= REPEATED * this.#patienceMs))
-      this.#raise(repeated, this.#severity, () => this.#repeatedWords())
+      this.#raise(repeated, this.#severity, texts.excursions, this.#threshold)
 
     this.#state = told || notices.isRaised(repeated) ? { ...state, untoldMs: 0 } : state
     if (state.at - this.#savedAt >= SAVE_EVERY_MS) this.save()
@@ -113,7 +116,7 @@ export class LimitWatcher implements Watcher {
   }
 
   #giveWay(): void {
-    this.#options.notices.withdraw(this.keys[0], 'The alert of a rule takes its place.')
+    this.#options.notices.withdraw(this.keys[0], texts.givesWay)
   }
 
   #next(outside: boolean, unheeded: boolean): Excursions {
@@ -130,33 +133,15 @@ export class LimitWatcher implements Watcher {
     return { at, outside, since: crossed ? at : before.since, untoldMs, unheededSince }
   }
 
-  #raise(key: string, severity: Severity, current: () => Wording): void {
-    this.#options.notices.raise({ key, severity, ...current(), current })
-  }
-
-  #lastingWords(): Wording {
-    const { id, value, bound, english, russian } = this.#parts(this.#options.limit)
-    return {
-      message: `${id} is ${english} its limit of ${bound}: ${value}.`,
-      russian: `${id} ${russian} предела ${bound}: ${value}`,
-    }
-  }
-
-  #repeatedWords(): Wording {
-    const { id, value, bound, english, russian } = this.#parts(this.#threshold)
-    return {
-      message: `${id} keeps going ${english} ${bound} for short spells. It is now ${value}.`,
-      russian: `${id} раз за разом уходит ${russian} ${bound}. Сейчас ${value}`,
-    }
-  }
-
-  #parts(bound: number): Record<'id' | 'value' | 'bound' | 'english' | 'russian', string> {
-    const { channel, side } = this.#options
-    return {
-      id: channel.id,
-      value: shown(channel, this.#value),
-      bound: `${Number(bound.toPrecision(6))} ${channel.unit}`.trim(),
-      ...(side === 'max' ? { english: 'above', russian: 'выше' } : { english: 'below', russian: 'ниже' }),
-    }
+  #raise(key: string, severity: Severity, text: typeof texts.pastLimit, bound: number): void {
+    const { channel, side, notices } = this.#options
+    const current = (): Message =>
+      text({
+        channel: deviceText(channel),
+        above: side === 'max',
+        bound: measureText(Number(bound.toPrecision(6)), channel.unit),
+        value: shown(channel, this.#value),
+      })
+    notices.raise({ key, severity, message: current(), current })
   }
 }

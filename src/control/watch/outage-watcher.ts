@@ -1,10 +1,13 @@
 import { type Cancel, every } from '../../base/clock.ts'
-import { DAY, formatDuration, MINUTE } from '../../base/duration.ts'
+import { DAY, MINUTE } from '../../base/duration.ts'
 import { formatLocal } from '../../base/local-format.ts'
 import type { Store } from '../../base/store/store.ts'
 import { Saved } from '../rules/saved.ts'
 import type { WatchContext } from './context.ts'
 import { PATIENCE_MS } from './limit-watcher.ts'
+import type { Text } from '../../base/messages.ts'
+import { texts } from '../texts.ts'
+import { durationText, joined } from '../../base/texts.ts'
 
 const KEY = 'outage'
 /** Where an outage is saved: in the first minute after it, and then while its length waits for the clock. */
@@ -24,7 +27,7 @@ interface Outage {
   /** By how much the last sign of life can be earlier than the real end. */
   readonly slackMs: number
   /** Channels whose first value after it was outside their limits, with that value. */
-  readonly breaches: readonly string[]
+  readonly breaches: readonly Text[]
 }
 
 /** Tells the owner that nothing was watched for a long time. It gives sensors a minute to say what came of it. */
@@ -61,7 +64,7 @@ export class OutageWatcher {
     this.#stopTicking = every(clock, MINUTE, () => this.#tick())
   }
 
-  noteBreach(breach: string): void {
+  noteBreach(breach: Text): void {
     const outage = this.#unjudged.get(FRESH)
     if (outage) this.#unjudged.set(FRESH, { ...outage, breaches: [...outage.breaches, breach] })
   }
@@ -97,18 +100,20 @@ export class OutageWatcher {
 
   #raise({ from, breaches }: Outage, ms: number | undefined, whole: boolean): void {
     const { notices, timeline } = this.#context
-    const length = ms === undefined ? 'an unknown time' : formatDuration(Math.round(ms / MINUTE) * MINUTE)
-    const atLeast = ms !== undefined && !whole ? 'at least ' : ''
+    const time = ms === undefined ? texts.unknownTime : durationText(Math.round(ms / MINUTE) * MINUTE)
+    const length = ms !== undefined && !whole ? texts.atLeast({ time }) : time
     const since = from === null ? undefined : formatLocal(from, this.#zone)
-    const found = breaches.join(', ')
+    const found = breaches.length > 0
     // An earlier outage's alert would swallow this one.
     notices.resolve(KEY)
     this.#raisedAt.set(KEY, Math.round(timeline.steady()))
     notices.raise({
       key: KEY,
       severity: found && ms !== undefined ? 'critical' : 'warning',
-      message: `The agent was not running for ${atLeast}${length}${since ? ` from ${since}` : ''}, so nothing was watched or protected.${found && ` Outside its limits at the start: ${found}.`}`,
-      russian: `Агент не работал${since ? ` с ${since}` : ''}, контроля и защиты не было${found && `. При запуске вне пределов: ${found}`}`,
+      message: joined([
+        texts.outage({ length, since }),
+        ...(found ? [texts.breaches({ found: breaches })] : []),
+      ]),
     })
   }
 }

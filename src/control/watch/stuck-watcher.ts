@@ -1,7 +1,9 @@
 import type { ChannelConfig } from '../../base/profile/profile.ts'
-import { formatDuration, MINUTE } from '../../base/duration.ts'
+import { MINUTE } from '../../base/duration.ts'
 import type { Saved } from '../rules/saved.ts'
 import { shown, type WatchContext, type Watcher } from './context.ts'
+import { texts } from '../texts.ts'
+import { deviceText, durationText } from '../../base/texts.ts'
 
 /** A healthy channel changes sooner than this, so it costs the card nothing. */
 const SAVE_EVERY_MS = 5 * MINUTE
@@ -50,13 +52,12 @@ export class StuckWatcher implements Watcher {
     this.#still = { value, ms }
     if (newlyStuck || ms - (saved.get(this.id)?.ms ?? 0) >= SAVE_EVERY_MS) this.save()
     if (ms < stuckAfter) return
-    const reading = shown(channel, value)
-    notices.raise({
-      key,
-      severity: 'warning',
-      message: `${this.id} has read exactly ${reading} for over ${formatDuration(stuckAfter)}, so its sensor may be stuck. Check it. If the value really is that steady, give the channel "stuckAfter: off".`,
-      russian: `${this.id} давно показывает ровно ${reading}: возможно, датчик завис. Проверьте его`,
+    const message = texts.stuck({
+      channel: deviceText(channel),
+      value: shown(channel, value),
+      time: durationText(stuckAfter),
     })
+    notices.raise({ key, severity: 'warning', message })
   }
 
   save(): void {

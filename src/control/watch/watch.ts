@@ -12,6 +12,7 @@ import { type AlertingRule, alertingRules } from './coverage.ts'
 import { type Excursions, LimitWatcher } from './limit-watcher.ts'
 import { OutageWatcher } from './outage-watcher.ts'
 import { type Stillness, StuckWatcher } from './stuck-watcher.ts'
+import { deviceText, joined } from '../../base/texts.ts'
 
 const CHANNEL_KEYS = /^(limit|excursions|stuck):/
 
@@ -102,7 +103,7 @@ export class Watch {
     const channel = this.#unread.get(id)
     this.#unread.delete(id)
     if (channel && sidePassed(value, channel.limits))
-      this.#outages.noteBreach(`${id} ${shown(channel, value)}`)
+      this.#outages.noteBreach(joined([deviceText(channel), shown(channel, value)]))
     for (const watcher of this.#byChannel.get(id) ?? []) watcher.take(value)
   }
 

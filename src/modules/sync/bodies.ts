@@ -1,5 +1,4 @@
 /** What leaves the device of each kind of record. */
-import type { Action } from '../../control/action.ts'
 import type { Stretch } from '../../control/history/cursor.ts'
 import type { ChannelInfo } from '../../control/history/records.ts'
 import type { SyncedAction, SyncedGap, SyncedSpan } from './protocol/records.ts'
@@ -7,6 +6,7 @@ import type { RecordLane } from './protocol/batch.ts'
 import type { Reader } from '../../base/store/store.ts'
 import type { Stamp } from '../../base/store/timeline.ts'
 import { ruleIn } from '../../base/protocol/rule-keys.ts'
+import type { Details } from '../../control/outputs/action-log.ts'
 
 export type Ref = string | number
 export type Wanted = (channel: string) => boolean
@@ -16,8 +16,8 @@ type Read = (reader: Reader, ref: Ref, wanted: Wanted) => string | null | undefi
 
 export const BODIES: Readonly<Record<RecordLane, Read>> = {
   alert(reader, id) {
-    const columns =
-      'id, key, severity, coalesce(latest, message) AS message, at, era, acknowledgedAt, resolvedAt'
+    const columns = `id, key, severity, coalesce(latest, message) AS message,
+      iif(latest ISNULL, text, latestText) AS text, at, era, acknowledgedAt, resolvedAt`
     return JSON.stringify(reader.get(`SELECT ${columns} FROM alerts WHERE id = ?`, id))
   },
   publication(reader, name) {
@@ -57,7 +57,7 @@ interface ActionRow extends Stamp {
 }
 
 function actionOf({ details, changed, ...row }: ActionRow): SyncedAction {
-  const { reason, ...action } = JSON.parse(details) as Omit<Action, 'at' | 'output' | 'changed'>
+  const { reason, ...action } = JSON.parse(details) as Details
   // For an interrupted run the guard quotes whoever asked for it.
   const byMachine =
     ruleIn(action.by) !== undefined || (action.by === 'guard' && action.code !== 'INTERRUPTED')

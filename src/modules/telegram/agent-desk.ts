@@ -1,7 +1,8 @@
 import type { AgentHost } from '../../host/module.ts'
 import { OWNER } from '../../access/caller.ts'
 import type { Desk } from './desk.ts'
-import { PHRASES } from './phrases.ts'
+import { texts } from './texts.ts'
+import { word } from '../../base/messages.ts'
 
 export function agentDesk({ agent, installation }: AgentHost): Desk {
   return {
@@ -9,9 +10,9 @@ export function agentDesk({ agent, installation }: AgentHost): Desk {
       const { profile, simulated } = installation()
       return { ...profile.agent, simulated }
     },
-    help: language => PHRASES[language].agentHelp,
+    help: texts.agentHelp,
     answer({ command = 'ask', text, language, put }) {
-      const { status, alerts } = PHRASES[language].sentences
+      const [status, alerts] = [texts.askStatus, texts.askAlerts].map(it => word(it, language))
       const sentence = new Map(Object.entries({ ask: text, status, alerts })).get(command)
       return sentence ? put(sentence, envelope => agent.ask(envelope, OWNER)) : undefined
     },

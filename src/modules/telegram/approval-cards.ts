@@ -6,9 +6,12 @@ import { codeOf } from '../../base/errors.ts'
 import type { Chat, Chats } from './chats.ts'
 import type { Ledger } from './ledger.ts'
 import type { Outgoing, Posted } from './outgoing.ts'
-import { PHRASES } from './phrases.ts'
+import { joined } from '../../base/texts.ts'
+import { texts } from './texts.ts'
+import { word } from '../../base/messages.ts'
 
 const LOOK_EVERY_MS = 30 * SECOND
+export const DECIDED = { approve: texts.approved, reject: texts.rejected }
 
 /** A message that shows an approval's buttons. */
 export interface Card extends Posted {
@@ -80,8 +83,10 @@ export class ApprovalCards {
       const { approval, decided } = card
       const open = approvals.isUnderWay(approval) || approvals.list().some(each => each.id === approval)
       if (open && !decided) continue
-      const phrases = PHRASES[language]
-      const outcome = decided ? [phrases.decided[decided.decision], decided.text] : [phrases.noLongerWaits]
+      const outcome = [
+        word(decided ? DECIDED[decided.decision] : texts.noLongerWaits, language),
+        decided?.text,
+      ]
       await outgoing.conclude(id, card, outcome.filter(Boolean).join('\n')).catch((error: unknown) => {
         // As when the message was deleted.
         if (codeOf(error) !== 'REJECTED') throw error
@@ -92,13 +97,16 @@ export class ApprovalCards {
 
   async #postNew(chat: Chat): Promise<void> {
     const { cards, approvals, outgoing, notices } = this.#parts
-    const phrases = PHRASES[chat.language]
     const keyOf = ({ id }: Approval): string => `${chat.id} ${id}`
     const unposted = (): Approval | undefined => approvals.list().find(each => !cards.get(keyOf(each)))
     for (let approval = unposted(); approval; approval = unposted()) {
-      const { id, summary } = approval
-      const buttons = (['approve', 'reject'] as const).map(action => ({ text: phrases[action], action, id }))
-      const text = `${phrases.needsApproval}\n${summary}`
+      const { id } = approval
+      const buttons = (['approve', 'reject'] as const).map(action => ({
+        text: word(texts[action], chat.language),
+        action,
+        id,
+      }))
+      const text = word(joined([texts.needsApproval, approval.text], '\n'), chat.language)
       const posted = await outgoing.send(chat, text, { buttons, silent: notices.quiet })
       void cards.set(keyOf(approval), { ...posted, approval: id, chatId: chat.id })
     }

@@ -1,4 +1,3 @@
-import type { Language } from '../../base/language.ts'
 import type { Ledger } from './ledger.ts'
 
 export interface Chat {
@@ -9,7 +8,7 @@ export interface Chat {
   readonly group: boolean
   /** The person who sent the code. */
   readonly user: number
-  readonly language: Language
+  readonly language: string
 }
 
 /** The paired chats. */

@@ -3,10 +3,12 @@ import type { Roster } from '../hub/fleet/roster.ts'
 import type { AgentConfig } from '../../base/profile/profile.ts'
 import type { Envelope, Reply } from '../../base/protocol/envelope.ts'
 import type { MemberView } from '../sync/protocol/views.ts'
-import type { Language } from '../../base/language.ts'
 import { formatLocal } from '../../base/local-format.ts'
 import type { Desk } from './desk.ts'
-import { PHRASES } from './phrases.ts'
+import { joined } from '../../base/texts.ts'
+import { nameText } from '../../control/alerts/couriers.ts'
+import { texts } from './texts.ts'
+import { type Text, unpackText } from '../../base/messages.ts'
 
 const ALERTS_OF_ONE_AGENT = 10
 
@@ -20,10 +22,10 @@ export interface HubDeskParts {
 export function hubDesk(parts: HubDeskParts): Desk {
   return {
     sender: () => ({ ...parts.config, simulated: false }),
-    help: language => PHRASES[language].hubHelp,
-    answer({ command = 'ask', text, language, put }) {
-      if (command === 'status') return fleetState(parts, language)
-      if (command === 'alerts') return raisedAlerts(parts, language)
+    help: texts.hubHelp,
+    answer({ command = 'ask', text, put }) {
+      if (command === 'status') return fleetState(parts)
+      if (command === 'alerts') return raisedAlerts(parts)
       const [, name = '', sentence] = /^([^\s:,]+)[\s:,]+(\S.*)$/s.exec(text) ?? []
       const agent = parts.roster.list().find(({ agentId }) => agentId.toLowerCase() === name.toLowerCase())
       if (command !== 'ask' || !agent || !sentence) return undefined
@@ -32,30 +34,29 @@ export function hubDesk(parts: HubDeskParts): Desk {
   }
 }
 
-function fleetState({ roster, config }: HubDeskParts, language: Language): string {
-  const phrases = PHRASES[language]
+function fleetState({ roster, config }: HubDeskParts): Text {
   const lines = roster.list().map(member => {
     const { online, lastContact, alerts } = member
     const count = alerts.critical + alerts.warning + alerts.info
-    const since = formatLocal(Date.parse(lastContact), config.timezone)
-    const state = online ? phrases.online : phrases.silentSince(since)
-    return `${nameOf(member, language)}: ${state}${count > 0 ? `, ${phrases.alertCount(count)}` : ''}`
+    const time = formatLocal(Date.parse(lastContact), config.timezone)
+    const state = online ? texts.online : texts.silentSince({ time })
+    return about(member, count > 0 ? joined([state, texts.alertCount({ count })], ', ') : state)
   })
-  return lines.join('\n') || phrases.noAgents
+  return lines.length > 0 ? joined(lines, '\n') : texts.noAgents
 }
 
-function raisedAlerts({ roster, notices, config }: HubDeskParts, language: Language): string {
-  const own = notices.active().map(({ message }) => `${config.name}: ${message}`)
+function raisedAlerts({ roster, notices, config }: HubDeskParts): Text {
+  const own = notices.active().map(({ text }) => joined([config.name, text], ': '))
   const theirs = roster
     .list()
     .flatMap(member =>
       roster
         .alerts(member.agentId, 'raised', { limit: ALERTS_OF_ONE_AGENT })
-        .map(({ item }) => `${nameOf(member, language)}: ${item.message}`),
+        .map(({ item }) => about(member, unpackText(item.message, item.text))),
     )
-  return [...own, ...theirs].join('\n') || PHRASES[language].noAlerts
+  return own.length + theirs.length > 0 ? joined([...own, ...theirs], '\n') : texts.noAlerts
 }
 
-function nameOf({ agentId, simulated }: MemberView, language: Language): string {
-  return agentId + (simulated ? PHRASES[language].simulated : '')
+function about({ agentId, simulated = false }: MemberView, text: Text): Text {
+  return joined([nameText({ name: agentId, simulated }), text], ': ')
 }

@@ -4,6 +4,7 @@ import type { BaseProfile } from '../../base/profile/profile.ts'
 import { configIn } from '../../base/profile/section.ts'
 import { telegramSection } from './config.ts'
 import { telegramSchema } from './schema.ts'
+import './texts.ts'
 
 const bot = {
   name: 'telegram',

@@ -7,6 +7,8 @@ import type { Log } from '../../base/log.ts'
 import type { Notices } from '../../base/notices.ts'
 import { type BotApi, TelegramError } from './bot-api.ts'
 import type { Chat, Chats } from './chats.ts'
+import { texts } from './texts.ts'
+import { type Text, word } from '../../base/messages.ts'
 
 /** Begins the key of the alert about a chat that has shut the bot out. */
 export const UNREACHABLE = 'telegram:chat:'
@@ -64,7 +66,7 @@ export class Outgoing {
   }
 
   /** An answer is worth a few tries, and no more: an old one would mislead. Never rejects. */
-  async reply(chat: Chat, text: string, replyTo?: number): Promise<void> {
+  async reply(chat: Chat, text: Text, replyTo?: number): Promise<void> {
     const { api, clock, log } = this.#parts
     const deadline = clock.monotonic() + REPLY_WITHIN_MS
     const attempt = async (part: string): Promise<unknown> =>
@@ -76,7 +78,7 @@ export class Outgoing {
         return attempt(part)
       })
     try {
-      for (const part of split(text)) await attempt(part)
+      for (const part of split(word(text, chat.language))) await attempt(part)
     } catch (error) {
       if (!api.closed)
         log.warn('An answer did not reach Telegram', { chat: chat.id, error: messageOf(error) })
@@ -127,8 +129,7 @@ export class Outgoing {
 
   #reportShutOut(chat: Chat, error: TelegramError): void {
     if (!this.#parts.chats.get(chat.key)) return
-    const fix = `Let the bot back in, or run: hercules-edge telegram unpair ${chat.id}`
-    const message = `Alerts do not reach the Telegram chat "${chat.name}". ${error.message}. ${fix}`
+    const message = texts.shutOut({ name: chat.name, error: error.message, id: chat.id })
     this.#parts.notices.raise({ key: UNREACHABLE + chat.key, severity: 'warning', message })
   }
 }

@@ -7,6 +7,8 @@ import type { Log } from '../../base/log.ts'
 import type { Notices } from '../../base/notices.ts'
 import { type BotApi, TelegramError } from './bot-api.ts'
 import { type Bot, botSchema, type Update, UPDATE_KINDS, updatesSchema } from './updates.ts'
+import { texts } from './texts.ts'
+import { inEnglish, type Message } from '../../base/messages.ts'
 
 export const BATCH = 50
 const HOLD_SECONDS = 25
@@ -106,9 +108,10 @@ export class Poller {
     const { api, clock, log, notices } = this.#parts
     if (api.closed) return 0
     const { status = 0, retryAfterMs = 0 } = error instanceof TelegramError ? error : {}
-    const [key, message] = troubleOf(status, messageOf(error))
+    const [key, text] = troubleOf(status, messageOf(error)) ?? []
+    const message = text ? inEnglish(text) : messageOf(error)
     if (key === CONFLICT) this.#conflictAt = clock.monotonic()
-    if (key) notices.raise({ key, severity: 'warning', message })
+    if (key && text) notices.raise({ key, severity: 'warning', message: text })
     else if (!this.#outageLogged) log.warn('Telegram does not answer, and is tried again', { error: message })
     this.#outageLogged ||= !key
     this.problem = message
@@ -119,15 +122,9 @@ export class Poller {
 }
 
 /** Trouble that only the owner can mend has an alert's key. */
-function troubleOf(status: number, error: string): [key: string | undefined, message: string] {
-  if (status === 401 || status === 404)
-    return [
-      BAD_TOKEN,
-      "Telegram refuses the bot's token. Get it from @BotFather, and put it in telegram.token.",
-    ]
-  if (status !== 409) return [undefined, error]
-  const cause = /webhook/i.test(error)
-    ? 'The Telegram bot has a webhook, so its messages go elsewhere. Delete the webhook'
-    : "Another program is reading the Telegram bot's messages. Stop it"
-  return [CONFLICT, `${cause}, or give this device a bot of its own.`]
+function troubleOf(status: number, error: string): [key: string, message: Message] | undefined {
+  if (status === 401 || status === 404) return [BAD_TOKEN, texts.badToken]
+  return status === 409
+    ? [CONFLICT, /webhook/i.test(error) ? texts.hasWebhook : texts.otherReader]
+    : undefined
 }

@@ -9,10 +9,12 @@ import type { Chat, Chats } from './chats.ts'
 import type { Ledger } from './ledger.ts'
 import type { Outgoing } from './outgoing.ts'
 import type { Pairing } from './pairing.ts'
-import { PHRASES } from './phrases.ts'
 import { type Arrival, BATCH } from './poller.ts'
 import type { Requests } from './requests.ts'
 import { type Message, type Press, saidTo } from './updates.ts'
+import { languageIn } from '../../server/request.ts'
+import { texts } from './texts.ts'
+import { word } from '../../base/messages.ts'
 
 const LATE_AFTER_MS = 2 * MINUTE
 /** Messages are taken in order, but a slow model must not hold up "stop the pump". */
@@ -97,7 +99,7 @@ export class Reception {
     const chat = message && chats.withId(message.chat.id)
     if (!chat || !chats.isOwner(from.id)) {
       this.#refuse(id, from.id, 'press')
-      if (chat) void outgoing.toast(id, PHRASES[chat.language].onlyOwner)
+      if (chat) void outgoing.toast(id, word(texts.onlyOwner, chat.language))
       return false
     }
     const origin = { key: id, chat, user: from.id, messageId: message.message_id, bot: bot.username }
@@ -125,7 +127,7 @@ export class Reception {
     this.#underWay.add(key)
     await handled.set(key, 'begun')
     if (api.closed) return false
-    const work = (progress === 'begun' ? outgoing.reply(chat, PHRASES[chat.language].cutOff) : act())
+    const work = (progress === 'begun' ? outgoing.reply(chat, texts.cutOff) : act())
       .catch((error: unknown) => log.error('A Telegram update failed', { error: messageOf(error) }))
       .then(() => {
         this.#underWay.delete(key)
@@ -143,6 +145,6 @@ function newChat({ chat }: Message, from: NonNullable<Message['from']>): Chat {
     name: (chat.title ?? chat.first_name ?? '').replace(/\p{Cc}/gu, ' ').slice(0, 128),
     group: chat.type !== 'private',
     user: from.id,
-    language: from.language_code?.startsWith('ru') ? 'ru' : 'en',
+    language: languageIn({ 'accept-language': from.language_code }),
   }
 }

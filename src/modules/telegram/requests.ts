@@ -13,8 +13,11 @@ import { failureOf } from '../../server/errors.ts'
 import { type Chat, type Chats, destinationOf } from './chats.ts'
 import type { Asked, Desk } from './desk.ts'
 import type { Outgoing } from './outgoing.ts'
-import { PHRASES } from './phrases.ts'
 import type { Said } from './updates.ts'
+import { joined } from '../../base/texts.ts'
+import { DECIDED } from './approval-cards.ts'
+import { texts } from './texts.ts'
+import { type Text, word } from '../../base/messages.ts'
 
 const READING_TOOLS = [
   'read_channel',
@@ -71,7 +74,7 @@ export class Requests {
     this.#note({ chat, user: chat.user }, 'pair', 'ok')
     await outgoing.reply(
       chat,
-      `${PHRASES[chat.language].paired(desk.sender().name)}\n\n${this.#help(chat, bot)}`,
+      joined([texts.paired({ name: desk.sender().name }), this.#help(chat, bot)], '\n\n'),
     )
   }
 
@@ -84,15 +87,15 @@ export class Requests {
     const { language } = chat
     const put: Asked['put'] = (sentence, core) =>
       this.#put(sentence, core, { ...origin, chat, addressed: said.addressed }, traceId)
-    const answer = async (): Promise<string | undefined> => {
-      if (unfit) return PHRASES[language][unfit]
-      if (!said.command && !said.text) return PHRASES[language].onlyText
+    const answer = async (): Promise<Text | undefined> => {
+      if (unfit) return texts[unfit]
+      if (!said.command && !said.text) return texts.onlyText
       const understood = await desk.answer({ ...said, language, put })
       // In a group, an unknown command is another bot's.
       const ours = !chat.group || [undefined, 'start', 'help', 'ask'].includes(said.command)
       return understood ?? (ours ? this.#help(chat, bot) : undefined)
     }
-    const text = await answer().catch((error: unknown) => this.#explain(error))
+    const text = await answer().catch((error: unknown) => this.#explain(error, chat))
     if (text) await outgoing.reply(chat, text, chat.group || late ? messageId : undefined)
   }
 
@@ -100,28 +103,30 @@ export class Requests {
   async press(origin: Origin, data: string, shown: string | undefined): Promise<void> {
     const { approvals, notices, outgoing } = this.#parts
     const { key, chat, messageId, late } = origin
-    const phrases = PHRASES[chat.language]
+    const toast = (text: Text): Promise<void> => outgoing.toast(key, word(text, chat.language))
     const [action, id = ''] = data.split(' ')
     if (action !== 'acknowledge' && action !== 'approve' && action !== 'reject') return outgoing.toast(key)
     const operation = `${action}/${id}`
     if (late) {
       this.#note(origin, operation, 'late')
-      await Promise.all([outgoing.toast(key), outgoing.reply(chat, phrases.latePress, messageId)])
+      await Promise.all([outgoing.toast(key), outgoing.reply(chat, texts.latePress, messageId)])
       return
     }
     try {
       await (action === 'acknowledge' ? notices.acknowledge(id) : approvals.decide(id, action))
     } catch (error) {
       const code = codeOf(error) ?? 'error'
-      const over = action === 'acknowledge' ? phrases.alertOver : phrases.noLongerWaits
+      const over = action === 'acknowledge' ? texts.alertOver : texts.noLongerWaits
       this.#note(origin, operation, code)
-      return outgoing.toast(key, NO_LONGER_WAITS.includes(code) ? over : this.#explain(error))
+      return toast(NO_LONGER_WAITS.includes(code) ? over : this.#explain(error, chat))
     }
     this.#note(origin, operation, 'ok')
-    await outgoing.toast(key, action === 'acknowledge' ? phrases.acknowledged : phrases.decided[action])
+    await toast(action === 'acknowledge' ? texts.acknowledged : DECIDED[action])
     // An approval's message follows the inbox. For an alert's, the toast has said enough if this fails.
     if (action === 'acknowledge' && shown)
-      await outgoing.conclude(chat.id, { messageId, text: shown }, phrases.acknowledged).catch(() => {})
+      await outgoing
+        .conclude(chat.id, { messageId, text: shown }, word(texts.acknowledged, chat.language))
+        .catch(() => {})
   }
 
   async #put(
@@ -129,9 +134,8 @@ export class Requests {
     core: Parameters<Asked['put']>[1],
     { key, chat, late, bot, addressed }: Origin & Pick<Said, 'addressed'>,
     traceId: string,
-  ): Promise<string> {
-    const phrases = PHRASES[chat.language]
-    if (message.length > MAX_MESSAGE_LENGTH) return phrases.tooLong(MAX_MESSAGE_LENGTH)
+  ): Promise<Text> {
+    if (message.length > MAX_MESSAGE_LENGTH) return texts.tooLong({ most: MAX_MESSAGE_LENGTH })
     const { status, mode, result } = await core({
       requestId: `telegram:${key}`,
       sender: 'telegram',
@@ -140,29 +144,32 @@ export class Requests {
       traceId,
       origin: late || !addressed ? ONLY_READS : undefined,
     })
-    if (late) return status === 'ok' ? `${phrases.late}\n\n${result.text}` : phrases.late
+    if (late) return status === 'ok' ? joined([texts.late, result.text], '\n\n') : texts.late
     if (addressed) return result.text
-    const advice = `${phrases.notAddressed} ${phrases.groupHelp(bot)}`
+    const advice = joined([texts.notAddressed, texts.groupHelp({ bot })])
     if (status === 'refused') return advice
     // A model was offered no way to switch, and cannot know why.
-    return mode === 'direct' ? `${result.text}\n\n${advice}` : result.text
+    return mode === 'direct' ? joined([result.text, advice], '\n\n') : result.text
   }
 
   /** A chat is spoken to in the language that was last written in it. */
   #inLanguageOf(text: string, chat: Chat): Chat {
     const { chats } = this.#parts
-    const language = /\p{L}/u.test(text) ? languageOf(text) : chat.language
+    // Only English and Russian are understood, so writing in them says nothing against a third language.
+    const follows = /\p{L}/u.test(text) && ['en', 'ru'].includes(chat.language)
+    const language = follows ? languageOf(text) : chat.language
     const current = chats.get(chat.key)
     if (current && current.language !== language) void chats.save({ ...current, language })
     return { ...chat, language }
   }
 
-  #help({ language, group }: Chat, bot: string): string {
-    return this.#parts.desk.help(language) + (group ? `\n${PHRASES[language].groupHelp(bot)}` : '')
+  #help({ group }: Chat, bot: string): Text {
+    const { help } = this.#parts.desk
+    return group ? joined([help, texts.groupHelp({ bot })], '\n') : help
   }
 
-  #explain(error: unknown): string {
-    const failure = failureOf(error)
+  #explain(error: unknown, { language }: Chat): string {
+    const failure = failureOf(error, undefined, language)
     if (failure.status === 500)
       this.#parts.log.error('A request failed', { transport: 'telegram', error: messageOf(error) })
     return failure.error.message

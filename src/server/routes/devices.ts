@@ -102,7 +102,7 @@ export function deviceRoutes({ agent, installation, actionLog }: DeviceParts): R
       handle: async call => {
         await actionLog.settled()
         const { items, next } = await pageOf(call, slice => actionLog.slice(slice, call.query.output))
-        return { actions: items.map(actionView), next }
+        return { actions: items.map(it => actionView(it, call.language)), next }
       },
     }),
   ]

@@ -56,8 +56,8 @@ export function ruleRoutes({ agent, rules, notices: alerts, outbox, profile }: R
       handle: async call => {
         const { items, next } = await pageOf(call, slice => alerts.past(slice))
         return {
-          alerts: alerts.active().map(alertView),
-          past: items.map(alertView),
+          alerts: alerts.active().map(it => alertView(it, call.language)),
+          past: items.map(it => alertView(it, call.language)),
           next,
           outbox: outbox.status(),
           hasDestination: alerts.hasDestination,

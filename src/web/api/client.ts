@@ -1,5 +1,6 @@
 import { storedCell } from '../state/cell.ts'
 import { SECOND } from '../state/time.ts'
+import { language } from '../state/settings.ts'
 
 const READ_TIMEOUT_MS = 20 * SECOND
 const WRITE_TIMEOUT_MS = 60 * SECOND
@@ -47,6 +48,7 @@ export async function send(
   const response = await fetch(path, {
     method,
     headers: {
+      'accept-language': language.value,
       ...(sentWith && { authorization: `Bearer ${sentWith}` }),
       ...(body && { 'content-type': 'application/json' }),
     },

@@ -4,6 +4,7 @@ import { useCell } from '../state/cell.ts'
 import { SECOND } from '../state/time.ts'
 import { call, type Failure, failureOf } from './client.ts'
 import { changes, type Connection, connection } from './connection.ts'
+import { language } from '../state/settings.ts'
 
 const RETRY_MS = 5 * SECOND
 
@@ -39,7 +40,7 @@ export function useResource<Data>(
 ): Resource<Data> {
   const during = useCell(connection)
   const [answer, setAnswer] = useState<Answer<Data>>({ receivedAt: 0 })
-  const query = `${path}?${JSON.stringify(body)}`
+  const query = `${path}?${JSON.stringify(body)} ${useCell(language)}`
 
   useEffect(() => {
     if (path === undefined || during.state !== 'live') return undefined

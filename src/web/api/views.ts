@@ -31,6 +31,8 @@ export interface ActionView {
   readonly by: string
   /** A hub is not told it. */
   readonly reason?: string
+  /** A rule's reason, in the reader's language. */
+  readonly why?: string
   readonly byModel?: boolean
   readonly code?: string
   readonly blockedBy?: string

@@ -2,11 +2,11 @@ import type { VNode } from 'preact'
 import type { ActionView } from '../api/views.ts'
 import { useDevices } from '../state/about.ts'
 import { useTexts, wordFor } from '../texts/index.ts'
-import { ruleReason } from '../texts/rule-reason.ts'
 import { callerText, outputName, refusalText } from '../texts/wording.ts'
 import { Icon } from './icon.tsx'
 import { Meta } from './meta.tsx'
 import { ruleIn } from '../../base/protocol/rule-keys.ts'
+import { capitalised } from '../texts/format.ts'
 
 /** The guard's log: what was switched or refused, by whom and why. */
 export function ActionList({ actions }: { actions: readonly ActionView[] }): VNode {
@@ -23,7 +23,7 @@ export function ActionList({ actions }: { actions: readonly ActionView[] }): VNo
 
 function Row({ action }: { action: ActionView }): VNode {
   const t = useTexts()
-  const { channels, outputs } = useDevices()
+  const { outputs } = useDevices()
   const { outcome, on, code, by, ranMs } = action
   const length = code !== 'INTERRUPTED' ? t.action.after : ranMs ? t.action.afterAtLeast : () => ''
   const refused = outcome === 'refused'
@@ -40,7 +40,7 @@ function Row({ action }: { action: ActionView }): VNode {
           of={[
             callerText(t, by),
             action.byModel && t.action.byModel,
-            ...(!why && ruleIn(by) ? ruleReason(t, channels, action.reason ?? '') : [why]),
+            why || (ruleIn(by) && capitalised(action.why ?? action.reason ?? '')),
           ]}
         />
       </div>

@@ -37,7 +37,7 @@ function Row({ alert, own }: { alert: AlertView; own: boolean }): VNode {
       </span>
       <div class="grow beside">
         <div>
-          <p class="prose">{t.alerts.text(alert)}</p>
+          <p class="prose">{alert.message}</p>
           <Meta
             of={[
               t.alerts.severities[severity],

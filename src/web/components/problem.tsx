@@ -9,7 +9,7 @@ export function Problem({ failure }: { failure: Failure | undefined }): VNode | 
   if (!failure) return null
   return (
     <p class="note bad" role="alert">
-      <strong>{failureText(t, failure)}</strong> <span lang="en">{failure.message}</span>
+      <strong>{failureText(t, failure)}</strong> {failure.message}
     </p>
   )
 }

@@ -22,13 +22,13 @@ t.test("a rule's alert is told in the language of the question, after a restart 
   t.match(await rig.say('подтверждаю тревогу'), /• Слишком тепло: 9 °C$/)
 })
 
-t.test("a text with no translation is quoted, and the agent's own gets a Russian headline", async t => {
+t.test("a text with no translation is quoted, and the agent's own is in Russian", async t => {
   const rig = await startRig(t, profile('{ alert: Too warm }'), { values: { fridge: 9 } })
   rig.unplug('fridge')
   await rig.advance('5m')
   t.match(
     await rig.say('есть тревоги?'),
-    /^2 тревоги:\n• Too warm\n• Датчик fridge не даёт показаний\. Подробности: fridge gives no reading/,
+    /^2 тревоги:\n• Too warm\n• Нет показаний: температура\. .* нужен правилам: warm\.$/,
   )
 })
 

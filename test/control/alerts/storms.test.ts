@@ -1,7 +1,6 @@
 import t from 'tap'
 import { MAX_WAITING } from '../../../src/base/outbox/outbox.ts'
 import { BODIES } from '../../../src/modules/sync/bodies.ts'
-import { agent as russian } from '../../../src/web/texts/ru/agent.ts'
 import { startRig } from '../../support/rig.ts'
 
 const PROFILE = `
@@ -72,6 +71,7 @@ async function frozenThrice(t) {
   return rig
 }
 
+const inRussian = async rig => (await rig.getIn('ru', '/api/alerts')).alerts
 const acknowledge = rig => rig.api('POST', `/api/alerts/${rig.alerts()[0].id}/acknowledge`)
 
 t.test('a storm whose cause is away says so, with the value that raised it', async t => {
@@ -84,13 +84,14 @@ t.test('a storm whose cause is away says so, with the value that raised it', asy
       await rig.say('есть тревоги?'),
       /• Пока прошло .*повторов: 3\)\. Было: Холодильник замерзает: -1 °C$/,
     )
-    t.match(russian.alerts.text(rig.alerts()[0]), /^Пока прошло .* -1 °C$/, 'on the dashboard')
+    t.match((await inRussian(rig))[0].message, /^Пока прошло .* -1 °C$/, 'on the dashboard')
     t.equal(JSON.parse(BODIES.alert(rig.runtime.records.store, rig.alerts()[0].id)).message, english)
     await rig.restart({ how })
   }
   rig.set('fridge', -3)
   await rig.advance(0)
-  t.has(rig.alerts(), [{ message: 'The fridge is freezing: -3 °C', russian: 'Холодильник замерзает: -3 °C' }])
+  t.has(rig.alerts(), [{ message: 'The fridge is freezing: -3 °C' }])
+  t.has(await inRussian(rig), [{ message: 'Холодильник замерзает: -3 °C' }])
 })
 
 t.test('a profile that was mended three times is not said to be refused', async t => {

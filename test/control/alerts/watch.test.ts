@@ -29,7 +29,7 @@ t.test('a channel outside its limits warns after 15 minutes, with its present va
   await rig.restart({ how: 'power-cut' })
   await rig.keep(25, '1h')
   t.match(await rig.say('any alerts?'), 'fridge is above its limit of 8 °C: 25 °C.')
-  t.match(await rig.say('есть тревоги?'), 'fridge выше предела 8 °C: 25 °C')
+  t.match(await rig.say('есть тревоги?'), 'Показание «температура» выше предела 8 °C: 25 °C.')
   await rig.keep(1, '15m')
   await rig.reload(fridge().replace('min: 2, ', ''))
   t.strictSame(rig.heard(), [

@@ -14,6 +14,7 @@ import { chartRoute, samplesRoute } from '../../../server/routes/history.ts'
 import { misdirectedRoutes } from '../misdirected-routes.ts'
 import { pageOf, paging } from '../../../server/paging.ts'
 import { type Route, route, Sent } from '../../../server/route.ts'
+import { unpackText, word } from '../../../base/messages.ts'
 
 const AGENT_PATH = `${FLEET_PATH}/:agentId`
 const MOST_ALERTS = 1000
@@ -74,7 +75,8 @@ export function fleetRoutes({ fleet, clock, relay }: FleetParts): Route[] {
       query: v.object(paging(MOST_ALERTS, 50)),
       handle: async call => {
         const agentId = call.param('agentId')
-        const view = (alert: SyncedAlert): object => alertView({ ...alert, toldAt: 0 })
+        const view = (alert: SyncedAlert): object =>
+          alertView({ ...alert, text: unpackText(alert.message, alert.text) }, call.language)
         const raised = roster.alerts(agentId, 'raised', { limit: MOST_ALERTS }).map(({ item }) => view(item))
         const { items, next } = await pageOf(call, slice => roster.alerts(agentId, 'past', slice))
         return { alerts: raised.reverse(), past: items.map(view), next }
@@ -91,8 +93,9 @@ export function fleetRoutes({ fleet, clock, relay }: FleetParts): Route[] {
         const { items, next } = await pageOf(call, slice =>
           roster.actions(param('agentId'), slice, query.output),
         )
-        const actions = items.map(({ at, era, ...action }) => ({
+        const actions = items.map(({ at, era, why, whyText, ...action }) => ({
           ...action,
+          why: why && word(unpackText(why, whyText), call.language),
           at: isoTime(at),
           clockSynced: era === null,
         }))

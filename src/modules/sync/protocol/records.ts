@@ -1,6 +1,7 @@
 /** The body of an item in each lane. A time with an `era` was taken by a clock that had not been set. */
 import * as v from 'valibot'
 import { text, whole } from './batch.ts'
+import { MAX_PACKED_LENGTH } from '../../../base/messages.ts'
 
 export const MAX_PUBLICATION_BYTES = 512 * 1024
 
@@ -8,12 +9,15 @@ export const MAX_PUBLICATION_BYTES = 512 * 1024
 export const time = v.pipe(v.number(), v.minValue(-1e14), v.maxValue(1e14))
 const era = v.nullable(v.number())
 const channel = text(128)
+/** A message, beside its English wording. An older agent sends none. */
+const packed = v.nullish(text(MAX_PACKED_LENGTH))
 
 export const alertSchema = v.object({
   id: text(64),
   key: text(500),
   severity: v.picklist(['info', 'warning', 'critical']),
   message: text(1000),
+  text: packed,
   at: time,
   era,
   acknowledgedAt: v.nullable(time),
@@ -29,6 +33,8 @@ export const actionSchema = v.object({
   outcome: text(32),
   by: text(200),
   reason: v.optional(v.string()),
+  why: v.optional(v.string()),
+  whyText: packed,
   ...v.entriesFromList(['code', 'limitedBy', 'blockedBy', 'traceId'], v.optional(text(128))),
   ...v.entriesFromList(['level', 'grantedMs', 'ranMs', 'chargedMs', 'retryInMs'], v.optional(v.number())),
   byModel: v.optional(v.boolean()),

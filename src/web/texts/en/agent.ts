@@ -30,7 +30,6 @@ export const agent = {
     none: 'No alerts now',
     noneHint:
       'A failed sensor or a rule’s alert would show here. A reading outside its limits shows on Home at once, and here only if it stays outside: after 15 minutes, or up to an hour if a rule watches it.',
-    text: ({ message }: { message: string }): string => message,
     severities: { critical: 'Critical', warning: 'Warning', info: 'Notice' },
     acknowledge: 'Acknowledge',
     acknowledged: 'Acknowledged',

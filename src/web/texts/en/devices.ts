@@ -70,17 +70,6 @@ export const devices = {
     LOCKED: 'It ran without its effect, and was locked.',
     RELOAD: 'The profile changed.',
   },
-  reasons: {
-    schedule: 'by its schedule',
-    summaries: {
-      avg: 'mean of',
-      min: 'lowest in',
-      max: 'highest in',
-      rate: 'change over',
-      anomaly: 'deviation over',
-    },
-    spanUnits: { s: 's', m: 'm', h: 'h', d: 'd' },
-  },
   action: {
     done: (name: string, on: boolean): string => `${name} switched ${on ? 'on' : 'off'}`,
     refused: (name: string, on: boolean): string => `${name} not switched ${on ? 'on' : 'off'}`,

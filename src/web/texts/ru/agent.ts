@@ -1,4 +1,3 @@
-import { clearedInRussian, parseCleared } from '../../../base/protocol/cleared-wording.ts'
 import type { agent as english } from '../en/agent.ts'
 import { plural } from '../plural.ts'
 
@@ -32,10 +31,6 @@ export const agent: typeof english = {
     none: 'Сейчас оповещений нет',
     noneHint:
       'Здесь появятся сбой датчика или оповещение от правила. Выход показания за норму сразу виден на главной, а здесь — только если он затянется: через 15 минут или в течение часа, если за показанием следит правило.',
-    text({ message }) {
-      const cleared = parseCleared(message)
-      return cleared ? clearedInRussian(cleared.times, cleared.cause) : message
-    },
     severities: { critical: 'Критично', warning: 'Внимание', info: 'К сведению' },
     acknowledge: 'Принять к сведению',
     acknowledged: 'Принято к сведению',

@@ -83,17 +83,6 @@ export const devices: typeof english = {
     LOCKED: 'Работа не дала результата, и включилась блокировка.',
     RELOAD: 'Изменился профиль.',
   },
-  reasons: {
-    schedule: 'по расписанию',
-    summaries: {
-      avg: 'среднее за',
-      min: 'минимум за',
-      max: 'максимум за',
-      rate: 'изменение за',
-      anomaly: 'отклонение за',
-    },
-    spanUnits: { s: '\u00a0с', m: '\u00a0мин', h: '\u00a0ч', d: '\u00a0д' },
-  },
   action: {
     done: (name, on) => `${name}: ${switching(on)}`,
     refused: (name, on) => `${name}: ${switching(on)} отклонено`,

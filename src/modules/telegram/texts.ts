@@ -1,90 +1,103 @@
-import type { Language } from '../../base/language.ts'
+import { defineTexts } from '../../base/messages.ts'
 
-const english = {
-  paired: (name: string) => `This chat is paired with ${name}. Its alerts and approvals will come here.`,
+const en = {
+  paired: (p: { name: string }) =>
+    `This chat is paired with ${p.name}. Its alerts and approvals will come here.`,
   agentHelp:
     'Write a question or a command, or use:\n/status: readings and outputs\n/alerts: what is wrong now',
   hubHelp:
     '/status: the fleet\n/alerts: what is wrong now\n/ask AGENT TEXT: a question or a command for one agent',
-  groupHelp: (bot: string) => `In a group, start with /ask@${bot}, or reply to one of my messages.`,
+  groupHelp: (p: { bot: string }) => `In a group, start with /ask@${p.bot}, or reply to one of my messages.`,
   notAddressed: 'Nothing was changed: a plain /ask may be meant for another device, so it can only read.',
-  sentences: { status: 'status', alerts: 'any alerts?' },
+  askStatus: 'status',
+  askAlerts: 'any alerts?',
   late: 'This message reached me late, so nothing was changed. If it was a command that you still want, send it again.',
   latePress: 'Your press may have reached me late, so nothing was changed. Press again if you still want it.',
   cutOff: 'I was restarted while working on this, and have not run it again. Check whether it was done.',
   edited: 'An edited message is not run. Send it as a new one.',
   forwarded: 'A forwarded message is not run. Write it yourself.',
   onlyText: 'I read only text.',
-  tooLong: (most: number) => `This is over ${most} characters. Say it more briefly.`,
+  tooLong: (p: { most: number }) => `This is over ${p.most} characters. Say it more briefly.`,
   onlyOwner: 'Only the owner can do this.',
-  headings: {
-    info: 'ℹ️ Notice',
-    warning: '⚠️ Warning',
-    critical: '🚨 Critical',
-    resolved: '✅ Resolved',
-    withdrawn: 'ℹ️ No longer watched',
-  },
-  simulated: ' (simulated)',
-  still: (message: string) => `Still: ${message}`,
-  since: (time: string) => `Since ${time}`,
-  clockNotSet: ', by a clock that was not set',
+  info: 'ℹ️ Notice',
+  warning: '⚠️ Warning',
+  critical: '🚨 Critical',
+  resolved: '✅ Resolved',
+  withdrawn: 'ℹ️ No longer watched',
   acknowledge: 'Acknowledge',
   acknowledged: 'Acknowledged: no more reminders.',
   alertOver: 'This alert is over.',
   needsApproval: '❓ Needs your approval',
   approve: 'Approve',
   reject: 'Reject',
-  decided: { approve: '✅ Approved', reject: '❌ Rejected' },
+  approved: '✅ Approved',
+  rejected: '❌ Rejected',
   noLongerWaits: 'This no longer waits for a decision.',
   noAgents: 'No agent has linked to this hub yet.',
   online: 'online',
-  silentSince: (time: string) => `silent since ${time}`,
-  alertCount: (count: number) => `alerts: ${count}`,
+  silentSince: (p: { time: string }) => `silent since ${p.time}`,
+  alertCount: (p: { count: number }) => `alerts: ${p.count}`,
   noAlerts: 'No alerts are raised.',
+  shutOut: (p: { name: string; error: string; id: number }) =>
+    `Alerts do not reach the Telegram chat "${p.name}". ${p.error}. Let the bot back in, or run: hercules-edge telegram unpair ${p.id}`,
+  badToken: "Telegram refuses the bot's token. Get it from @BotFather, and put it in telegram.token.",
+  hasWebhook:
+    'The Telegram bot has a webhook, so its messages go elsewhere. Delete the webhook, or give this device a bot of its own.',
+  otherReader:
+    "Another program is reading the Telegram bot's messages. Stop it, or give this device a bot of its own.",
 }
 
-const russian: typeof english = {
-  paired: name => `Чат подключён: ${name}. Сюда будут приходить тревоги и запросы на одобрение.`,
+const ru: typeof en = {
+  paired: p => `Чат подключён: ${p.name}. Сюда будут приходить тревоги и запросы на одобрение.`,
   agentHelp:
     'Напишите вопрос или команду, или выберите:\n/status: показания и выходы\n/alerts: текущие тревоги',
   hubHelp:
     '/status: все агенты\n/alerts: текущие тревоги\n/ask АГЕНТ ТЕКСТ: вопрос или команда одному агенту',
-  groupHelp: bot => `В группе начинайте с /ask@${bot} или отвечайте на моё сообщение.`,
+  groupHelp: p => `В группе начинайте с /ask@${p.bot} или отвечайте на моё сообщение.`,
   notAddressed:
     'Ничего не изменено: /ask без имени может относиться к другому устройству, поэтому он только читает.',
-  sentences: { status: 'статус', alerts: 'есть тревоги?' },
+  askStatus: 'статус',
+  askAlerts: 'есть тревоги?',
   late: 'Сообщение дошло с опозданием, поэтому ничего не изменено. Если это команда и она ещё нужна, отправьте её снова.',
   latePress: 'Нажатие могло дойти с опозданием, поэтому ничего не изменено. Если нужно, нажмите ещё раз.',
   cutOff: 'Работу над этим прервал перезапуск, и повтора не было. Проверьте, выполнено ли это.',
   edited: 'Изменённое сообщение не выполняется. Отправьте его заново.',
   forwarded: 'Пересланное сообщение не выполняется. Напишите его сами.',
   onlyText: 'Я понимаю только текст.',
-  tooLong: most => `Здесь больше ${most} знаков. Напишите короче.`,
+  tooLong: p => `Здесь больше ${p.most} знаков. Напишите короче.`,
   onlyOwner: 'Это может только владелец.',
-  headings: {
-    info: 'ℹ️ Сообщение',
-    warning: '⚠️ Внимание',
-    critical: '🚨 Тревога',
-    resolved: '✅ Устранено',
-    withdrawn: 'ℹ️ Больше не отслеживается',
-  },
-  simulated: ' (симуляция)',
-  still: message => `По-прежнему: ${message}`,
-  since: time => `С ${time}`,
-  clockNotSet: ', по невыставленным часам',
+  info: 'ℹ️ Сообщение',
+  warning: '⚠️ Внимание',
+  critical: '🚨 Тревога',
+  resolved: '✅ Устранено',
+  withdrawn: 'ℹ️ Больше не отслеживается',
   acknowledge: 'Принято',
   acknowledged: 'Принято: напоминаний больше не будет.',
   alertOver: 'Эта тревога уже закончилась.',
   needsApproval: '❓ Нужно ваше одобрение',
   approve: 'Одобрить',
   reject: 'Отклонить',
-  decided: { approve: '✅ Одобрено', reject: '❌ Отклонено' },
+  approved: '✅ Одобрено',
+  rejected: '❌ Отклонено',
   noLongerWaits: 'Решение больше не требуется.',
   noAgents: 'К этому хабу ещё не подключался ни один агент.',
   online: 'на связи',
-  silentSince: time => `молчит с ${time}`,
-  alertCount: count => `тревог: ${count}`,
+  silentSince: p => `молчит с ${p.time}`,
+  alertCount: p => `тревог: ${p.count}`,
   noAlerts: 'Тревог нет.',
+  shutOut: p =>
+    `Тревоги не доходят до чата Telegram «${p.name}». ${p.error}. Верните бота в чат или выполните: hercules-edge telegram unpair ${p.id}`,
+  badToken: 'Telegram не принимает токен бота. Получите его у @BotFather и впишите в telegram.token.',
+  hasWebhook:
+    'У бота Telegram задан вебхук, и его сообщения уходят туда. Удалите вебхук или заведите этому устройству отдельного бота.',
+  otherReader:
+    'Сообщения бота Telegram читает другая программа. Остановите её или заведите этому устройству отдельного бота.',
 }
 
-export const PHRASES: Record<Language, typeof english> = { en: english, ru: russian }
+declare module '../../base/messages.ts' {
+  interface Catalogue {
+    telegram: typeof en
+  }
+}
+
+export const texts = defineTexts('telegram', { en, ru })

@@ -1,0 +1,70 @@
+import type { Store } from '../../base/store/store.ts'
+import type { Timeline } from '../../base/store/timeline.ts'
+import type { AlertTable } from './alert-table.ts'
+import type { Alert } from './alert.ts'
+
+/** The alerts that are raised, by key. Memory is the truth, so alerts work with no disk. */
+export class RaisedAlerts {
+  readonly #table: AlertTable
+  readonly #timeline: Timeline
+  readonly #byKey: Map<string, Alert>
+
+  constructor({ store, timeline }: { store: Store; timeline: Timeline }, table: AlertTable) {
+    this.#table = table
+    this.#timeline = timeline
+    // If damage took the timeline, a time in the future would put off every reminder.
+    const now = Math.round(timeline.steady())
+    this.#byKey = new Map(table.unresolved().map(it => [it.key, { ...it, toldAt: Math.min(it.toldAt, now) }]))
+    store.afterReopening(() => this.#byKey.forEach(alert => table.write(alert)))
+    timeline.corrections.subscribe(({ era, offsetMs }) => {
+      table.correct(era, offsetMs)
+      for (const alert of this.#byKey.values())
+        if (alert.era === era) this.remember(corrected(alert, offsetMs))
+    })
+  }
+
+  has(key: string): boolean {
+    return this.#byKey.has(key)
+  }
+
+  get(key: string): Alert | undefined {
+    const alert = this.#byKey.get(key)
+    const offsetMs = alert && this.#timeline.offsetOf(alert.era)
+    return alert && offsetMs !== undefined ? corrected(alert, offsetMs) : alert
+  }
+
+  /** Oldest first. */
+  all(): Alert[] {
+    return [...this.#byKey.keys()].flatMap(key => this.get(key) ?? [])
+  }
+
+  /** For a change that comes too often to be saved each time. */
+  remember(alert: Alert): void {
+    this.#byKey.set(alert.key, alert)
+  }
+
+  /** Saves what was remembered, with the next batch of the log. */
+  saveLater(key: string): void {
+    this.#table.refresh(() => this.#byKey.get(key))
+  }
+
+  save(alert: Alert): void {
+    this.remember(alert)
+    this.#table.save(alert)
+  }
+
+  end(alert: Alert, resolvedAt: number): void {
+    this.#byKey.delete(alert.key)
+    this.#table.save({ ...alert, latest: null, resolvedAt })
+  }
+}
+
+function corrected(alert: Alert, offsetMs: number): Alert {
+  const { at, acknowledgedAt } = alert
+  return {
+    ...alert,
+    at: at + offsetMs,
+    era: null,
+    acknowledgedAt: acknowledgedAt === null ? null : acknowledgedAt + offsetMs,
+  }
+}

@@ -1,0 +1,52 @@
+/** Why a rule acts: as code for programs, and in words for people. */
+import type { Text } from '../../base/messages.ts'
+import { channelLabel, opens, outputLabel } from '../../base/profile/labels.ts'
+import { durationText, joined, measureText, ownersText } from '../../base/texts.ts'
+import type { Reason } from '../action.ts'
+import {
+  type Condition,
+  explain,
+  type Expression,
+  isState,
+  show,
+  type Term,
+  unitOf,
+  type Value,
+  type Values,
+} from '../expressions/expression.ts'
+import type { Names } from '../expressions/names.ts'
+import { texts } from './texts.ts'
+
+/** The rule may have changed by the time that this is read, so the words give the readings that it acted on. */
+export function reasonOf(condition: Condition, values: Values, names: Names): Reason {
+  const readings = condition.terms.map(term =>
+    joined([nameOf(term, names), valueText(term, values.valueOf(term), condition.root, true)], ': '),
+  )
+  return { reason: explain(condition, values), why: joined(readings, ', ') }
+}
+
+/** One reason after another. */
+export function both(first: Reason, second: Reason): Reason {
+  return { reason: `${first.reason}, ${second.reason}`, why: joined([first.why, second.why], ', ') }
+}
+
+export function blindTo({ reason }: Reason): Reason {
+  return { reason: `no reading for ${reason}`, why: texts.noReading }
+}
+
+/** A value as `show` rounds it. */
+export function valueText(term: Term, value: Value, condition?: Expression, asEvidence = false): Text {
+  if (value === undefined) return '?'
+  if (!isState(term)) return measureText(parseFloat(show(term, value, condition, asEvidence)), unitOf(term))
+  const isDoor = asEvidence && term.kind === 'channel' && opens([term.channel.id, ...term.channel.names])
+  return texts.state({ on: value !== 0, opens: isDoor })
+}
+
+function nameOf(term: Term, names: Names): Text {
+  const label = (language: 'en' | 'ru'): string =>
+    term.kind === 'output'
+      ? outputLabel(names.devices, names.output(term.output), language)
+      : channelLabel(names.devices, term.channel.id, language)
+  const name = ownersText({ en: label('en'), ru: label('ru') })
+  return 'spanMs' in term ? texts.summary({ name, kind: term.kind, span: durationText(term.spanMs) }) : name
+}
