@@ -1,4 +1,5 @@
 import { HerculesError } from './errors.ts'
+import type { Text } from './messages.ts'
 
 export type Cancel = () => void
 
@@ -34,7 +35,7 @@ export function sleep(clock: Clock, ms: number): Promise<void> {
 }
 
 /** Stops waiting for `work` after `ms`, with a TIMEOUT error that says `message`. The work itself goes on. */
-export function within<T>(clock: Clock, ms: number, work: Promise<T>, message: string): Promise<T> {
+export function within<T>(clock: Clock, ms: number, work: Promise<T>, message: Text): Promise<T> {
   return new Promise((resolve, reject) => {
     const cancel = clock.after(ms, () => reject(new HerculesError('TIMEOUT', message)))
     void work.then(resolve, reject).then(cancel)

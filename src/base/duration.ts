@@ -1,4 +1,5 @@
 import { HerculesError } from './errors.ts'
+import { causes } from './cause-texts.ts'
 
 export const SECOND = 1000
 export const MINUTE = 60 * SECOND
@@ -24,16 +25,13 @@ const PART = /\s*(\d+(?:\.\d+|,(?!\d{3}\D)\d+)?|\.\d+)\s*(\p{L}+)\.?\s*/uy
 /** Reads `20s`, `30 s`, `1h 30m`, `1.5 hours` or `5 мин` as milliseconds. */
 export function parseDuration(text: string): number {
   if (text.length > MAX_LENGTH)
-    throw new HerculesError(
-      'BAD_DURATION',
-      `This is not a duration: it is over ${MAX_LENGTH} characters. Write one such as 1h 30m.`,
-    )
+    throw new HerculesError('BAD_DURATION', causes.longDuration({ most: MAX_LENGTH }))
   const total = sumParts(text.toLowerCase())
   if (total !== undefined && total <= LONGEST) return Math.round(total)
   const shown = text.trim()
   const message = /^\d+(\.\d+)?$/.test(shown)
-    ? `"${shown}" has no unit. Write ${shown}s for seconds, ${shown}m for minutes or ${shown}h for hours.`
-    : `"${shown}" is not a duration. Write a number and a unit, such as 30s, 5m, 1h 30m or 7d (at most 100y).`
+    ? causes.noUnit({ text: shown })
+    : causes.notDuration({ text: shown })
   throw new HerculesError('BAD_DURATION', message)
 }
 

@@ -2,6 +2,7 @@ import type { Agent, IncomingHttpHeaders, IncomingMessage } from 'node:http'
 import type { Socket } from 'node:net'
 import { HerculesError } from './errors.ts'
 import { DIAL_OPTIONS } from './outgoing.ts'
+import { causes } from './cause-texts.ts'
 
 export interface HttpRequest {
   readonly method?: string
@@ -50,7 +51,7 @@ async function read(response: AsyncIterable<Buffer>, maxBytes: number): Promise<
   let size = 0
   for await (const chunk of response) {
     size += chunk.length
-    if (size > maxBytes) throw new HerculesError('REPLY_TOO_LARGE', `The reply is over ${maxBytes} bytes.`)
+    if (size > maxBytes) throw new HerculesError('REPLY_TOO_LARGE', causes.largeReply({ most: maxBytes }))
     chunks.push(chunk)
   }
   return Buffer.concat(chunks).toString('utf8')

@@ -1,7 +1,6 @@
 /** What commands need from the last profile that ran, for when its file is broken or not at hand. */
 import { join } from 'node:path'
-import type { Wiring } from '../control/outputs/lines.ts'
-import type { BaseProfile } from './profile/profile.ts'
+import type { BaseProfile, Wiring } from './profile/profile.ts'
 import { messageOf } from './errors.ts'
 import { readIfThere, writeWhole } from './files.ts'
 import type { Log } from './log.ts'

@@ -2,8 +2,8 @@
 import { readFileSync, statSync } from 'node:fs'
 import { getBOMEncoding, legacyHookDecode, TextDecoder } from '@exodus/bytes/encoding-lite.js'
 import { codeOf, HerculesError, messageOf } from './errors.ts'
+import { causes } from './cause-texts.ts'
 
-const SAVE_AS = 'Save it as plain text in UTF-8.'
 const CTRL_Z = '\x1a'
 const CONTROL = /[^\P{Cc}\t\n\r\f\x7f-\x9f]/u
 
@@ -18,31 +18,25 @@ export function readTextFile(path: string, { maxBytes, encoding }: ReadOptions):
     .replace(/^\ufeff+/, '')
     .replace(/\r\r?\n|\r/g, '\n')
   if (text.startsWith('%PDF-')) throw notText(path)
-  if (text.startsWith('{\\rtf')) {
-    const fix = `${SAVE_AS} In TextEdit, choose Format > Make Plain Text.`
-    throw new HerculesError('FILE_NOT_TEXT', `${path} is rich text (RTF). ${fix}`)
-  }
+  if (text.startsWith('{\\rtf')) throw new HerculesError('FILE_NOT_TEXT', causes.richText({ path }))
   return text
 }
 
 function readBytes(path: string, maxBytes: number): Buffer {
   try {
     const stats = statSync(path)
-    if (!stats.isFile()) {
-      const what = stats.isDirectory() ? 'a folder' : 'a device or a pipe'
-      throw new HerculesError('NOT_A_FILE', `${path} is ${what}. Name a file.`)
-    }
+    if (!stats.isFile())
+      throw new HerculesError('NOT_A_FILE', causes.notAFile({ path, folder: stats.isDirectory() }))
     if (stats.size > maxBytes) {
-      const message = `${path} has ${stats.size} bytes, and the limit is ${maxBytes}. Check that it is the right file.`
+      const message = causes.largeFile({ path, size: stats.size, most: maxBytes })
       throw new HerculesError('FILE_TOO_LARGE', message)
     }
     return readFileSync(path)
   } catch (error) {
     if (error instanceof HerculesError) throw error
-    if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') {
-      throw new HerculesError('FILE_NOT_FOUND', `There is no file ${path}. Check its name and folder.`)
-    }
-    const message = `${path} cannot be read (${codeOf(error) ?? messageOf(error)}). Check its owner and permissions.`
+    if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR')
+      throw new HerculesError('FILE_NOT_FOUND', causes.noFile({ path }))
+    const message = causes.unreadable({ path, cause: codeOf(error) ?? messageOf(error) })
     throw new HerculesError('FILE_UNREADABLE', message, { cause: error })
   }
 }
@@ -56,9 +50,8 @@ export function decodeText(bytes: Buffer, name: string, encoding = 'utf-8'): str
   } catch {
     if (bytes.includes(0)) throw notText(name)
     const [before = ''] = legacyHookDecode(bytes, decoder.encoding).split('\ufffd', 1)
-    const where = `${name} is not valid ${decoder.encoding.toUpperCase()} on line ${before.split(/\r\n?|\n/).length}`
-    const cause = 'it is in an older encoding, such as Windows-1251 ("ANSI"), or is damaged'
-    throw new HerculesError('BAD_ENCODING', `${where}: ${cause}. ${SAVE_AS}`)
+    const where = { name, encoding: decoder.encoding.toUpperCase(), line: before.split(/\r\n?|\n/).length }
+    throw new HerculesError('BAD_ENCODING', causes.badEncoding(where))
   }
   // UTF-16 with no mark is often valid UTF-8, but it is full of control characters.
   const body = text.trimEnd().endsWith(CTRL_Z) ? text.slice(0, text.lastIndexOf(CTRL_Z)) : text
@@ -67,6 +60,5 @@ export function decodeText(bytes: Buffer, name: string, encoding = 'utf-8'): str
 }
 
 function notText(name: string): HerculesError {
-  const message = `${name} is not plain text: it may be a document, a spreadsheet, UTF-16 with no byte-order mark, or damaged. ${SAVE_AS}`
-  return new HerculesError('FILE_NOT_TEXT', message)
+  return new HerculesError('FILE_NOT_TEXT', causes.notText({ name }))
 }

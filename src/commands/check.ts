@@ -26,7 +26,8 @@ export async function main(args: string[]): Promise<number> {
       ].join('\n'),
     )
   } catch (error) {
-    if (values.json && error instanceof ProfileError) printJson({ problems: error.problems })
+    if (values.json && error instanceof ProfileError)
+      printJson({ problems: error.problems.map(problem => ({ ...problem, text: undefined })) })
     throw error
   }
 }

@@ -1,6 +1,7 @@
 import { HerculesError } from '../errors.ts'
 import { httpRequest } from '../http-client.ts'
 import { traceHeaders } from '../trace-id.ts'
+import { causes } from '../cause-texts.ts'
 
 export interface Destination {
   readonly url: string
@@ -24,5 +25,5 @@ export async function postJson(
   const { status } = await httpRequest(url, { method: 'POST', headers, body: JSON.stringify(body), signal })
   if (status >= 200 && status < 300) return
   const code = REJECTIONS.includes(status) ? 'REJECTED' : 'NOT_DELIVERED'
-  throw new HerculesError(code, `The receiver answered HTTP ${status}. Check its address and token.`)
+  throw new HerculesError(code, causes.refused({ status }))
 }

@@ -12,11 +12,11 @@ import { present } from './show.ts'
 import type { Node } from './tree.ts'
 import { languages } from '../messages.ts'
 import { languageOf } from '../language.ts'
+import { texts } from './texts.ts'
 
 const agentId = scalar('an id', value => {
   if (/^[a-z\d]([a-z\d-]{0,38}[a-z\d])?$/i.test(value)) return value.toLowerCase()
-  const fix = 'Write up to 40 Latin letters and digits, with - only between them.'
-  throw new HerculesError('BAD_ID', `"${value.slice(0, 60)}" cannot be a name on the network. ${fix}`)
+  throw new HerculesError('BAD_ID', texts.badAgentId({ text: value.slice(0, 60) }))
 })
 
 const timezone = scalar('a time zone', value => {
@@ -27,8 +27,7 @@ const timezone = scalar('a time zone', value => {
   const city = (name: string): string => name.slice(name.lastIndexOf('/') + 1)
   const near = nearest(city(value.slice(0, 60)), zones.map(city))
   const example = zones.find(name => city(name) === near) ?? 'Europe/Moscow'
-  const message = `"${value.slice(0, 60)}" is not a time zone. Write a region and a city, such as ${example}.`
-  throw new HerculesError('BAD_TIMEZONE', message)
+  throw new HerculesError('BAD_TIMEZONE', texts.badZone({ text: value.slice(0, 60), example }))
 })
 
 export const language = scalar('a language', value => {

@@ -3,7 +3,7 @@ import * as v from 'valibot'
 import { formatDuration, MINUTE, parseDuration } from '../duration.ts'
 import { HerculesError } from '../errors.ts'
 import type { ReadingShape } from './driver-shape.ts'
-import { choice, flag, id, integer, list, number, optional, scalar, section, text } from './fields.ts'
+import { choice, flag, id, integer, list, must, number, optional, scalar, section, text } from './fields.ts'
 import { inferQuantity } from './infer.ts'
 import type { Nodes } from './keys.ts'
 import type { Path, Problems } from './problems.ts'
@@ -11,27 +11,29 @@ import { type ChannelConfig, QUANTITIES, type Quantity } from './profile.ts'
 import { type Fields, readFields } from './read-fields.ts'
 import { present } from './show.ts'
 import { type Amount, amount, inUnitOf } from './units.ts'
+import { texts } from './texts.ts'
 
 const name = v.pipe(
   text({ maxLength: 60 }),
   v.transform(value => value.replace(/\s+/g, ' ')),
-  v.check(value => !value.includes(','), 'This looks like several names. Write [one, another]. [BAD_NAME]'),
+  must(value => !value.includes(','), 'BAD_NAME', texts.severalNames),
 )
 
 export const NAMES = optional(list(name), [])
 
 const unit = scalar('a unit', value => {
   if (value.length <= 16) return value
-  throw new HerculesError('BAD_VALUE', 'This is too long for a unit. Write up to 16 characters, such as °C.')
+  throw new HerculesError('BAD_VALUE', texts.longUnit)
 })
 
 const pair = v.strictTuple([number(), number()])
 
 const calibrate = v.pipe(
   list(pair),
-  v.check(
+  must(
     points => points.length >= 2 && new Set(points.map(([raw]) => raw)).size === points.length,
-    'A line needs two or more points with different raw values. Write [[raw, true], [raw, true]]. [BAD_CALIBRATION]',
+    'BAD_CALIBRATION',
+    texts.badCalibration,
   ),
   v.transform(points => points.toSorted(([a], [b]) => a - b)),
 )
@@ -43,10 +45,7 @@ const stuckAfter = v.pipe(
   scalar('a duration such as 24h, or off', value =>
     v.safeParse(flag(), value).output === false ? 'off' : formatDuration(parseDuration(value)),
   ),
-  v.check(
-    value => value === 'off' || parseDuration(value) >= MINUTE,
-    'This is too short to tell a stuck sensor. Write at least 1m, or off. [BAD_DURATION]',
-  ),
+  must(value => value === 'off' || parseDuration(value) >= MINUTE, 'BAD_DURATION', texts.shortStuck),
 )
 
 export const CHANNEL = {
@@ -59,7 +58,7 @@ export const CHANNEL = {
   range: optional(
     v.pipe(
       pair,
-      v.check(([low, high]) => low < high, 'No value fits this range. Write [lowest, highest]. [BAD_RANGE]'),
+      must(([low, high]) => low < high, 'BAD_RANGE', texts.emptyRange),
     ),
   ),
   median: optional(integer({ min: 1, max: 99 })),
@@ -88,12 +87,10 @@ export function readChannel(source: ChannelSource, problems: Problems): ChannelC
   const ownUnit = unit !== shape.unit
   for (const key of binary ? ['calibrate', 'offset'] : []) {
     if (!nodes.has(key) || nodes.get(key)?.leftover || (key === 'offset' && offset === 0)) continue
-    const message = 'This channel is only ever on or off, so it cannot be scaled. Remove this key.'
-    problems.add([...path, key], { code: 'MISPLACED_KEY', message })
+    problems.add([...path, key], { code: 'MISPLACED_KEY', message: texts.binaryScaled })
   }
   if (shape.unit === '°C' && /^(°?f|℉|fahrenheit)$/i.test(unit) && !nodes.has('calibrate')) {
-    const message = 'A unit is only a label, and this part reads °C. Add "calibrate: [[0, 32], [100, 212]]".'
-    problems.add([...path, 'unit'], { code: 'BAD_CALIBRATION', message })
+    problems.add([...path, 'unit'], { code: 'BAD_CALIBRATION', message: texts.onlyLabel })
   }
   const quantity =
     values.quantity ?? (ownUnit ? inferQuantity(unit, [id, ...names], shape.quantity) : shape.quantity)
@@ -131,16 +128,13 @@ function convertAmounts(
       return given && inUnitOf(channel, given, kind)
     } catch (error) {
       if (!(error instanceof HerculesError)) throw error
-      problems.add([...channel.path, ...keys], { code: error.code, message: error.message })
+      problems.add([...channel.path, ...keys], { code: error.code, message: error.text })
       return undefined
     }
   }
   const [min, max] = (['min', 'max'] as const).map(side => read(written?.[side], 'reading', 'limits', side))
   if ((min ?? -Infinity) >= (max ?? Infinity)) {
-    problems.add([...channel.path, 'limits'], {
-      code: 'BAD_RANGE',
-      message: 'min is not below max. Swap them.',
-    })
+    problems.add([...channel.path, 'limits'], { code: 'BAD_RANGE', message: texts.minAboveMax })
   }
   const pushes = Object.entries(effects ?? {}).map(
     ([output, by]) => [output, read(by, 'difference', 'simulate', 'effects', output) ?? 0] as const,

@@ -1,8 +1,11 @@
 /** Finds devices that want the same hardware, or a pin that has another job. */
+import { isDeepStrictEqual } from 'node:util'
 import { askDriver, type Device } from './device.ts'
 import type { Claim } from './driver-shape.ts'
 import type { Path, Problems } from './problems.ts'
 import type { Fault } from './tree.ts'
+import type { Text } from '../messages.ts'
+import { texts } from './texts.ts'
 
 export const ON_BOARD_SERIAL = /^\/dev\/(serial0|ttyAMA0|ttyS[01])$/
 
@@ -22,10 +25,10 @@ export function checkClaims(devices: readonly Device[], console: boolean, proble
   const granted: Held[] = []
   for (const next of held) {
     const { claim } = next
-    const job = claim.type === 'gpio' && reserved.get(claim.gpio)
+    const job = claim.type === 'gpio' && (reserved.get(claim.gpio) ?? busOn(claim, held))
     const fault = job
-      ? { code: 'PIN_RESERVED', message: `GPIO${claim.gpio} belongs to ${job}` }
-      : (busPin(next, held) ?? granted.map(owner => clash(next, owner)).find(Boolean))
+      ? { code: 'PIN_RESERVED', message: texts.pinReserved({ gpio: claim.gpio, job }) }
+      : granted.map(owner => clash(next, owner)).find(Boolean)
     if (fault) problems.add(next.path, fault)
     else granted.push(next)
   }
@@ -47,42 +50,34 @@ function keyOf(claim: Claim, { options }: Device): string {
   return Object.keys(options).find(key => options[key] === claim.path) ?? 'driver'
 }
 
-function reservedPins(held: readonly Held[], console: boolean): Map<number, string> {
-  const pins = new Map<number, string>()
-  const reserve = (gpios: readonly number[], job: string): void => gpios.forEach(gpio => pins.set(gpio, job))
-  reserve([0, 1], 'the EEPROM that identifies a HAT. Choose a free pin.')
-  if (console) {
-    reserve(
-      [14, 15],
-      'the serial console. Choose a free pin, or disable it and write "board: { console: off }".',
-    )
-  }
+function reservedPins(held: readonly Held[], console: boolean): Map<number, Text> {
+  const pins = new Map<number, Text>()
+  const reserve = (gpios: readonly number[], job: Text): void => gpios.forEach(gpio => pins.set(gpio, job))
+  reserve([0, 1], texts.hatPin)
+  if (console) reserve([14, 15], texts.consolePin)
   for (const { claim, device } of held.toReversed()) {
-    const user = `which "${device.id}" uses. Choose a free pin.`
-    if (claim.type === 'i2c' && claim.bus === 1) reserve([2, 3], `I²C bus 1, ${user}`)
-    if (claim.type === 'serial' && ON_BOARD_SERIAL.test(claim.path))
-      reserve([14, 15], `the serial port, ${user}`)
+    const use = (bus: Text): Text => texts.busPin({ bus, id: device.id })
+    if (claim.type === 'i2c' && claim.bus === 1) reserve([2, 3], use(texts.i2cBus))
+    if (claim.type === 'serial' && ON_BOARD_SERIAL.test(claim.path)) reserve([14, 15], use(texts.serialPort))
   }
   return pins
 }
 
 /** A bus keeps its pin whichever was written first, since it often has it by default. */
-function busPin({ claim }: Held, held: readonly Held[]): Fault | undefined {
-  if (claim.type !== 'gpio' || claim.shared !== undefined) return undefined
-  for (const { claim: bus, device } of held) {
-    if (bus.type !== 'gpio' || bus.gpio !== claim.gpio || bus.shared === undefined) continue
-    const message = `GPIO${claim.gpio} belongs to the ${bus.shared} bus, which "${device.id}" uses. Choose a free pin.`
-    return { code: 'PIN_RESERVED', message }
+function busOn({ gpio, shared }: Claim & { type: 'gpio' }, held: readonly Held[]): Text | undefined {
+  for (const { claim, device } of shared === undefined ? held : []) {
+    if (claim.type === 'gpio' && claim.gpio === gpio && claim.shared !== undefined)
+      return texts.busPin({ bus: texts.sharedBus({ name: claim.shared }), id: device.id })
   }
   return undefined
 }
 
 function clash({ claim, device }: Held, { claim: taken, device: owner }: Held): Fault | undefined {
-  const by = `"${owner.id}"`
+  const by = owner.id
   if (claim.type === 'gpio' && taken.type === 'gpio' && claim.gpio === taken.gpio) {
     if (claim.shared !== undefined && claim.shared === taken.shared) return undefined
-    const verb = owner.driver.type === 'output' ? 'drives' : 'is read by'
-    return { code: 'PIN_TAKEN', message: `${claim.gpio} already ${verb} ${by}. Choose a free pin.` }
+    const drives = owner.driver.type === 'output'
+    return { code: 'PIN_TAKEN', message: texts.pinTaken({ gpio: claim.gpio, by, drives }) }
   }
   if (
     claim.type === 'i2c' &&
@@ -91,21 +86,16 @@ function clash({ claim, device }: Held, { claim: taken, device: owner }: Held): 
     claim.address === taken.address
   ) {
     const oneChip = device.driver === owner.driver && claim.part !== undefined
-    if (oneChip && claim.part !== taken.part) return undefined
-    const what = `${oneChip ? `${claim.part} of ` : ''}0x${claim.address.toString(16)} on I²C bus ${claim.bus}`
-    return {
-      code: 'ADDRESS_TAKEN',
-      message: `${by} already has ${what}. Choose another, or remove one device.`,
-    }
+    if (oneChip && !isDeepStrictEqual(claim.part, taken.part)) return undefined
+    const place = { address: claim.address.toString(16), bus: claim.bus, part: (oneChip && claim.part) || '' }
+    return { code: 'ADDRESS_TAKEN', message: texts.addressTaken({ by, ...place }) }
   }
-  if (claim.type === 'serial' && taken.type === 'serial' && claim.path === taken.path) {
-    return { code: 'PORT_TAKEN', message: `${by} already has ${claim.path}. Give each device its own port.` }
-  }
-  if (claim.type === 'exclusive' && taken.type === 'exclusive' && claim.name === taken.name) {
+  if (claim.type === 'serial' && taken.type === 'serial' && claim.path === taken.path)
+    return { code: 'PORT_TAKEN', message: texts.portTaken({ by, name: claim.path }) }
+  if (claim.type === 'exclusive' && taken.type === 'exclusive' && isDeepStrictEqual(claim.name, taken.name))
     return {
       code: 'DEVICE_TAKEN',
-      message: `${by} already has ${claim.name}. Give each its own ${claim.option}.`,
+      message: texts.deviceTaken({ by, name: claim.name, option: claim.option }),
     }
-  }
   return undefined
 }

@@ -1,6 +1,8 @@
 /** A save that was interrupted often leaves valid YAML, so it shows only beside the text that last worked. */
 import { HerculesError } from '../errors.ts'
 import { readProfileFile } from './extends.ts'
+import type { Text } from '../messages.ts'
+import { texts } from './texts.ts'
 
 const SETTING = /^[ \t]*[^\s#-]/m
 const SECTION = /^[^\s#-]/gm
@@ -15,16 +17,13 @@ export function readWholeProfile(file: string, before = ''): string {
   return text
 }
 
-function cutOffFault(text: string, before: string): string | undefined {
-  if (text.trim() === '' || (SETTING.test(before) && !SETTING.test(text)))
-    return 'The file is empty. Put its text back or, for a profile with nothing in it, write "extends: empty".'
+function cutOffFault(text: string, before: string): Text | undefined {
+  if (text.trim() === '' || (SETTING.test(before) && !SETTING.test(text))) return texts.emptyFile
   const lost = before.startsWith(text) ? before.slice(text.length) : ''
-  const fix = 'Put the rest back or, if it is meant to end there, add a last line such as "# end".'
-  if (endsMidLine(text, before, lost))
-    return `The file stops in the middle of a line, as if it was cut off. ${fix}`
-  if ((lost.match(SECTION)?.length ?? 0) > MOST_SECTIONS_DELETED)
-    return `The file has lost its last sections, as if it was cut off. ${fix}`
-  return undefined
+  if (endsMidLine(text, before, lost)) return texts.cutOff({ midLine: true })
+  return (lost.match(SECTION)?.length ?? 0) > MOST_SECTIONS_DELETED
+    ? texts.cutOff({ midLine: false })
+    : undefined
 }
 
 function endsMidLine(text: string, before: string, lost: string): boolean {

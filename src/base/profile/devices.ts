@@ -17,6 +17,7 @@ import { accepts } from './schema-parts.ts'
 import { readSensor, SENSOR_KEYS, timing } from './sensors.ts'
 import { bareKey, type Entry, type Fault, type MapNode, type Node, valueIn } from './tree.ts'
 import { lacksSpace } from './yaml-errors.ts'
+import { texts } from './texts.ts'
 
 const MAX_DEVICES = 200
 
@@ -36,7 +37,7 @@ export async function readDevices(
 ): Promise<Devices> {
   const nodes = ownKeys(section, ['devices'], problems)
   if (nodes.size > MAX_DEVICES) {
-    const message = `One agent takes up to ${MAX_DEVICES} devices. Share them among several.`
+    const message = texts.manyDevices({ most: MAX_DEVICES })
     throw fatal(problems.placeOf(['devices']), { code: 'TOO_COMPLEX', message }, 'devices')
   }
   const all: Device[] = []
@@ -116,8 +117,7 @@ function checkCommonKeys(node: Node, entries: readonly Entry[], path: Path, prob
 function otherType(key: string, { name, type }: DriverShape): Fault | undefined {
   const foreign = type === 'sensor' ? OUTPUT_KEYS : SENSOR_KEYS
   if (!foreign.some(candidate => bareKey(candidate) === bareKey(key))) return undefined
-  const [is, other] = type === 'sensor' ? ['a sensor', 'outputs'] : ['an output', 'sensors']
-  return { code: 'MISPLACED_KEY', message: `This key is for ${other}, and ${name} is ${is}. Remove it.` }
+  return { code: 'MISPLACED_KEY', message: texts.otherType({ name, sensor: type === 'sensor' }) }
 }
 
 /** Marks all that was written before the device's driver last changed. */

@@ -1,7 +1,8 @@
-/** What the loader needs to know about a driver. `devices/driver.ts` adds how to run one. */
+/** What the loader needs to know about a driver. `hardware/driver.ts` adds how to run one. */
 import type * as v from 'valibot'
 import type { PartWiring } from './part-wiring.ts'
 import type { Quantity } from './profile.ts'
+import type { Text } from '../messages.ts'
 
 export interface ReadingShape {
   readonly quantity: Quantity
@@ -18,10 +19,10 @@ export type Claim =
   /** `option` is the key that chose the pin. `shared` names a bus that several devices may hang on. */
   | { readonly type: 'gpio'; readonly gpio: number; readonly option: string; readonly shared?: string }
   /** `part` tells apart devices that share a chip, such as the inputs of one converter. */
-  | { readonly type: 'i2c'; readonly bus: number; readonly address: number; readonly part?: string }
+  | { readonly type: 'i2c'; readonly bus: number; readonly address: number; readonly part?: Text }
   | { readonly type: 'serial'; readonly path: string }
   /** Anything else that only one device can have, such as a probe's id. `name` reads well in a message. */
-  | { readonly type: 'exclusive'; readonly name: string; readonly option: string }
+  | { readonly type: 'exclusive'; readonly name: Text; readonly option: string }
 
 export type OptionsOf<Entries extends v.ObjectEntries> = v.InferOutput<v.ObjectSchema<Entries, undefined>>
 
@@ -49,7 +50,7 @@ export interface OutputShape<Entries extends v.ObjectEntries = v.ObjectEntries> 
   readonly type: 'output'
   readonly dimmable?: boolean
   /** Why an output with these options cannot be kept safe, if it cannot. `option` is the key to change. */
-  danger?(options: OptionsOf<Entries>, safe: boolean): { option: string; message: string } | undefined
+  danger?(options: OptionsOf<Entries>, safe: boolean): { option: string; message: Text } | undefined
 }
 
 export type DriverShape = SensorShape | OutputShape

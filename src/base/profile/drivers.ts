@@ -1,6 +1,6 @@
 /** Finds the driver that a device names, among the built-in ones and the profile's own. */
 import { resolve } from 'node:path'
-import { messageOf } from '../errors.ts'
+import { textOf } from '../errors.ts'
 import { nearest } from '../nearest.ts'
 import type { DriverShape } from './driver-shape.ts'
 import { besideFile } from './extends.ts'
@@ -8,6 +8,8 @@ import { didYouMean } from './keys.ts'
 import type { Path, Problems } from './problems.ts'
 import { missing } from './tidy.ts'
 import { bareKey, type Fault, itemsOf, type MapNode, type Node, valueIn } from './tree.ts'
+import type { Text } from '../messages.ts'
+import { texts } from './texts.ts'
 
 export interface DriverSources<D extends DriverShape> {
   readonly drivers: Readonly<Record<string, () => Promise<D>>>
@@ -42,21 +44,19 @@ export class Drivers<D extends DriverShape> {
   }
 
   async #import(item: Node): Promise<Fault | undefined> {
-    const fault = (message: string): Fault => ({ code: 'BAD_DRIVER', message })
+    const fault = (message: Text): Fault => ({ code: 'BAD_DRIVER', message })
     if (item.kind === 'broken') return item
-    if (item.kind !== 'text')
-      return fault('This lists driver files, such as ./my-driver.mjs. Is "devices" meant?')
+    if (item.kind !== 'text') return fault(texts.notDriverFile)
     const file = resolve(besideFile(item.at.file, item.text))
     if (this.#imported.has(file)) return undefined
     this.#imported.add(file)
     try {
       const driver = await this.#sources.importDriver(file)
-      if (this.#spell(driver.name))
-        return fault(`There is already a driver "${driver.name}". Rename this one.`)
+      if (this.#spell(driver.name)) return fault(texts.driverTaken({ name: driver.name }))
       this.#known.set(driver.name, async () => driver)
       return undefined
     } catch (error) {
-      return fault(`${item.text} cannot be loaded. ${messageOf(error)}`)
+      return fault(texts.driverFailed({ file: item.text, cause: textOf(error) }))
     }
   }
 
@@ -80,7 +80,7 @@ export class Drivers<D extends DriverShape> {
     if (node?.kind === 'broken') return node
     if (node?.kind !== 'text') return missing('driver', names)
     const name = node.text.trim().slice(0, 60)
-    const message = `There is no driver "${name}". ${didYouMean(nearest(name, names), names)}`
+    const message = texts.noDriver({ name, fix: didYouMean(nearest(name, names), names) })
     return { code: 'UNKNOWN_DRIVER', message }
   }
 }

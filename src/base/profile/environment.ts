@@ -1,15 +1,11 @@
 /** `${NAME}` in values. It is replaced after parsing, so a variable can never add a key or a list item. */
 import { isSecretName } from './secrets.ts'
-import type { Fault, Node, TextNode } from './tree.ts'
+import type { Node, TextNode } from './tree.ts'
+import { texts } from './texts.ts'
 
 export type Environment = Readonly<Record<string, string | undefined>>
 
 const REFERENCE = /\$\$|\$\{\s*([A-Za-z_]\w*)\s*(?::-([^{}]*))?\}|\$\{/g
-
-const MALFORMED: Fault = {
-  code: 'BAD_VARIABLE',
-  message: 'This is not a whole variable. Write ${NAME} or ${NAME:-default}, or $$ for a dollar sign.',
-}
 
 export function substitute(node: TextNode, env: Environment): Node {
   const unset = new Set<string>()
@@ -25,12 +21,8 @@ export function substitute(node: TextNode, env: Environment): Node {
     secret ||= isSecretName(name)
     return value ?? ''
   })
-  if (malformed) return { kind: 'broken', at: node.at, ...MALFORMED }
-  if (unset.size > 0) return { kind: 'broken', at: node.at, ...notSet([...unset]) }
+  if (malformed) return { kind: 'broken', at: node.at, code: 'BAD_VARIABLE', message: texts.badVariable }
+  if (unset.size > 0)
+    return { kind: 'broken', at: node.at, code: 'ENV_UNSET', message: texts.unset({ names: [...unset] }) }
   return text === '' && node.text !== '' ? { kind: 'null', at: node.at } : { ...node, text, secret }
-}
-
-function notSet(names: readonly string[]): Fault {
-  const cause = `The environment has no value for ${names.join(' or ')}.`
-  return { code: 'ENV_UNSET', message: `${cause} Set it, or give a default: \${${names[0]}:-value}.` }
 }

@@ -9,6 +9,7 @@ import type { Environment } from './environment.ts'
 import { parseAside } from './parse-aside.ts'
 import { fatal } from './problems.ts'
 import { type Fault, type MapNode, type Node, valueIn } from './tree.ts'
+import { texts } from './texts.ts'
 
 const MAX_BYTES = 256 * 1024
 const MAX_CHAIN = 16
@@ -38,8 +39,7 @@ export async function readChain(
     const { at } = link
     const refuse = (fault: Fault): Error => fatal(at, fault, 'extends')
     if (link.kind === 'broken') throw refuse(link)
-    if (link.kind !== 'text')
-      throw refuse({ code: 'BAD_VALUE', message: 'Name one built-in profile or file.' })
+    if (link.kind !== 'text') throw refuse({ code: 'BAD_VALUE', message: texts.oneParent })
     profile = await readProfile(
       builtInFile(link.text) ?? besideFile(at.file, link.text),
       link.text,
@@ -72,7 +72,9 @@ async function readProfile(
     text = read(file)
   } catch (error) {
     if (!(error instanceof HerculesError)) throw error
-    throw refuse(error.code === 'FILE_NOT_FOUND' ? notFound(file, name) : error)
+    throw refuse(
+      error.code === 'FILE_NOT_FOUND' ? notFound(file, name) : { code: error.code, message: error.text },
+    )
   }
   return parseAside(text, file, env)
 }
@@ -81,24 +83,16 @@ function notFound(file: string, name: string): Fault {
   const builtIn = builtInProfiles()
   const ending = ['.yaml', '.yml', '.txt'].find(candidate => existsSync(file + candidate))
   const near = ending ? name + ending : nearest(name.replace(/\.ya?ml$/, ''), builtIn)
-  const fix = near ? `Did you mean "${near}"?` : `Check the path, or choose from: ${builtIn.join(', ')}.`
-  return {
-    code: 'PROFILE_NOT_FOUND',
-    message: `There is no file ${file}, nor such a built-in profile. ${fix}`,
-  }
+  const fix = near ? texts.near({ near }) : texts.checkPath({ choices: builtIn.join(', ') })
+  return { code: 'PROFILE_NOT_FOUND', message: texts.noProfile({ file, fix }) }
 }
 
 function chainFault(chain: readonly MapNode[], next: string): Fault | undefined {
   const files = chain.map(({ at }) => at.file)
   // A text that was kept may have outlived its file.
   const real = (file: string): string => (existsSync(file) ? realpathSync(file) : resolve(file))
-  if (files.some(file => real(file) === real(next))) {
-    const fix = 'Remove one link. A built-in profile is named without ".yaml".'
-    return {
-      code: 'EXTENDS_CYCLE',
-      message: `This goes in a circle: ${[...files, next].join(' → ')}. ${fix}`,
-    }
-  }
+  if (files.some(file => real(file) === real(next)))
+    return { code: 'EXTENDS_CYCLE', message: texts.circle({ files: [...files, next].join(' → ') }) }
   if (files.length < MAX_CHAIN) return undefined
-  return { code: 'TOO_COMPLEX', message: `A chain holds up to ${MAX_CHAIN} profiles. Merge some of them.` }
+  return { code: 'TOO_COMPLEX', message: texts.longChain({ most: MAX_CHAIN }) }
 }

@@ -1,6 +1,8 @@
 import type * as v from 'valibot'
 import type { Path, Problems } from './problems.ts'
 import type { Fault } from './tree.ts'
+import { HerculesError } from '../errors.ts'
+import { texts } from './texts.ts'
 
 export function pathOf(issue: v.BaseIssue<unknown>): Path {
   return (issue.path ?? []).map(({ key }) => (typeof key === 'number' ? key : String(key)))
@@ -10,12 +12,10 @@ export function reportIssues(issues: readonly v.BaseIssue<unknown>[], path: Path
   for (const issue of issues) problems.add([...path, ...pathOf(issue)], faultOf(issue))
 }
 
-function faultOf({ message, expected }: v.BaseIssue<unknown>): Fault {
+function faultOf({ message, expected, input }: v.BaseIssue<unknown>): Fault {
+  if (input instanceof HerculesError) return { code: input.code, message: input.text }
   const [, text = message, code = 'BAD_VALUE'] = /^(.*) \[([A-Z][A-Z\d_]*)\]$/s.exec(message) ?? []
   // Valibot's own wording names no fix and quotes the value, which may be a secret.
-  if (!/^Invalid [\w ]+: (Expected|Received) /.test(text)) return { code, message: text }
-  return {
-    code,
-    message: `This value does not fit here. ${expected ? `Expected ${expected}.` : 'Check it.'}`,
-  }
+  const isValibots = /^Invalid [\w ]+: (Expected|Received) /.test(text)
+  return { code, message: isValibots ? texts.misfit({ expected }) : text }
 }

@@ -3,6 +3,9 @@ import { nearest } from '../nearest.ts'
 import type { Path, Problems } from './problems.ts'
 import { bareKey, type Entry, type Fault, type Node, overlay } from './tree.ts'
 import { lacksSpace, NO_SPACE } from './yaml-errors.ts'
+import { type Text, word } from '../messages.ts'
+import { joined } from '../texts.ts'
+import { texts } from './texts.ts'
 
 export type Nodes = ReadonlyMap<string, Node>
 
@@ -23,9 +26,9 @@ const HABITS: ReadonlyMap<string, string> = new Map([
 /** JavaScript objects, and so the schemas, cannot hold these as ordinary keys. */
 const RESERVED = ['__proto__', 'constructor', 'prototype']
 
-export function didYouMean(near: string | undefined, choices: readonly string[]): string {
-  if (near !== undefined) return `Did you mean "${near}"?`
-  return choices.length > 0 ? `Choose from: ${choices.join(', ')}.` : 'Remove it.'
+export function didYouMean(near: string | undefined, choices: readonly string[]): Text {
+  if (near !== undefined) return texts.near({ near })
+  return choices.length > 0 ? texts.choose({ choices: choices.join(', ') }) : texts.removeIt
 }
 
 /**
@@ -59,13 +62,12 @@ export function knownKeys(
   return nodes
 }
 
-function unknownKey(key: string, value: Node, fix: string): Fault {
+function unknownKey(key: string, value: Node, fix: Text): Fault {
   if (lacksSpace(key)) return NO_SPACE
-  if (/[a-z]/i.test(key) && /\p{Script=Cyrillic}/u.test(key)) {
-    return { code: 'UNKNOWN_KEY', message: `This key mixes Latin and Cyrillic letters. ${fix}` }
-  }
-  const comma = value.kind === 'null' ? ' Inside { }, a value with a comma needs quotes.' : ''
-  return { code: 'UNKNOWN_KEY', message: `There is no such key here. ${fix}${comma}` }
+  const isMixed = /[a-z]/i.test(key) && /\p{Script=Cyrillic}/u.test(key)
+  const parts = isMixed ? [texts.mixedKey, fix] : [texts.noKey, fix]
+  if (!isMixed && value.kind === 'null') parts.push(texts.commaInBraces)
+  return { code: 'UNKNOWN_KEY', message: joined(parts) }
 }
 
 /** The values of a map whose keys are the owner's own, such as the ids of devices. */
@@ -74,7 +76,7 @@ export function ownKeys(node: Node | undefined, path: Path, problems: Problems):
   const nodes = new Map<string, Node>()
   for (const [key, { at, value }] of entries) {
     if (RESERVED.includes(key)) {
-      problems.add([...path, key], { code: 'BAD_ID', message: 'This word is reserved. Choose another.' }, at)
+      problems.add([...path, key], { code: 'BAD_ID', message: texts.reserved }, at)
     } else if (lacksSpace(key)) {
       problems.add(path, NO_SPACE, at)
     } else if (value.kind !== 'null') {
@@ -86,18 +88,14 @@ export function ownKeys(node: Node | undefined, path: Path, problems: Problems):
     const inherited = (other: string): boolean => nodes.get(other)?.at.file !== at.file
     const near = value.kind === 'null' && nearest(key, [...nodes.keys()].filter(inherited))
     if (!near) continue
-    const message = `There is nothing of this name to remove. ${didYouMean(near, [])}`
+    const message = texts.nothingToRemove({ fix: didYouMean(near, []) })
     problems.add([...path, key], { code: 'UNKNOWN_KEY', message }, at)
   }
   return nodes
 }
 
 /** A half-typed `maxOn:` must not quietly lift an inherited limit. */
-const LEFT_BLANK: Fault = {
-  code: 'MISSING_VALUE',
-  message:
-    'This has no value. Give it one, delete the line to keep what is inherited, or write null to remove that.',
-}
+const LEFT_BLANK: Fault = { code: 'MISSING_VALUE', message: texts.blankOverride }
 
 /** A null that removed something is gone; one that removed nothing stays, since its key may be a slip. */
 function mergedEntries(
@@ -129,12 +127,11 @@ function mergedEntries(
 }
 
 function writtenTwice({ at }: Entry): Fault {
-  return { code: 'DUPLICATE_KEY', message: `This key is already on line ${at.line}. Keep one of the two.` }
+  return { code: 'DUPLICATE_KEY', message: texts.twice({ line: at.line }) }
 }
 
 function notAMap(node: Node): Fault {
   if (node.kind === 'broken') return node
   if (node.kind === 'text' && lacksSpace(node.text)) return NO_SPACE
-  const found = node.kind === 'list' ? 'a list. Remove the dashes or [ ], and write' : 'a single value. Write'
-  return { code: 'BAD_VALUE', message: `Expected a map, not ${found} "key: value" lines, indented below.` }
+  return { code: 'BAD_VALUE', message: texts.notAMap({ list: node.kind === 'list' }) }
 }

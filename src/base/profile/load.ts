@@ -13,7 +13,6 @@ import { checkNames } from './names.ts'
 import { Problems } from './problems.ts'
 import type { BaseProfile } from './profile.ts'
 import { readSection } from './read-section.ts'
-import { checkSafeLevels } from './safe-levels.ts'
 import type { Section } from './section.ts'
 import { present } from './show.ts'
 import type { Entry, MapNode } from './tree.ts'
@@ -58,7 +57,6 @@ export async function loadProfile<D extends DriverShape, S extends Sections>(
   const devices = await readDevices(nodes.get('devices'), drivers, problems)
   const base: BaseProfile = { agent, board, sensors: devices.sensors, outputs: devices.outputs }
   checkClaims(devices.all, console, problems)
-  checkSafeLevels(devices, problems)
   checkNames(base, problems)
 
   const profile: Record<string, unknown> = { ...base }

@@ -2,6 +2,7 @@
 import { fold } from '../language.ts'
 import type { Path, Problems } from './problems.ts'
 import type { BaseProfile } from './profile.ts'
+import { texts } from './texts.ts'
 
 interface Label {
   readonly text: string
@@ -29,11 +30,7 @@ export function checkNames({ sensors, outputs }: BaseProfile, problems: Problems
     const earlier = owners.get(spoken) ?? []
     const rival = earlier.find(other => !related(other, owner))
     if (rival === undefined) owners.set(spoken, [...new Set([...earlier, owner])])
-    else
-      problems.add(path, {
-        code: 'NAME_TAKEN',
-        message: `"${text}" already means "${rival}". Give each its own name.`,
-      })
+    else problems.add(path, { code: 'NAME_TAKEN', message: texts.nameTaken({ text, rival }) })
   }
 }
 

@@ -5,7 +5,20 @@ import { nearest } from '../nearest.ts'
 import { NAMES } from './channels.ts'
 import type { Device } from './device.ts'
 import type { OutputShape } from './driver-shape.ts'
-import { choice, condition, duration, durationOr, flag, id, list, optional, section, text } from './fields.ts'
+import {
+  choice,
+  condition,
+  duration,
+  durationOr,
+  type Field,
+  flag,
+  id,
+  list,
+  must,
+  optional,
+  section,
+  text,
+} from './fields.ts'
 import { inferKind } from './infer.ts'
 import { didYouMean } from './keys.ts'
 import type { Problems } from './problems.ts'
@@ -14,6 +27,8 @@ import { readFields } from './read-fields.ts'
 import { present } from './show.ts'
 import type { Fault } from './tree.ts'
 import { amount } from './units.ts'
+import type { Text } from '../messages.ts'
+import { texts } from './texts.ts'
 
 const DEFAULT_MANUAL_FOR = 30 * MINUTE
 const UNTIMED_RUN_MS = 30 * MINUTE
@@ -29,7 +44,13 @@ const expectation = section({
   within: duration({ min: SECOND, max: 7 * DAY }),
   otherwise,
 })
-const tooMany = `An output takes at most ${MAX_SAFEGUARDS} of these. Join some with "and". [BAD_LIMIT]`
+const safeguards = <Item>(item: Field<Item>) =>
+  optional(
+    v.pipe(
+      list(item),
+      must(all => all.length <= MAX_SAFEGUARDS, 'BAD_LIMIT', texts.manySafeguards({ most: MAX_SAFEGUARDS })),
+    ),
+  )
 
 export const OUTPUT = {
   names: NAMES,
@@ -41,8 +62,8 @@ export const OUTPUT = {
   maxOff: optional(duration()),
   minOn: optional(duration({ min: 0 })),
   interlock: optional(list(id())),
-  requires: optional(v.pipe(list(condition()), v.maxLength(MAX_SAFEGUARDS, tooMany))),
-  expect: optional(v.pipe(list(expectation), v.maxLength(MAX_SAFEGUARDS, tooMany))),
+  requires: safeguards(condition()),
+  expect: safeguards(expectation),
   otherwise,
   byModel: optional(choice(['allow', 'confirm', 'deny'])),
   manualFor: optional(duration({ min: 0 })),
@@ -84,15 +105,13 @@ export function readOutput(device: Device<OutputShape>, problems: Problems): Out
     const node = problems.nodeAt([...path, key])
     // Whoever began this line believes that the output is guarded.
     if (node?.kind === 'null' && node.blank)
-      problems.add([...path, key], {
-        code: 'MISSING_VALUE',
-        message: 'This has no value. Give it one, or delete the line.',
-      })
+      problems.add([...path, key], { code: 'MISSING_VALUE', message: texts.blank })
   }
   if (forAll && expect.length === 0 && !failed.has('expect')) {
-    const message = 'otherwise says what happens when expect is not met. Add expect, or remove it.'
-    problems.add([...path, 'otherwise'], { code: 'BAD_LIMIT', message })
+    problems.add([...path, 'otherwise'], { code: 'BAD_LIMIT', message: texts.loneOtherwise })
   }
+  const danger = device.failed.size === 0 && driver.danger?.(options, output.safe)
+  if (danger) problems.add([...path, danger.option], { code: 'UNSAFE_OUTPUT', message: danger.message })
   if (!failed.has('safe')) {
     for (const [key, rival, message] of contradictions(output)) {
       const at = problems.placeOfConflict([...path, key], [...path, rival])
@@ -102,31 +121,21 @@ export function readOutput(device: Device<OutputShape>, problems: Problems): Out
   return output
 }
 
-function* contradictions(output: OutputConfig): Generator<[key: string, rival: string, message: string]> {
+function* contradictions(output: OutputConfig): Generator<[key: string, rival: string, message: Text]> {
   const { safe, minOn = 0, maxOn = Infinity, minOff = 0, maxOff = Infinity } = output
   if (!safe) {
-    if (maxOff < Infinity)
-      yield [
-        'maxOff',
-        'safe',
-        'This limit is only for an output with "safe: on". Add that, or use maxOn and minOff.',
-      ]
+    if (maxOff < Infinity) yield ['maxOff', 'safe', texts.onlySafeOn]
     if (minOn <= maxOn) return
     const [least, most] = [formatDuration(minOn), formatDuration(maxOn)]
-    yield ['minOn', 'maxOn', `It cannot run for at least ${least} and at most ${most}. Raise maxOn.`]
+    yield ['minOn', 'maxOn', texts.runConflict({ least, most })]
     return
   }
   for (const key of ['maxOn', 'maxOnPerDay', 'interlock', 'requires', 'expect'] as const) {
-    if ([output[key] ?? []].flat().length > 0)
-      yield [
-        key,
-        'safe',
-        `With "safe: on", nothing may force this output off. Remove ${key}, and limit it with maxOff.`,
-      ]
+    if ([output[key] ?? []].flat().length > 0) yield [key, 'safe', texts.forcesOff({ name: key })]
   }
   if (minOff <= maxOff) return
   const [rest, longest] = [formatDuration(minOff), formatDuration(maxOff)]
-  yield ['minOff', 'maxOff', `It cannot rest for ${rest} yet be off for at most ${longest}. Raise maxOff.`]
+  yield ['minOff', 'maxOff', texts.restConflict({ rest, longest })]
 }
 
 /** Checks each interlock and makes it bind both ways. `others` are the devices that are not outputs. */
@@ -154,15 +163,14 @@ function interlockFault(
   outputs: readonly OutputConfig[],
   sensors: readonly string[],
 ): Fault | undefined {
-  const fault = (message: string): Fault => ({ code: 'BAD_INTERLOCK', message })
+  const fault = (message: Text): Fault => ({ code: 'BAD_INTERLOCK', message })
   const other = outputs.find(({ id }) => id === target)
-  if (other === output) return fault('An output cannot lock itself out. Name another output.')
-  if (other?.safe)
-    return fault(`"${target}" has "safe: on", so nothing may hold it off. Remove it from here.`)
+  if (other === output) return fault(texts.locksItself)
+  if (other?.safe) return fault(texts.locksSafeOn({ target }))
   if (other) return undefined
-  if (sensors.includes(target)) return fault(`"${target}" is a sensor. Name an output, or write a rule.`)
+  if (sensors.includes(target)) return fault(texts.locksSensor({ target }))
   const ids = outputs.map(({ id }) => id).filter(id => id !== output.id)
-  return fault(`There is no output "${target}". ${didYouMean(nearest(target, ids), ids)}`)
+  return fault(texts.noOutput({ name: target, fix: didYouMean(nearest(target, ids), ids) }))
 }
 
 /** An output in the profile's own keys. Its only numbers are durations. */

@@ -2,12 +2,19 @@ import { HerculesError } from '../errors.ts'
 import { BUILT_IN_FOLDER } from './built-in.ts'
 import { MASK, maskAddresses } from './secrets.ts'
 import type { Fault, Node, Place } from './tree.ts'
+import { type Text, word } from '../messages.ts'
+import { joined, ownersText } from '../texts.ts'
+import { texts } from './texts.ts'
 
 const MOST_LINES = 100
 
 export type Path = readonly (string | number)[]
 
-export interface Problem extends Place, Fault {
+export interface Problem extends Place {
+  readonly code: string
+  /** `text` in English. */
+  readonly message: string
+  readonly text: Text
   /** `devices.fan.gpio` or `llm[0].url`; empty when the file as a whole is at fault. */
   readonly path: string
 }
@@ -18,20 +25,23 @@ export class ProfileError extends HerculesError {
 
   constructor(problems: readonly Problem[]) {
     const lines = problems.slice(0, MOST_LINES).map(describe)
-    if (problems.length > MOST_LINES) lines.push(`…and ${problems.length - MOST_LINES} more.`)
-    super('INVALID_PROFILE', lines.join('\n'))
+    if (problems.length > MOST_LINES) lines.push(texts.more({ count: problems.length - MOST_LINES }))
+    super('INVALID_PROFILE', joined(lines, '\n'))
     this.problems = problems
   }
 }
 
-function describe({ file, line, column, path, code, message }: Problem): string {
-  const text = `${file}:${line}:${column}: ${path && `${path}: `}${message} [${code}]`
-  return text.replace(/[\p{Cc}\u2028\u2029]+/gu, ' ')
+function describe({ file, line, column, path, code, text }: Problem): Text {
+  return texts.line({ place: `${file}:${line}:${column}: ${path && `${path}: `}`, text, code })
+}
+
+export function problemAt(at: Place, { code, message }: Fault, path = ''): Problem {
+  return { ...at, path, code, message: word(message, 'en'), text: message }
 }
 
 /** For a fault that leaves nothing more to check, such as a file that cannot be read. */
-export function fatal(at: Place, { code, message }: Fault, path = ''): ProfileError {
-  return new ProfileError([{ ...at, path, code, message }])
+export function fatal(at: Place, fault: Fault, path = ''): ProfileError {
+  return new ProfileError([problemAt(at, fault, path)])
 }
 
 function pathText(path: Path): string {
@@ -89,13 +99,10 @@ export class Problems {
   add(path: Path, { code, message }: Fault, at = this.placeOf(path)): void {
     if (lineage(path).some(key => this.#muted.has(key))) return
     const node = this.nodeAt(path)
-    // A message may quote any part of the value, so all of it goes but the advice.
-    const safe = node?.kind === 'text' && node.secret ? hideValue(message, node.text) : message
+    const safe = withoutSecrets(message, node?.kind === 'text' && node.secret ? node.text : undefined)
     const inherited = at.file !== this.#files[0] && at.file.startsWith(BUILT_IN_FOLDER)
-    const advice = inherited
-      ? ' This line is built in: replace it in your own profile, or set it to null there.'
-      : ''
-    this.#found.push({ ...at, path: pathText(path), code, message: maskAddresses(safe) + advice })
+    const text = inherited ? joined([safe, texts.builtIn]) : safe
+    this.#found.push(problemAt(at, { code, message: text }, pathText(path)))
   }
 
   /** Whatever else is found at or under `path` would only follow from what was already said. */
@@ -114,6 +121,16 @@ export class Problems {
   }
 }
 
-function hideValue(message: string, value: string): string {
-  return message.replace(/".*"/s, `"${MASK}"`).replaceAll(value, MASK)
+/** A message's values may hold any part of a secret, so one that needs masking keeps only its masked wordings. */
+function withoutSecrets(text: Text, secret: string | undefined): Text {
+  const masked = (language: string): string => {
+    const worded = word(text, language)
+    return maskAddresses(
+      secret === undefined
+        ? worded
+        : worded.replace(/(["«]).*(["»])/s, `$1${MASK}$2`).replaceAll(secret, MASK),
+    )
+  }
+  const isSafe = secret === undefined && masked('en') === word(text, 'en')
+  return isSafe ? text : ownersText({ en: masked('en'), ru: masked('ru') })
 }

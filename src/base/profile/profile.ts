@@ -136,6 +136,9 @@ export interface OutputConfig extends DeviceConfig {
   readonly manualFor: number
 }
 
+/** All that it takes to make an output safe. */
+export type Wiring = Pick<OutputConfig, 'id' | 'driver' | 'options' | 'safe'>
+
 export interface AgentConfig {
   readonly id?: string
   readonly name: string

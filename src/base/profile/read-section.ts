@@ -7,6 +7,7 @@ import type { Section, SectionProblem } from './section.ts'
 import { show } from './show.ts'
 import { tidy } from './tidy.ts'
 import type { Node } from './tree.ts'
+import { word } from '../messages.ts'
 
 export interface Surroundings {
   readonly profile: BaseProfile
@@ -51,15 +52,8 @@ function checkWhatIsSound(
     !damaged.has(path[1]) || code.startsWith('UNKNOWN_')
   const found = check(without(input, faulty))
   if (found) return found.filter(stands)
-  if (!Array.isArray(input))
-    return (
-      check(
-        without(
-          input,
-          faulty.map(path => path.slice(0, 1)),
-        ),
-      )?.filter(stands) ?? []
-    )
+  const entries = faulty.map(path => path.slice(0, 1))
+  if (!Array.isArray(input)) return check(without(input, entries))?.filter(stands) ?? []
   const kept = [...input.keys()].filter(index => !damaged.has(index))
   return (check(kept.map((index): unknown => input[index])) ?? []).flatMap(problem => {
     const index = kept[Number(problem.path[1])]
@@ -80,6 +74,8 @@ function without(input: unknown, paths: readonly Path[]): unknown {
 /** The value at fault tells which device a problem is about. A message may also list devices to choose from. */
 function mentions({ path, message }: SectionProblem, ids: readonly string[], problems: Problems): boolean {
   const node = problems.nodeAt(path)
-  const words = (node?.kind === 'text' ? node.text : message).toLowerCase().split(/[^\p{L}\d_-]+/u)
-  return words.some(word => ids.includes(word))
+  const words = (node?.kind === 'text' ? node.text : word(message, 'en'))
+    .toLowerCase()
+    .split(/[^\p{L}\d_-]+/u)
+  return words.some(each => ids.includes(each))
 }

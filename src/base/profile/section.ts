@@ -1,5 +1,6 @@
 import type { Field } from './fields.ts'
 import type { BaseProfile } from './profile.ts'
+import type { Text } from '../messages.ts'
 
 /** Something wrong in a section, found by comparing it with the rest. The loader adds file and line. */
 export interface SectionProblem {
@@ -7,7 +8,7 @@ export interface SectionProblem {
   readonly path: readonly (string | number)[]
   readonly code: string
   /** The cause, then the fix. */
-  readonly message: string
+  readonly message: Text
 }
 
 /** A top-level key that a service owns, such as `rules` or `llm`. The host hands these to the loader. */

@@ -10,6 +10,8 @@ import type { Problems } from './problems.ts'
 import type { ChannelConfig, SensorConfig } from './profile.ts'
 import { readFields } from './read-fields.ts'
 import type { Node } from './tree.ts'
+import type { Text } from '../messages.ts'
+import { texts } from './texts.ts'
 
 const DEFAULT_EVERY = 30 * SECOND
 const LEAST_EVERY = 100
@@ -33,7 +35,7 @@ export function readSensor(
   const { every = driver.every ?? Math.max(DEFAULT_EVERY, driver.minEvery ?? 0) } = values
   const { maxAge = Math.max(3 * every, LEAST_DEFAULT_MAX_AGE) } = values
   if (maxAge <= every && failed.size === 0) {
-    const message = `A reading would go stale before the next one, which comes every ${formatDuration(every)}. Make maxAge longer than that.`
+    const message = texts.staleTooSoon({ every: formatDuration(every) })
     const at = problems.placeOfConflict([...path, 'maxAge'], [...path, 'every'])
     problems.add([...path, 'maxAge'], { code: 'BAD_DURATION', message }, at)
   }
@@ -58,12 +60,7 @@ function soleChannel(
   problems: Problems,
 ): Channels {
   const { id, nodes, path } = device
-  misplaced(
-    device,
-    'channels',
-    'This device has one channel. Write its keys directly on the device.',
-    problems,
-  )
+  misplaced(device, 'channels', texts.oneChannel, problems)
   const channel = readChannel({ id, device: id, reading, shape, nodes, path }, problems)
   return { names: channel.names, channels: [channel], shown: showChannel(channel) }
 }
@@ -74,8 +71,7 @@ function severalChannels(device: Device<SensorShape>, readings: Readings, proble
   // With no readings to go by, nothing can be said of the channels.
   if (keys.length === 0) return { names, channels: [], shown: {} }
   for (const key of Object.keys(CHANNEL).filter(key => key !== 'names')) {
-    const fix = `Write it under one of them: "channels: { ${keys[0]}: { ${key}: … } }".`
-    misplaced(device, key, `This device has several channels: ${keys.join(', ')}. ${fix}`, problems)
+    misplaced(device, key, texts.severalChannels({ channels: keys, name: key }), problems)
   }
   const written = knownKeys(device.nodes.get('channels'), keys, [...device.path, 'channels'], problems)
   const channels = Object.entries(readings).flatMap(([reading, shape]) => {
@@ -99,7 +95,7 @@ function isOff(node: Node | undefined): boolean {
   return node?.kind === 'text' && v.safeParse(flag(), node.text).output === false
 }
 
-function misplaced({ nodes, path }: Device, key: string, message: string, problems: Problems): void {
+function misplaced({ nodes, path }: Device, key: string, message: Text, problems: Problems): void {
   const node = nodes.get(key)
   if (node && !node.leftover) problems.add([...path, key], { code: 'MISPLACED_KEY', message })
 }

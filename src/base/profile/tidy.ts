@@ -7,14 +7,12 @@ import { didYouMean, knownKeys, type Nodes, ownKeys } from './keys.ts'
 import { type Path, Problems } from './problems.ts'
 import { accepts, choicesOf, isOptional, notesOf, partsOf, type Schema } from './schema-parts.ts'
 import { bareKey, type Fault, itemsOf, type Node, type TextNode, valueIn } from './tree.ts'
+import { texts } from './texts.ts'
 
 /** Stands for a value that was reported. No field takes it, so no check runs on a guess. */
 const REPORTED = null
 
-const HASH: Fault = {
-  code: 'BAD_YAML',
-  message: 'The # starts a comment and cuts this value short. Quote the value, or put a space after the #.',
-}
+const HASH: Fault = { code: 'BAD_YAML', message: texts.hash }
 
 export function tidy(schema: Schema, node: Node, path: Path, problems: Problems): unknown {
   if (node.kind === 'broken') return refuse(path, node, problems)
@@ -71,8 +69,7 @@ export function tidyEntries(
 }
 
 export function missing(key: string, choices: readonly string[]): Fault {
-  const value = choices.length > 0 ? `one of: ${choices.join(', ')}` : 'its value'
-  return { code: 'MISSING_KEY', message: `This key is required. Add "${key}:" with ${value}.` }
+  return { code: 'MISSING_KEY', message: texts.missingKey({ name: key, choices: choices.join(', ') }) }
 }
 
 function refuse(path: Path, fault: Fault, problems: Problems): typeof REPORTED {
@@ -81,8 +78,7 @@ function refuse(path: Path, fault: Fault, problems: Problems): typeof REPORTED {
 }
 
 function wrongLength(length: number): Fault {
-  const message = `Expected ${length} values in [ ], with commas between them. Write decimals with a point.`
-  return { code: 'BAD_VALUE', message }
+  return { code: 'BAD_VALUE', message: texts.wrongLength({ length }) }
 }
 
 /** Our own fields read text. Valibot's plain schemas, which a custom driver may use, need it converted. */
@@ -126,7 +122,7 @@ function tidyVariant(
 function badTag(node: Node, choices: readonly string[]): Fault {
   if (node.kind === 'broken') return node
   const near = node.kind === 'text' ? nearest(node.text, choices) : undefined
-  return { code: 'BAD_CHOICE', message: `There is no such choice. ${didYouMean(near, choices)}` }
+  return { code: 'BAD_CHOICE', message: texts.noChoice({ fix: didYouMean(near, choices) }) }
 }
 
 /** Takes the option that fits. If none does, only the one that comes closest has its say. */

@@ -1,5 +1,7 @@
 /** A profile as it was typed: text, lists and maps, each of which knows where it stands. */
 
+import type { Text } from '../messages.ts'
+
 export interface Place {
   readonly file: string
   readonly line: number
@@ -9,7 +11,7 @@ export interface Place {
 /** Something wrong, before it has a place. The message gives the cause, then the fix. */
 export interface Fault {
   readonly code: string
-  readonly message: string
+  readonly message: Text
 }
 
 interface Common {

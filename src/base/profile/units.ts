@@ -1,6 +1,7 @@
 /** Units as people write them, and numbers that carry one. */
 import { HerculesError } from '../errors.ts'
-import { type Field, readNumber, scalar } from './fields.ts'
+import { type Field, readNumber, reject, scalar } from './fields.ts'
+import { fieldTexts } from './field-texts.ts'
 
 /** A unit's spellings, ours first, and how to reach it from the first unit of its family. */
 type Definition = readonly [spellings: string, factor?: number, zero?: number]
@@ -99,9 +100,7 @@ export function readAmount(text: string): Amount {
     ? [text, text]
     : (/^([-+−]?[\d.,]+) *([^\d\s.,].{0,15})$/u.exec(text) ?? [])
   const value = readNumber(digits)
-  if (Number.isFinite(value)) return { value, unit }
-  const message = `"${text.slice(0, 60)}" does not fit here. Write a number, with its unit if you like.`
-  throw new HerculesError('BAD_VALUE', message)
+  return Number.isFinite(value) ? { value, unit } : reject(text, fieldTexts.amount)
 }
 
 /** The amount in a channel's unit. A `difference` of 1 °C is 1.8 °F, where a `reading` is 33.8 °F. */
@@ -117,8 +116,8 @@ export function inUnitOf(
 
 export function wrongUnit(subject: string, actual: string, written: string): HerculesError {
   const message = actual
-    ? `${subject} is in ${actual}, not ${written}. Write the number in ${actual}.`
-    : `${subject} has no unit. Leave ${written} out, or give the channel its unit.`
+    ? fieldTexts.otherUnit({ subject, actual, written })
+    : fieldTexts.noUnit({ subject, written })
   return new HerculesError('WRONG_UNIT', message)
 }
 

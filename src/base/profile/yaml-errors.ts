@@ -1,25 +1,20 @@
 /** Says what a YAML error means. The parser's own messages are not used: they can quote a password. */
 import type { ErrorCode, YAMLError } from 'yaml'
 import type { Fault } from './tree.ts'
+import type { Text } from '../messages.ts'
+import { texts } from './texts.ts'
 
-const QUOTE = 'Put the whole value in "straight quotes".'
-const INDENT = 'Line this key up with its neighbours, using spaces, and close every { and [ above it.'
-const LAYOUT = `Write "key: value", one to a line or inside { }. ${INDENT}`
-
-const CAUSES: Partial<Record<ErrorCode, string>> = {
-  BAD_DQ_ESCAPE: `A backslash is special inside "double quotes". Use 'single quotes'.`,
-  BAD_INDENT: `The indentation is off, or a bracket is left open. ${INDENT}`,
-  BAD_SCALAR_START: `A value cannot start with this sign. ${QUOTE}`,
-  BLOCK_AS_IMPLICIT_KEY: `Either the value holds ": ", or the next line is indented too far. ${QUOTE} Or line the keys up.`,
-  BLOCK_IN_FLOW: `A comma is missing between the entries in { } or [ ], or a value holds ": ". Add the comma, or quote the value.`,
-  MULTIPLE_DOCS: 'A second document starts here. Remove the --- line, or split the file and use extends.',
-  TAB_AS_INDENT: 'This line is indented with a tab. Use spaces.',
+const CAUSES: Partial<Record<ErrorCode, Text>> = {
+  BAD_DQ_ESCAPE: texts.backslash,
+  BAD_INDENT: texts.indent,
+  BAD_SCALAR_START: texts.firstSign,
+  BLOCK_AS_IMPLICIT_KEY: texts.colonInValue,
+  BLOCK_IN_FLOW: texts.comma,
+  MULTIPLE_DOCS: texts.secondDocument,
+  TAB_AS_INDENT: texts.tab,
 }
 
-export const NO_SPACE: Fault = {
-  code: 'BAD_YAML',
-  message: 'There is no space after the colon. Write "key: value".',
-}
+export const NO_SPACE: Fault = { code: 'BAD_YAML', message: texts.noSpace }
 
 /** `gpio:17`, but not `http://host` or `06:30`. */
 export function lacksSpace(text: string): boolean {
@@ -36,12 +31,12 @@ export function explain({ code, message }: YAMLError, line: string): Fault {
   return { code: 'BAD_YAML', message: causeOf(code, message, line) }
 }
 
-function causeOf(code: ErrorCode, message: string, line: string): string {
-  if (/^ *\t/.test(line)) return CAUSES.TAB_AS_INDENT ?? LAYOUT
-  if (/[“”„‘’]/.test(line)) return `Curly quotes do not protect a value. ${QUOTE}`
-  if (/closing .?quote/.test(message)) return 'A quote is opened and never closed. Close it.'
-  if (/end with a [}\]]/.test(message)) return 'A { or [ on or above this line is never closed. Close it.'
-  if (message.startsWith('Missing ,')) return CAUSES.BLOCK_IN_FLOW ?? LAYOUT
-  if (/^\s*[\w-]+\s*=/.test(line)) return 'A profile is YAML. Write "key: value", not "key = value".'
-  return CAUSES[code] ?? `This is not valid YAML. ${LAYOUT} Quote a value that starts with a sign.`
+function causeOf(code: ErrorCode, message: string, line: string): Text {
+  if (/^ *\t/.test(line)) return texts.tab
+  if (/[“”„‘’]/.test(line)) return texts.curlyValue
+  if (/closing .?quote/.test(message)) return texts.openQuote
+  if (/end with a [}\]]/.test(message)) return texts.openBracket
+  if (message.startsWith('Missing ,')) return texts.comma
+  if (/^\s*[\w-]+\s*=/.test(line)) return texts.equalsSign
+  return CAUSES[code] ?? texts.notYaml
 }

@@ -2,14 +2,15 @@
 import { isAlias, isMap, isScalar, isSeq, LineCounter, parseDocument } from 'yaml'
 import type { ParsedNode, Scalar, YAMLError, YAMLMap } from 'yaml'
 import { type Environment, substitute } from './environment.ts'
-import { fatal, ProfileError } from './problems.ts'
+import { fatal, problemAt, ProfileError } from './problems.ts'
 import { forParser, uncurled, unshield } from './source-text.ts'
 import { type Entry, itemsOf, type MapNode, type Node, type Place, type TextNode } from './tree.ts'
 import { tooDeepAt } from './yaml-depth.ts'
 import { explain, isHarmless, lacksSpace, NO_SPACE } from './yaml-errors.ts'
+import type { Text } from '../messages.ts'
+import { texts } from './texts.ts'
 
 const MAX_DEPTH = 32
-const TOO_DEEP = 'This is nested too deeply. Check the brackets.'
 const MAX_VALUES = 20_000
 
 /** Throws a `ProfileError` if the text is not a YAML map. With no `env`, `${NAME}` stays as it was typed. */
@@ -33,7 +34,7 @@ class TreeBuilder {
 
   build(): MapNode {
     const deep = tooDeepAt(this.#source)
-    if (deep) throw fatal({ file: this.#file, ...deep }, { code: 'BAD_YAML', message: TOO_DEEP })
+    if (deep) throw fatal({ file: this.#file, ...deep }, { code: 'BAD_YAML', message: texts.tooDeep })
     const { contents, errors } = parseDocument(this.#source, {
       schema: 'failsafe',
       uniqueKeys: false,
@@ -45,8 +46,7 @@ class TreeBuilder {
     if (root.kind === 'map') return root
     if (root.kind === 'null') return { kind: 'map', at: root.at, layers: [] }
     if (root.kind === 'text' && lacksSpace(root.text)) throw fatal(root.at, NO_SPACE)
-    const message = 'A profile is a map of sections. Start with a line such as "devices:".'
-    throw fatal(root.at, { code: 'BAD_YAML', message })
+    throw fatal(root.at, { code: 'BAD_YAML', message: texts.notSections })
   }
 
   /** After its first error a parser is guessing, so of the rest only mistakes that speak for themselves count. */
@@ -62,7 +62,7 @@ class TreeBuilder {
         const certain = index === 0 || fault === NO_SPACE || error.code === 'TAB_AS_INDENT'
         if (!certain || seen.has(at.line)) return []
         seen.add(at.line)
-        return [{ ...at, path: '', ...fault }]
+        return [problemAt(at, fault)]
       })
     throw new ProfileError(problems)
   }
@@ -78,8 +78,10 @@ class TreeBuilder {
     const before = this.#values++
     const node = this.#content(yaml, at, depth)
     if (depth > MAX_DEPTH || this.#values > MAX_VALUES) {
-      const message = `A profile holds up to ${MAX_VALUES} values, ${MAX_DEPTH} levels deep, with each *alias counted in full. Simplify it.`
-      throw fatal(at, { code: 'TOO_COMPLEX', message })
+      throw fatal(at, {
+        code: 'TOO_COMPLEX',
+        message: texts.manyValues({ most: MAX_VALUES, depth: MAX_DEPTH }),
+      })
     }
     if (yaml.anchor) this.#anchors.set(yaml.anchor, { node, values: this.#values - before })
     return node
@@ -90,17 +92,9 @@ class TreeBuilder {
       const anchor = this.#anchors.get(yaml.source)
       this.#values += anchor?.values ?? 0
       if (anchor) return { ...anchor.node, at }
-      return broken(
-        at,
-        'A value that starts with * repeats an &anchor, and none above has this name. Quote it.',
-      )
+      return broken(at, texts.noAnchor)
     }
-    if (yaml.tag !== undefined && !yaml.tag.startsWith('tag:yaml.org')) {
-      return broken(
-        at,
-        'Tags such as !secret are not read. Use ${NAME}, or quote a value that starts with !.',
-      )
-    }
+    if (yaml.tag !== undefined && !yaml.tag.startsWith('tag:yaml.org')) return broken(at, texts.tag)
     if (isMap(yaml)) return this.#map(yaml, at, depth)
     if (!isSeq(yaml)) return this.#scalar(yaml, at)
     return { kind: 'list', at, items: yaml.items.map(item => this.#node(item, at, depth + 1)) }
@@ -109,12 +103,7 @@ class TreeBuilder {
   #map(yaml: YAMLMap.Parsed, at: Place, depth: number): MapNode {
     const entries = yaml.items.map(({ key, value }): Entry => {
       const keyAt = key ? this.#place(key.range[0]) : at
-      if (!isScalar(key)) {
-        throw fatal(keyAt, {
-          code: 'BAD_YAML',
-          message: 'A key must be a word. Check the brackets around it.',
-        })
-      }
+      if (!isScalar(key)) throw fatal(keyAt, { code: 'BAD_YAML', message: texts.keyNotWord })
       return { key: textOf(key).trim(), at: keyAt, value: this.#node(value, keyAt, depth + 1) }
     })
     const merged = entries.filter(({ key }) => key === '<<').flatMap(({ value }) => itemsOf(value))
@@ -130,13 +119,9 @@ class TreeBuilder {
     this.#values += Math.floor(text.length / 100)
     if (yaml.type !== 'PLAIN') return this.#filledIn({ kind: 'text', at, text })
     const afterHash = /^ ?#(\S)/.exec(this.#source.slice(yaml.range[1], yaml.range[1] + 3))?.[1]
-    if (yaml.anchor && yaml.source === '') {
-      return broken(at, 'A value that starts with & names an anchor, and this one is empty. Quote it.')
-    }
+    if (yaml.anchor && yaml.source === '') return broken(at, texts.emptyAnchor)
     if (/^(|~|null)$/i.test(yaml.source)) return { kind: 'null', at, afterHash, blank: yaml.source === '' }
-    if (/^[“„‘][^“”‘’]*$/.test(text)) {
-      return broken(at, 'Curly quotes do not protect a comma or a #. Use "straight quotes".')
-    }
+    if (/^[“„‘][^“”‘’]*$/.test(text)) return broken(at, texts.curlyComma)
     return this.#filledIn({ kind: 'text', at, text, afterHash })
   }
 
@@ -150,6 +135,6 @@ function textOf({ source, type }: Scalar): string {
   return type === 'PLAIN' ? uncurled(text) : text
 }
 
-function broken(at: Place, message: string): Node {
+function broken(at: Place, message: Text): Node {
   return { kind: 'broken', at, code: 'BAD_YAML', message }
 }

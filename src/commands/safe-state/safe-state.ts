@@ -1,9 +1,9 @@
 /** A pump may be running while this loads, so the profile's loader is imported only when it is needed. */
 import type { Driver } from '../../hardware/driver.ts'
 import { builtInDrivers } from '../../hardware/drivers/index.ts'
-import { Lines, type Wiring } from '../../control/outputs/lines.ts'
+import { Lines } from '../../control/outputs/lines.ts'
 import type { Environment } from '../../base/profile/environment.ts'
-import type { BoardConfig } from '../../base/profile/profile.ts'
+import type { BoardConfig, Wiring } from '../../base/profile/profile.ts'
 import { openBoard } from '../../hardware/hardware.ts'
 import { type LastProfile, readLastProfile } from '../../base/last-profile.ts'
 import type { Loaded } from '../../host/profile.ts'

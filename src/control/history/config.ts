@@ -1,7 +1,15 @@
-import { duration, type Field, optional, readNumber, scalar, section } from '../../base/profile/fields.ts'
+import {
+  duration,
+  type Field,
+  optional,
+  readNumber,
+  reject,
+  scalar,
+  section,
+} from '../../base/profile/fields.ts'
 import type { Section } from '../../base/profile/section.ts'
 import { HOUR } from '../../base/duration.ts'
-import { HerculesError } from '../../base/errors.ts'
+import { fieldTexts } from '../../base/profile/field-texts.ts'
 
 export interface HistoryConfig {
   /** How long every sample is kept, in ms. */
@@ -18,9 +26,7 @@ function size(): Field<number> {
   return scalar('a size such as 500MB', text => {
     const [, amount = '', prefix = ''] = /^([\d.,]{1,12})\s*([mgмг])(?:i?b|б)?$/i.exec(text) ?? []
     const bytes = readNumber(amount) * MEGABYTE * (/[gг]/i.test(prefix) ? 1000 : 1)
-    if (bytes >= MEGABYTE) return Math.round(bytes)
-    const message = `"${text.slice(0, 60)}" does not fit here. Write a size of at least 1MB, such as 500MB or 2GB.`
-    throw new HerculesError('BAD_SIZE', message)
+    return bytes >= MEGABYTE ? Math.round(bytes) : reject(text, fieldTexts.size, 'BAD_SIZE')
   })
 }
 

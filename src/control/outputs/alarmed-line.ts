@@ -1,9 +1,10 @@
 import type { Lapse, Lease } from '../../hardware/keeper/lease.ts'
 import { textOf } from '../../base/errors.ts'
 import type { Notices } from '../../base/notices.ts'
-import type { Lines, Wiring } from './lines.ts'
 import { texts } from '../texts.ts'
 import { deviceText } from '../../base/texts.ts'
+import type { Lines } from './lines.ts'
+import type { Wiring } from '../../base/profile/profile.ts'
 
 /** With the output's id, the key of its alert. */
 export const OUTPUT_TROUBLE = 'output:'

@@ -1,12 +1,9 @@
 import type { Board } from '../../hardware/board/board.ts'
 import type { Keeper } from '../../hardware/keeper/keeper.ts'
 import type { Lease } from '../../hardware/keeper/lease.ts'
-import type { OutputConfig } from '../../base/profile/profile.ts'
+import type { Wiring } from '../../base/profile/profile.ts'
 import { codeOf, HerculesError, messageOf } from '../../base/errors.ts'
 import type { Actuator, Driver } from '../../hardware/driver.ts'
-
-/** All that it takes to make an output safe. */
-export type Wiring = Pick<OutputConfig, 'id' | 'driver' | 'options' | 'safe'>
 
 export function sameWiring(a: Wiring, b: Wiring): boolean {
   const describe = ({ id, driver, options, safe }: Wiring): string =>

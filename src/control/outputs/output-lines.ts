@@ -1,8 +1,9 @@
 import type { Driver } from '../../hardware/driver.ts'
-import { Lines, sameWiring, type Wiring } from './lines.ts'
+import { Lines, sameWiring } from './lines.ts'
 import { SerialQueue } from '../../base/serial-queue.ts'
 import type { Starter } from '../../base/starter.ts'
 import { texts } from '../texts.ts'
+import type { Wiring } from '../../base/profile/profile.ts'
 
 type Drivers = ReadonlyMap<string, Driver>
 
