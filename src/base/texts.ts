@@ -1,5 +1,5 @@
 /** Values inside messages. Each is a message itself, so it is worded for the same reader. */
-import { durationParts, SECOND } from './duration.ts'
+import { formatDuration, SECOND } from './duration.ts'
 import { type Language, languageOf } from './language.ts'
 import { defineTexts, isMessage, type Message, type Text } from './messages.ts'
 
@@ -19,10 +19,9 @@ const wholeSeconds = (ms: number): number => Math.max(1, Math.round(ms / SECOND)
 const en = {
   amount: (p: Amount) => amount(p, '.'),
   measure: (p: Amount) => `${p.value} ${p.unit}`.trim(),
-  duration: (p: { ms: number }) =>
-    durationParts(wholeSeconds(p.ms))
-      .map(([count, unit]) => `${count}${unit}`)
-      .join(' '),
+  duration: (p: { ms: number }) => formatDuration(wholeSeconds(p.ms)),
+  exactDuration: (p: { ms: number }) => formatDuration(p.ms),
+  unit: (p: { unit: string }) => p.unit,
   joined: (p: { parts: string[]; by: string }) => p.parts.join(p.by),
   verbatim: (p: { text: string }) => p.text,
   device: (p: { id: string; names: readonly string[] }) => p.id,
@@ -44,13 +43,15 @@ const RUSSIAN_UNITS: Record<string, string> = {
   'µg/m³': 'мкг/м³',
 }
 
+const RUSSIAN_TIMES: Record<string, string> = { d: 'сут', h: 'ч', m: 'мин', s: 'с', ms: 'мс' }
+const russianTime = (english: string): string => english.replace(/[a-z]+/g, unit => ` ${RUSSIAN_TIMES[unit]}`)
+
 const ru: typeof en = {
   amount: p => amount({ ...p, unit: RUSSIAN_UNITS[p.unit] ?? p.unit }, ','),
   measure: p => ru.amount(p),
-  duration: p =>
-    durationParts(wholeSeconds(p.ms))
-      .map(([count, unit]) => `${count} ${{ d: 'сут', h: 'ч', m: 'мин', s: 'с' }[unit]}`)
-      .join(' '),
+  duration: p => russianTime(en.duration(p)),
+  exactDuration: p => russianTime(en.exactDuration(p)),
+  unit: p => RUSSIAN_UNITS[p.unit] ?? p.unit,
   joined: en.joined,
   verbatim: en.verbatim,
   device: p => p.names.find(name => languageOf(name) === 'ru') ?? p.id,
@@ -70,6 +71,9 @@ export const amountText = (value: number, unit: string, decimals?: number): Mess
 /** An amount as conditions show it, with a space before every unit. */
 export const measureText = (value: number, unit: string): Message => values.measure({ value, unit })
 export const durationText = (ms: number): Message => values.duration({ ms })
+/** Not rounded to whole seconds. */
+export const exactDurationText = (ms: number): Message => values.exactDuration({ ms })
+export const unitText = (unit: string): Message => values.unit({ unit })
 export const joined = (parts: readonly Text[], by = ' '): Message => values.joined({ parts, by })
 /** For words that are not the product's own, where a message is needed. */
 export const verbatim = (text: Text): Message => values.verbatim({ text })

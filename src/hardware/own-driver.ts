@@ -6,10 +6,11 @@ import { defineDriver, type Driver, type SensorDriver } from './driver.ts'
 import { option } from './option.ts'
 import { BUS_LINES, OUTSIDE_ENDS, RAILS } from '../base/profile/part-wiring.ts'
 import { QUANTITIES } from '../base/profile/profile.ts'
-import { codeOf, HerculesError, messageOf } from '../base/errors.ts'
+import { codeOf, HerculesError, messageOf, textOf } from '../base/errors.ts'
 import { checkedOutput } from './own-output.ts'
-
-const SEE = 'See docs/guides/write-a-driver.md.'
+import type { Text } from '../base/messages.ts'
+import { joined } from '../base/texts.ts'
+import { texts } from './texts.ts'
 
 const interval = v.optional(v.pipe(v.number(), v.minValue(1)))
 const common = {
@@ -63,7 +64,7 @@ export async function importDriver(
       ? await Reflect.apply(exported, undefined, [{ defineDriver, option }])
       : exported
   const wrong = misfits(SHAPES.driver, made)
-  if (wrong) throw new Error(`Its default export is not a driver: check ${wrong}. ${SEE}`)
+  if (wrong) throw new HerculesError('BAD_DRIVER', texts.notDriver({ wrong }))
   const driver = made as Driver
   const claims = checked(driver, 'claims', driver.claims?.bind(driver))
   const wiring = checked(driver, 'wiring', driver.wiring?.bind(driver))
@@ -79,11 +80,9 @@ async function defaultExportOf(file: string, url: string): Promise<unknown> {
     return ((await import(url)) as { default?: unknown }).default
   } catch (error) {
     if (!existsSync(file))
-      throw new Error(`There is no ${file}. The path starts at the profile that names it.`, { cause: error })
+      throw new HerculesError('BAD_DRIVER', texts.noDriverFile({ file }), { cause: error })
     if (codeOf(error) !== 'ERR_MODULE_NOT_FOUND' || !messageOf(error).includes("'hercules-edge'")) throw error
-    const fix =
-      'Remove the import and write: export default ({ defineDriver, option }) => defineDriver({ … })'
-    throw new Error(`Node cannot find hercules-edge from its folder. ${fix}`, { cause: error })
+    throw new HerculesError('BAD_DRIVER', texts.badImport, { cause: error })
   }
 }
 
@@ -95,13 +94,13 @@ function checkedSensor(driver: SensorDriver): SensorDriver {
     async open(options, context) {
       const sensor = await driver.open(options, context)
       if (!v.is(v.object({ read: v.function() }), sensor))
-        throw mistake(driver, 'open() must return { read }')
+        throw mistake(driver, texts.badOpen({ shape: '{ read }' }))
       return {
         async read() {
           const values = await sensor.read()
           if (v.is(v.object({}), values)) return values
-          const [key] = Object.keys(driver.readings(options))
-          throw mistake(driver, `read() must return values by name, such as { ${key}: 1 }`)
+          const [name = ''] = Object.keys(driver.readings(options))
+          throw mistake(driver, texts.badRead({ name }))
         },
         close: () => sensor.close?.(),
       }
@@ -115,28 +114,28 @@ function checked<Ask extends ((...given: never[]) => unknown) | undefined>(
   name: 'readings' | 'claims' | 'wiring' | 'simulate',
   ask: Ask,
 ): Ask {
-  const invalid = (problem: string): Error => mistake(driver, `${name}() ${problem}`, 'INVALID_PROFILE')
+  const invalid = (problem: Text): Error => mistake(driver, problem, 'INVALID_PROFILE')
   const wrapped = (...given: never[]): unknown => {
     let answer: unknown
     try {
       answer = ask?.(...given)
     } catch (error) {
-      throw invalid(`failed (${messageOf(error)})`)
+      throw invalid(texts.callFailed({ name, cause: textOf(error) }))
     }
     const wrong = misfits(SHAPES[name], answer)
-    if (wrong) throw invalid(`gave a wrong answer: check ${wrong}`)
+    if (wrong) throw invalid(texts.wrongAnswer({ name, wrong }))
     return answer
   }
   return ask && (wrapped as NonNullable<Ask>)
 }
 
-/** The keys that do not fit, or an empty text. */
-function misfits(shape: v.GenericSchema, value: unknown): string {
+/** The keys that do not fit, if any. */
+function misfits(shape: v.GenericSchema, value: unknown): Text | undefined {
   const { issues = [] } = v.safeParse(shape, value)
-  const paths = issues.map(issue => v.getDotPath(issue)?.replace(/\.kind$/, '') ?? 'what it returns')
-  return [...new Set(paths)].join(', ')
+  const paths = issues.map(issue => v.getDotPath(issue)?.replace(/\.kind$/, '') ?? texts.wholeAnswer)
+  return paths.length > 0 ? joined([...new Set(paths)], ', ') : undefined
 }
 
-function mistake({ name }: Driver, problem: string, code = 'BAD_DRIVER'): HerculesError {
-  return new HerculesError(code, `In the driver "${name}", ${problem}. ${SEE}`)
+function mistake({ name }: Driver, problem: Text, code = 'BAD_DRIVER'): HerculesError {
+  return new HerculesError(code, texts.mistake({ name, problem }))
 }

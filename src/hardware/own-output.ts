@@ -2,26 +2,23 @@
 import { types } from 'node:util'
 import * as v from 'valibot'
 import type { Actuator, OutputDriver } from './driver.ts'
+import type { Text } from '../base/messages.ts'
+import { texts } from './texts.ts'
 
 type Open = OutputDriver['open']
-type Mistake = (problem: string) => Error
-
-/** The guard would log a move that had not happened, and could not make one as the process exits. */
-const NOT_ASYNC =
-  'write() must not be async or return a promise: the output has to have moved when it returns'
+type Mistake = (problem: Text) => Error
 
 export function checkedOutput(driver: OutputDriver, mistake: Mistake): OutputDriver {
   const open: Open = async (options, context) => {
     // Nothing shows what else a driver reaches, such as a plug on the network, so it has to say.
     if (context.board.simulated && driver.boardOnly !== true) return standIn(driver, options, context)
     const actuator = await driver.open(options, context)
-    if (!v.is(v.object({ write: v.function(), close: v.function() }), actuator)) {
-      throw mistake('open() must return { write, close }')
-    }
+    if (!v.is(v.object({ write: v.function(), close: v.function() }), actuator))
+      throw mistake(texts.badOpen({ shape: '{ write, close }' }))
     const checked = synchronous(actuator, context.level, mistake)
     if (!types.isAsyncFunction(actuator.write)) return checked
     checked.close()
-    throw mistake(NOT_ASYNC)
+    throw mistake(texts.notAsync)
   }
   return { ...driver, open }
 }
@@ -41,7 +38,10 @@ async function standIn(
   }
 }
 
-/** A promise that nobody waits for would end the process when it is rejected. */
+/**
+ * With an async write, the guard would log a move that had not happened, and could not make one at exit.
+ * A promise that nobody waits for would end the process when it is rejected.
+ */
 function synchronous(actuator: Actuator, safeLevel: number, mistake: Mistake): Actuator {
   let closed = false
   let takenLevel = safeLevel
@@ -55,7 +55,7 @@ function synchronous(actuator: Actuator, safeLevel: number, mistake: Mistake): A
       // The move counts as failed, so it is undone in case it happens after all.
       const undo = (): unknown => closed || level === safeLevel || actuator.write(takenLevel)
       result.then(undo, undo).catch(() => {})
-      throw mistake(NOT_ASYNC)
+      throw mistake(texts.notAsync)
     },
     close() {
       closed = true

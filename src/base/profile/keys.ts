@@ -3,7 +3,7 @@ import { nearest } from '../nearest.ts'
 import type { Path, Problems } from './problems.ts'
 import { bareKey, type Entry, type Fault, type Node, overlay } from './tree.ts'
 import { lacksSpace, NO_SPACE } from './yaml-errors.ts'
-import { type Text, word } from '../messages.ts'
+import type { Text } from '../messages.ts'
 import { joined } from '../texts.ts'
 import { texts } from './texts.ts'
 

@@ -3,7 +3,7 @@ import type { Notices } from '../notices.ts'
 import type { Schema } from './schema.ts'
 import type { Store } from './store.ts'
 import type { Timeline } from './timeline.ts'
-import { ownersText } from '../texts.ts'
+import { texts } from './texts.ts'
 
 export const LOWERING_WAITS_MS = 7 * DAY
 
@@ -63,15 +63,9 @@ export class Allowance {
     else notices.resolve(this.#key)
     this.#save({ inForce, wanted, since: timeline.steady() })
     if (wanted === inForce) return
-    const [from, to] = [inForce, wanted].map(this.#format)
-    notices.raise({
-      key: this.#key,
-      severity: 'warning',
-      message: ownersText({
-        en: `${this.#setting} was lowered from ${from} to ${to}. Records beyond that will be given up a week after the change. To keep them, set it back before then.`,
-        ru: `Значение ${this.#setting} уменьшено с ${from} до ${to}. Записи сверх этого пропадут через неделю после изменения. Чтобы их сохранить, верните прежнее значение.`,
-      }),
-    })
+    const [from, to] = [this.#format(inForce), this.#format(wanted)]
+    const message = texts.lowered({ setting: this.#setting, from, to })
+    notices.raise({ key: this.#key, severity: 'warning', message })
   }
 
   get #key(): string {

@@ -4,13 +4,16 @@ import type { Clock } from '../clock.ts'
 import { HerculesError } from '../errors.ts'
 import type { Notices } from '../notices.ts'
 import { Connection, isDamage, type Sync, syncToDisk } from './connection.ts'
-import { damageText, goneText, wentBackText } from './losses.ts'
+import { outcomeOf } from './losses.ts'
 import { type FreeBytes, freeOnDisk, isFull } from './room.ts'
 import { RoundMark } from './round-mark.ts'
 import { salvage, type Salvaged, setAside } from './salvage.ts'
 import type { Schema } from './schema.ts'
 import { reuseSpareLog } from './spare-log.ts'
 import { failingOnStall } from './stalls.ts'
+import type { Text } from '../messages.ts'
+import { joined } from '../texts.ts'
+import { texts } from './texts.ts'
 
 export const DATABASE_NAME = 'hercules.db'
 const WHOLE_MARK = 'storage.whole'
@@ -101,16 +104,15 @@ export class DatabaseFile {
     const size = statSync(this.#path, { throwIfNoEntry: false })?.size ?? 0
     const used = this.whole || existsSync(this.#incompleteMark)
     const gone = size === 0 && (this.whole || this.#seen)
-    if (gone) this.#reportLoss(goneText(this.#path))
+    if (gone) this.#reportLoss(texts.gone({ path: this.#path }), texts.restore)
     let connection: Connection | undefined
     try {
       connection = this.#connect()
       if (
         size <= CHECK_AT_START_UP_TO_BYTES &&
         connection.db.pragma('quick_check(1)', { simple: true }) !== 'ok'
-      ) {
-        throw new HerculesError('SQLITE_CORRUPT', 'The check found damage.')
-      }
+      )
+        throw new HerculesError('SQLITE_CORRUPT', texts.checkFailed)
       if (!used) this.markWhole()
       this.#meetRoundMark(connection, gone)
       this.#seen = true
@@ -146,7 +148,7 @@ export class DatabaseFile {
       if (connection) return connection
       throw error
     } finally {
-      this.#reportLoss(damageText(kept, salvaged))
+      this.#reportLoss(texts.damaged({ kept }), ...outcomeOf(salvaged))
     }
   }
 
@@ -168,7 +170,7 @@ export class DatabaseFile {
     const acknowledged = ahead ?? connection.round
     if (!lossIsTold && !this.#wentBack) {
       this.#wentBack = true
-      this.#reportLoss(wentBackText(this.#path, (acknowledged - connection.round) | 0))
+      this.#reportLoss(texts.wentBack({ path: this.#path, saves: (acknowledged - connection.round) | 0 }))
     }
     connection.write(() => {
       for (const { afterLoss } of this.#options.schemas) if (afterLoss) connection.db.exec(afterLoss)
@@ -176,10 +178,10 @@ export class DatabaseFile {
     })
   }
 
-  #reportLoss(what: string): void {
+  #reportLoss(...what: Text[]): void {
     this.#seen = false
     this.markIncomplete()
-    const message = `${what} Check the SD card and the power supply.`
+    const message = joined([...what, texts.checkCard])
     this.#options.notices.announce({ key: 'storage:damaged', severity: 'critical', message })
   }
 }

@@ -1,6 +1,7 @@
 /** Disk space. Room that a file gives back can be taken at once by another program, so what is needed is held. */
 import { fstatSync, statfsSync, writeSync } from 'node:fs'
 import { codeOf, HerculesError } from '../errors.ts'
+import { texts } from './texts.ts'
 
 /** The bytes that this process may still write in a folder. Tests pass one that runs out. */
 export type FreeBytes = (folder: string) => number
@@ -19,7 +20,7 @@ export function isFull(error: unknown): boolean {
 }
 
 export function diskFull(): HerculesError {
-  return new HerculesError('ENOSPC', 'the disk is full')
+  return new HerculesError('ENOSPC', texts.diskFull)
 }
 
 /** Lengthens a file to `bytes`. Only writing takes the room: a file that is merely made longer has holes. */

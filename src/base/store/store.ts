@@ -1,6 +1,6 @@
 import type { RunResult } from 'better-sqlite3'
 import { type Cancel, type Clock, every } from '../clock.ts'
-import { HerculesError, messageOf } from '../errors.ts'
+import { HerculesError, textOf } from '../errors.ts'
 import type { Log } from '../log.ts'
 import type { Notices } from '../notices.ts'
 import type { Subscribable } from '../topic.ts'
@@ -13,6 +13,7 @@ import { reserveSchema } from './reserve.ts'
 import type { FreeBytes } from './room.ts'
 import type { Schema } from './schema.ts'
 import { CHANGES_PER_TRANSACTION, Writer } from './writer.ts'
+import { texts } from './texts.ts'
 
 /** Leaves five seconds for a slow card within the promised loss window of 60 s. */
 export const FLUSH_EVERY_MS = 55_000
@@ -230,6 +231,5 @@ function insertInto(table: string, columns: readonly string[]): Insert {
 }
 
 function notSaved(cause: unknown): HerculesError {
-  const message = `This could not be saved for certain (${messageOf(cause)}). Free some space or replace the card, then try again.`
-  return new HerculesError('STORAGE', message, { cause })
+  return new HerculesError('STORAGE', texts.notSaved({ cause: textOf(cause) }), { cause })
 }

@@ -1,5 +1,5 @@
 import { setImmediate as letOthersRun } from 'node:timers/promises'
-import { messageOf } from '../errors.ts'
+import { HerculesError, messageOf } from '../errors.ts'
 import type { Log } from '../log.ts'
 import { Topic } from '../topic.ts'
 import type { Attachment } from './attachment.ts'
@@ -9,6 +9,7 @@ import type { DatabaseFile } from './database-file.ts'
 import type { Health } from './health.ts'
 import { drawOnReserve, fillReserve } from './reserve.ts'
 import { diskFull, isFull } from './room.ts'
+import { texts } from './texts.ts'
 
 export const CHANGES_PER_TRANSACTION = 2000
 const CHANGES_PER_RESERVE_TRANSACTION = 50
@@ -109,7 +110,7 @@ export class Writer {
   }
 
   async #attempt(step: () => Promise<void>): Promise<unknown> {
-    if (this.#closed) return new Error('the agent is stopping')
+    if (this.#closed) return new HerculesError('STOPPING', texts.stopping)
     try {
       await step()
       return undefined

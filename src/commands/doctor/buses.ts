@@ -2,7 +2,7 @@
 import { accessSync, closeSync, constants, existsSync, openSync, realpathSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { checkUnheld } from '../../hardware/board/linux/chardev-gpio.ts'
-import { BOOT_CONFIG, type Device, explain } from '../../hardware/board/linux/failures.ts'
+import { type Device, explain } from '../../hardware/board/linux/failures.ts'
 import { type Chip, CHIP_NAME, chipFor, findChip } from '../../hardware/board/linux/gpio-chip.ts'
 import { gpioKernel } from '../../hardware/board/linux/gpio-ioctl.ts'
 import {
@@ -21,6 +21,7 @@ import type { BoardConfig } from '../../base/profile/profile.ts'
 import { HerculesError } from '../../base/errors.ts'
 import type { Loaded } from '../../host/profile.ts'
 import { attempt, failed, type Finding, type Look, ok, skipped, warning } from '../../base/finding.ts'
+import { BOOT_CONFIG } from '../../hardware/board/texts.ts'
 
 /** The kernel drives these sensors' pins, so their reads are the test. */
 const KERNEL_DRIVEN = ['ds18b20', 'dht22']

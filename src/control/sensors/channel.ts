@@ -1,9 +1,11 @@
 import type { ChannelConfig } from '../../base/profile/profile.ts'
 import type { Cancel, Clock } from '../../base/clock.ts'
-import { formatDuration } from '../../base/duration.ts'
 import type { Value } from '../../hardware/driver.ts'
 import { isExcuse, type Measurement, type Reading } from '../reading.ts'
 import { Conditioner, type ConditionerOptions } from './conditioner.ts'
+import { textOf } from '../../base/errors.ts'
+import { exactDurationText } from '../../base/texts.ts'
+import { texts } from './texts.ts'
 
 export interface ChannelOptions extends ConditionerOptions {
   readonly maxAge: number
@@ -18,7 +20,7 @@ export class Channel {
   failures = 0
   readonly #options: ChannelOptions
   readonly #conditioner: Conditioner
-  #reading: Reading = { status: 'stale', reason: 'It has not been read yet.' }
+  #reading: Reading = { status: 'stale', reason: texts.notRead }
   #last: Measurement | undefined
   #expired = false
   #excused = false
@@ -54,7 +56,7 @@ export class Channel {
     this.#excused = isExcuse(value)
     if (value instanceof Error) {
       if (!this.#excused) this.failures++
-      this.#reading = { status: 'failed', reason: value.message, last: this.#last }
+      this.#reading = { status: 'failed', reason: textOf(value), last: this.#last }
     } else {
       const { clock } = this.#options
       this.#last = { value, at: clock.now(), monotonic: clock.monotonic() }
@@ -81,7 +83,7 @@ export class Channel {
       // Values from before an outage must not outvote the first one after it.
       this.clearFilter()
       if (this.#reading.status !== 'failed') {
-        const reason = `No reading has come for ${formatDuration(maxAge)}.`
+        const reason = texts.stale({ time: exactDurationText(maxAge) })
         this.#reading = { status: 'stale', reason, last: this.#last }
       }
       onChange(this)

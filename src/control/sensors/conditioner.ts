@@ -2,6 +2,8 @@ import type { ChannelConfig } from '../../base/profile/profile.ts'
 import { converter, sameUnit } from '../../base/profile/units.ts'
 import type { Relayed } from '../../hardware/driver.ts'
 import { isFaultCode, type Measure, meansNoProbe, possibleRange, type Range } from './possible.ts'
+import { texts } from './texts.ts'
+import { badReading } from '../../hardware/drivers/support/values.ts'
 
 /** What a number with no unit is taken to be in, by whoever writes a rule about it. */
 const USUAL_UNITS = ['°C', 'hPa']
@@ -27,7 +29,7 @@ export class Conditioner {
   }
 
   condition(raw: number | Relayed | undefined): number | Error {
-    if (raw === undefined) return new Error('The driver gave no value.')
+    if (raw === undefined) return badReading(texts.noValue)
     const value = isRelayed(raw) ? this.#fromDevice(raw) : this.#fromPart(raw)
     if (value instanceof Error) return value
     if (outside(value, this.#range)) return implausible(value, this.#range)
@@ -44,8 +46,9 @@ export class Conditioner {
 
   #fromPart(raw: number): number | Error {
     const { config, partRange, alreadyCalibrated } = this.#options
-    if (!Number.isFinite(raw)) return new Error('The driver gave a value that is not a number.')
-    if (config.quantity === 'temperature' && meansNoProbe(raw)) return noProbe(raw)
+    if (!Number.isFinite(raw)) return badReading(texts.notNumber)
+    if (config.quantity === 'temperature' && meansNoProbe(raw))
+      return badReading(texts.noProbe({ value: raw }))
     if (outside(raw, partRange)) return implausible(raw, partRange)
     return alreadyCalibrated ? raw : calibrated(raw, config)
   }
@@ -58,11 +61,8 @@ export class Conditioner {
       quantity: unlabelled ? quantity : config.quantity,
       unit: unit ?? (config.calibrate ? '' : config.unit),
     }
-    if (unlabelled && config.unit === '' && meansNoProbe(value)) return noProbe(value)
-    if (isFaultCode(value, sent, this.#lastRelayed))
-      return new Error(
-        `It jumped to ${value}, which such sensors send for a fault. Check its power and wiring.`,
-      )
+    if (unlabelled && config.unit === '' && meansNoProbe(value)) return badReading(texts.noProbe({ value }))
+    if (isFaultCode(value, sent, this.#lastRelayed)) return badReading(texts.faultCode({ value }))
     const range = unlabelled && !config.range && !config.calibrate ? possibleRange(sent) : undefined
     if (outside(value, range)) return implausible(value, range)
     const converted = unit === undefined ? value : inChannelUnit(value, unit, config)
@@ -86,25 +86,15 @@ function inChannelUnit(value: number, unit: string, config: ChannelConfig): numb
   }
   if (converted !== undefined) return converted
   if (config.unit === '' && USUAL_UNITS.some(usual => sameUnit(unit, usual))) return value
-  return new Error(
-    `It sends ${unit}, and the channel is in ${config.unit || 'no unit'}. ` +
-      `Set "unit" to the one that your rules use, such as ${unit}.`,
-  )
+  return badReading(texts.otherUnit({ sent: unit, own: config.unit }))
 }
 
 function outside(value: number, range: Range | undefined): range is Range {
   return range !== undefined && (value < range[0] || value > range[1])
 }
 
-function noProbe(value: number): Error {
-  return new Error(`It gave ${value}, which stands for a missing probe. Check the probe and its wiring.`)
-}
-
 function implausible(value: number, [min, max]: Range): Error {
-  const shown = Number(value.toPrecision(6))
-  return new Error(
-    `It gave ${shown}, outside the plausible ${min} to ${max}. Check the sensor and its wiring.`,
-  )
+  return badReading(texts.implausible({ value: Number(value.toPrecision(6)), min, max }))
 }
 
 function calibrated(raw: number, { calibrate: points = [], offset }: ChannelConfig): number {

@@ -2,6 +2,7 @@ import { type Cancel, type Clock, every, within } from '../../base/clock.ts'
 import { messageOf } from '../../base/errors.ts'
 import type { Sensor, Values } from '../../hardware/driver.ts'
 import { isExcuse } from '../reading.ts'
+import { texts } from './texts.ts'
 
 const READ_TIMEOUT_MS = 15_000
 const CLOSE_TIMEOUT_MS = 2000
@@ -77,12 +78,7 @@ export class Poller {
     const sensor = (this.#sensor ??= Promise.resolve().then(open))
     try {
       const read = sensor.then(opened => opened.read())
-      const values = await within(
-        clock,
-        READ_TIMEOUT_MS,
-        read,
-        'The sensor did not answer. Check its wiring.',
-      )
+      const values = await within(clock, READ_TIMEOUT_MS, read, texts.noAnswer)
       this.#failuresInARow = 0
       // A user's own driver may return anything.
       return { ...values }
@@ -95,7 +91,7 @@ export class Poller {
       if (error instanceof Error && isExcuse(error)) return error
       if (++this.#failuresInARow % FAILURES_BEFORE_REOPENING === 0) await this.#close()
       this.#retrySoon()
-      return new Error(messageOf(error))
+      return error instanceof Error ? error : new Error(messageOf(error))
     }
   }
 

@@ -10,7 +10,8 @@ import type { Readings } from '../ports.ts'
 import type { Measurement, Reading, ReadingEvent } from '../reading.ts'
 import { Channel } from './channel.ts'
 import { Poller } from './poller.ts'
-import { inEnglish } from '../../base/messages.ts'
+import { deviceText } from '../../base/texts.ts'
+import { texts } from './texts.ts'
 
 /** How long a question, or the start, waits for a new value before it goes on with what there is. */
 const PATIENCE_MS = 1500
@@ -112,14 +113,8 @@ export class Sensors implements Readings {
       const inPartsUnit = !source.simulated || (shape?.unit === channel.unit && !channel.calibrate)
       const partRange = inPartsUnit ? shape?.range : undefined
       const { maxAge } = config
-      return new Channel({
-        config: channel,
-        maxAge,
-        partRange,
-        alreadyCalibrated: source.simulated,
-        clock,
-        onChange,
-      })
+      const alreadyCalibrated = source.simulated
+      return new Channel({ config: channel, maxAge, partRange, alreadyCalibrated, clock, onChange })
     })
     const report = (values: Values): void => {
       if (!this.#devices.has(device)) return
@@ -161,7 +156,8 @@ export class Sensors implements Readings {
     if (lost && lost.reading.status !== 'ok' && device.troubled !== true) {
       device.troubled = true
       const severity = channels.some(each => each.config.limits) ? 'critical' : 'warning'
-      const message = `${allLost ? config.id : lost.config.id} gives no reading. ${inEnglish(lost.reading.reason)}`
+      const name = deviceText(allLost ? config : lost.config)
+      const message = texts.noReading({ name, reason: lost.reading.reason })
       this.#options.notices.raise({ key: SENSOR_TROUBLE + config.id, severity, message })
     } else if (
       device.troubled !== false &&
@@ -180,8 +176,10 @@ export class Sensors implements Readings {
   #find(id: string): { channel: Channel; device: Device } {
     const found = this.#channels.get(id)
     if (found) return found
-    const known = [...this.#channels.keys()].join(', ') || 'none'
-    throw new HerculesError('NOT_FOUND', `There is no channel "${id}". The channels are: ${known}.`)
+    throw new HerculesError(
+      'NOT_FOUND',
+      texts.noChannel({ id, known: [...this.#channels.keys()].join(', ') }),
+    )
   }
 }
 

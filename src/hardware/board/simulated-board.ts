@@ -16,6 +16,7 @@ import type {
 import { type SimulatedChip, type SimulatedSerialDevice, simulatedI2cDevice } from './simulated-buses.ts'
 import { SimulatedFiles } from './simulated-files.ts'
 import { keepPinFile } from './simulated-pin-files.ts'
+import { texts } from './texts.ts'
 
 export interface SimulatedBoardOptions {
   /** Where `gpio<N>` and `pwm<N>` are kept, so that a level outlives the process as it does on a Pi. */
@@ -37,8 +38,7 @@ interface Hold {
 const REMEMBERED_WRITES = 10_000
 
 const pinName = (gpio: number): string => `GPIO${gpio}`
-const chipName = (bus: number, address: number): string =>
-  `Address 0x${address.toString(16)} on I²C bus ${bus}`
+const chipName = (bus: number, address: number): string => `${bus}/${address}`
 
 /** A board with nothing behind it, but for what a test attaches. */
 export class SimulatedBoard implements Board {
@@ -94,8 +94,7 @@ export class SimulatedBoard implements Board {
   }
 
   async i2c(bus: number, address: number): Promise<I2cDevice> {
-    const name = chipName(bus, address)
-    return simulatedI2cDevice(name, () => this.#chips.get(name))
+    return simulatedI2cDevice(texts.address({ bus, address }), () => this.#chips.get(chipName(bus, address)))
   }
 
   async serial({ path, onData }: SerialOptions): Promise<SerialLine> {
@@ -152,14 +151,12 @@ export class SimulatedBoard implements Board {
   }
 
   #claim(name: string, listeners: Listeners = {}): Hold {
-    if (this.#holders.has(name)) {
-      throw new HerculesError('PIN_BUSY', `${name} is already in use. Give each device one of its own.`)
-    }
+    if (this.#holders.has(name)) throw new HerculesError('PIN_BUSY', texts.inUse({ name }))
     this.#holders.set(name, listeners)
     const held = (): boolean => this.#holders.get(name) === listeners
     return {
       check() {
-        if (!held()) throw new HerculesError('CLOSED', `${name} was used after it was released.`)
+        if (!held()) throw new HerculesError('CLOSED', texts.released({ name }))
       },
       close: () => {
         if (held()) this.#holders.delete(name)

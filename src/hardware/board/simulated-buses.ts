@@ -1,5 +1,7 @@
 import { HerculesError } from '../../base/errors.ts'
 import type { I2cDevice } from './board.ts'
+import type { Text } from '../../base/messages.ts'
+import { texts } from './texts.ts'
 
 /** A scripted I²C chip, as the wire sees it: a register is chosen by writing its number first. */
 export interface SimulatedChip {
@@ -16,12 +18,12 @@ export interface SimulatedSerialDevice {
 const LONGEST_SMBUS_BLOCK = 32
 
 /** Looks for the chip on every transfer, so that it can be unplugged and come back. */
-export function simulatedI2cDevice(name: string, find: () => SimulatedChip | undefined): I2cDevice {
+export function simulatedI2cDevice(name: Text, find: () => SimulatedChip | undefined): I2cDevice {
   let open = true
   function chip(): SimulatedChip {
-    if (!open) throw new HerculesError('CLOSED', `${name} was used after it was released.`)
+    if (!open) throw new HerculesError('CLOSED', texts.released({ name }))
     const found = find()
-    if (!found) throw new HerculesError('I2C_NO_ANSWER', `${name} did not answer: no chip is attached.`)
+    if (!found) throw new HerculesError('I2C_NO_ANSWER', texts.noChipAttached({ name }))
     return found
   }
   function checkBlock(length: number): void {

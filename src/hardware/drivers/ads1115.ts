@@ -6,6 +6,9 @@ import { HerculesError } from '../../base/errors.ts'
 import { defineDriver } from '../driver.ts'
 import { i2cOptions, openI2cSensor, placeOf } from './support/i2c.ts'
 import { i2cWiring } from './support/wiring.ts'
+import type { Text } from '../../base/messages.ts'
+import { texts } from './texts.ts'
+import { badReading } from './support/values.ts'
 
 const REGISTER = { result: 0, config: 1 }
 /** In volts, in the order of the chip's gain codes. */
@@ -25,7 +28,7 @@ const [LOWEST_COUNT, HIGHEST_COUNT] = [-0x8000, 0x7fff]
 const fullScale = scalar('a voltage', text => {
   const volts = readNumber(text.replace(',', '.').replace(/^±|\s*v$/gi, ''))
   if (FULL_SCALES.includes(volts)) return volts
-  const message = `"${text.slice(0, 60)}" is not a full scale of this chip. Write one of: ${FULL_SCALES.join(', ')}.`
+  const message = texts.badScale({ text: text.slice(0, 60), choices: FULL_SCALES.join(', ') })
   throw new HerculesError('BAD_CHOICE', message)
 })
 
@@ -37,7 +40,7 @@ export const ads1115 = defineDriver({
     input: optional(integer({ min: 0, max: 3 }), 0),
     fullScale: optional(fullScale, 4.096),
   },
-  claims: ({ bus, address, input }) => [{ type: 'i2c', bus, address, part: `input ${input}` }],
+  claims: ({ bus, address, input }) => [{ type: 'i2c', bus, address, part: texts.input({ input }) }],
   wiring: ({ address, input }) => ({
     ...i2cWiring(
       'VDD',
@@ -57,21 +60,17 @@ export const ads1115 = defineDriver({
       const gain = FULL_SCALES.indexOf(fullScale)
       const config = START_OR_DONE | AGAINST_GROUND | (input << 12) | (gain << 9) | ONE_CONVERSION
       // Bounded, so that one stuck transfer does not hold up the chip's other inputs for ever.
-      const stuck = `The ADS1115 at ${place} is stuck. Check SDA and SCL.`
-      const count = await inTurn(board, place, () =>
+      const stuck = texts.adsStuck({ place })
+      const count = await inTurn(board, `${options.bus}/${options.address}`, () =>
         within(clock, LONGEST_TURN_MS, convert(chip, clock, config, place), stuck),
       )
-      if (count === LOWEST_COUNT || count === HIGHEST_COUNT) {
-        throw new HerculesError(
-          'BAD_READING',
-          `Input ${input} of the ADS1115 at ${place} is beyond ${fullScale} V. Raise fullScale, or check the wiring.`,
-        )
-      }
+      if (count === LOWEST_COUNT || count === HIGHEST_COUNT)
+        throw badReading(texts.beyondScale({ input, place, volts: fullScale }))
       return { voltage: (count * fullScale) / 0x8000 }
     }),
 })
 
-async function convert(chip: I2cDevice, clock: Clock, config: number, place: string): Promise<number> {
+async function convert(chip: I2cDevice, clock: Clock, config: number, place: Text): Promise<number> {
   await chip.writeRegisters(REGISTER.config, Buffer.of(config >> 8, config & 0xff))
   for (let poll = 0; poll < POLLS; poll++) {
     await sleep(clock, CONVERSION_MS)
@@ -80,10 +79,7 @@ async function convert(chip: I2cDevice, clock: Clock, config: number, place: str
       return (await chip.readRegisters(REGISTER.result, 2)).readInt16BE()
     }
   }
-  throw new HerculesError(
-    'BAD_READING',
-    `The chip at ${place} did not finish converting. Check that it is an ADS1115, and that no other program uses it.`,
-  )
+  throw badReading(texts.notConverted({ place }))
 }
 
 const lastTurns = new WeakMap<Board, Map<string, Promise<unknown>>>()

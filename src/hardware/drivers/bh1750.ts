@@ -1,10 +1,11 @@
 import type { I2cDevice } from '../board/board.ts'
 import { type Clock, sleep } from '../../base/clock.ts'
 import { SECOND } from '../../base/duration.ts'
-import { HerculesError } from '../../base/errors.ts'
 import { defineDriver } from '../driver.ts'
 import { i2cClaims, i2cOptions, openI2cSensor } from './support/i2c.ts'
 import { addressLead, i2cWiring } from './support/wiring.ts'
+import { texts } from './texts.ts'
+import { badReading } from './support/values.ts'
 
 const [POWER_ON, MEASURE_ONCE, TIME_HIGH_BITS, TIME_LOW_BITS] = [0x01, 0x20, 0x40, 0x60]
 const MEASURE_MS = 180
@@ -35,9 +36,7 @@ export const bh1750 = defineDriver({
         const counts = await measure(chip, clock, time)
         if (counts < SATURATED) return { illuminance: luxOf(counts, time) }
       }
-      const message =
-        'The BH1750 is past its limit of 121,000 lx. Shade it, or check its SDA wire if it is dark.'
-      throw new HerculesError('BAD_READING', message)
+      throw badReading(texts.tooBright)
     }),
 })
 

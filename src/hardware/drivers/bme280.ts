@@ -8,6 +8,9 @@ import { compensate } from './bme280-compensation.ts'
 import { AIR_READINGS, SIMULATED_AIR } from './support/air.ts'
 import { hex, i2cClaims, i2cOptions, openI2cSensor, placeOf } from './support/i2c.ts'
 import { addressLead, i2cWiring } from './support/wiring.ts'
+import type { Text } from '../../base/messages.ts'
+import { texts } from './texts.ts'
+import { badReading } from './support/values.ts'
 
 const REGISTER = {
   calibration: 0x88,
@@ -55,46 +58,30 @@ export const bme280 = defineDriver({
           ? await chip.readRegisters(REGISTER.humidityCalibration, 7)
           : Buffer.alloc(7)
         const { celsius, pascals, humidity } = compensate(main, extra, sample)
-        if (!Number.isFinite(pascals) || main.every(byte => byte === 0xff)) {
-          throw fault(place, 'has blank calibration data')
-        }
+        if (!Number.isFinite(pascals) || main.every(byte => byte === 0xff))
+          throw badReading(texts.bmeFault({ place, blank: true }))
         const values = { temperature: celsius, pressure: pascals / 100 }
         if (options.chip === 'bmp280') return values
-        return { ...values, humidity: hasHumidity ? humidity : onlyBmp280(place) }
+        if (hasHumidity) return { ...values, humidity }
+        return { ...values, humidity: new HerculesError('WRONG_CHIP', texts.onlyBmp({ place })) }
       }
     }),
 })
 
-async function identify(chip: I2cDevice, place: string): Promise<number> {
+async function identify(chip: I2cDevice, place: Text): Promise<number> {
   const id = (await chip.readRegisters(REGISTER.id, 1)).readUInt8()
   if (id === BME280 || id === BMP280) return id
-  throw new HerculesError(
-    'WRONG_CHIP',
-    `The chip at ${place} has id ${hex(id)}, so it is not a BME280 (${hex(BME280)}). Check the address and the driver.`,
-  )
+  throw new HerculesError('WRONG_CHIP', texts.notBme({ place, id: hex(id) }))
 }
 
-async function measure(chip: I2cDevice, clock: Clock, hasHumidity: boolean, place: string): Promise<Buffer> {
+async function measure(chip: I2cDevice, clock: Clock, hasHumidity: boolean, place: Text): Promise<Buffer> {
   // The humidity setting takes effect only when the main one is written after it.
   if (hasHumidity) await chip.writeRegisters(REGISTER.humidityControl, Buffer.of(HUMIDITY_ONCE))
   await chip.writeRegisters(REGISTER.control, Buffer.of(MEASURE_ONCE))
   await sleep(clock, MEASURE_MS)
   const busy = (await chip.readRegisters(REGISTER.status, 1)).readUInt8() & MEASURING
   const sample = await chip.readRegisters(REGISTER.sample, 8)
-  if (busy || (sample.readUIntBE(0, 3) === SKIPPED && sample.readUIntBE(3, 3) === SKIPPED)) {
-    throw fault(place, 'did not finish measuring')
-  }
+  if (busy || (sample.readUIntBE(0, 3) === SKIPPED && sample.readUIntBE(3, 3) === SKIPPED))
+    throw badReading(texts.bmeFault({ place, blank: false }))
   return sample
-}
-
-function onlyBmp280(place: string): Error {
-  return new HerculesError(
-    'WRONG_CHIP',
-    `The chip at ${place} is a BMP280, which has no humidity sensor, though it is often sold as a BME280. ` +
-      'Fit a BME280, or write "chip: bmp280" to do without humidity.',
-  )
-}
-
-function fault(place: string, what: string): Error {
-  return new HerculesError('BAD_READING', `The BME280 at ${place} ${what}. Check its power and wires.`)
 }

@@ -7,6 +7,8 @@ import { defineDriver, type Values } from '../driver.ts'
 import { AIR_READINGS, SIMULATED_AIR } from './support/air.ts'
 import { IIO, kernelDevices, readKernelNumber } from './support/kernel-devices.ts'
 import { dataWiring } from './support/wiring.ts'
+import { texts } from './texts.ts'
+import { badReading } from './support/values.ts'
 
 /** The part needs two seconds between measurements. */
 const REST_MS = 2 * SECOND
@@ -53,20 +55,16 @@ async function findSensor(files: KernelFiles, gpio: number): Promise<string> {
   // Older overlays leave the pin out of the name, and allow only one sensor.
   const sensor = sensors.find(({ pin }) => pin === gpio || (pin === 0 && sensors.length === 1))
   if (sensor) return sensor.folder
-  throw new HerculesError(
-    'SENSOR_MISSING',
-    `The kernel has no DHT22 on GPIO${gpio}. Add dtoverlay=dht11,gpiopin=${gpio} to config.txt and reboot.`,
-  )
+  throw new HerculesError('SENSOR_MISSING', texts.noDht({ gpio }))
 }
 
 /** The kernel measures once for both files. */
 async function measure(files: KernelFiles, folder: string, gpio: number): Promise<Values> {
-  const advice = `Check the DHT22's power, its data wire on GPIO${gpio} and its 10 kΩ resistor to 3.3 V.`
+  const advice = texts.checkDht({ gpio })
   const temperature = (await readKernelNumber(files, `${folder}/in_temp_input`, advice)) / 1000
   const humidity = (await readKernelNumber(files, `${folder}/in_humidityrelative_input`, advice)) / 1000
   // All zeros pass the checksum, and so do some frames that slipped by a bit.
-  if ((temperature === 0 && humidity === 0) || humidity > 100) {
-    throw new HerculesError('BAD_READING', `The DHT22 gave an impossible answer. ${advice}`)
-  }
+  if ((temperature === 0 && humidity === 0) || humidity > 100)
+    throw badReading(texts.dhtImpossible({ advice }))
   return { temperature, humidity }
 }

@@ -1,13 +1,14 @@
-import { HerculesError } from '../../base/errors.ts'
 import { HWMON } from './support/kernel-devices.ts'
 import { kernelInputDriver } from './support/kernel-inputs.ts'
+import { texts } from './texts.ts'
+import { badReading } from './support/values.ts'
 
 const MICROJOULES_PER_KWH = 3.6e12
 
 export const hwmon = kernelInputDriver({
   name: 'hwmon',
   root: HWMON,
-  example: 'temp1 or in0',
+  example: ['temp1', 'in0'],
   valueFile: /^(.+)_input$/,
   kinds: [
     { pattern: /^temp\d/, quantity: 'temperature', unit: '°C', divisor: 1000 },
@@ -19,12 +20,7 @@ export const hwmon = kernelInputDriver({
     { pattern: /^fan\d/, quantity: 'other', unit: 'rpm', decimals: 0, divisor: 1 },
   ],
   async read(input, attribute) {
-    if (await attribute(`${input}_fault`)) {
-      throw new HerculesError(
-        'BAD_READING',
-        `The chip reports a fault on ${input}. Check what is wired to it.`,
-      )
-    }
+    if (await attribute(`${input}_fault`)) throw badReading(texts.inputFault({ input }))
     return attribute(`${input}_input`)
   },
 })

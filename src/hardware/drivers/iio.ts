@@ -6,7 +6,7 @@ const DUST = { unit: 'µg/m³', decimals: 0, divisor: 1 }
 export const iio = kernelInputDriver({
   name: 'iio',
   root: IIO,
-  example: 'temp or voltage0',
+  example: ['temp', 'voltage0'],
   valueFile: /^in_(.+)_(?:input|raw)$/,
   kinds: [
     { pattern: /^temp/, quantity: 'temperature', unit: '°C', divisor: 1000 },

@@ -11,6 +11,7 @@ import {
   warmingUp,
 } from './support/serial.ts'
 import { serialWiring } from './support/wiring.ts'
+import { texts } from './texts.ts'
 
 const [READ, SELF_CALIBRATION] = [0x86, 0x79]
 const [ON, OFF] = [0xa0, 0x00]
@@ -21,7 +22,7 @@ const REPLY: FrameFormat = {
   length: 9,
   intact: frame => frame[8] === checksum(frame),
   timeoutMs: SECOND,
-  advice: 'It needs 5 V.',
+  advice: texts.needs5V,
 }
 
 export const mhZ19 = defineDriver({

@@ -1,11 +1,12 @@
 import { flag, optional, text } from '../../base/profile/fields.ts'
 import { MINUTE, SECOND } from '../../base/duration.ts'
-import { HerculesError } from '../../base/errors.ts'
 import { defineDriver, type Value } from '../driver.ts'
 import type { BrokerMessage } from '../subscriptions.ts'
 import { readMessage, readOnline } from './support/mqtt-payloads.ts'
 import { mqttTopic } from './support/mqtt-topic.ts'
 import { RateCap } from './support/rate-cap.ts'
+import { texts } from './texts.ts'
+import { badReading, unavailable } from './support/values.ts'
 
 const LONGEST_DELAY_MS = 30 * SECOND
 /** A device that wakes may send its value just before it is declared online. */
@@ -28,10 +29,7 @@ export const mqtt = defineDriver({
     value: { quantity: binary || invert ? 'state' : 'other', unit: '', binary: binary || invert },
   }),
   async open(options, { subscriptions, notes, clock, report: reportNow }) {
-    if (!subscriptions) {
-      const message = 'Only a running agent listens to the broker. Start it, then run doctor again.'
-      throw new HerculesError('READING_UNAVAILABLE', message)
-    }
+    if (!subscriptions) throw unavailable(texts.notListening)
     const probeNote = `mqtt probe ${options.topic} ${options.path}`
     const cap = new RateCap(clock)
     const report: typeof reportNow = values => cap.run(() => reportNow(values))
@@ -56,8 +54,7 @@ export const mqtt = defineDriver({
       const said = readOnline(payload)
       if (said === undefined || said === online) return
       online = said
-      if (!online)
-        report({ value: new Error('It went offline, and has sent no value since. Check the device.') })
+      if (!online) report({ value: badReading(texts.offline) })
       else if (early && clock.monotonic() - early.at <= WAKING_MS) report({ value: early.value })
       early = undefined
     }

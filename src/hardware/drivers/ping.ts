@@ -6,6 +6,8 @@ import type { Clock } from '../../base/clock.ts'
 import { SECOND } from '../../base/duration.ts'
 import { codeOf, HerculesError } from '../../base/errors.ts'
 import { defineDriver } from '../driver.ts'
+import { texts } from './texts.ts'
+import { unavailable } from './support/values.ts'
 
 /** One lost packet is not an outage. */
 const ATTEMPTS = 3
@@ -19,9 +21,7 @@ const host = scalar('a host', typed => {
   const name = HOST_NAME.test(typed) && /\p{L}/u.test(typed) ? domainToASCII(typed) : ''
   if (HOST_NAME.test(name)) return name
   // Not quoted: an address can hold a password.
-  const message =
-    'This is not a host. Write a name or an IP address alone, such as router.local or 192.168.1.1.'
-  throw new HerculesError('BAD_HOST', message)
+  throw new HerculesError('BAD_HOST', texts.notHost)
 })
 
 export const ping = defineDriver({
@@ -40,8 +40,7 @@ export const ping = defineDriver({
         const latency = await pingOnce(clock, host)
         if (latency !== undefined) return { reachable: 1, latency }
       }
-      const message = `${host} does not answer, so there is no latency to measure.`
-      return { reachable: 0, latency: new HerculesError('READING_UNAVAILABLE', message) }
+      return { reachable: 0, latency: unavailable(texts.noLatency({ host })) }
     },
   }),
 })
@@ -58,16 +57,9 @@ function pingOnce(clock: Clock, host: string): Promise<number | undefined> {
       // A ping that cannot run says nothing about the host, and must not have a router restarted.
       const cannotRun = codeOf(error) !== undefined || /not permitted|permission denied/i.test(complaint)
       if (!cannotRun && error) return resolve(undefined)
-      reject(unusable(complaint.trim().split('\n')[0] || (codeOf(error) ?? 'its output is not understood')))
+      const reason = complaint.trim().split('\n')[0] || (codeOf(error) ?? texts.oddOutput)
+      reject(new HerculesError('PING_UNAVAILABLE', texts.noPing({ reason })))
     })
     const cancel = clock.after(WAIT_MS, () => child.kill('SIGKILL'))
   })
-}
-
-function unusable(reason: string): Error {
-  return new HerculesError(
-    'PING_UNAVAILABLE',
-    `The ping program cannot be used (${reason}). ` +
-      "Install iputils-ping, and let this user's group ping (sysctl net.ipv4.ping_group_range).",
-  )
 }

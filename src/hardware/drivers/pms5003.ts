@@ -11,6 +11,7 @@ import {
   warmingUp,
 } from './support/serial.ts'
 import { serialWiring } from './support/wiring.ts'
+import { texts } from './texts.ts'
 
 const FRAME: FrameFormat = {
   part: 'PMS5003',
@@ -19,7 +20,7 @@ const FRAME: FrameFormat = {
   intact: frame => frame.readUInt16BE(30) === sumOf(frame.subarray(0, 30)),
   // It sends unasked, in steady air only every two seconds or so.
   timeoutMs: 5 * SECOND,
-  advice: 'It needs 5 V, and its SET pin high or unconnected.',
+  advice: texts.needsSet,
 }
 
 const DUST: Omit<ReadingShape, 'quantity'> = { unit: 'µg/m³', decimals: 0 }

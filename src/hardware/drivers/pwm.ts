@@ -1,22 +1,16 @@
 import * as v from 'valibot'
-import { choice, flag, gpio, integer, optional } from '../../base/profile/fields.ts'
+import { choice, flag, gpio, integer, must, optional } from '../../base/profile/fields.ts'
 import { HerculesError } from '../../base/errors.ts'
 import { defineDriver } from '../driver.ts'
 import { controlLead, GROUND } from './support/wiring.ts'
+import { texts } from './texts.ts'
 
 const PWM_PINS = [12, 13, 18, 19]
 const DEFAULT_HZ = { dimmer: 1000, servo: 50 }
-/** The overlay gives the pin to the PWM controller, whatever level `config.txt` sets, and that starts low. */
-const ON_THROUGH_BOOT =
-  'A PWM pin is low until the agent starts, so this output would be fully on through every boot. ' +
-  'Invert the signal with a transistor and remove activeLow, or switch it with "driver: relay".'
 
 const pwmPin = v.pipe(
   gpio(),
-  v.check(
-    pin => PWM_PINS.includes(pin),
-    `This pin has no hardware PWM. Use one of: ${PWM_PINS.join(', ')}. [BAD_PIN]`,
-  ),
+  must(pin => PWM_PINS.includes(pin), 'BAD_PIN', texts.notPwmPin({ pins: PWM_PINS.join(', ') })),
 )
 const microseconds = integer({ min: 400, max: 2600 })
 
@@ -33,8 +27,11 @@ export const pwm = defineDriver({
     onPulse: optional(microseconds, 2000),
   },
   claims: ({ gpio }) => [{ type: 'gpio', gpio, option: 'gpio' }],
+  // The overlay gives the pin to the PWM controller, whatever level `config.txt` sets, and that starts low.
   danger: ({ mode, activeLow }, safe) =>
-    mode === 'dimmer' && activeLow && !safe ? { option: 'activeLow', message: ON_THROUGH_BOOT } : undefined,
+    mode === 'dimmer' && activeLow && !safe
+      ? { option: 'activeLow', message: texts.onThroughBoot }
+      : undefined,
   wiring: ({ gpio, mode, activeLow }, { safe }) => ({
     leads: [
       { name: 'V+', to: 'supply' },
@@ -47,10 +44,8 @@ export const pwm = defineDriver({
     const frequencyHz = frequency ?? DEFAULT_HZ[mode]
     const [off, on] =
       mode === 'servo' ? [(offPulse * frequencyHz) / 1e6, (onPulse * frequencyHz) / 1e6] : [0, 1]
-    if (mode === 'servo' && Math.max(off, on) >= 1) {
-      const message = `The servo's pulses on GPIO${gpio} do not fit in a period at ${frequencyHz} Hz. Most servos take 50.`
-      throw new HerculesError('BAD_VALUE', message)
-    }
+    if (mode === 'servo' && Math.max(off, on) >= 1)
+      throw new HerculesError('BAD_VALUE', texts.longPulses({ gpio, hertz: frequencyHz }))
     const dutyAt = (wanted: number): number => {
       const active = off + (on - off) * (wanted > 0 ? Math.min(wanted, 1) : 0)
       return activeLow ? 1 - active : active

@@ -3,10 +3,12 @@ import type modbusSerial from 'modbus-serial'
 import { optionalModule } from '../board/linux/failures.ts'
 import { integer, optional } from '../../base/profile/fields.ts'
 import { SECOND } from '../../base/duration.ts'
-import { HerculesError, messageOf } from '../../base/errors.ts'
+import { messageOf } from '../../base/errors.ts'
 import { defineDriver, type Values } from '../driver.ts'
 import { type FramedLine, openFramedLine, serialClaims, serialOptions } from './support/serial.ts'
 import { serialWiring } from './support/wiring.ts'
+import { texts } from './texts.ts'
+import { badReading } from './support/values.ts'
 
 type Modbus = typeof modbusSerial.default
 
@@ -46,7 +48,7 @@ export const pzem004t = defineDriver({
       header: Buffer.of(address, READ_INPUT_REGISTERS, 2 * REGISTERS),
       length: 5 + 2 * REGISTERS,
       timeoutMs: SECOND,
-      advice: `It answers only with mains on its terminals, and may not be at address ${address}: any meter answers at ${ANY_METER}.`,
+      advice: texts.checkMeter({ address, any: ANY_METER }),
     })
     return {
       read: async () => valuesOf(await readRegisters(modbus, line, address)),
@@ -73,8 +75,7 @@ function readRegisters(Client: Modbus, line: FramedLine, address: number): Promi
     client.open()
     client.writeFC4(address, 0, REGISTERS, (error, result) => {
       if (!error) return resolve(result.buffer)
-      const message = `The PZEM-004T gave a garbled answer (${messageOf(error)}). Keep its wires away from the mains.`
-      reject(new HerculesError('BAD_READING', message))
+      reject(badReading(texts.meterGarbled({ cause: messageOf(error) })))
     })
   })
 }

@@ -2,12 +2,14 @@ import type { I2cDevice } from '../board/board.ts'
 import { flag, optional } from '../../base/profile/fields.ts'
 import { type Clock, sleep } from '../../base/clock.ts'
 import { SECOND } from '../../base/duration.ts'
-import { HerculesError } from '../../base/errors.ts'
 import { defineDriver, type Values } from '../driver.ts'
 import { AIR_READINGS, CO2_READING, SIMULATED_AIR, SIMULATED_CO2 } from './support/air.ts'
 import { i2cClaims, i2cOptions, openI2cSensor, placeOf } from './support/i2c.ts'
 import { celsius, readWords, share, withChecksum } from './support/sensirion.ts'
 import { i2cWiring } from './support/wiring.ts'
+import type { Text } from '../../base/messages.ts'
+import { texts } from './texts.ts'
+import { badReading } from './support/values.ts'
 
 const COMMAND = { start: 0x21b1, stop: 0x3f86, selfCalibration: 0x2416, ready: 0xe4b8, read: 0xec05 }
 const READY_BITS = 0x07ff
@@ -37,7 +39,7 @@ export const scd4x = defineDriver({
     }),
 })
 
-async function nextMeasurement(chip: I2cDevice, clock: Clock, place: string): Promise<Values> {
+async function nextMeasurement(chip: I2cDevice, clock: Clock, place: Text): Promise<Values> {
   const ask = async (command: number, words: number): Promise<number[]> => {
     await send(chip, clock, command)
     return readWords(chip, words, place)
@@ -50,10 +52,7 @@ async function nextMeasurement(chip: I2cDevice, clock: Clock, place: string): Pr
     }
     await sleep(clock, POLL_MS)
   }
-  throw new HerculesError(
-    'BAD_READING',
-    `The SCD4x at ${place} has stopped measuring, as it does after losing power. Check its supply wires.`,
-  )
+  throw badReading(texts.scdStopped({ place }))
 }
 
 async function send(chip: I2cDevice, clock: Clock, command: number, argument: number[] = []): Promise<void> {

@@ -3,10 +3,11 @@ import type { KernelFiles } from '../board/board.ts'
 import { optional, text } from '../../base/profile/fields.ts'
 import { type Cancel, type Clock, every } from '../../base/clock.ts'
 import { HOUR, MINUTE, SECOND } from '../../base/duration.ts'
-import { codeOf, HerculesError } from '../../base/errors.ts'
+import { codeOf } from '../../base/errors.ts'
 import { defineDriver } from '../driver.ts'
 import { findSupplyAlarm, noSupplyAlarm, type SupplyAlarm } from './support/supply.ts'
-import { eachAlone } from './support/values.ts'
+import { eachAlone, unavailable } from './support/values.ts'
+import { texts } from './texts.ts'
 
 /** The kernel renews its under-voltage alarm this often, and forgets what it was before. */
 const ALARM_LASTS_MS = 2 * SECOND
@@ -55,7 +56,7 @@ function thermometer(clock: Clock): () => Promise<number> {
       if (main) return main
       missedAt = clock.monotonic()
     }
-    throw unavailable('This machine does not report its CPU temperature.')
+    throw unavailable(texts.noCpuTemperature)
   }
 }
 
@@ -63,17 +64,17 @@ async function memoryUsed(): Promise<number> {
   const { mem } = await import('systeminformation/mem')
   const { total, available } = await mem()
   if (total > 0) return 100 * (1 - available / total)
-  throw unavailable('This machine does not report its memory.')
+  throw unavailable(texts.noMemory)
 }
 
 /** As `df` counts: space kept for root is neither used nor free. */
 async function diskUsed(path: string): Promise<number> {
   const { blocks, bfree, bavail } = await statfs(path).catch((error: unknown) => {
-    throw unavailable(`The disk that holds ${path} cannot be measured (${codeOf(error)}). Check "path".`)
+    throw unavailable(texts.unmeasuredDisk({ path, cause: String(codeOf(error)) }))
   })
   const used = blocks - bfree
   if (used + bavail > 0) return (100 * used) / (used + bavail)
-  throw unavailable(`${path} is not on a disk. Check "path".`)
+  throw unavailable(texts.notOnDisk({ path }))
 }
 
 /** A read gives 1 if the supply has sagged at any time since the last. */
@@ -95,8 +96,4 @@ function watchSupply(files: KernelFiles, clock: Clock): { read(): Promise<number
       return value
     },
   }
-}
-
-function unavailable(message: string): Error {
-  return new HerculesError('READING_UNAVAILABLE', message)
 }

@@ -4,6 +4,8 @@ import type { Socket } from 'node:net'
 import { type Cancel, type Clock, every } from '../../base/clock.ts'
 import { messageOf } from '../../base/errors.ts'
 import type { OutsideWrite } from '../board/board.ts'
+import type { Text } from '../../base/messages.ts'
+import { texts } from '../texts.ts'
 
 const SOCKET = 3
 const FIRST_LINE_DESCRIPTOR = 5
@@ -27,7 +29,7 @@ export interface KeeperProcessOptions {
   /** It has answered for the first time. */
   readonly onWorking: () => void
   /** It is gone, by no call of `end`. */
-  readonly onLost: (cause: string, hadWorked: boolean) => void
+  readonly onLost: (cause: Text, hadWorked: boolean) => void
 }
 
 export class KeeperProcess {
@@ -57,7 +59,9 @@ export class KeeperProcess {
       stdio: ['ignore', 'ignore', 'ignore', 'pipe', reports, ...descriptors],
     })
     this.#child.on('error', error => this.#lose(messageOf(error)))
-    this.#child.on('exit', (status, signal) => this.#lose(signal ?? `exit status ${status}`))
+    this.#child.on('exit', (status, signal) =>
+      this.#lose(signal ?? texts.exitStatus({ status: String(status) })),
+    )
     this.#child.unref()
     this.#socket = this.#child.stdio?.[SOCKET] as Socket | undefined
     // The exit tells of a broken socket.
@@ -84,7 +88,7 @@ export class KeeperProcess {
   #lookForAnswers(): Cancel {
     let looks = 0
     return every(this.#options.clock, LOOK_EVERY_MS, () => {
-      if (++looks === SILENT_LOOKS) this.#lose('it did not answer')
+      if (++looks === SILENT_LOOKS) this.#lose(texts.keeperSilent)
     })
   }
 
@@ -97,7 +101,7 @@ export class KeeperProcess {
     this.#working = true
   }
 
-  #lose(cause: string): void {
+  #lose(cause: Text): void {
     if (this.#ended) return
     this.end()
     this.#options.onLost(cause, this.#working)

@@ -8,6 +8,8 @@ import type { OutsideWrite } from '../board/board.ts'
 import { KeeperProcess, type KeptLine } from './keeper-process.ts'
 import { Lease, type LineKeeper } from './lease.ts'
 import { Reports } from './reports.ts'
+import type { Text } from '../../base/messages.ts'
+import { texts } from '../texts.ts'
 
 const MISSING = 'keeper:missing'
 const REPLACED = 'keeper:replaced'
@@ -29,7 +31,7 @@ export class Keeper implements LineKeeper {
   #cancelRetry: Cancel = () => {}
   #notices: Notices | undefined
   /** Why there is no keeper. */
-  #failure: string | undefined
+  #failure: Text | undefined
 
   /** The clock must be the system's, which the process reads too. */
   constructor(clock: Clock, program = packagePath('dist/hercules-keeper')) {
@@ -101,28 +103,18 @@ export class Keeper implements LineKeeper {
     }
   }
 
-  #lose(cause: string, hadWorked: boolean): void {
+  #lose(cause: Text, hadWorked: boolean): void {
     const now = this.#clock.monotonic()
     if (hadWorked && now - this.#lostAt > MINUTE) this.#backoff.reset()
     this.#lostAt = now
     this.#cancelRetry = this.#clock.after(this.#backoff.next(), () => this.#replaceProcess())
     if (!hadWorked) return this.#setFailure(cause)
-    this.#notices?.announce({
-      key: REPLACED,
-      severity: 'warning',
-      message: `The keeper, which makes the outputs safe if the agent fails, was lost (${cause}). The agent is starting another.`,
-    })
+    this.#notices?.announce({ key: REPLACED, severity: 'warning', message: texts.keeperLost({ cause }) })
   }
 
-  #setFailure(cause: string | undefined): void {
+  #setFailure(cause: Text | undefined): void {
     this.#failure = cause
     if (cause === undefined) return this.#notices?.resolve(MISSING)
-    this.#notices?.raise({
-      key: MISSING,
-      severity: 'critical',
-      message:
-        `The keeper cannot be started (${cause}). If the agent is killed or frozen, its outputs stay as they are. ` +
-        'Install hercules-edge again; with npm, that needs a C compiler (docs/reference/outputs.md#the-keeper).',
-    })
+    this.#notices?.raise({ key: MISSING, severity: 'critical', message: texts.noKeeper({ cause }) })
   }
 }

@@ -11,6 +11,7 @@ import { behaviourOf } from './behaviour.ts'
 import { NATURES } from './natures.ts'
 import { seededNoise } from './noise.ts'
 import { Signal } from './signal.ts'
+import { texts } from '../texts.ts'
 
 export interface WorldOptions {
   readonly clock: Clock
@@ -94,9 +95,8 @@ export class World {
   hold(channelId: string, value: number): void {
     this.#change(channelId, signal => {
       const { binary } = signal.channel
-      if (binary ? value !== 0 && value !== 1 : !Number.isFinite(value)) {
-        throw new HerculesError('BAD_VALUE', `${channelId} takes ${binary ? '0 or 1' : 'a finite number'}.`)
-      }
+      if (binary ? value !== 0 && value !== 1 : !Number.isFinite(value))
+        throw new HerculesError('BAD_VALUE', texts.badHold({ id: channelId, binary }))
       signal.hold(value)
     })
   }
@@ -145,16 +145,13 @@ export class World {
   #channel(id: string): Channel {
     const channel = this.#channels.get(id)
     if (channel) return channel
-    const near = nearest(id.slice(0, 100), this.#channels.keys())
-    const advice = near
-      ? `Did you mean ${near}?`
-      : `There are: ${[...this.#channels.keys()].join(', ') || 'none'}.`
-    throw new HerculesError('UNKNOWN_CHANNEL', `There is no channel "${id.slice(0, 100)}". ${advice}`)
+    const [typed, ids] = [id.slice(0, 100), [...this.#channels.keys()]]
+    throw new HerculesError('UNKNOWN_CHANNEL', texts.noChannel({ typed, near: nearest(typed, ids), ids }))
   }
 
   #value(channelId: string): number | Error {
     const { signal, noise } = this.#channel(channelId)
-    if (signal.unplugged) return new HerculesError('SENSOR_MISSING', 'The sensor is unplugged (simulated).')
+    if (signal.unplugged) return new HerculesError('SENSOR_MISSING', texts.unplugged)
     return signal.value(this.#hour(), noise(Math.floor(this.#clock.monotonic() / SECOND)))
   }
 

@@ -1,6 +1,7 @@
 /** Other devices' numbers are checked for what is possible, whose they are and what unit they state. */
 import t from 'tap'
 import { startRig } from '../../support/rig.ts'
+import { inEnglish } from '../../../src/base/messages.ts'
 
 /** One `mqtt` channel with these keys. Nothing starts the gateway, so nothing dials the broker. */
 async function listen(t, keys, topic = 'shed') {
@@ -14,7 +15,7 @@ rules:
   const rig = await startRig(t, profile(keys), { wire() {} })
   const shown = () => {
     const reading = rig.runtime.control.sensors.reading('it')
-    return reading.status === 'ok' ? reading.value : reading.reason
+    return reading.status === 'ok' ? reading.value : inEnglish(reading.reason)
   }
   /** Gives the channel's value, or its reason for having none. */
   const hear = message => {

@@ -4,10 +4,11 @@ import { join } from 'node:path'
 import { sleep } from '../../../base/clock.ts'
 import { codeOf, HerculesError } from '../../../base/errors.ts'
 import type { InputLine, InputOptions, Level, OutputLine } from '../board.ts'
-import { BOOT_CONFIG, explain, optionalModule } from './failures.ts'
-import { type Chip, CHIP_NAME, chipFor, findChip, type Gpio, pinBusy } from './gpio-chip.ts'
+import { explain, optionalModule } from './failures.ts'
+import { type Chip, CHIP_NAME, chipFor, findChip, type Gpio } from './gpio-chip.ts'
 import { gpioKernel, type GpioKernel, type LineConfig } from './gpio-ioctl.ts'
 import { type Host, namesIn } from './host.ts'
+import { texts } from '../texts.ts'
 
 /** What `gpioinfo` shows as the user of our lines. */
 const CONSUMER = 'hercules-edge'
@@ -16,12 +17,8 @@ const KEEPER_WAIT_MS = 1000
 const RETRY_MS = 10
 
 const FIX_BY_CONSUMER = new Map([
-  [CONSUMER, 'Another agent is running: stop it first ("sudo systemctl stop hercules-edge").'],
-  [
-    'sysfs',
-    'It was exported under /sys/class/gpio. Reboot, write its number there to "unexport", ' +
-      'or set board.gpio to sysfs.',
-  ],
+  [CONSUMER, texts.stopOtherAgent],
+  ['sysfs', texts.unexport],
 ])
 
 export function chardevGpio(host: Host, wanted: string | undefined): Gpio {
@@ -74,14 +71,9 @@ function request(kernel: GpioKernel, chip: number, gpio: number, config: LineCon
   try {
     return kernel.request(chip, gpio, CONSUMER, config)
   } catch (cause) {
-    if (codeOf(cause) === 'EBUSY') throw heldBy(kernel.consumer(chip, gpio) || 'the kernel', gpio)
+    if (codeOf(cause) === 'EBUSY') throw heldBy(kernel.consumer(chip, gpio), gpio)
     if (codeOf(cause) !== 'EINVAL') throw cause
-    throw new HerculesError(
-      'PIN_REFUSED',
-      `The kernel refused GPIO${gpio} as an ${config.direction}. Check that no bus in ${BOOT_CONFIG} uses it. ` +
-        'On Linux older than 5.10, set board.gpio to sysfs.',
-      { cause },
-    )
+    throw new HerculesError('PIN_REFUSED', texts.pinRefused({ gpio, as: config.direction }), { cause })
   }
 }
 
@@ -160,6 +152,6 @@ export async function checkUnheld(path: string, gpio: number): Promise<void> {
 }
 
 function heldBy(consumer: string, gpio: number): HerculesError {
-  const fix = `Stop that program, remove its overlay from ${BOOT_CONFIG}, or choose another pin.`
-  return pinBusy(gpio, `"${consumer}"`, FIX_BY_CONSUMER.get(consumer) ?? fix)
+  const fix = FIX_BY_CONSUMER.get(consumer) ?? texts.freePin
+  return new HerculesError('PIN_BUSY', texts.pinHeld({ gpio, consumer, fix }))
 }

@@ -1,6 +1,7 @@
 /** What the two GPIO back ends share: their interface, and the choice of a chip. */
 import { HerculesError } from '../../../base/errors.ts'
 import type { Board } from '../board.ts'
+import { texts } from '../texts.ts'
 
 export type Gpio = Pick<Board, 'output' | 'input'>
 
@@ -26,27 +27,11 @@ export function findChip<T extends Chip>(chips: readonly T[], wanted: string | u
 /** The chip that has line `gpio`, or an error that lists the chips there are. */
 export function chipFor<T extends Chip>(gpio: number, chips: readonly T[], wanted: string | undefined): T {
   const chip = findChip(chips, wanted)
-  if (!chip) throw chipMissing(chips, wanted)
-  if (!Number.isInteger(gpio) || gpio < 0 || gpio >= chip.lines) {
-    throw new HerculesError(
-      'NO_SUCH_PIN',
-      `There is no GPIO${gpio}: ${chip.label} has lines 0 to ${chip.lines - 1}. ` +
-        'Use the BCM number, not the position on the header.',
-    )
+  if (!chip) {
+    const labels = [...new Set(chips.map(({ label }) => `"${label}"`))].join(', ')
+    throw new HerculesError('GPIO_CHIP_NOT_FOUND', texts.noChip({ wanted, labels }))
   }
+  if (!Number.isInteger(gpio) || gpio < 0 || gpio >= chip.lines)
+    throw new HerculesError('NO_SUCH_PIN', texts.noPin({ gpio, chip: chip.label, last: chip.lines - 1 }))
   return chip
-}
-
-function chipMissing(chips: readonly Chip[], wanted: string | undefined): HerculesError {
-  const problem =
-    wanted === undefined ? "No GPIO chip here is a Pi's header" : `There is no GPIO chip "${wanted}"`
-  const labels = [...new Set(chips.map(chip => `"${chip.label}"`))].join(', ')
-  return new HerculesError(
-    'GPIO_CHIP_NOT_FOUND',
-    `${problem}. Set board.chip to one of ${labels}, or add --simulate to try the profile without hardware.`,
-  )
-}
-
-export function pinBusy(gpio: number, consumer: string, fix: string): HerculesError {
-  return new HerculesError('PIN_BUSY', `GPIO${gpio} is in use by ${consumer}. ${fix}`)
 }

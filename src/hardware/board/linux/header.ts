@@ -5,8 +5,8 @@
 import { existsSync, realpathSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { HerculesError } from '../../../base/errors.ts'
-import { BOOT_CONFIG } from './failures.ts'
 import { type Host, namesIn } from './host.ts'
+import { texts } from '../texts.ts'
 
 /** What profiles call the header's I²C bus and serial port, as Raspberry Pi's own manuals do. */
 export const HEADER_BUS = 1
@@ -40,11 +40,7 @@ export function i2cAdapter(host: Host, bus: number): number {
 }
 
 export function headerBusMissing(): HerculesError {
-  return new HerculesError(
-    'I2C_MISSING',
-    'I²C is not enabled on the header. Run "sudo raspi-config nonint do_i2c 0", or add ' +
-      `"dtparam=i2c_arm=on" to ${BOOT_CONFIG} and "i2c-dev" to /etc/modules; then reboot.`,
-  )
+  return new HerculesError('I2C_MISSING', texts.i2cOff)
 }
 
 export function leadsToHdmi(host: Host, adapter: number): boolean {
@@ -56,11 +52,7 @@ export function serialFile(host: Host, path: string): string {
   if (path !== HEADER_PORT) return path
   const file = headerPort(host)
   if (file) return file
-  throw new HerculesError(
-    'SERIAL_MISSING',
-    `The header's serial port is not enabled. Add "enable_uart=1" ("dtparam=uart0=on" on a Pi 5) to ` +
-      `${BOOT_CONFIG}, turn the serial console off and reboot.`,
-  )
+  throw new HerculesError('SERIAL_MISSING', texts.serialOff)
 }
 
 /** Whether a port is one of a Pi's own, and yet not the one on its pins. */

@@ -2,12 +2,14 @@
 import { accessSync, constants } from 'node:fs'
 import { join } from 'node:path'
 import type { PromisifiedBus } from 'i2c-bus'
-import { codeOf, HerculesError, messageOf } from '../../../base/errors.ts'
+import { codeOf, HerculesError, textOf } from '../../../base/errors.ts'
 import type { I2cDevice } from '../board.ts'
-import { BOOT_CONFIG, explain, isForbidden, optionalModule } from './failures.ts'
+import { explain, isForbidden, optionalModule } from './failures.ts'
 import { HEADER_BUS, headerBusMissing, i2cAdapter } from './header.ts'
 import type { Host } from './host.ts'
 import type { Lanes } from './lanes.ts'
+import type { Text } from '../../../base/messages.ts'
+import { texts } from '../texts.ts'
 
 export interface Bus {
   /** As the profile has it, and as the kernel numbers it. */
@@ -37,16 +39,20 @@ export async function openI2c(host: Host, lanes: Lanes, bus: number, address: nu
   const target = { ...(await findBus(host, bus)), address }
   const i2c = await loadLibrary()
   let closed = false
+  const inTurn = (call: () => Promise<Buffer>): Promise<Buffer> =>
+    lanes.run(target.path, call, texts.i2cBus({ bus: target.adapter }))
 
   // The bus is opened for each transfer. Closing then never waits for a stuck one, and i2c-bus cannot
   // reuse a file whose address the kernel refused, which would talk to every chip at once.
   const transfer = (buffer: Buffer, move: (bus: PromisifiedBus) => Promise<number>): Promise<Buffer> =>
-    lanes.run(`I²C bus ${target.adapter}`, async () => {
-      if (closed) throw new HerculesError('CLOSED', `${describe(target)} was closed. Open it again.`)
+    inTurn(async () => {
+      if (closed)
+        throw new HerculesError('CLOSED', texts.i2cClosed({ device: texts.address({ bus, address }) }))
       const handle = await i2c.openPromisified(target.adapter)
       try {
         const moved = await move(handle)
-        if (moved !== buffer.length) throw new Error(`${moved} of ${buffer.length} bytes`)
+        if (moved !== buffer.length)
+          throw new HerculesError('SHORT_TRANSFER', texts.someBytes({ moved, all: buffer.length }))
         return buffer
       } catch (error) {
         throw failure(error, target)
@@ -87,40 +93,22 @@ async function loadLibrary(): Promise<typeof import('i2c-bus')> {
 
 function missing(bus: number, path: string): HerculesError {
   if (bus === HEADER_BUS) return headerBusMissing()
-  return new HerculesError(
-    'I2C_MISSING',
-    `There is no ${path}. The header's pins 3 and 5 are bus 1; another bus needs its overlay in ${BOOT_CONFIG}.`,
-  )
-}
-
-function describe({ bus, address }: Target): string {
-  return `Address 0x${address.toString(16).padStart(2, '0')} on I²C bus ${bus}`
+  return new HerculesError('I2C_MISSING', texts.noBus({ path }))
 }
 
 function failure(cause: unknown, target: Target): HerculesError {
   const { path, bus, adapter } = target
-  const because = (code: string, message: string): HerculesError =>
-    new HerculesError(code, message, { cause })
+  const device = texts.address({ bus, address: target.address })
+  const because = (code: string, text: Text): HerculesError => new HerculesError(code, text, { cause })
   if (isForbidden(cause)) return explain(cause, { path, group: 'i2c' })
   switch (codeOf(cause)) {
     case 'ENOENT':
       return missing(bus, path)
     case 'EBUSY':
-      return because(
-        'I2C_BUSY',
-        `${describe(target)} belongs to a kernel driver. Remove its overlay from ${BOOT_CONFIG}, ` +
-          'or read it with the iio or hwmon driver.',
-      )
+      return because('I2C_BUSY', texts.i2cBusy({ device }))
     case 'ENOTSUP':
-      return because(
-        'I2C_UNSUPPORTED',
-        `The adapter of ${path} cannot make this kind of transfer. Use another bus.`,
-      )
+      return because('I2C_UNSUPPORTED', texts.i2cUnsupported({ path }))
     default:
-      return because(
-        'I2C_NO_ANSWER',
-        `${describe(target)} did not answer (${messageOf(cause)}). ` +
-          `Check its power and the SDA and SCL wires; "i2cdetect -y ${adapter}" lists the addresses that answer.`,
-      )
+      return because('I2C_NO_ANSWER', texts.i2cSilent({ device, cause: textOf(cause), adapter }))
   }
 }

@@ -3,7 +3,7 @@ import { HerculesError } from '../../../base/errors.ts'
 import { systemClock } from '../../../base/system-clock.ts'
 import type { Board } from '../board.ts'
 import { chardevGpio } from './chardev-gpio.ts'
-import { Claims } from './claims.ts'
+import { OpenDevices } from './open-devices.ts'
 import { CHIP_NAME, type Gpio } from './gpio-chip.ts'
 import { type Host, namesIn } from './host.ts'
 import { openI2c } from './i2c.ts'
@@ -12,38 +12,39 @@ import { Lanes } from './lanes.ts'
 import { openPwm, pwmChannel } from './pwm.ts'
 import { openSerial } from './serial.ts'
 import { sysfsChips, sysfsGpio } from './sysfs-gpio.ts'
+import { texts } from '../texts.ts'
 
 /** The real hardware. No device is touched and no native module loaded until a method needs it. */
 export function linuxBoard(config: BoardConfig, host: Host = thisMachine()): Board {
-  const claims = new Claims()
+  const devices = new OpenDevices()
   const lanes = new Lanes()
   return {
     simulated: false,
     files: kernelFiles(lanes),
     async output(gpio, level) {
       const backEnd = chooseGpio(config, host)
-      const pin = await claims.pin(gpio, () => backEnd.output(gpio, level))
+      const pin = await devices.pin(gpio, () => backEnd.output(gpio, level))
       const safeWrite = pin.use(line => line.safeWrite)
       return { write: next => pin.use(line => line.write(next)), close: pin.close, safeWrite }
     },
     async input(gpio, options) {
       const backEnd = chooseGpio(config, host)
-      const pin = await claims.pin(gpio, () => backEnd.input(gpio, options))
+      const pin = await devices.pin(gpio, () => backEnd.input(gpio, options))
       return { read: () => pin.use(line => line.read()), close: pin.close }
     },
     async pwm(options) {
       needLinux(host, 'PWM')
       const channel = pwmChannel(host, options.gpio)
-      const pin = await claims.pin(options.gpio, () => openPwm(host, channel, options), channel.folder)
+      const pin = await devices.pin(options.gpio, () => openPwm(host, channel, options), channel.folder)
       const safeWrite = pin.use(line => line.safeWrite)
       return { write: duty => pin.use(line => line.write(duty)), close: pin.close, safeWrite }
     },
     async i2c(bus, address) {
       needLinux(host, 'I²C')
-      return claims.port(await openI2c(host, lanes, bus, address))
+      return devices.port(await openI2c(host, lanes, bus, address))
     },
-    serial: async options => claims.port(await openSerial(host, options)),
-    close: () => claims.closeAll(),
+    serial: async options => devices.port(await openSerial(host, options)),
+    close: () => devices.closeAll(),
   }
 }
 
@@ -59,17 +60,11 @@ function chooseGpio({ gpio, chip }: BoardConfig, host: Host): Gpio {
   if (hasSysfs && gpio !== 'chardev') return sysfsGpio(host, chip)
   throw new HerculesError(
     'GPIO_MISSING',
-    hasChardev || hasSysfs
-      ? `board.gpio is ${gpio}, which this kernel does not offer. Set it to auto.`
-      : 'This machine has no GPIO chip. Run on a Raspberry Pi (in a container, pass /dev/gpiochip* in), ' +
-          'or add --simulate to try the profile without hardware.',
+    hasChardev || hasSysfs ? texts.wrongBackEnd({ gpio }) : texts.noGpio,
   )
 }
 
 function needLinux({ platform }: Host, what: string): void {
   if (platform === 'linux') return
-  throw new HerculesError(
-    'NOT_LINUX',
-    `${what} needs Linux, and this is ${platform}. Run on a Raspberry Pi, or add --simulate to try the profile without hardware.`,
-  )
+  throw new HerculesError('NOT_LINUX', texts.notLinux({ what, platform }))
 }

@@ -4,9 +4,10 @@ import { join } from 'node:path'
 import { codeOf, HerculesError } from '../../../base/errors.ts'
 import type { PwmLine, PwmOptions } from '../board.ts'
 import { pinsOf } from './device-tree.ts'
-import { BOOT_CONFIG, explain } from './failures.ts'
+import { explain } from './failures.ts'
 import { type Host, namesIn, readAttribute } from './host.ts'
 import { ensureExported, type Export } from './sysfs-export.ts'
+import { texts } from '../texts.ts'
 
 /** Each pin's channel up to the Pi 4 and on the Pi 5, and the `func` that its overlay line needs. */
 const PINS = new Map([
@@ -34,9 +35,8 @@ export function pwmOverlay(gpios: readonly number[]): string | undefined {
 
 export function pwmChannel(host: Host, gpio: number): Export {
   const pin = PINS.get(gpio)
-  if (!pin) {
-    throw new HerculesError('NO_SUCH_PIN', `GPIO${gpio} has no hardware PWM. Use GPIO12, 13, 18 or 19.`)
-  }
+  if (!pin) throw new HerculesError('NO_SUCH_PIN', texts.noPwm({ gpio }))
+  const overlay = pwmOverlay([gpio]) ?? ''
   const chips = join(host.sys, 'class/pwm')
   for (const name of namesIn(chips, /^pwmchip\d+$/)) {
     const device = realpathSync(join(chips, name, 'device'))
@@ -44,13 +44,8 @@ export function pwmChannel(host: Host, gpio: number): Export {
     if (!controller) continue
     // Debian's kernel on a Pi 3 always has the controller, connected to the audio jack.
     const connected = pinsOf(host, device)
-    if (connected && !connected.includes(gpio)) {
-      throw new HerculesError(
-        'PWM_MISSING',
-        `Hardware PWM is connected to GPIO${connected.join(' and GPIO')}, and not to GPIO${gpio}. ` +
-          `Write "${pwmOverlay([gpio])}" in ${BOOT_CONFIG} and reboot.`,
-      )
-    }
+    if (connected && !connected.includes(gpio))
+      throw new HerculesError('PWM_MISSING', texts.pwmElsewhere({ connected, gpio, overlay }))
     const number = pin[controller.family]
     return {
       folder: join(chips, name, `pwm${number}`),
@@ -58,10 +53,7 @@ export function pwmChannel(host: Host, gpio: number): Export {
       attributes: ['period', 'duty_cycle', 'enable'],
     }
   }
-  throw new HerculesError(
-    'PWM_MISSING',
-    `Hardware PWM is not enabled. Add "${pwmOverlay([gpio])}" to ${BOOT_CONFIG} and reboot.`,
-  )
+  throw new HerculesError('PWM_MISSING', texts.pwmOff({ overlay }))
 }
 
 export async function openPwm(host: Host, channel: Export, options: PwmOptions): Promise<PwmLine> {
@@ -97,11 +89,8 @@ function set(folder: string, attribute: string, value: number | string): void {
 }
 
 function refusal(cause: unknown, { gpio, frequencyHz }: PwmOptions): HerculesError | undefined {
-  if (codeOf(cause) === 'EBUSY') {
-    const message = `A kernel driver uses the PWM channel of GPIO${gpio}. Remove its overlay from ${BOOT_CONFIG}.`
-    return new HerculesError('PIN_BUSY', message, { cause })
-  }
+  if (codeOf(cause) === 'EBUSY') return new HerculesError('PIN_BUSY', texts.pwmBusy({ gpio }), { cause })
   if (codeOf(cause) !== 'EINVAL') return undefined
-  const message = `The kernel refused ${frequencyHz} Hz on GPIO${gpio}. Choose another frequency.`
+  const message = texts.badFrequency({ hertz: frequencyHz, gpio })
   return new HerculesError('PIN_REFUSED', message, { cause })
 }

@@ -2,9 +2,10 @@
 import { accessSync, constants } from 'node:fs'
 import { codeOf, HerculesError, messageOf } from '../../../base/errors.ts'
 import type { SerialLine, SerialOptions } from '../board.ts'
-import { BOOT_CONFIG, explain, optionalModule } from './failures.ts'
+import { explain, optionalModule } from './failures.ts'
 import { serialFile } from './header.ts'
 import type { Host } from './host.ts'
+import { texts } from '../texts.ts'
 
 export async function openSerial(host: Host, options: SerialOptions): Promise<SerialLine> {
   const { baudRate, onData } = options
@@ -26,7 +27,7 @@ export async function openSerial(host: Host, options: SerialOptions): Promise<Se
   return {
     async write(bytes) {
       // serialport would hold the bytes until the port opened again, which it never does.
-      if (!port.isOpen) throw new HerculesError('SERIAL_LOST', `${path} is no longer open. Check its cable.`)
+      if (!port.isOpen) throw new HerculesError('SERIAL_LOST', texts.portLost({ path }))
       await call(done => port.write(Buffer.from(bytes), done))
     },
     async close() {
@@ -36,18 +37,10 @@ export async function openSerial(host: Host, options: SerialOptions): Promise<Se
 }
 
 function failure(cause: unknown, path: string): HerculesError {
-  if (codeOf(cause) === 'ENOENT') {
-    return new HerculesError(
-      'SERIAL_MISSING',
-      `There is no ${path}. For the header's pins, add "enable_uart=1" ("dtparam=uart0=on" on a Pi 5) to ` +
-        `${BOOT_CONFIG}, turn the serial console off and reboot. For a USB adapter, look in /dev/serial/by-id.`,
-      { cause },
-    )
-  }
+  if (codeOf(cause) === 'ENOENT')
+    return new HerculesError('SERIAL_MISSING', texts.noPort({ path }), { cause })
   // serialport's errors have words but no code.
-  if (/cannot lock|busy/i.test(messageOf(cause))) {
-    const message = `Another program has ${path} open. Run "sudo fuser -v ${path}" to see which, and stop it.`
-    return new HerculesError('SERIAL_BUSY', message, { cause })
-  }
+  if (/cannot lock|busy/i.test(messageOf(cause)))
+    return new HerculesError('SERIAL_BUSY', texts.portBusy({ path }), { cause })
   return explain(cause, { path, group: 'dialout' })
 }

@@ -5,10 +5,11 @@ import type { Gpio as Pin } from 'onoff'
 import type { Cancel, Clock } from '../../../base/clock.ts'
 import { codeOf, HerculesError } from '../../../base/errors.ts'
 import type { InputLine, InputOptions, Level, OutputLine, Pull } from '../board.ts'
-import { BOOT_CONFIG, explain, optionalModule } from './failures.ts'
-import { type Chip, CHIP_NAME, chipFor, type Gpio, pinBusy } from './gpio-chip.ts'
+import { explain, optionalModule } from './failures.ts'
+import { type Chip, CHIP_NAME, chipFor, type Gpio } from './gpio-chip.ts'
 import { type Host, namesIn, readAttribute } from './host.ts'
 import { ensureExported } from './sysfs-export.ts'
+import { texts } from '../texts.ts'
 
 export interface SysfsChip extends Chip {
   /** sysfs numbers the lines of all chips in one row; this chip's line 0 has this number. */
@@ -44,11 +45,7 @@ export function sysfsGpio(host: Host, wanted: string | undefined): Gpio {
       return open({ number, value: join(folder, 'value') })
     } catch (error) {
       if (codeOf(error) !== 'EBUSY') throw explain(error, { path: folder, group: 'gpio' })
-      throw pinBusy(
-        gpio,
-        'another program or a kernel driver',
-        'Run "gpioinfo" to see which, or choose another pin.',
-      )
+      throw new HerculesError('PIN_BUSY', texts.pinBusy({ gpio }))
     }
   }
   return {
@@ -99,11 +96,7 @@ function outputLine(target: string, safe: Level): OutputLine {
 
 function refusePull(gpio: number, pull: Pull): void {
   if (pull === 'none') return
-  throw new HerculesError(
-    'PULL_UNSUPPORTED',
-    `sysfs cannot pull GPIO${gpio} ${pull}. Add "gpio=${gpio}=ip,${pull === 'up' ? 'pu' : 'pd'}" to ${BOOT_CONFIG} ` +
-      `and reboot, or fit a 10 kΩ resistor to ${pull === 'up' ? '3.3 V' : 'ground'}; then set "pull: none".`,
-  )
+  throw new HerculesError('PULL_UNSUPPORTED', texts.noPull({ gpio, up: pull === 'up' }))
 }
 
 /** Debounces by itself: onoff's timer outlives the pin, and then reads a closed file. */

@@ -3,6 +3,8 @@ import type { Claim } from '../../../base/profile/driver-shape.ts'
 import { type Field, integer, optional, readNumber, scalar } from '../../../base/profile/fields.ts'
 import { HerculesError } from '../../../base/errors.ts'
 import type { Sensor, Values } from '../../driver.ts'
+import type { Text } from '../../../base/messages.ts'
+import { texts } from '../texts.ts'
 
 export interface I2cOptions {
   readonly bus: number
@@ -19,11 +21,8 @@ export function i2cOptions(...addresses: [number, ...number[]]): Record<keyof I2
     // i2cdetect prints addresses in hexadecimal without the 0x, and people copy them so.
     const found = [text, `0x${text}`].map(readNumber).find(number => addresses.includes(number))
     if (found !== undefined) return found
-    const choices = addresses.map(hex).join(' or ')
-    throw new HerculesError(
-      'BAD_VALUE',
-      `This chip cannot have address "${text.slice(0, 60)}". Write ${choices}.`,
-    )
+    const choices = addresses.map(hex)
+    throw new HerculesError('BAD_VALUE', texts.badAddress({ text: text.slice(0, 60), choices }))
   })
   return { bus: optional(integer({ min: 0, max: 255 }), 1), address: optional(address, addresses[0]) }
 }
@@ -32,8 +31,8 @@ export function i2cClaims({ bus, address }: I2cOptions): Claim[] {
   return [{ type: 'i2c', bus, address }]
 }
 
-export function placeOf({ bus, address }: I2cOptions): string {
-  return `${hex(address)} on I²C bus ${bus}`
+export function placeOf({ bus, address }: I2cOptions): Text {
+  return texts.place({ address: hex(address), bus })
 }
 
 /** A sensor on I²C. `prepare` sets the chip up and returns how to read it. */

@@ -1,5 +1,8 @@
 import type { KernelFiles } from '../../board/board.ts'
-import { codeOf, HerculesError, messageOf } from '../../../base/errors.ts'
+import { codeOf, HerculesError, textOf } from '../../../base/errors.ts'
+import type { Text } from '../../../base/messages.ts'
+import { texts } from '../texts.ts'
+import { badReading } from './values.ts'
 
 export const IIO = '/sys/bus/iio/devices'
 export const HWMON = '/sys/class/hwmon'
@@ -29,11 +32,11 @@ export async function kernelDevices(files: KernelFiles, root: string): Promise<K
 }
 
 /** `advice` says what to check when the kernel has no number to give. */
-export async function readKernelNumber(files: KernelFiles, path: string, advice: string): Promise<number> {
+export async function readKernelNumber(files: KernelFiles, path: string, advice: Text): Promise<number> {
   const text = await files.read(path).catch((error: unknown) => {
-    const message = `The kernel could not read ${path} (${codeOf(error) ?? messageOf(error)}). ${advice}`
+    const message = texts.unreadable({ path, cause: codeOf(error) ?? textOf(error), advice })
     throw new HerculesError('BAD_READING', message, { cause: error })
   })
   if (/^-?\d+(\.\d+)?$/.test(text.trim())) return Number(text)
-  throw new HerculesError('BAD_READING', `${path} does not hold a number. ${advice}`)
+  throw badReading(texts.notNumber({ path, advice }))
 }

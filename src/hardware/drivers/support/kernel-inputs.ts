@@ -5,6 +5,9 @@ import { type Field, optional, scalar, text } from '../../../base/profile/fields
 import { HerculesError } from '../../../base/errors.ts'
 import { defineDriver, type SensorDriver } from '../../driver.ts'
 import { kernelDevices, readKernelNumber } from './kernel-devices.ts'
+import type { Text } from '../../../base/messages.ts'
+import { texts } from '../texts.ts'
+import { unavailable } from './values.ts'
 
 /** Inputs whose name fits `pattern` measure this. `divisor` turns the kernel's unit into `unit`. */
 interface InputKind extends ReadingShape {
@@ -18,7 +21,7 @@ export type ReadAttribute = (name: string) => Promise<number | undefined>
 export interface Subsystem {
   readonly name: string
   readonly root: string
-  readonly example: string
+  readonly example: readonly string[]
   /** Matches a file that holds a value, and captures its input's name. */
   readonly valueFile: RegExp
   readonly kinds: readonly InputKind[]
@@ -58,10 +61,7 @@ function inputField({ valueFile, example }: Subsystem): Field<string> {
   return scalar("an input's name", typed => {
     const name = typed.toLowerCase()
     if (/^[a-z][\w-]{0,59}$/.test(name)) return valueFile.exec(name)?.[1] ?? name
-    throw new HerculesError(
-      'BAD_VALUE',
-      `"${typed.slice(0, 60)}" is not an input's name. Write one like ${example}.`,
-    )
+    throw new HerculesError('BAD_VALUE', texts.notInput({ text: typed.slice(0, 60), example }))
   })
 }
 
@@ -75,15 +75,11 @@ async function findChip(files: KernelFiles, root: string, chip: string, device?:
   if (found && !another) return found.folder
   if (another) {
     const paths = fitting.map(({ path }) => path).join(', ')
-    const message = `There are several ${chip} chips: ${paths}. Write the end of this one's path as "device".`
-    throw new HerculesError('SENSOR_AMBIGUOUS', message)
+    throw new HerculesError('SENSOR_AMBIGUOUS', texts.severalChips({ chip, paths }))
   }
-  const others = all.map(({ name, path }) => `${name} at ${path}`).join(', ') || 'none'
-  throw new HerculesError(
-    'SENSOR_MISSING',
-    `There is no ${chip}${device ? ` at ${device}` : ''} in ${root}. Found: ${others}. ` +
-      'Check its wires and its dtoverlay line in config.txt.',
-  )
+  const at = (name: string, path?: string): Text => (path ? texts.chipAt({ name, path }) : name)
+  const others = all.map(({ name, path }) => at(name, path))
+  throw new HerculesError('SENSOR_MISSING', texts.noChip({ chip: at(chip, device), root, others }))
 }
 
 async function readInput(
@@ -94,12 +90,9 @@ async function readInput(
 ): Promise<number> {
   const names = await files.list(folder)
   const value = await subsystem.read(input, async name =>
-    names.includes(name)
-      ? readKernelNumber(files, `${folder}/${name}`, "Check the chip's power and wires.")
-      : undefined,
+    names.includes(name) ? readKernelNumber(files, `${folder}/${name}`, texts.checkChip) : undefined,
   )
   if (value !== undefined) return value
   const inputs = new Set(names.flatMap(name => subsystem.valueFile.exec(name)?.[1] ?? []))
-  const message = `The chip in ${folder} has no input "${input}". It has: ${[...inputs].join(', ') || 'none'}.`
-  throw new HerculesError('READING_UNAVAILABLE', message)
+  throw unavailable(texts.noInput({ folder, input, inputs: [...inputs].join(', ') }))
 }

@@ -2,6 +2,9 @@
 import type { Quantity } from '../../../base/profile/profile.ts'
 import type { Relayed, Value } from '../../driver.ts'
 import { type Fields, findProbe, hasOwnTopic, isFrom, isMap, probeIdOf, senderOf } from './mqtt-probes.ts'
+import type { Text } from '../../../base/messages.ts'
+import { texts } from '../texts.ts'
+import { badReading } from './values.ts'
 
 const MAX_PAYLOAD_BYTES = 16_384
 const DECIMAL = /^[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i
@@ -45,28 +48,24 @@ interface Place {
 export function readMessage(payload: Buffer, format: PayloadFormat): Heard {
   const { topic, path, id } = format
   if (payload.length > MAX_PAYLOAD_BYTES)
-    return fault(`It sent ${payload.length} bytes, and the limit is ${MAX_PAYLOAD_BYTES}. Check the topic.`)
+    return fault(texts.largePayload({ size: payload.length, most: MAX_PAYLOAD_BYTES }))
   const message = parse(payload)
   if (path === undefined) {
     const key = topic.slice(topic.lastIndexOf('/') + 1)
     return { kind: 'value', value: readValue({ fields: { [key]: message }, key }, {}, format) }
   }
-  const lacking = `Its message has no ${path}: ${quote(message)}. Check the path.`
+  const lacking = texts.noPath({ path, value: quote(message) })
   if (!isMap(message)) return fault(lacking)
   const sender = senderOf(message)
   if (id === undefined && sender !== undefined && !hasOwnTopic(message, topic))
-    return fault(
-      `Any sender in range can write to this topic. If ${quote(sender)} is yours, write it as "id".`,
-    )
+    return fault(texts.anySender({ sender: quote(sender) }))
 
   let place = placeOf(message, path)
   if (id !== undefined && !isFrom(message, id)) {
     const key = path.slice(path.indexOf('.') + 1)
     if (sender !== undefined || key === path)
-      return nothing(
-        `Nothing has come from ${id}. The last sender was ${quote(sender ?? message.id ?? 'unnamed')}.`,
-      )
-    if (!Object.values(message).some(probeIdOf)) return nothing(`Its message has no probe ${id}.`)
+      return nothing(texts.otherSender({ id, sender: quote(sender ?? message.id ?? 'unnamed') }))
+    if (!Object.values(message).some(probeIdOf)) return nothing(texts.noProbeSent({ id }))
     const probe = findProbe(message, id)
     if (probe instanceof Error) return { kind: 'value', value: probe }
     place = placeOf(probe, key)
@@ -77,15 +76,14 @@ export function readMessage(payload: Buffer, format: PayloadFormat): Heard {
 
 function readValue({ fields, key }: Place, message: Fields, { binary, invert }: PayloadFormat): Value {
   const found = fields[key]
-  if (isMap(found)) return new Error(`It sent ${quote(found)}. Name one value in it with path.`)
+  if (isMap(found)) return badReading(texts.severalValues({ value: quote(found) }))
   const word = typeof found === 'string' ? found.trim() : JSON.stringify(found)
   const isSwitch = ON.test(word) || OFF.test(word)
-  if (binary || invert) return isSwitch ? Number(ON.test(word) !== invert) : junk(found, 'on or off')
+  const junk = (): Error => badReading(texts.junk({ value: quote(found), binary: binary || invert }))
+  if (binary || invert) return isSwitch ? Number(ON.test(word) !== invert) : junk()
   if (DECIMAL.test(word) && Number.isFinite(Number(word)))
     return { value: Number(word), ...statedOf(key, message) }
-  return isSwitch
-    ? new Error(`It sent ${quote(found)}. For on and off, add "binary: yes".`)
-    : junk(found, 'a number')
+  return isSwitch ? badReading(texts.sentSwitch({ value: quote(found) })) : junk()
 }
 
 function statedOf(key: string, message: Fields): Omit<Relayed, 'value'> {
@@ -122,16 +120,12 @@ function placeOf(fields: unknown, path: string): Place | undefined {
   return key === undefined ? undefined : placeOf(fields[key], path.slice(key.length + 1))
 }
 
-function fault(message: string): Heard {
-  return { kind: 'value', value: new Error(message) }
+function fault(message: Text): Heard {
+  return { kind: 'value', value: badReading(message) }
 }
 
-function nothing(reason: string): Heard {
-  return { kind: 'nothing', reason: new Error(reason) }
-}
-
-function junk(value: unknown, expected: string): Error {
-  return new Error(`It sent ${quote(value)}, which is not ${expected}. Check the device.`)
+function nothing(reason: Text): Heard {
+  return { kind: 'nothing', reason: badReading(reason) }
 }
 
 /** Reasons reach alerts and models, so a stranger's text is kept short. */

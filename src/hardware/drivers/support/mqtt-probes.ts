@@ -1,4 +1,6 @@
 /** Whose value a message carries, where one topic has several probes or senders. */
+import { texts } from '../texts.ts'
+import { badReading } from './values.ts'
 
 export type Fields = Readonly<Record<string, unknown>>
 
@@ -17,9 +19,7 @@ export function findProbe(message: Fields, id: string): Fields | Error {
   const probe = probes.find(fields => probeIdOf(fields)?.toLowerCase() === id.toLowerCase())
   if (isMap(probe)) return probe
   const others = probes.slice(0, 8).map(probeIdOf).join(', ')
-  return new Error(
-    `Probe ${id} is not in its message, which has: ${others}. Check the wiring, or write a new probe's "id".`,
-  )
+  return badReading(texts.probeGone({ id, others }))
 }
 
 /** A radio receiver such as rtl_433 names the sender of each message that it hears, a neighbour's too. */

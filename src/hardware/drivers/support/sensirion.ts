@@ -1,20 +1,19 @@
 /** What Sensirion's I²C chips have in common: big-endian words, each followed by a checksum. */
 import type { I2cDevice } from '../../board/board.ts'
-import { HerculesError } from '../../../base/errors.ts'
+import type { Text } from '../../../base/messages.ts'
+import { texts } from '../texts.ts'
+import { badReading } from './values.ts'
 
 export function withChecksum(word: number): number[] {
   return [word >> 8, word & 0xff, checksum(word)]
 }
 
-export async function readWords(chip: I2cDevice, count: number, place: string): Promise<number[]> {
+export async function readWords(chip: I2cDevice, count: number, place: Text): Promise<number[]> {
   const bytes = await chip.read(count * 3)
   return Array.from({ length: count }, (_, index) => {
     const word = bytes.readUInt16BE(index * 3)
     if (bytes[index * 3 + 2] === checksum(word)) return word
-    throw new HerculesError(
-      'BAD_READING',
-      `The chip at ${place} gave a garbled answer. Check that the driver fits the chip, and shorten its wires.`,
-    )
+    throw badReading(texts.chipGarbled({ place }))
   })
 }
 

@@ -1,9 +1,12 @@
 import type { Claim } from '../../../base/profile/driver-shape.ts'
 import { optional, scalar } from '../../../base/profile/fields.ts'
 import { type Clock, within } from '../../../base/clock.ts'
-import { formatDuration } from '../../../base/duration.ts'
 import { HerculesError } from '../../../base/errors.ts'
 import type { SensorContext } from '../../driver.ts'
+import type { Text } from '../../../base/messages.ts'
+import { durationText } from '../../../base/texts.ts'
+import { texts } from '../texts.ts'
+import { badReading } from './values.ts'
 
 export interface FrameFormat {
   /** The part's name, for messages. */
@@ -13,7 +16,7 @@ export interface FrameFormat {
   readonly intact?: (frame: Buffer) => boolean
   readonly timeoutMs: number
   /** What to check when it is silent, besides TX and RX. */
-  readonly advice: string
+  readonly advice: Text
 }
 
 export interface FramedLine {
@@ -27,8 +30,7 @@ const BAUD_RATE = 9600
 
 const portPath = scalar('a serial port', path => {
   if (/^\/[^\p{Cc}]{1,200}$/u.test(path)) return path
-  const message = `"${path.slice(0, 60)}" is not a port. Write its whole path, such as /dev/serial0 or /dev/ttyUSB0.`
-  throw new HerculesError('BAD_VALUE', message)
+  throw new HerculesError('BAD_VALUE', texts.notPort({ text: path.slice(0, 60) }))
 })
 
 export const serialOptions = { port: optional(portPath, '/dev/serial0') }
@@ -99,20 +101,14 @@ class FrameScanner {
 }
 
 function noFrame({ part, advice }: FrameFormat, path: string, heard: number): Error {
-  if (heard === 0) {
-    const message = `The ${part} on ${path} is silent. Check that its TX goes to the Pi's RX and its RX to TX. ${advice}`
-    return new HerculesError('SENSOR_MISSING', message)
-  }
-  return new HerculesError(
-    'BAD_READING',
-    `${heard} bytes came on ${path}, but no good ${part} frame. Check the ground wire, and that the serial console is off.`,
-  )
+  if (heard === 0) return new HerculesError('SENSOR_MISSING', texts.silent({ part, path, advice }))
+  return badReading(texts.noFrame({ heard, path, part }))
 }
 
 /** Counted from the machine's boot, when a part that it powers was switched on. Restarting the agent costs nothing. */
 export function warmingUp(clock: Clock, part: string, warmUpMs: number): Error | undefined {
   const left = warmUpMs - clock.monotonic()
   if (left <= 0) return undefined
-  const message = `The ${part} is warming up. Its readings start in ${formatDuration(Math.ceil(left / 1000) * 1000)}.`
+  const message = texts.warmingUp({ part, left: durationText(Math.ceil(left / 1000) * 1000) })
   return new HerculesError('WARMING_UP', message)
 }

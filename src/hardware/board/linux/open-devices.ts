@@ -1,19 +1,19 @@
 import { HerculesError } from '../../../base/errors.ts'
 import { explain } from './failures.ts'
+import { texts } from '../texts.ts'
 
 interface Closable {
   close(): Promise<void> | void
 }
 
-/** A claimed pin. */
-export interface Claim<Line> {
+interface HeldPin<Line> {
   /** Refuses once closed, when the line's file descriptor may already be another pin's. */
   use<T>(action: (line: Line) => T): T
   readonly close: () => void
 }
 
 /** What a board has handed out: each pin to one user, and everything closed exactly once. */
-export class Claims {
+export class OpenDevices {
   readonly #taken = new Map<string, string>()
   readonly #open = new Set<Closable>()
 
@@ -22,16 +22,16 @@ export class Claims {
     gpio: number,
     open: () => Promise<Line>,
     resource = `GPIO${gpio}`,
-  ): Promise<Claim<Line>> {
+  ): Promise<HeldPin<Line>> {
     const name = `GPIO${gpio}`
     this.#take(resource, name)
     const line = await open().catch((error: unknown) => {
       this.#taken.delete(resource)
       throw error
     })
-    const claim: Claim<Line> = {
+    const claim: HeldPin<Line> = {
       use: action => {
-        if (!this.#open.has(claim)) throw new HerculesError('CLOSED', `${name} was closed. Claim it again.`)
+        if (!this.#open.has(claim)) throw new HerculesError('CLOSED', texts.pinClosed({ name }))
         try {
           return action(line)
         } catch (error) {
@@ -61,11 +61,7 @@ export class Claims {
 
   #take(resource: string, name: string): void {
     const holder = this.#taken.get(resource)
-    if (holder !== undefined) {
-      const problem =
-        holder === name ? 'is in use by another device' : `shares its PWM channel with ${holder}`
-      throw new HerculesError('PIN_BUSY', `${name} ${problem} in this profile. Choose another pin.`)
-    }
+    if (holder !== undefined) throw new HerculesError('PIN_BUSY', texts.pinShared({ name, holder }))
     this.#taken.set(resource, name)
   }
 }
