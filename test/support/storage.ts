@@ -5,6 +5,7 @@ import { silentLog } from '../../src/base/log.ts'
 import { SimulatedClock } from '../../src/base/simulated-clock.ts'
 import { Store } from '../../src/base/store/store.ts'
 import { Timeline, timelineSchema } from '../../src/base/store/timeline.ts'
+import { inEnglish } from '../../src/base/messages.ts'
 
 const scratchRoot = mkdtempSync(join(tmpdir(), 'hercules-test-'))
 process.on('exit', () => rmSync(scratchRoot, { recursive: true, force: true }))
@@ -18,16 +19,17 @@ export function scratchFolder() {
 export function recordingNotices() {
   const told = []
   const active = new Map()
+  const worded = notice => ({ ...notice, message: inEnglish(notice.message) })
   return {
     told,
     active,
     raise(notice) {
-      if (!active.has(notice.key)) told.push(notice)
-      active.set(notice.key, notice)
+      if (!active.has(notice.key)) told.push(worded(notice))
+      active.set(notice.key, worded(notice))
     },
     resolve: key => void active.delete(key),
     withdraw: key => void active.delete(key),
-    announce: notice => void told.push(notice),
+    announce: notice => void told.push(worded(notice)),
   }
 }
 

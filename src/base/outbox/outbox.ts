@@ -2,12 +2,14 @@ import { randomUUID } from 'node:crypto'
 import { retryWait } from '../backoff.ts'
 import type { Cancel, Clock } from '../clock.ts'
 import { MINUTE, SECOND } from '../duration.ts'
-import { codeOf, messageOf } from '../errors.ts'
+import { codeOf, messageOf, textOf } from '../errors.ts'
 import type { Log } from '../log.ts'
 import { REACH_WITHIN_MS } from '../outgoing.ts'
 import type { Schema } from '../store/schema.ts'
 import type { Store } from '../store/store.ts'
 import type { Stamp, Timeline } from '../store/timeline.ts'
+import { inEnglish, type Text, word } from '../messages.ts'
+import { causes } from '../cause-texts.ts'
 
 export const outboxSchema: Schema = {
   service: 'outbox',
@@ -56,7 +58,7 @@ interface Queue {
   parcels: Parcel[]
   lost: number
   failures: number
-  error?: string | undefined
+  error?: Text | undefined
   courier?: Courier | undefined
   /** Ends the delivery or the wait that is under way. */
   interrupt?: Cancel | undefined
@@ -132,15 +134,12 @@ export class Outbox {
     return this.#queue(destination).parcels
   }
 
-  status(): QueueStatus[] {
+  status(language = 'en'): QueueStatus[] {
     return [...this.#queues]
       .filter(([, queue]) => queue.courier || queue.parcels.length > 0 || queue.lost > 0)
-      .map(([destination, { parcels, lost, error }]) => ({
-        destination,
-        waiting: parcels.length,
-        lost,
-        error,
-      }))
+      .map(([destination, { parcels, lost, error }]) => {
+        return { destination, waiting: parcels.length, lost, error: error && word(error, language) }
+      })
   }
 
   stop(): void {
@@ -173,21 +172,17 @@ export class Outbox {
     if (!failure) this.#remove(queue, parcel)
     if (queue.interrupt !== interrupt) return
     queue.interrupt = undefined
-    if (failure && codeOf(failure.error) !== 'REJECTED') {
-      return this.#retryLater(
-        queue,
-        parcel,
-        attempt.signal.aborted ? 'No answer in time.' : messageOf(failure.error),
-      )
-    }
+    if (failure && codeOf(failure.error) !== 'REJECTED')
+      return this.#retryLater(queue, parcel, attempt.signal.aborted ? causes.noAnswer : textOf(failure.error))
     if (failure) this.#lose(queue, parcel, messageOf(failure.error))
     Object.assign(queue, { failures: 0, error: undefined })
     this.#deliverNext(queue)
   }
 
-  #retryLater(queue: Queue, parcel: Parcel, error: string): void {
+  #retryLater(queue: Queue, parcel: Parcel, cause: Text): void {
+    const error = inEnglish(cause)
     if (queue.failures === 0) this.#log.warn('A message waits to be sent', { to: parcel.destination, error })
-    queue.error = error
+    queue.error = cause
     const wait = retryWait(queue.failures++, FIRST_RETRY_MS, LONGEST_RETRY_MS)
     queue.interrupt = this.#clock.after(wait, () => {
       queue.interrupt = undefined

@@ -33,10 +33,9 @@ const timezone = scalar('a time zone', value => {
 export const language = scalar('a language', value => {
   const code = value.toLowerCase()
   if (languages().includes(code)) return code
-  const fix = `Write one of: ${languages().join(', ')}.`
   throw new HerculesError(
     'BAD_LANGUAGE',
-    `There are no texts in the language "${value.slice(0, 60)}". ${fix}`,
+    texts.noLanguage({ text: value.slice(0, 60), choices: languages().join(', ') }),
   )
 })
 

@@ -128,6 +128,8 @@ const en = {
   keyNotWord: 'A key must be a word. Check the brackets around it.',
   emptyAnchor: 'A value that starts with & names an anchor, and this one is empty. Quote it.',
   curlyComma: 'Curly quotes do not protect a comma or a #. Use "straight quotes".',
+  noLanguage: (p: { text: string; choices: string }) =>
+    `There are no texts in the language "${p.text}". Write one of: ${p.choices}.`,
 }
 
 const ru: typeof en = {
@@ -246,6 +248,7 @@ const ru: typeof en = {
   keyNotWord: 'Ключ должен быть словом. Проверьте скобки вокруг него.',
   emptyAnchor: 'Значение, которое начинается с &, задаёт якорь, а он пуст. Возьмите значение в кавычки.',
   curlyComma: 'Типографские кавычки не защищают запятую и #. Используйте "прямые кавычки".',
+  noLanguage: p => `Текстов на языке «${p.text}» нет. Напишите одно из значений: ${p.choices}.`,
 }
 
 declare module '../messages.ts' {

@@ -59,7 +59,7 @@ export function ruleRoutes({ agent, rules, notices: alerts, outbox, profile }: R
           alerts: alerts.active().map(it => alertView(it, call.language)),
           past: items.map(it => alertView(it, call.language)),
           next,
-          outbox: outbox.status(),
+          outbox: outbox.status(call.language),
           hasDestination: alerts.hasDestination,
         }
       },

@@ -10,6 +10,7 @@ import { SimulatedClock } from '../../../src/base/simulated-clock.ts'
 import { systemClock } from '../../../src/base/system-clock.ts'
 import { until } from '../../control/outputs/agent-process.ts'
 import { scratchFolder } from '../../support/storage.ts'
+import { inEnglish } from '../../../src/base/messages.ts'
 
 /** A lease on one line, with a keeper that only takes notes, and an agent whose timers can be frozen. */
 async function notedLease() {
@@ -83,7 +84,8 @@ t.test('a keeper that cannot be started is an alert, and is tried until it can',
   t.teardown(() => [lease.close(), keeper.update()])
   await lease.covering(new SimulatedBoard({ folder: scratchFolder() })).output(17, 0)
   keeper.update()
-  keeper.alertThrough({ raise: notice => alerts.set(notice.key, notice), resolve: key => alerts.delete(key) })
+  const raise = notice => alerts.set(notice.key, { ...notice, message: inEnglish(notice.message) })
+  keeper.alertThrough({ raise, resolve: key => alerts.delete(key) })
   await until(() => alerts.size > 0)
   t.match([...alerts.values()], [{ severity: 'critical', message: /cannot be started.*ENOENT.*C compiler/ }])
   symlinkSync(packagePath('dist/hercules-keeper'), program)

@@ -13,6 +13,7 @@ import { builtInProfiles } from '../../../src/base/profile/built-in.ts'
 import { SimulatedClock } from '../../../src/base/simulated-clock.ts'
 import { Rig, startRig } from '../../support/rig.ts'
 import { scratchFolder } from '../../support/storage.ts'
+import { inEnglish } from '../../../src/base/messages.ts'
 
 /** Nothing here starts the gateway, so nothing dials it. */
 const BROKER = 'mqtt: { url: "mqtt://127.0.0.1:1" }'
@@ -210,11 +211,11 @@ t.test('a channel is only as fresh as the device’s last word', async t => {
   await rig.advance('1m')
   t.equal(sensors.reading('cellar').status, 'stale', 'values of unknown age do not count')
 
+  const worded = id => ({ ...sensors.reading(id), reason: inEnglish(sensors.reading(id).reason) })
   send('z/cellar', '{"temperature":-127}')
   send('z/bare', '-127')
   await rig.advance('1m')
-  for (const id of ['cellar', 'bare'])
-    t.match(sensors.reading(id), { status: 'failed', reason: /missing probe/ })
+  for (const id of ['cellar', 'bare']) t.match(worded(id), { status: 'failed', reason: /missing probe/ })
   t.same(rig.history('heater'), ['off'])
 
   send('z/cellar', '{"temperature":2}')
@@ -231,7 +232,7 @@ t.test('a channel is only as fresh as the device’s last word', async t => {
 
   send('z/cellar/availability', '{"state":"offline"}', { retained: true })
   send('z/cellar', '{"temperature":7}')
-  t.match(sensors.reading('cellar'), { status: 'failed', reason: /offline/ })
+  t.match(worded('cellar'), { status: 'failed', reason: /offline/ })
   send('z/cellar/availability', '{"state":"online"}')
   t.has(sensors.reading('cellar'), { status: 'ok', value: 7 }, 'the value that it woke with')
 })
