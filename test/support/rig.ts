@@ -3,6 +3,7 @@ import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { AgentRuntime } from '../../src/host/agent-runtime.ts'
 import { agentServer } from '../../src/host/servers.ts'
+import { MODULES } from '../../src/commands/load-profile.ts'
 import { ProfileSource } from '../../src/commands/run/profile-source.ts'
 import { Reloader } from '../../src/commands/run/reloader.ts'
 import { loadSecrets, retrySecrets } from '../../src/access/secrets.ts'
@@ -13,6 +14,17 @@ import { SimulatedClock } from '../../src/base/simulated-clock.ts'
 import { scratchFolder } from './storage.ts'
 
 export const OWNER_KEY = 'the-owner-key-of-the-test-rig'
+
+/** Loading an early part's code takes real time, and the simulated clock must not run on meanwhile. */
+const earlyParts = new Set()
+for (const part of MODULES.flatMap(({ agent = [] }) => agent).filter(({ early }) => early)) {
+  const open = part.open.bind(part)
+  part.open = host => {
+    const opening = open(host).finally(() => earlyParts.delete(opening))
+    earlyParts.add(opening)
+    return opening
+  }
+}
 
 /**
  * The real agent, with its database and HTTP routes, on a simulated board and clock.
@@ -89,7 +101,7 @@ export class Rig {
       observe,
     })
     this.runtime = await (options.wire || options.sync ? this.until(starting) : starting)
-    await source.keep(loaded, this.runtime.starter)
+    await source.keep(read, this.runtime.starter)
     this.reloader = new Reloader({ runtime: this.runtime, source, refusal })
     await retrySecrets({ secrets, folder, env: keys }, this.runtime.access, this.runtime.starter)
     this.server = await agentServer(this.runtime, { reload: () => this.reloader.reload(), folder, env })
@@ -102,7 +114,10 @@ export class Rig {
     const finished = work.finally(() => (done = true))
     finished.catch(() => {})
     await this.advance(0)
-    while (!done) await this.advance(step)
+    while (!done)
+      await (earlyParts.size > 0
+        ? Promise.allSettled(earlyParts).then(() => this.advance(0))
+        : this.advance(step))
     return finished
   }
 

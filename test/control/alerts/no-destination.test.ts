@@ -1,4 +1,5 @@
 import t from 'tap'
+import { MODULES } from '../../../src/commands/load-profile.ts'
 import { checkAlerts } from '../../../src/commands/doctor/alerts.ts'
 import { fileWith } from '../../commands/simulate/support.ts'
 import { runCli } from '../../support/process.ts'
@@ -18,7 +19,10 @@ t.test('for doctor and the dashboard, a bot counts only once a chat is paired', 
   const { records, profile } = rig.runtime
   const verdicts = async () => {
     await records.store.flush()
-    return [(await checkAlerts(profile, rig.folder)).status, (await rig.get('/api/alerts')).hasDestination]
+    return [
+      (await checkAlerts({ profile, modules: MODULES }, rig.folder)).status,
+      (await rig.get('/api/alerts')).hasDestination,
+    ]
   }
   t.strictSame(await verdicts(), ['warning', false])
   records.notices.deliverTo(new Map([['telegram:1', async () => {}]]))
