@@ -57,7 +57,7 @@ const garden = new Garden({
   timeline: new Timeline({ store, clock, log }),
   links,
 })
-garden.listen({ receive: register }, log)
+garden.listen({ receive: register }, {})
 
 for (let n = 0; n < AGENTS; n++) {
   const introduction = {

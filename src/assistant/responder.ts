@@ -1,4 +1,3 @@
-import type { Advice } from '../modules/garden/agent/adviser.ts'
 import type { Model } from './models/model.ts'
 import type { Conversations } from './conversations.ts'
 import type { Access } from '../access/access.ts'
@@ -26,6 +25,12 @@ const NEEDS_YES = 'NEEDS_YES'
 
 export type Response = Pick<Reply, 'status' | 'mode' | 'skill' | 'result'> &
   Partial<Pick<Reply, 'agent' | 'via' | 'simulated'>>
+
+/** Lessons that bear on a question: quoted for a model, and for a person when there is none. */
+export interface Advice {
+  readonly forModel: string
+  readonly forPerson: string
+}
 
 /** Finds the lessons that bear on a sentence which no skill understood. */
 export type Advise = (context: ToolContext) => Promise<Advice | undefined>

@@ -31,3 +31,9 @@ export function positioned<Row extends { position: number }>({
 export function sliceOf<Item>(all: readonly Item[], { limit, after = 0 }: Slice): Positioned<Item>[] {
   return all.slice(after, after + limit).map((item, index) => ({ position: after + index + 1, item }))
 }
+
+/** A page of a long list. */
+export interface Page {
+  /** The URL of the page that follows, if there is one. */
+  readonly next: string | null
+}

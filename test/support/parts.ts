@@ -3,5 +3,4 @@ const partWith = member => runtime => runtime.modules.running.find(part => membe
 
 export const fleetOf = partWith('fleet')
 export const syncOf = partWith('publications')
-export const gardenOf = partWith('base')
 export const botOf = partWith('gateway')

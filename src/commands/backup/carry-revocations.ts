@@ -2,7 +2,7 @@
 import { copyFileSync, existsSync } from 'node:fs'
 import { join } from 'node:path'
 import Sqlite, { type Database } from 'better-sqlite3'
-import { sessionsSchema } from '../../modules/dashboard/schema.ts'
+import { sessionsSchema } from '../../modules/dashboard/api.ts'
 import { type Known, SAVE_PEER } from '../../access/identity/trust.ts'
 import { meshSchema } from '../../access/schema.ts'
 import { readIfThere } from '../../base/files.ts'

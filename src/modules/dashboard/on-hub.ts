@@ -1,23 +1,25 @@
-import { meshPart } from '../mesh/api.ts'
+import { SECOND } from '../../base/duration.ts'
 import type { Host, Running } from '../../host/module.ts'
-import { gardenOnHub } from '../garden/api.ts'
 import { fleetOnHub } from '../hub/api.ts'
+import { meshPart } from '../mesh/api.ts'
 import { dashboardSection } from './config.ts'
-import { openHubDashboard } from './hub-dashboard.ts'
+import { openDashboard } from './dashboard.ts'
+
+/** Agents do not announce their activity, so a page is reminded to ask. */
+const ACTIVITY_EVERY_MS = 10 * SECOND
 
 export async function open(host: Host): Promise<Running> {
-  const [{ fleet, links }, { garden }] = [await host.need(fleetOnHub), await host.need(gardenOnHub)]
+  const { fleet, links } = await host.need(fleetOnHub)
   const { mesh } = await host.need(meshPart)
+  const watches = {
+    fleet: { events: [links.opened, links.closed, fleet.changes] },
+    activity: { state: () => Math.floor(host.records.clock.monotonic() / ACTIVITY_EVERY_MS) },
+  }
   return {
     hostNames: () => host.config(dashboardSection).hosts,
-    routes: openHubDashboard({
-      ...host,
-      ...host.records,
-      mesh,
-      hubId: host.access.credentials.id,
-      fleet,
-      links,
-      garden,
-    }),
+    routes: openDashboard({ ...host, ...host.records, mesh }, watches, () => ({
+      role: 'hub',
+      simulated: false,
+    })),
   }
 }

@@ -18,16 +18,20 @@ import { gardenTools } from './agent/tools.ts'
 import { gardenSection } from './config.ts'
 import type { Proxying } from './folder-part.ts'
 import { THE_OWNER } from './protocol/asker.ts'
+import type { Item } from './protocol/item.ts'
 import { ANSWER, PROPOSE, WITHDRAWN } from './protocol/link.ts'
-import { BASE_METHODS, HUB_METHODS } from './protocol/methods.ts'
+import { BASE_METHODS, type CallMethod, HUB_METHODS } from './protocol/methods.ts'
 import { gardenRoutes } from './routes.ts'
 
 export interface AgentGarden extends Proxying {
-  readonly base: () => Promise<Base>
+  readonly call: CallMethod
+  /** Keeps a lesson that the agent drafted, and resolves to its Markdown. */
+  readonly publishLesson: (lesson: Item) => Promise<string>
 }
 
 export async function open(host: AgentHost): Promise<AgentGarden> {
-  const [{ link, publications }, packages] = [await host.need(syncOnAgent), await host.need(packagesOnAgent)]
+  const { link, publications, reportActivity } = await host.need(syncOnAgent)
+  const packages = await host.need(packagesOnAgent)
   const { records, approvals, access } = host
   const parts: BaseParts = {
     ...records,
@@ -48,6 +52,7 @@ export async function open(host: AgentHost): Promise<AgentGarden> {
     const { Adviser } = await import('./agent/adviser.ts')
     return new Adviser(await base(), records.clock, () => firstModelSeesPrivate(host))
   })
+  const call: CallMethod = async (...request) => (await base()).call(...request)
   const visits = new HubVisits(parts, {
     takeDigest: async () => (await base()).takeDigest(),
     reviewProposals: async () => (await base()).proposals.review(),
@@ -56,13 +61,17 @@ export async function open(host: AgentHost): Promise<AgentGarden> {
   approvals.handle('import', async (id, decision) => {
     await (await base()).proposals.decide(String(id), decision)
   })
+  reportActivity(async () => {
+    const { ProposalTable } = await import('./agent/proposal-table.ts')
+    return { proposals: new ProposalTable(parts).fromHub() }
+  })
   link.opened.subscribe(() => visits.visit())
   link.handle(WITHDRAWN, () => visits.review().then(() => ({})))
   link.handle(ANSWER, async (params, hub) =>
     (await base()).answerProxied(params, hub, id => access.rules.caller(id)),
   )
-  link.handle(PROPOSE, async (params, { id, caller }) =>
-    (await base()).call('receive_proposal', params, {
+  link.handle(PROPOSE, (params, { id, caller }) =>
+    call('receive_proposal', params, {
       caller: new Caller(`hub:${id}`, caller.without(...LOCAL_PERMISSIONS).permissions),
       member: true,
     }),
@@ -70,7 +79,7 @@ export async function open(host: AgentHost): Promise<AgentGarden> {
 
   return {
     routes: [
-      ...gardenRoutes('base', BASE_METHODS, async (...call) => (await base()).call(...call)),
+      ...gardenRoutes('base', BASE_METHODS, call),
       ...gardenRoutes(
         'hub',
         HUB_METHODS,
@@ -81,7 +90,12 @@ export async function open(host: AgentHost): Promise<AgentGarden> {
     ],
     modelTools: context =>
       gardenTools({ ...holdingsOf(parts), adviser, hasHub: link.hubId !== undefined }, context),
-    base,
+    call,
+    async publishLesson(lesson) {
+      const markdown = (await import('./protocol/lesson.ts')).writeLesson(lesson)
+      await (await base()).publisher.publishLesson(markdown)
+      return markdown
+    },
     advice: async context => (holdingsOf(parts).hasLessons ? (await adviser()).adviceOn(context) : undefined),
     ask: async request => (await base()).proxy(request, THE_OWNER),
     // The visit waits until the agent has made its new manifest.

@@ -1,12 +1,8 @@
 import * as v from 'valibot'
-import type { Asker } from './protocol/asker.ts'
-import { askerOf } from './protocol/asker.ts'
-import type { Methods } from './protocol/methods.ts'
+import { type Asker, askerOf } from './protocol/asker.ts'
+import { MAX_GARDEN_BODY_BYTES, type Methods } from './protocol/methods.ts'
 import { traceIdIn } from '../../base/trace-id.ts'
 import { type Route, route } from '../../server/route.ts'
-
-/** A lesson or a skill at its limit, with every letter escaped. */
-export const MAX_GARDEN_BODY_BYTES = 256 * 1024
 
 /** One route for each method. `call` checks the arguments, since the hub link reaches it too. */
 export function gardenRoutes<Table extends Methods>(

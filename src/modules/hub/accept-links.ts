@@ -3,11 +3,10 @@ import type { Duplex } from 'node:stream'
 import { WebSocketServer } from 'ws'
 import type { Links } from './links.ts'
 import { cardOn } from '../../access/identity/card.ts'
-import { HUB_HEADER, LINK_PATH } from '../sync/protocol/link.ts'
+import { HUB_HEADER, LINK_PATH, SOCKET_OPTIONS, wireOf } from '../sync/api.ts'
 import { HttpConnection } from '../../server/connection.ts'
 import { failureOf, secondsToWait } from '../../server/errors.ts'
 import { senderOf } from '../../server/request.ts'
-import { SOCKET_OPTIONS, wireOf } from '../sync/link/wire.ts'
 
 /** Takes agents' links on the hub's own port. */
 export function acceptLinks(server: Server, hubId: string, links: Links): void {

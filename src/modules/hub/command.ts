@@ -1,5 +1,5 @@
 import { HUB_PORT } from '../../base/protocol/manifest.ts'
-import { FLEET_PATH, type FleetView, type MemberView } from '../sync/protocol/views.ts'
+import { FLEET_PATH, type FleetView, type MemberView } from './fleet/views.ts'
 import { parse } from '../../cli/arguments.ts'
 import { Client, REMOTE_OPTIONS } from '../../cli/client.ts'
 import { print, printJson, table } from '../../cli/terminal.ts'

@@ -2,15 +2,20 @@ import type { Presented } from '../../access/authenticator.ts'
 import type { Mesh } from '../mesh/api.ts'
 import { notDelivered } from '../../base/protocol/delivery.ts'
 import type { Caller } from '../../access/caller.ts'
-import type { AgentLinks, CallOptions, LinkHandler } from '../sync/protocol/hub-link.ts'
-import { keyNameOf } from '../sync/protocol/link.ts'
-import { PUSH_METHOD, RESUME_METHOD } from '../sync/protocol/batch.ts'
+import {
+  type AgentLinks,
+  type CallOptions,
+  type Connection,
+  keyNameOf,
+  type LinkHandler,
+  PUSH_METHOD,
+  RESUME_METHOD,
+  Session,
+} from '../sync/api.ts'
 import type { Clock } from '../../base/clock.ts'
 import { HerculesError } from '../../base/errors.ts'
 import type { Log } from '../../base/log.ts'
 import { Topic } from '../../base/topic.ts'
-import { type Connection, Session } from '../sync/link/session.ts'
-import { CallTally, isQuestion } from './call-tally.ts'
 import { Strangers } from './strangers.ts'
 
 /** The disk paces these, and a fleet that comes back must not use up everyone's rate. */
@@ -27,7 +32,6 @@ export class Links implements AgentLinks {
   readonly opened: Topic<string>
   /** Published with how long the agent had by then been silent. */
   readonly closed: Topic<{ agentId: string; silence: number }>
-  readonly tally: CallTally
   readonly #options: LinksOptions
   readonly #handlers = new Map<string, LinkHandler>()
   readonly #sessions = new Map<string, Session>()
@@ -38,7 +42,6 @@ export class Links implements AgentLinks {
     this.#options = options
     this.opened = new Topic(log)
     this.closed = new Topic(log)
-    this.tally = new CallTally(options.clock)
     this.#strangers = new Strangers(options)
     for (const { changes } of [mesh.access.trust, mesh.access.keys])
       changes.subscribe(() => this.#sessions.forEach(session => session.checkTrust()))
@@ -86,10 +89,7 @@ export class Links implements AgentLinks {
   }
 
   handle(method: string, handler: LinkHandler): void {
-    this.#handlers.set(method, (params, from) => {
-      const call = (): unknown => handler(params, from)
-      return isQuestion(method, params) ? this.tally.count(from.id, call) : call()
-    })
+    this.#handlers.set(method, handler)
   }
 
   close(agentId: string, why: string): void {

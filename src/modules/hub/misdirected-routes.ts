@@ -1,4 +1,4 @@
-import { FLEET_PATH } from '../sync/protocol/views.ts'
+import { FLEET_PATH } from './fleet/views.ts'
 import { INTENT_PATH } from '../../base/protocol/manifest.ts'
 import { HerculesError } from '../../base/errors.ts'
 import type { Route } from '../../server/route.ts'

@@ -1,7 +1,6 @@
 import { REMOTE } from '../../cli/command.ts'
 import { hubPart, type Module } from '../../host/module.ts'
-import { fleetSchema } from './fleet/schema.ts'
-import { registrySchema } from './registry.ts'
+import { fleetSchema, registrySchema } from './schema.ts'
 
 export const fleetOnHub = hubPart({
   name: 'fleet',

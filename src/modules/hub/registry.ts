@@ -1,16 +1,8 @@
 import { isTrusted, type Trust } from '../../access/identity/trust.ts'
 import { type Address, isLinkLocal, isLoopback } from '../../base/protocol/address.ts'
 import { LEASE_MS, type Leases, MAX_LISTED } from '../mesh/api.ts'
-import type { Schema } from '../../base/store/schema.ts'
 import type { Store } from '../../base/store/store.ts'
 import type { Timeline } from '../../base/store/timeline.ts'
-
-export const registrySchema: Schema = {
-  service: 'registry',
-  migrations: [
-    'CREATE TABLE leases (agentId TEXT PRIMARY KEY, host TEXT NOT NULL, port INTEGER NOT NULL, expires INTEGER NOT NULL)',
-  ],
-}
 
 interface Lease extends Address {
   readonly agentId: string

@@ -1,5 +1,5 @@
 /** A learned skill in words: for its owner, who approves it, and for others, who see only kinds of devices. */
-import { clipped } from '../garden/protocol/item.ts'
+import { clipped } from '../../base/clipped.ts'
 import { formatDuration } from '../../base/duration.ts'
 import type { BoundSkill } from '../skill-packages/bound-skill.ts'
 import { isNeed, type Step } from '../skill-packages/schema.ts'

@@ -2,11 +2,9 @@
 import * as v from 'valibot'
 import type { Agent, CallSource } from '../../assistant/agent.ts'
 import type { Response } from '../../assistant/responder.ts'
-import type { Base } from '../garden/agent/base.ts'
+import { type Asker, askerOf, BASE_METHODS, type CallMethod } from '../garden/api.ts'
 import type { AuditLog } from '../../access/audit-log.ts'
 import { envelopeSchema, type Status } from '../../base/protocol/envelope.ts'
-import { type Asker, askerOf } from '../garden/protocol/asker.ts'
-import { BASE_METHODS } from '../garden/protocol/methods.ts'
 import { validate } from '../../base/protocol/validate.ts'
 import { newTraceId } from '../../base/trace-id.ts'
 import type { Tool } from '../../assistant/tools/tool.ts'
@@ -49,16 +47,16 @@ const INSTRUCTIONS = [
 export interface AgentParts {
   readonly agent: Agent
   readonly installation: () => Installation
-  readonly base: () => Promise<Base>
+  readonly callGarden: CallMethod
   readonly audit: AuditLog
 }
 
-export function agentOffer({ agent, installation, base, audit }: AgentParts): OfferTo {
+export function agentOffer({ agent, installation, callGarden, audit }: AgentParts): OfferTo {
   const garden = new GardenTools({
     table: BASE_METHODS,
     hints: BASE_HINTS,
-    call: async (method, params, asker) =>
-      (await base()).call(method, params, method === 'receive_proposal' ? asStranger(asker) : asker),
+    call: (method, params, asker) =>
+      callGarden(method, params, method === 'receive_proposal' ? asStranger(asker) : asker),
     audit,
   })
   return caller => ({

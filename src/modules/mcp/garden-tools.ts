@@ -1,6 +1,5 @@
 import type { AuditLog } from '../../access/audit-log.ts'
-import type { Asker } from '../garden/protocol/asker.ts'
-import { allows, type Methods } from '../garden/protocol/methods.ts'
+import { allows, type Asker, type CallMethod, type Methods } from '../garden/api.ts'
 import { HerculesError } from '../../base/errors.ts'
 import type { Hints } from '../../assistant/tools/tool.ts'
 import type { McpTool, Outcome } from './tool.ts'
@@ -12,7 +11,7 @@ export interface GardenParts<Table extends Methods> {
   readonly table: Table
   /** Only the methods named here are tools. */
   readonly hints: { readonly [Name in keyof Table]?: Hints }
-  readonly call: (method: string, params: unknown, asker: Asker) => Promise<object>
+  readonly call: CallMethod
   readonly audit: AuditLog
 }
 

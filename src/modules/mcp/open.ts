@@ -5,15 +5,15 @@ import type { OfferTo } from './tool.ts'
 
 export function onAgent(host: AgentHost): Running {
   return serving(host, async () => {
-    const [{ agentOffer }, { base }] = [await import('./agent-offer.ts'), await host.need(gardenOnAgent)]
-    return agentOffer({ ...host, base })
+    const [{ agentOffer }, { call }] = [await import('./agent-offer.ts'), await host.need(gardenOnAgent)]
+    return agentOffer({ ...host, callGarden: call })
   })
 }
 
 export function onHub(host: Host): Running {
   return serving(host, async () => {
-    const [{ hubOffer }, { garden }] = [await import('./hub-offer.ts'), await host.need(gardenOnHub)]
-    return hubOffer({ garden, audit: host.audit, title: host.profile().agent.name })
+    const [{ hubOffer }, { call }] = [await import('./hub-offer.ts'), await host.need(gardenOnHub)]
+    return hubOffer({ call, audit: host.audit, title: host.profile().agent.name })
   })
 }
 

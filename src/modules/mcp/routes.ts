@@ -1,4 +1,4 @@
-import { MAX_GARDEN_BODY_BYTES } from '../garden/routes.ts'
+import { MAX_GARDEN_BODY_BYTES } from '../garden/api.ts'
 import { type Route, Sent } from '../../server/route.ts'
 import { CallsUnderWay } from './calls-under-way.ts'
 import type { ExchangeParts } from './exchange.ts'

@@ -1,4 +1,4 @@
-import type { Page } from '../dashboard/views.ts'
+import type { Page } from '../../base/slice.ts'
 import { required } from '../../cli/arguments.ts'
 import { type Client, remoteVerb } from '../../cli/client.ts'
 import { printEither, table, usageError } from '../../cli/terminal.ts'

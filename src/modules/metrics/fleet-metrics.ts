@@ -1,4 +1,4 @@
-import type { MemberView } from '../sync/protocol/views.ts'
+import type { MemberView } from '../hub/api.ts'
 import { counter, gauge, labelled, type Sample } from './exposition.ts'
 
 /** A hub's view of its agents, each as it last reported. */

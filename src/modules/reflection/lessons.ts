@@ -1,7 +1,6 @@
 /** Lessons for the garden. They are made of fixed text, numbers and this program's own words: none of the owner's. */
 import { builtInDrivers } from '../../hardware/drivers/index.ts'
-import type { Item } from '../garden/protocol/item.ts'
-import { writeLesson } from '../garden/protocol/lesson.ts'
+import type { Item } from '../garden/api.ts'
 import { switchedBy } from '../../control/rules/rule-config.ts'
 import { formatDuration } from '../../base/duration.ts'
 import { messageOf } from '../../base/errors.ts'
@@ -26,28 +25,25 @@ export async function draftLessons(
   const written = new Notes<DraftedLesson>(parts.store, 'lesson')
   const lessons: DraftedLesson[] = []
   for (const draft of new Map(drafts.map(it => [it.id, it])).values()) {
-    const before = written.get(draft.id)
-    const lesson = before?.visibility === visibility ? before : lessonOf(parts, draft, visibility)
+    const { id, title } = draft
     try {
-      if (lesson !== before) {
-        await parts.publishLesson(lesson.markdown)
-        await written.set(lesson.id, lesson)
+      let lesson = written.get(id)
+      if (lesson?.visibility !== visibility) {
+        const markdown = await parts.publishLesson(lessonOf(parts, draft, visibility))
+        lesson = { id, title, visibility, markdown }
+        await written.set(id, lesson)
       }
       lessons.push(lesson)
     } catch (error) {
-      parts.log.warn('A lesson could not be drafted', { lesson: draft.id, error: messageOf(error) })
+      parts.log.warn('A lesson could not be drafted', { lesson: id, error: messageOf(error) })
     }
   }
   return lessons
 }
 
-function lessonOf(
-  { mesh, simulated }: ReflectorParts,
-  draft: Draft,
-  visibility: Item['visibility'],
-): DraftedLesson {
+function lessonOf({ mesh, simulated }: ReflectorParts, draft: Draft, visibility: Item['visibility']): Item {
   const origin = `Drafted by an agent from its own measurements${simulated ? ', on simulated hardware' : ''}. The advice was not tested there.`
-  const markdown = writeLesson({
+  return {
     ...draft,
     kind: 'lesson',
     text: `${draft.text}\n\n${origin}`,
@@ -57,8 +53,7 @@ function lessonOf(
     safe_to_import: true,
     requires_approval: true,
     contains_private_context: false,
-  })
-  return { id: draft.id, title: draft.title, visibility, markdown }
+  }
 }
 
 function aboutChatter(

@@ -5,10 +5,12 @@ import { forwardingPart, type Mesh, meshPart, type Neighbours, type Peer } from 
 import type { AgentHost, Running } from '../../host/module.ts'
 import { gardenOnAgent } from '../garden/api.ts'
 import { packagesOnAgent } from '../skill-packages/api.ts'
+import { syncOnAgent } from '../sync/api.ts'
 
 export async function open(host: AgentHost): Promise<Running> {
   const [packages, garden] = [await host.need(packagesOnAgent), await host.need(gardenOnAgent)]
   const [{ mesh }, { delegate }] = [await host.need(meshPart), await host.need(forwardingPart)]
+  const sync = await host.need(syncOnAgent)
   const { records, control, approvals, profile } = host
   const reflector = new Reflector({
     ...records,
@@ -23,12 +25,15 @@ export async function open(host: AgentHost): Promise<Running> {
     config: () => host.config(reflectionSection),
     rules: () => control.rules.configs(),
     unlinked: () => unlinked(mesh, delegate),
-    publishLesson: async markdown => (await garden.base()).publisher.publishLesson(markdown),
+    publishLesson: garden.publishLesson,
   })
   const { observer } = reflector
   host.answered.subscribe(answered => observer.answered(answered))
   host.actions.subscribe(action => observer.acted(action))
   records.notices.onsets.subscribe(key => observer.alerted(key))
+  sync.reportActivity(async ({ granted, nameable }) => ({
+    uses: granted ? (await import('./skill-use.ts')).usesIn(reflector.ledger, nameable) : [],
+  }))
   approvals.handle('skill', (subject, decision) => reflector.decide(subject, decision))
   return {
     routes: reflectionRoutes(reflector),

@@ -9,6 +9,7 @@ import type { Log } from '../../base/log.ts'
 import type { Notices } from '../../base/notices.ts'
 import type { Catalogue } from '../skill-packages/catalogue.ts'
 import type { Library } from '../skill-packages/library.ts'
+import type { Item } from '../garden/api.ts'
 import type { Store } from '../../base/store/store.ts'
 import type { Timeline } from '../../base/store/timeline.ts'
 import type { ReflectionConfig } from './config.ts'
@@ -33,5 +34,6 @@ export interface ReflectorParts {
   readonly rules: () => RuleConfigs
   /** Agents that are up, and that this one could ask if the owner allowed it. */
   readonly unlinked: () => Peer[]
-  readonly publishLesson: (markdown: string) => Promise<unknown>
+  /** Resolves to the lesson's Markdown. */
+  readonly publishLesson: (lesson: Item) => Promise<string>
 }

@@ -17,8 +17,8 @@ const SETTLE_MS = 5 * MINUTE
 /** Looks back at what was measured, once in each day of steady time and whenever the owner asks. */
 export class Reflector {
   readonly observer: Observer
+  readonly ledger: Ledger
   readonly #parts: ReflectorParts
-  readonly #ledger: Ledger
   readonly #days: Notes<number>
   readonly #reports: Notes<Reflection>
   readonly #queue = new SerialQueue()
@@ -26,10 +26,10 @@ export class Reflector {
 
   constructor(parts: ReflectorParts) {
     this.#parts = parts
-    this.#ledger = new Ledger(parts)
+    this.ledger = new Ledger(parts)
     this.#days = new Notes(parts.store, 'day')
     this.#reports = new Notes(parts.store, 'report')
-    this.observer = new Observer(parts, this.#ledger)
+    this.observer = new Observer(parts, this.ledger)
   }
 
   get latest(): Reflection | undefined {
@@ -51,14 +51,14 @@ export class Reflector {
   }
 
   feedback(verdict: Verdict, traceId?: string): Promise<Feedback> {
-    return this.#ledger.judge(verdict, traceId)
+    return this.ledger.judge(verdict, traceId)
   }
 
   /** Other parts propose skills too, and their subjects are left alone. */
   async decide(subject: unknown, decision: Decision): Promise<Outcome | undefined> {
     if ((Object(subject) as Partial<Proposed>).type !== 'remedy') return undefined
     const { Proposals } = await import('./proposals.ts')
-    return new Proposals(this.#parts, this.#ledger).decide(subject as Proposed, decision)
+    return new Proposals(this.#parts, this.ledger).decide(subject as Proposed, decision)
   }
 
   #wakeAfter(ms: number): void {
@@ -73,11 +73,11 @@ export class Reflector {
 
   async #daily(): Promise<void> {
     const { config, log, notices } = this.#parts
-    const [today, last] = [this.#ledger.today, this.#days.get('last') ?? 0]
+    const [today, last] = [this.ledger.today, this.#days.get('last') ?? 0]
     if (today === last) return
     // Noted first, so that a reflection which brings the agent down is not tried at every start.
     await this.#days.set('last', today)
-    if (!config().daily) return this.#ledger.tidy()
+    if (!config().daily) return this.ledger.tidy()
     const known = new Set(this.latest?.findings.map(keyOf))
     const reflection = await this.#reflect().catch((error: unknown) => {
       if (this.#cancel) throw error
@@ -95,7 +95,7 @@ export class Reflector {
 
   async #reflect(): Promise<Reflection> {
     const { review } = await import('./review.ts')
-    const reflection = await review(this.#parts, this.#ledger)
+    const reflection = await review(this.#parts, this.ledger)
     await this.#reports.set('latest', reflection)
     return reflection
   }

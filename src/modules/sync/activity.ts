@@ -10,7 +10,13 @@ const FAILED = /^(timeout|error|[A-Z_]+)$/
 const PLAIN_ID = /^[\w-]+$/
 const OPERATIONS = ['ask', 'fan-out', 'callback', 'grpc', 'nats']
 
-export interface AuditedParts {
+/** A module's part of the agent's activity. `nameable` has the skills and tools that are not private. */
+export type ActivitySource = (scope: {
+  readonly granted: boolean
+  readonly nameable: readonly string[]
+}) => Promise<Partial<Activity>>
+
+interface AuditedParts {
   readonly audit: AuditLog
   readonly clock: Clock
   /** The intents that may be named. A caller can write anything there, and a private skill's name is private. */
@@ -25,7 +31,7 @@ export async function auditedActivity(
   { audit, clock, capabilities }: AuditedParts,
   reader: Caller,
   traceId: string | undefined,
-): Promise<Omit<Activity, 'uses' | 'proposals'>> {
+): Promise<Activity> {
   const now = clock.now()
   const all = await audit.steps(STEPS_COUNTED, traceId === undefined ? { since: now - DAY } : { traceId })
   const granted = reader.can('read_logs')
@@ -45,6 +51,8 @@ export async function auditedActivity(
     sent: tallied(all, ({ callee }) => callee, now),
     received: tallied(seen, ({ caller, callee }) => (callee === null ? caller : null), now),
     steps,
+    uses: [],
+    proposals: [],
   }
 }
 

@@ -1,2 +1,13 @@
+export { type HubConfig, hubSection } from './config.ts'
 export { syncOnAgent } from './module.ts'
-export { hubSection } from './config.ts'
+export type { SyncView } from './routes.ts'
+
+// Both ends of the link run this code, so an agent has loaded it already.
+export { ageOf, auditedActivity } from './activity.ts'
+export { type Connection, Session } from './link/session.ts'
+export { SOCKET_OPTIONS, wireOf } from './link/wire.ts'
+export * from './protocol/activity.ts'
+export * from './protocol/batch.ts'
+export type * from './protocol/hub-link.ts'
+export * from './protocol/link.ts'
+export * from './protocol/records.ts'

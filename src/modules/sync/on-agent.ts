@@ -1,3 +1,4 @@
+import { CAPABILITIES } from '../../assistant/tools/names.ts'
 import { addressOf } from '../../base/protocol/address.ts'
 import { HUB_PORT } from '../../base/protocol/manifest.ts'
 import { type Mesh, meshPart } from '../mesh/api.ts'
@@ -5,21 +6,24 @@ import { checkOwnerKey } from '../../access/identity/key-strength.ts'
 import { envelopeSchema } from '../../base/protocol/envelope.ts'
 import type { HubLink, Publications } from './protocol/hub-link.ts'
 import { ACTIVITY_METHOD, INTENT_METHOD } from './protocol/link.ts'
-import type { SyncView } from './protocol/views.ts'
+import { syncRoutes, type SyncView } from './routes.ts'
 import { validate } from '../../base/protocol/validate.ts'
 import { VERSION } from '../../base/package.ts'
+import { type ActivitySource, auditedActivity } from './activity.ts'
+import { activityRequestSchema } from './protocol/activity.ts'
 import { chooseHub } from './link/choose-hub.ts'
 import { type Dial, Uplink } from './link/uplink.ts'
 import { publicationsIn } from './publications.ts'
 import { Queue } from './queue.ts'
 import { hubSection } from './config.ts'
-import { syncRoutes } from './routes.ts'
 import type { AgentHost, Running } from '../../host/module.ts'
 
 export interface AgentSync extends Running {
   readonly link: HubLink
   readonly publications: Publications
   readonly view: () => SyncView
+  /** Adds to what the hub is told when it asks what this agent has been doing. */
+  readonly reportActivity: (source: ActivitySource) => void
   /** Tests pass a simulated network. */
   start(dial?: Dial): void
 }
@@ -47,9 +51,14 @@ export async function open(host: AgentHost): Promise<AgentSync> {
     const timeoutMs = envelope.timeoutMs && Math.ceil(deadline - records.clock.monotonic())
     return host.agent.ask({ ...envelope, timeoutMs }, caller)
   })
+  const sources: ActivitySource[] = []
   link.handle(ACTIVITY_METHOD, async (params, { caller }) => {
-    const { reportActivity } = await import('./report-activity.ts')
-    return reportActivity(params, caller, { ...records, audit: host.audit, agent: host.agent })
+    const { traceId } = validate(activityRequestSchema, params)
+    const shared = host.agent.manifest('http://agent').capabilities.map(({ name }) => name)
+    const nameable = [...CAPABILITIES, ...shared]
+    const audited = await auditedActivity({ ...host, ...records, capabilities: nameable }, caller, traceId)
+    for (const source of sources) Object.assign(audited, await source({ granted: audited.granted, nameable }))
+    return audited
   })
   const view = (): SyncView => ({
     hubId: queue.hubId ?? null,
@@ -62,6 +71,7 @@ export async function open(host: AgentHost): Promise<AgentSync> {
   return {
     link,
     view,
+    reportActivity: source => sources.push(source),
     publications: publicationsIn(records.store),
     routes: syncRoutes(view),
     start(dial = () => dialHub(host, mesh, queue.hubId)) {

@@ -6,11 +6,11 @@ import {
   type Push,
   PUSH_METHOD,
   pushedSchema,
-  type QueueState,
   type Resume,
   RESUME_METHOD,
   resumedSchema,
 } from './protocol/batch.ts'
+import type { Backlog } from '../../base/protocol/backlog.ts'
 import { validate } from '../../base/protocol/validate.ts'
 import type { Cancel, Clock } from '../../base/clock.ts'
 import { digestOf } from '../../base/digest.ts'
@@ -87,7 +87,7 @@ export class Queue {
     return this.#progress.now.rejected
   }
 
-  get state(): QueueState {
+  get state(): Backlog {
     return this.#unsent.stateAt(this.#progress.now.cursors)
   }
 

@@ -1,5 +1,6 @@
 import { beforeBlockOf, countBetween, headOf, removedThrough } from '../../control/history/cursor.ts'
-import type { Cursors, QueueState } from './protocol/batch.ts'
+import type { Cursors } from './protocol/batch.ts'
+import type { Backlog } from '../../base/protocol/backlog.ts'
 import { Allowance, type AllowanceParts } from '../../base/store/allowance.ts'
 import type { Wanted } from './bodies.ts'
 import { type HubConfig, isSynced, syncsAny } from './config.ts'
@@ -62,7 +63,7 @@ export class Unsent {
     this.#options.notices.resolve(LOSING)
   }
 
-  stateAt(cursors: Cursors): QueueState {
+  stateAt(cursors: Cursors): Backlog {
     const { store } = this.#options
     const { settled, lostSamples } = this.progress.now
     const head = settled === undefined ? 0 : (headOf(store)?.id ?? 0)

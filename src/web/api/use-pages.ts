@@ -1,5 +1,6 @@
 import { useCallback, useState } from 'preact/hooks'
-import type { ChangeTopic, Page } from '../../modules/dashboard/views.ts'
+import type { ChangeTopic } from '../../modules/dashboard/views.ts'
+import type { Page } from '../../base/slice.ts'
 import { call } from './client.ts'
 import { type Options, type Resource, useResource } from './use-resource.ts'
 

@@ -1,8 +1,9 @@
 /** What the dashboard reads of the answers that have no type in protocol/. docs/reference/http-api.md describes them. */
 import type { HeldRequest } from '../../base/protocol/held-request.ts'
-import type { ChannelAbout, MemberChannel, Page, Runs } from '../../modules/dashboard/views.ts'
+import type { ChannelAbout, Runs } from '../../modules/dashboard/views.ts'
+import type { MemberChannel, MemberView } from '../../modules/hub/fleet/views.ts'
+import type { Page } from '../../base/slice.ts'
 import type { Reply } from '../../base/protocol/envelope.ts'
-import type { MemberView } from '../../modules/sync/protocol/views.ts'
 
 export type Severity = 'critical' | 'warning' | 'info'
 

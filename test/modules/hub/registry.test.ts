@@ -1,5 +1,6 @@
 import t from 'tap'
-import { Registry, registrySchema } from '../../../src/modules/hub/registry.ts'
+import { Registry } from '../../../src/modules/hub/registry.ts'
+import { registrySchema } from '../../../src/modules/hub/schema.ts'
 import {
   acquainted,
   eventually,

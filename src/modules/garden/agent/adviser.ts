@@ -1,4 +1,5 @@
 import * as v from 'valibot'
+import type { Advice } from '../../../assistant/responder.ts'
 import { OUTSIDER } from '../protocol/asker.ts'
 import { agentId, isPrivate, type Listed, listedSchema, listUpTo } from '../protocol/item.ts'
 import { LINK_TIMEOUT_MS } from '../protocol/link.ts'
@@ -28,12 +29,6 @@ interface Search {
   readonly query: string
   readonly source?: string | undefined
   readonly topic?: string | undefined
-}
-
-/** Lessons that bear on a question: quoted for a model, and for a person when there is none. */
-export interface Advice {
-  readonly forModel: string
-  readonly forPerson: string
 }
 
 /**

@@ -1,6 +1,6 @@
 import { CALL_HUB, LINK_TIMEOUT_MS } from '../protocol/link.ts'
 import type { HubMethod } from '../protocol/methods.ts'
-import type { HubLink } from '../../sync/protocol/hub-link.ts'
+import type { HubLink } from '../../sync/api.ts'
 import { DEFAULT_TIMEOUT_MS } from '../../../base/protocol/limits.ts'
 import { HerculesError } from '../../../base/errors.ts'
 import { traceHeaders } from '../../../base/trace-id.ts'

@@ -1,7 +1,8 @@
 /** `ask-agent`: the agent's own words, from current readings and the lessons that the asker may see. */
 import type { Model } from '../../../assistant/models/model.ts'
 import type { Caller } from '../../../access/caller.ts'
-import { clipped, type Listed } from '../protocol/item.ts'
+import { clipped } from '../../../base/clipped.ts'
+import type { Listed } from '../protocol/item.ts'
 import { type Answer, MAX_ANSWER_LENGTH, noAnswer, type ProxyRequest } from '../protocol/proxy.ts'
 import type { Clock } from '../../../base/clock.ts'
 import { codeOf } from '../../../base/errors.ts'

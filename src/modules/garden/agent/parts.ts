@@ -1,7 +1,7 @@
 import type { Approvals } from '../../../access/approvals.ts'
 import type { AuditLog } from '../../../access/audit-log.ts'
 import type { Introduction } from '../protocol/introduction.ts'
-import type { HubLink, Publications } from '../../sync/protocol/hub-link.ts'
+import type { HubLink, Publications } from '../../sync/api.ts'
 import type { Clock } from '../../../base/clock.ts'
 import type { Log } from '../../../base/log.ts'
 import type { Binding } from '../../skill-packages/binding.ts'

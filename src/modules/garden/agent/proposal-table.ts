@@ -1,11 +1,13 @@
-import { hash } from 'node:crypto'
-import { type Item, linkTo } from '../protocol/item.ts'
+import type { Item } from '../protocol/item.ts'
 import { isoTime } from '../../../base/protocol/validate.ts'
 import { HerculesError } from '../../../base/errors.ts'
+import { clipped } from '../../../base/clipped.ts'
+import { type Activity, ageOf, MAX_ACTIVITY_ROWS } from '../../sync/api.ts'
 import type { BaseParts } from './parts.ts'
 
 const KEEP_ROWS = 2000
 const LISTED_AT_MOST = 200
+const TITLE_LENGTH = 100
 
 type TableParts = Pick<BaseParts, 'store' | 'timeline' | 'clock'>
 
@@ -48,12 +50,17 @@ export class ProposalTable {
   }
 
   /** What became of the hub's own offers, newest first. */
-  fromHub(): (Pick<Row, 'id' | 'link' | 'state' | 'receivedAt'> & { title: string })[] {
+  fromHub(): Activity['proposals'] {
+    const { store, clock } = this.#parts
     const sql = `SELECT id, link, item ->> 'title' AS title, state, receivedAt, expiresSteady FROM garden_proposals
       WHERE viaHub ORDER BY seq DESC LIMIT ?`
-    return this.#parts.store
-      .all<Row & { title: string }>(sql, LISTED_AT_MOST)
-      .map(row => ({ ...row, state: this.stateOf(row) }))
+    return store.all<Row & { title: string }>(sql, MAX_ACTIVITY_ROWS).map(row => ({
+      skillId: row.link,
+      proposalId: row.id,
+      title: clipped(row.title, TITLE_LENGTH),
+      state: this.stateOf(row),
+      agoMs: ageOf(row.receivedAt, clock.now()),
+    }))
   }
 
   /** Only inside a change. */
@@ -122,10 +129,4 @@ export class ProposalTable {
 
 export function itemOf(row: Row): Item {
   return JSON.parse(row.item) as Item
-}
-
-/** The same content has the same id, on an agent and on its hub. */
-export function proposalIdOf(item: Item): string {
-  const content = JSON.stringify([linkTo(item), item.kind, item.title, item.topic, item.text, item.bundle])
-  return hash('sha256', content).slice(0, 16)
 }

@@ -1,5 +1,5 @@
+import { clipped } from '../../../base/clipped.ts'
 import {
-  clipped,
   isPrivate,
   type Item,
   itemSchema,

@@ -1,5 +1,6 @@
 /** Lessons as they are shown: in lists, in answers, and to a model. */
-import { clipped, type Item, linkTo, type Listed, oneLine } from '../protocol/item.ts'
+import { clipped } from '../../../base/clipped.ts'
+import { type Item, linkTo, type Listed, oneLine } from '../protocol/item.ts'
 import { type Answer, noAnswer } from '../protocol/proxy.ts'
 import { isoTime } from '../../../base/protocol/validate.ts'
 import type { Hit, Shelved } from '../shelf.ts'

@@ -1,7 +1,8 @@
 /** Several agents' answers as one response. Each one's own words are always in it. */
 import * as v from 'valibot'
 import type { CompletionRequest, Model } from '../../../assistant/models/model.ts'
-import { clipped, textUpTo } from '../protocol/item.ts'
+import { clipped } from '../../../base/clipped.ts'
+import { textUpTo } from '../protocol/item.ts'
 import {
   type Answer,
   type Comparison,

@@ -7,17 +7,21 @@ import { introductionSchema } from '../protocol/introduction.ts'
 import { agentId, isPrivate, type Item, itemId, itemSchema, linkTo, type Listed } from '../protocol/item.ts'
 import { CALL_HUB, IMPORTED, INTRODUCE, LINK_TIMEOUT_MS, SHARED, WITHDRAWN } from '../protocol/link.ts'
 import { dispatch, type Handlers, HUB_METHODS } from '../protocol/methods.ts'
-import type { PublicationReceiver } from '../../sync/protocol/hub-link.ts'
+import type { PublicationReceiver } from '../../sync/api.ts'
 import { isoTime, parseTime, validate } from '../../../base/protocol/validate.ts'
 import { HerculesError, messageOf } from '../../../base/errors.ts'
-import type { Log } from '../../../base/log.ts'
 import type { Positioned, Slice } from '../../../base/slice.ts'
 import { traceIdIn } from '../../../base/trace-id.ts'
+import type { Findings, Survey } from '../../hub/api.ts'
 import { digestFor } from './digest.ts'
 import { Imports } from './imports.ts'
 import { Members } from './members.ts'
+import { type Offer, offersIn } from './offers.ts'
 import type { GardenParts } from './parts.ts'
 import { Proxy } from './proxy.ts'
+
+/** An agent calls these by itself to keep up, so they do not count as its questions. */
+const UPKEEP = ['get_daily_digest', 'get_shared']
 
 const callSchema = v.object({ method: v.string(), params: v.unknown(), traceparent: v.optional(v.string()) })
 const importedSchema = v.object({ source: agentId, id: itemId })
@@ -38,8 +42,8 @@ export class Garden {
     this.proxy = new Proxy(parts, this.#shelf, this.#members)
   }
 
-  listen(publications: PublicationReceiver, log: Log): void {
-    const { links } = this.#parts
+  listen(publications: PublicationReceiver, { questions }: Survey): void {
+    const { links, log } = this.#parts
     publications.receive(SHARED, (agent, id, value) => {
       const before = this.#shelf.get(agent, id)
       this.#shelve(agent, id, value)
@@ -54,12 +58,10 @@ export class Garden {
     links.handle(CALL_HUB, (call, { id, caller }) => {
       const { method, params, traceparent } = validate(callSchema, call)
       // Whatever key it linked with, an agent is one member.
-      return this.call(method, params, {
-        agent: id,
-        member: true,
-        caller: caller.without('manage_garden'),
-        traceId: traceIdIn(traceparent),
-      })
+      const asker = { agent: id, member: true, caller: caller.without('manage_garden') }
+      const run = (): Promise<object> =>
+        this.call(method, params, { ...asker, traceId: traceIdIn(traceparent) })
+      return UPKEEP.includes(method) ? run() : questions.count(id, run)
     })
     links.handle(INTRODUCE, (introduction, { id }) => {
       this.#members.introduce(id, validate(introductionSchema, introduction))
@@ -78,6 +80,10 @@ export class Garden {
     return this.#shelf
       .slice(kind, query, passesOf(viewer), slice)
       .map(({ position, item }) => ({ position, item: listed(item, query) }))
+  }
+
+  offers(findings: Findings): Offer[] {
+    return offersIn(findings, this.#parts, this.#shelf)
   }
 
   readonly #handlers: Handlers<typeof HUB_METHODS> = {

@@ -1,6 +1,6 @@
 import type { Model } from '../../../assistant/models/model.ts'
 import type { Caller } from '../../../access/caller.ts'
-import type { AgentLinks } from '../../sync/protocol/hub-link.ts'
+import type { AgentLinks } from '../../sync/api.ts'
 import type { Clock } from '../../../base/clock.ts'
 import type { Log } from '../../../base/log.ts'
 import type { Store } from '../../../base/store/store.ts'

@@ -3,7 +3,7 @@ import { passesOf } from '../readers.ts'
 import type { Hit, Shelf } from '../shelf.ts'
 import { rootsOf } from '../../../base/words.ts'
 import { type Asker, OUTSIDER, type Viewer } from '../protocol/asker.ts'
-import { clipped } from '../protocol/item.ts'
+import { clipped } from '../../../base/clipped.ts'
 import { ANSWER, LINK_TIMEOUT_MS, PROXY_MODES } from '../protocol/link.ts'
 import {
   type Answer,

@@ -1,4 +1,5 @@
 /** What the garden holds: lessons and skill packages, in one shape. */
+import { hash } from 'node:crypto'
 import * as v from 'valibot'
 import { HerculesError } from '../../../base/errors.ts'
 
@@ -97,7 +98,8 @@ export function oneLine(text: string): string {
   return text.replace(/(?:(?!\u200c|\u200d)[\s\p{Cc}\p{Cf}])+/gu, ' ').trim()
 }
 
-/** At most `most` characters, with no character cut in half. */
-export function clipped(text: string, most: number): string {
-  return text.length <= most ? text : `${text.slice(0, most - 1).replace(/[\ud800-\udbff]$/, '')}…`
+/** The same content has the same id, on an agent and on its hub. */
+export function proposalIdOf(item: Item): string {
+  const content = JSON.stringify([linkTo(item), item.kind, item.title, item.topic, item.text, item.bundle])
+  return hash('sha256', content).slice(0, 16)
 }

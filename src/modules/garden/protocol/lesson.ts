@@ -4,8 +4,8 @@ import * as v from 'valibot'
 import { stringify } from 'yaml'
 import { flag } from '../../../base/profile/fields.ts'
 import { HerculesError } from '../../../base/errors.ts'
+import { clipped } from '../../../base/clipped.ts'
 import {
-  clipped,
   friendsSchema,
   type Item,
   itemId,

@@ -6,6 +6,9 @@ import type { Asker } from './asker.ts'
 import { agentId, friendsSchema, itemSchema, MAX_LESSON_LENGTH, textUpTo } from './item.ts'
 import { modeSchema, proxyRequestSchema, querySchema } from './proxy.ts'
 
+/** A lesson or a skill at its limit, with every letter escaped. */
+export const MAX_GARDEN_BODY_BYTES = 256 * 1024
+
 /** A `member` is a trusted agent, a hub, or the owner. `anyone` also takes in outside clients with a key. */
 type Access = 'manage_garden' | 'member' | 'anyone'
 
@@ -126,6 +129,9 @@ export const BASE_METHODS = {
 }
 
 export type HubMethod = keyof typeof HUB_METHODS
+
+/** Runs one method of an agent's or a hub's garden. */
+export type CallMethod = (method: string, params: unknown, asker: Asker) => Promise<object>
 
 export function allows({ access }: Method, { member, caller }: Asker): boolean {
   return access === 'anyone' || (access === 'member' ? member : caller.can(access))

@@ -1,7 +1,7 @@
 import type { LoggedChannel } from '../../../control/history/records.ts'
 import { channelLabel, opens } from '../../../base/profile/labels.ts'
 import type { SensorConfig } from '../../../base/profile/profile.ts'
-import type { MemberChannel } from '../../dashboard/views.ts'
+import type { MemberChannel } from './views.ts'
 import { isoTime } from '../../../base/protocol/validate.ts'
 import type { AgentLog } from './agent-log.ts'
 

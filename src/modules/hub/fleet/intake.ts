@@ -9,7 +9,7 @@ import {
   type Pushed,
   type Resume,
   type Resumed,
-} from '../../sync/protocol/batch.ts'
+} from '../../sync/api.ts'
 import { HerculesError, messageOf } from '../../../base/errors.ts'
 import { isDamage, isDiskTrouble } from '../../../base/store/connection.ts'
 import type { Store } from '../../../base/store/store.ts'

@@ -1,14 +1,16 @@
-import type { PublicationReceiver } from '../../sync/protocol/hub-link.ts'
 import {
   actionSchema,
   alertSchema,
   channelSchema,
   correctionSchema,
+  type Cursors,
   gapSchema,
+  type Item,
+  type PublicationReceiver,
   publicationSchema,
+  RECORD_LANES,
   spanSchema,
-} from '../../sync/protocol/records.ts'
-import { type Cursors, type Item, RECORD_LANES } from '../../sync/protocol/batch.ts'
+} from '../../sync/api.ts'
 import { parseJson, validate } from '../../../base/protocol/validate.ts'
 import { digestOf } from '../../../base/digest.ts'
 import { HerculesError } from '../../../base/errors.ts'

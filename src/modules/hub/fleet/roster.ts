@@ -1,6 +1,6 @@
-import type { SyncedAction, SyncedAlert } from '../../sync/protocol/records.ts'
-import type { MemberView } from '../../sync/protocol/views.ts'
-import type { QueueState, Resume } from '../../sync/protocol/batch.ts'
+import type { Backlog } from '../../../base/protocol/backlog.ts'
+import type { Resume, SyncedAction, SyncedAlert } from '../../sync/api.ts'
+import type { MemberView } from './views.ts'
 import { isoTime } from '../../../base/protocol/validate.ts'
 import { HerculesError } from '../../../base/errors.ts'
 import type { Severity } from '../../../base/notices.ts'
@@ -105,7 +105,7 @@ export class Roster {
       simulated,
       online: links.isOnline(id),
       lastContact: isoTime(silence === undefined ? lastContact : timeline.stamp().at - silence),
-      ...(JSON.parse(queue ?? '{}') as Partial<QueueState>),
+      ...(JSON.parse(queue ?? '{}') as Partial<Backlog>),
       rejected: this.rejectedOf(id),
       alerts,
     }

@@ -1,7 +1,7 @@
 /** Stores agents' samples. All of this runs inside a change. */
 import { basisOf } from '../../../control/history/basis.ts'
 import type { ChannelInfo } from '../../../control/history/records.ts'
-import { type SyncedCorrection, type SyncedSpan, time } from '../../sync/protocol/records.ts'
+import { type SyncedCorrection, type SyncedSpan, time } from '../../sync/api.ts'
 import { validate } from '../../../base/protocol/validate.ts'
 import type { Store } from '../../../base/store/store.ts'
 

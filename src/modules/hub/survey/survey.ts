@@ -1,21 +1,20 @@
 import type { AuditLog } from '../../../access/audit-log.ts'
 import { OWNER } from '../../../access/caller.ts'
-import { type Activity, activitySchema } from '../../sync/protocol/activity.ts'
-import { ACTIVITY_METHOD } from '../../sync/protocol/link.ts'
-import type { MemberView } from '../../sync/protocol/views.ts'
+import { type Activity, ACTIVITY_METHOD, activitySchema, auditedActivity } from '../../sync/api.ts'
+import type { MemberView } from '../fleet/views.ts'
 import { validate } from '../../../base/protocol/validate.ts'
 import type { Clock } from '../../../base/clock.ts'
 import { SECOND } from '../../../base/duration.ts'
 import { HerculesError } from '../../../base/errors.ts'
-import { auditedActivity } from '../../sync/activity.ts'
 import { CAPABILITIES } from '../../../assistant/tools/names.ts'
 import type { Fleet } from '../fleet/fleet.ts'
 import type { Links } from '../links.ts'
+import { QuestionTally } from './question-tally.ts'
 
 const WAIT_MS = 3 * SECOND
 const FRESH_MS = 2 * SECOND
 
-export interface SurveyParts {
+interface SurveyParts {
   readonly hubId: string
   readonly fleet: Fleet
   readonly links: Links
@@ -35,11 +34,13 @@ export interface Findings {
 
 /** Asks the fleet what it has been doing. Nothing is asked until somebody looks, and nothing is stored. */
 export class Survey {
+  readonly questions: QuestionTally
   readonly #parts: SurveyParts
   #latest: { findings: Promise<Findings>; staleAt: number } | undefined
 
   constructor(parts: SurveyParts) {
     this.#parts = parts
+    this.questions = new QuestionTally(parts.clock)
   }
 
   /** Those who ask at about one time share a round. */
@@ -56,17 +57,14 @@ export class Survey {
   }
 
   async #gather(traceId: string | undefined): Promise<Findings> {
-    const { hubId, fleet, links, clock } = this.#parts
+    const { hubId, fleet, clock } = this.#parts
     const members = fleet.roster.list()
     const ids = members.map(({ agentId }) => agentId)
     const own = await auditedActivity({ ...this.#parts, capabilities: CAPABILITIES }, OWNER, traceId)
-    const received = [...own.received, ...ids.flatMap(id => links.tally.talkOf(id))]
+    const received = [...own.received, ...ids.flatMap(id => this.questions.talkOf(id))]
     const at = clock.now()
     const answers = await Promise.all(ids.map(id => this.#ask(id, traceId)))
-    const reports = new Map<string, Activity>([
-      [hubId, { ...own, received, uses: [], proposals: [] }],
-      ...answers.flat(),
-    ])
+    const reports = new Map<string, Activity>([[hubId, { ...own, received }], ...answers.flat()])
     const gaps = {
       missing: ids.filter(id => !reports.has(id)),
       withheld: ids.filter(id => reports.get(id)?.granted === false),

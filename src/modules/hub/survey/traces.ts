@@ -1,5 +1,5 @@
-import type { CallTree, FleetTrace, TraceSummary } from '../../dashboard/views.ts'
-import { CLIENTS, partyOf } from '../../sync/protocol/activity.ts'
+import type { CallTree, FleetTrace, TraceSummary } from './views.ts'
+import { CLIENTS, partyOf } from '../../sync/api.ts'
 import type { Trace } from '../../../base/protocol/trace.ts'
 import { isoTime } from '../../../base/protocol/validate.ts'
 import { HerculesError } from '../../../base/errors.ts'

@@ -1,5 +1,5 @@
-import type { SkillUse, Traffic, TrafficEdge } from '../../dashboard/views.ts'
-import { CLIENTS, NO_SKILL, type Talk } from '../../sync/protocol/activity.ts'
+import type { SkillUse, Traffic, TrafficEdge } from './views.ts'
+import { CLIENTS, NO_SKILL, type Talk } from '../../sync/api.ts'
 import { isoTime } from '../../../base/protocol/validate.ts'
 import type { Findings } from './survey.ts'
 

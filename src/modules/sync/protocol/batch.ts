@@ -1,5 +1,6 @@
 /** The two calls by which an agent's records reach its hub. Times are ms since 1970. */
 import * as v from 'valibot'
+import { backlogSchema } from '../../../base/protocol/backlog.ts'
 
 export const RESUME_METHOD = 'sync.resume'
 export const PUSH_METHOD = 'sync.push'
@@ -25,17 +26,6 @@ export function cursorsOf(positionIn: (lane: Lane) => number): Cursors {
 }
 
 export const AT_START = cursorsOf(() => 0)
-
-const counts = v.object({ samples: whole, records: whole })
-
-export const queueSchema = v.object({
-  waiting: counts,
-  lost: counts,
-  /** The agent cannot save, and sends only what it has saved. */
-  storageFailing: v.boolean(),
-})
-
-export type QueueState = v.InferOutput<typeof queueSchema>
 
 /** Positions mean something only within one lineage. A restore, a new card or other channels start another. */
 const lineage = text(64)
@@ -78,7 +68,7 @@ export const pushSchema = v.object({
   /** The lanes in which the agent has nothing more: whatever it has not named there, it no longer has. */
   complete: v.pipe(v.array(text(32)), v.maxLength(32)),
   /** As it will be once this batch is acknowledged. */
-  queue: queueSchema,
+  queue: backlogSchema,
 })
 
 export const pushedSchema = v.object({ rejected: whole })

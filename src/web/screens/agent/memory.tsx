@@ -1,6 +1,6 @@
 import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
-import type { Page } from '../../../modules/dashboard/views.ts'
+import type { Page } from '../../../base/slice.ts'
 import { call, url } from '../../api/client.ts'
 import { useAction } from '../../api/use-action.ts'
 import { usePages } from '../../api/use-pages.ts'

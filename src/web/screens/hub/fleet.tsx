@@ -1,5 +1,5 @@
 import type { VNode } from 'preact'
-import type { FleetView, MemberView } from '../../../modules/sync/protocol/views.ts'
+import type { FleetView, MemberView } from '../../../modules/hub/fleet/views.ts'
 import { useResource } from '../../api/use-resource.ts'
 import { Empty } from '../../components/empty.tsx'
 import { Figures } from '../../components/figures.tsx'

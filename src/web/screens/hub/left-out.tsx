@@ -1,5 +1,5 @@
 import type { VNode } from 'preact'
-import type { Traffic } from '../../../modules/dashboard/views.ts'
+import type { Traffic } from '../../../modules/hub/survey/views.ts'
 import { useTexts } from '../../texts/index.ts'
 
 /** Says whose part is missing from what the hub has gathered, so that it does not pass for the whole. */

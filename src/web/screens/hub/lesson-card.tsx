@@ -1,7 +1,7 @@
 import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
 import type { Item, Listed } from '../../../modules/garden/protocol/item.ts'
-import type { MemberView } from '../../../modules/sync/protocol/views.ts'
+import type { MemberView } from '../../../modules/hub/fleet/views.ts'
 import { call } from '../../api/client.ts'
 import { useAction } from '../../api/use-action.ts'
 import { useResource } from '../../api/use-resource.ts'

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact'
-import type { Traffic } from '../../../modules/dashboard/views.ts'
+import type { Traffic } from '../../../modules/hub/survey/views.ts'
 import { useResource } from '../../api/use-resource.ts'
 import { Badge } from '../../components/badge.tsx'
 import { Empty } from '../../components/empty.tsx'

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact'
-import type { MemberView } from '../../../modules/sync/protocol/views.ts'
+import type { MemberView } from '../../../modules/hub/fleet/views.ts'
 import { Badge } from '../../components/badge.tsx'
 import { Meta } from '../../components/meta.tsx'
 import { serverNow, useTicks } from '../../state/time.ts'

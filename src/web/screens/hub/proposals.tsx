@@ -1,5 +1,5 @@
 import type { VNode } from 'preact'
-import type { Proposals } from '../../../modules/dashboard/views.ts'
+import type { Proposals } from '../../../modules/garden/hub/views.ts'
 import { usePages } from '../../api/use-pages.ts'
 import { Badge, type Tone } from '../../components/badge.tsx'
 import { Empty } from '../../components/empty.tsx'

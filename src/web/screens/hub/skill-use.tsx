@@ -1,5 +1,5 @@
 import type { VNode } from 'preact'
-import type { SkillUse } from '../../../modules/dashboard/views.ts'
+import type { SkillUse } from '../../../modules/hub/survey/views.ts'
 import { useResource } from '../../api/use-resource.ts'
 import { Bar } from '../../components/bar.tsx'
 import { Empty } from '../../components/empty.tsx'

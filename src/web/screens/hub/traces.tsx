@@ -1,5 +1,5 @@
 import type { VNode } from 'preact'
-import type { CallTree, FleetTrace, Traces } from '../../../modules/dashboard/views.ts'
+import type { CallTree, FleetTrace, Traces } from '../../../modules/hub/survey/views.ts'
 import { url } from '../../api/client.ts'
 import { usePages } from '../../api/use-pages.ts'
 import { useResource } from '../../api/use-resource.ts'

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact'
-import type { Traffic, TrafficEdge } from '../../../modules/dashboard/views.ts'
+import type { Traffic, TrafficEdge } from '../../../modules/hub/survey/views.ts'
 import { useWidth } from '../../charts/use-width.ts'
 import { Icon } from '../../components/icon.tsx'
 import { clipped } from '../../texts/format.ts'

@@ -1,18 +1,8 @@
-/** What `GET /api/sync` on an agent and `GET /api/fleet` on a hub answer. */
+/** What the fleet's routes answer. Times are ISO 8601 in UTC. */
 import * as v from 'valibot'
-import { queueSchema } from './batch.ts'
+import { backlogSchema } from '../../../base/protocol/backlog.ts'
 
 export const FLEET_PATH = '/api/fleet'
-
-export const syncViewSchema = v.object({
-  /** The hub that has this agent's records. */
-  hubId: v.nullable(v.string()),
-  linked: v.boolean(),
-  problem: v.optional(v.string()),
-  ...queueSchema.entries,
-  maxWaiting: v.number(),
-  rejected: v.number(),
-})
 
 const memberSchema = v.object({
   agentId: v.string(),
@@ -22,7 +12,7 @@ const memberSchema = v.object({
   online: v.boolean(),
   lastContact: v.string(),
   /** As the agent last reported it. */
-  ...v.partial(queueSchema).entries,
+  ...v.partial(backlogSchema).entries,
   rejected: v.number(),
   /** How many are raised, by severity. */
   alerts: v.object({ critical: v.number(), warning: v.number(), info: v.number() }),
@@ -30,6 +20,13 @@ const memberSchema = v.object({
 
 export const fleetViewSchema = v.object({ agents: v.array(memberSchema) })
 
-export type SyncView = v.InferOutput<typeof syncViewSchema>
 export type MemberView = v.InferOutput<typeof memberSchema>
 export type FleetView = v.InferOutput<typeof fleetViewSchema>
+
+/** What `GET /api/fleet/:agentId` adds to each channel. Its chart is at `…/history/:channel/chart`, for up to 31 days. */
+export interface MemberChannel {
+  readonly labels: { readonly en: string; readonly ru: string }
+  readonly opens: boolean
+  /** The value is null if that read failed. */
+  readonly latest: { readonly value: number | null; readonly at: string } | null
+}

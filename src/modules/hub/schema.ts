@@ -1,4 +1,11 @@
-import type { Schema } from '../../../base/store/schema.ts'
+import type { Schema } from '../../base/store/schema.ts'
+
+export const registrySchema: Schema = {
+  service: 'registry',
+  migrations: [
+    'CREATE TABLE leases (agentId TEXT PRIMARY KEY, host TEXT NOT NULL, port INTEGER NOT NULL, expires INTEGER NOT NULL)',
+  ],
+}
 
 export const fleetSchema: Schema = {
   service: 'fleet',

@@ -1,23 +1,22 @@
-import { proposalIdOf } from '../../garden/agent/proposal-table.ts'
-import { isSharedWith } from '../../garden/readers.ts'
-import { Shelf } from '../../garden/shelf.ts'
-import type { Proposals } from '../../dashboard/views.ts'
-import type { Item } from '../../garden/protocol/item.ts'
-import type { Activity } from '../../sync/protocol/activity.ts'
+import { type Item, proposalIdOf } from '../protocol/item.ts'
+import { isSharedWith } from '../readers.ts'
+import type { Shelf } from '../shelf.ts'
+import type { Proposals } from './views.ts'
+import type { Activity } from '../../sync/api.ts'
 import { isoTime } from '../../../base/protocol/validate.ts'
-import { queuedOffers } from '../../garden/hub/imports.ts'
-import type { GardenParts } from '../../garden/hub/parts.ts'
-import type { Findings } from './survey.ts'
+import { queuedOffers } from './imports.ts'
+import type { GardenParts } from './parts.ts'
+import type { Findings } from '../../hub/api.ts'
 
-type Offer = Proposals['proposals'][number]
+export type Offer = Proposals['proposals'][number]
 type Arrived = Activity['proposals'][number]
 
-/** Those that wait at the hub, and what has become of those that arrived. Newest first. */
-export function proposalsIn(
+/** Lists the offers that wait at the hub and what became of those that arrived, newest first. */
+export function offersIn(
   { reports, at }: Findings,
-  parts: Pick<GardenParts, 'store' | 'timeline' | 'clock'>,
+  parts: Pick<GardenParts, 'store' | 'timeline'>,
+  shelf: Shelf,
 ): Offer[] {
-  const shelf = new Shelf(parts)
   const sharedNow = (skillId: string, agentId: string): Item | undefined => {
     const [source = '', id = ''] = skillId.split('/')
     const item = shelf.get(source, id)

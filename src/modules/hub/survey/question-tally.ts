@@ -1,7 +1,6 @@
-import { CALL_HUB } from '../garden/protocol/link.ts'
-import type { Talk } from '../sync/protocol/activity.ts'
-import type { Clock } from '../../base/clock.ts'
-import { DAY, HOUR } from '../../base/duration.ts'
+import type { Talk } from '../../sync/api.ts'
+import type { Clock } from '../../../base/clock.ts'
+import { DAY, HOUR } from '../../../base/duration.ts'
 
 interface Hour {
   readonly from: number
@@ -10,16 +9,8 @@ interface Hour {
   failures: number
 }
 
-/** What an agent's garden calls by itself, to keep up with the hub. */
-const UPKEEP: readonly unknown[] = ['get_daily_digest', 'get_shared']
-
-/** Whether somebody asked something. Sending records and keeping up are not that. */
-export function isQuestion(method: string, params: unknown): boolean {
-  return method === CALL_HUB && !UPKEEP.includes((params as { method?: unknown } | null)?.method)
-}
-
 /** The questions that each agent has asked over its link in the last day. They are too many for the audit log. */
-export class CallTally {
+export class QuestionTally {
   readonly #clock: Clock
   /** Oldest first. */
   readonly #hours = new Map<string, Hour[]>()

@@ -1,0 +1,1 @@
+export { sessionsSchema } from './schema.ts'
