@@ -46,7 +46,7 @@ export function openDashboard(parts: DashboardParts, watches: Watches, about: ()
     approvals: { events: [approvals.changes], state: () => approvals.list().map(({ id }) => id) },
     peers: { events: [mesh.table.changes, access.trust.changes] },
     ...watches,
-    about: { state: () => [clock.synchronised(), watches.about?.state?.()] },
+    about: { ...watches.about, state: () => [clock.synchronised(), watches.about?.state?.()] },
   })
   const sessions = new Sessions({ ...parts, keys: access.keys })
   access.authenticator.honour(sessions)
