@@ -13,6 +13,7 @@ const LAYERS = [
   ['assistant'],
   ['control'],
   ['hardware', 'access'],
+  ['languages'],
   ['base'],
 ]
 const IMPORT = /\b(?:(import|export) (type )?[^'"()]*?from|import\s*\(?)\s*['"](\.[^'"]*)['"]/g
@@ -40,6 +41,8 @@ function runsInBrowser(file, seen = new Set()) {
 
 function objectionTo(file, { target, typeOnly }) {
   const [from, to] = [layerOf(file), layerOf(target)]
+  // A translation takes its types from the texts that it translates, wherever they are.
+  if (from === 'languages' && typeOnly) return undefined
   if (to === 'web') return from === 'web' ? undefined : 'Only the browser runs that code.'
   if (from === 'web') return typeOnly || runsInBrowser(target) ? undefined : 'It cannot run in a browser.'
   const module = moduleOf(target)

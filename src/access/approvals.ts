@@ -2,14 +2,15 @@ import { randomBytes } from 'node:crypto'
 import type { Reply } from '../base/protocol/envelope.ts'
 import type { Clock } from '../base/clock.ts'
 import { DAY } from '../base/duration.ts'
-import { HerculesError, messageOf } from '../base/errors.ts'
+import { HerculesError, textOf } from '../base/errors.ts'
 import { inJson } from '../base/in-json.ts'
 import type { Log } from '../base/log.ts'
 import { type Subscribable, Topic } from '../base/topic.ts'
 import type { Schema } from '../base/store/schema.ts'
 import type { Store } from '../base/store/store.ts'
 import type { Timeline } from '../base/store/timeline.ts'
-import { inEnglish, packText, type Text, unpackText } from '../base/messages.ts'
+import { inEnglish, packText, type Text, unpackText, word } from '../base/messages.ts'
+import { texts } from './texts.ts'
 
 export const approvalsSchema: Schema = {
   service: 'approvals',
@@ -134,7 +135,7 @@ export class Approvals {
       )
       if (same) return this.#describe(same)
       if (waiting.length >= MAX_WAITING) {
-        throw new HerculesError('TOO_MANY', `${MAX_WAITING} approvals are waiting. Decide some first.`)
+        throw new HerculesError('TOO_MANY', texts.inboxFull({ count: MAX_WAITING }))
       }
       this.#store.run('DELETE FROM approvals WHERE expires_steady < ?', steady - KEEP_DECIDED_MS)
       this.#store.run(
@@ -194,11 +195,11 @@ export class Approvals {
   }
 
   /** For the owner alone. The decision is recorded before it is acted on, so a crash cannot let it run twice. */
-  async decide(id: string, decision: Decision): Promise<Outcome> {
+  async decide(id: string, decision: Decision, language = 'en'): Promise<Outcome> {
     let decided: Row | undefined
     try {
       const row = await this.#store.commit(() => (decided = this.#record(id, decision)))
-      return await this.#act(row, decision)
+      return await this.#act(row, decision, language)
     } finally {
       if (decided) this.#deciding.delete(id)
     }
@@ -207,29 +208,35 @@ export class Approvals {
   #row(id: string): Row {
     const row = this.#store.get<Row>('SELECT * FROM approvals WHERE id = ?', id)
     if (row) return row
-    throw new HerculesError('NOT_FOUND', 'There is no such approval. List them to see the ids.')
+    throw new HerculesError('NOT_FOUND', texts.noApproval)
   }
 
   #record(id: string, decision: Decision): Row {
     const row = this.#row(id)
-    if (row.state !== 'waiting')
-      throw new HerculesError('ALREADY_DECIDED', 'This approval was already decided.')
-    if (this.#expired(row)) throw new HerculesError('EXPIRED', 'This approval has expired. Ask again.')
+    if (row.state !== 'waiting') throw new HerculesError('ALREADY_DECIDED', texts.alreadyDecided)
+    if (this.#expired(row)) throw new HerculesError('EXPIRED', texts.expired)
     this.#store.run('UPDATE approvals SET state = ? WHERE id = ?', decision, id)
     this.#deciding.set(id, row)
     return row
   }
 
-  async #act({ id, kind, subject, summary }: Row, decision: Decision): Promise<Outcome> {
+  async #act(row: Row, decision: Decision, language: string): Promise<Outcome> {
+    const { id, kind, subject } = row
     const handlers = this.#handlers.get(kind) ?? []
     const acting = handlers.map(async handler => handler(JSON.parse(subject), decision))
     const outcomes = await Promise.all(acting).catch((error: unknown) => {
-      this.#announce(id, decision, { status: 'error', result: { text: messageOf(error), confidence: 0 } })
+      this.#announce(id, decision, {
+        status: 'error',
+        result: { text: word(textOf(error), language), confidence: 0 },
+      })
       throw error
     })
     const outcome = outcomes.find(each => each !== undefined)
     this.#announce(id, decision, outcome)
-    const text = `${decision === 'approve' ? 'Approved' : 'Rejected'}: ${summary}`
+    const text = word(
+      texts.decided({ approved: decision === 'approve', summary: this.#describe(row).text }),
+      language,
+    )
     return outcome ?? { status: 'ok', result: { text, confidence: 1 } }
   }
 

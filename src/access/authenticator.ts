@@ -8,6 +8,7 @@ import type { AccessRules } from './access-rules.ts'
 import type { ApiKeys } from './api-keys.ts'
 import { Guesses } from './guesses.ts'
 import type { Meter } from './meter.ts'
+import { texts } from './texts.ts'
 
 /** The form of the key that an agent makes for its owner: 192 random bits. */
 const GENERATED_KEY = /^[\da-f]{48}$/
@@ -54,16 +55,9 @@ export class Authenticator {
   identify({ key, card, from = 'unknown' }: Presented): Caller {
     const { trust, access } = this.#parts
     if (key !== undefined) return access.caller(this.#holderOf(key, from))
-    if (!card)
-      throw new HerculesError(
-        'UNAUTHORIZED',
-        'No key was sent. Send yours as X-Api-Key or Authorization: Bearer.',
-      )
+    if (!card) throw new HerculesError('UNAUTHORIZED', texts.noKey)
     if (trust.trusts(card)) return access.caller(callerIdOf(card))
-    throw new HerculesError(
-      'UNAUTHORIZED',
-      `${card.id} is not trusted here. Give both the same mesh key, or approve it on this side too.`,
-    )
+    throw new HerculesError('UNAUTHORIZED', texts.untrusted({ id: card.id }))
   }
 
   /** Also counts the request, and throws TOO_MANY past the caller's rate. */
@@ -77,7 +71,7 @@ export class Authenticator {
   #holderOf(key: string, from: string): string {
     if (this.#tokens?.isToken(key)) {
       if (this.#tokens.isLive(key)) return OWNER.id
-      throw new HerculesError('UNAUTHORIZED', 'The session has ended. Sign in again.')
+      throw new HerculesError('UNAUTHORIZED', texts.sessionEnded)
     }
     const id = this.#parts.keys.callerIdOf(key)
     if (id !== undefined && (id !== OWNER.id || GENERATED_KEY.test(key))) return id
@@ -91,9 +85,6 @@ export class Authenticator {
       return id
     }
     this.#guesses.wrong(from, key)
-    throw new HerculesError(
-      'UNAUTHORIZED',
-      'The key is not valid here. Send yours as X-Api-Key or Authorization: Bearer.',
-    )
+    throw new HerculesError('UNAUTHORIZED', texts.wrongKey)
   }
 }

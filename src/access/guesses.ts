@@ -3,6 +3,7 @@ import { hash } from 'node:crypto'
 import type { Clock } from '../base/clock.ts'
 import { MINUTE, SECOND } from '../base/duration.ts'
 import { strangerAt, TooMany } from './too-many.ts'
+import { texts } from './texts.ts'
 
 /** So many wrong keys at once, and then one more in each `everyMs`. */
 const EACH_ADDRESS = { burst: 10, everyMs: MINUTE }
@@ -38,7 +39,7 @@ export class Guesses {
     if (this.#suspects.size === 0) return
     const waitMs = this.#waitOf(address, this.#clock.monotonic())
     if (waitMs <= 0) return
-    const message = `Too many wrong keys have been tried. Wait ${Math.ceil(waitMs / SECOND)} s, and send the right one.`
+    const message = texts.tooManyKeys({ seconds: Math.ceil(waitMs / SECOND) })
     throw new TooMany(strangerAt(address), message, waitMs)
   }
 
@@ -55,8 +56,7 @@ export class Guesses {
     suspect.sent.set(digest, times)
     for (const old of [...suspect.sent.keys()].slice(0, -EACH_ADDRESS.burst)) suspect.sent.delete(old)
     if (times > EACH_ADDRESS.burst) {
-      const message = 'The key is not valid here, and has been tried too often. Send the right one.'
-      throw new TooMany(strangerAt(address), message, suspect.forgivenAt - now)
+      throw new TooMany(strangerAt(address), texts.triedTooOften, suspect.forgivenAt - now)
     }
     if (times > 1) return
     suspect.forgivenAt += EACH_ADDRESS.everyMs

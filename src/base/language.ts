@@ -1,4 +1,7 @@
+/** The languages in which the agent understands sentences and names devices. Messages can have more. */
 export type Language = 'en' | 'ru'
+
+export const spokenFor = (readers: string): Language => (readers === 'ru' ? 'ru' : 'en')
 
 /** Lower case, one kind of apostrophe, and е for ё: the form in which words are compared. */
 export function fold(text: string): string {

@@ -63,6 +63,8 @@ export function addTexts(language: string, parts: Partial<Catalogue>): void {
 /** The codes of the languages that have texts. */
 export const languages = (): string[] => [...entries.keys()]
 
+export const entriesIn = (language: string): ReadonlyMap<string, Entry> | undefined => entries.get(language)
+
 export function word(text: Text, language: string): string {
   if (typeof text === 'string') return text
   if (text.english === undefined) return fill(text, language)
@@ -95,7 +97,7 @@ export function unpackText(english: string, packed: string | null | undefined): 
 }
 
 function fill({ key, params }: Message, language: string): string {
-  const entry = entries.get(language)?.get(key) ?? entries.get('en')?.get(key)
+  const entry = entriesIn(language)?.get(key) ?? entriesIn('en')?.get(key)
   if (entry === undefined) throw new Error(`There is no text named ${key}.`)
   if (typeof entry === 'string') return entry
   const worded = (value: unknown): unknown =>

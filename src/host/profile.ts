@@ -5,6 +5,7 @@ import type { Environment } from '../base/profile/environment.ts'
 import { type LoadOptions, loadProfile } from '../base/profile/load.ts'
 import type { Driver } from '../hardware/driver.ts'
 import { builtInDrivers } from '../hardware/drivers/index.ts'
+import './catalogue.ts'
 import type { Loaded, Module } from './module.ts'
 import { KERNEL_SECTIONS, type Profile } from './sections.ts'
 

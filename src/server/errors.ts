@@ -3,6 +3,7 @@ import { MAX_BODY_BYTES } from '../base/protocol/limits.ts'
 import { SECOND } from '../base/duration.ts'
 import { codeOf, HerculesError } from '../base/errors.ts'
 import { word } from '../base/messages.ts'
+import { texts } from './texts.ts'
 
 const USUAL_WAIT_S = 5
 
@@ -42,13 +43,17 @@ export function failureOf(error: unknown, bodyLimit = MAX_BODY_BYTES, language =
     }
   }
   if (codeOf(error) === 'FST_ERR_CTP_BODY_TOO_LARGE') {
-    return failureOf(new HerculesError('TOO_LARGE', `The body is over ${bodyLimit} bytes. Send less.`))
+    return failureOf(
+      new HerculesError('TOO_LARGE', texts.tooLarge({ bytes: bodyLimit })),
+      bodyLimit,
+      language,
+    )
   }
   if (error instanceof Error && 'statusCode' in error && Number(error.statusCode) < 500) {
     return failureOf(new HerculesError('BAD_REQUEST', error.message))
   }
   return {
     status: 500,
-    error: { code: 'INTERNAL', message: 'Something went wrong inside. The log has the details.' },
+    error: { code: 'INTERNAL', message: word(texts.internal, language) },
   }
 }

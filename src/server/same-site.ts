@@ -1,5 +1,6 @@
 import type { IncomingHttpHeaders } from 'node:http'
 import { HerculesError } from '../base/errors.ts'
+import { texts } from './texts.ts'
 
 const ADDRESS_OR_LABEL = /^(\d+(\.\d+){3}|\[[\da-f:.]+\]|[\w-]+)$/
 /** Those of mDNS and of home routers. No name in them can be registered. */
@@ -14,18 +15,12 @@ export function checkSameSite(headers: IncomingHttpHeaders, listed: readonly str
   const host = headers.host?.toLowerCase() ?? ''
   const name = nameIn(host)
   if (!isLocal(name) && !listed.some(entry => nameIn(entry) === name)) {
-    throw new HerculesError(
-      'FORBIDDEN',
-      `A browser may not use the name ${name.slice(0, 253)} here. If it is yours, add it to dashboard.hosts in the profile. Or use the IP address.`,
-    )
+    throw new HerculesError('FORBIDDEN', texts.foreignName({ name: name.slice(0, 253) }))
   }
   if (origin === undefined || origin === `http://${host}` || origin === `https://${host}`) return
   // A proxy may have put its own target in Host.
   if (listed.some(entry => origin === `https://${entry}`)) return
-  throw new HerculesError(
-    'FORBIDDEN',
-    'A page of another site may not call this server. If it is your own HTTPS proxy, add its name to dashboard.hosts in the profile.',
-  )
+  throw new HerculesError('FORBIDDEN', texts.foreignPage)
 }
 
 /** Whether nobody on the Internet can point the name at this machine. */

@@ -17,6 +17,8 @@ import { failureOf, secondsToWait } from './errors.ts'
 import { keyIn, languageIn, remoteHostOf, senderOf } from './request.ts'
 import { type Route, Sent } from './route.ts'
 import { checkSameSite } from './same-site.ts'
+import { texts } from './texts.ts'
+import { texts as access } from '../access/texts.ts'
 
 const REQUEST_TIMEOUT_MS = 30_000
 /** The only body that a stranger may send holds a key. */
@@ -68,8 +70,7 @@ export function createServer(options: ServerOptions): FastifyInstance {
   server.addHook('onRequest', (request, reply, done) => {
     // Nothing is worked out for a connection that has ended, and no body is read for a route that is not there.
     if (HttpConnection.of(request)?.destroyed) reply.hijack()
-    else if (request.is404)
-      throw new HerculesError('NOT_FOUND', 'There is no such route. GET /openapi.json lists them.')
+    else if (request.is404) throw new HerculesError('NOT_FOUND', texts.noRoute)
     done()
   })
   // Whatever the content type says: `curl -d` labels JSON as a form.
@@ -162,12 +163,7 @@ function hungUp({ raw }: FastifyReply): AbortSignal {
 
 function forbidden({ id }: Caller, permission: Permission): HerculesError {
   const grant = grantFor(permission)
-  return new HerculesError(
-    'FORBIDDEN',
-    grant
-      ? `This needs a grant (${grant}) for ${id} under access in the profile.`
-      : 'Only the owner may do this.',
-  )
+  return new HerculesError('FORBIDDEN', grant ? access.needsGrant({ grant, id }) : access.onlyOwner)
 }
 
 /** The name that the caller used, if it is a plain one; otherwise the address that it reached. */

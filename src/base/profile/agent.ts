@@ -30,14 +30,16 @@ const timezone = scalar('a time zone', value => {
   throw new HerculesError('BAD_TIMEZONE', texts.badZone({ text: value.slice(0, 60), example }))
 })
 
-export const language = scalar('a language', value => {
+export function readLanguage(value: string): string {
   const code = value.toLowerCase()
   if (languages().includes(code)) return code
   throw new HerculesError(
     'BAD_LANGUAGE',
     texts.noLanguage({ text: value.slice(0, 60), choices: languages().join(', ') }),
   )
-})
+}
+
+export const language = scalar('a language', readLanguage)
 
 const AGENT = {
   id: optional(agentId),

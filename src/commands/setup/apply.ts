@@ -105,7 +105,8 @@ class Application {
       )
       return undefined
     }
-    const [before, wanted] = [machine.read(profile), { name: settings.HOSTNAME, timezone: settings.TIMEZONE }]
+    const before = machine.read(profile)
+    const wanted = { name: settings.HOSTNAME, timezone: settings.TIMEZONE, language: settings.LANGUAGE }
     this.#file.notes.push(
       ...(await nameAgent(machine, role, { agent: loaded.profile.agent, wanted, named }, env)),
     )

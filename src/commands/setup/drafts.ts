@@ -4,6 +4,7 @@ import { stringify } from 'yaml'
 import { packagePath } from '../../base/package.ts'
 import { readLines, withValues } from './lines.ts'
 import type { Settings } from './setup-file.ts'
+import type { Applied } from './record.ts'
 
 const WHAT_NEXT = `
 # Whatever you write here is merged into the profile above, and null removes a key.
@@ -22,7 +23,7 @@ export function draftSetupFile(settings: Settings): string {
   return withValues(template, new Map(values)).replaceAll('\n', '\r\n')
 }
 
-export function draftProfile(parent: string, name: string | undefined, timezone: string | undefined): string {
+export function draftProfile(parent: string, { name, ...agent }: Applied['named']): string {
   // A profile would take a lone dollar sign for the start of a variable.
-  return stringify({ extends: parent, agent: { name: name?.replaceAll('$', '$$$$'), timezone } }) + WHAT_NEXT
+  return stringify({ extends: parent, agent: { name: name?.replaceAll('$', '$$$$'), ...agent } }) + WHAT_NEXT
 }

@@ -15,6 +15,7 @@ import { OPEN, readValue } from './values.ts'
 import { flag, parse, text } from '../../cli/arguments.ts'
 import { Interview, type Question } from '../../cli/interview.ts'
 import { print, printError } from '../../cli/terminal.ts'
+import { languages } from '../../base/messages.ts'
 
 const PROFILE_FILE = /\.ya?ml$/i
 
@@ -78,7 +79,12 @@ async function writeSetupFile(interview: Interview, path: string): Promise<Keys>
       ),
   })
   const keys = await askKeys(interview)
-  await write(path, draftSetupFile({ PROFILE, HOSTNAME, TIMEZONE, ...wifi, SSH_KEY, ...keys }), 0o600)
+  const LANGUAGE = await askLanguage(interview)
+  await write(
+    path,
+    draftSetupFile({ PROFILE, HOSTNAME, TIMEZONE, LANGUAGE, ...wifi, SSH_KEY, ...keys }),
+    0o600,
+  )
   print(`Wrote ${path}. The Pi looks for ${SETUP_FILE} on its card's boot partition.`)
   const { problems } = (await planSetup(openSetupFile(resolve(path)), undefined)).file
   if (problems.length > 0) printError(['Before you boot, fix:', ...problems].join('\n'))
@@ -104,7 +110,8 @@ async function writeProfile(interview: Interview, path: string): Promise<Keys> {
   })
   const timezone = await askTimezone(interview)
   const keys = await askKeys(interview)
-  await write(path, draftProfile(parent ?? 'empty', name, timezone), 0o644)
+  const language = await askLanguage(interview)
+  await write(path, draftProfile(parent ?? 'empty', { name, timezone, language }), 0o644)
   print(`Wrote ${path}. Try it: hercules-edge ${parent === 'hub' ? `hub ${path}` : `run ${path} --simulate`}`)
   return keys
 }
@@ -113,6 +120,14 @@ function askTimezone(interview: Interview): Promise<string | undefined> {
   const here = new Intl.DateTimeFormat().resolvedOptions().timeZone
   const fallback = Intl.supportedValuesOf('timeZone').includes(here) ? here : 'UTC'
   return interview.ask({ text: 'Time zone', fallback, read: answer => readValue('TIMEZONE', answer) })
+}
+
+/** It comes last, so that answers which a script pipes in keep their places. */
+function askLanguage(interview: Interview): Promise<string | undefined> {
+  const here = new Intl.Locale(new Intl.DateTimeFormat().resolvedOptions().locale).language
+  const fallback = here !== 'en' && languages().includes(here) ? here : undefined
+  const text = `Language of alerts: ${languages().join(', ')}`
+  return interview.ask({ text, fallback, read: answer => readValue('LANGUAGE', answer) })
 }
 
 async function askKeys(interview: Interview): Promise<Keys> {

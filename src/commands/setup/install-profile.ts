@@ -68,7 +68,7 @@ interface Naming {
   readonly named: Applied['named']
 }
 
-/** The agent takes the machine's name and zone, unless a profile of the owner's gives it others. Returns notes. */
+/** The agent takes the set-up file's name, zone and language, unless a profile of the owner's gives it others. Returns notes. */
 export async function nameAgent(
   machine: Machine,
   role: Role,
@@ -76,7 +76,7 @@ export async function nameAgent(
   env: Environment,
 ): Promise<string[]> {
   const { profile, builtIn } = ROLES[role]
-  const keys = (['name', 'timezone'] as const).filter(key => wanted[key] !== undefined)
+  const keys = (['name', 'timezone', 'language'] as const).filter(key => wanted[key] !== undefined)
   if (keys.length === 0) return []
   if (!machine.has(profile)) machine.write(profile, HEADING + stringify({ extends: builtIn }))
   const chain = await readChain(machine.path(profile), env)

@@ -11,7 +11,7 @@ const RECORD = v.object({
   /** What the installed profile extends, while `PROFILE` is filled in. */
   parent: v.optional(v.string()),
   /** What was last written into the profile's `agent` section. */
-  named: v.object({ name: v.optional(v.string()), timezone: v.optional(v.string()) }),
+  named: v.object(v.entriesFromList(['name', 'timezone', 'language'], v.optional(v.string()))),
   /** With secrets masked. */
   settings: v.record(v.string(), v.optional(v.string())),
   /** The digest of each set-up file that has been applied, by name. The last is the latest. */

@@ -107,6 +107,7 @@ const HABITS: Settings = {
   WIFI_PSK: 'WIFI_PASSWORD',
   COUNTRY: 'WIFI_COUNTRY',
   TZ: 'TIMEZONE',
+  LANG: 'LANGUAGE',
 }
 
 /** A name or a password may hold any sign. After any other value, a `#` starts a comment. */

@@ -1,7 +1,7 @@
 /** What each key of a set-up file takes. A reader returns the value to use, or throws without quoting a secret. */
 import { checkOwnerKey } from '../../access/identity/key-strength.ts'
 import { checkMeshKey } from '../../access/identity/mesh-key.ts'
-import { readAgent } from '../../base/profile/agent.ts'
+import { readAgent, readLanguage } from '../../base/profile/agent.ts'
 import { Problems } from '../../base/profile/problems.ts'
 import { HerculesError } from '../../base/errors.ts'
 
@@ -17,6 +17,7 @@ const MACHINE: Readonly<Record<string, Reader>> = {
   WIFI_COUNTRY: country,
   HOSTNAME: hostname,
   TIMEZONE: timezone,
+  LANGUAGE: readLanguage,
   PROFILE: value => value,
   SSH_KEY: sshKey,
 }

@@ -1,5 +1,4 @@
 /** The agent as one Home Assistant device. */
-import { languageOf } from '../../base/language.ts'
 import { type Text, word } from '../../base/messages.ts'
 import { VERSION } from '../../base/package.ts'
 import {
@@ -12,6 +11,7 @@ import {
 import { binaryClass, numericClass } from './classes.ts'
 import { maySwitch, type MqttConfig } from './config.ts'
 import { plainId, Topics } from './topics.ts'
+import type { Language } from '../../base/language.ts'
 
 const PRODUCT = 'Hercules Edge'
 
@@ -36,14 +36,21 @@ export interface Discovery {
 interface Described {
   readonly agentId: string
   readonly agentName: string
+  readonly language: Language
   readonly simulated: boolean
   readonly entities: readonly Entity[]
   readonly config: MqttConfig
 }
 
-export function discoveryOf({ agentId, agentName, simulated, entities, config }: Described): Discovery {
+export function discoveryOf({
+  agentId,
+  agentName,
+  language,
+  simulated,
+  entities,
+  config,
+}: Described): Discovery {
   const topics = new Topics(config, agentId)
-  const language = languageOf(agentName)
   const refusal: Component = {
     id: '/refusal',
     name: WORDS[language].refusal,

@@ -113,7 +113,7 @@ export class Requests {
       return
     }
     try {
-      await (action === 'acknowledge' ? notices.acknowledge(id) : approvals.decide(id, action))
+      await (action === 'acknowledge' ? notices.acknowledge(id) : approvals.decide(id, action, chat.language))
     } catch (error) {
       const code = codeOf(error) ?? 'error'
       const over = action === 'acknowledge' ? texts.alertOver : texts.noLongerWaits

@@ -41,8 +41,8 @@ export function approvalRoutes(approvals: Approvals): Route[] {
       summary: 'Approve or reject',
       access: 'approve',
       body: v.object({ decision: v.picklist(['approve', 'reject']) }),
-      handle: async ({ param, body: { decision } }) => {
-        const { status, result } = await approvals.decide(param('id'), decision)
+      handle: async ({ param, body: { decision }, language }) => {
+        const { status, result } = await approvals.decide(param('id'), decision, language)
         return { id: param('id'), decision, status, result }
       },
     }),

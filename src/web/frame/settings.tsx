@@ -4,11 +4,9 @@ import { Segmented } from '../components/segmented.tsx'
 import { useCell } from '../state/cell.ts'
 import { language, theme, THEMES } from '../state/settings.ts'
 import { useTexts } from '../texts/index.ts'
+import { LANGUAGES } from '../texts/languages.ts'
 
-const LANGUAGE_NAMES = [
-  { value: 'en', text: 'English' },
-  { value: 'ru', text: 'Русский' },
-] as const
+const LANGUAGE_NAMES = [...LANGUAGES].map(([value, { name }]) => ({ value, text: name }))
 
 export function LanguageChoice(): VNode {
   const t = useTexts()

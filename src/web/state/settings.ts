@@ -1,13 +1,11 @@
 import { storedCell } from './cell.ts'
+import { LANGUAGES } from '../texts/languages.ts'
 
-export const LANGUAGES = ['en', 'ru'] as const
 export const THEMES = ['auto', 'light', 'dark'] as const
 
-export type Language = (typeof LANGUAGES)[number]
-
-export const language = storedCell('language', (stored): Language => {
+export const language = storedCell('language', stored => {
   const wanted = [stored, ...navigator.languages.map(tag => tag.split('-')[0])]
-  return wanted.flatMap(code => LANGUAGES.filter(known => known === code))[0] ?? 'en'
+  return wanted.find(code => code && LANGUAGES.has(code)) ?? 'en'
 })
 
 export const theme = storedCell('theme', stored => THEMES.find(known => known === stored) ?? 'auto')

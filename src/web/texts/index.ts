@@ -1,24 +1,17 @@
 import { useTimeZone } from '../state/about.ts'
 import { useCell } from '../state/cell.ts'
-import { type Language, language } from '../state/settings.ts'
-import { agent as enAgent } from './en/agent.ts'
-import { devices as enDevices } from './en/devices.ts'
-import { frame as enFrame } from './en/frame.ts'
-import { hub as enHub } from './en/hub.ts'
-import { restraints as enRestraints } from './en/restraints.ts'
-import { wiring as enWiring } from './en/wiring.ts'
+import { language } from '../state/settings.ts'
+import { en, type Screens } from './en/index.ts'
 import { Format, kept } from './format.ts'
-import { agent as ruAgent } from './ru/agent.ts'
-import { devices as ruDevices } from './ru/devices.ts'
-import { frame as ruFrame } from './ru/frame.ts'
-import { hub as ruHub } from './ru/hub.ts'
-import { restraints as ruRestraints } from './ru/restraints.ts'
-import { wiring as ruWiring } from './ru/wiring.ts'
+import { LANGUAGES } from './languages.ts'
+import { type Language, spokenFor } from '../../base/language.ts'
 
-const en = { ...enFrame, ...enDevices, ...enAgent, ...enHub, restraints: enRestraints, wiring: enWiring }
-const ru = { ...ruFrame, ...ruDevices, ...ruAgent, ...ruHub, restraints: ruRestraints, wiring: ruWiring }
-
-export type Texts = typeof en & { readonly language: Language; readonly format: Format }
+export interface Texts extends Screens {
+  readonly language: string
+  /** The language of devices' names and of rules in words, which the agent has only in these two. */
+  readonly spoken: Language
+  readonly format: Format
+}
 
 const made = new Map<string, Texts>()
 
@@ -28,7 +21,13 @@ export function useTexts(): Texts {
   return kept(made, [chosen, timeZone], () => {
     // The browser's own variant knows whether the day has 12 hours or 24.
     const locale = navigator.languages.find(tag => new RegExp(`^${chosen}-[A-Z]{2}$`).test(tag)) ?? chosen
-    return { ...{ en, ru }[chosen], language: chosen, format: new Format(locale, timeZone) }
+    const spoken = spokenFor(chosen)
+    return {
+      ...(LANGUAGES.get(chosen)?.screens ?? en),
+      language: chosen,
+      spoken,
+      format: new Format(locale, timeZone),
+    }
   })
 }
 

@@ -9,7 +9,7 @@ import { ruleIn } from '../../base/protocol/rule-keys.ts'
 export type Measure = Pick<ChannelAbout, 'names' | 'unit' | 'decimals' | 'binary' | 'opens' | 'limits'>
 
 export function nameOf(t: Texts, { names }: Pick<ChannelAbout, 'names'>): string {
-  return capitalised(names[t.language])
+  return capitalised(names[t.spoken])
 }
 
 /** On a hub, or once it has left the profile, an output is known only by its id. */

@@ -1,6 +1,6 @@
 /** A guarded output, as an entity. Its tool is `set_output`. */
 import * as v from 'valibot'
-import { type Language, languageOf } from '../../../base/language.ts'
+import { type Language, spokenFor } from '../../../base/language.ts'
 import { outputLabel } from '../../../base/profile/labels.ts'
 import type { BaseProfile, OutputConfig } from '../../../base/profile/profile.ts'
 import type { OutputView } from '../../../base/protocol/devices.ts'
@@ -50,7 +50,7 @@ export function switchKind({ guard, commands, clock, voiceOf }: SwitchParts): En
     const labels = { en: outputLabel(profile, output, 'en'), ru: outputLabel(profile, output, 'ru') }
     const state = (): OutputView => outputView({ guard, commands, profile }, id)
     const inWords = (view: Partial<OutputView>): string[] =>
-      voiceOf(profile, languageOf(profile.agent.name)).restraints(id, view)
+      voiceOf(profile, spokenFor(profile.agent.language)).restraints(id, view)
     return {
       kind,
       id,

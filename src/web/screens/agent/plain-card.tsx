@@ -51,7 +51,7 @@ export function PlainCard({ about, view, fresh }: CardProps<ControlAbout, Fields
 function textOf(t: Texts, property: PropertyAbout, value: unknown): string {
   const { type, choices, unit = '' } = property
   if (value === null || value === undefined) return '—'
-  if (typeof value === 'string') return choices[value]?.[t.language] ?? value
+  if (typeof value === 'string') return choices[value]?.[t.spoken] ?? value
   const number = Number(value)
   if (type === 'flag') return stateWord(t, { opens: false }, number === 1)
   if (type === 'share') return t.format.percent(number)

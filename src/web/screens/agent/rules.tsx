@@ -27,7 +27,7 @@ const TONES: Record<RuleView['state'] | 'waiting', Tone> = {
 
 export function RulesScreen(): VNode {
   const t = useTexts()
-  const running = useResource<{ rules: RuleView[] }>(`/api/rules?language=${t.language}`, [
+  const running = useResource<{ rules: RuleView[] }>(`/api/rules?language=${t.spoken}`, [
     'rules',
     'devices',
     'about',

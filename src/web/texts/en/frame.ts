@@ -1,4 +1,4 @@
-import { plural } from '../plural.ts'
+import { plural } from '../../../base/plural.ts'
 
 export const frame = {
   screens: {

@@ -1,4 +1,4 @@
-import { plural } from '../plural.ts'
+import { plural } from '../../../base/plural.ts'
 
 export const hub = {
   missing: (agents: string): string => `Left out, because they could not be asked: ${agents}.`,

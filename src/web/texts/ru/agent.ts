@@ -1,5 +1,5 @@
 import type { agent as english } from '../en/agent.ts'
-import { plural } from '../plural.ts'
+import { plural } from '../../../base/plural.ts'
 
 export const agent: typeof english = {
   chat: {

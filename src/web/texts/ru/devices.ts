@@ -1,5 +1,5 @@
 import type { devices as english } from '../en/devices.ts'
-import { plural } from '../plural.ts'
+import { plural } from '../../../base/plural.ts'
 
 const switching = (on: boolean): string => (on ? 'включение' : 'выключение')
 

@@ -1,5 +1,5 @@
 import type { frame as english } from '../en/frame.ts'
-import { plural } from '../plural.ts'
+import { plural } from '../../../base/plural.ts'
 
 export const frame: typeof english = {
   screens: {

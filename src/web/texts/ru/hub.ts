@@ -1,5 +1,5 @@
 import type { hub as english } from '../en/hub.ts'
-import { plural } from '../plural.ts'
+import { plural } from '../../../base/plural.ts'
 
 export const hub: typeof english = {
   missing: agents => `Не учтены, потому что не ответили: ${agents}.`,

@@ -1,0 +1,46 @@
+import { defineTexts } from '../base/messages.ts'
+
+const en = {
+  noKey: 'No key was sent. Send yours as X-Api-Key or Authorization: Bearer.',
+  wrongKey: 'The key is not valid here. Send yours as X-Api-Key or Authorization: Bearer.',
+  triedTooOften: 'The key is not valid here, and has been tried too often. Send the right one.',
+  tooManyKeys: (p: { seconds: number }) =>
+    `Too many wrong keys have been tried. Wait ${p.seconds} s, and send the right one.`,
+  untrusted: (p: { id: string }) =>
+    `${p.id} is not trusted here. Give both the same mesh key, or approve it on this side too.`,
+  sessionEnded: 'The session has ended. Sign in again.',
+  onlyOwner: 'Only the owner may do this.',
+  needsGrant: (p: { grant: string; id: string }) =>
+    `This needs a grant (${p.grant}) for ${p.id} under access in the profile.`,
+  inboxFull: (p: { count: number }) => `${p.count} approvals are waiting. Decide some first.`,
+  noApproval: 'There is no such approval. List them to see the ids.',
+  alreadyDecided: 'This approval was already decided.',
+  expired: 'This approval has expired. Ask again.',
+  decided: (p: { approved: boolean; summary: string }) =>
+    `${p.approved ? 'Approved' : 'Rejected'}: ${p.summary}`,
+}
+
+const ru: typeof en = {
+  noKey: 'Ключ не передан. Отправьте его в X-Api-Key или Authorization: Bearer.',
+  wrongKey: 'Этот ключ здесь не подходит. Отправьте свой в X-Api-Key или Authorization: Bearer.',
+  triedTooOften: 'Этот ключ не подходит, и его пробовали слишком часто. Отправьте верный.',
+  tooManyKeys: p => `Слишком много неверных ключей. Подождите ${p.seconds} с и отправьте верный.`,
+  untrusted: p =>
+    `Агенту ${p.id} здесь не доверяют. Задайте обоим один ключ сети или одобрите его и с этой стороны.`,
+  sessionEnded: 'Сеанс закончился. Войдите снова.',
+  onlyOwner: 'Это может только владелец.',
+  needsGrant: p => `Для этого у ${p.id} должно быть право (${p.grant}) в разделе access профиля.`,
+  inboxFull: p => `Решения уже ждут запросов: ${p.count}. Сначала рассмотрите часть из них.`,
+  noApproval: 'Такого запроса нет. Посмотрите список запросов.',
+  alreadyDecided: 'По этому запросу уже есть решение.',
+  expired: 'Срок этого запроса истёк. Попросите снова.',
+  decided: p => `${p.approved ? 'Одобрено' : 'Отклонено'}: ${p.summary}`,
+}
+
+declare module '../base/messages.ts' {
+  interface Catalogue {
+    access: typeof en
+  }
+}
+
+export const texts = defineTexts('access', { en, ru })
