@@ -1,0 +1,84 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import t from 'tap'
+import { texts } from '../../src/control/texts.ts'
+import { startReceiver } from '../control/alerts/receiver.ts'
+import { startSite } from '../modules/sync/site.ts'
+import { OWNER_KEY, startRig } from '../support/rig.ts'
+
+const FRIDGE = `
+devices:
+  inside: { driver: ds18b20, names: [холодильник], limits: { max: 8 } }
+  fan: { driver: relay, gpio: 17, names: [вытяжка] }
+rules:
+  cool: { when: inside > 9, then: [{ turnOn: fan }] }
+`
+const ENGLISH = 'inside is above its limit of 8 °C: 9.5 °C.'
+const RUSSIAN = 'Показание «температура холодильника» выше предела 8 °C: 9,5 °C.'
+const inRussian = { 'x-api-key': OWNER_KEY, 'accept-language': 'ru' }
+
+async function warmFridge(t, more = '') {
+  const rig = await startRig(t, FRIDGE + more, { values: { inside: 9.5 } })
+  await rig.advance('15m')
+  return rig
+}
+
+for (const [agent, own, ntfy, webhook] of [
+  ['{ name: Pharmacy }', '', ENGLISH, ENGLISH],
+  ['{ name: Аптека }', '', RUSSIAN, RUSSIAN],
+  ['{ name: Pharmacy, language: ru }', 'language: en', RUSSIAN, ENGLISH],
+]) {
+  t.test(`destinations follow the agent ${agent}, unless they have a language`, async t => {
+    const { url, received } = await startReceiver(t)
+    const alerts = `{ ntfy: { url: "${url}/topic" }, webhook: { url: "${url}/hook", ${own} } }`
+    await warmFridge(t, `agent: ${agent}\nalerts: ${alerts}`)
+    for (let turn = 0; turn < 5000 && received.length < 2; turn++) await sleep(2)
+    const heard = path => received.find(it => it.path === path).body
+    t.equal(heard('/').message.split('\n')[0], ntfy)
+    t.equal(heard('/hook').message, webhook)
+    t.equal(heard('/hook').text, undefined, 'the stored message stays here')
+  })
+}
+
+t.test('alerts, activity and approvals are worded for each reader, after a restart too', async t => {
+  const rig = await warmFridge(t)
+  const summary = texts.frozen({ output: 'fan' })
+  await rig.until(rig.runtime.approvals.request({ kind: 'test', summary, subject: 1, ttlMs: 60_000 }))
+  rig.set('inside', 5)
+  await rig.advance(0)
+  await rig.restart()
+  t.has((await rig.get('/api/alerts')).past, [{ message: ENGLISH }])
+  t.has((await rig.getIn('ru', '/api/alerts')).past, [{ message: RUSSIAN }])
+  const reason = 'inside > 9 (inside = 9.5 °C)'
+  t.has((await rig.get('/api/actions')).actions.at(-1), { reason, why: 'inside temperature: 9.5 °C' })
+  t.has((await rig.getIn('ru', '/api/actions')).actions.at(-1), {
+    reason,
+    why: 'температура холодильника: 9,5 °C',
+  })
+  const [approval] = (await rig.getIn('ru', '/api/approvals')).approvals
+  t.match(approval.summary, /^Агент завис/)
+  const decide = () => rig.api('POST', `/api/approvals/${approval.id}`, { decision: 'reject' }, inRussian)
+  t.match((await decide()).body.result.text, /^Отклонено: Агент завис/)
+  t.equal((await decide()).body.error.message, 'По этому запросу уже есть решение.')
+})
+
+t.test('a language that has no texts is refused', async t => {
+  const rig = await startRig(t, FRIDGE)
+  const { error } = (await rig.reload(`${FRIDGE}agent: { language: klingon }`)).body
+  t.match(error.message, 'There are no texts in the language "klingon". Write one of: en, ru.')
+})
+
+t.test("a hub words an agent's alerts and activity for its own reader", async t => {
+  const site = await startSite(t, `${FRIDGE}agent: { id: fridge }\nhub: { url: "http://127.0.0.1:9" }`)
+  site.agent.set('inside', 9.5)
+  await site.run('18m')
+  const read = async (path, language) =>
+    (
+      await site.hub.api('GET', `/api/fleet/fridge/${path}`, undefined, {
+        ...inRussian,
+        'accept-language': language,
+      })
+    ).body[path]
+  t.has(await read('alerts', 'en'), [{ message: ENGLISH }])
+  t.has(await read('alerts', 'ru'), [{ message: RUSSIAN }])
+  t.has(await read('actions', 'ru'), [{ why: 'температура холодильника: 9,5 °C' }])
+})
