@@ -15,8 +15,13 @@ export interface Delegate {
   outputs(): Vocabulary['outputs']
 }
 
+/** Its own reply, or why there is none. If the reply is a question, `sayYes` takes the answer to whoever asked. */
 export type Delegated =
-  /** Its own reply. If that is a question, `sayYes` takes the answer to whoever asked. */
   | { readonly reply: Reply; readonly sayYes: (context: ToolContext) => Promise<Delegated> }
-  /** Why there is no reply. Unless this is `final`, the model may still try. */
-  | { readonly answer: Answer; readonly final: boolean }
+  | Unanswered
+
+export interface Unanswered {
+  readonly answer: Answer
+  /** Unless this is set, the model may still try. */
+  readonly final: boolean
+}

@@ -129,3 +129,18 @@ t.test('a key that needs a restart is named, and the running profile stays', asy
     message: 'agent.id, mesh.group can change only with a restart.',
   })
 })
+
+t.test('an ordinary start makes the HTTP server once, and a part can wait for the address', async t => {
+  const [teardown, steps] = [new Teardown(), []]
+  const waiting = recording('waiting', steps, { settings: (_, address) => address })
+  const rig = await startRig(t, 'mesh: { mdns: off }', { modules: [moduleOf(waiting)] })
+  const { runtime, folder } = rig
+  const createServer = () => {
+    steps.push('server made')
+    return agentServer(runtime, { folder, env: {} })
+  }
+  await goOnline(runtime, createServer, { host: '127.0.0.1', port: 0 }, teardown)
+  t.teardown(() => teardown.run())
+  await rig.advance('1m')
+  t.strictSame(steps, ['server made', 'waiting opened', 'waiting started'])
+})

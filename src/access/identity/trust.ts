@@ -24,7 +24,7 @@ export interface Known extends Party {
   readonly manifest: string | null
 }
 
-export const CLONE_FIX =
+const CLONE_FIX =
   'On the copy, stop the agent, delete identity.json from its data folder, and change agent.id if the profile sets it.'
 
 export const SAVE_PEER =

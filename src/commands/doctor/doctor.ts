@@ -40,7 +40,7 @@ export interface Result extends Finding {
   readonly check: string
 }
 
-interface Patient extends DoctorOptions, Parts {
+interface Examined extends DoctorOptions, Parts {
   readonly loaded: Loaded
 }
 
@@ -50,24 +50,24 @@ export async function* examine(
   partsFor: (profile: Profile, options: DoctorOptions) => Promise<Parts> = thisMachine,
 ): AsyncGenerator<Result> {
   const { loaded, problems } = await load(options)
-  const patient = { ...options, ...(await partsFor(loaded.profile, options)), loaded }
-  const examination = { ...patient, profile: loaded.profile }
+  const examined = { ...options, ...(await partsFor(loaded.profile, options)), loaded }
+  const examination = { ...examined, profile: loaded.profile }
   const ofModules = await Promise.all(loaded.modules.flatMap(module => module.checks?.(examination) ?? []))
-  const needsProfile = [profileChecks(patient), ...ofModules]
+  const needsProfile = [profileChecks(examined), ...ofModules]
     .flatMap(looks => Object.entries(looks))
     .map(([check, look]): [string, Look] => [
       check,
       problems ? () => skipped('This needs a valid profile.') : look,
     ])
   const checks: [string, Look][] = [
-    ['profile', () => problems ?? describeProfile(patient)],
-    ...Object.entries(machineChecks(patient)),
+    ['profile', () => problems ?? describeProfile(examined)],
+    ...Object.entries(machineChecks(examined)),
     ...needsProfile,
   ]
   try {
     for (const [check, look] of checks) for (const finding of await attempt(look)) yield { check, ...finding }
   } finally {
-    await patient.hardware.board.close()
+    await examined.hardware.board.close()
   }
 }
 
@@ -91,7 +91,7 @@ async function thisMachine(profile: Profile, { simulate, folder }: DoctorOptions
   return { hardware: { board, world }, machine, clock, freeSpace }
 }
 
-function describeProfile({ profile: name, loaded: { profile } }: Patient): Finding {
+function describeProfile({ profile: name, loaded: { profile } }: Examined): Finding {
   if (profile.sensors.length + profile.outputs.length > 0) return ok(`${name} is valid.`)
   return ok(`${name} is valid, and has no devices. To check yours, give doctor the agent's profile.`)
 }
@@ -103,7 +103,7 @@ function machineChecks({
   hardware,
   loaded,
   freeSpace: free,
-}: Patient): Record<string, Look> {
+}: Examined): Record<string, Look> {
   return {
     permissions: () => checkPermissions(folder),
     disk: () => checkDisk(folder, free, env),
@@ -112,12 +112,12 @@ function machineChecks({
   }
 }
 
-function profileChecks(patient: Patient): Record<string, Look> {
-  const { loaded, hardware, machine, folder, clock } = patient
+function profileChecks(examined: Examined): Record<string, Look> {
+  const { loaded, hardware, machine, folder, clock } = examined
   const { sensors } = loaded.profile
   return {
     buses: () => (hardware.world ? skipped('The board is simulated.') : checkBuses(loaded, machine)),
-    supervision: () => checkSupervision(patient),
+    supervision: () => checkSupervision(examined),
     sensors() {
       if (sensors.length === 0) return skipped('The profile has no sensors.')
       if (existsSync(folder) && forbiddenIn(folder).length > 0) {
@@ -128,11 +128,11 @@ function profileChecks(patient: Patient): Record<string, Look> {
         : readSensors(loaded, hardware, folder, clock)
     },
     alerts: () => checkAlerts(loaded, folder),
-    model: () => checkModels(patient),
+    model: () => checkModels(examined),
   }
 }
 
-function checkSupervision({ loaded, hardware, folder }: Patient): Finding {
+function checkSupervision({ loaded, hardware, folder }: Examined): Finding {
   if (hardware.world) return skipped('The board is simulated.')
   if (loaded.profile.outputs.length === 0) return skipped('The profile has no outputs.')
   const last = readLastProfile(folder)
@@ -140,7 +140,7 @@ function checkSupervision({ loaded, hardware, folder }: Patient): Finding {
   return last.supervised ? ok("The agent last started under systemd's watchdog.") : warning(UNSUPERVISED)
 }
 
-async function checkModels({ loaded, env, clock }: Patient): Promise<Finding[]> {
+async function checkModels({ loaded, env, clock }: Examined): Promise<Finding[]> {
   const results = await probeProviders(providersFrom(loaded.profile.llm, env), clock)
   if (results.length === 0) return [skipped('No model is configured. Rules and everyday commands need none.')]
   return results.map(result => (result.ok ? ok : failed)(`${result.name}: ${result.detail}`))

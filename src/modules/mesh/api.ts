@@ -1,5 +1,5 @@
 export { meshSection, type NatsConfig, nodeAddress } from './config.ts'
-export type { Neighbours } from './forwarding/neighbours.ts'
+export type { Forwarder } from './forwarding/forwarder.ts'
 export type { Mesh } from './mesh.ts'
 export { forwardingPart, meshPart } from './module.ts'
 export type { Contact } from './peers/contact.ts'

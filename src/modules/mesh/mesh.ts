@@ -1,14 +1,10 @@
 import type { Access } from '../../access/access.ts'
-import type { Approvals } from '../../access/approvals.ts'
 import { type Address, addressOf, isLinkLocal } from '../../base/protocol/address.ts'
 import { AGENT_PORT } from '../../base/protocol/manifest.ts'
-import type { Cancel, Clock } from '../../base/clock.ts'
+import type { Cancel } from '../../base/clock.ts'
 import { HerculesError } from '../../base/errors.ts'
-import type { Log } from '../../base/log.ts'
-import type { Notices } from '../../base/notices.ts'
-import type { Store } from '../../base/store/store.ts'
-import type { Timeline } from '../../base/store/timeline.ts'
-import type { MeshConfig } from './config.ts'
+import type { Host } from '../../host/module.ts'
+import { type MeshConfig, meshSection } from './config.ts'
 import type { Card } from '../../access/identity/card.ts'
 import type { Party } from '../../access/identity/trust.ts'
 import { Contact } from './peers/contact.ts'
@@ -17,47 +13,35 @@ import { PeerTable } from './peers/peer-table.ts'
 import { keepRegistered } from './peers/registry-client.ts'
 import { TrackRecord } from './peers/track-record.ts'
 import { PeerWatch } from './peers/watch.ts'
-
-export interface MeshOptions {
-  readonly config: MeshConfig
-  readonly access: Access
-  readonly store: Store
-  readonly timeline: Timeline
-  readonly approvals: Approvals
-  readonly notices: Notices
-  readonly clock: Clock
-  readonly log: Log
-}
+import { texts } from './texts.ts'
 
 /** An agent's or a hub's place among the others. It sends nothing until it joins. */
 export class Mesh {
   readonly access: Access
   readonly table: PeerTable
   readonly record: TrackRecord
-  readonly #options: MeshOptions
+  readonly #host: Host
   readonly #watch: PeerWatch
   readonly #included: Address[] = []
-  #config: MeshConfig
   #contacts: Contacts | undefined
   #unregister: Cancel = () => {}
 
-  constructor(options: MeshOptions) {
-    const { credentials, trust } = options.access
-    const table = new PeerTable({ ...options, credentials, trust })
-    this.#options = options
-    this.#config = options.config
-    this.access = options.access
-    this.table = table
-    this.record = new TrackRecord(options)
-    this.#watch = new PeerWatch({ ...options, credentials, table, trust })
-    options.approvals.handle('peer', async (subject, decision) => {
+  constructor(host: Host) {
+    const { records, access, approvals } = host
+    const { credentials, trust } = access
+    this.#host = host
+    this.access = access
+    this.table = new PeerTable({ ...records, credentials, trust })
+    this.record = new TrackRecord(records)
+    this.#watch = new PeerWatch({ ...records, approvals, credentials, trust, table: this.table })
+    approvals.handle('peer', async (subject, decision) => {
       await (decision === 'approve' ? this.#approve(subject as Party) : trust.reject(subject as Party))
     })
-    table.changes.subscribe(() => this.#addRememberedPeers())
+    this.table.changes.subscribe(() => this.#addRememberedPeers())
   }
 
   get config(): MeshConfig {
-    return this.#config
+    return this.#host.config(meshSection)
   }
 
   /** Undefined until `join`. */
@@ -67,20 +51,26 @@ export class Mesh {
 
   /** Starts looking for the others, once this one listens at `address`. */
   join({ port }: Address): void {
-    const { clock } = this.#options
+    const { clock } = this.#host.records
     const { credentials, trust } = this.access
     const contacts = new Contacts({ credentials, trust, clock, ownPort: port }, this.table)
     this.#contacts = contacts
     const { id, role } = credentials
     if (role === 'agent') this.#unregister = keepRegistered({ id, port, table: this.table, contacts, clock })
-    this.#addStaticPeers()
+    this.addStaticPeers()
     this.#addRememberedPeers()
+  }
+
+  /** Looks at the addresses that the profile lists. */
+  addStaticPeers(): void {
+    const listed = this.config.peers.map(peer => addressOf(peer, AGENT_PORT))
+    this.#contacts?.replace([...listed, ...this.#included], 'static')
   }
 
   /** Looks at this address too, as if the profile listed it among the peers. */
   include(address: Address): void {
     this.#included.push(address)
-    this.#addStaticPeers()
+    this.addStaticPeers()
   }
 
   /** The addresses of a trusted peer, with those that answer first. */
@@ -98,19 +88,10 @@ export class Mesh {
   /** Trusts a peer that has been found. The owner gives the fingerprint, or its start, as they read it on that peer. */
   async approve(id: string, fingerprint: string): Promise<Party> {
     const peer = this.table.list().find(found => found.id === id && found.fingerprint.startsWith(fingerprint))
-    if (!peer)
-      throw new HerculesError(
-        'NOT_FOUND',
-        `No peer ${id.slice(0, 64)} with this fingerprint has been found. List them with: hercules-edge peers`,
-      )
+    if (!peer) throw new HerculesError('NOT_FOUND', texts.notFound({ id: id.slice(0, 64) }))
     const party = { id, role: peer.role, fingerprint: peer.fingerprint }
     await this.#approve(party)
     return party
-  }
-
-  configure(config: MeshConfig): void {
-    this.#config = config
-    this.#addStaticPeers()
   }
 
   leave(): void {
@@ -127,11 +108,6 @@ export class Mesh {
     const { proof } =
       seen ?? this.access.trust.list().find(known => known.fingerprint === party.fingerprint) ?? {}
     return this.access.trust.approve({ ...party, proof })
-  }
-
-  #addStaticPeers(): void {
-    const listed = this.#config.peers.map(peer => addressOf(peer, AGENT_PORT))
-    this.#contacts?.replace([...listed, ...this.#included], 'static')
   }
 
   /** A trusted peer's last address is tried for as long as no other is known, even with no discovery at all. */

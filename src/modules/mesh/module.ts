@@ -3,6 +3,7 @@ import type { Address } from '../../base/protocol/address.ts'
 import { REMOTE } from '../../cli/command.ts'
 import { agentPart, hubPart, type Module } from '../../host/module.ts'
 import { meshSection } from './config.ts'
+import './texts.ts'
 
 /** The table of peers. It sends nothing until `joining` has started. */
 export const meshPart = hubPart({

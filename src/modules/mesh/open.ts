@@ -1,15 +1,14 @@
 import type { Host, Running } from '../../host/module.ts'
-import { meshSection } from './config.ts'
 import { Mesh } from './mesh.ts'
 import { peerRoutes } from './routes.ts'
 
-export function open({ records, access, approvals, config }: Host): Running & { readonly mesh: Mesh } {
-  const mesh = new Mesh({ ...records, access, approvals, config: config(meshSection) })
+export function open(host: Host): Running & { readonly mesh: Mesh } {
+  const mesh = new Mesh(host)
   return {
     mesh,
     routes: peerRoutes(mesh),
     pinged: (card, address) => mesh.greet(card, address),
-    configure: () => mesh.configure(config(meshSection)),
+    configure: () => mesh.addStaticPeers(),
     stop: () => mesh.leave(),
   }
 }

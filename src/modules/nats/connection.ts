@@ -10,6 +10,7 @@ import { type Subscribable, Topic } from '../../base/topic.ts'
 import type { NatsConfig } from '../mesh/api.ts'
 import type { Addressed } from './frames.ts'
 import { ServerSocket } from './server-socket.ts'
+import { texts } from './texts.ts'
 
 const NATS_PORT = 4222
 /** Half of the usual time, since another server may be waiting its turn. */
@@ -149,8 +150,11 @@ export class Connection implements Wire {
     for await (const status of connection.status()) {
       if (status.type === 'ping' && status.pendingPings === 1) socket.messageRead()
       if (status.type !== 'error' || !/permissions violation/i.test(status.error.message)) continue
-      const fix = `Let this login publish and subscribe to ${this.#config.prefix}.> there.`
-      const message = `The NATS server ${server} keeps this agent from its peers (${this.#describe(status.error)}). ${fix}`
+      const message = texts.refused({
+        server,
+        why: this.#describe(status.error),
+        prefix: this.#config.prefix,
+      })
       this.#notices.raise({ key: REFUSED, severity: 'warning', message })
       // A subscription is refused once, and stays so for as long as the connection lasts.
       lasting ||= /subscription/i.test(status.error.message)

@@ -1,6 +1,7 @@
 import { configIn } from '../../base/profile/section.ts'
 import { agentPart, type Module } from '../../host/module.ts'
 import { meshSection } from '../mesh/api.ts'
+import './texts.ts'
 
 const transport = agentPart({
   name: 'nats',

@@ -1,7 +1,7 @@
 import { Reflector } from './reflector.ts'
 import { reflectionSection } from './config.ts'
 import { reflectionRoutes } from './routes.ts'
-import { forwardingPart, type Mesh, meshPart, type Neighbours, type Peer } from '../mesh/api.ts'
+import { forwardingPart, type Mesh, meshPart, type Forwarder, type Peer } from '../mesh/api.ts'
 import type { AgentHost, Running } from '../../host/module.ts'
 import { gardenOnAgent } from '../garden/api.ts'
 import { packagesOnAgent } from '../skill-packages/api.ts'
@@ -43,8 +43,8 @@ export async function open(host: AgentHost): Promise<Running> {
 }
 
 /** Not those that the owner has turned away, nor any that claims another's id. */
-function unlinked(mesh: Mesh, neighbours: Neighbours): Peer[] {
-  const askable = neighbours.askable([])
+function unlinked(mesh: Mesh, forwarder: Forwarder): Peer[] {
+  const askable = forwarder.askable([])
   const rejected = mesh.access.trust.list().filter(({ state }) => state === 'rejected')
   return mesh.table
     .list()

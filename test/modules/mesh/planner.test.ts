@@ -97,12 +97,18 @@ t.test('a planner that has read outside text needs approval on a peer, as it wou
   const north = await startAgent(t, 'north', GREENHOUSE, { with: MAY_SWITCH })
   const { gateway } = await withModel(t, [north])
   const { clock } = gateway.runtime.records
-  const { delegate: neighbours } = await gateway.runtime.modules.need(forwardingPart)
+  const { delegate: forwarder } = await gateway.runtime.modules.need(forwardingPart)
   const effects = Object.assign(new Effects(), { sawOutsideText: true })
   const request = { id: 'one', deadline: clock.monotonic() + 30_000, conversation: '' }
   const context = { caller: OWNER, traceId: 'one', reason: ORDER, byModel: true, effects, request }
-  const errand = { text: 'turn on the pump', intent: 'ask', topic: 'switch', acts: true, mayUseModel: false }
-  t.match(await neighbours.messenger.send('north', errand, context), { status: 'needs_approval' })
+  const outgoing = {
+    text: 'turn on the pump',
+    intent: 'ask',
+    topic: 'switch',
+    acts: true,
+    mayUseModel: false,
+  }
+  t.match(await forwarder.client.send('north', outgoing, context), { status: 'needs_approval' })
 })
 
 t.test("what a peer remembers reaches neither this agent's audit log nor a hosted model", async t => {

@@ -5,9 +5,10 @@ import { MAX_HOPS, MAX_MESSAGE_LENGTH } from '../../../base/protocol/limits.ts'
 import { languageOf } from '../../../base/language.ts'
 import { defineTool, type Effects, type Tool, type ToolContext } from '../../../assistant/tools/tool.ts'
 import { fitOf } from './matcher.ts'
-import { MESH_PHRASES } from './phrases.ts'
-import { pathOf } from './messenger.ts'
-import { mayChangeAnything, type Neighbours } from './neighbours.ts'
+import { inEnglish } from '../../../base/messages.ts'
+import { texts } from '../texts.ts'
+import { pathOf } from './peer-client.ts'
+import { mayChangeAnything, type Forwarder } from './forwarder.ts'
 
 const MAX_DESCRIPTION_LENGTH = 300
 
@@ -20,9 +21,9 @@ interface Told {
 const inDoubt = new WeakMap<Effects, readonly Peer[]>()
 
 /** The planner's way to other agents, so that one question can combine several devices. */
-export function askAgent(neighbours: Neighbours, context: ToolContext): Tool[] {
+export function askAgent(forwarder: Forwarder, context: ToolContext): Tool[] {
   const via = pathOf(context)
-  const peers = via.length < MAX_HOPS ? neighbours.askable(via).filter(peer => peer.online) : []
+  const peers = via.length < MAX_HOPS ? forwarder.askable(via).filter(peer => peer.online) : []
   if (peers.length === 0) return []
   const tool = defineTool({
     name: 'ask_agent',
@@ -41,27 +42,27 @@ export function askAgent(neighbours: Neighbours, context: ToolContext): Tool[] {
     }),
     async run({ agent, message }, asking) {
       const peer = peers.find(({ id }) => id === agent)
-      return peer && ask(neighbours, peer, message, asking)
+      return peer && ask(forwarder, peer, message, asking)
     },
   })
   return [tool]
 }
 
 /** Whatever the peer did or may have done goes into the effects, so the answer does not depend on the model's account. */
-async function ask(neighbours: Neighbours, peer: Peer, text: string, context: ToolContext): Promise<Told> {
+async function ask(forwarder: Forwarder, peer: Peer, text: string, context: ToolContext): Promise<Told> {
   const { id, manifest } = peer
   const { effects, reason } = context
   const wanted = { text, intent: 'ask', mayUseModel: false }
   const { topic, ...fit } = manifest ? fitOf(manifest, wanted) : { acts: true, topic: 'ask' }
   const acts = fit.acts && mayChangeAnything(context)
-  const name = neighbours.nameOf(id)
-  if (acts && peer.cloned) return { status: 'refused', text: MESH_PHRASES.en.cloned(name) }
+  const name = forwarder.nameOf(id)
+  if (acts && peer.cloned) return { status: 'refused', text: inEnglish(texts.cloned({ name })) }
   const unsure = inDoubt.get(effects) ?? []
   if (acts && unsure.some(other => other.id !== id && inOneGroup(other, peer)))
     return { status: 'refused', text: 'Another agent of its group may already have done this.' }
   const doubt = (): void => void inDoubt.set(effects, [...unsure, peer])
   try {
-    const { status, result } = await neighbours.messenger.send(id, { ...wanted, acts, topic }, context)
+    const { status, result } = await forwarder.client.send(id, { ...wanted, acts, topic }, context)
     const unknown = acts && (status === 'timeout' || status === 'error')
     if (unknown) doubt()
     if (result.actions || status === 'needs_approval' || unknown) {
@@ -70,7 +71,7 @@ async function ask(neighbours: Neighbours, peer: Peer, text: string, context: To
     }
     return { status, text: result.text }
   } catch (error) {
-    const { answer, final } = neighbours.failure(id, acts, error, languageOf(reason))
+    const { answer, final } = forwarder.failure(id, acts, error, languageOf(reason))
     const told = { status: answer.status ?? 'error', text: answer.lines.join(' ') }
     if (final) {
       doubt()

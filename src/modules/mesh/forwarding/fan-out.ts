@@ -6,8 +6,8 @@ import { codeOf, HerculesError } from '../../../base/errors.ts'
 import { fold } from '../../../base/language.ts'
 import type { ToolContext } from '../../../assistant/tools/tool.ts'
 import { fitOf } from './matcher.ts'
-import { pathOf } from './messenger.ts'
-import type { Neighbours } from './neighbours.ts'
+import { pathOf } from './peer-client.ts'
+import type { Forwarder } from './forwarder.ts'
 
 const MAX_ASKED = 25
 /** The rest of the time is the judge's. */
@@ -16,7 +16,7 @@ const MAX_JUDGED_LENGTH = 600
 
 export interface FanOutParts {
   readonly mesh: Mesh
-  readonly neighbours: Neighbours
+  readonly forwarder: Forwarder
   readonly model: Model | undefined
   readonly now: number
 }
@@ -24,27 +24,27 @@ export interface FanOutParts {
 /** Asks several agents one question. It carries no right to change anything, whatever the words say. */
 export async function fanOut(
   { text, agents }: { text: string; agents?: readonly string[] | undefined },
-  { mesh, neighbours, model, now }: FanOutParts,
+  { mesh, forwarder, model, now }: FanOutParts,
   asked: ToolContext,
 ): Promise<FanOutResult> {
   const { caller, request } = asked
   const deadline = model ? now + (request.deadline - now) * ASKING_SHARE : request.deadline
   const reader = caller.without('switch', 'acknowledge', 'remember')
   const context = { ...asked, caller: reader, request: { ...request, deadline } }
-  const wanted = { text, intent: 'ask', mayUseModel: neighbours.mayBorrowModel(context) }
-  const askable = neighbours.askable(pathOf(context))
+  const wanted = { text, intent: 'ask', mayUseModel: forwarder.mayBorrowModel(context) }
+  const askable = forwarder.askable(pathOf(context))
   const unknown = agents?.find(id => !askable.some(peer => peer.id === id))
   if (unknown !== undefined)
     throw new HerculesError('NOT_FOUND', `${unknown} is not a trusted agent that may be asked.`)
 
-  const errands = askable.flatMap(({ id, manifest }) => {
+  const recipients = askable.flatMap(({ id, manifest }) => {
     const fit = manifest && fitOf(manifest, wanted)
     const chosen = agents ? agents.includes(id) : fit?.match !== undefined && fit.match !== 'gateway'
     return chosen ? [{ id, topic: fit?.topic ?? 'ask' }] : []
   })
   const answers = await Promise.all(
-    errands.slice(0, MAX_ASKED).map(({ id, topic }) =>
-      neighbours.messenger.send(id, { ...wanted, topic, acts: false }, context).then(
+    recipients.slice(0, MAX_ASKED).map(({ id, topic }) =>
+      forwarder.client.send(id, { ...wanted, topic, acts: false }, context).then(
         reply => opinionOf(id, reply),
         (error: unknown): Opinion => ({ agent: id, status: codeOf(error) ?? 'error' }),
       ),
@@ -53,8 +53,8 @@ export async function fanOut(
   const usable = answers.filter(answer => answer.status === 'ok')
   const judged = model && usable.length > 1 ? await judge(model, text, usable, asked) : undefined
   const winner = judged ?? vote(usable)
-  const errand = errands.find(({ id }) => id === winner?.agent)
-  if (errand) mesh.record.won(errand.id, errand.topic)
+  const recipient = recipients.find(({ id }) => id === winner?.agent)
+  if (recipient) mesh.record.won(recipient.id, recipient.topic)
   return { winner: winner ?? null, pickedBy: winner ? (judged ? 'model' : 'vote') : null, answers }
 }
 

@@ -8,11 +8,11 @@ import type { AgentHost } from '../../../host/module.ts'
 import { type Route, route } from '../../../server/route.ts'
 import type { Mesh } from '../mesh.ts'
 import { gatherTrace } from '../trace.ts'
-import type { Neighbours } from './neighbours.ts'
+import type { Forwarder } from './forwarder.ts'
 
 const { message } = envelopeSchema.entries.payload.entries
 
-export function forwardingRoutes(host: AgentHost, mesh: Mesh, neighbours: Neighbours): Route[] {
+export function forwardingRoutes(host: AgentHost, mesh: Mesh, forwarder: Forwarder): Route[] {
   const { audit } = host
   const { store, clock } = host.records
   return [
@@ -52,7 +52,7 @@ export function forwardingRoutes(host: AgentHost, mesh: Mesh, neighbours: Neighb
         const { fanOut } = await import('./fan-out.ts')
         const asked = { payload: { message: text }, timeoutMs, traceId: traceIdIn(headers.traceparent) }
         return host.agent.perform('fan-out', asked, caller, async context => {
-          const parts = { mesh, neighbours, model: host.modelFor(caller), now: clock.monotonic() }
+          const parts = { mesh, forwarder, model: host.modelFor(caller), now: clock.monotonic() }
           const result = await fanOut({ text, agents }, parts, context)
           return {
             status: result.winner ? 'ok' : 'unhandled',
@@ -71,7 +71,7 @@ export function forwardingRoutes(host: AgentHost, mesh: Mesh, neighbours: Neighb
       body: v.object({ message, intent: v.optional(v.string(), 'ask') }),
       handle: ({ body }) => {
         const wanted = { text: body.message, intent: body.intent, mayUseModel: mesh.config.borrowModels }
-        const { outcome, peers, reasons } = neighbours.decide(wanted, [])
+        const { outcome, peers, reasons } = forwarder.decide(wanted, [])
         return { outcome, agents: peers.map(({ id }) => id), reasons }
       },
     }),

@@ -5,7 +5,10 @@ import { messageOf } from '../../../base/errors.ts'
 import type { Log } from '../../../base/log.ts'
 import type { Notices } from '../../../base/notices.ts'
 import type { Credentials } from '../../../access/identity/credentials.ts'
-import { CLONE_FIX, type Party, type Trust } from '../../../access/identity/trust.ts'
+import type { Party, Trust } from '../../../access/identity/trust.ts'
+import { inEnglish } from '../../../base/messages.ts'
+import { joined } from '../../../base/texts.ts'
+import { texts } from '../texts.ts'
 import { Contact } from './contact.ts'
 import type { Peer, PeerTable } from './peer-table.ts'
 
@@ -15,7 +18,6 @@ const MOST_PEERS_WAITING = 10
 /** Longer than a probe of an address that has just been left can take to fail. */
 const CLONE_CONFIRMED_MS = 35_000
 
-const CAUTION = ' CAUTION: this id belongs to another identity. Approve only if you replaced its card.'
 const SAME_ID = 'mesh:same-id'
 
 export interface WatchOptions {
@@ -83,8 +85,9 @@ export class PeerWatch {
       (standing === 'stranger' || standing === 'impostor') &&
       id !== credentials.id &&
       !trust.wasRejected(peer)
-    const offer = inbox.find(({ summary }) => summary.startsWith(questionAbout(peer)))
-    if (offer && eligible && offer.summary.endsWith(CAUTION) === (standing === 'impostor')) return
+    const offer = inbox.find(({ summary }) => summary.startsWith(inEnglish(texts.trust(peer))))
+    if (offer && eligible && offer.summary.endsWith(inEnglish(texts.caution)) === (standing === 'impostor'))
+      return
     if (offer) approvals.withdraw('peer', partyOf(peer))
     const hasRoom = offer !== undefined || inbox.length + this.#offering.size < MOST_PEERS_WAITING
     if (!eligible || !online || !hasRoom) return
@@ -98,7 +101,8 @@ export class PeerWatch {
 
   async #offer(peer: Peer): Promise<void> {
     const { approvals } = this.#options
-    const summary = `${questionAbout(peer)} It is at ${whereIs(peer)}.${peer.standing === 'impostor' ? CAUTION : ''}`
+    const caution = peer.standing === 'impostor' ? [texts.caution] : []
+    const summary = joined([texts.trust(partyOf(peer)), texts.foundAt({ urls: urlsOf(peer) }), ...caution])
     this.#offering.add(peer.fingerprint)
     const { id } = await approvals
       .request({ kind: 'peer', summary, subject: partyOf(peer), ttlMs: APPROVAL_TTL_MS })
@@ -122,7 +126,7 @@ export class PeerWatch {
     }
     for (const [id, peer] of clones) {
       if (this.#suspected.has(id)) continue
-      const message = `A copy of the card of ${id} is running (${whereIs(peer)}). Peers send it no commands until that ends. ${CLONE_FIX}`
+      const message = texts.copyRuns({ id, urls: urlsOf(peer) })
       const raise = (): void => notices.raise({ key: cloneKey(id), severity: 'warning', message })
       this.#suspected.set(id, clock.after(peer.standing === 'twin' ? 0 : CLONE_CONFIRMED_MS, raise))
     }
@@ -140,13 +144,9 @@ export class PeerWatch {
         credentials.sharesMeshKeyWith(link.card),
     )
     if (!namesake) return notices.resolve(SAME_ID)
-    const message = `Another machine in the mesh (${whereIs(namesake)}) is also called ${credentials.id}, and peers trust only the one they met first. Give each its own agent.id.`
+    const message = texts.sameId({ id: credentials.id, urls: urlsOf(namesake) })
     notices.raise({ key: SAME_ID, severity: 'warning', message })
   }
-}
-
-function questionAbout({ id, role, fingerprint }: Party): string {
-  return `Trust the ${role} ${id}, fingerprint ${fingerprint}.`
 }
 
 function partyOf({ id, role, fingerprint }: Party): Party {
@@ -157,9 +157,6 @@ function cloneKey(id: string): string {
   return `mesh:clone:${id}`
 }
 
-function whereIs({ links }: Peer): string {
-  return links
-    .filter(link => link.online)
-    .map(link => link.url)
-    .join(' and ')
+function urlsOf({ links }: Peer): string[] {
+  return links.filter(link => link.online).map(link => link.url)
 }

@@ -1,25 +1,25 @@
 import type { Mesh } from '../mesh.ts'
 import type { Peer } from '../peers/peer-table.ts'
-import type { Delegate, Delegated } from '../../../assistant/delegate.ts'
+import type { Delegate, Delegated, Unanswered } from '../../../assistant/delegate.ts'
 import type { Envelope, Reply, Status } from '../../../base/protocol/envelope.ts'
 import type { Manifest, Vocabulary } from '../../../base/protocol/manifest.ts'
 import { HerculesError } from '../../../base/errors.ts'
 import type { Language } from '../../../base/language.ts'
-import type { Answer } from '../../../assistant/skills/skill.ts'
 import type { ToolContext } from '../../../assistant/tools/tool.ts'
 import { fitOf, type Wanted } from './matcher.ts'
-import { MESH_PHRASES } from './phrases.ts'
-import { isSilence, type Messenger, pathOf } from './messenger.ts'
+import { type Message, word } from '../../../base/messages.ts'
+import { texts } from '../texts.ts'
+import { isSilence, type PeerClient, pathOf } from './peer-client.ts'
 import { type Candidate, type Decision, isSpecific, route } from './router.ts'
 
 /** Hands a request that no local skill understood to the peer that can answer it. */
-export class Neighbours implements Delegate {
-  readonly messenger: Messenger
+export class Forwarder implements Delegate {
+  readonly client: PeerClient
   readonly #mesh: Mesh
 
-  constructor(mesh: Mesh, messenger: Messenger) {
+  constructor(mesh: Mesh, client: PeerClient) {
     this.#mesh = mesh
-    this.messenger = messenger
+    this.client = client
   }
 
   /** The agents that the owner's consent and trust allow this request to go to. */
@@ -54,17 +54,15 @@ export class Neighbours implements Delegate {
     const { outcome, peers } = decision
     if (outcome === 'forward') return this.#askInTurn(decision, wanted, language, context)
     if (outcome === 'nobody') return undefined
-    const names = peers.map(({ id }) => this.nameOf(id)).join(', ')
-    const agents = peers.map(({ id }) => id)
-    const phrases = MESH_PHRASES[language]
-    const ending = (final: boolean, status: Status, line: string, code?: string): Delegated => ({
-      final,
-      answer: { status, lines: [line], data: { code, agents } },
-    })
-    if (outcome === 'ambiguous') return ending(true, 'ambiguous', phrases.whichAgent(names))
+    const name = peers.map(({ id }) => this.nameOf(id)).join(', ')
+    const ending = endingFor(
+      peers.map(({ id }) => id),
+      language,
+    )
+    if (outcome === 'ambiguous') return ending(true, 'ambiguous', texts.whichAgent({ name }))
     if (peers.every(({ cloned, acts }) => cloned && acts))
-      return ending(true, 'refused', phrases.cloned(names), 'CLONED')
-    return ending(false, 'error', phrases.unreachable(names), 'UNREACHABLE')
+      return ending(true, 'refused', texts.cloned({ name }), 'CLONED')
+    return ending(false, 'error', texts.unreachable({ name }), 'UNREACHABLE')
   }
 
   /** A caller whose own budget is spent cannot get round it with a peer's model. */
@@ -80,27 +78,20 @@ export class Neighbours implements Delegate {
   }
 
   /** What to say when a peer gave no reply. It is final if the peer may have acted. */
-  failure(id: string, acts: boolean, error: unknown, language: Language): { answer: Answer; final: boolean } {
+  failure(id: string, acts: boolean, error: unknown, language: Language): Unanswered {
     if (!(error instanceof HerculesError)) throw error
-    const [name, phrases] = [this.nameOf(id), MESH_PHRASES[language]]
-    const data = (code: string): object => ({ code, agents: [id] })
-    if (error.code === 'NO_REPLY' && acts) {
-      return {
-        final: true,
-        answer: { status: 'timeout', lines: [phrases.outcomeUnknown(name)], data: data('OUTCOME_UNKNOWN') },
-      }
-    }
-    if (isSilence(error)) {
-      const status = error.code === 'NO_REPLY' ? 'timeout' : 'error'
-      return {
-        final: false,
-        answer: { status, lines: [phrases.unreachable(name)], data: data('UNREACHABLE') },
-      }
-    }
-    return {
-      final: false,
-      answer: { status: 'refused', lines: [phrases.turnedAway(name, error.message)], data: data(error.code) },
-    }
+    const name = this.nameOf(id)
+    const ending = endingFor([id], language)
+    if (error.code === 'NO_REPLY' && acts)
+      return ending(true, 'timeout', texts.outcomeUnknown({ name }), 'OUTCOME_UNKNOWN')
+    if (!isSilence(error))
+      return ending(false, 'refused', texts.turnedAway({ name, why: error.message }), error.code)
+    return ending(
+      false,
+      error.code === 'NO_REPLY' ? 'timeout' : 'error',
+      texts.unreachable({ name }),
+      'UNREACHABLE',
+    )
   }
 
   async #askInTurn(
@@ -114,7 +105,7 @@ export class Neighbours implements Delegate {
       const { id, match } = candidate
       const acts = candidate.acts && mayChangeAnything(context)
       const topic = this.#topicOf(id, wanted)
-      const errand = {
+      const outgoing = {
         ...wanted,
         topic,
         acts,
@@ -122,7 +113,7 @@ export class Neighbours implements Delegate {
         replaceable: candidate !== peers.at(-1),
       }
       try {
-        const answered = await this.messenger.send(id, errand, context)
+        const answered = await this.client.send(id, outgoing, context)
         const reply = lookalikes ? signed(answered, this.nameOf(id)) : answered
         const failed = reply.status === 'error' || reply.status === 'timeout'
         if (reply.status !== 'unhandled' && (acts || !failed)) return this.#replyOf(id, reply, language)
@@ -140,9 +131,9 @@ export class Neighbours implements Delegate {
   /** A yes goes to the peer whose question it answers, and to no other. */
   #replyOf(id: string, reply: Reply, language: Language): Delegated {
     const text = language === 'ru' ? 'да' : 'yes'
-    const errand = { text, intent: 'ask', topic: 'yes', acts: true, mayUseModel: false }
+    const outgoing = { text, intent: 'ask', topic: 'yes', acts: true, mayUseModel: false }
     const sayYes = (context: ToolContext): Promise<Delegated> =>
-      this.messenger.send(id, errand, context).then(
+      this.client.send(id, outgoing, context).then(
         next => this.#replyOf(id, next, language),
         (error: unknown) => this.failure(id, true, error, language),
       )
@@ -188,6 +179,13 @@ export class Neighbours implements Delegate {
 /** Without such permissions, whatever the words say, a request is safe to repeat and to send elsewhere. */
 export function mayChangeAnything({ caller }: ToolContext): boolean {
   return caller.can('switch') || caller.can('remember')
+}
+
+function endingFor(agents: readonly string[], language: Language) {
+  return (final: boolean, status: Status, line: Message, code?: string): Unanswered => ({
+    final,
+    answer: { status, lines: [word(line, language)], data: { code, agents } },
+  })
 }
 
 function signed(reply: Reply, name: string): Reply {

@@ -21,7 +21,7 @@ const RETURN_MS = 100
 /** As topics and as skills. What is private where it is kept is private on its way too. */
 const PRIVATE = ['remember', 'recall', 'forget']
 
-export interface Errand {
+export interface Outgoing {
   readonly text: string
   readonly intent: string
   /** What the peer's success is counted under. */
@@ -33,7 +33,7 @@ export interface Errand {
 }
 
 /** Takes one sentence to one peer. The peer remembers request ids, so trying again can never act twice. */
-export class Messenger {
+export class PeerClient {
   readonly #mesh: Mesh
   readonly #audit: AuditLog
   readonly #clock: Clock
@@ -47,32 +47,33 @@ export class Messenger {
   }
 
   /** Fails with NOT_DELIVERED only if no attempt can have arrived. */
-  async send(peerId: string, errand: Errand, context: ToolContext): Promise<Reply> {
+  async send(peerId: string, outgoing: Outgoing, context: ToolContext): Promise<Reply> {
     const { record } = this.#mesh
     const { meter } = this.#mesh.access
     const startedAt = this.#clock.monotonic()
     throwIfCancelled(context.request.cancelled)
     context.effects.forwards++
-    if (errand.acts) context.effects.beforeWrite()
+    if (outgoing.acts) context.effects.beforeWrite()
     try {
-      const reply = await this.#tryUntilDeadline(peerId, errand, context)
+      const reply = await this.#tryUntilDeadline(peerId, outgoing, context)
       const useful = !['unhandled', 'timeout', 'error'].includes(reply.status)
-      record.answered(peerId, errand.topic, useful, this.#clock.monotonic() - startedAt)
+      record.answered(peerId, outgoing.topic, useful, this.#clock.monotonic() - startedAt)
       if (reply.mode === 'direct') meter.spend(context.caller, tokensIn(reply))
-      this.#log(peerId, errand, { ...reply, text: reply.result.text }, context)
+      this.#log(peerId, outgoing, { ...reply, text: reply.result.text }, context)
       return reply
     } catch (error) {
       // A refusal is an answer, and one caller's haste must not open the breaker for everybody.
-      if (!isSilence(error)) record.answered(peerId, errand.topic, false, this.#clock.monotonic() - startedAt)
+      if (!isSilence(error))
+        record.answered(peerId, outgoing.topic, false, this.#clock.monotonic() - startedAt)
       else if (context.request.deadline - startedAt > FIRST_ATTEMPT_MS && !context.request.cancelled?.aborted)
-        record.silent(peerId, errand.topic)
-      this.#log(peerId, errand, { status: codeOf(error) ?? 'error', text: messageOf(error) }, context)
+        record.silent(peerId, outgoing.topic)
+      this.#log(peerId, outgoing, { status: codeOf(error) ?? 'error', text: messageOf(error) }, context)
       throw error
     }
   }
 
-  async #tryUntilDeadline(peerId: string, errand: Errand, context: ToolContext): Promise<Reply> {
-    const requestId = this.#requestIdOf(peerId, errand, context)
+  async #tryUntilDeadline(peerId: string, outgoing: Outgoing, context: ToolContext): Promise<Reply> {
+    const requestId = this.#requestIdOf(peerId, outgoing, context)
     const { deadline, untimed, cancelled } = context.request
     const until = untimed ? Math.min(deadline, this.#clock.monotonic() + DEFAULT_TIMEOUT_MS) : deadline
     let failure = notDelivered('It is offline, or there was no time left to ask it.')
@@ -80,21 +81,24 @@ export class Messenger {
     let reached: Link | undefined
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
       const left = Math.floor(until - this.#clock.monotonic())
-      const links = this.#linksTo(peerId, errand.acts ? reached : undefined)
+      const links = this.#linksTo(peerId, outgoing.acts ? reached : undefined)
       const link = links[attempt % links.length]
       if (!link || left < 1 || cancelled?.aborted) break
       try {
-        const waitsForModel = untimed && errand.mayUseModel
-        const envelope = { requestId, ...this.#contentOf(errand, context, waitsForModel ? undefined : left) }
+        const waitsForModel = untimed && outgoing.mayUseModel
+        const envelope = {
+          requestId,
+          ...this.#contentOf(outgoing, context, waitsForModel ? undefined : left),
+        }
         const reply = waitsForModel
           ? this.#awaitModel(link, envelope, context)
-          : this.#sendWithin(patience(errand, link, attempt, left), link, envelope, context)
+          : this.#sendWithin(patience(outgoing, link, attempt, left), link, envelope, context)
         return answering(envelope, await reply)
       } catch (error) {
         if (!(error instanceof HerculesError)) throw error
         failure = error
         if (error.code === 'NO_REPLY') reached ??= link
-        const othersMayTry = errand.replaceable && !(errand.acts && reached)
+        const othersMayTry = outgoing.replaceable && !(outgoing.acts && reached)
         if (!isSilence(error) || othersMayTry || attempt === ATTEMPTS - 1) break
         await sleep(this.#clock, Math.min(PAUSE_MS, left / 10))
       }
@@ -143,7 +147,7 @@ export class Messenger {
   }
 
   /** A planner that repeats its last command is retrying it. After "on" and "off", another "on" is a new one. */
-  #requestIdOf(peerId: string, { text, acts }: Errand, { caller, request, effects }: ToolContext): string {
+  #requestIdOf(peerId: string, { text, acts }: Outgoing, { caller, request, effects }: ToolContext): string {
     if (!acts) return digestOf(caller.id, request.id, 'question', text)
     const byPeer = this.#commands.get(effects) ?? new Map<string, string[]>()
     const before = byPeer.get(peerId) ?? []
@@ -153,7 +157,7 @@ export class Messenger {
   }
 
   #contentOf(
-    { text, intent, mayUseModel }: Errand,
+    { text, intent, mayUseModel }: Outgoing,
     context: ToolContext,
     left?: number,
   ): Omit<Envelope, 'requestId'> {
@@ -178,17 +182,17 @@ export class Messenger {
 
   #log(
     peerId: string,
-    errand: Errand,
+    outgoing: Outgoing,
     { status, text, skill }: { status: string; text: string; skill?: string | undefined },
     { traceId, caller, effects }: ToolContext,
   ): void {
-    const isPrivate = PRIVATE.includes(errand.topic) || PRIVATE.includes(skill ?? '')
+    const isPrivate = PRIVATE.includes(outgoing.topic) || PRIVATE.includes(skill ?? '')
     if (isPrivate) effects.privateUses++
     const words = isPrivate
       ? { request: '(private)', reply: '(private)' }
-      : { request: errand.text, reply: text }
+      : { request: outgoing.text, reply: text }
     const callee = callerIdOf({ id: peerId, role: 'agent' })
-    this.#audit.add({ traceId, caller: caller.id, callee, operation: errand.intent, status, ...words })
+    this.#audit.add({ traceId, caller: caller.id, callee, operation: outgoing.intent, status, ...words })
   }
 }
 
@@ -204,7 +208,7 @@ export function isSilence(error: unknown): boolean {
   return codeOf(error) === 'NO_REPLY' || codeOf(error) === 'NOT_DELIVERED'
 }
 
-function patience({ mayUseModel, replaceable }: Errand, link: Link, attempt: number, left: number): number {
+function patience({ mayUseModel, replaceable }: Outgoing, link: Link, attempt: number, left: number): number {
   const first = Math.max(FIRST_ATTEMPT_MS, ROUND_TRIPS * (link.roundTripMs ?? 0))
   const share = replaceable ? left / 2 : left
   return attempt === ATTEMPTS - 1 || mayUseModel ? share : doubled(attempt, first, share)
