@@ -5,7 +5,7 @@ import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { serialize } from 'node:v8'
 import { build } from 'rolldown'
-import { tsImport } from 'tsx/esm/api'
+import { register } from 'tsx/esm/api'
 import { buildKeeper } from './build-keeper.mjs'
 import { buildWeb } from './build-web.mjs'
 
@@ -52,6 +52,11 @@ const precompiledGrammars = {
   resolveId: (source, importer) =>
     importer === inRoot('src/assistant/grammar/grammars.ts') && source === './sources.ts'
       ? inRoot('src/assistant/grammar/precompiled.ts')
+      : null,
+  // A toolset's sentences are in the compiled tables, so the program does not carry their text.
+  transform: (code, id) =>
+    id.endsWith('/sentences.ts') && code.includes('export const SENTENCES')
+      ? 'export const SENTENCES = {}'
       : null,
 }
 
@@ -100,7 +105,10 @@ async function buildProgram() {
 }
 
 async function buildGrammars() {
-  const { tablesOf } = await tsImport('../src/assistant/grammar/sources.ts', import.meta.url)
+  const loader = register({ namespace: 'grammars' })
+  // Loading the modules declares their sentences.
+  await loader.import('../src/modules/index.ts', import.meta.url)
+  const { tablesOf } = await loader.import('../src/assistant/grammar/sources.ts', import.meta.url)
   mkdirSync(inRoot('dist/grammars'), { recursive: true })
   for (const language of ['en', 'ru'])
     writeFileSync(inRoot(`dist/grammars/${language}.bin`), serialize(tablesOf(language)))

@@ -46,9 +46,9 @@ const schema = optional(
 
 export type AccessConfig = v.InferOutput<typeof schema>
 
-/** `capabilities` are the names that a grant may list. */
-export function accessSection(capabilities: readonly string[]): Section<AccessConfig> {
-  return { schema, check: (config, profile) => check(config, profile, capabilities) }
+/** `capabilities` gives the names that a grant may list. */
+export function accessSection(capabilities: () => readonly string[]): Section<AccessConfig> {
+  return { schema, check: (config, profile) => check(config, profile, capabilities()) }
 }
 
 function check(

@@ -1,29 +1,32 @@
 import type { Access } from '../access/access.ts'
 import type { Approvals, Decision, Outcome } from '../access/approvals.ts'
 import type { AuditLog } from '../access/audit-log.ts'
-import type { Model } from './models/model.ts'
-import type { Conversations } from './conversations.ts'
 import type { Caller } from '../access/caller.ts'
-import type { Envelope, Reply, Status } from '../base/protocol/envelope.ts'
-import { LONGEST_ANSWER_MS } from '../base/protocol/limits.ts'
-import { type Manifest, type Ping, revisionOf } from '../base/protocol/manifest.ts'
 import type { Clock } from '../base/clock.ts'
 import { HerculesError, messageOf } from '../base/errors.ts'
 import type { Log } from '../base/log.ts'
-import { newTraceId } from '../base/trace-id.ts'
-import type { Topic } from '../base/topic.ts'
-import type { InstalledSkills } from './skills/installed.ts'
-import type { Answer, SkillContext } from './skills/skill.ts'
-import { writesTold } from './skills/writes-told.ts'
+import type { Envelope, Reply, Status } from '../base/protocol/envelope.ts'
+import { LONGEST_ANSWER_MS } from '../base/protocol/limits.ts'
+import { type Manifest, type Ping, revisionOf } from '../base/protocol/manifest.ts'
 import type { Store } from '../base/store/store.ts'
-import { Effects, type Tool, type ToolContext } from './tools/tool.ts'
-import type { HeldCall, Toolbox } from './tools/toolbox.ts'
+import type { Topic } from '../base/topic.ts'
+import { newTraceId } from '../base/trace-id.ts'
 import type { Installation } from '../control/entities/installation.ts'
+import type { Conversations } from './conversations.ts'
 import type { LaterReplies } from './later-replies.ts'
 import { manifestOf } from './manifest.ts'
+import type { Model } from './models/model.ts'
 import type { Replays } from './replays.ts'
 import { type Mode, RequestTally } from './request-tally.ts'
 import { Responder, type ResponderOptions, type Response, stopped } from './responder.ts'
+import { writesTold } from './skills/calls-told.ts'
+import type { InstalledSkills } from './skills/installed.ts'
+import type { Answer, SkillContext } from './skills/skill.ts'
+import type { BuiltInSkill } from './skills/skills.ts'
+import { Effects, type Tool, type ToolContext } from './tools/tool.ts'
+import type { HeldCall, Toolbox } from './tools/toolbox.ts'
+import type { OpenToolset } from './toolsets/toolset.ts'
+import { replies } from './wording/texts.ts'
 
 export interface Answered {
   readonly context: ToolContext
@@ -56,6 +59,7 @@ export interface CallSource {
 /** The parts that a reload replaces. */
 export interface Abilities {
   readonly installation: Installation
+  readonly toolsets: readonly OpenToolset[]
   readonly toolbox: Toolbox
   readonly installed: InstalledSkills
   readonly advice: ResponderOptions['advice']
@@ -93,9 +97,9 @@ export class Agent {
     return { rev: (this.#revision ??= revisionOf(this.manifest('http://agent'))), load: this.#underWay }
   }
 
-  configure(abilities: Abilities): void {
-    this.#abilities = abilities
-    this.#responder = new Responder({ ...this.#options, ...abilities })
+  configure(abilities: Partial<Abilities>): void {
+    this.#abilities = { ...this.#abilities, ...abilities }
+    this.#responder = new Responder({ ...this.#options, ...this.#abilities })
     this.#revision = undefined
   }
 
@@ -122,7 +126,11 @@ export class Agent {
     const plainly = (status: Reply['status'], text: string, code?: string): Reply =>
       reply({ status, mode: 'skill', result: { text, confidence: 0, data: code && { code } } })
     const unknownOutcome = (): Reply =>
-      plainly('error', this.#responder.voiceFor(payload.message).phrases.outcomeUnknown, 'OUTCOME_UNKNOWN')
+      plainly(
+        'error',
+        this.#responder.voiceFor(payload.message).say(replies.outcomeUnknown),
+        'OUTCOME_UNKNOWN',
+      )
     const destination = replyTo === undefined ? undefined : laterReplies.destinationOf(caller.id, replyTo)
 
     const run = async (beforeWrite: () => void): Promise<Reply> => {
@@ -158,6 +166,10 @@ export class Agent {
       await this.#conclude(tool.name, stopped(error, { voice: this.#responder.voiceFor(reason) }), context)
       throw error
     }
+  }
+
+  builtInSkill(text: string): BuiltInSkill | undefined {
+    return this.#responder.builtInSkill(text)
   }
 
   /** What a skill needs to answer this request. */
@@ -209,7 +221,7 @@ export class Agent {
       const tool = this.toolbox.find(held.tool, context)
       if (!tool) throw new HerculesError('NOT_FOUND', `The profile no longer offers ${held.tool}.`)
       const data = await this.toolbox.use(tool, held.input, context)
-      return { lines: writesTold(this.skillContext(context)), data }
+      return { lines: await writesTold(this.skillContext(context)), data }
     }
     const answer = await run().catch((error: unknown) => stopped(error, { voice }))
     const outcome = await this.#conclude(held.tool, answer, context)

@@ -1,22 +1,25 @@
-import type { Model } from './models/model.ts'
-import type { Conversations } from './conversations.ts'
 import type { Access } from '../access/access.ts'
 import type { Caller } from '../access/caller.ts'
-import type { Reply, Status } from '../base/protocol/envelope.ts'
 import { HerculesError } from '../base/errors.ts'
 import { type Language, languageOf } from '../base/language.ts'
-import type { InstalledSkills, Recipe } from './skills/installed.ts'
-import { yesOrNo } from './grammar/consent.ts'
-import type { Answer, SkillContext } from './skills/skill.ts'
-import { examples, runSkill, skillName, type Understander, understanderOf } from './skills/skills.ts'
-import { Voice } from './wording/voice.ts'
-import type { Effects, ToolContext } from './tools/tool.ts'
-import type { Toolbox } from './tools/toolbox.ts'
+import type { Reply, Status } from '../base/protocol/envelope.ts'
 import type { Installation } from '../control/entities/installation.ts'
+import type { Conversations } from './conversations.ts'
 import type { Delegate, Delegated } from './delegate.ts'
+import { yesOrNo } from './grammar/consent.ts'
 import { placesOf } from './manifest.ts'
 import { meteredModel } from './models/metered-model.ts'
+import type { Model } from './models/model.ts'
 import { OpenQuestions } from './open-questions.ts'
+import type { InstalledSkills, Recipe } from './skills/installed.ts'
+import type { Answer, SkillContext } from './skills/skill.ts'
+import { type BuiltInSkill, skillFinder } from './skills/skills.ts'
+import type { Effects, ToolContext } from './tools/tool.ts'
+import type { Toolbox } from './tools/toolbox.ts'
+import { examples } from './toolsets/devices/skills.ts'
+import type { OpenToolset } from './toolsets/toolset.ts'
+import { replies } from './wording/texts.ts'
+import { Voice } from './wording/voice.ts'
 
 /** A skill understood every word; a model's answer is only as good as the model. */
 const CONFIDENCE = { skill: 1, direct: 0.6 }
@@ -39,6 +42,7 @@ export interface ResponderOptions {
   readonly access: Access
   readonly delegate?: Delegate | undefined
   readonly installation: Installation
+  readonly toolsets: readonly OpenToolset[]
   readonly toolbox: Toolbox
   readonly installed: InstalledSkills
   readonly advice: Advise
@@ -51,7 +55,7 @@ export class Responder {
   readonly #options: ResponderOptions
   readonly #voices: Record<Language, Voice>
   readonly #questions: OpenQuestions<Response>
-  #understand: Understander | undefined
+  #findSkill: ReturnType<typeof skillFinder> | undefined
 
   constructor(options: ResponderOptions) {
     const { profile, clock } = options.installation
@@ -62,6 +66,16 @@ export class Responder {
 
   voiceFor(text: string): Voice {
     return this.#voices[languageOf(text)]
+  }
+
+  builtInSkill(text: string): BuiltInSkill | undefined {
+    const { installation, toolsets } = this.#options
+    this.#findSkill ??= skillFinder(
+      installation,
+      placesOf(this.#options.access.credentials.id, installation.profile),
+      toolsets,
+    )
+    return this.#findSkill(text)
   }
 
   skillContext(context: ToolContext): SkillContext {
@@ -89,18 +103,23 @@ export class Responder {
     const [onYes, word] = [this.#questions.take(context), yesOrNo(text)]
     if (onYes && word === 'yes') return onYes(context)
     if (onYes && word === 'no')
-      return this.compose('skill', { lines: [skill.voice.phrases.declined] }, context)
+      return this.compose('skill', { lines: [skill.voice.say(replies.declined)] }, context)
 
     const isTool = only === undefined || toolbox.capabilities.some(({ name }) => name === only)
     const model = request.origin?.noModel ? undefined : this.#modelFor(context.caller)
-    const builtIn = isTool ? await this.#withBuiltIn(skill) : undefined
+    const found = isTool ? this.builtInSkill(text) : undefined
+    const builtIn = found && (await this.#run(found.name, found.run, context))
     if (builtIn && builtIn.status !== 'unhandled') return builtIn
     const packaged = await this.#withPackage(model, skill)
     if (packaged) return packaged
 
     const usable = isTool ? model : undefined
     if (word && !usable)
-      return this.compose('skill', { status: 'unhandled', lines: [skill.voice.phrases.noQuestion] }, context)
+      return this.compose(
+        'skill',
+        { status: 'unhandled', lines: [skill.voice.say(replies.noQuestion)] },
+        context,
+      )
     // A stray yes stays here, since a peer may still hold a question that was dropped here.
     const forwarded = word
       ? undefined
@@ -122,14 +141,6 @@ export class Responder {
     )
   }
 
-  async #withBuiltIn(skill: SkillContext): Promise<Response | undefined> {
-    const { profile, toolbox, context } = skill
-    this.#understand ??= understanderOf(profile, placesOf(this.#options.access.credentials.id, profile))
-    const intent = this.#understand(context.reason)
-    if (!intent) return undefined
-    return this.#run(skillName(intent, toolbox.tools), asked => runSkill(intent, asked), context)
-  }
-
   async #run(name: string, work: NonNullable<Answer['onYes']>, context: ToolContext): Promise<Response> {
     const skill = this.skillContext(context)
     const answer = await Promise.resolve(skill)
@@ -140,7 +151,7 @@ export class Responder {
     this.#questions.add(context, agreed => this.#run(name, onYes, agreed))
     const question: Answer = {
       status: 'ambiguous',
-      lines: [`${lines.join('\n')} ${skill.voice.phrases.sayYes}`],
+      lines: [`${lines.join('\n')} ${skill.voice.say(replies.sayYes)}`],
       data: Object.assign({ code: NEEDS_YES }, data),
     }
     return { skill: name, ...this.compose('skill', question, context) }
@@ -194,7 +205,7 @@ export class Responder {
       ...effects.shown,
       ...answer.lines,
     ]
-    const label = this.#options.installation.simulated ? ` ${voice.phrases.simulated}` : ''
+    const label = this.#options.installation.simulated ? ` ${voice.say(replies.simulated)}` : ''
     const actions = [
       ...effects.actions.map(({ output, on, outcome, code }) => ({ output, on, outcome, code })),
       ...effects.elsewhere.flatMap(each => each.actions),
@@ -220,7 +231,7 @@ export function stopped(error: unknown, { voice }: Pick<SkillContext, 'voice'>):
   const data = { code: error.code }
   if (error.code === 'NEEDS_APPROVAL') return { lines: [] }
   if (error.code === 'FORBIDDEN' || error.code === 'MODEL_DENIED') {
-    return { status: 'refused', lines: [`${voice.phrases.notAllowed} ${error.message}`], data }
+    return { status: 'refused', lines: [`${voice.say(replies.notAllowed)} ${error.message}`], data }
   }
   return { status: 'error', lines: [error.message], data }
 }
@@ -233,7 +244,7 @@ function unhandled(
   if (intentIsOffered)
     return {
       status: 'unhandled',
-      lines: [voice.phrases.notUnderstood, advice?.forPerson ?? examples(profile, voice)],
+      lines: [voice.say(replies.notUnderstood), advice?.forPerson ?? examples(profile, voice)],
     }
   const known = toolbox.capabilities.map(({ name }) => name).join(', ')
   return {

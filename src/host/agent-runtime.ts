@@ -5,20 +5,20 @@ import { Replays } from '../assistant/replays.ts'
 import { NONE_INSTALLED } from '../assistant/skills/installed.ts'
 import type { ToolServices } from '../assistant/tools/services.ts'
 import { Toolbox } from '../assistant/tools/toolbox.ts'
-import type { Installation } from '../control/entities/installation.ts'
+import { openToolsets } from '../assistant/toolsets/index.ts'
 import { Voice } from '../assistant/wording/voice.ts'
 import { replaying, Topic } from '../base/topic.ts'
 import type { Action } from '../control/action.ts'
 import type { AlertMessage, Sender } from '../control/alerts/couriers.ts'
 import { ControlLoop } from '../control/control-loop.ts'
 import type { EntityKind } from '../control/entities/entity.ts'
+import type { Installation } from '../control/entities/installation.ts'
 import { sensorKind } from '../control/entities/sensor.ts'
 import { switchKind } from '../control/entities/switch/switch.ts'
 import { OutputLines } from '../control/outputs/output-lines.ts'
 import { openRecords, type Records } from '../control/records.ts'
 import type { Hardware } from '../hardware/hardware.ts'
 import type { Keeper } from '../hardware/keeper/keeper.ts'
-import { Facts } from '../modules/memory/facts.ts'
 import type { AgentHost, Loaded, Running } from './module.ts'
 import { type NodeOptions, NodeRuntime } from './node.ts'
 import { checkReloadable } from './profile.ts'
@@ -91,7 +91,6 @@ export class AgentRuntime extends NodeRuntime {
     const { access, approvals, audit } = this.host
     const control = new ControlLoop(records, options.hardware, lines)
     const [conversations, replays] = [new Conversations(records), new Replays(records)]
-    const facts = new Facts(records, [conversations, replays, approvals])
     this.#options = options
     this.#lines = lines
     this.control = control
@@ -119,7 +118,6 @@ export class AgentRuntime extends NodeRuntime {
       commands: control.rules.commands,
       actionLog: control.actionLog,
       history: () => records.store.flush().then(() => control.history),
-      facts,
       alerts: records.notices,
       approvals,
     }
@@ -135,7 +133,9 @@ export class AgentRuntime extends NodeRuntime {
         ...this.parts,
         ...this.host,
         control,
-        facts,
+        eraseQuotes(text) {
+          for (const quoting of [conversations, replays, approvals]) quoting.erase(text)
+        },
         agent: this.agent,
         installation: this.installation,
         actions: replaying(control.guard.actions, ACTIONS_REPLAYED),
@@ -195,9 +195,17 @@ export class AgentRuntime extends NodeRuntime {
     const added = running.flatMap(part => part.entityKinds ?? [])
     this.control.entities.configure([...this.#ownKinds, ...added], this.profile)
     const services = { ...this.#services, profile: this.profile }
+    const toolsets = openToolsets(
+      services,
+      running.flatMap(part => part.toolset?.() ?? []),
+    )
     return {
       installation: services,
-      toolbox: new Toolbox(services, context => running.flatMap(part => part.modelTools?.(context) ?? [])),
+      toolsets,
+      toolbox: new Toolbox(toolsets, {
+        ...services,
+        forModel: context => running.flatMap(part => part.modelTools?.(context) ?? []),
+      }),
       installed: running.find(part => part.installed)?.installed ?? NONE_INSTALLED,
       advice: running.find(part => part.advice)?.advice ?? (async () => undefined),
       delegate: running.find(part => part.delegate)?.delegate,

@@ -6,15 +6,15 @@ import type { Approvals } from '../access/approvals.ts'
 import type { AuditLog } from '../access/audit-log.ts'
 import type { Caller } from '../access/caller.ts'
 import type { Card } from '../access/identity/card.ts'
+import type { Agent, AgentOptions } from '../assistant/agent.ts'
 import type { Delegate } from '../assistant/delegate.ts'
 import type { WayBack } from '../assistant/later-replies.ts'
-import type { Agent, AgentOptions } from '../assistant/agent.ts'
 import type { ModelService } from '../assistant/models/chain.ts'
 import type { Model } from '../assistant/models/model.ts'
 import type { Advise } from '../assistant/responder.ts'
 import type { InstalledSkills } from '../assistant/skills/installed.ts'
 import type { Tool, ToolContext } from '../assistant/tools/tool.ts'
-import type { Installation } from '../control/entities/installation.ts'
+import type { Declaration, OpenToolset } from '../assistant/toolsets/toolset.ts'
 import type { Clock } from '../base/clock.ts'
 import type { Look } from '../base/finding.ts'
 import type { BaseProfile } from '../base/profile/profile.ts'
@@ -28,14 +28,16 @@ import type { Command } from '../cli/command.ts'
 import type { Action } from '../control/action.ts'
 import type { ControlLoop } from '../control/control-loop.ts'
 import type { EntityKind } from '../control/entities/entity.ts'
+import type { Installation } from '../control/entities/installation.ts'
 import type { Records } from '../control/records.ts'
-import type { Facts } from '../modules/memory/facts.ts'
 import type { Route } from '../server/route.ts'
 import type { KernelProfile, Profile } from './sections.ts'
 
 /** What a feature declares. It is always loaded, so it imports its working code only inside `open` and `load`. */
 export interface Module {
   readonly section?: NamedSection<unknown>
+  /** Its tools' names and sentences, as `declareTools` gives them. */
+  readonly tools?: Declaration
   readonly commands?: Readonly<Record<string, Command>>
   /** For `check`: where else alerts go under this profile. */
   alertDestination?(profile: BaseProfile): string | undefined
@@ -79,6 +81,8 @@ export interface Running {
   readonly routes?: readonly Route[]
   /** Kinds of device, which the dashboard, MQTT, metrics, MCP and the manifest then show. */
   readonly entityKinds?: readonly EntityKind[]
+  /** The tools that its module declared. They are made anew for each profile. */
+  toolset?(): OpenToolset
   /** Tools that it lends to the planner for one request. */
   modelTools?(context: ToolContext): Tool[]
   /** Skills that get the sentences which no built-in one understood. */
@@ -140,7 +144,8 @@ export interface Host {
 
 export interface AgentHost extends Host, Pick<AgentOptions, 'answered'> {
   readonly control: ControlLoop
-  readonly facts: Facts
+  /** Takes a text out of every record that may quote it. It must be called inside a change of the store. */
+  readonly eraseQuotes: (text: string) => void
   readonly agent: Agent
   readonly installation: () => Installation
   /** Every action of this run, for a part that counts them. One that is opened late is told what it missed. */

@@ -2,7 +2,6 @@ import { approvalsSchema } from '../access/approvals.ts'
 import { auditSchema } from '../access/audit-log.ts'
 import { meshSchema } from '../access/schema.ts'
 import { laterRepliesSchema } from '../assistant/later-replies.ts'
-import { memorySchema } from '../assistant/memory-schema.ts'
 import { llmSchema } from '../assistant/models/budget.ts'
 import { replaysSchema } from '../assistant/replays.ts'
 import { outboxSchema } from '../base/outbox/outbox.ts'
@@ -32,7 +31,6 @@ const KERNEL = {
     outputsSchema,
     historySchema,
     rulesSchema,
-    memorySchema,
     replaysSchema,
     laterRepliesSchema,
     sensorsSchema,

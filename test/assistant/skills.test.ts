@@ -1,7 +1,6 @@
 import { readdirSync } from 'node:fs'
 import t from 'tap'
 import { accusative } from '../../src/base/profile/labels.ts'
-import { skillName, understanderOf } from '../../src/assistant/skills/skills.ts'
 import { startRig } from '../support/rig.ts'
 import { startGreenhouse } from './support.ts'
 
@@ -164,11 +163,12 @@ const builtIn = readdirSync(new URL('../../device-profiles', import.meta.url)).m
 for (const [name, profile] of [...builtIn.map(name => [name, name]), ['a house', HOUSE]]) {
   t.test(`${name} understands every sentence that it suggests`, async t => {
     const rig = await startRig(t, profile)
-    const understand = understanderOf(rig.runtime.profile, [])
-    const skillFor = text => understand(text) && skillName(understand(text), rig.runtime.agent.toolbox.tools)
+    const skillFor = text => rig.runtime.agent.builtInSkill(text)
     const { capabilities } = await rig.get('/agent.manifest.json')
     const wrong = capabilities.flatMap(it =>
-      it.triggers.filter(text => skillFor(text) !== it.name || understand(text).kind === 'ambiguous'),
+      it.triggers.filter(
+        text => skillFor(text)?.name !== it.name || skillFor(text).intent.kind === 'ambiguous',
+      ),
     )
     t.strictSame(wrong, [], 'manifest triggers')
     for (const help of ['help', 'что ты умеешь?']) {

@@ -3,7 +3,7 @@ import { remembering } from './recent.ts'
 import { KINDS, type Lists, type Tables } from './tables.ts'
 
 /** What code finds in a sentence for the rules: the owner's names. */
-export const NAME_KINDS = ['output', 'plot', 'channel', 'measure', 'place'] as const
+export const NAME_KINDS = ['output', 'plot', 'channel', 'measure', 'place', 'entity'] as const
 const WORDS_REMEMBERED = 256
 
 export type PatternId = number

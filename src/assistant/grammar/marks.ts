@@ -1,4 +1,4 @@
-/** Reads outputs and amounts from the marks of a match. meaning.ts lists the tags. */
+/** Reads devices and amounts from the marks of a match. meaning.ts lists the tags. */
 import { DAY, HOUR, MINUTE, SECOND } from '../../base/duration.ts'
 import { MANNERS } from './force.ts'
 import { ABILITIES, type OutputFit, type OutputNames, PURPOSES } from './output-names.ts'
@@ -8,16 +8,17 @@ export type Marks = readonly (string | number | Phrase)[]
 
 /** One thing that the sentence speaks of. */
 interface Mention {
-  /** The outputs that it may be and that the verb suits. */
+  /** What it may be. Of outputs, only those that the verb suits. */
   readonly ids: readonly string[]
   /** "All the lights", not "the light". */
   readonly meansAll: boolean
 }
 
-export const TIME_UNITS = { seconds: SECOND, minutes: MINUTE, hours: HOUR, days: DAY, weeks: 7 * DAY }
+const TIME_UNITS = { seconds: SECOND, minutes: MINUTE, hours: HOUR, days: DAY, weeks: 7 * DAY }
 const LONGEST = 366 * DAY
 
-export function outputsIn(marks: Marks, { outputs }: Names): Mention[] {
+/** The outputs and entities that a sentence names. */
+export function mentionsIn(marks: Marks, { outputs }: Names): Mention[] {
   const abilities = ABILITIES.filter(ability => marks.includes(ability))
   const suitsVerb = (id: string): boolean => abilities.every(ability => outputs.can(id, ability))
   const everything = marks.includes('switch') && !marks.includes('resume') ? outputs.dispensable : outputs.ids
@@ -25,6 +26,11 @@ export function outputsIn(marks: Marks, { outputs }: Names): Mention[] {
     if (isExcluded(marks, i)) return []
     if (mark === 'everything') return [{ ids: abilities.length > 0 ? [] : everything, meansAll: true }]
     const meansAll = marks[i + 1] === 'each'
+    // A sentence tags the kinds of entity that it can be about.
+    if (isPhrase(mark) && mark.entities)
+      return [
+        { ids: mark.entities.filter(({ kind }) => marks.includes(kind.name)).map(({ id }) => id), meansAll },
+      ]
     const purpose = isPhrase(mark) ? !meansAll && mark.purpose : tagAmong([mark], PURPOSES)
     if (purpose === 'watering' || purpose === 'water') {
       const mention = watered(outputs.serving(purpose), marks, outputs)
@@ -59,6 +65,10 @@ export function isPhrase(mark: Marks[number]): mark is Phrase {
 
 export function idsOf(mentions: readonly Mention[]): string[] {
   return [...new Set(mentions.flatMap(({ ids }) => ids))]
+}
+
+export function durationIn(marks: Marks): number | undefined {
+  return total(marks, TIME_UNITS)
 }
 
 export function isSpan(ms: number): boolean {

@@ -13,11 +13,12 @@
  *     excluded     the last name is the one not meant restated       the same order follows in other words
  *     resumes      a start, or the end of a pause
  */
-import { changeIn } from './change.ts'
+import { declarations } from '../toolsets/index.ts'
+import { changeIn, type Order } from './change.ts'
 import type { Intent } from './intent.ts'
-import { type Marks, tagAmong } from './marks.ts'
+import { isSpan, type Marks } from './marks.ts'
 import type { Names } from './phrases.ts'
-import { questionIn } from './question.ts'
+import { periodsIn, type Question } from './question.ts'
 import type { Sentence } from './tokens.ts'
 
 export function meaningOf(marks: Marks, sentence: Sentence, names: Names): Intent | undefined {
@@ -26,8 +27,32 @@ export function meaningOf(marks: Marks, sentence: Sentence, names: Names): Inten
   const isQuestion = asked || marks.includes('asking')
   if (marks.includes('if-asked') && !isQuestion) return undefined
   if (marks.includes('if-devices') && !names.hasDevices) return undefined
-  if (tagAmong(marks, ['switch', 'acknowledge'])) return changeIn(marks, sentence, names)
+  // The last kind is the innermost: the grammar tags every command as `switch` before it reads it.
+  const kind = marks.findLast(mark => orderOf(mark) ?? questionOf(mark))
+  const order = orderOf(kind)
+  if (order) return changeIn(order, marks, sentence, names)
   // In "вода кончилась?" the words after the name are the question, and no remark beside it.
   if (marks.includes('if-direct') && (!isQuestion || marks.includes('run-on'))) return undefined
-  return questionIn(marks, names)
+  const [period, other] = periodsIn(marks)
+  if (other || (period && 'lastMs' in period && !isSpan(period.lastMs))) return undefined
+  return questionOf(kind)?.(marks, names, period)
+}
+
+/** Whether it is an order, or would be one if its name fitted only one thing. */
+export function isChange({ kind }: Intent): boolean {
+  return kind === 'ambiguous' || orderOf(kind) !== undefined
+}
+
+export function writes(intent: Intent): boolean {
+  return isChange(intent) || declarations().some(({ notes }) => notes?.writing.includes(intent.kind))
+}
+
+function orderOf(tag: unknown): Order | undefined {
+  return typeof tag === 'string' ? declarations().find(it => it.orders?.[tag])?.orders?.[tag] : undefined
+}
+
+function questionOf(tag: unknown): Question | undefined {
+  return typeof tag === 'string'
+    ? declarations().find(it => it.questions?.[tag])?.questions?.[tag]
+    : undefined
 }

@@ -2,11 +2,11 @@
  * What the grammar makes of a text. That depends on an agent only through where its names stand in the text,
  * so the many agents of a mesh share a few parses.
  */
+import { declarations } from '../toolsets/index.ts'
 import type { Grammar } from './grammar.ts'
 import { grammarsFor } from './grammars.ts'
 import type { Intent } from './intent.ts'
 import { type Mark, Matcher, type Span } from './match.ts'
-import { noteIn } from './notes.ts'
 import { remembering } from './recent.ts'
 import { corrected } from './slips.ts'
 import { withoutStutter } from './stutter.ts'
@@ -68,7 +68,9 @@ export class Parses {
     const places = spans.filter(span => span.kind === 'place')
     const key = keyOf(places)
     if (!this.#notes.has(key)) {
-      this.#notes.set(key, this.#match(places, matcher => [noteIn(this.sentence, matcher)]).find(Boolean))
+      const notesIn = (matcher: Matcher): (Intent | undefined)[] =>
+        declarations().map(({ notes }) => notes?.meaning(this.sentence, matcher))
+      this.#notes.set(key, this.#match(places, notesIn).find(Boolean))
     }
     return this.#notes.get(key)
   }

@@ -8,6 +8,8 @@
  *     a*           none or several          ,             a pause
  *     !a           a does not come next     $             the end of the sentence
  *     !!a          a comes next             @tag  @5      says what a match means
+ *
+ * A rule that begins with `|` adds alternatives to the rule of that name.
  */
 import { formsOf } from './inflect.ts'
 import type { KINDS } from './tables.ts'
@@ -38,6 +40,17 @@ const SYMBOL = /[()[\]|&*!]|[^\s()[\]|&*!]+/g
 
 /** Words wait as plain lists, so that alternatives can be merged into one look-up. */
 type Draft = Pattern | string[]
+
+export function merged(parts: readonly Rules[]): Rules {
+  const all = new Map<string, string>()
+  for (const [name, source] of parts.flatMap(rules => Object.entries(rules))) {
+    const earlier = all.get(name)
+    if (earlier !== undefined && !source.startsWith('|'))
+      throw new SyntaxError(`The rule <${name}> is defined twice`)
+    all.set(name, earlier === undefined ? source.replace(/^\|/, '') : `${earlier} ${source}`)
+  }
+  return Object.fromEntries(all)
+}
 
 /** A `<name>` that is not among the rules must be among the phrases. */
 export function compile(sources: Rules, phrases: readonly string[]): Compiled {

@@ -1,4 +1,4 @@
-/** The phrases that the grammar cannot list: the owner's names for outputs, channels and places. */
+/** The phrases that the grammar cannot list: the owner's names for outputs, channels, entities and places. */
 import { QUANTITIES, type Quantity } from '../../base/profile/profile.ts'
 import { type ChannelNames, nameChannels, type NamedSensor } from './channel-names.ts'
 import type { Span } from './match.ts'
@@ -8,9 +8,17 @@ import { createLexicon, type Name } from './terms.ts'
 import { PLACE_WORDS, QUANTITY_WORDS, SIDE_WORDS } from './thesaurus.ts'
 import type { Token } from './tokens.ts'
 
+interface Named {
+  readonly id: string
+  readonly kind: { readonly name: string }
+  readonly names: readonly string[]
+}
+
 export interface Devices {
   readonly sensors: readonly NamedSensor[]
   readonly outputs: readonly NamedOutput[]
+  /** What `<entity>` stands for: the controls, such as thermostats. */
+  readonly entities?: readonly Named[]
   /** Where they are: the agent's own names and id. A sentence about any other place is not understood. */
   readonly places?: readonly string[]
 }
@@ -23,6 +31,7 @@ export interface Phrase {
   /** It is the built-in word for watering, which stands for whatever does that. */
   readonly purpose?: 'watering'
   readonly channels?: readonly string[]
+  readonly entities?: readonly Named[]
   /** The one that these words state, as "soil moisture" does and "soil" does not. */
   readonly quantity?: Quantity | undefined
   /** They name a thing, and not only a quantity. */
@@ -45,6 +54,10 @@ export function learnNames(devices: Devices): Names {
   const growsPlants = places.some(({ terms }) => terms.includes('greenhouse') || terms.includes('garden'))
   const outputs = nameOutputs(devices.outputs, lexicon, growsPlants)
   const channels = nameChannels(devices.sensors, lexicon)
+  const entities = (devices.entities ?? []).map(entity => ({
+    entity,
+    names: [entity.id, ...entity.names].map(name => lexicon.learn(name)),
+  }))
 
   const recognise = remembering(PHRASES_REMEMBERED, text => {
     const words = text.split('\n')
@@ -59,6 +72,8 @@ export function learnNames(devices: Devices): Names {
     if (ids.length > 0) phrases.push({ kind: 'channel', ...named })
     if (ids.length > 0 && terms.some(isMeasure)) phrases.push({ kind: 'measure', ...named })
     if (places.some(place => isCalled(place, words, terms))) phrases.push({ kind: 'place' })
+    const spelled = entities.filter(({ names }) => names.some(name => name.isSpelled(words)))
+    if (spelled.length > 0) phrases.push({ kind: 'entity', entities: spelled.map(({ entity }) => entity) })
     return phrases
   })
 

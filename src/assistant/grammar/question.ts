@@ -11,62 +11,22 @@
  *     height     "high", "low" or "full"              ended      of alerts that are over, too
  */
 import { QUANTITIES, type Quantity } from '../../base/profile/profile.ts'
-import { DAY, HOUR } from '../../base/duration.ts'
 import { NAMED_PERIODS } from '../tools/periods.ts'
 import type { ChannelNames } from './channel-names.ts'
 import type { Intent, Period } from './intent.ts'
-import {
-  excludedIn,
-  idsOf,
-  isExcluded,
-  isPhrase,
-  isSpan,
-  type Marks,
-  outputsIn,
-  tagAmong,
-  TIME_UNITS,
-  total,
-} from './marks.ts'
+import { durationIn, excludedIn, isExcluded, isPhrase, type Marks, tagAmong } from './marks.ts'
 import type { Names, Phrase } from './phrases.ts'
 
-const TODAY: Period = { name: 'today' }
-const TREND: Period = { lastMs: HOUR }
-const LATELY: Period = { lastMs: 30 * DAY }
+export const TODAY: Period = { name: 'today' }
 
-export function questionIn(marks: Marks, names: Names): Intent | undefined {
-  const [period, other] = periodsIn(marks)
-  if (other || (period && 'lastMs' in period && !isSpan(period.lastMs))) return undefined
-  const kind = tagAmong(marks, ['status', 'help', 'alerts'])
-  if (kind === 'alerts' && marks.includes('ended') && !period) return { kind, endedToo: true }
-  // These tell only how things stand, and "any alerts today?" asks about those that have ended too.
-  if (kind) return marks.includes('past') || (period && kind === 'alerts') ? undefined : { kind }
-  return tagAmong(marks, ['state', 'why', 'runtime'])
-    ? outputQuestionIn(marks, period, names)
-    : channelQuestionIn(marks, period, names.channels)
-}
+export type Question = (marks: Marks, names: Names, period: Period | undefined) => Intent | undefined
 
-function outputQuestionIn(marks: Marks, period: Period | undefined, names: Names): Intent | undefined {
-  const has = (tag: string): boolean => marks.includes(tag)
-  const outputs = idsOf(outputsIn(marks, names))
-  const [output, other] = outputs
-  if (output === undefined) return undefined
-  if (has('state')) return { kind: 'state', outputs, ...periodBeside(marks, period) }
-  if (other !== undefined) return undefined
-  if (has('runtime')) return { kind: 'runtime', output, period: period ?? TODAY }
-  const isOfNow = has('standing') && !has('past')
-  // "When is the pump on?" asks for a timetable.
-  if (isOfNow && !has('cause')) return undefined
-  if (isOfNow && has('off') && (!period || has('today'))) return { kind: 'idle', output }
-  // The log has moves. It does not say why nothing moved at some time in the past.
-  if (has('negated') || (has('standing') && has('off') && period)) return undefined
-  return { kind: 'why', output, on: !has('off'), ...(period && { period }) }
-}
-
-function channelQuestionIn(
+/** The channels that a question asks about. If its one subject has none, this gives the intent that says so. */
+export function channelsIn(
   marks: Marks,
-  period: Period | undefined,
   names: ChannelNames,
-): Intent | undefined {
+  period: Period | undefined,
+): string[] | Intent | undefined {
   const has = (tag: string): boolean => marks.includes(tag)
   const subjects = subjectsIn(marks, names)
   if (!subjects) return undefined
@@ -84,17 +44,7 @@ function channelQuestionIn(
     )
   })
   if (fitting.length === 0 || fitting.some(ids => ids.length === 0)) return undefined
-  const channels = [...new Set(fitting.flat())]
-
-  if (has('read')) {
-    const more = has('trend')
-      ? { period: period ?? TREND, trend: true as const }
-      : periodBeside(marks, period)
-    return { kind: 'read', channels, ...more, ...(has('judged') && { judged: true }) }
-  }
-  const [wanted, second] = (['min', 'max', 'mean', 'change'] as const).filter(has)
-  const statistic = wanted && !second ? wanted : 'range'
-  return { kind: 'statistic', channels, statistic, period: period ?? (has('latest') ? LATELY : TODAY) }
+  return [...new Set(fitting.flat())]
 }
 
 /** One thing that the question asks about. */
@@ -133,13 +83,8 @@ function subjectsIn(marks: Marks, names: ChannelNames): Subject[] | undefined {
   })
 }
 
-/** "Was the door open?" and "is the pump on today?" ask about more than this moment. */
-function periodBeside(marks: Marks, period: Period | undefined): { period?: Period } {
-  return period || marks.includes('past') ? { period: period ?? TODAY } : {}
-}
-
-function periodsIn(marks: Marks): Period[] {
-  const lastMs = total(marks, TIME_UNITS)
+export function periodsIn(marks: Marks): Period[] {
+  const lastMs = durationIn(marks)
   const named = NAMED_PERIODS.filter(name => marks.includes(name)).map(name => ({ name }))
   return lastMs === undefined ? named : [{ lastMs: Math.round(lastMs) }, ...named]
 }

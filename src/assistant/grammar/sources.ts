@@ -1,8 +1,9 @@
 /** The grammars as they are written. The build compiles them once, and puts `precompiled.ts` in this file's place. */
 import type { Language } from '../../base/language.ts'
+import { declarations } from '../toolsets/index.ts'
 import * as english from './english/index.ts'
 import { NAME_KINDS } from './grammar.ts'
-import { compile, type Rules } from './pattern.ts'
+import { compile, merged, type Rules } from './pattern.ts'
 import * as russian from './russian/index.ts'
 import type { Tables } from './tables.ts'
 import { tabulate } from './tabulate.ts'
@@ -42,21 +43,16 @@ const SHARED: Rules = {
   doubt: '<negation> | <supposition> | <later> | <inquiry> | <not-meant>',
   'not-meant': '<musing> | <hearsay>',
   // Tried last. It cannot switch, so its words may come in any order, and any number.
-  'loose-question': `<lead>* <preamble>* [<framing>] @if-asked (@read (<loose-reading>
-      | @binary <loose-position>) | @state <loose-state>
-      | @status <loose-status>) <question-end> <postscript>*
+  'loose-question': `<lead>* <preamble>* [<framing>] @if-asked <loosely-asked> <question-end> <postscript>*
       <tail>* $`,
   'question-end': '[<rather-than> <channel> @excluded] [<wondering>]',
-  note: '<lead>* <note-opening>',
-  'note-end': '((<note-closing> | @obsolete <obsolete>) [<please>] [<thanks>] | , (<please> | <thanks>)) $',
 }
 
 export function tablesOf(language: Language): Tables {
-  const parts = Object.values<Rules>({ en: english, ru: russian }[language])
-  return tabulate(
-    compile(
-      parts.reduce((all, rules) => ({ ...all, ...rules }), SHARED),
-      PHRASES,
-    ),
-  )
+  const ofLanguage = Object.values<Rules>({ en: english, ru: russian }[language])
+  const ofToolsets = declarations().flatMap(({ sentences }) => [
+    sentences?.shared ?? {},
+    sentences?.[language] ?? {},
+  ])
+  return tabulate(compile(merged([SHARED, ...ofLanguage, ...ofToolsets]), PHRASES))
 }

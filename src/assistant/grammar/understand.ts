@@ -1,7 +1,7 @@
 /** Sentence → tokens → names and other phrases → a match of the whole grammar → intent. */
 import { isDeepStrictEqual } from 'node:util'
-import { type Intent, isChange } from './intent.ts'
-import { meaningOf } from './meaning.ts'
+import { type Intent } from './intent.ts'
+import { isChange, meaningOf } from './meaning.ts'
 import { MAX_WORDS, type Parses, parsesOf } from './parses.ts'
 import { type Devices, learnNames, type Names } from './phrases.ts'
 import { remembering } from './recent.ts'

@@ -1,18 +1,17 @@
-import type { Message, Model, ToolCall, ToolSpec } from '../models/model.ts'
-import type { Turn } from '../conversations.ts'
+import { codeOf, HerculesError } from '../../base/errors.ts'
+import { formatLocal } from '../../base/local-format.ts'
 import type { Status } from '../../base/protocol/envelope.ts'
 import { jsonSchemaOf } from '../../base/protocol/json-schema.ts'
 import type { Vocabulary } from '../../base/protocol/manifest.ts'
-import { codeOf, HerculesError } from '../../base/errors.ts'
-import { formatLocal } from '../../base/local-format.ts'
-import { retellHistory } from '../skills/history-skills.ts'
-import type { Recipe } from '../skills/installed.ts'
+import type { Turn } from '../conversations.ts'
 import { isPlainCommand } from '../grammar/mood.ts'
+import type { Message, Model, ToolCall, ToolSpec } from '../models/model.ts'
+import { readsTold, writesTold } from '../skills/calls-told.ts'
+import type { Recipe } from '../skills/installed.ts'
 import type { Answer, SkillContext } from '../skills/skill.ts'
-import { examples } from '../skills/skills.ts'
-import type { Phrases } from '../wording/phrases.ts'
-import { writesTold } from '../skills/writes-told.ts'
 import type { Tool } from '../tools/tool.ts'
+import { examples } from '../toolsets/devices/skills.ts'
+import { replies } from '../wording/texts.ts'
 import { vettedAnswer } from './vetted-answer.ts'
 
 const MAX_STEPS = 6
@@ -33,11 +32,6 @@ export interface Task {
   readonly deadline: number
 }
 
-interface HistoryAsked {
-  readonly output: string
-  readonly period: string
-}
-
 /** By tool: why its last call did not go through. */
 type FailedWrites = Map<string, string>
 
@@ -46,7 +40,7 @@ interface Failed {
   readonly message: string
 }
 
-type Failure = readonly [keyof Phrases['modelFailed'], Status]
+type Failure = readonly [Parameters<typeof replies.modelFailed>[0]['why'], Status]
 
 const FAILURES: Readonly<Record<string, Failure>> = {
   TIMEOUT: ['timeout', 'timeout'],
@@ -64,33 +58,33 @@ export async function plan(model: Model, task: Task, asked: SkillContext): Promi
   }
   const skill = { ...asked, context }
   const failedWrites: FailedWrites = new Map()
-  const writes = (): string[] => [
-    ...writesTold(skill),
-    ...[...failedWrites].map(([tool, why]) => skill.voice.phrases.writes.failed(tool, why)),
+  const writes = async (): Promise<string[]> => [
+    ...(await writesTold(skill)),
+    ...[...failedWrites].map(([tool, why]) => skill.voice.say(replies.failed({ tool, why }))),
   ]
   try {
-    const { text, histories, ...data } = await converse(model, task, failedWrites, skill)
-    // The model's own account of what outputs did is removed, so the log's is given.
-    const retold = await Promise.all(
-      histories.map(({ output, period }) => retellHistory(output, period, skill)),
-    )
+    const { text, ...data } = await converse(model, task, failedWrites, skill)
+    const retold = await readsTold('told', skill)
     const exchange = {
       asked: task.text,
       said: text.slice(0, MAX_ANSWER_LENGTH),
       elsewhere: task.elsewhere,
       writeFailed: failedWrites.size > 0,
     }
-    return { lines: [...new Set([...writes(), ...retold.flat(), ...vettedAnswer(exchange, skill)])], data }
+    return {
+      lines: [...new Set([...(await writes()), ...retold, ...(await vettedAnswer(exchange, skill))])],
+      data,
+    }
   } catch (error) {
     const failure = FAILURES[codeOf(error) ?? '']
     if (!failure || !(error instanceof HerculesError)) throw error
     const { voice, profile } = skill
-    const untouched = [voice.phrases.nothingSwitched, examples(profile, voice)]
+    const untouched = [voice.say(replies.nothingSwitched), examples(profile, voice)]
     return {
       status: failure[1],
       lines: [
-        ...writes(),
-        voice.phrases.modelFailed[failure[0]],
+        ...(await writes()),
+        voice.say(replies.modelFailed({ why: failure[0] })),
         ...(context.effects.actions.length + context.effects.elsewhere.length > 0 ? [] : untouched),
       ],
       // The details name the provider's address.
@@ -104,7 +98,7 @@ async function converse(
   task: Task,
   failedWrites: FailedWrites,
   skill: SkillContext,
-): Promise<{ text: string; model: string; tokens: number; histories: HistoryAsked[] }> {
+): Promise<{ text: string; model: string; tokens: number }> {
   const { text, earlier, deadline, recipe } = task
   const tools = skill.toolbox
     .offeredTo(skill.context)
@@ -124,13 +118,12 @@ async function converse(
     traceId,
     request: { cancelled },
   } = skill.context
-  const histories: HistoryAsked[] = []
   for (let step = 0; step < MAX_STEPS; step++) {
     const { message, ...completion } = await model.complete({ messages, tools, deadline, traceId, cancelled })
     effects.tokens += completion.tokens
     if (message.private) effects.privateUses++
     if (message.toolCalls.length === 0)
-      return { text: message.text, model: completion.model, tokens: effects.tokens, histories }
+      return { text: message.text, model: completion.model, tokens: effects.tokens }
     const toolCalls = message.toolCalls.slice(0, MAX_CALLS_A_STEP)
     messages.push({ ...message, toolCalls })
     for (const call of toolCalls) {
@@ -142,9 +135,7 @@ async function converse(
       const input = tool ? skill.toolbox.asMeant(tool, call.arguments) : call.arguments
       effects.attempts.push({ tool: call.name, input, error })
       if (!('error' in result) || error === 'NEEDS_APPROVAL') failedWrites.delete(call.name)
-      else if (tool && writesRecords(tool, skill)) failedWrites.set(call.name, (result as Failed).message)
-      if (call.name === skill.toolbox.tools.outputHistory.name && !('error' in result))
-        histories.push(input as HistoryAsked)
+      else if (tool && writesRecords(tool)) failedWrites.set(call.name, (result as Failed).message)
       messages.push({
         role: 'tool',
         callId: call.id,
@@ -157,9 +148,8 @@ async function converse(
   throw new HerculesError('TOO_MANY_STEPS', `The model was still calling tools after ${MAX_STEPS} steps.`)
 }
 
-/** The guard's log tells of `set_output`, so that is not among these. */
-function writesRecords({ name, write, hints }: Tool, { toolbox }: SkillContext): boolean {
-  return name !== toolbox.tools.setOutput.name && (write !== undefined || hints?.readOnly === false)
+function writesRecords({ write, hints }: Tool): boolean {
+  return write ? !write.inActionLog : hints?.readOnly === false
 }
 
 /** A wrong or refused call becomes a result that the model can act on or explain. */

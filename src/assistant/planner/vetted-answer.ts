@@ -1,9 +1,9 @@
 /** A model's last words, with the request's own records in place of whatever it said about writes and outputs. */
 import type { Vocabulary } from '../../base/protocol/manifest.ts'
-import { recalledText } from '../../modules/memory/skills.ts'
-import type { SkillContext } from '../skills/skill.ts'
-import type { Recalled } from '../../modules/memory/tools.ts'
 import { outputView } from '../../control/entities/switch/switch.ts'
+import { readsTold } from '../skills/calls-told.ts'
+import type { SkillContext } from '../skills/skill.ts'
+import { replies } from '../wording/texts.ts'
 import { asksAdvice, ClaimFilter, ordersRecord } from './claims.ts'
 
 /** An order to change something, though it names no output. */
@@ -19,7 +19,7 @@ export interface Exchange {
   readonly writeFailed: boolean
 }
 
-export function vettedAnswer(exchange: Exchange, skill: SkillContext): string[] {
+export async function vettedAnswer(exchange: Exchange, skill: SkillContext): Promise<string[]> {
   const { asked, said, writeFailed } = exchange
   const { profile, toolbox, context, voice } = skill
   const { actions, approvals, elsewhere, shown, calls } = context.effects
@@ -48,16 +48,9 @@ export function vettedAnswer(exchange: Exchange, skill: SkillContext): string[] 
   const unswitched = silent || (!acted && approvals.length === 0 && (commanded || named.size > 0))
   return [
     text,
-    ...(removed.has('record') ? recalls(skill) : []),
+    ...(removed.has('record') ? await readsTold('recited', skill) : []),
     ...states,
-    ...(unswitched ? [voice.phrases.nothingSwitched] : []),
-    ...(ofRecords && !accountedFor && !writeFailed ? [voice.phrases.writes.nothingChanged] : []),
+    ...(unswitched ? [voice.say(replies.nothingSwitched)] : []),
+    ...(ofRecords && !accountedFor && !writeFailed ? [voice.say(replies.nothingChanged)] : []),
   ].filter(line => line !== '')
-}
-
-/** "I have noted that the key is in the shed" may be a true answer from memory, so what was found is listed. */
-function recalls({ toolbox, context, voice }: SkillContext): string[] {
-  return context.effects.calls
-    .filter(({ tool }) => tool === toolbox.tools.recall.name)
-    .flatMap(({ result }) => recalledText(result as Recalled, voice.phrases))
 }

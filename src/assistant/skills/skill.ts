@@ -2,7 +2,7 @@ import type { Status } from '../../base/protocol/envelope.ts'
 import type { ToolContext } from '../tools/tool.ts'
 import type { Toolbox } from '../tools/toolbox.ts'
 import type { Installation } from '../../control/entities/installation.ts'
-import type { Intent } from '../grammar/intent.ts'
+import type { Intent, Intents } from '../grammar/intent.ts'
 import type { Voice } from '../wording/voice.ts'
 
 /** What to say. What was switched is not here: that comes from the request's effects. */
@@ -21,7 +21,13 @@ export interface SkillContext extends Installation {
   readonly voice: Voice
 }
 
-export type Skill<Kind extends Intent['kind']> = (
-  intent: Extract<Intent, { kind: Kind }>,
+export type Skill<Kind extends keyof Intents> = (
+  intent: Intent<Kind>,
   skill: SkillContext,
 ) => Promise<Answer> | Answer
+
+/** Words a call that a model made, from the request's record of it. The model's own account is not trusted. */
+export type Telling<Input = unknown, Result = unknown> = (
+  call: { readonly input: Input; readonly result: Result },
+  skill: SkillContext,
+) => Promise<string[]> | string[]

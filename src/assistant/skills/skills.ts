@@ -1,67 +1,54 @@
 import type { BaseProfile } from '../../base/profile/profile.ts'
-import { channelsOf } from '../tools/choices.ts'
-import type { Tools } from '../tools/toolbox.ts'
-import { readChannels, tellStatistic, tellUnmeasured } from './channel-skills.ts'
-import { clearLocks, resumeRules } from './control-skills.ts'
-import { acknowledge, askWhich, switchOutputs, tellStatus } from './device-skills.ts'
-import { tellAlertsAndEnded } from './ended-alerts.ts'
-import { readStates, tellRuntime, tellWhy, tellWhyIdle } from './history-skills.ts'
+import type { Entity } from '../../control/entities/entity.ts'
+import type { Installation } from '../../control/entities/installation.ts'
 import type { Intent } from '../grammar/intent.ts'
 import { createUnderstander } from '../grammar/understand.ts'
-import { forget, recall, remember } from '../../modules/memory/skills.ts'
-import type { Answer, Skill, SkillContext } from './skill.ts'
-import type { Voice } from '../wording/voice.ts'
-
-/** Each kind of sentence: the tool that gives the skill its name, and the skill. */
-const SKILLS: { readonly [Kind in Intent['kind']]: readonly [keyof Tools, Skill<Kind>] } = {
-  switch: ['setOutput', switchOutputs],
-  ambiguous: ['setOutput', askWhich],
-  resume: ['resumeRules', resumeRules],
-  unlock: ['clearLock', clearLocks],
-  read: ['readChannel', readChannels],
-  unmeasured: ['readChannel', tellUnmeasured],
-  state: ['readOutput', readStates],
-  status: ['getStatus', tellStatus],
-  help: ['getStatus', (_, { profile, voice }) => ({ lines: [examples(profile, voice)] })],
-  alerts: ['listAlerts', tellAlertsAndEnded],
-  acknowledge: ['acknowledgeAlerts', acknowledge],
-  remember: ['remember', remember],
-  recall: ['recall', recall],
-  forget: ['forget', forget],
-  idle: ['outputHistory', tellWhyIdle],
-  why: ['outputHistory', tellWhy],
-  runtime: ['outputHistory', tellRuntime],
-  statistic: ['channelHistory', tellStatistic],
-}
-
-export type Understander = (text: string) => Intent | undefined
+import type { Tool } from '../tools/tool.ts'
+import type { OpenToolset, SkillEntry } from '../toolsets/toolset.ts'
+import { replies } from '../wording/texts.ts'
+import type { Answer, SkillContext } from './skill.ts'
 
 /** `places` are what the agent itself is called, as in "the pump in the north greenhouse". */
-export function understanderOf({ sensors, outputs }: BaseProfile, places: readonly string[]): Understander {
-  return createUnderstander({ sensors, outputs, places })
+export function understanderOf(
+  { sensors, outputs }: BaseProfile,
+  places: readonly string[],
+  entities: readonly Entity[] = [],
+): (text: string) => Intent | undefined {
+  return createUnderstander({ sensors, outputs, places, entities })
 }
 
-export function skillName({ kind }: Intent, tools: Tools): string {
-  return tools[SKILLS[kind][0]].name
+export interface BuiltInSkill {
+  /** The name of its tool. */
+  readonly name: string
+  readonly intent: Intent
+  readonly run: (skill: SkillContext) => Promise<Answer>
 }
 
-export async function runSkill(intent: Intent, context: SkillContext): Promise<Answer> {
-  const skill = SKILLS[intent.kind][1] as Skill<Intent['kind']>
-  return skill(intent, context)
+/** Finds the skill for a sentence among the open toolsets. */
+export function skillFinder(
+  { profile, entities }: Installation,
+  places: readonly string[],
+  toolsets: readonly OpenToolset[],
+): (text: string) => BuiltInSkill | undefined {
+  const understand = understanderOf(profile, places, entities.listed('controls'))
+  const tools = toolsets.flatMap(toolset => Object.values(toolset.tools))
+  return text => {
+    const intent = understand(text)
+    const entry =
+      intent && (toolsets.find(it => it.skills[intent.kind])?.skills[intent.kind] as SkillEntry | undefined)
+    const tool = entry && tools.find(({ name }) => name === entry.tool)
+    return tool && { name: tool.name, intent, run: async skill => run(entry, tool, intent, skill) }
+  }
 }
 
-/** Sentences that work with no model, made from this profile's devices. */
-export function examples(profile: BaseProfile, voice: Voice): string {
-  const { phrases } = voice
-  const channels = channelsOf(profile).filter(channel => !channel.binary)
-  const channel = channels.find(({ names }) => names.length > 0) ?? channels[0]
-  const output = profile.outputs.find(({ safe }) => !safe)
-  const sentences = [
-    ...(channel ? [phrases.example('read', voice.channel(channel.id))] : []),
-    ...(output
-      ? (['switch', 'why'] as const).map(kind => phrases.example(kind, voice.output(output.id).name))
-      : []),
-    ...phrases.otherExamples,
-  ]
-  return phrases.tryThese(sentences)
+/** A doubtful order waits for a yes. Somebody who may not give it is refused at once, and is asked nothing. */
+function run(entry: SkillEntry, tool: Tool, intent: Intent, skill: SkillContext): Promise<Answer> | Answer {
+  const { toolbox, context, voice } = skill
+  if (!intent.unsure || entry.asksItself || !toolbox.allows(tool, context))
+    return entry.answer(intent, skill, tool)
+  const offer = entry.offer?.(intent, skill) ?? replies.offer({ sentence: context.reason })
+  return {
+    lines: [voice.say(offer)],
+    onYes: agreed => entry.answer(intent, agreed, agreed.toolbox.named(tool.name) ?? tool),
+  }
 }

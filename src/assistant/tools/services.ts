@@ -4,10 +4,9 @@ import type { Guard } from '../../control/outputs/guard.ts'
 import type { Commands } from '../../control/ports.ts'
 import type { Sensors } from '../../control/sensors/sensors.ts'
 import type { History } from '../../control/history/queries.ts'
-import type { Facts } from '../../modules/memory/facts.ts'
 import type { Installation } from '../../control/entities/installation.ts'
 
-/** What tools work on. Tools are made anew for each profile. */
+/** What the kernel's tools work on. They are made anew for each profile. */
 export interface ToolServices extends Installation {
   readonly agentId: string
   readonly sensors: Sensors
@@ -16,6 +15,5 @@ export interface ToolServices extends Installation {
   readonly actionLog: ActionLog
   /** Resolves once the log holds every sample so far. */
   readonly history: () => Promise<History>
-  readonly facts: Facts
   readonly alerts: Alerts
 }

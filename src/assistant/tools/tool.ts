@@ -94,6 +94,8 @@ export class Effects {
 type NotRun = { readonly outcome: 'pending' } | { readonly outcome: 'refused'; readonly code: RefusalCode }
 
 export interface Write<Input> {
+  /** The guard's log tells of each call, done or not, so the reply is worded from that. */
+  readonly inActionLog?: true
   /**
    * The input with its target fixed, so that an approval cannot come to mean something else while it waits.
    * Undefined if the call would change nothing as things stand, and so needs no approval.
@@ -123,6 +125,8 @@ export interface Tool<Input = unknown, Result = unknown> {
   /** Phrases that ask for it. With none, this agent has nothing for the tool to work on and does not offer it. */
   readonly triggers: readonly string[]
   readonly input: v.GenericSchema<unknown, Input>
+  /** Takes out of a model's arguments what it filled in for no reason. */
+  tidied?(given: unknown): unknown
   /** What a caller needs, besides `use_tool` for this tool's name. */
   readonly permission?: Permission
   /** What a call needs that permission for. With no input, it gives everything that the tool could act on. */

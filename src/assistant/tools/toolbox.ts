@@ -1,38 +1,23 @@
 import type { Approvals } from '../../access/approvals.ts'
 import { grantFor } from '../../access/permissions.ts'
-import type { Capability } from '../../base/protocol/manifest.ts'
-import { validate } from '../../base/protocol/validate.ts'
 import { MINUTE } from '../../base/duration.ts'
 import { HerculesError, throwIfCancelled } from '../../base/errors.ts'
-import { acknowledgeAlerts, listAlerts } from './alert-tools.ts'
-import { clearLock, resumeRules } from './control-tools.ts'
-import { getStatus, readChannel, readOutput, setOutput } from './device-tools.ts'
-import { entityTools } from './entity-tools.ts'
-import { channelHistory, outputHistory } from './history-tools.ts'
-import { forget, recall, remember } from '../../modules/memory/tools.ts'
-import { asMeant, withoutIdleFields } from './model-arguments.ts'
-import type { ToolServices } from './services.ts'
+import type { Capability } from '../../base/protocol/manifest.ts'
+import { validate } from '../../base/protocol/validate.ts'
+import { asMeant } from './model-arguments.ts'
 import type { Tool, ToolContext, Write } from './tool.ts'
 
 const APPROVAL_TTL_MS = 10 * MINUTE
 
-const MAKERS = {
-  readChannel,
-  readOutput,
-  getStatus,
-  setOutput,
-  resumeRules,
-  clearLock,
-  channelHistory,
-  outputHistory,
-  remember,
-  recall,
-  forget,
-  listAlerts,
-  acknowledgeAlerts,
-}
+/** The tools of every toolset. Each adds its own with `declare module`. */
+export interface Tools {}
 
-export type Tools = { readonly [Name in keyof typeof MAKERS]: ReturnType<(typeof MAKERS)[Name]> }
+interface ToolboxParts {
+  readonly agentId: string
+  readonly approvals: Approvals
+  /** Gives the tools that modules lend to the planner. They are not capabilities. */
+  readonly forModel: (context: ToolContext) => Tool[]
+}
 
 /** A call that waits for the owner: the subject of an approval of kind `action`. */
 export interface HeldCall {
@@ -48,24 +33,14 @@ export interface HeldCall {
 /** The one path to a tool, for skills, routes and the model alike: validate, authorise, run. */
 export class Toolbox {
   readonly tools: Tools
-  readonly #services: ToolServices & { readonly approvals: Approvals }
   readonly #offered: readonly Tool[]
+  readonly #parts: ToolboxParts
 
-  readonly #forModel: (context: ToolContext) => Tool[]
-
-  /** `forModel` gives tools that higher parts lend to the planner. They are not capabilities. */
-  constructor(
-    services: ToolServices & { readonly approvals: Approvals },
-    forModel: (context: ToolContext) => Tool[],
-  ) {
-    this.#forModel = forModel
-    const made = Object.entries(MAKERS).map(([key, make]): [string, Tool] => [key, make(services)])
-    this.#services = services
-    this.tools = Object.fromEntries(made) as unknown as Tools
-    this.#offered = [
-      ...made.map(([, tool]) => tool),
-      ...entityTools(services.entities, services.agentId),
-    ].filter(tool => tool.triggers.length > 0)
+  constructor(toolsets: readonly { readonly tools: Readonly<Record<string, Tool>> }[], parts: ToolboxParts) {
+    const all = toolsets.flatMap(({ tools }) => Object.entries(tools))
+    this.tools = Object.fromEntries(all) as unknown as Tools
+    this.#offered = all.map(([, tool]) => tool).filter(tool => tool.triggers.length > 0)
+    this.#parts = parts
   }
 
   get capabilities(): Capability[] {
@@ -73,7 +48,7 @@ export class Toolbox {
   }
 
   offeredTo(context: ToolContext): Tool[] {
-    return [...this.#offered, ...this.#forModel(context)].filter(tool => this.allows(tool, context))
+    return [...this.#offered, ...this.#parts.forModel(context)].filter(tool => this.allows(tool, context))
   }
 
   named(name: string): Tool | undefined {
@@ -81,7 +56,7 @@ export class Toolbox {
   }
 
   find(name: string, context: ToolContext): Tool | undefined {
-    return this.named(name) ?? this.#forModel(context).find(tool => tool.name === name)
+    return this.named(name) ?? this.#parts.forModel(context).find(tool => tool.name === name)
   }
 
   /** With no input: whether any call at all could be allowed. */
@@ -90,11 +65,9 @@ export class Toolbox {
   }
 
   /** A model's arguments, with each unmistakable value in the form that the tool takes. */
-  asMeant({ name, input }: Pick<Tool, 'name' | 'input'>, given: unknown): unknown {
-    const meant = asMeant(input, given)
-    const isDimmable = (output: unknown): boolean =>
-      this.#services.profile.outputs.some(({ id, dimmable }) => id === output && dimmable)
-    return name === this.tools.setOutput.name ? withoutIdleFields(meant, isDimmable) : meant
+  asMeant(tool: Pick<Tool, 'input' | 'tidied'>, given: unknown): unknown {
+    const meant = asMeant(tool.input, given)
+    return tool.tidied ? tool.tidied(meant) : meant
   }
 
   /** A call that may not go ahead throws FORBIDDEN, MODEL_DENIED or NEEDS_APPROVAL, and a write shows in the effects. */
@@ -128,7 +101,7 @@ export class Toolbox {
     const targets = tool.targets?.(input) ?? [undefined]
     if (listed && (!permission || targets.some(target => caller.can(permission, target)))) return undefined
     const needed = listed && permission ? grantFor(permission) : `capabilities: ${name}`
-    return `It needs a grant (${needed}) for ${caller.id} under access in the profile of ${this.#services.agentId}, and for each caller before it.`
+    return `It needs a grant (${needed}) for ${caller.id} under access in the profile of ${this.#parts.agentId}, and for each caller before it.`
   }
 
   async #checkModelWrite<Input>(
@@ -154,7 +127,7 @@ export class Toolbox {
     }
     const summary = write.summary(input) + (context.caller.can('approve') ? '' : `, for ${context.caller.id}`)
     const proposal = { kind: 'action', summary, subject, ttlMs: APPROVAL_TTL_MS }
-    const approval = await this.#services.approvals.request(proposal)
+    const approval = await this.#parts.approvals.request(proposal)
     if (!context.effects.approvals.some(({ id }) => id === approval.id)) {
       context.effects.approvals.push(approval)
       await write.notRun?.(input, context, { outcome: 'pending' })

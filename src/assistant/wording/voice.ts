@@ -1,17 +1,18 @@
-import type { Action, Refusal, RefusalCode } from '../../control/action.ts'
+import { DAY, durationParts, HOUR, MINUTE, SECOND } from '../../base/duration.ts'
+import type { Language } from '../../base/language.ts'
+import { type Text, word } from '../../base/messages.ts'
 import { accusative, channelLabel, movesDoor, opens, outputLabel } from '../../base/profile/labels.ts'
 import { ownSensorOf } from '../../base/profile/own-sensor.ts'
 import type { BaseProfile, ChannelConfig, OutputConfig } from '../../base/profile/profile.ts'
 import type { ChannelView, OutputView } from '../../base/protocol/devices.ts'
 import { decimalsFor } from '../../base/protocol/excursion.ts'
-import { DAY, durationParts, HOUR, MINUTE, SECOND } from '../../base/duration.ts'
-import type { Language } from '../../base/language.ts'
+import { ruleIn } from '../../base/protocol/rule-keys.ts'
+import { amountText } from '../../base/texts.ts'
+import type { Action, Refusal, RefusalCode } from '../../control/action.ts'
 import { channelOf } from '../tools/choices.ts'
 import type { Effects } from '../tools/tool.ts'
-import { english } from './english.ts'
-import type { Phrases, Subject } from './phrases.ts'
-import { russian } from './russian.ts'
-import { ruleIn } from '../../base/protocol/rule-keys.ts'
+import type { Subject } from './english.ts'
+import { replies } from './texts.ts'
 
 const MENTION_AGE_FROM_MS = MINUTE
 
@@ -21,23 +22,25 @@ export function capitalised(text: string): string {
 
 /** Puts a profile's devices, their values and what the guard did into one language. */
 export class Voice {
-  readonly phrases: Phrases
   readonly language: Language
   readonly #profile: BaseProfile
 
   constructor(profile: BaseProfile, language: Language) {
     this.#profile = profile
     this.language = language
-    this.phrases = language === 'ru' ? russian : english
+  }
+
+  say(text: Text): string {
+    return word(text, this.language)
   }
 
   /** The two largest units are as exact as a person wants. */
   duration(ms: number): string {
-    const { durationUnits } = this.phrases
-    if (ms < SECOND) return `${this.#number(ms / SECOND, 1)} ${durationUnits.s}`
+    if (ms < SECOND)
+      return this.say(amountText(ms / SECOND, this.say(replies.durationUnits({ unit: 's' })), 1))
     const step = ms < HOUR ? SECOND : ms < DAY ? MINUTE : HOUR
     const parts = durationParts(Math.round(ms / step) * step)
-    return parts.map(([amount, unit]) => `${amount} ${durationUnits[unit]}`).join(' ')
+    return parts.map(([amount, unit]) => `${amount} ${this.say(replies.durationUnits({ unit }))}`).join(' ')
   }
 
   channel(id: string): string {
@@ -50,7 +53,7 @@ export class Voice {
     const name = outputLabel(this.#profile, output, this.language)
     // What the relay does must not be told as what the door does.
     if (movesDoor(output) || ownSensorOf(this.#profile, output))
-      return { name: this.phrases.explanations.relayOf(name), opens: false }
+      return { name: this.say(replies.relayOf({ name })), opens: false }
     return { name, opens: output.kind === 'valve' || (output.kind === 'switch' && opens([name])) }
   }
 
@@ -64,24 +67,25 @@ export class Voice {
   value(id: string, value: number): string {
     const channel = channelOf(this.#profile, id)
     if (channel.binary && Number.isInteger(value)) return this.#binary(channel, value === 1)
-    const unit = this.phrases.units[channel.unit] ?? channel.unit
     const decimals = channel.binary ? 2 : decimalsFor(value, channel.decimals, channel.limits)
-    return `${this.#number(value, decimals)}${unit === '%' ? '' : ' '}${unit}`.trim()
+    return this.say(amountText(value, channel.unit, decimals))
   }
 
   reading(id: string, { value, lastValue, ageMs = 0, reason }: ChannelView): string {
-    const { phrases } = this
     const name = capitalised(this.channel(id))
     const age = this.duration(ageMs)
     const shown = value ?? lastValue
     const beyond = (shown === undefined ? [] : this.breaches(id, shown, shown))
-      .map(({ side, limit }) => ` ${phrases.explanations.judged[side](limit)}`)
+      .map(({ side, limit }) => ` ${this.say(replies.judged({ side, limit }))}`)
       .join('')
     if (value !== null) {
-      return `${name}: ${this.value(id, value)}${ageMs < MENTION_AGE_FROM_MS ? '' : `, ${phrases.readAgo(age)}`}.${beyond}`
+      return `${name}: ${this.value(id, value)}${ageMs < MENTION_AGE_FROM_MS ? '' : `, ${this.say(replies.readAgo({ age }))}`}.${beyond}`
     }
-    const state = lastValue === undefined ? phrases.noReading : phrases.stale(this.value(id, lastValue), age)
-    return `${name}: ${state}.${beyond} ${reason ? phrases.sensorSays(reason) : ''}`.trim()
+    const state =
+      lastValue === undefined
+        ? this.say(replies.noReading)
+        : this.say(replies.stale({ value: this.value(id, lastValue), age }))
+    return `${name}: ${state}.${beyond} ${reason ? this.say(replies.sensorSays({ reason })) : ''}`.trim()
   }
 
   /** The limits that values in this range go beyond. */
@@ -95,8 +99,11 @@ export class Voice {
 
   state(id: string, view: OutputView): string {
     const { on, level, leftMs } = view
-    const left = leftMs === undefined ? '' : `, ${this.phrases.timeLeft(this.duration(leftMs))}`
-    const state = capitalised(`${this.phrases.is(this.output(id), on, percent(level))}${left}.`)
+    const left =
+      leftMs === undefined ? '' : `, ${this.say(replies.timeLeft({ time: this.duration(leftMs) }))}`
+    const state = capitalised(
+      `${this.say(replies.is({ subject: this.output(id), on, level: percent(level) }))}${left}.`,
+    )
     return [state, ...this.restraints(id, view)].join(' ')
   }
 
@@ -105,20 +112,19 @@ export class Voice {
     id: string,
     { lock, blocked, pause, rest, silenced, chattering }: Partial<OutputView>,
   ): string[] {
-    const words = this.phrases.restraints
     return [
       lock && this.heldBack(id, { code: 'LOCKED', ...lock }),
       blocked && this.heldBack(id, { code: 'BLOCKED', ...blocked }),
-      pause && words.paused(this.duration(pause.leftMs), pause.shutsOut),
-      rest && words.resting(rest.rule, this.duration(rest.leftMs)),
-      silenced && words.silenced(undefined),
-      chattering && words.chattering,
+      pause && this.say(replies.paused({ time: this.duration(pause.leftMs), rules: pause.shutsOut })),
+      rest && this.say(replies.resting({ rule: rest.rule, time: this.duration(rest.leftMs) })),
+      silenced && this.say(replies.silenced({ time: undefined })),
+      chattering && this.say(replies.chattering),
     ].filter(line => typeof line === 'string')
   }
 
   heldBack(id: string, refusal: Refusal): string {
     const { cause, remedy } = this.#obstacle(id, refusal)
-    return `${this.phrases.restraints.heldBack(cause)} ${remedy}`.trim()
+    return `${this.say(replies.heldBack({ cause }))} ${remedy}`.trim()
   }
 
   /** "Turn on the pump for 5 min?" */
@@ -130,66 +136,84 @@ export class Voice {
     force?: true
   }): string {
     const { outputs, on, forMs, level, force } = order
-    const moves = outputs.map(id => this.phrases.toSwitch(this.output(id), on, percent(level)))
-    const time = forMs === undefined ? '' : ` ${this.phrases.forTime(this.duration(forMs))}`
-    return capitalised(`${moves.join(', ')}${time}${force ? `, ${this.phrases.overruling}` : ''}?`)
+    const moves = outputs.map(id =>
+      this.say(replies.toSwitch({ subject: this.output(id), on, level: percent(level) })),
+    )
+    const time = forMs === undefined ? '' : ` ${this.say(replies.forTime({ time: this.duration(forMs) }))}`
+    return capitalised(`${moves.join(', ')}${time}${force ? `, ${this.say(replies.overruling)}` : ''}?`)
   }
 
   /** What a request did to outputs and what it left for approval, from the guard's log and nothing else. */
   effects({ actions, approvals, manualMs }: Effects): string[] {
-    const { phrases } = this
     const lines = actions
       .filter(action => action.outcome !== 'pending')
       .map(action =>
         action.outcome === 'done' ? this.#done(action, manualMs.get(action.output)) : this.refused(action),
       )
-    return [...new Set(lines), ...approvals.map(({ summary, id }) => phrases.awaitsApproval(summary, id))]
+    return [
+      ...new Set(lines),
+      ...approvals.map(({ summary, id }) => this.say(replies.awaitsApproval({ what: summary, id }))),
+    ]
   }
 
   refused(action: Action): string {
     const { cause, remedy } = this.#obstacle(action.output, action)
-    return `${capitalised(this.phrases.notSwitched(this.output(action.output), action.on, cause))} ${remedy}`.trim()
+    return `${capitalised(this.say(replies.notSwitched({ subject: this.output(action.output), on: action.on, why: cause })))} ${remedy}`.trim()
   }
 
   #obstacle(output: string, refusal: Refusal): { cause: string; remedy: string } {
-    const { phrases } = this
-    const words = phrases.restraints
     const { blockedBy, retryInMs, condition = '', unknown = false, withinMs = 0 } = refusal
     const code = refusal.code as RefusalCode
     if (code === 'LOCKED') {
       const { name } = this.output(output)
-      const remedy = words.toUnlock(this.language === 'ru' ? accusative(name) : name)
-      return { cause: words.locked(condition, this.duration(withinMs)), remedy }
+      const remedy = this.say(replies.toUnlock({ name: this.language === 'ru' ? accusative(name) : name }))
+      return { cause: this.say(replies.locked({ condition, time: this.duration(withinMs) })), remedy }
     }
     if (code === 'BLOCKED') {
       const rule = ruleIn(blockedBy)
       return rule
-        ? { cause: words.stopRule(rule, condition, unknown), remedy: words.toOverrule }
-        : { cause: words.requires(condition, unknown), remedy: words.toMeet(unknown) }
+        ? {
+            cause: this.say(replies.stopRule({ rule, condition, unknown })),
+            remedy: this.say(replies.toOverrule),
+          }
+        : {
+            cause: this.say(replies.requires({ condition, unknown })),
+            remedy: this.say(replies.toMeet({ unknown })),
+          }
     }
     return {
-      cause: phrases.refusal(code, blockedBy ? this.output(blockedBy).name : ''),
-      remedy: retryInMs === undefined ? '' : phrases.tryAgainIn(this.duration(Math.max(retryInMs, SECOND))),
+      cause: this.say(replies.refusal({ code, blockedBy: blockedBy ? this.output(blockedBy).name : '' })),
+      remedy:
+        retryInMs === undefined
+          ? ''
+          : this.say(replies.tryAgainIn({ time: this.duration(Math.max(retryInMs, SECOND)) })),
     }
   }
 
   #done({ output, on, level, changed, grantedMs, limitedBy }: Action, manualMs: number | undefined): string {
-    const { phrases } = this
     const moved = changed || !!level
-    let text = (moved ? phrases.isNow : phrases.isAlready)(this.output(output), on, percent(level))
+    let text = this.say(
+      (moved ? replies.isNow : replies.isAlready)({
+        subject: this.output(output),
+        on,
+        level: percent(level),
+      }),
+    )
     if (grantedMs !== undefined) {
       const time = this.duration(grantedMs)
-      text += moved ? ` ${phrases.forTime(time)}` : `, ${phrases.timeLeft(time)}`
-      if (limitedBy) text += `, ${phrases.atItsLimit}`
+      text += moved ? ` ${this.say(replies.forTime({ time }))}` : `, ${this.say(replies.timeLeft({ time }))}`
+      if (limitedBy) text += `, ${this.say(replies.atItsLimit)}`
     }
     const { kind, safe } = this.#output(output) ?? {}
     const time = manualMs === undefined ? undefined : this.duration(manualMs)
     if (kind === 'alarm' && on === safe)
       return capitalised(
-        `${text}. ${time ? phrases.restraints.silenced(time) : phrases.restraints.stillArmed}`,
+        `${text}. ${time ? this.say(replies.silenced({ time })) : this.say(replies.stillArmed)}`,
       )
     // A pause that ends with the run is no news.
-    return capitalised(`${text}.${time && manualMs !== grantedMs ? ` ${phrases.rulesPaused(time)}` : ''}`)
+    return capitalised(
+      `${text}.${time && manualMs !== grantedMs ? ` ${this.say(replies.rulesPaused({ time }))}` : ''}`,
+    )
   }
 
   /** A reload can remove an output between a command and its reply. */
@@ -199,12 +223,8 @@ export class Voice {
 
   #binary({ id, quantity }: ChannelConfig, on: boolean): string {
     if (quantity === 'reachable' || quantity === 'undervoltage')
-      return on ? this.phrases.yes : this.phrases.no
-    return this.phrases.onOrOff(this.input(id), on)
-  }
-
-  #number(value: number, decimals: number): string {
-    return String(Number(value.toFixed(decimals))).replace('.', this.phrases.decimalMark)
+      return on ? this.say(replies.yes) : this.say(replies.no)
+    return this.say(replies.onOrOff({ subject: this.input(id), on }))
   }
 }
 

@@ -1,7 +1,7 @@
 import type { OutputConfig } from '../../base/profile/profile.ts'
 import type { Runs, RunView } from './views.ts'
 import { isoTime } from '../../base/protocol/validate.ts'
-import { runTotals } from '../../assistant/tools/history-tools.ts'
+import { runTotals } from '../../assistant/toolsets/history/tools.ts'
 import type { Installation } from '../../control/entities/installation.ts'
 import type { ActionLog } from '../../control/outputs/action-log.ts'
 

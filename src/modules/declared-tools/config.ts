@@ -1,11 +1,11 @@
 /** The profile's `tools:` section, and what can be wrong in it beyond single values. */
 import { basename } from 'node:path'
 import * as v from 'valibot'
+import { declarations } from '../../assistant/toolsets/index.ts'
+import { nearest } from '../../base/nearest.ts'
 import { optional } from '../../base/profile/fields.ts'
 import { didYouMean } from '../../base/profile/keys.ts'
 import type { NamedSection } from '../../base/profile/section.ts'
-import { nearest } from '../../base/nearest.ts'
-import { CAPABILITIES, MCP_ONLY } from '../../assistant/tools/names.ts'
 import { type Argument, schemaOf } from './arguments.ts'
 import {
   changesAnything,
@@ -42,7 +42,7 @@ export const toolsSection: NamedSection<ToolsConfig> = {
 }
 
 function* nameProblems(name: string, index: number): Generator<Problem> {
-  if ([...CAPABILITIES, ...MCP_ONLY].includes(name))
+  if (declarations().some(({ names, reserved }) => names.includes(name) || reserved?.includes(name)))
     yield [[], 'NAME_TAKEN', 'A built-in tool has this name. Choose another.']
   if (index === MAX_TOOLS) yield [[], 'TOO_COMPLEX', `A profile can declare ${MAX_TOOLS} tools. Remove some.`]
 }

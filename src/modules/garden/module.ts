@@ -1,6 +1,7 @@
+import { declareTools } from '../../assistant/toolsets/toolset.ts'
+import { configIn } from '../../base/profile/section.ts'
 import { REMOTE } from '../../cli/command.ts'
 import { agentPart, hubPart, type Module, type Part } from '../../host/module.ts'
-import { configIn } from '../../base/profile/section.ts'
 import { gardenSection } from './config.ts'
 import type { Proxying } from './folder-part.ts'
 import { hubGardenSchema } from './hub/schema.ts'
@@ -30,6 +31,10 @@ const requestFolder = (garden: typeof gardenOnAgent | typeof gardenOnHub): Part 
 
 /** Lessons and skills that agents share through their hub. */
 export const garden: Module = {
+  tools: declareTools({
+    names: ['search_lessons', 'proxy_query', 'publish_lesson', 'accept_import'],
+    reserved: ['receive_proposal', 'answer_proxy_query', 'list_capabilities', 'list_proposals'],
+  }),
   section: gardenSection,
   agent: [gardenOnAgent, requestFolder(gardenOnAgent)],
   hub: [gardenOnHub, requestFolder(gardenOnHub)],

@@ -1,7 +1,6 @@
 /** An agent loads its own part of the garden only when something first asks for it. */
 import { Caller } from '../../access/caller.ts'
 import { LOCAL_PERMISSIONS } from '../../access/permissions.ts'
-import { placesOf } from '../../assistant/manifest.ts'
 import { maySeePrivate } from '../../assistant/models/privacy.ts'
 import { once } from '../../base/once.ts'
 import type { AgentHost, Host } from '../../host/module.ts'
@@ -116,7 +115,7 @@ function liveAnswers(host: AgentHost): AnswerLive {
         id: agent.id,
         skillContext: context => agent.skillContext(context),
         clock: host.records.clock,
-        places: placesOf(agent.id, host.profile()),
+        builtInSkill: text => agent.builtInSkill(text),
         modelFor: host.modelFor,
         plan: (model, task, skill) => plan(model, { ...task, earlier: [], elsewhere: [] }, skill),
       },

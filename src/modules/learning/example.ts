@@ -7,7 +7,7 @@ import type { Parameter, Step } from '../skill-packages/schema.ts'
 import { SlotReading } from '../../assistant/triggers/slots.ts'
 import type { Value } from '../../assistant/triggers/trigger.ts'
 import { hear } from '../../assistant/triggers/words.ts'
-import type { SwitchInput } from '../../assistant/tools/device-tools.ts'
+import type { SwitchInput } from '../../assistant/toolsets/devices/tools.ts'
 import { NAMED_PERIODS } from '../../assistant/tools/periods.ts'
 import type { Solution } from './solutions.ts'
 

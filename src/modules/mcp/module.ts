@@ -1,3 +1,4 @@
+import { declareTools } from '../../assistant/toolsets/toolset.ts'
 import { agentPart, hubPart, type Module } from '../../host/module.ts'
 
 const onAgent = agentPart({
@@ -14,6 +15,7 @@ const onHub = hubPart({
 
 /** Offers the tools to outside models over the Model Context Protocol. */
 export const mcp: Module = {
+  tools: declareTools({ names: [], reserved: ['ask'] }),
   agent: [onAgent],
   hub: [onHub],
 }

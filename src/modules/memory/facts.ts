@@ -20,12 +20,6 @@ export interface Fact {
   readonly source: string | null
 }
 
-/** A service whose records may quote a fact. */
-export interface Quoter {
-  /** Takes the text out of them. It is called inside the change that deletes the fact. */
-  erase(text: string): void
-}
-
 /** What a fact must have of a query: every word, the beginning of every word, or the beginning of any. */
 type Fit = 'whole' | 'begun' | 'any'
 
@@ -38,13 +32,13 @@ export class Facts {
   readonly #store: Store
   readonly #timeline: Timeline
   readonly #sharedChanges: Topic<void>
-  readonly #quoters: readonly Quoter[]
+  readonly #eraseQuotes: (text: string) => void
 
   constructor(
     { store, timeline, log }: { store: Store; timeline: Timeline; log: Log },
-    quoters: readonly Quoter[],
+    eraseQuotes: (text: string) => void,
   ) {
-    this.#quoters = quoters
+    this.#eraseQuotes = eraseQuotes
     this.#store = store
     this.#timeline = timeline
     this.#sharedChanges = new Topic(log)
@@ -99,7 +93,7 @@ export class Facts {
     const sql = source ? "UPDATE facts SET state = 'hidden' WHERE id = ?" : 'DELETE FROM facts WHERE id = ?'
     await this.#store.commit(() => {
       this.#store.run(sql, id)
-      for (const quoter of this.#quoters) quoter.erase(text)
+      this.#eraseQuotes(text)
     })
     if (!source && state === 'shared') this.#sharedChanges.publish()
   }

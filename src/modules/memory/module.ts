@@ -1,15 +1,32 @@
+import { declareTools, openToolset } from '../../assistant/toolsets/toolset.ts'
 import { REMOTE } from '../../cli/command.ts'
 import { agentPart, type Module } from '../../host/module.ts'
+import { Facts } from './facts.ts'
+import { memorySchema } from './schema.ts'
+import { memoryTools } from './toolset.ts'
 
 export const memoryOnAgent = agentPart({
+  name: 'memory',
+  reachesOutside: false,
+  // The clock may be set at any moment, and then the times of the facts must be corrected.
+  early: true,
+  schemas: [memorySchema],
+  async open({ records, eraseQuotes }) {
+    const facts = new Facts(records, eraseQuotes)
+    return { facts, toolset: () => openToolset(memoryTools, facts) }
+  },
+})
+
+const sharing = agentPart({
   name: 'facts',
   reachesOutside: true,
-  open: async host => (await import('./on-agent.ts')).open(host),
+  open: async host => (await import('./on-agent.ts')).open(host, (await host.need(memoryOnAgent)).facts),
 })
 
 /** Facts that the owner has asked the agent to remember. */
 export const memory: Module = {
-  agent: [memoryOnAgent],
+  tools: declareTools(memoryTools),
+  agent: [memoryOnAgent, sharing],
   commands: {
     facts: {
       usage: `[add TEXT | share ID | unshare ID | forget ID] ${REMOTE}`,

@@ -1,13 +1,13 @@
+import type { AgentHost, Running } from '../../host/module.ts'
 import { meshPart } from '../mesh/api.ts'
 import { FactSharing } from './fact-sharing.ts'
+import { Facts } from './facts.ts'
 import { factRoutes } from './routes.ts'
-import type { AgentHost, Running } from '../../host/module.ts'
 
-export async function open({ facts, records, need }: AgentHost): Promise<Running & Pick<AgentHost, 'facts'>> {
+export async function open({ records, need }: AgentHost, facts: Facts): Promise<Running> {
   const { mesh } = await need(meshPart)
   const sharing = new FactSharing({ ...records, facts, mesh })
   return {
-    facts,
     routes: factRoutes(facts, sharing),
     start: () => sharing.start(),
     stop: () => sharing.stop(),

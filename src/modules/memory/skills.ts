@@ -1,31 +1,35 @@
-import type { Fact } from './facts.ts'
-import { type Forgotten, isQuoted, type Recalled } from './tools.ts'
 import type { Answer, Skill, SkillContext } from '../../assistant/skills/skill.ts'
-import type { Phrases } from '../../assistant/wording/phrases.ts'
+import type { Voice } from '../../assistant/wording/voice.ts'
+import type { Fact } from './facts.ts'
+import { texts } from './texts.ts'
+import { type Forgotten, isQuoted, type Recalled } from './tools.ts'
 
 const listed = (facts: readonly Fact[]): string[] =>
   facts.map(fact => `• ${fact.text}${fact.source ? ` [${fact.source}]` : ''}`)
 
-export const remember: Skill<'remember'> = async ({ fact }, { toolbox, context, voice }) => {
+export const keepFact: Skill<'remember'> = async ({ fact }, { toolbox, context, voice }) => {
   const { remembered } = await toolbox.use(toolbox.tools.remember, { fact }, context)
-  return { lines: [voice.phrases.remembered(remembered)] }
+  return { lines: [voice.say(texts.remembered({ fact: remembered }))] }
 }
 
-export const recall: Skill<'recall'> = async ({ query }, { toolbox, context, voice }) => {
+export const tellFacts: Skill<'recall'> = async ({ query }, { toolbox, context, voice }) => {
   const recalled = await toolbox.use(toolbox.tools.recall, { query }, context)
   const [facts, partlyMatching] = [recalled.facts, recalled.partlyMatching].map(found =>
     found?.map(fact => fact.text),
   )
-  return { lines: recalledText(recalled, voice.phrases), data: { facts, partlyMatching } }
+  return { lines: recalledText(recalled, voice), data: { facts, partlyMatching } }
 }
 
 /** "Forget the fan" may mean "never mind the fan", so only a fact that is quoted in full goes unasked. */
-export const forget: Skill<'forget'> = ({ query }, skill) => {
+export const forgetFact: Skill<'forget'> = ({ query }, skill) => {
   const { toolbox, context, voice } = skill
   const tool = toolbox.tools.forget
   const only = toolbox.allows(tool, context) ? tool.write?.bind?.({ query }, context) : undefined
   if (!only || isQuoted({ text: only.query }, query)) return forgetNow({ query }, skill)
-  return { lines: [voice.phrases.writes.offerToForget(only.query)], onYes: agreed => forgetNow(only, agreed) }
+  return {
+    lines: [voice.say(texts.offerToForget({ fact: only.query }))],
+    onYes: agreed => forgetNow(only, agreed),
+  }
 }
 
 async function forgetNow(
@@ -33,16 +37,18 @@ async function forgetNow(
   { toolbox, context, voice }: SkillContext,
 ): Promise<Answer> {
   const result = await toolbox.use(toolbox.tools.forget, input, context)
-  const lines = forgottenText(result, voice.phrases)
+  const lines = forgottenText(result, voice)
   return result.candidates.length > 0 ? { status: 'ambiguous', lines } : { lines }
 }
 
-export function recalledText({ facts, partlyMatching }: Recalled, phrases: Phrases): string[] {
-  if (partlyMatching) return [phrases.writes.onlyPartlyMatching, ...listed(partlyMatching)]
-  return facts.length > 0 ? listed(facts) : [phrases.nothingRemembered]
+export function recalledText({ facts, partlyMatching }: Recalled, voice: Voice): string[] {
+  if (partlyMatching) return [voice.say(texts.onlyPartlyMatching), ...listed(partlyMatching)]
+  return facts.length > 0 ? listed(facts) : [voice.say(texts.nothingRemembered)]
 }
 
-export function forgottenText({ forgotten, candidates }: Forgotten, phrases: Phrases): string[] {
-  if (forgotten) return [phrases.forgotten(forgotten.text)]
-  return candidates.length > 0 ? [phrases.whichFact, ...listed(candidates)] : [phrases.nothingRemembered]
+export function forgottenText({ forgotten, candidates }: Forgotten, voice: Voice): string[] {
+  if (forgotten) return [voice.say(texts.forgotten({ fact: forgotten.text }))]
+  return candidates.length > 0
+    ? [voice.say(texts.whichFact), ...listed(candidates)]
+    : [voice.say(texts.nothingRemembered)]
 }

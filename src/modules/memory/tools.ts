@@ -1,9 +1,8 @@
 import * as v from 'valibot'
-import { type Fact, type Facts, MAX_FACT_LENGTH } from './facts.ts'
+import { defineTool, type Tool, type ToolContext } from '../../assistant/tools/tool.ts'
 import { HerculesError } from '../../base/errors.ts'
 import { wordsOf } from '../../base/words.ts'
-import type { ToolServices } from '../../assistant/tools/services.ts'
-import { defineTool, type Tool, type ToolContext } from '../../assistant/tools/tool.ts'
+import { type Fact, type Facts, MAX_FACT_LENGTH } from './facts.ts'
 
 const FACTS_AT_ONCE = 10
 
@@ -14,7 +13,7 @@ const text = v.pipe(
 )
 export const factText = v.pipe(text, v.minLength(1, 'It is empty'))
 
-export function remember({ facts }: ToolServices): Tool<{ fact: string }, { remembered: string }> {
+export function remember(facts: Facts): Tool<{ fact: string }, { remembered: string }> {
   return defineTool({
     name: 'remember',
     permission: 'remember',
@@ -37,7 +36,7 @@ export interface Recalled {
   readonly partlyMatching?: Fact[]
 }
 
-export function recall({ facts }: ToolServices): Tool<{ query: string }, Recalled> {
+export function recall(facts: Facts): Tool<{ query: string }, Recalled> {
   return defineTool({
     name: 'recall',
     permission: 'recall',
@@ -67,7 +66,7 @@ export interface Forgotten {
   readonly candidates: Fact[]
 }
 
-export function forget({ facts }: ToolServices): Tool<Forgetting, Forgotten> {
+export function forget(facts: Facts): Tool<Forgetting, Forgotten> {
   return defineTool({
     name: 'forget',
     permission: 'remember',

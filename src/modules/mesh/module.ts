@@ -1,3 +1,4 @@
+import { declareTools } from '../../assistant/toolsets/toolset.ts'
 import { configIn } from '../../base/profile/section.ts'
 import type { Address } from '../../base/protocol/address.ts'
 import { REMOTE } from '../../cli/command.ts'
@@ -37,6 +38,7 @@ export const forwardingPart = agentPart({
 
 /** Finds other agents, and passes sentences to them. */
 export const mesh: Module = {
+  tools: declareTools({ names: ['ask_agent'] }),
   section: meshSection,
   agent: [meshPart, joining, mdns, forwardingPart],
   hub: [meshPart, joining, mdns],

@@ -1,19 +1,20 @@
 /** A package on one agent: it knows which sentences are its own, and what to do with them. */
-import type { BaseProfile } from '../../base/profile/profile.ts'
-import type { Capability } from '../../base/protocol/manifest.ts'
 import type { Matched } from '../../assistant/skills/installed.ts'
 import type { Answer } from '../../assistant/skills/skill.ts'
+import { advertised } from '../../assistant/triggers/advertised.ts'
+import { type Slot, SlotReading } from '../../assistant/triggers/slots.ts'
+import { readingsOf, type SlotReader, type Value, type Values } from '../../assistant/triggers/trigger.ts'
+import type { Said } from '../../assistant/triggers/words.ts'
+import { replies } from '../../assistant/wording/texts.ts'
 import type { Voice } from '../../assistant/wording/voice.ts'
+import type { BaseProfile } from '../../base/profile/profile.ts'
+import type { Capability } from '../../base/protocol/manifest.ts'
 import { bind, type Binding, candidatesFor, noDevice } from './binding.ts'
 import type { Package } from './package.ts'
-import { advertised } from '../../assistant/triggers/advertised.ts'
 import { PACKAGE_PHRASES } from './phrases.ts'
 import { type Claims, Run, spoken } from './run.ts'
 import { isNeed } from './schema.ts'
-import { type Slot, SlotReading } from '../../assistant/triggers/slots.ts'
 import { fill, fillForTool } from './template.ts'
-import { readingsOf, type SlotReader, type Value, type Values } from '../../assistant/triggers/trigger.ts'
-import type { Said } from '../../assistant/triggers/words.ts'
 
 export class BoundSkill {
   readonly package: Package
@@ -90,7 +91,10 @@ export class BoundSkill {
     const choices = new Set(
       [first, ...others].map(values => spoken(parameter?.type, values.get(name), voice)),
     )
-    return unclear(voice, choices.size > 1 ? voice.phrases.which([...choices].join(', ')) : undefined)
+    return unclear(
+      voice,
+      choices.size > 1 ? voice.say(replies.which({ names: [...choices].join(', ') })) : undefined,
+    )
   }
 
   #slotOf(name: string): Slot {
@@ -113,7 +117,7 @@ export function askingFirst(matched: Matched): Matched {
 }
 
 export function unclear(voice: Voice, question = PACKAGE_PHRASES[voice.language].unclear): Answer {
-  return { status: 'ambiguous', lines: [question, voice.phrases.nothingSwitched] }
+  return { status: 'ambiguous', lines: [question, voice.say(replies.nothingSwitched)] }
 }
 
 function outOfRange(
@@ -123,5 +127,9 @@ function outOfRange(
 ): Answer {
   const say = (amount: number): string => spoken(type, amount, voice)
   const line = PACKAGE_PHRASES[voice.language].outOfRange(say(value), say(min), say(max))
-  return { status: 'refused', lines: [line, voice.phrases.nothingSwitched], data: { code: 'OUT_OF_RANGE' } }
+  return {
+    status: 'refused',
+    lines: [line, voice.say(replies.nothingSwitched)],
+    data: { code: 'OUT_OF_RANGE' },
+  }
 }

@@ -1,8 +1,8 @@
 /** A package's files, and the one JSON object in which they travel. */
 import * as v from 'valibot'
-import { validate } from '../../base/protocol/validate.ts'
+import { capabilityNames } from '../../assistant/toolsets/index.ts'
 import { HerculesError, messageOf } from '../../base/errors.ts'
-import { CAPABILITIES } from '../../assistant/tools/names.ts'
+import { validate } from '../../base/protocol/validate.ts'
 
 export const MAX_BUNDLE_BYTES = 64 * 1024
 export const MAX_VERSION = 1_000_000
@@ -45,7 +45,7 @@ export function checkName(name: string): string {
     const rule = 'Use up to 40 small Latin letters, digits, - and _, starting with a letter: evening-check.'
     throw new HerculesError('BAD_SKILL', `${JSON.stringify(name.slice(0, 60))} cannot name a skill. ${rule}`)
   }
-  if (['ask', ...CAPABILITIES].includes(name.replaceAll('-', '_'))) {
+  if (['ask', ...capabilityNames()].includes(name.replaceAll('-', '_'))) {
     throw new HerculesError('BAD_SKILL', `${name} is a built-in capability. Give the skill another name.`)
   }
   return name

@@ -1,19 +1,23 @@
 /** Runs a package's steps through the toolbox, and words the answer. */
+import type { Answer, SkillContext } from '../../assistant/skills/skill.ts'
+import { outputOf } from '../../assistant/tools/choices.ts'
+import { tellAlerts } from '../../assistant/toolsets/alerts/skills.ts'
+import { readStates } from '../../assistant/toolsets/devices/readings.ts'
+import { tellStatus } from '../../assistant/toolsets/devices/skills.ts'
+import type { SwitchInput } from '../../assistant/toolsets/devices/tools.ts'
+import { tellRuntime } from '../../assistant/toolsets/history/skills.ts'
+import { tellStatistic } from '../../assistant/toolsets/history/statistics.ts'
+import { slotsIn, type Value, type Values } from '../../assistant/triggers/trigger.ts'
+import { replies } from '../../assistant/wording/texts.ts'
+import { capitalised, type Voice } from '../../assistant/wording/voice.ts'
+import { MINUTE } from '../../base/duration.ts'
 import type { BaseProfile } from '../../base/profile/profile.ts'
 import type { ChannelView } from '../../base/protocol/devices.ts'
-import { MINUTE } from '../../base/duration.ts'
-import { outputOf } from '../../assistant/tools/choices.ts'
-import type { SwitchInput } from '../../assistant/tools/device-tools.ts'
-import { tellStatistic } from '../../assistant/skills/channel-skills.ts'
-import { tellAlerts, tellStatus } from '../../assistant/skills/device-skills.ts'
-import { readStates, tellRuntime } from '../../assistant/skills/history-skills.ts'
-import type { Answer, SkillContext } from '../../assistant/skills/skill.ts'
-import { capitalised, type Voice } from '../../assistant/wording/voice.ts'
+import { amountText } from '../../base/texts.ts'
 import type { Package } from './package.ts'
 import { PACKAGE_PHRASES } from './phrases.ts'
 import type { Parameter, Step } from './schema.ts'
 import { asStatements, channelReadIn, conditionOf, fill, fillForTool, levelOf, periodOf } from './template.ts'
-import { slotsIn, type Value, type Values } from '../../assistant/triggers/trigger.ts'
 
 /** Whether a text says what an output did. `strict` is for the answer to an order, where "Done!" says so too. */
 export type Claims = (profile: BaseProfile, text: string, strict: boolean) => Promise<boolean>
@@ -29,9 +33,7 @@ export interface RunData {
 export function spoken(type: Parameter['type'] | undefined, value: Value | undefined, voice: Voice): string {
   if (type === 'channel') return voice.channel(String(value))
   if (type === 'output') return voice.output(String(value)).name
-  return type === 'duration'
-    ? voice.duration(Number(value))
-    : String(value).replace('.', voice.phrases.decimalMark)
+  return type === 'duration' ? voice.duration(Number(value)) : voice.say(amountText(Number(value), ''))
 }
 
 /** One request's pass through the steps. */
@@ -143,7 +145,7 @@ export class Run {
     const { voice } = this.#asked
     const { value, ageMs = 0 } = this.#readings.get(name) ?? {}
     const text = voice.value(String(this.#values.get(name)), Number(value))
-    return ageMs < MINUTE ? text : `${text} (${voice.phrases.readAgo(voice.duration(ageMs))})`
+    return ageMs < MINUTE ? text : `${text} (${voice.say(replies.readAgo({ age: voice.duration(ageMs) }))})`
   }
 
   #readingLines(except: readonly (string | undefined)[]): string[] {
@@ -166,7 +168,11 @@ export class Run {
       commands: this.#commands,
     }
     return {
-      lines: [...lines, ...this.#told, ...(untouched ? [this.#asked.voice.phrases.nothingSwitched] : [])],
+      lines: [
+        ...lines,
+        ...this.#told,
+        ...(untouched ? [this.#asked.voice.say(replies.nothingSwitched)] : []),
+      ],
       data,
     }
   }

@@ -1,9 +1,9 @@
 /** The shapes of skill.json, tests.json and local.json. */
 import * as v from 'valibot'
+import { capabilityNames } from '../../assistant/toolsets/index.ts'
+import { parseDuration } from '../../base/duration.ts'
 import { OUTPUT_KINDS, QUANTITIES } from '../../base/profile/profile.ts'
 import { durationText } from '../../base/protocol/validate.ts'
-import { parseDuration } from '../../base/duration.ts'
-import { CAPABILITIES } from '../../assistant/tools/names.ts'
 import { UNPRINTABLE } from './bundle.ts'
 
 type Schema<Output> = v.GenericSchema<unknown, Output>
@@ -97,7 +97,7 @@ export const skillSchema = v.strictObject({
   triggers: v.strictObject({ en: triggers, ru: triggers }),
   parameters: v.optional(named(parameter), {}),
   devices: v.optional(named(need), {}),
-  tools: list(v.picklist(CAPABILITIES), CAPABILITIES.length),
+  tools: v.lazy(() => list(v.picklist(capabilityNames()), capabilityNames().length)),
   steps: v.optional(list(step, 16), []),
   answer: v.optional(oneOrMore(answer, 8), []),
 })

@@ -63,8 +63,6 @@ export async function stage(
         )
     }
     agent.configure({
-      installation: runtime.installation(),
-      toolbox: agent.toolbox,
       installed,
       model: undefined,
       advice: async () => undefined,

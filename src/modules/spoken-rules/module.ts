@@ -1,3 +1,4 @@
+import { declareTools } from '../../assistant/toolsets/toolset.ts'
 import { REMOTE } from '../../cli/command.ts'
 import { agentPart, type Module } from '../../host/module.ts'
 
@@ -10,6 +11,7 @@ const onAgent = agentPart({
 
 /** Rules that are proposed in words, tried on the history and approved by the owner. */
 export const spokenRules: Module = {
+  tools: declareTools({ names: ['propose_rule', 'list_rules', 'remove_rule'] }),
   agent: [onAgent],
   commands: {
     rules: {

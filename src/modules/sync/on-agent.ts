@@ -1,4 +1,4 @@
-import { CAPABILITIES } from '../../assistant/tools/names.ts'
+import { capabilityNames } from '../../assistant/toolsets/index.ts'
 import { addressOf } from '../../base/protocol/address.ts'
 import { HUB_PORT } from '../../base/protocol/manifest.ts'
 import { type Mesh, meshPart } from '../mesh/api.ts'
@@ -55,7 +55,7 @@ export async function open(host: AgentHost): Promise<AgentSync> {
   link.handle(ACTIVITY_METHOD, async (params, { caller }) => {
     const { traceId } = validate(activityRequestSchema, params)
     const shared = host.agent.manifest('http://agent').capabilities.map(({ name }) => name)
-    const nameable = [...CAPABILITIES, ...shared]
+    const nameable = [...capabilityNames(), ...shared]
     const audited = await auditedActivity({ ...host, ...records, capabilities: nameable }, caller, traceId)
     for (const source of sources) Object.assign(audited, await source({ granted: audited.granted, nameable }))
     return audited

@@ -4,7 +4,7 @@ import { controlSchema, devicesSchema, outputSchema } from '../../base/protocol/
 import { traceIdIn } from '../../base/trace-id.ts'
 import { outputOf } from '../../assistant/tools/choices.ts'
 import { commandEntity } from '../../assistant/command-entity.ts'
-import { actionView } from '../../assistant/tools/history-tools.ts'
+import { actionView } from '../../assistant/toolsets/history/tools.ts'
 import type { Installation } from '../../control/entities/installation.ts'
 import type { ActionLog } from '../../control/outputs/action-log.ts'
 import { controlView, devicesView } from '../../control/entities/entities.ts'

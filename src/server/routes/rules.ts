@@ -7,7 +7,7 @@ import type { Alerts } from '../../control/alerts/alerts.ts'
 import type { Rules } from '../../control/rules/engine.ts'
 import type { Language } from '../../base/language.ts'
 import { traceIdIn } from '../../base/trace-id.ts'
-import { alertView } from '../../assistant/tools/alert-tools.ts'
+import { alertView } from '../../assistant/toolsets/alerts/tools.ts'
 import { pageOf, paging } from '../paging.ts'
 import { type Route, route } from '../route.ts'
 

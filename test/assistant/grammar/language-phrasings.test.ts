@@ -1,11 +1,9 @@
 import { readdirSync } from 'node:fs'
 import fc from 'fast-check'
 import t from 'tap'
-import * as english from '../../../src/assistant/grammar/english/index.ts'
 import { grammarsFor } from '../../../src/assistant/grammar/grammars.ts'
-import { compile } from '../../../src/assistant/grammar/pattern.ts'
+import { compile, merged } from '../../../src/assistant/grammar/pattern.ts'
 import { isPlainCommand } from '../../../src/assistant/grammar/mood.ts'
-import * as russian from '../../../src/assistant/grammar/russian/index.ts'
 import { createUnderstander } from '../../../src/assistant/grammar/understand.ts'
 import { GREENHOUSE } from '../../fixtures/phrasings/devices.ts'
 import { isAsLabelled, readPhrasings, switchesAtOnce } from '../../fixtures/phrasings/labels.ts'
@@ -71,10 +69,8 @@ t.test('the longest texts are read, and longer ones are not', async t => {
 })
 
 t.test('every rule is defined once, and refers to what exists and never to itself', async t => {
-  for (const language of [english, russian]) {
-    const names = Object.values(language).flatMap(part => Object.keys(part))
-    t.equal(new Set(names).size, names.length)
-  }
+  t.throws(() => merged([{ a: 'b' }, { a: 'c' }]), /<a> is defined twice/)
+  t.strictSame(merged([{ a: '| b' }, { a: '| c' }]), { a: ' b | c' })
   t.equal(grammarsFor('both оба').length, 2)
   t.throws(() => compile({ a: 'b <c>' }, []), /no rule <c>/)
   t.throws(() => compile({ a: '(b' }, []), /Unbalanced/)

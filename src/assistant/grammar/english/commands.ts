@@ -20,6 +20,8 @@ export const COMMANDS: Rules = {
     | <target> ((need{,s} to | ha{s,ve} to | must) (go | be (turned | switched | shut)) | can go) off @off
     | <target> need{,s} ((turning | switching | shutting) <way> | (opening | (closing
       | shutting) @off) @opens | stopping @off)`,
+  // After a pause it may only change the subject.
+  anyway: '(!, | , @offhand) (anyway | anyhow | regardless | all same) @force @aside',
   'then-off': `([and] then | and) ([(turn | switch | shut) <it>] off | stop [<it>] | (close
       | shut) <it>) [again | automatically] @if-timed @if-on`,
 
@@ -75,42 +77,6 @@ export const COMMANDS: Rules = {
   everything: `(everything | it all | whole lot | all [of (them | it) | output~ | device~ | relay~
       | things]) [<here>] @everything`,
 
-  order: '<switching> | <starting> | <stopping> | <opening> | <lighting> | <dimming> | <tend> | <release>',
-  switching: `<turn-way> [<for>] <target> | <turn> <target> [right | straight] [back] <way>
-    | (<turn> [back] on <target> | <turn> <target> [back] on) <and-leave-it>
-    | (set | switch | turn | put | change | flip | toggle) <target> [state | status] (to | in | into
-      | <becomes>) <position-wanted> [position | state | mode]
-    | make <way> <target>
-    | (put | turn | switch) (a <named> on | on a <named>) | (get | make) <target> <wanted>
-    | (keep | leave | have | hold) <target> <wanted> <for>
-    | (turn | switch | shut) (of <target> | <target> of $) @off | (turnon | switchon | poweron) <target>
-    | (give | apply | restore | supply | send) power to <target>`,
-  'and-leave-it': `and (run <it> | (leave | keep) <it> [on | running | going | open] | let <it> (run | go
-      | work)) (<for> | <length>)`,
-  starting: `<start> [<for>] <target> [back] [up] [<and-leave-it>]
-    | (fire | crank | spin | power | boot | rev) (<target> [back] up | [back] up <target>)
-    | (get | set | start) <target> (going | running | started | working | spinning | blowing | pumping
-      | fired up)
-    | make <target> [to] (run | start | work | go | spin | blow)
-    | let <target> ((run | work | spin | blow | flow) (!!(<for> | <length>) | !<for> !<length> @hedged)
-      | go <for>) | crank <target> | blast <target> <for>
-    | have <target> run <for> | give <target> [a] [quick] <length> [run | burst | blast | spin]
-    | (give (me | us | it | <crop>) | gimme | do | <wish> @wished) <length> (of | on | with) <named>`,
-  stopping: `@off ([stop [stop]] <stop> <target> | stop <target> [from] (running | pumping | spinning
-      | blowing) | make <target> stop | (shut | power | close) (<target> & down) | (shut | cut | knock
-      | close | kill | stop) (<target> & [back] off) | ((cut | kill | remove) [off] | (turn | switch
-      | shut) off) power (to | for | on | from) <target> | give <target> a (rest | break)
-      | put <target> on (pause | hold) | (silence | mute | hush | snooze) <target> @sounds | stop to water <crop> @watering | (stop | quit | finish | end | pause | cease | halt | cut
-      | enough @wished) [with] <tending>)`,
-  opening: `<open-or-close> [<fully>] <target> [back] [up] [<fully>] [<and-leave-it>]
-    | (crack | turn | get | put | throw) <target> [wide] open @opens`,
-  lighting: `@glows ((light [up] | illuminate | (give (me | us) | gimme) [<some>] | (<may-i-have> | get [me
-      | us]) <some> | let there be @hedged) <target> [up] | ((put | turn | switch) (<target> & out) | (extinguish
-      | douse) <target>) @off)
-    | (open | close @off) <target> @shines | bring (<target> & up) @shines`,
-  some: 'some | a (little | bit of) | a little bit of',
-  dimming: `<dim> <target> [<brightness>] [on | up | down] (to | at) <level>
-    | <turn> on <target> (to | at) <level> | <dim> <brightness> (of | on) <target> to <level>`,
   ordering: `(turning | switching | putting | flipping | flicking | powering
       | popping) ([back] <way> <target> | <target> [back] <way>)
     | (starting [up] | running | activating | (enabling | resuming) @resumes | firing up) <target> [up]
@@ -130,7 +96,7 @@ export const COMMANDS: Rules = {
       | <for> | <length>) | <target> <becomes> (open | (close | shut) @off) @opens [<for> | <length>]
       | <way> with <target>
       | <target> <way> [<for>] (k | ok) $ | (enough [of | with] | no more) <target> @off @if-polite
-      | <some> <named> @glows @if-polite | <terse-release>) [<anyway>] [again @if-polite] [(will | would | could | can) <you> @polite]`,
+      | <some> <named> @glows @if-polite | <terse-order>) [<anyway>] [again @if-polite] [(will | would | could | can) <you> @polite]`,
 
   turn: `turn | switch | put | flip | flick | power | pop | kick | toggle | get | set | stick | bring
     | whack | hit | crank | bang | throw | click | slap | chuck | bung | snap`,

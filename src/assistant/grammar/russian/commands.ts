@@ -2,7 +2,7 @@ import type { Rules } from '../pattern.ts'
 
 /** Switching. Verbs are listed form by form: no past tense, and no near miss, is ever a command. */
 export const COMMANDS: Rules = {
-  command: `([<anyway>] <order> | <order> (!, | , @offhand) <anyway> | <release>
+  command: `([<anyway>] <switching> | <switching> (!, | , @offhand) <anyway> | <order>
       | <imperative-verb> <anyway> <target> [<for>]) [<at-most> @if-timed] [<and-let-it-run>] [<question-tag>]
     | <topic-named> [так что] (<imperative-verb> & [его | ее | их] & [<for>] & [<again>]) [<question-tag>]
     | @direct <target> (включись | запустись | (выключись | отключись | остановись) @off | (откройся
@@ -11,7 +11,7 @@ export const COMMANDS: Rules = {
     | ((нужно | надо | [я] хочу) @hedged | сделай [так] @direct) чтоб{,ы} (<target> & ({,за,по}работал{,а} | {,за}горел{,а}
       | включил{ся,ась} | {вы,от}ключил{ся,ась} @off) & [<during>])
     | (так | итак | все | ладно | хорошо | ок | окей) @hedged (<we-do> & <target> & [<for>])
-    | (слушай | слыш{,ь} | ну | да) <order> а $ | <target> <imperative-verb> а $`,
+    | (слушай | слыш{,ь} | ну | да) <switching> а $ | <target> <imperative-verb> а $`,
   restatement: `[да | так что] (<imperative-verb> & [его | ее | их] & [<for>] & [<again>]
       | <imperative-verb> <target> [<for>] | <target> <imperative-verb> [<for>])`,
   'at-most': '(, | и | но) не !, (больше | дольше | более) | максимум | и хватит',
@@ -25,55 +25,17 @@ export const COMMANDS: Rules = {
   did: `{включи,запусти,вруби}л{,а,и} | {выключи,отключи,выруби,останови}л{,а,и} @off
     | (открыл{,а,и} | {за,пере}крыл{,а,и} @off) @opens`,
   'and-let-it-run': '[и] (пусть | пускай) ((<will-run> | <runs>) & [<during>]) @if-on | и оставь{,те} <for>',
+  // "Мне всё равно" and "всё равно, …" say only that the speaker does not care.
+  anyway: '(!(мне | нам) все равно !, | принудительно) @force @aside',
   'then-off': `(и [потом] | [а] (потом | затем)) ({вы,от}ключи | останови | закрой | погаси) [его
       | ее] @if-timed @if-on`,
-  order: `<verb> [<again>] & <target> [<again>] & [<for>] & [<where>] & [<again>]
-    | <verb-of-running> & <target> & [<during>] & [<again>]
-    | (<request> | можно @hedged) & <target> & <infinitive> & [<for>] & [<again> | <where>]
-    | ((можно | пора | надо | нужно | можешь | можете) @hedged | давай{,те}) & <target> & <go-ahead> & [<for>]
-      & [<again>]
-    | давай{,те} & <target> & <lets> & [<for>] & [<again>]
-    | (пусть | пускай) & <target> & (<will-run> | <runs> @hedged) & [<during>]
-    | да{й,йте} @direct & <target> & (поработать | покрутиться | погореть | покачать | погреть | подуть | посветить)
-      & <during>
-    | <tend> & [<crop>] & [<during>] & [<here>] & [<again>] | <request> (<crop> & полить) @watering [<during>]
-    | <request> полить @watering !!<crop> <channel> $
-    | (<crop> | рассада | земля) <so> <withering> (, | <therefore>) поле{й,йте} @direct @watering [его | ее | их] [<during>]
-    | ({произведи,выполни}{,те} @direct | произвести | выполнить) (запуск | пуск | включение | (остановку | отключение
-      | выключение) @off) <named> [<for>]
-    | <enough> ((поливать | лить [воду]) & [<crop>] | качать [воду] | полив{,а,ку}) @watering @off
-    | полив{,ку} <enough> @watering @off | <enough> (<target> & (гонять | крутить | жечь)) @off
-    | (пусти{,те} | пода{й,йте}) @direct & воду @water & [<for>]
-    | (да{й,йте} | налей{,те}) @direct & (вод{ы,ички} | попить) @watering & (<plot> | растениям | цветам | помидорам
-      | огурцам | рассаде) & [<for>]
-    | {переведи,переключи,поставь,установи}{,те} @direct <target> (в | на) [положение | состояние
-      | режим] <position-wanted> [положение | состояние] [<for>]
-    | <air> & [<place>] & [<during>] | <dim> & [<brightness>] <target> & (на | до) <level> & [<for>]
-    | <dim-to> & [<brightness>] <target> & до <level>
-    | {поставь,запусти}{,те} @direct & <target> & работать & [<for>] | давай{,те} <named> [<for>] $
-    | сдела{й,йте} @direct <named> @glows | (затопи | растопи | протопи) @direct <named> @glows
-    | [я] хочу <go-ahead> <target> [<for>] @hedged | <enough> с полив{ом,кой} @watering @off
-    | поставь{,те} @direct <target> на паузу @off [<for>] | убери{,те} @direct <named> @airs @off
-    | {оставь,подержи,держи}{,те} @direct & <target> & (включенн{ым,ой} | выключенн{ым,ой} @off
-      | (открыт{ым,ой} | закрыт{ым,ой} @off) @opens) & <during>
-    | <named> давай{,те} $`,
-  enough: `[уже] ((хватит | хорош | довольно) !полива | (достаточно | хватит !!полива) @hedged
-      | {прекрати,прекращай,перестань,закончи,заканчивай,кончай,заверши,завершай}{,те} @direct
-      | [<request>] (прекратить | закончить | завершить)) [уже]`,
-  'position-wanted': `вкл | включен{о,ное} | (выкл | выключен{о,ное}) @off
-    | (открыто{,е} | закрыто{,е} @off) @opens`,
-  where: `<here>
-    | (для | над | у) (растени{й,ями} | рассад{ы,ой} | помидор{,ов,ами} | томат{ов,ами} | огурц{ов,ами}
-      | цвет{ов,ами} | гряд{ок,ками,кой})
-    | (для | над | у) <plot> | !!<to-crop> <plot> | <to-crop>`,
-  'to-crop': `рассаде | растениям | помидорам | огурцам | цветам`,
   terse: `<target> <becomes> (<infinitive> | <imperative-verb>) [<during>]
     | <target> [<becomes>] & (вкл | on | старт | (пуск | запуск) @hedged | (выкл | откл | офф | оф | off | стоп) @off)
       & [<during>] & [<here>]
     | <target> & (откр | закр @off) @opens & [<during>] | <named> & <for> | <named> !<for> <during> @hedged
     | <named> на <level>
     | (запуск | пуск | включение | (остановка | отключение | выключение) @off) <named> (<for> @hedged | @if-polite)
-    | <during> <named> @if-polite | <terse-release>`,
+    | <during> <named> @if-polite | <terse-order>`,
 
   request: `<may-you> | давай{,те} | <need> @hedged
     | (прошу | попрошу | просьба | изволь{,те} | потрудитесь | приказываю

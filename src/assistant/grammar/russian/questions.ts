@@ -1,11 +1,9 @@
 import type { Rules } from '../pattern.ts'
 
-/** Ways of asking, and questions about readings and states as they are now. */
+/** The ways of asking. What can be asked about is in the toolsets. */
 export const QUESTIONS: Rules = {
-  question: `<topic> | (<ask> & <topic>) @asking | да{й,йте} & <topic> | @help <help>
-    | @acknowledge <acknowledge>`,
-  topic: `[вообще] (@read <reading> | @status <status> | @state <state> | @why <why> | @runtime <runtime>
-      | @statistic <statistic> | @alerts <alerts>) [вообще]`,
+  question: '<topic> | (<ask> & <topic>) @asking | да{й,йте} & <topic>',
+  topic: '[вообще] <asked> [вообще]',
   ask: `{скажи,подскажи,покажи,расскажи,проверь,посмотри,глянь,узнай,сообщи,назови,измерь,замерь,померяй,померь,выведи,напиши,доложи,пришли,скинь}{,те}
     | [<request> | можно] (сказать | подсказать | показать | проверить | посмотреть | глянуть | узнать
       | измерить | знать)
@@ -33,57 +31,4 @@ export const QUESTIONS: Rules = {
   current: 'текущий~ | актуальный~ | последний~',
   'what-about': '(что | че | чо | шо | чего | как) [дела | обстоят дела] [с | со | по | насчет | у | на]',
   was: 'был{,а,о,и} @past',
-
-  gauges: '<gauge> ((, | и | !, @beside) <gauge>)*',
-  gauge: '[<current>] [<place>] <channel> [<place> | в <place>]',
-  'in-channel': '[в | во | на | у] <channel> | <here>',
-  reading: `[<which> | чему равн{а,о} | сколько процентов | <what-about>] & <gauges> & [<here>] & [сегодня @today]
-    | <which> & <in-channel> & <quantity-word>
-    | (что | сколько | <which> <quantity-word>) & (показыва{ет,ют} | говорит | на) & <gauges> & [<here>]
-    | [<which>] (состояние | статус | данные [с | по] | процент) <gauges>
-    | в каком (состоянии | положении) <gauges>
-    | (сколько | скока) & градус{ов,а} [тепла] & [<in-channel>] @temperature
-    | сколько @amount & <measure> & [свободно | занято | осталось] | сколько & тепла & [<here>] @temperature
-    | (хватает | достаточно) ли <measure> @judged
-    | <which> <gauges> по (температуре @temperature | влажности @humidity)
-    | (до скольки | до скольких | до какой температуры | насколько) [градусов] ({на,про}грел{ся,ась}
-      | остыл{,а}) & <in-channel> @temperature
-    | насколько <adjective> & [<in-channel>]
-    | @if-asked ([не] <adjective> & [<in-channel>] & [<still>] | <gauges> & <verdict>) [<or-not>]
-    | [не] (<adjective> ли & [<in-channel>] | <verdict> ли <gauges>)
-    | (<was> (ли | @if-asked) & <gauges> & (в норме | в порядке | нормальный~) & [<period>]) @judged
-    | ([не] (надо | нужно | пора) (ли | @if-asked) & поливать [<crop>]) @moisture @judged
-    | @binary (@if-asked (<gauges> & [<still>] [не] <position>) [<or-not>] | [не] <position> ли <gauges>
-      | есть [ли] <gauges> | <gauges> есть @if-asked | @if-asked [я | мы | ты | кто (нибудь | то) @past] & <gauges>
-      & [не] ({за,от}крыл{,а,и} [ли] | оставил{,а,и}) & [открыт{ой,ым,ыми}])
-    | бы <gauges> (узнать | глянуть | посмотреть)
-    | @binary [не] остал{ась,ся} (ли | @if-asked) <gauges> <position>`,
-  'quantity-word': 'температура @temperature | влажность @humidity | давление @pressure',
-  verdict: `(в норме | в порядке | нормальный~ | (высокий~ | низкий~) @height) @judged
-    | (упал{,а,о} | падает | растет) @trend`,
-  still: '[все] еще | уже | до сих пор | вообще | точно',
-  'or-not': '@asking или (нет | как | <position> | <condition> | <adjective>)',
-  adjective: `[очень | слишком | достаточно | сильно | совсем] ((тепло | жарко | холодно | прохладно
-      | теплый~ | холодный~ | горячий~ | прохладный~ | {на,про}грел{ся,ась} | остыл{,а}) @temperature
-      | (влажно | сыро | сухо | увлажнен{,а} | влажный~ | сухой~ | сырой~ | мокрый~
-      | {пере,вы,под,про}сох{,ла}) @humidity | (светло | темно) @illuminance | душно @co2)`,
-  position: `{от,за}крыт{,а,о,ы,ая} | доступ{ен,на,но} | работает | онлайн | в сети | сработал{,а}
-    | нараспашку | настежь | приоткрыт{,а} | {от,за}крыт{ой,ые} | прикрыт{,а} | распахнут{,а}
-    | захлопнут{,а} | {за,от}крыл{ась,ся} | {за,от}творен{,а}`,
-
-  state: `@if-asked (<target> & [<still>] [не] <condition> & [<here>]) [<or-not>]
-    | [не] <condition> ли [<still>] <target> [<or-not>]
-    | [<which>] (состояние | статус | положение) & [у] <target> | в каком (состоянии | положении) & <target>
-    | <what-about> <target> | <target> как | <target> @if-asked | провер{ь,ьте} <target>
-    | что делает <target>
-    | @if-asked (<target> & [<still>] ({в,вы,от}ключил{ся,ась} | остановил{ся,ась} | запустил{ся,ась}
-      | {за,от}крыл{ся,ась} | погас{,ла}) | полива{ет,ешь,ется} @watering)
-    | @if-asked [я | мы | ты] & <target> & [не] ({в,вы,от}ключил{,а,и} [ли] | {за,от,пере}крыл{,а,и}
-      | {оставил,забыл}{,а,и}) & [включенн{ым,ой} | открыт{ым,ой} | выключить | закрыть]
-    | не забыл{,а,и} ли [я | мы] ((выключить | закрыть | погасить) & <target>)`,
-  condition: `{в,вы,от}ключен{,а,о,ы} | работа{ет,ют} | запущен{,а,ы} | остановлен{,а,ы} | гор{ит,ят}
-    | светит | крутится | качает | греет | дует | пашет | идет | {от,за,пере}крыт{,а,о,ы} | вкл | выкл
-    | актив{ен,на} | {погаш,потуш,заглуш,обесточ,вырубл,врубл,зажж}ен{,а,о,ы}
-    | {включенн,выключенн,открыт,закрыт}{ый,ая,ое,ые} | вертится | гудит | шумит | фурычит | функционирует
-    | молотит | топит | поливает | в работе | на ходу | под напряжением`,
 }

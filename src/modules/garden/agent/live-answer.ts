@@ -1,15 +1,15 @@
 /** `ask-agent`: the agent's own words, from current readings and the lessons that the asker may see. */
-import type { Model } from '../../../assistant/models/model.ts'
 import type { Caller } from '../../../access/caller.ts'
+import type { Model } from '../../../assistant/models/model.ts'
+import type { Recipe } from '../../../assistant/skills/installed.ts'
+import type { Answer as Said, SkillContext } from '../../../assistant/skills/skill.ts'
+import type { BuiltInSkill } from '../../../assistant/skills/skills.ts'
+import { Effects, type ToolContext } from '../../../assistant/tools/tool.ts'
+import type { Clock } from '../../../base/clock.ts'
+import { codeOf } from '../../../base/errors.ts'
 import { clipped } from '../../../base/clipped.ts'
 import type { Listed } from '../protocol/item.ts'
 import { type Answer, MAX_ANSWER_LENGTH, noAnswer, type ProxyRequest } from '../protocol/proxy.ts'
-import type { Clock } from '../../../base/clock.ts'
-import { codeOf } from '../../../base/errors.ts'
-import type { Recipe } from '../../../assistant/skills/installed.ts'
-import type { Answer as Said, SkillContext } from '../../../assistant/skills/skill.ts'
-import { runSkill, understanderOf } from '../../../assistant/skills/skills.ts'
-import { Effects, type ToolContext } from '../../../assistant/tools/tool.ts'
 import { asData } from './quoting.ts'
 
 const READING_TOOLS = ['read_channel', 'read_output', 'get_status', 'channel_history']
@@ -31,7 +31,7 @@ export interface LiveAgent {
   readonly id: string
   readonly clock: Clock
   skillContext(context: ToolContext): SkillContext
-  readonly places: readonly string[]
+  builtInSkill(text: string): BuiltInSkill | undefined
   modelFor(caller: Caller): Model | undefined
   plan(
     model: Model,
@@ -47,7 +47,7 @@ export interface LiveAgent {
 export async function answerLive(agent: LiveAgent, question: Question): Promise<Answer | string> {
   const { request, lessons, deadline } = question
   const skill = agent.skillContext(contextOf(question, agent.clock))
-  const [source, { profile, simulated }] = [agent.id, skill]
+  const [source, { simulated }] = [agent.id, skill]
   const answered = ({ lines }: Said, links: string[], how: string): Answer => ({
     source,
     status: 'answered',
@@ -61,11 +61,11 @@ export async function answerLive(agent: LiveAgent, question: Question): Promise<
     'A proxied query can only read sensors and shared lessons, as far as the asker may.',
   )
 
-  const intent = understanderOf(profile, agent.places)(request.query)
-  if (intent && intent.kind !== 'unmeasured') {
-    if (!['read', 'state', 'status', 'statistic'].includes(intent.kind)) return outOfBounds
+  const builtIn = agent.builtInSkill(request.query)
+  if (builtIn && builtIn.intent.kind !== 'unmeasured') {
+    if (!['read', 'state', 'status', 'statistic'].includes(builtIn.intent.kind)) return outOfBounds
     try {
-      return answered(await runSkill(intent, skill), [], 'From its own sensors, with no model.')
+      return answered(await builtIn.run(skill), [], 'From its own sensors, with no model.')
     } catch (error) {
       if (codeOf(error) === 'FORBIDDEN') return outOfBounds
       throw error

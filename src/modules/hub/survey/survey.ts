@@ -6,7 +6,7 @@ import { validate } from '../../../base/protocol/validate.ts'
 import type { Clock } from '../../../base/clock.ts'
 import { SECOND } from '../../../base/duration.ts'
 import { HerculesError } from '../../../base/errors.ts'
-import { CAPABILITIES } from '../../../assistant/tools/names.ts'
+import { capabilityNames } from '../../../assistant/toolsets/index.ts'
 import type { Fleet } from '../fleet/fleet.ts'
 import type { Links } from '../links.ts'
 import { QuestionTally } from './question-tally.ts'
@@ -60,7 +60,7 @@ export class Survey {
     const { hubId, fleet, clock } = this.#parts
     const members = fleet.roster.list()
     const ids = members.map(({ agentId }) => agentId)
-    const own = await auditedActivity({ ...this.#parts, capabilities: CAPABILITIES }, OWNER, traceId)
+    const own = await auditedActivity({ ...this.#parts, capabilities: capabilityNames() }, OWNER, traceId)
     const received = [...own.received, ...ids.flatMap(id => this.questions.talkOf(id))]
     const at = clock.now()
     const answers = await Promise.all(ids.map(id => this.#ask(id, traceId)))

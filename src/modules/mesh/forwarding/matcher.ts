@@ -1,11 +1,10 @@
 import { hash } from 'node:crypto'
-import type { Manifest } from '../../../base/protocol/manifest.ts'
-import { CHANGES, type Intent } from '../../../assistant/grammar/intent.ts'
+import type { Intent } from '../../../assistant/grammar/intent.ts'
+import { writes } from '../../../assistant/grammar/meaning.ts'
 import { createUnderstander } from '../../../assistant/grammar/understand.ts'
 import { triggerFinder } from '../../../assistant/triggers/advertised.ts'
+import type { Manifest } from '../../../base/protocol/manifest.ts'
 import type { Candidate } from './router.ts'
-
-const CHANGING: readonly Intent['kind'][] = [...CHANGES, 'remember', 'forget']
 
 export interface Fit extends Pick<Candidate, 'match' | 'acts' | 'cost' | 'likeness'> {
   /** What its past success is counted under. */
@@ -46,8 +45,8 @@ class Matcher {
       likeness: this.#likeness,
     })
     if (intent === 'ask' || capabilities.some(({ name }) => name === intent)) {
-      const kind = this.#understand(text)?.kind
-      if (kind && kind !== 'unmeasured') return fit('devices', kind, CHANGING.includes(kind))
+      const meant = this.#understand(text)
+      if (meant && meant.kind !== 'unmeasured') return fit('devices', meant.kind, writes(meant))
       const triggered = this.#triggered(text)
       if (triggered) return fit('trigger', triggered)
       if (intent !== 'ask' && !gateway) return fit('capability')

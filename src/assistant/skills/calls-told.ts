@@ -1,0 +1,26 @@
+/** What a request's tool calls did and found, in words. Outputs are not here: `Voice.effects` tells of those. */
+import type { WordedTool } from '../toolsets/toolset.ts'
+import { replies } from '../wording/texts.ts'
+import type { SkillContext, Telling } from './skill.ts'
+
+export function writesTold(skill: SkillContext): Promise<string[]> {
+  return tell(skill, (tool, summary) => {
+    if (summary === undefined || tool?.write?.inActionLog) return undefined
+    return tool?.told ?? (() => [skill.voice.say(replies.done({ what: summary }))])
+  })
+}
+
+export function readsTold(how: 'told' | 'recited', skill: SkillContext): Promise<string[]> {
+  return tell(skill, (tool, summary) => (summary === undefined ? tool?.[how] : undefined))
+}
+
+async function tell(
+  skill: SkillContext,
+  tellingOf: (tool: WordedTool | undefined, summary: string | undefined) => Telling | undefined,
+): Promise<string[]> {
+  const { toolbox, context } = skill
+  const told = context.effects.calls.map(
+    async call => (await tellingOf(toolbox.find(call.tool, context), call.summary)?.(call, skill)) ?? [],
+  )
+  return (await Promise.all(told)).flat()
+}

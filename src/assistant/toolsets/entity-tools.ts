@@ -1,0 +1,44 @@
+import * as v from 'valibot'
+import { HerculesError } from '../../base/errors.ts'
+import { word } from '../../base/messages.ts'
+import { checkCommand } from '../../control/entities/check-command.ts'
+import { controlView, type Entities } from '../../control/entities/entities.ts'
+import { type Entity, type Fields, toolNameOf } from '../../control/entities/entity.ts'
+import { texts } from '../../control/entities/texts.ts'
+import { idChoice } from '../tools/choices.ts'
+import { defineTool, type Tool } from '../tools/tool.ts'
+import { causeOf } from './devices/tools.ts'
+
+/** One for each kind that takes commands. The right to command a control is granted as that to switch an output is. */
+export function entityTools(entities: Entities, agentId: string): Tool[] {
+  return entities.kinds.flatMap(kind => {
+    const { noun, commands } = kind
+    const tool = commands?.tool
+    if (!tool) return []
+    const all = entities.ofKind(kind)
+    const targetOf = (input: Fields): Entity => entities.control(String(input[noun]))
+    return defineTool<Fields, Fields>({
+      name: toolNameOf(kind),
+      description: tool.description,
+      triggers: all.flatMap(({ label }) => tool.triggers(word(label, 'en'), word(label, 'ru'))),
+      input: v.strictObject({ [noun]: idChoice(all), ...commands.input.entries }),
+      permission: 'switch',
+      targets: input => (input ? [targetOf(input)] : all).map(({ id }) => `${agentId}/${id}`),
+      write: {
+        // The owner is never asked to approve what would then be refused.
+        bind(input) {
+          checkCommand(targetOf(input), input)
+          return input
+        },
+        summary: ({ [noun]: id, ...input }) => `Set ${String(id)}: ${JSON.stringify(input)}`,
+        byModel: input => targetOf(input).byModel ?? 'confirm',
+      },
+      async run(input, context) {
+        const [entity, { [noun]: _, ...command }] = [targetOf(input), input]
+        if (!entity.command) throw new HerculesError('BAD_REQUEST', texts.readOnly({ id: entity.id }))
+        await entity.command(command, causeOf(context))
+        return controlView(entity)
+      },
+    })
+  })
+}

@@ -1,0 +1,32 @@
+import type { Made, Toolset } from '../../assistant/toolsets/toolset.ts'
+import { Facts } from './facts.ts'
+import { noteIn } from './meaning.ts'
+import { SENTENCES } from './sentences.ts'
+import { forgetFact, forgottenText, keepFact, recalledText, tellFacts } from './skills.ts'
+import { texts } from './texts.ts'
+import { forget, recall, remember } from './tools.ts'
+
+const tools = { remember, recall, forget }
+
+declare module '../../assistant/tools/toolbox.ts' {
+  interface Tools extends Made<typeof tools> {}
+}
+
+/** Keeps, finds and deletes facts. */
+export const memoryTools: Toolset<Facts> = {
+  names: ['remember', 'recall', 'forget'],
+  tools,
+  sentences: SENTENCES,
+  notes: { writing: ['remember', 'forget'], meaning: noteIn },
+  skills: {
+    remember: { tool: 'remember', answer: keepFact },
+    recall: { tool: 'recall', answer: tellFacts },
+    forget: { tool: 'forget', answer: forgetFact },
+  },
+  told: {
+    remember: ({ result }, { voice }) => [voice.say(texts.remembered({ fact: result.remembered }))],
+    forget: ({ result }, { voice }) => forgottenText(result, voice),
+  },
+  // "I have noted that the key is in the shed" may be a true answer from memory, so what was found is listed.
+  recited: { recall: ({ result }, { voice }) => recalledText(result, voice) },
+}
