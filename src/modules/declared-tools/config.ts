@@ -3,6 +3,7 @@ import { basename } from 'node:path'
 import * as v from 'valibot'
 import { declarations } from '../../assistant/toolsets/index.ts'
 import { nearest } from '../../base/nearest.ts'
+import { inEnglish } from '../../base/messages.ts'
 import { optional } from '../../base/profile/fields.ts'
 import { didYouMean } from '../../base/profile/keys.ts'
 import type { NamedSection } from '../../base/profile/section.ts'
@@ -50,7 +51,11 @@ function* nameProblems(name: string, index: number): Generator<Problem> {
 function* problemsOf(tool: Declaration): Generator<Problem> {
   if (tool.byModel && !changesAnything(tool)) {
     const fix = tool.kind === 'file' ? 'Remove it.' : 'Add "changes: yes", or remove it.'
-    yield [['byModel'], 'MISPLACED_KEY', `byModel governs only a tool that changes something. ${fix}`]
+    yield [
+      ['byModel'],
+      'MISPLACED_KEY',
+      `byModel governs only a tool that changes something. ${inEnglish(fix)}`,
+    ]
   }
   if (tool.kind === 'http') yield* httpProblems(tool)
   else if (tool.kind === 'file') yield* fileProblems(tool)
@@ -67,7 +72,7 @@ function* httpProblems({
   const [origin] = /^https?:\/\/[^/?#]+/i.exec(url) ?? []
   if (origin && /[{}]/.test(origin)) {
     const fix = 'Write them out, and declare one tool for each host.'
-    yield [['url'], 'BAD_URL', `No argument may stand in the host or the port. ${fix}`]
+    yield [['url'], 'BAD_URL', `No argument may stand in the host or the port. ${inEnglish(fix)}`]
   } else if (!origin || /[\s\\]/.test(url) || !URL.canParse(url)) {
     yield [
       ['url'],
@@ -96,7 +101,7 @@ function* fileProblems({ file, does }: FileDeclaration): Generator<Problem> {
 function* commandProblems(tool: CommandDeclaration): Generator<Problem> {
   if (RUNS_ITS_ARGUMENTS.test(basename(tool.program))) {
     const fix = 'Put the commands in an executable script, and name that.'
-    yield [['program'], 'BAD_PROGRAM', `This program would run its arguments as commands. ${fix}`]
+    yield [['program'], 'BAD_PROGRAM', `This program would run its arguments as commands. ${inEnglish(fix)}`]
   }
   if (tool.changes && tool.folder === undefined)
     yield [['changes'], 'MISSING_KEY', 'A command can change only its own folder. Add "folder:".']
@@ -104,7 +109,7 @@ function* commandProblems(tool: CommandDeclaration): Generator<Problem> {
     const [beforeValue = ''] = fill(word, standIns(word, SPOT)).split('=')
     if (!/^[-+]/.test(beforeValue) || !beforeValue.includes(SPOT)) continue
     const fix = 'Write --option={name}, or the option and "{name}" as two items.'
-    yield [['args', index], 'BAD_ARGUMENT', `An argument here could choose the option. ${fix}`]
+    yield [['args', index], 'BAD_ARGUMENT', `An argument here could choose the option. ${inEnglish(fix)}`]
   }
   yield* argumentProblems(
     tool.arguments,
@@ -126,7 +131,7 @@ function* argumentProblems(
       const fix = near
         ? didYouMean(near, [])
         : `Declare it under arguments, or write {{${name}}} for the text.`
-      yield [path, 'UNKNOWN_ARGUMENT', `There is no argument {${name}}. ${fix}`]
+      yield [path, 'UNKNOWN_ARGUMENT', `There is no argument {${name}}. ${inEnglish(fix)}`]
     }
   }
   for (const [name, argument] of Object.entries(declared)) {
