@@ -27,7 +27,7 @@ t.test('a kind with no card of its own gets a plain one', async t => {
 
   await button('Reset').click()
   await shows(t, card('Eggs'), /Eggs0/)
-  await card('Eggs').getByText('Downwards', { exact: true }).click()
+  await card('Eggs').getByRole('radio', { name: 'Downwards' }).click()
   await shows(t, card('Eggs'), /Directiondownwards/)
   t.strictSame(state, { count: 0, step: 6, direction: 'down' })
   await button('Reset').click()

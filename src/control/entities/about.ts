@@ -20,7 +20,7 @@ export interface ControlAbout {
   readonly buttons: readonly { readonly id: string; readonly names: Names; readonly input: Fields }[]
 }
 
-export function namesOf(text: Text): Names {
+function namesOf(text: Text): Names {
   return { en: word(text, 'en'), ru: word(text, 'ru') }
 }
 

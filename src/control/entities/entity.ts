@@ -91,7 +91,7 @@ export interface Component extends Fields {
 }
 
 /** For a kind that Home Assistant knows better than as a list of properties. */
-export interface HomeAssistantParts {
+interface HomeAssistantParts {
   /** Is given the component of each property, and then of each button. Only those that the broker may command have a `command_topic`. */
   components?(plain: readonly Component[]): Component[]
   attributes?(): Fields

@@ -7,7 +7,7 @@ import { messageOf } from '../../base/errors.ts'
 import type { Log } from '../../base/log.ts'
 import type { MqttConfig } from './config.ts'
 import { type Outgoing, SendQueue } from './send-queue.ts'
-import { brokerAddress, Session } from './session.ts'
+import { brokerAddress, BrokerSession } from './session.ts'
 import type { Topics } from './topics.ts'
 
 const FIRST_PAUSE_MS = 250
@@ -40,7 +40,7 @@ export class Connection {
   /** What has been logged, so that an outage is not told again at every attempt. */
   readonly #told = new Set<string>()
   readonly #stopFollowing: Cancel
-  #session: Session | undefined
+  #session: BrokerSession | undefined
   #open = false
   #closed = false
   #sending: Promise<void> | undefined
@@ -80,7 +80,7 @@ export class Connection {
   }
 
   async #connect(): Promise<unknown> {
-    this.#session = new Session({
+    this.#session = new BrokerSession({
       ...this.#options,
       onOpen: () => this.#opened(),
       onMessage: message => {
@@ -113,7 +113,7 @@ export class Connection {
     this.#cancelTimer = this.#options.clock.after(this.#backoff.next(), () => this.open())
   }
 
-  async #send(session: Session): Promise<void> {
+  async #send(session: BrokerSession): Promise<void> {
     for (let message = this.#queue.next; message; message = this.#queue.next) {
       const outcome = await session
         .publish(message.topic, message.payload)

@@ -1,6 +1,7 @@
 /** The agent as one Home Assistant device. */
 import { type Text, word } from '../../base/messages.ts'
 import { VERSION } from '../../base/package.ts'
+import type { AgentConfig } from '../../base/profile/profile.ts'
 import {
   type Component,
   type Entity,
@@ -10,15 +11,10 @@ import {
 } from '../../control/entities/entity.ts'
 import { binaryClass, numericClass } from './classes.ts'
 import { maySwitch, type MqttConfig } from './config.ts'
+import { texts } from './discovery-texts.ts'
 import { plainId, Topics } from './topics.ts'
-import type { Language } from '../../base/language.ts'
 
 const PRODUCT = 'Hercules Edge'
-
-const WORDS = {
-  en: { refusal: 'Last refusal', simulated: '(simulated)' },
-  ru: { refusal: 'Последний отказ', simulated: '(симуляция)' },
-}
 
 /** A component as it is published. */
 export interface Announced {
@@ -35,25 +31,18 @@ export interface Discovery {
 
 interface Described {
   readonly agentId: string
-  readonly agentName: string
-  readonly language: Language
+  readonly agent: AgentConfig
   readonly simulated: boolean
   readonly entities: readonly Entity[]
   readonly config: MqttConfig
 }
 
-export function discoveryOf({
-  agentId,
-  agentName,
-  language,
-  simulated,
-  entities,
-  config,
-}: Described): Discovery {
+export function discoveryOf({ agentId, agent, simulated, entities, config }: Described): Discovery {
+  const { language } = agent
   const topics = new Topics(config, agentId)
   const refusal: Component = {
     id: '/refusal',
-    name: WORDS[language].refusal,
+    name: word(texts.lastRefusal, language),
     platform: 'sensor',
     state_topic: topics.refusal,
     entity_category: 'diagnostic',
@@ -75,8 +64,8 @@ export function discoveryOf({
   return {
     device: {
       identifiers: [`hercules/${agentId}`],
-      name: simulated ? `${agentName} ${WORDS[language].simulated}` : agentName,
-      model: simulated ? `${PRODUCT} ${WORDS.en.simulated}` : PRODUCT,
+      name: simulated ? word(texts.simulated({ name: agent.name }), language) : agent.name,
+      model: simulated ? `${PRODUCT} (simulated)` : PRODUCT,
       sw_version: VERSION,
     },
     origin: { name: PRODUCT, sw_version: VERSION },

@@ -13,7 +13,6 @@ import { Published } from './published.ts'
 import type { Outgoing } from './send-queue.ts'
 import { stateMessages } from './states.ts'
 import { Topics } from './topics.ts'
-import { spokenFor } from '../../base/language.ts'
 
 /** Home Assistant's limit for a state. */
 const MAX_STATE_LENGTH = 255
@@ -115,10 +114,10 @@ export class MqttGateway {
   /** Home Assistant sees no change of an agent that is offline, so `missed` come after the word that it is not. */
   #publishAll(missed: readonly Outgoing[] = []): void {
     const { profile, simulated } = this.#parts.installation()
-    const [agentId, entities] = [this.#parts.agent.id, this.#parts.entities.all]
     const { status, refusal } = this.#topics
-    const [agentName, language] = [profile.agent.name, spokenFor(profile.agent.language)]
-    const discovery = discoveryOf({ agentId, agentName, language, simulated, entities, config: this.#config })
+    const entities = this.#parts.entities.all
+    const described = { agentId: this.#parts.agent.id, agent: profile.agent, simulated, entities }
+    const discovery = discoveryOf({ ...described, config: this.#config })
     const current = this.#published.announce(this.#topics, discovery, message => this.#say(message))
     const states = entities.flatMap(entity => this.#messagesOf(entity))
     if (current.has(refusal)) states.push({ topic: refusal, payload: this.#said.get(refusal) ?? 'none' })

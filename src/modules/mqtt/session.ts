@@ -18,7 +18,7 @@ const MAX_PACKET_BYTES = 65_536
 const MAX_BACKLOG_BYTES = 16 * MAX_PACKET_BYTES
 const NEVER_SEND_RETAINED = 2
 
-export interface SessionOptions {
+export interface BrokerSessionOptions {
   readonly config: MqttConfig
   readonly topics: Topics
   readonly clock: Clock
@@ -31,10 +31,10 @@ export function brokerAddress(config: MqttConfig): Address {
 }
 
 /** One connection, from dialling to its end. It starts clean, so the broker has queued nothing for it. */
-export class Session {
+export class BrokerSession {
   /** Resolves to the reason. */
   readonly ended: Promise<unknown>
-  readonly #options: SessionOptions
+  readonly #options: BrokerSessionOptions
   readonly #socket: Socket
   readonly #client: MqttClient
   /** When each unanswered ping was sent. */
@@ -43,7 +43,7 @@ export class Session {
   #freshSince: number
   #stopPinging: Cancel = () => {}
 
-  constructor(options: SessionOptions) {
+  constructor(options: BrokerSessionOptions) {
     const { config, topics, clock } = options
     this.#options = options
     this.#freshSince = clock.monotonic()

@@ -30,7 +30,7 @@ async function discover(yaml, simulated = false) {
   const { profile, control } = rig.runtime
   const described = {
     agentId: 'pi',
-    agentName: profile.agent.name,
+    agent: profile.agent,
     simulated,
     entities: control.entities.all,
   }
@@ -99,6 +99,15 @@ devices:
   t.has(entities.lamp, { platform: 'light', brightness_command_topic: 'hercules/pi/lamp/level/set' })
   t.has(entities['vent/level'], { platform: 'number', min: 0, max: 100 })
   t.same([entities.pump.platform, entities.pump.command_topic], ['binary_sensor', undefined])
+})
+
+t.test('names are in the agent’s language', async t => {
+  const yaml = `agent: { name: Shed, language: ru }\n${BROKER}\ndevices: { lamp: { driver: pwm, gpio: 18 } }`
+  const { device, components } = await discover(yaml, true)
+  t.strictSame(
+    [device.name, ...Object.values(components).map(({ name }) => name)],
+    ['Shed (симуляция)', 'Свет', 'Свет уровень', 'Последний отказ'],
+  )
 })
 
 t.test('payloads', async t => {
