@@ -13,7 +13,7 @@ rules:
   cool: { when: inside > 9, then: [{ turnOn: fan }] }
 `
 const ENGLISH = 'inside is above its limit of 8 °C: 9.5 °C.'
-const RUSSIAN = 'Показание «температура холодильника» выше предела 8 °C: 9,5 °C.'
+const RUSSIAN = 'Показание «холодильник» выше предела 8 °C: 9,5 °C.'
 const inRussian = { 'x-api-key': OWNER_KEY, 'accept-language': 'ru' }
 
 async function warmFridge(t, more = '') {
@@ -52,7 +52,7 @@ t.test('alerts, activity and approvals are worded for each reader, after a resta
   t.has((await rig.get('/api/actions')).actions.at(-1), { reason, why: 'inside temperature: 9.5 °C' })
   t.has((await rig.getIn('ru', '/api/actions')).actions.at(-1), {
     reason,
-    why: 'температура холодильника: 9,5 °C',
+    why: 'холодильник: 9,5 °C',
   })
   const [approval] = (await rig.getIn('ru', '/api/approvals')).approvals
   t.match(approval.summary, /^Агент завис/)
@@ -68,7 +68,7 @@ t.test('a language that has no texts is refused', async t => {
 })
 
 t.test("a hub words an agent's alerts and activity for its own reader", async t => {
-  const site = await startSite(t, `${FRIDGE}agent: { id: fridge }\nhub: { url: "http://127.0.0.1:9" }`)
+  const site = await startSite(t, `${FRIDGE}agent: { id: fridge }`)
   site.agent.set('inside', 9.5)
   await site.run('18m')
   const read = async (path, language) =>
@@ -80,5 +80,5 @@ t.test("a hub words an agent's alerts and activity for its own reader", async t 
     ).body[path]
   t.has(await read('alerts', 'en'), [{ message: ENGLISH }])
   t.has(await read('alerts', 'ru'), [{ message: RUSSIAN }])
-  t.has(await read('actions', 'ru'), [{ why: 'температура холодильника: 9,5 °C' }])
+  t.has(await read('actions', 'ru'), [{ why: 'холодильник: 9,5 °C' }])
 })
