@@ -6,7 +6,7 @@ import { story } from '../outputs/story.ts'
 import { startReceiver } from './receiver.ts'
 
 const profileWith = alerts => `
-agent: { id: fridge, name: Аптека, timezone: Europe/Moscow }
+agent: { id: fridge, name: Аптека, language: en, timezone: Europe/Moscow }
 devices:
   door: { driver: gpio-input, gpio: 27, every: 1h }
   temp: { driver: ds18b20, every: 1h }
@@ -245,7 +245,7 @@ t.test(
     ])
     await rig.restart()
     t.has(rig.alerts(), { length: 1, 0: { key: 'alerts:nowhere', severity: 'warning' } })
-    t.match(await rig.say('есть тревоги?'), 'Оповещения больше никуда не отправляются')
+    t.match(await rig.say('есть тревоги?'), 'Удалён последний получатель. Оповещения никуда не отправляются')
     await rig.reload(profileWith(`webhook: { url: "${rig.hook.url}/hook" }`))
     await rig.delivered()
     t.strictSame(rig.heard(), ['raised alerts:removed', 'resolved alerts:nowhere'])

@@ -350,7 +350,7 @@ t.test(
     await rig.pass('2m')
     t.equal(rig.bot.to(SECOND).length, 2)
     await rig.waitFor(() => rig.bot.to(SECOND)[3], HURRY)
-    t.match(texts(rig, SECOND).slice(2), [/Too warm/, /do not reach the Telegram chat "Owner".*unpair 101/])
+    t.match(texts(rig, SECOND).slice(2), [/Too warm/, /не доходят до чата Telegram «Owner».*unpair 101/])
     t.match((await rig.get('/api/telegram')).chats, [{ waiting: 3, error: /blocked/ }, { id: 102 }])
 
     t.match(await rig.next(OWNER, () => (rig.bot.fault = () => undefined), HURRY), { text: /Far too hot/ })
