@@ -9,6 +9,7 @@ import { readIfThere, writeWhole } from '../base/files.ts'
 import { withCredentials } from '../base/systemd-credentials.ts'
 import { IDENTITY_FILE, loadIdentity, loadOwnerKey, newSuffix, OWNER_KEY_FILE } from './data-folder.ts'
 import type { Starter } from '../base/starter.ts'
+import { texts } from './texts.ts'
 
 export const MESH_KEY_FILE = 'mesh.key'
 /** Anything shorter would be found in ordinary words. */
@@ -61,18 +62,18 @@ export async function retrySecrets(
   const { suffix } = secrets.identity
   await starter.start({
     name: 'credentials',
-    loss: 'A variable is left out, until it is mended and the service is restarted.',
+    loss: texts.variableLeftOut,
     start: () => withCredentials(env),
   })
   await starter.start({
     name: 'owner-key',
-    loss: 'The owner cannot sign in.',
+    loss: texts.noSignIn,
     start: () =>
       keys.hasOwner || keys.useOwnerKey(loadOwnerKey(folder, withCredentials(env, ['HERCULES_API_KEY']))),
   })
   await starter.start({
     name: 'identity',
-    loss: 'Other agents and the hub cannot be reached.',
+    loss: texts.noIdentity,
     start() {
       if (credentials.hasIdentity) return
       const identity = loadIdentity(folder, suffix)

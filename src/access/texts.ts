@@ -1,6 +1,9 @@
 import { defineTexts } from '../base/messages.ts'
 
 const en = {
+  variableLeftOut: 'A variable is left out, until it is mended and the service is restarted.',
+  noSignIn: 'The owner cannot sign in.',
+  noIdentity: 'Other agents and the hub cannot be reached.',
   noKey: 'No key was sent. Send yours as X-Api-Key or Authorization: Bearer.',
   wrongKey: 'The key is not valid here. Send yours as X-Api-Key or Authorization: Bearer.',
   triedTooOften: 'The key is not valid here, and has been tried too often. Send the right one.',
@@ -21,6 +24,9 @@ const en = {
 }
 
 const ru: typeof en = {
+  variableLeftOut: 'Одна из переменных не используется, пока её не исправят и не перезапустят службу.',
+  noSignIn: 'Владелец не может войти.',
+  noIdentity: 'Нет связи с другими агентами и хабом.',
   noKey: 'Ключ не передан. Отправьте его в X-Api-Key или Authorization: Bearer.',
   wrongKey: 'Этот ключ здесь не подходит. Отправьте свой в X-Api-Key или Authorization: Bearer.',
   triedTooOften: 'Этот ключ не подходит, и его пробовали слишком часто. Отправьте верный.',

@@ -4,6 +4,7 @@ import type { Address } from '../base/protocol/address.ts'
 import { SerialQueue } from '../base/serial-queue.ts'
 import type { NodeRuntime } from './node.ts'
 import type { Teardown } from './teardown.ts'
+import { texts } from './texts.ts'
 
 export interface Online {
   /** An address that works from this machine, or undefined while the port cannot be had. */
@@ -49,7 +50,7 @@ export async function goOnline(
   const serve = (): Promise<void> =>
     starter.start({
       name: 'port',
-      loss: 'The dashboard and the API are not served, and other agents and the hub cannot be reached.',
+      loss: texts.noPort,
       start: () => queue.run(open),
     })
 

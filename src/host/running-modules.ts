@@ -3,6 +3,7 @@ import { HerculesError, messageOf } from '../base/errors.ts'
 import { SerialQueue } from '../base/serial-queue.ts'
 import { type Subscribable, Topic } from '../base/topic.ts'
 import type { Host, Part, Running } from './module.ts'
+import { texts } from './texts.ts'
 
 const ALWAYS = Symbol('always')
 
@@ -106,7 +107,7 @@ export class RunningModules<Given extends Host> {
   }
 
   #attempt({ name }: Part<Given>, start: () => unknown): Promise<void> {
-    return this.#host.starter.start({ name, loss: `The part "${name}" is not working.`, start })
+    return this.#host.starter.start({ name, loss: texts.partFailed({ name }), start })
   }
 
   async #openAsConfigured(slot: Slot<Given>): Promise<Running | undefined> {

@@ -42,7 +42,7 @@ for (const [agent, own, ntfy, webhook] of [
 t.test('alerts, activity and approvals are worded for each reader, after a restart too', async t => {
   const rig = await warmFridge(t)
   const summary = texts.frozen({ output: 'fan' })
-  await rig.until(rig.runtime.approvals.request({ kind: 'test', summary, subject: 1, ttlMs: 60_000 }))
+  await rig.until(rig.runtime.parts.approvals.request({ kind: 'test', summary, subject: 1, ttlMs: 60_000 }))
   rig.set('inside', 5)
   await rig.advance(0)
   await rig.restart()

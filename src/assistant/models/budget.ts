@@ -4,6 +4,8 @@ import { MINUTE } from '../../base/duration.ts'
 import { HerculesError } from '../../base/errors.ts'
 import type { Notices } from '../../base/notices.ts'
 import type { Schema } from '../../base/store/schema.ts'
+import { texts } from './texts.ts'
+import type { Message } from '../../base/messages.ts'
 
 export const llmSchema: Schema = {
   service: 'llm',
@@ -63,7 +65,7 @@ export class Budget {
     return spent >= tokensPerDay
   }
 
-  #explanation(): string {
-    return `The model has used its ${this.#options.tokensPerDay} tokens for 24 hours. Rules and everyday commands still work. Wait, or raise budget.tokensPerDay in the profile.`
+  #explanation(): Message {
+    return texts.budgetSpent({ tokens: this.#options.tokensPerDay })
   }
 }

@@ -4,6 +4,7 @@ import { type ProviderConfig, providersFrom } from './config.ts'
 import type { Environment } from '../../base/profile/environment.ts'
 import type { Records } from '../../control/records.ts'
 import type { Starter } from '../../base/starter.ts'
+import { texts } from './texts.ts'
 
 interface Settings {
   readonly llm: ProviderConfig[] | undefined
@@ -34,7 +35,7 @@ export class ConfiguredModel {
     this.close()
     void this.#starter.start({
       name: 'model',
-      loss: 'No model is used.',
+      loss: texts.unused,
       start: () => {
         this.#current = createModel({ ...this.#records, ...budget, providers: providersFrom(llm, this.#env) })
       },

@@ -12,6 +12,7 @@ import { Fault, type FaultKind } from './fault.ts'
 import type { Completion } from './model.ts'
 import { Provider } from './provider.ts'
 import { estimateTokens } from './reply.ts'
+import { texts } from './texts.ts'
 
 const ATTEMPTS: Readonly<Partial<Record<FaultKind, number>>> = { passing: 3, garbled: 2 }
 const BACK_OFF_MS = 500
@@ -147,7 +148,7 @@ export class Link {
     this.#options.notices.raise({
       key: this.#notice,
       severity: 'warning',
-      message: `The model ${this.name} is not answering. ${message} Rules and everyday commands still work.`,
+      message: texts.notAnswering({ name: this.name, cause: message }),
     })
   }
 

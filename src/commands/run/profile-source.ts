@@ -13,6 +13,7 @@ import { loadAgentProfile } from '../load-profile.ts'
 import type { Loaded } from '../../host/profile.ts'
 import { SHORTEST_SECRET } from '../../access/secrets.ts'
 import type { Starter } from '../../base/starter.ts'
+import { texts } from '../../host/texts.ts'
 
 const NO_FILE = 'none'
 
@@ -102,7 +103,7 @@ export class ProfileSource {
     this.#kept = sources
     return starter.start({
       name: 'profile-copy',
-      loss: 'No copy of the profile is kept, so a mistake in it would stop the next start. Free some disk space.',
+      loss: texts.noProfileCopy,
       start: () => saveKeptCopy(this.#options.folder, this.#path, sources),
     })
   }

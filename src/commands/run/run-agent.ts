@@ -16,6 +16,7 @@ import { lastPlan, type Plan, safeState, wiringOf } from '../safe-state/safe-sta
 import { loadSecrets, retrySecrets } from '../../access/secrets.ts'
 import { UNSUPERVISED } from './supervision.ts'
 import { startAll, type Teardown } from '../../host/teardown.ts'
+import { texts } from '../../host/texts.ts'
 
 export interface RunOptions {
   readonly profile: string
@@ -96,7 +97,7 @@ async function start(options: RunOptions, teardown: Teardown): Promise<RunningAg
   let online: Online | undefined
   await runtime.starter.start({
     name: 'network',
-    loss: 'The program for the network did not load. Install Hercules Edge again.',
+    loss: texts.noNetworkCode,
     async start() {
       // Loaded only now: the outputs are safe and the rules run before the network is touched.
       const [{ agentServer }, { goOnline }] = await Promise.all([

@@ -12,6 +12,7 @@ import { ProfileSource } from './profile-source.ts'
 import type { RunOptions } from './run-agent.ts'
 import { loadSecrets, retrySecrets } from '../../access/secrets.ts'
 import { startAll } from '../../host/teardown.ts'
+import { texts } from '../../host/texts.ts'
 
 export interface RunningHub extends Online {
   readonly runtime: HubRuntime
@@ -34,7 +35,7 @@ export function runHub(options: Omit<RunOptions, 'simulate'>): Promise<RunningHu
     const { access, starter } = runtime
     saveLastProfile(folder, access.credentials.id, profile, log)
     await source.keep(loaded, starter)
-    tellOfRefusal(runtime.records.notices, refusal, 'Mend it, and restart the hub.')
+    tellOfRefusal(runtime.records.notices, refusal, texts.mendHub)
     await retrySecrets({ secrets, folder, env }, access, starter)
     const online = await goOnline(
       runtime,

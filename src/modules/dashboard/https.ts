@@ -7,11 +7,14 @@ import { isDeepStrictEqual } from 'node:util'
 import type { Alerts } from '../../control/alerts/alerts.ts'
 import type { Connections } from '../../access/connections.ts'
 import { type Address, hostAndPort } from '../../base/protocol/address.ts'
-import { codeOf, HerculesError, messageOf } from '../../base/errors.ts'
+import { codeOf, HerculesError, textOf } from '../../base/errors.ts'
 import type { Log } from '../../base/log.ts'
 import { HttpConnection } from '../../server/connection.ts'
 import { checkPair, type Pair, readPair } from './certificate.ts'
 import { HTTPS_TROUBLE, type TlsConfig } from './config.ts'
+import { texts } from './texts.ts'
+import { joined } from '../../base/texts.ts'
+import type { Text } from '../../base/messages.ts'
 
 const PORT_OFFSET = 100
 const HANDSHAKE_TIMEOUT_MS = 10_000
@@ -90,14 +93,14 @@ export class Https {
       }
       notices.resolve(HTTPS_TROUBLE)
     } catch (error) {
-      this.#complain(messageOf(error))
+      this.#complain(textOf(error))
     }
   }
 
-  #complain(cause: string): void {
+  #complain(cause: Text): void {
     const { notices } = this.#options
-    const result = this.#current ? 'HTTPS goes on with the certificate that it had.' : 'HTTPS is not working.'
-    const notice = { key: HTTPS_TROUBLE, severity: 'warning', message: `${result} ${cause}` } as const
+    const result = this.#current ? texts.oldCertificate : texts.noHttps
+    const notice = { key: HTTPS_TROUBLE, severity: 'warning', message: joined([result, cause]) } as const
     notices.reword(notice)
     notices.raise(notice)
   }

@@ -2,6 +2,7 @@ import { agentPart, hubPart, type Module } from '../../host/module.ts'
 import { configIn } from '../../base/profile/section.ts'
 import { dashboardSection } from './config.ts'
 import { sessionsSchema } from './schema.ts'
+import './texts.ts'
 
 const onAgent = agentPart({
   name: 'dashboard',

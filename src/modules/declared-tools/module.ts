@@ -1,6 +1,7 @@
 import { agentPart, type Module } from '../../host/module.ts'
 import { configIn } from '../../base/profile/section.ts'
 import { toolsSection } from './config.ts'
+import './texts.ts'
 
 const onAgent = agentPart({
   name: 'tools',

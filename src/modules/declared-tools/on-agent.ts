@@ -2,6 +2,8 @@ import type { Notice } from '../../base/notices.ts'
 import { type ToolsConfig, toolsSection } from './config.ts'
 import { DeclaredTools } from './tools.ts'
 import type { AgentHost, Running } from '../../host/module.ts'
+import { texts } from './texts.ts'
+import { joined } from '../../base/texts.ts'
 
 const NOTICE = 'tools:unusable'
 
@@ -24,7 +26,7 @@ export function open({ records, folder, isOwnSecret, config, loaded }: AgentHost
     const troubles = await declared.troubles(tools)
     if (current !== tools) return
     if (troubles.length === 0) return notices.resolve(NOTICE)
-    const message = `Some of the profile's tools are refused. ${troubles.join(' ')}`
+    const message = joined([texts.refused, ...troubles])
     const notice: Notice = { key: NOTICE, severity: 'warning', message }
     notices.reword(notice)
     notices.raise(notice)

@@ -6,6 +6,7 @@ import { gardenSection } from './config.ts'
 import type { Proxying } from './folder-part.ts'
 import { hubGardenSchema } from './hub/schema.ts'
 import { baseSchema, shelfSchema } from './schema.ts'
+import './texts.ts'
 
 export const gardenOnAgent = agentPart({
   name: 'garden',

@@ -1,6 +1,7 @@
 import { REMOTE } from '../../cli/command.ts'
 import { hubPart, type Module } from '../../host/module.ts'
 import { fleetSchema, registrySchema } from './schema.ts'
+import './texts.ts'
 
 export const fleetOnHub = hubPart({
   name: 'fleet',

@@ -2,6 +2,7 @@ import { REMOTE } from '../../cli/command.ts'
 import { agentPart, type Module } from '../../host/module.ts'
 import { reflectionSection } from './config.ts'
 import { reflectionSchema } from './schema.ts'
+import './texts.ts'
 
 export const reflectionOnAgent = agentPart({
   name: 'reflection',

@@ -11,6 +11,9 @@ import { Notes } from './notes.ts'
 import type { ReflectorParts } from './parts.ts'
 import { goBadly, type Remedy, remedyFor, RUNS_JUDGED, runsOf, successesIn } from './remedy.ts'
 import type { Finding } from './report.ts'
+import { texts } from './texts.ts'
+import { joined } from '../../base/texts.ts'
+import { inEnglish, type Message } from '../../base/messages.ts'
 
 const TTL_MS = 7 * DAY
 
@@ -88,9 +91,15 @@ export class Proposals {
     const runs = runsOf(this.#ledger, name, current)
     const [latest, before] = [runs.slice(0, RUNS_JUDGED), runs.slice(RUNS_JUDGED)]
     if (latest.length < RUNS_JUDGED || !goBadly(latest)) return undefined
-    const fall = before.length > 0 ? `, after ${successesIn(before)} of the ${before.length} before` : ''
-    const text = `Version ${current.version} of the skill ${name} succeeded in ${successesIn(latest)} of its last ${RUNS_JUDGED} runs${fall}.`
-    const finding = { kind: 'skill', about: name, text } as const
+    const fall = before.length > 0 ? texts.fall({ good: successesIn(before), runs: before.length }) : ''
+    const text = texts.failing({
+      version: current.version,
+      name,
+      good: successesIn(latest),
+      runs: RUNS_JUDGED,
+      fall,
+    })
+    const finding = { kind: 'skill', about: name, text: inEnglish(text) } as const
     const byHand = { ...finding, fix: `Mend it by hand: hercules-edge skills show ${name}` }
     const edition = editionOf(name, current)
     const remedy = this.#rejected.get(edition)
@@ -98,17 +107,20 @@ export class Proposals {
       : await remedyFor({ name, history, current }, this.#ledger, this.#parts.library())
     // Its tests took a while, in which the owner may have rejected the proposal that waited.
     if (!remedy || this.#rejected.get(edition)) return byHand
-    const approval = await this.#ask({ type: 'remedy', name, edition, remedy }, `${text} ${wordsFor(remedy)}`)
+    const approval = await this.#ask(
+      { type: 'remedy', name, edition, remedy },
+      joined([text, wordsFor(remedy)]),
+    )
     if (approval === undefined) return byHand
     return {
       ...finding,
-      fix: `${wordsFor(remedy)} To agree: hercules-edge approvals approve ${approval}`,
+      fix: `${inEnglish(wordsFor(remedy))} To agree: hercules-edge approvals approve ${approval}`,
       approval,
     }
   }
 
   /** Undefined if the inbox or the disk is full. */
-  async #ask(subject: Proposed, summary: string): Promise<string | undefined> {
+  async #ask(subject: Proposed, summary: Message): Promise<string | undefined> {
     if (JSON.stringify(this.#asked.get(subject.name)) !== JSON.stringify(subject)) {
       await this.#withdraw(subject.name)
       await this.#asked.set(subject.name, subject)
@@ -129,10 +141,10 @@ export class Proposals {
   }
 }
 
-function wordsFor(remedy: Remedy): string {
-  if (remedy.action === 'rollback') return `Roll it back to version ${remedy.to}.`
-  if (remedy.action === 'remove') return 'Remove it, with all its versions.'
-  return `Make a new version without ${remedy.without.map(trigger => `"${trigger}"`).join(' and ')}.`
+function wordsFor(remedy: Remedy): Message {
+  if (remedy.action === 'rollback') return texts.rollBack({ to: remedy.to })
+  if (remedy.action === 'remove') return texts.remove
+  return texts.revise({ without: remedy.without })
 }
 
 function done(text: string): Outcome {

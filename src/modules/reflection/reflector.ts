@@ -10,6 +10,7 @@ import type { Verdict } from './outcome.ts'
 import type { ReflectorParts } from './parts.ts'
 import type { Proposed } from './proposals.ts'
 import type { Finding, Reflection } from './report.ts'
+import { texts } from './texts.ts'
 
 /** Sensors and peers need a moment after a start before they can be judged. */
 const SETTLE_MS = 5 * MINUTE
@@ -89,7 +90,7 @@ export class Reflector {
     log.info('Reflected', { findings: findings.length, fresh })
     if (fresh === 0) return
     // Alerts leave the device, and a finding can quote a private skill.
-    const message = `The daily reflection has ${fresh} new finding${fresh > 1 ? 's' : ''}. Run \`hercules-edge reflect\`.`
+    const message = texts.found({ count: fresh })
     notices.announce({ key: 'reflection', severity: 'info', message })
   }
 

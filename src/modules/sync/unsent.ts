@@ -6,7 +6,7 @@ import type { Wanted } from './bodies.ts'
 import { type HubConfig, isSynced, syncsAny } from './config.ts'
 import { countAfter, lostRecords } from './journal.ts'
 import { Progress } from './progress.ts'
-import { ownersText } from '../../base/texts.ts'
+import { texts } from './texts.ts'
 
 const LOSING = 'sync:losing'
 
@@ -97,10 +97,7 @@ export class Unsent {
     this.#options.notices.raise({
       key: LOSING,
       severity: 'warning',
-      message: ownersText({
-        en: 'More has waited for the hub than there is room for, so the oldest records will never reach it. Bring the hub back, or raise hub.maxWaiting and history.maxSize. If there is no hub any more, set hub.channels to none.',
-        ru: 'Записей для хаба накопилось больше, чем есть места, и самые старые до него уже не дойдут. Верните хаб или увеличьте hub.maxWaiting и history.maxSize. Если хаба больше нет, задайте hub.channels: none.',
-      }),
+      message: texts.losing,
     })
   }
 

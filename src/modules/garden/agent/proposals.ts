@@ -12,6 +12,9 @@ import { itemOf, type Proposal, ProposalTable, type Row, type State } from './pr
 import { skillFields } from './publisher.ts'
 import { readersInBase } from '../readers.ts'
 import type { Shelf } from '../shelf.ts'
+import { texts } from '../texts.ts'
+import { joined } from '../../../base/texts.ts'
+import type { Message } from '../../../base/messages.ts'
 
 const EXPIRES_AFTER_MS = 14 * DAY
 /** The inbox is also where a pump waits for its approval, so imports must never fill it. */
@@ -164,10 +167,15 @@ export class Proposals {
   async #askOwner(row: Row): Promise<void> {
     const { approvals, timeline } = this.#parts
     const { kind, title } = itemOf(row)
-    const summary = `Import the ${kind} ${row.link} (proposal ${row.id}): ${JSON.stringify(clipped(title, 100))}`
+    const summary = texts.import({
+      kind,
+      link: row.link,
+      id: row.id,
+      title: JSON.stringify(clipped(title, 100)),
+    })
     await approvals.request({
       kind: 'import',
-      summary: kind === 'skill' ? `${summary}. ${trialOf(row)}` : summary,
+      summary: kind === 'skill' ? joined([summary, trialOf(row)], '. ') : summary,
       subject: row.id,
       ttlMs: Math.round(row.expiresSteady - timeline.steady()),
     })
@@ -203,9 +211,9 @@ function devicesOf(row: Row): Binding {
   return JSON.parse(row.devices) as Binding
 }
 
-function trialOf(row: Row): string {
-  const bound = Object.entries(devicesOf(row)).map(([need, id]) => `, with ${id} as its {${need}}`)
-  return `It passed its tests here in simulation${bound.join('')}.`
+function trialOf(row: Row): Message {
+  const bound = Object.entries(devicesOf(row)).map(([need, id]) => texts.bound({ id, need }))
+  return texts.passed({ bound })
 }
 
 function hasPrompt(bundle: unknown): boolean {

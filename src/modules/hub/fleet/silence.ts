@@ -6,6 +6,8 @@ import type { Store } from '../../../base/store/store.ts'
 import type { Timeline } from '../../../base/store/timeline.ts'
 import type { Links } from '../links.ts'
 import type { Roster } from './roster.ts'
+import { texts } from '../texts.ts'
+import { inEnglish } from '../../../base/messages.ts'
 
 const ONE = 'fleet:silent:'
 const MANY = 'fleet:silent'
@@ -76,7 +78,7 @@ export class SilenceWatch {
     const keys = new Set(silent.map(({ id }) => ONE + id))
     for (const { key } of notices.active()) if (key.startsWith(ONE) && !keys.has(key)) notices.resolve(key)
     for (const { id, lastContact } of silent) {
-      const message = `${id} has been silent since ${isoTime(lastContact)}. Check its power and network.`
+      const message = texts.silent({ id, since: isoTime(lastContact) })
       notices.raise({ key: ONE + id, severity: 'warning', message })
     }
   }
@@ -84,11 +86,11 @@ export class SilenceWatch {
   #tellOfCrowd(silent: readonly Heard[]): void {
     const { notices } = this.#options
     if (silent.length === 0) return notices.resolve(MANY)
-    const message = `Many agents fell silent together (${silent.length} so far). Check the network. "hercules-edge fleet" lists them.`
+    const message = texts.manySilent({ count: silent.length })
     const notice = { key: MANY, severity: 'warning', message } as const
     const told = notices.active().find(({ key }) => key === MANY)
     if (!told) notices.raise(notice)
-    else if (told.message !== message) notices.reword(notice)
+    else if (told.message !== inEnglish(message)) notices.reword(notice)
   }
 }
 

@@ -1,0 +1,23 @@
+import { defineTexts } from '../../base/messages.ts'
+
+const en = {
+  import: (p: { kind: string; link: string; id: string; title: string }) =>
+    `Import the ${p.kind} ${p.link} (proposal ${p.id}): ${p.title}`,
+  passed: (p: { bound: string[] }) => `It passed its tests here in simulation${p.bound.join('')}.`,
+  bound: (p: { id: string; need: string }) => `, with ${p.id} as its {${p.need}}`,
+}
+
+const ru: typeof en = {
+  import: p =>
+    `Импортировать ${p.kind === 'skill' ? 'навык' : 'урок'} ${p.link} (предложение ${p.id}): ${p.title}`,
+  passed: p => `Здесь он прошёл свои тесты в симуляции${p.bound.join('')}.`,
+  bound: p => `, где {${p.need}} — это ${p.id}`,
+}
+
+declare module '../../base/messages.ts' {
+  interface Catalogue {
+    garden: typeof en
+  }
+}
+
+export const texts = defineTexts('garden', { en, ru })

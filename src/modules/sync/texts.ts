@@ -1,0 +1,19 @@
+import { defineTexts } from '../../base/messages.ts'
+
+const en = {
+  losing:
+    'More has waited for the hub than there is room for, so the oldest records will never reach it. Bring the hub back, or raise hub.maxWaiting and history.maxSize. If there is no hub any more, set hub.channels to none.',
+}
+
+const ru: typeof en = {
+  losing:
+    'Записей для хаба накопилось больше, чем есть места, и самые старые до него уже не дойдут. Верните хаб или увеличьте hub.maxWaiting и history.maxSize. Если хаба больше нет, задайте hub.channels: none.',
+}
+
+declare module '../../base/messages.ts' {
+  interface Catalogue {
+    sync: typeof en
+  }
+}
+
+export const texts = defineTexts('sync', { en, ru })
