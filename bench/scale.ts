@@ -25,7 +25,7 @@ function writeSkill(folder, n) {
     triggers: { en: [`do the ${word(n)} round`] },
     devices: { probe: { type: 'channel', kind: 'contact' } },
     tools: ['read_channel'],
-    steps: [{ tool: 'read_channel', channel: '{probe}' }],
+    steps: [{ read: '{probe}' }],
     answer: { en: 'It is {probe.value}.' },
   }
   const home = join(folder, 'skills', `round-${n}`)

@@ -29,6 +29,7 @@ import type { Action } from '../control/action.ts'
 import type { ControlLoop } from '../control/control-loop.ts'
 import type { EntityKind } from '../control/entities/entity.ts'
 import type { Installation } from '../control/entities/installation.ts'
+import type { StepKind } from '../control/steps/kind.ts'
 import type { Records } from '../control/records.ts'
 import type { Route } from '../server/route.ts'
 import type { KernelProfile, Profile } from './sections.ts'
@@ -38,6 +39,8 @@ export interface Module {
   readonly section?: NamedSection<unknown>
   /** Its tools' names and sentences, as `declareTools` gives them. */
   readonly tools?: Declaration
+  /** Kinds of step for rules and skill packages. A profile is checked against them before anything opens. */
+  readonly steps?: readonly StepKind[]
   readonly commands?: Readonly<Record<string, Command>>
   /** For `check`: where else alerts go under this profile. */
   alertDestination?(profile: BaseProfile): string | undefined

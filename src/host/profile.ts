@@ -8,6 +8,7 @@ import { builtInDrivers } from '../hardware/drivers/index.ts'
 import './catalogue.ts'
 import type { Loaded, Module } from './module.ts'
 import { KERNEL_SECTIONS, type Profile } from './sections.ts'
+import { rulesSectionWith } from '../control/rules/config.ts'
 
 export type { Loaded, Profile }
 
@@ -21,15 +22,20 @@ export async function loadProfileFor(
   files: Files = {},
 ): Promise<Loaded> {
   const sections = modules.flatMap(({ section }) => (section ? [[section.key, section] as const] : []))
+  const addedSteps = modules.flatMap(({ steps = [] }) => steps)
   const loaded = await loadProfile(nameOrPath, {
     drivers: builtInDrivers,
     importDriver: async file => (await import('../hardware/own-driver.ts')).importDriver(file),
-    sections: { ...KERNEL_SECTIONS, ...Object.fromEntries(sections) },
+    sections: {
+      ...KERNEL_SECTIONS,
+      rules: rulesSectionWith({ addedSteps }),
+      ...Object.fromEntries(sections),
+    },
     env,
     read: readWholeProfile,
     ...files,
   })
-  return { ...loaded, modules }
+  return { ...loaded, profile: { ...loaded.profile, addedSteps }, modules }
 }
 
 /** Throws if `next` differs from the running profile in a key that only a restart can change. */

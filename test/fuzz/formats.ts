@@ -155,7 +155,7 @@ export const FORMATS = {
     row: 'A skill package',
     sizeOf: text =>
       Buffer.byteLength(
-        JSON.stringify({ ...bundleOf({ ...filesOf(), 'skill.json': text }), version: MAX_VERSION }),
+        JSON.stringify({ ...bundleOf({ ...filesOf(), 'skill.json': text }, {}), version: MAX_VERSION }),
       ),
     samples: [filesOf()['skill.json']],
     scraps: ['"a":1,', '[],', '{"a":', '{time}', '{soil.value}', '(a|b)', '\\u0000'],
@@ -166,7 +166,7 @@ export const FORMATS = {
     samples: ['top up the beds [for {time}]', '(give | grant) the {pump} [a (short | long)] burst'],
     scraps: ['(a|b)', '[a]', '[]', '()', '|', '{time}', '{pump}', '{constructor}', ' please '],
     read: text =>
-      readPackage('top-up', filesOf({ ...TOP_UP, triggers: { en: [TOP_UP.triggers.en[0], text] } })),
+      readPackage('top-up', filesOf({ ...TOP_UP, triggers: { en: [TOP_UP.triggers.en[0], text] } }), {}),
   },
   profile: {
     row: 'A profile',

@@ -152,7 +152,7 @@ export class Voice {
       )
     return [
       ...new Set(lines),
-      ...approvals.map(({ summary, id }) => this.say(replies.awaitsApproval({ what: summary, id }))),
+      ...approvals.map(({ text, id }) => this.say(replies.awaitsApproval({ what: text, id }))),
     ]
   }
 

@@ -32,6 +32,8 @@ interface Insides {
 export interface Notes {
   readonly secret?: boolean
   readonly duration?: boolean
+  /** It is from 0 to 1, and is said as a percentage. */
+  readonly share?: boolean
   /** Words of the owner's own, in which a `#` may be meant. */
   readonly prose?: boolean
   readonly choices?: readonly string[]

@@ -7,11 +7,13 @@ const LISTED = 12
 
 /** The channels and outputs that rules can name, in any letter case. */
 export class Names {
+  readonly addedSteps: BaseProfile['addedSteps']
   readonly devices: Pick<BaseProfile, 'sensors' | 'outputs'>
   readonly #channels = new Map<string, { channel: ChannelConfig; sensor: SensorConfig }>()
   readonly #outputs: ReadonlyMap<string, OutputConfig>
 
-  constructor({ sensors, outputs }: Pick<BaseProfile, 'sensors' | 'outputs'>) {
+  constructor({ sensors, outputs, addedSteps }: Pick<BaseProfile, 'sensors' | 'outputs' | 'addedSteps'>) {
+    this.addedSteps = addedSteps
     this.devices = { sensors, outputs }
     for (const sensor of sensors) {
       for (const channel of sensor.channels) this.#channels.set(channel.id.toLowerCase(), { channel, sensor })

@@ -22,23 +22,26 @@ const LONGEST_WINDOW = 7 * DAY
 const LONGEST_LEARNING = 91 * DAY
 const FUNCTIONS = [...AGGREGATES, 'anomaly'] as const
 
+/** What the names in a condition stand for. */
+type Vocabulary = Pick<Names, 'has' | 'term' | 'source'>
+
 /** A part of the text with what is known about it. */
 interface Part extends Operand {
   readonly state: boolean
   readonly start: number
 }
 
-export function parseCondition(text: string, names: Names): Condition {
+export function parseCondition(text: string, names: Vocabulary): Condition {
   return new Parser(text.trim().replace(/\s+/g, ' '), names).condition()
 }
 
 class Parser {
   readonly #scanner: Scanner
-  readonly #names: Names
+  readonly #names: Vocabulary
   readonly #terms = new Map<string, Term>()
   #depth = 0
 
-  constructor(text: string, names: Names) {
+  constructor(text: string, names: Vocabulary) {
     this.#scanner = new Scanner(text)
     this.#names = names
     if (text.length > MAX_CONDITION_LENGTH) {

@@ -27,7 +27,8 @@ export const PRODUCTS: Spellings = [
 export const NOT = pattern(`${word('not|не')}|!`)
 export const ON = pattern(word('on|true|yes|вкл'))
 export const OFF = pattern(word('off|false|no|выкл'))
-export const NAME = /\p{L}[\p{L}\d_.-]*/uy
+/** A skill package writes its own names in braces. */
+export const NAME = /\p{L}[\p{L}\d_.-]*|\{[^{}]*\}/uy
 export const NUMBER = /\+?(?:\d+(?:[.,]\d+)?|\.\d+)/y
 const KEYS = 'for|until|during|then'
 /** A rule's key, which is easily written into its condition. */

@@ -4,19 +4,22 @@ import type { SectionProblem } from '../../base/profile/section.ts'
 import { HerculesError } from '../../base/errors.ts'
 import { cronSchedule, isOpen, within } from './calendar.ts'
 import { readTimeOfDay } from '../../base/profile/fields.ts'
-import { MINUTE } from '../../base/duration.ts'
+import { DAY, MINUTE } from '../../base/duration.ts'
 import { Names } from '../expressions/names.ts'
 import { parseCondition } from '../expressions/parser.ts'
 import {
   heldBy,
   isScheduled,
   makesSafe,
-  PLACEHOLDER,
   type RuleConfig,
   type RuleConfigs,
-  type Step,
-  switchedBy,
+  type RuleStep,
+  stepOf,
 } from './rule-config.ts'
+import type { Switching } from '../steps/kind.ts'
+
+const SHORTEST_RUN_MS = 100
+const LONGEST_RUN_MS = 365 * DAY
 
 type Path = SectionProblem['path']
 /** Runs one check, and notes its complaint under `path`. */
@@ -44,7 +47,15 @@ export function problemsOf(base: Path, checks: (attempt: Attempt) => void): Sect
 }
 
 function checkRule(rule: RuleConfig, names: Names, attempt: Attempt): void {
-  for (const [path, message] of misfits(rule)) attempt(path, () => refuse(message))
+  const steps: RuleStep[] = []
+  rule.then?.forEach((written, index) =>
+    attempt(['then', index], () => {
+      const step = stepOf(written, names)
+      steps.push(step)
+      attempt(['then', index, step.kind.key], () => checkStep(step, names))
+    }),
+  )
+  for (const [path, message] of misfits(rule, steps)) attempt(path, () => refuse(message))
   for (const key of ['when', 'until'] as const) {
     const text = rule[key]
     if (text !== undefined) attempt([key], () => parseCondition(text, names))
@@ -52,21 +63,18 @@ function checkRule(rule: RuleConfig, names: Names, attempt: Attempt): void {
   for (const key of ['hold', 'holdOff'] as const) {
     rule[key]?.forEach((id, index) => attempt([key, index], () => checkHold(rule, key, names.output(id))))
   }
-  rule.then?.forEach((step, index) => {
-    const key = (['turnOn', 'turnOff', 'alert'] as const).find(verb => step[verb] !== undefined)
-    attempt(key ? ['then', index, key] : ['then', index], () => checkStep(step, names))
-  })
 }
 
 /** Keys that are missing, or that mean nothing beside the others. */
-function* misfits(rule: RuleConfig): Generator<[Path, string]> {
+function* misfits(rule: RuleConfig, steps: readonly RuleStep[]): Generator<[Path, string]> {
   const has = (key: keyof RuleConfig): boolean => rule[key] !== undefined
   if (!has('then') && heldBy(rule).length === 0) yield [[], 'This rule does nothing. Add hold or then.']
   if (has('level') && !has('hold'))
     yield [['level'], 'This level is for hold. For turnOn, put it beside that key.']
   if (has('onFailure') && !has('when'))
     yield [['onFailure'], 'This rule has no input that could fail. Add when, or remove onFailure.']
-  const twice = switchedBy(rule).find((id, index, all) => all.indexOf(id) < index)
+  const outputs = [...heldBy(rule), ...steps.flatMap(({ switches }) => switches.map(it => it.output))]
+  const twice = outputs.find((id, index, all) => all.indexOf(id) < index)
   if (twice)
     yield [
       [],
@@ -81,7 +89,7 @@ function* misfits(rule: RuleConfig): Generator<[Path, string]> {
   else if (has('until') && !has('when'))
     yield [['until'], 'until ends what when started. Add when, or write when: not (…).']
   if (has('missed')) yield [['missed'], 'Only a schedule can miss a run. Add at or cron, or remove missed.']
-  if (has('repeat') && !rule.then?.some(step => step.alert === undefined)) {
+  if (has('repeat') && steps.every(step => step.alert)) {
     yield [
       ['repeat'],
       'repeat is for turnOn and turnOff. A hold lasts, and a raised alert is repeated by the alerts section. Remove it.',
@@ -130,31 +138,26 @@ function checkHold(rule: RuleConfig, key: 'hold' | 'holdOff', output: OutputConf
     refuse(`${output.id} and ${rival} are interlocked, so they are never on together. Hold only one.`)
 }
 
-function checkStep(step: Step, names: Names): void {
-  const { turnOn, turnOff, alert, ru } = step
-  if ([turnOn, turnOff, alert].filter(verb => verb !== undefined).length !== 1) {
-    refuse('A step has exactly one of turnOn, turnOff and alert. Give each its own item in the list.')
-  }
-  const id = turnOn ?? turnOff
-  if (id === undefined) {
-    if (step.for !== undefined || step.level !== undefined)
-      refuse('An alert has no for or level. To delay it, put for beside when.')
-    for (const [, name = ''] of [alert, ru].join(' ').matchAll(PLACEHOLDER)) names.term(name)
-    return
-  }
-  const output = names.output(id)
-  if (step.severity) refuse('Only an alert has a severity. Remove it.')
-  if (ru !== undefined) refuse('ru is the Russian text of an alert. Put it beside alert, or remove it.')
-  if (turnOff && step.level !== undefined) refuse('turnOff has no level. Write turnOn to dim.')
-  if (makesSafe(step, output) && (step.for ?? step.level) !== undefined) {
+function checkStep({ kind, input, switches }: RuleStep, names: Names): void {
+  for (const switching of switches) checkSwitching(switching, names)
+  kind.check?.(input, names)
+}
+
+function checkSwitching(switching: Switching, names: Names): void {
+  const { forMs, level } = switching
+  const output = names.output(switching.output)
+  if (makesSafe(switching, names) && (forMs ?? level) !== undefined) {
     refuse(
-      `${id} is ${output.safe ? 'on' : 'off'} in its safe state, and stays so until something switches it. Remove ${step.for === undefined ? 'level' : 'for'}.`,
+      `${output.id} is ${output.safe ? 'on' : 'off'} in its safe state, and stays so until something switches it. Remove ${forMs === undefined ? 'level' : 'for'}.`,
     )
   }
-  checkLevel(step.level, output)
+  if (forMs !== undefined && (forMs < SHORTEST_RUN_MS || forMs > LONGEST_RUN_MS))
+    throw new HerculesError('BAD_DURATION', 'A rule runs an output for 100ms to 365d. Change for.')
+  checkLevel(level, output)
 }
 
 function checkLevel(level: number | undefined, { id, dimmable }: OutputConfig): void {
+  if (level === 0) refuse('A level of 0 is off. Write a level above 0.')
   if (level !== undefined && !dimmable)
     refuse(`${id} is only on or off. Remove level, or use the pwm driver.`)
 }

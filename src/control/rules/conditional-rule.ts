@@ -5,7 +5,7 @@ import { MINUTE } from '../../base/duration.ts'
 import { isOpen } from './calendar.ts'
 import { type Truth, truthOf, type Values } from '../expressions/expression.ts'
 import type { Names } from '../expressions/names.ts'
-import type { RuleConfig, Step } from './rule-config.ts'
+import type { RuleConfig, RuleStep } from './rule-config.ts'
 import { Rule, type RuleContext, type RuleState } from './rule.ts'
 import type { Slot } from './saved.ts'
 import { Stopping } from './stopping.ts'
@@ -136,31 +136,31 @@ export class ConditionalRule extends Rule {
       this.#phase = 'pending'
       this.#wait(this.config.for, this.#before?.phase === 'pending' ? this.#before.since : undefined)
     }
-    if (this.#phase === 'idle' || this.#due) this.#fire(this.#steps)
+    if (this.#phase === 'idle' || this.#due) this.#fire(this.steps)
   }
 
-  #fire(steps: readonly Step[]): void {
+  #fire(steps: readonly RuleStep[]): void {
     const reason = (): Reason => this.#whyActive()
     const repeated = this.#phase === 'active'
     if (!repeated) {
       this.hold(reason)
-      this.tell('raise')
       this.#stopping.begin()
     }
     this.#phase = 'active'
     this.#due = false
-    this.switchOutputs(steps, { reason, repeated })
+    this.take(steps, { reason, repeated })
     if (this.config.repeat) this.#wait(this.config.repeat)
   }
 
   /** All goes on as before a restart, but a timed run is a dose, which must come no sooner for it. */
   #resume(since: number): void {
     const { repeat, for: forMs } = this.config
-    if (!repeat && !forMs) return this.#fire(this.#steps)
-    this.#fire(this.#steps.filter(step => step.for === undefined))
+    if (!repeat && !forMs) return this.#fire(this.steps)
+    const untimed = this.steps.filter(({ switches }) => switches.every(it => it.forMs === undefined))
+    this.#fire(untimed)
     if (repeat) this.#wait(repeat, since)
-    else if (forMs && this.#steps.some(step => step.for !== undefined)) this.#wait(forMs)
-    if (this.#due) this.#fire(this.#steps)
+    else if (forMs && untimed.length < this.steps.length) this.#wait(forMs)
+    if (this.#due) this.#fire(this.steps)
   }
 
   /** Only a condition known to be over resolves alerts: a fridge is no colder for having lost its probe. */
@@ -198,11 +198,6 @@ export class ConditionalRule extends Rule {
     // Losing the last minute of a wait is harmless, but a block must outlast a power cut.
     const strength = stopping && !saved?.stopping ? 'keep' : 'defer'
     this.#saved.set({ rule: this.#digest, phase, since: this.#since, stopping }, strength)
-  }
-
-  /** The steps that it takes once. Those that make it a stop rule last instead. */
-  get #steps(): Step[] {
-    return (this.config.then ?? []).filter(step => !this.stops.includes(step.turnOn ?? step.turnOff ?? ''))
   }
 
   #isOpen(): boolean {

@@ -10,11 +10,9 @@ import {
   id,
   list,
   optional,
-  readNumber,
   readTimeOfDay,
   scalar,
   section,
-  text,
 } from '../../base/profile/fields.ts'
 import type { Section } from '../../base/profile/section.ts'
 import { DAY, formatDuration, parseDuration, SECOND } from '../../base/duration.ts'
@@ -23,6 +21,10 @@ import { cronSchedule, type Weekday, WEEKDAYS } from './calendar.ts'
 import { checkRules } from './check.ts'
 import { checkSafeguards } from '../safeguards/check.ts'
 import type { RuleConfig, RuleConfigs } from './rule-config.ts'
+import { bareKey } from '../../base/profile/tree.ts'
+import type { Step, StepKind } from '../steps/kind.ts'
+import { type AddedSteps, stepKindsOf } from '../steps/kinds.ts'
+import { level } from '../steps/turn.ts'
 
 export type { RuleConfigs }
 
@@ -56,15 +58,6 @@ function readDays(written: string): Weekday[] {
   return [...WEEKDAYS, ...WEEKDAYS].slice(first, last + (last < first ? 8 : 1))
 }
 
-function readLevel(written: string): number {
-  const level = written.endsWith('%') ? readNumber(written.slice(0, -1).trim()) / 100 : readNumber(written)
-  if (level > 0 && level <= 1) return level
-  throw new HerculesError(
-    'BAD_VALUE',
-    `"${written.slice(0, 60)}" is not a level. Write a number above 0 and up to 1, or a share such as 40%.`,
-  )
-}
-
 function readMissed(written: string): string {
   if (/^\.?\d/.test(written)) return formatDuration(parseDuration(written))
   if (written.toLowerCase() === 'skip') return 'skip'
@@ -85,50 +78,55 @@ function several<Item>(item: Field<Item>): Field<Item[]> {
   return v.pipe(list(item), v.minLength(1, message), v.maxLength(MAX_ITEMS, message))
 }
 
-const level = scalar('a level from 0 to 1', readLevel)
 const days = v.pipe(
   list(scalar('a day such as mon', written => written.split(',').flatMap(readDays))),
   v.minLength(1, 'Name at least one day, or leave the key out. [BAD_VALUE]'),
   v.transform(named => WEEKDAYS.filter(day => named.flat().includes(day))),
 )
 
-const step = section({
-  turnOn: optional(id()),
-  turnOff: optional(id()),
-  for: optional(duration({ min: 100, max: 365 * DAY })),
-  level: optional(level),
-  alert: optional(text({ maxLength: 500 })),
-  ru: optional(text({ maxLength: 500 })),
-  severity: optional(choice(['info', 'warning', 'critical'])),
-})
+/** Every kind's fields are known to every step, so that a misplaced one is told from a misspelt one. */
+function stepAmong(kinds: readonly StepKind[]): Field<Step> {
+  // The keys come first, since a saved phase is tied to the order of its rule's fields.
+  const fields = Object.fromEntries([
+    ...kinds.map(({ key }) => [key, optional(v.unknown())] as const),
+    ...kinds.flatMap(kind => Object.entries(kind.fields).map(([name, it]) => [name, optional(it)] as const)),
+  ])
+  return v.lazy(written => {
+    const keys = Object.keys(Object(written) as object).map(bareKey)
+    return section({ ...fields, ...kinds.find(({ key }) => keys.includes(bareKey(key)))?.fields })
+  })
+}
 
-const rule: Field<RuleConfig> = section({
-  when: optional(condition()),
-  for: optional(duration({ min: 0, max: 365 * DAY })),
-  until: optional(condition()),
-  during: optional(several(dailyWindow())),
-  days: optional(days),
-  at: optional(
-    several(scalar('a time of day such as 06:30', written => formatTimeOfDay(readTimeOfDay(written)))),
-  ),
-  cron: optional(scalar('a cron pattern', readCron)),
-  missed: optional(scalar('skip or a duration', readMissed)),
-  hold: optional(several(id())),
-  holdOff: optional(several(id())),
-  level: optional(level),
-  // oxlint-disable-next-line unicorn/no-thenable -- a list of steps, which `await` leaves alone
-  then: optional(several(step)),
-  repeat: optional(duration({ min: SECOND, max: 365 * DAY })),
-  onFailure: optional(choice(['release', 'keep', 'act'])),
-})
+const ruleWith = (step: Field<Step>): Field<RuleConfig> =>
+  section({
+    when: optional(condition()),
+    for: optional(duration({ min: 0, max: 365 * DAY })),
+    until: optional(condition()),
+    during: optional(several(dailyWindow())),
+    days: optional(days),
+    at: optional(
+      several(scalar('a time of day such as 06:30', written => formatTimeOfDay(readTimeOfDay(written)))),
+    ),
+    cron: optional(scalar('a cron pattern', readCron)),
+    missed: optional(scalar('skip or a duration', readMissed)),
+    hold: optional(several(id())),
+    holdOff: optional(several(id())),
+    level: optional(level),
+    // oxlint-disable-next-line unicorn/no-thenable -- a list of steps, which `await` leaves alone
+    then: optional(several(step)),
+    repeat: optional(duration({ min: SECOND, max: 365 * DAY })),
+    onFailure: optional(choice(['release', 'keep', 'act'])),
+  })
 
-export const rulesSection: Section<RuleConfigs> = {
+export const rulesSectionWith = ({ addedSteps }: AddedSteps): Section<RuleConfigs> => ({
   schema: optional(
     v.pipe(
-      v.record(v.pipe(v.string(), id()), rule),
+      v.record(v.pipe(v.string(), id()), ruleWith(stepAmong(stepKindsOf({ addedSteps })))),
       v.maxEntries(MAX_RULES, `A profile has at most ${MAX_RULES} rules. Remove some. [TOO_MANY_RULES]`),
     ),
     {},
   ),
-  check: (rules, profile) => [...checkSafeguards(profile), ...checkRules(rules, profile)],
-}
+  check: (rules, profile) => [...checkSafeguards(profile), ...checkRules(rules, { ...profile, addedSteps })],
+})
+
+export const rulesSection = rulesSectionWith({})

@@ -1,20 +1,9 @@
 import type { DailyWindow } from '../../base/profile/fields.ts'
 import type { OutputConfig } from '../../base/profile/profile.ts'
-import type { Severity } from '../../base/notices.ts'
 import type { Weekday } from './calendar.ts'
 import type { Names } from '../expressions/names.ts'
-
-/** One item of `then`: exactly one of `turnOn`, `turnOff` and `alert`. */
-export interface Step {
-  readonly turnOn?: string
-  readonly turnOff?: string
-  readonly for?: number
-  readonly level?: number
-  readonly alert?: string
-  /** The alert's text in Russian. */
-  readonly ru?: string
-  readonly severity?: Severity
-}
+import type { Step, StepAlert, StepKind, Switching } from '../steps/kind.ts'
+import { type AddedSteps, kindOf, stepKindsOf } from '../steps/kinds.ts'
 
 /** A rule as the profile has it, with durations in milliseconds. docs/reference/rules.md explains each key. */
 export interface RuleConfig {
@@ -38,9 +27,6 @@ export interface RuleConfig {
 
 export type RuleConfigs = Readonly<Record<string, RuleConfig>>
 
-/** In an alert's text, `{soil}` stands for that channel's value. */
-export const PLACEHOLDER = /\{(\p{L}[\p{L}\d_.-]*)\}/gu
-
 export function isScheduled({ at, cron }: RuleConfig): boolean {
   return at !== undefined || cron !== undefined
 }
@@ -49,17 +35,37 @@ export function heldBy({ hold = [], holdOff = [] }: RuleConfig): string[] {
   return [...hold, ...holdOff]
 }
 
-/** Whether a step returns its output to the safe state. */
-export function makesSafe({ turnOn }: Step, { safe }: OutputConfig): boolean {
-  return (turnOn !== undefined) === safe
+/** A step with what its kind says of it. */
+export interface RuleStep {
+  readonly kind: StepKind
+  readonly input: Step
+  readonly switches: readonly Switching[]
+  readonly alert: StepAlert | undefined
+}
+
+export function stepOf(input: Step, profile: AddedSteps): RuleStep {
+  const kind = kindOf(input, stepKindsOf(profile))
+  return { kind, input, switches: kind.switches?.(input) ?? [], alert: kind.raises?.(input) }
+}
+
+export function stepsOf({ then = [] }: RuleConfig, profile: AddedSteps): RuleStep[] {
+  return then.map(input => stepOf(input, profile))
+}
+
+export function switchingsOf(rule: RuleConfig, profile: AddedSteps): Switching[] {
+  return stepsOf(rule, profile).flatMap(({ switches }) => switches)
+}
+
+/** Whether it returns its output to the safe state. */
+export function makesSafe({ output, on }: Switching, names: Names): boolean {
+  return on === names.output(output).safe
 }
 
 /** The outputs that the rule's steps make safe, or else those that they start. */
-function outputsOfSteps({ then = [] }: RuleConfig, names: Names, safe: boolean): OutputConfig[] {
-  return then.flatMap(step => {
-    const id = step.turnOn ?? step.turnOff
-    return id !== undefined && makesSafe(step, names.output(id)) === safe ? names.output(id) : []
-  })
+function outputsOfSteps(rule: RuleConfig, names: Names, safe: boolean): OutputConfig[] {
+  return switchingsOf(rule, names).flatMap(it =>
+    makesSafe(it, names) === safe ? names.output(it.output) : [],
+  )
 }
 
 /** The outputs for which it is a stop rule: it ends their runs and refuses their starts while it lasts. */
@@ -72,6 +78,6 @@ export function startedBy(rule: RuleConfig, names: Names): string[] {
 }
 
 /** Every output that the rule can switch. */
-export function switchedBy(rule: RuleConfig): string[] {
-  return [...heldBy(rule), ...(rule.then ?? []).flatMap(step => step.turnOn ?? step.turnOff ?? [])]
+export function switchedBy(rule: RuleConfig, profile: AddedSteps): string[] {
+  return [...heldBy(rule), ...switchingsOf(rule, profile).map(({ output }) => output)]
 }

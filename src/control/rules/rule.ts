@@ -1,6 +1,5 @@
 import type { Clock } from '../../base/clock.ts'
 import type { Log } from '../../base/log.ts'
-import type { Notice } from '../../base/notices.ts'
 import type { Timeline } from '../../base/store/timeline.ts'
 import type { RuleAlerts } from './alerts.ts'
 import type { Arbiter } from '../arbiter/arbiter.ts'
@@ -15,10 +14,10 @@ import {
   heldBy,
   isScheduled,
   makesSafe,
-  PLACEHOLDER,
   type RuleConfig,
+  type RuleStep,
   startedBy,
-  type Step,
+  stepsOf,
   switchedBy,
 } from './rule-config.ts'
 import type { Saved } from './saved.ts'
@@ -28,6 +27,10 @@ import { ownersText } from '../../base/texts.ts'
 import type { Reason } from '../action.ts'
 import { reasonOf, valueText } from './reasons.ts'
 import { type Message, word } from '../../base/messages.ts'
+import { fill } from '../../base/template.ts'
+import type { StepAlert, StepContext } from '../steps/kind.ts'
+import { checkDeclared } from '../steps/kinds.ts'
+import { messageOf } from '../../base/errors.ts'
 
 export interface RuleContext {
   readonly inputs: Inputs
@@ -63,11 +66,11 @@ export interface RuleState {
 export abstract class Rule {
   readonly id: string
   readonly config: RuleConfig
-  readonly outputs: readonly string[]
-  /** Each has the owner's words, with their placeholders. */
-  readonly alerts: readonly (Pick<Notice, 'key' | 'severity'> & { en: string; ru?: string | undefined })[]
+  outputs: readonly string[] = []
+  alerts: readonly (StepAlert & { readonly key: string; readonly step: RuleStep })[] = []
   terms: readonly Term[] = []
   protected readonly context: RuleContext
+  protected steps: readonly RuleStep[] = []
   protected zone = 'UTC'
   protected when: Condition | undefined
   protected until: Condition | undefined
@@ -79,10 +82,6 @@ export abstract class Rule {
     this.id = id
     this.config = config
     this.context = context
-    this.outputs = switchedBy(config)
-    this.alerts = (config.then ?? [])
-      .flatMap(({ alert: en, ru, severity = 'warning' }) => (en === undefined ? [] : { en, ru, severity }))
-      .map((alert, index) => ({ key: index === 0 ? ruleKey(id) : ruleKey(id, index + 1), ...alert }))
   }
 
   protected abstract evaluate(): void
@@ -96,6 +95,14 @@ export abstract class Rule {
   bind(names: Names, zone: string): void {
     const { when, until } = this.config
     this.zone = zone
+    this.steps = stepsOf(this.config, names)
+    this.outputs = switchedBy(this.config, names)
+    this.alerts = this.steps
+      .flatMap(step => (step.alert ? { ...step.alert, step } : []))
+      .map((alert, index) => ({
+        ...alert,
+        key: index === 0 ? ruleKey(this.id) : ruleKey(this.id, index + 1),
+      }))
     this.#starts = startedBy(this.config, names)
     this.when = when === undefined ? undefined : parseCondition(when, names)
     this.until = until === undefined ? undefined : parseCondition(until, names)
@@ -185,21 +192,40 @@ export abstract class Rule {
     }
   }
 
-  protected switchOutputs(steps: readonly Step[], wish: Pick<Wish, 'reason' | 'startBy' | 'repeated'>): void {
-    for (const step of steps) {
-      const output = this.context.arbiter.output(step.turnOn ?? step.turnOff ?? '')
-      const kind = output && makesSafe(step, output.config) ? 'end' : 'run'
-      output?.want({ ...wish, rule: this.id, kind, forMs: step.for, level: step.level })
-    }
+  /** Takes the steps all at once. One that fails keeps no other from being taken. */
+  protected take(steps: readonly RuleStep[], wish: Pick<Wish, 'reason' | 'startBy' | 'repeated'>): void {
+    let isOver = false
+    const contextOf = (step: RuleStep): StepContext => ({
+      switch: switching => {
+        // A wish that came later could outlast the rule's condition.
+        if (isOver) throw new Error('A step of a rule tried to switch after waiting.')
+        checkDeclared(switching, step.switches)
+        const { output, forMs, level } = switching
+        // What makes it a stop rule lasts instead.
+        if (this.stops.includes(output)) return
+        const kind = makesSafe(switching, this.#names) ? 'end' : 'run'
+        this.context.arbiter.output(output)?.want({ ...wish, rule: this.id, kind, forMs, level })
+      },
+      alert: () => {
+        const own = this.alerts.filter(alert => alert.step === step)
+        if (!wish.repeated) this.#tell(isScheduled(this.config) ? 'announce' : 'raise', own)
+      },
+    })
+    const run = async (step: RuleStep): Promise<void> => step.kind.run(step.input, contextOf(step))
+    for (const step of steps)
+      run(step).catch((error: unknown) =>
+        this.context.log.error('A rule failed', { rule: this.id, error: messageOf(error) }),
+      )
+    isOver = true
   }
 
   /** An alert left by an earlier run, or by the rule before its edit, quotes present values without waiting for `for`. */
   adoptAlerts(): void {
     const raised = this.alerts.filter(({ key }) => this.context.notices.isRaised(key))
-    this.tell('raise', raised)
+    this.#tell('raise', raised)
   }
 
-  protected tell(how: 'raise' | 'announce', alerts = this.alerts): void {
+  #tell(how: 'raise' | 'announce', alerts: Rule['alerts']): void {
     const { notices, acted, clock } = this.context
     for (const { key, severity, en, ru } of alerts) {
       const worded = (): Message => ownersText({ en: this.#fill(en, 'en'), ru: ru && this.#fill(ru, 'ru') })
@@ -218,7 +244,7 @@ export abstract class Rule {
   }
 
   #fill(text: string, language: string): string {
-    return text.replace(PLACEHOLDER, (_, name: string) => {
+    return fill(text, name => {
       const term = this.#names.term(name)
       return word(valueText(term, this.context.inputs.valueOf(term), this.when?.root), language)
     })

@@ -106,8 +106,7 @@ export class ScheduledRule extends Rule {
 
   #fire(due: number, startBy: number): void {
     const reason = this.standing(due)
-    this.switchOutputs(this.config.then ?? [], { reason: () => reason, startBy })
-    this.tell('announce')
+    this.take(this.steps, { reason: () => reason, startBy })
   }
 
   #miss(due: number): void {

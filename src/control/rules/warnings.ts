@@ -3,11 +3,12 @@ import { untimedRunOf } from '../../base/profile/outputs.ts'
 import type { BaseProfile } from '../../base/profile/profile.ts'
 import { Names } from '../expressions/names.ts'
 import { parseCondition } from '../expressions/parser.ts'
-import { type RuleConfig, type RuleConfigs, stoppedBy } from './rule-config.ts'
+import { type RuleConfig, type RuleConfigs, stoppedBy, switchingsOf } from './rule-config.ts'
 
 export function ruleWarnings(rules: RuleConfigs, profile: BaseProfile): string[] {
   const names = new Names(profile)
-  const turnedOff = new Set(Object.values(rules).flatMap(({ then = [] }) => then.map(step => step.turnOff)))
+  const all = Object.values(rules).flatMap(rule => switchingsOf(rule, profile))
+  const turnedOff = new Set(all.flatMap(({ output, on }) => (on ? [] : output)))
   return Object.entries(rules).flatMap(([id, rule]) => [
     ...untimedStarts(rule, names)
       .filter(output => !turnedOff.has(output))
@@ -26,15 +27,15 @@ export function ruleWarnings(rules: RuleConfigs, profile: BaseProfile): string[]
   ])
 }
 
-function untimedStarts({ then = [] }: RuleConfig, names: Names): string[] {
-  return then.flatMap(({ turnOn, for: forMs }) =>
-    turnOn !== undefined && forMs === undefined && untimedRunOf(names.output(turnOn)) ? turnOn : [],
+function untimedStarts(rule: RuleConfig, names: Names): string[] {
+  return switchingsOf(rule, names).flatMap(({ output, on, forMs }) =>
+    on && forMs === undefined && untimedRunOf(names.output(output)) ? output : [],
   )
 }
 
-function overlongSteps({ then = [] }: RuleConfig, names: Names): string[] {
-  return then.flatMap(({ turnOn, for: forMs = 0 }) =>
-    turnOn !== undefined && forMs > (names.output(turnOn).maxOn ?? Infinity) ? turnOn : [],
+function overlongSteps(rule: RuleConfig, names: Names): string[] {
+  return switchingsOf(rule, names).flatMap(({ output, on, forMs = 0 }) =>
+    on && forMs > (names.output(output).maxOn ?? Infinity) ? output : [],
   )
 }
 

@@ -5,7 +5,7 @@ import type { Severity } from '../../base/notices.ts'
 import { type Condition, type Expression, thresholdsOf } from '../expressions/expression.ts'
 import type { Names } from '../expressions/names.ts'
 import { parseCondition } from '../expressions/parser.ts'
-import { isScheduled, type RuleConfig, type RuleConfigs } from '../rules/rule-config.ts'
+import { isScheduled, type RuleConfig, type RuleConfigs, stepsOf } from '../rules/rule-config.ts'
 import { ruleKey } from '../../base/protocol/rule-keys.ts'
 
 export interface AlertingRule {
@@ -24,11 +24,11 @@ export interface Cover {
 
 export function alertingRules(rules: RuleConfigs, names: Names): AlertingRule[] {
   return Object.entries(rules).flatMap(([id, config]) => {
-    const step = config.then?.find(({ alert }) => alert !== undefined)
-    if (!step || config.when === undefined || isScheduled(config)) return []
+    const [alert] = stepsOf(config, names).flatMap(step => step.alert ?? [])
+    if (!alert || config.when === undefined || isScheduled(config)) return []
     return {
       key: ruleKey(id),
-      severity: step.severity ?? 'warning',
+      severity: alert.severity,
       config,
       when: parseCondition(config.when, names),
     }

@@ -3,16 +3,22 @@ import { hash } from 'node:crypto'
 import { isDeepStrictEqual } from 'node:util'
 import type { BaseProfile } from '../../base/profile/profile.ts'
 import { formatDuration } from '../../base/duration.ts'
-import type { Binding } from '../skill-packages/binding.ts'
-import type { BoundSkill } from '../skill-packages/bound-skill.ts'
-import { asJson, type Bundle, bundleOf } from '../skill-packages/bundle.ts'
-import type { Entry } from '../skill-packages/catalogue.ts'
-import { isNeed } from '../skill-packages/schema.ts'
 import { languageOfTemplate } from '../../assistant/triggers/trigger.ts'
 import { describeShared, nameFor } from './describe.ts'
 import type { Examples } from './evidence.ts'
 import { type Range, type Template, templateOf } from './template.ts'
 import { generatedTest, realTest } from './tests.ts'
+import {
+  type Binding,
+  type BoundSkill,
+  asJson,
+  type Bundle,
+  bundleOf,
+  type Entry,
+  type SkillPackages,
+  stepOfCall,
+  upgraded,
+} from '../skill-packages/api.ts'
 
 /** With its real requests, a skill then has as many tests as a package may. */
 const MAX_WORDINGS = 8
@@ -27,20 +33,19 @@ export interface Draft {
   readonly base: number | undefined
 }
 
-export function draftOf(
-  examples: Examples,
-  profile: BaseProfile,
-  entryOf: (name: string) => Entry | undefined,
-): Draft {
+export function draftOf(examples: Examples, profile: BaseProfile, packages: SkillPackages): Draft {
   const own = templateOf(examples, profile)
-  const { name, joined } = placeFor(own, entryOf)
+  const { name, joined } = placeFor(own, packages)
   const [{ wording }] = examples
   const { triggers = [], files = {} } = joined?.skill?.package ?? {}
   const template = joined?.skill ? widened(own, joined.skill) : own
   const earlier = JSON.parse(files['local.json'] ?? '{}') as { tests?: object[] }
   const real = examples.slice(-REAL_TESTS_PER_WORDING).map(example => realTest(example, template))
   return {
-    bundle: bundleOf(name, 1, { ...files, ...filesOf(template, [...new Set([...triggers, wording])]) }),
+    bundle: bundleOf(name, 1, {
+      ...files,
+      ...filesOf(template, [...new Set([...triggers, wording])], packages),
+    }),
     devices: template.binding,
     tests: [...(earlier.tests ?? []), ...real],
     base: joined?.history?.current,
@@ -48,33 +53,30 @@ export function draftOf(
 }
 
 /** The same steps get the same name on every agent, so that an import never replaces a different skill. */
-function placeFor(
-  template: Template,
-  entryOf: (name: string) => Entry | undefined,
-): { name: string; joined: Entry | undefined } {
+function placeFor(template: Template, packages: SkillPackages): { name: string; joined: Entry | undefined } {
   const { steps, choices, needs } = template
   const digest = hash('sha256', JSON.stringify([steps, choices, needs]))
   const first = `${nameFor(template)}-${digest.slice(0, 4)}`
   for (let count = 1; ; count++) {
     const name = count === 1 ? first : `${first}-${count}`
-    const joined = entryOf(name)
-    if (!joined || (joined.skill && canJoin(template, joined.skill))) return { name, joined }
+    const joined = packages.installed.entryOf(name)
+    if (!joined || (joined.skill && canJoin(template, joined.skill, packages))) return { name, joined }
   }
 }
 
 /** A skill that the owner has edited is left alone. */
-function canJoin(template: Template, skill: BoundSkill): boolean {
+function canJoin(template: Template, skill: BoundSkill, packages: SkillPackages): boolean {
   const { triggers, files, local } = skill.package
-  const written = filesOf({ ...template, ranges: rangesOf(skill) }, triggers)
+  const written = filesOf({ ...template, ranges: rangesOf(skill) }, triggers, packages)
   const isAsWritten = Object.entries(written).every(
-    ([file, text]) => files[file as keyof typeof written] === text,
+    ([file, text]) => asJson(upgraded(JSON.parse(files[file as keyof typeof written] ?? 'null'))) === text,
   )
   const sameDevices = isDeepStrictEqual(skill.binding, template.binding)
   return local.imported && isAsWritten && sameDevices && triggers.length < MAX_WORDINGS
 }
 
 function rangesOf({ package: { parameters } }: BoundSkill): Record<string, Range> {
-  return Object.fromEntries([...parameters].flatMap(([name, it]) => (isNeed(it) ? [] : [[name, it]])))
+  return Object.fromEntries([...parameters].flatMap(([name, it]) => ('min' in it ? [[name, it]] : [])))
 }
 
 function widened(template: Template, skill: BoundSkill): Template {
@@ -90,6 +92,7 @@ function widened(template: Template, skill: BoundSkill): Template {
 function filesOf(
   template: Template,
   wordings: readonly string[],
+  packages: SkillPackages,
 ): Record<'skill.json' | 'tests.json', string> {
   const { steps, ranges, choices, needs } = template
   const inLanguage = (language: string): string[] =>
@@ -101,12 +104,12 @@ function filesOf(
   ])
   return {
     'skill.json': asJson({
-      description: describeShared(template),
+      description: describeShared(template, packages),
       triggers: { en, ru },
       parameters: { ...Object.fromEntries(amounts), ...choices },
       devices: needs,
       tools: [...new Set(steps.map(({ tool }) => tool))],
-      steps,
+      steps: steps.map(stepOfCall),
     }),
     'tests.json': asJson([...en, ...ru].map(wording => generatedTest(wording, template))),
   }

@@ -3,13 +3,13 @@ import type { BaseProfile } from '../../base/profile/profile.ts'
 import { formatDuration, parseDuration } from '../../base/duration.ts'
 import { type Language, languageOf } from '../../base/language.ts'
 import { isPutAsOrder, resemblesCommand } from '../../assistant/grammar/mood.ts'
-import type { Parameter, Step } from '../skill-packages/schema.ts'
 import { SlotReading } from '../../assistant/triggers/slots.ts'
 import type { Value } from '../../assistant/triggers/trigger.ts'
 import { hear } from '../../assistant/triggers/words.ts'
 import type { SwitchInput } from '../../assistant/toolsets/devices/tools.ts'
 import { NAMED_PERIODS } from '../../assistant/tools/periods.ts'
 import type { Solution } from './solutions.ts'
+import type { Parameter } from '../skill-packages/api.ts'
 
 const MAX_SENTENCE_LENGTH = 160
 const MAX_WORDS = 24
@@ -27,6 +27,13 @@ const SLOT_NAMES: Record<SlotType, string> = {
   number: 'level',
 }
 
+/** A call of a tool, with the fillers' names in braces. Examples are stored so, and a skill is named after them. */
+export type Call =
+  | { tool: 'get_status' | 'list_alerts' }
+  | { tool: 'read_channel' | 'channel_history'; channel: string; period?: string }
+  | { tool: 'read_output' | 'output_history'; output: string; period?: string }
+  | { tool: 'set_output'; output: string; on: boolean; for?: string; level?: string }
+
 export interface Filler {
   readonly name: string
   readonly type: SlotType
@@ -40,7 +47,7 @@ export interface Example {
   readonly language: Language
   /** As a trigger: `soak beds for {time}`. */
   readonly wording: string
-  readonly steps: readonly Step[]
+  readonly steps: readonly Call[]
   readonly fillers: readonly Filler[]
 }
 
@@ -54,18 +61,18 @@ export function exampleOf({ said: text, calls }: Solution, profile: BaseProfile)
     return undefined
   const language = languageOf(said)
   const sentence = new Sentence(words, language, profile)
-  const steps = calls.map(call => stepOf(call, sentence))
+  const steps = calls.map(call => callOf(call, sentence))
   if (!steps.every(step => step !== undefined) || !sentence.isAccountedFor) return undefined
   // A question must never switch, and an order that switched nothing may well do so next time.
   if (steps.some(isSwitch) ? isQuestion || !isPutAsOrder(said) : resemblesCommand(said)) return undefined
   return { said, language, wording: sentence.wording, steps, fillers: sentence.fillers }
 }
 
-export function isSwitch(step: Step): step is Extract<Step, { tool: 'set_output' }> {
+export function isSwitch(step: Call): step is Extract<Call, { tool: 'set_output' }> {
   return step.tool === 'set_output'
 }
 
-function stepOf({ tool, input }: Solution['calls'][number], sentence: Sentence): Step | undefined {
+function callOf({ tool, input }: Solution['calls'][number], sentence: Sentence): Call | undefined {
   const given = input as SwitchInput & { channel: string; period: string }
   const time = (text: string): string =>
     sentence.amount('duration', parseDuration(text)) ?? formatDuration(parseDuration(text))

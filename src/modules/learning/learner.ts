@@ -1,4 +1,4 @@
-/** SerialQueue what the model has solved three times into a skill for the owner to approve. No model takes part. */
+/** Turns what the model has solved three times into a skill for the owner to approve. No model takes part. */
 import type { Approvals, Decision } from '../../access/approvals.ts'
 import type { Conversations } from '../../assistant/conversations.ts'
 import type { BaseProfile } from '../../base/profile/profile.ts'
@@ -6,10 +6,6 @@ import { DAY } from '../../base/duration.ts'
 import { HerculesError, messageOf } from '../../base/errors.ts'
 import type { Log } from '../../base/log.ts'
 import { SerialQueue } from '../../base/serial-queue.ts'
-import { BoundSkill } from '../skill-packages/bound-skill.ts'
-import type { Catalogue } from '../skill-packages/catalogue.ts'
-import type { Library } from '../skill-packages/library.ts'
-import { readPackage } from '../skill-packages/package.ts'
 import type { Store } from '../../base/store/store.ts'
 import { standsAlone } from './cues.ts'
 import { describeProposal } from './describe.ts'
@@ -18,6 +14,7 @@ import { type Asked, Evidence, type Examples, type Standing, standingOf } from '
 import { exampleOf } from './example.ts'
 import { LEARNED } from './schema.ts'
 import type { Solution } from './solutions.ts'
+import type { SkillPackages } from '../skill-packages/api.ts'
 
 const EXPIRES_AFTER_MS = 14 * DAY
 /** The inbox is also where a pump waits for its approval. */
@@ -28,7 +25,7 @@ export interface LearnerOptions {
   readonly log: Log
   readonly approvals: Approvals
   readonly conversations: Conversations
-  readonly packages: Pick<Library, 'rehearse' | 'install'> & { readonly installed: Catalogue }
+  readonly packages: SkillPackages
   readonly profile: () => BaseProfile
   readonly isOwnSecret: (text: string) => boolean
 }
@@ -116,11 +113,11 @@ export class Learner {
     const { approvals, packages, profile } = this.#options
     const waiting = this.#waiting()
     if (waiting.length >= MAX_WAITING || waiting.some(it => it.wording === wording)) return
-    const draft = draftOf(examples, profile(), name => packages.installed.entryOf(name))
+    const draft = draftOf(examples, profile(), packages)
     const { name, files } = draft.bundle
     if (waiting.some(it => it.skill === name)) return
     const binding = await packages.rehearse(draft.bundle, draft)
-    const skill = new BoundSkill(readPackage(name, files), profile(), binding)
+    const skill = packages.library().bound(name, files, binding)
     const subject: LearnedSkill = { type: LEARNED, wording, ...draft }
     const summary = describeProposal(skill, wording, draft.base === undefined)
     const { id } = await approvals.request({ kind: 'skill', summary, subject, ttlMs: EXPIRES_AFTER_MS })

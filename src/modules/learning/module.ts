@@ -1,5 +1,6 @@
 import { agentPart, type Module } from '../../host/module.ts'
 import { learningSchema } from './schema.ts'
+import './texts.ts'
 
 const onAgent = agentPart({
   name: 'learning',

@@ -1,11 +1,10 @@
 /** What examples of one wording have in common: the steps, the devices, and how far each amount may range. */
 import type { BaseProfile } from '../../base/profile/profile.ts'
 import { SECOND } from '../../base/duration.ts'
-import type { Binding } from '../skill-packages/binding.ts'
-import type { Need, Step } from '../skill-packages/schema.ts'
 import { channelOf, outputOf } from '../../assistant/tools/choices.ts'
 import type { Examples } from './evidence.ts'
-import { type Filler, isSwitch } from './example.ts'
+import { type Call, type Filler, isSwitch } from './example.ts'
+import type { Binding, Need } from '../skill-packages/api.ts'
 
 /** How far an amount may go beyond what was seen. Less than usual does little harm, so that side is wider. */
 const TIMES_LESS = 5
@@ -18,7 +17,7 @@ export interface Range {
 }
 
 export interface Template {
-  readonly steps: readonly Step[]
+  readonly steps: readonly Call[]
   readonly ranges: Readonly<Record<string, Range>>
   /** Devices that a sentence chooses. */
   readonly choices: Readonly<Record<string, Need>>
@@ -65,7 +64,7 @@ function rangeAround(type: Range['type'], seen: readonly Filler[]): Range {
 function outputLike(
   name: string,
   seen: readonly Filler[],
-  steps: readonly Step[],
+  steps: readonly Call[],
   profile: BaseProfile,
 ): Need {
   const kind = [...new Set(seen.map(({ value }) => outputOf(profile, String(value)).kind))].sort()

@@ -1,10 +1,11 @@
 /** A learned skill's tests, as tests.json writes them. */
 import { formatDuration, HOUR, MINUTE, SECOND } from '../../base/duration.ts'
 import type { Language } from '../../base/language.ts'
-import { fill, levelOf } from '../skill-packages/template.ts'
 import { languageOfTemplate } from '../../assistant/triggers/trigger.ts'
 import { type Example, isSwitch } from './example.ts'
 import type { Template } from './template.ts'
+import { fill } from '../../base/template.ts'
+import { readLevel } from '../../control/steps/turn.ts'
 
 const UNITS = [
   { ms: HOUR, en: 'hours', ru: 'ч' },
@@ -36,7 +37,7 @@ function testOf(wording: string, { steps, ranges }: Template, amountOf: AmountOf
     output,
     on,
     for: time && filled(time, formatDuration),
-    level: level && levelOf(filled(level, formatDuration)),
+    level: level && readLevel(filled(level, formatDuration)),
   }))
   const read = new Set(steps.flatMap(step => ('channel' in step ? step.channel : [])))
   const say = filled(wording, ms => inWords(ms, languageOfTemplate(wording)))

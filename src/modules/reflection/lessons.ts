@@ -61,7 +61,8 @@ function aboutChatter(
   { id, starts, tooSoon }: RuleFigures,
 ): Draft {
   const rule = rules()[id] ?? {}
-  const kind = profile().outputs.find(output => switchedBy(rule).includes(output.id))?.kind ?? 'alert'
+  const kind =
+    profile().outputs.find(output => switchedBy(rule, profile()).includes(output.id))?.kind ?? 'alert'
   const wait = rule.for === undefined ? 'no "for"' : `"for: ${formatDuration(rule.for)}"`
   return {
     id: `reflection-chatter-${kind}`,

@@ -22,23 +22,26 @@ export function chatters({ tooSoon }: RuleFigures): boolean {
   return tooSoon >= CHATTER_STARTS
 }
 
-export function ruleFindings({ rules, config }: ReflectorParts, figures: readonly RuleFigures[]): Finding[] {
+export function ruleFindings(
+  { rules, config, profile }: ReflectorParts,
+  figures: readonly RuleFigures[],
+): Finding[] {
   const within = formatDuration(config().chatterWithin)
   return figures.filter(chatters).map(({ id, starts, tooSoon }) => ({
     kind: 'rule',
     about: id,
     text: `The rule ${id} chatters: it started ${starts} times, ${tooSoon} of them within ${within} of the start before.`,
-    fix: calmingOf(rules()[id] ?? {}),
+    fix: calmingOf(rules()[id] ?? {}, profile()),
   }))
 }
 
-function calmingOf(rule: RuleConfig): string {
+function calmingOf(rule: RuleConfig, profile: BaseProfile): string {
   const steps = [
     rule.until === undefined
       ? 'Give it an "until" some way from its "when"'
       : 'Move its "until" further from its "when"',
     rule.for === undefined ? 'make it wait with "for"' : 'lengthen its "for"',
-    ...(switchedBy(rule).length > 0 ? ['give the output a longer rest (minOff)'] : []),
+    ...(switchedBy(rule, profile).length > 0 ? ['give the output a longer rest (minOff)'] : []),
   ]
   return `${steps.join(', or ')}.`
 }

@@ -67,7 +67,7 @@ export class Observer {
     const rule = ruleIn(key)
     if (rule === undefined || key !== ruleKey(rule)) return
     const config = this.#parts.rules()[rule]
-    if (config && switchedBy(config).length === 0) this.#started(rule, '')
+    if (config && switchedBy(config, this.#parts.profile()).length === 0) this.#started(rule, '')
   }
 
   #started(rule: string, output: string): void {

@@ -2,7 +2,6 @@
 import { HerculesError } from '../../base/errors.ts'
 import { asJson, type Files } from '../skill-packages/bundle.ts'
 import type { Library } from '../skill-packages/library.ts'
-import { readPackage } from '../skill-packages/package.ts'
 import type { History, Version } from '../skill-packages/shelf.ts'
 import { editionOf } from './edition.ts'
 import type { Ledger } from './ledger.ts'
@@ -58,19 +57,17 @@ export async function remedyFor(
     if (!goBadly(latest(earlier)) && (await trial(earlier.files))?.every(Boolean))
       return { action: 'rollback', to: earlier.version }
   }
-  return (await revision(name, current.files, latest(current), trial)) ?? { action: 'remove' }
+  return (await revision(library.read(name, current.files), latest(current), trial)) ?? { action: 'remove' }
 }
 
 /** Whether each test passes. Undefined if the files are not a package that this agent would take. */
 type Trial = (files: Files) => Promise<boolean[] | undefined>
 
 async function revision(
-  name: string,
-  files: Files,
+  { files, triggers }: ReturnType<Library['read']>,
   runs: readonly Run[],
   trial: Trial,
 ): Promise<Remedy | undefined> {
-  const { triggers } = readPackage(name, files)
   const without = triggers.filter((_, at) => {
     const own = runs.filter(run => run.triggerAt === at)
     return goBadly(own) && own.length - successesIn(own) >= FAILURES_OF_A_TRIGGER

@@ -6,9 +6,10 @@ import { Voice } from '../../assistant/wording/voice.ts'
 import type { BoundSkill } from './bound-skill.ts'
 import { type Claims, spoken } from './run.ts'
 import { LANGUAGES } from '../../assistant/triggers/slots.ts'
-import { asStatements, channelReadIn, fill } from './template.ts'
+import { asStatements, channelReadIn } from './template.ts'
 import { slotsIn, type Value } from '../../assistant/triggers/trigger.ts'
 import { hear } from '../../assistant/triggers/words.ts'
+import { fill } from '../../base/template.ts'
 
 /** A peer refuses a manifest that is too large, and with it the whole agent. */
 const MAX_ADVERTISED_BYTES = 96 * 1024
@@ -86,10 +87,9 @@ async function checkAnswers(skill: BoundSkill, claims: Claims): Promise<void> {
   }
 }
 
-function checkDenied({ package: { steps, local }, binding, profile }: BoundSkill): void {
+function checkDenied({ package: { local }, binding, profile, switched }: BoundSkill): void {
   for (const [name, id] of local.imported ? Object.entries(binding) : []) {
-    const isSwitched = steps.some(step => step.tool === 'set_output' && step.output === `{${name}}`)
-    if (!isSwitched || outputOf(profile, id).byModel !== 'deny') continue
+    if (!switched.includes(name) || outputOf(profile, id).byModel !== 'deny') continue
     const fix = 'Choose another output, or write the skill yourself.'
     throw new HerculesError(
       'MODEL_DENIED',

@@ -1,2 +1,8 @@
+export type { Binding } from './binding.ts'
+export type { BoundSkill } from './bound-skill.ts'
+export { asJson, type Bundle, bundleOf, type Files } from './bundle.ts'
+export type { Entry } from './catalogue.ts'
 export { packagesOnAgent } from './module.ts'
 export type { SkillPackages } from './on-agent.ts'
+export type { Need, Parameter } from './schema.ts'
+export { stepOfCall, upgraded } from './upgrade.ts'

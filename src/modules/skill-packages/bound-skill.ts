@@ -11,10 +11,13 @@ import type { BaseProfile } from '../../base/profile/profile.ts'
 import type { Capability } from '../../base/protocol/manifest.ts'
 import { bind, type Binding, candidatesFor, noDevice } from './binding.ts'
 import type { Package } from './package.ts'
-import { PACKAGE_PHRASES } from './phrases.ts'
-import { type Claims, Run, spoken } from './run.ts'
+import type { Message } from '../../base/messages.ts'
+import { fill } from '../../base/template.ts'
+import { type Claims, SkillRun, spoken } from './run.ts'
 import { isNeed } from './schema.ts'
-import { fill, fillForTool } from './template.ts'
+import { describeSteps, outputsSwitchedBy } from './steps.ts'
+import { NAME_IN_PROMPT, plainText } from './template.ts'
+import { texts } from './texts.ts'
 
 export class BoundSkill {
   readonly package: Package
@@ -48,6 +51,15 @@ export class BoundSkill {
     return { name, triggers: triggers.map(trigger => advertised(trigger, slot => this.#slotOf(slot))) }
   }
 
+  /** The package's names for the outputs that its steps switch. */
+  get switched(): string[] {
+    return this.package.steps.flatMap(outputsSwitchedBy)
+  }
+
+  describe(textOf: (name: string) => string): Message {
+    return describeSteps(this.package.steps, textOf)
+  }
+
   /** The devices that a name may stand for, or the ends of its range. */
   choicesFor(name: string): readonly Value[] {
     const [slot, parameter] = [this.#slotOf(name), this.package.names.get(name)]
@@ -76,10 +88,8 @@ export class BoundSkill {
       return { name, run: async ({ voice }) => outOfRange(parameter, value, voice) }
     }
     if (prompt === undefined)
-      return { name, run: asked => new Run(this.package, values, asked).answer(claims) }
-    const filled = fill(prompt, slot =>
-      names.has(slot) ? fillForTool(`{${slot}}`, names, values) : `{${slot}}`,
-    )
+      return { name, run: asked => new SkillRun(this.package, values, asked).answer(claims) }
+    const filled = fill(prompt, slot => plainText(names.get(slot), values.get(slot)), NAME_IN_PROMPT)
     return { name, prompt: filled, tools, private: isPrivate }
   }
 
@@ -111,12 +121,12 @@ export function askingFirst(matched: Matched): Matched {
     run: async skill => {
       const { toolbox, context, voice } = skill
       if (!toolbox.allows(toolbox.tools.setOutput, context)) return run(skill)
-      return { lines: [PACKAGE_PHRASES[voice.language].run(name)], onYes: run }
+      return { lines: [voice.say(texts.run({ name }))], onYes: run }
     },
   }
 }
 
-export function unclear(voice: Voice, question = PACKAGE_PHRASES[voice.language].unclear): Answer {
+export function unclear(voice: Voice, question = voice.say(texts.unclear)): Answer {
   return { status: 'ambiguous', lines: [question, voice.say(replies.nothingSwitched)] }
 }
 
@@ -126,7 +136,7 @@ function outOfRange(
   voice: Voice,
 ): Answer {
   const say = (amount: number): string => spoken(type, amount, voice)
-  const line = PACKAGE_PHRASES[voice.language].outOfRange(say(value), say(min), say(max))
+  const line = voice.say(texts.outOfRange({ value: say(value), min: say(min), max: say(max) }))
   return {
     status: 'refused',
     lines: [line, voice.say(replies.nothingSwitched)],

@@ -6,7 +6,9 @@ import { validate } from '../../base/protocol/validate.ts'
 
 export const MAX_BUNDLE_BYTES = 64 * 1024
 export const MAX_VERSION = 1_000_000
-const FORMAT = 'hercules-skill/1'
+export const FORMAT = 'hercules-skill/2'
+/** A package that 0.1.0 can read still travels under this name, so that such an agent takes it. */
+export const OLD_FORMAT = 'hercules-skill/1'
 
 const SHARED_FILES = ['skill.json', 'tests.json', 'prompt.md', 'README.md'] as const
 /** `local.json` belongs to this agent, and never leaves it. */
@@ -16,7 +18,7 @@ export type FileName = (typeof FILE_NAMES)[number]
 export type Files = { readonly [Name in FileName]?: string }
 
 export interface Bundle {
-  readonly format: typeof FORMAT
+  readonly format: typeof FORMAT | typeof OLD_FORMAT
   readonly name: string
   readonly version: number
   readonly files: Files
@@ -28,9 +30,9 @@ const DEVICE_NAME = /^(con|prn|aux|nul|com\d|lpt\d)$/
 export const UNPRINTABLE = /[^\P{Cc}\t\n]|[\p{Cs}\u202a-\u202e\u2066-\u2069]/u
 
 const bundleSchema = v.object({
-  format: v.literal(
-    FORMAT,
-    `This agent reads only "${FORMAT}". Export the skill again, or upgrade the agent`,
+  format: v.picklist(
+    [OLD_FORMAT, FORMAT],
+    `This agent reads only "${OLD_FORMAT}" and "${FORMAT}". Export the skill again, or upgrade the agent`,
   ),
   name: v.string(),
   version: v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(MAX_VERSION)),
@@ -51,11 +53,16 @@ export function checkName(name: string): string {
   return name
 }
 
-export function bundleOf(name: string, version: number, files: Files): Bundle {
+export function bundleOf(
+  name: string,
+  version: number,
+  files: Files,
+  format: Bundle['format'] = FORMAT,
+): Bundle {
   const shared = SHARED_FILES.flatMap(file =>
     files[file] === undefined ? [] : [[file, files[file]] as const],
   )
-  const bundle: Bundle = { format: FORMAT, name, version, files: Object.fromEntries(shared) }
+  const bundle: Bundle = { format, name, version, files: Object.fromEntries(shared) }
   const bytes = Buffer.byteLength(JSON.stringify({ ...bundle, version: MAX_VERSION }))
   if (bytes <= MAX_BUNDLE_BYTES) return bundle
   const message = `The skill has ${bytes} bytes, and the limit is ${MAX_BUNDLE_BYTES}. Shorten its files.`
@@ -64,7 +71,7 @@ export function bundleOf(name: string, version: number, files: Files): Bundle {
 
 /** A bundle's paths are never joined to a folder's: they are compared with the few names that a package has. */
 export function readBundle(given: unknown): Bundle {
-  const { name, version, files } = outerFields(given)
+  const { format, name, version, files } = outerFields(given)
   const texts = Object.entries(files).map(([file, text]) => {
     if (!SHARED_FILES.some(known => known === file)) {
       const shown = JSON.stringify(file.slice(0, 60))
@@ -74,7 +81,7 @@ export function readBundle(given: unknown): Bundle {
     if (plain !== undefined && !UNPRINTABLE.test(plain)) return [file, plain] as const
     throw new HerculesError('BAD_SKILL', `${file} in the bundle is not plain text. Export the skill again.`)
   })
-  return bundleOf(checkName(name), version, Object.fromEntries(texts))
+  return bundleOf(checkName(name), version, Object.fromEntries(texts), format)
 }
 
 function outerFields(given: unknown): v.InferOutput<typeof bundleSchema> {

@@ -13,6 +13,7 @@ import type { Claims } from './run.ts'
 import { currentOf, type History } from './shelf.ts'
 import { hear } from '../../assistant/triggers/words.ts'
 import { alphabetically } from '../../base/order.ts'
+import { texts } from './texts.ts'
 
 export const SKILL_TROUBLE = 'skill:'
 
@@ -88,7 +89,8 @@ export class Catalogue implements InstalledSkills {
   load(name: string, history: History | undefined, profile: BaseProfile, refused?: string): void {
     const current = currentOf(history)
     try {
-      const skill = current && new BoundSkill(readPackage(name, current.files), profile, current.binding)
+      const skill =
+        current && new BoundSkill(readPackage(name, current.files, profile), profile, current.binding)
       this.#set({ name, history, skill, unfit: undefined, refused })
     } catch (error) {
       this.#set({ name, history, skill: undefined, unfit: messageOf(error), refused })
@@ -111,9 +113,9 @@ export class Catalogue implements InstalledSkills {
     if (problem === undefined) return this.#options.notices.resolve(key)
     if (problem !== (before && problemOf(before)))
       this.#options.log.warn('A skill has a problem', { skill: name, problem })
-    const state = skill ? `was edited, but version ${history?.current} stays in force` : 'does not run'
     // Alerts leave the device, and the cause can quote a private skill.
-    const message = `The skill ${name} ${state}. \`hercules-edge skills list\` gives the cause.`
+    const message =
+      skill && history ? texts.stillInForce({ name, version: history.current }) : texts.doesNotRun({ name })
     this.#options.notices.raise({ key, severity: 'warning', message })
   }
 }

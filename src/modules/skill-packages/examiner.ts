@@ -34,7 +34,7 @@ export class Examiner {
   ): Promise<{ skill: BoundSkill; results: TestResult[] }> {
     const { catalogue, profile, places, claims, stage } = this.#options
     const [{ admit }, { runTests }] = await Promise.all([import('./admission.ts'), import('./trial.ts')])
-    const skill = new BoundSkill(readPackage(name, files), profile(), before)
+    const skill = new BoundSkill(readPackage(name, files, profile()), profile(), before)
     const others = catalogue.inForce.filter(other => other.package.name !== name)
     await admit(skill, { others, places: places(), claims })
     return { skill, results: await runTests(skill, stage, claims) }

@@ -10,10 +10,10 @@ const README = `Edit skill.json and tests.json, and save. The agent takes the ch
 const READING = {
   parameters: { sensor: { type: 'channel' } },
   tools: ['read_channel'],
-  steps: [{ tool: 'read_channel', channel: '{sensor}' }],
+  steps: [{ read: '{sensor}' }],
   answer: { en: 'Here is the {sensor}: {sensor.value}.', ru: 'Сейчас {sensor}: {sensor.value}.' },
 }
-const STATUS = { tools: ['get_status'], steps: [{ tool: 'get_status' }] }
+const STATUS = { tools: ['get_status'], steps: [{ tellStatus: true }] }
 
 export function exampleOf(name: string, profile: BaseProfile, withPrompt: boolean): Files {
   const reads = !withPrompt && channelsOf(profile).length > 0

@@ -62,6 +62,15 @@ export class JsonFile {
     }
   }
 
+  /** Runs a check, and gives its problem a place. */
+  at<Result>(path: Path, check: () => Result): Result {
+    try {
+      return check()
+    } catch (error) {
+      throw error instanceof HerculesError ? this.problem(path, error.message) : error
+    }
+  }
+
   problem(path: Path, message: string): HerculesError {
     const nodes = path.map((_, at) => this.#document.getIn(path.slice(0, at + 1), true))
     const offset = nodes.findLast(isNode)?.range?.[0] ?? 0

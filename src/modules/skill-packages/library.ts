@@ -11,7 +11,7 @@ import type { Catalogue } from './catalogue.ts'
 import type { Examiner } from './examiner.ts'
 import { exampleOf } from './example.ts'
 import { readFolder, signatureOf } from './folder.ts'
-import { readPackage } from './package.ts'
+import { type Package, readPackage } from './package.ts'
 import { currentOf, type History, type Shelf } from './shelf.ts'
 import type { TestResult } from './trial.ts'
 
@@ -147,6 +147,15 @@ export class Library {
     })
   }
 
+  read(name: string, files: Files): Package {
+    return readPackage(name, files, this.#options.profile())
+  }
+
+  /** The skill as it would run on this agent. */
+  bound(name: string, files: Files, before?: Binding): BoundSkill {
+    return new BoundSkill(this.read(name, files), this.#options.profile(), before)
+  }
+
   /** Resolves once no change is under way. */
   settled(): Promise<unknown> {
     return this.#queue.finished()
@@ -154,10 +163,10 @@ export class Library {
 
   #localised(given: unknown, { devices = {}, tests, replace }: ImportOptions): Bundle {
     const bundle = readBundle(given)
-    const { catalogue, shelf, profile } = this.#options
+    const { catalogue, shelf } = this.#options
     const { name } = bundle
     const current = currentOf(catalogue.entryOf(name)?.history)
-    const wasImported = current && readPackage(name, current.files).local.imported
+    const wasImported = current && this.read(name, current.files).local.imported
     if (shelf.names().includes(name) && !wasImported && !replace) {
       const fix = 'Rename its folder, or import with --replace.'
       throw new HerculesError('CONFLICT', `This agent has a skill ${name} that was written here. ${fix}`)
@@ -166,7 +175,7 @@ export class Library {
       ...bundle.files,
       'local.json': asJson({ imported: true, devices: chosen, tests }),
     })
-    const { binding } = new BoundSkill(readPackage(name, filesWith(devices)), profile(), current?.binding)
+    const { binding } = this.bound(name, filesWith(devices), current?.binding)
     return { ...bundle, files: filesWith(binding) }
   }
 

@@ -17,6 +17,9 @@ import { Shelf } from './shelf.ts'
 import type { SkillSummary } from './summary.ts'
 import { exportOf, sharedIn } from './views.ts'
 import type { AgentHost, Running } from '../../host/module.ts'
+import { describeSteps, readStep } from './steps.ts'
+import type { Step } from '../../control/steps/kind.ts'
+import type { Message } from '../../base/messages.ts'
 
 const LOOK_EVERY_MS = 2 * SECOND
 const LOOK_WHILE_EMPTY_MS = 15 * SECOND
@@ -24,6 +27,8 @@ const LOOK_WHILE_EMPTY_MS = 15 * SECOND
 export interface SkillPackages extends Running {
   readonly installed: Catalogue
   library(): Library
+  /** These steps in words, with each of their names as `textOf` gives it. */
+  describeSteps(steps: readonly Step[], textOf: (name: string) => string): Message
   /** The packages in force, but for private ones. */
   list(): SkillSummary[]
   /** One JSON bundle, of at most 64 KiB. It names none of this agent's devices. */
@@ -63,19 +68,26 @@ class Packages implements SkillPackages {
     return this.#open().library
   }
 
+  describeSteps(steps: readonly Step[], textOf: (name: string) => string): Message {
+    return describeSteps(
+      steps.map(step => readStep(step, this.#host.profile())),
+      textOf,
+    )
+  }
+
   list(): SkillSummary[] {
     if (this.#host.folder !== undefined) this.#open()
     return sharedIn(this.installed)
   }
 
   export(name: string): object {
-    this.#open()
-    return exportOf(this.installed.get(name), this.#host.isOwnSecret)
+    const { library } = this.#open()
+    return exportOf(this.installed.get(name), library, this.#host.isOwnSecret)
   }
 
   inspect(bundle: unknown): SkillSummary {
     const { name, version, files } = readBundle(bundle)
-    return summaryOf(readPackage(name, files), version)
+    return summaryOf(readPackage(name, files, this.#host.profile()), version)
   }
 
   async rehearse(bundle: unknown, options?: ImportOptions): Promise<Binding> {

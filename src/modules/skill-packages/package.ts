@@ -1,4 +1,5 @@
 /** A package's files, read and checked as far as they can be without an agent. */
+import * as v from 'valibot'
 import { HerculesError } from '../../base/errors.ts'
 import { bundleOf, checkName, type FileName, type Files } from './bundle.ts'
 import { JsonFile } from './json-file.ts'
@@ -14,15 +15,21 @@ import {
 } from './schema.ts'
 import type { SkillSummary } from './summary.ts'
 import { type Wording, wordingsOf } from '../../assistant/triggers/trigger.ts'
+import type { AddedSteps } from '../../control/steps/kinds.ts'
+import { type PackageStep, readStep } from './steps.ts'
+import { upgraded } from './upgrade.ts'
 
 const MAX_PROMPT_LENGTH = 8000
 /** Through another agent, too. */
 const SWITCHING_TOOLS = ['set_output', 'ask_agent']
 
-export interface Package extends Omit<SkillFile, 'triggers'> {
+export interface Package extends Omit<SkillFile, 'triggers' | 'steps'> {
   readonly name: string
   readonly files: Files
   readonly triggers: readonly string[]
+  readonly steps: readonly PackageStep[]
+  /** Its steps, if it has any, are written as 0.1.0 wrote them. */
+  readonly isOldForm: boolean
   readonly wordings: readonly Wording[]
   /** Parameters and devices: whatever may stand in braces. */
   readonly names: ReadonlyMap<string, Parameter>
@@ -32,7 +39,7 @@ export interface Package extends Omit<SkillFile, 'triggers'> {
   readonly local: Local
 }
 
-export function readPackage(name: string, files: Files): Package {
+export function readPackage(name: string, files: Files, profile: AddedSteps): Package {
   // What is taken must also be small enough to share.
   bundleOf(checkName(name), 1, files)
   const json = (file: FileName, text = files[file]): JsonFile => {
@@ -43,7 +50,7 @@ export function readPackage(name: string, files: Files): Package {
   const [skillFile, testsFile] = [json('skill.json'), json('tests.json')]
   const localFile = json('local.json', files['local.json'] ?? '{}')
   const [skill, tests, local] = [
-    skillFile.read(skillSchema),
+    skillFile.read(v.pipe(v.unknown(), v.transform(upgraded), skillSchema)),
     testsFile.read(testsSchema),
     localFile.read(localSchema),
   ]
@@ -53,7 +60,8 @@ export function readPackage(name: string, files: Files): Package {
   }
   const names = new Map<string, Parameter>([...skill.parameters, ...skill.devices])
   const switchesOutputs = skill.tools.some(tool => SWITCHING_TOOLS.includes(tool))
-  const draft = { ...skill, names, prompt, switchesOutputs }
+  const steps = skill.steps.map((step, at) => skillFile.at(['steps', at], () => readStep(step, profile)))
+  const draft = { ...skill, steps, names, prompt, switchesOutputs }
   checkReferences(draft, skillFile)
   checkTests(draft, tests, testsFile, [])
   checkTests(draft, local.tests, localFile, ['tests'])
@@ -65,7 +73,9 @@ export function readPackage(name: string, files: Files): Package {
   if (stray) throw localFile.problem(['devices', stray], 'skill.json has no such device. Remove it here.')
   const triggers = [...skill.triggers.en, ...skill.triggers.ru]
   const wordings = triggers.flatMap(wordingsOf)
-  return { ...draft, name, files, triggers, wordings, tests: [...tests, ...local.tests], local }
+  const { steps: written = [] } = skillFile.parse() as { steps?: object[] }
+  const isOldForm = written.every(step => 'tool' in step)
+  return { ...draft, isOldForm, name, files, triggers, wordings, tests: [...tests, ...local.tests], local }
 }
 
 export function summaryOf(

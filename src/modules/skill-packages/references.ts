@@ -1,21 +1,25 @@
 /** Checks that the parts of a package fit each other, so that nothing is found wrong halfway through a run. */
-import { durationText, validate } from '../../base/protocol/validate.ts'
 import { HerculesError } from '../../base/errors.ts'
 import { nearest } from '../../base/nearest.ts'
 import type { JsonFile, Path } from './json-file.ts'
 import { doubtAbout, statesCondition } from '../../assistant/triggers/mood.ts'
-import { isNeed, type Parameter, type SkillFile, type Step, type Test } from './schema.ts'
+import { isNeed, type Parameter, type SkillFile, type Test } from './schema.ts'
 import { LANGUAGES } from '../../assistant/triggers/slots.ts'
-import { channelReadIn, conditionOf, fillForTool, levelOf, periodOf } from './template.ts'
-import { SLOT, slotsIn, type Value, wordingsOf } from '../../assistant/triggers/trigger.ts'
+import { channelReadIn, NAME_IN_PROMPT, plainText } from './template.ts'
+import { read as reading } from './answer-steps.ts'
+import { conditionOf } from './conditions.ts'
+import { fieldOf, inputOf, nameIn, outputsSwitchedBy, type PackageStep } from './steps.ts'
+import { fill, namesIn } from '../../base/template.ts'
+import { slotsIn, wordingsOf } from '../../assistant/triggers/trigger.ts'
+import type { Switching } from '../../control/steps/kind.ts'
 
-interface Draft extends SkillFile {
+interface Draft extends Omit<SkillFile, 'steps'> {
+  readonly steps: readonly PackageStep[]
   readonly names: ReadonlyMap<string, Parameter>
   readonly prompt: string | undefined
   readonly switchesOutputs: boolean
 }
 
-/** Runs a check, and gives its problem a place. */
 type At = (path: Path, check: () => unknown) => void
 
 const AMOUNTS = ['number', 'duration'] as const
@@ -23,7 +27,7 @@ const DEVICES = ['channel', 'output'] as const
 const ANY = [...AMOUNTS, ...DEVICES]
 
 export function checkReferences(skill: Draft, file: JsonFile): void {
-  const at = placing(file)
+  const at: At = (path, check) => file.at(path, check)
   at([], () => checkForm(skill))
   for (const [name, parameter] of skill.parameters)
     at(['parameters', name], () => checkParameter(name, parameter, skill))
@@ -35,7 +39,7 @@ export function checkReferences(skill: Draft, file: JsonFile): void {
   const read = new Set<string>()
   skill.steps.forEach((step, index) => {
     checkStep(step, skill, read, (path, check) => at(['steps', index, ...path], check))
-    if (step.tool === 'read_channel' && step.if === undefined) read.add(step.channel.slice(1, -1))
+    if (step.kind === reading && step.if === undefined) read.add(nameIn(step.written.read) ?? '')
   })
   skill.answer.forEach((answer, index) => {
     at(['answer', index, 'if'], () => checkCondition(answer.if, skill, read))
@@ -46,8 +50,8 @@ export function checkReferences(skill: Draft, file: JsonFile): void {
 
 export function checkTests(skill: Draft, tests: readonly Test[], file: JsonFile, within: Path): void {
   tests.forEach(({ say, given, switches, contains }, index) =>
-    placing(file)([...within, index], () => {
-      for (const slot of [say, ...contains].flatMap(slotsIn)) lookUp(slot, DEVICES, skill)
+    file.at([...within, index], () => {
+      for (const slot of [say, ...contains].flatMap(it => namesIn(it))) lookUp(slot, DEVICES, skill)
       for (const { output } of switches) deviceIn(output, 'output', skill)
       for (const [name, state] of given)
         lookUp(name, state === 'on' || state === 'off' ? DEVICES : ['channel'], skill)
@@ -60,8 +64,7 @@ function checkForm({ triggers, steps, prompt, answer, names }: Draft): void {
   if (steps.length > 0 === (prompt !== undefined))
     fail('A skill has either "steps" or a prompt.md. Give it one of them.')
   if (prompt !== undefined && answer.length > 0) fail('With a prompt.md, the model answers. Remove "answer".')
-  // Braces around anything but a name, such as a sample of JSON, are the prompt's own text.
-  const unknown = slotsIn(prompt ?? '').find(slot => /^[\w.]+$/.test(slot) && !names.has(slot))
+  const unknown = namesIn(prompt ?? '', NAME_IN_PROMPT).find(name => !names.has(name))
   if (unknown) fail(`prompt.md uses {${unknown}}. Add it under "parameters" or "devices".`)
 }
 
@@ -82,9 +85,9 @@ function checkTrigger(trigger: string, skill: Draft): void {
       const other = isNeed(parameter) ? 'move it to "devices"' : 'give it a "default"'
       fail(`"${wording.text}" leaves out {${name}}. Add it, or ${other}.`)
     }
-    const switchesRegardless = skill.steps.some(step => step.tool === 'set_output' && step.if === undefined)
+    const switchesRegardless = skill.steps.some(step => step.kind.switches && step.if === undefined)
     if (switchesRegardless && statesCondition(wording)) {
-      fail(`"${wording.text}" reads as a condition. Give each set_output step an "if", or reword it.`)
+      fail(`"${wording.text}" reads as a condition. Give each step that switches an "if", or reword it.`)
     }
     const doubt = skill.switchesOutputs ? doubtAbout(wording, isAmount) : undefined
     if (doubt)
@@ -92,53 +95,58 @@ function checkTrigger(trigger: string, skill: Draft): void {
   }
 }
 
-function checkStep(step: Step, skill: Draft, read: ReadonlySet<string>, at: At): void {
-  at(['tool'], () => skill.tools.includes(step.tool) || fail(`Add ${step.tool} to "tools".`))
+function checkStep(step: PackageStep, skill: Draft, read: ReadonlySet<string>, at: At): void {
+  const { kind, written } = step
+  const lacking = [kind.tool, kind.switches && 'set_output'].find(
+    it => it && !skill.tools.some(tool => tool === it),
+  )
+  at([kind.key], () => lacking && fail(`Add ${lacking} to "tools".`))
   at(['if'], () => checkCondition(step.if, skill, read))
-  if ('channel' in step) at(['channel'], () => deviceIn(step.channel, 'channel', skill))
-  if ('output' in step) at(['output'], () => deviceIn(step.output, 'output', skill))
-  if ('period' in step) at(['period'], () => extremesOf(step.period, skill).forEach(periodOf))
-  if (step.tool !== 'set_output') return
-  at(['for'], () => extremesOf(step.for, skill).forEach(text => validate(durationText, text)))
-  at(['level'], () => {
-    const need = deviceIn(step.output, 'output', skill)
-    const dims = need.type === 'output' && need.dimmable
-    if (step.level !== undefined && !dims) fail(`Give ${step.output} "dimmable": true, or leave out "level".`)
-    extremesOf(step.level, skill).forEach(levelOf)
-  })
+  const devices = Object.entries(kind.devices ?? {}).filter(([name]) => name in written)
+  for (const [name, type] of devices) at([name], () => type && deviceIn(written[name], type, skill))
+  // A field that fits with its parameters at their least and at their greatest fits in between.
+  for (const end of ['min', 'max'] as const) {
+    const amount = (name: string): string => {
+      const parameter = lookUp(name, AMOUNTS, skill)
+      return isNeed(parameter) ? '' : plainText(parameter, parameter[end])
+    }
+    for (const name of Object.keys(kind.fields))
+      if (!devices.some(([it]) => it === name)) at([name], () => fieldOf(step, name, amount))
+    const input = inputOf(step, name => (isNeed(lookUp(name, ANY, skill)) ? `{${name}}` : amount(name)))
+    for (const switching of kind.switches?.(input) ?? []) at([], () => checkSwitching(switching, step, skill))
+  }
 }
 
-/** The argument with its parameters at their least and at their greatest. */
-function extremesOf(template: string | undefined, skill: Draft): string[] {
-  if (template === undefined) return []
-  return (['min', 'max'] as const).map(end => {
-    const values = slotsIn(template).map((slot): [string, Value] => {
-      const parameter = lookUp(slot, AMOUNTS, skill)
-      return [slot, isNeed(parameter) ? '' : parameter[end]]
-    })
-    return fillForTool(template, skill.names, new Map(values))
-  })
+function checkSwitching({ output, level }: Switching, step: PackageStep, skill: Draft): void {
+  if (!outputsSwitchedBy(step).includes(nameIn(output) ?? ''))
+    fail(`It switches ${output}, which the skill does not name.`)
+  const need = deviceIn(output, 'output', skill)
+  if (level !== undefined && !(need.type === 'output' && need.dimmable))
+    fail(`Give ${output} "dimmable": true, or leave out "level".`)
 }
 
 function checkCondition(text: string | undefined, skill: Draft, read: ReadonlySet<string>): void {
   if (text === undefined) return
-  const { channel, parameter, isBinary } = conditionOf(text)
-  const need = readChannel(channel, skill, read)
-  if (parameter !== undefined) lookUp(parameter, ['number'], skill)
-  if (!isBinary && need.type === 'channel' && need.unit === undefined) {
-    fail(`Give ${channel} a "unit": the same number means something else in volts or in °F.`)
+  try {
+    conditionOf(text, name => {
+      const channel = channelReadIn(name)
+      return channel === undefined ? lookUp(name, ['number'], skill) : readChannel(channel, skill, read)
+    })
+  } catch (error) {
+    if (!(error instanceof HerculesError && error.code === 'WRONG_TYPE')) throw error
+    fail(`${error.message} A channel is a number if it has a "unit", and otherwise on or off.`)
   }
 }
 
 function checkAnswer(template: string | undefined, skill: Draft, read: ReadonlySet<string>): void {
-  for (const slot of slotsIn(template ?? '')) {
+  for (const slot of namesIn(template ?? '')) {
     const channel = channelReadIn(slot)
     if (channel !== undefined) readChannel(channel, skill, read)
     else if (lookUp(slot, ANY, skill).type === 'output') {
       fail(`An answer may not speak of an output. Remove {${slot}}: the agent says itself what outputs do.`)
     }
   }
-  const words = template?.replace(SLOT, ' ') ?? ''
+  const words = fill(template ?? '', () => ' ')
   if (/[{}]/.test(words)) fail('A brace has no pair.')
   if (/(?<![\p{L}\d]|\d\.)\d/u.test(words)) {
     fail('A number in an answer could pass for a reading. Use {name.value}, or a parameter with a "default".')
@@ -147,11 +155,11 @@ function checkAnswer(template: string | undefined, skill: Draft, read: ReadonlyS
 
 function readChannel(name: string, skill: Draft, read: ReadonlySet<string>): Parameter {
   const need = lookUp(name, ['channel'], skill)
-  return read.has(name) ? need : fail(`Read {${name}} first, in a read_channel step that has no "if".`)
+  return read.has(name) ? need : fail(`Read {${name}} first, in a "read" step that has no "if".`)
 }
 
-function deviceIn(text: string, type: (typeof DEVICES)[number], skill: Draft): Parameter {
-  const [, name] = /^\{(\w+)\}$/.exec(text) ?? []
+function deviceIn(written: unknown, type: (typeof DEVICES)[number], skill: Draft): Parameter {
+  const name = nameIn(written)
   if (name !== undefined) return lookUp(name, [type], skill)
   return fail(`Declare the ${type} under "devices" and write its name in braces, so that it fits any agent.`)
 }
@@ -164,16 +172,6 @@ function lookUp(name: string, types: readonly Parameter['type'][], { names }: Dr
   return fail(
     `{${name}} is not under "parameters" or "devices". ${near ? `Did you mean {${near}}?` : 'Add it.'}`,
   )
-}
-
-function placing(file: JsonFile): At {
-  return (path, check) => {
-    try {
-      check()
-    } catch (error) {
-      throw error instanceof HerculesError ? file.problem(path, error.message) : error
-    }
-  }
 }
 
 function fail(message: string): never {

@@ -66,7 +66,7 @@ export function skillRoutes({ library, catalogue, shelf, isSecret }: SkillRouteO
       path: '/api/skills/:name/export',
       summary: 'The version in force, as one bundle',
       access: 'manage_skills',
-      handle: async call => exportOf(await entryFor(call), isSecret),
+      handle: async call => exportOf(await entryFor(call), library, isSecret),
     }),
     route({
       method: 'POST',

@@ -1,23 +1,26 @@
 /** Runs a package's steps through the toolbox, and words the answer. */
 import type { Answer, SkillContext } from '../../assistant/skills/skill.ts'
 import { outputOf } from '../../assistant/tools/choices.ts'
-import { tellAlerts } from '../../assistant/toolsets/alerts/skills.ts'
-import { readStates } from '../../assistant/toolsets/devices/readings.ts'
-import { tellStatus } from '../../assistant/toolsets/devices/skills.ts'
 import type { SwitchInput } from '../../assistant/toolsets/devices/tools.ts'
-import { tellRuntime } from '../../assistant/toolsets/history/skills.ts'
-import { tellStatistic } from '../../assistant/toolsets/history/statistics.ts'
-import { slotsIn, type Value, type Values } from '../../assistant/triggers/trigger.ts'
+import type { Value, Values } from '../../assistant/triggers/trigger.ts'
 import { replies } from '../../assistant/wording/texts.ts'
 import { capitalised, type Voice } from '../../assistant/wording/voice.ts'
-import { MINUTE } from '../../base/duration.ts'
+import { formatDuration, MINUTE } from '../../base/duration.ts'
 import type { BaseProfile } from '../../base/profile/profile.ts'
 import type { ChannelView } from '../../base/protocol/devices.ts'
+import { fill, namesIn } from '../../base/template.ts'
 import { amountText } from '../../base/texts.ts'
+import { type Truth, truthOf } from '../../control/expressions/expression.ts'
+import { Names } from '../../control/expressions/names.ts'
+import type { Switching } from '../../control/steps/kind.ts'
+import { checkDeclared } from '../../control/steps/kinds.ts'
+import type { AnswerContext } from './answer-steps.ts'
+import { conditionOf } from './conditions.ts'
 import type { Package } from './package.ts'
-import { PACKAGE_PHRASES } from './phrases.ts'
-import type { Parameter, Step } from './schema.ts'
-import { asStatements, channelReadIn, conditionOf, fill, fillForTool, levelOf, periodOf } from './template.ts'
+import type { Parameter } from './schema.ts'
+import { inputOf } from './steps.ts'
+import { asStatements, channelReadIn, plainText } from './template.ts'
+import { texts } from './texts.ts'
 
 /** Whether a text says what an output did. `strict` is for the answer to an order, where "Done!" says so too. */
 export type Claims = (profile: BaseProfile, text: string, strict: boolean) => Promise<boolean>
@@ -37,14 +40,16 @@ export function spoken(type: Parameter['type'] | undefined, value: Value | undef
 }
 
 /** One request's pass through the steps. */
-export class Run {
+export class SkillRun {
   readonly #skill: Package
   readonly #values: Values
   readonly #asked: SkillContext
-  /** By the package's names for the channels. */
+  /** By the channels' ids. */
   readonly #readings = new Map<string, ChannelView>()
   readonly #commands: SwitchInput[] = []
   readonly #told: string[] = []
+  /** A command was refused, or waits for approval. */
+  #halted = false
 
   constructor(skill: Package, values: Values, asked: SkillContext) {
     this.#skill = skill
@@ -53,63 +58,50 @@ export class Run {
   }
 
   async answer(claims: Claims): Promise<Answer> {
-    const { steps, private: isPrivate } = this.#skill
-    const { context, voice } = this.#asked
+    const { names, private: isPrivate } = this.#skill
+    const { context, voice, profile } = this.#asked
     if (isPrivate) context.effects.privateUses++
+    const steps = this.#skill.steps.map(step => ({
+      ...step,
+      input: inputOf(step, name => plainText(names.get(name), this.#values.get(name))),
+    }))
+    for (const { kind, input } of steps) kind.check?.(input, new Names(profile))
     for (const step of steps) {
+      const { kind, input } = step
       const wanted = this.#holds(step.if)
+      if (wanted) await kind.run(input, this.#contextFor(kind.switches?.(input) ?? []))
       // With no current reading, neither doing a step nor skipping it is known to be right.
-      const goesOn = wanted === false || (wanted === true && (await this.#take(step)))
-      if (goesOn) continue
+      if (wanted !== undefined && !this.#halted) continue
       const cutShort = wanted === undefined || step !== steps.at(-1)
-      const lines = [
-        ...this.#readingLines([]),
-        ...(cutShort ? [PACKAGE_PHRASES[voice.language].stepsLeft] : []),
-      ]
+      const lines = [...this.#readingLines([]), ...(cutShort ? [voice.say(texts.stepsLeft)] : [])]
       return { ...this.#conclude(lines), ...(wanted === undefined && { status: 'error' }) }
     }
     return this.#conclude(await this.#ownWords(claims))
   }
 
-  /** Resolves to whether the next step may follow. */
-  async #take(step: Step): Promise<boolean> {
-    if (step.tool === 'set_output') return this.#switch(step)
+  #contextFor(declared: readonly Switching[]): AnswerContext {
     const { toolbox, context } = this.#asked
-    if (step.tool === 'read_channel') {
-      const view = await toolbox.use(
-        toolbox.tools.readChannel,
-        { channel: this.#fill(step.channel) },
-        context,
-      )
-      this.#readings.set(step.channel.slice(1, -1), view)
-    } else this.#told.push(...(await this.#tell(step)).lines)
-    return true
-  }
-
-  /** The past and the state of outputs are always told in the agent's words. */
-  #tell(step: Exclude<Step, { tool: 'set_output' | 'read_channel' }>): Promise<Answer> | Answer {
-    const asked = this.#asked
-    if (step.tool === 'get_status') return tellStatus({ kind: 'status' }, asked)
-    if (step.tool === 'list_alerts') return tellAlerts({ kind: 'alerts' }, asked)
-    if (step.tool === 'read_output')
-      return readStates({ kind: 'state', outputs: [this.#fill(step.output)] }, asked)
-    const period = periodOf(this.#fill(step.period))
-    return step.tool === 'output_history'
-      ? tellRuntime({ kind: 'runtime', output: this.#fill(step.output), period }, asked)
-      : tellStatistic(
-          { kind: 'statistic', channels: [this.#fill(step.channel)], statistic: 'range', period },
-          asked,
-        )
-  }
-
-  async #switch(step: Extract<Step, { tool: 'set_output' }>): Promise<boolean> {
-    const { toolbox, context } = this.#asked
-    const command = {
-      output: this.#fill(step.output),
-      on: step.on,
-      for: step.for && this.#fill(step.for),
-      level: step.level === undefined ? undefined : levelOf(this.#fill(step.level)),
+    return {
+      switch: async switching => {
+        checkDeclared(switching, declared)
+        if (!this.#halted && !(await this.#switch(switching))) this.#halted = true
+      },
+      alert() {
+        throw new Error('A package answers its caller, and raises no alert.')
+      },
+      read: async channel => {
+        this.#readings.set(channel, await toolbox.use(toolbox.tools.readChannel, { channel }, context))
+      },
+      tell: async skill => {
+        this.#told.push(...(await skill(this.#asked)).lines)
+      },
     }
+  }
+
+  /** Resolves to whether it was done. */
+  async #switch({ output, on, forMs, level }: Switching): Promise<boolean> {
+    const { toolbox, context } = this.#asked
+    const command = { output, on, for: forMs === undefined ? undefined : formatDuration(forMs), level }
     this.#commands.push(command)
     // A model may have written an imported skill. Importing it was the owner's answer to `confirm`, not to `deny`.
     const isDenied =
@@ -138,23 +130,24 @@ export class Run {
     // It was checked when it was taken, but the profile may have named new outputs since.
     if (await claims(this.#asked.profile, fill(asStatements(template), textOf), switchesOutputs))
       return this.#readingLines([])
-    return [capitalised(fill(template, textOf)), ...this.#readingLines(slotsIn(template).map(channelReadIn))]
+    return [capitalised(fill(template, textOf)), ...this.#readingLines(namesIn(template).map(channelReadIn))]
   }
 
   #valueOf(name: string): string {
     const { voice } = this.#asked
-    const { value, ageMs = 0 } = this.#readings.get(name) ?? {}
+    const { value, ageMs = 0 } = this.#readingOf(name) ?? {}
     const text = voice.value(String(this.#values.get(name)), Number(value))
     return ageMs < MINUTE ? text : `${text} (${voice.say(replies.readAgo({ age: voice.duration(ageMs) }))})`
   }
 
   #readingLines(except: readonly (string | undefined)[]): string[] {
     const { voice } = this.#asked
-    return [...this.#readings].flatMap(([name, view]) => {
-      const id = String(this.#values.get(name))
+    return [...this.#readings].flatMap(([id, view]) => {
       // A template gives a value, but not that it is outside its limits.
       const isOutside = view.value !== null && voice.breaches(id, view.value, view.value).length > 0
-      return except.includes(name) && !isOutside ? [] : voice.reading(id, view)
+      return except.some(name => name && this.#values.get(name) === id) && !isOutside
+        ? []
+        : voice.reading(id, view)
     })
   }
 
@@ -162,9 +155,7 @@ export class Run {
     const untouched = this.#skill.switchesOutputs && this.#commands.length === 0
     const data: RunData = {
       parameters: Object.fromEntries(this.#values),
-      channels: Object.fromEntries(
-        [...this.#readings].map(([name, view]) => [String(this.#values.get(name)), view]),
-      ),
+      channels: Object.fromEntries(this.#readings),
       commands: this.#commands,
     }
     return {
@@ -177,15 +168,20 @@ export class Run {
     }
   }
 
-  /** Undefined if the reading that it compares is not current. */
-  #holds(text: string | undefined): boolean | undefined {
+  /** Undefined if it depends on a reading that is not current. */
+  #holds(text: string | undefined): Truth {
     if (text === undefined) return true
-    const condition = conditionOf(text)
-    const reading = this.#readings.get(condition.channel)?.value
-    return typeof reading === 'number' ? condition.holds(reading, this.#values) : undefined
+    const condition = conditionOf(text, name => this.#skill.names.get(channelReadIn(name) ?? name))
+    return truthOf(condition, {
+      valueOf: term => {
+        const name = term.text.slice(1, -1)
+        const channel = channelReadIn(name)
+        return channel ? (this.#readingOf(channel)?.value ?? undefined) : Number(this.#values.get(name))
+      },
+    })
   }
 
-  #fill(template: string): string {
-    return fillForTool(template, this.#skill.names, this.#values)
+  #readingOf(name: string): ChannelView | undefined {
+    return this.#readings.get(String(this.#values.get(name)))
   }
 }

@@ -5,6 +5,7 @@ import { parseDuration } from '../../base/duration.ts'
 import { OUTPUT_KINDS, QUANTITIES } from '../../base/profile/profile.ts'
 import { durationText } from '../../base/protocol/validate.ts'
 import { UNPRINTABLE } from './bundle.ts'
+import { MAX_CONDITION_LENGTH } from '../../base/profile/fields.ts'
 
 type Schema<Output> = v.GenericSchema<unknown, Output>
 
@@ -69,24 +70,10 @@ const parameter = v.variant('type', [
 ])
 
 const argument = text(80)
-const condition = { if: v.optional(text(120)) }
+const condition = { if: v.optional(text(MAX_CONDITION_LENGTH)) }
 
-const step = v.variant('tool', [
-  v.strictObject({ tool: v.literal('read_channel'), channel: argument, ...condition }),
-  v.strictObject({ tool: v.literal('read_output'), output: argument, ...condition }),
-  v.strictObject({ tool: v.literal('channel_history'), channel: argument, period: argument, ...condition }),
-  v.strictObject({ tool: v.literal('output_history'), output: argument, period: argument, ...condition }),
-  v.strictObject({ tool: v.literal('get_status'), ...condition }),
-  v.strictObject({ tool: v.literal('list_alerts'), ...condition }),
-  v.strictObject({
-    tool: v.literal('set_output'),
-    output: argument,
-    on: v.boolean(),
-    for: v.optional(argument),
-    level: v.optional(v.pipe(v.union([v.number(), argument]), v.transform(String))),
-    ...condition,
-  }),
-])
+/** Its other fields are its kind's, which reads them once their names are filled in. */
+const step = v.objectWithRest(condition, v.union([argument, v.number(), v.boolean()]))
 
 const triggers = v.optional(oneOrMore(text(200), 16), [])
 const answer = v.strictObject({ en: v.optional(text(500)), ru: v.optional(text(500)), ...condition })
@@ -135,7 +122,6 @@ export const localSchema = v.strictObject({
 export type SkillFile = v.InferOutput<typeof skillSchema>
 export type Need = v.InferOutput<typeof need>
 export type Parameter = v.InferOutput<typeof parameter>
-export type Step = v.InferOutput<typeof step>
 export type Test = v.InferOutput<typeof test>
 export type Local = v.InferOutput<typeof localSchema>
 

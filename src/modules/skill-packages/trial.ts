@@ -8,7 +8,7 @@ import { Voice } from '../../assistant/wording/voice.ts'
 import type { BoundSkill } from './bound-skill.ts'
 import { type Claims, type RunData, spoken } from './run.ts'
 import type { Test } from './schema.ts'
-import { fill } from './template.ts'
+import { fill } from '../../base/template.ts'
 import { languageOfTemplate } from '../../assistant/triggers/trigger.ts'
 import { hear } from '../../assistant/triggers/words.ts'
 
@@ -115,7 +115,7 @@ function listed(switches: readonly Switch[]): string {
     [
       output,
       on ? 'on' : 'off',
-      level !== undefined && `at ${Number(level.toFixed(6))}`,
+      on && level !== undefined && `at ${Number(level.toFixed(6))}`,
       ms && `for ${formatDuration(ms)}`,
     ]
       .filter(Boolean)

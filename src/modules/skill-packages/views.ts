@@ -1,11 +1,12 @@
 /** Packages as their owner, other callers and the garden see them. */
 import { HerculesError } from '../../base/errors.ts'
 import type { Binding } from './binding.ts'
-import { type Bundle, bundleOf, type Files } from './bundle.ts'
+import { type Bundle, bundleOf, type Files, FORMAT, OLD_FORMAT } from './bundle.ts'
 import { type Catalogue, type Entry, problemOf } from './catalogue.ts'
-import { readPackage, summaryOf } from './package.ts'
+import { summaryOf } from './package.ts'
 import { currentOf } from './shelf.ts'
 import type { SkillSummary } from './summary.ts'
+import type { Library } from './library.ts'
 
 /** A package that is not in force has little more than its name and its problem. */
 export interface SkillView extends Partial<SkillSummary> {
@@ -49,14 +50,19 @@ export function detailsOf(entry: Entry, folder: string): SkillDetails {
   }
 }
 
-export function exportOf({ name, history }: Entry, isSecret: (text: string) => boolean): Bundle {
+export function exportOf(
+  { name, history }: Entry,
+  library: Library,
+  isSecret: (text: string) => boolean,
+): Bundle {
   const current = currentOf(history)
   if (!current)
     throw new HerculesError('CONFLICT', `No version of ${name} has passed its checks. Mend it first.`)
-  if (readPackage(name, current.files).private) {
+  const { private: isPrivate, isOldForm } = library.read(name, current.files)
+  if (isPrivate) {
     throw new HerculesError('FORBIDDEN', `${name} is private. To share it, take "private" out of skill.json.`)
   }
-  const bundle = bundleOf(name, current.version, current.files)
+  const bundle = bundleOf(name, current.version, current.files, isOldForm ? OLD_FORMAT : FORMAT)
   const [leaky] = Object.entries(bundle.files).find(([, text]) => isSecret(text)) ?? []
   if (leaky) throw new HerculesError('FORBIDDEN', `${leaky} holds one of this agent's keys. Take it out.`)
   return bundle

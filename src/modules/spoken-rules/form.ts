@@ -5,13 +5,12 @@ import { formatDuration } from '../../base/duration.ts'
 import { HerculesError } from '../../base/errors.ts'
 import { channelsOf } from '../../assistant/tools/choices.ts'
 import type { Written } from './vetting.ts'
-
-const ACTIONS = ['turnOn', 'turnOff', 'hold', 'holdOff', 'alert'] as const
+import { stepKindsOf } from '../../control/steps/kinds.ts'
 
 type Text = 'output' | 'for' | 'level' | 'alert' | 'severity' | 'when' | 'after' | 'until'
 type Timing = 'during' | 'days' | 'at' | 'cron' | 'repeat'
 
-export type Form = { readonly name: string; readonly action: (typeof ACTIONS)[number] } & {
+export type Form = { readonly name: string; readonly action: string } & {
   readonly [Key in Text | Timing]?: string | undefined
 }
 
@@ -20,12 +19,13 @@ export function formSchema(profile: BaseProfile): v.GenericSchema<unknown, Form>
   const text = (description: string): v.GenericSchema<string> =>
     v.pipe(v.string(), v.description(description))
   const optional = (description: string): v.GenericSchema<string | undefined> => v.optional(text(description))
+  const switching = switchingSteps(profile)
   return v.strictObject({
     name: text('A new short name with hyphens and no spaces, such as "water-by-day". At most 40 characters'),
     action: v.pipe(
-      v.picklist(ACTIONS),
+      v.picklist([...switching, 'hold', 'holdOff', 'alert']),
       v.description(
-        'turnOn, turnOff: switch once. hold: keep on while the condition lasts. holdOff: keep a normally-on output off. alert: only send the alert',
+        `${switching.join(', ')}: switch once. hold: keep on while the condition lasts. holdOff: keep a normally-on output off. alert: only send the alert`,
       ),
     ),
     output: optional(`What to switch. One of: ${outputsIn(profile)}`),
@@ -47,15 +47,17 @@ export function formSchema(profile: BaseProfile): v.GenericSchema<unknown, Form>
 }
 
 /** Models fill in what they mean to leave out with an empty text. */
-export function ruleOf(form: Form): Written {
+export function ruleOf(form: Form, profile: BaseProfile): Written {
   const given = filled(form) as Form
   const { action, output, alert, after, when, until, during, days, at, cron, repeat } = given
   if (action === 'alert' ? !alert : !output)
     refuse(`The action ${action} needs "${action === 'alert' ? 'alert' : 'output'}". Add it.`)
   if (after && (at ?? cron)) refuse('A schedule is a moment, so "after" does not apply. Remove it.')
-  const switches = action === 'turnOn' || action === 'turnOff'
+  const switches = switchingSteps(profile).includes(action)
   if (given.for && !switches)
-    refuse(`"for" is for turnOn and turnOff, not ${action}. To wait first, use "after".`)
+    refuse(
+      `"for" is for ${switchingSteps(profile).join(' and ')}, not ${action}. To wait first, use "after".`,
+    )
   const steps = [
     ...(switches ? [filled({ [action]: output, for: given.for, level: given.level })] : []),
     ...(alert ? [filled({ alert, severity: given.severity })] : []),
@@ -73,6 +75,13 @@ export function ruleOf(form: Form): Written {
     then: steps.length > 0 ? steps : undefined,
     repeat,
   })
+}
+
+/** The keys of the steps that the form has room for: those that switch the output which their key names. */
+function switchingSteps(profile: BaseProfile): string[] {
+  return stepKindsOf(profile).flatMap(kind =>
+    kind.switches && kind.devices?.[kind.key] === 'output' ? kind.key : [],
+  )
 }
 
 function filled(fields: Written): Written {

@@ -1,6 +1,8 @@
 import { declareTools } from '../../assistant/toolsets/toolset.ts'
 import { REMOTE } from '../../cli/command.ts'
 import { agentPart, type Module } from '../../host/module.ts'
+import '../../assistant/rule-description/texts.ts'
+import './texts.ts'
 
 const onAgent = agentPart({
   name: 'spoken-rules',

@@ -9,7 +9,11 @@ import type { RuleConfigs } from '../../control/rules/rule-config.ts'
 import { Saved } from '../../control/rules/saved.ts'
 import type { Backtest } from './backtest.ts'
 import { type Meanings, type NamedRule, readRule, type RuledProfile, vet, type Written } from './vetting.ts'
-import { RuleVoice } from './voice.ts'
+import { RuleDescriber } from '../../assistant/rule-description/describer.ts'
+import { type Text, word } from '../../base/messages.ts'
+import { joined } from '../../base/texts.ts'
+import { findingsOf } from './findings.ts'
+import { texts } from './texts.ts'
 
 const MAX_PROPOSED_RULES = 50
 const APPROVAL_TTL_MS = DAY
@@ -99,8 +103,12 @@ export class Rulebook {
     const { notices, profile } = this.#options
     const suspended = this.#approved().flatMap(entry => {
       const { problem } = fit(entry, profile())
-      const message = `Rule ${entry.id} is suspended. ${problem} Change the profile back, or run: hercules-edge rules remove ${entry.id}`
-      return problem === null ? [] : { key: SUSPENDED + entry.id, severity: 'warning' as const, message }
+      if (problem === null) return []
+      return {
+        key: SUSPENDED + entry.id,
+        severity: 'warning' as const,
+        message: texts.noLongerFits({ id: entry.id, problem }),
+      }
     })
     for (const { key } of notices.active()) {
       if (!key.startsWith(SUSPENDED) || suspended.some(notice => notice.key === key)) continue
@@ -116,7 +124,7 @@ export class Rulebook {
       throw new HerculesError('TOO_MANY', 'Another rule is being backtested. Try again in a few seconds.')
     this.#proposing = true
     try {
-      const named = readRule(draft.id, draft.written)
+      const named = readRule(draft.id, draft.written, this.#options.profile())
       const meanings = vet(named, this.#options.profile())
       return this.#waitingAlready(named) ?? (await this.#ask({ ...draft, id: named.id, meanings }, named))
     } finally {
@@ -129,17 +137,21 @@ export class Rulebook {
     const entry = this.#all().find(({ id, written }) => isDeepStrictEqual({ id, written }, subject))
     if (!entry) throw new HerculesError('NOT_FOUND', 'This rule is no longer proposed. Ask for it again.')
     const profile = this.#options.profile()
-    const { phrases } = new RuleVoice(profile, entry.language)
+    const { id, description, language } = entry
+    const outcome = (status: Outcome['status'], text: Text): Outcome => ({
+      status,
+      result: { text: word(text, language), confidence: 1 },
+    })
     const { problem } = fit(entry, profile)
     const adopted = decision === 'approve' && problem === null
     if (adopted) this.#entries.set(entry.id, { ...entry, approval: null })
     else this.#entries.delete(entry.id)
     if (adopted) this.#options.applyRules()
     await this.#saved()
-    if (adopted) return outcome('ok', phrases.inForce(entry.id, entry.description))
+    if (adopted) return outcome('ok', texts.inForce({ id, description }))
     return decision === 'reject' || problem === null
-      ? outcome('ok', phrases.notAdded(entry.id))
-      : outcome('refused', `${phrases.notAdded(entry.id)} ${problem}`)
+      ? outcome('ok', texts.notAdded({ id }))
+      : outcome('refused', joined([texts.notAdded({ id }), problem]))
   }
 
   /** What it holds or started returns to the safe state at once. */
@@ -176,15 +188,21 @@ export class Rulebook {
     const { id, written, language } = draft
     const profile = this.#options.profile()
     const backtest = await this.#options.backtest(named, this.rulesFor(profile))
-    const voice = new RuleVoice(profile, language)
-    const [description, findings] = [voice.rule(named.rule), voice.findings(named.rule, backtest)]
+    const description = new RuleDescriber(profile).rule(named.rule)
+    const findings = findingsOf(named.rule, backtest, profile)
     const approval = await this.#options.approvals.request({
       kind: 'rule',
-      summary: voice.phrases.add(id, description, findings),
+      summary: texts.add({ id, description, findings }),
       subject: { id, written } satisfies Subject,
       ttlMs: APPROVAL_TTL_MS,
     })
-    this.#entries.set(id, { ...draft, description, findings, backtest, approval: approval.id })
+    this.#entries.set(id, {
+      ...draft,
+      description: word(description, language),
+      findings: word(findings, language),
+      backtest,
+      approval: approval.id,
+    })
     await this.#saved()
     return approval
   }
@@ -211,15 +229,11 @@ export class Rulebook {
 
 function fit(entry: Entry, profile: RuledProfile): { named?: NamedRule; problem: string | null } {
   try {
-    const named = readRule(entry.id, entry.written)
+    const named = readRule(entry.id, entry.written, profile)
     vet(named, profile, entry.meanings)
     return { named, problem: null }
   } catch (error) {
     if (!(error instanceof HerculesError)) throw error
     return { problem: error.message }
   }
-}
-
-function outcome(status: Outcome['status'], text: string): Outcome {
-  return { status, result: { text, confidence: 1 } }
 }

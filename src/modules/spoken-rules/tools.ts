@@ -4,14 +4,19 @@ import { defineTool, type Tool, type ToolContext } from '../../assistant/tools/t
 import { formSchema, ruleOf } from './form.ts'
 import type { Rulebook } from './rulebook.ts'
 import type { RuledProfile } from './vetting.ts'
-import { RuleVoice } from './voice.ts'
+import { RuleDescriber } from '../../assistant/rule-description/describer.ts'
+import { word } from '../../base/messages.ts'
+import { texts } from './texts.ts'
 
 /** For the owner's own free-text requests only. */
 export function ruleTools(book: Rulebook, profile: RuledProfile, context: ToolContext): Tool[] {
   if (!context.caller.can('configure') || context.only !== undefined) return []
   const language = languageOf(context.reason)
-  const voice = new RuleVoice(profile, language)
-  return [proposeRule(book, profile, language), listRules(book, profile, voice), ...removeRule(book, voice)]
+  return [
+    proposeRule(book, profile, language),
+    listRules(book, profile, language),
+    ...removeRule(book, language),
+  ]
 }
 
 /** It has no `write`: all that it does is ask for an approval, which must not need another. */
@@ -24,7 +29,7 @@ function proposeRule(book: Rulebook, profile: RuledProfile, language: Language):
     hints: { readOnly: false, destructive: false },
     input: formSchema(profile),
     async run(form, { effects }) {
-      const written = ruleOf(form)
+      const written = ruleOf(form, profile)
       effects.beforeWrite()
       const approval = await book.propose({ id: form.name, written, origin: 'model', language })
       if (!effects.approvals.some(({ id }) => id === approval.id)) effects.approvals.push(approval)
@@ -33,8 +38,8 @@ function proposeRule(book: Rulebook, profile: RuledProfile, language: Language):
   })
 }
 
-function listRules(book: Rulebook, profile: RuledProfile, voice: RuleVoice): Tool {
-  const { states, noRules } = voice.phrases
+function listRules(book: Rulebook, profile: RuledProfile, language: Language): Tool {
+  const words = new RuleDescriber(profile)
   return defineTool({
     name: 'list_rules',
     description: 'Shows the owner every standing rule, with its name.',
@@ -43,18 +48,20 @@ function listRules(book: Rulebook, profile: RuledProfile, voice: RuleVoice): Too
     run(_, { effects }) {
       const rules = [
         ...Object.entries(profile.rules).map(
-          ([id, rule]) => `${id} (${states.profile}): ${voice.rule(rule)}.`,
+          ([id, rule]) => `${id} (${word(texts.profile, language)}): ${word(words.rule(rule), language)}.`,
         ),
-        ...book.list().map(({ id, state, description }) => `${id} (${states[state]}): ${description}.`),
+        ...book
+          .list()
+          .map(({ id, state, description }) => `${id} (${word(texts[state], language)}): ${description}.`),
       ]
-      const text = rules.join('\n') || noRules
+      const text = rules.join('\n') || word(texts.noRules, language)
       if (!effects.shown.includes(text)) effects.shown.push(text)
       return { rules }
     },
   })
 }
 
-function removeRule(book: Rulebook, voice: RuleVoice): Tool[] {
+function removeRule(book: Rulebook, language: Language): Tool[] {
   const names = book.list().map(({ id }) => id)
   if (names.length === 0) return []
   const tool = defineTool({
@@ -63,7 +70,8 @@ function removeRule(book: Rulebook, voice: RuleVoice): Tool[] {
     triggers: [],
     input: v.strictObject({ name: v.picklist(names) }),
     write: {
-      summary: ({ name }) => voice.phrases.remove(name, book.get(name).description),
+      summary: ({ name }) =>
+        word(texts.remove({ id: name, description: book.get(name).description }), language),
       byModel: () => 'confirm',
     },
     async run({ name }) {

@@ -3,7 +3,7 @@ import type { BaseProfile } from '../../base/profile/profile.ts'
 import { validate } from '../../base/protocol/validate.ts'
 import { HerculesError, messageOf } from '../../base/errors.ts'
 import { checkRules } from '../../control/rules/check.ts'
-import { rulesSection } from '../../control/rules/config.ts'
+import { rulesSectionWith } from '../../control/rules/config.ts'
 import type { Term } from '../../control/expressions/expression.ts'
 import { Names } from '../../control/expressions/names.ts'
 import { parseCondition } from '../../control/expressions/parser.ts'
@@ -28,7 +28,7 @@ export interface NamedRule {
 export type Meanings = Readonly<Record<string, string>>
 
 /** Reads a rule as the profile loader does, which also takes a single value for a list of one. */
-export function readRule(name: string, written: Written): NamedRule {
+export function readRule(name: string, written: Written, profile: BaseProfile): NamedRule {
   if (JSON.stringify(written).length > MAX_RULE_LENGTH)
     refuse(`A proposed rule has at most ${MAX_RULE_LENGTH} characters as JSON. Split it.`)
   const entries = Object.entries(written).map(([key, value]): [string, unknown] => [
@@ -36,7 +36,7 @@ export function readRule(name: string, written: Written): NamedRule {
     LISTS.includes(key) ? [value].flat() : value,
   ])
   const [id, rule] =
-    Object.entries(readSection({ [name]: Object.fromEntries(entries) }))[0] ??
+    Object.entries(readSection({ [name]: Object.fromEntries(entries) }, profile))[0] ??
     refuse(`A rule cannot be called "${name}". Choose another name.`)
   return { id, rule }
 }
@@ -53,7 +53,7 @@ export function vet({ id, rule }: NamedRule, profile: RuledProfile, approved: Me
   if (problems.length > 0)
     refuse(problems.map(({ path, message }) => `${path.slice(1).join('.')}: ${message}`).join(' '))
   const names = new Names(profile)
-  const outputs = switchedBy(rule).map(output => names.output(output))
+  const outputs = switchedBy(rule, names).map(output => names.output(output))
   const denied = outputs.find(({ byModel }) => byModel === 'deny')
   if (denied) {
     throw new HerculesError(
@@ -76,9 +76,9 @@ export function termsOf({ when, until }: RuleConfig, names: Names): Term[] {
   return [when, until].flatMap(text => (text === undefined ? [] : parseCondition(text, names).terms))
 }
 
-function readSection(section: unknown): RuleConfigs {
+function readSection(section: unknown, profile: BaseProfile): RuleConfigs {
   try {
-    return validate(rulesSection.schema, section)
+    return validate(rulesSectionWith(profile).schema, section)
   } catch (error) {
     // A profile's fields end their messages with a code, for the loader.
     return refuse(messageOf(error).replace(/ \[[A-Z_]+\]\./g, ''))

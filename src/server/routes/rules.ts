@@ -10,6 +10,7 @@ import { traceIdIn } from '../../base/trace-id.ts'
 import { alertView } from '../../assistant/toolsets/alerts/tools.ts'
 import { pageOf, paging } from '../paging.ts'
 import { type Route, route } from '../route.ts'
+import { word } from '../../base/messages.ts'
 
 const timeOrNull = (ms: number | undefined): string | null => (ms === undefined ? null : isoTime(ms))
 
@@ -23,9 +24,9 @@ interface RuleParts {
 
 export function ruleRoutes({ agent, rules, notices: alerts, outbox, profile }: RuleParts): Route[] {
   const describer = async (language: Language): Promise<(id: string) => string | undefined> => {
-    const { RuleVoice } = await import('../../modules/spoken-rules/voice.ts')
-    const [voice, configs] = [new RuleVoice(profile(), language), rules.configs()]
-    return id => configs[id] && voice.rule(configs[id])
+    const { RuleDescriber } = await import('../../assistant/rule-description/describer.ts')
+    const [words, configs] = [new RuleDescriber(profile()), rules.configs()]
+    return id => configs[id] && word(words.rule(configs[id]), language)
   }
   return [
     route({

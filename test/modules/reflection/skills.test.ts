@@ -12,7 +12,7 @@ const survey = (triggers, more = {}) =>
       triggers: { en: triggers },
       devices: { soil: { type: 'channel', kind: 'moisture' } },
       tools: ['read_channel'],
-      steps: [{ tool: 'read_channel', channel: '{soil}' }],
+      steps: [{ read: '{soil}' }],
       ...more,
     },
     triggers.map(say => ({ say, given: { soil: 20 } })),

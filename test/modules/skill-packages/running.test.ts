@@ -129,7 +129,7 @@ t.test("a skill has its caller's rights and no more", async t => {
 
 t.test('a refused step ends the run, and the answer says so', async t => {
   const rig = await startRig(t, greenhouse())
-  const steps = ['fan', 'pump'].map(id => ({ tool: 'set_output', output: `{${id}}`, on: true }))
+  const steps = ['fan', 'pump'].map(id => ({ turnOn: `{${id}}` }))
   const devices = { fan: { type: 'output', kind: 'fan' }, pump: { type: 'output', kind: 'pump' } }
   const skill = {
     description: 'Both.',
@@ -138,7 +138,7 @@ t.test('a refused step ends the run, and the answer says so', async t => {
     devices,
     steps,
   }
-  const switches = steps.map(({ output, on }) => ({ output, on }))
+  const switches = steps.map(({ turnOn }) => ({ output: turnOn, on: true }))
   await edit(rig, 'summer', filesOf(skill, [{ say: 'summer mode', switches }]))
   await rig.put('heater', { on: true })
   t.match(

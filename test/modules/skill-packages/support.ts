@@ -11,10 +11,7 @@ export const TOP_UP = {
   parameters: { time: { type: 'duration', min: '5s', max: '2m', default: '20s' } },
   devices: { pump: { type: 'output', kind: 'pump' }, soil: { type: 'channel', kind: 'moisture', unit: '%' } },
   tools: ['read_channel', 'set_output'],
-  steps: [
-    { tool: 'read_channel', channel: '{soil}' },
-    { tool: 'set_output', output: '{pump}', on: true, for: '{time}', if: '{soil.value} < 40' },
-  ],
+  steps: [{ read: '{soil}' }, { turnOn: '{pump}', for: '{time}', if: '{soil.value} < 40' }],
   answer: { en: 'The {soil} is {soil.value}.', ru: '{soil}: {soil.value}.' },
 }
 
@@ -36,7 +33,7 @@ export const FROST = {
     limit: { type: 'number', min: -10, max: 10, default: 3 },
   },
   tools: ['read_channel'],
-  steps: [{ tool: 'read_channel', channel: '{place}' }],
+  steps: [{ read: '{place}' }],
   answer: [
     {
       if: '{place.value} < {limit}',
@@ -60,7 +57,7 @@ export const filesOf = (skill = TOP_UP, tests = TOP_UP_TESTS, more = {}) => ({
 })
 
 export const bundleOf = (files = filesOf(), name = 'top-up') => ({
-  format: 'hercules-skill/1',
+  format: 'hercules-skill/2',
   name,
   version: 1,
   files,

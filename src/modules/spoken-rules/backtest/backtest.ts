@@ -51,7 +51,7 @@ export async function backtest(options: BacktestOptions): Promise<Backtest> {
 
   const clock = new SimulatedClock(period.from)
   const readings = new Playback(sources, history, period, clock)
-  const [withIt, without] = [new Score(candidate), new Score(candidate)]
+  const [withIt, without] = [new Score(candidate, profile), new Score(candidate, profile)]
   const bench = { loaded, readings, clock }
   const closers: (() => Promise<void>)[] = []
   try {
@@ -80,7 +80,7 @@ export async function backtest(options: BacktestOptions): Promise<Backtest> {
     coverage: own.length === 0 ? null : Math.min(...usableMs) / Math.max(1, to - from),
     warmUpMs: Math.min(to - from, Math.max(0, ...termsOf(rule, names).map(warmUpOf))),
     ...withIt.totals,
-    usage: usageOf(rule, others, withIt, without),
+    usage: usageOf(rule, others, withIt, without, names),
   }
 }
 
@@ -131,11 +131,17 @@ function warmUpOf(term: Term): number {
   return term.kind === 'anomaly' ? term.spanMs : term.spanMs / 2
 }
 
-function usageOf(rule: RuleConfig, others: RuleConfigs, withIt: Score, without: Score): Usage[] {
-  return [...new Set(Object.values(others).flatMap(switchedBy))]
+function usageOf(
+  rule: RuleConfig,
+  others: RuleConfigs,
+  withIt: Score,
+  without: Score,
+  names: Names,
+): Usage[] {
+  return [...new Set(Object.values(others).flatMap(other => switchedBy(other, names)))]
     .map(output => ({ output, withMs: withIt.awayMs(output), withoutMs: without.awayMs(output) }))
     .filter(({ output, withMs, withoutMs }) =>
-      switchedBy(rule).includes(output) ? withoutMs > 0 : withMs !== withoutMs,
+      switchedBy(rule, names).includes(output) ? withoutMs > 0 : withMs !== withoutMs,
     )
 }
 

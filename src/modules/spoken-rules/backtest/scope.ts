@@ -6,7 +6,7 @@ import { type RuleConfig, type RuleConfigs, switchedBy } from '../../../control/
 
 /** What the rule reads, and what the outputs that it switches require. */
 export function termsBearingOn(rule: RuleConfig, names: Names): Term[] {
-  const required = switchedBy(rule).flatMap(id => names.output(id).requires)
+  const required = switchedBy(rule, names).flatMap(id => names.output(id).requires)
   return [rule, ...required.map(when => ({ when }))].flatMap(each => termsOf(each, names))
 }
 
@@ -14,10 +14,10 @@ export function termsBearingOn(rule: RuleConfig, names: Names): Term[] {
 export function relatedRules(rule: RuleConfig, all: RuleConfigs, profile: BaseProfile): RuleConfigs {
   const names = new Names(profile)
   const touchedBy = (each: RuleConfig): string[] => [
-    ...switchedBy(each).flatMap(id => [id, ...names.output(id).interlock]),
+    ...switchedBy(each, names).flatMap(id => [id, ...names.output(id).interlock]),
     ...termsBearingOn(each, names).flatMap(term => (term.kind === 'output' ? term.output : [])),
   ]
-  const switching = Object.values(all).filter(each => switchedBy(each).length > 0)
+  const switching = Object.values(all).filter(each => switchedBy(each, names).length > 0)
   const others = new Map(switching.map(each => [each, touchedBy(each)]))
   const related = new Set([rule])
   // A set's loop also visits what is added during it.

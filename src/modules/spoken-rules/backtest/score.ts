@@ -4,6 +4,9 @@ import { type Backtest, type Limit, LIMITS, type Run } from '../backtest.ts'
 import type { NamedRule } from '../vetting.ts'
 import type { Notice } from '../../../base/notices.ts'
 import { ruleIn, ruleKey } from '../../../base/protocol/rule-keys.ts'
+import { switchingsOf } from '../../../control/rules/rule-config.ts'
+import type { Switching } from '../../../control/steps/kind.ts'
+import type { AddedSteps } from '../../../control/steps/kinds.ts'
 
 const MAX_RUNS_KEPT = 500
 
@@ -15,7 +18,8 @@ export class Score {
   actions = 0
   /** Rules were switching in a loop. */
   looped = false
-  readonly #candidate: NamedRule
+  readonly #candidate: string
+  readonly #switchings: readonly Switching[]
   readonly #awayMs = new Map<string, number>()
   /** The outputs that are on a run which the candidate began. */
   readonly #running = new Set<string>()
@@ -24,8 +28,9 @@ export class Score {
   readonly #limits: Partial<Record<Limit, number>> = {}
   readonly #counts = { runCount: 0, totalMs: 0, stops: 0, alerts: 0 }
 
-  constructor(candidate: NamedRule) {
-    this.#candidate = candidate
+  constructor({ id, rule }: NamedRule, profile: AddedSteps) {
+    this.#candidate = ruleKey(id)
+    this.#switchings = switchingsOf(rule, profile)
   }
 
   get totals(): Totals {
@@ -43,7 +48,7 @@ export class Score {
 
   action(action: Action): void {
     const { output, outcome, changed, ranMs, by, code } = action
-    const own = by === ruleKey(this.#candidate.id)
+    const own = by === this.#candidate
     this.actions++
     if (ranMs !== undefined) this.#ended(action, ranMs, own)
     else if (own && changed) this.#running.add(output)
@@ -51,7 +56,7 @@ export class Score {
   }
 
   notice({ key }: Notice): void {
-    if (key === ruleKey(this.#candidate.id)) this.#counts.alerts++
+    if (key === this.#candidate) this.#counts.alerts++
     else if (key === ruleKey(ruleIn(key) ?? '', 'loop')) this.looped = true
   }
 
@@ -62,8 +67,8 @@ export class Score {
       return
     }
     // A limit that ends a run just as its time is up has taken nothing from it.
-    const step = this.#candidate.rule.then?.find(({ turnOn, turnOff }) => (turnOn ?? turnOff) === output)
-    const cutBy = ranMs < (step?.for ?? Infinity) ? this.#count(code) : undefined
+    const asked = this.#switchings.find(it => it.output === output)
+    const cutBy = ranMs < (asked?.forMs ?? Infinity) ? this.#count(code) : undefined
     this.#counts.runCount++
     this.#counts.totalMs += ranMs
     const { runs = 0, ms = 0 } = this.#byOutput.get(output) ?? {}

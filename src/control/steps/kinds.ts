@@ -1,0 +1,45 @@
+import { HerculesError } from '../../base/errors.ts'
+import { alert } from './alert.ts'
+import type { Step, StepKind, Switching } from './kind.ts'
+import { turnOff, turnOn } from './turn.ts'
+import type { BaseProfile } from '../../base/profile/profile.ts'
+
+const BUILT_IN: readonly StepKind[] = [turnOn, turnOff, alert]
+
+declare module '../../base/profile/profile.ts' {
+  interface BaseProfile {
+    /** The kinds that modules add. They travel with the profile, so that whoever has its rules can read their steps. */
+    readonly addedSteps?: readonly StepKind[] | undefined
+  }
+}
+
+export type AddedSteps = Pick<BaseProfile, 'addedSteps'>
+
+export function stepKindsOf(profile: AddedSteps): StepKind[] {
+  return [...BUILT_IN, ...(profile.addedSteps ?? [])]
+}
+
+/** Throws unless the step has the key of one kind, and only that kind's fields. */
+export function kindOf<Kind extends Pick<StepKind, 'key' | 'fields'>>(
+  step: Step,
+  kinds: readonly Kind[],
+): Kind {
+  const keysOf = (some: readonly Kind[]): string => some.map(({ key }) => key).join(', ')
+  const [kind, another] = kinds.filter(({ key }) => step[key] !== undefined)
+  if (!kind || another)
+    refuse(`A step has exactly one of ${keysOf(kinds)}. Give each its own item in the list.`)
+  const stray = Object.keys(step).find(name => step[name] !== undefined && !Object.hasOwn(kind.fields, name))
+  if (stray === undefined) return kind
+  const owners = keysOf(kinds.filter(({ fields }) => Object.hasOwn(fields, stray)))
+  return refuse(`${kind.key} has no "${stray}". ${owners ? `That is for ${owners}. ` : ''}Remove it.`)
+}
+
+/** A step may switch only the outputs for which it was checked. */
+export function checkDeclared({ output, on }: Switching, declared: readonly Switching[]): void {
+  if (!declared.some(it => it.output === output && it.on === on))
+    throw new Error(`A step tried to switch ${output} in a way that its kind does not declare.`)
+}
+
+function refuse(message: string): never {
+  throw new HerculesError('BAD_RULE', message)
+}

@@ -1,0 +1,63 @@
+/** The steps `turnOn` and `turnOff`. */
+import * as v from 'valibot'
+import { HerculesError } from '../../base/errors.ts'
+import { defineTexts } from '../../base/messages.ts'
+import { duration, id, optional, readNumber, scalar } from '../../base/profile/fields.ts'
+import type { StepKind, Switching } from './kind.ts'
+
+type Worded = { output: string; level?: string | undefined; time?: string | undefined }
+
+const en = {
+  on: (p: Worded) => `turn on ${p.output}${p.level ? ` at ${p.level}` : ''}${p.time ? ` for ${p.time}` : ''}`,
+  off: (p: Worded) => `turn off ${p.output}${p.time ? ` for ${p.time}` : ''}`,
+}
+
+const ru: typeof en = {
+  on: p => `включать ${p.output}${p.level ? ` (${p.level})` : ''}${p.time ? ` на ${p.time}` : ''}`,
+  off: p => `выключать ${p.output}${p.time ? ` на ${p.time}` : ''}`,
+}
+
+declare module '../../base/messages.ts' {
+  interface Catalogue {
+    turnStep: typeof en
+  }
+}
+
+const texts = defineTexts('turnStep', { en, ru })
+
+export function readLevel(written: string): number {
+  const share = written.endsWith('%') ? readNumber(written.slice(0, -1).trim()) / 100 : readNumber(written)
+  if (share >= 0 && share <= 1) return share
+  throw new HerculesError(
+    'BAD_VALUE',
+    `"${written.slice(0, 60)}" is not a level. Write a number from 0 to 1, or a share such as 40%.`,
+  )
+}
+
+export const level = v.pipe(scalar('a level from 0 to 1', readLevel), v.metadata({ share: true }))
+
+type On = { turnOn: string; for?: number | undefined; level?: number | undefined }
+type Off = { turnOff: string; for?: number | undefined }
+
+const on = (step: On): Switching => ({ output: step.turnOn, on: true, forMs: step.for, level: step.level })
+const off = (step: Off): Switching => ({ output: step.turnOff, on: false, forMs: step.for })
+
+export const turnOn: StepKind<On> = {
+  key: 'turnOn',
+  fields: { turnOn: id(), for: optional(duration()), level: optional(level) },
+  devices: { turnOn: 'output' },
+  tool: 'set_output',
+  switches: step => [on(step)],
+  describe: worded => texts.on({ output: worded.turnOn, level: worded.level, time: worded.for }),
+  run: (step, context) => context.switch(on(step)),
+}
+
+export const turnOff: StepKind<Off> = {
+  key: 'turnOff',
+  fields: { turnOff: id(), for: optional(duration()) },
+  devices: { turnOff: 'output' },
+  tool: 'set_output',
+  switches: step => [off(step)],
+  describe: worded => texts.off({ output: worded.turnOff, time: worded.for }),
+  run: (step, context) => context.switch(off(step)),
+}
