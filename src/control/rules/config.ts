@@ -9,7 +9,9 @@ import {
   formatTimeOfDay,
   id,
   list,
+  must,
   optional,
+  reject,
   readTimeOfDay,
   scalar,
   section,
@@ -25,6 +27,7 @@ import { bareKey } from '../../base/profile/tree.ts'
 import type { Step, StepKind } from '../steps/kind.ts'
 import { type AddedSteps, stepKindsOf } from '../steps/kinds.ts'
 import { level } from '../steps/turn.ts'
+import { texts } from './texts.ts'
 
 export type { RuleConfigs }
 
@@ -49,22 +52,14 @@ function readDays(written: string): Weekday[] {
     .replace(/^(weekends?|выходные)$/, 'sat-sun')
   const ends = range.split(/\s*[-–—]\s*/).map(end => DAY_SPELLINGS.findIndex(spelling => spelling.test(end)))
   const [first = -1, last = first] = ends
-  if (ends.length > 2 || ends.includes(-1)) {
-    throw new HerculesError(
-      'BAD_DAY',
-      `"${written.slice(0, 60)}" is not a day. Write mon, a range such as mon-fri, weekdays or weekends.`,
-    )
-  }
+  if (ends.length > 2 || ends.includes(-1))
+    throw new HerculesError('BAD_DAY', texts.notADay({ text: written.slice(0, 60) }))
   return [...WEEKDAYS, ...WEEKDAYS].slice(first, last + (last < first ? 8 : 1))
 }
 
 function readMissed(written: string): string {
   if (/^\.?\d/.test(written)) return formatDuration(parseDuration(written))
-  if (written.toLowerCase() === 'skip') return 'skip'
-  throw new HerculesError(
-    'BAD_VALUE',
-    `"${written.slice(0, 60)}" does not fit here. Write skip, or how late a run may still start, such as 2h.`,
-  )
+  return written.toLowerCase() === 'skip' ? 'skip' : reject(written, texts.skipOrLateness)
 }
 
 function readCron(written: string): string {
@@ -74,13 +69,13 @@ function readCron(written: string): string {
 }
 
 function several<Item>(item: Field<Item>): Field<Item[]> {
-  const message = `Write from 1 to ${MAX_ITEMS} items here, or leave the key out. [BAD_VALUE]`
-  return v.pipe(list(item), v.minLength(1, message), v.maxLength(MAX_ITEMS, message))
+  const fits = (items: Item[]): boolean => items.length >= 1 && items.length <= MAX_ITEMS
+  return v.pipe(list(item), must(fits, 'BAD_VALUE', texts.itemCount({ most: MAX_ITEMS })))
 }
 
 const days = v.pipe(
   list(scalar('a day such as mon', written => written.split(',').flatMap(readDays))),
-  v.minLength(1, 'Name at least one day, or leave the key out. [BAD_VALUE]'),
+  must(named => named.length > 0, 'BAD_VALUE', texts.noDay),
   v.transform(named => WEEKDAYS.filter(day => named.flat().includes(day))),
 )
 
@@ -122,7 +117,11 @@ export const rulesSectionWith = ({ addedSteps }: AddedSteps): Section<RuleConfig
   schema: optional(
     v.pipe(
       v.record(v.pipe(v.string(), id()), ruleWith(stepAmong(stepKindsOf({ addedSteps })))),
-      v.maxEntries(MAX_RULES, `A profile has at most ${MAX_RULES} rules. Remove some. [TOO_MANY_RULES]`),
+      must(
+        rules => Object.keys(rules).length <= MAX_RULES,
+        'TOO_MANY_RULES',
+        texts.tooMany({ most: MAX_RULES }),
+      ),
     ),
     {},
   ),

@@ -11,6 +11,12 @@ const en = {
     `${p.channel} gives no reading.${sentence(p.cause)} Rules that use this sensor: ${p.rules.join(', ')}.`,
   damaged: (p: { names: string[] }) =>
     `Part of what the rules had saved was damaged, and is forgotten: ${p.names.join(', ')}. Check your pauses and your rules from words, and the SD card.`,
+  notADay: (p: { text: string }) =>
+    `"${p.text}" is not a day. Write mon, a range such as mon-fri, weekdays or weekends.`,
+  noDay: 'Name at least one day, or leave the key out.',
+  skipOrLateness: 'skip, or how late a run may still start, such as 2h',
+  itemCount: (p: { most: number }) => `Write from 1 to ${p.most} items here, or leave the key out.`,
+  tooMany: (p: { most: number }) => `A profile has at most ${p.most} rules. Remove some.`,
   bySchedule: 'by its schedule',
   noReading: 'no reading',
   timeUp: 'its time was up',
@@ -33,6 +39,11 @@ const ru: typeof en = {
     `Нет показаний: ${p.channel}.${sentence(p.cause)} Этот датчик нужен правилам: ${p.rules.join(', ')}.`,
   damaged: p =>
     `Часть сохранённого состояния правил повреждена и забыта: ${p.names.join(', ')}. Проверьте паузы, правила, заданные словами, и SD-карту.`,
+  notADay: p => `«${p.text}» — не день недели. Напишите пн, диапазон вроде пн-пт, будни или выходные.`,
+  noDay: 'Назовите хотя бы один день или уберите этот ключ.',
+  skipOrLateness: 'skip или допустимое опоздание запуска, например 2h',
+  itemCount: p => `Укажите здесь от 1 до ${p.most} элементов или уберите этот ключ.`,
+  tooMany: p => `Правил в профиле может быть не больше ${p.most}. Удалите лишние.`,
   bySchedule: 'по расписанию',
   noReading: 'нет показаний',
   timeUp: 'время вышло',

@@ -1,8 +1,7 @@
 /** The steps `turnOn` and `turnOff`. */
 import * as v from 'valibot'
-import { HerculesError } from '../../base/errors.ts'
 import { defineTexts } from '../../base/messages.ts'
-import { duration, id, optional, readNumber, scalar } from '../../base/profile/fields.ts'
+import { duration, id, optional, readNumber, reject, scalar } from '../../base/profile/fields.ts'
 import type { StepKind, Switching } from './kind.ts'
 
 type Worded = { output: string; level?: string | undefined; time?: string | undefined }
@@ -10,11 +9,13 @@ type Worded = { output: string; level?: string | undefined; time?: string | unde
 const en = {
   on: (p: Worded) => `turn on ${p.output}${p.level ? ` at ${p.level}` : ''}${p.time ? ` for ${p.time}` : ''}`,
   off: (p: Worded) => `turn off ${p.output}${p.time ? ` for ${p.time}` : ''}`,
+  level: 'a number from 0 to 1, or a share such as 40%',
 }
 
 const ru: typeof en = {
   on: p => `включать ${p.output}${p.level ? ` (${p.level})` : ''}${p.time ? ` на ${p.time}` : ''}`,
   off: p => `выключать ${p.output}${p.time ? ` на ${p.time}` : ''}`,
+  level: 'число от 0 до 1 или долю, например 40%',
 }
 
 declare module '../../base/messages.ts' {
@@ -27,11 +28,7 @@ const texts = defineTexts('turnStep', { en, ru })
 
 export function readLevel(written: string): number {
   const share = written.endsWith('%') ? readNumber(written.slice(0, -1).trim()) / 100 : readNumber(written)
-  if (share >= 0 && share <= 1) return share
-  throw new HerculesError(
-    'BAD_VALUE',
-    `"${written.slice(0, 60)}" is not a level. Write a number from 0 to 1, or a share such as 40%.`,
-  )
+  return share >= 0 && share <= 1 ? share : reject(written, texts.level)
 }
 
 export const level = v.pipe(scalar('a level from 0 to 1', readLevel), v.metadata({ share: true }))

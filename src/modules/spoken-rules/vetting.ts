@@ -8,6 +8,8 @@ import type { Term } from '../../control/expressions/expression.ts'
 import { Names } from '../../control/expressions/names.ts'
 import { parseCondition } from '../../control/expressions/parser.ts'
 import { type RuleConfig, type RuleConfigs, switchedBy } from '../../control/rules/rule-config.ts'
+import { joined } from '../../base/texts.ts'
+import type { Text } from '../../base/messages.ts'
 
 const MAX_RULE_LENGTH = 1000
 const LISTS = ['during', 'days', 'at', 'hold', 'holdOff', 'then']
@@ -51,7 +53,7 @@ export function vet({ id, rule }: NamedRule, profile: RuledProfile, approved: Me
   }
   const problems = checkRules({ [id]: rule }, profile)
   if (problems.length > 0)
-    refuse(problems.map(({ path, message }) => `${path.slice(1).join('.')}: ${message}`).join(' '))
+    refuse(joined(problems.map(({ path, message }) => joined([path.slice(1).join('.'), message], ': '))))
   const names = new Names(profile)
   const outputs = switchedBy(rule, names).map(output => names.output(output))
   const denied = outputs.find(({ byModel }) => byModel === 'deny')
@@ -80,11 +82,10 @@ function readSection(section: unknown, profile: BaseProfile): RuleConfigs {
   try {
     return validate(rulesSectionWith(profile).schema, section)
   } catch (error) {
-    // A profile's fields end their messages with a code, for the loader.
-    return refuse(messageOf(error).replace(/ \[[A-Z_]+\]\./g, ''))
+    return refuse(messageOf(error))
   }
 }
 
-function refuse(message: string): never {
+function refuse(message: Text): never {
   throw new HerculesError('BAD_RULE', message)
 }
