@@ -53,6 +53,7 @@ export interface CallSource {
   /** For the logs. */
   readonly reason: string
   readonly traceId?: string | undefined
+  readonly language?: string | undefined
   readonly cancelled?: AbortSignal | undefined
 }
 
@@ -156,9 +157,9 @@ export class Agent {
   async use<Input, Result>(
     tool: Tool<Input, Result>,
     input: Input,
-    { caller, reason, traceId }: CallSource,
+    { caller, reason, traceId, language }: CallSource,
   ): Promise<Response & { value: Result }> {
-    const context = this.#contextOf({ intent: 'ask', payload: { message: reason }, traceId }, caller)
+    const context = { ...this.#contextOf({ intent: 'ask', payload: { message: reason }, traceId }, caller), language }
     try {
       const value = await this.toolbox.use(tool, input, context)
       return { ...(await this.#conclude(tool.name, { lines: [] }, context)), value }

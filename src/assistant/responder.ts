@@ -1,7 +1,7 @@
 import type { Access } from '../access/access.ts'
 import type { Caller } from '../access/caller.ts'
 import { HerculesError } from '../base/errors.ts'
-import { type Language, languageOf } from '../base/language.ts'
+import { type Language, languageOf, spokenFor } from '../base/language.ts'
 import type { Reply, Status } from '../base/protocol/envelope.ts'
 import type { Installation } from '../control/entities/installation.ts'
 import type { Conversations } from './conversations.ts'
@@ -196,8 +196,8 @@ export class Responder {
   }
 
   /** What the guard did comes first, in its own words. */
-  compose(mode: Reply['mode'], answer: Answer, { effects, reason }: ToolContext): Response {
-    const voice = this.voiceFor(reason)
+  compose(mode: Reply['mode'], answer: Answer, { effects, reason, language }: ToolContext): Response {
+    const voice = language ? this.#voices[spokenFor(language)] : this.voiceFor(reason)
     const status = answer.status ?? statusOf(effects)
     const lines = [
       ...voice.effects(effects),

@@ -61,6 +61,17 @@ t.test('alerts, activity and approvals are worded for each reader, after a resta
   t.equal((await decide()).body.error.message, 'По этому запросу уже есть решение.')
 })
 
+t.test("a refusal and a sensor's failure are told in Russian throughout", async t => {
+  const rig = await startRig(t, FRIDGE.replace('gpio: 17', 'gpio: 17, minOff: 5m'), { values: { inside: 5 } })
+  const put = on => rig.until(rig.api('PUT', '/api/outputs/fan', { on }, inRussian))
+  await put(true)
+  await put(false)
+  t.match((await put(true)).body.error, { code: 'MIN_OFF', message: /^[^a-z]+$/i })
+  rig.unplug('inside')
+  await rig.advance('5m')
+  t.match(await rig.say('какая температура?'), /Причина: [^a-z]+$/i)
+})
+
 t.test('a language that has no texts is refused', async t => {
   const rig = await startRig(t, FRIDGE)
   const { error } = (await rig.reload(`${FRIDGE}agent: { language: klingon }`)).body

@@ -12,6 +12,8 @@ export interface ToolContext {
   readonly traceId: string
   /** The asker's words, for the log. */
   readonly reason: string
+  /** The reader's language, where there is no sentence to tell it by. */
+  readonly language?: string | undefined
   /** A model composed the call, or the sentence behind it. */
   readonly byModel: boolean
   /** The person asked a question or said "don't", so a model's write needs their approval. */

@@ -13,6 +13,7 @@ import { channelOf } from '../tools/choices.ts'
 import type { Effects } from '../tools/tool.ts'
 import type { Subject } from './english.ts'
 import { replies } from './texts.ts'
+import type { Reading } from '../../control/reading.ts'
 
 const MENTION_AGE_FROM_MS = MINUTE
 
@@ -71,7 +72,10 @@ export class Voice {
     return this.say(amountText(value, channel.unit, decimals))
   }
 
-  reading(id: string, { value, lastValue, ageMs = 0, reason }: ChannelView): string {
+  /** A view has the cause of a failure in English, and the reading itself has it for any reader. */
+  reading(id: string, view: ChannelView, reading?: Reading): string {
+    const { value, lastValue, ageMs = 0 } = view
+    const reason = view.reason && (reading && reading.status !== 'ok' ? reading.reason : view.reason)
     const name = capitalised(this.channel(id))
     const age = this.duration(ageMs)
     const shown = value ?? lastValue

@@ -60,17 +60,17 @@ export function deviceRoutes({ agent, installation, actionLog }: DeviceParts): R
       // Strict, because a misspelt "for" would run a pump for longer than was meant.
       body: v.strictObject(switchFields),
       response: v.object({ ...outputSchema.entries, text: v.string() }),
-      handle: async ({ param, body, caller, headers }) => {
+      handle: async ({ param, body, caller, headers, language }) => {
         const { tools } = agent.toolbox
         const output = outputOf(installation().profile, param('id')).id
         const reason = `PUT /api/outputs/${output} ${JSON.stringify(body)}`
         const { value: action, result } = await agent.use(
           tools.setOutput,
           { ...body, output },
-          { caller, reason, traceId: traceIdIn(headers.traceparent) },
+          { caller, reason, language, traceId: traceIdIn(headers.traceparent) },
         )
         if (action.outcome === 'done')
-          return { ...outputView(installation(), output), action: actionView(action), text: result.text }
+          return { ...outputView(installation(), output), action: actionView(action, language), text: result.text }
         const { code, retryInMs, blockedBy, condition, unknown, withinMs } = action
         const details = { retryInMs, blockedBy, condition, unknown, withinMs }
         return new Sent(409, { error: { code, message: result.text, ...details } })

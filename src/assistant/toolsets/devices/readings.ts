@@ -16,7 +16,7 @@ export const readChannels: Skill<'read'> = async ({ channels, period, trend, jud
     const channel = channelOf(skill.profile, id)
     const view = await toolbox.use(toolbox.tools.readChannel, { channel: id }, context)
     const isJudged = judged && !channel.binary
-    const present = voice.reading(id, view)
+    const present = voice.reading(id, view, skill.sensors.reading(id))
     if (!period) {
       const verdict = isJudged && view.value !== null ? allClear(channel, view.value, voice) : []
       return { id, view, lines: [[present, ...verdict].join(' ')] }
