@@ -159,7 +159,10 @@ export class Agent {
     input: Input,
     { caller, reason, traceId, language }: CallSource,
   ): Promise<Response & { value: Result }> {
-    const context = { ...this.#contextOf({ intent: 'ask', payload: { message: reason }, traceId }, caller), language }
+    const context = {
+      ...this.#contextOf({ intent: 'ask', payload: { message: reason }, traceId }, caller),
+      language,
+    }
     try {
       const value = await this.toolbox.use(tool, input, context)
       return { ...(await this.#conclude(tool.name, { lines: [] }, context)), value }

@@ -1,4 +1,4 @@
-import type { Text } from './messages.ts'
+import type { Message } from './messages.ts'
 
 export type Severity = 'info' | 'warning' | 'critical'
 
@@ -6,9 +6,9 @@ export interface Notice {
   /** Names the trouble, such as `storage:full` or `rule:frost:input`. Raising it again while it lasts adds nothing. */
   readonly key: string
   readonly severity: Severity
-  readonly message: Text
+  readonly message: Message
   /** For a message that quotes a value: how it reads now, for lists and reminders. */
-  readonly current?: () => Text | undefined
+  readonly current?: () => Message | undefined
 }
 
 /** How any part tells the owner about trouble, without knowing how alerts are kept or sent. */

@@ -4,7 +4,7 @@ import type { Cancel, Clock } from './clock.ts'
 import { MINUTE, SECOND } from './duration.ts'
 import { textOf } from './errors.ts'
 import type { Notice, Severity } from './notices.ts'
-import { inEnglish, type Text } from './messages.ts'
+import { inEnglish, type Message } from './messages.ts'
 import { joined } from './texts.ts'
 
 /** With a part's name, the key of its alert. */
@@ -17,7 +17,7 @@ const LONGEST_RETRY_MS = MINUTE
 export interface Part {
   readonly name: string
   /** A sentence on what the owner goes without. In the alert, the error's own cause and fix follow it. */
-  readonly loss: Text
+  readonly loss: Message
   readonly severity?: Severity
   /** It is called again for as long as it throws. */
   start(): unknown

@@ -70,7 +70,11 @@ export function deviceRoutes({ agent, installation, actionLog }: DeviceParts): R
           { caller, reason, language, traceId: traceIdIn(headers.traceparent) },
         )
         if (action.outcome === 'done')
-          return { ...outputView(installation(), output), action: actionView(action, language), text: result.text }
+          return {
+            ...outputView(installation(), output),
+            action: actionView(action, language),
+            text: result.text,
+          }
         const { code, retryInMs, blockedBy, condition, unknown, withinMs } = action
         const details = { retryInMs, blockedBy, condition, unknown, withinMs }
         return new Sent(409, { error: { code, message: result.text, ...details } })

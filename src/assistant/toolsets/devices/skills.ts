@@ -55,7 +55,9 @@ export const tellStatus: Skill<'status'> = async (_, skill) => {
   const { toolbox, context, voice } = skill
   const devices = await toolbox.use(toolbox.tools.getStatus, {}, context)
   const lines = [
-    ...Object.entries(devices.channels).map(([id, view]) => voice.reading(id, view, skill.sensors.reading(id))),
+    ...Object.entries(devices.channels).map(([id, view]) =>
+      voice.reading(id, view, skill.sensors.reading(id)),
+    ),
     ...Object.entries(devices.outputs).map(([id, view]) => voice.state(id, view)),
   ]
   const mayHearAlerts = toolbox.offeredTo(context).includes(toolbox.tools.listAlerts)
