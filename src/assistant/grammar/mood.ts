@@ -23,26 +23,31 @@ let typical: { names: Names; understand: ReturnType<typeof createUnderstander> }
  * for its object, and only such words around them as the built-in grammar allows.
  */
 export function isPlainCommand(text: string): boolean {
-  const talk = new Talk(text)
-  return talk.verdict ?? (talk.areOrders(talk.matches('plain-order')) && talk.isFreeOfDoubt)
+  const utterance = new Utterance(text)
+  return (
+    utterance.verdict ?? (utterance.areOrders(utterance.matches('plain-order')) && utterance.isFreeOfDoubt)
+  )
 }
 
 /** Whether the text begins as an order and has no word against it. What follows may still be anything. */
 export function resemblesCommand(text: string): boolean {
-  const talk = new Talk(text)
-  return talk.verdict !== undefined || (talk.matches('order-opening').length > 0 && talk.isFreeOfDoubt)
+  const utterance = new Utterance(text)
+  return (
+    utterance.verdict !== undefined ||
+    (utterance.matches('order-opening').length > 0 && utterance.isFreeOfDoubt)
+  )
 }
 
 /** For a skill's trigger, whose own words stand for the verb: whether the way it is put makes it an order. */
 export function isPutAsOrder(text: string): boolean {
-  const talk = new Talk(text)
-  const openings = talk.matches('before-trigger')
+  const utterance = new Utterance(text)
+  const openings = utterance.matches('before-trigger')
   const end = Math.max(...openings.map(match => match.end))
   const longest = openings.filter(match => match.end === end)
-  return talk.verdict ?? (talk.areOrders(longest) && !talk.raises('not-meant'))
+  return utterance.verdict ?? (utterance.areOrders(longest) && !utterance.raises('not-meant'))
 }
 
-class Talk {
+class Utterance {
   /** What the built-in grammar says, if it understands the text as a change. */
   readonly verdict: boolean | undefined
   readonly #sentence: Sentence

@@ -1,4 +1,5 @@
 /** What a request's tool calls did and found, in words. Outputs are not here: `Voice.effects` tells of those. */
+import type { Text } from '../../base/messages.ts'
 import type { WordedTool } from '../toolsets/toolset.ts'
 import { replies } from '../wording/texts.ts'
 import type { SkillContext, Telling } from './skill.ts'
@@ -16,7 +17,7 @@ export function readsTold(how: 'told' | 'recited', skill: SkillContext): Promise
 
 async function tell(
   skill: SkillContext,
-  tellingOf: (tool: WordedTool | undefined, summary: string | undefined) => Telling | undefined,
+  tellingOf: (tool: WordedTool | undefined, summary: Text | undefined) => Telling | undefined,
 ): Promise<string[]> {
   const { toolbox, context } = skill
   const told = context.effects.calls.map(

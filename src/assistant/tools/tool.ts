@@ -1,10 +1,11 @@
 import type * as v from 'valibot'
 import type { Approval } from '../../access/approvals.ts'
-import type { Action, RefusalCode } from '../../control/action.ts'
-import type { OutputConfig } from '../../base/profile/profile.ts'
 import type { Caller } from '../../access/caller.ts'
 import type { Permission } from '../../access/permissions.ts'
+import type { Text } from '../../base/messages.ts'
+import type { OutputConfig } from '../../base/profile/profile.ts'
 import type { Envelope, Reply, Status } from '../../base/protocol/envelope.ts'
+import type { Action, RefusalCode } from '../../control/action.ts'
 
 /** One request's standing, and what it has caused so far. Every tool call of the request shares it. */
 export interface ToolContext {
@@ -58,7 +59,7 @@ export class Effects {
     readonly tool: string
     readonly input: unknown
     readonly result: unknown
-    readonly summary: string | undefined
+    readonly summary: Text | undefined
   }[] = []
   /** Every call that the model made, in order, with the error's code if it was held or failed. */
   readonly attempts: { readonly tool: string; readonly input: unknown; readonly error: unknown }[] = []
@@ -104,7 +105,7 @@ export interface Write<Input> {
    */
   bind?(input: Input, context: ToolContext): Input | undefined
   /** What the owner is asked to approve. */
-  summary(input: Input): string
+  summary(input: Input): Text
   /** `allow` by default. */
   byModel?(input: Input): OutputConfig['byModel']
   /** The call was refused or held before it reached `run`. */

@@ -4,6 +4,7 @@ import { MINUTE } from '../../base/duration.ts'
 import { HerculesError, throwIfCancelled } from '../../base/errors.ts'
 import type { Capability } from '../../base/protocol/manifest.ts'
 import { validate } from '../../base/protocol/validate.ts'
+import { replies } from '../wording/texts.ts'
 import { asMeant } from './model-arguments.ts'
 import type { Tool, ToolContext, Write } from './tool.ts'
 
@@ -125,7 +126,10 @@ export class Toolbox {
       reason: context.reason,
       traceId: context.traceId,
     }
-    const summary = write.summary(input) + (context.caller.can('approve') ? '' : `, for ${context.caller.id}`)
+    const what = write.summary(input)
+    const summary = context.caller.can('approve')
+      ? what
+      : replies.forCaller({ what, caller: context.caller.id })
     const proposal = { kind: 'action', summary, subject, ttlMs: APPROVAL_TTL_MS }
     const approval = await this.#parts.approvals.request(proposal)
     if (!context.effects.approvals.some(({ id }) => id === approval.id)) {

@@ -7,6 +7,7 @@ import { type Entity, type Fields, toolNameOf } from '../../control/entities/ent
 import { texts } from '../../control/entities/texts.ts'
 import { idChoice } from '../tools/choices.ts'
 import { defineTool, type Tool } from '../tools/tool.ts'
+import { replies } from '../wording/texts.ts'
 import { causeOf } from './devices/tools.ts'
 
 /** One for each kind that takes commands. The right to command a control is granted as that to switch an output is. */
@@ -30,7 +31,8 @@ export function entityTools(entities: Entities, agentId: string): Tool[] {
           checkCommand(targetOf(input), input)
           return input
         },
-        summary: ({ [noun]: id, ...input }) => `Set ${String(id)}: ${JSON.stringify(input)}`,
+        summary: ({ [noun]: id, ...input }) =>
+          replies.setEntity({ id: String(id), fields: JSON.stringify(input) }),
         byModel: input => targetOf(input).byModel ?? 'confirm',
       },
       async run(input, context) {

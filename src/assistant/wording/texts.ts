@@ -21,6 +21,8 @@ const EN_REFUSALS: Record<Exclude<RefusalCode, 'INTERLOCKED' | 'BLOCKED' | 'LOCK
 const EN_MONTHS = 'January February March April May June July August September October November December'
 
 const en = {
+  forCaller: (p: { what: string; caller: string }) => `${p.what}, for ${p.caller}`,
+  setEntity: (p: { id: string; fields: string }) => `Set ${p.id}: ${p.fields}`,
   durationUnits: ({ unit }: { unit: 'd' | 'h' | 'm' | 's' }) => ({ d: 'd', h: 'h', m: 'min', s: 's' })[unit],
   yes: 'yes',
   no: 'no',
@@ -125,6 +127,8 @@ const RU_REFUSALS: Record<Exclude<RefusalCode, 'INTERLOCKED' | 'BLOCKED' | 'LOCK
 const RU_MONTHS = 'января февраля марта апреля мая июня июля августа сентября октября ноября декабря'
 
 const ru: typeof en = {
+  forCaller: p => `${p.what}, по просьбе ${p.caller}`,
+  setEntity: p => `Настроить «${p.id}»: ${p.fields}`,
   durationUnits: ({ unit }) => ({ d: 'сут', h: 'ч', m: 'мин', s: 'с' })[unit],
   yes: 'да',
   no: 'нет',
@@ -191,7 +195,7 @@ const ru: typeof en = {
   heldBack: ({ cause }) => `Запуск невозможен: ${cause}.`,
   toMeet: ({ unknown }) => (unknown ? 'Проверьте датчик.' : 'Когда оно выполнится, запрет снимется сам.'),
   toOverrule: 'Запрет действует, пока действует правило; владелец может добавить к команде «всё равно».',
-  toUnlock: ({ name }) => `Найдите причину и скажите «разблокируй ${name}».`,
+  toUnlock: ({ name }) => `Найдите причину и скажите «разблокируй ${accusative(name)}».`,
   paused: ({ time, rules }) =>
     `Правила приостановлены ещё на ${time}${rules.length > 0 ? `, хотя этого выхода ждёт правило ${rules.join(', ')}` : ''}. Чтобы снять паузу, скажите «верни в автоматический режим».`,
   resting: ({ rule, time }) =>

@@ -1,7 +1,7 @@
 import { DAY, durationParts, HOUR, MINUTE, SECOND } from '../../base/duration.ts'
 import type { Language } from '../../base/language.ts'
 import { type Text, word } from '../../base/messages.ts'
-import { accusative, channelLabel, movesDoor, opens, outputLabel } from '../../base/profile/labels.ts'
+import { channelLabel, movesDoor, opens, outputLabel } from '../../base/profile/labels.ts'
 import { ownSensorOf } from '../../base/profile/own-sensor.ts'
 import type { BaseProfile, ChannelConfig, OutputConfig } from '../../base/profile/profile.ts'
 import type { ChannelView, OutputView } from '../../base/protocol/devices.ts'
@@ -128,7 +128,7 @@ export class Voice {
 
   heldBack(id: string, refusal: Refusal): string {
     const { cause, remedy } = this.#obstacle(id, refusal)
-    return `${this.say(replies.heldBack({ cause }))} ${remedy}`.trim()
+    return `${this.say(replies.heldBack({ cause }))} ${this.say(remedy)}`.trim()
   }
 
   /** "Turn on the pump for 5 min?" */
@@ -162,47 +162,32 @@ export class Voice {
 
   refused(action: Action): string {
     const { cause, remedy } = this.#obstacle(action.output, action)
-    return `${capitalised(this.say(replies.notSwitched({ subject: this.output(action.output), on: action.on, why: cause })))} ${remedy}`.trim()
+    return `${capitalised(this.say(replies.notSwitched({ subject: this.output(action.output), on: action.on, why: cause })))} ${this.say(remedy)}`.trim()
   }
 
-  #obstacle(output: string, refusal: Refusal): { cause: string; remedy: string } {
+  #obstacle(output: string, refusal: Refusal): { cause: Text; remedy: Text } {
     const { blockedBy, retryInMs, condition = '', unknown = false, withinMs = 0 } = refusal
-    const code = refusal.code as RefusalCode
+    const [code, rule] = [refusal.code as RefusalCode, ruleIn(blockedBy)]
     if (code === 'LOCKED') {
-      const { name } = this.output(output)
-      const remedy = this.say(replies.toUnlock({ name: this.language === 'ru' ? accusative(name) : name }))
-      return { cause: this.say(replies.locked({ condition, time: this.duration(withinMs) })), remedy }
+      const cause = replies.locked({ condition, time: this.duration(withinMs) })
+      return { cause, remedy: replies.toUnlock({ name: this.output(output).name }) }
     }
     if (code === 'BLOCKED') {
-      const rule = ruleIn(blockedBy)
       return rule
-        ? {
-            cause: this.say(replies.stopRule({ rule, condition, unknown })),
-            remedy: this.say(replies.toOverrule),
-          }
-        : {
-            cause: this.say(replies.requires({ condition, unknown })),
-            remedy: this.say(replies.toMeet({ unknown })),
-          }
+        ? { cause: replies.stopRule({ rule, condition, unknown }), remedy: replies.toOverrule }
+        : { cause: replies.requires({ condition, unknown }), remedy: replies.toMeet({ unknown }) }
     }
+    const time = retryInMs === undefined ? undefined : this.duration(Math.max(retryInMs, SECOND))
     return {
-      cause: this.say(replies.refusal({ code, blockedBy: blockedBy ? this.output(blockedBy).name : '' })),
-      remedy:
-        retryInMs === undefined
-          ? ''
-          : this.say(replies.tryAgainIn({ time: this.duration(Math.max(retryInMs, SECOND)) })),
+      cause: replies.refusal({ code, blockedBy: blockedBy ? this.output(blockedBy).name : '' }),
+      remedy: time ? replies.tryAgainIn({ time }) : '',
     }
   }
 
   #done({ output, on, level, changed, grantedMs, limitedBy }: Action, manualMs: number | undefined): string {
     const moved = changed || !!level
-    let text = this.say(
-      (moved ? replies.isNow : replies.isAlready)({
-        subject: this.output(output),
-        on,
-        level: percent(level),
-      }),
-    )
+    const state = { subject: this.output(output), on, level: percent(level) }
+    let text = this.say(moved ? replies.isNow(state) : replies.isAlready(state))
     if (grantedMs !== undefined) {
       const time = this.duration(grantedMs)
       text += moved ? ` ${this.say(replies.forTime({ time }))}` : `, ${this.say(replies.timeLeft({ time }))}`
@@ -211,9 +196,7 @@ export class Voice {
     const { kind, safe } = this.#output(output) ?? {}
     const time = manualMs === undefined ? undefined : this.duration(manualMs)
     if (kind === 'alarm' && on === safe)
-      return capitalised(
-        `${text}. ${time ? this.say(replies.silenced({ time })) : this.say(replies.stillArmed)}`,
-      )
+      return capitalised(`${text}. ${this.say(time ? replies.silenced({ time }) : replies.stillArmed)}`)
     // A pause that ends with the run is no news.
     return capitalised(
       `${text}.${time && manualMs !== grantedMs ? ` ${this.say(replies.rulesPaused({ time }))}` : ''}`,
@@ -227,7 +210,7 @@ export class Voice {
 
   #binary({ id, quantity }: ChannelConfig, on: boolean): string {
     if (quantity === 'reachable' || quantity === 'undervoltage')
-      return on ? this.say(replies.yes) : this.say(replies.no)
+      return this.say(on ? replies.yes : replies.no)
     return this.say(replies.onOrOff({ subject: this.input(id), on }))
   }
 }

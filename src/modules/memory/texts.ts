@@ -1,6 +1,8 @@
 import { defineTexts } from '../../base/messages.ts'
 
 const en = {
+  remember: (p: { fact: string }) => `Remember: ${p.fact}`,
+  forget: (p: { fact: string }) => `Forget: ${p.fact}`,
   remembered: ({ fact }: { fact: string }) => `I will remember: ${fact}`,
   nothingRemembered: 'I remember nothing like that.',
   forgotten: ({ fact }: { fact: string }) => `Forgotten: ${fact}`,
@@ -10,6 +12,8 @@ const en = {
 }
 
 const ru: typeof en = {
+  remember: p => `Запомнить: ${p.fact}`,
+  forget: p => `Забыть: ${p.fact}`,
   remembered: ({ fact }) => `Запомнил: ${fact}`,
   nothingRemembered: 'Ничего такого не помню.',
   forgotten: ({ fact }) => `Забыл: ${fact}`,

@@ -3,6 +3,7 @@ import { defineTool, type Tool, type ToolContext } from '../../assistant/tools/t
 import { HerculesError } from '../../base/errors.ts'
 import { wordsOf } from '../../base/words.ts'
 import { type Fact, type Facts, MAX_FACT_LENGTH } from './facts.ts'
+import { texts } from './texts.ts'
 
 const FACTS_AT_ONCE = 10
 
@@ -21,7 +22,7 @@ export function remember(facts: Facts): Tool<{ fact: string }, { remembered: str
     triggers: ['remember that the key is in the shed', 'запомни, что ключ в сарае'],
     input: v.strictObject({ fact: factText }),
     hints: { destructive: false },
-    write: { summary: ({ fact }) => `Remember: ${fact}` },
+    write: { summary: ({ fact }) => texts.remember({ fact }) },
     async run({ fact }, { caller, effects }) {
       effects.privateUses++
       await facts.remember(fact, caller.id)
@@ -79,7 +80,7 @@ export function forget(facts: Facts): Tool<Forgetting, Forgotten> {
         const [fact, other] = factsMeant(facts, input, context)
         return fact && !other ? { query: fact.text, id: fact.id } : undefined
       },
-      summary: ({ query }) => `Forget: ${query}`,
+      summary: ({ query }) => texts.forget({ fact: query }),
     },
     async run(input, context): Promise<Forgotten> {
       const candidates = factsMeant(facts, input, context)

@@ -1,4 +1,5 @@
 import t from 'tap'
+import '../../../src/modules/index.ts'
 import { isPlainCommand } from '../../../src/assistant/grammar/mood.ts'
 
 const COMMANDS = [

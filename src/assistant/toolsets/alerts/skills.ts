@@ -16,10 +16,7 @@ export const tellAlerts: Skill<'alerts'> = async (_, { toolbox, context, voice }
     alert => `• ${alert.message}${alert.acknowledgedAt ? ` (${voice.say(texts.acknowledgedMark)})` : ''}`,
   )
   return {
-    lines: [
-      alerts.length > 0 ? voice.say(texts.alerts({ n: alerts.length })) : voice.say(texts.noAlerts),
-      ...lines,
-    ],
+    lines: [voice.say(alerts.length > 0 ? texts.alerts({ n: alerts.length }) : texts.noAlerts), ...lines],
     data: { alerts },
   }
 }
@@ -29,8 +26,7 @@ export const tellAlertsAndEnded: Skill<'alerts'> = async (intent, skill) => {
   // This comes first, since it refuses whoever may not hear of alerts.
   const raised = await tellAlerts(intent, skill)
   if (!intent.endedToo) return raised
-  const { alerts, clock } = skill
-  const { voice } = skill
+  const { alerts, clock, voice } = skill
   const ended = (await alerts.past({ limit: MOST_READ }))
     .map(({ item }) => ({ ...item, resolvedAt: item.resolvedAt ?? item.at }))
     .filter(({ resolvedAt }) => resolvedAt > clock.now() - DAY)
@@ -38,12 +34,12 @@ export const tellAlertsAndEnded: Skill<'alerts'> = async (intent, skill) => {
   const told = ended.slice(0, MOST_TOLD)
   const lines = told.map(alert => {
     const [from, to] = [timeText(isoTime(alert.at), skill), timeText(isoTime(alert.resolvedAt), skill)]
-    return `• ${wordAlert(alert.text, skill.voice.language)} (${from === to ? from : voice.say(texts.raisedAndEnded({ raisedAt: from, endedAt: to }))})`
+    return `• ${wordAlert(alert.text, voice.language)} (${from === to ? from : voice.say(texts.raisedAndEnded({ raisedAt: from, endedAt: to }))})`
   })
   return {
     lines: [
       ...raised.lines,
-      told.length > 0 ? voice.say(texts.endedHeading) : voice.say(texts.endedNone),
+      voice.say(told.length > 0 ? texts.endedHeading : texts.endedNone),
       ...lines,
       ...(ended.length > told.length ? [voice.say(texts.endedMore)] : []),
     ],
@@ -52,8 +48,7 @@ export const tellAlertsAndEnded: Skill<'alerts'> = async (intent, skill) => {
 }
 
 export const acknowledge: Skill<'acknowledge'> = async (_, skill) => {
-  const { toolbox, context, voice } = skill
-  const { profile, commands } = skill
+  const { profile, commands, toolbox, context, voice } = skill
   const silencedOf = (id: string): string[] => commands.control(id).silencedUntilOver
   const before = new Map(profile.outputs.map(({ id }) => [id, silencedOf(id)]))
   const { alerts } = await toolbox.use(toolbox.tools.acknowledgeAlerts, {}, context)

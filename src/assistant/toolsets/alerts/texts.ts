@@ -3,6 +3,8 @@ import { count } from '../../wording/english.ts'
 import { count as russianCount } from '../../wording/russian.ts'
 
 const en = {
+  acknowledgeOne: (p: { id: string }) => `Acknowledge alert ${p.id}`,
+  acknowledgeAll: 'Acknowledge all alerts',
   offerToAcknowledge: 'Acknowledge the alerts?',
   noAlerts: 'No alerts.',
   alerts: ({ n }: { n: number }) => `${count(n, 'alert')}:`,
@@ -19,6 +21,8 @@ const en = {
 }
 
 const ru: typeof en = {
+  acknowledgeOne: p => `Подтвердить тревогу ${p.id}`,
+  acknowledgeAll: 'Подтвердить все тревоги',
   offerToAcknowledge: 'Подтвердить тревоги?',
   noAlerts: 'Тревог нет.',
   alerts: ({ n }) => `${russianCount(n, ['тревога', 'тревоги', 'тревог'])}:`,

@@ -5,6 +5,7 @@ import { isoTime } from '../../../base/protocol/validate.ts'
 import { type Alert, wordAlert } from '../../../control/alerts/alert.ts'
 import type { ToolServices } from '../../tools/services.ts'
 import { defineTool, type Tool } from '../../tools/tool.ts'
+import { texts } from './texts.ts'
 
 export interface AlertView {
   readonly id: string
@@ -64,7 +65,7 @@ export function acknowledgeAlerts({
     input: v.strictObject({ id: v.optional(v.pipe(v.string(), v.maxLength(40))) }),
     // A model must not be able to silence a fridge's alarm by itself.
     write: {
-      summary: ({ id }) => `Acknowledge ${id ? `alert ${id}` : 'all alerts'}`,
+      summary: ({ id }) => (id ? texts.acknowledgeOne({ id }) : texts.acknowledgeAll),
       byModel: () => 'confirm',
     },
     async run({ id }, { reason }) {

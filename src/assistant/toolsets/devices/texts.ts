@@ -3,6 +3,12 @@ import { accusative } from '../../../base/profile/labels.ts'
 import { past } from '../../wording/russian.ts'
 
 const en = {
+  turn: (p: { output: string; on: boolean; level?: number | undefined }) =>
+    `Turn ${p.on ? 'on' : 'off'} ${p.output}${p.level === undefined ? '' : ` at ${p.level}`}`,
+  lasting: (p: { time: string }) => ` for ${p.time}`,
+  upTo: (p: { time: string }) => ` for up to ${p.time}`,
+  unlimited: ' with no time limit',
+  forced: ', overruling its stop rules',
   noDevices: 'This agent has no devices.',
   tryThese: ({ examples }: { examples: string[] }) =>
     `You can say: ${examples.map(example => `"${example}"`).join(', ')}.`,
@@ -22,6 +28,12 @@ const en = {
 }
 
 const ru: typeof en = {
+  turn: p =>
+    `${p.on ? 'Включить' : 'Выключить'} выход «${p.output}»${p.level === undefined ? '' : ` (${Math.round(p.level * 100)}%)`}`,
+  lasting: p => ` на ${p.time}`,
+  upTo: p => ` не дольше чем на ${p.time}`,
+  unlimited: ' без ограничения по времени',
+  forced: ', вопреки запрещающим правилам',
   noDevices: 'У этого агента нет устройств.',
   tryThese: ({ examples }) => `Можно сказать: ${examples.map(example => `«${example}»`).join(', ')}.`,
   example: ({ kind, name }) =>

@@ -1,10 +1,12 @@
 import * as v from 'valibot'
-import { formatDuration, parseDuration } from '../../../base/duration.ts'
+import { parseDuration } from '../../../base/duration.ts'
 import { HerculesError } from '../../../base/errors.ts'
+import type { Text } from '../../../base/messages.ts'
 import { accusative } from '../../../base/profile/labels.ts'
 import { untimedRunOf } from '../../../base/profile/outputs.ts'
 import type { OutputConfig } from '../../../base/profile/profile.ts'
 import type { ChannelView, DevicesView, OutputView } from '../../../base/protocol/devices.ts'
+import { deviceText, exactDurationText, joined } from '../../../base/texts.ts'
 import type { Action, Cause } from '../../../control/action.ts'
 import { devicesView } from '../../../control/entities/entities.ts'
 import { channelView } from '../../../control/entities/sensor.ts'
@@ -20,6 +22,7 @@ import {
 import { withoutIdleFields } from '../../tools/model-arguments.ts'
 import type { ToolServices } from '../../tools/services.ts'
 import { defineTool, type Tool, type ToolContext } from '../../tools/tool.ts'
+import { texts } from './texts.ts'
 
 const MAX_REASON_LENGTH = 300
 
@@ -94,8 +97,7 @@ export function setOutput(services: ToolServices): Tool<SwitchInput, Action> {
     tidied: given => withoutIdleFields(given, id => profile.outputs.some(it => it.id === id && it.dimmable)),
     write: {
       inActionLog: true,
-      summary: ({ output, on, for: time, level, force }) =>
-        `Turn ${on ? 'on' : 'off'} ${output}${level === undefined ? '' : ` at ${level}`}${time ? ` for ${time}` : untimedLength(outputOf(profile, output), on && level !== 0)}${force ? ', overruling its stop rules' : ''}`,
+      summary: input => summaryOf(outputOf(profile, input.output), input),
       byModel({ output, force }) {
         const { byModel } = outputOf(profile, output)
         return force && byModel === 'allow' ? 'confirm' : byModel
@@ -122,12 +124,23 @@ export function setOutput(services: ToolServices): Tool<SwitchInput, Action> {
   })
 }
 
+function summaryOf(output: OutputConfig, { on, for: time, level, force }: SwitchInput): Text {
+  const parts = [
+    texts.turn({ output: deviceText(output), on, level }),
+    time
+      ? texts.lasting({ time: exactDurationText(parseDuration(time)) })
+      : untimedLength(output, on && level !== 0),
+    force ? texts.forced : '',
+  ]
+  return joined(parts, '')
+}
+
 /** How long a command with no time can keep the output away from its safe state. */
-function untimedLength(output: OutputConfig, on: boolean): string {
+function untimedLength(output: OutputConfig, on: boolean): Text {
   if (on === output.safe) return ''
   const limits = [untimedRunOf(output), output.maxOn, output.maxOnPerDay, output.maxOff]
   const longest = Math.min(...limits.map(limit => limit ?? Infinity))
-  return longest === Infinity ? ' with no time limit' : ` for up to ${formatDuration(longest)}`
+  return longest === Infinity ? texts.unlimited : texts.upTo({ time: exactDurationText(longest) })
 }
 
 export function causeOf({ caller, reason, byModel, traceId }: ToolContext): Cause {

@@ -9,33 +9,34 @@ import { capitalised, type Voice } from '../../wording/voice.ts'
 import { texts } from './texts.ts'
 import type { ActionView, OutputHistory } from './tools.ts'
 
+const ALL_TIME = '100y'
+
+export function historyOf(
+  output: string,
+  period: Period | undefined,
+  skill: SkillContext,
+): Promise<OutputHistory> {
+  const { toolbox, context } = skill
+  const input = { output, period: period ? periodText(period) : ALL_TIME }
+  return toolbox.use(toolbox.tools.outputHistory, input, context)
+}
+
 export function runLines(
   output: string,
   period: Period,
   { runs, ms, interrupted }: OutputHistory,
   { profile, voice }: SkillContext,
 ): string[] {
-  const awayIsOn = !outputOf(profile, output).safe
+  const [subject, on] = [voice.output(output), !outputOf(profile, output).safe]
   const line = voice.say(
-    texts.ran({
-      subject: voice.output(output),
-      on: awayIsOn,
-      time: voice.duration(ms),
-      runs,
-      period: spanText(period, voice),
-    }),
+    texts.ran({ subject, on, time: voice.duration(ms), runs, period: spanText(period, voice) }),
   )
   return [capitalised(line), ...(interrupted > 0 ? [voice.say(texts.someInterrupted)] : [])]
 }
 
 /** Its runs in the period, and its last move each way. */
 export async function periodLines(output: string, period: Period, skill: SkillContext): Promise<string[]> {
-  const { toolbox, context } = skill
-  const history = await toolbox.use(
-    toolbox.tools.outputHistory,
-    { output, period: periodText(period) },
-    context,
-  )
+  const history = await historyOf(output, period, skill)
   const moves = [history.lastOn, history.lastOff].flatMap(action => (action ? moveText(action, skill) : []))
   return [...runLines(output, period, history, skill), ...moves]
 }
@@ -43,16 +44,8 @@ export async function periodLines(output: string, period: Period, skill: SkillCo
 export function moveText(action: ActionView, skill: SkillContext): string {
   const { voice } = skill
   const why = whoAndWhy(action, voice)
-  return capitalised(
-    voice.say(
-      texts.switchedAt({
-        subject: voice.output(action.output),
-        on: action.on,
-        time: timeText(action.at, skill),
-        why,
-      }),
-    ),
-  )
+  const [subject, time] = [voice.output(action.output), timeText(action.at, skill)]
+  return capitalised(voice.say(texts.switchedAt({ subject, on: action.on, time, why })))
 }
 
 function whoAndWhy({ by, reason, code }: ActionView, voice: Voice): string {

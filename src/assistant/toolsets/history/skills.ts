@@ -6,19 +6,16 @@ import type { Starter } from '../../../control/ports.ts'
 import type { Skill, SkillContext } from '../../skills/skill.ts'
 import { outputOf } from '../../tools/choices.ts'
 import { NAMED_PERIODS } from '../../tools/periods.ts'
-import { periodText, spanText, timeText } from '../../wording/times.ts'
+import { spanText, timeText } from '../../wording/times.ts'
 import { capitalised } from '../../wording/voice.ts'
 import { readChannels, readStates, sensing } from '../devices/readings.ts'
-import { moveText, runLines } from './runs.ts'
+import { historyOf, moveText, runLines } from './runs.ts'
 import { tellStatistic } from './statistics.ts'
 import { texts } from './texts.ts'
 
-const ALL_TIME = '100y'
-
 export const tellWhyIdle: Skill<'idle'> = async ({ output }, skill) => {
-  const { toolbox, context, voice } = skill
-  const { profile, guard, commands } = skill
-  const history = await toolbox.use(toolbox.tools.outputHistory, { output, period: ALL_TIME }, context)
+  const { profile, guard, commands, voice } = skill
+  const history = await historyOf(output, undefined, skill)
   const { lines: state } = await readStates({ kind: 'state', outputs: [output] }, skill)
   const { on } = guard.state(output)
   const action = on ? history.lastOn : history.lastOff
@@ -51,9 +48,8 @@ function limitLines(output: string, { guard, voice }: SkillContext): string[] {
 }
 
 export const tellWhy: Skill<'why'> = async ({ output, on, period }, skill) => {
-  const { toolbox, context, voice } = skill
-  const input = { output, period: period ? periodText(period) : ALL_TIME }
-  const history = await toolbox.use(toolbox.tools.outputHistory, input, context)
+  const { voice } = skill
+  const history = await historyOf(output, period, skill)
   const action = on ? history.lastOn : history.lastOff
   const line = action
     ? moveText(action, skill)
@@ -70,12 +66,7 @@ export const tellWhy: Skill<'why'> = async ({ output, on, period }, skill) => {
 }
 
 export const tellRuntime: Skill<'runtime'> = async ({ output, period }, skill) => {
-  const { toolbox, context } = skill
-  const history = await toolbox.use(
-    toolbox.tools.outputHistory,
-    { output, period: periodText(period) },
-    context,
-  )
+  const history = await historyOf(output, period, skill)
   const channels = sensing(output, skill)
   const sensed = await tellStatistic({ kind: 'statistic', channels, statistic: 'change', period }, skill)
   return { lines: [...sensed.lines, ...runLines(output, period, history, skill)], data: history }

@@ -1,8 +1,11 @@
 import { defineTexts } from '../../../base/messages.ts'
 import type { StopCode } from '../../../control/action.ts'
 import type { Starter } from '../../../control/ports.ts'
-import { count, onOrOff, type Subject, switched } from '../../wording/english.ts'
+import { count, onOrOff, type State, switched } from '../../wording/english.ts'
 import { count as russianCount, moved } from '../../wording/russian.ts'
+
+type Moves = State & { n: number; atLeast: boolean; lastAt: string | undefined }
+type Figure = { which: 'min' | 'max' | 'mean'; value: string; at: string | undefined }
 
 const EN_STOPS: Record<StopCode, string> = {
   TIME_UP: 'its time was up',
@@ -20,15 +23,7 @@ const EN_STOPS: Record<StopCode, string> = {
 const EN_STATISTICS = { min: 'lowest', max: 'highest', mean: 'mean' }
 
 const en = {
-  statistic: ({
-    which,
-    value,
-    at,
-  }: {
-    which: keyof typeof EN_STATISTICS
-    value: string
-    at?: string | undefined
-  }) => `${EN_STATISTICS[which]} ${value}${at ? ` ${at}` : ''}`,
+  statistic: ({ which, value, at }: Figure) => `${EN_STATISTICS[which]} ${value}${at ? ` ${at}` : ''}`,
   allTheTime: ({ value }: { value: string }) => `${value} the whole time`,
   partOfTheTime: ({ value, percent }: Record<'value' | 'percent', string>) =>
     `${value} ${percent} of the time`,
@@ -36,46 +31,22 @@ const en = {
     `There are no readings of ${name} ${period}.`,
   covered: ({ percent }: { percent: number }) =>
     `Readings cover ${percent < 1 ? 'less than 1' : `${percent < 100 ? 'only ' : ''}${percent}`}% of that time.`,
-  moves: ({
-    subject,
-    on,
-    n,
-    atLeast,
-    lastAt,
-  }: {
-    subject: Subject
-    on: boolean
-    n: number
-    atLeast: boolean
-    lastAt?: string | undefined
-  }) =>
+  moves: ({ subject, on, n, atLeast, lastAt }: Moves) =>
     `${switched(subject, on)} ${atLeast ? 'at least ' : ''}${count(n, 'time')}${lastAt ? `, last ${lastAt}` : ''}`,
   timeSpent: ({ value, time }: Record<'value' | 'time', string>) => `${value} for ${time}`,
   used: ({ amount, resetAt }: { amount: string; resetAt?: string | undefined }) =>
     resetAt ? `the meter was reset ${resetAt}, and ${amount} was used since` : `${amount} used`,
   went: ({ from, to }: Record<'from' | 'to', string>) =>
     from === to ? `began and ended at ${to}` : `went from ${from} to ${to}`,
-  ran: ({
-    subject,
-    on,
-    time,
-    runs,
-    period,
-  }: {
-    subject: Subject
-    on: boolean
-    time: string
-    runs: number
-    period: string
-  }) =>
+  ran: ({ subject, on, time, runs, period }: State & { time: string; runs: number; period: string }) =>
     runs === 0
       ? `The ${subject.name} was not ${switched(subject, on)} ${period}.`
       : `The ${subject.name} was ${onOrOff(subject, on)} for ${time} ${period}, in ${count(runs, on ? 'run' : 'break')}.`,
   someInterrupted:
     'The agent went down during a run, which counts only until its last sign of life. It may have been longer.',
-  switchedAt: ({ subject, on, time, why }: { subject: Subject; on: boolean; time: string; why: string }) =>
+  switchedAt: ({ subject, on, time, why }: State & { time: string; why: string }) =>
     `The ${subject.name} was last ${switched(subject, on)} ${time}: ${why}.`,
-  notInLog: ({ subject, on, period }: { subject: Subject; on: boolean; period?: string | undefined }) =>
+  notInLog: ({ subject, on, period }: State & { period?: string | undefined }) =>
     `The log does not show the ${subject.name} being ${switched(subject, on)}${period ? ` ${period}` : ''}.`,
   byRule: ({ rule, reason }: Record<'rule' | 'reason', string>) => `rule ${rule}, ${reason}`,
   byCaller: ({ caller, reason }: Record<'caller' | 'reason', string>) =>

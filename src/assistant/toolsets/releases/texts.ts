@@ -4,6 +4,8 @@ import { be, type Subject } from '../../wording/english.ts'
 import { ending } from '../../wording/russian.ts'
 
 const en = {
+  handBack: (p: { output: string }) => `Hand ${p.output} back to its rules`,
+  clearLock: (p: { output: string }) => `Unlock ${p.output}`,
   allAutomatic: 'Everything is on automatic already.',
   offerToResume: ({ names }: { names: string[] }) => `Put the ${names.join(', the ')} back to automatic?`,
   offerToUnlock: ({ names }: { names: string[] }) => `Unlock the ${names.join(', the ')}?`,
@@ -14,6 +16,8 @@ const en = {
 }
 
 const ru: typeof en = {
+  handBack: p => `Вернуть выход «${p.output}» в автоматический режим`,
+  clearLock: p => `Разблокировать выход «${p.output}»`,
   allAutomatic: 'Всё и так в автоматическом режиме.',
   offerToResume: ({ names }) =>
     `Вернуть ${names.map(name => accusative(name)).join(', ')} в автоматический режим?`,

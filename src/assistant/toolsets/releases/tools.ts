@@ -1,11 +1,13 @@
 import * as v from 'valibot'
 import { accusative } from '../../../base/profile/labels.ts'
 import type { OutputView } from '../../../base/protocol/devices.ts'
+import { deviceText } from '../../../base/texts.ts'
 import { outputView } from '../../../control/entities/switch/switch.ts'
 import { idChoice, outputOf, outputTriggers } from '../../tools/choices.ts'
 import type { ToolServices } from '../../tools/services.ts'
 import { defineTool, type Tool } from '../../tools/tool.ts'
 import { switchPermission } from '../devices/tools.ts'
+import { texts } from './texts.ts'
 
 export interface Released extends OutputView {
   /** False if there was nothing to end. */
@@ -24,7 +26,10 @@ export function resumeRules(services: ToolServices): Tool<{ output: string }, Re
     triggers:
       services.profile.outputs.length > 0 ? ['back to automatic', 'верни в автоматический режим'] : [],
     input: v.strictObject({ output: idChoice(services.profile.outputs) }),
-    write: { summary: ({ output }) => `Hand ${output} back to its rules`, byModel: neverByItself(services) },
+    write: {
+      summary: ({ output }) => texts.handBack({ output: deviceText(outputOf(services.profile, output)) }),
+      byModel: neverByItself(services),
+    },
     async run({ output }) {
       const changed = services.commands.resume(output)
       await services.guard.settled(output)
@@ -47,7 +52,10 @@ export function clearLock(services: ToolServices): Tool<{ output: string }, Rele
     ]),
     input: v.strictObject({ output: idChoice(services.profile.outputs) }),
     // Only a person can have found the cause.
-    write: { summary: ({ output }) => `Unlock ${output}`, byModel: neverByItself(services) },
+    write: {
+      summary: ({ output }) => texts.clearLock({ output: deviceText(outputOf(profile, output)) }),
+      byModel: neverByItself(services),
+    },
     async run({ output }) {
       const changed = await services.commands.unlock(output)
       await services.guard.settled(output)
