@@ -1,9 +1,8 @@
 // A hub's search over 100,000 lessons: node --import=tsx bench/garden.ts
 import { statSync } from 'node:fs'
 import { join } from 'node:path'
-import { shelfSchema } from '../src/modules/garden/schema.ts'
-import { Garden } from '../src/modules/garden/hub/garden.ts'
-import { hubGardenSchema } from '../src/modules/garden/hub/schema.ts'
+import { hubGardenSchema, itemsSchema } from '../src/modules/garden/schema.ts'
+import { HubGarden } from '../src/modules/garden/hub/garden.ts'
 import { Caller } from '../src/access/caller.ts'
 import { askerOf } from '../src/modules/garden/protocol/asker.ts'
 import { INTRODUCE, SHARED } from '../src/modules/garden/protocol/link.ts'
@@ -45,12 +44,12 @@ function lessonNumber(n) {
 }
 
 const [clock, folder, log] = [new SimulatedClock(), scratchFolder(), silentLog]
-const schemas = [timelineSchema, shelfSchema, hubGardenSchema]
+const schemas = [timelineSchema, itemsSchema, hubGardenSchema]
 const store = await Store.open({ folder, schemas, clock, log, notices: recordingNotices() })
 const handlers = new Map()
 const register = (name, handler) => handlers.set(name, handler)
 const links = { handle: register, isOnline: () => false }
-const garden = new Garden({
+const garden = new HubGarden({
   hubId: 'hub',
   store,
   clock,

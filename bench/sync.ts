@@ -12,7 +12,7 @@ import { AT_START, PUSH_METHOD, RESUME_METHOD } from '../src/modules/sync/protoc
 import { silentLog as log } from '../src/base/log.ts'
 import { systemClock } from '../src/base/system-clock.ts'
 import { spanBody } from '../src/modules/sync/bodies.ts'
-import { Session } from '../src/modules/sync/link/session.ts'
+import { CallChannel } from '../src/modules/sync/link/call-channel.ts'
 import { envelopeOf, eventually, MESH_KEY } from '../test/support/mesh.ts'
 import { spawnCli } from '../test/support/process.ts'
 import { Rig } from '../test/support/rig.ts'
@@ -100,7 +100,7 @@ async function simulatedAgent(credentials, target, clock) {
   })
   const session = await new Promise(resolve => {
     const options = { handlers: new Map([['intent', answer]]), admit() {}, clock, log, onClose() {} }
-    const opening = new Session(connection, { ...options, onOpen: () => resolve(opening) })
+    const opening = new CallChannel(connection, { ...options, onOpen: () => resolve(opening) })
   })
   const about = { version: '0.1.0', name: id, timezone: 'UTC' }
   await session.call(RESUME_METHOD, { lineage: id, cursors: AT_START, offered: 0, about }, PATIENCE)

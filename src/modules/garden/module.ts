@@ -3,22 +3,21 @@ import { configIn } from '../../base/profile/section.ts'
 import { REMOTE } from '../../cli/command.ts'
 import { agentPart, hubPart, type Module, type Part } from '../../host/module.ts'
 import { gardenSection } from './config.ts'
-import type { Proxying } from './folder-part.ts'
-import { hubGardenSchema } from './hub/schema.ts'
-import { baseSchema, shelfSchema } from './schema.ts'
+import type { Proxying } from './request-folder.ts'
+import { agentGardenSchema, hubGardenSchema, itemsSchema } from './schema.ts'
 import './texts.ts'
 
 export const gardenOnAgent = agentPart({
   name: 'garden',
   reachesOutside: true,
-  schemas: [shelfSchema, baseSchema],
+  schemas: [itemsSchema, agentGardenSchema],
   open: async host => (await import('./on-agent.ts')).open(host),
 })
 
 export const gardenOnHub = hubPart({
   name: 'garden',
   reachesOutside: true,
-  schemas: [shelfSchema, hubGardenSchema],
+  schemas: [itemsSchema, hubGardenSchema],
   open: async host => (await import('./on-hub.ts')).open(host),
 })
 
@@ -27,7 +26,7 @@ const requestFolder = (garden: typeof gardenOnAgent | typeof gardenOnHub): Part 
   name: 'garden-folder',
   reachesOutside: true,
   settings: profile => configIn(profile, gardenSection).folder,
-  open: async host => (await import('./folder-part.ts')).open(host, await host.need<Proxying>(garden)),
+  open: async host => (await import('./request-folder.ts')).open(host, await host.need<Proxying>(garden)),
 })
 
 /** Lessons and skills that agents share through their hub. */

@@ -1,38 +1,32 @@
 /** An agent loads its own part of the garden only when something first asks for it. */
-import { Caller } from '../../access/caller.ts'
-import { LOCAL_PERMISSIONS } from '../../access/permissions.ts'
 import { maySeePrivate } from '../../assistant/models/privacy.ts'
 import { once } from '../../base/once.ts'
 import type { AgentHost, Host } from '../../host/module.ts'
 import { packagesOnAgent } from '../skill-packages/api.ts'
 import { syncOnAgent } from '../sync/api.ts'
-import type { Adviser } from './agent/adviser.ts'
-import type { Base } from './agent/base.ts'
-import { holdingsOf } from './agent/holdings.ts'
-import { HubVisits } from './agent/hub-visits.ts'
-import { introductionOf } from './agent/introduction.ts'
-import type { AnswerLive } from './agent/live-answer.ts'
-import type { BaseParts } from './agent/parts.ts'
-import { gardenTools } from './agent/tools.ts'
+import type { AgentGarden } from './agent/garden.ts'
+import { HubCheckIns, introductionOf } from './agent/check-ins.ts'
+import type { AgentGardenParts } from './agent/parts.ts'
+import { gardenTools, hasLessons } from './agent/tools.ts'
 import { gardenSection } from './config.ts'
-import type { Proxying } from './folder-part.ts'
-import { THE_OWNER } from './protocol/asker.ts'
+import type { Proxying } from './request-folder.ts'
+import { type Asker, askerOf, THE_OWNER } from './protocol/asker.ts'
 import type { Item } from './protocol/item.ts'
 import { ANSWER, PROPOSE, WITHDRAWN } from './protocol/link.ts'
-import { BASE_METHODS, type CallMethod, HUB_METHODS } from './protocol/methods.ts'
+import { BASE_METHODS, type CallMethod, HUB_METHODS, type HubMethod } from './protocol/methods.ts'
 import { gardenRoutes } from './routes.ts'
 
-export interface AgentGarden extends Proxying {
+export interface GardenOnAgent extends Proxying {
   readonly call: CallMethod
   /** Keeps a lesson that the agent drafted, and resolves to its Markdown. */
   readonly publishLesson: (lesson: Item) => Promise<string>
 }
 
-export async function open(host: AgentHost): Promise<AgentGarden> {
+export async function open(host: AgentHost): Promise<GardenOnAgent> {
   const { link, publications, reportActivity } = await host.need(syncOnAgent)
   const packages = await host.need(packagesOnAgent)
   const { records, approvals, access } = host
-  const parts: BaseParts = {
+  const parts: AgentGardenParts = {
     ...records,
     agentId: access.credentials.id,
     approvals,
@@ -43,88 +37,53 @@ export async function open(host: AgentHost): Promise<AgentGarden> {
     packages,
     config: () => host.config(gardenSection),
     introduction: () => introductionOf(host.agent.manifest('http://agent'), host.config(gardenSection)),
+    callerOf: id => access.rules.caller(id),
+    answerLive: async question => (await import('./agent/live-answer.ts')).answerLive(host, question),
+    modelSeesPrivate: () => firstModelSeesPrivate(host),
   }
-  const base = once(
-    async (): Promise<Base> => new (await import('./agent/base.ts')).Base(parts, liveAnswers(host)),
+  const garden = once(
+    async (): Promise<AgentGarden> => new (await import('./agent/garden.ts')).AgentGarden(parts),
   )
-  const adviser = once(async (): Promise<Adviser> => {
-    const { Adviser } = await import('./agent/adviser.ts')
-    return new Adviser(await base(), records.clock, () => firstModelSeesPrivate(host))
-  })
-  const call: CallMethod = async (...request) => (await base()).call(...request)
-  const visits = new HubVisits(parts, {
-    takeDigest: async () => (await base()).takeDigest(),
-    reviewProposals: async () => (await base()).proposals.review(),
-  })
+  const call: CallMethod = async (...request) => (await garden()).call(...request)
+  const passToHub = async (method: HubMethod, params: unknown, { traceId }: Asker): Promise<object> => {
+    const { askHub } = await import('./agent/hub-client.ts')
+    return askHub(parts, method, Object(params ?? {}) as object, { traceId })
+  }
+  const checkIns = new HubCheckIns(parts, garden)
 
   approvals.handle('import', async (id, decision) => {
-    await (await base()).proposals.decide(String(id), decision)
+    await (await garden()).proposals.decide(String(id), decision)
   })
   reportActivity(async () => {
     const { ProposalTable } = await import('./agent/proposal-table.ts')
     return { proposals: new ProposalTable(parts).fromHub() }
   })
-  link.opened.subscribe(() => visits.visit())
-  link.handle(WITHDRAWN, () => visits.review().then(() => ({})))
-  link.handle(ANSWER, async (params, hub) =>
-    (await base()).answerProxied(params, hub, id => access.rules.caller(id)),
-  )
-  link.handle(PROPOSE, (params, { id, caller }) =>
-    call('receive_proposal', params, {
-      caller: new Caller(`hub:${id}`, caller.without(...LOCAL_PERMISSIONS).permissions),
-      member: true,
-    }),
-  )
+  link.opened.subscribe(() => checkIns.checkIn())
+  link.handle(WITHDRAWN, () => checkIns.review().then(() => ({})))
+  link.handle(ANSWER, async (params, hub) => (await garden()).answerProxied(params, hub))
+  link.handle(PROPOSE, (params, { caller }) => call('receive_proposal', params, askerOf(caller)))
 
   return {
     routes: [
       ...gardenRoutes('base', BASE_METHODS, call),
-      ...gardenRoutes(
-        'hub',
-        HUB_METHODS,
-        async (method, params, { traceId }) =>
-          (await base()).askHub(method, Object(params ?? {}) as object, { traceId }),
-        'manage_garden',
-      ),
+      ...gardenRoutes('hub', HUB_METHODS, passToHub, 'manage_garden'),
     ],
-    modelTools: context =>
-      gardenTools({ ...holdingsOf(parts), adviser, hasHub: link.hubId !== undefined }, context),
+    modelTools: context => gardenTools(parts, garden, context),
     call,
     async publishLesson(lesson) {
       const markdown = (await import('./protocol/lesson.ts')).writeLesson(lesson)
-      await (await base()).publisher.publishLesson(markdown)
+      await (await garden()).publisher.publishLesson(markdown)
       return markdown
     },
-    advice: async context => (holdingsOf(parts).hasLessons ? (await adviser()).adviceOn(context) : undefined),
-    ask: async request => (await base()).proxy(request, THE_OWNER),
-    // The visit waits until the agent has made its new manifest.
-    configure: () => queueMicrotask(() => visits.visit()),
-    stop: () => visits.stop(),
+    advice: async context => (hasLessons(parts) ? (await garden()).adviser.adviceOn(context) : undefined),
+    ask: async request => (await garden()).proxy(request, THE_OWNER),
+    // The check-in waits until the agent has made its new manifest.
+    configure: () => queueMicrotask(() => checkIns.checkIn()),
+    stop: () => checkIns.stop(),
   }
 }
 
-function liveAnswers(host: AgentHost): AnswerLive {
-  return async question => {
-    const [{ answerLive }, { plan }] = await Promise.all([
-      import('./agent/live-answer.ts'),
-      import('../../assistant/planner/planner.ts'),
-    ])
-    const { agent } = host
-    return answerLive(
-      {
-        id: agent.id,
-        skillContext: context => agent.skillContext(context),
-        clock: host.records.clock,
-        builtInSkill: text => agent.builtInSkill(text),
-        modelFor: host.modelFor,
-        plan: (model, task, skill) => plan(model, { ...task, earlier: [], elsewhere: [] }, skill),
-      },
-      question,
-    )
-  }
-}
-
-/** Only a guess at who will answer. What is private is marked so, and each provider is checked again. */
+/** This is only a guess at who will answer. What is private is marked so, and each provider is checked again. */
 function firstModelSeesPrivate({ profile, model }: Host): boolean {
   const [first] = profile().llm ?? []
   return first ? maySeePrivate(first) : (model()?.names[0]?.startsWith('ollama') ?? false)

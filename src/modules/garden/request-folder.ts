@@ -1,6 +1,6 @@
 import { hash, randomBytes } from 'node:crypto'
 import { lstat, mkdir, readdir, rename, rm, writeFile } from 'node:fs/promises'
-import { join } from 'node:path'
+import { join, resolve } from 'node:path'
 import { noAnswer, type ProxyRequest, type ProxyResponse } from './protocol/proxy.ts'
 import { MAX_RESPONSE_BYTES, readRequest, writeResponse } from './protocol/proxy-markdown.ts'
 import { type Cancel, type Clock } from '../../base/clock.ts'
@@ -8,6 +8,8 @@ import { SECOND } from '../../base/duration.ts'
 import { codeOf, HerculesError, messageOf } from '../../base/errors.ts'
 import type { Log } from '../../base/log.ts'
 import { readTextFile } from '../../base/text-file.ts'
+import type { Host, Running } from '../../host/module.ts'
+import { gardenSection } from './config.ts'
 
 const LOOK_EVERY_MS = 2 * SECOND
 export const MAX_REQUEST_BYTES = 32 * 1024
@@ -17,13 +19,23 @@ const ANSWER_ENDING = '.answer.md'
 /** Not an answer, nor an editor's hidden, lock or backup file. */
 const REQUEST_NAME = /^(?![.~#])(?![^]*\.answer\.md$)[^]*\.md$/i
 
-export interface FolderOptions {
+export interface Proxying extends Running {
+  /** Puts the owner's question to other agents. */
+  readonly ask: (request: ProxyRequest) => Promise<ProxyResponse>
+}
+
+interface FolderOptions extends Pick<Proxying, 'ask'> {
   readonly folder: string
-  /** Who signs a refusal. */
+  /** This id signs a refusal. */
   readonly source: string
   readonly clock: Clock
   readonly log: Log
-  ask(request: ProxyRequest): Promise<ProxyResponse>
+}
+
+export function open({ config, folder, records, access }: Host, { ask }: Proxying): Running {
+  const named = config(gardenSection).folder
+  if (named === undefined || folder === undefined) return {}
+  return new RequestFolder({ ...records, folder: resolve(folder, named), source: access.credentials.id, ask })
 }
 
 /**

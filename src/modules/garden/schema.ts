@@ -1,7 +1,7 @@
 import type { Schema } from '../../base/store/schema.ts'
 
-/** A base and a hub keep their lessons and skills alike. */
-export const shelfSchema: Schema = {
+/** An agent and a hub keep their lessons and skills alike. */
+export const itemsSchema: Schema = {
   service: 'garden shelf',
   migrations: [
     `CREATE TABLE garden_items (
@@ -30,7 +30,7 @@ export const shelfSchema: Schema = {
   ],
 }
 
-export const baseSchema: Schema = {
+export const agentGardenSchema: Schema = {
   service: 'garden base',
   migrations: [
     `CREATE TABLE garden_proposals (
@@ -47,5 +47,26 @@ export const baseSchema: Schema = {
        devices TEXT NOT NULL
      );
      CREATE TABLE garden_digests (hub TEXT PRIMARY KEY, since TEXT, steady INTEGER NOT NULL);`,
+  ],
+}
+
+export const hubGardenSchema: Schema = {
+  service: 'garden hub',
+  migrations: [
+    `CREATE TABLE garden_agents (id TEXT PRIMARY KEY, introduction TEXT NOT NULL);
+     CREATE TABLE garden_offers (
+       agent TEXT NOT NULL,
+       link TEXT NOT NULL,
+       reason TEXT NOT NULL,
+       expiresSteady INTEGER NOT NULL,
+       PRIMARY KEY (agent, link)
+     );
+     CREATE TABLE garden_imports (
+       target TEXT NOT NULL,
+       source TEXT NOT NULL,
+       id TEXT NOT NULL,
+       at INTEGER NOT NULL,
+       UNIQUE (target, source, id)
+     );`,
   ],
 }

@@ -19,14 +19,14 @@ export function acceptLinks(server: Server, hubId: string, links: Links): void {
     const [path, query] = request.url?.split('?') ?? []
     if (path !== LINK_PATH) return servePlainly(server, request, head)
     try {
-      const entrant = links.admit(new URLSearchParams(query).get('agent') ?? '', {
+      const admitted = links.admit(new URLSearchParams(query).get('agent') ?? '', {
         key: request.headers['x-api-key']?.toString(),
         card: cardOn(request.socket),
         from: senderOf(request),
       })
-      connection?.recognise(entrant.identify().id)
+      connection?.recognise(admitted.identify().id)
       sockets.handleUpgrade(request, socket, head, opened =>
-        links.accept({ ...entrant, wire: wireOf(opened) }),
+        links.accept({ ...admitted, wire: wireOf(opened) }),
       )
     } catch (error) {
       refuse(socket, error)

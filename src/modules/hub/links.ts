@@ -10,7 +10,7 @@ import {
   type LinkHandler,
   PUSH_METHOD,
   RESUME_METHOD,
-  Session,
+  CallChannel,
 } from '../sync/api.ts'
 import type { Clock } from '../../base/clock.ts'
 import { HerculesError } from '../../base/errors.ts'
@@ -18,7 +18,7 @@ import type { Log } from '../../base/log.ts'
 import { Topic } from '../../base/topic.ts'
 import { Strangers } from './strangers.ts'
 
-/** The disk paces these, and a fleet that comes back must not use up everyone's rate. */
+/** The disk limits how fast these come, and a fleet that comes back must not use up everyone's rate. */
 const UNMETERED: readonly string[] = [RESUME_METHOD, PUSH_METHOD]
 
 export interface LinksOptions {
@@ -34,7 +34,7 @@ export class Links implements AgentLinks {
   readonly closed: Topic<{ agentId: string; silence: number }>
   readonly #options: LinksOptions
   readonly #handlers = new Map<string, LinkHandler>()
-  readonly #sessions = new Map<string, Session>()
+  readonly #channels = new Map<string, CallChannel>()
   readonly #strangers: Strangers
 
   constructor(options: LinksOptions) {
@@ -44,7 +44,7 @@ export class Links implements AgentLinks {
     this.closed = new Topic(log)
     this.#strangers = new Strangers(options)
     for (const { changes } of [mesh.access.trust, mesh.access.keys])
-      changes.subscribe(() => this.#sessions.forEach(session => session.checkTrust()))
+      changes.subscribe(() => this.#channels.forEach(channel => channel.checkTrust()))
   }
 
   /** Throws unless the credential is that agent's own. */
@@ -59,33 +59,33 @@ export class Links implements AgentLinks {
     const { mesh, clock, log } = this.#options
     const { id: agentId } = connection
     this.close(agentId, 'It has opened another link.')
-    const session: Session = new Session(connection, {
+    const channel: CallChannel = new CallChannel(connection, {
       handlers: this.#handlers,
       admit: (caller, method) => UNMETERED.includes(method) || mesh.access.meter.admit(caller),
       clock,
       log,
       onOpen: () => this.opened.publish(agentId),
       onClose: () => {
-        this.#sessions.delete(agentId)
-        this.closed.publish({ agentId, silence: session.silence })
+        this.#channels.delete(agentId)
+        this.closed.publish({ agentId, silence: channel.silence })
       },
     })
-    this.#sessions.set(agentId, session)
+    this.#channels.set(agentId, channel)
   }
 
   isOnline(agentId: string): boolean {
-    return this.#sessions.get(agentId)?.isOpen ?? false
+    return this.#channels.get(agentId)?.isOpen ?? false
   }
 
   /** Ms since a linked agent was last heard. */
   silenceOf(agentId: string): number | undefined {
-    return this.#sessions.get(agentId)?.silence
+    return this.#channels.get(agentId)?.silence
   }
 
   async call(agentId: string, method: string, params: unknown, options: CallOptions): Promise<unknown> {
-    const session = this.#sessions.get(agentId)
-    if (!session) throw notDelivered(`${agentId.slice(0, 64)} has no link to the hub now.`)
-    return session.call(method, params, options)
+    const channel = this.#channels.get(agentId)
+    if (!channel) throw notDelivered(`${agentId.slice(0, 64)} has no link to the hub now.`)
+    return channel.call(method, params, options)
   }
 
   handle(method: string, handler: LinkHandler): void {
@@ -93,12 +93,12 @@ export class Links implements AgentLinks {
   }
 
   close(agentId: string, why: string): void {
-    this.#sessions.get(agentId)?.close(why)
+    this.#channels.get(agentId)?.close(why)
   }
 
   stop(): void {
     this.#strangers.clear()
-    for (const session of this.#sessions.values()) session.close('The hub is stopping.')
+    for (const channel of this.#channels.values()) channel.close('The hub is stopping.')
   }
 
   /** An id has one credential: the key that the owner named for it, or else the certificate that holds it. */

@@ -5,7 +5,7 @@ import type { Route } from '../../server/route.ts'
 
 const ASK_AN_AGENT = `This is a hub, which has no devices and answers no sentences. Ask an agent: give its address as --url, open it under Fleet on the hub's dashboard, or POST to ${FLEET_PATH}/AGENT/intent.`
 
-/** For those who take a hub for an agent. */
+/** These tell whoever takes a hub for an agent where to ask instead. */
 export function misdirectedRoutes(): Route[] {
   return [INTENT_PATH, '/api/mesh/fan-out'].map(path => ({
     method: 'POST',

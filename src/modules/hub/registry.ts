@@ -1,8 +1,17 @@
 import { isTrusted, type Trust } from '../../access/identity/trust.ts'
 import { type Address, isLinkLocal, isLoopback } from '../../base/protocol/address.ts'
-import { LEASE_MS, type Leases, MAX_LISTED } from '../mesh/api.ts'
+import {
+  LEASE_MS,
+  LEASE_PATH,
+  leaseRequestSchema,
+  type Leases,
+  leasesSchema,
+  MAX_LISTED,
+} from '../mesh/api.ts'
 import type { Store } from '../../base/store/store.ts'
 import type { Timeline } from '../../base/store/timeline.ts'
+import { HerculesError } from '../../base/errors.ts'
+import { type Route, route } from '../../server/route.ts'
 
 interface Lease extends Address {
   readonly agentId: string
@@ -10,7 +19,7 @@ interface Lease extends Address {
   readonly expires: number
 }
 
-/** Where the agents are, for networks that multicast does not cross. It vouches for nobody: agents judge each other. */
+/** Lists where the agents are, for networks that multicast does not cross. It vouches for nobody: agents judge each other. */
 export class Registry {
   readonly #store: Store
   readonly #timeline: Timeline
@@ -54,4 +63,39 @@ export class Registry {
       })),
     }
   }
+}
+
+export function registryRoutes(registry: Registry): Route[] {
+  return [
+    route({
+      method: 'PUT',
+      path: LEASE_PATH,
+      summary: "Take or renew an agent's lease, and list the agents that hold one",
+      access: 'caller',
+      extensible: true,
+      // Renewed every few seconds, it would drown the audit log, and a large fleet's share of requests.
+      audited: true,
+      unmetered: true,
+      body: leaseRequestSchema,
+      response: leasesSchema,
+      handle: ({ caller, card, remoteHost, body }) => {
+        if (caller.id !== `peer:${card?.id}` || !card) {
+          throw new HerculesError(
+            'FORBIDDEN',
+            'Only an agent can hold a lease, over TLS with its own certificate.',
+          )
+        }
+        registry.renew(card.id, { host: remoteHost, port: body.port })
+        return registry.list()
+      },
+    }),
+    route({
+      method: 'GET',
+      path: '/api/registry',
+      summary: 'The agents that hold a lease',
+      access: 'caller',
+      response: leasesSchema,
+      handle: () => registry.list(),
+    }),
+  ]
 }

@@ -5,10 +5,10 @@ import type { Cancel, Clock } from '../../base/clock.ts'
 import { MINUTE } from '../../base/duration.ts'
 
 const MOST_LISTED = 10
-/** Longer than an agent waits between attempts. */
+/** This is longer than an agent waits between attempts. */
 const LISTED_FOR_MS = 2 * MINUTE
 
-/** The hub cannot probe an agent behind NAT. Listing one that knocks among the peers lets the owner approve it. */
+/** The hub cannot probe an agent behind NAT. Listing one that tries to link among the peers lets the owner approve it. */
 export class Strangers {
   readonly #mesh: Mesh
   readonly #clock: Clock

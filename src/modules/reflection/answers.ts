@@ -1,5 +1,5 @@
 /** Who answered, how well, and at what price. */
-import { type Counts, KEEP_DAYS, type Ledger } from './ledger.ts'
+import { type Counts, KEEP_DAYS, type Measurements } from './measurements.ts'
 import { isExcused, isFault, type Source } from './outcome.ts'
 import {
   type AnswerFigures,
@@ -24,8 +24,8 @@ function hitsIn(bySkills: Counts | undefined): number {
   return answersIn(bySkills, outcome => !isFault(outcome))
 }
 
-export function answerFigures(ledger: Ledger): AnswerFigures {
-  const totals = ledger.totals('answers', REPORT_DAYS)
+export function answerFigures(measurements: Measurements): AnswerFigures {
+  const totals = measurements.totals('answers', REPORT_DAYS)
   const all: Partial<Record<string, number>> = {}
   for (const [measure, count = 0] of [...totals.values()].flatMap(counts => Object.entries(counts)))
     all[measure] = (all[measure] ?? 0) + count
@@ -37,21 +37,21 @@ export function answerFigures(ledger: Ledger): AnswerFigures {
   return { total, by, hitRate: total > 0 ? hits / total : null, failures, good, bad }
 }
 
-export function tokenFigures(ledger: Ledger): TokenFigures {
-  const { spent = 0, requests } = ledger.totals('tokens', KEEP_DAYS).get('') ?? {}
+export function tokenFigures(measurements: Measurements): TokenFigures {
+  const { spent = 0, requests } = measurements.totals('tokens', KEEP_DAYS).get('') ?? {}
   const perRequest = requests ? Math.round(spent / requests) : null
   // A skill that failed, or that the owner found wrong, saved nothing.
-  const local = ledger.totals('answers', REPORT_DAYS).get('skill')
+  const local = measurements.totals('answers', REPORT_DAYS).get('skill')
   const spared = Math.max(0, hitsIn(local) - (local?.bad ?? 0))
   return {
-    spent: ledger.totals('tokens', REPORT_DAYS).get('')?.spent ?? 0,
+    spent: measurements.totals('tokens', REPORT_DAYS).get('')?.spent ?? 0,
     perRequest,
     saved: perRequest === null ? null : spared * perRequest,
   }
 }
 
-export function skillFigures(ledger: Ledger): SkillFigures[] {
-  return [...ledger.totals('skill', REPORT_DAYS)].map(([name, counts]) => ({
+export function skillFigures(measurements: Measurements): SkillFigures[] {
+  return [...measurements.totals('skill', REPORT_DAYS)].map(([name, counts]) => ({
     name,
     runs: answersIn(counts),
     failed: answersIn(counts, isFault),

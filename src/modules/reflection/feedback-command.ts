@@ -1,4 +1,4 @@
-import type { Feedback } from './ledger.ts'
+import type { Feedback } from './measurements.ts'
 import { parse, required } from '../../cli/arguments.ts'
 import { callTo, REMOTE_OPTIONS } from '../../cli/client.ts'
 import { printEither, usageError } from '../../cli/terminal.ts'

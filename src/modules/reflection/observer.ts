@@ -9,7 +9,7 @@ import { readingsOf, wordingsOf } from '../../assistant/triggers/trigger.ts'
 import { hear } from '../../assistant/triggers/words.ts'
 import type { Answered } from '../../assistant/agent.ts'
 import { editionOf } from './edition.ts'
-import type { Ledger } from './ledger.ts'
+import type { Measurements } from './measurements.ts'
 import { outcomeOf, sourceOf } from './outcome.ts'
 import type { ReflectorParts } from './parts.ts'
 import { ruleIn, ruleKey } from '../../base/protocol/rule-keys.ts'
@@ -22,13 +22,13 @@ const REPEAT_SLACK = 0.9
 
 export class Observer {
   readonly #parts: ReflectorParts
-  readonly #ledger: Ledger
+  readonly #measurements: Measurements
   /** By rule and output, in monotonic time. */
   readonly #lastStarts = new Map<string, number>()
 
-  constructor(parts: ReflectorParts, ledger: Ledger) {
+  constructor(parts: ReflectorParts, measurements: Measurements) {
     this.#parts = parts
-    this.#ledger = ledger
+    this.#measurements = measurements
   }
 
   answered(answered: Answered): void {
@@ -37,7 +37,7 @@ export class Observer {
     const [source, outcome] = [sourceOf(answered), outcomeOf(answered)]
     const entry = source === 'peer' ? undefined : this.#parts.catalogue.entryOf(skill)
     const version = currentOf(entry?.history)
-    this.#ledger.keep({
+    this.#measurements.keep({
       lane: version ? editionOf(skill, version) : context.caller.can('manage_skills') ? 'owner' : 'others',
       traceId: context.traceId,
       byOwner: Number(context.caller.can('manage_skills')),
@@ -47,17 +47,17 @@ export class Observer {
       outcome,
     })
     if (context.effects.tokens > 0) {
-      this.#ledger.count('tokens', '', 'spent', context.effects.tokens)
-      this.#ledger.count('tokens', '', 'requests')
+      this.#measurements.count('tokens', '', 'spent', context.effects.tokens)
+      this.#measurements.count('tokens', '', 'requests')
     }
-    if (agent !== undefined && via.length > 1) this.#ledger.count('peer', agent, 'relayed')
+    if (agent !== undefined && via.length > 1) this.#measurements.count('peer', agent, 'relayed')
     if (response.skill === undefined && source !== 'peer') this.#countWanted(context.reason)
   }
 
   acted({ by, output, on, changed, outcome }: Action): void {
     const rule = ruleIn(by)
     if (rule === undefined) return
-    if (outcome === 'refused') return this.#ledger.count('rule', rule, 'refused')
+    if (outcome === 'refused') return this.#measurements.count('rule', rule, 'refused')
     const safe = this.#parts.profile().outputs.find(({ id }) => id === output)?.safe
     if (changed && on !== safe) this.#started(rule, output)
   }
@@ -75,11 +75,11 @@ export class Observer {
     const [key, now, settings] = [`${rule} ${output}`, clock.monotonic(), rules()[rule]]
     const since = now - (this.#lastStarts.get(key) ?? -Infinity)
     this.#lastStarts.set(key, now)
-    this.#ledger.count('rule', rule, 'starts')
+    this.#measurements.count('rule', rule, 'starts')
     // A schedule or a `repeat` is a pace that the owner chose.
     if (!settings || isScheduled(settings)) return
     const tooSoon = Math.min(config().chatterWithin, (settings.repeat ?? Infinity) * REPEAT_SLACK)
-    if (since < tooSoon) this.#ledger.count('rule', rule, 'tooSoon')
+    if (since < tooSoon) this.#measurements.count('rule', rule, 'tooSoon')
   }
 
   /** Notes each agent that cannot be asked, though the sentence names one of its devices. */
@@ -94,7 +94,7 @@ export class Observer {
     if (namesIn(this.#parts.profile()).some(isSaid)) return
     for (const { id, manifest } of unlinked) {
       const names = manifest?.vocabulary ? namesIn(manifest.vocabulary).slice(0, NAMES_COMPARED) : []
-      if (names.some(isSaid)) this.#ledger.count('peer', id, 'wanted')
+      if (names.some(isSaid)) this.#measurements.count('peer', id, 'wanted')
     }
   }
 }

@@ -32,7 +32,7 @@ export async function open(host: AgentHost): Promise<Running> {
   host.actions.subscribe(action => observer.acted(action))
   records.notices.onsets.subscribe(key => observer.alerted(key))
   sync.reportActivity(async ({ granted, nameable }) => ({
-    uses: granted ? (await import('./skill-use.ts')).usesIn(reflector.ledger, nameable) : [],
+    uses: granted ? (await import('./skill-use.ts')).usesIn(reflector.measurements, nameable) : [],
   }))
   approvals.handle('skill', (subject, decision) => reflector.decide(subject, decision))
   return {

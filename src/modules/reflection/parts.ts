@@ -1,25 +1,18 @@
+import type { Records } from '../../control/records.ts'
 import type { Approvals } from '../../access/approvals.ts'
 import type { Sensors } from '../../control/sensors/sensors.ts'
 import type { History } from '../../control/history/queries.ts'
 import type { Mesh, Peer } from '../mesh/api.ts'
 import type { BaseProfile } from '../../base/profile/profile.ts'
 import type { RuleConfigs } from '../../control/rules/rule-config.ts'
-import type { Clock } from '../../base/clock.ts'
-import type { Log } from '../../base/log.ts'
 import type { Notices } from '../../base/notices.ts'
 import type { Catalogue } from '../skill-packages/catalogue.ts'
 import type { Library } from '../skill-packages/library.ts'
 import type { Item } from '../garden/api.ts'
-import type { Store } from '../../base/store/store.ts'
-import type { Timeline } from '../../base/store/timeline.ts'
 import type { ReflectionConfig } from './config.ts'
 
 /** What the reflector works with. There is no model among them. The functions give what is current. */
-export interface ReflectorParts {
-  readonly store: Store
-  readonly timeline: Timeline
-  readonly clock: Clock
-  readonly log: Log
+export interface ReflectorParts extends Pick<Records, 'store' | 'timeline' | 'clock' | 'log'> {
   readonly notices: Notices
   readonly approvals: Approvals
   readonly mesh: Pick<Mesh, 'access' | 'table' | 'record'>

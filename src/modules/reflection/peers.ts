@@ -1,7 +1,7 @@
 /** How each trusted agent has done, and which others are worth linking. */
 import type { Peer } from '../mesh/api.ts'
 import { answersIn } from './answers.ts'
-import type { Counts, Ledger } from './ledger.ts'
+import type { Counts, Measurements } from './measurements.ts'
 import type { ReflectorParts } from './parts.ts'
 import { type Finding, type PeerFigures, percent, REPORT_DAYS } from './report.ts'
 
@@ -12,9 +12,9 @@ const WORTH_LINKING = 3
 
 export function reviewPeers(
   parts: ReflectorParts,
-  ledger: Ledger,
+  measurements: Measurements,
 ): { peers: PeerFigures[]; findings: Finding[] } {
-  const totals = ledger.totals('peer', REPORT_DAYS)
+  const totals = measurements.totals('peer', REPORT_DAYS)
   const trusted = parts.mesh.table.list().filter(peer => peer.role === 'agent' && peer.trusted)
   const measured = trusted.map(peer => measure(parts, peer, totals.get(peer.id) ?? {}))
   const poor = measured.flatMap(({ figures: { id, successRate }, weight }): Finding[] => {

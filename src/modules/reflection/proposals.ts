@@ -6,7 +6,7 @@ import { HerculesError } from '../../base/errors.ts'
 import type { Entry } from '../skill-packages/catalogue.ts'
 import { currentOf } from '../skill-packages/shelf.ts'
 import { editionOf } from './edition.ts'
-import type { Ledger } from './ledger.ts'
+import type { Measurements } from './measurements.ts'
 import { Notes } from './notes.ts'
 import type { ReflectorParts } from './parts.ts'
 import { goBadly, type Remedy, remedyFor, RUNS_JUDGED, runsOf, successesIn } from './remedy.ts'
@@ -27,15 +27,15 @@ export interface Proposed {
 
 export class Proposals {
   readonly #parts: ReflectorParts
-  readonly #ledger: Ledger
+  readonly #measurements: Measurements
   /** By the package's name. */
   readonly #asked: Notes<Proposed>
   /** By edition. */
   readonly #rejected: Notes<true>
 
-  constructor(parts: ReflectorParts, ledger: Ledger) {
+  constructor(parts: ReflectorParts, measurements: Measurements) {
     this.#parts = parts
-    this.#ledger = ledger
+    this.#measurements = measurements
     this.#asked = new Notes(parts.store, 'asked')
     this.#rejected = new Notes(parts.store, 'rejected')
   }
@@ -88,7 +88,7 @@ export class Proposals {
   async #examine({ name, history, skill }: Entry): Promise<Finding | undefined> {
     const current = currentOf(history)
     if (!skill || !history || !current) return undefined
-    const runs = runsOf(this.#ledger, name, current)
+    const runs = runsOf(this.#measurements, name, current)
     const [latest, before] = [runs.slice(0, RUNS_JUDGED), runs.slice(RUNS_JUDGED)]
     if (latest.length < RUNS_JUDGED || !goBadly(latest)) return undefined
     const fall = before.length > 0 ? texts.fall({ good: successesIn(before), runs: before.length }) : ''
@@ -104,7 +104,7 @@ export class Proposals {
     const edition = editionOf(name, current)
     const remedy = this.#rejected.get(edition)
       ? undefined
-      : await remedyFor({ name, history, current }, this.#ledger, this.#parts.library())
+      : await remedyFor({ name, history, current }, this.#measurements, this.#parts.library())
     // Its tests took a while, in which the owner may have rejected the proposal that waited.
     if (!remedy || this.#rejected.get(edition)) return byHand
     const approval = await this.#ask(

@@ -3,7 +3,7 @@ import type { Cancel } from '../../base/clock.ts'
 import { DAY, MINUTE } from '../../base/duration.ts'
 import { messageOf } from '../../base/errors.ts'
 import { SerialQueue } from '../../base/serial-queue.ts'
-import { type Feedback, Ledger } from './ledger.ts'
+import { type Feedback, Measurements } from './measurements.ts'
 import { Notes } from './notes.ts'
 import { Observer } from './observer.ts'
 import type { Verdict } from './outcome.ts'
@@ -18,7 +18,7 @@ const SETTLE_MS = 5 * MINUTE
 /** Looks back at what was measured, once in each day of steady time and whenever the owner asks. */
 export class Reflector {
   readonly observer: Observer
-  readonly ledger: Ledger
+  readonly measurements: Measurements
   readonly #parts: ReflectorParts
   readonly #days: Notes<number>
   readonly #reports: Notes<Reflection>
@@ -27,10 +27,10 @@ export class Reflector {
 
   constructor(parts: ReflectorParts) {
     this.#parts = parts
-    this.ledger = new Ledger(parts)
+    this.measurements = new Measurements(parts)
     this.#days = new Notes(parts.store, 'day')
     this.#reports = new Notes(parts.store, 'report')
-    this.observer = new Observer(parts, this.ledger)
+    this.observer = new Observer(parts, this.measurements)
   }
 
   get latest(): Reflection | undefined {
@@ -52,14 +52,14 @@ export class Reflector {
   }
 
   feedback(verdict: Verdict, traceId?: string): Promise<Feedback> {
-    return this.ledger.judge(verdict, traceId)
+    return this.measurements.judge(verdict, traceId)
   }
 
   /** Other parts propose skills too, and their subjects are left alone. */
   async decide(subject: unknown, decision: Decision): Promise<Outcome | undefined> {
     if ((Object(subject) as Partial<Proposed>).type !== 'remedy') return undefined
     const { Proposals } = await import('./proposals.ts')
-    return new Proposals(this.#parts, this.ledger).decide(subject as Proposed, decision)
+    return new Proposals(this.#parts, this.measurements).decide(subject as Proposed, decision)
   }
 
   #wakeAfter(ms: number): void {
@@ -74,11 +74,11 @@ export class Reflector {
 
   async #daily(): Promise<void> {
     const { config, log, notices } = this.#parts
-    const [today, last] = [this.ledger.today, this.#days.get('last') ?? 0]
+    const [today, last] = [this.measurements.today, this.#days.get('last') ?? 0]
     if (today === last) return
     // Noted first, so that a reflection which brings the agent down is not tried at every start.
     await this.#days.set('last', today)
-    if (!config().daily) return this.ledger.tidy()
+    if (!config().daily) return this.measurements.tidy()
     const known = new Set(this.latest?.findings.map(keyOf))
     const reflection = await this.#reflect().catch((error: unknown) => {
       if (this.#cancel) throw error
@@ -96,7 +96,7 @@ export class Reflector {
 
   async #reflect(): Promise<Reflection> {
     const { review } = await import('./review.ts')
-    const reflection = await review(this.#parts, this.ledger)
+    const reflection = await review(this.#parts, this.measurements)
     await this.#reports.set('latest', reflection)
     return reflection
   }

@@ -4,7 +4,7 @@ import { asJson, type Files } from '../skill-packages/bundle.ts'
 import type { Library } from '../skill-packages/library.ts'
 import type { History, Version } from '../skill-packages/shelf.ts'
 import { editionOf } from './edition.ts'
-import type { Ledger } from './ledger.ts'
+import type { Measurements } from './measurements.ts'
 import { succeeded } from './outcome.ts'
 
 /** A version is judged by this many of its latest runs, and not at all before it has had them. */
@@ -12,7 +12,7 @@ export const RUNS_JUDGED = 10
 const FAILING_RATE = 0.6
 const FAILURES_OF_A_TRIGGER = 3
 
-export interface Run {
+export interface JudgedUse {
   readonly succeeded: boolean
   readonly triggerAt: number | null
 }
@@ -23,28 +23,28 @@ export type Remedy =
   | { readonly action: 'remove' }
 
 /** Newest first, and only those that say something about the skill. */
-export function runsOf(ledger: Ledger, name: string, version: Version): Run[] {
-  return ledger.answersIn(editionOf(name, version)).flatMap(({ outcome, verdict, triggerAt }) => {
+export function runsOf(measurements: Measurements, name: string, version: Version): JudgedUse[] {
+  return measurements.answersIn(editionOf(name, version)).flatMap(({ outcome, verdict, triggerAt }) => {
     const result = succeeded(outcome, verdict)
     return result === undefined ? [] : { succeeded: result, triggerAt }
   })
 }
 
-export function successesIn(runs: readonly Run[]): number {
+export function successesIn(runs: readonly JudgedUse[]): number {
   return runs.filter(run => run.succeeded).length
 }
 
-export function goBadly(runs: readonly Run[]): boolean {
+export function goBadly(runs: readonly JudgedUse[]): boolean {
   return runs.length > 0 && successesIn(runs) / runs.length <= FAILING_RATE
 }
 
 /** Whatever is proposed has passed its tests on this agent. */
 export async function remedyFor(
   { name, history, current }: { name: string; history: History; current: Version },
-  ledger: Ledger,
+  measurements: Measurements,
   library: Library,
 ): Promise<Remedy> {
-  const latest = (version: Version): Run[] => runsOf(ledger, name, version).slice(0, RUNS_JUDGED)
+  const latest = (version: Version): JudgedUse[] => runsOf(measurements, name, version).slice(0, RUNS_JUDGED)
   const trial: Trial = files =>
     library.test(name, files).then(
       results => results.map(({ passed }) => passed),
@@ -65,7 +65,7 @@ type Trial = (files: Files) => Promise<boolean[] | undefined>
 
 async function revision(
   { files, triggers }: ReturnType<Library['read']>,
-  runs: readonly Run[],
+  runs: readonly JudgedUse[],
   trial: Trial,
 ): Promise<Remedy | undefined> {
   const without = triggers.filter((_, at) => {

@@ -1,14 +1,14 @@
 import { type Activity, MAX_ACTIVITY_ROWS, NO_SKILL, PRIVATE_SKILLS } from '../sync/api.ts'
-import type { Counts, Ledger } from './ledger.ts'
+import type { Counts, Measurements } from './measurements.ts'
 import type { Outcome } from './outcome.ts'
 
 /** Today is counted too. */
 const DAYS_OF_USE = 6
 
 /** The week's use of skills, for the hub. Each answer is in one row, unless another agent gave it and counts it. */
-export function usesIn(ledger: Ledger, nameable: readonly string[]): Activity['uses'] {
-  const answers = ledger.totals('answers', DAYS_OF_USE)
-  const skills = [...ledger.totals('skill', DAYS_OF_USE)]
+export function usesIn(measurements: Measurements, nameable: readonly string[]): Activity['uses'] {
+  const answers = measurements.totals('answers', DAYS_OF_USE)
+  const skills = [...measurements.totals('skill', DAYS_OF_USE)]
   const hidden = skills.filter(([name]) => !nameable.includes(name)).map(([, counts]) => counts)
   // A skill that prompts the model is counted under both, so it is taken from the model's row.
   const byModel = useOf(

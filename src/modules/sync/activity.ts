@@ -1,6 +1,12 @@
 import type { AuditLog, Step } from '../../access/audit-log.ts'
 import type { Caller } from '../../access/caller.ts'
-import { type Activity, MAX_ACTIVITY_ROWS, MAX_AGE_MS, partyOf, type Talk } from './protocol/activity.ts'
+import {
+  type Activity,
+  MAX_ACTIVITY_ROWS,
+  MAX_AGE_MS,
+  partyOf,
+  type RequestCount,
+} from './protocol/activity.ts'
 import type { Clock } from '../../base/clock.ts'
 import { DAY } from '../../base/duration.ts'
 
@@ -60,16 +66,20 @@ export function ageOf(at: number, now: number): number {
   return Math.min(Math.max(0, Math.round(now - at)), MAX_AGE_MS)
 }
 
-function tallied(newestFirst: readonly Step[], otherOf: (step: Step) => string | null, now: number): Talk[] {
-  const talks = new Map<string, Talk>()
+function tallied(
+  newestFirst: readonly Step[],
+  otherOf: (step: Step) => string | null,
+  now: number,
+): RequestCount[] {
+  const counts = new Map<string, RequestCount>()
   for (const step of newestFirst) {
     const other = otherOf(step)
     if (other === null) continue
     const party = partyOf(other)
-    const talk = talks.get(party) ?? { party, count: 0, failures: 0, agoMs: ageOf(step.at, now) }
-    talk.count++
-    if (FAILED.test(step.status)) talk.failures++
-    talks.set(party, talk)
+    const requests = counts.get(party) ?? { party, count: 0, failures: 0, agoMs: ageOf(step.at, now) }
+    requests.count++
+    if (FAILED.test(step.status)) requests.failures++
+    counts.set(party, requests)
   }
-  return [...talks.values()].slice(0, MAX_ACTIVITY_ROWS)
+  return [...counts.values()].slice(0, MAX_ACTIVITY_ROWS)
 }

@@ -4,7 +4,7 @@ export type { SyncView } from './routes.ts'
 
 // Both ends of the link run this code, so an agent has loaded it already.
 export { ageOf, auditedActivity } from './activity.ts'
-export { type Connection, Session } from './link/session.ts'
+export { type Connection, CallChannel } from './link/call-channel.ts'
 export { SOCKET_OPTIONS, wireOf } from './link/wire.ts'
 export * from './protocol/activity.ts'
 export * from './protocol/batch.ts'

@@ -14,7 +14,7 @@ import { activityRequestSchema } from './protocol/activity.ts'
 import { chooseHub } from './link/choose-hub.ts'
 import { type Dial, Uplink } from './link/uplink.ts'
 import { publicationsIn } from './publications.ts'
-import { Queue } from './queue.ts'
+import { Sender } from './sender.ts'
 import { hubSection } from './config.ts'
 import type { AgentHost, Running } from '../../host/module.ts'
 
@@ -35,7 +35,7 @@ export async function open(host: AgentHost): Promise<AgentSync> {
   // A hub behind a proxy shows the proxy's certificate, and is no peer.
   if (url !== undefined && apiKey === undefined) mesh.include(addressOf(url, HUB_PORT))
   const link = new Uplink({ ...records, mesh })
-  const queue = new Queue({
+  const sender = new Sender({
     ...records,
     link,
     config: () => host.config(hubSection),
@@ -61,12 +61,12 @@ export async function open(host: AgentHost): Promise<AgentSync> {
     return audited
   })
   const view = (): SyncView => ({
-    hubId: queue.hubId ?? null,
+    hubId: sender.hubId ?? null,
     linked: link.hubId !== undefined,
-    problem: link.problem ?? queue.problem,
-    ...queue.state,
+    problem: link.problem ?? sender.problem,
+    ...sender.state,
     maxWaiting: host.config(hubSection).maxWaiting,
-    rejected: queue.rejected,
+    rejected: sender.rejected,
   })
   return {
     link,
@@ -74,14 +74,14 @@ export async function open(host: AgentHost): Promise<AgentSync> {
     reportActivity: source => sources.push(source),
     publications: publicationsIn(records.store),
     routes: syncRoutes(view),
-    start(dial = () => dialHub(host, mesh, queue.hubId)) {
+    start(dial = () => dialHub(host, mesh, sender.hubId)) {
       if (apiKey !== undefined) checkOwnerKey(apiKey, 'hub.apiKey')
       link.start(dial)
-      queue.wake()
+      sender.wake()
     },
-    configure: () => queue.wake(),
+    configure: () => sender.wake(),
     stop() {
-      queue.stop()
+      sender.stop()
       link.stop()
     },
   }

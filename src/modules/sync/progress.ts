@@ -2,7 +2,7 @@ import { holdUnsent } from '../../control/history/cursor.ts'
 import { AT_START, type Cursors } from './protocol/batch.ts'
 import type { Store } from '../../base/store/store.ts'
 
-export interface Standing {
+export interface SentState {
   readonly hubId?: string | undefined
   readonly lineage?: string
   readonly cursors: Cursors
@@ -20,7 +20,7 @@ export interface Standing {
 export class Progress {
   readonly #store: Store
   readonly #mostUnsent: () => number
-  #standing: Standing
+  #state: SentState
   #unsaved = false
 
   /** The log holds on to `mostUnsent` samples that the hub lacks. */
@@ -28,24 +28,24 @@ export class Progress {
     const row = store.get<{ progress: string }>('SELECT progress FROM sync_state WHERE json_valid(progress)')
     this.#store = store
     this.#mostUnsent = mostUnsent
-    this.#standing = row
-      ? (JSON.parse(row.progress) as Standing)
+    this.#state = row
+      ? (JSON.parse(row.progress) as SentState)
       : { cursors: AT_START, offered: 0, lostSamples: 0, rejected: 0 }
   }
 
-  get now(): Standing {
-    return this.#standing
+  get now(): SentState {
+    return this.#state
   }
 
   /** It is saved with the next round of writes, and causes none. */
-  update(changes: Partial<Standing>): void {
-    this.#standing = { ...this.#standing, ...changes }
+  update(changes: Partial<SentState>): void {
+    this.#state = { ...this.#state, ...changes }
     if (this.#unsaved) return
     this.#unsaved = true
     const save = (): void => {
       this.#unsaved = false
-      this.#store.run('UPDATE sync_state SET progress = ?', JSON.stringify(this.#standing))
-      const { settled } = this.#standing
+      this.#store.run('UPDATE sync_state SET progress = ?', JSON.stringify(this.#state))
+      const { settled } = this.#state
       if (settled !== undefined) holdUnsent(this.#store, settled, this.#mostUnsent())
     }
     this.#store.defer(save, () => (this.#unsaved = false))

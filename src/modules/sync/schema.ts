@@ -1,14 +1,14 @@
 /**
- * The queue holds no copy of a record, only a line in a journal that names it. Triggers write that line, so it
- * is in the record's own commit whoever writes it and however early. A record that changes moves to the end
- * of the journal. Lines stay after sending, for a hub that goes back to a backup, and go with their records.
+ * No record is copied for sending: the change log (`sync_journal`) only names it. Triggers write that entry, so it
+ * is in the record's own commit whoever writes it and however early. A record that changes moves to the end of
+ * the log. Entries stay after sending, for a hub that goes back to a backup, and go with their records.
  */
 import type { RecordLane } from './protocol/batch.ts'
 import type { Schema } from '../../base/store/schema.ts'
 
 export interface Source {
   readonly table: string
-  /** The column by which a line finds its record. */
+  /** The column by which an entry finds its record. */
   readonly ref: string
   /** What the hub knows the record by, from the row `NEW`. A restore can use an id again, but not at the same time. */
   readonly name: string

@@ -4,7 +4,7 @@ import type { Backlog } from '../../base/protocol/backlog.ts'
 import { Allowance, type AllowanceParts } from '../../base/store/allowance.ts'
 import type { Wanted } from './bodies.ts'
 import { type HubConfig, isSynced, syncsAny } from './config.ts'
-import { countAfter, lostRecords } from './journal.ts'
+import { countAfter, lostRecords } from './change-log.ts'
 import { Progress } from './progress.ts'
 import { texts } from './texts.ts'
 

@@ -3,7 +3,7 @@ import { itemSchema, listedSchema, listUpTo, textUpTo } from '../protocol/item.t
 import { timeText, validate } from '../../../base/protocol/validate.ts'
 import { codeOf } from '../../../base/errors.ts'
 import { callHub } from './hub-client.ts'
-import type { BaseParts } from './parts.ts'
+import type { AgentGardenParts } from './parts.ts'
 import type { Proposal } from './proposal-table.ts'
 import type { Proposals } from './proposals.ts'
 
@@ -18,7 +18,7 @@ const digestSchema = v.object({
 })
 
 /** Turns what the hub finds new and relevant into a few proposals. No model takes part. */
-export async function takeDigest(parts: BaseParts, proposals: Proposals): Promise<Proposal[]> {
+export async function takeDigest(parts: AgentGardenParts, proposals: Proposals): Promise<Proposal[]> {
   const { agentId, store, timeline, link, config } = parts
   const hub = link.hubId
   const since = store.get<{ since: string | null }>(

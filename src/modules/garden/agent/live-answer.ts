@@ -1,21 +1,21 @@
 /** `ask-agent`: the agent's own words, from current readings and the lessons that the asker may see. */
 import type { Caller } from '../../../access/caller.ts'
-import type { Model } from '../../../assistant/models/model.ts'
 import type { Recipe } from '../../../assistant/skills/installed.ts'
-import type { Answer as Said, SkillContext } from '../../../assistant/skills/skill.ts'
-import type { BuiltInSkill } from '../../../assistant/skills/skills.ts'
+import type { Answer as Said } from '../../../assistant/skills/skill.ts'
 import { Effects, type ToolContext } from '../../../assistant/tools/tool.ts'
 import type { Clock } from '../../../base/clock.ts'
 import { codeOf } from '../../../base/errors.ts'
 import { clipped } from '../../../base/clipped.ts'
 import type { Listed } from '../protocol/item.ts'
 import { type Answer, MAX_ANSWER_LENGTH, noAnswer, type ProxyRequest } from '../protocol/proxy.ts'
-import { asData } from './quoting.ts'
+import { plan } from '../../../assistant/planner/planner.ts'
+import type { AgentHost } from '../../../host/module.ts'
+import { asData } from '../quoting.ts'
 
 const READING_TOOLS = ['read_channel', 'read_output', 'get_status', 'channel_history']
 const REFUSE = 'REFUSE'
 
-export interface Question {
+interface Question {
   readonly request: ProxyRequest
   readonly lessons: readonly Listed[]
   readonly caller: Caller
@@ -27,26 +27,14 @@ export interface Question {
 /** Resolves to an answer, or to why the agent has none of its own. */
 export type AnswerLive = (question: Question) => Promise<Answer | string>
 
-export interface LiveAgent {
-  readonly id: string
-  readonly clock: Clock
-  skillContext(context: ToolContext): SkillContext
-  builtInSkill(text: string): BuiltInSkill | undefined
-  modelFor(caller: Caller): Model | undefined
-  plan(
-    model: Model,
-    task: { text: string; recipe: Recipe; deadline: number },
-    skill: SkillContext,
-  ): Promise<Said>
-}
-
 /**
  * This goes round the agent's usual path on purpose. That path leads to conversations, skill packages, lent
  * tools and other agents; here there are four tools that read, and no private content for a model to repeat.
  */
-export async function answerLive(agent: LiveAgent, question: Question): Promise<Answer | string> {
+export async function answerLive(host: AgentHost, question: Question): Promise<Answer | string> {
   const { request, lessons, deadline } = question
-  const skill = agent.skillContext(contextOf(question, agent.clock))
+  const { agent } = host
+  const skill = agent.skillContext(contextOf(question, host.records.clock))
   const [source, { simulated }] = [agent.id, skill]
   const answered = ({ lines }: Said, links: string[], how: string): Answer => ({
     source,
@@ -72,9 +60,10 @@ export async function answerLive(agent: LiveAgent, question: Question): Promise<
     }
   }
 
-  const model = agent.modelFor(skill.context.caller)
+  const model = host.modelFor(skill.context.caller)
   if (!model) return `${source} has no model, so its base answered.`
-  const said = await agent.plan(model, { text: request.query, recipe: recipeOf(question), deadline }, skill)
+  const task = { text: request.query, recipe: recipeOf(question), deadline, earlier: [], elsewhere: [] }
+  const said = await plan(model, task, skill)
   if (said.status) return `The model of ${source} did not answer, so its base did.`
   if (said.lines[0]?.startsWith(REFUSE)) return noAnswer(source, 'refused', `${source} chose not to answer.`)
   const links = lessons.map(({ skill_id }) => skill_id)

@@ -1,23 +1,18 @@
+import type { Records } from '../../../control/records.ts'
 import type { Approvals } from '../../../access/approvals.ts'
 import type { AuditLog } from '../../../access/audit-log.ts'
+import type { Caller } from '../../../access/caller.ts'
 import type { Introduction } from '../protocol/introduction.ts'
 import type { HubLink, Publications } from '../../sync/api.ts'
-import type { Clock } from '../../../base/clock.ts'
-import type { Log } from '../../../base/log.ts'
 import type { Binding } from '../../skill-packages/binding.ts'
 import type { SkillSummary } from '../../skill-packages/summary.ts'
-import type { Store } from '../../../base/store/store.ts'
-import type { Timeline } from '../../../base/store/timeline.ts'
 import type { GardenConfig } from '../config.ts'
+import type { AnswerLive } from './live-answer.ts'
 import type { IsOwnSecret } from './secrets.ts'
 
-/** What a base is made from. The functions give what is current. */
-export interface BaseParts {
+/** What an agent's garden is made from. The functions give what is current. */
+export interface AgentGardenParts extends Pick<Records, 'store' | 'timeline' | 'clock' | 'log'> {
   readonly agentId: string
-  readonly store: Store
-  readonly timeline: Timeline
-  readonly clock: Clock
-  readonly log: Log
   readonly approvals: Approvals
   readonly audit: AuditLog
   readonly link: HubLink
@@ -31,4 +26,7 @@ export interface BaseParts {
   readonly isOwnSecret: IsOwnSecret
   readonly config: () => GardenConfig
   readonly introduction: () => Introduction
+  readonly callerOf: (id: string) => Caller
+  readonly answerLive: AnswerLive
+  readonly modelSeesPrivate: () => boolean
 }

@@ -3,13 +3,13 @@ import { isoTime } from '../../../base/protocol/validate.ts'
 import { HerculesError } from '../../../base/errors.ts'
 import { clipped } from '../../../base/clipped.ts'
 import { type Activity, ageOf, MAX_ACTIVITY_ROWS } from '../../sync/api.ts'
-import type { BaseParts } from './parts.ts'
+import type { AgentGardenParts } from './parts.ts'
 
 const KEEP_ROWS = 2000
 const LISTED_AT_MOST = 200
 const TITLE_LENGTH = 100
 
-type TableParts = Pick<BaseParts, 'store' | 'timeline' | 'clock'>
+type TableParts = Pick<AgentGardenParts, 'store' | 'timeline' | 'clock'>
 
 export type State = 'pending' | 'accepted' | 'rejected' | 'expired' | 'withdrawn' | 'replaced'
 

@@ -7,11 +7,11 @@ import { codeOf, HerculesError } from '../../../base/errors.ts'
 import type { Binding } from '../../skill-packages/binding.ts'
 import { readBundle } from '../../skill-packages/bundle.ts'
 import { callHub } from './hub-client.ts'
-import type { BaseParts } from './parts.ts'
+import type { AgentGardenParts } from './parts.ts'
 import { itemOf, type Proposal, ProposalTable, type Row, type State } from './proposal-table.ts'
 import { skillFields } from './publisher.ts'
-import { readersInBase } from '../readers.ts'
-import type { Shelf } from '../shelf.ts'
+import { readersInBase } from '../audiences.ts'
+import type { ItemStore } from '../item-store.ts'
 import { texts } from '../texts.ts'
 import { joined } from '../../../base/texts.ts'
 import type { Message } from '../../../base/messages.ts'
@@ -30,14 +30,14 @@ export interface Offer {
 
 /** What others offer this agent. A proposal holds all that it would import, and changes nothing until accepted. */
 export class Proposals {
-  readonly #parts: BaseParts
-  readonly #shelf: Shelf
+  readonly #parts: AgentGardenParts
+  readonly #itemStore: ItemStore
   readonly #table: ProposalTable
   readonly #accepting = new Set<string>()
 
-  constructor(parts: BaseParts, shelf: Shelf) {
+  constructor(parts: AgentGardenParts, itemStore: ItemStore) {
     this.#parts = parts
-    this.#shelf = shelf
+    this.#itemStore = itemStore
     this.#table = new ProposalTable(parts)
   }
 
@@ -116,7 +116,7 @@ export class Proposals {
     return this.#table.view(this.#table.row(id))
   }
 
-  /** Drops what its publisher withdrew, and asks again where a power cut cost the inbox its question. */
+  /** Drops what its publisher withdrew, and asks again for an approval that a power cut lost. */
   async review(): Promise<void> {
     for (const row of this.#table.pending()) {
       if (await this.#wasWithdrawn(row)) await this.#close(row, 'withdrawn')
@@ -124,7 +124,7 @@ export class Proposals {
     }
   }
 
-  /** The publisher alone cannot waive the owner's say, and nobody can for a skill that switches or prompts a model. */
+  /** The publisher alone cannot waive approval, and nobody can for a skill that switches or prompts a model. */
   #isWaived({ kind, bundle, requires_approval, source_agent }: Item): boolean {
     const { config, packages } = this.#parts
     if (requires_approval || !config().autoAccept.includes(source_agent)) return false
@@ -140,7 +140,7 @@ export class Proposals {
     }
     if (item.kind === 'skill') await packages.install(item.bundle, { devices: devicesOf(row) })
     await this.#close(row, 'accepted', () => {
-      if (item.kind === 'lesson') this.#shelf.put(item, readersInBase(item, false))
+      if (item.kind === 'lesson') this.#itemStore.put(item, readersInBase(item, false))
       // The hub is not told of what did not come through it.
       if (row.viaHub)
         publications.put(IMPORTED, row.link, { source: item.source_agent, id: item.id, proposal: row.id })
@@ -196,7 +196,7 @@ export class Proposals {
     if (state !== 'accepted') return state === 'rejected' ? again : state !== 'pending'
     const item = itemOf(known)
     if (item.kind === 'skill') return again
-    return JSON.stringify(this.#shelf.get(item.source_agent, item.id)) !== known.item
+    return JSON.stringify(this.#itemStore.get(item.source_agent, item.id)) !== known.item
   }
 }
 

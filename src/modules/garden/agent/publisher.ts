@@ -13,10 +13,10 @@ import { SHARED } from '../protocol/link.ts'
 import { validate } from '../../../base/protocol/validate.ts'
 import { HerculesError } from '../../../base/errors.ts'
 import type { SkillSummary } from '../../skill-packages/summary.ts'
-import type { BaseParts } from './parts.ts'
-import { readersInBase } from '../readers.ts'
+import type { AgentGardenParts } from './parts.ts'
+import { readersInBase } from '../audiences.ts'
 import { refuseSecrets, secretsIn, secretsInJson } from './secrets.ts'
-import type { Shelf } from '../shelf.ts'
+import type { ItemStore } from '../item-store.ts'
 
 const MAX_OWN_ITEMS = 5000
 
@@ -45,12 +45,12 @@ export function skillFields({
 
 /** The agent's own lessons and shared skills. Nothing else puts them in the queue to the hub. */
 export class Publisher {
-  readonly #parts: BaseParts
-  readonly #shelf: Shelf
+  readonly #parts: AgentGardenParts
+  readonly #itemStore: ItemStore
 
-  constructor(parts: BaseParts, shelf: Shelf) {
+  constructor(parts: AgentGardenParts, itemStore: ItemStore) {
     this.#parts = parts
-    this.#shelf = shelf
+    this.#itemStore = itemStore
   }
 
   async publishLesson(markdown: string): Promise<Published> {
@@ -101,7 +101,7 @@ export class Publisher {
     const { agentId, store } = this.#parts
     const id = link.normalize().replace(`${agentId}/`, '')
     return store.commit(() => {
-      const item = this.#shelf.get(agentId, id)
+      const item = this.#itemStore.get(agentId, id)
       if (!item) throw new HerculesError('NOT_FOUND', 'This agent has published nothing with this id.')
       this.#replace(
         item,
@@ -116,7 +116,7 @@ export class Publisher {
     await store.commit(() =>
       item.source_agent === agentId
         ? this.#replace(item, undefined)
-        : this.#shelf.remove(item.source_agent, item.id),
+        : this.#itemStore.remove(item.source_agent, item.id),
     )
     return { removed: linkTo(item) }
   }
@@ -124,10 +124,10 @@ export class Publisher {
   async #publish(item: Item, notes: string[]): Promise<Published> {
     const { id, source_agent, visibility } = item
     await this.#parts.store.commit(() => {
-      const before = this.#shelf.get(source_agent, id)
+      const before = this.#itemStore.get(source_agent, id)
       if (before && before.kind !== item.kind)
         throw new HerculesError('CONFLICT', `A ${before.kind} already has this id. Choose another.`)
-      if (!before && this.#shelf.sizeOf(source_agent) >= MAX_OWN_ITEMS)
+      if (!before && this.#itemStore.sizeOf(source_agent) >= MAX_OWN_ITEMS)
         throw new HerculesError(
           'CONFLICT',
           `The base holds ${MAX_OWN_ITEMS} lessons of its own. Remove some first.`,
@@ -139,9 +139,9 @@ export class Publisher {
 
   /** Of an item that was never shared, not even a withdrawal is queued: that would tell its id. */
   #replace({ source_agent, id }: Item, next: Item | undefined): void {
-    const before = this.#shelf.get(source_agent, id)
-    if (next) this.#shelf.put(next, readersInBase(next, true))
-    else this.#shelf.remove(source_agent, id)
+    const before = this.#itemStore.get(source_agent, id)
+    if (next) this.#itemStore.put(next, readersInBase(next, true))
+    else this.#itemStore.remove(source_agent, id)
     if (next && !isPrivate(next)) this.#parts.publications.put(SHARED, id, next)
     else if (before && !isPrivate(before)) this.#parts.publications.put(SHARED, id, null)
   }

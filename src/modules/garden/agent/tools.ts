@@ -3,8 +3,8 @@ import * as v from 'valibot'
 import { PROXY_MODES } from '../protocol/link.ts'
 import { MAX_MESSAGE_LENGTH } from '../../../base/protocol/limits.ts'
 import { defineTool, type Tool, type ToolContext } from '../../../assistant/tools/tool.ts'
-import type { Adviser } from './adviser.ts'
-import type { Holdings } from './holdings.ts'
+import type { AgentGarden } from './garden.ts'
+import type { AgentGardenParts } from './parts.ts'
 
 /** Short enough for the owner to read all of it in the approval. */
 const MAX_DRAFT_LENGTH = 3000
@@ -16,16 +16,22 @@ const NO_PROPOSAL = v.pipe(
   v.check(() => false, 'No proposal is waiting'),
 )
 
-interface Offered extends Holdings {
-  readonly adviser: () => Promise<Adviser>
-  readonly hasHub: boolean
+export function hasLessons({ store }: AgentGardenParts): boolean {
+  return store.get("SELECT 1 FROM garden_items WHERE kind = 'lesson' LIMIT 1") !== undefined
+}
+
+function pendingIds({ store, timeline }: AgentGardenParts): string[] {
+  const sql = "SELECT id FROM garden_proposals WHERE state = 'pending' AND expiresSteady > ?"
+  return store.all<{ id: string }>(sql, timeline.steady()).map(({ id }) => id)
 }
 
 /** Every tool costs tokens in every request, so one with nothing to work on is not offered. */
 export function gardenTools(
-  { adviser, hasHub, hasLessons, pendingProposals }: Offered,
+  parts: AgentGardenParts,
+  garden: () => Promise<AgentGarden>,
   { caller, request }: ToolContext,
 ): Tool[] {
+  const [hasHub, pendingProposals] = [parts.link.hubId !== undefined, pendingIds(parts)]
   const searchLessons = defineTool({
     name: 'search_lessons',
     description: 'Searches lessons, which are advice from this agent and others, by a few words.',
@@ -36,7 +42,7 @@ export function gardenTools(
       source: v.optional(text(64)),
       topic: v.optional(text(200)),
     }),
-    run: async (search, context) => (await adviser()).search(search, context),
+    run: async (search, context) => (await garden()).adviser.search(search, context),
   })
   const proxyQuery = defineTool({
     name: 'proxy_query',
@@ -49,7 +55,7 @@ export function gardenTools(
       target: v.optional(text(64)),
       mode: v.optional(v.picklist(PROXY_MODES), 'ask-base'),
     }),
-    run: async (request, context) => (await adviser()).proxy(request, context),
+    run: async (request, context) => (await garden()).adviser.proxy(request, context),
   })
   const publishLesson = defineTool({
     name: 'publish_lesson',
@@ -68,7 +74,7 @@ export function gardenTools(
       summary: ({ lesson }) => `Publish this lesson: ${JSON.stringify(lesson)}`,
       byModel: () => 'confirm',
     },
-    run: async ({ lesson }) => (await adviser()).base.publisher.publishLesson(lesson),
+    run: async ({ lesson }) => (await garden()).publisher.publishLesson(lesson),
   })
   const acceptImport = defineTool({
     name: 'accept_import',
@@ -81,12 +87,12 @@ export function gardenTools(
       summary: ({ proposal_id }) => `Accept the import proposal ${proposal_id}`,
       byModel: () => 'confirm',
     },
-    run: async ({ proposal_id }) => (await adviser()).base.proposals.decide(proposal_id, 'approve'),
+    run: async ({ proposal_id }) => (await garden()).proposals.decide(proposal_id, 'approve'),
   })
   // A model outside this agent keeps its list of tools, and a proposal can arrive at any time.
   const mayAccept = pendingProposals.length > 0 || request.origin?.byModel
   return [
-    ...(hasHub || hasLessons ? [searchLessons] : []),
+    ...(hasHub || hasLessons(parts) ? [searchLessons] : []),
     ...(hasHub ? [proxyQuery] : []),
     ...(caller.can('manage_garden') ? [publishLesson] : []),
     ...(caller.can('manage_garden') && mayAccept ? [acceptImport] : []),

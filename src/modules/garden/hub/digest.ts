@@ -1,6 +1,6 @@
-import { listed } from '../agent/quoting.ts'
-import { passesOf, passOfAgent } from '../readers.ts'
-import { type Entry, prominence, type Shelf } from '../shelf.ts'
+import { listed } from '../quoting.ts'
+import { audiencesOf, audienceOfAgent } from '../audiences.ts'
+import { type Entry, prominence, type ItemStore } from '../item-store.ts'
 import type { Listed } from '../protocol/item.ts'
 import type { Imports } from './imports.ts'
 import type { Member, Members } from './members.ts'
@@ -10,7 +10,7 @@ const LISTED_AT_MOST = 20
 const ALIKE_FROM = 0.6
 
 interface DigestParts {
-  readonly shelf: Shelf
+  readonly itemStore: ItemStore
   readonly members: Members
   readonly imports: Imports
 }
@@ -21,14 +21,14 @@ export function digestFor(
   since: number,
   parts: DigestParts,
 ): (Listed & { reason: string })[] {
-  const { shelf, members, imports } = parts
+  const { itemStore, members, imports } = parts
   const likeness = new Map<string, boolean>()
   const isAlike = (source: string): boolean => {
     if (!likeness.has(source)) likeness.set(source, areAlike(member, members.find(source)))
     return likeness.get(source) === true
   }
-  const ranked = shelf
-    .recent(passesOf({ agent: member.id, member: true }), since)
+  const ranked = itemStore
+    .recent(audiencesOf({ agent: member.id, member: true }), since)
     .filter(({ source }) => source !== member.id)
     .map(entry => ({ entry, ...relevance(entry, member, isAlike(entry.source)) }))
     .filter(({ score }) => score > 0)
@@ -36,9 +36,9 @@ export function digestFor(
 
   const items: (Listed & { reason: string })[] = []
   for (const { entry, reason } of ranked) {
-    const shelved = shelf.read(entry)
-    if (shelved && (imports.acceptedAt(member.id, shelved.item) ?? -1) < shelved.at)
-      items.push({ ...listed(shelved), reason })
+    const stored = itemStore.read(entry)
+    if (stored && (imports.acceptedAt(member.id, stored.item) ?? -1) < stored.at)
+      items.push({ ...listed(stored), reason })
     if (items.length === LISTED_AT_MOST) break
   }
   return items
@@ -50,7 +50,7 @@ function relevance(
   alike: boolean,
 ): { score: number; reason: string } {
   const words = [...interests].reduce((sum, root) => sum + prominence(entry, root), 0)
-  if (entry.readers.includes(` ${passOfAgent(id)} `))
+  if (entry.readers.includes(` ${audienceOfAgent(id)} `))
     return { score: 1000 + words, reason: `${entry.source} shared it with you as a friend` }
   if (words > 0) return { score: words + Number(alike), reason: 'It is about your devices or interests' }
   return { score: Number(alike), reason: `${entry.source} has devices like yours` }

@@ -1,7 +1,7 @@
 import * as v from 'valibot'
-import { listed } from '../agent/quoting.ts'
-import { isSharedWith, passesOf, sharedWith } from '../readers.ts'
-import { type Search, Shelf } from '../shelf.ts'
+import { listed } from '../quoting.ts'
+import { isSharedWith, audiencesOf, sharedWith } from '../audiences.ts'
+import { type Search, ItemStore } from '../item-store.ts'
 import { type Asker, OUTSIDER, type Viewer } from '../protocol/asker.ts'
 import { introductionSchema } from '../protocol/introduction.ts'
 import { agentId, isPrivate, type Item, itemId, itemSchema, linkTo, type Listed } from '../protocol/item.ts'
@@ -17,8 +17,8 @@ import { digestFor } from './digest.ts'
 import { Imports } from './imports.ts'
 import { Members } from './members.ts'
 import { type Offer, offersIn } from './offers.ts'
-import type { GardenParts } from './parts.ts'
-import { Proxy } from './proxy.ts'
+import type { HubGardenParts } from './parts.ts'
+import { QueryRouter } from './query-router.ts'
 
 /** An agent calls these by itself to keep up, so they do not count as its questions. */
 const UPKEEP = ['get_daily_digest', 'get_shared']
@@ -27,27 +27,27 @@ const callSchema = v.object({ method: v.string(), params: v.unknown(), tracepare
 const importedSchema = v.object({ source: agentId, id: itemId })
 
 /** The hub's part of the garden. It holds only what bases have published, and shows each viewer its own share. */
-export class Garden {
-  readonly proxy: Proxy
-  readonly #parts: GardenParts
-  readonly #shelf: Shelf
+export class HubGarden {
+  readonly queries: QueryRouter
+  readonly #parts: HubGardenParts
+  readonly #itemStore: ItemStore
   readonly #members: Members
   readonly #imports: Imports
 
-  constructor(parts: GardenParts) {
+  constructor(parts: HubGardenParts) {
     this.#parts = parts
-    this.#shelf = new Shelf(parts)
+    this.#itemStore = new ItemStore(parts)
     this.#members = new Members(parts.store)
-    this.#imports = new Imports(parts, this.#shelf)
-    this.proxy = new Proxy(parts, this.#shelf, this.#members)
+    this.#imports = new Imports(parts, this.#itemStore)
+    this.queries = new QueryRouter(parts, this.#itemStore, this.#members)
   }
 
   listen(publications: PublicationReceiver, { questions }: Survey): void {
     const { links, log } = this.#parts
     publications.receive(SHARED, (agent, id, value) => {
-      const before = this.#shelf.get(agent, id)
-      this.#shelve(agent, id, value)
-      if (before) this.#tellFormerReaders(before, this.#shelf.get(agent, id))
+      const before = this.#itemStore.get(agent, id)
+      this.#keep(agent, id, value)
+      if (before) this.#tellFormerReaders(before, this.#itemStore.get(agent, id))
     })
     publications.receive(IMPORTED, (agent, _, value) => {
       // An import happened, whatever becomes of the agent afterwards.
@@ -58,9 +58,8 @@ export class Garden {
     links.handle(CALL_HUB, (call, { id, caller }) => {
       const { method, params, traceparent } = validate(callSchema, call)
       // Whatever key it linked with, an agent is one member.
-      const asker = { agent: id, member: true, caller: caller.without('manage_garden') }
-      const run = (): Promise<object> =>
-        this.call(method, params, { ...asker, traceId: traceIdIn(traceparent) })
+      const asker = { agent: id, member: true, caller, traceId: traceIdIn(traceparent) }
+      const run = (): Promise<object> => this.call(method, params, asker)
       return UPKEEP.includes(method) ? run() : questions.count(id, run)
     })
     links.handle(INTRODUCE, (introduction, { id }) => {
@@ -77,18 +76,18 @@ export class Garden {
   }
 
   browse(kind: Listed['kind'], query: string, viewer: Viewer, slice: Slice): Positioned<Listed>[] {
-    return this.#shelf
-      .slice(kind, query, passesOf(viewer), slice)
+    return this.#itemStore
+      .slice(kind, query, audiencesOf(viewer), slice)
       .map(({ position, item }) => ({ position, item: listed(item, query) }))
   }
 
   offers(findings: Findings): Offer[] {
-    return offersIn(findings, this.#parts, this.#shelf)
+    return offersIn(findings, this.#parts, this.#itemStore)
   }
 
   readonly #handlers: Handlers<typeof HUB_METHODS> = {
     list_agents: (_, asker) => {
-      const counts = this.#shelf.counts(passesOf(asker))
+      const counts = this.#itemStore.counts(audiencesOf(asker))
       const agents = this.#members.list().map(({ id, introduction }) => ({
         agent_id: id,
         online: this.#parts.links.isOnline(id),
@@ -104,7 +103,7 @@ export class Garden {
     }),
     propose_import: ({ agent_id, skill_id }, asker) =>
       this.#imports.propose(this.#members.get(agent_id).id, skill_id, asker),
-    proxy_query: (request, asker) => this.proxy.query(request, asker),
+    proxy_query: (request, asker) => this.queries.query(request, asker),
     record_accepted_import: async ({ source, target, skill }, asker) => {
       checkSpeaksFor(target, asker)
       const link = skill.startsWith(`${source}/`) ? skill : `${source}/${skill}`
@@ -114,21 +113,24 @@ export class Garden {
     },
     get_daily_digest: ({ agent_id, since }, asker) => {
       checkSpeaksFor(agent_id, asker)
-      const parts = { shelf: this.#shelf, members: this.#members, imports: this.#imports }
+      const parts = { itemStore: this.#itemStore, members: this.#members, imports: this.#imports }
       const items = digestFor(this.#members.get(agent_id), since === undefined ? 0 : parseTime(since), parts)
       return { agent_id, until: isoTime(this.#parts.clock.now()), items }
     },
-    get_shared: ({ skill_id }, asker) => ({ ...this.#shelf.find(skill_id, passesOf(asker)), friends: [] }),
+    get_shared: ({ skill_id }, asker) => ({
+      ...this.#itemStore.find(skill_id, audiencesOf(asker)),
+      friends: [],
+    }),
     list_imports: (_, asker) => ({ imports: this.#imports.list(asker) }),
   }
 
   #search(search: Search, viewer: Viewer): Listed[] {
-    return this.#shelf
-      .search({ ...search, loosely: true }, passesOf(viewer))
+    return this.#itemStore
+      .search({ ...search, loosely: true }, audiencesOf(viewer))
       .map(hit => listed(hit, search.query))
   }
 
-  /** So that no owner is asked about what cannot be had. An agent that misses this looks when its link next opens. */
+  /** No owner should be asked about a withdrawn item. An agent that misses this checks when its link next opens. */
   #tellFormerReaders(before: Item, after: Item | undefined): void {
     for (const { id } of this.#members.list()) {
       if (isSharedWith(before, id) && !(after && isSharedWith(after, id)))
@@ -137,11 +139,11 @@ export class Garden {
   }
 
   /** The source is who the link says, whatever the item claims. */
-  #shelve(agent: string, id: string, value: unknown): void {
-    if (value === null) return this.#shelf.remove(agent, id)
+  #keep(agent: string, id: string, value: unknown): void {
+    if (value === null) return this.#itemStore.remove(agent, id)
     const item = validate(itemSchema, Object.assign({}, value, { id, source_agent: agent }))
     if (isPrivate(item)) throw new HerculesError('FORBIDDEN', 'A hub keeps nothing private.')
-    this.#shelf.put(item, sharedWith(item))
+    this.#itemStore.put(item, sharedWith(item))
   }
 }
 

@@ -1,13 +1,13 @@
 import * as v from 'valibot'
-import { passesOf } from '../readers.ts'
-import type { Shelf } from '../shelf.ts'
+import { audiencesOf } from '../audiences.ts'
+import type { ItemStore } from '../item-store.ts'
 import type { Asker } from '../protocol/asker.ts'
 import { checkImportable, type Item, linkTo, textUpTo } from '../protocol/item.ts'
 import { LINK_TIMEOUT_MS, PROPOSE } from '../protocol/link.ts'
 import { isoTime, validate } from '../../../base/protocol/validate.ts'
 import { DAY } from '../../../base/duration.ts'
 import { codeOf, HerculesError } from '../../../base/errors.ts'
-import type { GardenParts } from './parts.ts'
+import type { HubGardenParts } from './parts.ts'
 
 const OFFER_EXPIRES_MS = 7 * DAY
 const MAX_OFFERS_AN_AGENT = 20
@@ -31,7 +31,7 @@ export interface Offered {
 export function queuedOffers({
   store,
   timeline,
-}: Pick<GardenParts, 'store' | 'timeline'>): { agentId: string; skillId: string; agoMs: number }[] {
+}: Pick<HubGardenParts, 'store' | 'timeline'>): { agentId: string; skillId: string; agoMs: number }[] {
   return store.all(
     `SELECT agent AS agentId, link AS skillId, :now - expiresSteady + ${OFFER_EXPIRES_MS} AS agoMs
      FROM garden_offers WHERE expiresSteady > :now`,
@@ -41,20 +41,20 @@ export function queuedOffers({
 
 /** Takes offers to agents, and logs what they accept. */
 export class Imports {
-  readonly #parts: GardenParts
-  readonly #shelf: Shelf
+  readonly #parts: HubGardenParts
+  readonly #itemStore: ItemStore
 
-  constructor(parts: GardenParts, shelf: Shelf) {
+  constructor(parts: HubGardenParts, itemStore: ItemStore) {
     this.#parts = parts
-    this.#shelf = shelf
+    this.#itemStore = itemStore
   }
 
-  /** The item, if both the agent and whoever speaks of it may see it. */
+  /** Finds the item, if both the agent and whoever speaks of it may see it. */
   find(link: string, agent: string, asker: Asker): Item {
-    return this.#shelf.find(
+    return this.#itemStore.find(
       link,
-      passesOf({ agent, member: true }),
-      ...(asker.caller.can('manage_garden') ? [] : [passesOf(asker)]),
+      audiencesOf({ agent, member: true }),
+      ...(asker.caller.can('manage_garden') ? [] : [audiencesOf(asker)]),
     )
   }
 
@@ -80,10 +80,10 @@ export class Imports {
       expiresSteady: number
     }>(sql, agent)) {
       try {
-        const passes = passesOf({ agent, member: true })
+        const audiences = audiencesOf({ agent, member: true })
         if (
           expiresSteady > timeline.steady() &&
-          !(await this.#send(agent, this.#shelf.find(link, passes), reason))
+          !(await this.#send(agent, this.#itemStore.find(link, audiences), reason))
         )
           return
       } catch (error) {
@@ -131,7 +131,7 @@ export class Imports {
       }))
   }
 
-  /** Undefined if the agent cannot be reached. It makes one proposal however often it gets this. */
+  /** Gives undefined if the agent cannot be reached. Sending an item again makes no second proposal. */
   async #send(
     agent: string,
     item: Item,

@@ -1,11 +1,11 @@
 import { type Item, proposalIdOf } from '../protocol/item.ts'
-import { isSharedWith } from '../readers.ts'
-import type { Shelf } from '../shelf.ts'
+import { isSharedWith } from '../audiences.ts'
+import type { ItemStore } from '../item-store.ts'
 import type { Proposals } from './views.ts'
 import type { Activity } from '../../sync/api.ts'
 import { isoTime } from '../../../base/protocol/validate.ts'
 import { queuedOffers } from './imports.ts'
-import type { GardenParts } from './parts.ts'
+import type { HubGardenParts } from './parts.ts'
 import type { Findings } from '../../hub/api.ts'
 
 export type Offer = Proposals['proposals'][number]
@@ -14,12 +14,12 @@ type Arrived = Activity['proposals'][number]
 /** Lists the offers that wait at the hub and what became of those that arrived, newest first. */
 export function offersIn(
   { reports, at }: Findings,
-  parts: Pick<GardenParts, 'store' | 'timeline'>,
-  shelf: Shelf,
+  parts: Pick<HubGardenParts, 'store' | 'timeline'>,
+  itemStore: ItemStore,
 ): Offer[] {
   const sharedNow = (skillId: string, agentId: string): Item | undefined => {
     const [source = '', id = ''] = skillId.split('/')
-    const item = shelf.get(source, id)
+    const item = itemStore.get(source, id)
     return item && isSharedWith(item, agentId) ? item : undefined
   }
   const queued = queuedOffers(parts).map(({ agentId, skillId, agoMs }): Offer => {

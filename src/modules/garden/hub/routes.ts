@@ -5,13 +5,13 @@ import { type Route, route } from '../../../server/route.ts'
 import type { Survey } from '../../hub/api.ts'
 import { askerOf } from '../protocol/asker.ts'
 import type { Listed } from '../protocol/item.ts'
-import type { Garden } from './garden.ts'
+import type { HubGarden } from './garden.ts'
 import type { Lessons, Proposals } from './views.ts'
 
 const MAX_QUERY_LENGTH = 2000
 
 /** The lists that a hub's dashboard shows of the garden. */
-export function listRoutes(garden: Garden, survey: Survey): Route[] {
+export function listRoutes(garden: HubGarden, survey: Survey): Route[] {
   return [
     route({
       method: 'GET',

@@ -3,7 +3,7 @@ import { type Caller, OWNER } from '../../../access/caller.ts'
 import { agentId } from './item.ts'
 import { proxyRequestSchema } from './proxy.ts'
 
-/** Whose eyes an answer is for. With no `agent` and no membership, that is what is `public`. */
+/** Who will read an answer. A viewer who is no agent and no member sees only what is `public`. */
 export interface Viewer {
   readonly agent?: string | undefined
   readonly member: boolean

@@ -1,14 +1,11 @@
-import type { Alerts } from '../../../control/alerts/alerts.ts'
+import type { Records } from '../../../control/records.ts'
 import { type HubConfig, PUSH_METHOD, pushSchema, RESUME_METHOD, resumeSchema } from '../../sync/api.ts'
 import { validate } from '../../../base/protocol/validate.ts'
-import { type Cancel, type Clock, every } from '../../../base/clock.ts'
+import { type Cancel, every } from '../../../base/clock.ts'
 import { MINUTE } from '../../../base/duration.ts'
 import { HerculesError } from '../../../base/errors.ts'
-import type { Log } from '../../../base/log.ts'
 import { Topic } from '../../../base/topic.ts'
 import { Allowance } from '../../../base/store/allowance.ts'
-import type { Store } from '../../../base/store/store.ts'
-import type { Timeline } from '../../../base/store/timeline.ts'
 import type { Links } from '../links.ts'
 import { AgentLog } from './agent-log.ts'
 import { Intake } from './intake.ts'
@@ -19,12 +16,10 @@ import { SilenceWatch } from './silence.ts'
 
 const PRUNE_EVERY_MS = 10 * MINUTE
 
-export interface FleetOptions extends Pick<HubConfig, 'silentAfter' | 'keep'> {
-  readonly store: Store
-  readonly timeline: Timeline
-  readonly clock: Clock
-  readonly log: Log
-  readonly notices: Alerts
+export interface FleetOptions
+  extends
+    Pick<HubConfig, 'silentAfter' | 'keep'>,
+    Pick<Records, 'store' | 'timeline' | 'clock' | 'log' | 'notices'> {
   readonly links: Links
 }
 
@@ -36,7 +31,7 @@ export class Fleet {
   readonly changes: Topic<void>
   readonly #options: FleetOptions
   readonly #keep: Allowance
-  /** Agents whose records are being written or removed: one thing at a time for each. */
+  /** Each agent's records are written or removed one step at a time, and this holds its last step. */
   readonly #busy = new Map<string, Promise<unknown>>()
   #timers: Cancel[] = []
 
@@ -54,10 +49,10 @@ export class Fleet {
     this.#keep.set(this.#options.keep)
     const intake = new Intake(parts)
     links.handle(RESUME_METHOD, (params, { id }) =>
-      this.#inTurn(id, () => intake.resume(id, validate(resumeSchema, params))),
+      this.#serially(id, () => intake.resume(id, validate(resumeSchema, params))),
     )
     links.handle(PUSH_METHOD, (params, { id }) =>
-      this.#inTurn(id, () => intake.push(id, validate(pushSchema, params))),
+      this.#serially(id, () => intake.push(id, validate(pushSchema, params))),
     )
     this.#timers = [new SilenceWatch(parts).stop, every(clock, PRUNE_EVERY_MS, () => void this.#prune())]
   }
@@ -75,21 +70,21 @@ export class Fleet {
   async remove(agentId: string): Promise<void> {
     const { store, links } = this.#options
     this.roster.about(agentId)
-    await this.#inTurn(agentId, async () => {
+    await this.#serially(agentId, async () => {
       links.close(agentId, 'It was removed from the fleet.')
       while (await store.commit(() => removeStep(store, this.records, agentId)));
     })
   }
 
-  #inTurn<Result>(agentId: string, work: () => Promise<Result>): Promise<Result> {
-    const turn = (this.#busy.get(agentId) ?? Promise.resolve()).then(work, work)
+  #serially<Result>(agentId: string, work: () => Promise<Result>): Promise<Result> {
+    const step = (this.#busy.get(agentId) ?? Promise.resolve()).then(work, work)
     const leave = (): void => {
-      if (this.#busy.get(agentId) === turn) this.#busy.delete(agentId)
+      if (this.#busy.get(agentId) === step) this.#busy.delete(agentId)
       this.changes.publish()
     }
-    this.#busy.set(agentId, turn)
-    void turn.then(leave, leave)
-    return turn
+    this.#busy.set(agentId, step)
+    void step.then(leave, leave)
+    return step
   }
 
   async #prune(): Promise<void> {
@@ -97,7 +92,7 @@ export class Fleet {
     try {
       while (await store.commit(() => pruneStep(store, timeline.steady() - this.#keep.value)));
     } catch (error) {
-      // The store has raised its own alert, and the next turn tries again.
+      // The store has raised its own alert, and the next round tries again.
       if (!(error instanceof HerculesError)) throw error
     }
   }

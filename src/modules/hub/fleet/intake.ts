@@ -24,7 +24,7 @@ export interface IntakeOptions {
   readonly roster: Roster
 }
 
-/** The hub's end of the queue. A batch and the cursors past it are one commit, and the answer waits for the disk. */
+/** Takes in what agents send. A batch and the cursors past it are one commit, and the answer waits for the disk. */
 export class Intake {
   readonly #options: IntakeOptions
   readonly #store: Store

@@ -18,7 +18,7 @@ import { unpackText, word } from '../../../base/messages.ts'
 
 const AGENT_PATH = `${FLEET_PATH}/:agentId`
 const MOST_ALERTS = 1000
-/** The first certainly did not run; the second may have. */
+/** A request that was not delivered certainly did not run, but one with no reply may have. */
 const UNREACHED: Readonly<Record<string, number>> = { NOT_DELIVERED: 503, NO_REPLY: 504 }
 
 export interface FleetParts {

@@ -1,9 +1,7 @@
-import type { Alerts } from '../../../control/alerts/alerts.ts'
+import type { Records } from '../../../control/records.ts'
 import { isoTime } from '../../../base/protocol/validate.ts'
-import { type Cancel, type Clock, every } from '../../../base/clock.ts'
+import { type Cancel, every } from '../../../base/clock.ts'
 import { MINUTE } from '../../../base/duration.ts'
-import type { Store } from '../../../base/store/store.ts'
-import type { Timeline } from '../../../base/store/timeline.ts'
 import type { Links } from '../links.ts'
 import type { Roster } from './roster.ts'
 import { texts } from '../texts.ts'
@@ -12,17 +10,13 @@ import { inEnglish } from '../../../base/messages.ts'
 const ONE = 'fleet:silent:'
 const MANY = 'fleet:silent'
 const LOOK_EVERY_MS = MINUTE / 2
-/** Time for every agent to find a hub that has just started. */
+/** Agents get this long to find a hub that has just started. */
 const GRACE_MS = 2 * MINUTE
-/** More than these, falling silent together, are one fault in the network. */
+/** If more agents than this fall silent together, they count as one fault in the network. */
 const MOST_TOLD_SINGLY = 5
 const TOGETHER_MS = 2 * MINUTE
 
-export interface SilenceOptions {
-  readonly store: Store
-  readonly timeline: Timeline
-  readonly clock: Clock
-  readonly notices: Alerts
+export interface SilenceOptions extends Pick<Records, 'store' | 'timeline' | 'clock' | 'notices'> {
   readonly links: Links
   readonly roster: Roster
   readonly silentAfter: number
@@ -63,7 +57,7 @@ export class SilenceWatch {
   #look(): void {
     const { store, timeline, clock, links, roster, silentAfter } = this.#options
     const agents = store.all<Heard>('SELECT id, lastContact, heard FROM fleet_agents ORDER BY heard, id')
-    // For a hub that is killed, and sees no link close.
+    // A hub that is killed sees no link close, so contact is saved as it goes.
     store.defer(() => agents.forEach(({ id }) => links.isOnline(id) && roster.noteContact(id)))
     if (clock.monotonic() - this.#startedAt < GRACE_MS) return
     const offline = agents.filter(({ id }) => !links.isOnline(id))
@@ -94,7 +88,7 @@ export class SilenceWatch {
   }
 }
 
-/** Those that were last heard at much the same time as many others. They come in order of that time. */
+/** Finds the agents that were last heard at much the same time as many others. They must be in order of that time. */
 function crowdAmong(offline: readonly Heard[]): Set<Heard> {
   return new Set(
     offline.flatMap(({ heard }, index) => {

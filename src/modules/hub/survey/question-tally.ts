@@ -1,4 +1,4 @@
-import type { Talk } from '../../sync/api.ts'
+import type { RequestCount } from '../../sync/api.ts'
 import type { Clock } from '../../../base/clock.ts'
 import { DAY, HOUR } from '../../../base/duration.ts'
 
@@ -31,7 +31,7 @@ export class QuestionTally {
     }
   }
 
-  talkOf(agentId: string): Talk[] {
+  countOf(agentId: string): RequestCount[] {
     const hours = this.#recent(agentId)
     const sum = (key: 'count' | 'failures'): number => hours.reduce((total, hour) => total + hour[key], 0)
     return hours.slice(-1).map(({ last }) => ({

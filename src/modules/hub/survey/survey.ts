@@ -27,7 +27,7 @@ export interface Findings {
   /** The hub's time, from which ages count back. */
   readonly at: number
   readonly members: readonly MemberView[]
-  /** By the id of who made each. The hub's own is first. */
+  /** The key is the id of the agent or hub that reported. The hub's own is first. */
   readonly reports: ReadonlyMap<string, Activity>
   readonly gaps: { readonly missing: string[]; readonly withheld: string[] }
 }
@@ -43,7 +43,7 @@ export class Survey {
     this.questions = new QuestionTally(parts.clock)
   }
 
-  /** Those who ask at about one time share a round. */
+  /** Callers who ask at about the same time share one round of questions. */
   recent(): Promise<Findings> {
     const { clock } = this.#parts
     if (this.#latest && clock.monotonic() < this.#latest.staleAt) return this.#latest.findings
@@ -61,7 +61,7 @@ export class Survey {
     const members = fleet.roster.list()
     const ids = members.map(({ agentId }) => agentId)
     const own = await auditedActivity({ ...this.#parts, capabilities: capabilityNames() }, OWNER, traceId)
-    const received = [...own.received, ...ids.flatMap(id => this.questions.talkOf(id))]
+    const received = [...own.received, ...ids.flatMap(id => this.questions.countOf(id))]
     const at = clock.now()
     const answers = await Promise.all(ids.map(id => this.#ask(id, traceId)))
     const reports = new Map<string, Activity>([[hubId, { ...own, received }], ...answers.flat()])

@@ -64,7 +64,7 @@ function callsOf(steps: readonly Step[]): CallTree[] {
   return [...parties.filter(isFirst), ...parties].flatMap(treeOf)
 }
 
-/** An agent's way in, then each of its ways out with all that followed from it. */
+/** Lists the request that an agent got, then each that it sent with all that followed from it. */
 function along({ agent, asked }: CallTree, steps: readonly Step[]): Step[] {
   const own = steps.filter(step => step.agent === agent)
   const sentTo = (party: string): Step[] => own.filter(({ callee }) => callee && partyOf(callee) === party)

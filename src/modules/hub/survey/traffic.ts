@@ -1,5 +1,5 @@
 import type { SkillUse, Traffic, TrafficEdge } from './views.ts'
-import { CLIENTS, NO_SKILL, type Talk } from '../../sync/api.ts'
+import { CLIENTS, NO_SKILL, type RequestCount } from '../../sync/api.ts'
 import { isoTime } from '../../../base/protocol/validate.ts'
 import type { Findings } from './survey.ts'
 
@@ -41,22 +41,22 @@ export function skillUseIn({ reports, gaps }: Findings): SkillUse {
 
 /** Both ends may have counted an edge, and only the sender knows what never arrived: the higher figures stand. */
 function edgesIn({ hubId, members, reports, at }: Findings): TrafficEdge[] {
-  const edges = new Map<string, Omit<Talk, 'party'> & { from: string; to: string }>()
-  const note = (from: string, to: string, talk: Talk): void => {
-    const { count, failures, agoMs } = edges.get(`${from} ${to}`) ?? talk
+  const edges = new Map<string, Omit<RequestCount, 'party'> & { from: string; to: string }>()
+  const note = (from: string, to: string, requests: RequestCount): void => {
+    const { count, failures, agoMs } = edges.get(`${from} ${to}`) ?? requests
     edges.set(`${from} ${to}`, {
       from,
       to,
-      count: Math.max(count, talk.count),
-      failures: Math.max(failures, talk.failures),
-      agoMs: Math.min(agoMs, talk.agoMs),
+      count: Math.max(count, requests.count),
+      failures: Math.max(failures, requests.failures),
+      agoMs: Math.min(agoMs, requests.agoMs),
     })
   }
   for (const [id, { sent, received }] of reports) {
     // A caller can have the hub try any name at all.
     const real = sent.filter(({ party }) => id !== hubId || members.some(({ agentId }) => agentId === party))
-    for (const talk of real) note(id, talk.party, talk)
-    for (const talk of received) note(talk.party, id, talk)
+    for (const requests of real) note(id, requests.party, requests)
+    for (const requests of received) note(requests.party, id, requests)
   }
   return [...edges.values()].map(({ agoMs, ...edge }) => ({ ...edge, lastAt: isoTime(at - agoMs) }))
 }

@@ -9,7 +9,7 @@ import { HUB_HEADER, LINK_PATH } from '../protocol/link.ts'
 import { messageOf } from '../../../base/errors.ts'
 import { DIAL_OPTIONS, REACH_WITHIN_MS } from '../../../base/outgoing.ts'
 import type { Target } from './choose-hub.ts'
-import type { Connection, Wire } from './session.ts'
+import type { Connection, Wire } from './call-channel.ts'
 import { SOCKET_OPTIONS, wireOf } from './wire.ts'
 
 const MAX_REFUSAL_LENGTH = 1000

@@ -1,16 +1,19 @@
 import type { Mesh } from '../../mesh/api.ts'
 import { notDelivered } from '../../../base/protocol/delivery.ts'
 import type { CallOptions, HubLink, LinkHandler } from '../protocol/hub-link.ts'
+import { Backoff } from '../../../base/backoff.ts'
 import type { Cancel, Clock } from '../../../base/clock.ts'
-import { MINUTE } from '../../../base/duration.ts'
+import { MINUTE, SECOND } from '../../../base/duration.ts'
 import { messageOf } from '../../../base/errors.ts'
 import type { Log } from '../../../base/log.ts'
 import { Topic } from '../../../base/topic.ts'
-import { hubBackoff } from './backoff.ts'
-import { type Connection, Session } from './session.ts'
+import { type Connection, CallChannel } from './call-channel.ts'
 
-/** A link that dies younger than this has not earned a quick retry. */
+/** A link that dies younger than this does not reset the back-off. */
 const HEALTHY_AFTER_MS = MINUTE
+
+/** An agent waits like this for a hub that is away, or that cannot take its records. */
+export const hubBackoff = (): Backoff => new Backoff(SECOND, 30 * SECOND)
 
 /** Connects to the hub. Text in place of an attempt says why there is none to dial until the peers change. */
 export type Dial = () => Promise<Connection> | string
@@ -30,7 +33,7 @@ export class Uplink implements HubLink {
   readonly #handlers = new Map<string, LinkHandler>()
   readonly #backoff = hubBackoff()
   #dial: Dial | undefined
-  #session: Session | undefined
+  #channel: CallChannel | undefined
   #idle = true
   #cancelRetry: Cancel = () => {}
 
@@ -38,18 +41,18 @@ export class Uplink implements HubLink {
     this.#options = options
     this.opened = new Topic(options.log)
     options.mesh.table.changes.subscribe(() => {
-      this.#session?.checkTrust()
+      this.#channel?.checkTrust()
       if (this.#idle) void this.#connect()
     })
   }
 
   get hubId(): string | undefined {
-    return this.#session?.isOpen ? this.#session.id : undefined
+    return this.#channel?.isOpen ? this.#channel.id : undefined
   }
 
   async call(method: string, params: unknown, options: CallOptions): Promise<unknown> {
-    if (!this.#session) throw notDelivered(`There is no link to a hub. ${this.problem ?? ''}`.trim())
-    return this.#session.call(method, params, options)
+    if (!this.#channel) throw notDelivered(`There is no link to a hub. ${this.problem ?? ''}`.trim())
+    return this.#channel.call(method, params, options)
   }
 
   handle(method: string, handler: LinkHandler): void {
@@ -64,7 +67,7 @@ export class Uplink implements HubLink {
   stop(): void {
     this.#dial = undefined
     this.#cancelRetry()
-    this.#session?.close('The agent is stopping.')
+    this.#channel?.close('The agent is stopping.')
   }
 
   async #connect(): Promise<void> {
@@ -85,7 +88,7 @@ export class Uplink implements HubLink {
 
   #open(connection: Connection): void {
     const { mesh, clock, log } = this.#options
-    this.#session = new Session(connection, {
+    this.#channel = new CallChannel(connection, {
       handlers: this.#handlers,
       admit: caller => mesh.access.meter.admit(caller),
       clock,
@@ -96,8 +99,8 @@ export class Uplink implements HubLink {
         this.opened.publish()
       },
       onClose: why => {
-        if (this.#session && this.#session.age >= HEALTHY_AFTER_MS) this.#backoff.reset()
-        this.#session = undefined
+        if (this.#channel && this.#channel.age >= HEALTHY_AFTER_MS) this.#backoff.reset()
+        this.#channel = undefined
         this.#retry(why)
       },
     })

@@ -1,6 +1,6 @@
 import type { WebSocket } from 'ws'
 import { MAX_FRAME_BYTES } from '../protocol/link.ts'
-import type { Wire } from './session.ts'
+import type { Wire } from './call-channel.ts'
 
 /** Frames are compressed already. */
 export const SOCKET_OPTIONS = { maxPayload: MAX_FRAME_BYTES, perMessageDeflate: false } as const

@@ -14,15 +14,15 @@ const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0))
 const agoMs = v.pipe(count, v.maxValue(MAX_AGE_MS))
 const rows = <Entries extends v.ObjectEntries>(entries: Entries) =>
   v.pipe(v.array(v.object(entries)), v.maxLength(MAX_ACTIVITY_ROWS))
-const talks = rows({ party: name, count, failures: count, agoMs })
+const counts = rows({ party: name, count, failures: count, agoMs })
 
 export const activityRequestSchema = v.object({ traceId: v.optional(name) })
 
 export const activitySchema = v.object({
   /** Whether the hub has the `logs` grant. */
   granted: v.boolean(),
-  sent: talks,
-  received: talks,
+  sent: counts,
+  received: counts,
   /** Newest first. */
   steps: rows({
     traceId: name,
@@ -50,7 +50,7 @@ export const activitySchema = v.object({
 })
 
 export type Activity = v.InferOutput<typeof activitySchema>
-export type Talk = Activity['sent'][number]
+export type RequestCount = Activity['sent'][number]
 
 /** The agent or hub that a caller's id names. */
 export function partyOf(callerId: string): string {

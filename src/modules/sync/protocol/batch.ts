@@ -34,7 +34,7 @@ export const resumeSchema = v.object({
   lineage,
   /** What the agent remembers being acknowledged. */
   cursors: cursorsSchema,
-  /** How far its journal reached when it last sent. */
+  /** How far its change log reached when it last sent. */
   offered: whole,
   about: v.object({
     version: text(64),

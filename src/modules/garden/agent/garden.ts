@@ -1,75 +1,59 @@
-import type { Caller } from '../../../access/caller.ts'
-import { LOCAL_PERMISSIONS } from '../../../access/permissions.ts'
 import { type Asker, proxiedSchema } from '../protocol/asker.ts'
 import { agentId as agentIdSchema, type Item } from '../protocol/item.ts'
 import { readLesson, writeLesson } from '../protocol/lesson.ts'
 import { PROXY_MODES, RAW_LOG_ACCESS } from '../protocol/link.ts'
-import { BASE_METHODS, dispatch, type Handlers, type HubMethod, type Input } from '../protocol/methods.ts'
-import { privacyOf, PROXY_TIMEOUTS_MS, type ProxyRequest, type ProxyResponse } from '../protocol/proxy.ts'
+import { BASE_METHODS, dispatch, type Handlers, type Input } from '../protocol/methods.ts'
+import { PROXY_TIMEOUTS_MS, type ProxyRequest, type ProxyResponse } from '../protocol/proxy.ts'
 import type { LinkCaller } from '../../sync/api.ts'
-import { DEFAULT_TIMEOUT_MS } from '../../../base/protocol/limits.ts'
 import { validate } from '../../../base/protocol/validate.ts'
 import { HerculesError } from '../../../base/errors.ts'
 import { traceIdIn } from '../../../base/trace-id.ts'
 import { SerialQueue } from '../../../base/serial-queue.ts'
-import { Answerer } from './answerer.ts'
+import { Adviser } from './adviser.ts'
+import { answerQuery } from './answer-query.ts'
 import { takeDigest } from './digest.ts'
-import { callHub, type Errand } from './hub-client.ts'
-import type { AnswerLive } from './live-answer.ts'
-import type { BaseParts } from './parts.ts'
+import { askHub } from './hub-client.ts'
+import type { AgentGardenParts } from './parts.ts'
 import type { Proposal } from './proposal-table.ts'
 import { Proposals } from './proposals.ts'
 import { Publisher } from './publisher.ts'
-import { listed } from './quoting.ts'
-import { EVERYTHING } from '../readers.ts'
-import { refuseSecrets, secretsInJson } from './secrets.ts'
-import { Shelf } from '../shelf.ts'
+import { listed } from '../quoting.ts'
+import { EVERYTHING } from '../audiences.ts'
+import { ItemStore } from '../item-store.ts'
 
 const TIME_TO_REPLY_MS = 2000
 
-/** An agent's own part of the garden. All of it but the digest and questions to others works with no hub. */
-export class Base {
-  readonly shelf: Shelf
+/** An agent's own part of the garden, which the API calls its base. Only digests and questions need a hub. */
+export class AgentGarden {
+  readonly adviser: Adviser
   readonly publisher: Publisher
   readonly proposals: Proposals
-  readonly #answerer: Answerer
-  readonly #parts: BaseParts
+  readonly #itemStore: ItemStore
+  readonly #parts: AgentGardenParts
   readonly #queue = new SerialQueue()
 
-  constructor(parts: BaseParts, answerLive: AnswerLive) {
+  constructor(parts: AgentGardenParts) {
     this.#parts = parts
-    this.shelf = new Shelf(parts)
-    this.publisher = new Publisher(parts, this.shelf)
-    this.proposals = new Proposals(parts, this.shelf)
-    this.#answerer = new Answerer(parts, this.shelf, answerLive)
+    this.#itemStore = new ItemStore(parts)
+    this.publisher = new Publisher(parts, this.#itemStore)
+    this.proposals = new Proposals(parts, this.#itemStore)
+    this.adviser = new Adviser(parts, this.#itemStore)
   }
 
   call(method: string, params: unknown, asker: Asker): Promise<object> {
     return dispatch({ table: BASE_METHODS, handlers: this.#handlers }, method, params, asker)
   }
 
-  /** A question that the hub passes on. It gets only what both the hub and the asker are granted here. */
-  answerProxied(params: unknown, hub: LinkCaller, callerOf: (id: string) => Caller): Promise<ProxyResponse> {
+  /** Answers a question that the hub passes on. It gets only what both the hub and the asker are granted here. */
+  answerProxied(params: unknown, hub: LinkCaller): Promise<ProxyResponse> {
     const { request, viewer, traceparent } = validate(proxiedSchema, params)
-    const asker = viewer.agent === undefined ? hub.caller : callerOf(`peer:${viewer.agent}`)
-    const caller = asker.limitedTo(hub.caller.permissions).without(...LOCAL_PERMISSIONS)
+    const asker = viewer.agent === undefined ? hub.caller : this.#parts.callerOf(`peer:${viewer.agent}`)
+    const caller = asker.limitedTo(hub.caller.permissions)
     const deadline = this.#parts.clock.monotonic() + PROXY_TIMEOUTS_MS.agent - TIME_TO_REPLY_MS
-    return this.#answerer.answer(request, { viewer, caller, deadline, traceId: traceIdIn(traceparent) })
+    return answerQuery(this.#parts, this.#itemStore, request, { viewer, caller, deadline, traceId: traceIdIn(traceparent) })
   }
 
-  /** One of the hub's methods, as this agent. What is asked leaves the device too, so it is checked first. */
-  async askHub(method: HubMethod, params: object, errand: Errand = {}): Promise<object> {
-    if ('privacy' in params && privacyOf({ privacy: String(params.privacy) }) === 'private')
-      throw new HerculesError(
-        'FORBIDDEN',
-        'The request is private, so it stays on this device. Change its privacy to send it.',
-      )
-    refuseSecrets(secretsInJson(params, this.#parts.isOwnSecret))
-    const timeoutMs = method === 'proxy_query' ? PROXY_TIMEOUTS_MS.hub : DEFAULT_TIMEOUT_MS
-    return callHub(this.#parts.link, method, params, { timeoutMs, ...errand })
-  }
-
-  /** A request of the owner's, for this base or for the hub. */
+  /** Takes a request of the owner's to this base or to the hub. */
   async proxy(request: ProxyRequest, owner: Asker): Promise<ProxyResponse> {
     const { agentId } = this.#parts
     const isOwn =
@@ -78,10 +62,10 @@ export class Base {
         : [request.target].flat().join() === agentId
     return isOwn
       ? this.#answer(request, owner)
-      : ((await this.askHub('proxy_query', request)) as ProxyResponse)
+      : ((await askHub(this.#parts, 'proxy_query', request)) as ProxyResponse)
   }
 
-  /** One at a time, so that two cannot each add their share. */
+  /** Digests are taken one at a time, so that two cannot each add their share. */
   takeDigest(): Promise<Proposal[]> {
     return this.#queue.run(() => takeDigest(this.#parts, this.proposals))
   }
@@ -103,12 +87,12 @@ export class Base {
       this.publisher.publishSkill(name, visibility, friends, terms),
     withdraw: ({ id }) => this.publisher.withdraw(id),
     list_lessons: search => ({
-      lessons: this.shelf
+      lessons: this.#itemStore
         .search({ ...search, kind: 'lesson', loosely: true }, EVERYTHING)
         .map(hit => listed(hit, search.query)),
     }),
-    get_lesson: ({ id }) => ({ lesson: writeLesson(this.shelf.find(id, EVERYTHING)) }),
-    remove_lesson: ({ id }) => this.publisher.remove(this.shelf.find(id, EVERYTHING)),
+    get_lesson: ({ id }) => ({ lesson: writeLesson(this.#itemStore.find(id, EVERYTHING)) }),
+    remove_lesson: ({ id }) => this.publisher.remove(this.#itemStore.find(id, EVERYTHING)),
     list_proposals: () => ({ proposals: this.proposals.list() }),
     get_proposal: ({ proposal_id }) => this.proposals.get(proposal_id),
     reject_import: ({ proposal_id }) => this.proposals.decide(proposal_id, 'reject'),
@@ -117,7 +101,7 @@ export class Base {
 
   #answer(request: ProxyRequest, asker: Asker): Promise<ProxyResponse> {
     const deadline = this.#parts.clock.monotonic() + PROXY_TIMEOUTS_MS.agent
-    return this.#answerer.answer(request, {
+    return answerQuery(this.#parts, this.#itemStore, request, {
       viewer: asker,
       caller: asker.caller,
       deadline,

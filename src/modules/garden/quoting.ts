@@ -1,15 +1,15 @@
 /** Lessons as they are shown: in lists, in answers, and to a model. */
-import { clipped } from '../../../base/clipped.ts'
-import { type Item, linkTo, type Listed, oneLine } from '../protocol/item.ts'
-import { type Answer, noAnswer } from '../protocol/proxy.ts'
-import { isoTime } from '../../../base/protocol/validate.ts'
-import type { Hit, Shelved } from '../shelf.ts'
-import { rootsOf } from '../../../base/words.ts'
+import { clipped } from '../../base/clipped.ts'
+import { type Item, linkTo, type Listed, oneLine } from './protocol/item.ts'
+import { type Answer, noAnswer } from './protocol/proxy.ts'
+import { isoTime } from '../../base/protocol/validate.ts'
+import type { Hit, StoredItem } from './item-store.ts'
+import { rootsOf } from '../../base/words.ts'
 
 export const CITED_AT_MOST = 3
 const EXCERPT_LENGTH = 600
 
-export function listed({ item, at }: Shelved, query = ''): Listed {
+export function listed({ item, at }: StoredItem, query = ''): Listed {
   const {
     text: _text,
     friends: _friends,

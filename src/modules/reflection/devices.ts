@@ -3,7 +3,7 @@ import { setImmediate as letOthersRun } from 'node:timers/promises'
 import type { BaseProfile } from '../../base/profile/profile.ts'
 import { type RuleConfig, switchedBy } from '../../control/rules/rule-config.ts'
 import { DAY, formatDuration } from '../../base/duration.ts'
-import type { Ledger } from './ledger.ts'
+import type { Measurements } from './measurements.ts'
 import type { ReflectorParts } from './parts.ts'
 import type { Finding, RuleFigures, SensorFigures } from './report.ts'
 
@@ -11,9 +11,9 @@ const CHATTER_STARTS = 6
 const FLAKY_READS = 3
 const FLAKY_SHARE = 0.05
 
-export function ruleFigures({ rules }: ReflectorParts, ledger: Ledger): RuleFigures[] {
+export function ruleFigures({ rules }: ReflectorParts, measurements: Measurements): RuleFigures[] {
   const present = rules()
-  return [...ledger.totals('rule', 1)]
+  return [...measurements.totals('rule', 1)]
     .filter(([id]) => Object.hasOwn(present, id))
     .map(([id, { starts = 0, tooSoon = 0, refused = 0 }]) => ({ id, starts, tooSoon, refused }))
 }

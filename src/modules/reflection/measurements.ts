@@ -1,4 +1,4 @@
-/** What was measured: counts by day, and the outcomes of the latest answers. It holds no sentence. */
+/** Keeps counts by day, and the outcomes of the latest answers. It holds no sentence. */
 import { DAY } from '../../base/duration.ts'
 import { HerculesError } from '../../base/errors.ts'
 import type { Store } from '../../base/store/store.ts'
@@ -38,7 +38,7 @@ export interface Feedback extends Pick<KeptAnswer, 'traceId' | 'source' | 'name'
   readonly verdict: Verdict
 }
 
-export class Ledger {
+export class Measurements {
   readonly #store: Store
   readonly #timeline: Timeline
 

@@ -4,8 +4,8 @@ import { OWNER } from '../../../src/access/caller.ts'
 import { HerculesError } from '../../../src/base/errors.ts'
 import { silentLog } from '../../../src/base/log.ts'
 import { SimulatedClock } from '../../../src/base/simulated-clock.ts'
-import { hubBackoff } from '../../../src/modules/sync/link/backoff.ts'
-import { Session } from '../../../src/modules/sync/link/session.ts'
+import { hubBackoff } from '../../../src/modules/sync/link/uplink.ts'
+import { CallChannel } from '../../../src/modules/sync/link/call-channel.ts'
 import { Network } from './network.ts'
 
 function pair(handlers = {}) {
@@ -20,7 +20,7 @@ function pair(handlers = {}) {
   }
   const [near] = [ends.agent, ends.hub].map(
     wire =>
-      new Session(
+      new CallChannel(
         { id: 'far', wire, identify: () => OWNER },
         { ...options, onClose: why => closed.push(why) },
       ),

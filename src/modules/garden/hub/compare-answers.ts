@@ -1,4 +1,4 @@
-/** Several agents' answers as one response. Each one's own words are always in it. */
+/** Joins several agents' answers in one response, which always keeps each one's own words. */
 import * as v from 'valibot'
 import type { CompletionRequest, Model } from '../../../assistant/models/model.ts'
 import { clipped } from '../../../base/clipped.ts'
@@ -44,11 +44,11 @@ export function gathered(source: string, answers: Answer[]): Gathered {
   }
 }
 
-type Errand = Pick<CompletionRequest, 'deadline' | 'traceId'>
+type ModelCall = Pick<CompletionRequest, 'deadline' | 'traceId'>
 
 export async function compared(
   response: Gathered,
-  { query, model, ...errand }: { query: string; model: Model | undefined } & Errand,
+  { query, model, ...call }: { query: string; model: Model | undefined } & ModelCall,
 ): Promise<ProxyResponse> {
   const given = response.answers.filter(({ status }) => status === 'answered')
   const withNote = (note: string, more: Partial<ProxyResponse>): ProxyResponse => ({
@@ -68,7 +68,7 @@ export async function compared(
     })
   if (!model) return byFigures('The hub has no model')
   try {
-    const { summary, ...comparison } = await askModel(model, query, given, errand)
+    const { summary, ...comparison } = await askModel(model, query, given, call)
     return withNote('A model compared the answers, and may be wrong.', { answer: summary, ...comparison })
   } catch (error) {
     if (!(error instanceof HerculesError)) throw error
@@ -80,14 +80,14 @@ async function askModel(
   model: Model,
   question: string,
   given: Answer[],
-  errand: Errand,
+  call: ModelCall,
 ): Promise<Comparison & { summary: string }> {
   const answers = given.map(({ source, answer }) => ({ source, answer }))
   const messages = [
     { role: 'system', text: INSTRUCTIONS },
     { role: 'user', text: JSON.stringify({ question, answers }) },
   ] as const
-  const { text } = (await model.complete({ messages, tools: [], ...errand })).message
+  const { text } = (await model.complete({ messages, tools: [], ...call })).message
   const { summary, agreements, disagreements } = validate(
     verdictSchema,
     parseJson(text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1)),
@@ -105,7 +105,7 @@ async function askModel(
   }
 }
 
-/** All that can be told without understanding: whether those who give figures in one unit give the same ones. */
+/** Without a model, all that can be told is whether the answers' figures in one unit are the same. */
 function compareFigures(given: readonly Answer[]): Comparison {
   const figures = given.flatMap(({ source, answer }) =>
     [...answer.matchAll(FIGURE)].map(([, number = '', unit]) => ({

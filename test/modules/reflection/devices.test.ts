@@ -1,6 +1,6 @@
 import t from 'tap'
 import { reflect, SHED, startShed, textsOf } from './support.ts'
-import { Shelf } from '../../../src/modules/garden/shelf.ts'
+import { ItemStore } from '../../../src/modules/garden/item-store.ts'
 
 const RULES = `
 rules:
@@ -18,7 +18,7 @@ async function hover(rig, times, half = '1m') {
   }
 }
 
-const shelved = ({ runtime }) => new Shelf(runtime.records).get(runtime.agent.id, 'reflection-chatter-fan')
+const stored = ({ runtime }) => new ItemStore(runtime.records).get(runtime.agent.id, 'reflection-chatter-fan')
 
 t.test('names the rules that chatter, with the fix, until a day has passed without', async t => {
   const rig = await startShed(t, RULES)
@@ -82,16 +82,16 @@ t.test(
       ['reflection-chatter-fan private', 'reflection-chatter-alert private'],
     )
     t.notMatch(JSON.stringify(lessons), /olga|soil|Wet/)
-    t.match(shelved(rig), { visibility: 'private', text: /started 8 times[^]*on simulated hardware/ })
+    t.match(stored(rig), { visibility: 'private', text: /started 8 times[^]*on simulated hardware/ })
 
     await rig.reload(`${SHED}${RULES}reflection: { lessons: hub }`)
     await reflect(rig)
-    t.equal(shelved(rig).visibility, 'hub')
+    t.equal(stored(rig).visibility, 'hub')
 
     const edited = '---\nid: reflection-chatter-fan\nvisibility: private\n---\nMine now.'
     await rig.api('POST', '/api/base/publish_lesson', { lesson: edited })
     await reflect(rig)
-    t.has(shelved(rig), { visibility: 'private', text: 'Mine now.' })
+    t.has(stored(rig), { visibility: 'private', text: 'Mine now.' })
   },
 )
 
@@ -99,5 +99,5 @@ t.test('lessons: none drafts nothing', async t => {
   const rig = await startShed(t, `${RULES}reflection: { lessons: none }`)
   await hover(rig, 8)
   t.strictSame((await reflect(rig)).lessons, [])
-  t.equal(shelved(rig), undefined)
+  t.equal(stored(rig), undefined)
 })

@@ -1,7 +1,7 @@
 import t from 'tap'
-import { Base } from '../../../src/modules/garden/agent/base.ts'
-import { HubVisits } from '../../../src/modules/garden/agent/hub-visits.ts'
-import { baseSchema, shelfSchema } from '../../../src/modules/garden/schema.ts'
+import { AgentGarden } from '../../../src/modules/garden/agent/garden.ts'
+import { HubCheckIns } from '../../../src/modules/garden/agent/check-ins.ts'
+import { agentGardenSchema, itemsSchema } from '../../../src/modules/garden/schema.ts'
 import { DAY } from '../../../src/base/duration.ts'
 import { HerculesError } from '../../../src/base/errors.ts'
 import { silentLog as log } from '../../../src/base/log.ts'
@@ -15,7 +15,7 @@ t.test(
   async t => {
     const clock = new SimulatedClock()
     const store = await Store.open({
-      schemas: [timelineSchema, shelfSchema, baseSchema],
+      schemas: [timelineSchema, itemsSchema, agentGardenSchema],
       clock,
       log,
       notices: recordingNotices(),
@@ -40,21 +40,18 @@ t.test(
       timeline: new Timeline({ store, clock, log }),
       introduction: () => ({}),
     }
-    const base = new Base(parts)
-    const visits = new HubVisits(parts, {
-      takeDigest: () => base.takeDigest(),
-      reviewProposals: () => base.proposals.review(),
-    })
+    const garden = new AgentGarden(parts)
+    const checkIns = new HubCheckIns(parts, async () => garden)
     const digestsAfter = async time => {
       await clock.advance(time)
       return asked.length
     }
 
-    visits.visit()
+    checkIns.checkIn()
     t.equal(await digestsAfter('1h'), 0, 'with no link')
     link.hubId = 'hub'
     for (let n = 0; n < 3; n++) {
-      visits.visit()
+      checkIns.checkIn()
       t.equal(await digestsAfter('7h'), 1)
     }
     t.equal(await digestsAfter('4h'), 2)
@@ -67,7 +64,7 @@ t.test(
       [undefined, '2027-01-01T00:00:00Z', '2027-01-02T00:00:00Z'],
       'each starts where the last ended',
     )
-    visits.stop()
+    checkIns.stop()
     t.equal(await digestsAfter('2d'), 3)
   },
 )

@@ -1,35 +1,33 @@
-import { LINK_TIMEOUT_MS, INTRODUCE } from '../protocol/link.ts'
 import type { Cancel } from '../../../base/clock.ts'
 import { HOUR } from '../../../base/duration.ts'
 import { messageOf } from '../../../base/errors.ts'
-import type { Log } from '../../../base/log.ts'
-import type { BaseParts } from './parts.ts'
-
-/** Each loads the base, so it is called only when there is work for it. */
-interface BaseWork {
-  readonly takeDigest: () => Promise<unknown>
-  readonly reviewProposals: () => Promise<void>
-}
+import type { Manifest } from '../../../base/protocol/manifest.ts'
+import { type GardenConfig, grantedModes } from '../config.ts'
+import type { Introduction } from '../protocol/introduction.ts'
+import { INTRODUCE, LINK_TIMEOUT_MS, MAX_INTERESTS } from '../protocol/link.ts'
+import type { AgentGarden } from './garden.ts'
+import type { AgentGardenParts } from './parts.ts'
 
 /** Keeps the hub told about this agent, and takes a digest when one is due. With no link it does nothing at all. */
-export class HubVisits {
-  readonly #parts: BaseParts & { readonly log: Log }
-  readonly #base: BaseWork
+export class HubCheckIns {
+  readonly #parts: AgentGardenParts
+  readonly #garden: () => Promise<AgentGarden>
   #cancel: Cancel = () => {}
   #stopped = false
 
-  constructor(parts: BaseParts & { readonly log: Log }, base: BaseWork) {
+  /** `garden` loads the rest of the garden, so it is called only when there is work for it. */
+  constructor(parts: AgentGardenParts, garden: () => Promise<AgentGarden>) {
     this.#parts = parts
-    this.#base = base
+    this.#garden = garden
   }
 
-  /** For when the link has come up, or the profile has changed. */
-  visit(): void {
+  /** Call it when the link has come up, or the profile has changed. */
+  checkIn(): void {
     const { link, log, clock, config } = this.#parts
     if (this.#stopped || link.hubId === undefined) return
     const comeBackIn = (ms: number): void => {
       this.#cancel()
-      if (!this.#stopped) this.#cancel = clock.after(ms, () => this.visit())
+      if (!this.#stopped) this.#cancel = clock.after(ms, () => this.checkIn())
     }
     this.#introduceAndTake().then(comeBackIn, (error: unknown) => {
       if (!this.#stopped) log.warn('The garden could not visit the hub', { error: messageOf(error) })
@@ -42,7 +40,7 @@ export class HubVisits {
     const isAnyWaiting = this.#parts.store.get(
       "SELECT 1 FROM garden_proposals WHERE viaHub AND state = 'pending'",
     )
-    if (isAnyWaiting) await this.#base.reviewProposals()
+    if (isAnyWaiting) await (await this.#garden()).proposals.review()
   }
 
   stop(): void {
@@ -61,7 +59,25 @@ export class HubVisits {
     )
     const left = last ? last.steady + digestEvery - timeline.steady() : 0
     // A digest reviews the proposals itself.
-    await (left <= 0 && proposalsPerDigest > 0 ? this.#base.takeDigest() : this.review())
+    if (left <= 0 && proposalsPerDigest > 0) await (await this.#garden()).takeDigest()
+    else await this.review()
     return left > 0 ? Math.min(left, digestEvery) : digestEvery
+  }
+}
+
+export function introductionOf(manifest: Manifest, config: GardenConfig): Introduction {
+  const { sensors = [], outputs = [] } = manifest.vocabulary ?? {}
+  const channels = sensors.flatMap(sensor => sensor.channels)
+  const interests = [
+    ...config.interests,
+    ...[...channels, ...outputs].flatMap(({ id, names }) => [id, ...names]),
+    ...channels.map(({ quantity }) => quantity).filter(quantity => quantity !== 'other'),
+  ]
+  return {
+    name: manifest.displayName,
+    description: manifest.description,
+    capabilities: manifest.capabilities.map(({ name }) => name),
+    interests: [...new Set(interests)].slice(0, MAX_INTERESTS),
+    allowed_modes: grantedModes(config),
   }
 }

@@ -1,24 +1,24 @@
 import fc from 'fast-check'
 import t from 'tap'
-import { listed } from '../../../src/modules/garden/agent/quoting.ts'
-import { passesOf, sharedWith } from '../../../src/modules/garden/readers.ts'
-import { shelfSchema } from '../../../src/modules/garden/schema.ts'
-import { Shelf } from '../../../src/modules/garden/shelf.ts'
+import { listed } from '../../../src/modules/garden/quoting.ts'
+import { audiencesOf, sharedWith } from '../../../src/modules/garden/audiences.ts'
+import { itemsSchema } from '../../../src/modules/garden/schema.ts'
+import { ItemStore } from '../../../src/modules/garden/item-store.ts'
 import { readLesson } from '../../../src/modules/garden/protocol/lesson.ts'
 import { SimulatedClock } from '../../../src/base/simulated-clock.ts'
 import { Store } from '../../../src/base/store/store.ts'
 import { lesson } from './support.ts'
 
-const SOUTH = passesOf({ agent: 'south', member: true })
+const SOUTH = audiencesOf({ agent: 'south', member: true })
 
 /** Each lesson is `[id, text, fields]`. */
 async function searchIn(lessons, query, more = {}) {
   const clock = new SimulatedClock()
-  const store = await Store.open({ schemas: [shelfSchema], clock, notices: { resolve() {} }, log: console })
-  const shelf = new Shelf({ store, clock })
+  const store = await Store.open({ schemas: [itemsSchema], clock, notices: { resolve() {} }, log: console })
+  const itemStore = new ItemStore({ store, clock })
   const items = lessons.map(each => ({ ...readLesson(lesson(...each)).lesson, source_agent: 'north' }))
-  await store.commit(() => items.forEach(item => shelf.put(item, sharedWith(item))))
-  const hits = shelf.search({ query, limit: 20, ...more }, SOUTH)
+  await store.commit(() => items.forEach(item => itemStore.put(item, sharedWith(item))))
+  const hits = itemStore.search({ query, limit: 20, ...more }, SOUTH)
   await store.close()
   return hits
 }

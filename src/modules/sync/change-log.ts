@@ -6,29 +6,29 @@ import { SOURCES } from './schema.ts'
 
 const ENROLLED_AT_ONCE = 2000
 
-export interface Line {
+interface Entry {
   readonly ref: Ref
   readonly name: string
   readonly position: number
 }
 
-/** How far the journal and the log reach. */
-export interface Marks {
+/** How far the change log and the samples reach. */
+export interface LogEnds {
   readonly epoch: string
   readonly records: number
   readonly samples: number
-  /** The journal names every record, those from before there was a hub too. */
+  /** The change log names every record, those from before there was a hub too. */
   readonly enrolled: boolean
 }
 
-export function marksOf(reader: Reader): Marks | undefined {
+export function logEndsOf(reader: Reader): LogEnds | undefined {
   const head = headOf(reader)
   const state = reader.get<{ head: number; enrolled: string | null }>('SELECT head, enrolled FROM sync_state')
   const enrolled = state?.enrolled === head?.epoch
   return head && { epoch: head.epoch, samples: head.id, records: state?.head ?? 0, enrolled }
 }
 
-export function linesAfter(reader: Reader, lane: RecordLane, position: number, limit: number): Line[] {
+export function entriesAfter(reader: Reader, lane: RecordLane, position: number, limit: number): Entry[] {
   const sql =
     'SELECT ref, name, position FROM sync_journal WHERE lane = ? AND position > ? ORDER BY position LIMIT ?'
   return reader.all(sql, lane, position, limit)
@@ -45,7 +45,7 @@ export function lostRecords(reader: Reader): number {
   return reader.get<{ lost: number }>('SELECT lost_records AS lost FROM sync_state')?.lost ?? 0
 }
 
-/** Starts the journal, and adds what it lacks: records from before the first hub, or lines that damage took. */
+/** Starts the change log, and adds what it lacks: records from before the first hub, or entries that damage took. */
 export async function enrol(store: Store, epoch: string): Promise<void> {
   await store.commit(() =>
     store.run(`INSERT INTO sync_state (id, head) SELECT 1, coalesce(max(position), 0) FROM sync_journal WHERE true
@@ -65,7 +65,7 @@ export async function enrol(store: Store, epoch: string): Promise<void> {
 /** Gives the last one that it looked at, if more may follow. */
 function enrolSome(store: Store, lane: RecordLane, after: Ref): Ref | undefined {
   const { table, ref, name } = SOURCES[lane]
-  const rows = store.all<Omit<Line, 'position'>>(
+  const rows = store.all<Omit<Entry, 'position'>>(
     `SELECT ${ref} AS ref, ${name} AS name FROM ${table} AS NEW WHERE ${ref} > ? ORDER BY ${ref} LIMIT ?`,
     after,
     ENROLLED_AT_ONCE,

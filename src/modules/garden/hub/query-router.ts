@@ -1,6 +1,6 @@
-import { answerFrom } from '../agent/quoting.ts'
-import { passesOf } from '../readers.ts'
-import type { Hit, Shelf } from '../shelf.ts'
+import { answerFrom } from '../quoting.ts'
+import { audiencesOf } from '../audiences.ts'
+import type { Hit, ItemStore } from '../item-store.ts'
 import { rootsOf } from '../../../base/words.ts'
 import { type Asker, OUTSIDER, type Viewer } from '../protocol/asker.ts'
 import { clipped } from '../../../base/clipped.ts'
@@ -18,23 +18,23 @@ import {
 import { validate } from '../../../base/protocol/validate.ts'
 import { HerculesError } from '../../../base/errors.ts'
 import { newTraceId, traceHeaders } from '../../../base/trace-id.ts'
-import { compared, gathered } from './consilium.ts'
+import { compared, gathered } from './compare-answers.ts'
 import type { Members } from './members.ts'
-import type { GardenParts } from './parts.ts'
+import type { HubGardenParts } from './parts.ts'
 
 const CONSILIUM_SIZE = 5
 const HITS_WEIGHED = 50
 const ONLY_PUBLISHED = 'Quoted from what is already published. No agent was asked.'
 
 /** Takes a question to the agents that can answer it, and brings back what each said. */
-export class Proxy {
-  readonly #parts: GardenParts
-  readonly #shelf: Shelf
+export class QueryRouter {
+  readonly #parts: HubGardenParts
+  readonly #itemStore: ItemStore
   readonly #members: Members
 
-  constructor(parts: GardenParts, shelf: Shelf, members: Members) {
+  constructor(parts: HubGardenParts, itemStore: ItemStore, members: Members) {
     this.#parts = parts
-    this.#shelf = shelf
+    this.#itemStore = itemStore
     this.#members = members
   }
 
@@ -84,7 +84,7 @@ export class Proxy {
     })
   }
 
-  /** By the lessons that the asker may see, and by what each agent says that it has. Those that are on come first. */
+  /** Ranks agents by the lessons that the asker may see and by their devices. Those online come first. */
   #choose({ query, mode }: ProxyRequest, viewer: Viewer, asker: Asker): string[] {
     const [roots, hits] = [rootsOf(query), this.#search(query, viewer)]
     const best = hits[0]?.score ?? 1
@@ -132,12 +132,12 @@ export class Proxy {
     }
   }
 
-  /** As the agent last said. It checks again itself. */
+  /** This goes by what the agent last said, and the agent checks again itself. */
   #refusal(agent: string, mode: string): Answer | undefined {
     return refusalOf(agent, mode, this.#members.find(agent)?.introduction.allowed_modes ?? [])
   }
 
   #search(query: string, viewer: Viewer, source?: string): Hit[] {
-    return this.#shelf.search({ kind: 'lesson', query, source, limit: HITS_WEIGHED }, passesOf(viewer))
+    return this.#itemStore.search({ kind: 'lesson', query, source, limit: HITS_WEIGHED }, audiencesOf(viewer))
   }
 }

@@ -21,16 +21,16 @@ import type { AllowanceParts } from '../../base/store/allowance.ts'
 import type { Store } from '../../base/store/store.ts'
 import { nextBatch } from './batch.ts'
 import type { HubConfig } from './config.ts'
-import { enrol, type Marks, marksOf } from './journal.ts'
-import { hubBackoff } from './link/backoff.ts'
+import { enrol, type LogEnds, logEndsOf } from './change-log.ts'
+import { hubBackoff } from './link/uplink.ts'
 import type { Progress } from './progress.ts'
 import { Unsent } from './unsent.ts'
 
-const PATIENCE = { timeoutMs: 2 * MINUTE }
+const CALL_OPTIONS = { timeoutMs: 2 * MINUTE }
 /** A disk that fails saves nothing, so nothing else would tell the hub of it. */
 const LOOK_EVERY_MS = MINUTE
 
-export interface QueueOptions extends AllowanceParts {
+export interface SenderOptions extends AllowanceParts {
   readonly link: HubLink
   readonly clock: Clock
   readonly log: Log
@@ -48,23 +48,23 @@ interface Agreement {
  * Sends the hub what it lacks, one batch at a time. The hub moves its cursors in the commit that stores a batch.
  * After any doubt, both ends go back to the lesser of what they remember.
  */
-export class Queue {
+export class Sender {
   /** Why the last batch did not get through. */
   problem: string | undefined
-  readonly #options: QueueOptions
+  readonly #options: SenderOptions
   readonly #store: Store
   readonly #progress: Progress
   readonly #backoff = hubBackoff()
   readonly #unsent: Unsent
   /** How far the disk is known to reach. Nothing beyond is sent, for a power cut could still undo it. */
-  #durable: Marks | undefined
+  #durable: LogEnds | undefined
   #agreed: Agreement | undefined
   #state: 'idle' | 'sending' | 'backing-off' | 'stopped' = 'idle'
   #wokenMeanwhile = false
   #cancelNext: Cancel = () => {}
   #stopWatching: Cancel | undefined
 
-  constructor(options: QueueOptions) {
+  constructor(options: SenderOptions) {
     const { store, link } = options
     this.#options = options
     this.#store = store
@@ -91,7 +91,7 @@ export class Queue {
     return this.#unsent.stateAt(this.#progress.now.cursors)
   }
 
-  /** Has it look for something to send. */
+  /** Makes it look for something to send. */
   wake(): void {
     this.#unsent.configure()
     this.#wokenMeanwhile = true
@@ -113,17 +113,17 @@ export class Queue {
         more = (await this.#step()) || this.#wokenMeanwhile
       }
       this.problem = undefined
-      this.#rest('idle', LOOK_EVERY_MS)
+      this.#pause('idle', LOOK_EVERY_MS)
     } catch (error) {
       this.#agreed = undefined
       if (!(error instanceof HerculesError))
         this.#options.log.error('Sending failed', { error: messageOf(error) })
       this.problem = messageOf(error)
-      this.#rest('backing-off', this.#backoff.next())
+      this.#pause('backing-off', this.#backoff.next())
     }
   }
 
-  #rest(state: 'idle' | 'backing-off', ms: number): void {
+  #pause(state: 'idle' | 'backing-off', ms: number): void {
     if (this.#state === 'stopped') return
     const { clock, link } = this.#options
     this.#state = link.hubId === undefined ? 'idle' : state
@@ -137,26 +137,26 @@ export class Queue {
     const linked = link.hubId !== undefined
     if (!linked && config().url === undefined) return false
     if (!this.#stopWatching) await this.#watchDisk()
-    const marks = this.#durable
+    const ends = this.#durable
     // While its file cannot be opened, the store answers from a stand-in with an epoch of its own.
-    if (!marks || marks.epoch !== headOf(store)?.epoch) return false
-    const lineage = digestOf(marks.epoch, config().channels.toSorted())
-    if (!marks.enrolled) await this.#enrol(marks)
+    if (!ends || ends.epoch !== headOf(store)?.epoch) return false
+    const lineage = digestOf(ends.epoch, config().channels.toSorted())
+    if (!ends.enrolled) await this.#enrol(ends)
     else if (!linked) return false
-    else if (this.#agreed?.lineage === lineage) return this.#push(this.#agreed, marks)
+    else if (this.#agreed?.lineage === lineage) return this.#push(this.#agreed, ends)
     else await this.#resume(lineage)
     return true
   }
 
   async #watchDisk(): Promise<void> {
     this.#stopWatching = this.#store.saved.subscribe(() => {
-      this.#durable = marksOf(this.#store)
+      this.#durable = logEndsOf(this.#store)
       this.wake()
     })
     await this.#store.flush()
   }
 
-  async #enrol({ epoch, samples }: Marks): Promise<void> {
+  async #enrol({ epoch, samples }: LogEnds): Promise<void> {
     // What had gone before there was a hub was never waiting for one.
     const { settled = removedThrough(this.#store) } = this.#progress.now
     this.#progress.update({ settled: Math.min(settled, samples), cursors: AT_START })
@@ -172,23 +172,23 @@ export class Queue {
       offered: now.offered,
       about: about(),
     }
-    const { cursors, samplesHeld } = validate(resumedSchema, await link.call(RESUME_METHOD, resume, PATIENCE))
+    const { cursors, samplesHeld } = validate(resumedSchema, await link.call(RESUME_METHOD, resume, CALL_OPTIONS))
     const settled = Math.max(now.settled ?? 0, Math.min(samplesHeld, this.#durable?.samples ?? 0))
     this.#progress.update({ lineage, cursors, settled })
     this.#agreed = { lineage }
   }
 
-  async #push(agreed: Agreement, marks: Marks): Promise<boolean> {
+  async #push(agreed: Agreement, ends: LogEnds): Promise<boolean> {
     const { cursors: after, settled = 0 } = this.#progress.now
-    const floor = this.#unsent.floor(marks.samples)
+    const floor = this.#unsent.floor(ends.samples)
     if (floor > settled) return this.#unsent.giveUpThrough(floor).then(() => true)
     const start = { ...after, sample: Math.max(after.sample, floor) }
-    const { items, through, complete } = nextBatch(this.#store, start, marks, this.#unsent.wanted)
+    const { items, through, complete } = nextBatch(this.#store, start, ends, this.#unsent.wanted)
     const told = { complete, queue: this.#unsent.stateAt(through) }
     if (isDeepStrictEqual([through, told], [after, agreed.told])) return false
-    this.#progress.update({ offered: marks.records })
+    this.#progress.update({ offered: ends.records })
     const push: Push = { lineage: agreed.lineage, after, through, items, ...told }
-    const { rejected } = validate(pushedSchema, await this.#options.link.call(PUSH_METHOD, push, PATIENCE))
+    const { rejected } = validate(pushedSchema, await this.#options.link.call(PUSH_METHOD, push, CALL_OPTIONS))
     this.#progress.update({ cursors: through, settled: Math.max(settled, through.sample), rejected })
     agreed.told = told
     if (told.queue.waiting.samples + told.queue.waiting.records === 0) this.#unsent.caughtUp()

@@ -2,15 +2,14 @@ import { Caller } from '../../../access/caller.ts'
 import { OUTSIDER, type Viewer } from '../protocol/asker.ts'
 import { type Answer, noAnswer, privacyOf, type ProxyRequest, refusalOf } from '../protocol/proxy.ts'
 import { grantedModes } from '../config.ts'
-import type { AnswerLive } from './live-answer.ts'
-import type { BaseParts } from './parts.ts'
-import { answerFrom, CITED_AT_MOST, listed, worthCiting } from './quoting.ts'
-import { passesOf } from '../readers.ts'
+import type { AgentGardenParts } from './parts.ts'
+import { answerFrom, CITED_AT_MOST, listed, worthCiting } from '../quoting.ts'
+import { audiencesOf } from '../audiences.ts'
 import { secretsIn } from './secrets.ts'
-import type { Shelf } from '../shelf.ts'
+import type { ItemStore } from '../item-store.ts'
 import { newTraceId } from '../../../base/trace-id.ts'
 
-export interface Asking {
+interface Asking {
   readonly viewer: Viewer
   readonly caller: Caller
   /** In monotonic time. */
@@ -18,22 +17,11 @@ export interface Asking {
   readonly traceId: string | undefined
 }
 
-/** Answers proxied queries. Every answer is made to leave the device, so none draws on anything private. */
-export class Answerer {
-  readonly #parts: BaseParts
-  readonly #shelf: Shelf
-  readonly #answerLive: AnswerLive
-
-  constructor(parts: BaseParts, shelf: Shelf, answerLive: AnswerLive) {
-    this.#parts = parts
-    this.#shelf = shelf
-    this.#answerLive = answerLive
-  }
-
-  async answer(request: ProxyRequest, asking: Asking): Promise<Answer> {
-    const { agentId, audit, isOwnSecret, log } = this.#parts
+/** Answers a proxied query. Every answer is made to leave the device, so none draws on anything private. */
+export async function answerQuery(parts: AgentGardenParts, itemStore: ItemStore, request: ProxyRequest, asking: Asking): Promise<Answer> {
+    const { agentId, audit, isOwnSecret, log } = parts
     const { traceId = newTraceId() } = asking
-    const found = await this.#compose(request, asking, traceId)
+    const found = await compose(parts, itemStore, request, asking, traceId)
     const answer =
       secretsIn(found.answer, isOwnSecret).length > 0
         ? noAnswer(agentId, 'refused', 'The answer held what looks like a secret, so it was withheld.')
@@ -51,8 +39,8 @@ export class Answerer {
     return answer
   }
 
-  async #compose(request: ProxyRequest, asking: Asking, traceId: string): Promise<Answer> {
-    const { agentId, config } = this.#parts
+async function compose(parts: AgentGardenParts, itemStore: ItemStore, request: ProxyRequest, asking: Asking, traceId: string): Promise<Answer> {
+    const { agentId, config } = parts
     const { mode, query } = request
     const granted = grantedModes(config())
     const refusal = refusalOf(agentId, mode, granted)
@@ -61,7 +49,7 @@ export class Answerer {
       return noAnswer(agentId, 'refused', `The access rules of ${agentId} do not grant you proxy_query.`)
 
     const viewer = privacyOf(request) === 'public' ? OUTSIDER : asking.viewer
-    const hits = this.#shelf.search({ kind: 'lesson', query, limit: CITED_AT_MOST }, passesOf(viewer))
+    const hits = itemStore.search({ kind: 'lesson', query, limit: CITED_AT_MOST }, audiencesOf(viewer))
     const fromBase = answerFrom(
       agentId,
       hits,
@@ -73,7 +61,6 @@ export class Answerer {
 
     const caller = viewer.member ? asking.caller : new Caller(asking.caller.id)
     const lessons = worthCiting(hits).map(hit => listed(hit, query))
-    const live = await this.#answerLive({ request, lessons, caller, traceId, deadline: asking.deadline })
+    const live = await parts.answerLive({ request, lessons, caller, traceId, deadline: asking.deadline })
     return typeof live === 'string' ? { ...fromBase, limitations: [live, ...fromBase.limitations] } : live
   }
-}

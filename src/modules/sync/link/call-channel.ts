@@ -9,11 +9,11 @@ import { HerculesError, messageOf } from '../../../base/errors.ts'
 import type { Log } from '../../../base/log.ts'
 import { decode, encode } from './frames.ts'
 
-/** Under the 60 s after which proxies and mobile networks drop an idle connection. */
+/** This is under the 60 s after which proxies and mobile networks drop an idle connection. */
 const HEARTBEAT_MS = 20_000
 const DEAD_AFTER_MS = 50_000
 const MAX_CALLS_UNDER_WAY = 32
-/** Far more than two crystals differ by. */
+/** Two machines' clocks drift apart by far less than this share. */
 const DRIFT = 0.001
 
 /** A connection that carries whole messages, in order. */
@@ -27,11 +27,11 @@ export interface Wire {
 export interface Connection {
   readonly id: string
   readonly wire: Wire
-  /** Their rights as of now. Throws once they are no longer trusted. */
+  /** Gives the other end's present permissions, and throws once it is no longer trusted. */
   readonly identify: () => Caller
 }
 
-export interface SessionOptions {
+export interface CallChannelOptions {
   readonly handlers: ReadonlyMap<string, LinkHandler>
   /** Throws to refuse a call. */
   readonly admit: (caller: Caller, method: string) => void
@@ -46,14 +46,14 @@ type Call = NonNullable<Frame['call']>
 type Reply = NonNullable<Frame['reply']>
 
 /**
- * Calls in both directions over one connection. Every frame tells how long its sender has had the link open,
+ * Carries calls in both directions over one connection. Every frame tells how long its sender has had the link open,
  * so each end knows the least that the other's stopwatch shows, and writes deadlines by that stopwatch.
  * However long a call then spends in a modem's buffer, it cannot run late.
  */
-export class Session {
+export class CallChannel {
   readonly id: string
   readonly #connection: Connection
-  readonly #options: SessionOptions
+  readonly #options: CallChannelOptions
   readonly #openedAt: number
   readonly #awaited = new Map<number, (outcome: Reply | Error) => void>()
   readonly #stopBeating: Cancel
@@ -64,7 +64,7 @@ export class Session {
   #underWay = 0
   #state: 'opening' | 'open' | 'closed' = 'opening'
 
-  constructor(connection: Connection, options: SessionOptions) {
+  constructor(connection: Connection, options: CallChannelOptions) {
     this.id = connection.id
     this.#connection = connection
     this.#options = options

@@ -3,7 +3,7 @@ import type { Clock } from '../../base/clock.ts'
 import { HerculesError } from '../../base/errors.ts'
 import { boundsOf, newestFirst, type Positioned, type Slice, sliceOf } from '../../base/slice.ts'
 import type { Store } from '../../base/store/store.ts'
-import type { Passes } from './readers.ts'
+import type { Audiences } from './audiences.ts'
 import { rootsOf, type SoughtWord, soughtWordsOf } from '../../base/words.ts'
 
 const MAX_QUERY_WORDS = 12
@@ -14,12 +14,12 @@ const MAX_COMBINED = 4
 const MAX_RECENT = 1000
 const NAMED_AT_MOST = 5
 
-export interface Shelved {
+export interface StoredItem {
   readonly item: Item
   readonly at: number
 }
 
-export interface Hit extends Shelved {
+export interface Hit extends StoredItem {
   readonly score: number
 }
 
@@ -53,10 +53,10 @@ export function prominence({ terms }: Entry, root: string): number {
 }
 
 /**
- * Lessons and skills, as each viewer may see them. The passes are part of every query, and ranking does not use
+ * Keeps lessons and skills. The viewer's audiences are part of every query, and ranking does not use
  * SQLite's bm25, whose statistics span all rows: so no result, order or count depends on a hidden item.
  */
-export class Shelf {
+export class ItemStore {
   readonly #store: Store
   readonly #clock: Clock
 
@@ -66,7 +66,7 @@ export class Shelf {
   }
 
   /** Only inside a change. Putting the same again does not make it new. */
-  put(item: Item, readers: Passes): void {
+  put(item: Item, readers: Audiences): void {
     const { source_agent: source, id, kind } = item
     const json = JSON.stringify(item)
     if (JSON.stringify(this.get(source, id)) === json) return
@@ -80,7 +80,7 @@ export class Shelf {
     this.#store.run('DELETE FROM garden_items WHERE source = ? AND id = ?', source, id)
   }
 
-  /** Whoever may see it. */
+  /** It does not check who may see the item. */
   get(source: string, id: string): Item | undefined {
     const row = this.#store.get<{ item: string }>(
       'SELECT item FROM garden_items WHERE source = ? AND id = ?',
@@ -90,7 +90,7 @@ export class Shelf {
     return row && (JSON.parse(row.item) as Item)
   }
 
-  /** Hidden items included. */
+  /** Hidden items are counted too. */
   sizeOf(source: string): number {
     return (
       this.#store.get<{ n: number }>('SELECT count(*) AS n FROM garden_items WHERE source = ?', source)?.n ??
@@ -98,13 +98,13 @@ export class Shelf {
     )
   }
 
-  /** What every one of `viewers` may see under `SOURCE/ID` or `ID`. A hidden item fails exactly as a missing one. */
-  find(link: string, ...viewers: Passes[]): Item {
+  /** Finds what all `viewers` may see under `SOURCE/ID` or `ID`. A hidden item fails exactly as a missing one. */
+  find(link: string, ...viewers: Audiences[]): Item {
     const [id, source = null] = link.normalize().split('/', 2).reverse()
     const sql =
       'SELECT seq, source, readers FROM garden_items WHERE id = :id AND source = coalesce(:source, source)'
     const rows = this.#store.all<Entry>(sql, { id, source: source?.toLowerCase() ?? null })
-    const seen = rows.filter(row => viewers.every(passes => admits(row, passes)))
+    const seen = rows.filter(row => viewers.every(audiences => admits(row, audiences)))
     const items = seen.slice(0, NAMED_AT_MOST).flatMap(row => this.read(row)?.item ?? [])
     if (items.length > 1)
       throw new HerculesError('CONFLICT', `Several have this id. Name one: ${items.map(linkTo).join(', ')}.`)
@@ -115,12 +115,12 @@ export class Shelf {
     )
   }
 
-  counts(passes: Passes): Map<string, Record<Item['kind'], number>> {
+  counts(audiences: Audiences): Map<string, Record<Item['kind'], number>> {
     const counts = new Map<string, Record<Item['kind'], number>>()
     const groups = this.#store.all<Entry & { kind: Item['kind']; n: number }>(
       'SELECT source, kind, readers, count(*) AS n FROM garden_items GROUP BY source, kind, readers',
     )
-    for (const { source, kind, n } of groups.filter(group => admits(group, passes))) {
+    for (const { source, kind, n } of groups.filter(group => admits(group, audiences))) {
       const count = counts.get(source) ?? { lesson: 0, skill: 0 }
       counts.set(source, { ...count, [kind]: count[kind] + n })
     }
@@ -128,11 +128,11 @@ export class Shelf {
   }
 
   /** Best first: more of the query's words, rarer ones, and those in the title or topic; then the newer. */
-  search({ kind, query, loosely, source, topic = '', limit }: Search, passes: Passes): Hit[] {
+  search({ kind, query, loosely, source, topic = '', limit }: Search, audiences: Audiences): Hit[] {
     const topics = rootsOf(topic).slice(0, MAX_QUERY_WORDS)
     const scope = [...(source ? [`by:${source}`] : []), ...topics.map(root => `topic:${root}`)]
     const having = (terms: readonly string[]): number[] =>
-      this.#newest([...scope, ...terms], passes, CANDIDATES, kind)
+      this.#newest([...scope, ...terms], audiences, CANDIDATES, kind)
     const sought = loosely ? soughtWordsOf(query).slice(0, MAX_QUERY_WORDS) : []
     const meant = sought.flatMap(word => this.#rootsMeant(word, having))
     const roots = [
@@ -162,34 +162,34 @@ export class Shelf {
       .sort((a, b) => b.score - a.score || b.seq - a.seq)
       .slice(0, limit)
       .flatMap(entry => {
-        const shelved = this.read(entry)
-        return shelved ? [{ ...shelved, score: entry.score }] : []
+        const stored = this.read(entry)
+        return stored ? [{ ...stored, score: entry.score }] : []
       })
   }
 
   /** A page of the newest, or of what a search finds. */
-  slice(kind: Item['kind'], query: string, passes: Passes, slice: Slice): Positioned<Hit>[] {
+  slice(kind: Item['kind'], query: string, audiences: Audiences, slice: Slice): Positioned<Hit>[] {
     if (query.trim())
       return sliceOf(
-        this.search({ kind, query, loosely: true, limit: (slice.after ?? 0) + slice.limit }, passes),
+        this.search({ kind, query, loosely: true, limit: (slice.after ?? 0) + slice.limit }, audiences),
         slice,
       )
     const sql = `SELECT seq, item, at FROM garden_items WHERE kind = :kind
-      AND EXISTS (SELECT 1 FROM json_each(:passes) WHERE instr(readers, ' ' || value || ' ')) ${newestFirst('seq')}`
+      AND EXISTS (SELECT 1 FROM json_each(:audiences) WHERE instr(readers, ' ' || value || ' ')) ${newestFirst('seq')}`
     return this.#store
       .all<{ seq: number; item: string; at: number }>(sql, {
         kind,
-        passes: JSON.stringify(passes),
+        audiences: JSON.stringify(audiences),
         ...boundsOf(slice),
       })
       .map(({ seq, item, at }) => ({ position: seq, item: { item: JSON.parse(item) as Item, at, score: 0 } }))
   }
 
-  recent(passes: Passes, since: number): Entry[] {
-    return this.#entries(this.#newest([], passes, MAX_RECENT)).filter(({ at }) => at >= since)
+  recent(audiences: Audiences, since: number): Entry[] {
+    return this.#entries(this.#newest([], audiences, MAX_RECENT)).filter(({ at }) => at >= since)
   }
 
-  read({ seq }: Entry): Shelved | undefined {
+  read({ seq }: Entry): StoredItem | undefined {
     const row = this.#store.get<{ item: string; at: number }>(
       'SELECT item, at FROM garden_items WHERE seq = ?',
       seq,
@@ -214,10 +214,10 @@ export class Shelf {
     return this.#store.all(ENTRY, JSON.stringify(seqs))
   }
 
-  #newest(terms: readonly string[], passes: Passes, limit: number, kind?: Item['kind']): number[] {
+  #newest(terms: readonly string[], audiences: Audiences, limit: number, kind?: Item['kind']): number[] {
     // Quoted, so that no word is read as search syntax. Only the star after a beginning stays outside.
     const quoted = (term: string): string => `"${term}"`.replace(/\*"$/, '"*')
-    const match = [...terms.map(quoted), `(${passes.map(quoted).join(' OR ')})`].join(' AND ')
+    const match = [...terms.map(quoted), `(${audiences.map(quoted).join(' OR ')})`].join(' AND ')
     // Nearly all are lessons, and passing over a few skills is cheaper than walking one more long list.
     const ofKind = kind ? `(${match}) ${kind === 'skill' ? 'AND' : 'NOT'} "is:skill"` : match
     const sql =
@@ -234,11 +234,11 @@ function leastCommon(roots: readonly string[], sample: readonly Entry[]): string
     .map(({ root }) => root)
 }
 
-function admits({ readers }: Entry, passes: Passes): boolean {
-  return passes.some(pass => readers.includes(` ${pass} `))
+function admits({ readers }: Entry, audiences: Audiences): boolean {
+  return audiences.some(audience => readers.includes(` ${audience} `))
 }
 
-/** No word holds a colon, so no text can pose as a pass or a filter. */
+/** No word holds a colon, so no text can pose as an audience or a filter. */
 function termsOf({ kind, id, source_agent, title, topic, text }: Item): string {
   const head = rootsOf(`${title} ${topic}`)
   return spaced([
