@@ -136,6 +136,7 @@ t.test('an agent answers the folder that its profile names', async t => {
   mkdirSync(folder)
   writeFileSync(join(folder, 'own.md'), '# Request\nto: base\nquery: mulch?')
   writeFileSync(join(folder, 'far.md'), '# Request\nquery: mulch?')
+  await rig.runtime.modules.start()
   await rig.reload('extends: greenhouse\ngarden: { folder: requests }')
   await eventually('both answers', async () => {
     await rig.advance('2s')

@@ -18,49 +18,60 @@ interface Asking {
 }
 
 /** Answers a proxied query. Every answer is made to leave the device, so none draws on anything private. */
-export async function answerQuery(parts: AgentGardenParts, itemStore: ItemStore, request: ProxyRequest, asking: Asking): Promise<Answer> {
-    const { agentId, audit, isOwnSecret, log } = parts
-    const { traceId = newTraceId() } = asking
-    const found = await compose(parts, itemStore, request, asking, traceId)
-    const answer =
-      secretsIn(found.answer, isOwnSecret).length > 0
-        ? noAnswer(agentId, 'refused', 'The answer held what looks like a secret, so it was withheld.')
-        : found
-    const operation = `proxy_query ${request.mode}`
-    audit.add({
-      traceId,
-      caller: asking.caller.id,
-      operation,
-      request: request.query,
-      status: answer.status,
-      reply: answer.answer,
-    })
-    log.info('Answered', { traceId, caller: asking.caller.id, operation, status: answer.status })
-    return answer
-  }
+export async function answerQuery(
+  parts: AgentGardenParts,
+  itemStore: ItemStore,
+  request: ProxyRequest,
+  asking: Asking,
+): Promise<Answer> {
+  const { agentId, audit, isOwnSecret, log } = parts
+  const { traceId = newTraceId() } = asking
+  const found = await compose(parts, itemStore, request, asking, traceId)
+  const answer =
+    secretsIn(found.answer, isOwnSecret).length > 0
+      ? noAnswer(agentId, 'refused', 'The answer held what looks like a secret, so it was withheld.')
+      : found
+  const operation = `proxy_query ${request.mode}`
+  audit.add({
+    traceId,
+    caller: asking.caller.id,
+    operation,
+    request: request.query,
+    status: answer.status,
+    reply: answer.answer,
+  })
+  log.info('Answered', { traceId, caller: asking.caller.id, operation, status: answer.status })
+  return answer
+}
 
-async function compose(parts: AgentGardenParts, itemStore: ItemStore, request: ProxyRequest, asking: Asking, traceId: string): Promise<Answer> {
-    const { agentId, config } = parts
-    const { mode, query } = request
-    const granted = grantedModes(config())
-    const refusal = refusalOf(agentId, mode, granted)
-    if (refusal) return refusal
-    if (!asking.caller.can('use_tool', 'proxy_query'))
-      return noAnswer(agentId, 'refused', `The access rules of ${agentId} do not grant you proxy_query.`)
+async function compose(
+  parts: AgentGardenParts,
+  itemStore: ItemStore,
+  request: ProxyRequest,
+  asking: Asking,
+  traceId: string,
+): Promise<Answer> {
+  const { agentId, config } = parts
+  const { mode, query } = request
+  const granted = grantedModes(config())
+  const refusal = refusalOf(agentId, mode, granted)
+  if (refusal) return refusal
+  if (!asking.caller.can('use_tool', 'proxy_query'))
+    return noAnswer(agentId, 'refused', `The access rules of ${agentId} do not grant you proxy_query.`)
 
-    const viewer = privacyOf(request) === 'public' ? OUTSIDER : asking.viewer
-    const hits = itemStore.search({ kind: 'lesson', query, limit: CITED_AT_MOST }, audiencesOf(viewer))
-    const fromBase = answerFrom(
-      agentId,
-      hits,
-      query,
-      'Quoted from lessons that share words with the question. No model or sensor was asked.',
-    )
-    // A consilium must not be a way round a refusal of ask-agent.
-    if ((mode !== 'ask-agent' && mode !== 'consilium') || !granted.includes('ask-agent')) return fromBase
+  const viewer = privacyOf(request) === 'public' ? OUTSIDER : asking.viewer
+  const hits = itemStore.search({ kind: 'lesson', query, limit: CITED_AT_MOST }, audiencesOf(viewer))
+  const fromBase = answerFrom(
+    agentId,
+    hits,
+    query,
+    'Quoted from lessons that share words with the question. No model or sensor was asked.',
+  )
+  // A consilium must not be a way round a refusal of ask-agent.
+  if ((mode !== 'ask-agent' && mode !== 'consilium') || !granted.includes('ask-agent')) return fromBase
 
-    const caller = viewer.member ? asking.caller : new Caller(asking.caller.id)
-    const lessons = worthCiting(hits).map(hit => listed(hit, query))
-    const live = await parts.answerLive({ request, lessons, caller, traceId, deadline: asking.deadline })
-    return typeof live === 'string' ? { ...fromBase, limitations: [live, ...fromBase.limitations] } : live
-  }
+  const caller = viewer.member ? asking.caller : new Caller(asking.caller.id)
+  const lessons = worthCiting(hits).map(hit => listed(hit, query))
+  const live = await parts.answerLive({ request, lessons, caller, traceId, deadline: asking.deadline })
+  return typeof live === 'string' ? { ...fromBase, limitations: [live, ...fromBase.limitations] } : live
+}

@@ -50,7 +50,12 @@ export class AgentGarden {
     const asker = viewer.agent === undefined ? hub.caller : this.#parts.callerOf(`peer:${viewer.agent}`)
     const caller = asker.limitedTo(hub.caller.permissions)
     const deadline = this.#parts.clock.monotonic() + PROXY_TIMEOUTS_MS.agent - TIME_TO_REPLY_MS
-    return answerQuery(this.#parts, this.#itemStore, request, { viewer, caller, deadline, traceId: traceIdIn(traceparent) })
+    return answerQuery(this.#parts, this.#itemStore, request, {
+      viewer,
+      caller,
+      deadline,
+      traceId: traceIdIn(traceparent),
+    })
   }
 
   /** Takes a request of the owner's to this base or to the hub. */
