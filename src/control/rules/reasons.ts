@@ -22,12 +22,12 @@ export function reasonOf(condition: Condition, values: Values, names: Names): Re
   const readings = condition.terms.map(term =>
     joined([nameOf(term, names), valueText(term, values.valueOf(term), condition.root, true)], ': '),
   )
-  return { reason: explain(condition, values), why: joined(readings, ', ') }
+  return { reason: explain(condition, values), why: joined(readings, ' · ') }
 }
 
 /** One reason after another. */
 export function both(first: Reason, second: Reason): Reason {
-  return { reason: `${first.reason}, ${second.reason}`, why: joined([first.why, second.why], ', ') }
+  return { reason: `${first.reason}, ${second.reason}`, why: joined([first.why, second.why], ' · ') }
 }
 
 export function blindTo({ reason }: Reason): Reason {

@@ -40,7 +40,7 @@ function Row({ action }: { action: ActionView }): VNode {
           of={[
             callerText(t, by),
             action.byModel && t.action.byModel,
-            why || (ruleIn(by) && capitalised(action.why ?? action.reason ?? '')),
+            ...(!why && ruleIn(by) ? (action.why?.split(' · ').map(capitalised) ?? [action.reason]) : [why]),
           ]}
         />
       </div>
