@@ -59,7 +59,7 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
   },
   report: {
     usage:
-      '[--from TIME] [--to TIME] [--channel ID]... [--format html|csv] [--separator comma|semicolon] [--out FILE] [--data DIR] [--simulate]',
+      '[--from TIME] [--to TIME] [--channel ID]... [--format html|csv] [--separator comma|semicolon] [--language en|ru] [--out FILE] [--data DIR] [--simulate]',
     summary: 'Write the log as a printable page or CSV; the last seven days by default',
     load: () => import('./report/command.ts'),
   },

@@ -29,6 +29,7 @@ import { carryLimits, laterLimits } from './carry-limits.ts'
 import { carryRevocations } from './carry-revocations.ts'
 import { type About, checkSeal, unpack } from './format.ts'
 import { commitDraft, finishRestore, startDraft } from './swap.ts'
+import { texts } from '../../control/history/texts.ts'
 
 export interface RestoreOptions {
   readonly folder: string
@@ -110,7 +111,7 @@ async function resumeLog(options: StoreOptions): Promise<void> {
     await store.commit(() => {
       renewEpoch({ exec: sql => store.run(sql) })
       if (!previous) return
-      const detail = 'The log was restored from a backup that ends here.'
+      const detail = texts.backupEnds
       for (const channel of channelsInUse(store)) {
         gaps.open(channel, { from: previous, cause: 'storage-failed', detail })
         gaps.close(channel, timeline.stamp(), previous.provenDowntimeMs)

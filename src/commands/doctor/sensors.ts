@@ -86,7 +86,7 @@ function recall(history: History, id: string, now: number): Finding {
     return warning(`${id}: the running agent has no such channel. Give doctor the agent's profile.`)
   const since = now - channel.maxAge - FLUSH_EVERY_MS
   const gap = history.gaps(id, since, Infinity).find(({ to }) => to === null)
-  if (gap) return failed(`${id}: ${gap.detail ?? gap.cause}`)
+  if (gap) return failed(`${id}: ${inEnglish(gap.detail ?? gap.cause)}`)
   const samples = [...history.walk(id, { from: since, to: Infinity })].flatMap(({ span, rows = [] }) =>
     rows.map(({ at, value }) => ({ at, value, simulated: span.simulated })),
   )

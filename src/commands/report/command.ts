@@ -5,6 +5,7 @@ import { formatLocal } from '../../base/local-format.ts'
 import { systemClock } from '../../base/system-clock.ts'
 import { flag, parse, text } from '../../cli/arguments.ts'
 import { print, printError, usageError } from '../../cli/terminal.ts'
+import { languages } from '../../base/messages.ts'
 
 const OPTIONS = {
   from: text,
@@ -12,6 +13,7 @@ const OPTIONS = {
   channel: { ...text, multiple: true },
   format: text,
   separator: text,
+  language: text,
   out: text,
   data: text,
   simulate: flag,
@@ -28,10 +30,14 @@ const SEPARATORS = new Map<string, ReportOptions['separator']>([
 export async function main(args: string[]): Promise<number> {
   const { values } = parse(args, OPTIONS, 0)
   const { out } = values
+  const language = values.language?.toLowerCase()
+  if (language !== undefined && !languages().includes(language))
+    throw usageError(`--language is ${languages().join(' or ')}, not ${values.language}.`)
   const written = await writeReport({
     from: values.from,
     to: values.to,
     ...layoutOf(values),
+    language,
     folder: dataFolder(values.data, values.simulate, process.env),
     channels: values.channel?.flatMap(ids => ids.split(',')).map(id => id.trim()),
     out: out ?? process.stdout,

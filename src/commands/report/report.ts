@@ -19,6 +19,8 @@ export interface ReportOptions extends CsvOptions {
   readonly to?: string | undefined
   readonly channels?: readonly string[] | undefined
   readonly format: 'html' | 'csv'
+  /** The agent's own by default. */
+  readonly language?: string | undefined
   /** A file's name, or a stream that is left open. */
   readonly out: string | Writable
   readonly clock: Clock
@@ -45,7 +47,8 @@ export function writeReport(options: ReportOptions): Promise<WrittenReport> {
       const message = `${folder} holds no agent's log. Give --data an agent's folder, not a hub's.`
       throw new HerculesError('NO_DATA', message)
     }
-    const request = { ...period, channels: options.channels, title, timezone, now }
+    const language = options.language ?? agent?.language
+    const request = { ...period, channels: options.channels, title, timezone, language, now }
     const report = buildReport(new History(reader), request)
     const pieces = options.format === 'csv' ? reportCsv(report, options) : reportHtml(report)
     if (typeof out !== 'string') await pipeline(pieces, out, { end: false })

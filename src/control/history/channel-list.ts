@@ -4,11 +4,13 @@ import type { Store } from '../../base/store/store.ts'
 import { ifDifferent, presentBasis } from './basis.ts'
 import type { ChannelInfo } from './records.ts'
 import { NEXT_SAMPLE_ID } from './schema.ts'
+import { channelLabel } from '../../base/profile/labels.ts'
 
 export function describeChannels(sensors: readonly SensorConfig[]): ChannelInfo[] {
   return sensors.flatMap(({ channels, every, maxAge }) =>
     channels.map(({ id, names, quantity, unit, binary, decimals, limits, calibrate, offset }) => {
-      return { id, names, quantity, unit, binary, decimals, limits, calibrate, offset, every, maxAge }
+      const labels = { ru: channelLabel({ sensors, outputs: [] }, id, 'ru') }
+      return { id, names, labels, quantity, unit, binary, decimals, limits, calibrate, offset, every, maxAge }
     }),
   )
 }

@@ -1,9 +1,10 @@
 import type { Reading } from '../reading.ts'
-import { formatDuration, SECOND } from '../../base/duration.ts'
+import { SECOND } from '../../base/duration.ts'
 import type { Stamp } from '../../base/store/timeline.ts'
 import { later, type NewGap } from './gap-writer.ts'
 import type { ChannelInfo } from './records.ts'
-import { inEnglish } from '../../base/messages.ts'
+import { durationText } from '../../base/texts.ts'
+import { texts } from './texts.ts'
 
 /** A clock that is kept in time is nudged by less. */
 const LEAST_JUMP_MS = 2 * SECOND
@@ -46,8 +47,7 @@ export class ChannelWatch {
     // When a clock is first set, the times before are corrected, and leave no hole.
     if (skipped <= Math.max(every, LEAST_JUMP_MS) || (stamp.era !== null && now.era === null))
       return undefined
-    const length = formatDuration(Math.round(skipped / SECOND) * SECOND)
-    const detail = `The clock jumped forward by ${length}, or the machine slept.`
+    const detail = texts.clockJumped({ length: durationText(skipped) })
     return this.#trouble ?? { from: later(stamp, every), cause: 'clock-jumped', detail }
   }
 
@@ -59,12 +59,12 @@ export class ChannelWatch {
     if (reading.status === 'ok') {
       this.#trouble = undefined
       if (!silent) return undefined
-      const detail = 'The agent was held up, and made no reads.'
+      const detail = texts.heldUp
       return trouble ?? { from: later(last.stamp, every), cause: 'agent-stopped', detail }
     }
     const missedReads = reading.status === 'stale' || silent
     const from = missedReads ? later(last.stamp, Math.min(every, silentMs)) : now
-    this.#trouble ??= { from, cause: 'probe-failed', detail: inEnglish(reading.reason) }
+    this.#trouble ??= { from, cause: 'probe-failed', detail: reading.reason }
     return trouble || missedReads ? this.#trouble : undefined
   }
 }

@@ -7,6 +7,7 @@ import { readSamples } from './packs.ts'
 import type { ChannelInfo } from './records.ts'
 import type { Ending } from './rollups.ts'
 import { BEGINNING_UNAUDITED } from './schema.ts'
+import { texts } from './texts.ts'
 
 const SCANNED_PER_STEP = 100_000
 const ROLLUPS_PER_STEP = 500
@@ -33,7 +34,7 @@ export function noteLostBeginnings(
 ): void {
   if (!store.get('SELECT 1 FROM history_state WHERE audited_block = ?', BEGINNING_UNAUDITED)) return
   store.run('UPDATE history_state SET audited_block = 0')
-  const detail = 'The log up to the end of this gap was lost with the database. When it began is not known.'
+  const detail = texts.lostBeginning
   for (const channel of channels) {
     const first = store.get<Beginning>(
       `SELECT first_id AS id, first_seq AS seq, first_at + coalesce(correction, 0) AS at, era,
@@ -78,7 +79,7 @@ export function noteLostEnding(
   const to = explained ?? resumed
   const missing = Math.round((to.at - last.at) / channel.every) - 1
   if (to.era !== last.era || missing < 1) return
-  const detail = `About ${missing} samples were in a damaged part of the database.`
+  const detail = texts.damaged({ count: missing, about: true })
   const from = last === ending ? later(last, channel.every) : last
   gaps.add(channel.id, { from, cause: 'storage-failed', detail }, to, explained?.id ?? id)
 }
@@ -150,7 +151,7 @@ function noteHoles(store: Store, gaps: GapWriter, { id: block, era, shift }: Old
     const sample = { seq: rollup.first_seq + index, at: at + shift, era }
     const lost = sample.seq - before.seq - 1
     if (lost > 0 && !store.get(NOTED, channel, sample.at)) {
-      const detail = `${lost} samples were in a damaged part of the database.`
+      const detail = texts.damaged({ count: lost, about: false })
       gaps.add(channel, { from: later(before, every), cause: 'storage-failed', detail, lost }, sample, id)
     }
     before = sample

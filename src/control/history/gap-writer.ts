@@ -2,13 +2,14 @@ import type { Store } from '../../base/store/store.ts'
 import type { Correction, Stamp } from '../../base/store/timeline.ts'
 import type { GapCause } from './records.ts'
 import { NEXT_SAMPLE_ID } from './schema.ts'
+import { inEnglish, packText, type Text } from '../../base/messages.ts'
 
 const LONGEST_DETAIL = 300
 
 export interface NewGap {
   readonly from: Stamp
   readonly cause: GapCause
-  readonly detail: string
+  readonly detail: Text
   readonly lost?: number
   /** It lasted at least this long, whatever the clock says. */
   readonly leastMs?: number
@@ -68,12 +69,13 @@ export class GapWriter {
 
   #insert(channel: string, { from, cause, detail, lost, leastMs = 0 }: NewGap): number | bigint {
     return this.#store.run(
-      `INSERT INTO gaps (channel, cause, detail, lost, from_id, from_at, from_era, least_ms, corrected)
-      VALUES (@channel, @cause, @detail, @lost, ${NEXT_SAMPLE_ID}, @at, @era, @leastMs, @corrected)`,
+      `INSERT INTO gaps (channel, cause, detail, detail_message, lost, from_id, from_at, from_era, least_ms, corrected)
+      VALUES (@channel, @cause, @detail, @message, @lost, ${NEXT_SAMPLE_ID}, @at, @era, @leastMs, @corrected)`,
       {
         channel,
         cause,
-        detail: detail.slice(0, LONGEST_DETAIL),
+        detail: inEnglish(detail).slice(0, LONGEST_DETAIL),
+        message: packText(detail),
         lost: lost ?? null,
         leastMs: Math.round(leastMs),
         ...this.#settled(from),

@@ -1,6 +1,13 @@
+// A stored gap or alert may quote a driver that is not loaded here, as on a hub.
+import '../../hardware/board/texts.ts'
+import '../../hardware/drivers/texts.ts'
+import '../../hardware/texts.ts'
+import '../sensors/texts.ts'
+import './texts.ts'
 import { DAY } from '../../base/duration.ts'
 import type { Reader } from '../../base/store/store.ts'
 import { clockState, type Gap, type GapCause, type Period } from './records.ts'
+import { unpackText } from '../../base/messages.ts'
 
 /** Ends that were stamped by different clocks and lie further apart than this say nothing of the length. */
 const LONGEST_BELIEVED_MS = 30 * DAY
@@ -15,6 +22,7 @@ export function hasUnknownStart({ cause, from_at }: GapRow): boolean {
 export interface GapRow {
   readonly cause: GapCause
   readonly detail: string | null
+  readonly detail_message?: string | null | undefined
   readonly lost: number | null
   readonly from_at: number
   readonly from_era: number | null
@@ -62,7 +70,7 @@ function gapOf(row: GapRow): Gap {
   return {
     ...endsOf(row),
     cause: row.cause,
-    ...(row.detail === null ? {} : { detail: row.detail }),
+    ...(row.detail === null ? {} : { detail: unpackText(row.detail, row.detail_message) }),
     ...(row.lost === null ? {} : { lost: row.lost }),
     ...clockState(row.from_era !== null || row.to_era !== null, row.corrected > 0),
   }

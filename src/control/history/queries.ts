@@ -20,6 +20,7 @@ import {
   spansOf,
 } from './spans.ts'
 import type { Summary, Tally } from './tally.ts'
+import { texts } from './texts.ts'
 
 const ALWAYS: Period = { from: -Infinity, to: Infinity }
 const DEFAULT_PAGE = 2000
@@ -205,14 +206,15 @@ export function findChannel(channels: readonly LoggedChannel[], id: string): Log
   const found = channels.find(channel => channel.id === id.toLowerCase())
   if (found) return found
   const ids = channels.map(channel => channel.id)
-  const near = nearest(id, ids)
-  const fix = near ? `Did you mean ${near}?` : `It has: ${ids.join(', ') || 'none yet'}.`
-  throw new HerculesError('UNKNOWN_CHANNEL', `The log has no channel "${id.slice(0, 60)}". ${fix}`)
+  throw new HerculesError(
+    'UNKNOWN_CHANNEL',
+    texts.noChannel({ id: id.slice(0, 60), near: nearest(id, ids), ids }),
+  )
 }
 
 export function checkPeriod(from: number, to: number): Period {
   if (from < to) return { from, to }
-  throw new HerculesError('BAD_PERIOD', 'The period is empty. Give a "from" that is earlier than "to".')
+  throw new HerculesError('BAD_PERIOD', texts.emptyPeriod)
 }
 
 function checkCount(name: string, count: number, most: number): void {

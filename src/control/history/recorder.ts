@@ -17,6 +17,7 @@ import type { ChannelInfo } from './records.ts'
 import { pruneStep, timeThatFits } from './retention.ts'
 import { endingBefore } from './rollups.ts'
 import { SampleWriter } from './sample-writer.ts'
+import { texts } from './texts.ts'
 
 export interface RecorderOptions extends AllowanceParts {
   readonly clock: Clock
@@ -133,7 +134,7 @@ export class Recorder {
   #write({ entries, losses }: Batch): void {
     this.#samples.resume()
     for (const [id, { from, to, count }] of losses ?? []) {
-      const detail = `${count} samples could not be saved.`
+      const detail = texts.notSaved({ count })
       this.#gaps.add(id, { from, cause: 'storage-failed', detail, lost: count }, to)
     }
     for (const entry of entries) {
@@ -170,19 +171,11 @@ export class Recorder {
       if (!leaving.delete(channel.id)) this.#gaps.close(channel.id, now)
       saveChannel(this.#store, channel)
     }
-    noteLostBeginnings(
-      this.#store,
-      this.#gaps,
-      channels.map(({ id }) => id),
-      now,
-    )
+    const ids = channels.map(({ id }) => id)
+    noteLostBeginnings(this.#store, this.#gaps, ids, now)
     for (const id of leaving) {
       markRemoved(this.#store, id)
-      this.#gaps.open(id, {
-        from: now,
-        cause: 'channel-removed',
-        detail: 'The channel was not in the profile.',
-      })
+      this.#gaps.open(id, { from: now, cause: 'channel-removed', detail: texts.removed })
     }
   }
 

@@ -1,5 +1,6 @@
 /** What the log holds. Times are ms since 1970. */
 import type { ChannelConfig } from '../../base/profile/profile.ts'
+import type { Text } from '../../base/messages.ts'
 
 /** What a value means, and what it is judged by. */
 export interface Basis extends Pick<ChannelConfig, 'unit' | 'limits' | 'calibrate'> {
@@ -10,6 +11,8 @@ export interface ChannelInfo
   extends Basis, Pick<ChannelConfig, 'id' | 'names' | 'quantity' | 'binary' | 'decimals'> {
   readonly every: number
   readonly maxAge: number
+  /** What to call it, by language, where `names` has nothing in that language. */
+  readonly labels?: Readonly<Record<string, string>>
 }
 
 export interface LoggedChannel extends ChannelInfo {
@@ -50,7 +53,7 @@ export interface Gap extends ClockState {
   /** Null while the gap lasts. */
   readonly to: number | null
   readonly cause: GapCause
-  readonly detail?: string
+  readonly detail?: Text
   /** How many samples were dropped or damaged, where that is known. */
   readonly lost?: number
 }

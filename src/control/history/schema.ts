@@ -57,6 +57,8 @@ export const historySchema: Schema = {
     -- The samples after unsent_after wait for a hub, and the newest most_unsent of them outlive history.keep.
     ALTER TABLE history_state ADD COLUMN unsent_after INTEGER NOT NULL DEFAULT 0;
     ALTER TABLE history_state ADD COLUMN most_unsent INTEGER NOT NULL DEFAULT 0;`,
+    `-- detail is in English. This is the same as a message, to be worded for other readers.
+    ALTER TABLE gaps ADD COLUMN detail_message TEXT`,
   ],
   // The lost samples may have reached a hub, and their numbers will be used again.
   afterLoss: `${RENEW_EPOCH}, audited_block = ${BEGINNING_UNAUDITED}`,

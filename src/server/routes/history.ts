@@ -1,13 +1,15 @@
 import * as v from 'valibot'
 import type { BaseProfile } from '../../base/profile/profile.ts'
 import type { Store } from '../../base/store/store.ts'
-import type { History, Page, SampleLog } from '../../control/history/queries.ts'
+import type { History, SampleLog } from '../../control/history/queries.ts'
 import type { Gap, Period } from '../../control/history/records.ts'
 import { isoTime, parseTime, timeText } from '../../base/protocol/validate.ts'
 import type { Clock } from '../../base/clock.ts'
 import { DAY } from '../../base/duration.ts'
 import { HerculesError } from '../../base/errors.ts'
 import { type Call, count, type Route, route, Sent } from '../route.ts'
+import { languages, word } from '../../base/messages.ts'
+import { texts } from '../../control/history/texts.ts'
 
 const END_OF_TIME = Date.UTC(9999, 0)
 
@@ -44,10 +46,7 @@ export function spanOf(query: v.InferOutput<typeof periodQuery>, length: number,
   const to = timeOr(query.to, clock.now() + 1)
   const from = timeOr(query.from, to - length)
   if (from <= to || query.to !== undefined) return { from, to }
-  throw new HerculesError(
-    'BAD_PERIOD',
-    'The period has not begun: "from" is in the future. Give an earlier one.',
-  )
+  throw new HerculesError('BAD_PERIOD', texts.notBegun)
 }
 
 interface HistoryParts {
@@ -73,19 +72,15 @@ export function historyRoutes({ store, clock, profile, ...parts }: HistoryParts)
         ...period,
         channels: v.optional(v.pipe(v.string(), v.description('Ids with commas between; all by default'))),
         format: v.optional(v.picklist(['html', 'csv']), 'html'),
+        language: v.optional(v.picklist(languages())),
         separator,
       }),
       handle: async ({ query }) => {
         const { buildReport, reportCsv, reportHtml } = await import('../../control/history/report/index.ts')
-        const { name: title, timezone } = profile().agent
+        const { name: title, timezone, language } = profile().agent
         const channels = query.channels?.split(',').map(id => id.trim())
-        const report = buildReport(await history(), {
-          ...spanOf(query, 7 * DAY, clock),
-          channels,
-          title,
-          timezone,
-          now: clock.now(),
-        })
+        const request = { channels, title, timezone, language: query.language ?? language, now: clock.now() }
+        const report = buildReport(await history(), { ...spanOf(query, 7 * DAY, clock), ...request })
         return query.format === 'csv'
           ? new Sent(200, reportCsv(report, query), CSV)
           : new Sent(200, reportHtml(report), PAGE)
@@ -112,18 +107,26 @@ export function samplesRoute(
       after: v.optional(v.string()),
     }),
     response: pageSchema,
-    handle: async ({ param, query, origin }) => {
+    handle: async ({ param, query, origin, language }) => {
       const { history, timezone } = await open(param)
       const { id: channel } = history.channel(param('channel'))
       const request = { channel, from: timeOr(query.from, 0), to: timeOr(query.to, END_OF_TIME) }
       if (query.format === 'csv') {
         const { samplesCsv } = await import('../../control/history/report/index.ts')
-        return new Sent(200, samplesCsv(history, { ...request, timezone, separator: query.separator }), CSV)
+        return new Sent(
+          200,
+          samplesCsv(history, { ...request, timezone, language, separator: query.separator }),
+          CSV,
+        )
       }
-      const page = history.page({ ...request, after: query.after, limit: query.limit })
+      const { samples, gaps, next } = history.page({ ...request, after: query.after, limit: query.limit })
       const url = origin + path.replace(/:(\w+)/g, (_, name: string) => encodeURIComponent(param(name)))
       const rest = { from: isoTime(request.from), to: isoTime(request.to), limit: String(query.limit) }
-      return pageView(page, after => `${url}?${new URLSearchParams({ ...rest, after }).toString()}`)
+      return {
+        samples: samples.map(sample => ({ ...sample, at: isoTime(sample.at) })),
+        gaps: gaps.map(gap => gapView(gap, language)),
+        next: next && `${url}?${new URLSearchParams({ ...rest, after: next }).toString()}`,
+      }
     },
   })
 }
@@ -139,34 +142,27 @@ export function chartRoute(
     summary: 'Lowest, mean and highest value, in all and in equal steps; the last day by default',
     access,
     query: v.object({ ...period, points: count(2000, 300) }),
-    handle: async ({ param, query }) => {
+    handle: async ({ param, query, language }) => {
       const history = await open(param)
       const { from, to } = spanOf(query, DAY, clock)
-      const { buckets, summary, gaps } = history.chart(
-        history.channel(param('channel')).id,
-        from,
-        to,
-        query.points,
-      )
+      const { id } = history.channel(param('channel'))
+      const { buckets, summary, gaps } = history.chart(id, from, to, query.points)
       return {
         from: isoTime(from),
         to: isoTime(to),
         buckets: buckets.map(it => ({ ...it, from: isoTime(it.from), to: isoTime(it.to) })),
         summary: summary && { ...summary, minAt: isoTime(summary.minAt), maxAt: isoTime(summary.maxAt) },
-        gaps: gaps.map(gapView),
+        gaps: gaps.map(gap => gapView(gap, language)),
       }
     },
   })
 }
 
-function pageView({ samples, gaps, next }: Page, linkTo: (after: string) => string): object {
+function gapView({ from, to, detail, ...gap }: Gap, language: string): object {
   return {
-    samples: samples.map(sample => ({ ...sample, at: isoTime(sample.at) })),
-    gaps: gaps.map(gapView),
-    next: next && linkTo(next),
+    from: isoTime(from),
+    to: to === null ? null : isoTime(to),
+    ...gap,
+    detail: detail && word(detail, language),
   }
-}
-
-function gapView(gap: Gap): object {
-  return { ...gap, from: isoTime(gap.from), to: gap.to === null ? null : isoTime(gap.to) }
 }

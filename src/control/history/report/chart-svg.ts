@@ -4,7 +4,8 @@ import type { Bucket } from '../buckets.ts'
 import type { Period } from '../records.ts'
 import { type Analysis, CHART_POINTS } from './analysis.ts'
 import { type Markup, markup } from './markup.ts'
-import { endSoFar, type Report } from './report.ts'
+import { endSoFar, numberText, type Report } from './report.ts'
+import { texts } from './texts.ts'
 
 const [WIDTH, HEIGHT] = [720, 230]
 const [LEFT, RIGHT, TOP, BOTTOM] = [48, 690, 10, 196]
@@ -19,6 +20,7 @@ type Scale = (value: number) => number
 
 /** The mean as a line, the range behind it, the limits as a band, and gaps hatched. `id` is unique in the page. */
 export function chartSvg(report: Report, analysis: Analysis, id: string): Markup {
+  const number = (value: number): string => report.say(numberText(value))
   const { channel, buckets } = analysis
   const stretches = limitStretches(report, buckets, channel.limits)
   const allLimits = stretches.flatMap(stretch => valuesOf(stretch.limits))
@@ -31,12 +33,12 @@ export function chartSvg(report: Report, analysis: Analysis, id: string): Markup
   const gaps = merged(analysis.gaps.map(gap => ({ from: x(gap.from), to: x(gap.to ?? endSoFar(report)) })))
   const runs = unbrokenRuns(report, analysis)
 
-  return markup`<svg viewBox="0 0 ${WIDTH} ${HEIGHT}" role="img" aria-label="Chart of ${channel.id}">
+  return markup`<svg viewBox="0 0 ${WIDTH} ${HEIGHT}" role="img" aria-label="${report.say(texts.chartOf({ name: channel.id }))}">
 <pattern id="${id}" width="5" height="5" patternUnits="userSpaceOnUse" patternTransform="rotate(45)"><path class="hatch" d="M2 0V5"/></pattern>
 ${limited.map(({ from, to, limits }) => markup`<path class="band" d="M${x(from)} ${y(limits.max ?? Infinity)}H${x(to)}V${y(limits.min ?? -Infinity)}H${x(from)}Z"/>`)}
-${ticks.map(tick => markup`<path class="grid" d="M${LEFT} ${y(tick)}H${RIGHT}"/><text x="${LEFT - 6}" y="${y(tick) + 3}" text-anchor="end">${tick}</text>`)}
-${timeTicks(report).map(at => timeLabel(report, at, x(at)))}
-${limited.flatMap(({ from, to, limits }) => valuesOf(limits).map(limit => markup`<path class="limit" d="M${x(from)} ${y(limit)}H${x(to)}"/><text class="limit-label" x="${x(to) + 4}" y="${y(limit) + 3}">${limit}</text>`))}
+${ticks.map(tick => markup`<path class="grid" d="M${LEFT} ${y(tick)}H${RIGHT}"/><text x="${LEFT - 6}" y="${y(tick) + 3}" text-anchor="end">${number(tick)}</text>`)}
+${timeTicks(report).map(at => markup`<g class="time">${timeLabel(report, at, x(at))}</g>`)}
+${limited.flatMap(({ from, to, limits }) => valuesOf(limits).map(limit => markup`<path class="limit" d="M${x(from)} ${y(limit)}H${x(to)}"/><text class="limit-label" x="${x(to) + 4}" y="${y(limit) + 3}">${number(limit)}</text>`))}
 ${gaps.map(({ from, to }) => markup`<path class="gap" fill="url(#${id})" d="M${from} ${TOP}H${Math.max(to, from + 1)}V${BOTTOM}H${from}Z"/>`)}
 <path class="range" d="${runs.map(run => `${line(run, x, b => y(b.max))}${line(run.toReversed(), x, b => y(b.min)).replace('M', 'L')}Z`)}"/>
 <path class="mean" d="${runs.map(run => `${line(run, x, b => y(b.mean))}h0`)}"/>
@@ -110,6 +112,6 @@ function timeLabel({ from, to, time }: Report, at: number, x: number): Markup {
   const lines = to - from > MOST_TIME_TICKS * 12 * HOUR ? [date] : [clock?.slice(0, 5), date]
   return markup`<path class="grid" d="M${x} ${TOP}V${BOTTOM + 4}"/>${lines.map(
     (text, index) =>
-      markup`<text x="${x}" y="${BOTTOM + 16 + 12 * index}" text-anchor="middle">${text}</text>`,
+      markup`<text x="${x}" y="${BOTTOM + 4}" dy="${1.2 * (index + 1)}em" text-anchor="middle">${text}</text>`,
   )}`
 }

@@ -4,7 +4,9 @@ import type { ClockState, Gap, LoggedChannel, Period } from '../records.ts'
 import { clockOf, type Part, type Provenance } from '../spans.ts'
 import { meanOf, type Tally } from '../tally.ts'
 import { isBeyond, SIDES } from './excursions.ts'
-import { buildReport, gapsIn, type Report } from './report.ts'
+import { buildReport, gapsIn, numberText, type Report } from './report.ts'
+import { texts } from './texts.ts'
+import { language } from '../../../base/profile/agent.ts'
 
 const COLUMNS = [
   'time',
@@ -56,30 +58,25 @@ export interface SamplesRequest extends Period, CsvOptions {
   readonly channel: string
   /** UTC by default. */
   readonly timezone?: string | undefined
+  readonly language?: string | undefined
 }
 
 /** The same table for one channel. Fails as `buildReport` does, before any output. */
 export function samplesCsv(history: SampleLog, request: SamplesRequest): AsyncGenerator<string> {
-  const { channel, timezone = 'UTC' } = request
+  const { channel, timezone = 'UTC', language } = request
   const from = Math.max(request.from, 0)
   const to = Math.min(request.to, Date.UTC(9999, 0))
   // The route that asks for this is the running agent's, so no gap is unrecorded and `now` plays no part.
-  const report = buildReport(history, { channels: [channel], from, to, timezone, title: channel, now: from })
-  return reportCsv(report, request)
+  const asked = { channels: [channel], from, to, timezone, language, title: channel, now: from }
+  return reportCsv(buildReport(history, asked), request)
 }
 
 /** Gives undefined after each read of the database, as a chance to let others run. */
 function* rowsOf(report: Report<SampleLog>, channel: LoggedChannel): Generator<Row | undefined> {
   const waiting = gapsIn(report, channel).reverse()
   function* gapsUntil(at: number): Generator<Row> {
-    for (
-      let gap = waiting.at(-1);
-      gap && Math.min(gap.from, gap.to ?? Infinity) <= at;
-      gap = waiting.at(-1)
-    ) {
-      waiting.pop()
-      yield gapRow(report, channel, gap)
-    }
+    const after = waiting.findLastIndex(gap => Math.min(gap.from, gap.to ?? Infinity) > at)
+    for (const gap of waiting.splice(after + 1).reverse()) yield gapRow(report, channel, gap)
   }
   for (const part of report.history.walkAsRecorded(channel.id, report)) {
     for (const [index, tally] of part.tallies.entries()) {
@@ -92,7 +89,7 @@ function* rowsOf(report: Report<SampleLog>, channel: LoggedChannel): Generator<R
 }
 
 function valueRow(
-  { time }: Report<SampleLog>,
+  { time, say }: Report<SampleLog>,
   channel: LoggedChannel,
   part: Part<Provenance>,
   tally: Tally,
@@ -114,22 +111,19 @@ function valueRow(
     seq: sample?.seq,
   }
   if (sample) return row
-  const range = tally.count > 0 ? ` from ${tidy(tally.min)} to ${tidy(tally.max)}` : ''
-  return {
-    ...row,
-    until: time.iso(tally.lastAt),
-    detail: `${tally.count} values${range}, ${tally.faults} failed reads`,
-  }
+  const range = tally.count > 0 ? [tally.min, tally.max].map(tidy).map(numberText) : []
+  const detail = say(texts.counts({ ...tally, range }))
+  return { ...row, until: time.iso(tally.lastAt), detail }
 }
 
-function gapRow({ time }: Report<SampleLog>, channel: LoggedChannel, gap: Gap): Row {
+function gapRow({ time, say }: Report<SampleLog>, channel: LoggedChannel, gap: Gap): Row {
   return {
     time: time.iso(gap.from),
     channel: channel.id,
     status: 'gap',
     until: gap.to === null ? null : time.iso(gap.to),
     cause: gap.cause,
-    detail: gap.detail,
+    detail: say(gap.detail ?? ''),
     clock: clockWord(gap),
   }
 }

@@ -3,12 +3,16 @@ import { FLUSH_EVERY_MS } from '../../../base/store/store.ts'
 import { checkPeriod, type History, type SampleLog } from '../queries.ts'
 import type { Gap, LoggedChannel, Period } from '../records.ts'
 import { LocalTime } from './local-time.ts'
+import { type Text, word } from '../../../base/messages.ts'
+import { texts } from './texts.ts'
+import { language } from '../../../base/profile/agent.ts'
 
 export interface ReportRequest extends Period {
   /** By default, every channel but those removed before the period. */
   readonly channels?: readonly string[] | undefined
   /** An IANA zone. */
   readonly timezone: string
+  readonly language?: string | undefined
   readonly title: string
   readonly now: number
 }
@@ -20,11 +24,13 @@ export interface Report<Log extends SampleLog = History> extends Period {
   readonly title: string
   readonly now: number
   readonly time: LocalTime
+  readonly language: string
+  readonly say: (text: Text) => string
 }
 
 /** Fails here, before any output, with BAD_PERIOD, BAD_TIMEZONE or UNKNOWN_CHANNEL. */
 export function buildReport<Log extends SampleLog>(history: Log, request: ReportRequest): Report<Log> {
-  const { title, now } = request
+  const { title, now, language = 'en' } = request
   const { from, to } = checkPeriod(request.from, request.to)
   if (Number.isNaN(new Date(from).getTime() + new Date(to).getTime())) {
     throw new HerculesError('BAD_PERIOD', 'A report needs a date for both "from" and "to".')
@@ -34,8 +40,12 @@ export function buildReport<Log extends SampleLog>(history: Log, request: Report
   const channels = request.channels?.length
     ? [...new Set(request.channels.map(id => id.toLowerCase()))].map(id => history.channel(id))
     : history.channels().filter(channel => !removedThroughout(channel))
-  return { history, channels, from, to, title, now, time: new LocalTime(request.timezone) }
+  const time = new LocalTime(request.timezone, language)
+  return { history, channels, from, to, title, now, time, language, say: text => word(text, language) }
 }
+
+/** With the reader's decimal mark. */
+export const numberText = (digits: number | string): Text => texts.number({ digits: String(digits) })
 
 /** The end of the part of the period that has happened. */
 export function endSoFar({ from, to, now }: Report): number {
@@ -50,6 +60,6 @@ export function gapsIn(report: Report<SampleLog>, channel: LoggedChannel): Gap[]
   if (!last || gaps.some(gap => gap.to === null)) return gaps
   const due = last.at + channel.every
   if (due >= to || now - due <= channel.maxAge + FLUSH_EVERY_MS) return gaps
-  const detail = 'Nothing has been recorded since. The agent is not running, or cannot save.'
+  const detail = texts.silentSince
   return [...gaps, { from: due, to: null, cause: 'agent-stopped', detail, clockSynced: last.clockSynced }]
 }

@@ -1,6 +1,6 @@
 import { markup } from './markup.ts'
 
-/** For A4, and readable in black and white: nothing is told by colour alone. */
+/** For A4 and for a phone, and readable in black and white: nothing is told by colour alone. */
 export const STYLE = markup`
 @page { size: A4; margin: 15mm; @bottom-right { content: counter(page) " / " counter(pages); font: 8pt sans-serif } }
 body { max-width: 180mm; margin: 0 auto; font: 9.5pt/1.4 system-ui, sans-serif; color: #16191d; background: #fff; overflow-wrap: anywhere }
@@ -20,7 +20,6 @@ dd small { display: block; font-size: 7pt }
 table { width: 100%; border-collapse: collapse; font-size: 8.5pt; font-variant-numeric: tabular-nums }
 th, td { padding: 2pt 8pt 2pt 0; border-bottom: 0.5pt solid #c9ced6; text-align: left; vertical-align: top }
 th, td:not(:last-child) { white-space: nowrap }
-@media screen and (max-width: 600px) { th, td:not(:last-child) { white-space: normal; overflow-wrap: normal } th, td { padding-right: 4pt } }
 footer { margin-top: 18pt }
 svg { width: 100%; font-size: 10px; fill: #555c66 }
 .band { fill: #e9f4ea }
@@ -31,4 +30,17 @@ svg { width: 100%; font-size: 10px; fill: #555c66 }
 .gap { stroke: #7c848f; stroke-width: 0.5 }
 .range { fill: #9dbde6; stroke: #9dbde6; stroke-linejoin: round }
 .mean { fill: none; stroke: #14478c; stroke-width: 1.3; stroke-linejoin: round; stroke-linecap: round }
+@media screen and (max-width: 600px) {
+  body, table, small, .quiet, dt { font-size: 14px }
+  h2 small { display: block }
+  dl, tr { display: grid; grid-template-columns: 1fr 1fr; gap: 2px 10px }
+  dl { row-gap: 10px }
+  dd small { font-size: 12px }
+  tr { padding: 6px 0; border-bottom: 1px solid #c9ced6 }
+  th, td, td:not(:last-child) { padding: 0; border: 0; white-space: normal }
+  tr > :last-child { grid-column: span 2 }
+  svg { box-sizing: border-box; padding: 4px 10px 14px; overflow: visible; font-size: 24px }
+  .time:not(:nth-of-type(3n + 1)) text { display: none }
+  .mean, .limit { stroke-width: 2.5 }
+}
 `

@@ -1,6 +1,8 @@
 /** Holes in the hub's copy of a log that the agent cannot know of, and so has recorded no gap for. */
 import { type GapRow, hasUnknownStart } from '../../../control/history/gaps.ts'
 import type { Provenance } from '../../../control/history/spans.ts'
+import { inEnglish, packText, type Text } from '../../../base/messages.ts'
+import { texts } from '../../../control/history/texts.ts'
 
 /** A channel's share of one block, with its times corrected. */
 export interface HubSpan extends Provenance {
@@ -35,24 +37,21 @@ function holesAmong(spans: readonly HubSpan[], recorded: readonly GapRow[]): Gap
     const lost = after.firstSeq - before.lastSeq - 1
     if (lost > 0) {
       if (recorded.some(gap => gap.to_at === after.firstAt && gap.lost === lost)) return []
-      return { ...holeBetween(before, after, `${lost} samples never reached the hub.`), lost }
+      return { ...holeBetween(before, after, texts.neverReached({ count: lost })), lost }
     }
     if (lost === 0 && before.epoch === after.epoch) return []
-    const hole = holeBetween(
-      before,
-      after,
-      "The agent's log begins again after this: its card or its data was replaced.",
-    )
+    const hole = holeBetween(before, after, texts.beganAgain)
     return uncovered(before.lastAt + before.every, after.firstAt, recorded)
       .filter(([from, to]) => to - from >= before.every)
       .map(([from_at, to_at]) => ({ ...hole, from_at, to_at }))
   })
 }
 
-function holeBetween(before: HubSpan, after: HubSpan, detail: string): GapRow {
+function holeBetween(before: HubSpan, after: HubSpan, detail: Text): GapRow {
   return {
     cause: 'storage-failed',
-    detail,
+    detail: inEnglish(detail),
+    detail_message: packText(detail),
     lost: null,
     from_at: before.lastAt,
     from_era: before.era,

@@ -64,6 +64,7 @@ export const gapSchema = v.object({
     'clock-jumped',
   ]),
   detail: v.nullable(text(1000)),
+  detail_message: v.nullish(text(MAX_PACKED_LENGTH)),
   lost: v.nullable(v.number()),
   from_at: time,
   from_era: era,

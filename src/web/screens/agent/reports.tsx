@@ -31,7 +31,7 @@ export function ReportsScreen(): VNode {
       from: fromWallTime(first, zone),
       to: Math.min(serverNow(), fromWallTime(last + DAY, zone)),
     }
-    const options = url`channels=${chosen.join(',')}&format=${format}&separator=${t.csvSeparator}`
+    const options = url`channels=${chosen.join(',')}&format=${format}&separator=${t.csvSeparator}&language=${t.language}`
     action.run(() =>
       deliver(`/api/report?${periodQuery(period)}&${options}`, `report-${days.from}-${days.to}.${format}`),
     )
