@@ -16,7 +16,7 @@ export const minute = n => START + n * MINUTE
 
 export function sensor(id, { every = MINUTE, ...channel } = {}) {
   const usual = { id, names: [], quantity: 'temperature', unit: '°C', binary: false, decimals: 1 }
-  return { id, every, maxAge: 3 * every, channels: [{ ...usual, ...channel }] }
+  return { id, names: [], every, maxAge: 3 * every, channels: [{ ...usual, ...channel }] }
 }
 
 export const configOf = settings => v.parse(historySection.schema, settings)
