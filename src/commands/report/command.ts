@@ -5,6 +5,7 @@ import { formatLocal } from '../../base/local-format.ts'
 import { systemClock } from '../../base/system-clock.ts'
 import { flag, parse, text } from '../../cli/arguments.ts'
 import { print, printError, usageError } from '../../cli/terminal.ts'
+import '../../host/catalogue.ts'
 import { languages } from '../../base/messages.ts'
 
 const OPTIONS = {

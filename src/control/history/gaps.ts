@@ -1,9 +1,3 @@
-// A stored gap or alert may quote a driver that is not loaded here, as on a hub.
-import '../../hardware/board/texts.ts'
-import '../../hardware/drivers/texts.ts'
-import '../../hardware/texts.ts'
-import '../sensors/texts.ts'
-import './texts.ts'
 import { DAY } from '../../base/duration.ts'
 import type { Reader } from '../../base/store/store.ts'
 import { clockState, type Gap, type GapCause, type Period } from './records.ts'

@@ -1,6 +1,7 @@
 import t from 'tap'
 import { DAY, HOUR, MINUTE } from '../../../src/base/duration.ts'
 import { countTo, minute, START, startLog } from './rig.ts'
+import { inEnglish } from '../../../src/base/messages.ts'
 
 /** Ten minutes of log, a power cut of twenty, and ten samples on a clock that is wrong by `errorMs`. */
 async function bootWrong(t, errorMs) {
@@ -119,7 +120,7 @@ for (const [when, next] of Object.entries({
     await next(rig)
     await rig.run('5m')
     t.strictSame(rig.gaps()[0], ['clock-jumped', 5, 5 + 3 * 24 * 60])
-    t.match(rig.all().gaps[0].detail, /forward by 3d/)
+    t.match(inEnglish(rig.all().gaps[0].detail), /forward by 3d/)
   })
 }
 

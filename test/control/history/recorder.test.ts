@@ -6,6 +6,7 @@ import { HOUR, MINUTE } from '../../../src/base/duration.ts'
 import { Connection } from '../../../src/base/store/connection.ts'
 import { DATABASE_NAME } from '../../../src/base/store/database-file.ts'
 import { countTo, minute, sensor, START, startLog } from './rig.ts'
+import { inEnglish } from '../../../src/base/messages.ts'
 
 t.test('a failed read is a fault with no value, outside minimum and maximum, and not a gap', async t => {
   const rig = await startLog(t)
@@ -76,7 +77,10 @@ t.test('a stop, a kill and a power cut are told apart, and the sequence carries 
     ['power-lost', 25, 30],
   ])
   const { samples, gaps } = rig.all()
-  t.match(gaps, [{ detail: /was stopped/ }, { detail: /killed/ }, { detail: /lost power/ }])
+  t.match(
+    gaps.map(gap => inEnglish(gap.detail)),
+    [/was stopped/, /killed/, /lost power/],
+  )
   t.strictSame(
     samples.map(sample => sample.seq),
     countTo(20),

@@ -7,6 +7,7 @@ import { MINUTE } from '../../../src/base/duration.ts'
 import { BACKLOG_LIMIT } from '../../../src/base/store/backlog.ts'
 import { DATABASE_NAME } from '../../../src/base/store/database-file.ts'
 import { countTo, minute, sensor, startLog } from './rig.ts'
+import { inEnglish } from '../../../src/base/messages.ts'
 
 /** Makes every round of writes fail at its end and roll back, as on a full disk. */
 function disk(store) {
@@ -165,5 +166,5 @@ t.test('a restore gives new samples a new epoch, and shows the time that the bac
     countTo(10).map(seq => seq <= 5),
   )
   t.strictSame(rig.gaps(), [['storage-failed', 5, 25]])
-  t.match(gaps[0].detail, /restored from a backup/)
+  t.match(inEnglish(gaps[0].detail), /restored from a backup/)
 })
