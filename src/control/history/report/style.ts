@@ -19,7 +19,9 @@ dd { margin: 0; font-size: 13pt; font-weight: 600 }
 dd small { display: block; font-size: 7pt }
 table { width: 100%; border-collapse: collapse; font-size: 8.5pt; font-variant-numeric: tabular-nums }
 th, td { padding: 2pt 8pt 2pt 0; border-bottom: 0.5pt solid #c9ced6; text-align: left; vertical-align: top }
-th, td:not(:last-child) { white-space: nowrap }
+th, td:not(:last-child) { overflow-wrap: normal }
+td:last-child { width: 35% }
+h2:lang(ru)::first-letter { text-transform: uppercase }
 footer { margin-top: 18pt }
 svg { width: 100%; font-size: 10px; fill: #555c66 }
 .band { fill: #e9f4ea }
@@ -37,9 +39,9 @@ svg { width: 100%; font-size: 10px; fill: #555c66 }
   dl { row-gap: 10px }
   dd small { font-size: 12px }
   tr { padding: 6px 0; border-bottom: 1px solid #c9ced6 }
-  th, td, td:not(:last-child) { padding: 0; border: 0; white-space: normal }
+  th, td, td:last-child { width: auto; padding: 0; border: 0 }
   tr > :last-child { grid-column: span 2 }
-  svg { box-sizing: border-box; padding: 4px 10px 14px; overflow: visible; font-size: 24px }
+  svg { box-sizing: border-box; padding: 4px 10px 14px 16px; overflow: visible; font-size: 24px }
   .time:not(:nth-of-type(3n + 1)) text { display: none }
   .mean, .limit { stroke-width: 2.5 }
 }
