@@ -53,7 +53,10 @@ t.test('sensors that fail in nine ways are explained in Russian wherever they ar
     const { gaps } = await rig.getIn('ru', `/api/history/${id}/chart`)
     t.equal(gaps[0].detail, channels[id].reason, `the gap of ${id}`)
   }
-  t.match((await rig.get('/api/history/wild')).gaps[0].detail, 'It gave 25.5, outside the plausible -5.5 to 10.')
+  t.match(
+    (await rig.get('/api/history/wild')).gaps[0].detail,
+    'It gave 25.5, outside the plausible -5.5 to 10.',
+  )
 })
 
 const FRIDGE = `
@@ -65,7 +68,11 @@ devices:
 
 t.test("a report is in the agent's language, or in the one that is asked for", async t => {
   const rig = await startRig(t, FRIDGE, { start: Date.parse('2027-01-04T09:00:00Z'), values: { fridge: 5 } })
-  for (const change of [() => rig.set('fridge', 9.25), () => rig.unplug('fridge'), () => rig.set('fridge', 1)]) {
+  for (const change of [
+    () => rig.set('fridge', 9.25),
+    () => rig.unplug('fridge'),
+    () => rig.set('fridge', 1),
+  ]) {
     await rig.advance('10m')
     change()
   }
@@ -78,14 +85,23 @@ t.test("a report is in the agent's language, or in the one that is asked for", a
   const shown = page.replace(/<style>.*<\/style>/s, '').replace(/<[^>]*>/g, ' ')
   const names = ['Edge', 'Hercules', 'air', 'fridge', 'humidity', 'pressure', 'temperature']
   t.strictSame(latinIn(shown), names, 'only the product and the ids are in Latin letters')
-  for (const part of ['холодильник', 'давление склада', 'гПа', 'норма от 2,5 до 8 °C', '04.01.2027 12:10:00 +03:00', '9,3 °C'])
+  for (const part of [
+    'холодильник',
+    'давление склада',
+    'гПа',
+    'норма от 2,5 до 8 °C',
+    '04.01.2027 12:10:00 +03:00',
+    '9,3 °C',
+  ])
     t.match(shown, part)
   t.notMatch(shown, /\d{4}-\d\d-\d\d/)
   t.match(await rig.get('/api/report?language=en'), /<html lang="en">.*limits 2\.5 to 8 °C.*Too high\./s)
   t.equal((await rig.api('GET', '/api/report?language=xx')).status, 400)
 
   const [ru, en] = await Promise.all(
-    ['ru', 'en'].map(async it => parse(await rig.get(`/api/report?format=csv&language=${it}`), { bom: true, columns: true })),
+    ['ru', 'en'].map(async it =>
+      parse(await rig.get(`/api/report?format=csv&language=${it}`), { bom: true, columns: true }),
+    ),
   )
   const forMachines = rows => rows.map(row => ({ ...row, detail: '' }))
   t.strictSame(forMachines(ru), forMachines(en))

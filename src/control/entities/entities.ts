@@ -76,14 +76,11 @@ export function controlView(control: Entity): Fields {
   return { kind: control.kind.name, ...control.state() }
 }
 
-export function devicesView({
-  entities,
-  simulated,
-}: {
-  entities: Entities
-  simulated: boolean
-}): DevicesView {
-  const byId = (listed: readonly Entity[], view = (entity: Entity) => entity.state()): Fields =>
+export function devicesView(
+  { entities, simulated }: { entities: Entities; simulated: boolean },
+  language?: string,
+): DevicesView {
+  const byId = (listed: readonly Entity[], view = (entity: Entity) => entity.state(language)): Fields =>
     Object.fromEntries(listed.map(entity => [entity.id, view(entity)]))
   const controls = entities.listed('controls')
   return {

@@ -49,7 +49,7 @@ export interface Entity {
   /** The first stands for the entity as a whole. */
   readonly properties: readonly Property[]
   /** What `GET /api/devices` shows. It has each property's value under its key, or null while that is unknown. */
-  state(): Fields
+  state(language?: string): Fields
   /** Only for what is measured, and so can fail or grow stale. */
   reading?(): Reading
   /** `confirm` by default. */

@@ -1,5 +1,5 @@
 /** One channel of a sensor, as an entity. */
-import { inEnglish } from '../../base/messages.ts'
+import { word } from '../../base/messages.ts'
 import { channelLabel, opens } from '../../base/profile/labels.ts'
 import type { BaseProfile, ChannelConfig } from '../../base/profile/profile.ts'
 import type { ChannelView } from '../../base/protocol/devices.ts'
@@ -55,7 +55,7 @@ export function sensorKind(parts: SensorParts, simulation: Simulation | undefine
       label: ownersText(labels),
       names,
       properties: [{ key: 'value', type: binary ? 'flag' : 'number', meaning, ...measure }, ...HEALTH],
-      state: () => channelView(parts, channel),
+      state: language => channelView(parts, channel, language),
       reading: () => sensors.reading(id),
       about: (): ChannelAbout => ({
         id,
@@ -91,7 +91,11 @@ export function sensorKind(parts: SensorParts, simulation: Simulation | undefine
   return kind
 }
 
-export function channelView({ sensors, clock }: SensorParts, { id, unit }: ChannelConfig): ChannelView {
+export function channelView(
+  { sensors, clock }: SensorParts,
+  { id, unit }: ChannelConfig,
+  language = 'en',
+): ChannelView {
   const reading = sensors.reading(id)
   const last = reading.status === 'ok' ? reading : reading.last
   const ageMs = last && Math.round(clock.monotonic() - last.monotonic)
@@ -102,7 +106,7 @@ export function channelView({ sensors, clock }: SensorParts, { id, unit }: Chann
     // From its age, so that it is right even if the clock has been set since.
     at: ageMs === undefined ? null : isoTime(clock.now() - ageMs),
     ageMs,
-    ...(reading.status !== 'ok' && { reason: inEnglish(reading.reason), lastValue: last?.value }),
+    ...(reading.status !== 'ok' && { reason: word(reading.reason, language), lastValue: last?.value }),
     failures: sensors.failures(id),
   }
 }

@@ -43,12 +43,13 @@ export function deviceRoutes({ agent, installation, actionLog }: DeviceParts): R
       access: 'caller',
       audited: true,
       response: devicesSchema,
-      handle: async ({ caller, headers }) => {
+      handle: async ({ caller, headers, language }) => {
         const { tools } = agent.toolbox
         const traceId = traceIdIn(headers.traceparent)
         // An open dashboard asks after every reading, which would fill the audit log.
-        if (caller.can('read_unaudited') && traceId === undefined) return devicesView(installation())
-        return (await agent.use(tools.getStatus, {}, { caller, reason: 'GET /api/devices', traceId })).value
+        if (!caller.can('read_unaudited') || traceId !== undefined)
+          await agent.use(tools.getStatus, {}, { caller, reason: 'GET /api/devices', traceId })
+        return devicesView(installation(), language)
       },
     }),
     route({

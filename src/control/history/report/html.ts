@@ -100,7 +100,9 @@ function coverage(part: number): Text {
 
 function earlierNote(report: Report, channel: LoggedChannel, earlier: Earlier): Text {
   const { unit, calibrate, offset = 0 } = earlier.basis
-  const points = calibrate?.map(([raw, value]) => texts.point({ raw: numberText(raw), value: numberText(value) }))
+  const points = calibrate?.map(([raw, value]) =>
+    texts.point({ raw: numberText(raw), value: numberText(value) }),
+  )
   const settings = given(
     texts.inUnit({ unit: unitText(unit) }),
     limitsOf(earlier.basis) ?? texts.noLimits,
@@ -116,7 +118,8 @@ function earlierNote(report: Report, channel: LoggedChannel, earlier: Earlier): 
 function notes(report: Report, { channel, counts, firstAt, gaps, earlier }: Analysis): Text[] {
   const accountedFrom = Math.min(firstAt ?? Infinity, earlier[0]?.from ?? Infinity, gaps[0]?.from ?? Infinity)
   const startsLate = Number.isFinite(accountedFrom) && accountedFrom - report.from > channel.maxAge
-  const counted = (kind: keyof typeof counts): Text | false => counts[kind] > 0 && texts[kind]({ count: counts[kind] })
+  const counted = (kind: keyof typeof counts): Text | false =>
+    counts[kind] > 0 && texts[kind]({ count: counts[kind] })
   return given(
     ...earlier.map(stretch => earlierNote(report, channel, stretch)),
     counted('simulated'),
@@ -135,7 +138,8 @@ async function* table<Item>(
   if (items.length === 0) return
   const columns = [texts.start, texts.end, texts.duration, ...lastColumns]
   yield markup`<table><thead><tr>${columns.map(it => markup`<th>${say(it)}</th>`)}</tr></thead><tbody>\n`.text
-  const row = (item: Item): Markup => markup`<tr>${cellsOf(item).map(it => markup`<td>${say(it)}</td>`)}</tr>\n`
+  const row = (item: Item): Markup =>
+    markup`<tr>${cellsOf(item).map(it => markup`<td>${say(it)}</td>`)}</tr>\n`
   for (let start = 0; start < items.length; start += ROWS_PER_PIECE) {
     yield markup`${items.slice(start, start + ROWS_PER_PIECE).map(row)}`.text
     await letOthersRun()
