@@ -1,9 +1,11 @@
 import * as v from 'valibot'
-import { choice, flag, integer, list, optional, section, text, url } from '../base/profile/fields.ts'
+import { choice, flag, integer, list, must, optional, section, text, url } from '../base/profile/fields.ts'
 import type { BaseProfile } from '../base/profile/profile.ts'
 import type { Section, SectionProblem } from '../base/profile/section.ts'
 import { MEMORY_RIGHTS } from '../base/protocol/rights.ts'
 import { nearest } from '../base/nearest.ts'
+import { texts as problemTexts } from '../base/profile/texts.ts'
+import { texts } from './texts.ts'
 
 /** In place of a caller's name, or in a list: every one. */
 export const ALL = 'all'
@@ -27,7 +29,7 @@ const grant = section({
 
 const callerName = v.pipe(
   v.string(),
-  v.regex(/^[\p{L}\d_-]{1,64}$/u, "Write a peer's id, a key's name, or all. [BAD_ID]"),
+  must(name => /^[\p{L}\d_-]{1,64}$/u.test(name), 'BAD_ID', texts.badCallerName),
   v.toLowerCase(),
 )
 const grants = optional(v.record(callerName, grant), {})
@@ -65,15 +67,9 @@ function check(
           const remote = key === 'outputs' && /^[^/]+\/(?!all$)[^/]+$/.test(item)
           if (item === ALL || known[key].includes(item) || remote) return []
           const near = nearest(item, known[key])
-          const fix = near ? `Did you mean ${near}?` : `Write one of: ${[ALL, ...known[key]].join(', ')}.`
-          const elsewhere = key === 'outputs' ? " Another agent's output is written north/pump." : ''
-          return [
-            {
-              path: ['access', kind, name, key, index],
-              code: 'UNKNOWN_NAME',
-              message: `There is no "${item}". ${fix}${elsewhere}`,
-            },
-          ]
+          const fix = problemTexts.meant({ near, choices: [ALL, ...known[key]].join(', ') })
+          const message = texts.unknownGrant({ item, fix, output: key === 'outputs' })
+          return { path: ['access', kind, name, key, index], code: 'UNKNOWN_NAME', message }
         }),
       ),
     ),

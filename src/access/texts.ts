@@ -21,6 +21,9 @@ const en = {
   expired: 'This approval has expired. Ask again.',
   decided: (p: { approved: boolean; summary: string }) =>
     `${p.approved ? 'Approved' : 'Rejected'}: ${p.summary}`,
+  badCallerName: "Write a peer's id, a key's name, or all.",
+  unknownGrant: (p: { item: string; fix: string; output: boolean }) =>
+    `There is no "${p.item}". ${p.fix}${p.output ? " Another agent's output is written north/pump." : ''}`,
 }
 
 const ru: typeof en = {
@@ -41,6 +44,9 @@ const ru: typeof en = {
   alreadyDecided: 'По этому запросу уже есть решение.',
   expired: 'Срок этого запроса истёк. Попросите снова.',
   decided: p => `${p.approved ? 'Одобрено' : 'Отклонено'}: ${p.summary}`,
+  badCallerName: 'Напишите идентификатор соседа, имя ключа или all.',
+  unknownGrant: p =>
+    `«${p.item}» не существует. ${p.fix}${p.output ? ' Выход другого агента пишут так: north/pump.' : ''}`,
 }
 
 declare module '../base/messages.ts' {

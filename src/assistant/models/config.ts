@@ -16,6 +16,8 @@ import type { Section, SectionProblem } from '../../base/profile/section.ts'
 import { DAY, MINUTE } from '../../base/duration.ts'
 import { HerculesError } from '../../base/errors.ts'
 import { isOllamaCloud, readOllamaHost } from './ollama-host.ts'
+import type { Text } from '../../base/messages.ts'
+import { texts } from './config-texts.ts'
 
 const PROVIDERS = ['yandexgpt', 'ollama', 'openai'] as const
 const DEFAULT_TOKENS_PER_DAY = 200_000
@@ -44,7 +46,7 @@ export interface ProviderConfig {
   readonly keepAlive?: number
 }
 
-type Problem = readonly [key: keyof ProviderConfig, code: string, message: string]
+type Problem = readonly [key: keyof ProviderConfig, code: string, message: Text]
 
 const provider = section({
   provider: choice(PROVIDERS),
@@ -104,43 +106,31 @@ function* problemsOf(config: ProviderConfig): Generator<Problem> {
   ] as const
   for (const [key, owner] of owners) {
     if (config[key] !== undefined && config.provider !== owner) {
-      yield [key, 'UNKNOWN_KEY', `Only the ${owner} provider takes ${key}. Remove it.`]
+      yield [key, 'UNKNOWN_KEY', texts.otherProvider({ owner, name: key })]
     }
   }
   if (config.provider === 'yandexgpt') yield* yandexProblems(config)
   if (config.provider !== 'openai') return
   if (!config.url) yield missing('url', 'url: http://desktop.local:1234/v1')
-  if (!config.model) yield missing('model', 'the name that the server lists at /v1/models')
+  if (!config.model) yield missing('model', texts.listedName)
 }
 
 function* yandexProblems({ apiKey, folderId, model }: ProviderConfig): Generator<Problem> {
   const { folder } = readYandexModel(model)
   if (!apiKey) yield missing('apiKey', 'apiKey: "${YANDEX_API_KEY}"')
   if (folderId && !FOLDER_ID.test(folderId)) {
-    yield [
-      'folderId',
-      'BAD_VALUE',
-      'This is not a folder id. Copy the id, such as b1g…, from the Yandex Cloud console.',
-    ]
+    yield ['folderId', 'BAD_VALUE', texts.badFolder]
   } else if (model?.includes('://') && !folder) {
-    yield [
-      'model',
-      'BAD_VALUE',
-      'This is not a model. Write a name, such as yandexgpt, or gpt://FOLDER/MODEL.',
-    ]
+    yield ['model', 'BAD_VALUE', texts.badModel]
   } else if (!folderId && !folder) {
     yield missing('folderId', 'folderId: "${YANDEX_FOLDER_ID}"')
   } else if (folderId && folder && folder !== folderId && model?.startsWith('gpt:')) {
-    yield [
-      'model',
-      'BAD_VALUE',
-      'The folder in this URI is not folderId. Remove folderId, or write only the model name.',
-    ]
+    yield ['model', 'BAD_VALUE', texts.otherFolder]
   }
 }
 
-function missing(key: keyof ProviderConfig, fix: string): Problem {
-  return [key, 'MISSING_KEY', `This provider needs ${key}. Add ${fix}.`]
+function missing(key: keyof ProviderConfig, fix: Text): Problem {
+  return [key, 'MISSING_KEY', texts.missing({ name: key, fix })]
 }
 
 function yandexFrom(env: Environment): ProviderConfig[] {
@@ -151,13 +141,9 @@ function yandexFrom(env: Environment): ProviderConfig[] {
     const [set, unset] = apiKey
       ? ['YANDEX_API_KEY', 'YANDEX_FOLDER_ID']
       : ['YANDEX_FOLDER_ID', 'YANDEX_API_KEY']
-    throw badEnvironment(`${set} is set but ${unset} is not. Set both to use YandexGPT, or neither.`)
+    throw new HerculesError('BAD_ENVIRONMENT', texts.halfSet({ set, unset }))
   }
-  if (!FOLDER_ID.test(folderId)) {
-    throw badEnvironment(
-      'YANDEX_FOLDER_ID is not a folder id. Copy the id, such as b1g…, from the Yandex Cloud console.',
-    )
-  }
+  if (!FOLDER_ID.test(folderId)) throw new HerculesError('BAD_ENVIRONMENT', texts.badFolderVariable)
   return [{ provider: 'yandexgpt', apiKey, folderId }]
 }
 
@@ -166,20 +152,16 @@ function ollamaFrom(env: Environment): ProviderConfig[] {
   if (!host) return []
   const address = readOllamaHost(host)
   if (address) return [{ provider: 'ollama', url: address }]
-  throw badEnvironment('OLLAMA_HOST is not an address. Write a host, host:port or http://host:port.')
+  throw new HerculesError('BAD_ENVIRONMENT', texts.badOllamaHost)
 }
 
 function keyFrom(env: Environment, name: string): string | undefined {
   const key = variable(env, name)
   if (!key || v.is(secret(), key)) return key
-  throw badEnvironment(`${name} has a space or a non-Latin letter. Copy the key again.`)
+  throw new HerculesError('BAD_ENVIRONMENT', texts.badKey({ name }))
 }
 
 /** Some env files pass quotes on as part of the value, and an empty variable means an unset one. */
 function variable(env: Environment, name: string): string | undefined {
   return env[name]?.replace(/^[\s"']+|[\s"']+$/g, '') || undefined
-}
-
-function badEnvironment(message: string): HerculesError {
-  return new HerculesError('BAD_ENVIRONMENT', message)
 }

@@ -130,6 +130,8 @@ const en = {
   curlyComma: 'Curly quotes do not protect a comma or a #. Use "straight quotes".',
   noLanguage: (p: { text: string; choices: string }) =>
     `There are no texts in the language "${p.text}". Write one of: ${p.choices}.`,
+  meant: (p: { near?: string; choices: string; several?: boolean }) =>
+    p.near ? `Did you mean ${p.near}?` : `Write ${p.several ? 'some' : 'one'} of: ${p.choices}.`,
 }
 
 const ru: typeof en = {
@@ -249,6 +251,7 @@ const ru: typeof en = {
   emptyAnchor: 'Значение, которое начинается с &, задаёт якорь, а он пуст. Возьмите значение в кавычки.',
   curlyComma: 'Типографские кавычки не защищают запятую и #. Используйте "прямые кавычки".',
   noLanguage: p => `Текстов на языке «${p.text}» нет. Напишите одно из значений: ${p.choices}.`,
+  meant: p => (p.near ? `Может быть, ${p.near}?` : `Выберите из списка: ${p.choices}.`),
 }
 
 declare module '../messages.ts' {

@@ -1,5 +1,5 @@
 import * as v from 'valibot'
-import { dailyWindow, duration, optional, secret, section, url } from '../../base/profile/fields.ts'
+import { dailyWindow, duration, must, optional, secret, section, url } from '../../base/profile/fields.ts'
 import type { Section } from '../../base/profile/section.ts'
 import { MINUTE } from '../../base/duration.ts'
 import type { Notice } from '../../base/notices.ts'
@@ -13,9 +13,10 @@ const address = v.pipe(url(), v.metadata({ secret: true }))
 
 const topicAddress = v.pipe(
   url(),
-  v.check(
+  must(
     value => !URL.canParse(value) || /\/[-\w]{1,64}\/?$/.test(new URL(value).pathname),
-    'The address must end with a topic of Latin letters, digits, - and _, as in https://ntfy.sh/my-topic. [BAD_URL]',
+    'BAD_URL',
+    texts.badTopic,
   ),
   v.metadata({ secret: true }),
 )

@@ -19,6 +19,8 @@ const en = {
     'This address was removed from the profile, and will hear no more from this agent. If that is a mistake, put it back under "alerts".',
   notRaised: 'No raised alert has this id. It may have been resolved.',
   damaged: 'The stored message is damaged.',
+  badTopic:
+    'The address must end with a topic of Latin letters, digits, - and _, as in https://ntfy.sh/my-topic.',
 }
 
 const ru: typeof en = {
@@ -36,6 +38,8 @@ const ru: typeof en = {
     'Этот адрес удалён из профиля, и сообщений от этого агента больше не будет. Если это ошибка, верните его в раздел «alerts».',
   notRaised: 'Текущей тревоги с таким id нет. Возможно, она уже закончилась.',
   damaged: 'Сохранённое сообщение повреждено.',
+  badTopic:
+    'Адрес должен кончаться темой из латинских букв, цифр, знаков - и _, например https://ntfy.sh/my-topic.',
 }
 
 declare module '../../base/messages.ts' {

@@ -2,6 +2,7 @@ import type * as v from 'valibot'
 import { integer, list, optional, scalar, section, text } from '../../base/profile/fields.ts'
 import type { NamedSection } from '../../base/profile/section.ts'
 import { HerculesError } from '../../base/errors.ts'
+import { texts } from './config-texts.ts'
 
 export const HTTPS_TROUBLE = 'dashboard:https'
 
@@ -9,10 +10,7 @@ export const HTTPS_TROUBLE = 'dashboard:https'
 const host = scalar('a host name', value => {
   const url = /^[^\s/@?#*\\]+$/.test(value) && URL.parse(`https://${value}`)
   if (url) return url.host
-  throw new HerculesError(
-    'BAD_HOST',
-    'This is not a host name. Write one such as edge.example.org, with no https://, path or *.',
-  )
+  throw new HerculesError('BAD_HOST', texts.badHost)
 })
 
 const file = text({ maxLength: 1000 })

@@ -3,7 +3,7 @@ import { basename } from 'node:path'
 import * as v from 'valibot'
 import { declarations } from '../../assistant/toolsets/index.ts'
 import { nearest } from '../../base/nearest.ts'
-import { inEnglish } from '../../base/messages.ts'
+import type { Text } from '../../base/messages.ts'
 import { optional } from '../../base/profile/fields.ts'
 import { didYouMean } from '../../base/profile/keys.ts'
 import type { NamedSection } from '../../base/profile/section.ts'
@@ -17,8 +17,9 @@ import {
   type HttpDeclaration,
   nameField,
 } from './declaration.ts'
-import { isInside, isPlainPath, PATH_RULE } from './paths.ts'
+import { isInside, isPlainPath } from './paths.ts'
 import { fill, fillJson, namesIn, standIns } from './template.ts'
+import { texts } from './config-texts.ts'
 
 /** Each one is described to the model in every request. */
 const MAX_TOOLS = 32
@@ -29,7 +30,7 @@ const SPOT = '\0'
 export type ToolsConfig = Readonly<Record<string, Declaration>>
 
 type Path = readonly (string | number)[]
-type Problem = readonly [path: Path, code: string, message: string]
+type Problem = readonly [path: Path, code: string, message: Text]
 
 export const toolsSection: NamedSection<ToolsConfig> = {
   key: 'tools',
@@ -44,19 +45,13 @@ export const toolsSection: NamedSection<ToolsConfig> = {
 
 function* nameProblems(name: string, index: number): Generator<Problem> {
   if (declarations().some(({ names, reserved }) => names.includes(name) || reserved?.includes(name)))
-    yield [[], 'NAME_TAKEN', 'A built-in tool has this name. Choose another.']
-  if (index === MAX_TOOLS) yield [[], 'TOO_COMPLEX', `A profile can declare ${MAX_TOOLS} tools. Remove some.`]
+    yield [[], 'NAME_TAKEN', texts.nameTaken]
+  if (index === MAX_TOOLS) yield [[], 'TOO_COMPLEX', texts.manyTools({ most: MAX_TOOLS })]
 }
 
 function* problemsOf(tool: Declaration): Generator<Problem> {
-  if (tool.byModel && !changesAnything(tool)) {
-    const fix = tool.kind === 'file' ? 'Remove it.' : 'Add "changes: yes", or remove it.'
-    yield [
-      ['byModel'],
-      'MISPLACED_KEY',
-      `byModel governs only a tool that changes something. ${inEnglish(fix)}`,
-    ]
-  }
+  if (tool.byModel && !changesAnything(tool))
+    yield [['byModel'], 'MISPLACED_KEY', texts.idleByModel({ file: tool.kind === 'file' })]
   if (tool.kind === 'http') yield* httpProblems(tool)
   else if (tool.kind === 'file') yield* fileProblems(tool)
   else yield* commandProblems(tool)
@@ -71,19 +66,14 @@ function* httpProblems({
 }: HttpDeclaration): Generator<Problem> {
   const [origin] = /^https?:\/\/[^/?#]+/i.exec(url) ?? []
   if (origin && /[{}]/.test(origin)) {
-    const fix = 'Write them out, and declare one tool for each host.'
-    yield [['url'], 'BAD_URL', `No argument may stand in the host or the port. ${inEnglish(fix)}`]
+    yield [['url'], 'BAD_URL', texts.argumentInHost]
   } else if (!origin || /[\s\\]/.test(url) || !URL.canParse(url)) {
-    yield [
-      ['url'],
-      'BAD_URL',
-      'This is not an address. Start it with http:// or https://, and write a space as %20.',
-    ]
+    yield [['url'], 'BAD_URL', texts.badUrl]
   }
   if (body !== undefined && method === 'GET') {
-    yield [['body'], 'BAD_BODY', 'A GET request has no body. Add "method: POST", or remove it.']
+    yield [['body'], 'BAD_BODY', texts.bodyInGet]
   } else if (body !== undefined && !isJson(fillJson(body, standIns(body, 'x')))) {
-    yield [['body'], 'BAD_BODY', `This is not JSON. Write it like '{"text": {message}}', with double quotes.`]
+    yield [['body'], 'BAD_BODY', texts.notJson]
   }
   yield* argumentProblems(declared, [
     [['url'], url],
@@ -94,22 +84,17 @@ function* httpProblems({
 
 function* fileProblems({ file, does }: FileDeclaration): Generator<Problem> {
   if (file === undefined) return
-  if (does === 'list') yield [['file'], 'MISPLACED_KEY', 'A tool that lists takes no file. Remove it.']
-  else if (!isPlainPath(file)) yield [['file'], 'BAD_PATH', `A tool cannot reach this file. ${PATH_RULE}`]
+  if (does === 'list') yield [['file'], 'MISPLACED_KEY', texts.fileInList]
+  else if (!isPlainPath(file)) yield [['file'], 'BAD_PATH', texts.badFile]
 }
 
 function* commandProblems(tool: CommandDeclaration): Generator<Problem> {
-  if (RUNS_ITS_ARGUMENTS.test(basename(tool.program))) {
-    const fix = 'Put the commands in an executable script, and name that.'
-    yield [['program'], 'BAD_PROGRAM', `This program would run its arguments as commands. ${inEnglish(fix)}`]
-  }
-  if (tool.changes && tool.folder === undefined)
-    yield [['changes'], 'MISSING_KEY', 'A command can change only its own folder. Add "folder:".']
+  if (RUNS_ITS_ARGUMENTS.test(basename(tool.program))) yield [['program'], 'BAD_PROGRAM', texts.shell]
+  if (tool.changes && tool.folder === undefined) yield [['changes'], 'MISSING_KEY', texts.noFolder]
   for (const [index, word] of tool.args.entries()) {
     const [beforeValue = ''] = fill(word, standIns(word, SPOT)).split('=')
     if (!/^[-+]/.test(beforeValue) || !beforeValue.includes(SPOT)) continue
-    const fix = 'Write --option={name}, or the option and "{name}" as two items.'
-    yield [['args', index], 'BAD_ARGUMENT', `An argument here could choose the option. ${inEnglish(fix)}`]
+    yield [['args', index], 'BAD_ARGUMENT', texts.argumentAsOption]
   }
   yield* argumentProblems(
     tool.arguments,
@@ -128,26 +113,19 @@ function* argumentProblems(
       const near = names.includes(name) ? name : nearest(name, names)
       used.add(near)
       if (near === name) continue
-      const fix = near
-        ? didYouMean(near, [])
-        : `Declare it under arguments, or write {{${name}}} for the text.`
-      yield [path, 'UNKNOWN_ARGUMENT', `There is no argument {${name}}. ${inEnglish(fix)}`]
+      const fix = near ? didYouMean(near, []) : texts.declareIt({ name })
+      yield [path, 'UNKNOWN_ARGUMENT', texts.noArgument({ name, fix })]
     }
   }
   for (const [name, argument] of Object.entries(declared)) {
     const path = ['arguments', name]
-    if (!used.has(name))
-      yield [path, 'BAD_ARGUMENT', `Nothing uses this argument. Write {${name}} where it goes, or remove it.`]
+    if (!used.has(name)) yield [path, 'BAD_ARGUMENT', texts.unusedArgument({ name })]
     if ('min' in argument && argument.min > argument.max)
-      yield [[...path, 'min'], 'BAD_LIMIT', 'min is above max. Swap them.']
+      yield [[...path, 'min'], 'BAD_LIMIT', texts.minAboveMax]
     else if ('choices' in argument && argument.choices.length === 0)
-      yield [[...path, 'choices'], 'BAD_VALUE', 'There is nothing to choose from. List the choices.']
+      yield [[...path, 'choices'], 'BAD_VALUE', texts.noChoices]
     else if (argument.default !== undefined && !v.is(schemaOf(argument), argument.default))
-      yield [
-        [...path, 'default'],
-        'BAD_VALUE',
-        "The default is outside this argument's limits. Change either.",
-      ]
+      yield [[...path, 'default'], 'BAD_VALUE', texts.badDefault]
   }
 }
 
@@ -156,7 +134,7 @@ function* nestingProblems(tool: Declaration, tools: ToolsConfig): Generator<Prob
   if (tool.kind === 'http') return
   for (const [name, writer] of Object.entries(tools)) {
     if (writer.kind === 'http' || writer.folder === undefined || !changesAnything(writer)) continue
-    const message = `This lies in the folder of ${name}, which could replace it. Move it out of ${writer.folder}.`
+    const message = texts.replaceable({ name, folder: writer.folder })
     if (tool.kind === 'command' && isInside(tool.program, writer.folder))
       yield [['program'], 'BAD_PROGRAM', message]
     if (writer.kind === 'command' && tool.folder !== undefined && isInside(tool.folder, writer.folder))

@@ -7,6 +7,7 @@ import {
   flag,
   integer,
   list,
+  must,
   optional,
   scalar,
   section,
@@ -15,51 +16,49 @@ import {
 import { MINUTE } from '../../base/duration.ts'
 import { HerculesError } from '../../base/errors.ts'
 import { argumentField } from './arguments.ts'
+import { texts } from './config-texts.ts'
 
 const KIB = 1024
 
 export const nameField = v.pipe(
   v.string(),
-  v.regex(
-    /^[a-z][\w-]{0,39}$/,
-    'Write up to 40 Latin letters, digits, - and _, starting with a letter. [BAD_ID]',
-  ),
+  must(name => /^[a-z][\w-]{0,39}$/.test(name), 'BAD_ID', texts.badName),
 )
 
 /** The working folder of a service is not the profile's, so a relative path would mean little. */
 const wholePath = scalar('a path', value => {
   if (isAbsolute(value) && !/\p{Cc}/u.test(value)) return resolve(value)
-  throw new HerculesError('BAD_PATH', 'This is not a whole path. Start it with /, or with ${HOME}/ for ~/.')
+  throw new HerculesError('BAD_PATH', texts.relativePath)
 })
 
 const caller = scalar('a caller', value => {
   if (/^(owner|(peer|hub|key):[\p{L}\d_-]{1,64})$/iu.test(value)) return value.toLowerCase()
-  throw new HerculesError('BAD_ID', 'This is not a caller. Write peer:ID, hub:ID or key:NAME, or peer:all.')
+  throw new HerculesError('BAD_ID', texts.badCaller)
 })
 
 const headerName = v.pipe(
   v.string(),
-  v.regex(/^[\w-]{1,64}$/, "Write a header's name in Latin letters, digits and -. [BAD_HEADER]"),
-  v.check(
+  must(name => /^[\w-]{1,64}$/.test(name), 'BAD_HEADER', texts.badHeaderName),
+  must(
     name => !['host', 'connection', 'content-length', 'transfer-encoding', 'upgrade'].includes(name),
-    'The agent sets this header itself. Remove it. [BAD_HEADER]',
+    'BAD_HEADER',
+    texts.ownHeader,
   ),
 )
 
 const headerValue = v.pipe(
   scalar('a text', value => {
     if (/^[\x20-\x7e]{1,4096}$/.test(value)) return value
-    throw new HerculesError(
-      'BAD_HEADER',
-      'It is empty, or has a line break or a non-Latin letter. Copy it again.',
-    )
+    throw new HerculesError('BAD_HEADER', texts.badHeaderValue)
   }),
   v.metadata({ secret: true }),
 )
 
 const jsonText = v.pipe(
-  v.string(`Put the JSON in single quotes, as in body: '{"text": {message}}'. [BAD_BODY]`),
-  v.maxLength(8 * KIB, 'The body is over 8192 characters. Shorten it. [BAD_BODY]'),
+  v.unknown(),
+  must(body => typeof body === 'string', 'BAD_BODY', texts.unquotedBody),
+  v.string(),
+  must(body => body.length <= 8 * KIB, 'BAD_BODY', texts.longBody),
 )
 
 const common = {

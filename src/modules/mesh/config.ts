@@ -5,6 +5,7 @@ import {
   id,
   integer,
   list,
+  must,
   optional,
   scalar,
   secret,
@@ -14,31 +15,26 @@ import {
 } from '../../base/profile/fields.ts'
 import type { NamedSection, SectionProblem } from '../../base/profile/section.ts'
 import { HerculesError } from '../../base/errors.ts'
+import { texts } from './texts.ts'
 
 /** `shed.local`, `10.0.0.7:8421` or a full address. */
 export const nodeAddress = scalar('an address', value => {
   const full = value.includes('://') ? value : `http://${value}`
   if (/^https?:\/\/[^@\s]+$/i.test(full) && URL.canParse(full)) return full
-  throw new HerculesError(
-    'BAD_URL',
-    'This is not an address. Write one such as http://shed.local:8421, with no password in it.',
-  )
+  throw new HerculesError('BAD_URL', texts.notAnAddress)
 })
 
 const natsServer = v.pipe(
   url(['nats', 'tls']),
-  v.regex(
-    /^\w+:\/\/[^@/\s]+\/?$/,
-    'Write only a host and a port, as in nats://hub.local:4222. Credentials go in token, or user and password. [BAD_URL]',
-  ),
+  must(value => /^\w+:\/\/[^@/\s]+\/?$/.test(value), 'BAD_URL', texts.badNatsServer),
 )
 
 const nats = section({
   /** Tried in this order. A cluster's other nodes are used only if they are listed. */
   servers: v.pipe(
     list(natsServer),
-    v.minLength(1, 'List at least one server, such as nats://hub.local:4222. [BAD_VALUE]'),
-    v.maxLength(16, 'List at most 16 servers. [TOO_MANY]'),
+    must(all => all.length > 0, 'BAD_VALUE', texts.noServers),
+    must(all => all.length <= 16, 'TOO_MANY', texts.manyServers),
   ),
   token: optional(secret()),
   user: optional(text()),
@@ -50,7 +46,13 @@ const nats = section({
 const meshSchema = optional(
   section({
     mdns: optional(flag(), true),
-    peers: optional(v.pipe(list(nodeAddress), v.maxLength(100, 'List at most 100 peers. [TOO_MANY]')), []),
+    peers: optional(
+      v.pipe(
+        list(nodeAddress),
+        must(all => all.length <= 100, 'TOO_MANY', texts.manyPeers),
+      ),
+      [],
+    ),
     /** The owner's consent: which trusted peers may be sent a sentence. `all`, `none`, or ids. */
     ask: optional(list(v.pipe(text({ maxLength: 64 }), v.toLowerCase())), ['all']),
     /** Whether a sentence that nobody's skills understand may go to a peer's model. */
@@ -79,12 +81,10 @@ function check(config: MeshConfig): SectionProblem[] {
   const { token, user, password } = config.nats ?? {}
   const problems: SectionProblem[] = []
   if (prefer !== 'https' && !config[prefer]) {
-    const message = `${prefer} is not set up. Add mesh.${prefer}, or remove this line.`
-    problems.push({ path: ['mesh', 'prefer'], code: 'BAD_VALUE', message })
+    problems.push({ path: ['mesh', 'prefer'], code: 'BAD_VALUE', message: texts.notSetUp({ name: prefer }) })
   }
   if (!user !== !password || (token && user)) {
-    const message = 'Give either token, or both user and password.'
-    problems.push({ path: ['mesh', 'nats'], code: 'BAD_VALUE', message })
+    problems.push({ path: ['mesh', 'nats'], code: 'BAD_VALUE', message: texts.tokenOrUser })
   }
   return problems
 }

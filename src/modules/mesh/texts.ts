@@ -27,6 +27,14 @@ const en = {
     `Another machine in the mesh (${p.urls.join(' and ')}) is also called ${p.id}, and peers trust only the one they met first. Give each its own agent.id.`,
   notFound: (p: { id: string }) =>
     `No peer ${p.id} with this fingerprint has been found. List them with: hercules-edge peers`,
+  notAnAddress: 'This is not an address. Write one such as http://shed.local:8421, with no password in it.',
+  badNatsServer:
+    'Write only a host and a port, as in nats://hub.local:4222. Credentials go in token, or user and password.',
+  noServers: 'List at least one server, such as nats://hub.local:4222.',
+  manyServers: 'List at most 16 servers.',
+  manyPeers: 'List at most 100 peers.',
+  notSetUp: (p: { name: string }) => `${p.name} is not set up. Add mesh.${p.name}, or remove this line.`,
+  tokenOrUser: 'Give either token, or both user and password.',
 }
 
 const ru: typeof en = {
@@ -47,6 +55,14 @@ const ru: typeof en = {
     `Другое устройство в сети (${p.urls.join(' и ')}) тоже называется ${p.id}, а агенты доверяют только тому, которое встретили первым. Задайте каждому свой agent.id.`,
   notFound: p =>
     `Агент или хаб ${p.id} с таким отпечатком не найден. Список выводит команда hercules-edge peers`,
+  notAnAddress: 'Это не адрес. Напишите, например, http://shed.local:8421, без пароля.',
+  badNatsServer:
+    'Напишите только узел и порт, например nats://hub.local:4222. Данные для входа задают в token либо в user и password.',
+  noServers: 'Укажите хотя бы один сервер, например nats://hub.local:4222.',
+  manyServers: 'Укажите не больше 16 серверов.',
+  manyPeers: 'Укажите не больше 100 соседей.',
+  notSetUp: p => `${p.name} не настроен. Добавьте mesh.${p.name} или удалите эту строку.`,
+  tokenOrUser: 'Задайте либо token, либо user вместе с password.',
 }
 
 declare module '../../base/messages.ts' {

@@ -1,36 +1,36 @@
 import { isAbsolute } from 'node:path'
 import * as v from 'valibot'
 import { mqttTopic } from '../../hardware/drivers/support/mqtt-topic.ts'
-import { id, list, optional, scalar, section, text, url } from '../../base/profile/fields.ts'
+import { id, list, must, optional, scalar, section, text, url } from '../../base/profile/fields.ts'
 import type { BaseProfile } from '../../base/profile/profile.ts'
 import type { NamedSection, SectionProblem } from '../../base/profile/section.ts'
-import { HerculesError, messageOf } from '../../base/errors.ts'
+import { HerculesError, textOf } from '../../base/errors.ts'
 import { nearest } from '../../base/nearest.ts'
 import { readTextFile } from '../../base/text-file.ts'
+import type { Text } from '../../base/messages.ts'
+import { texts as problemTexts } from '../../base/profile/texts.ts'
+import { texts } from './config-texts.ts'
 
 const ALL = 'all'
 const MAX_CA_BYTES = 1_000_000
 
 const broker = v.pipe(
   url(['mqtt', 'mqtts']),
-  v.regex(
-    /^\w+:\/\/[^@/?#\s]+\/?$/,
-    'Write only a host and a port, as in mqtt://homeassistant.local:1883. Credentials go in user and password. [BAD_URL]',
-  ),
+  must(value => /^\w+:\/\/[^@/?#\s]+\/?$/.test(value), 'BAD_URL', texts.badBroker),
 )
 
 /** Unlike a key, it is made up by a person, in any alphabet and with spaces. */
 const password = v.pipe(
   scalar('a password', value => {
     if (/^\P{Cc}{1,1024}$/u.test(value)) return value
-    throw new HerculesError('BAD_SECRET', 'Write a password of 1 to 1024 characters, on one line.')
+    throw new HerculesError('BAD_SECRET', texts.badPassword)
   }),
   v.metadata({ secret: true }),
 )
 
 const prefix = v.pipe(
   mqttTopic(),
-  v.regex(/^[^$/](.*[^/])?$/, 'Write a prefix with no / at either end, and no $ at its start. [BAD_TOPIC]'),
+  must(value => /^[^$/](.*[^/])?$/.test(value), 'BAD_TOPIC', texts.badPrefix),
 )
 
 const mqtt = section({
@@ -65,10 +65,10 @@ export function usesTls({ url: address }: MqttConfig): boolean {
 }
 
 export function readCa(path: string): string {
-  if (!isAbsolute(path)) throw new Error("Write the file's full path, such as /etc/hercules-edge/ca.pem.")
+  if (!isAbsolute(path)) throw new HerculesError('BAD_CA', texts.relativeCa)
   const pem = readTextFile(path, { maxBytes: MAX_CA_BYTES })
   if (pem.includes('-----BEGIN CERTIFICATE-----')) return pem
-  throw new Error(`${path} holds no certificate. Name a PEM file.`)
+  throw new HerculesError('BAD_CA', texts.noCertificate({ path }))
 }
 
 function checkUnused({ sensors }: BaseProfile): SectionProblem[] {
@@ -77,7 +77,7 @@ function checkUnused({ sensors }: BaseProfile): SectionProblem[] {
     .map(sensor => ({
       path: ['devices', sensor.id, 'driver'],
       code: 'NO_BROKER',
-      message: 'This driver needs a broker. Add "mqtt: { url: mqtt://HOST }" to the profile.',
+      message: texts.noBroker,
     }))
 }
 
@@ -85,28 +85,25 @@ function checkOutputs(config: MqttConfig, profile: BaseProfile): SectionProblem[
   const known = [ALL, ...profile.outputs.map(output => output.id)]
   return config.outputs.flatMap((output, index) => {
     if (known.includes(output)) return []
-    const near = nearest(output, known)
-    const fix = near ? `Did you mean ${near}?` : `Write one of: ${known.join(', ')}.`
-    const message = `There is no output "${output}". ${fix}`
+    const fix = problemTexts.meant({ near: nearest(output, known), choices: known.join(', ') })
+    const message = problemTexts.noOutput({ name: output, fix })
     return { path: ['mqtt', 'outputs', index], code: 'UNKNOWN_NAME', message }
   })
 }
 
 function checkLogin(config: MqttConfig): SectionProblem[] {
   if (config.password === undefined || config.user !== undefined) return []
-  return [
-    { path: ['mqtt', 'password'], code: 'MISSING_KEY', message: 'A password needs a user. Add "user".' },
-  ]
+  return [{ path: ['mqtt', 'password'], code: 'MISSING_KEY', message: texts.noUser }]
 }
 
 function checkCa(config: MqttConfig): SectionProblem[] {
   if (config.ca === undefined) return []
-  const problem = (message: string): SectionProblem[] => [{ path: ['mqtt', 'ca'], code: 'BAD_CA', message }]
-  if (!usesTls(config)) return problem('With mqtt:// nothing is encrypted. Start the url with mqtts://.')
+  const problem = (message: Text): SectionProblem[] => [{ path: ['mqtt', 'ca'], code: 'BAD_CA', message }]
+  if (!usesTls(config)) return problem(texts.notEncrypted)
   try {
     readCa(config.ca)
     return []
   } catch (error) {
-    return problem(messageOf(error))
+    return problem(textOf(error))
   }
 }

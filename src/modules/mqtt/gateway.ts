@@ -161,8 +161,9 @@ export class MqttGateway {
   }
 
   #messagesOf(entity: Entity): Outgoing[] {
-    const attributes = { simulated: this.#parts.installation().simulated, ...this.#attributes.get(entity.id) }
-    return stateMessages(this.#topics, entity, attributes)
+    const { simulated, profile } = this.#parts.installation()
+    const attributes = { simulated, ...this.#attributes.get(entity.id) }
+    return stateMessages(this.#topics, entity, attributes, profile.agent.language)
   }
 
   #say(message: Outgoing): void {

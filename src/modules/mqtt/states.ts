@@ -1,6 +1,6 @@
 /** Entities as the messages that Home Assistant reads. */
 import { SECOND } from '../../base/duration.ts'
-import { inEnglish } from '../../base/messages.ts'
+import { word } from '../../base/messages.ts'
 import { decimalsFor } from '../../base/protocol/excursion.ts'
 import { type Entity, type Property, shownProperties } from '../../control/entities/entity.ts'
 import type { Outgoing } from './send-queue.ts'
@@ -10,9 +10,14 @@ import type { Topics } from './topics.ts'
 const UNKNOWN = 'None'
 
 /** A value goes ahead of its availability, so that an old one is never shown as good. */
-export function stateMessages(topics: Topics, entity: Entity, attributes: object): Outgoing[] {
+export function stateMessages(
+  topics: Topics,
+  entity: Entity,
+  attributes: object,
+  language: string,
+): Outgoing[] {
   const [state, reading] = [entity.state(), entity.reading?.()]
-  const problem = reading && reading.status !== 'ok' ? inEnglish(reading.reason) : undefined
+  const problem = reading && reading.status !== 'ok' ? word(reading.reason, language) : undefined
   const known =
     problem === undefined ? shownProperties(entity).filter(({ key }) => state[key] !== undefined) : []
   const availability = {

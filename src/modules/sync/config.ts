@@ -7,6 +7,8 @@ import { addressOf, isLoopback } from '../../base/protocol/address.ts'
 import { HUB_PORT } from '../../base/protocol/manifest.ts'
 import { HOUR, MINUTE } from '../../base/duration.ts'
 import { nearest } from '../../base/nearest.ts'
+import { texts as problemTexts } from '../../base/profile/texts.ts'
+import { texts } from './config-texts.ts'
 
 const [ALL, NONE] = ['all', 'none']
 
@@ -45,9 +47,7 @@ export function syncsAny({ channels }: HubConfig): boolean {
 function checkKey({ url, apiKey }: HubConfig): SectionProblem[] {
   if (apiKey === undefined) return []
   if (url !== undefined && (/^https:/i.test(url) || isLoopback(addressOf(url, HUB_PORT).host))) return []
-  const message =
-    'A key goes only to an https:// address. Set hub.url to that of the proxy, or remove the key and use the mesh key.'
-  return [{ path: ['hub', 'apiKey'], code: 'KEY_IN_CLEAR', message }]
+  return [{ path: ['hub', 'apiKey'], code: 'KEY_IN_CLEAR', message: texts.keyInClear }]
 }
 
 function checkChannels({ channels }: HubConfig, { sensors }: BaseProfile): SectionProblem[] {
@@ -55,9 +55,9 @@ function checkChannels({ channels }: HubConfig, { sensors }: BaseProfile): Secti
   const known = [...new Set([ALL, NONE, ...ids])]
   return channels.flatMap((name, index) => {
     if (known.includes(name)) return []
-    const near = nearest(name, known)
-    const fix = near ? `Did you mean ${near}?` : `Write some of: ${known.join(', ')}.`
-    const message = `There is no channel "${name}". ${fix}`
-    return [{ path: ['hub', 'channels', index], code: 'UNKNOWN_NAME', message }]
+    const fix = problemTexts.meant({ near: nearest(name, known), choices: known.join(', '), several: true })
+    return [
+      { path: ['hub', 'channels', index], code: 'UNKNOWN_NAME', message: texts.noChannel({ name, fix }) },
+    ]
   })
 }

@@ -45,6 +45,9 @@ const en = {
     'The Telegram bot has a webhook, so its messages go elsewhere. Delete the webhook, or give this device a bot of its own.',
   otherReader:
     "Another program is reading the Telegram bot's messages. Stop it, or give this device a bot of its own.",
+  notBotToken:
+    'This is not a bot token. Copy all of it from @BotFather: digits, a colon, then about 35 characters.',
+  badServer: "Write only the server's address, as in http://127.0.0.1:8081. The token goes in token.",
 }
 
 const ru: typeof en = {
@@ -92,6 +95,9 @@ const ru: typeof en = {
     'У бота Telegram задан вебхук, и его сообщения уходят туда. Удалите вебхук или заведите этому устройству отдельного бота.',
   otherReader:
     'Сообщения бота Telegram читает другая программа. Остановите её или заведите этому устройству отдельного бота.',
+  notBotToken:
+    'Это не токен бота. Скопируйте его у @BotFather целиком: цифры, двоеточие и ещё около 35 символов.',
+  badServer: 'Напишите только адрес сервера, например http://127.0.0.1:8081. Токен задают в token.',
 }
 
 declare module '../../base/messages.ts' {

@@ -6,7 +6,6 @@ import { meanOf, type Tally } from '../tally.ts'
 import { isBeyond, SIDES } from './excursions.ts'
 import { buildReport, gapsIn, numberText, type Report } from './report.ts'
 import { texts } from './texts.ts'
-import { language } from '../../../base/profile/agent.ts'
 
 const COLUMNS = [
   'time',

@@ -5,7 +5,6 @@ import type { Gap, LoggedChannel, Period } from '../records.ts'
 import { LocalTime } from './local-time.ts'
 import { type Text, word } from '../../../base/messages.ts'
 import { texts } from './texts.ts'
-import { language } from '../../../base/profile/agent.ts'
 
 export interface ReportRequest extends Period {
   /** By default, every channel but those removed before the period. */
