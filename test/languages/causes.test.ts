@@ -7,7 +7,10 @@ import { startSite } from '../modules/sync/site.ts'
 import { OWNER_KEY, Rig, startRig } from '../support/rig.ts'
 
 /** The Latin words of a text, but for paths, settings with a value and names of parts, which are alike in any language. */
-const latinIn = text => [...new Set(text.replace(/\S*[/=]\S*/g, '').match(/\b[A-Za-z][a-z]{2,}\b/g))].sort((a, b) => (a < b ? -1 : 1))
+const latinIn = text =>
+  [...new Set(text.replace(/\S*[/=]\S*/g, '').match(/\b[A-Za-z][a-z]{2,}\b/g))].sort((a, b) =>
+    a < b ? -1 : 1,
+  )
 
 const PROBES = '/sys/bus/w1/devices'
 const BROKEN = `

@@ -14,8 +14,7 @@ export function reportIssues(issues: readonly v.BaseIssue<unknown>[], path: Path
 
 function faultOf({ message, expected, input }: v.BaseIssue<unknown>): Fault {
   if (input instanceof HerculesError) return { code: input.code, message: input.text }
-  const [, text = message, code = 'BAD_VALUE'] = /^(.*) \[([A-Z][A-Z\d_]*)\]$/s.exec(message) ?? []
   // Valibot's own wording names no fix and quotes the value, which may be a secret.
-  const isValibots = /^Invalid [\w ]+: (Expected|Received) /.test(text)
-  return { code, message: isValibots ? texts.misfit({ expected }) : text }
+  const isValibots = /^Invalid [\w ]+: (Expected|Received) /.test(message)
+  return { code: 'BAD_VALUE', message: isValibots ? texts.misfit({ expected }) : message }
 }

@@ -6,6 +6,7 @@ import {
   id,
   integer,
   list,
+  must,
   optional,
   secret,
   section,
@@ -33,7 +34,7 @@ const schema = optional(
       high: optional(integer(), 9),
     }),
     v.forward(
-      v.check(({ low, high }) => low < high, 'Too low. Raise it. [TOO_LOW]'),
+      must(({ low, high }) => low < high, 'TOO_LOW', 'Too low. Raise it.'),
       ['high'],
     ),
   ),
