@@ -4,7 +4,7 @@ import { reflectionSection } from './config.ts'
 import { reflectionSchema } from './schema.ts'
 import './texts.ts'
 
-export const reflectionOnAgent = agentPart({
+const reflectionOnAgent = agentPart({
   name: 'reflection',
   reachesOutside: true,
   schemas: [reflectionSchema],

@@ -1,8 +1,6 @@
 /** Whether a package's version is failing, and the mildest change that should help. */
 import { HerculesError } from '../../base/errors.ts'
-import { asJson, type Files } from '../skill-packages/bundle.ts'
-import type { Library } from '../skill-packages/library.ts'
-import type { History, Version } from '../skill-packages/shelf.ts'
+import { asJson, type Files, type History, type Library, type Version } from '../skill-packages/api.ts'
 import { editionOf } from './edition.ts'
 import type { Measurements } from './measurements.ts'
 import { succeeded } from './outcome.ts'

@@ -8,7 +8,7 @@ export const MAX_ITEMS = 1000
 
 /** In the order in which they fill a batch. Each has its own cursor, so an alert never waits for a backlog. */
 export const RECORD_LANES = ['alert', 'publication', 'channel', 'action', 'gap', 'correction'] as const
-export const LANES = [...RECORD_LANES, 'sample'] as const
+const LANES = [...RECORD_LANES, 'sample'] as const
 
 export type RecordLane = (typeof RECORD_LANES)[number]
 export type Lane = (typeof LANES)[number]
