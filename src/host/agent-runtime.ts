@@ -153,16 +153,18 @@ export class AgentRuntime extends NodeRuntime {
   async configure(loaded: Loaded): Promise<void> {
     const { profile } = loaded
     checkReloadable(this.profile, loaded)
+    let opened: Promise<void> | undefined
     await this.control.configure(this.#withModuleRules(loaded), () => {
       this.#lines.keepOnly(profile.outputs)
       this.model.configure(profile)
       this.loaded = loaded
       this.records.notices.configure(profile.alerts, senderOf(profile, this.#options), profile)
       this.access.rules.configure(profile.access)
-      this.modules.configure()
+      opened = this.modules.configure()
       this.announce()
     })
     await this.#lines.retryMissing(profile.outputs, loaded.drivers, this.starter)
+    await opened
   }
 
   /** Makes the manifest anew, and tells the network that it has changed. */

@@ -55,12 +55,18 @@ export class RunningModules<Given extends Host> {
     return this.#followAll()
   }
 
-  /** The parts that go on have been told by the time that this returns. The others come and go afterwards. */
-  configure(): void {
-    for (const slot of this.#slots) {
+  /**
+   * The parts that go on have been told by the time that this returns. The promise waits for those that are new,
+   * and not for those that stop, since a goodbye on the network can be slow.
+   */
+  async configure(): Promise<void> {
+    const opening = this.#slots.flatMap(slot => {
+      const isNew = !slot.open
       slot.outdated = true
-      void this.#follow(slot)
-    }
+      const followed = this.#follow(slot)
+      return isNew ? [followed] : []
+    })
+    await Promise.all(opening)
   }
 
   /** The host has got its address since the start, and some parts may have been waiting for it. */

@@ -131,6 +131,7 @@ t.test('links are not followed, and odd files harm nothing', async t => {
 
 t.test('an agent answers the folder that its profile names', async t => {
   const rig = await startGreenhouse(t)
+  await rig.runtime.modules.start()
   await base(rig, 'publish_lesson', { lesson: lesson('tip', 'Mulch helps.') })
   const folder = join(rig.folder, 'requests')
   mkdirSync(folder)
