@@ -54,6 +54,7 @@ t.test('alerts, activity and approvals are worded for each reader, after a resta
     reason,
     why: 'холодильник: 9,5 °C',
   })
+  t.match(await rig.say('почему включилась вытяжка?'), 'правило cool, холодильник: 9,5 °C')
   const [approval] = (await rig.getIn('ru', '/api/approvals')).approvals
   t.match(approval.summary, /^Агент завис/)
   const decide = () => rig.api('POST', `/api/approvals/${approval.id}`, { decision: 'reject' }, inRussian)

@@ -48,8 +48,12 @@ export function moveText(action: ActionView, skill: SkillContext): string {
   return capitalised(voice.say(texts.switchedAt({ subject, on: action.on, time, why })))
 }
 
-function whoAndWhy({ by, reason, code }: ActionView, voice: Voice): string {
+function whoAndWhy({ by, reason, why = reason, code }: ActionView, voice: Voice): string {
   if (by === 'guard') return voice.say(texts.byGuard({ code: code as StopCode }))
   const rule = ruleIn(by)
-  return rule ? voice.say(texts.byRule({ rule, reason })) : voice.say(texts.byCaller({ caller: by, reason }))
+  // A rule's own reason has English words in it, such as "during".
+  const grounds = voice.language === 'en' ? reason : why
+  return rule
+    ? voice.say(texts.byRule({ rule, reason: grounds }))
+    : voice.say(texts.byCaller({ caller: by, reason }))
 }

@@ -14,6 +14,7 @@ import { channelOf, channelsOf, channelTriggers, idChoice, outputTriggers } from
 import { NAMED_PERIODS, type Span, spanOf } from '../../tools/periods.ts'
 import type { ToolServices } from '../../tools/services.ts'
 import { defineTool, type Tool } from '../../tools/tool.ts'
+import { languageOf } from '../../../base/language.ts'
 
 const periodText = textReadBy(
   text => spanOf(text, 0, 'UTC'),
@@ -136,7 +137,7 @@ export function outputHistory(
       `когда включали ${accusative(ru)}?`,
     ]),
     input: v.strictObject({ output: idChoice(profile.outputs), period: periodText }),
-    async run({ output, period }) {
+    async run({ output, period }, { reason }) {
       await actionLog.settled()
       const { from, to } = spanOf(period, clock.now(), profile.agent.timezone)
       const [lastOn, lastOff] = [true, false].map(on => actionLog.lastMove(output, on, from, to))
@@ -144,8 +145,8 @@ export function outputHistory(
         from: isoTime(from),
         to: isoTime(to),
         ...runTotals(services, output, from, to),
-        lastOn: lastOn && actionView(lastOn),
-        lastOff: lastOff && actionView(lastOff),
+        lastOn: lastOn && actionView(lastOn, languageOf(reason)),
+        lastOff: lastOff && actionView(lastOff, languageOf(reason)),
       }
     },
   })
