@@ -10,7 +10,7 @@ import { type Subscribable, Topic } from '../../base/topic.ts'
 import type { Store } from '../../base/store/store.ts'
 import type { Timeline } from '../../base/store/timeline.ts'
 import { Saved } from '../rules/saved.ts'
-import type { Turns } from '../rules/turns.ts'
+import type { TurnQueue } from '../rules/turn-queue.ts'
 import { isByRule } from './guard-requests.ts'
 import { ManualControl, type Pause, type Silences } from './manual-control.ts'
 import { chatterKey, pauseKey, refusalKey, restKey } from './notices.ts'
@@ -26,7 +26,7 @@ interface ArbiterOptions {
   readonly timeline: Timeline
   readonly clock: Clock
   readonly log: Log
-  readonly turns: Turns
+  readonly turns: TurnQueue
   /** The stop rules that would end a run of this output, were it running now. */
   readonly stopsAgainst: (output: string) => string[]
   readonly restEnded: (rule: string) => void

@@ -17,7 +17,7 @@ import { Safeguards } from '../safeguards/safeguards.ts'
 import { dropDamagedValues, Saved } from './saved.ts'
 import { type SavedProgress, ScheduledRule } from './scheduled-rule.ts'
 import type { TrendsOptions } from '../expressions/trends.ts'
-import { Turns } from './turns.ts'
+import { TurnQueue } from './turn-queue.ts'
 import { ruleIn, ruleKey } from '../../base/protocol/rule-keys.ts'
 import { texts } from './texts.ts'
 import { deviceText } from '../../base/texts.ts'
@@ -53,7 +53,7 @@ export class Rules {
     const { store } = options
     dropDamagedValues(store, options.notices)
     const notices = new RuleAlerts(options.notices, store)
-    const turns = new Turns(() => arbiter.settle(), options.log)
+    const turns = new TurnQueue(() => arbiter.settle(), options.log)
     const overdue = (channel: string): void => turns.take(() => this.#updateReaders(channel))
     const inputs = new Inputs({ ...options, alerts: notices, overdue })
     const parts = { ...options, notices, inputs, turns }

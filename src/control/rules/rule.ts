@@ -21,7 +21,7 @@ import {
   switchedBy,
 } from './rule-config.ts'
 import type { Saved } from './saved.ts'
-import type { Turns } from './turns.ts'
+import type { TurnQueue } from './turn-queue.ts'
 import { ruleKey } from '../../base/protocol/rule-keys.ts'
 import { ownersText } from '../../base/texts.ts'
 import type { Reason } from '../action.ts'
@@ -38,7 +38,7 @@ export interface RuleContext {
   /** When each rule last moved an output or raised an alert. */
   readonly acted: Saved<number>
   readonly notices: RuleAlerts
-  readonly turns: Turns
+  readonly turns: TurnQueue
   readonly clock: Clock
   readonly timeline: Timeline
   readonly log: Log

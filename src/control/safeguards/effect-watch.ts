@@ -5,7 +5,7 @@ import { SECOND } from '../../base/duration.ts'
 import { Timer } from '../../base/timer.ts'
 import type { Values } from '../expressions/expression.ts'
 import type { Slot } from '../rules/saved.ts'
-import type { Turns } from '../rules/turns.ts'
+import type { TurnQueue } from '../rules/turn-queue.ts'
 import type { Effect } from './effect.ts'
 
 /** During a run, the effect's sensors are read afresh this many times in `within`. */
@@ -27,7 +27,7 @@ export interface EffectWatchOptions {
   readonly readings: Readings
   readonly switches: GuardedSwitches
   readonly clock: Clock
-  readonly turns: Turns
+  readonly turns: TurnQueue
   readonly onSeen: () => void
   readonly onMissed: (missed: Lock) => void
 }

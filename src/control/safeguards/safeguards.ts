@@ -10,7 +10,7 @@ import { type Reader, sourceOf } from '../rules/inputs.ts'
 import type { Names } from '../expressions/names.ts'
 import { parseCondition } from '../expressions/parser.ts'
 import { Saved } from '../rules/saved.ts'
-import type { Turns } from '../rules/turns.ts'
+import type { TurnQueue } from '../rules/turn-queue.ts'
 import { EffectWatch, type Wait } from './effect-watch.ts'
 import { effectOf } from './effect.ts'
 import { texts } from '../texts.ts'
@@ -23,7 +23,7 @@ interface SafeguardsOptions {
   readonly notices: Notices
   readonly store: Store
   readonly clock: Clock
-  readonly turns: Turns
+  readonly turns: TurnQueue
   /** What the output requires has become true, false or unknown, or its lock is gone. */
   readonly changed: (output: string) => void
 }

@@ -4,7 +4,7 @@ import { outputOf } from '../../assistant/tools/choices.ts'
 import { understanderOf } from '../../assistant/skills/skills.ts'
 import { Voice } from '../../assistant/wording/voice.ts'
 import type { BoundSkill } from './bound-skill.ts'
-import { type Claims, spoken } from './run.ts'
+import { type ClaimCheck, spoken } from './run.ts'
 import { LANGUAGES } from '../../assistant/triggers/slots.ts'
 import { asStatements, channelReadIn } from './template.ts'
 import { slotsIn, type Value } from '../../assistant/triggers/trigger.ts'
@@ -18,7 +18,7 @@ export interface Surroundings {
   readonly others: readonly BoundSkill[]
   /** What the agent itself is called. */
   readonly places: readonly string[]
-  readonly claims: Claims
+  readonly claims: ClaimCheck
 }
 
 export async function admit(skill: BoundSkill, { others, places, claims }: Surroundings): Promise<void> {
@@ -66,7 +66,7 @@ function turnsOf(skill: BoundSkill, names: readonly string[]): ((name: string) =
   )
 }
 
-async function checkAnswers(skill: BoundSkill, claims: Claims): Promise<void> {
+async function checkAnswers(skill: BoundSkill, claims: ClaimCheck): Promise<void> {
   const { answer, names, switchesOutputs } = skill.package
   for (const language of LANGUAGES) {
     const voice = new Voice(skill.profile, language)

@@ -9,8 +9,8 @@ import type { InstalledSkills, Matched } from '../../assistant/skills/installed.
 import { isPutAsOrder } from '../../assistant/grammar/mood.ts'
 import { askingFirst, BoundSkill, unclear } from './bound-skill.ts'
 import { readPackage } from './package.ts'
-import type { Claims } from './run.ts'
-import { currentOf, type History } from './shelf.ts'
+import type { ClaimCheck } from './run.ts'
+import { currentOf, type History } from './package-store.ts'
 import { hear } from '../../assistant/triggers/words.ts'
 import { alphabetically } from '../../base/order.ts'
 import { texts } from './texts.ts'
@@ -31,7 +31,7 @@ export interface Entry {
 export interface CatalogueOptions {
   readonly notices: Notices
   readonly log: Log
-  readonly claims: Claims
+  readonly claims: ClaimCheck
   readonly hasModel: () => boolean
 }
 

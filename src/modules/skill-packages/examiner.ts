@@ -6,7 +6,7 @@ import { BoundSkill } from './bound-skill.ts'
 import type { Files } from './bundle.ts'
 import type { Catalogue } from './catalogue.ts'
 import { readPackage } from './package.ts'
-import type { Claims } from './run.ts'
+import type { ClaimCheck } from './run.ts'
 import type { Stage, TestResult } from './trial.ts'
 
 const FAILURES_TOLD = 3
@@ -15,7 +15,7 @@ export interface ExaminerOptions {
   readonly catalogue: Catalogue
   readonly profile: () => BaseProfile
   readonly places: () => readonly string[]
-  readonly claims: Claims
+  readonly claims: ClaimCheck
   readonly stage: Stage
 }
 

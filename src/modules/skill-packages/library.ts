@@ -12,14 +12,14 @@ import type { Examiner } from './examiner.ts'
 import { exampleOf } from './example.ts'
 import { readFolder, signatureOf } from './folder.ts'
 import { type Package, readPackage } from './package.ts'
-import { currentOf, type History, type Shelf } from './shelf.ts'
+import { currentOf, type History, type PackageStore } from './package-store.ts'
 import type { TestResult } from './trial.ts'
 
 const MAX_PACKAGES = 100
 const VERSIONS_KEPT = 10
 
 export interface LibraryOptions {
-  readonly shelf: Shelf
+  readonly store: PackageStore
   readonly catalogue: Catalogue
   readonly clock: Clock
   readonly profile: () => BaseProfile
@@ -60,9 +60,9 @@ export class Library {
   /** Takes or refuses what was edited by hand. A `patient` look leaves a folder that is still changing. */
   look({ patient = false } = {}): Promise<void> {
     return this.#queue.run(async () => {
-      const { shelf, catalogue, profile } = this.#options
+      const { store, catalogue, profile } = this.#options
       const before = this.#glimpsed
-      const present = new Map(shelf.names().map(name => [name, signatureOf(shelf.folderOf(name))]))
+      const present = new Map(store.names().map(name => [name, signatureOf(store.folderOf(name))]))
       this.#glimpsed = present
       for (const { name } of catalogue.entries) {
         if (!present.has(name) && !(patient && before.has(name))) this.#remove(name)
@@ -83,8 +83,8 @@ export class Library {
 
   create(name: string, withPrompt: boolean): Promise<Taken> {
     return this.#queue.run(() => {
-      const { shelf, profile } = this.#options
-      if (shelf.names().includes(checkName(name))) {
+      const { store, profile } = this.#options
+      if (store.names().includes(checkName(name))) {
         throw new HerculesError('CONFLICT', `There is already a skill ${name}. Choose another name.`)
       }
       return this.#take(name, exampleOf(name, profile(), withPrompt), { unpack: true })
@@ -140,9 +140,9 @@ export class Library {
   /** Tests these files, or else the folder as it is now, and changes nothing. */
   test(name: string, files?: Files): Promise<TestResult[]> {
     return this.#queue.run(async () => {
-      const { shelf, catalogue } = this.#options
+      const { store, catalogue } = this.#options
       const before = currentOf(catalogue.get(name).history)?.binding
-      return (await this.#options.examiner.examine(name, files ?? readFolder(shelf.folderOf(name)), before))
+      return (await this.#options.examiner.examine(name, files ?? readFolder(store.folderOf(name)), before))
         .results
     })
   }
@@ -163,11 +163,11 @@ export class Library {
 
   #localised(given: unknown, { devices = {}, tests, replace }: ImportOptions): Bundle {
     const bundle = readBundle(given)
-    const { catalogue, shelf } = this.#options
+    const { catalogue, store } = this.#options
     const { name } = bundle
     const current = currentOf(catalogue.entryOf(name)?.history)
     const wasImported = current && this.read(name, current.files).local.imported
-    if (shelf.names().includes(name) && !wasImported && !replace) {
+    if (store.names().includes(name) && !wasImported && !replace) {
       const fix = 'Rename its folder, or import with --replace.'
       throw new HerculesError('CONFLICT', `This agent has a skill ${name} that was written here. ${fix}`)
     }
@@ -180,8 +180,8 @@ export class Library {
   }
 
   async #takeEdit(name: string): Promise<void> {
-    const { shelf, catalogue } = this.#options
-    const files = readFolder(shelf.folderOf(name))
+    const { store, catalogue } = this.#options
+    const files = readFolder(store.folderOf(name))
     const current = currentOf(catalogue.get(name).history)
     if (current && sameFiles(current.files, files)) catalogue.markEdit(name, undefined)
     else await this.#take(name, files, { unpack: false })
@@ -218,8 +218,8 @@ export class Library {
   }
 
   #save(name: string, history: History, files: Files | undefined): Taken {
-    const { shelf, catalogue, profile, announce } = this.#options
-    shelf.save(name, history, files)
+    const { store, catalogue, profile, announce } = this.#options
+    store.save(name, history, files)
     catalogue.load(name, history, profile())
     this.reconsider()
     announce()
@@ -227,8 +227,8 @@ export class Library {
   }
 
   #remove(name: string): void {
-    const { shelf, catalogue, announce } = this.#options
-    shelf.remove(name)
+    const { store, catalogue, announce } = this.#options
+    store.remove(name)
     catalogue.delete(name)
     this.#judged.delete(name)
     this.reconsider()

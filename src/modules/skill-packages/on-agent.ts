@@ -12,8 +12,8 @@ import { Catalogue, problemOf, SKILL_TROUBLE } from './catalogue.ts'
 import { Examiner } from './examiner.ts'
 import { type ImportOptions, Library, type Taken } from './library.ts'
 import { readPackage, summaryOf } from './package.ts'
-import type { Claims } from './run.ts'
-import { Shelf } from './shelf.ts'
+import type { ClaimCheck } from './run.ts'
+import { PackageStore } from './package-store.ts'
 import type { SkillSummary } from './summary.ts'
 import { exportOf, sharedIn } from './views.ts'
 import type { AgentHost, Running } from '../../host/module.ts'
@@ -50,7 +50,7 @@ class Packages implements SkillPackages {
   readonly installed: Catalogue
   readonly routes: Route[]
   readonly #host: AgentHost
-  #opened: { shelf: Shelf; library: Library } | undefined
+  #opened: { store: PackageStore; library: Library } | undefined
   #cancelLook: Cancel | undefined
   #lastTrouble: string | undefined
 
@@ -118,12 +118,12 @@ class Packages implements SkillPackages {
     await this.#opened?.library.settled()
   }
 
-  #open(): { shelf: Shelf; library: Library } {
+  #open(): { store: PackageStore; library: Library } {
     if (this.#opened) return this.#opened
     const { folder, records, profile, announce, access } = this.#host
     if (folder === undefined)
       throw new HerculesError('STORAGE', 'This agent has no data folder to keep skills in.')
-    const [shelf, catalogue] = [new Shelf(join(folder, 'skills')), this.installed]
+    const [store, catalogue] = [new PackageStore(join(folder, 'skills')), this.installed]
     const examiner = new Examiner({
       catalogue,
       profile,
@@ -133,20 +133,20 @@ class Packages implements SkillPackages {
         (await import('./test-agent.ts')).stage(this.#host.loaded().modules, ...given),
     })
     this.#opened = {
-      shelf,
-      library: new Library({ shelf, catalogue, examiner, clock: records.clock, profile, announce }),
+      store,
+      library: new Library({ store, catalogue, examiner, clock: records.clock, profile, announce }),
     }
-    this.#load(shelf)
+    this.#load(store)
     return this.#opened
   }
 
   /** A version in force passed its tests when it was taken, so a start runs none. */
-  #load(shelf: Shelf): void {
+  #load(store: PackageStore): void {
     const { records, profile, announce } = this.#host
     // Apart, since a card that has turned read-only can still be read.
-    this.#despiteTrouble(() => shelf.recover())
+    this.#despiteTrouble(() => store.recover())
     this.#despiteTrouble(() => {
-      for (const name of shelf.names()) this.installed.load(name, shelf.historyOf(name), profile())
+      for (const name of store.names()) this.installed.load(name, store.historyOf(name), profile())
     })
     const troubled = this.installed.entries.filter(problemOf).map(({ name }) => SKILL_TROUBLE + name)
     for (const { key } of records.notices.active()) {
@@ -182,7 +182,7 @@ class Packages implements SkillPackages {
 }
 
 /** A template is held to the same standard as a model's answer. */
-const claims: Claims = async (profile, text, strict) => {
+const claims: ClaimCheck = async (profile, text, strict) => {
   const { ClaimFilter } = await import('../../assistant/planner/claims.ts')
   return new ClaimFilter(profile).vet(text, strict).removed.has('output')
 }

@@ -2,7 +2,7 @@ import * as v from 'valibot'
 import { MAX_BUNDLE_BYTES } from './bundle.ts'
 import type { Catalogue, Entry } from './catalogue.ts'
 import type { Library } from './library.ts'
-import type { Shelf } from './shelf.ts'
+import type { PackageStore } from './package-store.ts'
 import { detailsOf, exportOf, sharedIn, viewOf } from './views.ts'
 import { type Call, type Route, route } from '../../server/route.ts'
 
@@ -12,15 +12,15 @@ const MAX_IMPORT_BYTES = 4 * MAX_BUNDLE_BYTES
 export interface SkillRouteOptions {
   readonly library: Library
   readonly catalogue: Catalogue
-  readonly shelf: Shelf
+  readonly store: PackageStore
   readonly isSecret: (text: string) => boolean
 }
 
-export function skillRoutes({ library, catalogue, shelf, isSecret }: SkillRouteOptions): Route[] {
+export function skillRoutes({ library, catalogue, store, isSecret }: SkillRouteOptions): Route[] {
   /** An edit that was saved a moment ago counts. */
   const afterLook = async <Result>(then: () => Result): Promise<Result> => library.look().then(then)
   const entryFor = ({ param }: Call): Promise<Entry> => afterLook(() => catalogue.get(param('name')))
-  const details = ({ name }: { name: string }): object => detailsOf(catalogue.get(name), shelf.folderOf(name))
+  const details = ({ name }: { name: string }): object => detailsOf(catalogue.get(name), store.folderOf(name))
   return [
     route({
       method: 'GET',

@@ -23,7 +23,7 @@ import { asStatements, channelReadIn, plainText } from './template.ts'
 import { texts } from './texts.ts'
 
 /** Whether a text says what an output did. `strict` is for the answer to an order, where "Done!" says so too. */
-export type Claims = (profile: BaseProfile, text: string, strict: boolean) => Promise<boolean>
+export type ClaimCheck = (profile: BaseProfile, text: string, strict: boolean) => Promise<boolean>
 
 /** A step skill's `result.data`. */
 export interface RunData {
@@ -57,7 +57,7 @@ export class SkillRun {
     this.#asked = asked
   }
 
-  async answer(claims: Claims): Promise<Answer> {
+  async answer(claims: ClaimCheck): Promise<Answer> {
     const { names, private: isPrivate } = this.#skill
     const { context, voice, profile } = this.#asked
     if (isPrivate) context.effects.privateUses++
@@ -117,7 +117,7 @@ export class SkillRun {
   }
 
   /** The template's text if it can be truthful, and the agent's own sentence for each reading that it leaves out. */
-  async #ownWords(claims: Claims): Promise<string[]> {
+  async #ownWords(claims: ClaimCheck): Promise<string[]> {
     const { voice } = this.#asked
     const { answer, names, switchesOutputs } = this.#skill
     const allCurrent = [...this.#readings.values()].every(({ value }) => value !== null)

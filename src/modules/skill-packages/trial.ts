@@ -6,7 +6,7 @@ import { fold } from '../../base/language.ts'
 import type { InstalledSkills } from '../../assistant/skills/installed.ts'
 import { Voice } from '../../assistant/wording/voice.ts'
 import type { BoundSkill } from './bound-skill.ts'
-import { type Claims, type RunData, spoken } from './run.ts'
+import { type ClaimCheck, type RunData, spoken } from './run.ts'
 import type { Test } from './schema.ts'
 import { fill } from '../../base/template.ts'
 import { languageOfTemplate } from '../../assistant/triggers/trigger.ts'
@@ -36,7 +36,7 @@ interface Switch {
   readonly level?: number | undefined
 }
 
-export async function runTests(skill: BoundSkill, stage: Stage, claims: Claims): Promise<TestResult[]> {
+export async function runTests(skill: BoundSkill, stage: Stage, claims: ClaimCheck): Promise<TestResult[]> {
   const results: TestResult[] = []
   for (const test of skill.package.tests) {
     const problem = await problemIn(test, skill, stage, claims).catch((error: unknown) => {
@@ -52,7 +52,7 @@ async function problemIn(
   test: Test,
   skill: BoundSkill,
   stage: Stage,
-  claims: Claims,
+  claims: ClaimCheck,
 ): Promise<string | undefined> {
   const sentence = inOwnersWords(test.say, test, skill)
   const matched = skill.match(hear(sentence), claims)

@@ -4,7 +4,7 @@ import type { Binding } from './binding.ts'
 import { type Bundle, bundleOf, type Files, FORMAT, OLD_FORMAT } from './bundle.ts'
 import { type Catalogue, type Entry, problemOf } from './catalogue.ts'
 import { summaryOf } from './package.ts'
-import { currentOf } from './shelf.ts'
+import { currentOf } from './package-store.ts'
 import type { SkillSummary } from './summary.ts'
 import type { Library } from './library.ts'
 

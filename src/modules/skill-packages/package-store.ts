@@ -25,7 +25,7 @@ export function currentOf(history: History | undefined): Version | undefined {
   return history?.versions.find(({ version }) => version === history.current)
 }
 
-export class Shelf {
+export class PackageStore {
   readonly #root: string
 
   constructor(root: string) {

@@ -5,7 +5,7 @@ import type { Log } from '../../base/log.ts'
  * Handles one event at a time, at once. Switching an output is itself an event, which waits for the present
  * turn to end. Outputs move only at the end of a turn, so one that passes from rule to rule never blinks.
  */
-export class Turns {
+export class TurnQueue {
   readonly #atEnd: () => void
   readonly #log: Log
   readonly #waiting: (() => void)[] = []
