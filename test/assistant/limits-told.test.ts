@@ -49,7 +49,7 @@ t.test('"what happened?" tells the alerts that ended in the last day', async t =
   t.match(reply, message.slice(0, 20))
   t.match(
     await rig.say('Что случилось?'),
-    /За последние сутки закончились:\n• В холодильнике слишком тепло: 11\.1 °C \(начало в 09:15, конец в 09:40\)/,
+    /За последние сутки закончились:\n• В холодильнике слишком тепло: 11,1 °C \(начало в 09:15, конец в 09:40\)/,
   )
   t.notMatch(await rig.say('any alerts?'), 'Ended')
   await rig.hold(5, 24 * 60)

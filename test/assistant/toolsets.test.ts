@@ -83,6 +83,16 @@ t.test('a tool that its toolset does not name is a mistake that shows at once', 
   t.throws(() => openToolset({ names: [], tools, skills: {} }, undefined), /Add hidden to the names/)
 })
 
+t.test("a rule's reason is worded for a Russian asker", async t => {
+  const rig = await startRig(t, 'greenhouse')
+  await rig.api('PUT', '/api/simulation/channels/soil', { value: 20 })
+  await rig.advance('10m')
+  t.match(
+    await rig.say('почему включился насос?'),
+    /сработало правило water-when-dry, влажность почвы: 20%\./,
+  )
+})
+
 t.test('an approval is worded for a Russian asker', async t => {
   const rig = await startRig(
     t,

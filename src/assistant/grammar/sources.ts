@@ -1,10 +1,10 @@
 /** The grammars as they are written. The build compiles them once, and puts `precompiled.ts` in this file's place. */
 import type { Language } from '../../base/language.ts'
 import { declarations } from '../toolsets/index.ts'
-import * as english from './english/index.ts'
+import { english } from './english/index.ts'
 import { NAME_KINDS } from './grammar.ts'
 import { compile, merged, type Rules } from './pattern.ts'
-import * as russian from './russian/index.ts'
+import { russian } from './russian/index.ts'
 import type { Tables } from './tables.ts'
 import { tabulate } from './tabulate.ts'
 
@@ -49,7 +49,7 @@ const SHARED: Rules = {
 }
 
 export function tablesOf(language: Language): Tables {
-  const ofLanguage = Object.values<Rules>({ en: english, ru: russian }[language])
+  const ofLanguage = { en: english, ru: russian }[language]
   const ofToolsets = declarations().flatMap(({ sentences }) => [
     sentences?.shared ?? {},
     sentences?.[language] ?? {},

@@ -1,6 +1,8 @@
-export { AMOUNTS } from './amounts.ts'
-export { CHAT } from './chat.ts'
-export { COMMANDS } from './commands.ts'
-export { MOOD } from './mood.ts'
-export { QUESTIONS } from './questions.ts'
-export { REASONS } from './reasons.ts'
+import { AMOUNTS } from './amounts.ts'
+import { CHAT } from './chat.ts'
+import { COMMANDS } from './commands.ts'
+import { MOOD } from './mood.ts'
+import { QUESTIONS } from './questions.ts'
+import { REASONS } from './reasons.ts'
+
+export const russian = [AMOUNTS, CHAT, COMMANDS, MOOD, QUESTIONS, REASONS]

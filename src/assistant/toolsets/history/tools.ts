@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import * as v from 'valibot'
+import { languageOf } from '../../../base/language.ts'
 import { word } from '../../../base/messages.ts'
 import { accusative } from '../../../base/profile/labels.ts'
 import { type ChannelConfig, isMeter } from '../../../base/profile/profile.ts'
@@ -14,7 +15,6 @@ import { channelOf, channelsOf, channelTriggers, idChoice, outputTriggers } from
 import { NAMED_PERIODS, type Span, spanOf } from '../../tools/periods.ts'
 import type { ToolServices } from '../../tools/services.ts'
 import { defineTool, type Tool } from '../../tools/tool.ts'
-import { languageOf } from '../../../base/language.ts'
 
 const periodText = textReadBy(
   text => spanOf(text, 0, 'UTC'),
