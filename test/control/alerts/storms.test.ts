@@ -3,6 +3,8 @@ import { MAX_WAITING } from '../../../src/base/outbox/outbox.ts'
 import { BODIES } from '../../../src/modules/sync/bodies.ts'
 import { startRig } from '../../support/rig.ts'
 
+const inRussian = async rig => (await rig.getIn('ru', '/api/alerts')).alerts
+
 const PROFILE = `
 devices:
   float: { driver: gpio-input, gpio: 27, every: 1h }
@@ -71,7 +73,6 @@ async function frozenThrice(t) {
   return rig
 }
 
-const inRussian = async rig => (await rig.getIn('ru', '/api/alerts')).alerts
 const acknowledge = rig => rig.api('POST', `/api/alerts/${rig.alerts()[0].id}/acknowledge`)
 
 t.test('a storm whose cause is away says so, with the value that raised it', async t => {
@@ -183,7 +184,6 @@ t.test('an alert left from before a long stop shows the present value at once', 
   const rig = await startRig(t, 'cold-chain', { values: { fridge: 9 } })
   await rig.advance('16m')
   await rig.restart({ down: '2h', whileDown: () => rig.held.set('fridge', 25) })
-  t.has(rig.alerts(), [
-    { message: 'The fridge is too warm: 25 °C', russian: 'В холодильнике слишком тепло: 25 °C' },
-  ])
+  t.has(rig.alerts(), [{ message: 'The fridge is too warm: 25 °C' }])
+  t.has(await inRussian(rig), [{ message: 'В холодильнике слишком тепло: 25 °C' }])
 })
