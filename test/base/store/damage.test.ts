@@ -93,7 +93,7 @@ for (const [name, destroy] of Object.entries(DESTRUCTIONS)) {
     const period = `from=${from}&to=${new Date(rig.clock.now()).toISOString()}`
     const { samples, gaps } = await rig.get(`/api/history/temp?${period}`)
     const lost = gaps.filter(({ cause }) => cause === 'storage-failed')
-    t.match(lost, [{ from, to: samples[0].at, detail: { english: 'When it began is not known' } }])
+    t.match(lost, [{ from, to: samples[0].at, detail: 'When it began is not known' }])
     t.equal(lost.length, 1)
 
     const history = new History(rig.runtime.records.store)
