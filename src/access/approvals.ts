@@ -4,12 +4,12 @@ import type { Clock } from '../base/clock.ts'
 import { DAY } from '../base/duration.ts'
 import { HerculesError, textOf } from '../base/errors.ts'
 import { inJson } from '../base/in-json.ts'
-import type { Log } from '../base/log.ts'
 import { type Subscribable, Topic } from '../base/topic.ts'
 import type { Schema } from '../base/store/schema.ts'
 import type { Store } from '../base/store/store.ts'
 import type { Timeline } from '../base/store/timeline.ts'
 import { inEnglish, packText, type Text, unpackText, word } from '../base/messages.ts'
+import type { Uses } from '../base/services.ts'
 import { texts } from './texts.ts'
 
 export const approvalsSchema: Schema = {
@@ -98,7 +98,7 @@ export class Approvals {
   readonly #outcomes = new Map<string, Outcome>()
   readonly #changes: Topic<Decided | undefined>
 
-  constructor({ store, timeline, clock, log }: { store: Store; timeline: Timeline; clock: Clock; log: Log }) {
+  constructor({ store, timeline, clock, log }: Uses<'store' | 'timeline' | 'clock' | 'log'>) {
     this.#changes = new Topic(log)
     this.#store = store
     this.#timeline = timeline

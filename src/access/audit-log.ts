@@ -4,6 +4,7 @@ import { newTraceId } from '../base/trace-id.ts'
 import type { Schema } from '../base/store/schema.ts'
 import type { Store } from '../base/store/store.ts'
 import type { Timeline } from '../base/store/timeline.ts'
+import type { Uses } from '../base/services.ts'
 
 export const auditSchema: Schema = {
   service: 'audit',
@@ -54,7 +55,7 @@ export class AuditLog {
   readonly #timeline: Timeline
   #refused = { until: -Infinity, noted: [] as Pick<AuditEntry, 'caller' | 'status'>[] }
 
-  constructor({ store, timeline }: { store: Store; timeline: Timeline }) {
+  constructor({ store, timeline }: Uses<'store' | 'timeline'>) {
     this.#store = store
     this.#timeline = timeline
     timeline.keepCorrect('audit')

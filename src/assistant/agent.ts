@@ -2,15 +2,13 @@ import type { Access } from '../access/access.ts'
 import type { Approvals, Decision, Outcome } from '../access/approvals.ts'
 import type { AuditLog } from '../access/audit-log.ts'
 import type { Caller } from '../access/caller.ts'
-import type { Clock } from '../base/clock.ts'
 import { HerculesError, messageOf } from '../base/errors.ts'
-import type { Log } from '../base/log.ts'
 import type { Envelope, Reply, Status } from '../base/protocol/envelope.ts'
 import { LONGEST_ANSWER_MS } from '../base/protocol/limits.ts'
 import { type Manifest, type Ping, revisionOf } from '../base/protocol/manifest.ts'
-import type { Store } from '../base/store/store.ts'
 import type { Topic } from '../base/topic.ts'
 import { newTraceId } from '../base/trace-id.ts'
+import type { Uses } from '../base/services.ts'
 import type { Installation } from '../control/entities/installation.ts'
 import type { Conversations } from './conversations.ts'
 import type { LaterReplies } from './later-replies.ts'
@@ -33,9 +31,8 @@ export interface Answered {
   readonly response: Response
 }
 
-export interface AgentOptions {
+export interface AgentOptions extends Uses<'store' | 'clock' | 'log'> {
   readonly access: Access
-  readonly store: Store
   readonly conversations: Conversations
   readonly approvals: Approvals
   readonly audit: AuditLog
@@ -43,8 +40,6 @@ export interface AgentOptions {
   readonly laterReplies: LaterReplies
   /** Every sentence that has been answered, for those who learn from it. */
   readonly answered: Topic<Answered>
-  readonly clock: Clock
-  readonly log: Log
 }
 
 /** Who asks for a tool call that has no sentence behind it. */

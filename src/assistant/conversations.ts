@@ -2,6 +2,7 @@ import { MINUTE } from '../base/duration.ts'
 import { boundsOf, newestFirst, type Positioned, positioned, type Slice } from '../base/slice.ts'
 import type { Store } from '../base/store/store.ts'
 import type { Timeline } from '../base/store/timeline.ts'
+import type { Uses } from '../base/services.ts'
 
 const KEEP_TURNS = 2000
 const TURNS_RECALLED = 6
@@ -22,7 +23,7 @@ export class Conversations {
   readonly #store: Store
   readonly #timeline: Timeline
 
-  constructor({ store, timeline }: { store: Store; timeline: Timeline }) {
+  constructor({ store, timeline }: Uses<'store' | 'timeline'>) {
     this.#store = store
     this.#timeline = timeline
   }

@@ -1,14 +1,12 @@
 import { hash } from 'node:crypto'
 import { isTrusted } from '../access/identity/trust.ts'
 import type { Access } from '../access/access.ts'
-import type { Outbox } from '../base/outbox/outbox.ts'
 import { postJson } from '../base/outbox/post.ts'
 import { notDelivered } from '../base/protocol/delivery.ts'
 import type { Reply } from '../base/protocol/envelope.ts'
 import { HerculesError } from '../base/errors.ts'
 import type { Schema } from '../base/store/schema.ts'
-import type { Store } from '../base/store/store.ts'
-import type { Timeline } from '../base/store/timeline.ts'
+import type { Uses } from '../base/services.ts'
 
 export const laterRepliesSchema: Schema = {
   service: 'later-replies',
@@ -28,10 +26,7 @@ export interface WayBack {
   send(callerId: string, reply: Reply, signal: AbortSignal): Promise<void>
 }
 
-interface Parts {
-  readonly store: Store
-  readonly timeline: Timeline
-  readonly outbox: Outbox
+interface Parts extends Uses<'store' | 'timeline' | 'outbox'> {
   readonly access: Access
   readonly wayBack: () => WayBack | undefined
 }

@@ -6,6 +6,7 @@ import { inJson } from '../base/in-json.ts'
 import type { Schema } from '../base/store/schema.ts'
 import type { Store } from '../base/store/store.ts'
 import type { Timeline } from '../base/store/timeline.ts'
+import type { Uses } from '../base/services.ts'
 
 export const replaysSchema: Schema = {
   service: 'replays',
@@ -38,7 +39,7 @@ export class Replays {
   /** For each request under way, the facts that have been forgotten since it began. */
   readonly #forgotten = new Set<string[]>()
 
-  constructor({ store, timeline }: { store: Store; timeline: Timeline }) {
+  constructor({ store, timeline }: Uses<'store' | 'timeline'>) {
     this.#store = store
     this.#timeline = timeline
   }

@@ -1,19 +1,13 @@
 import { Alerts } from './alerts/alerts.ts'
 import { Outbox } from '../base/outbox/outbox.ts'
-import type { Clock } from '../base/clock.ts'
-import type { Log } from '../base/log.ts'
 import type { Notices } from '../base/notices.ts'
 import { STORAGE_TROUBLE } from '../base/store/health.ts'
 import { Store, type StoreOptions } from '../base/store/store.ts'
 import { Timeline } from '../base/store/timeline.ts'
+import type { Uses } from '../base/services.ts'
 
 /** What nearly every service is built on. */
-export interface Records {
-  readonly store: Store
-  readonly timeline: Timeline
-  readonly clock: Clock
-  readonly log: Log
-  readonly outbox: Outbox
+export interface Records extends Uses<'store' | 'timeline' | 'clock' | 'log' | 'outbox'> {
   readonly notices: Alerts
 }
 

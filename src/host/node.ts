@@ -4,26 +4,23 @@ import { AuditLog } from '../access/audit-log.ts'
 import { ownSecretsIn, type Secrets } from '../access/secrets.ts'
 import { ConfiguredModel } from '../assistant/models/configured-model.ts'
 import { meteredModel } from '../assistant/models/metered-model.ts'
-import type { Clock } from '../base/clock.ts'
-import type { Log } from '../base/log.ts'
 import type { Environment } from '../base/profile/environment.ts'
 import { configIn } from '../base/profile/section.ts'
 import type { Address } from '../base/protocol/address.ts'
 import type { Presence } from '../base/protocol/manifest.ts'
 import { Starter } from '../base/starter.ts'
 import type { Sync } from '../base/store/connection.ts'
+import type { Uses } from '../base/services.ts'
 import type { Records } from '../control/records.ts'
 import type { Host, Loaded } from './module.ts'
 import type { RunningModules } from './running-modules.ts'
 import type { Profile } from './sections.ts'
 
-export interface NodeOptions {
+export interface NodeOptions extends Uses<'clock' | 'log'> {
   readonly loaded: Loaded
   readonly secrets: Secrets
   /** With no folder, nothing is kept. */
   readonly folder?: string | undefined
-  readonly clock: Clock
-  readonly log: Log
   readonly env: Environment
   readonly sync?: Sync | undefined
 }

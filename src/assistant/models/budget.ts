@@ -1,11 +1,11 @@
 import { type LedgerParts, TokenLedger } from '../../access/token-ledger.ts'
-import { type Cancel, type Clock, every } from '../../base/clock.ts'
+import { type Cancel, every } from '../../base/clock.ts'
 import { MINUTE } from '../../base/duration.ts'
 import { HerculesError } from '../../base/errors.ts'
-import type { Notices } from '../../base/notices.ts'
 import type { Schema } from '../../base/store/schema.ts'
 import { texts } from './texts.ts'
 import type { Message } from '../../base/messages.ts'
+import type { Uses } from '../../base/services.ts'
 
 export const llmSchema: Schema = {
   service: 'llm',
@@ -19,10 +19,8 @@ export const llmSchema: Schema = {
 const NOTICE = 'llm:budget'
 const REVIEW_EVERY_MS = 5 * MINUTE
 
-export interface BudgetOptions extends LedgerParts {
+export interface BudgetOptions extends LedgerParts, Uses<'clock' | 'notices'> {
   readonly tokensPerDay: number
-  readonly clock: Clock
-  readonly notices: Notices
 }
 
 /** The profile's limit on what the providers are paid in 24 hours. */

@@ -1,9 +1,7 @@
 import { retryWait } from '../../base/backoff.ts'
-import type { Clock } from '../../base/clock.ts'
 import { MINUTE, SECOND } from '../../base/duration.ts'
 import { throwIfCancelled } from '../../base/errors.ts'
-import type { Log } from '../../base/log.ts'
-import type { Notices } from '../../base/notices.ts'
+import type { Uses } from '../../base/services.ts'
 import { Breaker } from './breaker.ts'
 import type { Budget } from './budget.ts'
 import type { ProviderConfig } from './config.ts'
@@ -20,11 +18,8 @@ const DENIED_REST_MS = 30 * MINUTE
 /** A provider that was given less than this is not blamed for a timeout: the caller was in a hurry. */
 const FAIR_TIME_MS = 5 * SECOND
 
-export interface LinkOptions {
+export interface LinkOptions extends Uses<'clock' | 'notices' | 'log'> {
   readonly budget: Budget
-  readonly clock: Clock
-  readonly notices: Notices
-  readonly log: Log
 }
 
 /** A provider's share of one request. */

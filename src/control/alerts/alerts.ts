@@ -1,14 +1,12 @@
 import { randomBytes } from 'node:crypto'
-import type { Courier, Outbox } from '../../base/outbox/outbox.ts'
-import { type Cancel, type Clock, every } from '../../base/clock.ts'
+import type { Courier } from '../../base/outbox/outbox.ts'
+import { type Cancel, every } from '../../base/clock.ts'
 import { MINUTE } from '../../base/duration.ts'
 import { HerculesError } from '../../base/errors.ts'
-import type { Log } from '../../base/log.ts'
 import type { Notice, Notices, Severity } from '../../base/notices.ts'
 import type { Positioned, Slice } from '../../base/slice.ts'
 import { type Subscribable, Topic } from '../../base/topic.ts'
-import type { Store } from '../../base/store/store.ts'
-import type { Stamp, Timeline } from '../../base/store/timeline.ts'
+import type { Stamp } from '../../base/store/timeline.ts'
 import { AlertTable } from './alert-table.ts'
 import { type AlertsConfig, NOWHERE } from './config.ts'
 import { type AlertMessage, type Ending, eventText, isEnding, type Sender } from './couriers.ts'
@@ -19,17 +17,12 @@ import { type Alert, wordAlert, worded, type WordedAlert } from './alert.ts'
 import { AlertWording } from './alert-wording.ts'
 import { RaisedAlerts } from './raised-alerts.ts'
 import { joined } from '../../base/texts.ts'
+import type { Uses } from '../../base/services.ts'
 import { texts } from './texts.ts'
 
 const RANK: Record<Severity, number> = { info: 0, warning: 1, critical: 2 }
 
-export interface AlertsOptions {
-  readonly store: Store
-  readonly timeline: Timeline
-  readonly outbox: Outbox
-  readonly clock: Clock
-  readonly log: Log
-}
+export type AlertsOptions = Uses<'store' | 'timeline' | 'outbox' | 'clock' | 'log'>
 
 /** Trouble that the owner should hear of: raised once, repeated until acknowledged, and resolved. */
 export class Alerts implements Notices {

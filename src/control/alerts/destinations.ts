@@ -1,21 +1,18 @@
 import { isDeepStrictEqual } from 'node:util'
-import type { Courier, Outbox, Parcel } from '../../base/outbox/outbox.ts'
+import type { Courier, Parcel } from '../../base/outbox/outbox.ts'
 import type { Cancel } from '../../base/clock.ts'
 import { inWindow } from '../../base/local-time.ts'
-import type { Store } from '../../base/store/store.ts'
 import type { Stamp } from '../../base/store/timeline.ts'
 import type { AlertTable } from './alert-table.ts'
 import { type AlertsConfig, PROFILE_DESTINATIONS } from './config.ts'
 import { type AlertMessage, bodyOf, ntfy, type Sender, webhook } from './couriers.ts'
 import { type FarewellOptions, sendFarewell } from './farewell.ts'
 import type { Text } from '../../base/messages.ts'
+import type { Uses } from '../../base/services.ts'
 
 const COURIERS = { webhook, ntfy }
 
-interface DestinationsOptions extends FarewellOptions {
-  readonly store: Store
-  readonly outbox: Outbox
-}
+interface DestinationsOptions extends FarewellOptions, Uses<'store' | 'outbox'> {}
 
 /** Where alerts go, and what waits for each place. */
 export class Destinations {

@@ -1,24 +1,19 @@
 import { randomBytes, randomUUID } from 'node:crypto'
 import type { Courier } from '../../base/outbox/outbox.ts'
 import { retryWait } from '../../base/backoff.ts'
-import type { Cancel, Clock } from '../../base/clock.ts'
+import type { Cancel } from '../../base/clock.ts'
 import { SECOND } from '../../base/duration.ts'
 import { codeOf, messageOf } from '../../base/errors.ts'
-import type { Log } from '../../base/log.ts'
 import { REACH_WITHIN_MS } from '../../base/outgoing.ts'
-import type { Timeline } from '../../base/store/timeline.ts'
 import { type AlertMessage, bodyOf } from './couriers.ts'
 import { inEnglish } from '../../base/messages.ts'
+import type { Uses } from '../../base/services.ts'
 import { texts } from './texts.ts'
 
 const ATTEMPTS = 5
 const FIRST_RETRY_MS = 10 * SECOND
 
-export interface FarewellOptions {
-  readonly timeline: Timeline
-  readonly clock: Clock
-  readonly log: Log
-}
+export type FarewellOptions = Uses<'timeline' | 'clock' | 'log'>
 
 /** Tells an address that has left the profile so. The outbox would retry for ever, and with the new address. */
 export function sendFarewell(

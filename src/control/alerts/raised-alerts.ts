@@ -1,5 +1,5 @@
-import type { Store } from '../../base/store/store.ts'
 import type { Timeline } from '../../base/store/timeline.ts'
+import type { Uses } from '../../base/services.ts'
 import type { AlertTable } from './alert-table.ts'
 import type { Alert } from './alert.ts'
 
@@ -9,7 +9,7 @@ export class RaisedAlerts {
   readonly #timeline: Timeline
   readonly #byKey: Map<string, Alert>
 
-  constructor({ store, timeline }: { store: Store; timeline: Timeline }, table: AlertTable) {
+  constructor({ store, timeline }: Uses<'store' | 'timeline'>, table: AlertTable) {
     this.#table = table
     this.#timeline = timeline
     // If damage took the timeline, a time in the future would put off every reminder.

@@ -2,13 +2,9 @@ import type { Action, Cause, Command, Refusal } from '../action.ts'
 import type { Commanded, Control, GuardedSwitches, Manner } from '../ports.ts'
 import { untimedRunOf } from '../../base/profile/outputs.ts'
 import type { OutputConfig } from '../../base/profile/profile.ts'
-import type { Clock } from '../../base/clock.ts'
 import { HerculesError } from '../../base/errors.ts'
-import type { Log } from '../../base/log.ts'
-import type { Notices } from '../../base/notices.ts'
 import { type Subscribable, Topic } from '../../base/topic.ts'
-import type { Store } from '../../base/store/store.ts'
-import type { Timeline } from '../../base/store/timeline.ts'
+import type { Uses } from '../../base/services.ts'
 import { Saved } from '../rules/saved.ts'
 import type { TurnQueue } from '../rules/turn-queue.ts'
 import { isByRule } from './guard-requests.ts'
@@ -19,13 +15,8 @@ import { isCauseOf, type Requester } from './requester.ts'
 import { type Rest, Stops } from './stops.ts'
 import { texts } from '../texts.ts'
 
-interface ArbiterOptions {
+interface ArbiterOptions extends Uses<'notices' | 'store' | 'timeline' | 'clock' | 'log'> {
   readonly switches: GuardedSwitches
-  readonly notices: Notices
-  readonly store: Store
-  readonly timeline: Timeline
-  readonly clock: Clock
-  readonly log: Log
   readonly turns: TurnQueue
   /** The stop rules that would end a run of this output, were it running now. */
   readonly stopsAgainst: (output: string) => string[]

@@ -2,27 +2,24 @@ import type { Action, Cause, Command, Reason, Refusal } from '../action.ts'
 import type { GuardedSwitches } from '../ports.ts'
 import { doubled } from '../../base/backoff.ts'
 import type { OutputConfig } from '../../base/profile/profile.ts'
-import type { Clock } from '../../base/clock.ts'
 import { formatDuration, MINUTE, SECOND } from '../../base/duration.ts'
 import { messageOf } from '../../base/errors.ts'
-import type { Log } from '../../base/log.ts'
 import type { Timer } from '../../base/timer.ts'
 import { type Claim, type Claims, type Demand, givesUpAt } from './claims.ts'
 import type { WaitAlerts } from './wait-alerts.ts'
 import { ruleIn, ruleKey } from '../../base/protocol/rule-keys.ts'
+import type { Uses } from '../../base/services.ts'
 import { texts } from '../rules/texts.ts'
 
 const LAST_MOMENTS_MS = 10 * SECOND
 const FIRST_RETRY_MS = 10 * SECOND
 const LONGEST_RETRY_MS = 15 * MINUTE
 
-export interface GuardRequestsOptions {
+export interface GuardRequestsOptions extends Uses<'clock' | 'log'> {
   readonly output: () => OutputConfig
   readonly claims: Claims
   readonly alerts: WaitAlerts
   readonly switches: GuardedSwitches
-  readonly clock: Clock
-  readonly log: Log
   /** Has the output looked at again later. */
   readonly timer: Timer
   /** Asks for the output to be looked at again, once every rule has had its say about the present event. */

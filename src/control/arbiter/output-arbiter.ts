@@ -1,11 +1,7 @@
 import type { Action, Cause, Command, Reason, Refusal } from '../action.ts'
 import type { Commanded, Control, GuardedSwitches } from '../ports.ts'
 import type { OutputConfig } from '../../base/profile/profile.ts'
-import type { Clock } from '../../base/clock.ts'
-import type { Log } from '../../base/log.ts'
-import type { Notices } from '../../base/notices.ts'
 import { Timer } from '../../base/timer.ts'
-import type { Timeline } from '../../base/store/timeline.ts'
 import { Chatter } from './chatter.ts'
 import { Claims, type Wish } from './claims.ts'
 import { GuardRequests, isByRule } from './guard-requests.ts'
@@ -17,17 +13,14 @@ import type { Stop, Stops } from './stops.ts'
 import { WaitAlerts } from './wait-alerts.ts'
 import { ruleKey } from '../../base/protocol/rule-keys.ts'
 import { finite } from '../../base/duration.ts'
+import type { Uses } from '../../base/services.ts'
 import { texts } from '../rules/texts.ts'
 import { both } from '../rules/reasons.ts'
 
-export interface OutputArbiterOptions {
+export interface OutputArbiterOptions extends Uses<'notices' | 'clock' | 'timeline' | 'log'> {
   readonly manual: ManualControl
   readonly stops: Stops
   readonly switches: GuardedSwitches
-  readonly notices: Notices
-  readonly clock: Clock
-  readonly timeline: Timeline
-  readonly log: Log
   readonly isManual: (output: string) => boolean
   /** Whether this stop rule has an alert of its own to tell of a rest. */
   readonly hasAlert: (rule: string) => boolean

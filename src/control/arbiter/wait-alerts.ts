@@ -1,7 +1,6 @@
 import type { Refusal } from '../action.ts'
 import { DAY, HOUR, MINUTE } from '../../base/duration.ts'
-import type { Notices } from '../../base/notices.ts'
-import type { Timeline } from '../../base/store/timeline.ts'
+import type { Uses } from '../../base/services.ts'
 import type { Wish } from './claims.ts'
 import { refusalKey, refusalNotice } from './notices.ts'
 
@@ -11,10 +10,8 @@ const LONGEST_ROUTINE_WAIT_MS = HOUR
 /** Rain stops the watering for a day, but so does a stuck float switch, and for good. */
 const LONGEST_ROUTINE_STOP_MS = DAY
 
-interface WaitAlertsOptions {
+interface WaitAlertsOptions extends Uses<'notices' | 'timeline'> {
   readonly output: string
-  readonly notices: Notices
-  readonly timeline: Timeline
   readonly stoppedSince: () => number
   readonly protects: (rule: string) => boolean
   /** Whether a person is running this other output. */

@@ -1,9 +1,7 @@
 import type { Measurement } from '../reading.ts'
 import type { ChannelConfig, SensorConfig } from '../../base/profile/profile.ts'
-import type { Clock } from '../../base/clock.ts'
 import { HOUR } from '../../base/duration.ts'
-import type { Store } from '../../base/store/store.ts'
-import type { Timeline } from '../../base/store/timeline.ts'
+import type { Uses } from '../../base/services.ts'
 import { AnomalyDetector, type Learned } from './anomaly.ts'
 import { Backfill } from '../rules/backfill.ts'
 import type { Term, Value } from './expression.ts'
@@ -17,10 +15,7 @@ const LEAST_STEPS = 5
 
 type TrendTerm = Extract<Term, { spanMs: number }>
 
-export interface TrendsOptions {
-  readonly store: Store
-  readonly timeline: Timeline
-  readonly clock: Clock
+export interface TrendsOptions extends Uses<'store' | 'timeline' | 'clock'> {
   /** Good samples from the history, oldest first, in slices. */
   readonly recent: (
     channel: string,

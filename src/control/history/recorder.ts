@@ -1,11 +1,11 @@
 import type { ReadingEvent } from '../reading.ts'
 import type { SensorConfig } from '../../base/profile/profile.ts'
-import type { Cancel, Clock } from '../../base/clock.ts'
+import type { Cancel } from '../../base/clock.ts'
 import { formatDuration, HOUR } from '../../base/duration.ts'
-import type { Log } from '../../base/log.ts'
 import { Allowance, type AllowanceParts } from '../../base/store/allowance.ts'
 import type { Store } from '../../base/store/store.ts'
 import type { Stamp } from '../../base/store/timeline.ts'
+import type { Uses } from '../../base/services.ts'
 import { type Batch, Batches } from './batches.ts'
 import { channelsInUse, describeChannels, markRemoved, saveChannel } from './channel-list.ts'
 import type { HistoryConfig } from './config.ts'
@@ -19,9 +19,7 @@ import { endingBefore } from './rollups.ts'
 import { SampleWriter } from './sample-writer.ts'
 import { texts } from './texts.ts'
 
-export interface RecorderOptions extends AllowanceParts {
-  readonly clock: Clock
-  readonly log: Log
+export interface RecorderOptions extends AllowanceParts, Uses<'clock' | 'log'> {
   /** Labels every sample of this run as simulated. */
   readonly simulated: boolean
 }

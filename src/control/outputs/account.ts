@@ -1,6 +1,6 @@
 import type { OutputConfig } from '../../base/profile/profile.ts'
-import { type Clock, within } from '../../base/clock.ts'
-import type { Timeline } from '../../base/store/timeline.ts'
+import { within } from '../../base/clock.ts'
+import type { Uses } from '../../base/services.ts'
 import type { Cause, Refusal } from '../action.ts'
 import type { Grant, Ledger } from './ledger.ts'
 import { afterRun, refusalToLeaveSafe, type Term, termOf, type Usage } from './limits.ts'
@@ -8,10 +8,8 @@ import { afterRun, refusalToLeaveSafe, type Term, termOf, type Usage } from './l
 /** An "on" that the card has held up for this long is no longer what was asked for. */
 const GRANT_WAIT_MS = 10_000
 
-export interface AccountServices {
+export interface AccountServices extends Uses<'timeline' | 'clock'> {
   readonly ledger: Ledger
-  readonly timeline: Timeline
-  readonly clock: Clock
 }
 
 /** A stay away from the safe state. */

@@ -1,10 +1,10 @@
-import type { Log } from '../../base/log.ts'
 import { boundsOf, newestFirst, type Positioned, type Slice } from '../../base/slice.ts'
 import { type Subscribable, Topic } from '../../base/topic.ts'
 import type { Store } from '../../base/store/store.ts'
 import type { Stamp, Timeline } from '../../base/store/timeline.ts'
 import type { Action } from '../action.ts'
 import { inEnglish, packText, unpackText } from '../../base/messages.ts'
+import type { Uses } from '../../base/services.ts'
 
 /** Years of a compressor that cycles all day. */
 const KEEP_ACTIONS = 200_000
@@ -22,7 +22,7 @@ export class ActionLog {
   readonly #timeline: Timeline
   readonly #events: Topic<Action>
 
-  constructor({ store, timeline, log }: { store: Store; timeline: Timeline; log: Log }) {
+  constructor({ store, timeline, log }: Uses<'store' | 'timeline' | 'log'>) {
     this.#store = store
     this.#timeline = timeline
     this.#events = new Topic(log)

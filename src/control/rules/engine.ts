@@ -4,8 +4,6 @@ import type { Commands, GuardedSwitches, Readings } from '../ports.ts'
 import type { BaseProfile } from '../../base/profile/profile.ts'
 import type { Cancel } from '../../base/clock.ts'
 import { MINUTE } from '../../base/duration.ts'
-import type { Log } from '../../base/log.ts'
-import type { Notices } from '../../base/notices.ts'
 import { RuleAlerts } from './alerts.ts'
 import { Arbiter } from '../arbiter/arbiter.ts'
 import { ConditionalRule, type SavedPhase } from './conditional-rule.ts'
@@ -21,17 +19,16 @@ import { TurnQueue } from './turn-queue.ts'
 import { ruleIn, ruleKey } from '../../base/protocol/rule-keys.ts'
 import { texts } from './texts.ts'
 import { deviceText } from '../../base/texts.ts'
+import type { Uses } from '../../base/services.ts'
 
 export type { RuleState }
 
 /** This many moves in a row, each caused by the one before and by nothing else, are a loop. */
 const LONGEST_CHAIN = 16
 
-export interface RulesOptions extends TrendsOptions {
+export interface RulesOptions extends TrendsOptions, Uses<'notices' | 'log'> {
   readonly readings: Readings
   readonly switches: GuardedSwitches
-  readonly notices: Notices
-  readonly log: Log
 }
 
 /** Runs a profile's rules: hands each event to the safeguards, and then to the rules that it concerns. */

@@ -1,6 +1,3 @@
-import type { Clock } from '../../base/clock.ts'
-import type { Log } from '../../base/log.ts'
-import type { Timeline } from '../../base/store/timeline.ts'
 import type { RuleAlerts } from './alerts.ts'
 import type { Arbiter } from '../arbiter/arbiter.ts'
 import type { Wish } from '../arbiter/claims.ts'
@@ -31,17 +28,15 @@ import { fill } from '../../base/template.ts'
 import type { StepAlert, StepContext } from '../steps/kind.ts'
 import { checkDeclared } from '../steps/kinds.ts'
 import { messageOf } from '../../base/errors.ts'
+import type { Uses } from '../../base/services.ts'
 
-export interface RuleContext {
+export interface RuleContext extends Uses<'clock' | 'timeline' | 'log'> {
   readonly inputs: Inputs
   readonly arbiter: Arbiter
   /** When each rule last moved an output or raised an alert. */
   readonly acted: Saved<number>
   readonly notices: RuleAlerts
   readonly turns: TurnQueue
-  readonly clock: Clock
-  readonly timeline: Timeline
-  readonly log: Log
 }
 
 export interface RuleState {

@@ -1,6 +1,5 @@
-import type { Clock } from '../../base/clock.ts'
 import { HOUR } from '../../base/duration.ts'
-import type { Timeline } from '../../base/store/timeline.ts'
+import type { Uses } from '../../base/services.ts'
 import type { Schedule } from './calendar.ts'
 
 /** Past this, a clock that shows the same time again was not nudged back but is simply wrong, and life goes on. */
@@ -12,12 +11,10 @@ export interface Progress {
   readonly steady?: number
 }
 
-interface TimetableOptions {
+interface TimetableOptions extends Uses<'clock' | 'timeline'> {
   readonly schedule: Schedule
   /** How late a run may start. */
   readonly graceMs: number
-  readonly clock: Clock
-  readonly timeline: Timeline
 }
 
 /** Both are the wall times at which the run was due. */

@@ -1,10 +1,7 @@
 import type { Lock, Refusal } from '../action.ts'
 import type { GuardedSwitches, Readings } from '../ports.ts'
 import type { Expectation, OutputConfig } from '../../base/profile/profile.ts'
-import type { Clock } from '../../base/clock.ts'
 import { digestOf } from '../../base/digest.ts'
-import type { Notices } from '../../base/notices.ts'
-import type { Store } from '../../base/store/store.ts'
 import { asIfRunning, type Condition, explain, truthOf, type Values } from '../expressions/expression.ts'
 import { type Reader, sourceOf } from '../rules/inputs.ts'
 import type { Names } from '../expressions/names.ts'
@@ -15,14 +12,12 @@ import { EffectWatch, type Wait } from './effect-watch.ts'
 import { effectOf } from './effect.ts'
 import { texts } from '../texts.ts'
 import { deviceText, durationText } from '../../base/texts.ts'
+import type { Uses } from '../../base/services.ts'
 
-interface SafeguardsOptions {
+interface SafeguardsOptions extends Uses<'notices' | 'store' | 'clock'> {
   readonly inputs: Values
   readonly readings: Readings
   readonly switches: GuardedSwitches
-  readonly notices: Notices
-  readonly store: Store
-  readonly clock: Clock
   readonly turns: TurnQueue
   /** What the output requires has become true, false or unknown, or its lock is gone. */
   readonly changed: (output: string) => void

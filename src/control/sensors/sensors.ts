@@ -1,8 +1,6 @@
 import type { SensorConfig } from '../../base/profile/profile.ts'
-import { type Cancel, type Clock, within } from '../../base/clock.ts'
+import { type Cancel, within } from '../../base/clock.ts'
 import { HerculesError } from '../../base/errors.ts'
-import type { Log } from '../../base/log.ts'
-import type { Notices } from '../../base/notices.ts'
 import { type Subscribable, Topic } from '../../base/topic.ts'
 import type { SensorDriver, Values } from '../../hardware/driver.ts'
 import type { SensorSource } from '../../hardware/hardware.ts'
@@ -11,6 +9,7 @@ import type { Measurement, Reading, ReadingEvent } from '../reading.ts'
 import { Channel } from './channel.ts'
 import { Poller } from './poller.ts'
 import { deviceText } from '../../base/texts.ts'
+import type { Uses } from '../../base/services.ts'
 import { texts } from './texts.ts'
 
 /** How long a question, or the start, waits for a new value before it goes on with what there is. */
@@ -19,11 +18,8 @@ const PATIENCE_MS = 1500
 /** With the sensor's id, the key of its alert. */
 export const SENSOR_TROUBLE = 'channel:'
 
-export interface SensorsOptions {
+export interface SensorsOptions extends Uses<'clock' | 'notices' | 'log'> {
   readonly source: SensorSource
-  readonly clock: Clock
-  readonly notices: Notices
-  readonly log: Log
 }
 
 interface Device {

@@ -1,9 +1,8 @@
 import type { ChannelConfig } from '../../base/profile/profile.ts'
-import type { Clock } from '../../base/clock.ts'
 import type { Notices } from '../../base/notices.ts'
 import type { Subscribable } from '../../base/topic.ts'
-import type { Timeline } from '../../base/store/timeline.ts'
 import type { Text } from '../../base/messages.ts'
+import type { Uses } from '../../base/services.ts'
 import { valueText } from '../rules/reasons.ts'
 
 /** Notices that also say what is raised, by this run or an earlier one. */
@@ -14,10 +13,8 @@ export interface StandingNotices extends Notices {
   active(): readonly { readonly key: string; readonly acknowledgedAt: number | null }[]
 }
 
-export interface WatchContext {
+export interface WatchContext extends Uses<'timeline' | 'clock'> {
   readonly notices: StandingNotices
-  readonly timeline: Timeline
-  readonly clock: Clock
 }
 
 /** Follows one channel's good values. */

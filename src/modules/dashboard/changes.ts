@@ -7,6 +7,7 @@ import { SECOND } from '../../base/duration.ts'
 import { messageOf } from '../../base/errors.ts'
 import type { Log } from '../../base/log.ts'
 import type { Subscribable } from '../../base/topic.ts'
+import type { Uses } from '../../base/services.ts'
 
 const LOOK_EVERY_MS = 500
 const HEARTBEAT_MS = 5 * SECOND
@@ -30,7 +31,7 @@ export class Changes {
   readonly #listeners = new Map<Readable, () => boolean>()
   #stopWatching: readonly Cancel[] = []
 
-  constructor({ clock, log }: { clock: Clock; log: Log }, watches: Watches) {
+  constructor({ clock, log }: Uses<'clock' | 'log'>, watches: Watches) {
     this.#clock = clock
     this.#log = log
     this.#watches = watches

@@ -6,11 +6,8 @@ import type { Mesh } from '../mesh/api.ts'
 import type { BaseProfile } from '../../base/profile/profile.ts'
 import type { About, AgentAbout, HubAbout } from './views.ts'
 import { isoTime } from '../../base/protocol/validate.ts'
-import type { Clock } from '../../base/clock.ts'
-import type { Log } from '../../base/log.ts'
 import { packagePath, VERSION } from '../../base/package.ts'
-import type { Store } from '../../base/store/store.ts'
-import type { Timeline } from '../../base/store/timeline.ts'
+import type { Uses } from '../../base/services.ts'
 import { keyIn } from '../../server/request.ts'
 import { type Route, route, Sent } from '../../server/route.ts'
 import { Changes, type Watches } from './changes.ts'
@@ -25,11 +22,7 @@ type RoleAbout =
   | Pick<AgentAbout, 'role' | 'simulated' | 'hasModel' | 'builtInSkills' | 'channels' | 'outputs'>
   | Pick<HubAbout, 'role' | 'simulated'>
 
-export interface DashboardParts {
-  readonly store: Store
-  readonly timeline: Timeline
-  readonly clock: Clock
-  readonly log: Log
+export interface DashboardParts extends Uses<'store' | 'timeline' | 'clock' | 'log'> {
   readonly access: Access
   readonly mesh: Mesh
   readonly audit: AuditLog

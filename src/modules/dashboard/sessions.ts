@@ -3,16 +3,13 @@ import type { ApiKeys } from '../../access/api-keys.ts'
 import type { Tokens } from '../../access/authenticator.ts'
 import { DAY } from '../../base/duration.ts'
 import { HerculesError } from '../../base/errors.ts'
-import type { Store } from '../../base/store/store.ts'
-import type { Timeline } from '../../base/store/timeline.ts'
+import type { Uses } from '../../base/services.ts'
 
 export const SESSION_MS = 30 * DAY
 const MAX_SESSIONS = 20
 const TOKEN = /^hs_[\da-f]{48}$/
 
-export interface SessionsOptions {
-  readonly store: Store
-  readonly timeline: Timeline
+export interface SessionsOptions extends Uses<'store' | 'timeline'> {
   readonly keys: ApiKeys
 }
 

@@ -5,6 +5,7 @@ import { boundsOf, newestFirst, type Positioned, type Slice, sliceOf } from '../
 import type { Store } from '../../base/store/store.ts'
 import type { Audiences } from './audiences.ts'
 import { rootsOf, type SoughtWord, soughtWordsOf } from '../../base/words.ts'
+import type { Uses } from '../../base/services.ts'
 
 const MAX_QUERY_WORDS = 12
 /** For each way of matching, only this many of the newest are ranked, so that a common word costs no more. */
@@ -60,7 +61,7 @@ export class ItemStore {
   readonly #store: Store
   readonly #clock: Clock
 
-  constructor({ store, clock }: { store: Store; clock: Clock }) {
+  constructor({ store, clock }: Uses<'store' | 'clock'>) {
     this.#store = store
     this.#clock = clock
   }

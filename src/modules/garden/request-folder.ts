@@ -3,11 +3,11 @@ import { lstat, mkdir, readdir, rename, rm, writeFile } from 'node:fs/promises'
 import { join, resolve } from 'node:path'
 import { noAnswer, type ProxyRequest, type ProxyResponse } from './protocol/proxy.ts'
 import { MAX_RESPONSE_BYTES, readRequest, writeResponse } from './protocol/proxy-markdown.ts'
-import { type Cancel, type Clock } from '../../base/clock.ts'
+import type { Cancel } from '../../base/clock.ts'
 import { SECOND } from '../../base/duration.ts'
 import { codeOf, HerculesError, messageOf } from '../../base/errors.ts'
-import type { Log } from '../../base/log.ts'
 import { readTextFile } from '../../base/text-file.ts'
+import type { Uses } from '../../base/services.ts'
 import type { Host, Running } from '../../host/module.ts'
 import { gardenSection } from './config.ts'
 
@@ -24,12 +24,10 @@ export interface Proxying extends Running {
   readonly ask: (request: ProxyRequest) => Promise<ProxyResponse>
 }
 
-interface FolderOptions extends Pick<Proxying, 'ask'> {
+interface FolderOptions extends Pick<Proxying, 'ask'>, Uses<'clock' | 'log'> {
   readonly folder: string
   /** This id signs a refusal. */
   readonly source: string
-  readonly clock: Clock
-  readonly log: Log
 }
 
 export function open({ config, folder, records, access }: Host, { ask }: Proxying): Running {

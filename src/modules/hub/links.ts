@@ -12,19 +12,16 @@ import {
   RESUME_METHOD,
   CallChannel,
 } from '../sync/api.ts'
-import type { Clock } from '../../base/clock.ts'
 import { HerculesError } from '../../base/errors.ts'
-import type { Log } from '../../base/log.ts'
 import { Topic } from '../../base/topic.ts'
+import type { Uses } from '../../base/services.ts'
 import { Strangers } from './strangers.ts'
 
 /** The disk limits how fast these come, and a fleet that comes back must not use up everyone's rate. */
 const UNMETERED: readonly string[] = [RESUME_METHOD, PUSH_METHOD]
 
-export interface LinksOptions {
+export interface LinksOptions extends Uses<'clock' | 'log'> {
   readonly mesh: Mesh
-  readonly clock: Clock
-  readonly log: Log
 }
 
 /** The links that agents have opened, one for each. */

@@ -4,9 +4,8 @@ import type { Conversations } from '../../assistant/conversations.ts'
 import type { BaseProfile } from '../../base/profile/profile.ts'
 import { DAY } from '../../base/duration.ts'
 import { HerculesError, messageOf } from '../../base/errors.ts'
-import type { Log } from '../../base/log.ts'
 import { SerialQueue } from '../../base/serial-queue.ts'
-import type { Store } from '../../base/store/store.ts'
+import type { Uses } from '../../base/services.ts'
 import { standsAlone } from './cues.ts'
 import { describeProposal } from './describe.ts'
 import { type Draft, draftOf } from './draft.ts'
@@ -20,9 +19,7 @@ const EXPIRES_AFTER_MS = 14 * DAY
 /** The inbox is also where a pump waits for its approval. */
 const MAX_WAITING = 5
 
-export interface LearnerOptions {
-  readonly store: Store
-  readonly log: Log
+export interface LearnerOptions extends Uses<'store' | 'log'> {
   readonly approvals: Approvals
   readonly conversations: Conversations
   readonly packages: SkillPackages

@@ -1,10 +1,10 @@
 import { HerculesError } from '../../base/errors.ts'
-import type { Log } from '../../base/log.ts'
 import { boundsOf, newestFirst, type Positioned, type Slice, sliceOf } from '../../base/slice.ts'
 import { rootOf, soughtWordsOf, wordsOf } from '../../base/words.ts'
 import { type Subscribable, Topic } from '../../base/topic.ts'
 import type { Store } from '../../base/store/store.ts'
 import type { Timeline } from '../../base/store/timeline.ts'
+import type { Uses } from '../../base/services.ts'
 
 export const MAX_FACT_LENGTH = 1000
 export const MAX_SHARED_FACTS = 200
@@ -35,7 +35,7 @@ export class Facts {
   readonly #eraseQuotes: (text: string) => void
 
   constructor(
-    { store, timeline, log }: { store: Store; timeline: Timeline; log: Log },
+    { store, timeline, log }: Uses<'store' | 'timeline' | 'log'>,
     eraseQuotes: (text: string) => void,
   ) {
     this.#eraseQuotes = eraseQuotes

@@ -4,24 +4,20 @@ import type { Approvals } from '../../access/approvals.ts'
 import type { ModelService } from '../../assistant/models/chain.ts'
 import type { Usage } from '../../assistant/models/link.ts'
 import type { Mesh } from '../mesh/api.ts'
-import type { Outbox } from '../../base/outbox/outbox.ts'
 import type { Caller } from '../../access/caller.ts'
 import type { Clock } from '../../base/clock.ts'
 import { VERSION } from '../../base/package.ts'
-import type { Store } from '../../base/store/store.ts'
+import type { Uses } from '../../base/services.ts'
 import { counter, gauge, labelled, type Sample } from './exposition.ts'
 
 const SEVERITIES = ['critical', 'warning', 'info'] as const
 
-export interface NodeParts {
+export interface NodeParts extends Uses<'store' | 'outbox' | 'clock'> {
   readonly role: 'agent' | 'hub'
   readonly simulated: boolean
   readonly mesh: Mesh
-  readonly store: Store
-  readonly outbox: Outbox
   readonly notices: Alerts
   readonly approvals: Approvals
-  readonly clock: Clock
   readonly model: ModelService | undefined
   readonly tokensPerDay: number
   /** How many HTTP requests were answered with each status. */

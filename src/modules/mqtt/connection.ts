@@ -1,10 +1,10 @@
 import type { Subscriptions } from '../../hardware/subscriptions.ts'
 import { Backoff } from '../../base/backoff.ts'
 import { hostAndPort } from '../../base/protocol/address.ts'
-import { type Cancel, type Clock, within } from '../../base/clock.ts'
+import { type Cancel, within } from '../../base/clock.ts'
 import { SECOND } from '../../base/duration.ts'
 import { messageOf } from '../../base/errors.ts'
-import type { Log } from '../../base/log.ts'
+import type { Uses } from '../../base/services.ts'
 import type { MqttConfig } from './config.ts'
 import { type Outgoing, SendQueue } from './send-queue.ts'
 import { brokerAddress, BrokerSession } from './session.ts'
@@ -23,12 +23,10 @@ const ADVICE: readonly (readonly [RegExp, string])[] = [
   [/taken over/i, 'Another agent has the same agent.id.'],
 ]
 
-export interface ConnectionOptions {
+export interface ConnectionOptions extends Uses<'clock' | 'log'> {
   readonly config: MqttConfig
   readonly topics: Topics
   readonly subscriptions: Subscriptions
-  readonly clock: Clock
-  readonly log: Log
   /** Time to publish everything anew. `missed` are the changes that the broker has not confirmed. */
   readonly onOpen: (missed: readonly Outgoing[]) => void
 }

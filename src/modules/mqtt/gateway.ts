@@ -2,9 +2,8 @@ import type { Installation } from '../../control/entities/installation.ts'
 import type { Entities } from '../../control/entities/entities.ts'
 import type { Entity } from '../../control/entities/entity.ts'
 import type { BrokerMessage, Subscriptions } from '../../hardware/subscriptions.ts'
-import type { Cancel, Clock } from '../../base/clock.ts'
-import type { Log } from '../../base/log.ts'
-import type { Store } from '../../base/store/store.ts'
+import type { Cancel } from '../../base/clock.ts'
+import type { Uses } from '../../base/services.ts'
 import { type CommandParts, runCommand, type Target } from './commands.ts'
 import type { MqttConfig } from './config.ts'
 import { Connection } from './connection.ts'
@@ -19,13 +18,10 @@ const MAX_STATE_LENGTH = 255
 const STOP_PATIENCE_MS = 250
 const WITHDRAW_PATIENCE_MS = 5000
 
-export interface GatewayParts extends CommandParts {
+export interface GatewayParts extends CommandParts, Uses<'store' | 'clock' | 'log'> {
   readonly entities: Entities
   readonly installation: () => Installation
   readonly subscriptions: Subscriptions
-  readonly store: Store
-  readonly clock: Clock
-  readonly log: Log
 }
 
 /** Mirrors entities on one broker, and passes its commands to the agent. */

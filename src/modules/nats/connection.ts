@@ -7,6 +7,7 @@ import type { Log } from '../../base/log.ts'
 import type { Notices } from '../../base/notices.ts'
 import { REACH_WITHIN_MS } from '../../base/outgoing.ts'
 import { type Subscribable, Topic } from '../../base/topic.ts'
+import type { Uses } from '../../base/services.ts'
 import type { NatsConfig } from '../mesh/api.ts'
 import type { Addressed } from './frames.ts'
 import { ServerSocket } from './server-socket.ts'
@@ -64,7 +65,7 @@ export class Connection implements Wire {
   #cancelNext: Cancel = () => {}
   #cancelAllClear: Cancel = () => {}
 
-  constructor(config: NatsConfig, { clock, log, notices }: { clock: Clock; log: Log; notices: Notices }) {
+  constructor(config: NatsConfig, { clock, log, notices }: Uses<'clock' | 'log' | 'notices'>) {
     this.#config = config
     this.#clock = clock
     this.#log = log

@@ -3,6 +3,7 @@ import { DAY } from '../../base/duration.ts'
 import { HerculesError } from '../../base/errors.ts'
 import type { Store } from '../../base/store/store.ts'
 import type { Timeline } from '../../base/store/timeline.ts'
+import type { Uses } from '../../base/services.ts'
 import type { Outcome, Source, Verdict } from './outcome.ts'
 
 export const KEEP_DAYS = 90
@@ -42,7 +43,7 @@ export class Measurements {
   readonly #store: Store
   readonly #timeline: Timeline
 
-  constructor({ store, timeline }: { store: Store; timeline: Timeline }) {
+  constructor({ store, timeline }: Uses<'store' | 'timeline'>) {
     this.#store = store
     this.#timeline = timeline
   }

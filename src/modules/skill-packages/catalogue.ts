@@ -3,8 +3,6 @@ import type { BaseProfile } from '../../base/profile/profile.ts'
 import type { Caller } from '../../access/caller.ts'
 import type { Capability } from '../../base/protocol/manifest.ts'
 import { HerculesError, messageOf } from '../../base/errors.ts'
-import type { Log } from '../../base/log.ts'
-import type { Notices } from '../../base/notices.ts'
 import type { InstalledSkills, Matched } from '../../assistant/skills/installed.ts'
 import { isPutAsOrder } from '../../assistant/grammar/mood.ts'
 import { askingFirst, BoundSkill, unclear } from './bound-skill.ts'
@@ -13,6 +11,7 @@ import type { ClaimCheck } from './run.ts'
 import { currentOf, type History } from './package-store.ts'
 import { hear } from '../../assistant/triggers/words.ts'
 import { alphabetically } from '../../base/order.ts'
+import type { Uses } from '../../base/services.ts'
 import { texts } from './texts.ts'
 
 export const SKILL_TROUBLE = 'skill:'
@@ -28,9 +27,7 @@ export interface Entry {
   readonly refused: string | undefined
 }
 
-export interface CatalogueOptions {
-  readonly notices: Notices
-  readonly log: Log
+export interface CatalogueOptions extends Uses<'notices' | 'log'> {
   readonly claims: ClaimCheck
   readonly hasModel: () => boolean
 }

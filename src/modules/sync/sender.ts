@@ -12,13 +12,13 @@ import {
 } from './protocol/batch.ts'
 import type { Backlog } from '../../base/protocol/backlog.ts'
 import { validate } from '../../base/protocol/validate.ts'
-import type { Cancel, Clock } from '../../base/clock.ts'
+import type { Cancel } from '../../base/clock.ts'
 import { digestOf } from '../../base/digest.ts'
 import { MINUTE } from '../../base/duration.ts'
 import { HerculesError, messageOf } from '../../base/errors.ts'
-import type { Log } from '../../base/log.ts'
 import type { AllowanceParts } from '../../base/store/allowance.ts'
 import type { Store } from '../../base/store/store.ts'
+import type { Uses } from '../../base/services.ts'
 import { nextBatch } from './batch.ts'
 import type { HubConfig } from './config.ts'
 import { enrol, type LogEnds, logEndsOf } from './change-log.ts'
@@ -30,10 +30,8 @@ const CALL_OPTIONS = { timeoutMs: 2 * MINUTE }
 /** A disk that fails saves nothing, so nothing else would tell the hub of it. */
 const LOOK_EVERY_MS = MINUTE
 
-export interface SenderOptions extends AllowanceParts {
+export interface SenderOptions extends AllowanceParts, Uses<'clock' | 'log'> {
   readonly link: HubLink
-  readonly clock: Clock
-  readonly log: Log
   readonly config: () => HubConfig
   readonly about: () => Resume['about']
 }

@@ -1,12 +1,9 @@
 import type { Alerts } from '../../control/alerts/alerts.ts'
 import type { Approvals } from '../../access/approvals.ts'
 import type { AuditLog } from '../../access/audit-log.ts'
-import type { Outbox } from '../../base/outbox/outbox.ts'
-import type { Clock } from '../../base/clock.ts'
 import { SECOND } from '../../base/duration.ts'
 import { HerculesError } from '../../base/errors.ts'
-import type { Log } from '../../base/log.ts'
-import type { Store } from '../../base/store/store.ts'
+import type { Uses } from '../../base/services.ts'
 import { alertCourier } from './alert-courier.ts'
 import { ApprovalCards, type Card } from './approval-cards.ts'
 import { BotApi, botIdOf } from './bot-api.ts'
@@ -23,14 +20,10 @@ import type { Invitation, TelegramView } from './views.ts'
 
 const MAX_CHATS = 20
 
-export interface TelegramParts {
-  readonly store: Store
-  readonly outbox: Outbox
+export interface TelegramParts extends Uses<'store' | 'outbox' | 'clock' | 'log'> {
   readonly notices: Alerts
   readonly approvals: Approvals
   readonly audit: AuditLog
-  readonly clock: Clock
-  readonly log: Log
   readonly desk: Desk
 }
 

@@ -1,14 +1,12 @@
 import * as v from 'valibot'
 import { validate } from '../../base/protocol/validate.ts'
-import type { Clock } from '../../base/clock.ts'
 import { MINUTE, SECOND } from '../../base/duration.ts'
 import { HerculesError, messageOf } from '../../base/errors.ts'
-import type { Log } from '../../base/log.ts'
-import type { Notices } from '../../base/notices.ts'
 import { type BotApi, TelegramError } from './bot-api.ts'
 import type { Chat, Chats } from './chats.ts'
 import { texts } from './texts.ts'
 import { type Text, word } from '../../base/messages.ts'
+import type { Uses } from '../../base/services.ts'
 
 /** Begins the key of the alert about a chat that has shut the bot out. */
 export const UNREACHABLE = 'telegram:chat:'
@@ -43,12 +41,9 @@ export interface Posted {
   readonly text: string
 }
 
-export interface OutgoingParts {
+export interface OutgoingParts extends Uses<'notices' | 'clock' | 'log'> {
   readonly api: BotApi
   readonly chats: Chats
-  readonly notices: Notices
-  readonly clock: Clock
-  readonly log: Log
 }
 
 /** All that the bot says. `send` and `conclude` fail with REJECTED where trying again cannot help. */

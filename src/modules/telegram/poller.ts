@@ -1,14 +1,12 @@
 import { Backoff } from '../../base/backoff.ts'
 import { validate } from '../../base/protocol/validate.ts'
-import type { Clock } from '../../base/clock.ts'
 import { MINUTE, SECOND } from '../../base/duration.ts'
 import { messageOf } from '../../base/errors.ts'
-import type { Log } from '../../base/log.ts'
-import type { Notices } from '../../base/notices.ts'
 import { type BotApi, TelegramError } from './bot-api.ts'
 import { type Bot, botSchema, type Update, UPDATE_KINDS, updatesSchema } from './updates.ts'
 import { texts } from './texts.ts'
 import { inEnglish, type Message } from '../../base/messages.ts'
+import type { Uses } from '../../base/services.ts'
 
 export const BATCH = 50
 const HOLD_SECONDS = 25
@@ -25,11 +23,8 @@ export interface Arrival {
   readonly ageMs: (date?: number) => number
 }
 
-export interface PollerParts {
+export interface PollerParts extends Uses<'clock' | 'log' | 'notices'> {
   readonly api: BotApi
-  readonly clock: Clock
-  readonly log: Log
-  readonly notices: Notices
   /** Resolves to whether the update was a new one from a paired person. */
   readonly receive: (arrival: Arrival) => Promise<boolean>
 }

@@ -1,9 +1,8 @@
 import type { AuditLog } from '../../access/audit-log.ts'
 import { keepNewest } from '../../base/bounded.ts'
-import { type Clock, within } from '../../base/clock.ts'
+import { within } from '../../base/clock.ts'
 import { MINUTE, SECOND } from '../../base/duration.ts'
 import { messageOf } from '../../base/errors.ts'
-import type { Log } from '../../base/log.ts'
 import type { BotApi } from './bot-api.ts'
 import type { Chat, Chats } from './chats.ts'
 import type { Ledger } from './ledger.ts'
@@ -15,6 +14,7 @@ import { type Message, type Press, saidTo } from './updates.ts'
 import { languageIn } from '../../server/request.ts'
 import { texts } from './texts.ts'
 import { word } from '../../base/messages.ts'
+import type { Uses } from '../../base/services.ts'
 
 const LATE_AFTER_MS = 2 * MINUTE
 /** Messages are taken in order, but a slow model must not hold up "stop the pump". */
@@ -24,7 +24,7 @@ const REMEMBERED = 4 * BATCH
 
 export type Progress = 'begun' | 'done'
 
-export interface ReceptionParts {
+export interface ReceptionParts extends Uses<'clock' | 'log'> {
   readonly api: BotApi
   readonly chats: Chats
   readonly pairing: Pairing
@@ -32,8 +32,6 @@ export interface ReceptionParts {
   readonly requests: Requests
   readonly outgoing: Outgoing
   readonly audit: AuditLog
-  readonly clock: Clock
-  readonly log: Log
   readonly pair: (chat: Chat, bot: string) => Promise<void>
 }
 

@@ -1,6 +1,5 @@
 import * as v from 'valibot'
 import type { BaseProfile } from '../../base/profile/profile.ts'
-import type { Store } from '../../base/store/store.ts'
 import type { History, SampleLog } from '../../control/history/queries.ts'
 import type { Gap, Period } from '../../control/history/records.ts'
 import { isoTime, parseTime, timeText } from '../../base/protocol/validate.ts'
@@ -9,6 +8,7 @@ import { DAY } from '../../base/duration.ts'
 import { HerculesError } from '../../base/errors.ts'
 import { type Call, count, type Route, route, Sent } from '../route.ts'
 import { languages, word } from '../../base/messages.ts'
+import type { Uses } from '../../base/services.ts'
 import { texts } from '../../control/history/texts.ts'
 
 const END_OF_TIME = Date.UTC(9999, 0)
@@ -49,10 +49,8 @@ export function spanOf(query: v.InferOutput<typeof periodQuery>, length: number,
   throw new HerculesError('BAD_PERIOD', texts.notBegun)
 }
 
-interface HistoryParts {
+interface HistoryParts extends Uses<'store' | 'clock'> {
   readonly history: History
-  readonly store: Store
-  readonly clock: Clock
   readonly profile: () => BaseProfile
 }
 

@@ -13,13 +13,11 @@ import {
 import { HerculesError, messageOf } from '../../../base/errors.ts'
 import { isDamage, isDiskTrouble } from '../../../base/store/connection.ts'
 import type { Store } from '../../../base/store/store.ts'
-import type { Timeline } from '../../../base/store/timeline.ts'
+import type { Uses } from '../../../base/services.ts'
 import type { FleetRecords } from './records.ts'
 import type { Roster } from './roster.ts'
 
-export interface IntakeOptions {
-  readonly store: Store
-  readonly timeline: Timeline
+export interface IntakeOptions extends Uses<'store' | 'timeline'> {
   readonly records: FleetRecords
   readonly roster: Roster
 }

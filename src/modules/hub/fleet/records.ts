@@ -16,6 +16,7 @@ import { digestOf } from '../../../base/digest.ts'
 import { HerculesError } from '../../../base/errors.ts'
 import type { Store } from '../../../base/store/store.ts'
 import type { Timeline } from '../../../base/store/timeline.ts'
+import type { Uses } from '../../../base/services.ts'
 import { correctSpans, pinSettings, saveSpan } from './samples.ts'
 
 type Apply = Parameters<PublicationReceiver['receive']>[1]
@@ -47,7 +48,7 @@ export class FleetRecords implements PublicationReceiver {
   readonly #timeline: Timeline
   readonly #receivers = new Map<string, Apply>()
 
-  constructor({ store, timeline }: { store: Store; timeline: Timeline }) {
+  constructor({ store, timeline }: Uses<'store' | 'timeline'>) {
     this.#store = store
     this.#timeline = timeline
   }

@@ -6,7 +6,7 @@ import { HerculesError } from '../../../base/errors.ts'
 import type { Severity } from '../../../base/notices.ts'
 import type { Positioned, Slice } from '../../../base/slice.ts'
 import type { Store } from '../../../base/store/store.ts'
-import type { Timeline } from '../../../base/store/timeline.ts'
+import type { Uses } from '../../../base/services.ts'
 import type { Links } from '../links.ts'
 
 const REJECTIONS_SHOWN = 20
@@ -18,9 +18,7 @@ interface Row {
   readonly queue: string | null
 }
 
-export interface RosterOptions {
-  readonly store: Store
-  readonly timeline: Timeline
+export interface RosterOptions extends Uses<'store' | 'timeline'> {
   readonly links: Links
 }
 

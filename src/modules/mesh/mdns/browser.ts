@@ -1,8 +1,8 @@
 import type Bonjour from 'bonjour-service'
 import { doubled } from '../../../base/backoff.ts'
-import { type Cancel, type Clock, every } from '../../../base/clock.ts'
+import { type Cancel, every } from '../../../base/clock.ts'
 import { HOUR, SECOND } from '../../../base/duration.ts'
-import type { Log } from '../../../base/log.ts'
+import type { Uses } from '../../../base/services.ts'
 import { asAdvertisement, instanceIn, SERVICE, SERVICE_TYPE, type SightingEvent } from './advertisement.ts'
 import { attachBonjour } from './bonjour.ts'
 import { type Link, MAX_ADDRESSES, reaches } from './links.ts'
@@ -13,10 +13,8 @@ const TICK_MS = 2000
 /** A question that was heard this recently is not asked again, because all hear its answers (RFC 6762, section 7.3). */
 const QUESTION_GAP_MS = 250
 
-interface BrowserOptions {
+interface BrowserOptions extends Uses<'clock' | 'log'> {
   readonly sockets: Sockets
-  readonly clock: Clock
-  readonly log: Log
   readonly ownInstance: () => string | undefined
   readonly report: (event: SightingEvent) => void
 }

@@ -2,6 +2,7 @@ import type { Cancel, Clock } from '../../../base/clock.ts'
 import { HerculesError } from '../../../base/errors.ts'
 import type { Log } from '../../../base/log.ts'
 import { Topic } from '../../../base/topic.ts'
+import type { Uses } from '../../../base/services.ts'
 import {
   type Advertisement,
   ADVERTISEMENT_LIMITS,
@@ -15,14 +16,12 @@ import { Sockets } from './sockets.ts'
 
 export type { Advertisement, Sighting, SightingEvent } from './advertisement.ts'
 
-export interface MdnsOptions {
+export interface MdnsOptions extends Uses<'clock' | 'log'> {
   /**
    * The address that the server listens on. `::` and `0.0.0.0` mean every interface, the latter with only
    * IPv4 addresses advertised. Any other address, loopback included, means that interface alone.
    */
   readonly host: string
-  readonly clock: Clock
-  readonly log: Log
   readonly network?: Network
 }
 

@@ -1,5 +1,6 @@
 import type { Clock } from '../../../base/clock.ts'
 import type { Store } from '../../../base/store/store.ts'
+import type { Uses } from '../../../base/services.ts'
 
 const FAILURES_UNTIL_OPEN = 3
 const OPEN_MS = 10_000
@@ -33,7 +34,7 @@ export class TrackRecord {
   readonly #results: Map<string, Results>
   readonly #lines = new Map<string, { latencyMs?: number; silences: number; openUntil: number }>()
 
-  constructor({ store, clock }: { store: Store; clock: Clock }) {
+  constructor({ store, clock }: Uses<'store' | 'clock'>) {
     this.#store = store
     this.#clock = clock
     this.#results = new Map(

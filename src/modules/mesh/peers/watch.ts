@@ -1,13 +1,12 @@
 import type { Approval, Approvals } from '../../../access/approvals.ts'
-import type { Cancel, Clock } from '../../../base/clock.ts'
+import type { Cancel } from '../../../base/clock.ts'
 import { DAY } from '../../../base/duration.ts'
 import { messageOf } from '../../../base/errors.ts'
-import type { Log } from '../../../base/log.ts'
-import type { Notices } from '../../../base/notices.ts'
 import type { Credentials } from '../../../access/identity/credentials.ts'
 import type { Party, Trust } from '../../../access/identity/trust.ts'
 import { inEnglish } from '../../../base/messages.ts'
 import { joined } from '../../../base/texts.ts'
+import type { Uses } from '../../../base/services.ts'
 import { texts } from '../texts.ts'
 import { Contact } from './contact.ts'
 import type { Peer, PeerTable } from './peer-table.ts'
@@ -20,14 +19,11 @@ const CLONE_CONFIRMED_MS = 35_000
 
 const SAME_ID = 'mesh:same-id'
 
-export interface WatchOptions {
+export interface WatchOptions extends Uses<'notices' | 'clock' | 'log'> {
   readonly credentials: Credentials
   readonly table: PeerTable
   readonly trust: Trust
   readonly approvals: Approvals
-  readonly notices: Notices
-  readonly clock: Clock
-  readonly log: Log
 }
 
 /** Tells the owner what the peer table shows: who asks to be trusted, and which cards are clones. */

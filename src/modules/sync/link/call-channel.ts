@@ -4,9 +4,9 @@ import type { CallOptions, LinkHandler } from '../protocol/hub-link.ts'
 import { MAX_TIMEOUT_MS } from '../../../base/protocol/limits.ts'
 import type { Frame } from '../protocol/link.ts'
 import { parseJson } from '../../../base/protocol/validate.ts'
-import { type Cancel, type Clock, every } from '../../../base/clock.ts'
+import { type Cancel, every } from '../../../base/clock.ts'
 import { HerculesError, messageOf } from '../../../base/errors.ts'
-import type { Log } from '../../../base/log.ts'
+import type { Uses } from '../../../base/services.ts'
 import { decode, encode } from './frames.ts'
 
 /** This is under the 60 s after which proxies and mobile networks drop an idle connection. */
@@ -31,12 +31,10 @@ export interface Connection {
   readonly identify: () => Caller
 }
 
-export interface CallChannelOptions {
+export interface CallChannelOptions extends Uses<'clock' | 'log'> {
   readonly handlers: ReadonlyMap<string, LinkHandler>
   /** Throws to refuse a call. */
   readonly admit: (caller: Caller, method: string) => void
-  readonly clock: Clock
-  readonly log: Log
   /** The other end has been heard, so calls can be made. */
   readonly onOpen: () => void
   readonly onClose: (why: string) => void

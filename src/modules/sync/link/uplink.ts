@@ -2,11 +2,11 @@ import type { Mesh } from '../../mesh/api.ts'
 import { notDelivered } from '../../../base/protocol/delivery.ts'
 import type { CallOptions, HubLink, LinkHandler } from '../protocol/hub-link.ts'
 import { Backoff } from '../../../base/backoff.ts'
-import type { Cancel, Clock } from '../../../base/clock.ts'
+import type { Cancel } from '../../../base/clock.ts'
 import { MINUTE, SECOND } from '../../../base/duration.ts'
 import { messageOf } from '../../../base/errors.ts'
-import type { Log } from '../../../base/log.ts'
 import { Topic } from '../../../base/topic.ts'
+import type { Uses } from '../../../base/services.ts'
 import { type Connection, CallChannel } from './call-channel.ts'
 
 /** A link that dies younger than this does not reset the back-off. */
@@ -18,10 +18,8 @@ export const hubBackoff = (): Backoff => new Backoff(SECOND, 30 * SECOND)
 /** Connects to the hub. Text in place of an attempt says why there is none to dial until the peers change. */
 export type Dial = () => Promise<Connection> | string
 
-export interface UplinkOptions {
+export interface UplinkOptions extends Uses<'clock' | 'log'> {
   readonly mesh: Pick<Mesh, 'table' | 'access'>
-  readonly clock: Clock
-  readonly log: Log
 }
 
 /** Keeps a link to the hub. With no hub to dial it sets no timer. */
