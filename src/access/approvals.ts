@@ -40,7 +40,7 @@ export type Decision = 'approve' | 'reject'
 export type Outcome = Pick<Reply, 'status' | 'result'>
 
 /** Acts on a decision. With no outcome of its own, the owner is told the decision and the summary. */
-export type Handler = (subject: unknown, decision: Decision) => Promise<Outcome | void>
+export type Handler = (subject: unknown, decision: Decision, language: string) => Promise<Outcome | void>
 
 export interface Proposal {
   readonly kind: string
@@ -223,7 +223,7 @@ export class Approvals {
   async #act(row: Row, decision: Decision, language: string): Promise<Outcome> {
     const { id, kind, subject } = row
     const handlers = this.#handlers.get(kind) ?? []
-    const acting = handlers.map(async handler => handler(JSON.parse(subject), decision))
+    const acting = handlers.map(async handler => handler(JSON.parse(subject), decision, language))
     const outcomes = await Promise.all(acting).catch((error: unknown) => {
       this.#announce(id, decision, {
         status: 'error',

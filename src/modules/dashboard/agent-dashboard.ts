@@ -4,7 +4,7 @@ import type { Entities } from '../../control/entities/entities.ts'
 import type { DriverShape } from '../../base/profile/driver-shape.ts'
 import type { AgentAbout, ChannelAbout, OutputAbout } from './views.ts'
 import type { Rules } from '../../control/rules/engine.ts'
-import { type Catalogue, viewOf } from '../skill-packages/api.ts'
+import { type LoadedPackages, viewOf } from '../skill-packages/api.ts'
 import type { Installation } from '../../control/entities/installation.ts'
 import type { ActionLog } from '../../control/outputs/action-log.ts'
 import type { Facts } from '../memory/api.ts'
@@ -25,7 +25,7 @@ export interface AgentDashboardParts extends DashboardParts {
   readonly facts: Facts
   readonly entities: Entities
   readonly rules: Rules
-  readonly skills: Catalogue
+  readonly skills: LoadedPackages
   readonly simulation: Simulation | undefined
   readonly drivers: () => ReadonlyMap<string, DriverShape>
   readonly hasModel: () => boolean
@@ -88,7 +88,7 @@ function watchesOf({ entities, actionLog, rules, skills, facts, simulation }: Ag
     devices: { events: [entities.changes] },
     actions: { events: [actionLog.events] },
     rules: { state: () => rules.list() },
-    skills: { state: () => skills.entries.map(viewOf) },
+    skills: { state: () => skills.entries.map(entry => viewOf(entry, 'en')) },
     facts: { state: () => facts.recall('', FACTS_WATCHED) },
   }
 }

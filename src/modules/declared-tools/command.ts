@@ -8,9 +8,10 @@ import { HerculesError, messageOf } from '../../base/errors.ts'
 import type { CommandDeclaration } from './declaration.ts'
 import { clip, MAX_EXCERPT_LENGTH, withoutOwnSecrets } from './output.ts'
 import { ownFolder, unusable } from './own-folder.ts'
-import type { Run, Surroundings } from './runner.ts'
+import type { ToolRunner, Surroundings } from './runner.ts'
 import { pathInside, type Sandbox, sandboxArguments } from './sandbox.ts'
 import { fill, type Values } from './template.ts'
+import { texts } from './texts.ts'
 
 const TRIAL_TIMEOUT_MS = 10 * SECOND
 const TRIAL_MAX_BYTES = 4096
@@ -24,10 +25,12 @@ interface Exit {
   readonly stderr: string
 }
 
-export async function prepareCommand(tool: CommandDeclaration, surroundings: Surroundings): Promise<Run> {
+export async function prepareCommand(
+  tool: CommandDeclaration,
+  surroundings: Surroundings,
+): Promise<ToolRunner> {
   const { isOwnSecret } = surroundings
-  if (tool.args.some(isOwnSecret))
-    throw unusable('A command is given no secrets. Take the key out of its args.')
+  if (tool.args.some(isOwnSecret)) throw unusable(texts.secretInArgs)
   const bubblewrap = await findBubblewrap(surroundings)
   const sandbox = await sandboxFor(tool, surroundings)
   const walls = sandboxArguments(sandbox)
@@ -60,13 +63,11 @@ async function findBubblewrap({ searchPath }: Surroundings): Promise<string> {
   for (const folder of searchPath.split(delimiter).filter(isAbsolute)) {
     if (await isProgram(join(folder, 'bwrap'))) return join(folder, 'bwrap')
   }
-  const fix = 'It needs Linux: sudo apt install bubblewrap.'
-  throw unusable(`Commands run only under bubblewrap, which is not installed. ${fix}`)
+  throw unusable(texts.noBubblewrap)
 }
 
 async function sandboxFor(tool: CommandDeclaration, surroundings: Surroundings): Promise<Sandbox> {
-  if (!(await isProgram(tool.program)))
-    throw unusable("The tool's program is missing or not executable. Check its path, and run chmod +x on it.")
+  if (!(await isProgram(tool.program))) throw unusable(texts.noProgram)
   const found = surroundings.offLimits().map(({ path }) =>
     realpath(path).then(
       async real => [{ path: real, isFolder: (await stat(real)).isDirectory() }],
@@ -87,10 +88,8 @@ async function tryOut(bubblewrap: string, walls: readonly string[], { clock }: S
     execute(bubblewrap, [...walls, 'true'], TRIAL_MAX_BYTES, signal),
   ).catch((error: unknown) => ({ code: null, stderr: messageOf(error) }))
   if (code === 0) return
-  const said = clip(stderr.trim(), MAX_EXCERPT_LENGTH).text || 'it gave no reason'
-  const fix =
-    'It needs version 0.8 or later, and user namespaces: check sysctl user.max_user_namespaces, and that no container or RestrictNamespaces= forbids them. Under the hercules-edge service, add the drop-in in docs/reference/installation.md.'
-  throw unusable(`Bubblewrap cannot isolate a command here (${said}). ${fix}`)
+  const said = clip(stderr.trim(), MAX_EXCERPT_LENGTH).text || texts.noReason
+  throw unusable(texts.cannotIsolate({ said }))
 }
 
 /** Killing bubblewrap ends its process namespace, and with it whatever the program started. */

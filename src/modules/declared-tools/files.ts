@@ -11,7 +11,7 @@ import type { FileDeclaration } from './declaration.ts'
 import { clip, MAX_OUTPUT_LENGTH, withoutOwnSecrets } from './output.ts'
 import { ownFolder } from './own-folder.ts'
 import { isPlainPath } from './paths.ts'
-import type { Run, Surroundings } from './runner.ts'
+import type { ToolRunner, Surroundings } from './runner.ts'
 import type { Values } from './template.ts'
 
 const { O_RDONLY, O_WRONLY, O_RDWR, O_CREAT, O_EXCL, O_APPEND } = constants
@@ -27,7 +27,7 @@ const CAUSES: Readonly<Record<string, string>> = {
   ENOSPC: 'The disk is full. Free some space.',
 }
 
-export async function prepareFile(tool: FileDeclaration, surroundings: Surroundings): Promise<Run> {
+export async function prepareFile(tool: FileDeclaration, surroundings: Surroundings): Promise<ToolRunner> {
   const root = await ownFolder(tool.folder, surroundings)
   return values =>
     act(tool, root, values, surroundings).catch((error: unknown) => {

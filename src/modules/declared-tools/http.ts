@@ -5,13 +5,13 @@ import { traceHeaders } from '../../base/trace-id.ts'
 import type { HttpDeclaration } from './declaration.ts'
 import { secretsOf } from './http-secrets.ts'
 import { clip, MAX_EXCERPT_LENGTH, MAX_OUTPUT_LENGTH, withoutOwnSecrets, withoutSecrets } from './output.ts'
-import type { Run, Surroundings } from './runner.ts'
+import type { ToolRunner, Surroundings } from './runner.ts'
 import { fill, fillJson, type Value, type Values } from './template.ts'
 
 /** A whole number that JavaScript would round, such as a 64-bit id. */
 const TOO_LONG_A_NUMBER = /[:,[]\s*-?\d{16}/
 
-export function prepareHttp(tool: HttpDeclaration, { isOwnSecret }: Surroundings): Run {
+export function prepareHttp(tool: HttpDeclaration, { isOwnSecret }: Surroundings): ToolRunner {
   const secrets = secretsOf(tool, isOwnSecret)
   return async (values, signal, traceId) => {
     const { status, body } = await send(tool, values, signal, traceId)

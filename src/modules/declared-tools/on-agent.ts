@@ -14,8 +14,8 @@ export function open({ records, folder, isOwnSecret, config, loaded }: AgentHost
     isOwnSecret,
     searchPath: process.env.PATH ?? '/usr/bin',
     offLimits: () => [
-      ...loaded().files.map(path => ({ path, what: 'the profile' })),
-      ...(folder === undefined ? [] : [{ path: folder, what: 'the data folder' }]),
+      ...loaded().files.map(path => ({ path, what: texts.profile })),
+      ...(folder === undefined ? [] : [{ path: folder, what: texts.dataFolder }]),
     ],
   })
   let current: ToolsConfig | undefined

@@ -3,20 +3,20 @@ import { delimiter, dirname, isAbsolute } from 'node:path'
 import { codeOf, HerculesError } from '../../base/errors.ts'
 import { packagePath } from '../../base/package.ts'
 import type { Surroundings } from './runner.ts'
+import { texts } from './texts.ts'
+import type { Message } from '../../base/messages.ts'
 
 /** A file under /sys can switch a pin past the guard; the others hold passwords and services' sockets. */
 const SYSTEM = ['/boot', '/dev', '/etc', '/proc', '/run', '/sys'].map(path => ({ path, what: path }))
 
-export function unusable(message: string): HerculesError {
+export function unusable(message: Message): HerculesError {
   return new HerculesError('TOOL_UNUSABLE', message)
 }
 
 /** The real path of a tool's folder, which neither holds nor lies in anything that is off limits. */
 export async function ownFolder(folder: string, surroundings: Surroundings): Promise<string> {
   const real = await realpath(`${folder}/`).catch((error: unknown) => {
-    throw unusable(
-      `The tool's folder cannot be opened (${codeOf(error)}). Create it, and let the agent's user in.`,
-    )
+    throw unusable(texts.folderClosed({ code: String(codeOf(error)) }))
   })
   const own = await lineageOf(real)
   for (const { path, what } of forbidden(surroundings)) {
@@ -25,9 +25,7 @@ export async function ownFolder(folder: string, surroundings: Surroundings): Pro
     // A link on the way to it counts too, since whoever can replace the link decides what is read.
     const other = [...(await lineageOf(target)), ...(await lineageOf(path))]
     if (other.some(id => id === own[0]) || own.some(id => id === other[0]))
-      throw unusable(
-        `The tool's folder overlaps ${what}, which no tool may reach. Give it a folder of its own.`,
-      )
+      throw unusable(texts.overlaps({ what }))
   }
   return real
 }
@@ -37,8 +35,8 @@ function forbidden({ offLimits, searchPath }: Surroundings): ReturnType<Surround
   const programs = searchPath
     .split(delimiter)
     .filter(isAbsolute)
-    .map(path => ({ path, what: 'a folder on PATH' }))
-  return [...offLimits(), { path: packagePath(''), what: "the agent's code" }, ...SYSTEM, ...programs]
+    .map(path => ({ path, what: texts.onPath }))
+  return [...offLimits(), { path: packagePath(''), what: texts.agentsCode }, ...SYSTEM, ...programs]
 }
 
 /** Identifies `path`, then each folder above it. Unlike names, these see through letter case and bind mounts. */

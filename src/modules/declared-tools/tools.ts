@@ -3,13 +3,16 @@ import * as v from 'valibot'
 import { OWNER } from '../../access/caller.ts'
 import { withTimeout } from '../../base/clock.ts'
 import { SECOND } from '../../base/duration.ts'
-import { HerculesError, messageOf } from '../../base/errors.ts'
+import { HerculesError, textOf } from '../../base/errors.ts'
 import type { Tool, ToolContext } from '../../assistant/tools/tool.ts'
 import { plainText, schemaOf } from './arguments.ts'
 import type { ToolsConfig } from './config.ts'
 import { changesAnything, type Declaration, type FileDeclaration } from './declaration.ts'
-import { prepare, type Run, type Surroundings } from './runner.ts'
+import { prepare, type ToolRunner, type Surroundings } from './runner.ts'
 import type { Value, Values } from './template.ts'
+import { texts } from './texts.ts'
+import type { Message } from '../../base/messages.ts'
+import { joined } from '../../base/texts.ts'
 
 const MAX_AT_ONCE = 4
 const FILE_TIMEOUT_MS = 10 * SECOND
@@ -34,11 +37,11 @@ export class DeclaredTools {
   }
 
   /** Why each tool that cannot run on this machine cannot, with the fix. */
-  async troubles(tools: ToolsConfig): Promise<string[]> {
-    const found: string[] = []
+  async troubles(tools: ToolsConfig): Promise<Message[]> {
+    const found: Message[] = []
     for (const [name, tool] of Object.entries(tools))
       await prepare(tool, this.#surroundings).catch((error: unknown) =>
-        found.push(`${name}: ${messageOf(error)}`),
+        found.push(joined([name, textOf(error)], ': ')),
       )
     return found
   }
@@ -49,7 +52,7 @@ export class DeclaredTools {
 
   #toolOf(name: string, tool: Declaration): Tool<Values> {
     const write = {
-      summary: (values: Values) => `Run ${name} with ${JSON.stringify(values)}`,
+      summary: (values: Values) => texts.run({ name, values: JSON.stringify(values) }),
       byModel: () => tool.byModel ?? 'confirm',
     }
     return {
@@ -82,7 +85,7 @@ export class DeclaredTools {
 
   #inTime(
     tool: Declaration,
-    run: Run,
+    run: ToolRunner,
     values: Values,
     { request: { deadline }, traceId }: ToolContext,
   ): Promise<object> {

@@ -24,7 +24,7 @@ export interface GardenOnAgent extends Proxying {
 
 export async function open(host: AgentHost): Promise<GardenOnAgent> {
   const { link, publications, reportActivity } = await host.need(syncOnAgent)
-  const packages = await host.need(packagesOnAgent)
+  const { packages } = await host.need(packagesOnAgent)
   const { records, approvals, access } = host
   const parts: AgentGardenParts = {
     ...records,

@@ -4,11 +4,12 @@ import { formatDuration } from '../../base/duration.ts'
 import { outputOf } from '../../assistant/tools/choices.ts'
 import { isSwitch } from './example.ts'
 import type { Template } from './template.ts'
-import { type BoundSkill, type SkillPackages, stepOfCall } from '../skill-packages/api.ts'
+import { type BoundSkill, describeSteps, readStep, stepOfCall } from '../skill-packages/api.ts'
 import { inEnglish, type Message } from '../../base/messages.ts'
 import { fill } from '../../base/template.ts'
 import { joined } from '../../base/texts.ts'
 import { texts } from './texts.ts'
+import type { BaseProfile } from '../../base/profile/profile.ts'
 
 const MAX_DESCRIPTION_LENGTH = 280
 
@@ -18,10 +19,9 @@ export function nameFor({ steps, needs }: Template): string {
   return `${needs[first.output.slice(1, -1)]?.kind?.[0] ?? 'output'}-${first.on ? 'on' : 'off'}`
 }
 
-export function describeShared({ steps, needs }: Template, packages: SkillPackages): string {
-  const kinds = packages.describeSteps(steps.map(stepOfCall), name =>
-    needs[name] ? `the ${needs[name].kind?.[0]}` : `{${name}}`,
-  )
+export function describeShared({ steps, needs }: Template, profile: BaseProfile): string {
+  const read = steps.map(call => readStep(stepOfCall(call), profile))
+  const kinds = describeSteps(read, name => (needs[name] ? `the ${needs[name].kind?.[0]}` : `{${name}}`))
   return clipped(`Learned: ${inEnglish(kinds)}.`, MAX_DESCRIPTION_LENGTH)
 }
 

@@ -15,7 +15,7 @@ import {
   type Bundle,
   bundleOf,
   type Entry,
-  type SkillPackages,
+  type PackageManager,
   stepOfCall,
   upgraded,
 } from '../skill-packages/api.ts'
@@ -33,7 +33,7 @@ export interface Draft {
   readonly base: number | undefined
 }
 
-export function draftOf(examples: Examples, profile: BaseProfile, packages: SkillPackages): Draft {
+export function draftOf(examples: Examples, profile: BaseProfile, packages: PackageManager): Draft {
   const own = templateOf(examples, profile)
   const { name, joined } = placeFor(own, packages)
   const [{ wording }] = examples
@@ -44,7 +44,7 @@ export function draftOf(examples: Examples, profile: BaseProfile, packages: Skil
   return {
     bundle: bundleOf(name, 1, {
       ...files,
-      ...filesOf(template, [...new Set([...triggers, wording])], packages),
+      ...filesOf(template, [...new Set([...triggers, wording])], profile),
     }),
     devices: template.binding,
     tests: [...(earlier.tests ?? []), ...real],
@@ -53,21 +53,21 @@ export function draftOf(examples: Examples, profile: BaseProfile, packages: Skil
 }
 
 /** The same steps get the same name on every agent, so that an import never replaces a different skill. */
-function placeFor(template: Template, packages: SkillPackages): { name: string; joined: Entry | undefined } {
+function placeFor(template: Template, packages: PackageManager): { name: string; joined: Entry | undefined } {
   const { steps, choices, needs } = template
   const digest = hash('sha256', JSON.stringify([steps, choices, needs]))
   const first = `${nameFor(template)}-${digest.slice(0, 4)}`
   for (let count = 1; ; count++) {
     const name = count === 1 ? first : `${first}-${count}`
     const joined = packages.installed.entryOf(name)
-    if (!joined || (joined.skill && canJoin(template, joined.skill, packages))) return { name, joined }
+    if (!joined || (joined.skill && canJoin(template, joined.skill))) return { name, joined }
   }
 }
 
 /** A skill that the owner has edited is left alone. */
-function canJoin(template: Template, skill: BoundSkill, packages: SkillPackages): boolean {
+function canJoin(template: Template, skill: BoundSkill): boolean {
   const { triggers, files, local } = skill.package
-  const written = filesOf({ ...template, ranges: rangesOf(skill) }, triggers, packages)
+  const written = filesOf({ ...template, ranges: rangesOf(skill) }, triggers, skill.profile)
   const isAsWritten = Object.entries(written).every(
     ([file, text]) => asJson(upgraded(JSON.parse(files[file as keyof typeof written] ?? 'null'))) === text,
   )
@@ -92,7 +92,7 @@ function widened(template: Template, skill: BoundSkill): Template {
 function filesOf(
   template: Template,
   wordings: readonly string[],
-  packages: SkillPackages,
+  profile: BaseProfile,
 ): Record<'skill.json' | 'tests.json', string> {
   const { steps, ranges, choices, needs } = template
   const inLanguage = (language: string): string[] =>
@@ -104,7 +104,7 @@ function filesOf(
   ])
   return {
     'skill.json': asJson({
-      description: describeShared(template, packages),
+      description: describeShared(template, profile),
       triggers: { en, ru },
       parameters: { ...Object.fromEntries(amounts), ...choices },
       devices: needs,

@@ -13,7 +13,8 @@ import { type Asked, Evidence, type Examples, type Standing, standingOf } from '
 import { exampleOf } from './example.ts'
 import { LEARNED } from './schema.ts'
 import type { Solution } from './solutions.ts'
-import type { SkillPackages } from '../skill-packages/api.ts'
+import type { PackageManager } from '../skill-packages/api.ts'
+import { texts } from './texts.ts'
 
 const EXPIRES_AFTER_MS = 14 * DAY
 /** The inbox is also where a pump waits for its approval. */
@@ -22,7 +23,7 @@ const MAX_WAITING = 5
 export interface LearnerOptions extends Uses<'store' | 'log'> {
   readonly approvals: Approvals
   readonly conversations: Conversations
-  readonly packages: SkillPackages
+  readonly packages: PackageManager
   readonly profile: () => BaseProfile
   readonly isOwnSecret: (text: string) => boolean
 }
@@ -114,7 +115,7 @@ export class Learner {
     const { name, files } = draft.bundle
     if (waiting.some(it => it.skill === name)) return
     const binding = await packages.rehearse(draft.bundle, draft)
-    const skill = packages.library().bound(name, files, binding)
+    const skill = packages.bound(name, files, binding)
     const subject: LearnedSkill = { type: LEARNED, wording, ...draft }
     const summary = describeProposal(skill, wording, draft.base === undefined)
     const { id } = await approvals.request({ kind: 'skill', summary, subject, ttlMs: EXPIRES_AFTER_MS })
@@ -124,8 +125,7 @@ export class Learner {
   async #install({ bundle, devices, tests, base }: LearnedSkill): Promise<void> {
     const { packages } = this.#options
     if (packages.installed.entryOf(bundle.name)?.history?.current !== base) {
-      const message = `${bundle.name} has changed since this was proposed, so it is left as it is. A new proposal follows.`
-      throw new HerculesError('CONFLICT', message)
+      throw new HerculesError('CONFLICT', texts.changed({ name: bundle.name }))
     }
     await packages.install(bundle, { devices, tests })
   }

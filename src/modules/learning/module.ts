@@ -10,6 +10,4 @@ const onAgent = agentPart({
 })
 
 /** Proposes a skill for what the model has solved in the same way several times. */
-export const learning: Module = {
-  agent: [onAgent],
-}
+export const learning: Module = { agent: [onAgent] }

@@ -3,7 +3,7 @@ import type { LearnedSkill, Learner } from './learner.ts'
 import { LEARNED } from './schema.ts'
 import { Solutions } from './solutions.ts'
 import { Conversations } from '../../assistant/conversations.ts'
-import { learningRoutes } from './routes.ts'
+import { route } from '../../server/route.ts'
 import type { AgentHost, Running } from '../../host/module.ts'
 import { packagesOnAgent } from '../skill-packages/api.ts'
 
@@ -11,7 +11,7 @@ export async function open(host: AgentHost): Promise<Running> {
   // With no data folder there is nowhere to keep a skill.
   if (host.folder === undefined) return {}
   const { records, approvals, answered, control } = host
-  const packages = await host.need(packagesOnAgent)
+  const { packages } = await host.need(packagesOnAgent)
   let loaded: Promise<Learner> | undefined
   const learner = (): Promise<Learner> =>
     (loaded ??= import('./learner.ts').then(
@@ -30,7 +30,15 @@ export async function open(host: AgentHost): Promise<Running> {
   })
 
   return {
-    routes: learningRoutes(learner),
+    routes: [
+      route({
+        method: 'GET',
+        path: '/api/learning',
+        summary: 'The wordings that the model has solved, and how near each is to becoming a skill',
+        access: 'manage_skills',
+        handle: async () => ({ wordings: await (await learner()).progress() }),
+      }),
+    ],
     async stop() {
       for (const cancel of subscriptions) cancel()
       await (await loaded)?.settled()

@@ -12,6 +12,8 @@ const en = {
   withoutAsking: (p: { outputs: string[] }) =>
     `It will switch ${p.outputs.join(' and ')} without asking you.`,
   listed: "The wording will be listed in this agent's public manifest.",
+  changed: (p: { name: string }) =>
+    `${p.name} has changed since this was proposed, so it is left as it is. A new proposal follows.`,
 }
 
 const ru: typeof en = {
@@ -25,6 +27,8 @@ const ru: typeof en = {
   switchesNothing: 'Он ничего не переключает и не даёт советов.',
   withoutAsking: p => `Он будет переключать ${p.outputs.join(' и ')}, не спрашивая вас.`,
   listed: 'Фраза появится в открытом манифесте этого агента.',
+  changed: p =>
+    `Навык ${p.name} изменился после этого предложения и оставлен как есть. Придёт новое предложение.`,
 }
 
 declare module '../../base/messages.ts' {

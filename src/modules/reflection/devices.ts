@@ -46,12 +46,8 @@ function calmingOf(rule: RuleConfig, profile: BaseProfile): string {
   return `${steps.join(', or ')}.`
 }
 
-export async function sensorFigures({
-  profile,
-  history,
-  sensors,
-  clock,
-}: ReflectorParts): Promise<SensorFigures[]> {
+export async function sensorFigures(parts: ReflectorParts): Promise<SensorFigures[]> {
+  const { profile, history, sensors, clock } = parts
   const figures: SensorFigures[] = []
   for (const id of channelIds(profile())) {
     await letOthersRun()

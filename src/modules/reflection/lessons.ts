@@ -5,13 +5,13 @@ import { switchedBy } from '../../control/rules/rule-config.ts'
 import { formatDuration } from '../../base/duration.ts'
 import { messageOf } from '../../base/errors.ts'
 import { chatters, isFlaky } from './devices.ts'
-import { Notes } from './notes.ts'
+import { StoredValues } from './stored-values.ts'
 import type { ReflectorParts } from './parts.ts'
 import type { DraftedLesson, Reflection, RuleFigures, SensorFigures } from './report.ts'
 
 type Draft = Pick<Item, 'id' | 'title' | 'topic' | 'text'>
 
-/** Each goes to the base once under one policy, so that the owner's edit or removal stands. */
+/** Each lesson is published once under one policy, so that the owner's edit or removal stands. */
 export async function draftLessons(
   parts: ReflectorParts,
   { rules, sensors }: Pick<Reflection, 'rules' | 'sensors'>,
@@ -22,7 +22,7 @@ export async function draftLessons(
     ...rules.filter(chatters).map(rule => aboutChatter(parts, rule)),
     ...sensors.filter(isFlaky).flatMap(sensor => aboutSensor(parts, sensor) ?? []),
   ]
-  const written = new Notes<DraftedLesson>(parts.store, 'lesson')
+  const written = new StoredValues<DraftedLesson>(parts.store, 'lesson')
   const lessons: DraftedLesson[] = []
   for (const draft of new Map(drafts.map(it => [it.id, it])).values()) {
     const { id, title } = draft

@@ -5,6 +5,7 @@ import type { Store } from '../../base/store/store.ts'
 import type { Timeline } from '../../base/store/timeline.ts'
 import type { Uses } from '../../base/services.ts'
 import type { Outcome, Source, Verdict } from './outcome.ts'
+import type { Version } from '../skill-packages/api.ts'
 
 export const KEEP_DAYS = 90
 const ANSWERS_PER_LANE = 100
@@ -37,6 +38,11 @@ export interface JudgedAnswer extends KeptAnswer {
 
 export interface Feedback extends Pick<KeptAnswer, 'traceId' | 'source' | 'name'> {
   readonly verdict: Verdict
+}
+
+/** Names one version of a package for good. Its number alone comes again if the package is removed and added. */
+export function editionOf(name: string, { version, at }: Version): string {
+  return `${name} ${version} ${at}`
 }
 
 export class Measurements {

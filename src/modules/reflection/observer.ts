@@ -7,8 +7,7 @@ import { currentOf, type Package } from '../skill-packages/api.ts'
 import { readingsOf, wordingsOf } from '../../assistant/triggers/trigger.ts'
 import { hear } from '../../assistant/triggers/words.ts'
 import type { Answered } from '../../assistant/agent.ts'
-import { editionOf } from './edition.ts'
-import type { Measurements } from './measurements.ts'
+import { editionOf, type Measurements } from './measurements.ts'
 import { outcomeOf, sourceOf } from './outcome.ts'
 import type { ReflectorParts } from './parts.ts'
 import { ruleIn, ruleKey } from '../../base/protocol/rule-keys.ts'
@@ -34,7 +33,7 @@ export class Observer {
     const { context, response } = answered
     const { agent, skill = '', via = [] } = response
     const [source, outcome] = [sourceOf(answered), outcomeOf(answered)]
-    const entry = source === 'peer' ? undefined : this.#parts.catalogue.entryOf(skill)
+    const entry = source === 'peer' ? undefined : this.#parts.packages.installed.entryOf(skill)
     const version = currentOf(entry?.history)
     this.#measurements.keep({
       lane: version ? editionOf(skill, version) : context.caller.can('manage_skills') ? 'owner' : 'others',
@@ -81,7 +80,7 @@ export class Observer {
     if (since < tooSoon) this.#measurements.count('rule', rule, 'tooSoon')
   }
 
-  /** Notes each agent that cannot be asked, though the sentence names one of its devices. */
+  /** StoredValues each agent that cannot be asked, though the sentence names one of its devices. */
   #countWanted(sentence: string): void {
     const unlinked = this.#parts.unlinked().slice(0, UNLINKED_COMPARED)
     if (unlinked.length === 0) return

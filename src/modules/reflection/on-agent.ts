@@ -8,7 +8,7 @@ import { packagesOnAgent } from '../skill-packages/api.ts'
 import { syncOnAgent } from '../sync/api.ts'
 
 export async function open(host: AgentHost): Promise<Running> {
-  const [packages, garden] = [await host.need(packagesOnAgent), await host.need(gardenOnAgent)]
+  const [{ packages }, garden] = [await host.need(packagesOnAgent), await host.need(gardenOnAgent)]
   const [{ mesh }, { delegate }] = [await host.need(meshPart), await host.need(forwardingPart)]
   const sync = await host.need(syncOnAgent)
   const { records, control, approvals, profile } = host
@@ -19,9 +19,8 @@ export async function open(host: AgentHost): Promise<Running> {
     profile,
     history: control.history,
     sensors: control.sensors,
-    catalogue: packages.installed,
+    packages,
     simulated: control.simulation !== undefined,
-    library: () => packages.library(),
     config: () => host.config(reflectionSection),
     rules: () => control.rules.configs(),
     unlinked: () => unlinked(mesh, delegate),
@@ -34,7 +33,7 @@ export async function open(host: AgentHost): Promise<Running> {
   sync.reportActivity(async ({ granted, nameable }) => ({
     uses: granted ? (await import('./skill-use.ts')).usesIn(reflector.measurements, nameable) : [],
   }))
-  approvals.handle('skill', (subject, decision) => reflector.decide(subject, decision))
+  approvals.handle('skill', (subject, decision, language) => reflector.decide(subject, decision, language))
   return {
     routes: reflectionRoutes(reflector),
     start: () => reflector.start(),

@@ -6,7 +6,7 @@ import type { Mesh, Peer } from '../mesh/api.ts'
 import type { BaseProfile } from '../../base/profile/profile.ts'
 import type { RuleConfigs } from '../../control/rules/rule-config.ts'
 import type { Notices } from '../../base/notices.ts'
-import type { Catalogue, Library } from '../skill-packages/api.ts'
+import type { PackageManager } from '../skill-packages/api.ts'
 import type { Item } from '../garden/api.ts'
 import type { ReflectionConfig } from './config.ts'
 
@@ -17,9 +17,8 @@ export interface ReflectorParts extends Pick<Records, 'store' | 'timeline' | 'cl
   readonly mesh: Pick<Mesh, 'access' | 'table' | 'record'>
   readonly history: History
   readonly sensors: Pick<Sensors, 'reading'>
-  readonly catalogue: Catalogue
+  readonly packages: PackageManager
   readonly simulated: boolean
-  readonly library: () => Library
   readonly profile: () => BaseProfile
   readonly config: () => ReflectionConfig
   /** The profile's rules, and those that were proposed in words. */

@@ -4,15 +4,14 @@ import type { Decision, Outcome } from '../../access/approvals.ts'
 import { DAY } from '../../base/duration.ts'
 import { HerculesError } from '../../base/errors.ts'
 import { currentOf, type Entry } from '../skill-packages/api.ts'
-import { editionOf } from './edition.ts'
-import type { Measurements } from './measurements.ts'
-import { Notes } from './notes.ts'
+import { editionOf, type Measurements } from './measurements.ts'
+import { StoredValues } from './stored-values.ts'
 import type { ReflectorParts } from './parts.ts'
 import { goBadly, type Remedy, remedyFor, RUNS_JUDGED, runsOf, successesIn } from './remedy.ts'
 import type { Finding } from './report.ts'
 import { texts } from './texts.ts'
 import { joined } from '../../base/texts.ts'
-import { inEnglish, type Message } from '../../base/messages.ts'
+import { inEnglish, type Message, word } from '../../base/messages.ts'
 
 const TTL_MS = 7 * DAY
 
@@ -24,24 +23,24 @@ export interface Proposed {
   readonly remedy: Remedy
 }
 
-export class Proposals {
+export class RemedyProposals {
   readonly #parts: ReflectorParts
   readonly #measurements: Measurements
   /** By the package's name. */
-  readonly #asked: Notes<Proposed>
+  readonly #asked: StoredValues<Proposed>
   /** By edition. */
-  readonly #rejected: Notes<true>
+  readonly #rejected: StoredValues<true>
 
   constructor(parts: ReflectorParts, measurements: Measurements) {
     this.#parts = parts
     this.#measurements = measurements
-    this.#asked = new Notes(parts.store, 'asked')
-    this.#rejected = new Notes(parts.store, 'rejected')
+    this.#asked = new StoredValues(parts.store, 'asked')
+    this.#rejected = new StoredValues(parts.store, 'rejected')
   }
 
   /** Proposes what is needed, and takes back what no longer is. */
   async review(): Promise<Finding[]> {
-    const { entries } = this.#parts.catalogue
+    const { entries } = this.#parts.packages.installed
     const findings: Finding[] = []
     for (const entry of entries) {
       await letOthersRun()
@@ -61,27 +60,30 @@ export class Proposals {
     return findings
   }
 
-  async decide({ name, edition, remedy }: Proposed, decision: Decision): Promise<Outcome | undefined> {
+  async decide(
+    { name, edition, remedy }: Proposed,
+    decision: Decision,
+    language: string,
+  ): Promise<Outcome | undefined> {
     if (decision === 'reject') {
       await this.#rejected.set(edition, true)
       return undefined
     }
-    const library = this.#parts.library()
+    const { packages } = this.#parts
     // An edit that was saved a moment ago counts.
-    await library.look()
-    const current = currentOf(this.#parts.catalogue.entryOf(name)?.history)
+    await packages.look()
+    const current = currentOf(this.#parts.packages.installed.entryOf(name)?.history)
     if (!current || editionOf(name, current) !== edition) {
-      const message = `The skill ${name} has changed since this was proposed, so nothing was done. Run hercules-edge reflect again.`
-      throw new HerculesError('CONFLICT', message)
+      throw new HerculesError('CONFLICT', texts.changed({ name }))
     }
     if (remedy.action === 'remove') {
-      await library.remove(name)
-      return done(`Removed the skill ${name}.`)
+      await packages.remove(name)
+      return done(texts.removed({ name }), language)
     }
     const { version } = await (remedy.action === 'rollback'
-      ? library.rollback(name, remedy.to)
-      : library.revise(name, remedy.files))
-    return done(`Version ${version} of the skill ${name} is in force.`)
+      ? packages.rollback(name, remedy.to)
+      : packages.revise(name, remedy.files))
+    return done(texts.inForce({ name, version }), language)
   }
 
   async #examine({ name, history, skill }: Entry): Promise<Finding | undefined> {
@@ -103,7 +105,7 @@ export class Proposals {
     const edition = editionOf(name, current)
     const remedy = this.#rejected.get(edition)
       ? undefined
-      : await remedyFor({ name, history, current }, this.#measurements, this.#parts.library())
+      : await remedyFor({ name, history, current }, this.#measurements, this.#parts.packages)
     // Its tests took a while, in which the owner may have rejected the proposal that waited.
     if (!remedy || this.#rejected.get(edition)) return byHand
     const approval = await this.#ask(
@@ -146,6 +148,6 @@ function wordsFor(remedy: Remedy): Message {
   return texts.revise({ without: remedy.without })
 }
 
-function done(text: string): Outcome {
-  return { status: 'ok', result: { text, confidence: 1 } }
+function done(text: Message, language: string): Outcome {
+  return { status: 'ok', result: { text: word(text, language), confidence: 1 } }
 }

@@ -3,10 +3,9 @@ import type { Cancel } from '../../base/clock.ts'
 import { DAY, MINUTE } from '../../base/duration.ts'
 import { messageOf } from '../../base/errors.ts'
 import { SerialQueue } from '../../base/serial-queue.ts'
-import { type Feedback, Measurements } from './measurements.ts'
-import { Notes } from './notes.ts'
+import { Measurements } from './measurements.ts'
+import { StoredValues } from './stored-values.ts'
 import { Observer } from './observer.ts'
-import type { Verdict } from './outcome.ts'
 import type { ReflectorParts } from './parts.ts'
 import type { Proposed } from './proposals.ts'
 import type { Finding, Reflection } from './report.ts'
@@ -20,16 +19,16 @@ export class Reflector {
   readonly observer: Observer
   readonly measurements: Measurements
   readonly #parts: ReflectorParts
-  readonly #days: Notes<number>
-  readonly #reports: Notes<Reflection>
+  readonly #days: StoredValues<number>
+  readonly #reports: StoredValues<Reflection>
   readonly #queue = new SerialQueue()
   #cancel: Cancel | undefined
 
   constructor(parts: ReflectorParts) {
     this.#parts = parts
     this.measurements = new Measurements(parts)
-    this.#days = new Notes(parts.store, 'day')
-    this.#reports = new Notes(parts.store, 'report')
+    this.#days = new StoredValues(parts.store, 'day')
+    this.#reports = new StoredValues(parts.store, 'report')
     this.observer = new Observer(parts, this.measurements)
   }
 
@@ -51,15 +50,11 @@ export class Reflector {
     return this.#queue.run(() => this.#reflect())
   }
 
-  feedback(verdict: Verdict, traceId?: string): Promise<Feedback> {
-    return this.measurements.judge(verdict, traceId)
-  }
-
   /** Other parts propose skills too, and their subjects are left alone. */
-  async decide(subject: unknown, decision: Decision): Promise<Outcome | undefined> {
+  async decide(subject: unknown, decision: Decision, language: string): Promise<Outcome | undefined> {
     if ((Object(subject) as Partial<Proposed>).type !== 'remedy') return undefined
-    const { Proposals } = await import('./proposals.ts')
-    return new Proposals(this.#parts, this.measurements).decide(subject as Proposed, decision)
+    const { RemedyProposals } = await import('./proposals.ts')
+    return new RemedyProposals(this.#parts, this.measurements).decide(subject as Proposed, decision, language)
   }
 
   #wakeAfter(ms: number): void {

@@ -1,8 +1,7 @@
 /** Whether a package's version is failing, and the mildest change that should help. */
 import { HerculesError } from '../../base/errors.ts'
-import { asJson, type Files, type History, type Library, type Version } from '../skill-packages/api.ts'
-import { editionOf } from './edition.ts'
-import type { Measurements } from './measurements.ts'
+import { asJson, type Files, type History, type PackageManager, type Version } from '../skill-packages/api.ts'
+import { editionOf, type Measurements } from './measurements.ts'
 import { succeeded } from './outcome.ts'
 
 /** A version is judged by this many of its latest runs, and not at all before it has had them. */
@@ -40,11 +39,11 @@ export function goBadly(runs: readonly JudgedUse[]): boolean {
 export async function remedyFor(
   { name, history, current }: { name: string; history: History; current: Version },
   measurements: Measurements,
-  library: Library,
+  packages: PackageManager,
 ): Promise<Remedy> {
   const latest = (version: Version): JudgedUse[] => runsOf(measurements, name, version).slice(0, RUNS_JUDGED)
   const trial: Trial = files =>
-    library.test(name, files).then(
+    packages.test(name, files).then(
       results => results.map(({ passed }) => passed),
       (error: unknown) => {
         if (error instanceof HerculesError) return undefined
@@ -55,14 +54,14 @@ export async function remedyFor(
     if (!goBadly(latest(earlier)) && (await trial(earlier.files))?.every(Boolean))
       return { action: 'rollback', to: earlier.version }
   }
-  return (await revision(library.read(name, current.files), latest(current), trial)) ?? { action: 'remove' }
+  return (await revision(packages.read(name, current.files), latest(current), trial)) ?? { action: 'remove' }
 }
 
 /** Whether each test passes. Undefined if the files are not a package that this agent would take. */
 type Trial = (files: Files) => Promise<boolean[] | undefined>
 
 async function revision(
-  { files, triggers }: ReturnType<Library['read']>,
+  { files, triggers }: ReturnType<PackageManager['read']>,
   runs: readonly JudgedUse[],
   trial: Trial,
 ): Promise<Remedy | undefined> {

@@ -7,7 +7,7 @@ import { draftLessons } from './lessons.ts'
 import { ruleFigures, ruleFindings, sensorFigures, sensorFindings } from './devices.ts'
 import type { ReflectorParts } from './parts.ts'
 import { reviewPeers } from './peers.ts'
-import { Proposals } from './proposals.ts'
+import { RemedyProposals } from './proposals.ts'
 import type { Reflection } from './report.ts'
 
 export async function review(parts: ReflectorParts, measurements: Measurements): Promise<Reflection> {
@@ -22,7 +22,7 @@ export async function review(parts: ReflectorParts, measurements: Measurements):
   const aboutRules = ruleFindings(parts, rules)
   const { peers, findings: aboutPeers } = reviewPeers(parts, measurements)
   const sensors = await sensorFigures(parts)
-  const aboutSkills = await new Proposals(parts, measurements).review()
+  const aboutSkills = await new RemedyProposals(parts, measurements).review()
   return {
     at: isoTime(parts.clock.now()),
     simulated: parts.simulated,

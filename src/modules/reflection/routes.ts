@@ -32,7 +32,7 @@ export function reflectionRoutes(reflector: Reflector): Route[] {
         verdict: v.picklist(['good', 'bad']),
         traceId: v.optional(v.pipe(v.string(), v.maxLength(256))),
       }),
-      handle: ({ body }) => reflector.feedback(body.verdict, body.traceId),
+      handle: ({ body }) => reflector.measurements.judge(body.verdict, body.traceId),
     }),
   ]
 }

@@ -10,6 +10,11 @@ const en = {
     `Make a new version without ${p.without.map(it => `"${it}"`).join(' and ')}.`,
   found: (p: { count: number }) =>
     `The daily reflection has ${p.count} new finding${p.count > 1 ? 's' : ''}. Run \`hercules-edge reflect\`.`,
+  changed: (p: { name: string }) =>
+    `The skill ${p.name} has changed since this was proposed, so nothing was done. Run hercules-edge reflect again.`,
+  removed: (p: { name: string }) => `Removed the skill ${p.name}.`,
+  inForce: (p: { name: string; version: number }) =>
+    `Version ${p.version} of the skill ${p.name} is in force.`,
 }
 
 const ru: typeof en = {
@@ -20,6 +25,10 @@ const ru: typeof en = {
   remove: 'Удалить его со всеми версиями.',
   revise: p => `Сделать новую версию без фраз: ${p.without.map(it => `«${it}»`).join(', ')}.`,
   found: p => `Ежедневный разбор дал новые выводы: ${p.count}. Выполните \`hercules-edge reflect\`.`,
+  changed: p =>
+    `Навык ${p.name} изменился после этого предложения, поэтому ничего не сделано. Выполните hercules-edge reflect ещё раз.`,
+  removed: p => `Навык ${p.name} удалён.`,
+  inForce: p => `Действует версия ${p.version} навыка ${p.name}.`,
 }
 
 declare module '../../base/messages.ts' {

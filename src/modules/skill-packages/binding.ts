@@ -5,6 +5,8 @@ import { fold } from '../../base/language.ts'
 import { channelsOf } from '../../assistant/tools/choices.ts'
 import type { Package } from './package.ts'
 import type { Need } from './schema.ts'
+import { texts } from './texts.ts'
+import type { Message } from '../../base/messages.ts'
 
 /** These say nothing of what a device is for: the only "switch" may be a door lock. */
 const VAGUE_KINDS = ['switch', 'state', 'other']
@@ -31,7 +33,7 @@ export function bind(skill: Package, profile: BaseProfile, before: Binding = {})
   )
   const twice = pairs.find(([, id], at) => pairs.findIndex(([, other]) => other === id) < at)
   if (!twice) return Object.fromEntries(pairs)
-  throw choose(twice[0], `${twice[1]} would stand for two of the skill's devices.`)
+  throw choose(twice[0], texts.usedTwice({ id: twice[1] }))
 }
 
 function deviceFor(name: string, need: Need, chosen: string | undefined, profile: BaseProfile): string {
@@ -40,30 +42,25 @@ function deviceFor(name: string, need: Need, chosen: string | undefined, profile
   if (ids.length === 0) throw noDevice(name, need)
   if (chosen !== undefined) {
     if (ids.includes(chosen)) return chosen
-    throw choose(
-      name,
-      `{${name}} is set to "${chosen}", which is not ${described(need)} here. These are: ${ids.join(', ')}.`,
-    )
+    throw choose(name, texts.wrongDevice({ name, chosen, need: described(need), ids }))
   }
   const isTelling = need.kind?.every(kind => !VAGUE_KINDS.includes(kind))
   const called = candidates.filter(({ id, names }) => [id, ...names].some(it => fold(it) === fold(name)))
   const [only, another] = isTelling && ids.length === 1 ? candidates : called
   if (only && !another) return only.id
-  throw choose(name, `{${name}} needs ${described(need)}, and could be: ${ids.join(', ')}.`)
+  throw choose(name, texts.severalFit({ name, need: described(need), ids }))
 }
 
 export function noDevice(name: string, need: Need): HerculesError {
-  const fix = 'Add one to the profile, or say there what an existing device is.'
-  return new HerculesError('NO_DEVICE', `{${name}} needs ${described(need)}, and this agent has none. ${fix}`)
+  return new HerculesError('NO_DEVICE', texts.noDevice({ name, need: described(need) }))
 }
 
-function choose(name: string, cause: string): HerculesError {
-  const fix = `Choose with --device ${name}=ID when importing, or in local.json: { "devices": { "${name}": "ID" } }.`
-  return new HerculesError('CHOOSE_DEVICE', `${cause} ${fix}`)
+function choose(name: string, cause: Message): HerculesError {
+  return new HerculesError('CHOOSE_DEVICE', texts.chooseDevice({ name, cause }))
 }
 
-function described(need: Need): string {
-  const kind = need.kind ? ` of kind ${need.kind.join(' or ')}` : ''
-  if (need.type === 'output') return `${need.dimmable ? 'a dimmable' : 'an'} output${kind}`
-  return `a channel${kind}${need.unit === undefined ? '' : ` in ${need.unit}`}`
+function described(need: Need): Message {
+  const kind = need.kind ? texts.ofKind({ kinds: need.kind }) : ''
+  if (need.type === 'output') return texts.anOutput({ kind, dimmable: need.dimmable ?? false })
+  return texts.aChannel({ kind, unit: need.unit ?? '' })
 }

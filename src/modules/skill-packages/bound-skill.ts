@@ -13,7 +13,7 @@ import { bind, type Binding, candidatesFor, noDevice } from './binding.ts'
 import type { Package } from './package.ts'
 import type { Message } from '../../base/messages.ts'
 import { fill } from '../../base/template.ts'
-import { type ClaimCheck, SkillRun, spoken } from './run.ts'
+import { SkillRun, spoken } from './run.ts'
 import { isNeed } from './schema.ts'
 import { describeSteps, outputsSwitchedBy } from './steps.ts'
 import { NAME_IN_PROMPT, plainText } from './template.ts'
@@ -77,7 +77,7 @@ export class BoundSkill {
     return [...new Map(meanings.map(it => [[...names.keys()].map(name => it.get(name)).join(), it])).values()]
   }
 
-  match(said: Said, claims: ClaimCheck): Matched | undefined {
+  match(said: Said): Matched | undefined {
     const { name, prompt, tools, names, private: isPrivate } = this.package
     const [values, ...others] = this.meaningsOf(said)
     if (!values) return undefined
@@ -88,7 +88,7 @@ export class BoundSkill {
       return { name, run: async ({ voice }) => outOfRange(parameter, value, voice) }
     }
     if (prompt === undefined)
-      return { name, run: asked => new SkillRun(this.package, values, asked).answer(claims) }
+      return { name, run: asked => new SkillRun(this.package, values, asked).answer() }
     const filled = fill(prompt, slot => plainText(names.get(slot), values.get(slot)), NAME_IN_PROMPT)
     return { name, prompt: filled, tools, private: isPrivate }
   }

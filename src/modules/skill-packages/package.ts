@@ -13,7 +13,6 @@ import {
   type Test,
   testsSchema,
 } from './schema.ts'
-import type { SkillSummary } from './summary.ts'
 import { type Wording, wordingsOf } from '../../assistant/triggers/trigger.ts'
 import type { AddedSteps } from '../../control/steps/kinds.ts'
 import { type PackageStep, readStep } from './steps.ts'
@@ -37,6 +36,16 @@ export interface Package extends Omit<SkillFile, 'triggers' | 'steps'> {
   readonly switchesOutputs: boolean
   readonly tests: readonly Test[]
   readonly local: Local
+}
+
+/** What a person or another agent needs to know about a package before taking it. */
+export interface SkillSummary {
+  readonly name: string
+  readonly version: number
+  readonly description: string
+  /** As the package writes them, with no device names of this agent's: `water for {time}`. */
+  readonly triggers: readonly string[]
+  readonly switchesOutputs: boolean
 }
 
 export function readPackage(name: string, files: Files, profile: AddedSteps): Package {

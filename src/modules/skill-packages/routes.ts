@@ -1,36 +1,31 @@
 import * as v from 'valibot'
 import { MAX_BUNDLE_BYTES } from './bundle.ts'
-import type { Catalogue, Entry } from './catalogue.ts'
-import type { Library } from './library.ts'
+import type { Entry } from './loaded-packages.ts'
+import type { PackageManager } from './package-manager.ts'
 import type { PackageStore } from './package-store.ts'
-import { detailsOf, exportOf, sharedIn, viewOf } from './views.ts'
+import { detailsOf, sharedIn, viewOf } from './views.ts'
 import { type Call, type Route, route } from '../../server/route.ts'
 
 /** A client may write each Cyrillic letter as a six-byte escape. */
 const MAX_IMPORT_BYTES = 4 * MAX_BUNDLE_BYTES
 
-export interface SkillRouteOptions {
-  readonly library: Library
-  readonly catalogue: Catalogue
-  readonly store: PackageStore
-  readonly isSecret: (text: string) => boolean
-}
-
-export function skillRoutes({ library, catalogue, store, isSecret }: SkillRouteOptions): Route[] {
+export function skillRoutes(packages: PackageManager, store: PackageStore): Route[] {
+  const { installed } = packages
   /** An edit that was saved a moment ago counts. */
-  const afterLook = async <Result>(then: () => Result): Promise<Result> => library.look().then(then)
-  const entryFor = ({ param }: Call): Promise<Entry> => afterLook(() => catalogue.get(param('name')))
-  const details = ({ name }: { name: string }): object => detailsOf(catalogue.get(name), store.folderOf(name))
+  const afterLook = async <Result>(then: () => Result): Promise<Result> => packages.look().then(then)
+  const entryFor = ({ param }: Call): Promise<Entry> => afterLook(() => installed.get(param('name')))
+  const details = ({ name }: { name: string }, language = 'en'): object =>
+    detailsOf(installed.get(name), store.folderOf(name), language)
   return [
     route({
       method: 'GET',
       path: '/api/skills',
       summary: 'The skill packages. Only the owner sees private and broken ones',
       access: 'caller',
-      handle: async ({ caller }) => ({
+      handle: async ({ caller, language }) => ({
         skills: caller.can('manage_skills')
-          ? await afterLook(() => catalogue.entries.map(viewOf))
-          : sharedIn(catalogue),
+          ? await afterLook(() => installed.entries.map(entry => viewOf(entry, language)))
+          : sharedIn(installed),
       }),
     }),
     route({
@@ -39,7 +34,7 @@ export function skillRoutes({ library, catalogue, store, isSecret }: SkillRouteO
       summary: 'Make an example skill to edit',
       access: 'manage_skills',
       body: v.strictObject({ name: v.string(), prompt: v.optional(v.boolean(), false) }),
-      handle: async ({ body }) => details(await library.create(body.name, body.prompt)),
+      handle: async ({ body }) => details(await packages.create(body.name, body.prompt)),
     }),
     route({
       method: 'POST',
@@ -52,21 +47,21 @@ export function skillRoutes({ library, catalogue, store, isSecret }: SkillRouteO
         replace: v.optional(v.boolean()),
       }),
       handle: async ({ body: { devices, replace, ...bundle } }) =>
-        details(await afterLook(() => library.install(bundle, { devices, replace }))),
+        details(await afterLook(() => packages.install(bundle, { devices, replace }))),
     }),
     route({
       method: 'GET',
       path: '/api/skills/:name',
       summary: "A skill's files, devices and versions",
       access: 'manage_skills',
-      handle: async call => details(await entryFor(call)),
+      handle: async call => details(await entryFor(call), call.language),
     }),
     route({
       method: 'GET',
       path: '/api/skills/:name/export',
       summary: 'The version in force, as one bundle',
       access: 'manage_skills',
-      handle: async call => exportOf(await entryFor(call), library, isSecret),
+      handle: async call => packages.export((await entryFor(call)).name),
     }),
     route({
       method: 'POST',
@@ -74,7 +69,7 @@ export function skillRoutes({ library, catalogue, store, isSecret }: SkillRouteO
       summary: "Run a folder's tests in simulation",
       access: 'manage_skills',
       handle: async call => {
-        const tests = await library.test((await entryFor(call)).name)
+        const tests = await packages.test((await entryFor(call)).name)
         return { passed: tests.every(({ passed }) => passed), tests }
       },
     }),
@@ -87,7 +82,7 @@ export function skillRoutes({ library, catalogue, store, isSecret }: SkillRouteO
         v.strictObject({ version: v.optional(v.pipe(v.number(), v.integer(), v.minValue(1))) }),
         {},
       ),
-      handle: async call => details(await library.rollback((await entryFor(call)).name, call.body.version)),
+      handle: async call => details(await packages.rollback((await entryFor(call)).name, call.body.version)),
     }),
     route({
       method: 'DELETE',
@@ -96,7 +91,7 @@ export function skillRoutes({ library, catalogue, store, isSecret }: SkillRouteO
       access: 'manage_skills',
       handle: async call => {
         const { name } = await entryFor(call)
-        await library.remove(name)
+        await packages.remove(name)
         return { removed: name }
       },
     }),

@@ -23,7 +23,10 @@ import { asStatements, channelReadIn, plainText } from './template.ts'
 import { texts } from './texts.ts'
 
 /** Whether a text says what an output did. `strict` is for the answer to an order, where "Done!" says so too. */
-export type ClaimCheck = (profile: BaseProfile, text: string, strict: boolean) => Promise<boolean>
+export async function claimsSwitching(profile: BaseProfile, text: string, strict: boolean): Promise<boolean> {
+  const { ClaimFilter } = await import('../../assistant/planner/claims.ts')
+  return new ClaimFilter(profile).vet(text, strict).removed.has('output')
+}
 
 /** A step skill's `result.data`. */
 export interface RunData {
@@ -57,7 +60,7 @@ export class SkillRun {
     this.#asked = asked
   }
 
-  async answer(claims: ClaimCheck): Promise<Answer> {
+  async answer(): Promise<Answer> {
     const { names, private: isPrivate } = this.#skill
     const { context, voice, profile } = this.#asked
     if (isPrivate) context.effects.privateUses++
@@ -76,7 +79,7 @@ export class SkillRun {
       const lines = [...this.#readingLines([]), ...(cutShort ? [voice.say(texts.stepsLeft)] : [])]
       return { ...this.#conclude(lines), ...(wanted === undefined && { status: 'error' }) }
     }
-    return this.#conclude(await this.#ownWords(claims))
+    return this.#conclude(await this.#ownWords())
   }
 
   #contextFor(declared: readonly Switching[]): AnswerContext {
@@ -117,7 +120,7 @@ export class SkillRun {
   }
 
   /** The template's text if it can be truthful, and the agent's own sentence for each reading that it leaves out. */
-  async #ownWords(claims: ClaimCheck): Promise<string[]> {
+  async #ownWords(): Promise<string[]> {
     const { voice } = this.#asked
     const { answer, names, switchesOutputs } = this.#skill
     const allCurrent = [...this.#readings.values()].every(({ value }) => value !== null)
@@ -128,7 +131,7 @@ export class SkillRun {
       return channel ? this.#valueOf(channel) : spoken(names.get(slot)?.type, this.#values.get(slot), voice)
     }
     // It was checked when it was taken, but the profile may have named new outputs since.
-    if (await claims(this.#asked.profile, fill(asStatements(template), textOf), switchesOutputs))
+    if (await claimsSwitching(this.#asked.profile, fill(asStatements(template), textOf), switchesOutputs))
       return this.#readingLines([])
     return [capitalised(fill(template, textOf)), ...this.#readingLines(namesIn(template).map(channelReadIn))]
   }
@@ -141,13 +144,13 @@ export class SkillRun {
   }
 
   #readingLines(except: readonly (string | undefined)[]): string[] {
-    const { voice } = this.#asked
+    const { voice, sensors } = this.#asked
     return [...this.#readings].flatMap(([id, view]) => {
       // A template gives a value, but not that it is outside its limits.
       const isOutside = view.value !== null && voice.breaches(id, view.value, view.value).length > 0
       return except.some(name => name && this.#values.get(name) === id) && !isOutside
         ? []
-        : voice.reading(id, view)
+        : voice.reading(id, view, sensors.reading(id))
     })
   }
 

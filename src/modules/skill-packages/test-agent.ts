@@ -8,7 +8,7 @@ import type { Reply } from '../../base/protocol/envelope.ts'
 import { HerculesError } from '../../base/errors.ts'
 import { silentLog } from '../../base/log.ts'
 import { SimulatedClock } from '../../base/simulated-clock.ts'
-import type { Scene } from './trial.ts'
+import type { Matched } from '../../assistant/skills/installed.ts'
 import { AgentRuntime } from '../../host/agent-runtime.ts'
 import { newIdentity } from '../../access/data-folder.ts'
 import { sensorDriverIn } from '../../hardware/hardware.ts'
@@ -29,10 +29,19 @@ const OUTPUT: Driver = {
   open: async () => ({ write() {}, close() {} }),
 }
 
-export async function stage(
+export interface Given {
+  readonly matched: Matched
+  /** The state of each device, by its id. */
+  readonly channels: ReadonlyMap<string, number | 'unplugged'>
+  readonly outputs: ReadonlyMap<string, boolean>
+  readonly sentence: string
+}
+
+/** Says the sentence, as the owner, to an agent that has the profile's devices in simulation. */
+export async function askTestAgent(
   modules: Loaded['modules'],
   profile: BaseProfile,
-  { installed, channels, outputs, sentence }: Scene,
+  { matched, channels, outputs, sentence }: Given,
 ): Promise<Reply> {
   const loaded = await devicesOnly(modules, profile)
   const clock = new SimulatedClock()
@@ -62,11 +71,8 @@ export async function stage(
           `The guard does not allow what is given for ${output} (${code}).`,
         )
     }
-    agent.configure({
-      installed,
-      model: undefined,
-      advice: async () => undefined,
-    })
+    const installed = { capabilities: () => [], find: () => matched }
+    agent.configure({ installed, model: undefined, advice: async () => undefined })
     return await agent.ask(
       { requestId: 'test', sender: 'test', intent: 'ask', payload: { message: sentence } },
       OWNER,

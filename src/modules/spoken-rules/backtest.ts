@@ -14,7 +14,7 @@ export const LIMITS = [
 export type Limit = (typeof LIMITS)[number]
 
 /** A stay away from the safe state that the rule began. */
-export interface Run {
+export interface BacktestRun {
   readonly output: string
   readonly from: number
   readonly to: number
@@ -44,7 +44,7 @@ export interface Backtest {
   /** The same by output. A backtest that 0.1.0 stored has none. */
   readonly totals?: Readonly<Record<string, RunTotals>>
   /** The latest, oldest first. There can be fewer than `runCount`. */
-  readonly runs: readonly Run[]
+  readonly runs: readonly BacktestRun[]
   /** How many runs, whoever began them, it ended with a step such as `turnOff`. */
   readonly stops: number
   readonly alerts: number

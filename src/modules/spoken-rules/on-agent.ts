@@ -1,4 +1,4 @@
-import { Rulebook } from './rulebook.ts'
+import { ProposedRules } from './proposed-rules.ts'
 import { proposedRuleRoutes } from './routes.ts'
 import { ruleTools } from './tools.ts'
 import type { AgentHost, Running } from '../../host/module.ts'
@@ -6,7 +6,7 @@ import type { AgentHost, Running } from '../../host/module.ts'
 export function open(host: AgentHost): Running {
   const { store, notices, clock } = host.records
   const stopping = new AbortController()
-  const book = new Rulebook({
+  const proposals = new ProposedRules({
     ...host,
     store,
     notices,
@@ -16,14 +16,14 @@ export function open(host: AgentHost): Running {
       return backtest({ candidate, approved, loaded: host.loaded(), history, clock, signal: stopping.signal })
     },
   })
-  host.approvals.handle('rule', (subject, decision) => book.decide(subject, decision))
+  host.approvals.handle('rule', (subject, decision) => proposals.decide(subject, decision))
   return {
-    routes: proposedRuleRoutes(book),
-    modelTools: context => ruleTools(book, host.profile(), context),
+    routes: proposedRuleRoutes(proposals),
+    modelTools: context => ruleTools(proposals, host.profile(), context),
     rules(profile) {
       // A profile that is only being tried can still be turned down.
-      if (profile === host.profile()) book.tellOfSuspended()
-      return book.rulesFor(profile)
+      if (profile === host.profile()) proposals.tellOfSuspended()
+      return proposals.rulesFor(profile)
     },
     // A reload asks for the rules before it waits for the pins, and the owner can remove one meanwhile.
     configure: () => host.applyRules(),

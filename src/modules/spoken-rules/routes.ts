@@ -1,20 +1,12 @@
 import * as v from 'valibot'
 import { isoTime } from '../../base/protocol/validate.ts'
-import type { ProposedRule, Rulebook } from './rulebook.ts'
+import type { ProposedRule, ProposedRules } from './proposed-rules.ts'
 import { type Route, route, Sent } from '../../server/route.ts'
 
 const PATH = '/api/proposed-rules'
 
-function brief({
-  id,
-  state,
-  problem,
-  origin,
-  approval,
-  written,
-  description,
-  findings,
-}: ProposedRule): object {
+function brief(rule: ProposedRule): object {
+  const { id, state, problem, origin, approval, written, description, findings } = rule
   return { id, state, problem, origin, approval, rule: written, description, findings }
 }
 
@@ -29,14 +21,14 @@ function whole(proposed: ProposedRule): object {
   return { ...brief(proposed), channels, backtest: { ...timed(backtest), runs: backtest.runs.map(timed) } }
 }
 
-export function proposedRuleRoutes(book: Rulebook): Route[] {
+export function proposedRuleRoutes(proposals: ProposedRules): Route[] {
   return [
     route({
       method: 'GET',
       path: PATH,
       summary: 'The rules proposed outside the profile: waiting, approved or suspended',
       access: 'configure',
-      handle: () => ({ rules: book.list().map(brief) }),
+      handle: () => ({ rules: proposals.list().map(brief) }),
     }),
     route({
       method: 'POST',
@@ -49,10 +41,10 @@ export function proposedRuleRoutes(book: Rulebook): Route[] {
         language: v.optional(v.picklist(['en', 'ru']), 'en'),
       }),
       handle: async ({ body: { id, rule, language } }) => {
-        const approval = await book.propose({ id, written: rule, origin: 'owner', language })
+        const approval = await proposals.propose({ id, written: rule, origin: 'owner', language })
         // The same rule may already have been waiting under another name.
-        const waiting = book.list().find(proposed => proposed.approval === approval.id)
-        return new Sent(202, whole(waiting ?? book.get(id)))
+        const waiting = proposals.list().find(proposed => proposed.approval === approval.id)
+        return new Sent(202, whole(waiting ?? proposals.get(id)))
       },
     }),
     route({
@@ -60,7 +52,7 @@ export function proposedRuleRoutes(book: Rulebook): Route[] {
       path: `${PATH}/:id`,
       summary: "A proposed rule, with its backtest's runs",
       access: 'configure',
-      handle: ({ param }) => whole(book.get(param('id'))),
+      handle: ({ param }) => whole(proposals.get(param('id'))),
     }),
     route({
       method: 'DELETE',
@@ -68,7 +60,7 @@ export function proposedRuleRoutes(book: Rulebook): Route[] {
       summary: 'Remove a proposed rule, and release what it holds',
       access: 'configure',
       handle: async ({ param }) => {
-        await book.remove(param('id'))
+        await proposals.remove(param('id'))
         return { removed: param('id') }
       },
     }),

@@ -24,6 +24,7 @@ const en = {
   notAdded: (p: { id: string }) => `The rule ${p.id} was not added.`,
   noLongerFits: (p: { id: string; problem: string }) =>
     `Rule ${p.id} is suspended. ${p.problem} Change the profile back, or run: hercules-edge rules remove ${p.id}`,
+  noLongerProposed: 'This rule is no longer proposed. Ask for it again.',
   noRules: 'There are no rules.',
   profile: 'in the profile',
   waiting: 'waits for approval',
@@ -68,6 +69,7 @@ const ru: typeof en = {
   notAdded: p => `Правило ${p.id} не добавлено.`,
   noLongerFits: p =>
     `Правило ${p.id} приостановлено: изменился профиль. ${p.problem} Верните прежний профиль или выполните: hercules-edge rules remove ${p.id}`,
+  noLongerProposed: 'Это предложение уже снято. Попросите о правиле ещё раз.',
   noRules: 'Правил нет.',
   profile: 'из профиля',
   waiting: 'ждёт подтверждения',

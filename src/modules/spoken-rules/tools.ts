@@ -2,25 +2,25 @@ import * as v from 'valibot'
 import { type Language, languageOf } from '../../base/language.ts'
 import { defineTool, type Tool, type ToolContext } from '../../assistant/tools/tool.ts'
 import { formSchema, ruleOf } from './form.ts'
-import type { Rulebook } from './rulebook.ts'
+import type { ProposedRules } from './proposed-rules.ts'
 import type { RuledProfile } from './vetting.ts'
 import { RuleDescriber } from '../../assistant/rule-description/describer.ts'
 import { word } from '../../base/messages.ts'
 import { texts } from './texts.ts'
 
 /** For the owner's own free-text requests only. */
-export function ruleTools(book: Rulebook, profile: RuledProfile, context: ToolContext): Tool[] {
+export function ruleTools(proposals: ProposedRules, profile: RuledProfile, context: ToolContext): Tool[] {
   if (!context.caller.can('configure') || context.only !== undefined) return []
   const language = languageOf(context.reason)
   return [
-    proposeRule(book, profile, language),
-    listRules(book, profile, language),
-    ...removeRule(book, language),
+    proposeRule(proposals, profile, language),
+    listRules(proposals, profile, language),
+    ...removeRule(proposals),
   ]
 }
 
 /** It has no `write`: all that it does is ask for an approval, which must not need another. */
-function proposeRule(book: Rulebook, profile: RuledProfile, language: Language): Tool {
+function proposeRule(proposals: ProposedRules, profile: RuledProfile, language: Language): Tool {
   return defineTool({
     name: 'propose_rule',
     description:
@@ -31,14 +31,14 @@ function proposeRule(book: Rulebook, profile: RuledProfile, language: Language):
     async run(form, { effects }) {
       const written = ruleOf(form, profile)
       effects.beforeWrite()
-      const approval = await book.propose({ id: form.name, written, origin: 'model', language })
+      const approval = await proposals.propose({ id: form.name, written, origin: 'model', language })
       if (!effects.approvals.some(({ id }) => id === approval.id)) effects.approvals.push(approval)
       return { status: 'It waits for the owner, who has been shown the rule and its backtest.' }
     },
   })
 }
 
-function listRules(book: Rulebook, profile: RuledProfile, language: Language): Tool {
+function listRules(proposals: ProposedRules, profile: RuledProfile, language: Language): Tool {
   const words = new RuleDescriber(profile)
   return defineTool({
     name: 'list_rules',
@@ -50,7 +50,7 @@ function listRules(book: Rulebook, profile: RuledProfile, language: Language): T
         ...Object.entries(profile.rules).map(
           ([id, rule]) => `${id} (${word(texts.profile, language)}): ${word(words.rule(rule), language)}.`,
         ),
-        ...book
+        ...proposals
           .list()
           .map(({ id, state, description }) => `${id} (${word(texts[state], language)}): ${description}.`),
       ]
@@ -61,8 +61,8 @@ function listRules(book: Rulebook, profile: RuledProfile, language: Language): T
   })
 }
 
-function removeRule(book: Rulebook, language: Language): Tool[] {
-  const names = book.list().map(({ id }) => id)
+function removeRule(proposals: ProposedRules): Tool[] {
+  const names = proposals.list().map(({ id }) => id)
   if (names.length === 0) return []
   const tool = defineTool({
     name: 'remove_rule',
@@ -70,12 +70,11 @@ function removeRule(book: Rulebook, language: Language): Tool[] {
     triggers: [],
     input: v.strictObject({ name: v.picklist(names) }),
     write: {
-      summary: ({ name }) =>
-        word(texts.remove({ id: name, description: book.get(name).description }), language),
+      summary: ({ name }) => texts.remove({ id: name, description: proposals.get(name).description }),
       byModel: () => 'confirm',
     },
     async run({ name }) {
-      await book.remove(name)
+      await proposals.remove(name)
       return { removed: name }
     },
   })

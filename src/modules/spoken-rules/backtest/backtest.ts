@@ -12,7 +12,7 @@ import { DAY, MINUTE, SECOND } from '../../../base/duration.ts'
 import { HerculesError } from '../../../base/errors.ts'
 import { SimulatedClock } from '../../../base/simulated-clock.ts'
 import type { Loaded } from '../../../host/profile.ts'
-import { openBench } from './bench.ts'
+import { simulateRules } from './simulate-rules.ts'
 import { Playback, samplesOf, type Source } from './playback.ts'
 import { relatedRules, termsBearingOn } from './scope.ts'
 import { Score } from './score.ts'
@@ -52,7 +52,7 @@ export async function backtest(options: BacktestOptions): Promise<Backtest> {
   const clock = new SimulatedClock(period.from)
   const readings = new Playback(sources, history, period, clock)
   const [withIt, without] = [new Score(candidate, profile), new Score(candidate, profile)]
-  const bench = { loaded, readings, clock }
+  const shared = { loaded, readings, clock }
   const closers: (() => Promise<void>)[] = []
   try {
     for (const setUp of [
@@ -60,7 +60,7 @@ export async function backtest(options: BacktestOptions): Promise<Backtest> {
       { rules: others, witness: without },
     ]) {
       await letOthersRun()
-      closers.push(await openBench({ ...bench, ...setUp }))
+      closers.push(await simulateRules({ ...shared, ...setUp }))
     }
     await replay(readings, clock, period, () => Math.max(withIt.actions, without.actions), options)
   } finally {

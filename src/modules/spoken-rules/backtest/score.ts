@@ -1,6 +1,6 @@
 import type { Action } from '../../../control/action.ts'
 import type { RunTotals } from '../../../base/protocol/devices.ts'
-import { type Backtest, type Limit, LIMITS, type Run } from '../backtest.ts'
+import { type Backtest, type Limit, LIMITS, type BacktestRun } from '../backtest.ts'
 import type { NamedRule } from '../vetting.ts'
 import type { Notice } from '../../../base/notices.ts'
 import { ruleIn, ruleKey } from '../../../base/protocol/rule-keys.ts'
@@ -12,9 +12,9 @@ const MAX_RUNS_KEPT = 500
 
 type Totals = Pick<Backtest, 'runCount' | 'totalMs' | 'totals' | 'runs' | 'stops' | 'alerts' | 'limits'>
 
-/** Adds up what one bench did, and the part that the candidate had in it. */
+/** Adds up what one simulation did, and the part that the candidate had in it. */
 export class Score {
-  /** Actions of every rule: what the bench's memory grows with. */
+  /** Actions of every rule: what the simulation's memory grows with. */
   actions = 0
   /** Rules were switching in a loop. */
   looped = false
@@ -23,7 +23,7 @@ export class Score {
   readonly #awayMs = new Map<string, number>()
   /** The outputs that are on a run which the candidate began. */
   readonly #running = new Set<string>()
-  readonly #runs: Run[] = []
+  readonly #runs: BacktestRun[] = []
   readonly #byOutput = new Map<string, RunTotals>()
   readonly #limits: Partial<Record<Limit, number>> = {}
   readonly #counts = { runCount: 0, totalMs: 0, stops: 0, alerts: 0 }

@@ -16,7 +16,7 @@ import { Store } from '../../../base/store/store.ts'
 import { Timeline, timelineSchema } from '../../../base/store/timeline.ts'
 import type { Loaded } from '../../../host/profile.ts'
 
-export interface BenchOptions {
+export interface SimulationOptions {
   readonly loaded: Loaded
   readonly rules: RuleConfigs
   readonly readings: Readings
@@ -28,7 +28,7 @@ export interface BenchOptions {
  * The real rules engine on the real guard, and nothing else: no driver is opened, the database is in memory,
  * and alerts go only to the witness. Resolves to the function that takes it down.
  */
-export async function openBench(options: BenchOptions): Promise<() => Promise<void>> {
+export async function simulateRules(options: SimulationOptions): Promise<() => Promise<void>> {
   const { loaded, readings, clock, witness } = options
   // A recording does not answer to the outputs, so no effect could ever be seen in it.
   const profile = {

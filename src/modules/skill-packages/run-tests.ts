@@ -1,27 +1,16 @@
 /** Runs a package's own tests, each on a new simulated agent. */
-import type { Reply } from '../../base/protocol/envelope.ts'
 import { formatDuration, parseDuration } from '../../base/duration.ts'
 import { HerculesError } from '../../base/errors.ts'
 import { fold } from '../../base/language.ts'
-import type { InstalledSkills } from '../../assistant/skills/installed.ts'
 import { Voice } from '../../assistant/wording/voice.ts'
 import type { BoundSkill } from './bound-skill.ts'
-import { type ClaimCheck, type RunData, spoken } from './run.ts'
+import { type RunData, spoken } from './run.ts'
 import type { Test } from './schema.ts'
 import { fill } from '../../base/template.ts'
 import { languageOfTemplate } from '../../assistant/triggers/trigger.ts'
 import { hear } from '../../assistant/triggers/words.ts'
-
-export interface Scene {
-  readonly installed: InstalledSkills
-  /** By id. */
-  readonly channels: ReadonlyMap<string, number | 'unplugged'>
-  readonly outputs: ReadonlyMap<string, boolean>
-  readonly sentence: string
-}
-
-/** Says the sentence, as the owner, to an agent that has this one's devices in simulation and nothing else. */
-export type Stage = (profile: BoundSkill['profile'], scene: Scene) => Promise<Reply>
+import type { Given } from './test-agent.ts'
+import type { Loaded } from '../../host/profile.ts'
 
 export interface TestResult {
   readonly say: string
@@ -29,17 +18,10 @@ export interface TestResult {
   readonly problem?: string | undefined
 }
 
-interface Switch {
-  readonly output: string
-  readonly on: boolean
-  readonly for?: number | undefined
-  readonly level?: number | undefined
-}
-
-export async function runTests(skill: BoundSkill, stage: Stage, claims: ClaimCheck): Promise<TestResult[]> {
+export async function runTests(skill: BoundSkill, modules: Loaded['modules']): Promise<TestResult[]> {
   const results: TestResult[] = []
   for (const test of skill.package.tests) {
-    const problem = await problemIn(test, skill, stage, claims).catch((error: unknown) => {
+    const problem = await problemIn(test, skill, modules).catch((error: unknown) => {
       if (error instanceof HerculesError) return error.message
       throw error
     })
@@ -51,11 +33,10 @@ export async function runTests(skill: BoundSkill, stage: Stage, claims: ClaimChe
 async function problemIn(
   test: Test,
   skill: BoundSkill,
-  stage: Stage,
-  claims: ClaimCheck,
+  modules: Loaded['modules'],
 ): Promise<string | undefined> {
   const sentence = inOwnersWords(test.say, test, skill)
-  const matched = skill.match(hear(sentence), claims)
+  const matched = skill.match(hear(sentence))
   if (test.status === 'unhandled') return matched && 'The skill takes this sentence, and should not.'
   if (!matched) return 'No trigger accounts for the whole sentence.'
   // No model is asked, so all that can be tested is what it would be told.
@@ -64,12 +45,9 @@ async function problemIn(
       ? lacking(matched.prompt, test, skill)
       : `The status is ok, not ${test.status}.`
   }
-  const installed = { capabilities: () => [], find: () => matched }
-  const {
-    skill: name,
-    status,
-    result,
-  } = await stage(skill.profile, { ...givenIn(test, skill), installed, sentence })
+  const { askTestAgent } = await import('./test-agent.ts')
+  const reply = await askTestAgent(modules, skill.profile, { ...givenIn(test, skill), matched, sentence })
+  const { skill: name, status, result } = reply
   if (name !== matched.name) return `The built-in skill ${name} takes this sentence.`
   if (status !== test.status) return `The status is ${status}, not ${test.status}: ${result.text}`
   const { commands = [] } = (result.data ?? {}) as Partial<RunData>
@@ -82,7 +60,7 @@ async function problemIn(
   return lacking(result.text, test, skill)
 }
 
-function givenIn({ given }: Test, skill: BoundSkill): Pick<Scene, 'channels' | 'outputs'> {
+function givenIn({ given }: Test, skill: BoundSkill): Pick<Given, 'channels' | 'outputs'> {
   const [channels, outputs] = [new Map<string, number | 'unplugged'>(), new Map<string, boolean>()]
   for (const [name, state] of given) {
     const id = idOf(name, skill)
@@ -110,7 +88,7 @@ function idOf(name: string, skill: BoundSkill): string {
   return String(choices.find(id => !denied.includes(String(id))) ?? choices[0])
 }
 
-function listed(switches: readonly Switch[]): string {
+function listed(switches: Test['switches']): string {
   const each = switches.map(({ output, on, for: ms, level }) =>
     [
       output,

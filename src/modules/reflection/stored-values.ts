@@ -1,7 +1,7 @@
 import type { Store } from '../../base/store/store.ts'
 
 /** What the reflector has already done or asked, so that a restart does not make it do so again. */
-export class Notes<Value> {
+export class StoredValues<Value> {
   readonly #store: Store
   readonly #prefix: string
 

@@ -2,19 +2,19 @@
 import type { BaseProfile } from '../../base/profile/profile.ts'
 import type { Caller } from '../../access/caller.ts'
 import type { Capability } from '../../base/protocol/manifest.ts'
-import { HerculesError, messageOf } from '../../base/errors.ts'
+import { HerculesError, textOf } from '../../base/errors.ts'
 import type { InstalledSkills, Matched } from '../../assistant/skills/installed.ts'
 import { isPutAsOrder } from '../../assistant/grammar/mood.ts'
 import { askingFirst, BoundSkill, unclear } from './bound-skill.ts'
 import { readPackage } from './package.ts'
-import type { ClaimCheck } from './run.ts'
 import { currentOf, type History } from './package-store.ts'
 import { hear } from '../../assistant/triggers/words.ts'
 import { alphabetically } from '../../base/order.ts'
-import type { Uses } from '../../base/services.ts'
+import type { Records } from '../../control/records.ts'
 import { texts } from './texts.ts'
+import { type Text, word } from '../../base/messages.ts'
 
-export const SKILL_TROUBLE = 'skill:'
+const SKILL_TROUBLE = 'skill:'
 
 export interface Entry {
   readonly name: string
@@ -22,21 +22,20 @@ export interface Entry {
   /** Absent if no version was ever taken, or the current one does not fit the profile. */
   readonly skill: BoundSkill | undefined
   /** Why the current version does not run. */
-  readonly unfit: string | undefined
+  readonly unfit: Text | undefined
   /** Why the folder's last edit was not taken. */
-  readonly refused: string | undefined
+  readonly refused: Text | undefined
 }
 
-export interface CatalogueOptions extends Uses<'notices' | 'log'> {
-  readonly claims: ClaimCheck
+interface Options extends Pick<Records, 'notices' | 'log'> {
   readonly hasModel: () => boolean
 }
 
-export class Catalogue implements InstalledSkills {
+export class LoadedPackages implements InstalledSkills {
   readonly #entries = new Map<string, Entry>()
-  readonly #options: CatalogueOptions
+  readonly #options: Options
 
-  constructor(options: CatalogueOptions) {
+  constructor(options: Options) {
     this.#options = options
   }
 
@@ -63,7 +62,7 @@ export class Catalogue implements InstalledSkills {
     const [only, rival] = this.inForce
       .filter(skill => caller.can('read_private') || !skill.package.private)
       .flatMap(skill => {
-        const matched = skill.match(said, this.#options.claims)
+        const matched = skill.match(said)
         if (!matched) return []
         return skill.package.switchesOutputs && !isPutAsOrder(text) ? askingFirst(matched) : matched
       })
@@ -78,29 +77,38 @@ export class Catalogue implements InstalledSkills {
   get(name: string): Entry {
     const entry = this.entryOf(name)
     if (entry) return entry
-    const known = this.entries.map(it => it.name).join(', ') || 'none'
-    throw new HerculesError('NOT_FOUND', `There is no skill "${name.slice(0, 60)}". There are: ${known}.`)
+    const known = this.entries.map(it => it.name).join(', ') || texts.none
+    throw new HerculesError('NOT_FOUND', texts.noSkill({ name: name.slice(0, 60), known }))
   }
 
   /** Puts the history's current version in force, if it fits the profile. */
-  load(name: string, history: History | undefined, profile: BaseProfile, refused?: string): void {
+  load(name: string, history: History | undefined, profile: BaseProfile, refused?: Text): void {
     const current = currentOf(history)
     try {
       const skill =
         current && new BoundSkill(readPackage(name, current.files, profile), profile, current.binding)
       this.#set({ name, history, skill, unfit: undefined, refused })
     } catch (error) {
-      this.#set({ name, history, skill: undefined, unfit: messageOf(error), refused })
+      this.#set({ name, history, skill: undefined, unfit: textOf(error), refused })
     }
   }
 
-  markEdit(name: string, refused: string | undefined): void {
+  markEdit(name: string, refused: Text | undefined): void {
     this.#set({ ...this.get(name), refused })
   }
 
   delete(name: string): void {
     this.#entries.delete(name)
     this.#options.notices.resolve(SKILL_TROUBLE + name)
+  }
+
+  /** Resolves the alerts that the last start raised about packages which are now mended or gone. */
+  resolveOldAlerts(): void {
+    const { notices } = this.#options
+    const troubled = this.entries.filter(it => problemOf(it)).map(({ name }) => SKILL_TROUBLE + name)
+    for (const { key } of notices.active()) {
+      if (key.startsWith(SKILL_TROUBLE) && !troubled.includes(key)) notices.resolve(key)
+    }
   }
 
   #set(entry: Entry): void {
@@ -117,6 +125,7 @@ export class Catalogue implements InstalledSkills {
   }
 }
 
-export function problemOf({ refused, unfit }: Entry): string | undefined {
-  return refused ?? unfit
+export function problemOf({ refused, unfit }: Entry, language = 'en'): string | undefined {
+  const problem = refused ?? unfit
+  return problem && word(problem, language)
 }

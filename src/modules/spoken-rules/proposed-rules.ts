@@ -45,7 +45,7 @@ export interface ProposedRule extends Entry {
 
 export type Draft = Pick<Entry, 'id' | 'written' | 'origin' | 'language'>
 
-export interface RulebookOptions {
+export interface ProposedRulesOptions {
   readonly store: Store
   readonly approvals: Approvals
   readonly notices: Pick<Alerts, 'raise' | 'resolve' | 'withdraw' | 'active'>
@@ -56,12 +56,12 @@ export interface RulebookOptions {
 }
 
 /** Rules that were proposed outside the profile: those that wait for the owner, and those approved. */
-export class Rulebook {
-  readonly #options: RulebookOptions
+export class ProposedRules {
+  readonly #options: ProposedRulesOptions
   readonly #entries: Saved<Entry>
   #proposing = false
 
-  constructor(options: RulebookOptions) {
+  constructor(options: ProposedRulesOptions) {
     this.#options = options
     this.#entries = new Saved(options.store, 'proposed')
   }
@@ -74,7 +74,7 @@ export class Rulebook {
       .map(entry => {
         const { problem } = fit(entry, this.#options.profile())
         const state = entry.approval !== null ? 'waiting' : problem === null ? 'approved' : 'suspended'
-        return { ...entry, state, problem }
+        return { ...entry, state, problem: problem && word(problem, 'en') }
       })
   }
 
@@ -135,7 +135,7 @@ export class Rulebook {
   /** The profile may have changed while it waited, so it is vetted again. */
   async decide(subject: unknown, decision: Decision): Promise<Outcome | undefined> {
     const entry = this.#all().find(({ id, written }) => isDeepStrictEqual({ id, written }, subject))
-    if (!entry) throw new HerculesError('NOT_FOUND', 'This rule is no longer proposed. Ask for it again.')
+    if (!entry) throw new HerculesError('NOT_FOUND', texts.noLongerProposed)
     const profile = this.#options.profile()
     const { id, description, language } = entry
     const outcome = (status: Outcome['status'], text: Text): Outcome => ({
@@ -227,13 +227,13 @@ export class Rulebook {
   }
 }
 
-function fit(entry: Entry, profile: RuledProfile): { named?: NamedRule; problem: string | null } {
+function fit(entry: Entry, profile: RuledProfile): { named?: NamedRule; problem: Text | null } {
   try {
     const named = readRule(entry.id, entry.written, profile)
     vet(named, profile, entry.meanings)
     return { named, problem: null }
   } catch (error) {
     if (!(error instanceof HerculesError)) throw error
-    return { problem: error.message }
+    return { problem: error.text }
   }
 }
