@@ -2,6 +2,7 @@ import fs from 'node:fs'
 import { syncBuiltinESMExports } from 'node:module'
 import { join } from 'node:path'
 import t from 'tap'
+import { sharedIn } from '../../../src/modules/skill-packages/views.ts'
 import { encode } from '../../support/encodings.ts'
 import { startRig } from '../../support/rig.ts'
 import {
@@ -12,6 +13,7 @@ import {
   importInto,
   onDisk,
   packagesOf,
+  skillsPartOf,
   TOP_UP,
   writeFolder,
 } from './support.ts'
@@ -21,7 +23,7 @@ const described = description => filesOf({ ...TOP_UP, description })
 
 t.test('an agent with no packages writes nothing for them', async t => {
   const rig = await startRig(t, greenhouse())
-  packagesOf(rig).start()
+  skillsPartOf(rig).start()
   await rig.advance('1m')
   t.strictSame(await rig.get('/api/skills'), { skills: [] })
   t.notOk(fs.existsSync(join(rig.folder, 'skills')))
@@ -41,14 +43,14 @@ t.test('a new skill works as it is, with sensors or without', async t => {
 
 t.test('a folder that appears or goes is noticed with nobody asking', async t => {
   const rig = await startRig(t, greenhouse())
-  const packages = packagesOf(rig)
+  const part = skillsPartOf(rig)
   const soonHas = async count => {
     await rig.advance('20s')
-    await packages.stop()
-    t.equal(packages.list().length, count)
-    packages.start()
+    await part.stop()
+    t.equal(sharedIn(part.installed).length, count)
+    part.start()
   }
-  packages.start()
+  part.start()
   const folder = writeFolder(rig, 'top-up', filesOf())
   await soonHas(1)
   t.match(await rig.ask('top up the beds'), { skill: 'top-up' })
@@ -202,12 +204,10 @@ t.test('a power cut at any write leaves the old version or the new', async t => 
       await importInto(rig, bundleOf(described('Old')))
       wasCut = await cutAt(nth, change)
       await rig.restart({ how: 'power-cut' })
-      const atStart = packagesOf(rig).list()
-      t.match(
-        (await rig.get('/api/skills')).skills,
-        { ...atStart, length: atStart.length },
-        'the folder agrees',
-      )
+      const atStart = sharedIn(packagesOf(rig).installed)
+      const { skills } = await rig.get('/api/skills')
+      t.match(skills, atStart, 'the folder agrees')
+      t.equal(skills.length, atStart.length)
       t.strictSame(
         rig.alerts().filter(({ key }) => key.startsWith('skill:')),
         [],

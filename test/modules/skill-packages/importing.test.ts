@@ -1,4 +1,5 @@
 import t from 'tap'
+import { sharedIn } from '../../../src/modules/skill-packages/views.ts'
 import { OWNER_KEY, startRig } from '../../support/rig.ts'
 import {
   bundleOf,
@@ -30,7 +31,7 @@ t.test('a skill travels to an agent whose devices have other names and limits', 
 
   const rig = await startRig(t, ORCHARD, { values: { ground: 12 } })
   const packages = packagesOf(rig)
-  const [summary] = packagesOf(home).list()
+  const [summary] = sharedIn(packagesOf(home).installed)
   t.strictSame(packages.inspect(bundle), summary)
   t.match(summary, { name: 'top-up', version: 1, switchesOutputs: true })
   t.strictSame(await packages.rehearse(bundle), { pump: 'east', soil: 'ground' })
@@ -43,6 +44,13 @@ t.test('a skill travels to an agent whose devices have other names and limits', 
   )
   t.match(await rig.say('дай восточному насосу поработать ещё'), /^Восточный насос .* 10 с/)
   t.ok(rig.isOn('east'))
+})
+
+t.test('a Russian reader is told in Russian why a package does not run', async t => {
+  const rig = await startRig(t, 'empty')
+  await edit(rig, 'top-up', filesOf())
+  const { skills } = await rig.getIn('ru', '/api/skills')
+  t.match(skills[0].problem, /^Для \{pump\} нужен выход вида pump, а у агента такого нет/)
 })
 
 t.test('with no fitting device it says which; with several, the owner chooses', async t => {

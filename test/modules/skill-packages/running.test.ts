@@ -1,4 +1,5 @@
 import t from 'tap'
+import { sharedIn } from '../../../src/modules/skill-packages/views.ts'
 import { Caller } from '../../../src/access/caller.ts'
 import { permissionsIn } from '../../../src/access/permissions.ts'
 import { ALL_RIGHTS, readOnly } from '../../../src/base/protocol/rights.ts'
@@ -211,7 +212,7 @@ t.test('a private skill is for the owner, and shows nowhere else', async t => {
   t.match(await rig.ask(sentence), { status: 'ok', skill: 'frost' })
   t.equal(packages.installed.find(sentence, new Caller('peer:shed', permissionsIn(ALL_RIGHTS))), undefined)
   t.notMatch(JSON.stringify(await rig.get('/agent.manifest.json')), /frost check/)
-  t.strictSame(packages.list(), [])
+  t.strictSame(sharedIn(packages.installed), [])
   t.throws(() => packages.export('frost'), { code: 'FORBIDDEN' })
 })
 

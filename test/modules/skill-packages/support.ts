@@ -66,7 +66,8 @@ export const bundleOf = (files = filesOf(), name = 'top-up') => ({
 export const importInto = (rig, bundle = bundleOf(), options = {}) =>
   rig.api('POST', '/api/skills/import', { ...bundle, ...options })
 
-export const packagesOf = rig => rig.runtime.modules.running.find(feature => 'inspect' in feature)
+export const skillsPartOf = rig => rig.runtime.modules.running.find(part => 'packages' in part)
+export const packagesOf = rig => skillsPartOf(rig).packages
 
 export function writeFolder(rig, name, files) {
   const folder = join(rig.folder, 'skills', name)
