@@ -35,7 +35,7 @@ const TIERS = {
   base: ['base/package.ts', 'cli/terminal.ts', 'cli/arguments.ts'],
   // All that stands between a dead agent and a safe pump. It must not pull in the loader or the database.
   safety: [
-    'commands/safe-state/command.ts',
+    'commands/safe-state.ts',
     'hardware/board/linux/linux-board.ts',
     'hardware/board/simulated-board.ts',
     'hardware/drivers/relay.ts',

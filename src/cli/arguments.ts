@@ -6,7 +6,9 @@ import { nearest } from '../base/nearest.ts'
 import { usageError } from './terminal.ts'
 
 type Options = NonNullable<ParseArgsConfig['options']>
-type Parsed<Given extends Options> = ReturnType<typeof parseArgs<{ options: Given; allowPositionals: true }>>
+export type Parsed<Given extends Options> = ReturnType<
+  typeof parseArgs<{ options: Given; allowPositionals: true }>
+>
 
 export const text = { type: 'string' } as const
 export const flag = { type: 'boolean', default: false } as const

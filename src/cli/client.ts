@@ -7,36 +7,32 @@ import { type HttpRequest, httpRequest } from '../base/http-client.ts'
 import { flag, parse, text } from './arguments.ts'
 import { isInstalled } from './installed.ts'
 import { keyIn, keyOnThisMachine } from './owner-key.ts'
-import { usageError } from './terminal.ts'
+import { printEither, usageError } from './terminal.ts'
 
 export const REMOTE_OPTIONS = { url: text, data: text, fingerprint: text, json: flag } as const
 
-export interface Remote {
-  readonly url?: string | undefined
-  readonly data?: string | undefined
-  readonly fingerprint?: string | undefined
-}
+type RemoteFlags = Partial<Record<'url' | 'data' | 'fingerprint', string | undefined>>
 
 const MAX_REPLY_BYTES = 16 * 1024 * 1024
 
 /** Where requests go, and how their connections are made and checked. */
-interface Way extends Pick<HttpRequest, 'agent' | 'beforeSending'> {
+interface Transport extends Pick<HttpRequest, 'agent' | 'beforeSending'> {
   readonly base: string
 }
 
 /** Calls a running agent or hub as its owner. A key crosses the network only inside TLS, to a pinned identity. */
 export class Client {
-  readonly #way: Way
+  readonly #transport: Transport
   readonly #key: string | undefined
 
-  constructor(way: Way, key?: string) {
-    this.#way = way
+  constructor(transport: Transport, key?: string) {
+    this.#transport = transport
     this.#key = key
   }
 
   /** The key is HERCULES_API_KEY, or the one in the agent's data folder if the agent is on this machine. */
   static async connect(
-    { url = '127.0.0.1', data, fingerprint }: Remote,
+    { url = '127.0.0.1', data, fingerprint }: RemoteFlags,
     defaultPort = AGENT_PORT,
   ): Promise<Client> {
     const full = url.includes('://') ? url : `http://${url}`
@@ -51,19 +47,19 @@ export class Client {
     const address = addressOf(full, defaultPort)
     const local = isLoopback(address.host)
     const plain = local && /^http:/i.test(full) && fingerprint === undefined
-    const way = plain
+    const transport = plain
       ? { base: `http://${hostAndPort(address)}` }
-      : await secureWay(full, address, fingerprint?.toLowerCase())
+      : await secureTransport(full, address, fingerprint?.toLowerCase())
     const given = process.env.HERCULES_API_KEY?.trim()
-    if (given) return new Client(way, given)
+    if (given) return new Client(transport, given)
 
-    const { agentId } = await new Client(way).call<{ agentId: string }>('GET', HEALTH_PATH)
+    const { agentId } = await new Client(transport).call<{ agentId: string }>('GET', HEALTH_PATH)
     // A key that was merely found never leaves the machine.
     const key = data === undefined ? local && keyOnThisMachine(agentId) : keyIn(data)
-    if (key) return new Client(way, key)
+    if (key) return new Client(transport, key)
     const fix = `Set HERCULES_API_KEY, or give --data its data folder, which holds ${OWNER_KEY_FILE}.`
     const orSudo = local && isInstalled() ? ' For the service on this machine, use sudo.' : ''
-    throw new HerculesError('NO_KEY', `There is no key for the agent at ${way.base}. ${fix}${orSudo}`)
+    throw new HerculesError('NO_KEY', `There is no key for the agent at ${transport.base}. ${fix}${orSudo}`)
   }
 
   async call<Result>(
@@ -72,7 +68,7 @@ export class Client {
     body?: object,
     waitMs = DEFAULT_TIMEOUT_MS,
   ): Promise<Result> {
-    const { base, ...connection } = this.#way
+    const { base, ...connection } = this.#transport
     const response = await httpRequest(base + path, {
       ...connection,
       method,
@@ -95,22 +91,33 @@ export class Client {
   }
 }
 
-/** Connects only when it is called, so that a mistake in the arguments is reported first. */
-export function callTo(remote: Remote, defaultPort?: number): Client['call'] {
-  return async (...call) => (await Client.connect(remote, defaultPort)).call(...call)
+/** How a command talks to the agent or hub that its flags name. */
+interface RemoteCommand {
+  /** It connects only when it is called, so that a mistake in the arguments is reported first. */
+  readonly call: Client['call']
+  /** Prints a reply in words, or as it is under --json. */
+  readonly show: <Reply>(reply: Reply, inWords: (reply: Reply) => string) => 0
+}
+
+export function remote(flags: RemoteFlags & { json: boolean }, defaultPort?: number): RemoteCommand {
+  return {
+    call: async (...call) => (await Client.connect(flags, defaultPort)).call(...call),
+    show: (reply, inWords) => printEither(flags.json, reply, inWords),
+  }
 }
 
 /** Reads `[VERB [ARGUMENT]...]` for a command whose default verb is `list`. `most` counts the verb too. */
-export function remoteVerb(
-  args: string[],
-  most: number,
-): { verb: string; rest: string[]; json: boolean; call: Client['call'] } {
+export function remoteVerb(args: string[], most: number): RemoteCommand & { verb: string; rest: string[] } {
   const { values, positionals } = parse(args, REMOTE_OPTIONS, most)
   const [verb = 'list', ...rest] = positionals
-  return { verb, rest, json: values.json, call: callTo(values) }
+  return { verb, rest, ...remote(values) }
 }
 
-async function secureWay(url: string, address: Address, expected: string | undefined): Promise<Way> {
+async function secureTransport(
+  url: string,
+  address: Address,
+  expected: string | undefined,
+): Promise<Transport> {
   const [{ connectSecurely, secureAgent }, { cardOn }, { checkPin }] = await Promise.all([
     import('../access/secure-channel.ts'),
     import('../access/identity/card.ts'),
@@ -130,7 +137,7 @@ async function secureWay(url: string, address: Address, expected: string | undef
   )
   if (card) {
     checkPin(name, card, expected)
-    const beforeSending: Way['beforeSending'] = socket => {
+    const beforeSending: Transport['beforeSending'] = socket => {
       if (cardOn(socket)?.fingerprint !== card.fingerprint) throw wrong
     }
     return { base: `http://${name}`, agent: secureAgent(address, undefined), beforeSending }

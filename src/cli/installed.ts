@@ -5,16 +5,24 @@ import type { Environment } from '../base/profile/environment.ts'
 import { packagePath } from '../base/package.ts'
 
 const USER = 'hercules-edge'
-const AGENT = {
-  unit: 'hercules-edge',
-  folder: '/var/lib/hercules-edge',
-  profile: '/etc/hercules-edge/profile.yaml',
+
+/** The two services that the package installs. `builtIn` is the profile that each runs until it is given one. */
+export const SERVICES = {
+  agent: {
+    unit: 'hercules-edge.service',
+    folder: '/var/lib/hercules-edge',
+    profile: '/etc/hercules-edge/profile.yaml',
+    builtIn: 'empty',
+  },
+  hub: {
+    unit: 'hercules-edge-hub.service',
+    folder: '/var/lib/hercules-edge-hub',
+    profile: '/etc/hercules-edge/hub.yaml',
+    builtIn: 'hub',
+  },
 }
-const HUB = {
-  unit: 'hercules-edge-hub',
-  folder: '/var/lib/hercules-edge-hub',
-  profile: '/etc/hercules-edge/hub.yaml',
-}
+
+export type Role = keyof typeof SERVICES
 
 export const SERVICE_CREDENTIALS = '/etc/hercules-edge/credentials'
 
@@ -28,11 +36,15 @@ export function isInstalled(): boolean {
 }
 
 /** The services that this process may act for, the one that this machine is set to run first. */
-export function services(): (typeof AGENT)[] {
+export function services(): (typeof SERVICES)[Role][] {
   if (process.geteuid?.() !== 0 || !isInstalled()) return []
-  const enabled = ({ unit }: typeof AGENT): boolean =>
-    existsSync(`/etc/systemd/system/multi-user.target.wants/${unit}.service`)
-  return enabled(HUB) && !enabled(AGENT) ? [HUB, AGENT] : [AGENT, HUB]
+  const { agent, hub } = SERVICES
+  return existsSync(enablingLink('hub')) && !existsSync(enablingLink('agent')) ? [hub, agent] : [agent, hub]
+}
+
+/** The link that makes systemd start a service at boot. */
+export function enablingLink(role: Role): string {
+  return `/etc/systemd/system/multi-user.target.wants/${SERVICES[role].unit}`
 }
 
 export function isServiceFolder(folder: string): boolean {
@@ -65,7 +77,7 @@ export function runAsServiceUser(args: readonly string[], env: Environment): num
 }
 
 function handBackFiles(): void {
-  const folders = [AGENT.folder, HUB.folder].filter(existsSync)
+  const folders = [SERVICES.agent.folder, SERVICES.hub.folder].filter(existsSync)
   // It fails when the running service deletes a file meanwhile. The units do the same before every start.
   if (folders.length > 0) spawnSync('chown', ['-R', '--from=root', `${USER}:`, ...folders])
 }

@@ -6,13 +6,11 @@ import { HerculesError } from '../base/errors.ts'
 import { systemClock } from '../base/system-clock.ts'
 import { flag, parse } from '../cli/arguments.ts'
 import { services } from '../cli/installed.ts'
-import { print, printJson, table } from '../cli/terminal.ts'
+import { printEither, table } from '../cli/terminal.ts'
 
 export async function main(args: string[]): Promise<number> {
-  const {
-    values,
-    positionals: [name = services()[0]?.profile ?? 'empty'],
-  } = parse(args, { json: flag }, 1)
+  const { values, positionals } = parse(args, { json: flag }, 1)
+  const [name = services()[0]?.profile ?? 'empty'] = positionals
   const env = withCredentials(process.env)
   const { profile } = await loadAgentProfile(name, env)
   const providers = providersFrom(profile.llm, env)
@@ -22,18 +20,13 @@ export async function main(args: string[]): Promise<number> {
     throw new HerculesError('NO_MODEL', `No model is configured. ${fix}`)
   }
   const results = await probeProviders(providers, systemClock())
-  if (values.json) printJson({ providers: results })
-  else
-    print(
-      table(
-        results.map(it => [
-          it.ok ? 'ok' : 'FAILED',
-          it.name,
-          `${Math.round(it.ms)} ms`,
-          `${it.tokens} tokens`,
-          it.detail,
-        ]),
-      ),
-    )
+  const rows = results.map(it => [
+    it.ok ? 'ok' : 'FAILED',
+    it.name,
+    `${Math.round(it.ms)} ms`,
+    `${it.tokens} tokens`,
+    it.detail,
+  ])
+  printEither(values.json, { providers: results }, () => table(rows))
   return results.every(result => result.ok) ? 0 : 1
 }

@@ -5,12 +5,12 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
   run: {
     usage: '[PROFILE] [--simulate] [--host ADDR] [--port N] [--data DIR]',
     summary: 'Run an agent. PROFILE is a built-in name or a file',
-    load: () => import('./run/command.ts'),
+    load: () => import('./run/run-agent.ts'),
   },
   hub: {
     usage: '[PROFILE] [--host ADDR] [--port N] [--data DIR]',
     summary: 'Run a hub',
-    load: () => import('./run/hub-command.ts'),
+    load: () => import('./run/run-hub.ts'),
   },
   demo: {
     usage: '[--port N] [--data DIR]',
@@ -45,7 +45,7 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
   [--csv FILE [--column NAME=CHANNEL[:UNIT]]... [--dates dmy|mdy|ymd] [--decimal point|comma]
     [--made-up CHANNEL]... [--timezone ZONE] [--max-gap DURATION] [--encoding NAME]]`,
     summary: 'Show what a profile would switch and alert, over simulated days or recorded readings',
-    load: () => import('./simulate/command.ts'),
+    load: () => import('./simulate/simulate.ts'),
   },
   'check-model': {
     usage: '[PROFILE] [--json]',
@@ -55,13 +55,13 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
   'safe-state': {
     usage: 'PROFILE [--simulate] [--data DIR]',
     summary: 'Drive every output to its safe level and exit',
-    load: () => import('./safe-state/command.ts'),
+    load: () => import('./safe-state.ts'),
   },
   report: {
     usage:
       '[--from TIME] [--to TIME] [--channel ID]... [--format html|csv] [--separator comma|semicolon] [--language en|ru] [--out FILE] [--data DIR] [--simulate]',
     summary: 'Write the log as a printable page or CSV; the last seven days by default',
-    load: () => import('./report/command.ts'),
+    load: () => import('./report/report.ts'),
   },
   doctor: {
     usage: '[PROFILE] [--simulate] [--data DIR] [--host ADDR] [--json]',
@@ -71,12 +71,12 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
   backup: {
     usage: 'FILE [--force] [--data DIR] [--simulate]',
     summary: 'Save the data folder as one file, even while the agent runs',
-    load: () => import('./backup/command.ts'),
+    load: () => import('./backup/backup.ts'),
   },
   restore: {
     usage: 'FILE [--data DIR] [--simulate]',
     summary: 'Put a backup in the data folder, keeping what was there',
-    load: () => import('./backup/restore-command.ts'),
+    load: () => import('./backup/restore.ts'),
   },
   init: {
     usage: '[--out FILE] [--force]',
@@ -91,11 +91,11 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
   update: {
     usage: 'FILE [--sha256 HEX]',
     summary: 'Install a newer package, and go back by itself if that fails',
-    load: () => import('./update/command.ts'),
+    load: async () => ({ main: (await import('./update/command.ts')).update }),
   },
   rollback: {
     usage: '[--restore-data]',
     summary: 'Go back to the version before the last update',
-    load: () => import('./update/rollback-command.ts'),
+    load: async () => ({ main: (await import('./update/command.ts')).rollback }),
   },
 }

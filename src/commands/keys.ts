@@ -1,21 +1,17 @@
 import { buffer } from 'node:stream/consumers'
 import { decodeText } from '../base/text-file.ts'
 import { flag, parse, required } from '../cli/arguments.ts'
-import { callTo, REMOTE_OPTIONS } from '../cli/client.ts'
-import { printEither, table, usageError } from '../cli/terminal.ts'
+import { remote, REMOTE_OPTIONS } from '../cli/client.ts'
+import { table, usageError } from '../cli/terminal.ts'
 
 export async function main(args: string[]): Promise<number> {
-  const {
-    values,
-    positionals: [verb = 'list', name],
-  } = parse(args, { ...REMOTE_OPTIONS, stdin: flag }, 2)
-  const call = callTo(values)
-  const { json } = values
+  const { values, positionals } = parse(args, { ...REMOTE_OPTIONS, stdin: flag }, 2)
+  const [verb = 'list', name] = positionals
+  const { call, show } = remote(values)
   switch (verb) {
     case 'list': {
       const reply = await call<{ keys: { name: string; createdAt: string }[] }>('GET', '/api/keys')
-      return printEither(
-        json,
+      return show(
         reply,
         ({ keys }) => table(keys.map(key => [key.name, key.createdAt])) || 'There are no API keys.',
       )
@@ -25,11 +21,10 @@ export async function main(args: string[]): Promise<number> {
         name: required(name, 'NAME'),
       })
       const rights = `By itself it can only read. Grant it more under access.keys.${reply.name} in the profile.`
-      return printEither(json, reply, ({ key }) => `${key}\nThis key is shown only once. ${rights}`)
+      return show(reply, ({ key }) => `${key}\nThis key is shown only once. ${rights}`)
     }
     case 'revoke':
-      return printEither(
-        json,
+      return show(
         await call('DELETE', `/api/keys/${encodeURIComponent(required(name, 'NAME'))}`),
         () => `${name} is revoked.`,
       )
@@ -40,7 +35,7 @@ export async function main(args: string[]): Promise<number> {
       const next =
         'Give it to every agent and hub that is to stay trusted: hercules-edge keys rotate --stdin --url URL'
       const reply = await call<{ key: string }>('PUT', '/api/mesh/key', { key: given })
-      return printEither(json, reply, ({ key }) =>
+      return show(reply, ({ key }) =>
         given ? 'The mesh key is replaced.' : `${key}\nThis is the new mesh key. ${next}`,
       )
     }

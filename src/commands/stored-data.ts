@@ -55,6 +55,14 @@ export async function readDatabase<Result>(
   }
 }
 
+export function closing<Result>(db: Database, use: (db: Database) => Result): Result {
+  try {
+    return use(db)
+  } finally {
+    db.close()
+  }
+}
+
 /** The number of migrations that each service's tables have had. */
 export function servicesIn(db: Database): Map<string, number> {
   const hasTable = db.prepare("SELECT 1 FROM sqlite_schema WHERE name = 'migrations'").get()

@@ -19,6 +19,7 @@ const STATUSES: Readonly<Record<string, number>> = {
   EXPIRED: 409,
   TOO_LARGE: 413,
   TOO_MANY: 429,
+  INTERNAL: 500,
   NO_HUB: 503,
   NOT_DELIVERED: 503,
   NO_REPLY: 504,
@@ -36,24 +37,15 @@ export function secondsToWait(error: unknown): number {
 }
 
 export function failureOf(error: unknown, bodyLimit = MAX_BODY_BYTES, language = 'en'): Failure {
-  if (error instanceof HerculesError) {
-    return {
-      status: STATUSES[error.code] ?? 400,
-      error: { code: error.code, message: word(error.text, language) },
-    }
-  }
-  if (codeOf(error) === 'FST_ERR_CTP_BODY_TOO_LARGE') {
-    return failureOf(
-      new HerculesError('TOO_LARGE', texts.tooLarge({ bytes: bodyLimit })),
-      bodyLimit,
-      language,
-    )
-  }
-  if (error instanceof Error && 'statusCode' in error && Number(error.statusCode) < 500) {
-    return failureOf(new HerculesError('BAD_REQUEST', error.message))
-  }
-  return {
-    status: 500,
-    error: { code: 'INTERNAL', message: word(texts.internal, language) },
-  }
+  const { code, text } = explained(error, bodyLimit)
+  return { status: STATUSES[code] ?? 400, error: { code, message: word(text, language) } }
+}
+
+function explained(error: unknown, bodyLimit: number): HerculesError {
+  if (error instanceof HerculesError) return error
+  if (codeOf(error) === 'FST_ERR_CTP_BODY_TOO_LARGE')
+    return new HerculesError('TOO_LARGE', texts.tooLarge({ bytes: bodyLimit }))
+  if (error instanceof Error && 'statusCode' in error && Number(error.statusCode) < 500)
+    return new HerculesError('BAD_REQUEST', error.message)
+  return new HerculesError('INTERNAL', texts.internal)
 }

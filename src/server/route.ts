@@ -21,6 +21,8 @@ export interface Call<Query = unknown, Body = unknown> {
   /** The language to word messages in. It is English unless Accept-Language asks for another. */
   readonly language: string
   readonly headers: IncomingHttpHeaders
+  /** The trace that the traceparent header names. */
+  readonly traceId: string | undefined
   /** Aborts when the reply is over, or the caller has gone. */
   readonly hungUp: () => AbortSignal
   readonly query: Query
@@ -47,7 +49,7 @@ export interface Route<Query = unknown, Body = unknown> {
   readonly summary: string
   /** The permission that it needs. `caller` admits anyone trusted, and `public` admits strangers too. */
   readonly access: 'public' | 'caller' | Permission
-  /** The core writes this route's audit entries itself. */
+  /** The assistant writes this route's audit entries itself. */
   readonly audited?: boolean
   /** It does not count against rate limits. */
   readonly unmetered?: boolean

@@ -125,6 +125,7 @@ function add(server: FastifyInstance, route: Route, { authenticator, audit, host
         param: name => request.params[name] ?? '',
         language: languageIn(request.headers),
         headers: request.headers,
+        traceId: traceIdIn(request.headers.traceparent),
         hungUp: () => hungUp(reply),
         query: request.query,
         body: typeof request.body === 'string' && !route.textBody ? parseJson(request.body) : request.body,
@@ -140,14 +141,14 @@ function add(server: FastifyInstance, route: Route, { authenticator, audit, host
       const caller = callers.get(request)
       const unaudited = caller?.can('read_unaudited') && route.method === 'GET'
       if (caller && !unaudited && (!route.audited || statusCode >= 400)) {
-        const entry = {
+        audit.add({
+          traceId: traceIdIn(request.headers.traceparent) ?? newTraceId(),
+          caller: caller.id,
           operation: `${route.method} ${route.path}`,
           request: request.url,
           status: String(statusCode),
           reply: '',
-        }
-        const traceId = traceIdIn(request.headers.traceparent) ?? newTraceId()
-        audit.add({ traceId, caller: caller.id, ...entry })
+        })
       }
       done()
     },

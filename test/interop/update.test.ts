@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync, rmSync, statSync, truncateSync, 
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import t from 'tap'
-import { dataKeeper } from '../../src/commands/update/update.ts'
+import { dataKeeper } from '../../src/commands/update/data-keeper.ts'
 import { systemClock } from '../../src/base/system-clock.ts'
 import { runner } from '../../src/commands/update/machine.ts'
 import { Updater } from '../../src/commands/update/updater.ts'

@@ -1,4 +1,4 @@
-/** Which of a data folder's entries are state. Whatever is not named here is, so a new feature needs no change. */
+/** Which of a data folder's entries are state. Whatever is not named here is, so a new module needs no change. */
 import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { DATABASE_NAME } from '../../base/store/database-file.ts'

@@ -11,7 +11,7 @@ import { VERSION } from '../../base/package.ts'
 import { isDamage } from '../../base/store/connection.ts'
 import { schemasOf } from '../../host/schemas.ts'
 import { MODULES } from '../load-profile.ts'
-import { checkIntegrity, isTooNew, servicesIn } from '../stored-data.ts'
+import { checkIntegrity, closing, isTooNew, servicesIn } from '../stored-data.ts'
 import { isStateFile } from './contents.ts'
 
 /** "HEBK", kept where SQLite's header has room for the kind of file and the version of its format. */
@@ -21,7 +21,7 @@ const HEADER = { bytes: 100, formatAt: 60, applicationAt: 68 }
 const DIGEST_BYTES = 32
 
 export interface About {
-  /** Of the Hercules Edge that made it. */
+  /** The version of Hercules Edge that made it. */
   readonly version: string
   readonly madeAt: number
 }
@@ -98,14 +98,11 @@ export async function unpack(copy: string, name: string, take: (file: SavedFile)
 
 /** A copy is thrown away if anything fails, so it needs no journal on the disk. */
 function withCopy<Result>(file: string, use: (db: Database) => Result): Result {
-  const db = new Sqlite(file, { fileMustExist: true })
-  try {
+  return closing(new Sqlite(file, { fileMustExist: true }), db => {
     db.pragma('journal_mode = MEMORY')
     db.pragma('synchronous = OFF')
     return use(db)
-  } finally {
-    db.close()
-  }
+  })
 }
 
 async function digestOf(file: string, bytes: number): Promise<Buffer> {

@@ -21,15 +21,19 @@ import { DATABASE_NAME, DatabaseFile } from '../../base/store/database-file.ts'
 import { lockFolder } from '../../base/store/lock.ts'
 import { Store, type StoreOptions } from '../../base/store/store.ts'
 import { Timeline } from '../../base/store/timeline.ts'
-import { prepareFolder } from '../../access/data-folder.ts'
+import { dataFolder, prepareFolder } from '../../access/data-folder.ts'
 import { schemasOf } from '../../host/schemas.ts'
 import { MODULES } from '../load-profile.ts'
 import { LOCK_FILE, readDatabase, servicesIn, unheardNotices } from '../stored-data.ts'
-import { carryLimits, laterLimits } from './carry-limits.ts'
-import { carryRevocations } from './carry-revocations.ts'
+import { carryLimits, carryRevocations, laterLimits } from './carry-over.ts'
 import { type About, checkSeal, unpack } from './format.ts'
 import { commitDraft, finishRestore, startDraft } from './swap.ts'
 import { texts } from '../../control/history/texts.ts'
+import { readLastProfile } from '../../base/last-profile.ts'
+import { formatLocal } from '../../base/local-format.ts'
+import { systemClock } from '../../base/system-clock.ts'
+import { flag, parse, required, text } from '../../cli/arguments.ts'
+import { print } from '../../cli/terminal.ts'
 
 export interface RestoreOptions {
   readonly folder: string
@@ -41,6 +45,21 @@ export interface Restored extends About {
   readonly role: 'agent' | 'hub'
   /** Where the files that were in the folder are now. */
   readonly kept: string | undefined
+}
+
+export async function main(args: string[]): Promise<number> {
+  const { values, positionals } = parse(args, { data: text, simulate: flag }, 1)
+  const file = required(positionals[0], 'FILE')
+  const folder = dataFolder(values.data, values.simulate, process.env)
+  const { role, madeAt, kept } = await restore({ folder, file, clock: systemClock() })
+  const last = readLastProfile(folder)
+  const zone = last?.agent.timezone ?? 'UTC'
+  print(
+    `Restored ${last?.agentId ?? `the ${role}`} in ${folder}, as of ${formatLocal(madeAt, zone)} (${zone}).`,
+  )
+  if (kept) print(`What was there is kept in ${kept}. Delete it once all is well.`)
+  if (role === 'agent') print('When the agent starts, each output waits out its rest before it switches.')
+  return 0
 }
 
 /** Replaces a data folder's state with a backup's, or fails and leaves it as it was. */

@@ -5,9 +5,9 @@ import { AGENT_PORT } from '../../base/protocol/manifest.ts'
 import { outputLog } from '../../base/log.ts'
 import { parse, portOf, text } from '../../cli/arguments.ts'
 import { Client } from '../../cli/client.ts'
-import { converse } from '../../cli/conversation.ts'
+import { converse } from '../ask.ts'
 import { passLesson } from './lesson.ts'
-import { stopRequested } from '../../cli/signals.ts'
+import { stopRequested } from '../run/service.ts'
 import { print } from '../../cli/terminal.ts'
 
 const THINGS_TO_TRY = ['water the plants for 20 seconds', 'какая влажность почвы?', 'how cold is the fridge?']
@@ -20,13 +20,8 @@ export async function main(args: string[]): Promise<number> {
   const log = { ...outputLog(), info() {} }
   const stopped = stopRequested()
   const running = await runDemo({ folder, port, env, log })
-  const {
-    greenhouse: { url },
-    ownerKey,
-    fridge,
-    closet,
-    hub,
-  } = running
+  const { greenhouse, ownerKey, fridge, closet, hub } = running
+  const { url } = greenhouse
 
   const command = env.npm_lifecycle_event === 'start' ? 'npm run -s ask --' : 'hercules-edge ask'
   const flags = `${port === AGENT_PORT ? '' : ` --url ${url}`}${values.data ? ` --data "${folder}"` : ''}`

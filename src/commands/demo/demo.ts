@@ -1,21 +1,15 @@
 import { join } from 'node:path'
-import type { Environment } from '../../base/profile/environment.ts'
 import { AGENT_PORT, HUB_PORT } from '../../base/protocol/manifest.ts'
 import { codeOf, HerculesError } from '../../base/errors.ts'
 import { writeWhole } from '../../base/files.ts'
-import type { Log } from '../../base/log.ts'
 import { loadOwnerKey, OWNER_KEY_FILE, prepareFolder } from '../../access/data-folder.ts'
 import { runHub, type RunningHub } from '../run/run-hub.ts'
-import { runAgent, type RunningAgent, type RunOptions } from '../run/run-agent.ts'
+import { runAgent, type RunningAgent } from '../run/run-agent.ts'
 import { startAll } from '../../host/teardown.ts'
+import type { RunOptions } from '../run/service.ts'
 
-export interface DemoOptions {
-  readonly folder: string
-  /** The greenhouse's. The others take any free one. */
-  readonly port: number
-  readonly env: Environment
-  readonly log: Log
-}
+/** `port` is the greenhouse's. The others take any free one. */
+type DemoOptions = Pick<RunOptions, 'folder' | 'port' | 'env' | 'log'>
 
 type Listening<Running> = Running & { readonly url: string }
 
@@ -60,10 +54,8 @@ export function runDemo({ folder, port, env, log }: DemoOptions): Promise<Demo> 
       return running
     }
     const greenhouse = await start('greenhouse', 'greenhouse', port)
-    const [fridge, closet] = [
-      await start('fridge', 'cold-chain', 0),
-      await start('closet', 'server-closet', 0),
-    ]
+    const fridge = await start('fridge', 'cold-chain', 0)
+    const closet = await start('closet', 'server-closet', 0)
     return { greenhouse, fridge, closet, hub, ownerKey, stop: () => teardown.run() }
   })
 }
@@ -83,11 +75,6 @@ async function listening<Running extends RunningAgent | RunningHub>(
 function profileText(id: string, base: string, hubUrl: string | undefined): string {
   // With the logs, the hub's dashboard shows the agents' traces and skills.
   const withHub = hubUrl ? [`hub: { url: "${hubUrl}" }`, 'access: { hubs: { all: { logs: yes } } }'] : []
-  const lines = [
-    '# Written anew at each start of the demo.',
-    `extends: ${base}`,
-    `agent: { id: ${id} }`,
-    ...withHub,
-  ]
-  return `${lines.join('\n')}\n`
+  const lines = [`extends: ${base}`, `agent: { id: ${id} }`, ...withHub]
+  return `# Written anew at each start of the demo.\n${lines.join('\n')}\n`
 }

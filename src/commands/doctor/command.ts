@@ -6,10 +6,9 @@ import { isServiceFolder, runAsServiceUser, services } from '../../cli/installed
 import { print, printJson } from '../../cli/terminal.ts'
 
 export async function main(args: string[]): Promise<number> {
-  const {
-    values: { simulate, data, host, json },
-    positionals: [given],
-  } = parse(args, { simulate: flag, data: text, host: text, json: flag }, 1)
+  const { values, positionals } = parse(args, { simulate: flag, data: text, host: text, json: flag }, 1)
+  const { simulate, data, host, json } = values
+  const [given] = positionals
   const profile = given ?? services()[0]?.profile ?? 'empty'
   const env = withCredentials(process.env)
   const options = { profile, simulate, folder: dataFolder(data, simulate, env), host: hostOf(host), env }

@@ -11,7 +11,7 @@ import { readLastProfile } from '../../base/last-profile.ts'
 import { loadAgentProfile } from '../load-profile.ts'
 import type { Loaded, Profile } from '../../host/profile.ts'
 import { isInUse } from '../stored-data.ts'
-import { UNSUPERVISED } from '../run/supervision.ts'
+import { UNSUPERVISED } from '../run/supervisor.ts'
 import { checkAlerts } from './alerts.ts'
 import { checkBuses } from './buses.ts'
 import { attempt, failed, type Finding, type Look, ok, skipped, warning } from '../../base/finding.ts'
@@ -96,17 +96,10 @@ function describeProfile({ profile: name, loaded: { profile } }: Examined): Find
   return ok(`${name} is valid, and has no devices. To check yours, give doctor the agent's profile.`)
 }
 
-function machineChecks({
-  folder,
-  env,
-  clock,
-  hardware,
-  loaded,
-  freeSpace: free,
-}: Examined): Record<string, Look> {
+function machineChecks({ folder, env, clock, hardware, loaded, freeSpace }: Examined): Record<string, Look> {
   return {
     permissions: () => checkPermissions(folder),
-    disk: () => checkDisk(folder, free, env),
+    disk: () => checkDisk(folder, freeSpace, env),
     clock: () => checkClock(clock, loaded.profile.agent.timezone, folder),
     power: () => (hardware.world ? skipped('The board is simulated.') : checkPower(hardware.board.files)),
   }

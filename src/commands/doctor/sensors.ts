@@ -101,20 +101,12 @@ function recall(history: History, id: string, now: number): Finding {
 }
 
 function valueFinding(
-  {
-    id,
-    binary,
-    decimals,
-    unit,
-    limits,
-  }: Pick<ChannelConfig, 'id' | 'binary' | 'decimals' | 'unit' | 'limits'>,
+  channel: Pick<ChannelConfig, 'id' | 'binary' | 'decimals' | 'unit' | 'limits'>,
   value: number,
   remark: string,
 ): Finding {
-  const shown = binary
-    ? value
-      ? 'on'
-      : 'off'
-    : `${value.toFixed(decimalsFor(value, decimals, limits))} ${unit}`.trim()
-  return ok(`${id}: ${shown}${remark}`)
+  const { id, binary, decimals, unit, limits } = channel
+  if (binary) return ok(`${id}: ${value ? 'on' : 'off'}${remark}`)
+  const amount = `${value.toFixed(decimalsFor(value, decimals, limits))} ${unit}`.trim()
+  return ok(`${id}: ${amount}${remark}`)
 }

@@ -1,3 +1,11 @@
+import { dataFolder } from '../../access/data-folder.ts'
+import { codeOf, HerculesError } from '../../base/errors.ts'
+import { formatLocal } from '../../base/local-format.ts'
+import { systemClock } from '../../base/system-clock.ts'
+import { flag, parse, text } from '../../cli/arguments.ts'
+import { print, printError, usageError } from '../../cli/terminal.ts'
+import '../../host/catalogue.ts'
+import { languages } from '../../base/messages.ts'
 import { createWriteStream } from 'node:fs'
 import type { Writable } from 'node:stream'
 import { pipeline } from 'node:stream/promises'
@@ -5,14 +13,33 @@ import { historySchema } from '../../control/history/schema.ts'
 import { History } from '../../control/history/queries.ts'
 import { buildReport, type CsvOptions, reportCsv, reportHtml } from '../../control/history/report/index.ts'
 import type { Clock } from '../../base/clock.ts'
-import { HerculesError } from '../../base/errors.ts'
 import { readLastProfile } from '../../base/last-profile.ts'
 import { isInUse, readDatabase, servicesIn } from '../stored-data.ts'
 import { typedPeriod } from './typed-period.ts'
 import { writeWholeFile } from '../../base/whole-file.ts'
 import { machineZone } from '../../base/time-zone.ts'
 
-export interface ReportOptions extends CsvOptions {
+const OPTIONS = {
+  from: text,
+  to: text,
+  channel: { ...text, multiple: true },
+  format: text,
+  separator: text,
+  language: text,
+  out: text,
+  data: text,
+  simulate: flag,
+} as const
+
+/** The words spare people from quoting a semicolon in a shell. */
+const SEPARATORS = new Map<string, ReportOptions['separator']>([
+  [',', ','],
+  ['comma', ','],
+  [';', ';'],
+  ['semicolon', ';'],
+])
+
+interface ReportOptions extends CsvOptions {
   readonly folder: string
   /** As they were typed. */
   readonly from?: string | undefined
@@ -26,13 +53,52 @@ export interface ReportOptions extends CsvOptions {
   readonly clock: Clock
 }
 
-export interface WrittenReport {
+interface WrittenReport {
   readonly from: number
   readonly to: number
   readonly timezone: string
   readonly channels: readonly string[]
   /** What the reader should know of it. */
   readonly notes: readonly string[]
+}
+
+export async function main(args: string[]): Promise<number> {
+  const { values } = parse(args, OPTIONS, 0)
+  const { out } = values
+  const language = values.language?.toLowerCase()
+  if (language !== undefined && !languages().includes(language))
+    throw usageError(`--language is ${languages().join(' or ')}, not ${values.language}.`)
+  const written = await writeReport({
+    from: values.from,
+    to: values.to,
+    ...layoutOf(values),
+    language,
+    folder: dataFolder(values.data, values.simulate, process.env),
+    channels: values.channel?.flatMap(ids => ids.split(',')).map(id => id.trim()),
+    out: out ?? process.stdout,
+    clock: systemClock(),
+  }).catch((error: unknown) => {
+    // `| head` has had all that it wants.
+    if (codeOf(error) !== 'EPIPE') throw error
+  })
+  if (!written) return 0
+  const { from, to, timezone, channels, notes } = written
+  notes.forEach(printError)
+  if (out === undefined) return 0
+  const period = `${formatLocal(from, timezone)} to ${formatLocal(to, timezone)} (${timezone})`
+  return print(`Wrote ${out}: ${channels.join(', ') || 'no channels'}, from ${period}.`)
+}
+
+function layoutOf(
+  given: Partial<Record<'format' | 'separator' | 'out', string>>,
+): Pick<ReportOptions, 'format' | 'separator'> {
+  const impliesCsv = given.separator !== undefined || /\.csv$/i.test(given.out ?? '')
+  const format = given.format?.toLowerCase() ?? (impliesCsv ? 'csv' : 'html')
+  if (format !== 'html' && format !== 'csv') throw usageError(`--format is html or csv, not ${format}.`)
+  const separator = SEPARATORS.get(given.separator?.toLowerCase() ?? ',')
+  if (!separator) throw usageError(`--separator is comma or semicolon, not ${given.separator}.`)
+  if (format === 'html' && given.separator) throw usageError('--separator goes only with --format csv.')
+  return { format, separator }
 }
 
 /** Writes the report that a running agent serves, from the data folder alone. */

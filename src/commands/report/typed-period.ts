@@ -3,9 +3,9 @@ import type { Period } from '../../control/history/records.ts'
 import { readTimeOfDay } from '../../base/profile/fields.ts'
 import { parseTime } from '../../base/protocol/validate.ts'
 import { DAY, parseDuration, SECOND } from '../../base/duration.ts'
-import { HerculesError } from '../../base/errors.ts'
 import { formatLocal } from '../../base/local-format.ts'
 import { instantOf, type LocalTime, localTime } from '../../base/local-time.ts'
+import { usageError } from '../../cli/terminal.ts'
 
 const DEFAULT_LENGTH = 7 * DAY
 
@@ -33,20 +33,19 @@ export function typedPeriod(
       return instantIn(text.trim().toLowerCase().replace(/\s+/g, ' '), end, now, zone)
     } catch {
       const forms = '2027-01-04, "2027-01-04 09:30", 2027-01-04T09:30:00Z, yesterday, or 7d for a week ago'
-      throw new HerculesError('USAGE', `--${end} "${text.slice(0, 40)}" is not a time. Write ${forms}.`)
+      throw usageError(`--${end} "${text.slice(0, 40)}" is not a time. Write ${forms}.`)
     }
   }
   const to = read('to', typed.to ?? 'now')
   const from = typed.from === undefined ? to - DEFAULT_LENGTH : read('from', typed.from)
   if (from < to) return { from, to }
   if (from > now && typed.to === undefined) {
-    throw new HerculesError(
-      'USAGE',
+    throw usageError(
       `The period has not begun: ${formatLocal(from, zone)} is in the future. Give an earlier --from.`,
     )
   }
   const ends = `${formatLocal(from, zone)} is not before ${formatLocal(to, zone)}`
-  throw new HerculesError('USAGE', `The period is empty: ${ends}. Give an earlier --from or a later --to.`)
+  throw usageError(`The period is empty: ${ends}. Give an earlier --from or a later --to.`)
 }
 
 function instantIn(text: string, end: End, now: number, zone: string): number {

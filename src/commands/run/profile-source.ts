@@ -11,9 +11,13 @@ import { readIfThere } from '../../base/files.ts'
 import { readKeptCopy, saveKeptCopy, type Sources, type Texts } from './fallback/kept-copy.ts'
 import { loadAgentProfile } from '../load-profile.ts'
 import type { Loaded } from '../../host/profile.ts'
-import { SHORTEST_SECRET } from '../../access/secrets.ts'
-import type { Starter } from '../../base/starter.ts'
+import { SHORTEST_SECRET, unlessItFails } from '../../access/secrets.ts'
+import { PROFILE_TROUBLE, raiseAnew, type Starter } from '../../base/starter.ts'
 import { texts } from '../../host/texts.ts'
+import type { Alerts } from '../../control/alerts/alerts.ts'
+import { textOf } from '../../base/errors.ts'
+import { deviceText, joined } from '../../base/texts.ts'
+import type { Text } from '../../base/messages.ts'
 
 const NO_FILE = 'none'
 
@@ -109,11 +113,7 @@ export class ProfileSource {
   }
 
   #stamp(file: string): void {
-    try {
-      this.#stamps.set(file, stampOf(statSync(file)))
-    } catch {
-      this.#stamps.set(file, NO_FILE)
-    }
+    this.#stamps.set(file, unlessItFails(() => stampOf(statSync(file))) ?? NO_FILE)
   }
 
   #readWhole(file: string): string {
@@ -133,4 +133,20 @@ function openVariables(texts: readonly string[], env: Environment, { resolved }:
   const names = [...texts.join('\n').matchAll(/\$\{\s*(\w+)/g)].map(([, name = '']) => name)
   const values = names.map(name => [name, env[name]?.trim() ?? ''] as const)
   return Object.fromEntries(values.filter(([name, value]) => !isSecretName(name) && isOpen(value)))
+}
+
+/** Raises the alert of a refused profile, or with no `refusal` resolves it. */
+export function tellOfRefusal(notices: Alerts, refusal: Refusal | undefined, advice?: Text): void {
+  if (!refusal) return notices.resolve(PROFILE_TROUBLE)
+  const { error, held, leftOut } = refusal
+  const sentences = [
+    texts.profileRefused,
+    held.length > 0 && texts.outputsHeld({ outputs: held.map(id => deviceText({ id })) }),
+    leftOut.length > 0 && texts.settingsLost({ paths: leftOut }),
+    advice,
+    textOf(error),
+  ]
+  const lacksControl = held.length > 0 || leftOut.some(path => /^(devices|rules)/.test(path))
+  const message = joined(sentences.flatMap(it => it || []))
+  raiseAnew(notices, { key: PROFILE_TROUBLE, severity: lacksControl ? 'critical' : 'warning', message })
 }

@@ -3,8 +3,7 @@ import { HerculesError, messageOf } from '../../base/errors.ts'
 import { SerialQueue } from '../../base/serial-queue.ts'
 import type { AgentRuntime } from '../../host/agent-runtime.ts'
 import type { Loaded } from '../../host/profile.ts'
-import { tellOfRefusal } from './profile-alert.ts'
-import type { ProfileSource, Refusal } from './profile-source.ts'
+import { type ProfileSource, type Refusal, tellOfRefusal } from './profile-source.ts'
 
 const LOOK_EVERY_MS = 1000
 

@@ -1,37 +1,51 @@
 import { Keeper } from '../../hardware/keeper/keeper.ts'
-import type { Environment } from '../../base/profile/environment.ts'
 import { codeOf } from '../../base/errors.ts'
-import type { Log } from '../../base/log.ts'
+import { outputLog } from '../../base/log.ts'
 import { systemClock } from '../../base/system-clock.ts'
-import { Supervisor } from './supervisor.ts'
+import { Supervisor, UNSUPERVISED } from './supervisor.ts'
 import { AgentRuntime } from '../../host/agent-runtime.ts'
-import { claimFolder } from './claim-folder.ts'
+import { claimFolder, type RunOptions, serviceEnvironment, startFields, stopRequested } from './service.ts'
 import { createWorld, openBoard } from '../../hardware/hardware.ts'
 import { readLastProfile, saveLastProfile } from '../../base/last-profile.ts'
 import type { Online } from '../../host/online.ts'
 import type { Loaded } from '../../host/profile.ts'
 import { ProfileSource } from './profile-source.ts'
 import { Reloader } from './reloader.ts'
-import { lastPlan, type Plan, safeState, wiringOf } from '../safe-state/safe-state.ts'
+import { lastPlan, type SafePlan, safeState, wiringOf } from '../safe-state.ts'
 import { loadSecrets, retrySecrets } from '../../access/secrets.ts'
-import { UNSUPERVISED } from './supervision.ts'
 import { startAll, type Teardown } from '../../host/teardown.ts'
 import { texts } from '../../host/texts.ts'
-
-export interface RunOptions {
-  readonly profile: string
-  readonly simulate: boolean
-  readonly host: string
-  readonly port: number
-  readonly folder: string
-  readonly env: Environment
-  readonly log: Log
-}
+import { dataFolder } from '../../access/data-folder.ts'
+import { AGENT_PORT } from '../../base/protocol/manifest.ts'
+import { flag, hostOf, parse, portOf, text } from '../../cli/arguments.ts'
 
 export interface RunningAgent extends Online {
   readonly runtime: AgentRuntime
   reload(): Promise<void>
   stop(): Promise<void>
+}
+
+export async function main(args: string[]): Promise<number> {
+  const { values, positionals } = parse(args, { simulate: flag, host: text, port: text, data: text }, 1)
+  const [profile = 'empty'] = positionals
+  const { simulate } = values
+  const env = serviceEnvironment()
+  const [host, port] = [hostOf(values.host), portOf(values.port, AGENT_PORT)]
+  const folder = dataFolder(values.data, simulate, env)
+  const log = outputLog()
+  const stopped = stopRequested()
+  let running: RunningAgent | undefined = undefined
+  // A failed reload has already been logged and raised as an alert.
+  process.on('SIGHUP', () => void running?.reload().catch(() => {}))
+
+  running = await runAgent({ profile, simulate, host, port, folder, env, log })
+  const { agent, profile: adopted } = running.runtime
+  const message = `${adopted.agent.name} is running${simulate ? ' on a simulated board' : ''}`
+  log.info(message, { url: running.url, agentId: agent.id, ...startFields({ folder, env }) })
+  await stopped
+  await running.stop()
+  log.info('Stopped, with every output safe')
+  return 0
 }
 
 /**
@@ -51,7 +65,7 @@ async function start(options: RunOptions, teardown: Teardown): Promise<RunningAg
   const clock = systemClock(config)
   const supervisor = await Supervisor.of(env, clock)
   const supervised = supervisor.watching
-  const remember = (agentId: string, adopted: Loaded, last?: Plan): void =>
+  const remember = (agentId: string, adopted: Loaded, last?: SafePlan): void =>
     saveLastProfile(folder, agentId, { ...adopted.profile, ...wiringOf(adopted, last), supervised }, log)
   const before = readLastProfile(folder)
   const secrets = loadSecrets(folder, env, before?.agentId)

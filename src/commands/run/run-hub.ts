@@ -1,22 +1,42 @@
 import { HerculesError } from '../../base/errors.ts'
 import { systemClock } from '../../base/system-clock.ts'
 import { Supervisor } from './supervisor.ts'
-import { claimFolder } from './claim-folder.ts'
+import { claimFolder, type RunOptions, serviceEnvironment, startFields, stopRequested } from './service.ts'
 import { HubRuntime } from '../../host/hub-runtime.ts'
 import { readLastProfile, saveLastProfile } from '../../base/last-profile.ts'
 import { hubServer } from '../../host/servers.ts'
 import { goOnline, type Online } from '../../host/online.ts'
 import type { Loaded } from '../../host/profile.ts'
-import { tellOfRefusal } from './profile-alert.ts'
-import { ProfileSource } from './profile-source.ts'
-import type { RunOptions } from './run-agent.ts'
+import { ProfileSource, tellOfRefusal } from './profile-source.ts'
 import { loadSecrets, retrySecrets } from '../../access/secrets.ts'
 import { startAll } from '../../host/teardown.ts'
 import { texts } from '../../host/texts.ts'
+import { join, resolve } from 'node:path'
+import { dataHome } from '../../access/data-folder.ts'
+import { HUB_PORT } from '../../base/protocol/manifest.ts'
+import { outputLog } from '../../base/log.ts'
+import { hostOf, parse, portOf, text } from '../../cli/arguments.ts'
 
 export interface RunningHub extends Online {
   readonly runtime: HubRuntime
   stop(): Promise<void>
+}
+
+export async function main(args: string[]): Promise<number> {
+  const { values, positionals } = parse(args, { host: text, port: text, data: text }, 1)
+  const [profile = 'hub'] = positionals
+  const env = serviceEnvironment()
+  const [host, port] = [hostOf(values.host), portOf(values.port, HUB_PORT)]
+  const folder = resolve(values.data ?? env.STATE_DIRECTORY ?? join(dataHome(env), 'hub'))
+  const log = outputLog()
+  const stopped = stopRequested()
+  const running = await runHub({ profile, host, port, folder, env, log })
+  const agentId = running.runtime.access.credentials.id
+  log.info('The hub is running', { url: running.url, agentId, ...startFields({ folder, env }) })
+  await stopped
+  await running.stop()
+  log.info('Stopped')
+  return 0
 }
 
 /** Starts a hub on this machine's clock and network. As on an agent, a part that fails is retried. */

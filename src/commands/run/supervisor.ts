@@ -11,6 +11,11 @@ const STARTING_PERIOD_MS = MINUTE
 
 export type Notify = (message: string) => void
 
+/** The agent and doctor say this of real outputs that nothing watches over. */
+export const UNSUPERVISED =
+  'Nothing supervises this agent: if it is killed or hangs, nothing starts it again, and its rules stop. ' +
+  'Run it as the hercules-edge service (docs/reference/installation.md).'
+
 export class Supervisor {
   readonly #notify: Notify
   readonly #clock: Clock

@@ -5,39 +5,38 @@
 import { basename, dirname, join } from 'node:path'
 import { MASK } from '../../base/profile/secrets.ts'
 import { codeOf, messageOf } from '../../base/errors.ts'
-import { applyBootConfig, missingOverlays } from './boot-config.ts'
+import { applyBootConfig, bootConfigOf, missingOverlays } from './boot-config.ts'
 import { overwrite, STATUS_FILE } from './card.ts'
-import { storedVariables, storeVariable } from './credentials.ts'
+import { storedVariables, storeVariable } from './variables.ts'
 import { applyHostname, applySshKeys, applyTimezone, SSH_USER } from './host.ts'
 import { SAVED } from './lines.ts'
-import type { Machine } from './machine.ts'
-import { type Applied, digestOf, readApplied, ROLES, saveApplied } from './record.ts'
+import type { TargetPi } from './machine.ts'
+import { type Applied, digestOf, readApplied, saveApplied } from './record.ts'
 import type { SetupFile } from './setup-file.ts'
-import type { Status } from './status.ts'
+import { makeOwnerKey, type Status, tellOwner } from './status.ts'
 import { applyCountry, applyWifi } from './wifi.ts'
 import type { Loaded } from '../../host/profile.ts'
-import { bootConfigOf } from './boot-lines.ts'
 import { enableOnly, installProfile, nameAgent, parentOf } from './install-profile.ts'
-import { makeOwnerKey, tellOwner } from './owner-key.ts'
-import { type Chosen, installedProfile, type Plan, planSetup } from './plan.ts'
+import { type Chosen, installedProfile, planSetup, type SetupPlan } from './plan.ts'
+import { SERVICES } from '../../cli/installed.ts'
 
 const FIXES: Readonly<Record<string, string>> = {
   ENOSPC: 'Delete something from that partition.',
   EROFS: 'That partition is read-only. Check the card for errors on a computer.',
 }
 
-export function applySetup(file: SetupFile, machine: Machine): Promise<Status> {
-  return new Application(file, machine).run()
+export function applySetup(file: SetupFile, machine: TargetPi): Promise<Status> {
+  return new SetupSteps(file, machine).run()
 }
 
-class Application {
+class SetupSteps {
   readonly #file: SetupFile
-  readonly #machine: Machine
+  readonly #machine: TargetPi
   readonly #failures: string[] = []
   #applied: Applied
   #serviceIsStale = false
 
-  constructor(file: SetupFile, machine: Machine) {
+  constructor(file: SetupFile, machine: TargetPi) {
     this.#file = file
     this.#machine = machine
     this.#applied = readApplied(machine)
@@ -61,7 +60,7 @@ class Application {
       if (file.settings.HERCULES_API_KEY === undefined) makeOwnerKey(machine, this.#applied.role)
     })
     if (this.#serviceIsStale)
-      machine.tryToRun('systemctl', '--no-block', 'restart', ROLES[this.#applied.role].unit)
+      machine.tryToRun('systemctl', '--no-block', 'restart', SERVICES[this.#applied.role].unit)
     const statusFile = join(dirname(file.path), STATUS_FILE)
     await this.#attempt(`write ${STATUS_FILE}`, () => tellOwner(machine, statusFile, this.#status()))
     return this.#status()
@@ -84,7 +83,7 @@ class Application {
   }
 
   /** Resolves to the profile that the service will run, unless that is broken. */
-  async #setUpService({ variables, chosen }: Plan): Promise<Loaded | undefined> {
+  async #setUpService({ variables, chosen }: SetupPlan): Promise<Loaded | undefined> {
     const machine = this.#machine
     for (const [name, value] of Object.entries(variables).filter(([name]) =>
       this.#isNew(name.toUpperCase()),
@@ -95,7 +94,7 @@ class Application {
     }
     await this.#attempt('apply PROFILE', () => this.#switchProfile(chosen))
     const { role, settings, named } = this.#applied
-    const { profile } = ROLES[role]
+    const { profile } = SERVICES[role]
     const env = storedVariables(machine)
     const loaded = await installedProfile(machine, role, env)
     if (!loaded) {
@@ -139,7 +138,7 @@ class Application {
     }
   }
 
-  #removeSecrets({ chosen }: Plan): void {
+  #removeSecrets({ chosen }: SetupPlan): void {
     const { path, text, withoutSecrets } = this.#file
     const others = this.#applied.files.filter(([name]) => name !== basename(path))
     this.#record({ files: [...others, [basename(path), digestOf(withoutSecrets)]] })

@@ -1,9 +1,9 @@
 import { existsSync, realpathSync, statSync } from 'node:fs'
 import { applySetup } from './apply.ts'
-import { bootConfigOf } from './boot-lines.ts'
-import { findSetupFile } from './find-file.ts'
+import { bootConfigOf } from './boot-config.ts'
+import { findSetupFile } from './card.ts'
 import { planSetup } from './plan.ts'
-import { Machine, thisMachine } from './machine.ts'
+import { TargetPi, thisMachine } from './machine.ts'
 import { readApplied } from './record.ts'
 import { describeStatus } from './status.ts'
 import { flag, parse, required, text } from '../../cli/arguments.ts'
@@ -16,8 +16,8 @@ export async function main(args: string[]): Promise<number> {
   const { values, positionals } = parse(args, { 'dry-run': flag, root: text, json: flag }, 1)
   const path = required(positionals[0], 'FILE')
   const machine = values.root === undefined ? thisMachine() : machineIn(values.root)
-  if (values['dry-run']) return dryRun(path, machine instanceof Machine ? machine : undefined)
-  if (!(machine instanceof Machine)) throw machine
+  if (values['dry-run']) return dryRun(path, machine instanceof TargetPi ? machine : undefined)
+  if (!(machine instanceof TargetPi)) throw machine
 
   const file = findSetupFile(path, readApplied(machine))
   if (!existsSync(path) && !existsSync(file.path)) throw usageError(`There is no file ${path}.`)
@@ -29,7 +29,7 @@ export async function main(args: string[]): Promise<number> {
   return EXIT_STATUS[status.result]
 }
 
-async function dryRun(path: string, machine: Machine | undefined): Promise<number> {
+async function dryRun(path: string, machine: TargetPi | undefined): Promise<number> {
   const file = findSetupFile(path, readApplied(machine))
   if (!existsSync(file.path)) throw usageError(`There is no file ${file.path}.`)
   const { chosen } = await planSetup(file, machine)
@@ -51,7 +51,7 @@ function machineIn(root: string): ReturnType<typeof thisMachine> {
   if (!statSync(root, { throwIfNoEntry: false })?.isDirectory())
     throw usageError(`--root ${root} is not a folder.`)
   if (realpathSync(root) === '/') return thisMachine()
-  return new Machine(realpathSync(root), (...command) =>
+  return new TargetPi(realpathSync(root), (...command) =>
     printError(`Not run under --root: ${command.join(' ')}`),
   )
 }

@@ -1,12 +1,12 @@
 /** The machine's name, time zone and login. */
 import { renameSync, symlinkSync } from 'node:fs'
 import { syncPath } from '../../base/files.ts'
-import type { Machine } from './machine.ts'
+import type { TargetPi } from './machine.ts'
 
 export const SSH_USER = 'hercules'
 const HOME = `/home/${SSH_USER}`
 
-export function applyHostname(machine: Machine, name: string): void {
+export function applyHostname(machine: TargetPi, name: string): void {
   const hosts = (machine.read('/etc/hosts') ?? '127.0.0.1\tlocalhost').split('\n')
   const others = hosts.filter(line => !/^127\.0\.1\.1\s/.test(line)).join('\n')
   machine.write('/etc/hosts', `${others.trimEnd()}\n127.0.1.1\t${name}\n`)
@@ -14,7 +14,7 @@ export function applyHostname(machine: Machine, name: string): void {
   machine.tryToRun('hostname', name)
 }
 
-export function applyTimezone(machine: Machine, zone: string): void {
+export function applyTimezone(machine: TargetPi, zone: string): void {
   machine.makeFolder('/etc')
   machine.remove('/etc/localtime.new')
   symlinkSync(`/usr/share/zoneinfo/${zone}`, machine.path('/etc/localtime.new'))
@@ -24,7 +24,7 @@ export function applyTimezone(machine: Machine, zone: string): void {
 }
 
 /** Replaces the keys that an earlier file gave, and keeps those that were added on the machine. */
-export function applySshKeys(machine: Machine, keys: string, earlier = ''): void {
+export function applySshKeys(machine: TargetPi, keys: string, earlier = ''): void {
   const users = machine.read('/etc/passwd')?.split('\n') ?? []
   if (!users.some(user => user.startsWith(`${SSH_USER}:`))) {
     // No password matches `*`, yet sshd does not take the account for a locked one.

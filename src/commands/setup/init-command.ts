@@ -1,23 +1,37 @@
-import { existsSync, statSync, writeFileSync } from 'node:fs'
+import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { basename, dirname, join, resolve } from 'node:path'
 import { findProfile } from './card-profile.ts'
-import { draftProfile, draftSetupFile } from './drafts.ts'
-import { openSetupFile } from './find-file.ts'
-import { newOwnerKey } from './owner-key.ts'
+import { openSetupFile, readSetupText, SETUP_FILE } from './card.ts'
+import { newOwnerKey } from './status.ts'
 import { planSetup } from './plan.ts'
 import { writeWholeFile } from '../../base/whole-file.ts'
 import { newMeshKey } from '../../access/identity/mesh-key.ts'
 import { builtInFile, builtInProfiles } from '../../base/profile/built-in.ts'
 import { HerculesError } from '../../base/errors.ts'
-import { readSetupText, SETUP_FILE } from './card.ts'
 import { OPEN, readValue } from './values.ts'
 import { flag, parse, text } from '../../cli/arguments.ts'
-import { Interview, type Question } from '../../cli/interview.ts'
+import { Interview, type Question } from './interview.ts'
 import { print, printError } from '../../cli/terminal.ts'
 import { languages } from '../../base/messages.ts'
+import { stringify } from 'yaml'
+import { packagePath } from '../../base/package.ts'
+import { readLines, withValues } from './lines.ts'
+import type { Settings } from './setup-file.ts'
+import type { Applied } from './record.ts'
 
 const PROFILE_FILE = /\.ya?ml$/i
+const SSH_KEY_LINE = /^(ssh|ecdsa|sk)-\S+ /
+
+const WHAT_NEXT = `
+# Whatever you write here is merged into the profile above, and null removes a key.
+# \`hercules-edge check FILE --json\` shows the result. For example:
+#
+# devices:
+#   door: { driver: gpio-input, gpio: 26, pull: up, names: [door] }
+# rules:
+#   door-open: { when: door == on, for: 2m, then: [{ alert: The door is still open }] }
+`
 
 interface Keys {
   readonly HERCULES_API_KEY: string
@@ -30,14 +44,12 @@ export async function main(args: string[]): Promise<number> {
   try {
     const read = (path: string): string => freePath(path, values.force)
     const question = "File to write: a card's set-up file, or NAME.yaml for a new profile"
-    const path =
+    const given =
       values.out === undefined
         ? await interview.ask({ text: question, fallback: SETUP_FILE, read })
         : read(values.out)
-    const keys = await (PROFILE_FILE.test(path ?? '') ? writeProfile : writeSetupFile)(
-      interview,
-      path ?? SETUP_FILE,
-    )
+    const path = given ?? SETUP_FILE
+    const keys = await (PROFILE_FILE.test(path) ? writeProfile : writeSetupFile)(interview, path)
     return print(
       [
         '',
@@ -73,18 +85,12 @@ async function writeSetupFile(interview: Interview, path: string): Promise<Keys>
   const SSH_KEY = await interview.ask({
     text: 'Public SSH key, or its file, such as ~/.ssh/id_ed25519.pub (blank for no SSH)',
     read: answer =>
-      readValue(
-        'SSH_KEY',
-        /^(ssh|ecdsa|sk)-\S+ /.test(answer) ? answer : readSetupText(inHome(answer)).trim(),
-      ),
+      readValue('SSH_KEY', SSH_KEY_LINE.test(answer) ? answer : readSetupText(inHome(answer)).trim()),
   })
   const keys = await askKeys(interview)
   const LANGUAGE = await askLanguage(interview)
-  await write(
-    path,
-    draftSetupFile({ PROFILE, HOSTNAME, TIMEZONE, LANGUAGE, ...wifi, SSH_KEY, ...keys }),
-    0o600,
-  )
+  const settings = { PROFILE, HOSTNAME, TIMEZONE, LANGUAGE, ...wifi, SSH_KEY, ...keys }
+  await write(path, draftSetupFile(settings), 0o600)
   print(`Wrote ${path}. The Pi looks for ${SETUP_FILE} on its card's boot partition.`)
   const { problems } = (await planSetup(openSetupFile(resolve(path)), undefined)).file
   if (problems.length > 0) printError(['Before you boot, fix:', ...problems].join('\n'))
@@ -165,4 +171,16 @@ function inHome(path: string): string {
 
 function write(path: string, content: string, mode: number): Promise<void> {
   return writeWholeFile(path, mode, async draft => writeFileSync(draft, content))
+}
+
+/** The card's own template, filled in, with the line ends of Windows. */
+function draftSetupFile(settings: Settings): string {
+  const template = readFileSync(packagePath('pi-image/hercules-setup.txt'), 'utf8').replaceAll('\r', '')
+  const values = readLines(template).entries.map(entry => [entry, settings[entry.key] ?? ''] as const)
+  return withValues(template, new Map(values)).replaceAll('\n', '\r\n')
+}
+
+function draftProfile(parent: string, { name, ...agent }: Applied['named']): string {
+  // A profile would take a lone dollar sign for the start of a variable.
+  return stringify({ extends: parent, agent: { name: name?.replaceAll('$', '$$$$'), ...agent } }) + WHAT_NEXT
 }

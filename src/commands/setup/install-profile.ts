@@ -7,11 +7,12 @@ import { readChain, readProfileFile } from '../../base/profile/extends.ts'
 import type { AgentConfig } from '../../base/profile/profile.ts'
 import { valueIn } from '../../base/profile/tree.ts'
 import { writeWhole } from '../../base/files.ts'
-import { storedVariables, storeVariable } from './credentials.ts'
-import type { Machine } from './machine.ts'
-import { type Applied, digestOf, type Role, ROLES } from './record.ts'
+import { storedVariables, storeVariable } from './variables.ts'
+import type { TargetPi } from './machine.ts'
+import { type Applied, digestOf } from './record.ts'
 import { loadAgentProfile } from '../load-profile.ts'
 import type { Chosen } from './plan.ts'
+import { type Role, SERVICES } from '../../cli/installed.ts'
 
 const COPIES = '/etc/hercules-edge/profiles'
 const HEADING =
@@ -26,11 +27,11 @@ function versionOf(files: Chosen['files']): string {
   return digestOf(JSON.stringify(files.map(({ name, text }) => [name, text])))
 }
 
-export async function installProfile(machine: Machine, chosen: Chosen): Promise<void> {
+export async function installProfile(machine: TargetPi, chosen: Chosen): Promise<void> {
   for (const [name, value] of chosen.files.flatMap(({ variables }) => Object.entries(variables))) {
     storeVariable(machine, name, value)
   }
-  const { profile } = ROLES[chosen.role]
+  const { profile } = SERVICES[chosen.role]
   const copies = chosen.files.map(({ name, text }) => ({
     path: `${COPIES}/${versionOf(chosen.files)}/${name}`,
     text,
@@ -45,17 +46,17 @@ export async function installProfile(machine: Machine, chosen: Chosen): Promise<
   dropUnusedCopies(machine)
 }
 
-function dropUnusedCopies(machine: Machine): void {
-  const profiles = Object.values(ROLES).flatMap(({ profile }) => [profile, `${profile}.previous`])
+function dropUnusedCopies(machine: TargetPi): void {
+  const profiles = Object.values(SERVICES).flatMap(({ profile }) => [profile, `${profile}.previous`])
   const texts = profiles.map(profile => machine.read(profile)).join()
   for (const name of machine.has(COPIES) ? readdirSync(machine.path(COPIES)) : []) {
     if (/^[\da-f]{12}$/.test(name) && !texts.includes(name)) machine.remove(`${COPIES}/${name}`)
   }
 }
 
-export function enableOnly(machine: Machine, role: Role): void {
-  const other = ROLES[role === 'hub' ? 'agent' : 'hub'].unit
-  machine.run('systemctl', 'enable', '--no-reload', ROLES[role].unit)
+export function enableOnly(machine: TargetPi, role: Role): void {
+  const other = SERVICES[role === 'hub' ? 'agent' : 'hub'].unit
+  machine.run('systemctl', 'enable', '--no-reload', SERVICES[role].unit)
   machine.run('systemctl', 'disable', '--no-reload', other)
   machine.run('sync')
   machine.tryToRun('systemctl', '--no-block', 'stop', other)
@@ -70,12 +71,12 @@ interface Naming {
 
 /** The agent takes the set-up file's name, zone and language, unless a profile of the owner's gives it others. Returns notes. */
 export async function nameAgent(
-  machine: Machine,
+  machine: TargetPi,
   role: Role,
   { agent, wanted, named }: Naming,
   env: Environment,
 ): Promise<string[]> {
-  const { profile, builtIn } = ROLES[role]
+  const { profile, builtIn } = SERVICES[role]
   const keys = (['name', 'timezone', 'language'] as const).filter(key => wanted[key] !== undefined)
   if (keys.length === 0) return []
   if (!machine.has(profile)) machine.write(profile, HEADING + stringify({ extends: builtIn }))

@@ -9,13 +9,13 @@ const UNIT = '/lib/systemd/system/hercules-edge-setup.service'
 const LONGEST_COMMAND_MS = 60_000
 
 /** Runs a program with no shell, and throws if it fails. */
-export type Run = (program: string, ...args: string[]) => void
+type RunProgram = (program: string, ...args: string[]) => void
 
-export class Machine {
+export class TargetPi {
   readonly root: string
-  readonly run: Run
+  readonly run: RunProgram
 
-  constructor(root: string, run: Run) {
+  constructor(root: string, run: RunProgram) {
     this.root = root
     this.run = run
   }
@@ -72,14 +72,14 @@ export class Machine {
 }
 
 /** This machine, or why it is not ours to change. */
-export function thisMachine(): Machine | HerculesError {
+export function thisMachine(): TargetPi | HerculesError {
   const instead = 'Nothing was changed. To check the file, add --dry-run.'
   if (!existsSync(UNIT)) {
     const message = `setup configures a Pi that has the hercules-edge package, and this machine has not. ${instead}`
     return new HerculesError('NOT_INSTALLED', message)
   }
   if (process.getuid?.() !== 0) return new HerculesError('NOT_ROOT', `setup needs root: use sudo. ${instead}`)
-  return new Machine('/', runProgram)
+  return new TargetPi('/', runProgram)
 }
 
 function runProgram(program: string, ...args: string[]): void {

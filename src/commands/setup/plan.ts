@@ -6,8 +6,8 @@ import type { Environment } from '../../base/profile/environment.ts'
 import { ProfileError } from '../../base/profile/problems.ts'
 import { HerculesError } from '../../base/errors.ts'
 import { SAVED } from './lines.ts'
-import type { Machine } from './machine.ts'
-import { readApplied, type Role, ROLES } from './record.ts'
+import type { TargetPi } from './machine.ts'
+import { readApplied } from './record.ts'
 import type { SetupFile } from './setup-file.ts'
 import { OPEN } from './values.ts'
 import { networkFor, storedNetwork } from './wifi.ts'
@@ -15,10 +15,11 @@ import { loadAgentProfile } from '../load-profile.ts'
 import type { Loaded } from '../../host/profile.ts'
 import { type CardFile, cardFilesOf, findProfile } from './card-profile.ts'
 import { Variables } from './variables.ts'
+import { type Role, SERVICES } from '../../cli/installed.ts'
 
 const TYPE_AGAIN = `${SAVED} stands for a value that another Pi has stored. Type it again for this one.`
 
-export interface Plan {
+export interface SetupPlan {
   readonly file: SetupFile
   /** The variables to store, spelled as the profile spells them. */
   readonly variables: Readonly<Record<string, string>>
@@ -34,7 +35,7 @@ export interface Chosen {
 }
 
 /** Problems and notes gather in `file`. Without a machine, whatever a Pi may have stored is taken on trust. */
-export async function planSetup(file: SetupFile, machine: Machine | undefined): Promise<Plan> {
+export async function planSetup(file: SetupFile, machine: TargetPi | undefined): Promise<SetupPlan> {
   const variables = new Variables(file, machine)
   for (const key of variables.lost) file.refuse(key, TYPE_AGAIN)
   checkWifi(file, machine)
@@ -59,11 +60,11 @@ export async function planSetup(file: SetupFile, machine: Machine | undefined): 
 
 /** The profile that the service runs, or nothing if it is broken: that must not stand in the way of new Wi-Fi. */
 export async function installedProfile(
-  machine: Machine | undefined,
+  machine: TargetPi | undefined,
   role: Role,
   env: Environment,
 ): Promise<Loaded | undefined> {
-  const { profile, builtIn } = ROLES[role]
+  const { profile, builtIn } = SERVICES[role]
   try {
     return await loadAgentProfile(machine?.has(profile) ? machine.path(profile) : builtIn, env)
   } catch (error) {
@@ -99,7 +100,7 @@ function report(file: SetupFile, error: HerculesError, unseen: readonly string[]
   }
 }
 
-function checkWifi(file: SetupFile, machine: Machine | undefined): void {
+function checkWifi(file: SetupFile, machine: TargetPi | undefined): void {
   const { WIFI_SSID: name, WIFI_PASSWORD: password, WIFI_COUNTRY: country } = file.settings
   const { ssid, psk } = networkFor(file.settings, storedNetwork(machine))
   if (file.problems.length > 0 || (password === SAVED && !machine)) return

@@ -1,7 +1,8 @@
 /** What the last file said. A value is applied only when it changes, so what was edited on the Pi since then stays. */
 import { createHash } from 'node:crypto'
 import * as v from 'valibot'
-import type { Machine } from './machine.ts'
+import type { TargetPi } from './machine.ts'
+import { enablingLink } from '../../cli/installed.ts'
 
 export const STATE_FOLDER = '/var/lib/hercules-edge-setup'
 const FILE = `${STATE_FOLDER}/applied.json`
@@ -19,32 +20,16 @@ const RECORD = v.object({
 })
 
 export type Applied = v.InferOutput<typeof RECORD>
-export type Role = Applied['role']
 
-export const ROLES = {
-  agent: {
-    unit: 'hercules-edge.service',
-    profile: '/etc/hercules-edge/profile.yaml',
-    builtIn: 'empty',
-    data: '/var/lib/hercules-edge',
-  },
-  hub: {
-    unit: 'hercules-edge-hub.service',
-    profile: '/etc/hercules-edge/hub.yaml',
-    builtIn: 'hub',
-    data: '/var/lib/hercules-edge-hub',
-  },
-} as const
-
-export function readApplied(machine: Machine | undefined): Applied {
+export function readApplied(machine: TargetPi | undefined): Applied {
   const stored = v.safeParse(v.pipe(v.string(), v.parseJson(), RECORD), machine?.read(FILE))
-  const isHub = machine?.has(`/etc/systemd/system/multi-user.target.wants/${ROLES.hub.unit}`)
+  const isHub = machine?.has(enablingLink('hub'))
   return stored.success
     ? stored.output
     : { role: isHub ? 'hub' : 'agent', named: {}, settings: {}, files: [] }
 }
 
-export function saveApplied(machine: Machine, applied: Applied): void {
+export function saveApplied(machine: TargetPi, applied: Applied): void {
   machine.makeFolder(STATE_FOLDER, 0o700)
   machine.write(FILE, JSON.stringify(applied), 0o600)
 }

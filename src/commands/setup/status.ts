@@ -1,9 +1,18 @@
 /** `hercules-status.txt`: all that a Pi without a screen can tell its owner. It has no date, since the clock is not set yet. */
-import { existsSync, writeFileSync } from 'node:fs'
+import { existsSync, lstatSync, writeFileSync } from 'node:fs'
 import { dirname } from 'node:path'
-import { syncPath } from '../../base/files.ts'
+import { readIfThere, syncPath } from '../../base/files.ts'
 import { VERSION } from '../../base/package.ts'
 import { overwrite } from './card.ts'
+import { digestOf, STATE_FOLDER } from './record.ts'
+import { randomBytes } from 'node:crypto'
+import { storedVariable, storeVariable } from './variables.ts'
+import type { TargetPi } from './machine.ts'
+import { OWNER_KEY_FILE } from '../../access/data-folder.ts'
+import { type Role, SERVICES } from '../../cli/installed.ts'
+
+/** This file holds the digest of a key that has yet to reach the status file. */
+const UNTOLD = `${STATE_FOLDER}/key-untold`
 
 const RESULTS = {
   done: 'OK',
@@ -26,7 +35,7 @@ export function describeStatus({ result, problems, facts, notes }: Status): stri
   return parts.flatMap(lines => lines.join('\n') || []).join('\n\n')
 }
 
-export function writeStatus(path: string, status: Status, ownerKey: string | undefined): void {
+function writeStatus(path: string, status: Status, ownerKey: string | undefined): void {
   const advice = 'Whoever has this key controls the Pi. Copy it to a safe place, then delete this file.'
   const parts = [
     `Hercules Edge ${VERSION}`,
@@ -39,4 +48,28 @@ export function writeStatus(path: string, status: Status, ownerKey: string | und
   if (!existsSync(path)) writeFileSync(path, '\r\n', { mode: 0o600 })
   overwrite(path, `\ufeff${parts.join('\n\n')}\n`)
   syncPath(dirname(path))
+}
+
+export function newOwnerKey(): string {
+  return randomBytes(24).toString('hex')
+}
+
+/** Makes the key of an owner who gave none, unless the service has made one. Only the status file hands it over. */
+export function makeOwnerKey(machine: TargetPi, role: Role): void {
+  if (storedVariable(machine, 'HERCULES_API_KEY')) return
+  const file = `${SERVICES[role].folder}/${OWNER_KEY_FILE}`
+  // The folder is the service's, so root follows no link in it.
+  const isPlain = lstatSync(machine.path(file), { throwIfNoEntry: false })?.isFile()
+  const key = (isPlain && machine.read(file)?.trim()) || newOwnerKey()
+  machine.makeFolder(STATE_FOLDER, 0o700)
+  machine.write(UNTOLD, digestOf(key), 0o600)
+  storeVariable(machine, 'HERCULES_API_KEY', key)
+}
+
+/** The key stays in the status file until its owner deletes it from there. */
+export function tellOwner(machine: TargetPi, path: string, status: Status): void {
+  const key = storedVariable(machine, 'HERCULES_API_KEY') ?? ''
+  const isShown = machine.read(UNTOLD) === digestOf(key) || readIfThere(path)?.includes(`Owner key: ${key}\r`)
+  writeStatus(path, status, isShown ? key : undefined)
+  machine.remove(UNTOLD)
 }

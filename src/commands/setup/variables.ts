@@ -1,12 +1,32 @@
-/** The environment that the agent will have: the file's variables over those that the Pi has stored. */
+/** The agent's variables. Each is stored as a file, which systemd hands to the service. */
 import type { Environment } from '../../base/profile/environment.ts'
-import { storedVariables } from './credentials.ts'
 import { SAVED } from './lines.ts'
-import type { Machine } from './machine.ts'
+import type { TargetPi } from './machine.ts'
 import type { Settings, SetupFile } from './setup-file.ts'
 import { KEYS, setsTheMachine } from './values.ts'
-import { MOVED_SECRET } from './profile-secrets.ts'
+import { MOVED_SECRET } from './card-profile.ts'
+import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { decodeText } from '../../base/text-file.ts'
+import { SERVICE_CREDENTIALS } from '../../cli/installed.ts'
 
+export function storedVariables(machine: TargetPi | undefined): Settings {
+  const names = machine?.has(SERVICE_CREDENTIALS) ? readdirSync(machine.path(SERVICE_CREDENTIALS)) : []
+  return Object.fromEntries(
+    names.filter(name => /^\w+$/.test(name)).map(name => [name, machine && storedVariable(machine, name)]),
+  )
+}
+
+export function storedVariable(machine: TargetPi, name: string): string | undefined {
+  const file = machine.path(`${SERVICE_CREDENTIALS}/${name}`)
+  return existsSync(file) ? decodeText(readFileSync(file), file).trim() : undefined
+}
+
+export function storeVariable(machine: TargetPi, name: string, value: string): void {
+  machine.makeFolder(SERVICE_CREDENTIALS, 0o700)
+  machine.write(`${SERVICE_CREDENTIALS}/${name}`, value, 0o600)
+}
+
+/** The environment that the agent will have: the file's variables over those that the Pi has stored. */
 export class Variables {
   /** It notes what it is asked for, since only loading a profile tells which variables that uses. */
   readonly env: Environment
@@ -17,7 +37,7 @@ export class Variables {
   readonly #stored: Settings | undefined
   readonly #asked = new Set<string>()
 
-  constructor({ settings }: SetupFile, machine: Machine | undefined) {
+  constructor({ settings }: SetupFile, machine: TargetPi | undefined) {
     const given = Object.entries(settings).filter(([key]) => !setsTheMachine(key))
     this.#fresh = new Map(given.filter(([, value]) => value !== SAVED))
     this.#kept = given.flatMap(([key, value]) => (value === SAVED ? key : []))

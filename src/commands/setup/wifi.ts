@@ -1,6 +1,6 @@
 /** One NetworkManager connection of our own, beside any that Imager or the owner made. */
 import { SAVED } from './lines.ts'
-import type { Machine } from './machine.ts'
+import type { TargetPi } from './machine.ts'
 import type { Settings } from './setup-file.ts'
 import { OPEN } from './values.ts'
 
@@ -13,7 +13,7 @@ export interface Network {
   readonly psk?: string | undefined
 }
 
-export function storedNetwork(machine: Machine | undefined): Network {
+export function storedNetwork(machine: TargetPi | undefined): Network {
   const lines = machine?.read(KEYFILE)?.split('\n') ?? []
   const field = (name: string): string | undefined =>
     lines.find(line => line.startsWith(`${name}=`))?.slice(name.length + 1)
@@ -28,7 +28,7 @@ export function networkFor({ WIFI_SSID: name, WIFI_PASSWORD: password }: Setting
   return { ssid, psk: password === SAVED ? stored.psk : stringField(password) }
 }
 
-export function applyWifi(machine: Machine, settings: Settings): void {
+export function applyWifi(machine: TargetPi, settings: Settings): void {
   const stored = storedNetwork(machine)
   const network = networkFor(settings, stored)
   if (network.ssid === stored.ssid && network.psk === stored.psk) return
@@ -38,7 +38,7 @@ export function applyWifi(machine: Machine, settings: Settings): void {
   machine.tryToRun('systemctl', '--no-block', 'try-restart', 'NetworkManager.service')
 }
 
-export function applyCountry(machine: Machine, country: string): void {
+export function applyCountry(machine: TargetPi, country: string): void {
   machine.write(
     '/etc/modprobe.d/hercules-edge-country.conf',
     `options cfg80211 ieee80211_regdom=${country}\n`,
@@ -52,7 +52,7 @@ export function applyCountry(machine: Machine, country: string): void {
 }
 
 /** Raspberry Pi OS ships with the radio off, in both of these places. */
-function unblockRadio(machine: Machine): void {
+function unblockRadio(machine: TargetPi): void {
   machine.tryToRun('rfkill', 'unblock', 'wifi')
   machine.edit('/var/lib/NetworkManager/NetworkManager.state', state =>
     state.replace(/^WirelessEnabled=false$/m, 'WirelessEnabled=true'),

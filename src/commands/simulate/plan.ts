@@ -14,23 +14,31 @@ import { instantsOf } from './csv/times.ts'
 import { type Fault, findChannel, readFault, readHold } from './faults.ts'
 import { recordedAt, spanOf, widestGap } from './replay.ts'
 import { knownZone } from '../../base/time-zone.ts'
+import { type Parsed, text } from '../../cli/arguments.ts'
+import { usageError } from '../../cli/terminal.ts'
+
+const many = { ...text, multiple: true } as const
+const CSV_OPTIONS = {
+  encoding: text,
+  column: many,
+  'made-up': many,
+  dates: text,
+  decimal: text,
+  timezone: text,
+  'max-gap': text,
+}
+export const OPTIONS = {
+  days: text,
+  for: text,
+  start: text,
+  fault: many,
+  set: many,
+  csv: text,
+  ...CSV_OPTIONS,
+}
 
 /** The command's options, as text. */
-export interface Request {
-  readonly days?: string | undefined
-  readonly for?: string | undefined
-  readonly start?: string | undefined
-  readonly fault?: readonly string[] | undefined
-  readonly set?: readonly string[] | undefined
-  readonly csv?: string | undefined
-  readonly encoding?: string | undefined
-  readonly column?: readonly string[] | undefined
-  readonly 'made-up'?: readonly string[] | undefined
-  readonly dates?: string | undefined
-  readonly decimal?: string | undefined
-  readonly timezone?: string | undefined
-  readonly 'max-gap'?: string | undefined
-}
+type Request = Parsed<typeof OPTIONS>['values']
 
 export interface Plan {
   /** What the agent's clock shows at first. */
@@ -48,7 +56,6 @@ const USUAL_LENGTH = 7 * DAY
 const LONGEST = 1100 * DAY
 const MOST_READS = 20_000_000
 const LONGEST_OPTION = 300
-const CSV_ONLY = ['encoding', 'column', 'made-up', 'dates', 'decimal', 'timezone', 'max-gap'] as const
 
 export async function planFor(profile: BaseProfile, request: Request): Promise<Plan> {
   const zone = profile.agent.timezone
@@ -61,7 +68,7 @@ export async function planFor(profile: BaseProfile, request: Request): Promise<P
   const origin = place(start)
   if (span && (origin < span.from - DAY || origin >= span.to)) {
     const [from, to] = [span.from, span.to].map(time => formatLocal(time, zone))
-    throw usage(`--start is outside the recording, which runs from ${from} to ${to}.`)
+    throw usageError(`--start is outside the recording, which runs from ${from} to ${to}.`)
   }
   const durationMs = span ? Math.min(span.to - origin, asked.ms ?? Infinity) : (asked.ms ?? USUAL_LENGTH)
   checkLength(durationMs, profile, recording)
@@ -70,7 +77,7 @@ export async function planFor(profile: BaseProfile, request: Request): Promise<P
     const time = namedTime(text, start, zone)
     const atMs = time === undefined ? parseDuration(text) : place(time) - origin
     if (atMs >= 0 && atMs < durationMs) return atMs
-    throw usage(
+    throw usageError(
       `That is outside the run, which lasts ${formatDuration(durationMs)} from ${formatLocal(start, zone)}.`,
     )
   }
@@ -83,10 +90,11 @@ export async function planFor(profile: BaseProfile, request: Request): Promise<P
 }
 
 function lengthOf(request: Request): number | undefined {
-  if (request.days !== undefined && request.for !== undefined) throw usage('Give --days or --for, not both.')
+  if (request.days !== undefined && request.for !== undefined)
+    throw usageError('Give --days or --for, not both.')
   const days = option('days', request.days, text => {
     if (/^\d+(\.\d+)?$/.test(text)) return positive(`${text}d`)
-    throw usage('Write a number, such as 30. For other units there is --for.')
+    throw usageError('Write a number, such as 30. For other units there is --for.')
   })
   return days ?? option('for', request.for, positive)
 }
@@ -101,7 +109,7 @@ function checkLength(durationMs: number, { sensors }: BaseProfile, recording: Re
     gap && gap[1].at - gap[0].at > durationMs / 2
       ? ` Check the dates on lines ${gap[0].line} and ${gap[1].line}.`
       : ''
-  throw usage(
+  throw usageError(
     `The run would last ${days(durationMs)} days, and the limit for this profile is ${days(longest)}. Shorten it with --days.${hint}`,
   )
 }
@@ -112,8 +120,8 @@ async function recordingOf(
   request: Request,
 ): Promise<Recording | undefined> {
   if (request.csv === undefined) {
-    const stray = CSV_ONLY.find(name => request[name] !== undefined)
-    if (stray) throw usage(`--${stray} describes a file of readings. Name one with --csv.`)
+    const stray = Object.keys(CSV_OPTIONS).find(name => Reflect.get(request, name) !== undefined)
+    if (stray) throw usageError(`--${stray} describes a file of readings. Name one with --csv.`)
     return undefined
   }
   const settings: CsvOptions = {
@@ -127,16 +135,17 @@ async function recordingOf(
   }
   const chosen = settings.columns?.map(({ channel }) => channel.id) ?? []
   const twice = chosen.find((id, index) => chosen.indexOf(id) < index)
-  if (twice) throw usage(`--column gives ${twice} two columns. Keep one.`)
+  if (twice) throw usageError(`--column gives ${twice} two columns. Keep one.`)
   const both = settings.madeUp?.find(({ id }) => chosen.includes(id))
-  if (both) throw usage(`--column and --made-up both name ${both.id}. Keep one.`)
+  if (both) throw usageError(`--column and --made-up both name ${both.id}. Keep one.`)
   const { readRecording } = await import('./csv/recording.ts')
   return readRecording(request.csv, profile, settings)
 }
 
 function readColumn(text: string, channels: readonly ChannelConfig[]): ColumnChoice {
   const [, name, channel, unit] = /^(.+)=([^=:]+)(?::([^=]+))?$/.exec(text.normalize('NFKC')) ?? []
-  if (!name || !channel) throw usage('Write NAME=CHANNEL, or NAME=CHANNEL:UNIT, as in "Probe 1=fridge:F".')
+  if (!name || !channel)
+    throw usageError('Write NAME=CHANNEL, or NAME=CHANNEL:UNIT, as in "Probe 1=fridge:F".')
   return { name: name.trim(), channel: findChannel(channel.trim(), channels), unit: unit?.trim() }
 }
 
@@ -151,9 +160,10 @@ function namedTime(text: string, start: number, zone: string): number | undefine
 
 function readTime(text: string, zone: string): number {
   const moment = /^\d{4}-/.test(text) ? readMoment(text, 'ymd') : undefined
-  if (!moment) throw usage('That is not a time. Write 2027-01-31 or 2027-01-31T09:30.')
+  if (!moment) throw usageError('That is not a time. Write 2027-01-31 or 2027-01-31T09:30.')
   const [time] = instantsOf(moment, zone)
-  if (time === undefined) throw usage(`The clocks of ${zone} jump over that time. Give one an hour later.`)
+  if (time === undefined)
+    throw usageError(`The clocks of ${zone} jump over that time. Give one an hour later.`)
   return time
 }
 
@@ -164,7 +174,7 @@ function readEncoding(label: string): string {
     decoder.decode(Uint8Array.of(0x20))
     return decoder.encoding
   } catch {
-    throw usage(
+    throw usageError(
       'That encoding cannot be read. Name one such as windows-1251, windows-1252, cp866 or utf-16le.',
     )
   }
@@ -174,18 +184,18 @@ function readZone(text: string): string {
   if (readOffset(text) !== undefined) return text
   const zone = text.includes('/') && knownZone(text)
   if (zone) return zone
-  throw usage('Write a region and a city, such as Europe/Moscow, or an offset such as +03:00.')
+  throw usageError('Write a region and a city, such as Europe/Moscow, or an offset such as +03:00.')
 }
 
 function oneOf<Choice extends string>(choices: readonly Choice[], text: string): Choice {
   const found = choices.find(choice => choice === text.toLowerCase())
-  if (!found) throw usage(`Write one of: ${choices.join(', ')}.`)
+  if (!found) throw usageError(`Write one of: ${choices.join(', ')}.`)
   return found
 }
 
 function positive(text: string): number {
   const ms = parseDuration(text)
-  if (ms === 0) throw usage('It must be more than zero.')
+  if (ms === 0) throw usageError('It must be more than zero.')
   return ms
 }
 
@@ -200,15 +210,12 @@ function option<Value>(
 /** A failure says which option it is about. */
 function options<Value>(name: string, texts: readonly string[] = [], read: (text: string) => Value): Value[] {
   return texts.map(text => {
-    if (text.length > LONGEST_OPTION) throw usage(`--${name} is longer than ${LONGEST_OPTION} characters.`)
+    if (text.length > LONGEST_OPTION)
+      throw usageError(`--${name} is longer than ${LONGEST_OPTION} characters.`)
     try {
       return read(text.trim())
     } catch (error) {
-      throw error instanceof HerculesError ? usage(`--${name} "${text}": ${error.message}`) : error
+      throw error instanceof HerculesError ? usageError(`--${name} "${text}": ${error.message}`) : error
     }
   })
-}
-
-function usage(message: string): HerculesError {
-  return new HerculesError('USAGE', message)
 }

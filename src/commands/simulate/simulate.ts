@@ -3,11 +3,16 @@ import { formatDuration } from '../../base/duration.ts'
 import type { Loaded } from '../../host/profile.ts'
 import type { Recording } from './csv/recording.ts'
 import { describeFault, type Fault } from './faults.ts'
-import { Journal } from './journal.ts'
+import { OutcomeRecorder } from './recorder.ts'
 import type { Outcome } from './outcome.ts'
-import type { Plan } from './plan.ts'
+import { OPTIONS, type Plan, planFor } from './plan.ts'
 import { clockStepsOf } from './replay.ts'
 import { Site } from './site.ts'
+import { withCredentials } from '../../base/systemd-credentials.ts'
+import { loadAgentProfile } from '../load-profile.ts'
+import { heading, timelineLines, totalTables } from './wording.ts'
+import { flag, parse, required } from '../../cli/arguments.ts'
+import { print, printJson, table } from '../../cli/terminal.ts'
 
 /** Something to be done to the site, `atMs` after the start. */
 interface Cue {
@@ -15,14 +20,24 @@ interface Cue {
   readonly play: () => void | Promise<void>
 }
 
+export async function main(args: string[]): Promise<number> {
+  const { values, positionals } = parse(args, { ...OPTIONS, all: flag, json: flag }, 1)
+  const loaded = await loadAgentProfile(required(positionals[0], 'PROFILE'), withCredentials(process.env))
+  const outcome = await simulate(loaded, await planFor(loaded.profile, values))
+  if (values.json) return printJson(outcome)
+  const channels = loaded.profile.sensors.flatMap(sensor => sensor.channels)
+  const words = [heading(outcome), timelineLines(outcome, values.all)].map(lines => lines.join('\n'))
+  return print([...words, ...totalTables(outcome, channels).map(table)].join('\n\n'))
+}
+
 /** Runs the real agent through a plan on simulated time. The same plan always has the same outcome. */
 export async function simulate(loaded: Loaded, plan: Plan): Promise<Outcome> {
   const { agent } = loaded.profile
   const { start, durationMs, recording } = plan
   const site = new Site(loaded, start)
-  const journal = new Journal(site, loaded.profile, recording)
+  const recorder = new OutcomeRecorder(site, loaded.profile, recording)
   try {
-    await new Director(site, journal, plan).run()
+    await new PlanPlayer(site, recorder, plan).run()
     return {
       simulated: true,
       name: agent.name,
@@ -30,7 +45,7 @@ export async function simulate(loaded: Loaded, plan: Plan): Promise<Outcome> {
       from: isoTime(start),
       durationMs,
       recording: recording ? { file: recording.file, notes: recording.notes } : null,
-      ...journal.close(),
+      ...recorder.close(),
     }
   } finally {
     await site.close()
@@ -38,9 +53,9 @@ export async function simulate(loaded: Loaded, plan: Plan): Promise<Outcome> {
 }
 
 /** Plays a recording and faults to a site, each at its time. */
-class Director {
+class PlanPlayer {
   readonly #site: Site
-  readonly #journal: Journal
+  readonly #recorder: OutcomeRecorder
   readonly #plan: Plan
   /** What the recording says now, by channel. Undefined is no reading. */
   readonly #recorded = new Map<string, number | undefined>()
@@ -50,9 +65,9 @@ class Director {
   readonly #freed: string[] = []
   #powered = false
 
-  constructor(site: Site, journal: Journal, plan: Plan) {
+  constructor(site: Site, recorder: OutcomeRecorder, plan: Plan) {
     this.#site = site
-    this.#journal = journal
+    this.#recorder = recorder
     this.#plan = plan
   }
 
@@ -76,7 +91,7 @@ class Director {
     for (const channel of this.#freed.splice(0)) this.#show(channel)
     if (!this.#powered && !this.#active.some(fault => fault.kind === 'power-cut')) {
       this.#powered = true
-      await this.#site.boot(this.#journal)
+      await this.#site.boot(this.#recorder)
     }
     await this.#site.advanceTo(atMs)
   }
@@ -89,7 +104,7 @@ class Director {
         atMs: at - origin,
         play: () => {
           const way = `${byMs < 0 ? 'back' : 'forward'} ${formatDuration(Math.abs(byMs))}`
-          this.#journal.add({ kind: 'recording', message: `its clock steps ${way} at line ${line}` })
+          this.#recorder.add({ kind: 'recording', message: `its clock steps ${way} at line ${line}` })
           this.#stepClock(byMs)
         },
       }))
@@ -105,7 +120,7 @@ class Director {
     const wasMissing = this.#recorded.has(channel) && this.#recorded.get(channel) === undefined
     if (wasMissing !== (value === undefined)) {
       const message = `${channel} has ${wasMissing ? 'readings again' : 'no reading'}`
-      this.#journal.add({ kind: 'recording', message })
+      this.#recorder.add({ kind: 'recording', message })
     }
     this.#recorded.set(channel, value)
     this.#show(channel)
@@ -118,18 +133,18 @@ class Director {
   }
 
   async #begin(fault: Fault): Promise<void> {
-    this.#journal.add({ kind: 'fault', message: describeFault(fault, 'begins') })
+    this.#recorder.add({ kind: 'fault', message: describeFault(fault, 'begins') })
     if (fault.kind === 'clock-jump') return this.#stepClock(fault.byMs)
     this.#active.push(fault)
     if ('output' in fault) return this.#site.world.setDead(fault.output, true)
     if (fault.kind !== 'power-cut') return this.#show(fault.channel)
     this.#powered = false
-    this.#journal.powerCut()
+    this.#recorder.powerCut()
     await this.#site.cutPower()
   }
 
   #end(fault: Fault): void {
-    this.#journal.add({ kind: 'fault', message: describeFault(fault, 'ends') })
+    this.#recorder.add({ kind: 'fault', message: describeFault(fault, 'ends') })
     this.#active = this.#active.filter(other => other !== fault)
     if ('channel' in fault) this.#freed.push(fault.channel)
     if ('output' in fault) {

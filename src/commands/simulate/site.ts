@@ -1,11 +1,8 @@
 import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import type { AlertMessage } from '../../control/alerts/couriers.ts'
 import { SimulatedBoard } from '../../hardware/board/simulated-board.ts'
-import type { Action } from '../../control/action.ts'
 import type { Driver } from '../../hardware/driver.ts'
-import type { ReadingEvent } from '../../control/reading.ts'
 import { World } from '../../hardware/simulation/world.ts'
 import type { Clock } from '../../base/clock.ts'
 import { silentLog } from '../../base/log.ts'
@@ -14,12 +11,7 @@ import { AgentRuntime } from '../../host/agent-runtime.ts'
 import { newIdentity } from '../../access/data-folder.ts'
 import { sensorDriverIn } from '../../hardware/hardware.ts'
 import type { Loaded } from '../../host/profile.ts'
-
-export interface Witness {
-  action(action: Action): void
-  alert(alert: AlertMessage): void
-  reading(event: ReadingEvent): void
-}
+import type { OutcomeRecorder } from './recorder.ts'
 
 const SECRETS = { identity: { ...newIdentity(), suffix: 'simulated' }, ownerKey: '', meshKey: undefined }
 /** Others may be the owner's own, and reach a real device by some other way than the board. */
@@ -32,7 +24,7 @@ export class Site {
   readonly #loaded: Loaded
   #earlierBootsMs = 0
   #runtime: AgentRuntime | undefined
-  #witness: Witness | undefined
+  #recorder: OutcomeRecorder | undefined
   /** Stands in for the SD card. Only a run with a power cut needs one. */
   #card: string | undefined
 
@@ -57,10 +49,10 @@ export class Site {
     this.#card = mkdtempSync(join(tmpdir(), 'hercules-simulate-'))
   }
 
-  async boot(witness: Witness): Promise<void> {
+  async boot(recorder: OutcomeRecorder): Promise<void> {
     this.#earlierBootsMs = this.elapsed()
     this.clock.reboot()
-    this.#witness = witness
+    this.#recorder = recorder
     this.#runtime = await AgentRuntime.start({
       loaded: this.#loaded,
       hardware: { board: new SimulatedBoard(), world: this.world },
@@ -72,11 +64,11 @@ export class Site {
       env: {},
       sync: async () => {},
       observe: {
-        action: action => this.#witness?.action(action),
-        alert: alert => this.#witness?.alert(alert),
+        action: action => this.#recorder?.action(action),
+        alert: alert => this.#recorder?.alert(alert),
       },
     })
-    this.#runtime.control.sensors.events.subscribe(event => this.#witness?.reading(event))
+    this.#runtime.control.sensors.events.subscribe(event => this.#recorder?.reading(event))
   }
 
   /** Nothing more is saved, and every relay falls back to its safe state. */
@@ -84,7 +76,7 @@ export class Site {
     const runtime = this.#runtime
     this.#runtime = undefined
     // The agent has to be taken down in order, but an agent with no power does and tells nothing.
-    this.#witness = undefined
+    this.#recorder = undefined
     await runtime?.records.store.abandon()
     await runtime?.stop()
     this.clock.dropTimers()

@@ -95,12 +95,8 @@ function kindOf(entry: Entry): string {
 function describe(entry: Entry): [label: string, text: string] {
   if (entry.kind === 'alert') {
     const { event, severity, message } = entry
-    return [
-      { raised: severity.toUpperCase(), repeated: 'still', resolved: 'resolved', withdrawn: 'withdrawn' }[
-        event
-      ],
-      message,
-    ]
+    const label = event === 'repeated' ? 'still' : event
+    return [event === 'raised' ? severity.toUpperCase() : label, message]
   }
   if (!('output' in entry)) return [entry.kind === 'fault' ? 'fault' : 'file', entry.message]
   const { kind, output, on, level, by, reason, code, obstacle } = entry

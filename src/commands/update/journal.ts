@@ -6,7 +6,7 @@ import { copyFileSync, existsSync, mkdirSync, renameSync, rmSync, symlinkSync, w
 import { dirname, join } from 'node:path'
 import { readIfThere, syncPath, writeWhole } from '../../base/files.ts'
 import type { Machine } from './machine.ts'
-import type { Role } from './services.ts'
+import type { Role } from '../../cli/installed.ts'
 
 /**
  * `draft`: counts for nothing. `pending`: under way, and undone unless it becomes `done`, which then takes the
@@ -40,7 +40,7 @@ export function workFolder(root: string): string {
   return join(root, 'var/lib/hercules-edge-update')
 }
 
-export class Journal {
+export class UpdateJournal {
   readonly #machine: Machine
   readonly #folder: string
   readonly #unit: string

@@ -4,14 +4,12 @@ import type { Clock } from '../../base/clock.ts'
 import { MINUTE } from '../../base/duration.ts'
 import { HerculesError, messageOf } from '../../base/errors.ts'
 
-/** Gives the standard output, and rejects unless the program succeeds. */
-export type Run = (program: string, ...args: string[]) => Promise<string>
-
 export interface Machine {
   /** `/`, or the folder that stands for it, as with `dpkg --root`. */
   readonly root: string
   readonly clock: Clock
-  readonly run: Run
+  /** Gives the standard output, and rejects unless the program succeeds. */
+  readonly run: (program: string, ...args: string[]) => Promise<string>
   say(line: string): void
 }
 
@@ -20,7 +18,7 @@ const LONGEST_RUN_MINUTES = 15
 const MOST_OUTPUT_BYTES = 16 * 1024 * 1024
 const LINES_OF_COMPLAINT = 6
 
-export function runner(environment: NodeJS.ProcessEnv): Run {
+export function runner(environment: NodeJS.ProcessEnv): Machine['run'] {
   return async (program, ...args) => {
     // The package's scripts must start nothing: the data may not be ready, and at boot they would wait for us.
     const offline = program === 'dpkg' && { SYSTEMD_OFFLINE: '1', DEBIAN_FRONTEND: 'noninteractive' }

@@ -7,14 +7,10 @@ import { HerculesError, messageOf } from '../../base/errors.ts'
 import { readIfThere } from '../../base/files.ts'
 import { httpRequest } from '../../base/http-client.ts'
 import type { Machine } from './machine.ts'
+import { type Role, SERVICES } from '../../cli/installed.ts'
 
 export const ROLES = ['agent', 'hub'] as const
-export type Role = (typeof ROLES)[number]
-
-const SERVICES = {
-  agent: { unit: 'hercules-edge.service', folder: 'var/lib/hercules-edge', port: AGENT_PORT },
-  hub: { unit: 'hercules-edge-hub.service', folder: 'var/lib/hercules-edge-hub', port: HUB_PORT },
-} as const
+const PORTS = { agent: AGENT_PORT, hub: HUB_PORT }
 
 /** Longer than the watchdog takes to find a hang, and than the store waits before its first write. */
 export const TRIAL_MS = 75 * SECOND
@@ -87,7 +83,7 @@ async function troubleOf(machine: Machine, role: Role, pid: string): Promise<str
 function originOf({ root }: Machine, role: Role, pid: string): string {
   const args = readIfThere(join(root, 'proc', pid, 'cmdline'))?.split('\0') ?? []
   const options = { host: { type: 'string' }, port: { type: 'string' } } as const
-  const { host = '::', port = SERVICES[role].port } = parseArgs({ args, options, strict: false }).values
+  const { host = '::', port = PORTS[role] } = parseArgs({ args, options, strict: false }).values
   const address = ['::', '0.0.0.0', 'localhost'].includes(String(host)) ? '127.0.0.1' : String(host)
   return `http://${address.includes(':') ? `[${address}]` : address}:${port}`
 }

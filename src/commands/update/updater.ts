@@ -3,28 +3,13 @@ import { join } from 'node:path'
 import { SECOND } from '../../base/duration.ts'
 import { HerculesError, messageOf } from '../../base/errors.ts'
 import { install, installedPackage, reinstall, versionsAre, waitForDpkg } from './dpkg.ts'
-import { type Change, FILES, Journal, type Migrations, SAVED_COMMAND } from './journal.ts'
+import { type Change, FILES, SAVED_COMMAND, UpdateJournal } from './journal.ts'
 import type { Machine } from './machine.ts'
 import { installedBytes, repack } from './repack.ts'
-import {
-  folderOf,
-  type Role,
-  ROLES,
-  runningServices,
-  startAndWatch,
-  systemctl,
-  TRIAL_MS,
-} from './services.ts'
+import { folderOf, ROLES, runningServices, startAndWatch, systemctl, TRIAL_MS } from './services.ts'
 import { checksumBeside, refused, sha256Of, type Verified, verifyPackage } from './verify.ts'
-
-/** What an update needs to know of data folders. */
-export interface DataKeeper {
-  /** 0 if there is no database. */
-  bytesIn(folder: string): number
-  backUp(folder: string, file: string): Promise<Migrations>
-  /** Whether the database is sound, and its tables are still as these migrations left them. */
-  fits(folder: string, migrations: Migrations): Promise<boolean>
-}
+import { type Role, SERVICES } from '../../cli/installed.ts'
+import type { DataKeeper } from './data-keeper.ts'
 
 /** So that the services can still save while everything else is at its largest. */
 const SPARE_BYTES = 50e6
@@ -37,12 +22,12 @@ const SPARE_BYTES = 50e6
 export class Updater {
   readonly #machine: Machine
   readonly #data: DataKeeper
-  readonly #journal: Journal
+  readonly #journal: UpdateJournal
 
   constructor(machine: Machine, data: DataKeeper) {
     this.#machine = machine
     this.#data = data
-    this.#journal = new Journal(machine)
+    this.#journal = new UpdateJournal(machine)
   }
 
   async update(file: string, sha256?: string): Promise<void> {
@@ -207,7 +192,7 @@ export class Updater {
     const { uid, gid } = statSync(folder)
     const asOwner = [`--reuid=${uid}`, `--regid=${gid}`, '--init-groups']
     const command = [process.execPath, this.#journal.path('pending', SAVED_COMMAND)]
-    const profile = join(this.#machine.root, 'etc/hercules-edge/profile.yaml')
+    const profile = join(this.#machine.root, SERVICES.agent.profile)
     await this.#machine
       .run('setpriv', ...asOwner, ...command, 'safe-state', profile, '--data', folder)
       .catch((error: unknown) => this.#machine.say(`The outputs may not be safe yet. ${messageOf(error)}`))

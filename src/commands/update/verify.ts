@@ -2,8 +2,7 @@ import { createHash } from 'node:crypto'
 import { createReadStream, existsSync, statSync } from 'node:fs'
 import { codeOf, HerculesError, messageOf } from '../../base/errors.ts'
 import { readTextFile } from '../../base/text-file.ts'
-import { unmetDependencies } from './dependencies.ts'
-import { PACKAGE, parseControl } from './dpkg.ts'
+import { PACKAGE, parseControl, unmetDependencies } from './dpkg.ts'
 import type { Machine } from './machine.ts'
 
 export interface Verified {

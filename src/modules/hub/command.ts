@@ -1,18 +1,17 @@
 import { HUB_PORT } from '../../base/protocol/manifest.ts'
 import { FLEET_PATH, type FleetView, type MemberView } from './fleet/views.ts'
 import { parse } from '../../cli/arguments.ts'
-import { Client, REMOTE_OPTIONS } from '../../cli/client.ts'
-import { print, printJson, table } from '../../cli/terminal.ts'
+import { remote, REMOTE_OPTIONS } from '../../cli/client.ts'
+import { table } from '../../cli/terminal.ts'
 
+const NONE_LINKED = 'No agent has linked to this hub yet. GET /api/sync on an agent says why.'
 const HEADINGS = ['AGENT', 'LINK', 'LAST CONTACT', 'VERSION', 'WAITING', 'LOST', 'REJECTED', 'ALERTS']
 
 export async function main(args: string[]): Promise<number> {
-  const { values } = parse(args, REMOTE_OPTIONS, 0)
-  const fleet = await (await Client.connect(values, HUB_PORT)).call<FleetView>('GET', FLEET_PATH)
-  if (values.json) return printJson(fleet)
-  if (fleet.agents.length === 0)
-    return print('No agent has linked to this hub yet. GET /api/sync on an agent says why.')
-  return print(table([HEADINGS, ...fleet.agents.map(rowOf)]))
+  const { call, show } = remote(parse(args, REMOTE_OPTIONS, 0).values, HUB_PORT)
+  return show(await call<FleetView>('GET', FLEET_PATH), ({ agents }) =>
+    agents.length > 0 ? table([HEADINGS, ...agents.map(rowOf)]) : NONE_LINKED,
+  )
 }
 
 function rowOf(agent: MemberView): string[] {

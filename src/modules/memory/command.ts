@@ -1,42 +1,35 @@
 import type { Page } from '../../base/slice.ts'
 import { required } from '../../cli/arguments.ts'
 import { type Client, remoteVerb } from '../../cli/client.ts'
-import { printEither, table, usageError } from '../../cli/terminal.ts'
+import { table, usageError } from '../../cli/terminal.ts'
 
 interface Listed {
   readonly facts: readonly { id: number; text: string; shared: boolean; source: string | null }[]
 }
 
 export async function main(args: string[]): Promise<number> {
-  const { verb, rest, json, call } = remoteVerb(args, Infinity)
+  const { verb, rest, call, show } = remoteVerb(args, Infinity)
   const fact = (): string => `/api/facts/${encodeURIComponent(required(rest[0], 'ID'))}`
   switch (verb) {
     case 'list':
-      return printEither(json, await allFacts(call), describe)
+      return show(await allFacts(call), describe)
     case 'add': {
-      const reply = await call<{ id: number }>('POST', '/api/facts', {
-        text: required(rest.join(' ') || undefined, 'TEXT'),
-      })
-      return printEither(
-        json,
+      const text = required(rest.join(' ') || undefined, 'TEXT')
+      const reply = await call<{ id: number }>('POST', '/api/facts', { text })
+      return show(
         reply,
         ({ id }) => `Remembered as ${id}, privately. To share it: hercules-edge facts share ${id}`,
       )
     }
     case 'share':
-      return printEither(
-        json,
-        await call('PUT', fact(), { shared: true }),
-        () => 'Shared with every trusted agent.',
-      )
+      return show(await call('PUT', fact(), { shared: true }), () => 'Shared with every trusted agent.')
     case 'unshare':
-      return printEither(
-        json,
+      return show(
         await call('PUT', fact(), { shared: false }),
         () => 'Private again. Other agents drop it when they are next reached.',
       )
     case 'forget':
-      return printEither(json, await call('DELETE', fact()), () => 'Forgotten.')
+      return show(await call('DELETE', fact()), () => 'Forgotten.')
     default:
       throw usageError(`There is no "facts ${verb}".`)
   }

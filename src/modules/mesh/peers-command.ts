@@ -2,10 +2,12 @@ import type { Reason } from './forwarding/router.ts'
 import type { PeersView } from './peers/view.ts'
 import { required } from '../../cli/arguments.ts'
 import { remoteVerb } from '../../cli/client.ts'
-import { printEither, table, usageError } from '../../cli/terminal.ts'
+import { table, usageError } from '../../cli/terminal.ts'
 
 const NONE_FOUND = `No peers found.
 mDNS does not cross subnets or VPNs, and guest Wi-Fi often blocks it. List addresses under mesh.peers, or use a hub.`
+
+const HOLDS_KEY = ' It has the mesh key, and could come back under a new id: run `hercules-edge keys rotate`.'
 
 const STANDINGS = {
   member: 'trusted (mesh key)',
@@ -16,44 +18,36 @@ const STANDINGS = {
   twin: 'A COPY OF THIS CARD',
 }
 
+type Explanation = { outcome: string; reasons: Reason[] }
+
 export async function main(args: string[]): Promise<number> {
-  const { verb, rest, json, call } = remoteVerb(args, Infinity)
+  const { verb, rest, call, show } = remoteVerb(args, Infinity)
   const peer = (): string => `/api/peers/${encodeURIComponent(required(rest[0], 'ID'))}`
   switch (verb) {
     case 'list':
-      return printEither(json, await call<PeersView>('GET', '/api/peers'), describe)
+      return show(await call<PeersView>('GET', '/api/peers'), describe)
     case 'approve': {
       const reply = await call('POST', `${peer()}/approve`, { fingerprint: required(rest[1], 'FINGERPRINT') })
-      return printEither(json, reply, () => `${rest[0]} is trusted here. Approve this agent there too.`)
+      return show(reply, () => `${rest[0]} is trusted here. Approve this agent there too.`)
     }
-    case 'revoke':
-      return printEither(
-        json,
-        await call<{ holdsMeshKey: boolean }>('POST', `${peer()}/revoke`),
-        ({ holdsMeshKey }) => {
-          const warning =
-            ' It has the mesh key, and could come back under a new id: run `hercules-edge keys rotate`.'
-          return `${rest[0]} is no longer trusted here.${holdsMeshKey ? warning : ''}`
-        },
-      )
+    case 'revoke': {
+      const reply = await call<{ holdsMeshKey: boolean }>('POST', `${peer()}/revoke`)
+      return show(reply, () => `${rest[0]} is no longer trusted here.${reply.holdsMeshKey ? HOLDS_KEY : ''}`)
+    }
     case 'forget':
-      return printEither(
-        json,
-        await call('DELETE', peer()),
-        () => `${rest[0]} is forgotten, and its id is free.`,
-      )
+      return show(await call('DELETE', peer()), () => `${rest[0]} is forgotten, and its id is free.`)
     case 'explain': {
       const message = required(rest.join(' ') || undefined, 'TEXT')
-      const reply = await call<{ outcome: string; reasons: Reason[] }>('POST', '/api/mesh/explain', {
-        message,
-      })
-      return printEither(json, reply, ({ outcome, reasons }) =>
-        `Outcome, if no local skill understands it: ${outcome}\n${table(reasons.map(({ id, match, why }) => [id, match ?? '-', why]))}`.trim(),
-      )
+      return show(await call<Explanation>('POST', '/api/mesh/explain', { message }), explain)
     }
     default:
       throw usageError(`There is no "peers ${verb}".`)
   }
+}
+
+function explain({ outcome, reasons }: Explanation): string {
+  const rows = reasons.map(({ id, match, why }) => [id, match ?? '-', why])
+  return `Outcome, if no local skill understands it: ${outcome}\n${table(rows)}`.trim()
 }
 
 function describe({ self, peers, silent }: PeersView): string {

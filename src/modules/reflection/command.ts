@@ -1,11 +1,11 @@
 import { percent, type Reflection, REPORT_DAYS } from './report.ts'
 import { parse } from '../../cli/arguments.ts'
-import { callTo, REMOTE_OPTIONS } from '../../cli/client.ts'
-import { printEither, table } from '../../cli/terminal.ts'
+import { remote, REMOTE_OPTIONS } from '../../cli/client.ts'
+import { table } from '../../cli/terminal.ts'
 
 export async function main(args: string[]): Promise<number> {
-  const { values } = parse(args, REMOTE_OPTIONS, 0)
-  return printEither(values.json, await callTo(values)<Reflection>('POST', '/api/reflection'), describe)
+  const { call, show } = remote(parse(args, REMOTE_OPTIONS, 0).values)
+  return show(await call<Reflection>('POST', '/api/reflection'), describe)
 }
 
 function describe(reflection: Reflection): string {

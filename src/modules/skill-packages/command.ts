@@ -9,8 +9,10 @@ import { JsonFile } from './json-file.ts'
 import type { TestResult } from './run-tests.ts'
 import type { SkillDetails, SkillView } from './views.ts'
 import { flag, parse, required, text } from '../../cli/arguments.ts'
-import { Client, REMOTE_OPTIONS } from '../../cli/client.ts'
-import { printEither, printJson, table, usageError } from '../../cli/terminal.ts'
+import { remote, REMOTE_OPTIONS } from '../../cli/client.ts'
+import { printJson, table, usageError } from '../../cli/terminal.ts'
+
+const SKILLS = '/api/skills'
 
 const OPTIONS = {
   ...REMOTE_OPTIONS,
@@ -28,46 +30,40 @@ export async function main(args: string[]): Promise<number> {
   const [verb = 'list', name, version] = positionals
   const extra = positionals[verb === 'list' ? 1 : verb === 'rollback' ? 3 : 2]
   if (extra !== undefined) throw usageError(`"${extra}" is one argument too many.`)
-  const call = async <Result>(method: string, path: string, body?: object): Promise<Result> =>
-    (await Client.connect(values)).call(method, `/api/skills${path}`, body)
-  const named = (path = ''): string => `/${encodeURIComponent(required(name, 'NAME'))}${path}`
-  const { json, out, prompt, replace } = values
+  const { call, show } = remote(values)
+  const named = (path = ''): string => `${SKILLS}/${encodeURIComponent(required(name, 'NAME'))}${path}`
+  const { out, prompt, replace } = values
   switch (verb) {
     case 'list':
-      return printEither(json, await call<{ skills: SkillView[] }>('GET', ''), ({ skills }) => listed(skills))
+      return show(await call<{ skills: SkillView[] }>('GET', SKILLS), ({ skills }) => listed(skills))
     case 'show':
-      return printEither(json, await call<SkillDetails>('GET', named()), shown)
+      return show(await call<SkillDetails>('GET', named()), shown)
     case 'new': {
-      const skill = await call<SkillDetails>('POST', '', { name: required(name, 'NAME'), prompt })
-      return printEither(json, skill, () => `${inForce(skill)}\nEdit it in ${skill.folder}`)
+      const skill = await call<SkillDetails>('POST', SKILLS, { name: required(name, 'NAME'), prompt })
+      return show(skill, () => `${inForce(skill)}\nEdit it in ${skill.folder}`)
     }
     case 'test': {
       const reply = await call<{ passed: boolean; tests: TestResult[] }>('POST', named('/test'))
-      printEither(json, reply, ({ tests }) => tests.map(tested).join('\n'))
+      show(reply, ({ tests }) => tests.map(tested).join('\n'))
       return reply.passed ? 0 : 1
     }
     case 'export': {
       const bundle = await call<Bundle>('GET', named('/export'))
       if (out === undefined) return printJson(bundle)
       await writeWholeFile(out, 0o644, draft => writeFile(draft, asJson(bundle)))
-      return printEither(
-        json,
-        { file: out },
-        () => `Wrote ${bundle.name}, version ${bundle.version}, to ${out}`,
-      )
+      return show({ file: out }, () => `Wrote ${bundle.name}, version ${bundle.version}, to ${out}`)
     }
     case 'import': {
       const body = { ...bundleAt(required(name, 'FILE')), devices: choicesIn(values.device ?? []), replace }
-      return printEither(json, await call<SkillDetails>('POST', '/import', body), inForce)
+      return show(await call<SkillDetails>('POST', `${SKILLS}/import`, body), inForce)
     }
     case 'rollback':
-      return printEither(
-        json,
+      return show(
         await call<SkillDetails>('POST', named('/rollback'), { version: versionOf(version) }),
         inForce,
       )
     case 'remove':
-      return printEither(json, await call('DELETE', named()), () => `${name} is removed.`)
+      return show(await call('DELETE', named()), () => `${name} is removed.`)
     default:
       throw usageError(`There is no "skills ${verb}".`)
   }

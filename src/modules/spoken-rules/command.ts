@@ -1,6 +1,6 @@
 import { required } from '../../cli/arguments.ts'
 import { remoteVerb } from '../../cli/client.ts'
-import { printEither, table, usageError } from '../../cli/terminal.ts'
+import { table, usageError } from '../../cli/terminal.ts'
 
 const PROPOSED = '/api/proposed-rules'
 
@@ -22,18 +22,18 @@ interface Proposed {
 }
 
 export async function main(args: string[]): Promise<number> {
-  const { verb, rest, json, call } = remoteVerb(args, 2)
+  const { verb, rest, call, show } = remoteVerb(args, 2)
   const rule = (): string => `${PROPOSED}/${encodeURIComponent(required(rest[0], 'ID'))}`
   switch (verb) {
     case 'list': {
       const { rules: running } = await call<{ rules: Running[] }>('GET', '/api/rules')
       const { rules: proposed } = await call<{ rules: Proposed[] }>('GET', PROPOSED)
-      return printEither(json, { running, proposed }, () => list(running, proposed))
+      return show({ running, proposed }, () => list(running, proposed))
     }
     case 'show':
-      return printEither(json, await call<Proposed>('GET', rule()), show)
+      return show(await call<Proposed>('GET', rule()), describe)
     case 'remove':
-      return printEither(json, await call('DELETE', rule()), () => 'Removed.')
+      return show(await call('DELETE', rule()), () => 'Removed.')
     default:
       throw usageError(`There is no "rules ${verb}". Write show or remove.`)
   }
@@ -50,7 +50,7 @@ function list(running: readonly Running[], proposed: readonly Proposed[]): strin
   return table(rows) || 'There are no rules.'
 }
 
-function show({ id, state, problem, approval, rule, description, findings }: Proposed): string {
+function describe({ id, state, problem, approval, rule, description, findings }: Proposed): string {
   const standing = {
     waiting: `It waits for: hercules-edge approvals approve ${approval}`,
     approved: 'It is in force.',

@@ -1,7 +1,7 @@
 import { type Invitation, TELEGRAM_PATH, type TelegramView } from './views.ts'
 import { parse, required } from '../../cli/arguments.ts'
-import { callTo, REMOTE_OPTIONS } from '../../cli/client.ts'
-import { printEither, table, usageError } from '../../cli/terminal.ts'
+import { remote, REMOTE_OPTIONS } from '../../cli/client.ts'
+import { table, usageError } from '../../cli/terminal.ts'
 
 export async function main(args: string[]): Promise<number> {
   // A group's id is negative, and would be read as an option.
@@ -9,16 +9,16 @@ export async function main(args: string[]): Promise<number> {
   const others = args.filter(arg => arg !== group)
   const { values, positionals } = parse(others, REMOTE_OPTIONS, group ? 1 : 2)
   const [verb = 'list', chat = group] = positionals
-  const call = callTo(values)
+  const { call, show } = remote(values)
   if (chat !== undefined && verb !== 'unpair') throw usageError(`"${chat}" is one argument too many.`)
   switch (verb) {
     case 'list':
-      return printEither(values.json, await call<TelegramView>('GET', TELEGRAM_PATH), describe)
+      return show(await call<TelegramView>('GET', TELEGRAM_PATH), describe)
     case 'pair':
-      return printEither(values.json, await call<Invitation>('POST', `${TELEGRAM_PATH}/pairing`), invite)
+      return show(await call<Invitation>('POST', `${TELEGRAM_PATH}/pairing`), invite)
     case 'unpair': {
       const path = `${TELEGRAM_PATH}/chats/${encodeURIComponent(required(chat, 'CHAT'))}`
-      return printEither(values.json, await call('DELETE', path), () => `Chat ${chat} is unpaired.`)
+      return show(await call('DELETE', path), () => `Chat ${chat} is unpaired.`)
     }
     default:
       throw usageError(`There is no "telegram ${verb}".`)

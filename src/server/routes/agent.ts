@@ -3,7 +3,6 @@ import type { Agent } from '../../assistant/agent.ts'
 import type { Conversations } from '../../assistant/conversations.ts'
 import { envelopeSchema, replySchema } from '../../base/protocol/envelope.ts'
 import { INTENT_PATH } from '../../base/protocol/manifest.ts'
-import { traceIdIn } from '../../base/trace-id.ts'
 import { pageOf, paging } from '../paging.ts'
 import { type Route, route, Sent } from '../route.ts'
 
@@ -24,9 +23,8 @@ export function agentRoutes({ agent, conversations, reload }: AgentParts): Route
       audited: true,
       body: envelopeSchema,
       response: replySchema,
-      handle: async ({ body, caller, headers }) => {
-        const traceId = body.traceId ?? traceIdIn(headers.traceparent)
-        const reply = await agent.ask({ ...body, traceId }, caller)
+      handle: async ({ body, caller, traceId }) => {
+        const reply = await agent.ask({ ...body, traceId: body.traceId ?? traceId }, caller)
         return reply.status === 'accepted' ? new Sent(202, reply) : reply
       },
     }),

@@ -1,7 +1,6 @@
 import * as v from 'valibot'
 import type { Agent } from '../../assistant/agent.ts'
 import { controlSchema, devicesSchema, outputSchema } from '../../base/protocol/devices.ts'
-import { traceIdIn } from '../../base/trace-id.ts'
 import { outputOf } from '../../assistant/tools/choices.ts'
 import { commandEntity } from '../../assistant/command-entity.ts'
 import { actionView } from '../../assistant/toolsets/history/tools.ts'
@@ -27,11 +26,11 @@ export function deviceRoutes({ agent, installation, actionLog }: DeviceParts): R
       access: 'override',
       audited: true,
       response: outputSchema,
-      handle: async ({ param, caller, headers }) => {
+      handle: async ({ param, caller, traceId }) => {
         const { tools } = agent.toolbox
         const output = outputOf(installation().profile, param('id')).id
         const reason = `DELETE /api/outputs/${output}/${what}`
-        await agent.use(tools[tool], { output }, { caller, reason, traceId: traceIdIn(headers.traceparent) })
+        await agent.use(tools[tool], { output }, { caller, reason, traceId })
         return outputView(installation(), output)
       },
     })
@@ -43,9 +42,8 @@ export function deviceRoutes({ agent, installation, actionLog }: DeviceParts): R
       access: 'caller',
       audited: true,
       response: devicesSchema,
-      handle: async ({ caller, headers, language }) => {
+      handle: async ({ caller, traceId, language }) => {
         const { tools } = agent.toolbox
-        const traceId = traceIdIn(headers.traceparent)
         // An open dashboard asks after every reading, which would fill the audit log.
         if (!caller.can('read_unaudited') || traceId !== undefined)
           await agent.use(tools.getStatus, {}, { caller, reason: 'GET /api/devices', traceId })
@@ -61,14 +59,14 @@ export function deviceRoutes({ agent, installation, actionLog }: DeviceParts): R
       // Strict, because a misspelt "for" would run a pump for longer than was meant.
       body: v.strictObject(switchFields),
       response: v.object({ ...outputSchema.entries, text: v.string() }),
-      handle: async ({ param, body, caller, headers, language }) => {
+      handle: async ({ param, body, caller, traceId, language }) => {
         const { tools } = agent.toolbox
         const output = outputOf(installation().profile, param('id')).id
         const reason = `PUT /api/outputs/${output} ${JSON.stringify(body)}`
         const { value: action, result } = await agent.use(
           tools.setOutput,
           { ...body, output },
-          { caller, reason, language, traceId: traceIdIn(headers.traceparent) },
+          { caller, reason, language, traceId },
         )
         if (action.outcome === 'done')
           return {
@@ -89,10 +87,10 @@ export function deviceRoutes({ agent, installation, actionLog }: DeviceParts): R
       audited: true,
       body: v.looseObject({}),
       response: controlSchema,
-      handle: async ({ param, body, caller, headers }) => {
+      handle: async ({ param, body, caller, traceId }) => {
         const control = installation().entities.control(param('id'))
         const reason = `PUT /api/controls/${control.id} ${JSON.stringify(body)}`
-        await commandEntity(agent, control, body, { caller, reason, traceId: traceIdIn(headers.traceparent) })
+        await commandEntity(agent, control, body, { caller, reason, traceId })
         return controlView(control)
       },
     }),

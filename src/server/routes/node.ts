@@ -8,9 +8,9 @@ import type { Address } from '../../base/protocol/address.ts'
 import {
   MANIFEST_PATH,
   manifestSchema,
-  type Presence,
   PING_PATH,
   pingSchema,
+  type Presence,
 } from '../../base/protocol/manifest.ts'
 import { isoTime } from '../../base/protocol/validate.ts'
 import { approvalRoutes } from './approvals.ts'
@@ -27,16 +27,7 @@ export interface NodeParts {
   readonly rotateMeshKey: (key: string | undefined) => string
 }
 
-export function nodeRoutes(parts: NodeParts): Route[] {
-  return [
-    ...presenceRoutes(parts),
-    ...keyRoutes(parts),
-    ...approvalRoutes(parts.approvals),
-    ...auditRoutes(parts),
-  ]
-}
-
-function presenceRoutes({ node, pinged }: NodeParts): Route[] {
+export function nodeRoutes({ node, pinged, keys, rotateMeshKey, approvals, audit }: NodeParts): Route[] {
   return [
     route({
       method: 'GET',
@@ -60,11 +51,6 @@ function presenceRoutes({ node, pinged }: NodeParts): Route[] {
         return node.ping
       },
     }),
-  ]
-}
-
-function keyRoutes({ keys, rotateMeshKey }: NodeParts): Route[] {
-  return [
     route({
       method: 'GET',
       path: '/api/keys',
@@ -100,11 +86,7 @@ function keyRoutes({ keys, rotateMeshKey }: NodeParts): Route[] {
       body: v.object({ key: v.optional(v.pipe(v.string('Give the key as text'), v.trim())) }),
       handle: ({ body }) => ({ key: rotateMeshKey(body.key) }),
     }),
-  ]
-}
-
-function auditRoutes({ audit }: NodeParts): Route[] {
-  return [
+    ...approvalRoutes(approvals),
     route({
       method: 'GET',
       path: '/api/audit',

@@ -6,7 +6,6 @@ import type { BaseProfile } from '../../base/profile/profile.ts'
 import type { Alerts } from '../../control/alerts/alerts.ts'
 import type { Rules } from '../../control/rules/engine.ts'
 import type { Language } from '../../base/language.ts'
-import { traceIdIn } from '../../base/trace-id.ts'
 import { alertView } from '../../assistant/toolsets/alerts/tools.ts'
 import { pageOf, paging } from '../paging.ts'
 import { type Route, route } from '../route.ts'
@@ -71,14 +70,11 @@ export function ruleRoutes({ agent, rules, notices: alerts, outbox, profile }: R
       summary: 'Stop the reminders of an alert',
       access: 'caller',
       audited: true,
-      handle: async ({ param, caller, headers }) => {
-        const cause = {
-          caller,
-          reason: `POST /api/alerts/${param('id')}/acknowledge`,
-          traceId: traceIdIn(headers.traceparent),
-        }
-        return (await agent.use(agent.toolbox.tools.acknowledgeAlerts, { id: param('id') }, cause)).value
-          .alerts[0]
+      handle: async ({ param, caller, traceId }) => {
+        const id = param('id')
+        const cause = { caller, reason: `POST /api/alerts/${id}/acknowledge`, traceId }
+        const { value } = await agent.use(agent.toolbox.tools.acknowledgeAlerts, { id }, cause)
+        return value.alerts[0]
       },
     }),
   ]

@@ -1,20 +1,16 @@
 import * as v from 'valibot'
 import { HEALTH_PATH } from '../../base/protocol/manifest.ts'
-import type { Store } from '../../base/store/store.ts'
 import { type Route, route } from '../route.ts'
+import type { Uses } from '../../base/services.ts'
 
-export function upkeepRoutes({
-  agentId,
-  simulated,
-  store,
-  partlyRunning,
-}: {
-  agentId: string
-  simulated: boolean
-  store: Store
+interface UpkeepParts extends Uses<'store'> {
+  readonly agentId: string
+  readonly simulated: boolean
   /** Whether a part has not started, or the profile's latest edit is not in force. */
-  partlyRunning: () => boolean
-}): Route[] {
+  readonly partlyRunning: () => boolean
+}
+
+export function upkeepRoutes({ agentId, simulated, store, partlyRunning }: UpkeepParts): Route[] {
   return [
     route({
       method: 'GET',

@@ -5,6 +5,7 @@ import { writeReport } from '../../../src/commands/report/report.ts'
 import { typedPeriod } from '../../../src/commands/report/typed-period.ts'
 import { writeWholeFile } from '../../../src/base/whole-file.ts'
 import { lockFolder } from '../../../src/base/store/lock.ts'
+import { runCli } from '../../support/process.ts'
 import { openStorage, scratchFolder } from '../../support/storage.ts'
 import { damage, snapshot, startShed } from '../support.ts'
 
@@ -78,6 +79,16 @@ t.test("the report is the running agent's own, and reading it changes nothing", 
   t.strictSame(snapshot(rig.folder), before)
   rmSync(join(rig.folder, 'last-profile.json'))
   t.match((await report(rig)).notes, [/time zone/])
+})
+
+t.test("--language chooses the report's language in place of the agent's", async t => {
+  const rig = await startShed(t)
+  await rig.stop()
+  const run = (...flags) => runCli(['report', '--data', rig.folder, ...flags])
+  const [usual, russian, wrong] = await Promise.all([run(), run('--language', 'RU'), run('--language', 'de')])
+  t.match(usual.stdout, '<html lang="en">')
+  t.match(russian.stdout, /<html lang="ru">[^]*<body[^]*[а-я]{5}/)
+  t.match(wrong, { status: 2, stderr: /^--language is en or ru, not de\./ })
 })
 
 t.test('a report that cannot be made says why, and leaves the file that was there', async t => {

@@ -3,7 +3,7 @@ import { chmodSync, existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import t from 'tap'
 import { loadAgentProfile } from '../../../src/commands/load-profile.ts'
-import { openSetupFile } from '../../../src/commands/setup/find-file.ts'
+import { openSetupFile } from '../../../src/commands/setup/card.ts'
 import { planSetup } from '../../../src/commands/setup/plan.ts'
 import { packagePath } from '../../../src/base/package.ts'
 import { runCli } from '../../support/process.ts'
@@ -55,6 +55,7 @@ t.test('each mistake names its line and its fix, and never a secret', async t =>
     ['PROFILE=empty\nhunter2=2', /:2: This is not a known key/],
     ['WIFI_COUNTRY=Russia', /two Latin letters/],
     ['HOSTNAME=$(reboot)', /cannot be a name/],
+    ['LANGUAGE=klingon', /:1: LANGUAGE: .*klingon.*en, ru/],
     ['TIMEZONE=../../etc/shadow', /not a time zone/],
     [`SSH_KEY=${sshKey(1).slice(0, 60)}`, /not a whole public key/],
     ['SSH_KEY=-----BEGIN OPENSSH PRIVATE KEY----- hunter2', /a private key/],
@@ -92,6 +93,7 @@ t.test('from init on a laptop to a Pi that is set up', async t => {
     'ru',
     join(pi.root, 'key.pub'),
     MESH_KEY,
+    'RU',
   ]
   const made = await runCli(['init', '--out', join(pi.root, 'boot/firmware')], {
     input: answers.join('\r\n'),
@@ -109,6 +111,7 @@ t.test('from init on a laptop to a Pi that is set up', async t => {
     WIFI_COUNTRY: 'RU',
     HOSTNAME: 'north',
     TIMEZONE: 'Asia/Tomsk',
+    LANGUAGE: 'ru',
     PROFILE: 'greenhouse',
     SSH_KEY: sshKey(1),
     HERCULES_API_KEY: '***',
@@ -148,6 +151,12 @@ t.test('init writes a valid profile, and nothing after a wrong answer', async t 
   t.equal((await loadAgentProfile(join(cwd, 'shed.yaml'), {})).profile.agent.name, 'Shed: ${1} #2')
   t.match(wrong, { status: 2, stderr: /Did you mean greenhouse\?/ })
   t.notOk(existsSync(join(cwd, 'hercules-setup.txt')))
+})
+
+t.test('init writes the language that was asked for into a profile', async t => {
+  const cwd = scratchFolder()
+  await runCli(['init', '--out', 'shed.yaml'], { cwd, input: 'cold-chain\nShed\nUTC\n\nru\n' })
+  t.equal((await loadAgentProfile(join(cwd, 'shed.yaml'), {})).profile.agent.language, 'ru')
 })
 
 t.test('at boot, Node starts only for something new, and one reboot never leads to another', async t => {

@@ -48,6 +48,15 @@ t.test('a key that the agent made for itself is kept', async t => {
   t.match(pi.read(STATUS), 'Owner key: already-in-use')
 })
 
+t.test("LANGUAGE becomes the agent's language, and a later card changes it", async t => {
+  const pi = flash({ [SETUP]: 'PROFILE=greenhouse\nLANGUAGE=RU\n' })
+  await pi.boot()
+  t.equal((await pi.profile()).agent.language, 'ru')
+  pi.edit(SETUP, 'RU', 'en')
+  await pi.boot()
+  t.equal((await pi.profile()).agent.language, 'en')
+})
+
 t.test('a greenhouse, and later a new router', async t => {
   const pi = flash({
     [SETUP]: FILLED.replaceAll('\n', '\r\n'),

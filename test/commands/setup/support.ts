@@ -2,10 +2,10 @@ import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'n
 import { dirname, join } from 'node:path'
 import { loadAgentProfile } from '../../../src/commands/load-profile.ts'
 import { applySetup } from '../../../src/commands/setup/apply.ts'
-import { findSetupFile } from '../../../src/commands/setup/find-file.ts'
+import { findSetupFile } from '../../../src/commands/setup/card.ts'
 import { packagePath } from '../../../src/base/package.ts'
-import { storedVariables } from '../../../src/commands/setup/credentials.ts'
-import { Machine } from '../../../src/commands/setup/machine.ts'
+import { storedVariables } from '../../../src/commands/setup/variables.ts'
+import { TargetPi } from '../../../src/commands/setup/machine.ts'
 import { readApplied } from '../../../src/commands/setup/record.ts'
 import { scratchFolder } from '../../support/storage.ts'
 
@@ -28,7 +28,7 @@ export function flash(files = {}, root = scratchFolder()) {
     root,
     ran: [],
     failing: [],
-    machine: new Machine(root, (...command) => {
+    machine: new TargetPi(root, (...command) => {
       if (pi.failing.includes(command[0])) throw new Error(`${command[0]} failed`)
       pi.ran.push(command.join(' '))
     }),

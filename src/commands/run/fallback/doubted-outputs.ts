@@ -12,6 +12,7 @@ import { HerculesError } from '../../../base/errors.ts'
 import { nearest } from '../../../base/nearest.ts'
 import type { Sources } from './kept-copy.ts'
 import type { Kept } from './load-kept.ts'
+import { unlessItFails } from '../../../access/secrets.ts'
 
 const YAML_OPTIONS = { schema: 'failsafe', merge: true, uniqueKeys: false, logLevel: 'silent' } as const
 const ILLEGIBLE = '\ufffd'
@@ -74,7 +75,7 @@ function legiblePart(file: string, read: ReadFile): string | undefined {
   } catch (error) {
     if (!(error instanceof HerculesError) || !['BAD_ENCODING', 'FILE_NOT_TEXT'].includes(error.code))
       return undefined
-    const text = attempt(() => readFileSync(file, 'utf8'))
+    const text = unlessItFails(() => readFileSync(file, 'utf8'))
       ?.replace(/\0{2,}/g, ILLEGIBLE)
       .replace(/[\0\r]/g, '')
     return text?.includes(':') ? text : undefined
@@ -83,9 +84,9 @@ function legiblePart(file: string, read: ReadFile): string | undefined {
 
 /** A parent's statements, then the child's over them. `seen` are the children, so that a circle ends. */
 function typedIn(file: string, read: ReadFile, env: Environment, seen: readonly string[] = []): Typed {
-  const text = attempt(() => read(file)) ?? ''
+  const text = unlessItFails(() => read(file)) ?? ''
   const document = parseDocument(forParser(text), YAML_OPTIONS)
-  const statements = new Map(attempt(() => flatten(document.toJS(), '', env)))
+  const statements = new Map(unlessItFails(() => flatten(document.toJS(), '', env)))
   const whole =
     text !== '' &&
     !text.includes(ILLEGIBLE) &&
@@ -120,12 +121,4 @@ function flatten(value: unknown, path: string, env: Environment): [string, strin
 
 function under(path: string, statements: Statements): [string, string][] {
   return [...statements].filter(([key]) => key === path || key.startsWith(`${path}.`))
-}
-
-function attempt<Result>(work: () => Result): Result | undefined {
-  try {
-    return work()
-  } catch {
-    return undefined
-  }
 }

@@ -6,11 +6,11 @@ import { formatDuration } from '../../base/duration.ts'
 import type { Profile } from '../../host/profile.ts'
 import type { Recording } from './csv/recording.ts'
 import type { ChannelTotals, Entry, Happening, Outcome, OutputTotals, RuleTotals } from './outcome.ts'
-import type { Site, Witness } from './site.ts'
+import type { Site } from './site.ts'
 import { ruleIn } from '../../base/protocol/rule-keys.ts'
 
 /** Writes down what the agent does, and adds it up. */
-export class Journal implements Witness {
+export class OutcomeRecorder {
   readonly #site: Site
   readonly #timeline: Entry[] = []
   readonly #outputs = new Map<string, OutputTotals>()

@@ -1,8 +1,8 @@
 /** Questions on the terminal, whose answers may also come from a pipe, one a line. */
 import { createInterface, type Interface } from 'node:readline'
 import { Writable } from 'node:stream'
-import { HerculesError } from '../base/errors.ts'
-import { printError, usageError } from './terminal.ts'
+import { HerculesError } from '../../base/errors.ts'
+import { printError, usageError } from '../../cli/terminal.ts'
 
 export interface Question {
   readonly text: string

@@ -1,0 +1,66 @@
+/** What an agent and a hub do alike as a long-running process. */
+import { join } from 'node:path'
+import { OWNER_KEY_FILE, prepareFolder } from '../../access/data-folder.ts'
+import type { Environment } from '../../base/profile/environment.ts'
+import type { Log } from '../../base/log.ts'
+import type { Cancel } from '../../base/clock.ts'
+import { lockFolder } from '../../base/store/lock.ts'
+import { finishRestore } from '../backup/swap.ts'
+import { withCredentials } from '../../base/systemd-credentials.ts'
+import { unlessItFails } from '../../access/secrets.ts'
+import { messageOf } from '../../base/errors.ts'
+import { printError } from '../../cli/terminal.ts'
+
+export interface RunOptions {
+  readonly profile: string
+  readonly simulate: boolean
+  readonly host: string
+  readonly port: number
+  readonly folder: string
+  readonly env: Environment
+  readonly log: Log
+}
+
+/** Gives the fields of the log's first line. They say where the key is, never what it is. */
+export function startFields({ folder, env }: Pick<RunOptions, 'folder' | 'env'>): {
+  data: string
+  ownerKeyIn: string
+} {
+  const ownerKeyIn = env.HERCULES_API_KEY?.trim() ? 'HERCULES_API_KEY' : join(folder, OWNER_KEY_FILE)
+  return { data: folder, ownerKeyIn }
+}
+
+/** Takes a data folder for this process, and completes a restore that was cut short. Returns the way to let it go. */
+export function claimFolder(folder: string): Cancel {
+  prepareFolder(folder)
+  const release = lockFolder(folder)
+  finishRestore(folder, Date.now())
+  return release
+}
+
+/** Listens from now on, so that a signal during start-up still ends in an orderly stop. */
+export function stopRequested(): Promise<void> {
+  return new Promise(resolve => {
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGQUIT'] as const) process.on(signal, () => resolve())
+  })
+}
+
+/** The variables of an agent or hub. What systemd meant for it alone is kept from the programs that it runs. */
+export function serviceEnvironment(): Environment {
+  const env = withReadableCredentials({ ...process.env })
+  // timedatectl would report its exit to this socket, and systemd would log a complaint each time.
+  delete process.env.NOTIFY_SOCKET
+  delete process.env.CREDENTIALS_DIRECTORY
+  return env
+}
+
+/** Credentials that cannot be read must not stop the rules. Loading the keys meets the failure again, and alerts. */
+function withReadableCredentials(env: Environment): Environment {
+  try {
+    return withCredentials(env)
+  } catch (error) {
+    // A profile that needs the variable may stop the start before any alert is raised.
+    printError(messageOf(error))
+    return unlessItFails(() => withCredentials(env, [])) ?? env
+  }
+}
