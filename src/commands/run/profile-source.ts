@@ -100,7 +100,7 @@ export class ProfileSource {
     }
   }
 
-  /** For a profile that is now in force. */
+  /** Keeps a copy of a profile that is now in force. */
   keep(loaded: Loaded, starter: Starter): Promise<void> {
     const sources = this.#sources.get(loaded)
     if (!sources) return Promise.resolve()

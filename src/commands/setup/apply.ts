@@ -79,6 +79,8 @@ class SetupSteps {
     }
     await this.#ifChanged('HOSTNAME', name => applyHostname(machine, name))
     await this.#ifChanged('TIMEZONE', zone => applyTimezone(machine, zone))
+    // The language is only recorded here. It goes into the profile together with the agent's name.
+    await this.#ifChanged('LANGUAGE', () => {})
     await this.#ifChanged('SSH_KEY', keys => applySshKeys(machine, keys, this.#applied.settings.SSH_KEY))
   }
 

@@ -32,7 +32,7 @@ export class TargetPi {
     return readIfThere(this.path(path))
   }
 
-  /** Whole and on the disk when it returns. */
+  /** The file is whole and on the disk when this returns. */
   write(path: string, text: string, mode = 0o644): void {
     if (this.read(path) === text) return
     this.makeFolder(dirname(path))
@@ -61,7 +61,7 @@ export class TargetPi {
     rmSync(this.path(path), { recursive: true, force: true })
   }
 
-  /** For a command that only spares a reboot, or that fails on a board without the part. */
+  /** Runs a command that only spares a reboot, or that fails on a board without the part. */
   tryToRun(program: string, ...args: string[]): void {
     try {
       this.run(program, ...args)

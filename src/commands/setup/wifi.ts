@@ -7,7 +7,7 @@ import { OPEN } from './values.ts'
 const KEYFILE = '/etc/NetworkManager/system-connections/hercules-edge.nmconnection'
 const UUID = '7c1f6f0e-5b0a-4c53-9d57-3e8a41b2c6d9'
 
-/** Both as the keyfile spells them. */
+/** Both values are as the keyfile spells them. */
 export interface Network {
   readonly ssid?: string | undefined
   readonly psk?: string | undefined

@@ -116,7 +116,7 @@ export class OutcomeRecorder {
     return since === undefined ? 0 : this.#site.elapsed() - since
   }
 
-  /** Of a cause or an alert's key, both of which start `rule:ID`. */
+  /** Finds the rule that a cause or an alert's key names. Both start with `rule:ID`. */
   #ruleIn(text: string): RuleTotals | undefined {
     return this.#rules.get(ruleIn(text) ?? '')
   }

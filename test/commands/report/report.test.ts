@@ -87,7 +87,7 @@ t.test("--language chooses the report's language in place of the agent's", async
   const run = (...flags) => runCli(['report', '--data', rig.folder, ...flags])
   const [usual, russian, wrong] = await Promise.all([run(), run('--language', 'RU'), run('--language', 'de')])
   t.match(usual.stdout, '<html lang="en">')
-  t.match(russian.stdout, /<html lang="ru">[^]*<body[^]*[а-я]{5}/)
+  t.match(russian.stdout, /<html lang="ru">[^]*Пропуски в записи/)
   t.match(wrong, { status: 2, stderr: /^--language is en or ru, not de\./ })
 })
 

@@ -20,14 +20,14 @@ const MOST_NAMED = 5
 
 /** What settles a file that can be read in more than one way. */
 export interface CsvOptions {
-  /** Of a file with no byte-order mark. UTF-8 by default. */
+  /** The encoding of a file with no byte-order mark. It is UTF-8 by default. */
   readonly encoding?: string | undefined
   readonly columns?: readonly ColumnChoice[] | undefined
   /** Channels that no column is, whatever the file holds. */
   readonly madeUp?: readonly ChannelConfig[] | undefined
   readonly dates?: DateOrder | undefined
   readonly decimal?: DecimalMark | undefined
-  /** Of times that name none: a zone or an offset. The profile's by default. */
+  /** The zone or offset of times that name none. It is the profile's by default. */
   readonly timezone?: string | undefined
   readonly maxGapMs?: number | undefined
 }

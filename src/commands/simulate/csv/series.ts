@@ -133,7 +133,7 @@ function withGaps(points: readonly Point[], standsMs: number, longestMs: number)
   })
 }
 
-/** Near enough to order rows by. */
+/** Gives a time that is near enough to order rows by. */
 export function roughly({ shown, offsetMs = 0 }: TimedRow): number {
   return shown - offsetMs
 }
