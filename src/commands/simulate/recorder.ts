@@ -6,12 +6,14 @@ import { formatDuration } from '../../base/duration.ts'
 import type { Profile } from '../../host/profile.ts'
 import type { Recording } from './csv/recording.ts'
 import type { ChannelTotals, Entry, Happening, Outcome, OutputTotals, RuleTotals } from './outcome.ts'
-import type { Site } from './site.ts'
+import type { Clock } from '../../base/clock.ts'
 import { ruleIn } from '../../base/protocol/rule-keys.ts'
+
+type SiteTime = { readonly clock: Clock; elapsed(): number }
 
 /** Writes down what the agent does, and adds it up. */
 export class OutcomeRecorder {
-  readonly #site: Site
+  readonly #site: SiteTime
   readonly #timeline: Entry[] = []
   readonly #outputs = new Map<string, OutputTotals>()
   readonly #rules = new Map<string, RuleTotals>()
@@ -20,7 +22,7 @@ export class OutcomeRecorder {
   readonly #awaySince = new Map<string, number>()
   readonly #missingSince = new Map<string, number>()
 
-  constructor(site: Site, { outputs, rules, sensors }: Profile, recording: Recording | undefined) {
+  constructor(site: SiteTime, { outputs, rules, sensors }: Profile, recording: Recording | undefined) {
     this.#site = site
     for (const { id, safe } of outputs) {
       this.#outputs.set(id, { safe: safe ? 'on' : 'off', runs: 0, totalMs: 0, longestMs: 0, refused: 0 })
