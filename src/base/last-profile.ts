@@ -24,14 +24,8 @@ export function saveLastProfile(
 ): void {
   const { agent, board, driverFiles, supervised } = run
   const outputs = run.outputs.map(({ id, driver, options, safe }) => ({ id, driver, options, safe }))
-  const text = JSON.stringify({
-    agentId,
-    agent,
-    board,
-    outputs,
-    driverFiles,
-    supervised,
-  } satisfies LastProfile)
+  const last: LastProfile = { agentId, agent, board, outputs, driverFiles, supervised }
+  const text = JSON.stringify(last)
   try {
     if (readIfThere(join(folder, FILE)) !== text) writeWhole(join(folder, FILE), text)
   } catch (error) {

@@ -1,6 +1,6 @@
 /**
  * The message catalogue. What the product says is kept as a key and values, and worded for each reader.
- * Each feature keeps its texts beside its code, in a file named texts.ts.
+ * Each part keeps its texts beside its code, in a file named texts.ts.
  */
 import type { Language } from './language.ts'
 

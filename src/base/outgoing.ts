@@ -8,7 +8,7 @@ import { HerculesError } from './errors.ts'
  */
 export const DIAL_OPTIONS = { autoSelectFamilyAttemptTimeout: 3500 } as const
 
-/** On such a link: the name, an address that is dead, one that is not, TLS, and a first answer. */
+/** On such a link, this allows for the name's lookup, a dead address, a live one, TLS and a first answer. */
 export const REACH_WITHIN_MS = 20_000
 
 /**

@@ -1,9 +1,8 @@
-import type { Alerts } from '../control/alerts/alerts.ts'
 import { Backoff } from './backoff.ts'
 import type { Cancel, Clock } from './clock.ts'
 import { MINUTE, SECOND } from './duration.ts'
 import { textOf } from './errors.ts'
-import type { Notice, Severity } from './notices.ts'
+import type { Notice, Notices, Severity } from './notices.ts'
 import { inEnglish, type Message } from './messages.ts'
 import { joined } from './texts.ts'
 
@@ -21,6 +20,11 @@ export interface Part {
   readonly severity?: Severity
   /** It is called again for as long as it throws. */
   start(): unknown
+}
+
+interface Alerts extends Notices {
+  active(): readonly { key: string; message: string; clearedAt: unknown }[]
+  reword(notice: Notice): void
 }
 
 interface Pending {
@@ -111,9 +115,7 @@ export class Starter {
 
 /** An alert that is raised already must not go on naming an earlier cause. */
 export function raiseAnew(notices: Alerts, notice: Notice): void {
-  if (
-    notices.active().some(({ key, message }) => key === notice.key && message !== inEnglish(notice.message))
-  )
-    notices.reword(notice)
+  const english = inEnglish(notice.message)
+  if (notices.active().some(it => it.key === notice.key && it.message !== english)) notices.reword(notice)
   notices.raise(notice)
 }

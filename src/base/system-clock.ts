@@ -8,12 +8,8 @@ const TIMESYNCD_MARK = '/run/systemd/timesync/synchronized'
 /** Boards described by a device tree, as every Pi is, cannot be assumed to have a clock battery. */
 const DEVICE_TREE = '/proc/device-tree/model'
 
-export interface SystemClockOptions {
-  /** The owner fitted a battery-backed clock, so the time is right without a network. */
-  readonly batteryClock?: boolean
-}
-
-export function systemClock({ batteryClock = false }: SystemClockOptions = {}): Clock {
+/** With a `batteryClock`, which the owner has fitted, the time is right without a network. */
+export function systemClock({ batteryClock = false } = {}): Clock {
   const bootId = readBootId()
   const synchronised = batteryClock || !existsSync(DEVICE_TREE) ? () => true : watchSynchronisation()
   return { now: Date.now, monotonic, bootId: () => bootId, synchronised, after }

@@ -38,9 +38,7 @@ function filesIn(folder: string): (readonly [name: string, bytes: Buffer])[] {
     })
   } catch (error) {
     if (codeOf(error) === 'ENOENT') return []
-    throw new HerculesError(
-      'BAD_ENVIRONMENT',
-      `The credentials in ${folder} cannot be read (${messageOf(error)}).`,
-    )
+    const message = `The credentials in ${folder} cannot be read (${messageOf(error)}).`
+    throw new HerculesError('BAD_ENVIRONMENT', message)
   }
 }

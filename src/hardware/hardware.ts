@@ -47,11 +47,9 @@ export function sensorSource(
   }
 }
 
-export function sensorDriverIn({
-  drivers,
-}: {
-  readonly drivers: ReadonlyMap<string, Driver>
-}): (sensor: SensorConfig) => SensorDriver {
+type WithDrivers = { readonly drivers: ReadonlyMap<string, Driver> }
+
+export function sensorDriverIn({ drivers }: WithDrivers): (sensor: SensorConfig) => SensorDriver {
   return ({ driver: name }) => {
     const driver = drivers.get(name)
     if (driver?.type !== 'sensor') throw new Error(`The loader did not supply the sensor driver ${name}.`)

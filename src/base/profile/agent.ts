@@ -33,10 +33,8 @@ const timezone = scalar('a time zone', value => {
 export function readLanguage(value: string): string {
   const code = value.toLowerCase()
   if (languages().includes(code)) return code
-  throw new HerculesError(
-    'BAD_LANGUAGE',
-    texts.noLanguage({ text: value.slice(0, 60), choices: languages().join(', ') }),
-  )
+  const choices = languages().join(', ')
+  throw new HerculesError('BAD_LANGUAGE', texts.noLanguage({ text: value.slice(0, 60), choices }))
 }
 
 export const language = scalar('a language', readLanguage)

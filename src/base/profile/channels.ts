@@ -6,7 +6,7 @@ import type { ReadingShape } from './driver-shape.ts'
 import { choice, flag, id, integer, list, must, number, optional, scalar, section, text } from './fields.ts'
 import { inferQuantity } from './infer.ts'
 import type { Nodes } from './keys.ts'
-import type { Path, Problems } from './problems.ts'
+import { faultIn, type Path, type Problems } from './problems.ts'
 import { type ChannelConfig, QUANTITIES, type Quantity } from './profile.ts'
 import { type Fields, readFields } from './read-fields.ts'
 import { present } from './show.ts'
@@ -128,7 +128,7 @@ function convertAmounts(
       return given && inUnitOf(channel, given, kind)
     } catch (error) {
       if (!(error instanceof HerculesError)) throw error
-      problems.add([...channel.path, ...keys], { code: error.code, message: error.text })
+      problems.add([...channel.path, ...keys], faultIn(error))
       return undefined
     }
   }

@@ -79,12 +79,8 @@ function clash({ claim, device }: Held, { claim: taken, device: owner }: Held): 
     const drives = owner.driver.type === 'output'
     return { code: 'PIN_TAKEN', message: texts.pinTaken({ gpio: claim.gpio, by, drives }) }
   }
-  if (
-    claim.type === 'i2c' &&
-    taken.type === 'i2c' &&
-    claim.bus === taken.bus &&
-    claim.address === taken.address
-  ) {
+  if (claim.type === 'i2c' && taken.type === 'i2c') {
+    if (claim.bus !== taken.bus || claim.address !== taken.address) return undefined
     const oneChip = device.driver === owner.driver && claim.part !== undefined
     if (oneChip && !isDeepStrictEqual(claim.part, taken.part)) return undefined
     const place = { address: claim.address.toString(16), bus: claim.bus, part: (oneChip && claim.part) || '' }
@@ -92,10 +88,7 @@ function clash({ claim, device }: Held, { claim: taken, device: owner }: Held): 
   }
   if (claim.type === 'serial' && taken.type === 'serial' && claim.path === taken.path)
     return { code: 'PORT_TAKEN', message: texts.portTaken({ by, name: claim.path }) }
-  if (claim.type === 'exclusive' && taken.type === 'exclusive' && isDeepStrictEqual(claim.name, taken.name))
-    return {
-      code: 'DEVICE_TAKEN',
-      message: texts.deviceTaken({ by, name: claim.name, option: claim.option }),
-    }
-  return undefined
+  if (claim.type !== 'exclusive' || taken.type !== 'exclusive') return undefined
+  const message = texts.deviceTaken({ by, name: claim.name, option: claim.option })
+  return isDeepStrictEqual(claim.name, taken.name) ? { code: 'DEVICE_TAKEN', message } : undefined
 }

@@ -5,7 +5,7 @@ import { nearest } from '../nearest.ts'
 import { CHANNEL } from './channels.ts'
 import type { Device } from './device.ts'
 import type { DriverShape, OutputShape, SensorShape } from './driver-shape.ts'
-import type { Drivers } from './drivers.ts'
+import type { DriverFinder } from './drivers.ts'
 import { id as idField } from './fields.ts'
 import { reportIssues } from './issues.ts'
 import { knownKeys, ownKeys } from './keys.ts'
@@ -32,7 +32,7 @@ export interface Devices {
 
 export async function readDevices(
   section: Node | undefined,
-  drivers: Drivers<DriverShape>,
+  drivers: DriverFinder<DriverShape>,
   problems: Problems,
 ): Promise<Devices> {
   const nodes = ownKeys(section, ['devices'], problems)
@@ -46,28 +46,23 @@ export async function readDevices(
     const device = await readDevice(id, node, drivers, problems)
     if (device) all.push(device)
   }
-  const sensors = all.filter(isSensor).map(device => readSensor(device, problems))
+  const read = all.filter(isSensor).map(device => readSensor(device, problems))
+  const sensors = read.map(({ sensor }) => sensor)
   const unbound = all.filter(isOutput).map(device => readOutput(device, problems))
-  const sensorIds = sensors.filter(({ sensor }) => sensor.channels.length > 0).map(({ sensor }) => sensor.id)
+  const sensorIds = sensors.filter(({ channels }) => channels.length > 0).map(({ id }) => id)
   const doubtful = [...nodes.keys()].filter(
     id => !sensorIds.includes(id) && !unbound.some(output => output.id === id),
   )
   const outputs = bindInterlocks(unbound, { sensors: sensorIds, doubtful }, problems)
 
   const ownKeysShown = new Map([
-    ...sensors.map(({ sensor, shown }) => [sensor.id, shown] as const),
+    ...read.map(({ sensor, shown }) => [sensor.id, shown] as const),
     ...outputs.map(output => [output.id, showOutput(output)] as const),
   ])
   const shown = all.map(
     ({ id, driver, shown }) => [id, { driver: driver.name, ...ownKeysShown.get(id), ...shown }] as const,
   )
-  return {
-    all,
-    sensors: sensors.map(({ sensor }) => sensor),
-    outputs,
-    doubtful,
-    shown: Object.fromEntries(shown),
-  }
+  return { all, sensors, outputs, doubtful, shown: Object.fromEntries(shown) }
 }
 
 function isSensor(device: Device): device is Device<SensorShape> {
@@ -81,7 +76,7 @@ function isOutput(device: Device): device is Device<OutputShape> {
 async function readDevice(
   id: string,
   node: Node,
-  drivers: Drivers<DriverShape>,
+  drivers: DriverFinder<DriverShape>,
   problems: Problems,
 ): Promise<Device | undefined> {
   const path = ['devices', id]

@@ -17,7 +17,7 @@ export interface DriverSources<D extends DriverShape> {
   importDriver(file: string): Promise<D>
 }
 
-export class Drivers<D extends DriverShape> {
+export class DriverFinder<D extends DriverShape> {
   /** The drivers that devices have asked for. */
   readonly used = new Map<string, D>()
   readonly #sources: DriverSources<D>

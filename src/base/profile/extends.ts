@@ -7,7 +7,7 @@ import { readTextFile } from '../text-file.ts'
 import { builtInFile, builtInProfiles } from './built-in.ts'
 import type { Environment } from './environment.ts'
 import { parseAside } from './parse-aside.ts'
-import { fatal } from './problems.ts'
+import { fatal, faultIn } from './problems.ts'
 import { type Fault, type MapNode, type Node, valueIn } from './tree.ts'
 import { texts } from './texts.ts'
 
@@ -23,6 +23,8 @@ export function besideFile(file: string, path: string): string {
 /** Gives a file's text, or throws a `HerculesError`. */
 export type ReadFile = (file: string) => string
 
+type Refuse = (fault: Fault) => Error
+
 export const readProfileFile: ReadFile = file => readTextFile(file, { maxBytes: MAX_BYTES })
 
 /** The profile, then its parent, and so on. A broken link ends the check: the rest would be judged wrongly. */
@@ -31,22 +33,19 @@ export async function readChain(
   env: Environment,
   read = readProfileFile,
 ): Promise<MapNode[]> {
+  const readProfile = (file: string, name: string, refuse: Refuse): Promise<MapNode> =>
+    parseAside(readText(read, file, name, refuse), file, env)
   const first = builtInFile(nameOrPath) ?? nameOrPath
   const start = { file: first, line: 1, column: 1 }
-  let profile = await readProfile(first, nameOrPath, env, read, fault => fatal(start, fault))
+  let profile = await readProfile(first, nameOrPath, fault => fatal(start, fault))
   const chain = [profile]
   for (let link = linkOf(profile); link; link = linkOf(profile)) {
     const { at } = link
     const refuse = (fault: Fault): Error => fatal(at, fault, 'extends')
     if (link.kind === 'broken') throw refuse(link)
     if (link.kind !== 'text') throw refuse({ code: 'BAD_VALUE', message: texts.oneParent })
-    profile = await readProfile(
-      builtInFile(link.text) ?? besideFile(at.file, link.text),
-      link.text,
-      env,
-      read,
-      refuse,
-    )
+    const parent = builtInFile(link.text) ?? besideFile(at.file, link.text)
+    profile = await readProfile(parent, link.text, refuse)
     const fault = chainFault(chain, profile.at.file)
     if (fault) throw refuse(fault)
     chain.push(profile)
@@ -60,23 +59,13 @@ function linkOf({ layers }: MapNode): Node | undefined {
   return link?.kind === 'null' ? undefined : link
 }
 
-async function readProfile(
-  file: string,
-  name: string,
-  env: Environment,
-  read: ReadFile,
-  refuse: (fault: Fault) => Error,
-): Promise<MapNode> {
-  let text: string
+function readText(read: ReadFile, file: string, name: string, refuse: Refuse): string {
   try {
-    text = read(file)
+    return read(file)
   } catch (error) {
     if (!(error instanceof HerculesError)) throw error
-    throw refuse(
-      error.code === 'FILE_NOT_FOUND' ? notFound(file, name) : { code: error.code, message: error.text },
-    )
+    throw refuse(error.code === 'FILE_NOT_FOUND' ? notFound(file, name) : faultIn(error))
   }
-  return parseAside(text, file, env)
 }
 
 function notFound(file: string, name: string): Fault {

@@ -90,13 +90,8 @@ function bounded(whole: boolean, { min, max }: Bounds): Field<number> {
   })
 }
 
-export function number(bounds: Bounds = {}): Field<number> {
-  return bounded(false, bounds)
-}
-
-export function integer(bounds: Bounds = {}): Field<number> {
-  return bounded(true, bounds)
-}
+export const number = (bounds: Bounds = {}): Field<number> => bounded(false, bounds)
+export const integer = (bounds: Bounds = {}): Field<number> => bounded(true, bounds)
 
 export function flag(): Field<boolean> {
   const expected = fieldTexts.flag
@@ -201,16 +196,5 @@ export function formatTimeOfDay(minutes: number): string {
   return [Math.floor(minutes / 60), minutes % 60].map(part => String(part).padStart(2, '0')).join(':')
 }
 
-/** A list. The loader reads a single value in its place as a list of one. */
-export function list<Item extends v.GenericSchema>(item: Item): v.ArraySchema<Item, undefined> {
-  return v.array(item)
-}
-
-/** A map with these keys and no others. */
-export function section<const Entries extends v.ObjectEntries>(
-  entries: Entries,
-): v.StrictObjectSchema<Entries, undefined> {
-  return v.strictObject(entries)
-}
-
-export { optional } from 'valibot'
+/** A `list` also takes a single value, as a list of one. A `section` is a map with these keys and no others. */
+export { array as list, optional, strictObject as section } from 'valibot'

@@ -1,5 +1,5 @@
 import type * as v from 'valibot'
-import type { Path, Problems } from './problems.ts'
+import { faultIn, type Path, type Problems } from './problems.ts'
 import type { Fault } from './tree.ts'
 import { HerculesError } from '../errors.ts'
 import { texts } from './texts.ts'
@@ -13,7 +13,7 @@ export function reportIssues(issues: readonly v.BaseIssue<unknown>[], path: Path
 }
 
 function faultOf({ message, expected, input }: v.BaseIssue<unknown>): Fault {
-  if (input instanceof HerculesError) return { code: input.code, message: input.text }
+  if (input instanceof HerculesError) return faultIn(input)
   // Valibot's own wording names no fix and quotes the value, which may be a secret.
   const isValibots = /^Invalid [\w ]+: (Expected|Received) /.test(message)
   return { code: 'BAD_VALUE', message: isValibots ? texts.misfit({ expected }) : message }

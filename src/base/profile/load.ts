@@ -5,7 +5,7 @@ import { readAgent, readBoard } from './agent.ts'
 import { checkClaims } from './claims.ts'
 import { readDevices } from './devices.ts'
 import type { DriverShape } from './driver-shape.ts'
-import { Drivers, type DriverSources } from './drivers.ts'
+import { DriverFinder, type DriverSources } from './drivers.ts'
 import type { Environment } from './environment.ts'
 import { readChain, type ReadFile } from './extends.ts'
 import { knownKeys, type Nodes } from './keys.ts'
@@ -52,7 +52,7 @@ export async function loadProfile<D extends DriverShape, S extends Sections>(
 
   const { agent, shown: shownAgent } = readAgent(nodes.get('agent'), problems)
   const { board, console } = readBoard(nodes.get('board'), problems)
-  const drivers = new Drivers(options, problems)
+  const drivers = new DriverFinder(options, problems)
   await drivers.importFor(chain)
   const devices = await readDevices(nodes.get('devices'), drivers, problems)
   const base: BaseProfile = { agent, board, sensors: devices.sensors, outputs: devices.outputs }
@@ -65,16 +65,11 @@ export async function loadProfile<D extends DriverShape, S extends Sections>(
     board: { ...board, console },
     devices: devices.shown,
   }
+  const surroundings = { profile: base, doubtful: devices.doubtful }
   for (const [key, section] of Object.entries(options.sections)) {
     // A running agent's timers get their turn between the parts of a large profile.
     if (nodes.has(key)) await nextTurn()
-    const read = readSection(
-      key,
-      section,
-      nodes.get(key),
-      { profile: base, doubtful: devices.doubtful },
-      problems,
-    )
+    const read = readSection(key, section, nodes.get(key), surroundings, problems)
     profile[key] = read.config
     resolved[key] = read.shown
   }
@@ -91,10 +86,6 @@ function topLevel(chain: readonly MapNode[], sections: readonly string[], proble
   // As in Compose files, a key that starts with x- is a place to keep anchors.
   const isRead = ({ key }: Entry): boolean => !/^x-/i.test(key)
   const layers = chain.toReversed().flatMap(profile => profile.layers.map(layer => layer.filter(isRead)))
-  return knownKeys(
-    { kind: 'map', at: problems.placeOf([]), layers },
-    [...OWN_KEYS, ...sections],
-    [],
-    problems,
-  )
+  const root: MapNode = { kind: 'map', at: problems.placeOf([]), layers }
+  return knownKeys(root, [...OWN_KEYS, ...sections], [], problems)
 }

@@ -18,9 +18,8 @@ export async function parseAside(text: string, file: string, env: Environment): 
     execArgv: [],
     resourceLimits: { maxYoungGenerationSizeMb: 3 },
   }
-  const [parsed] = (await once(new Worker(packagePath('dist/parse-worker.js'), options), 'message')) as [
-    Parsed,
-  ]
+  const worker = new Worker(packagePath('dist/parse-worker.js'), options)
+  const [parsed] = (await once(worker, 'message')) as [Parsed]
   if ('problems' in parsed) throw new ProfileError(parsed.problems)
   return parsed.tree
 }

@@ -39,6 +39,8 @@ export function problemAt(at: Place, { code, message }: Fault, path = ''): Probl
   return { ...at, path, code, message: word(message, 'en'), text: message }
 }
 
+export const faultIn = ({ code, text }: HerculesError): Fault => ({ code, message: text })
+
 /** For a fault that leaves nothing more to check, such as a file that cannot be read. */
 export function fatal(at: Place, fault: Fault, path = ''): ProfileError {
   return new ProfileError([problemAt(at, fault, path)])
@@ -125,11 +127,8 @@ export class Problems {
 function withoutSecrets(text: Text, secret: string | undefined): Text {
   const masked = (language: string): string => {
     const worded = word(text, language)
-    return maskAddresses(
-      secret === undefined
-        ? worded
-        : worded.replace(/(["«]).*(["»])/s, `$1${MASK}$2`).replaceAll(secret, MASK),
-    )
+    if (secret === undefined) return maskAddresses(worded)
+    return maskAddresses(worded.replace(/(["«]).*(["»])/s, `$1${MASK}$2`).replaceAll(secret, MASK))
   }
   const isSafe = secret === undefined && masked('en') === word(text, 'en')
   return isSafe ? text : ownersText({ en: masked('en'), ru: masked('ru') })

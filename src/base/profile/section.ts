@@ -1,14 +1,11 @@
 import type { Field } from './fields.ts'
 import type { BaseProfile } from './profile.ts'
-import type { Text } from '../messages.ts'
+import type { Fault } from './tree.ts'
 
 /** Something wrong in a section, found by comparing it with the rest. The loader adds file and line. */
-export interface SectionProblem {
+export interface SectionProblem extends Fault {
   /** From the top of the profile: `['rules', 'frost', 'when']`. */
   readonly path: readonly (string | number)[]
-  readonly code: string
-  /** The cause, then the fix. */
-  readonly message: Text
 }
 
 /** A top-level key that a service owns, such as `rules` or `llm`. The host hands these to the loader. */

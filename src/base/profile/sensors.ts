@@ -78,10 +78,8 @@ function severalChannels(device: Device<SensorShape>, readings: Readings, proble
     if (isOff(written.get(reading))) return []
     const path = [...device.path, 'channels', reading]
     const nodes = knownKeys(written.get(reading), Object.keys(CHANNEL), path, problems)
-    return readChannel(
-      { id: `${device.id}.${reading}`, device: device.id, reading, shape, nodes, path },
-      problems,
-    )
+    const id = `${device.id}.${reading}`
+    return readChannel({ id, device: device.id, reading, shape, nodes, path }, problems)
   })
   const shown = Object.fromEntries<unknown>([
     ...keys.map(key => [key, false] as const),

@@ -5,6 +5,8 @@ import type { Path, Problems } from './problems.ts'
 import { accepts, notesOf, partsOf, type Schema } from './schema-parts.ts'
 import { MASK, maskAddresses } from './secrets.ts'
 
+type ShowChild = (inner: Schema, key: string | number) => unknown
+
 /** `problems` knows which values came from secret variables. */
 export function show(schema: Schema, given: unknown, path: Path, problems: Problems): unknown {
   const input: unknown = given ?? v.getDefault(schema)
@@ -15,7 +17,7 @@ export function show(schema: Schema, given: unknown, path: Path, problems: Probl
   if (notes.show) return notes.show(v.parse(schema, input))
 
   const parts = partsOf(schema, () => input)
-  const child = (inner: Schema, key: string | number): unknown =>
+  const child: ShowChild = (inner, key) =>
     show(inner, (input as Record<string, unknown>)[key], [...path, key], problems)
   switch (parts.is) {
     case 'wrapper':
@@ -27,11 +29,7 @@ export function show(schema: Schema, given: unknown, path: Path, problems: Probl
     case 'record':
       return Object.fromEntries(Object.keys(input).map(key => [key, child(parts.value, key)]))
     case 'array':
-      return showList(
-        schema,
-        input,
-        (input as unknown[]).map((_, index) => child(parts.item, index)),
-      )
+      return showList(schema, input as unknown[], index => child(parts.item, index))
     case 'tuple':
       return parts.items.map(child)
     case 'union':
@@ -42,18 +40,15 @@ export function show(schema: Schema, given: unknown, path: Path, problems: Probl
 }
 
 /** A list of words may be sorted or spelled out as a whole, as `weekends` is into days. */
-function showList(schema: Schema, input: unknown, items: readonly unknown[]): unknown {
+function showList(schema: Schema, input: unknown[], showItem: (index: number) => unknown): unknown {
+  const items = input.map((_, index) => showItem(index))
   const value = v.parse(schema, input)
   const words = Array.isArray(value) && value.every(item => typeof item === 'string')
   return words && !JSON.stringify(items).includes(MASK) && accepts(schema, value) ? value : items
 }
 
 /** The value as read, if a profile could say it that way; otherwise as typed. */
-function showLeaf(
-  schema: Schema,
-  input: {},
-  child: (inner: Schema, key: string | number) => unknown,
-): unknown {
+function showLeaf(schema: Schema, input: {}, child: ShowChild): unknown {
   if (Array.isArray(input)) return input.map((_, index) => child(v.unknown(), index))
   if (typeof input === 'object') {
     return Object.fromEntries(Object.keys(input).map(key => [key, child(v.unknown(), key)]))

@@ -19,12 +19,8 @@ function plainCharacters(text: string): string {
 
 /** A Markdown fence that was copied along, or a `---` that starts no second document. */
 function withoutWrapping(text: string): string {
-  return (
-    text
-      .replace(/^```\w* *$/gm, '')
-      .trimEnd()
-      .replace(/\n---$/, '') + '\n'
-  )
+  const unfenced = text.replace(/^```\w* *$/gm, '').trimEnd()
+  return `${unfenced.replace(/\n---$/, '')}\n`
 }
 
 /** Tabs alone indent clearly. Mixed with spaces they depend on the editor, and the parser refuses them. */

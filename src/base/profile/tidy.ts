@@ -39,7 +39,8 @@ export function tidy(schema: Schema, node: Node, path: Path, problems: Problems)
       return itemsOf(node).map((item, index) => tidyItem(parts.item, item, index))
     case 'tuple': {
       const items = itemsOf(node)
-      if (items.length !== parts.items.length) return refuse(path, wrongLength(parts.items.length), problems)
+      const message = texts.wrongLength({ length: parts.items.length })
+      if (items.length !== parts.items.length) return refuse(path, { code: 'BAD_VALUE', message }, problems)
       return items.map((item, index) => tidyItem(parts.items[index] ?? v.unknown(), item, index))
     }
     case 'union':
@@ -75,10 +76,6 @@ export function missing(key: string, choices: readonly string[]): Fault {
 function refuse(path: Path, fault: Fault, problems: Problems): typeof REPORTED {
   problems.settle(path, fault)
   return REPORTED
-}
-
-function wrongLength(length: number): Fault {
-  return { code: 'BAD_VALUE', message: texts.wrongLength({ length }) }
 }
 
 /** Our own fields read text. Valibot's plain schemas, which a custom driver may use, need it converted. */
@@ -146,11 +143,8 @@ function likeness(option: Schema, node: Node): number {
   const written = node.layers.flat().map(({ key }) => key)
   const scores = Object.entries(entriesOf(option)).map(([key, schema]) => {
     const weight = isOptional(schema) ? 1 : 4
-    return written.some(word => bareKey(word) === bareKey(key))
-      ? 2 * weight
-      : nearest(key, written)
-        ? weight
-        : 0
+    if (written.some(word => bareKey(word) === bareKey(key))) return 2 * weight
+    return nearest(key, written) ? weight : 0
   })
   return scores.reduce((sum, score) => sum + score, Number(is !== 'leaf'))
 }

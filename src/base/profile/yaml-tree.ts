@@ -78,10 +78,8 @@ class TreeBuilder {
     const before = this.#values++
     const node = this.#content(yaml, at, depth)
     if (depth > MAX_DEPTH || this.#values > MAX_VALUES) {
-      throw fatal(at, {
-        code: 'TOO_COMPLEX',
-        message: texts.manyValues({ most: MAX_VALUES, depth: MAX_DEPTH }),
-      })
+      const message = texts.manyValues({ most: MAX_VALUES, depth: MAX_DEPTH })
+      throw fatal(at, { code: 'TOO_COMPLEX', message })
     }
     if (yaml.anchor) this.#anchors.set(yaml.anchor, { node, values: this.#values - before })
     return node
@@ -91,8 +89,7 @@ class TreeBuilder {
     if (isAlias(yaml)) {
       const anchor = this.#anchors.get(yaml.source)
       this.#values += anchor?.values ?? 0
-      if (anchor) return { ...anchor.node, at }
-      return broken(at, texts.noAnchor)
+      return anchor ? { ...anchor.node, at } : broken(at, texts.noAnchor)
     }
     if (yaml.tag !== undefined && !yaml.tag.startsWith('tag:yaml.org')) return broken(at, texts.tag)
     if (isMap(yaml)) return this.#map(yaml, at, depth)

@@ -1,8 +1,6 @@
 import { DAY, formatDuration } from '../duration.ts'
-import type { Notices } from '../notices.ts'
+import type { Uses } from '../services.ts'
 import type { Schema } from './schema.ts'
-import type { Store } from './store.ts'
-import type { Timeline } from './timeline.ts'
 import { texts } from './texts.ts'
 
 export const LOWERING_WAITS_MS = 7 * DAY
@@ -17,11 +15,7 @@ export const allowancesSchema: Schema = {
   ],
 }
 
-export interface AllowanceParts {
-  readonly store: Store
-  readonly timeline: Timeline
-  readonly notices: Notices
-}
+export type AllowanceParts = Uses<'store' | 'timeline' | 'notices'>
 
 interface State {
   readonly inForce: number

@@ -1,22 +1,21 @@
 import { existsSync, renameSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import type { Clock } from '../clock.ts'
+import { type Clock, within } from '../clock.ts'
 import { HerculesError } from '../errors.ts'
 import type { Notices } from '../notices.ts'
 import { Connection, isDamage, type Sync, syncToDisk } from './connection.ts'
-import { outcomeOf } from './losses.ts'
 import { type FreeBytes, freeOnDisk, isFull } from './room.ts'
 import { RoundMark } from './round-mark.ts'
-import { salvage, type Salvaged, setAside } from './salvage.ts'
+import { outcomeOf, salvage, type Salvaged, setAside } from './salvage.ts'
 import type { Schema } from './schema.ts'
 import { reuseSpareLog } from './spare-log.ts'
-import { failingOnStall } from './stalls.ts'
 import type { Text } from '../messages.ts'
 import { joined } from '../texts.ts'
 import { texts } from './texts.ts'
 
 export const DATABASE_NAME = 'hercules.db'
 const WHOLE_MARK = 'storage.whole'
+const STALL_MS = 15_000
 
 /** Reading a larger file through would hold up the start. Damage in one is mended when a query meets it. */
 const CHECK_AT_START_UP_TO_BYTES = 64 * 1024 * 1024
@@ -114,7 +113,7 @@ export class DatabaseFile {
       )
         throw new HerculesError('SQLITE_CORRUPT', texts.checkFailed)
       if (!used) this.markWhole()
-      this.#meetRoundMark(connection, gone)
+      this.#checkRoundMark(connection, gone)
       this.#seen = true
       return connection
     } catch (error) {
@@ -141,7 +140,7 @@ export class DatabaseFile {
     let connection: Connection | undefined
     try {
       connection = this.#connect()
-      this.#meetRoundMark(connection, true)
+      this.#checkRoundMark(connection, true)
       salvaged = await salvage(kept, connection.db)
       return connection
     } catch (error) {
@@ -163,8 +162,8 @@ export class DatabaseFile {
     }
   }
 
-  /** Tells of a database that is behind what was acknowledged. After any loss, its services are told in it. */
-  #meetRoundMark(connection: Connection, lossIsTold: boolean): void {
+  /** Reports a database that is behind what was acknowledged. After any loss, it runs each schema's `afterLoss`. */
+  #checkRoundMark(connection: Connection, lossIsTold: boolean): void {
     const ahead = this.#roundMark.aheadOf(connection.round)
     if (ahead === undefined && !lossIsTold) return
     const acknowledged = ahead ?? connection.round
@@ -189,4 +188,15 @@ export class DatabaseFile {
 /** Whether the folder's database holds all that was meant to be recorded in it. */
 export function isMarkedWhole(folder: string): boolean {
   return existsSync(join(folder, WHOLE_MARK))
+}
+
+/** A sync that never returns becomes a failure. While it still holds its thread, no other is started. */
+function failingOnStall(sync: Sync, clock: Clock): Sync {
+  let underWay = false
+  return async fd => {
+    if (underWay) throw new HerculesError('TIMEOUT', texts.stalled)
+    underWay = true
+    const synced = sync(fd).finally(() => (underWay = false))
+    await within(clock, STALL_MS, synced, texts.stalled)
+  }
 }

@@ -12,7 +12,7 @@ export const reserveSchema: Schema = {
   migrations: ['CREATE TABLE reserve (id INTEGER PRIMARY KEY, filler BLOB NOT NULL)'],
 }
 
-/** Inside a transaction. */
+/** Call it inside a transaction. */
 export function fillReserve(connection: Connection): void {
   const insert = connection.statement(`INSERT INTO reserve (filler) VALUES (zeroblob(${ROW_BYTES}))`)
   for (let rows = rowsLeft(connection); rows < ROWS; rows++) insert.run()

@@ -1,7 +1,9 @@
 import { existsSync, renameSync, rmSync } from 'node:fs'
 import { setImmediate as letOthersRun } from 'node:timers/promises'
 import Sqlite, { type Database } from 'better-sqlite3'
+import type { Text } from '../messages.ts'
 import { isDamage } from './connection.ts'
+import { texts } from './texts.ts'
 
 const ROWS_PER_TURN = 1000
 
@@ -78,8 +80,28 @@ async function copyRows(source: Database, target: Database, table: string, order
   }
 }
 
-function columnsOf(db: Database, table: string): { name: string; pk: number }[] {
-  return db
-    .prepare<[string], { name: string; pk: number }>('SELECT name, pk FROM pragma_table_info(?)')
-    .all(table)
+type Column = { name: string; pk: number }
+
+function columnsOf(db: Database, table: string): Column[] {
+  return db.prepare<[string], Column>('SELECT name, pk FROM pragma_table_info(?)').all(table)
+}
+
+/** The first pattern that fits a table's name says what it holds. */
+const CONTENTS: readonly (readonly [table: RegExp, words: Text])[] = [
+  [/^(sample_|rollups|gaps|earlier_bases|history_|fleet_s[ap])/, texts.readings],
+  [/^(actions|output_records)$/, texts.switchings],
+  [/^(alert|outbox)/, texts.alerts],
+  [/^fact/, texts.facts],
+  [/^(api_keys|revoked_keys|known_peers|telegram)$/, texts.keys],
+  [/./, texts.otherRecords],
+]
+
+/** What the owner is told of the lost records. `salvaged` is undefined if the copying itself failed. */
+export function outcomeOf(salvaged: Salvaged | undefined): Text[] {
+  if (!salvaged) return [texts.notCopied, texts.restore]
+  if (!salvaged.copiedAny) return [texts.nothingRead, texts.restore]
+  const kinds = new Set(
+    salvaged.incomplete.flatMap(table => CONTENTS.find(([name]) => name.test(table))?.[1] ?? []),
+  )
+  return kinds.size === 0 ? [texts.allCopied] : [texts.partlyLost({ kinds: [...kinds] }), texts.restore]
 }

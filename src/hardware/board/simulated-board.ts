@@ -18,11 +18,6 @@ import { SimulatedFiles } from './simulated-files.ts'
 import { keepPinFile } from './simulated-pin-files.ts'
 import { texts } from './texts.ts'
 
-export interface SimulatedBoardOptions {
-  /** Where `gpio<N>` and `pwm<N>` are kept, so that a level outlives the process as it does on a Pi. */
-  readonly folder?: string
-}
-
 /** What the holder of a pin or a port wants to be told. */
 interface Listeners {
   readonly onChange?: InputOptions['onChange']
@@ -52,7 +47,8 @@ export class SimulatedBoard implements Board {
   readonly #chips = new Map<string, SimulatedChip>()
   readonly #serialDevices = new Map<string, SimulatedSerialDevice>()
 
-  constructor({ folder }: SimulatedBoardOptions = {}) {
+  /** `folder` keeps `gpio<N>` and `pwm<N>`, so that a level outlives the process as it does on a Pi. */
+  constructor({ folder }: { folder?: string } = {}) {
     this.#folder = folder
   }
 

@@ -1,4 +1,4 @@
-import { closeSync, ftruncateSync, mkdirSync, openSync, renameSync, writeFileSync, writeSync } from 'node:fs'
+import { mkdirSync, renameSync, truncateSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 
 /**
@@ -17,14 +17,10 @@ export function keepPinFile(folder: string, name: string, text: string): void {
   }
 }
 
-/** In place, so it needs no free space and the file is never empty. */
+/** The file is written in place, so it needs no free space and the file is never empty. */
 function overwrite(path: string, text: string): void {
-  const file = openSync(path, 'r+')
-  try {
-    ftruncateSync(file, writeSync(file, text, 0))
-  } finally {
-    closeSync(file)
-  }
+  writeFileSync(path, text, { flag: 'r+' })
+  truncateSync(path, Buffer.byteLength(text))
 }
 
 function create(folder: string, name: string, text: string): void {

@@ -3,6 +3,7 @@ import { integer, optional, readNumber, scalar } from '../../base/profile/fields
 import { type Clock, sleep, within } from '../../base/clock.ts'
 import { SECOND } from '../../base/duration.ts'
 import { HerculesError } from '../../base/errors.ts'
+import { SerialQueue } from '../../base/serial-queue.ts'
 import { defineDriver } from '../driver.ts'
 import { i2cOptions, openI2cSensor, placeOf } from './support/i2c.ts'
 import { i2cWiring } from './support/wiring.ts'
@@ -61,7 +62,7 @@ export const ads1115 = defineDriver({
       const config = START_OR_DONE | AGAINST_GROUND | (input << 12) | (gain << 9) | ONE_CONVERSION
       // Bounded, so that one stuck transfer does not hold up the chip's other inputs for ever.
       const stuck = texts.adsStuck({ place })
-      const count = await inTurn(board, `${options.bus}/${options.address}`, () =>
+      const count = await queueOf(board, `${options.bus}/${options.address}`).run(() =>
         within(clock, LONGEST_TURN_MS, convert(chip, clock, config, place), stuck),
       )
       if (count === LOWEST_COUNT || count === HIGHEST_COUNT)
@@ -82,12 +83,12 @@ async function convert(chip: I2cDevice, clock: Clock, config: number, place: Tex
   throw badReading(texts.notConverted({ place }))
 }
 
-const lastTurns = new WeakMap<Board, Map<string, Promise<unknown>>>()
+const queues = new WeakMap<Board, Map<string, SerialQueue>>()
 
 /** A chip's four inputs share one converter, so the devices on it take turns. */
-function inTurn<T>(board: Board, place: string, work: () => Promise<T>): Promise<T> {
-  const turns = lastTurns.get(board) ?? new Map<string, Promise<unknown>>()
-  const turn = (turns.get(place) ?? Promise.resolve()).then(work, work)
-  lastTurns.set(board, turns.set(place, turn))
-  return turn
+function queueOf(board: Board, chip: string): SerialQueue {
+  const chips = queues.get(board) ?? new Map<string, SerialQueue>()
+  const queue = chips.get(chip) ?? new SerialQueue()
+  queues.set(board, chips.set(chip, queue))
+  return queue
 }

@@ -13,6 +13,7 @@ const MEASURE_MS = 180
 const [USUAL_TIME, SHORTEST_TIME] = [69, 31]
 const COUNTS_PER_LUX = 1.2
 const SATURATED = 0xffff
+const MOST_LUX = luxOf(SATURATED, SHORTEST_TIME)
 
 export const bh1750 = defineDriver({
   name: 'bh1750',
@@ -22,12 +23,7 @@ export const bh1750 = defineDriver({
   claims: i2cClaims,
   wiring: ({ address }) => i2cWiring('VCC', addressLead('ADDR', address === 0x5c)),
   readings: () => ({
-    illuminance: {
-      quantity: 'illuminance',
-      unit: 'lx',
-      decimals: 0,
-      range: [0, luxOf(SATURATED, SHORTEST_TIME)],
-    },
+    illuminance: { quantity: 'illuminance', unit: 'lx', decimals: 0, range: [0, MOST_LUX] },
   }),
   simulate: () => ({ illuminance: { typical: 100, swing: 700, noise: 3 } }),
   open: (options, { board, clock }) =>

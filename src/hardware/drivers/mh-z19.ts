@@ -2,21 +2,14 @@ import { duration, flag, optional } from '../../base/profile/fields.ts'
 import { HOUR, SECOND } from '../../base/duration.ts'
 import { defineDriver } from '../driver.ts'
 import { CO2_READING, SIMULATED_CO2 } from './support/air.ts'
-import {
-  type FrameFormat,
-  openFramedLine,
-  serialClaims,
-  serialOptions,
-  sumOf,
-  warmingUp,
-} from './support/serial.ts'
+import * as serial from './support/serial.ts'
 import { serialWiring } from './support/wiring.ts'
 import { texts } from './texts.ts'
 
 const [READ, SELF_CALIBRATION] = [0x86, 0x79]
 const [ON, OFF] = [0xa0, 0x00]
 
-const REPLY: FrameFormat = {
+const REPLY: serial.FrameFormat = {
   part: 'MH-Z19',
   header: Buffer.of(0xff, READ),
   length: 9,
@@ -29,17 +22,17 @@ export const mhZ19 = defineDriver({
   name: 'mh-z19',
   type: 'sensor',
   options: {
-    ...serialOptions,
+    ...serial.serialOptions,
     selfCalibration: optional(flag()),
     warmUp: optional(duration({ min: 0, max: HOUR }), '3m'),
   },
   minEvery: 5 * SECOND,
-  claims: serialClaims,
+  claims: serial.serialClaims,
   wiring: () => serialWiring('Vin'),
   readings: () => ({ co2: CO2_READING }),
   simulate: () => ({ co2: SIMULATED_CO2 }),
   async open({ port, selfCalibration, warmUp }, context) {
-    const line = await openFramedLine(context, port, REPLY)
+    const line = await serial.openFramedLine(context, port, REPLY)
     let configured = selfCalibration === undefined
     return {
       async read() {
@@ -47,7 +40,7 @@ export const mhZ19 = defineDriver({
         // Only now, when the sensor is known to be listening.
         if (!configured) await line.write(command(SELF_CALIBRATION, selfCalibration ? ON : OFF))
         configured = true
-        return { co2: warmingUp(context.clock, REPLY.part, warmUp) ?? reply.readUInt16BE(2) }
+        return { co2: serial.warmingUp(context.clock, REPLY.part, warmUp) ?? reply.readUInt16BE(2) }
       },
       close: () => line.close(),
     }
@@ -61,5 +54,5 @@ function command(code: number, argument = 0): Buffer {
 }
 
 function checksum(frame: Buffer): number {
-  return -sumOf(frame.subarray(1, 8)) & 0xff
+  return -serial.sumOf(frame.subarray(1, 8)) & 0xff
 }

@@ -9,9 +9,9 @@ import { addressLead, i2cWiring } from './support/wiring.ts'
 interface Family {
   readonly name: string
   readonly addresses: [number, ...number[]]
-  /** One measurement at the best precision, without clock stretching, which a Pi handles badly. */
   /** Without one, the address is set at the factory. */
   readonly hasAddressPin: boolean
+  /** This command measures once at the best precision, without clock stretching, which a Pi handles badly. */
   readonly measure: readonly number[]
   readonly humidity: (word: number) => number
 }
@@ -34,13 +34,8 @@ export const sht4x = shtDriver({
   humidity: word => Math.min(100, Math.max(0, -6 + 125 * share(word))),
 })
 
-function shtDriver({
-  name,
-  addresses,
-  hasAddressPin,
-  measure,
-  humidity,
-}: Family): SensorDriver<ReturnType<typeof i2cOptions>> {
+function shtDriver(family: Family): SensorDriver<ReturnType<typeof i2cOptions>> {
+  const { name, addresses, hasAddressPin, measure, humidity } = family
   return defineDriver({
     name,
     type: 'sensor',

@@ -3,10 +3,10 @@ import type { KernelFiles } from '../board/board.ts'
 import { optional, text } from '../../base/profile/fields.ts'
 import { type Cancel, type Clock, every } from '../../base/clock.ts'
 import { HOUR, MINUTE, SECOND } from '../../base/duration.ts'
-import { codeOf } from '../../base/errors.ts'
-import { defineDriver } from '../driver.ts'
+import { codeOf, messageOf } from '../../base/errors.ts'
+import { defineDriver, type Values } from '../driver.ts'
 import { findSupplyAlarm, noSupplyAlarm, type SupplyAlarm } from './support/supply.ts'
-import { eachAlone, unavailable } from './support/values.ts'
+import { unavailable } from './support/values.ts'
 import { texts } from './texts.ts'
 
 /** The kernel renews its under-voltage alarm this often, and forgets what it was before. */
@@ -45,6 +45,13 @@ export const system = defineDriver({
     }
   },
 })
+
+/** Waits for readings that are independent of each other: one that fails, fails alone. */
+async function eachAlone(reads: Readonly<Record<string, Promise<number>>>): Promise<Values> {
+  const asError = (error: unknown): Error => (error instanceof Error ? error : new Error(messageOf(error)))
+  const entries = Object.entries(reads).map(async ([key, read]) => [key, await read.catch(asError)] as const)
+  return Object.fromEntries(await Promise.all(entries))
+}
 
 /** Where there is no sensor, systeminformation starts programs to look for one, so it is asked only hourly. */
 function thermometer(clock: Clock): () => Promise<number> {

@@ -1,5 +1,6 @@
 import { type Cancel, type Clock, every } from '../../base/clock.ts'
 import type { Board, OutputLine, OutsideWrite, PwmLine } from '../board/board.ts'
+import type { Keeper } from './keeper.ts'
 import type { KeptLine } from './keeper-process.ts'
 
 const RENEW_EVERY_MS = 2000
@@ -7,13 +8,6 @@ const RENEW_EVERY_MS = 2000
 const LEASE_MS = 18_000
 /** The keeper waits this much longer, so that an agent which is well always ends its runs itself. */
 const GRACE_MS = 100
-
-export interface LineKeeper {
-  add(safeWrite: OutsideWrite): KeptLine
-  remove(line: KeptLine): void
-  setDue(line: KeptLine, due: number): void
-  madeSafeAt(line: KeptLine): number
-}
 
 /** A run is over, and the agent has not ended it yet. */
 export interface Lapse {
@@ -23,20 +17,22 @@ export interface Lapse {
   readonly agoMs: number
 }
 
-interface Run {
+type LineKeeper = Pick<Keeper, 'add' | 'remove' | 'setDue' | 'madeSafeAt'>
+
+interface LeasedRun {
   readonly since: number
   readonly stopRenewing: Cancel
   deadline: number
   expiry: number
 }
 
-/** One output's leave to be away from safe. It runs out unless it is renewed, and then it cannot be taken up again. */
+/** One output's permission to be away from safe. It runs out unless it is renewed, and then it cannot be taken up again. */
 export class Lease {
   readonly #keeper: LineKeeper
   readonly #clock: Clock
-  /** Each with the way to close it. */
+  /** Each line maps to the function that closes it. */
   readonly #lines = new Map<KeptLine, () => void>()
-  #run: Run | undefined
+  #run: LeasedRun | undefined
 
   constructor(keeper: LineKeeper, clock: Clock) {
     this.#keeper = keeper
@@ -98,7 +94,7 @@ export class Lease {
     this.rest()
   }
 
-  #renew(run: Run): void {
+  #renew(run: LeasedRun): void {
     run.expiry = Math.min(run.deadline, this.#clock.monotonic() + LEASE_MS)
     this.#setDue(run.expiry + GRACE_MS)
   }

@@ -13,12 +13,6 @@ import { seededNoise } from './noise.ts'
 import { Signal } from './signal.ts'
 import { texts } from '../texts.ts'
 
-export interface WorldOptions {
-  readonly clock: Clock
-  readonly timezone: string
-  readonly seed?: number
-}
-
 interface Listener {
   readonly device: string
   readonly report: (values: Values) => void
@@ -41,7 +35,7 @@ export class World {
   #channels = new Map<string, Channel>()
   #caughtUpAt: number
 
-  constructor({ clock, timezone, seed = 1 }: WorldOptions) {
+  constructor({ clock, timezone, seed = 1 }: { clock: Clock; timezone: string; seed?: number }) {
     this.#clock = clock
     this.#seed = seed
     this.#hourAt = time => ((time + offsetAt(time, timezone)) % DAY) / HOUR
@@ -78,9 +72,7 @@ export class World {
     return {
       read: async () => {
         this.#catchUp()
-        const values: Record<string, number | Error> = {}
-        for (const { id, reading } of config.channels) values[reading] = this.#value(id)
-        return values
+        return Object.fromEntries(config.channels.map(({ id, reading }) => [reading, this.#value(id)]))
       },
       close: () => void this.#listeners.delete(listener),
     }
@@ -103,9 +95,7 @@ export class World {
 
   /** Reads of the channel fail. What it would measure goes on moving. */
   unplug(channelId: string): void {
-    this.#change(channelId, signal => {
-      signal.unplugged = true
-    })
+    this.#change(channelId, signal => (signal.unplugged = true))
   }
 
   /** The channel goes on reading what it reads now. */

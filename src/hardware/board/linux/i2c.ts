@@ -22,6 +22,8 @@ interface Target extends Bus {
   readonly address: number
 }
 
+type Move = (bus: PromisifiedBus, buffer: Buffer) => Promise<{ bytesRead: number } | { bytesWritten: number }>
+
 /** Throws unless the bus is there and can be used. */
 export async function findBus(host: Host, bus: number): Promise<Bus> {
   const adapter = i2cAdapter(host, bus)
@@ -39,47 +41,37 @@ export async function openI2c(host: Host, lanes: Lanes, bus: number, address: nu
   const target = { ...(await findBus(host, bus)), address }
   const i2c = await loadLibrary()
   let closed = false
-  const inTurn = (call: () => Promise<Buffer>): Promise<Buffer> =>
-    lanes.run(target.path, call, texts.i2cBus({ bus: target.adapter }))
+  const name = texts.i2cBus({ bus: target.adapter })
 
   // The bus is opened for each transfer. Closing then never waits for a stuck one, and i2c-bus cannot
   // reuse a file whose address the kernel refused, which would talk to every chip at once.
-  const transfer = (buffer: Buffer, move: (bus: PromisifiedBus) => Promise<number>): Promise<Buffer> =>
-    inTurn(async () => {
-      if (closed)
-        throw new HerculesError('CLOSED', texts.i2cClosed({ device: texts.address({ bus, address }) }))
-      const handle = await i2c.openPromisified(target.adapter)
-      try {
-        const moved = await move(handle)
-        if (moved !== buffer.length)
-          throw new HerculesError('SHORT_TRANSFER', texts.someBytes({ moved, all: buffer.length }))
-        return buffer
-      } catch (error) {
-        throw failure(error, target)
-      } finally {
-        await handle.close()
-      }
-    })
+  async function attempt(buffer: Buffer, move: Move): Promise<Buffer> {
+    if (closed)
+      throw new HerculesError('CLOSED', texts.i2cClosed({ device: texts.address({ bus, address }) }))
+    const handle = await i2c.openPromisified(target.adapter)
+    try {
+      const done = await move(handle, buffer)
+      const moved = 'bytesRead' in done ? done.bytesRead : done.bytesWritten
+      if (moved === buffer.length) return buffer
+      throw new HerculesError('SHORT_TRANSFER', texts.someBytes({ moved, all: buffer.length }))
+    } catch (error) {
+      throw failure(error, target)
+    } finally {
+      await handle.close()
+    }
+  }
+  const transfer = (buffer: Buffer, move: Move): Promise<Buffer> =>
+    lanes.run(target.path, () => attempt(buffer, move), name)
 
   return {
-    readRegisters(register, length) {
-      const into = Buffer.alloc(length)
-      return transfer(into, async on => (await on.readI2cBlock(address, register, length, into)).bytesRead)
-    },
+    readRegisters: (register, length) =>
+      transfer(Buffer.alloc(length), (on, into) => on.readI2cBlock(address, register, length, into)),
     async writeRegisters(register, bytes) {
-      const from = Buffer.from(bytes)
-      await transfer(
-        from,
-        async on => (await on.writeI2cBlock(address, register, from.length, from)).bytesWritten,
-      )
+      await transfer(Buffer.from(bytes), (on, from) => on.writeI2cBlock(address, register, from.length, from))
     },
-    read(length) {
-      const into = Buffer.alloc(length)
-      return transfer(into, async on => (await on.i2cRead(address, length, into)).bytesRead)
-    },
+    read: length => transfer(Buffer.alloc(length), (on, into) => on.i2cRead(address, length, into)),
     async write(bytes) {
-      const from = Buffer.from(bytes)
-      await transfer(from, async on => (await on.i2cWrite(address, from.length, from)).bytesWritten)
+      await transfer(Buffer.from(bytes), (on, from) => on.i2cWrite(address, from.length, from))
     },
     async close() {
       closed = true

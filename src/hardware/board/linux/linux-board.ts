@@ -58,10 +58,8 @@ function chooseGpio({ gpio, chip }: BoardConfig, host: Host): Gpio {
   if (hasChardev && gpio !== 'sysfs') return chardevGpio(host, chip)
   const hasSysfs = sysfsChips(host).length > 0
   if (hasSysfs && gpio !== 'chardev') return sysfsGpio(host, chip)
-  throw new HerculesError(
-    'GPIO_MISSING',
-    hasChardev || hasSysfs ? texts.wrongBackEnd({ gpio }) : texts.noGpio,
-  )
+  const message = hasChardev || hasSysfs ? texts.wrongBackEnd({ gpio }) : texts.noGpio
+  throw new HerculesError('GPIO_MISSING', message)
 }
 
 function needLinux({ platform }: Host, what: string): void {

@@ -23,6 +23,8 @@ const CONTROLLERS = [
   { family: 'rp1', device: /98000\.pwm$/ },
 ] as const
 
+const ATTRIBUTES = ['period', 'duty_cycle', 'enable']
+
 /** The line of `config.txt` that connects these pins. There is none for two pins of one channel. */
 export function pwmOverlay(gpios: readonly number[]): string | undefined {
   const pins = [...PINS].filter(([gpio]) => gpios.includes(gpio)).sort(([, a], [, b]) => a.bcm - b.bcm)
@@ -47,11 +49,7 @@ export function pwmChannel(host: Host, gpio: number): Export {
     if (connected && !connected.includes(gpio))
       throw new HerculesError('PWM_MISSING', texts.pwmElsewhere({ connected, gpio, overlay }))
     const number = pin[controller.family]
-    return {
-      folder: join(chips, name, `pwm${number}`),
-      number,
-      attributes: ['period', 'duty_cycle', 'enable'],
-    }
+    return { folder: join(chips, name, `pwm${number}`), number, attributes: ATTRIBUTES }
   }
   throw new HerculesError('PWM_MISSING', texts.pwmOff({ overlay }))
 }

@@ -54,11 +54,8 @@ export function sysfsGpio(host: Host, wanted: string | undefined): Gpio {
     async input(gpio, options) {
       refusePull(gpio, options.pull)
       const onoff = await optionalModule('onoff', 'A GPIO input through sysfs', import('onoff'))
-      const pin = await claim(
-        gpio,
-        'in',
-        ({ number }) => new onoff.Gpio(number, 'in', undefined, { reconfigureDirection: false }),
-      )
+      const asItIs = { reconfigureDirection: false }
+      const pin = await claim(gpio, 'in', ({ number }) => new onoff.Gpio(number, 'in', undefined, asItIs))
       return inputLine(pin, options, host.clock)
     },
   }

@@ -82,17 +82,12 @@ async function findChip(files: KernelFiles, root: string, chip: string, device?:
   throw new HerculesError('SENSOR_MISSING', texts.noChip({ chip: at(chip, device), root, others }))
 }
 
-async function readInput(
-  files: KernelFiles,
-  subsystem: Subsystem,
-  folder: string,
-  input: string,
-): Promise<number> {
+async function readInput(files: KernelFiles, of: Subsystem, folder: string, input: string): Promise<number> {
   const names = await files.list(folder)
-  const value = await subsystem.read(input, async name =>
+  const value = await of.read(input, async name =>
     names.includes(name) ? readKernelNumber(files, `${folder}/${name}`, texts.checkChip) : undefined,
   )
   if (value !== undefined) return value
-  const inputs = new Set(names.flatMap(name => subsystem.valueFile.exec(name)?.[1] ?? []))
+  const inputs = new Set(names.flatMap(name => of.valueFile.exec(name)?.[1] ?? []))
   throw unavailable(texts.noInput({ folder, input, inputs: [...inputs].join(', ') }))
 }

@@ -89,13 +89,9 @@ class FrameScanner {
     this.heard += piece.length
     this.#tail = bytes.subarray(1 - length)
     // After a bad frame the search goes on from its second byte: a good one may begin inside it.
-    for (
-      let at = bytes.indexOf(header);
-      at >= 0 && at + length <= bytes.length;
-      at = bytes.indexOf(header, at + 1)
-    ) {
+    for (let at = bytes.indexOf(header); at >= 0; at = bytes.indexOf(header, at + 1)) {
       const frame = bytes.subarray(at, at + length)
-      if (intact(frame)) return this.#found(frame)
+      if (frame.length === length && intact(frame)) return this.#found(frame)
     }
   }
 }

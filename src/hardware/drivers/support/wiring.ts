@@ -2,18 +2,12 @@
 import type { Lead, PartWiring } from '../../../base/profile/part-wiring.ts'
 
 export const GROUND: Lead = { name: 'GND', to: 'ground' }
+const SDA: Lead = { name: 'SDA', to: 'sda' }
+const SCL: Lead = { name: 'SCL', to: 'scl' }
 
 /** The Pi has pull-up resistors on its I²C pins, so a part needs none. */
 export function i2cWiring(supply: string, ...others: Lead[]): PartWiring {
-  return {
-    leads: [
-      { name: supply, to: '3v3' },
-      GROUND,
-      { name: 'SDA', to: 'sda' },
-      { name: 'SCL', to: 'scl' },
-      ...others,
-    ],
-  }
+  return { leads: [{ name: supply, to: '3v3' }, GROUND, SDA, SCL, ...others] }
 }
 
 /** The pin that chooses between a chip's two addresses. */
