@@ -3,7 +3,7 @@ import type { DatabaseFile } from './database-file.ts'
 import type { Schema } from './schema.ts'
 
 /** The connection in use: the file's own, or a stand-in that answers reads while the file cannot be written. */
-export class Attachment {
+export class ActiveConnection {
   readonly #file: DatabaseFile | undefined
   readonly #schemas: readonly Schema[]
   #connection: Connection

@@ -6,7 +6,7 @@ import { texts } from './texts.ts'
 export const STORAGE_TROUBLE = 'storage:failing'
 
 /** Tells the owner when saving fails, when it works again, and what was lost meanwhile. */
-export class Health {
+export class StorageHealth {
   readonly #folder: string
   readonly #notices: Notices
   #state: 'well' | 'full' | 'failed' = 'well'

@@ -4,15 +4,15 @@ import { HerculesError, textOf } from '../errors.ts'
 import type { Log } from '../log.ts'
 import type { Notices } from '../notices.ts'
 import type { Subscribable } from '../topic.ts'
-import { Attachment } from './attachment.ts'
+import { ActiveConnection } from './attachment.ts'
 import type { Change } from './backlog.ts'
 import { type Connection, isDamage, isDiskTrouble, type Sync } from './connection.ts'
 import { DatabaseFile } from './database-file.ts'
-import { Health } from './health.ts'
+import { StorageHealth } from './health.ts'
 import { reserveSchema } from './reserve.ts'
 import type { FreeBytes } from './room.ts'
 import type { Schema } from './schema.ts'
-import { CHANGES_PER_TRANSACTION, Writer } from './writer.ts'
+import { CHANGES_PER_TRANSACTION, StoreWriter } from './writer.ts'
 import { texts } from './texts.ts'
 
 /** Leaves five seconds for a slow card within the promised loss window of 60 s. */
@@ -49,9 +49,9 @@ interface Insert {
  */
 export class Store implements Reader {
   readonly #file: DatabaseFile | undefined
-  readonly #attachment: Attachment
-  readonly #health: Health
-  readonly #writer: Writer
+  readonly #attachment: ActiveConnection
+  readonly #health: StorageHealth
+  readonly #writer: StoreWriter
   readonly #inserts = new Map<string, Insert>()
   #stopFlushing: Cancel = () => {}
   #wholeAtStart = true
@@ -60,9 +60,14 @@ export class Store implements Reader {
     const { folder, log } = options
     const schemas = [...options.schemas, reserveSchema]
     this.#file = folder === undefined ? undefined : new DatabaseFile({ ...options, schemas, folder })
-    this.#attachment = new Attachment(this.#file, schemas)
-    this.#health = new Health(folder, options.notices)
-    this.#writer = new Writer({ file: this.#file, attachment: this.#attachment, health: this.#health, log })
+    this.#attachment = new ActiveConnection(this.#file, schemas)
+    this.#health = new StorageHealth(folder, options.notices)
+    this.#writer = new StoreWriter({
+      file: this.#file,
+      attachment: this.#attachment,
+      health: this.#health,
+      log,
+    })
   }
 
   static async open(options: StoreOptions): Promise<Store> {

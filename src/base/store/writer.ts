@@ -2,11 +2,11 @@ import { setImmediate as letOthersRun } from 'node:timers/promises'
 import { HerculesError, messageOf } from '../errors.ts'
 import type { Log } from '../log.ts'
 import { Topic } from '../topic.ts'
-import type { Attachment } from './attachment.ts'
+import type { ActiveConnection } from './attachment.ts'
 import { Backlog, type Change, type Waiting } from './backlog.ts'
 import { type Connection, isDamage, isDiskTrouble } from './connection.ts'
 import type { DatabaseFile } from './database-file.ts'
-import type { Health } from './health.ts'
+import type { StorageHealth } from './health.ts'
 import { drawOnReserve, fillReserve } from './reserve.ts'
 import { diskFull, isFull } from './room.ts'
 import { texts } from './texts.ts'
@@ -23,13 +23,13 @@ export interface Waiter {
 
 export interface WriterParts {
   readonly file: DatabaseFile | undefined
-  readonly attachment: Attachment
-  readonly health: Health
+  readonly attachment: ActiveConnection
+  readonly health: StorageHealth
   readonly log: Log
 }
 
 /** Writes in rounds that share one sync. On a full disk a round takes only the kept changes, into the reserve. */
-export class Writer {
+export class StoreWriter {
   readonly backlog = new Backlog()
   readonly everyRound: Change[] = []
   readonly afterReopening: Change[] = []
