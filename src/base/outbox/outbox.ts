@@ -1,12 +1,13 @@
 import { randomUUID } from 'node:crypto'
 import { retryWait } from '../backoff.ts'
-import type { Cancel } from '../clock.ts'
+import type { Cancel, Clock } from '../clock.ts'
 import { MINUTE, SECOND } from '../duration.ts'
 import { codeOf, messageOf, textOf } from '../errors.ts'
-import type { Uses } from '../services.ts'
+import type { Log } from '../log.ts'
 import { REACH_WITHIN_MS } from '../outgoing.ts'
 import type { Schema } from '../store/schema.ts'
-import type { Stamp } from '../store/timeline.ts'
+import type { Store } from '../store/store.ts'
+import type { Stamp, Timeline } from '../store/timeline.ts'
 import { inEnglish, type Text, word } from '../messages.ts'
 import { causes } from '../cause-texts.ts'
 
@@ -65,13 +66,18 @@ interface Queue {
 
 /** Messages that must arrive: stored, sent in order, and forgotten only once acknowledged. */
 export class Outbox {
-  readonly #uses: Uses<'store' | 'timeline' | 'clock' | 'log'>
+  readonly #store: Store
+  readonly #timeline: Timeline
+  readonly #clock: Clock
+  readonly #log: Log
   /** Mirrors the table, so that an alert about a full disk still goes out. */
   readonly #queues = new Map<string, Queue>()
 
-  constructor(uses: Uses<'store' | 'timeline' | 'clock' | 'log'>) {
-    const { store, timeline } = uses
-    this.#uses = uses
+  constructor({ store, timeline, clock, log }: { store: Store; timeline: Timeline; clock: Clock; log: Log }) {
+    this.#store = store
+    this.#timeline = timeline
+    this.#clock = clock
+    this.#log = log
     const sql = 'SELECT id, destination, at, era, urgent, body FROM outbox ORDER BY seq'
     for (const row of store.all<Omit<Parcel, 'urgent'> & { urgent: number }>(sql)) {
       this.#queue(row.destination).parcels.push({ ...row, urgent: row.urgent === 1 })
@@ -103,10 +109,13 @@ export class Outbox {
     const parcel = { ...message, id: randomUUID() }
     const queue = this.#queue(parcel.destination)
     queue.parcels.push(parcel)
-    void this.#uses.store.keep(() => this.#insert(parcel))
+    void this.#store.keep(() => this.#insert(parcel))
     if (queue.parcels.length > MAX_WAITING) {
-      const dropped = leastNeeded?.(queue.parcels) ?? queue.parcels.find(it => !it.urgent) ?? queue.parcels[0]
-      this.#lose(queue, dropped ?? parcel, 'too many were waiting')
+      this.#lose(
+        queue,
+        leastNeeded?.(queue.parcels) ?? queue.parcels.find(it => !it.urgent) ?? queue.parcels[0] ?? parcel,
+        'too many were waiting',
+      )
     }
     this.#deliverNext(queue)
   }
@@ -146,7 +155,7 @@ export class Outbox {
 
   async #deliver(queue: Queue, courier: Courier, parcel: Parcel): Promise<void> {
     const attempt = new AbortController()
-    const cancelTimeout = this.#uses.clock.after(REACH_WITHIN_MS, () => attempt.abort())
+    const cancelTimeout = this.#clock.after(REACH_WITHIN_MS, () => attempt.abort())
     const interrupt = (): void => {
       cancelTimeout()
       attempt.abort()
@@ -154,7 +163,7 @@ export class Outbox {
     queue.interrupt = interrupt
     // Inside a promise, so that a courier that throws at once has only failed.
     const send = async (): Promise<void> =>
-      courier.send(corrected(parcel, this.#uses.timeline.offsetOf(parcel.era)), attempt.signal)
+      courier.send(corrected(parcel, this.#timeline.offsetOf(parcel.era)), attempt.signal)
     const failure = await send().then(
       () => undefined,
       (error: unknown) => ({ error }),
@@ -172,11 +181,10 @@ export class Outbox {
 
   #retryLater(queue: Queue, parcel: Parcel, cause: Text): void {
     const error = inEnglish(cause)
-    if (queue.failures === 0)
-      this.#uses.log.warn('A message waits to be sent', { to: parcel.destination, error })
+    if (queue.failures === 0) this.#log.warn('A message waits to be sent', { to: parcel.destination, error })
     queue.error = cause
     const wait = retryWait(queue.failures++, FIRST_RETRY_MS, LONGEST_RETRY_MS)
-    queue.interrupt = this.#uses.clock.after(wait, () => {
+    queue.interrupt = this.#clock.after(wait, () => {
       queue.interrupt = undefined
       this.#deliverNext(queue)
     })
@@ -185,19 +193,19 @@ export class Outbox {
   #lose(queue: Queue, parcel: Parcel, why: string): void {
     this.#remove(queue, parcel)
     const lost = ++queue.lost
-    this.#uses.log.warn('A message was dropped', { to: parcel.destination, why })
+    this.#log.warn('A message was dropped', { to: parcel.destination, why })
     const sql = 'INSERT OR REPLACE INTO outbox_losses VALUES (?, ?)'
-    void this.#uses.store.keep(() => this.#uses.store.run(sql, parcel.destination, lost))
+    void this.#store.keep(() => this.#store.run(sql, parcel.destination, lost))
   }
 
   #insert(parcel: Parcel): void {
     const sql = 'INSERT OR IGNORE INTO outbox VALUES (NULL, :id, :destination, :at, :era, :urgent, :body)'
-    this.#uses.store.run(sql, { ...parcel, urgent: Number(parcel.urgent) })
+    this.#store.run(sql, { ...parcel, urgent: Number(parcel.urgent) })
   }
 
   #remove(queue: Queue, { id }: Parcel): void {
     queue.parcels = queue.parcels.filter(parcel => parcel.id !== id)
-    void this.#uses.store.keep(() => this.#uses.store.run('DELETE FROM outbox WHERE id = ?', id))
+    void this.#store.keep(() => this.#store.run('DELETE FROM outbox WHERE id = ?', id))
   }
 
   #queue(destination: string): Queue {

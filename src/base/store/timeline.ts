@@ -1,5 +1,5 @@
 import { type Cancel, type Clock, every } from '../clock.ts'
-import type { Uses } from '../services.ts'
+import type { Log } from '../log.ts'
 import { type Subscribable, Topic } from '../topic.ts'
 import { type ClockTrust, Downtime, type LateDowntime } from './downtime.ts'
 import type { Schema } from './schema.ts'
@@ -74,7 +74,7 @@ export class Timeline {
   #allSavedAt: Stamp | undefined
   #stopWatching: Cancel | undefined
 
-  constructor({ store, clock, log }: Uses<'store' | 'clock' | 'log'>) {
+  constructor({ store, clock, log }: { store: Store; clock: Clock; log: Log }) {
     const row = store.get<{ beat: string }>('SELECT beat FROM heartbeat WHERE json_valid(beat)')
     const beat = row && (JSON.parse(row.beat) as Beat)
     const sameBoot = beat !== undefined && isSameBoot(beat, clock)

@@ -6,7 +6,7 @@ import type { Notices } from '../../base/notices.ts'
 import { packagePath } from '../../base/package.ts'
 import type { OutsideWrite } from '../board/board.ts'
 import { KeeperProcess, type KeptLine } from './keeper-process.ts'
-import { Lease } from './lease.ts'
+import { Lease, type LineKeeper } from './lease.ts'
 import { Reports } from './reports.ts'
 import type { Text } from '../../base/messages.ts'
 import { texts } from '../texts.ts'
@@ -18,7 +18,7 @@ const REPLACED = 'keeper:replaced'
  * Keeps a keeper process running for as long as there are lines. A descriptor can be shared only when a
  * process starts, so every change of the lines starts a new one, before the old one is ended.
  */
-export class Keeper {
+export class Keeper implements LineKeeper {
   readonly #clock: Clock
   readonly #program: string
   readonly #lines = new Set<KeptLine>()

@@ -1,6 +1,5 @@
 import { type Cancel, type Clock, every } from '../../base/clock.ts'
 import type { Board, OutputLine, OutsideWrite, PwmLine } from '../board/board.ts'
-import type { Keeper } from './keeper.ts'
 import type { KeptLine } from './keeper-process.ts'
 
 const RENEW_EVERY_MS = 2000
@@ -9,6 +8,13 @@ const LEASE_MS = 18_000
 /** The keeper waits this much longer, so that an agent which is well always ends its runs itself. */
 const GRACE_MS = 100
 
+export interface LineKeeper {
+  add(safeWrite: OutsideWrite): KeptLine
+  remove(line: KeptLine): void
+  setDue(line: KeptLine, due: number): void
+  madeSafeAt(line: KeptLine): number
+}
+
 /** A run is over, and the agent has not ended it yet. */
 export interface Lapse {
   /** It had time left, but the agent stopped renewing it. */
@@ -16,8 +22,6 @@ export interface Lapse {
   /** How long ago the keeper made it safe; 0 if it has not. */
   readonly agoMs: number
 }
-
-type LineKeeper = Pick<Keeper, 'add' | 'remove' | 'setDue' | 'madeSafeAt'>
 
 interface LeasedRun {
   readonly since: number
