@@ -12,7 +12,7 @@ import type { Simulation } from '../hardware/simulation/simulation.ts'
 import { History } from './history/queries.ts'
 import { Recorder } from './history/recorder.ts'
 import { Rules } from './rules/engine.ts'
-import { Watch } from './watch/watch.ts'
+import { Watchers } from './watch/watchers.ts'
 import { type Hardware, sensorDriverIn, sensorSource } from '../hardware/hardware.ts'
 import type { BaseProfile } from '../base/profile/profile.ts'
 import type { Driver } from '../hardware/driver.ts'
@@ -32,7 +32,7 @@ export class ControlLoop {
   readonly actionLog: ActionLog
   readonly guard: Guard
   readonly sensors: Sensors
-  /** What sensors want from the MQTT broker. The gateway serves them, if there is one. */
+  /** What sensors want from the MQTT broker. The MQTT module serves them, if it runs. */
   readonly subscriptions: Subscriptions
   readonly rules: Rules
   readonly history: History
@@ -42,7 +42,7 @@ export class ControlLoop {
   readonly #hardware: Hardware
   readonly #lines: Lines
   readonly #recorder: Recorder
-  readonly #watch: Watch
+  readonly #watchers: Watchers
 
   constructor(records: Records, hardware: Hardware, lines: Lines) {
     const { world, board } = hardware
@@ -73,7 +73,7 @@ export class ControlLoop {
       switches: this.guard,
       recent: (...request) => this.history.recent(...request),
     })
-    this.#watch = new Watch({ ...records, readings: this.sensors })
+    this.#watchers = new Watchers({ ...records, readings: this.sensors })
     this.simulation = world && {
       hold: (channel, value) => {
         this.sensors.clearFilter(channel)
@@ -100,7 +100,7 @@ export class ControlLoop {
     this.#recorder.start(profile.sensors, profile.history)
     const firstValues = this.#configureSensors(loaded)
     this.rules.start(profile, profile.rules)
-    this.#watch.start(profile, profile.rules)
+    this.#watchers.start(profile, profile.rules)
     this.#records.timeline.start()
     // Every line has just been claimed at its safe level, so none is stuck any more.
     for (const { id } of profile.outputs)
@@ -135,7 +135,7 @@ export class ControlLoop {
 
   configureRules(profile: Profile): void {
     this.rules.configure(profile, profile.rules)
-    this.#watch.configure(profile, profile.rules)
+    this.#watchers.configure(profile, profile.rules)
   }
 
   /** Makes every output safe for good. */
@@ -147,7 +147,7 @@ export class ControlLoop {
   /** Outputs are safe when this returns; the promise waits for the sensors. */
   stop(): Promise<void> {
     this.halt()
-    this.#watch.stop()
+    this.#watchers.stop()
     this.#recorder.stop()
     return this.sensors.stop()
   }

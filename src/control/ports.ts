@@ -2,17 +2,19 @@
 import type { Subscribable } from '../base/topic.ts'
 import type { Action, Cause, Command, Lock, OutputState, Refusal } from './action.ts'
 import type { Measurement, Reading, ReadingEvent } from './reading.ts'
+import type { RuleState } from './rules/rule.ts'
 
 export interface Readings {
   readonly events: Subscribable<ReadingEvent>
   reading(channel: string): Reading
   /** The last good value while it is within `maxAge`, even if a read has failed since. */
   usable(channel: string): Measurement | undefined
-  /** Reads it now, if the part allows. A recording has no such thing. */
+  /** Reads the channel now, if its sensor allows. Played-back history cannot do this. */
   refresh?(channel: string, options: { urgent: true }): Promise<void>
 }
 
-export interface Switches {
+/** The guard as the rules see it, since they judge the conditions that it enforces. */
+export interface GuardedSwitches {
   /** Every action and refusal, at the moment it happens, those of the guard's own timers included. */
   readonly actions: Subscribable<Action>
   state(output: string): OutputState
@@ -20,10 +22,6 @@ export interface Switches {
   set(command: Command, cause: Cause): Promise<Action>
   /** The refusal that `set` would give now, without logging one. */
   wouldRefuse(command: Command): Refusal | undefined
-}
-
-/** The guard as the rules see it, since they judge the conditions that it enforces. */
-export interface GuardedSwitches extends Switches {
   /** How long the present run has lasted. */
   awayMs(output: string): number | undefined
   /** Ends the present run, because what it `requires` is false or unknown. */
@@ -64,13 +62,7 @@ export interface Control {
 }
 
 /** A rule, as far as it explains an idle output. */
-export interface Starter {
-  readonly id: string
-  readonly state: 'idle' | 'pending' | 'active' | 'unknown' | 'failed' | 'suspended'
-  /** With its present values. */
-  readonly condition: string
-  readonly nextAt?: number | undefined
-}
+export type StartingRule = Pick<RuleState, 'id' | 'state' | 'condition' | 'nextAt'>
 
 /** The way to an output for everyone but the rules. */
 export interface Commands {
@@ -83,7 +75,7 @@ export interface Commands {
   unlock(output: string): Promise<boolean>
   control(output: string): Control
   /** The rules in force that can start it. */
-  startedBy(output: string): Starter[]
+  startedBy(output: string): StartingRule[]
   /** What its `requires` or a stop rule says against a start. */
   objection(command: Command): Refusal | undefined
 }

@@ -19,7 +19,7 @@ export interface ReadingEvent {
   readonly reading: Reading
 }
 
-/** A driver's word that there is no value though nothing is broken: a part warming up, a reading it lacks. */
+/** Whether a driver has no value though nothing is broken, as when its part is warming up. */
 export function isExcuse(error: unknown): boolean {
   const code = codeOf(error)
   return code === 'WARMING_UP' || code === 'READING_UNAVAILABLE'

@@ -31,6 +31,8 @@ const en = {
   frozen: (p: Params<'output'>) => `The agent was frozen, so the run of ${p.output} was ended early.`,
   notSwitched: (p: Params<'output' | 'error'>) =>
     `${p.output} could not be switched: ${p.error} Check it by hand.`,
+  notClaimed: 'Its line is not claimed.',
+  guardOf: (p: Params<'output'>) => `the guard of ${p.output}`,
   notRun: 'An output is not run, and its state is not known.',
   noRecord:
     'The record of how long outputs have run may be incomplete. Each waits out its rest before it switches, and daily limits count from what is known.',
@@ -77,6 +79,8 @@ const ru: typeof en = {
     `Выход «${p.output}» работает без результата: за ${p.time} не было ${p.condition}. Он не отключён. Проверьте его, питание и датчик.`,
   frozen: p => `Агент завис, поэтому выход «${p.output}» остановлен досрочно.`,
   notSwitched: p => `Выход «${p.output}» не переключается: ${p.error} Проверьте его на месте.`,
+  notClaimed: 'Агент не смог занять его линию.',
+  guardOf: p => `защита выхода «${p.output}»`,
   notRun: 'Один из выходов не управляется, и его состояние неизвестно.',
   noRecord:
     'Учёт времени работы выходов может быть неполным. Каждый выдержит паузу перед переключением, а суточные пределы считаются по тому, что известно.',

@@ -1,6 +1,8 @@
+import { randomBytes } from 'node:crypto'
 import { type Text, word } from '../../base/messages.ts'
-import type { Severity } from '../../base/notices.ts'
-import type { Stamp } from '../../base/store/timeline.ts'
+import type { Notice, Severity } from '../../base/notices.ts'
+import type { Stamp, Timeline } from '../../base/store/timeline.ts'
+import type { AlertsConfig } from './config.ts'
 
 const MAX_MESSAGE_LENGTH = 1000
 
@@ -10,7 +12,7 @@ export interface Alert extends Stamp {
   readonly key: string
   readonly severity: Severity
   readonly text: Text
-  /** In steady time. */
+  /** When it was last sent, in steady time. */
   readonly toldAt: number
   readonly acknowledgedAt: number | null
   readonly resolvedAt: number | null
@@ -24,6 +26,21 @@ export interface Alert extends Stamp {
 
 /** An alert with its text worded in English. */
 export type WordedAlert = Alert & { readonly message: string }
+
+export function newAlert({ key, severity }: Notice, text: Text, timeline: Timeline): Alert {
+  const id = randomBytes(5).toString('hex')
+  const toldAt = Math.round(timeline.steady())
+  const unset = { acknowledgedAt: null, resolvedAt: null, latest: null, clearedAt: null, returnedAt: null }
+  return { id, key, severity, text, ...timeline.stamp(), toldAt, ...unset }
+}
+
+/** `now` is in steady time. Only a critical alert is repeated in the quiet hours. */
+export function isReminderDue(alert: Alert, config: AlertsConfig, now: number, quiet: boolean): boolean {
+  const { repeat, repeatCritical = repeat } = config
+  const critical = alert.severity === 'critical'
+  if (alert.acknowledgedAt !== null || alert.severity === 'info' || (!critical && quiet)) return false
+  return now - alert.toldAt >= (critical ? repeatCritical : repeat)
+}
 
 export function wordAlert(text: Text, language = 'en'): string {
   return word(text, language).slice(0, MAX_MESSAGE_LENGTH)

@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto'
 import type { Courier } from '../../base/outbox/outbox.ts'
 import { type Cancel, every } from '../../base/clock.ts'
 import { MINUTE } from '../../base/duration.ts'
@@ -6,14 +5,13 @@ import { HerculesError } from '../../base/errors.ts'
 import type { Notice, Notices, Severity } from '../../base/notices.ts'
 import type { Positioned, Slice } from '../../base/slice.ts'
 import { type Subscribable, Topic } from '../../base/topic.ts'
-import type { Stamp } from '../../base/store/timeline.ts'
 import { AlertTable } from './alert-table.ts'
 import { type AlertsConfig, NOWHERE } from './config.ts'
-import { type AlertMessage, type Ending, eventText, isEnding, type Sender } from './couriers.ts'
+import { type AlertMessage, type Ending, eventText, type Sender } from './couriers.ts'
 import { Destinations } from './destinations.ts'
 import { CALM_MS, Storms } from './storms.ts'
-import { inEnglish, type Text } from '../../base/messages.ts'
-import { type Alert, wordAlert, worded, type WordedAlert } from './alert.ts'
+import type { Text } from '../../base/messages.ts'
+import { type Alert, isReminderDue, newAlert, wordAlert, worded, type WordedAlert } from './alert.ts'
 import { AlertWording } from './alert-wording.ts'
 import { RaisedAlerts } from './raised-alerts.ts'
 import { joined } from '../../base/texts.ts'
@@ -22,13 +20,12 @@ import { texts } from './texts.ts'
 
 const RANK: Record<Severity, number> = { info: 0, warning: 1, critical: 2 }
 
-export type AlertsOptions = Uses<'store' | 'timeline' | 'outbox' | 'clock' | 'log'>
+type AlertsOptions = Uses<'store' | 'timeline' | 'outbox' | 'clock' | 'log'>
 
 /** Trouble that the owner should hear of: raised once, repeated until acknowledged, and resolved. */
 export class Alerts implements Notices {
   readonly #options: AlertsOptions
   readonly #table: AlertTable
-  readonly #events: Topic<AlertMessage>
   readonly #acknowledgements: Topic<string>
   readonly #onsets: Topic<string>
   readonly #raised: RaisedAlerts
@@ -42,7 +39,6 @@ export class Alerts implements Notices {
     const { store, clock, log } = options
     this.#options = options
     this.#table = new AlertTable(store)
-    this.#events = new Topic(log)
     this.#acknowledgements = new Topic(log)
     this.#onsets = new Topic(log)
     this.#raised = new RaisedAlerts(options, this.#table)
@@ -54,7 +50,7 @@ export class Alerts implements Notices {
   }
 
   get events(): Subscribable<AlertMessage> {
-    return this.#events
+    return this.#destinations.events
   }
 
   /** The key of a trouble each time that it begins, though a storm of them is one alert. */
@@ -113,11 +109,11 @@ export class Alerts implements Notices {
       return
     }
     const alert = {
-      ...this.#create(notice, this.#wording.of(notice)),
+      ...newAlert(notice, this.#wording.of(notice), this.#options.timeline),
       ...(raised && { id: raised.id, at: raised.at, era: raised.era }),
     }
     this.#raised.save(alert)
-    this.#tell(alert, 'raised', alert)
+    this.#destinations.tell(alert, 'raised')
   }
 
   /** Keeps the text of a trouble that is present up to date, and tells nobody. */
@@ -130,9 +126,9 @@ export class Alerts implements Notices {
   }
 
   announce(notice: Notice): void {
-    const alert = this.#create(notice, this.#wording.named(notice.message))
+    const alert = newAlert(notice, this.#wording.named(notice.message), this.#options.timeline)
     this.#table.save({ ...alert, resolvedAt: alert.at })
-    this.#tell(alert, 'raised', alert)
+    this.#destinations.tell(alert, 'raised')
   }
 
   /** An alert that keeps coming and going ends only once its cause has stayed away. */
@@ -202,7 +198,7 @@ export class Alerts implements Notices {
       if (!alert || alert.returnedAt === null) return
       const unheard = { ...alert, toldAt: this.#now(), acknowledgedAt: null, returnedAt: null }
       this.#raised.save(unheard)
-      this.#tell(this.#asNow(unheard), 'raised', this.#options.timeline.stamp())
+      this.#destinations.tell(this.#asNow(unheard), 'raised', this.#options.timeline.stamp())
     })
   }
 
@@ -215,28 +211,11 @@ export class Alerts implements Notices {
     this.#wording.notices.delete(key)
     // Whoever lists past alerts, here or on a hub, must not take a withdrawn one for mended.
     this.#raised.end({ ...raised, text: event === 'withdrawn' ? eventText(event, text) : text }, stamp.at)
-    this.#tell({ ...raised, text }, event, stamp)
+    this.#destinations.tell({ ...raised, text }, event, stamp)
   }
 
   #asNow(alert: Alert): WordedAlert {
     return worded({ ...alert, text: this.#wording.now(alert) })
-  }
-
-  #create({ key, severity }: Notice, text: Text): Alert {
-    const { timeline } = this.#options
-    return {
-      id: randomBytes(5).toString('hex'),
-      key,
-      severity,
-      text,
-      ...timeline.stamp(),
-      toldAt: this.#now(),
-      acknowledgedAt: null,
-      resolvedAt: null,
-      latest: null,
-      clearedAt: null,
-      returnedAt: null,
-    }
   }
 
   #now(): number {
@@ -266,22 +245,8 @@ export class Alerts implements Notices {
   }
 
   #remindIfDue(alert: Alert): void {
-    if (!this.#config) return
-    const { repeat, repeatCritical = repeat } = this.#config
-    const critical = alert.severity === 'critical'
-    if (alert.acknowledgedAt !== null || alert.severity === 'info' || (!critical && this.quiet)) return
-    if (this.#now() - alert.toldAt < (critical ? repeatCritical : repeat)) return
+    if (!this.#config || !isReminderDue(alert, this.#config, this.#now(), this.quiet)) return
     this.#raised.save({ ...alert, toldAt: this.#now() })
-    this.#tell(this.#asNow(alert), 'repeated', alert)
-  }
-
-  #tell({ id, key, severity, text }: Alert, event: AlertMessage['event'], stamp: Stamp): void {
-    const { log } = this.#options
-    const message = wordAlert(text)
-    const told: AlertMessage = { alertId: id, event, key, severity, message }
-    if (isEnding(event)) log.info(inEnglish(eventText(event, message)), { alert: key })
-    else if (event === 'raised') log[severity === 'info' ? 'info' : 'warn'](message, { alert: key, severity })
-    this.#destinations.send(told, text, stamp)
-    this.#events.publish(told)
+    this.#destinations.tell(this.#asNow(alert), 'repeated')
   }
 }

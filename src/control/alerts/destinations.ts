@@ -5,22 +5,25 @@ import { inWindow } from '../../base/local-time.ts'
 import type { Stamp } from '../../base/store/timeline.ts'
 import type { AlertTable } from './alert-table.ts'
 import { type AlertsConfig, PROFILE_DESTINATIONS } from './config.ts'
-import { type AlertMessage, bodyOf, ntfy, type Sender, webhook } from './couriers.ts'
-import { type FarewellOptions, sendFarewell } from './farewell.ts'
-import type { Text } from '../../base/messages.ts'
+import { type AlertMessage, bodyOf, eventText, isEnding, ntfy, type Sender, webhook } from './couriers.ts'
+import { sendFarewell } from './farewell.ts'
+import { inEnglish, type Text } from '../../base/messages.ts'
 import type { Uses } from '../../base/services.ts'
+import { Topic } from '../../base/topic.ts'
+import { type Alert, wordAlert } from './alert.ts'
 
 const COURIERS = { webhook, ntfy }
 
-interface DestinationsOptions extends FarewellOptions, Uses<'store' | 'outbox'> {}
+type DestinationsOptions = Uses<'store' | 'outbox' | 'timeline' | 'clock' | 'log'>
 
 /** Where alerts go, and what waits for each place. */
 export class Destinations {
+  readonly events: Topic<AlertMessage>
   readonly #options: DestinationsOptions
   readonly #table: AlertTable
-  /** The profile's, by name. */
+  /** The profile's destinations, by name. */
   readonly #configured = new Map<string, { url: string; send: Courier['send'] }>()
-  /** By the address that was removed. */
+  /** The last message that is on its way to each removed address. */
   readonly #farewells = new Map<string, Cancel>()
   /** Those beside the profile's. They are stored, since a start can raise alerts before their couriers exist. */
   #recipients: readonly string[]
@@ -29,6 +32,7 @@ export class Destinations {
   constructor(options: DestinationsOptions, table: AlertTable) {
     this.#options = options
     this.#table = table
+    this.events = new Topic(options.log)
     this.#recipients = table.recipients()
     options.store.afterReopening(() => table.writeRecipients(this.#recipients))
   }
@@ -79,7 +83,19 @@ export class Destinations {
     for (const [name, send] of couriers) outbox.route(name, { send, holding: () => this.quiet })
   }
 
-  send(told: AlertMessage, text: Text, { at, era }: Stamp): void {
+  /** Passes what has happened to an alert to the log, to each destination, and to the listeners. */
+  tell(alert: Alert, event: AlertMessage['event'], stamp: Stamp = alert): void {
+    const { id, key, severity, text } = alert
+    const { log } = this.#options
+    const message = wordAlert(text)
+    const told: AlertMessage = { alertId: id, event, key, severity, message }
+    if (isEnding(event)) log.info(inEnglish(eventText(event, message)), { alert: key })
+    else if (event === 'raised') log[severity === 'info' ? 'info' : 'warn'](message, { alert: key, severity })
+    this.#send(told, text, stamp)
+    this.events.publish(told)
+  }
+
+  #send(told: AlertMessage, text: Text, { at, era }: Stamp): void {
     const { outbox } = this.#options
     const { alertId, event, severity } = told
     for (const destination of this.names) {

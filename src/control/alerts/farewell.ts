@@ -13,13 +13,11 @@ import { texts } from './texts.ts'
 const ATTEMPTS = 5
 const FIRST_RETRY_MS = 10 * SECOND
 
-export type FarewellOptions = Uses<'timeline' | 'clock' | 'log'>
-
-/** Tells an address that has left the profile so. The outbox would retry for ever, and with the new address. */
+/** Tells an address that it was removed from the profile. The outbox would retry for ever, at the new address. */
 export function sendFarewell(
   destination: string,
   send: Courier['send'],
-  { timeline, clock, log }: FarewellOptions,
+  { timeline, clock, log }: Uses<'timeline' | 'clock' | 'log'>,
 ): Cancel {
   const told: AlertMessage = {
     alertId: randomBytes(5).toString('hex'),

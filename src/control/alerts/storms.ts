@@ -52,13 +52,11 @@ export class Storms {
   /** Calls back once the onset is old enough to be lasting, unless a later one has taken its place. */
   afterLasting(key: string, callback: () => void): void {
     this.#waits.get(key)?.()
-    this.#waits.set(
-      key,
-      this.#clock.after(LASTING_MS, () => {
-        this.#waits.delete(key)
-        callback()
-      }),
-    )
+    const cancel = this.#clock.after(LASTING_MS, () => {
+      this.#waits.delete(key)
+      callback()
+    })
+    this.#waits.set(key, cancel)
   }
 
   stop(): void {

@@ -5,11 +5,12 @@ import type { OutputConfig } from '../../base/profile/profile.ts'
 import { HerculesError } from '../../base/errors.ts'
 import { type Subscribable, Topic } from '../../base/topic.ts'
 import type { Uses } from '../../base/services.ts'
-import { Saved } from '../rules/saved.ts'
+import { SavedValues } from '../rules/saved.ts'
 import type { TurnQueue } from '../rules/turn-queue.ts'
 import { isByRule } from './guard-requests.ts'
 import { ManualControl, type Pause, type Silences } from './manual-control.ts'
-import { chatterKey, pauseKey, refusalKey, restKey } from './notices.ts'
+import { chatterKey, pauseKey, restKey } from './state-alerts.ts'
+import { refusalKey } from './wait-alerts.ts'
 import { OutputArbiter } from './output-arbiter.ts'
 import { isCauseOf, type Requester } from './requester.ts'
 import { type Rest, Stops } from './stops.ts'
@@ -27,9 +28,9 @@ interface ArbiterOptions extends Uses<'notices' | 'store' | 'timeline' | 'clock'
 export class Arbiter {
   readonly #options: ArbiterOptions
   readonly #outputs = new Map<string, OutputArbiter>()
-  readonly #pauses: Saved<Pause>
-  readonly #silences: Saved<Silences>
-  readonly #rests: Saved<Rest>
+  readonly #pauses: SavedValues<Pause>
+  readonly #silences: SavedValues<Silences>
+  readonly #rests: SavedValues<Rest>
   readonly #settled: Topic<string>
   readonly #unsettled = new Set<OutputArbiter>()
   /** How many moves by rules, each caused by the one before, led to the last wish for each output. */
@@ -41,9 +42,9 @@ export class Arbiter {
   constructor(options: ArbiterOptions) {
     const { store, timeline, log } = options
     this.#options = options
-    this.#pauses = new Saved(store, 'pause')
-    this.#silences = new Saved(store, 'silence')
-    this.#rests = new Saved(store, 'rest')
+    this.#pauses = new SavedValues(store, 'pause')
+    this.#silences = new SavedValues(store, 'silence')
+    this.#rests = new SavedValues(store, 'rest')
     this.#settled = new Topic(log)
     // If damage took the timeline, steady time starts again and a pause would last for months.
     if (!timeline.previous) for (const saved of this.#saved) saved.keepOnly(new Set())
@@ -162,7 +163,7 @@ export class Arbiter {
     for (const output of this.#outputs.values()) output.stop()
   }
 
-  get #saved(): Pick<Saved<unknown>, 'keepOnly' | 'rename'>[] {
+  get #saved(): Pick<SavedValues<unknown>, 'keepOnly' | 'rename'>[] {
     return [this.#pauses, this.#silences, this.#rests]
   }
 

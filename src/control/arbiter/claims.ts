@@ -39,7 +39,7 @@ export function givesUpAt({ endsAt, startBy = Infinity }: Claim): number {
 }
 
 /** The claims on one output. */
-export class Claims {
+export class OutputClaims {
   readonly #isSilenced: (rule: string) => boolean
   /** The rules that have wanted the output and still last, though their runs may be over. */
   readonly #lasting = new Set<string>()

@@ -5,7 +5,7 @@ import type { OutputConfig } from '../../base/profile/profile.ts'
 import { formatDuration, MINUTE, SECOND } from '../../base/duration.ts'
 import { messageOf } from '../../base/errors.ts'
 import type { Timer } from '../../base/timer.ts'
-import { type Claim, type Claims, type Demand, givesUpAt } from './claims.ts'
+import { type Claim, type OutputClaims, type Demand, givesUpAt } from './claims.ts'
 import type { WaitAlerts } from './wait-alerts.ts'
 import { ruleIn, ruleKey } from '../../base/protocol/rule-keys.ts'
 import type { Uses } from '../../base/services.ts'
@@ -17,10 +17,10 @@ const LONGEST_RETRY_MS = 15 * MINUTE
 
 export interface GuardRequestsOptions extends Uses<'clock' | 'log'> {
   readonly output: () => OutputConfig
-  readonly claims: Claims
+  readonly claims: OutputClaims
   readonly alerts: WaitAlerts
   readonly switches: GuardedSwitches
-  /** Has the output looked at again later. */
+  /** When it fires, the output is looked at again. */
   readonly timer: Timer
   /** Asks for the output to be looked at again, once every rule has had its say about the present event. */
   readonly unsettled: () => void
@@ -54,7 +54,7 @@ export class GuardRequests {
 
   /** Notes why the run will end, if nothing else wants it. */
   endsFor(rule: string, reason: Reason, { urgent = false } = {}): void {
-    this.#ending = causeOf(rule, reason)
+    this.#ending = { by: ruleKey(rule), ...reason }
     this.#urgent = urgent
   }
 
@@ -156,7 +156,8 @@ export class GuardRequests {
     this.#ours = true
     this.#asking = true
     this.#asked = demand
-    this.#send(command, causeOf(speaker.rule, speaker.reason()), refusal => this.#answered(refusal))
+    const cause = { by: ruleKey(speaker.rule), ...speaker.reason() }
+    this.#send(command, cause, refusal => this.#answered(refusal))
   }
 
   /** The output may be gone by the time the guard answers. */
@@ -219,8 +220,4 @@ export class GuardRequests {
       .then(action => (action.outcome === 'done' ? undefined : action), failed)
       .then(refusal => this.#stopped || answered(refusal))
   }
-}
-
-function causeOf(rule: string, reason: Reason): Cause {
-  return { by: ruleKey(rule), ...reason }
 }

@@ -3,7 +3,7 @@ import type { Commanded, Control, GuardedSwitches } from '../ports.ts'
 import type { OutputConfig } from '../../base/profile/profile.ts'
 import { Timer } from '../../base/timer.ts'
 import { Chatter } from './chatter.ts'
-import { Claims, type Wish } from './claims.ts'
+import { OutputClaims, type Wish } from './claims.ts'
 import { GuardRequests, isByRule } from './guard-requests.ts'
 import type { ManualControl } from './manual-control.ts'
 import { protects, type Requester } from './requester.ts'
@@ -42,7 +42,7 @@ export class OutputArbiter {
   /** The rules that can start it. */
   requesters: readonly Requester[] = []
   readonly #options: OutputArbiterOptions
-  readonly #claims: Claims
+  readonly #claims: OutputClaims
   readonly #alerts: WaitAlerts
   readonly #stateAlerts: StateAlerts
   readonly #requests: GuardRequests
@@ -56,7 +56,7 @@ export class OutputArbiter {
     this.#options = options
     this.#timer = new Timer(clock, unsettled)
     this.#chatter = new Chatter(clock)
-    this.#claims = new Claims(rule => manual.silenced.includes(rule))
+    this.#claims = new OutputClaims(rule => manual.silenced.includes(rule))
     this.#alerts = new WaitAlerts({
       ...options,
       output: config.id,
@@ -277,11 +277,9 @@ export class OutputArbiter {
   /** An output that a rule holds follows that rule again, on or off. Any other stays as it was left. */
   #handBack(): void {
     const holder = this.requesters.find(({ holds }) => holds.includes(this.config.id))
-    if (holder)
-      this.#requests.takeOver(
-        holder.id,
-        both({ reason: 'override ended', why: texts.handedBack }, holder.explain()),
-      )
+    if (!holder) return
+    const reason = both({ reason: 'override ended', why: texts.handedBack }, holder.explain())
+    this.#requests.takeOver(holder.id, reason)
   }
 }
 

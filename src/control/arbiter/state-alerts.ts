@@ -1,14 +1,20 @@
 import type { OutputConfig } from '../../base/profile/profile.ts'
 import type { Notices } from '../../base/notices.ts'
-import type { Chatter } from './chatter.ts'
-import type { Claims } from './claims.ts'
+import { type Chatter, STEADY_MS } from './chatter.ts'
+import type { OutputClaims } from './claims.ts'
 import type { ManualControl } from './manual-control.ts'
-import { chatterKey, chatterNotice, pauseKey, pauseNotice, restKey, restNotice } from './notices.ts'
 import { protects, type Requester } from './requester.ts'
 import type { Stops } from './stops.ts'
+import type { Message } from '../../base/messages.ts'
+import { deviceText, durationText } from '../../base/texts.ts'
+import { texts } from '../texts.ts'
+
+export const pauseKey = (output: string): string => `paused:${output}`
+export const restKey = (output: string): string => `stopped:${output}`
+export const chatterKey = (output: string): string => `chatter:${output}`
 
 interface StateAlertsOptions {
-  readonly claims: Claims
+  readonly claims: OutputClaims
   readonly manual: ManualControl
   readonly stops: Stops
   readonly chatter: Chatter
@@ -33,21 +39,23 @@ export class StateAlerts {
   update(output: OutputConfig, requesters: readonly Requester[], running: boolean): void {
     const { notices, stops, manual, chatter, hasAlert } = this.#options
     const { id } = output
-    const shutOut = requesters.filter(
-      each => this.#isShutOut(each, output, running) && protects(each, output),
-    )
-    if (shutOut.length > 0)
-      notices.raise(
-        pauseNotice(
-          id,
-          shutOut.map(each => each.id),
-        ),
-      )
+    const { rest } = stops
+    const name = deviceText({ id })
+    const warn = (key: string, message: Message): void => notices.raise({ key, severity: 'warning', message })
+    const shutOut = requesters
+      .filter(each => this.#isShutOut(each, output, running) && protects(each, output))
+      .map(each => each.id)
+
+    if (shutOut.length > 0) warn(pauseKey(id), texts.paused({ output: name, rules: shutOut.join(', ') }))
     else if (this.#heardFromRules || manual.changesInMs === Infinity) notices.resolve(pauseKey(id))
-    if (stops.rest?.faults && !hasAlert(stops.rest.rule)) notices.raise(restNotice(id, stops.rest))
+
+    if (rest?.faults && !hasAlert(rest.rule))
+      warn(restKey(id), texts.resting({ rule: rest.rule, output: name, reason: rest.reason }))
     else notices.resolve(restKey(id))
-    if (chatter.noticed) notices.raise(chatterNotice(id, chatter.rule))
-    else notices.resolve(chatterKey(id))
+
+    if (!chatter.noticed) return notices.resolve(chatterKey(id))
+    const time = durationText(STEADY_MS)
+    warn(chatterKey(id), texts.chattering({ rule: chatter.rule, output: name, time }))
   }
 
   /** Whether the rule wants the output on while a person keeps it off. */

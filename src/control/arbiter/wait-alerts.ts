@@ -1,14 +1,19 @@
 import type { Refusal } from '../action.ts'
-import { DAY, HOUR, MINUTE } from '../../base/duration.ts'
+import { DAY, HOUR, MINUTE, SECOND } from '../../base/duration.ts'
 import type { Uses } from '../../base/services.ts'
 import type { Wish } from './claims.ts'
-import { refusalKey, refusalNotice } from './notices.ts'
+import type { Message } from '../../base/messages.ts'
+import { ruleIn, ruleKey } from '../../base/protocol/rule-keys.ts'
+import { deviceText, durationText, joined } from '../../base/texts.ts'
+import { texts } from '../texts.ts'
 
 const TELL_AGAIN_MS = 12 * HOUR
 const LONGEST_UNKNOWN_MS = 2 * MINUTE
 const LONGEST_ROUTINE_WAIT_MS = HOUR
 /** Rain stops the watering for a day, but so does a stuck float switch, and for good. */
 const LONGEST_ROUTINE_STOP_MS = DAY
+
+export const refusalKey = (rule: string, output: string): string => ruleKey(rule, 'refused', output)
 
 interface WaitAlertsOptions extends Uses<'notices' | 'timeline'> {
   readonly output: string
@@ -92,6 +97,19 @@ export class WaitAlerts {
     const now = timeline.steady()
     if (now - (this.#toldAt.get(rule) ?? -Infinity) < TELL_AGAIN_MS) return
     this.#toldAt.set(rule, now)
-    notices[how](refusalNotice(rule, output, refusal))
+    const seconds = Math.ceil((refusal.retryInMs ?? 0) / SECOND)
+    const wait = seconds ? [texts.freeIn({ time: durationText(seconds * SECOND) })] : []
+    const refused = texts.cannotSwitch({ rule, output: deviceText({ id: output }), cause: causeOf(refusal) })
+    notices[how]({ key: refusalKey(rule, output), severity: 'warning', message: joined([refused, ...wait]) })
   }
+}
+
+function causeOf({ code, blockedBy = '', condition = '', unknown = false }: Refusal): Message {
+  if (code === 'DAILY_LIMIT') return texts.dailyLimit
+  if (code === 'INTERLOCKED') return texts.interlocked({ other: deviceText({ id: blockedBy }) })
+  const rule = ruleIn(blockedBy)
+  if (code === 'BLOCKED' && rule) return texts.forbidden({ rule, condition })
+  if (code === 'BLOCKED') return texts.requires({ condition, unknown })
+  if (code === 'STORAGE') return texts.notRecorded
+  return code === 'HARDWARE' ? texts.noResponse : texts.refused({ code: code ?? '' })
 }

@@ -5,6 +5,7 @@ import type { BaseProfile } from '../../base/profile/profile.ts'
 import type { DevicesView } from '../../base/protocol/devices.ts'
 import { type Subscribable, Topic } from '../../base/topic.ts'
 import type { Entity, EntityKind, Fields } from './entity.ts'
+import { texts } from './texts.ts'
 
 /** All of an agent's entities: its sensors and switches, and those that modules add. */
 export class Entities {
@@ -51,8 +52,8 @@ export class Entities {
     const controls = this.listed('controls')
     const found = controls.find(control => control.id === id)
     if (found) return found
-    const known = controls.map(control => control.id).join(', ') || 'none'
-    throw new HerculesError('NOT_FOUND', `There is no control "${id.slice(0, 60)}". There are: ${known}.`)
+    const known = controls.map(control => control.id)
+    throw new HerculesError('NOT_FOUND', texts.noControl({ id: id.slice(0, 60), known }))
   }
 
   configure(kinds: readonly EntityKind[], profile: BaseProfile): void {
@@ -72,8 +73,8 @@ export class Entities {
   }
 }
 
-export function controlView(control: Entity): Fields {
-  return { kind: control.kind.name, ...control.state() }
+export function controlView(control: Entity, language?: string): Fields {
+  return { kind: control.kind.name, ...control.state(language) }
 }
 
 export function devicesView(
@@ -86,7 +87,7 @@ export function devicesView(
   return {
     channels: byId(entities.listed('channels')),
     outputs: byId(entities.listed('outputs')),
-    ...(controls.length > 0 && { controls: byId(controls, controlView) }),
+    ...(controls.length > 0 && { controls: byId(controls, it => controlView(it, language)) }),
     simulated,
   } as DevicesView
 }

@@ -19,7 +19,7 @@ export interface EntityKind {
   readonly commands?: Commands
   /** Gives the id of each entity whose state may have changed. */
   readonly changes: Subscribable<string>
-  /** Is asked again for each new profile. */
+  /** This is called again for each new profile. */
   entities(profile: BaseProfile): Entity[]
   /** A kind with a `list` of its own has its own part of the manifest too. */
   vocabulary?(profile: BaseProfile): Partial<Vocabulary>
@@ -27,7 +27,7 @@ export interface EntityKind {
 
 interface Commands {
   readonly input: v.StrictObjectSchema<v.ObjectEntries, undefined>
-  /** Is shown to whoever sends something else. */
+  /** The error for a wrong command quotes this. */
   readonly example: Fields
   /** Whole commands that take one press. */
   readonly buttons?: readonly { readonly id: string; readonly label: Text; readonly input: Fields }[]
@@ -50,11 +50,11 @@ export interface Entity {
   readonly properties: readonly Property[]
   /** What `GET /api/devices` shows. It has each property's value under its key, or null while that is unknown. */
   state(language?: string): Fields
-  /** Only for what is measured, and so can fail or grow stale. */
+  /** Only what is measured has a reading, which can fail or grow stale. */
   reading?(): Reading
   /** `confirm` by default. */
   readonly byModel?: OutputConfig['byModel']
-  /** Is given checked input from a caller who has the right. It refuses by throwing a `HerculesError`. */
+  /** It gets checked input from a caller who has the right. It refuses by throwing a `HerculesError`. */
   command?(input: Fields, cause: Cause): Promise<void> | void
   /** Whatever else its own card needs to know. */
   about?(): object
@@ -92,7 +92,7 @@ export interface Component extends Fields {
 
 /** For a kind that Home Assistant knows better than as a list of properties. */
 interface HomeAssistantParts {
-  /** Is given the component of each property, and then of each button. Only those that the broker may command have a `command_topic`. */
+  /** It gets the component of each property, and then of each button. Only those that the broker may command have a `command_topic`. */
   components?(plain: readonly Component[]): Component[]
   attributes?(): Fields
   /** The whole command, for a value that came alone on its property's topic. */

@@ -13,21 +13,13 @@ import type { Installation } from './installation.ts'
 
 type SensorParts = Pick<Installation, 'sensors' | 'clock'>
 
-export interface ChannelAbout {
-  readonly id: string
-  readonly device: string
+type Copied = 'id' | 'device' | 'quantity' | 'unit' | 'decimals' | 'binary' | 'limits' | 'range'
+
+export interface ChannelAbout extends Pick<ChannelConfig, Copied> {
   readonly names: Names
-  readonly quantity: string
-  readonly unit: string
-  readonly decimals: number
-  readonly binary: boolean
   /** A binary channel that reads "open" and "closed" rather than "on" and "off". */
   readonly opens: boolean
   readonly everyMs: number
-  /** Where the value ought to stay. */
-  readonly limits?: { readonly min?: number; readonly max?: number } | undefined
-  /** What it can plausibly read. */
-  readonly range?: readonly [number, number] | undefined
   readonly override?: Override | undefined
 }
 

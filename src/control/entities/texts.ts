@@ -12,6 +12,8 @@ const en = {
   noSuchChoice: (p: Field & { choices: string[] }) =>
     `The ${p.key} of ${p.id} must be one of: ${p.choices.join(', ')}.`,
   empty: (p: { example: string }) => `The command is empty. Send one such as ${p.example}.`,
+  noControl: (p: { id: string; known: string[] }) =>
+    `There is no control "${p.id}". There are: ${p.known.join(', ') || 'none'}.`,
   readOnly: (p: { id: string }) => `${p.id} takes no commands.`,
 }
 
@@ -21,6 +23,7 @@ const ru: typeof en = {
   tooHigh: p => `Значение ${p.key} у «${p.id}» не может быть больше ${p.max}.`,
   noSuchChoice: p => `Допустимые значения ${p.key} у «${p.id}»: ${p.choices.join(', ')}.`,
   empty: p => `Команда пуста. Отправьте, например, ${p.example}.`,
+  noControl: p => `Устройства «${p.id}» нет. Устройства: ${p.known.join(', ') || 'нет'}.`,
   readOnly: p => `«${p.id}» не принимает команд.`,
 }
 

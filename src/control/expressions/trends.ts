@@ -6,7 +6,7 @@ import { AnomalyDetector, type Learned } from './anomaly.ts'
 import { Backfill } from '../rules/backfill.ts'
 import type { Term, Value } from './expression.ts'
 import type { Names } from './names.ts'
-import { Saved } from '../rules/saved.ts'
+import { SavedValues } from '../rules/saved.ts'
 import { SlidingWindow } from './window.ts'
 
 const SAVE_EVERY_MS = HOUR
@@ -34,7 +34,7 @@ interface Trend {
 /** The windows and anomaly detectors that rules use. Terms that can share one do. */
 export class Trends {
   readonly #options: TrendsOptions
-  readonly #learned: Saved<Learned>
+  readonly #learned: SavedValues<Learned>
   readonly #backfill: Backfill
   readonly #onFilled: (channel: string) => void
   #byKey = new Map<string, Trend>()
@@ -45,7 +45,7 @@ export class Trends {
     this.#options = options
     this.#onFilled = onFilled
     this.#backfill = new Backfill(options.clock)
-    this.#learned = new Saved(options.store, 'anomaly')
+    this.#learned = new SavedValues(options.store, 'anomaly')
   }
 
   configure(terms: readonly TrendTerm[], names: Names): void {

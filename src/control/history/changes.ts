@@ -12,7 +12,7 @@ export interface Moves {
 }
 
 /** Takes a period's tallies in order. */
-export class Changes {
+export class ValueChanges {
   /** Moves to a higher value, and to a lower one. */
   rises: Moves = { count: 0, lastAt: undefined }
   falls: Moves = { count: 0, lastAt: undefined }
@@ -54,7 +54,7 @@ export class Changes {
   }
 }
 
-/** Whether an hour's roll-up tells all that `Changes` needs of an input, or of a meter. */
+/** Whether an hour's roll-up tells all that `ValueChanges` needs of an input, or of a meter. */
 export const isSteady = ({ min, max }: Tally): boolean => min === max
 export const onlyRises = ({ firstAt, minAt, max, lastValue }: Tally): boolean =>
   minAt === firstAt && lastValue === max

@@ -1,3 +1,4 @@
+import type * as v from 'valibot'
 import {
   duration,
   type Field,
@@ -11,15 +12,6 @@ import type { Section } from '../../base/profile/section.ts'
 import { HOUR } from '../../base/duration.ts'
 import { fieldTexts } from '../../base/profile/field-texts.ts'
 
-export interface HistoryConfig {
-  /** How long every sample is kept, in ms. */
-  readonly keep: number
-  /** How long hourly roll-ups and gaps are kept, in ms. They never go before their samples. */
-  readonly keepRollups: number
-  /** The bytes that samples may take. Past this, the oldest go before their time. */
-  readonly maxSize: number
-}
-
 const MEGABYTE = 1e6
 
 function size(): Field<number> {
@@ -30,13 +22,18 @@ function size(): Field<number> {
   })
 }
 
-export const historySection: Section<HistoryConfig> = {
-  schema: optional(
-    section({
-      keep: optional(duration({ min: HOUR }), '30d'),
-      keepRollups: optional(duration({ min: HOUR }), '5y'),
-      maxSize: optional(size(), '2GB'),
-    }),
-    {},
-  ),
-}
+const schema = optional(
+  section({
+    /** How long every sample is kept, in ms. */
+    keep: optional(duration({ min: HOUR }), '30d'),
+    /** How long hourly roll-ups and gaps are kept, in ms. They never go before their samples. */
+    keepRollups: optional(duration({ min: HOUR }), '5y'),
+    /** The bytes that samples may take. Past this, the oldest go before their time. */
+    maxSize: optional(size(), '2GB'),
+  }),
+  {},
+)
+
+export type HistoryConfig = v.InferOutput<typeof schema>
+
+export const historySection: Section<HistoryConfig> = { schema }

@@ -3,18 +3,13 @@ import type { Reader, Store } from '../../base/store/store.ts'
 import { basisRanges, earlierAt, presentBasis } from './basis.ts'
 import { readSamples } from './packs.ts'
 import type { Basis } from './records.ts'
-import type { SampleRow } from './spans.ts'
+import type { SampleRow, Span } from './spans.ts'
 
 /** Samples of one channel in one block. Their times are as stamped, without the correction. */
-export interface Stretch {
+export interface Stretch extends Pick<Span, 'epoch' | 'block' | 'era' | 'correction' | 'every'> {
   readonly channel: string
-  readonly epoch: string
-  readonly block: number
   readonly steady: number
-  readonly era: number | null
-  readonly correction: number | null
   readonly simulated: 0 | 1
-  readonly every: number
   readonly basis: Basis | undefined
   readonly rows: SampleRow[]
 }
@@ -37,7 +32,7 @@ export function removedThrough(reader: Reader): number {
   return (reader.get<{ id: number }>(sql)?.id ?? 1) - 1
 }
 
-/** Inside a change: has retention spare the samples after an id, up to the newest `most` of them. */
+/** Keeps retention from deleting the newest `most` samples after an id. It runs inside a change. */
 export function holdUnsent(store: Store, after: number, most: number): void {
   store.run('UPDATE history_state SET unsent_after = ?, most_unsent = ?', after, most)
 }

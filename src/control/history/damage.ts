@@ -5,7 +5,7 @@ import { type GapWriter, later } from './gap-writer.ts'
 import { UNKNOWN_START } from './gaps.ts'
 import { readSamples } from './packs.ts'
 import type { ChannelInfo } from './records.ts'
-import type { Ending } from './rollups.ts'
+import type { Ending, OpenRollup } from './rollups.ts'
 import { BEGINNING_UNAUDITED } from './schema.ts'
 import { texts } from './texts.ts'
 
@@ -94,13 +94,7 @@ function firstUnreachable(store: Store): Stamp | undefined {
   )
 }
 
-interface Rollup {
-  readonly channel: string
-  readonly slot: number
-  readonly every: number
-  readonly first_id: number
-  readonly first_seq: number
-  readonly first_at: number
+interface Rollup extends OpenRollup {
   readonly last_id: number
   readonly last_seq: number
   readonly last_at: number

@@ -26,6 +26,5 @@ export function explainOutage({ previous, whole, wentBack, replaced }: Evidence)
   if (previous?.unsavedSince) return { cause: 'storage-failed', detail: texts.diskFull }
   if (whole && replaced) return { cause: 'storage-failed', detail: texts.restored }
   if (previous && (whole || replaced || previous.ending === 'stopped')) return ENDINGS[previous.ending]
-  const detail = texts.unsaved
-  return { cause: 'storage-failed', detail }
+  return { cause: 'storage-failed', detail: texts.unsaved }
 }

@@ -150,12 +150,8 @@ export class History {
   /** The time of a channel's newest sample, or of the end of its newest gap if that came after. */
   lastRecord(channel: string): { at: number; clockSynced: boolean } | undefined {
     const sql = 'SELECT block FROM rollups WHERE channel = ? ORDER BY block DESC LIMIT 1'
-    const [span] = spansOf(
-      this.#reader,
-      channel,
-      ALWAYS,
-      this.#reader.get<Pick<Span, 'block'>>(sql, channel)?.block,
-    )
+    const newest = this.#reader.get<Pick<Span, 'block'>>(sql, channel)
+    const [span] = spansOf(this.#reader, channel, ALWAYS, newest?.block)
     const gap = this.#reader.get<Stamp>(
       'SELECT to_at AS at, to_era AS era FROM gaps WHERE channel = ? AND to_id > ? ORDER BY id DESC LIMIT 1',
       channel,

@@ -2,7 +2,7 @@ import type { Store } from '../../base/store/store.ts'
 import { type Packed, readSamples } from './packs.ts'
 import { add, hold, type Tally, tallyOf } from './tally.ts'
 
-interface OpenRollup {
+export interface OpenRollup {
   readonly block: number
   readonly channel: string
   readonly slot: number

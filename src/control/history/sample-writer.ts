@@ -8,6 +8,7 @@ import { hasRoom, type Packed, savePack } from './packs.ts'
 import type { ChannelInfo } from './records.ts'
 import { endingBefore, finishRollups } from './rollups.ts'
 import { NEXT_SAMPLE_ID } from './schema.ts'
+import { headOf } from './cursor.ts'
 
 /** Bounds the time that rolling up or reading one block holds the event loop. */
 const MOST_SAMPLES_IN_BLOCK = 20_000
@@ -56,9 +57,7 @@ export class SampleWriter {
   /** Call this first in each change: since the last one, a rollback or a new file may have undone the block. */
   resume(): void {
     this.#pack = []
-    const head = this.#store.get<{ epoch: string; id: number | null }>(
-      'SELECT epoch, (SELECT max(last_id) FROM sample_packs) AS id FROM history_state',
-    )
+    const head = headOf(this.#store)
     if (head?.epoch !== this.#block?.epoch || head?.id !== this.#block?.lastId) this.#block = undefined
   }
 
@@ -113,12 +112,8 @@ export class SampleWriter {
     if (ending?.epoch !== block.epoch) {
       this.save()
       saveChannel(this.#store, channel)
-      noteLostEnding(this.#store, this.#options.gaps, {
-        channel,
-        ending,
-        resumed: sample,
-        id: block.lastId + 1,
-      })
+      const resumption = { channel, ending, resumed: sample, id: block.lastId + 1 }
+      noteLostEnding(this.#store, this.#options.gaps, resumption)
     }
     this.#store.run(
       'INSERT INTO rollups (block, channel, slot, every, first_id, first_seq, first_at) VALUES (?, ?, ?, ?, ?, ?, ?)',

@@ -18,14 +18,8 @@ export interface Tally {
   area: number
 }
 
-export interface Summary {
-  /** Good samples; failed reads are `faults`, and are in no other figure. */
-  readonly count: number
-  readonly faults: number
-  readonly min: number
-  readonly minAt: number
-  readonly max: number
-  readonly maxAt: number
+/** Failed reads count in `faults`, and in no other figure. */
+export interface Summary extends Pick<Tally, 'count' | 'faults' | 'min' | 'minAt' | 'max' | 'maxAt'> {
   /** Weighted by time. */
   readonly mean: number
   /** The share of the period, from 0 to 1, for which there is a value. */

@@ -8,12 +8,12 @@ import type { Action, Cause, Command, Lock, OutputState, Refusal } from '../acti
 import type { Driver } from '../../hardware/driver.ts'
 import type { GuardedSwitches } from '../ports.ts'
 import { GuardedOutput, type OutputServices } from './guarded-output.ts'
-import { Ledger } from './ledger.ts'
+import { OutputRecords } from './output-records.ts'
 import { sameWiring } from './lines.ts'
 import { texts } from '../texts.ts'
 import { deviceText, joined } from '../../base/texts.ts'
 
-export interface GuardOptions extends Omit<OutputServices, 'ledger' | 'obstacle'> {
+export interface GuardOptions extends Omit<OutputServices, 'records' | 'obstacle'> {
   readonly store: Store
   /** What the sensors say against a start: an unmet `requires`, or a stop rule. */
   readonly objection: (command: Command) => Refusal | undefined
@@ -31,9 +31,9 @@ export class Guard implements GuardedSwitches {
   #rewiring: readonly GuardedOutput[] = []
 
   constructor({ store, objection, ...services }: GuardOptions) {
-    const ledger = new Ledger(store, services.timeline)
+    const records = new OutputRecords(store, services.timeline)
     this.#objection = objection
-    this.#services = { ...services, ledger, obstacle: (output, command) => this.#obstacle(output, command) }
+    this.#services = { ...services, records, obstacle: (output, command) => this.#obstacle(output, command) }
   }
 
   get actions(): Subscribable<Action> {
@@ -43,11 +43,11 @@ export class Guard implements GuardedSwitches {
   /** The lines must already be claimed. */
   start(configs: readonly OutputConfig[], drivers: ReadonlyMap<string, Driver>): void {
     this.#adopt(configs, drivers)
-    if (this.#services.ledger.whole || configs.length === 0) return
+    if (this.#services.records.whole || configs.length === 0) return
     for (const output of this.#outputs.values()) output.assumeTheWorst()
     const spent = configs.filter(
       ({ id, maxOnPerDay }) =>
-        maxOnPerDay !== undefined && this.#services.ledger.unrecordedMs(id) >= maxOnPerDay,
+        maxOnPerDay !== undefined && this.#services.records.unrecordedMs(id) >= maxOnPerDay,
     )
     const waiting = spent.length > 0 ? [texts.limitSpent({ outputs: spent.map(deviceText) })] : []
     this.#services.notices.announce({
@@ -114,17 +114,17 @@ export class Guard implements GuardedSwitches {
   }
 
   lock(output: string, lock: Lock): void {
-    void this.#services.ledger.update(output, { lock })
+    void this.#services.records.update(output, { lock })
     const reason = `it expects ${lock.condition} within ${formatDuration(lock.withinMs)}`
     this.#find(output).stop('LOCKED', reason, lock)
   }
 
   lockOf(output: string): Lock | undefined {
-    return this.#services.ledger.get(output).lock
+    return this.#services.records.get(output).lock
   }
 
   async unlock(output: string): Promise<void> {
-    if (this.lockOf(output)) await this.#services.ledger.update(output, { lock: undefined })
+    if (this.lockOf(output)) await this.#services.records.update(output, { lock: undefined })
   }
 
   formerId(output: string): string | undefined {
@@ -132,7 +132,7 @@ export class Guard implements GuardedSwitches {
   }
 
   #adopt(configs: readonly OutputConfig[], drivers: ReadonlyMap<string, Driver>): void {
-    this.#formerIds = this.#services.ledger.followLines(
+    this.#formerIds = this.#services.records.followLines(
       new Map(configs.map(config => [config.id, lineOf(config, drivers)])),
     )
     // Until the last lines, whoever hears of these actions still finds the outputs that it knows.

@@ -4,7 +4,7 @@ import { finite, formatDuration } from '../../base/duration.ts'
 import type { Notices } from '../../base/notices.ts'
 import type { Stamp } from '../../base/store/timeline.ts'
 import type { Action, Cause, Command, OutputState, Refusal, StopCode } from '../action.ts'
-import { Account, type AccountServices, type Run } from './account.ts'
+import { RunBudget, type BudgetServices, type GrantedRun } from './run-budget.ts'
 import type { ActionLog } from './action-log.ts'
 import { AlarmedLine } from './alarmed-line.ts'
 import { shortestRun, type Term } from './limits.ts'
@@ -12,7 +12,7 @@ import type { Lines } from './lines.ts'
 
 const RETRY_SAFE_MS = 1000
 
-export interface OutputServices extends AccountServices {
+export interface OutputServices extends BudgetServices {
   readonly lines: Lines
   readonly actionLog: ActionLog
   readonly notices: Notices
@@ -26,8 +26,8 @@ type Outcome = Partial<Action> & Pick<Action, 'outcome'>
 export class GuardedOutput {
   readonly #services: OutputServices
   readonly #line: AlarmedLine
-  readonly #account: Account
-  #run: Run | undefined
+  readonly #budget: RunBudget
+  #run: GrantedRun | undefined
   #cancelTimer: Cancel = () => {}
   /** Commands to leave safe go one at a time. */
   #queue: Promise<unknown> = Promise.resolve()
@@ -38,13 +38,13 @@ export class GuardedOutput {
 
   constructor(config: OutputConfig, services: OutputServices) {
     this.#services = services
-    this.#account = new Account(config, services)
+    this.#budget = new RunBudget(config, services)
     this.#line = new AlarmedLine(config, services, () => this.#settleLapse())
     this.#settleInterruptedRun()
   }
 
   get config(): OutputConfig {
-    return this.#account.config
+    return this.#budget.config
   }
 
   get state(): OutputState {
@@ -71,7 +71,7 @@ export class GuardedOutput {
     }
     if (askedAt < this.#stopAskedAt) return { code: 'CANCELLED' }
     const obstacle = this.#services.obstacle(this.config, command)
-    return obstacle ?? (this.#run ? undefined : this.#account.refusal())
+    return obstacle ?? (this.#run ? undefined : this.#budget.refusal())
   }
 
   set(command: Command, cause: Cause): Promise<Action> {
@@ -79,11 +79,8 @@ export class GuardedOutput {
     if (command.on === this.config.safe) {
       this.#stopAskedAt = Math.max(this.#stopAskedAt, command.askedAt ?? -Infinity)
       const refusal = this.wouldRefuse(command)
-      return this.#log(
-        command,
-        cause,
-        refusal ? refused(refusal) : this.#returnToSafe(cause, undefined, command.level),
-      )
+      const outcome = refusal ? refused(refusal) : this.#returnToSafe(cause, undefined, command.level)
+      return this.#log(command, cause, outcome)
     }
     const returns = this.#returns
     // The next command waits for this one's move, but not for its line in the log.
@@ -108,15 +105,15 @@ export class GuardedOutput {
 
   /** New limits bind the present run at once, but never lengthen it. */
   configure(config: OutputConfig): void {
-    this.#account.config = config
+    this.#budget.config = config
     const run = this.#run
     if (!run) return
-    const term = this.#account.termOf(run.start, run.term.ms)
+    const term = this.#budget.termOf(run.start, run.term.ms)
     if (term.ms < run.term.ms) this.#arm(run.start, term)
   }
 
   assumeTheWorst(): void {
-    this.#account.assumeTheWorst()
+    this.#budget.assumeTheWorst()
   }
 
   async #leaveSafe(command: Command, cause: Cause, returns: number): Promise<{ logged: Promise<Action> }> {
@@ -128,15 +125,15 @@ export class GuardedOutput {
     if (refusal) return { logged: this.#log(command, cause, refused(refusal)) }
 
     const start = this.#run?.start ?? this.#now()
-    const term = this.#account.termOf(start, (this.awayMs ?? 0) + (command.forMs ?? Infinity))
+    const term = this.#budget.termOf(start, (this.awayMs ?? 0) + (command.forMs ?? Infinity))
     if (!this.#run || term.ms > this.#run.term.ms) {
-      const inTime = await this.#account.grant({ start, term }, cause)
+      const inTime = await this.#budget.grant({ start, term }, cause)
       // No wait may come between this check and the move: interlocked outputs can share one write.
       refusal = inTime ? check() : { code: 'STORAGE' }
     }
     const outcome = refusal ? refused(refusal) : this.#startRun(command, term)
     // A cancelled grant is already withdrawn, and the one there now may be a successor's.
-    if (!this.#run && returns === this.#returns) this.#account.withdrawGrant()
+    if (!this.#run && returns === this.#returns) this.#budget.withdrawGrant()
     return { logged: this.#log(command, cause, outcome) }
   }
 
@@ -147,16 +144,12 @@ export class GuardedOutput {
     if (!moved) return refused({ code: 'HARDWARE' })
     const start = this.#run?.start ?? this.#now()
     // A reload may have tightened the limits while the grant was being written.
-    const allowed = this.#account.termOf(start, granted.ms)
+    const allowed = this.#budget.termOf(start, granted.ms)
     const term = allowed.ms < granted.ms ? allowed : granted
     this.#arm(start, term)
     const limitedBy = term.code === 'TIME_UP' || term.ms === Infinity ? undefined : term.code
-    return {
-      outcome: 'done',
-      changed,
-      grantedMs: whole(changed ? finite(term.ms) : this.state.leftMs),
-      limitedBy,
-    }
+    const grantedMs = whole(changed ? finite(term.ms) : this.state.leftMs)
+    return { outcome: 'done', changed, grantedMs, limitedBy }
   }
 
   #returnToSafe(cause: Cause, code?: StopCode, level = 1): Outcome {
@@ -172,7 +165,7 @@ export class GuardedOutput {
     if (!run) return { outcome: 'done' }
     this.#cancelTimer()
     this.#run = undefined
-    return { outcome: 'done', code, changed: true, ranMs: whole(this.#account.charge(run, endedAgoMs)) }
+    return { outcome: 'done', code, changed: true, ranMs: whole(this.#budget.charge(run, endedAgoMs)) }
   }
 
   /** The failure is logged once, and the move when it succeeds, for whoever asked. */
@@ -185,7 +178,7 @@ export class GuardedOutput {
 
   #cancelWaiting(): void {
     this.#returns++
-    if (!this.#run) this.#account.withdrawGrant()
+    if (!this.#run) this.#budget.withdrawGrant()
   }
 
   #arm(start: number, term: Term): void {
@@ -213,7 +206,7 @@ export class GuardedOutput {
   }
 
   #settleInterruptedRun(): void {
-    const interrupted = this.#account.chargeInterrupted()
+    const interrupted = this.#budget.chargeInterrupted()
     if (!interrupted) return
     const { start, ms, cause } = interrupted
     // The run is known to have lasted until the last sign of life of the agent that began it, and is logged there.
@@ -233,17 +226,8 @@ export class GuardedOutput {
 
   #log({ on }: Pick<Command, 'on'>, cause: Cause, outcome: Outcome, when?: Stamp): Promise<Action> {
     const level = outcome.outcome === 'done' ? this.state.level : undefined
-    return this.#services.actionLog.add(
-      {
-        output: this.config.id,
-        on,
-        level,
-        changed: false,
-        ...cause,
-        ...outcome,
-      },
-      when,
-    )
+    const entry = { output: this.config.id, on, level, changed: false, ...cause, ...outcome }
+    return this.#services.actionLog.add(entry, when)
   }
 
   #now(): number {

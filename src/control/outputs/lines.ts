@@ -4,6 +4,7 @@ import type { Lease } from '../../hardware/keeper/lease.ts'
 import type { Wiring } from '../../base/profile/profile.ts'
 import { codeOf, HerculesError, messageOf } from '../../base/errors.ts'
 import type { Actuator, Driver } from '../../hardware/driver.ts'
+import { texts } from '../texts.ts'
 
 export function sameWiring(a: Wiring, b: Wiring): boolean {
   const describe = ({ id, driver, options, safe }: Wiring): string =>
@@ -57,7 +58,7 @@ export class Lines {
   /** For the guard alone. */
   write(id: string, level: number): void {
     const line = this.#claimed.get(id)
-    if (!line) throw new Error('Its line is not claimed.')
+    if (!line) throw new HerculesError('HARDWARE', texts.notClaimed)
     line.actuator.write(level)
   }
 

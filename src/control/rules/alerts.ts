@@ -1,17 +1,17 @@
 import type { Notice, Notices } from '../../base/notices.ts'
 import type { Store } from '../../base/store/store.ts'
-import { Saved } from './saved.ts'
+import { SavedValues } from './saved.ts'
 
 /** Passes on only changes, and remembers what rules have raised, so that none stays up for a rule that is gone. */
 export class RuleAlerts implements Notices {
   readonly #notices: Notices
-  readonly #raised: Saved<true>
+  readonly #raised: SavedValues<true>
   /** Whether this run last raised or resolved each key. */
   readonly #told = new Map<string, boolean>()
 
   constructor(notices: Notices, store: Store) {
     this.#notices = notices
-    this.#raised = new Saved(store, 'alert')
+    this.#raised = new SavedValues(store, 'alert')
   }
 
   /** By this run or an earlier one. */

@@ -65,10 +65,8 @@ export function cronSchedule(pattern: string, zone: string): Schedule {
 
 /** Leaves out the runs that fall outside the hours. */
 export function within(hours: OpenHours, schedule: Schedule, zone: string): Schedule {
-  const openings = dailySchedule(
-    (hours.during ?? [WHOLE_DAY]).map(({ from }) => formatTimeOfDay(from)),
-    zone,
-  )
+  const starts = (hours.during ?? [WHOLE_DAY]).map(({ from }) => formatTimeOfDay(from))
+  const openings = dailySchedule(starts, zone)
   const next = (ms: number): number => {
     let run = schedule.next(ms)
     for (let skips = 0; run < Infinity && skips < MOST_SKIPS; skips++) {

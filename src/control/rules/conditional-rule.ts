@@ -94,7 +94,7 @@ export class ConditionalRule extends Rule {
     const latched = this.#wasActive && this.until !== undefined
     const known = when !== undefined && until !== undefined
     this.#truth = over || (when === false && !latched) ? false : known || undefined
-    const awaited = this.#truth === undefined && this.context.inputs.anyAwaited(this.terms)
+    const awaited = this.#truth === undefined && this.context.inputs.anyAre('awaited', this.terms)
     if (over) this.#stopping.end()
     // A sensor that has not been read since the start, or since a reload, has said nothing yet.
     if (awaited && this.#phase === 'idle') return this.#stopping.await()

@@ -7,12 +7,12 @@ import { MINUTE } from '../../base/duration.ts'
 import { RuleAlerts } from './alerts.ts'
 import { Arbiter } from '../arbiter/arbiter.ts'
 import { ConditionalRule, type SavedPhase } from './conditional-rule.ts'
-import { failureKey, Inputs, sourceOf } from './inputs.ts'
+import { Inputs, sourceOf } from './inputs.ts'
 import { Names } from '../expressions/names.ts'
 import { isScheduled, type RuleConfig, type RuleConfigs } from './rule-config.ts'
 import type { Rule, RuleContext, RuleState } from './rule.ts'
 import { Safeguards } from '../safeguards/safeguards.ts'
-import { dropDamagedValues, Saved } from './saved.ts'
+import { dropDamagedValues, SavedValues } from './saved.ts'
 import { type SavedProgress, ScheduledRule } from './scheduled-rule.ts'
 import type { TrendsOptions } from '../expressions/trends.ts'
 import { TurnQueue } from './turn-queue.ts'
@@ -20,6 +20,7 @@ import { ruleIn, ruleKey } from '../../base/protocol/rule-keys.ts'
 import { texts } from './texts.ts'
 import { deviceText } from '../../base/texts.ts'
 import type { Uses } from '../../base/services.ts'
+import { SENSOR_TROUBLE } from '../sensors/sensors.ts'
 
 export type { RuleState }
 
@@ -38,8 +39,8 @@ export class Rules {
   readonly #options: RulesOptions
   readonly #context: RuleContext
   readonly #safeguards: Safeguards
-  readonly #progress: Saved<SavedProgress>
-  readonly #phases: Saved<SavedPhase>
+  readonly #progress: SavedValues<SavedProgress>
+  readonly #phases: SavedValues<SavedPhase>
   #rules = new Map<string, Rule>()
   /** The rules that read each channel or output. */
   #readers = new Map<string, Rule[]>()
@@ -76,9 +77,9 @@ export class Rules {
     }
     this.#options = options
     this.#safeguards = safeguards
-    this.#context = { ...parts, arbiter, acted: new Saved(store, 'acted') }
-    this.#progress = new Saved(store, 'schedule')
-    this.#phases = new Saved(store, 'phase')
+    this.#context = { ...parts, arbiter, acted: new SavedValues(store, 'acted') }
+    this.#progress = new SavedValues(store, 'schedule')
+    this.#phases = new SavedValues(store, 'phase')
   }
 
   /** `rules` must have passed the section's check against this profile. */
@@ -172,7 +173,7 @@ export class Rules {
   #withdrawOrphans({ sensors }: BaseProfile): void {
     const lasting = [...this.#rules.values()].filter(rule => !isScheduled(rule.config))
     const owned = new Set([
-      ...sensors.map(({ id }) => failureKey(id)),
+      ...sensors.map(({ id }) => SENSOR_TROUBLE + id),
       ...lasting.flatMap(({ alerts }) => alerts.map(({ key }) => key)),
       ...this.arbiter.alertKeys,
       ...this.#safeguards.alertKeys,

@@ -1,4 +1,4 @@
-import type { Readings, Switches } from '../ports.ts'
+import type { GuardedSwitches, Readings } from '../ports.ts'
 import type { ReadingEvent } from '../reading.ts'
 import type { SensorConfig } from '../../base/profile/profile.ts'
 import type { Cancel } from '../../base/clock.ts'
@@ -9,25 +9,30 @@ import type { Names } from '../expressions/names.ts'
 import { Trends, type TrendsOptions } from '../expressions/trends.ts'
 import { texts } from './texts.ts'
 import { deviceText } from '../../base/texts.ts'
+import type { Text } from '../../base/messages.ts'
+import { SENSOR_TROUBLE } from '../sensors/sensors.ts'
 
 interface InputsOptions extends TrendsOptions {
   readonly readings: Readings
-  readonly switches: Switches
+  readonly switches: Pick<GuardedSwitches, 'state'>
   readonly alerts: RuleAlerts
   /** The channel has had time for its first read, and there has been none; or a window of it has been filled. */
   readonly overdue: (channel: string) => void
 }
 
+/** A rule, or the safeguards of an output. */
 export interface Reader {
-  readonly id: string
+  /** What an alert calls it. */
+  readonly id: Text
   readonly terms: readonly Term[]
   /** If one of these is critical, so is its going blind. */
   readonly alerts: readonly Pick<Notice, 'severity'>[]
 }
 
-interface Watch {
+interface Input {
   readonly sensor: SensorConfig
   readonly readers: readonly Reader[]
+  /** An `awaited` channel has yet to give its first value, and still has time to. */
   health: 'awaited' | 'usable' | 'failed'
   cancelWait?: Cancel
 }
@@ -38,7 +43,7 @@ export class Inputs implements Values {
   stopped = false
   readonly #options: InputsOptions
   readonly #trends: Trends
-  #watches = new Map<string, Watch>()
+  #byChannel = new Map<string, Input>()
 
   constructor(options: InputsOptions) {
     this.#options = options
@@ -46,21 +51,21 @@ export class Inputs implements Values {
   }
 
   configure(sensors: readonly SensorConfig[], readers: readonly Reader[], names: Names): void {
-    const before = this.#watches
+    const before = this.#byChannel
     this.#cancelWaits()
     this.#trends.configure(
       readers.flatMap(({ terms }) => terms.filter(term => 'spanMs' in term)),
       names,
     )
-    this.#watches = new Map()
+    this.#byChannel = new Map()
     for (const sensor of sensors) {
       for (const { id } of sensor.channels) {
         const using = readers.filter(({ terms }) => terms.some(term => sourceOf(term) === id))
         const failed = using.length > 0 && before.get(id)?.health === 'failed'
-        this.#watches.set(id, { sensor, readers: using, health: failed ? 'failed' : 'awaited' })
+        this.#byChannel.set(id, { sensor, readers: using, health: failed ? 'failed' : 'awaited' })
       }
     }
-    for (const [channel, watch] of this.#watches) this.#begin(channel, watch)
+    for (const [channel, input] of this.#byChannel) this.#begin(channel, input)
   }
 
   valueOf(term: Term): Value {
@@ -70,25 +75,18 @@ export class Inputs implements Values {
   }
 
   /** A channel that awaits its first read, or a window that is still filling, is unknown but has not failed. */
-  anyFailed(terms: readonly Term[]): boolean {
+  anyAre(health: Input['health'], terms: readonly Term[]): boolean {
     return terms.some(
-      term => term.kind !== 'output' && this.#watches.get(term.channel.id)?.health === 'failed',
-    )
-  }
-
-  /** Whether one of their channels has yet to give its first value, and still has time to. */
-  anyAwaited(terms: readonly Term[]): boolean {
-    return terms.some(
-      term => term.kind !== 'output' && this.#watches.get(term.channel.id)?.health === 'awaited',
+      term => term.kind !== 'output' && this.#byChannel.get(term.channel.id)?.health === health,
     )
   }
 
   record({ channel, reading }: ReadingEvent): void {
-    const watch = this.#watches.get(channel)
-    if (!watch) return
+    const input = this.#byChannel.get(channel)
+    if (!input) return
     if (reading.status === 'ok') this.#trends.add(channel, reading)
-    if (reading.status === 'ok' || this.#options.readings.usable(channel)) this.#markUsable(watch)
-    else if (watch.health === 'usable') this.#markFailed(channel, watch)
+    if (reading.status === 'ok' || this.#options.readings.usable(channel)) this.#markUsable(input)
+    else if (input.health === 'usable') this.#markFailed(channel, input)
   }
 
   stop(): void {
@@ -97,42 +95,43 @@ export class Inputs implements Values {
     this.#trends.stop()
   }
 
-  #begin(channel: string, watch: Watch): void {
+  #begin(channel: string, input: Input): void {
     const { readings, clock, overdue } = this.#options
     const sample = readings.usable(channel)
     if (sample) return this.record({ channel, reading: { status: 'ok', ...sample } })
-    if (watch.health === 'failed' || watch.readers.length === 0) return
-    watch.cancelWait = clock.after(watch.sensor.maxAge, () => {
-      this.#markFailed(channel, watch)
+    if (input.health === 'failed' || input.readers.length === 0) return
+    input.cancelWait = clock.after(input.sensor.maxAge, () => {
+      this.#markFailed(channel, input)
       overdue(channel)
     })
   }
 
-  #markUsable(watch: Watch): void {
-    if (watch.health === 'usable') return
+  #markUsable(input: Input): void {
+    if (input.health === 'usable') return
     const { alerts, readings } = this.#options
-    watch.health = 'usable'
-    watch.cancelWait?.()
-    const key = failureKey(watch.sensor.id)
+    input.health = 'usable'
+    input.cancelWait?.()
+    const key = SENSOR_TROUBLE + input.sensor.id
     const back = ({ id }: { id: string }): boolean =>
-      !this.#watches.get(id)?.readers.length || readings.usable(id) !== undefined
-    if (alerts.isRaised(key) && watch.sensor.channels.every(back)) alerts.resolve(key)
+      !this.#byChannel.get(id)?.readers.length || readings.usable(id) !== undefined
+    if (alerts.isRaised(key) && input.sensor.channels.every(back)) alerts.resolve(key)
   }
 
-  #markFailed(channel: string, watch: Watch): void {
+  #markFailed(channel: string, input: Input): void {
     const { alerts, readings } = this.#options
-    watch.health = 'failed'
-    if (watch.readers.length === 0) return
+    input.health = 'failed'
+    if (input.readers.length === 0) return
     const reading = readings.reading(channel)
     const cause = reading.status === 'ok' ? '' : reading.reason
-    const { id: device, channels } = watch.sensor
+    const { id: device, channels } = input.sensor
     // A sensor's channels fail one after another, and only the first is heard: it speaks for them all.
-    const readers = [...new Set(channels.flatMap(({ id }) => this.#watches.get(id)?.readers ?? []))]
+    const readers = [...new Set(channels.flatMap(({ id }) => this.#byChannel.get(id)?.readers ?? []))]
     const critical =
       channels.some(({ limits }) => limits) ||
       readers.some(reader => reader.alerts.some(alert => alert.severity === 'critical'))
     alerts.raise({
-      key: failureKey(device),
+      // The sensor's own alert has this key too, so that the owner hears of the failure once.
+      key: SENSOR_TROUBLE + device,
       severity: critical ? 'critical' : 'warning',
       message: texts.blind({
         channel: deviceText({ id: channel }),
@@ -143,13 +142,8 @@ export class Inputs implements Values {
   }
 
   #cancelWaits(): void {
-    for (const watch of this.#watches.values()) watch.cancelWait?.()
+    for (const input of this.#byChannel.values()) input.cancelWait?.()
   }
-}
-
-/** Shared with the alert for a failing sensor, so that the owner hears of it once. */
-export function failureKey(device: string): string {
-  return `channel:${device}`
 }
 
 /** The channel or output that a term depends on. The two never share an id. */

@@ -17,7 +17,7 @@ import {
   stepsOf,
   switchedBy,
 } from './rule-config.ts'
-import type { Saved } from './saved.ts'
+import type { SavedValues } from './saved.ts'
 import type { TurnQueue } from './turn-queue.ts'
 import { ruleKey } from '../../base/protocol/rule-keys.ts'
 import { ownersText } from '../../base/texts.ts'
@@ -34,7 +34,7 @@ export interface RuleContext extends Uses<'clock' | 'timeline' | 'log'> {
   readonly inputs: Inputs
   readonly arbiter: Arbiter
   /** When each rule last moved an output or raised an alert. */
-  readonly acted: Saved<number>
+  readonly acted: SavedValues<number>
   readonly notices: RuleAlerts
   readonly turns: TurnQueue
 }
@@ -166,15 +166,12 @@ export abstract class Rule {
   }
 
   protected explain(condition: Condition, { negated = false } = {}): Reason {
-    return reasonOf(
-      negated ? { ...condition, text: `not (${condition.text})` } : condition,
-      this.context.inputs,
-      this.#names,
-    )
+    const text = negated ? `not (${condition.text})` : condition.text
+    return reasonOf({ ...condition, text }, this.context.inputs, this.#names)
   }
 
   protected get blind(): boolean {
-    return this.context.inputs.anyFailed(this.terms)
+    return this.context.inputs.anyAre('failed', this.terms)
   }
 
   protected get onFailure(): NonNullable<RuleConfig['onFailure']> {

@@ -10,7 +10,7 @@ export interface Slot<Value> {
 }
 
 /** Small values of one kind that outlive a restart. They are read from memory, so a failing disk changes nothing. */
-export class Saved<Value> {
+export class SavedValues<Value> {
   readonly #store: Store
   readonly #kind: string
   readonly #values: Map<string, Value>
@@ -65,16 +65,9 @@ export class Saved<Value> {
 
   /** Writes what is true by then, since on a full disk a kept change overtakes a deferred one. */
   #write(id: string): void {
-    const value = this.#values.get(id)
-    if (value === undefined)
-      this.#store.run('DELETE FROM rule_state WHERE kind = ? AND id = ?', this.#kind, id)
-    else
-      this.#store.run(
-        'INSERT OR REPLACE INTO rule_state VALUES (?, ?, ?)',
-        this.#kind,
-        id,
-        JSON.stringify(value),
-      )
+    const [store, kind, value] = [this.#store, this.#kind, this.#values.get(id)]
+    if (value === undefined) store.run('DELETE FROM rule_state WHERE kind = ? AND id = ?', kind, id)
+    else store.run('INSERT OR REPLACE INTO rule_state VALUES (?, ?, ?)', kind, id, JSON.stringify(value))
   }
 }
 

@@ -6,7 +6,7 @@ import { cronSchedule, dailySchedule, within } from './calendar.ts'
 import type { Names } from '../expressions/names.ts'
 import type { RuleConfig } from './rule-config.ts'
 import { Rule, type RuleContext, type RuleState } from './rule.ts'
-import type { Saved } from './saved.ts'
+import type { SavedValues } from './saved.ts'
 import { type Progress, Timetable } from './timetable.ts'
 import { ruleKey } from '../../base/protocol/rule-keys.ts'
 import type { Reason } from '../action.ts'
@@ -24,7 +24,7 @@ export interface SavedProgress extends Progress {
 
 /** A rule that fires at set times, if its `when` lets it. */
 export class ScheduledRule extends Rule {
-  readonly #saved: Saved<SavedProgress>
+  readonly #saved: SavedValues<SavedProgress>
   readonly #graceMs: number
   #signature = ''
   #timetable: Timetable | undefined
@@ -33,7 +33,7 @@ export class ScheduledRule extends Rule {
   #missedAt: number | undefined
   #released = false
 
-  constructor(id: string, config: RuleConfig, context: RuleContext, saved: Saved<SavedProgress>) {
+  constructor(id: string, config: RuleConfig, context: RuleContext, saved: SavedValues<SavedProgress>) {
     super(id, config, context)
     const { missed = 'skip' } = config
     this.#saved = saved
@@ -47,11 +47,8 @@ export class ScheduledRule extends Rule {
     if (signature === this.#signature) return
     this.#signature = signature
     const { clock, timeline } = this.context
-    const schedule = within(
-      this.config,
-      cron === undefined ? dailySchedule(at, zone) : cronSchedule(cron, zone),
-      zone,
-    )
+    const times = cron === undefined ? dailySchedule(at, zone) : cronSchedule(cron, zone)
+    const schedule = within(this.config, times, zone)
     const saved = this.#saved.get(this.id)
     let progress = saved?.schedule === signature ? saved : this.#save({ through: clock.now() })
     // A run that is due already may have been made and never recorded.

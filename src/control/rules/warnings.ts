@@ -9,34 +9,18 @@ export function ruleWarnings(rules: RuleConfigs, profile: BaseProfile): string[]
   const names = new Names(profile)
   const all = Object.values(rules).flatMap(rule => switchingsOf(rule, profile))
   const turnedOff = new Set(all.flatMap(({ output, on }) => (on ? [] : output)))
-  return Object.entries(rules).flatMap(([id, rule]) => [
-    ...untimedStarts(rule, names)
-      .filter(output => !turnedOff.has(output))
-      .map(
-        output =>
-          `Rule ${id} turns on ${output} with no time, and nothing stops it. Add for, or give ${output} a maxOn, which may be forever.`,
-      ),
-    ...overlongSteps(rule, names).map(
-      output => `Rule ${id} asks for more than the maxOn of ${output}, so the guard will cut each run short.`,
-    ),
-    ...(judgesOnlyItsOutputs(rule, names)
-      ? [
-          `Rule ${id} is judged as if what it stops were running, and it reads nothing else, so its condition never changes. Add for, or use interlock.`,
-        ]
-      : []),
-  ])
-}
-
-function untimedStarts(rule: RuleConfig, names: Names): string[] {
-  return switchingsOf(rule, names).flatMap(({ output, on, forMs }) =>
-    on && forMs === undefined && untimedRunOf(names.output(output)) ? output : [],
-  )
-}
-
-function overlongSteps(rule: RuleConfig, names: Names): string[] {
-  return switchingsOf(rule, names).flatMap(({ output, on, forMs = 0 }) =>
-    on && forMs > (names.output(output).maxOn ?? Infinity) ? output : [],
-  )
+  function* warningsOf(id: string, rule: RuleConfig): Generator<string> {
+    const starts = switchingsOf(rule, names).filter(({ on }) => on)
+    for (const { output, forMs } of starts)
+      if (forMs === undefined && untimedRunOf(names.output(output)) && !turnedOff.has(output))
+        yield `Rule ${id} turns on ${output} with no time, and nothing stops it. Add for, or give ${output} a maxOn, which may be forever.`
+    for (const { output, forMs = 0 } of starts)
+      if (forMs > (names.output(output).maxOn ?? Infinity))
+        yield `Rule ${id} asks for more than the maxOn of ${output}, so the guard will cut each run short.`
+    if (judgesOnlyItsOutputs(rule, names))
+      yield `Rule ${id} is judged as if what it stops were running, and it reads nothing else, so its condition never changes. Add for, or use interlock.`
+  }
+  return Object.entries(rules).flatMap(([id, rule]) => [...warningsOf(id, rule)])
 }
 
 function judgesOnlyItsOutputs(rule: RuleConfig, names: Names): boolean {

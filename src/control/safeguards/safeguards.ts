@@ -6,7 +6,7 @@ import { asIfRunning, type Condition, explain, truthOf, type Values } from '../e
 import { type Reader, sourceOf } from '../rules/inputs.ts'
 import type { Names } from '../expressions/names.ts'
 import { parseCondition } from '../expressions/parser.ts'
-import { Saved } from '../rules/saved.ts'
+import { SavedValues } from '../rules/saved.ts'
 import type { TurnQueue } from '../rules/turn-queue.ts'
 import { EffectWatch, type Wait } from './effect-watch.ts'
 import { effectOf } from './effect.ts'
@@ -39,14 +39,14 @@ const waitId = (output: string, expectation: Expectation): string => `${output} 
 /** Judges what outputs require and expect, for the guard, which enforces the result. */
 export class Safeguards {
   readonly #options: SafeguardsOptions
-  readonly #waits: Saved<Wait>
+  readonly #waits: SavedValues<Wait>
   #outputs = new Map<string, Watched>()
   /** The outputs that each channel or output bears on. */
   #bySource = new Map<string, Watched[]>()
 
   constructor(options: SafeguardsOptions) {
     this.#options = options
-    this.#waits = new Saved(options.store, 'expect')
+    this.#waits = new SavedValues(options.store, 'expect')
   }
 
   get readers(): Reader[] {
@@ -138,7 +138,7 @@ export class Safeguards {
       return new EffectWatch({ ...this.#options, ...watched, onSeen: () => notices.resolve(key), onMissed })
     })
     const terms = [...requires, ...expected.map(({ effect }) => effect)].flatMap(each => each.terms)
-    return { id: `the guard of ${id}`, terms, alerts: [], config, requires, effects }
+    return { id: texts.guardOf({ output: id }), terms, alerts: [], config, requires, effects }
   }
 
   #tellOfLock(id: string): void {

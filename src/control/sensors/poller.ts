@@ -10,7 +10,7 @@ const CLOSE_TIMEOUT_MS = 2000
 const SOON_MS = 5000
 const FAILURES_BEFORE_REOPENING = 3
 
-export interface PollerOptions {
+export interface SensorPollerOptions {
   readonly open: () => Promise<Sensor>
   readonly every: number
   readonly minEvery: number
@@ -19,8 +19,8 @@ export interface PollerOptions {
 }
 
 /** Reads one sensor on time, one read at once, and reopens it when it keeps failing. */
-export class Poller {
-  readonly #options: PollerOptions
+export class SensorPoller {
+  readonly #options: SensorPollerOptions
   readonly #soonMs: number
   readonly #stopTicking: Cancel
   #sensor: Promise<Sensor> | undefined
@@ -30,7 +30,7 @@ export class Poller {
   #cancelRetry: Cancel = () => {}
   #paused = false
 
-  constructor(options: PollerOptions) {
+  constructor(options: SensorPollerOptions) {
     this.#options = options
     this.#soonMs = Math.max(SOON_MS, options.minEvery)
     this.#stopTicking = every(options.clock, options.every, () => void this.read())

@@ -7,7 +7,7 @@ import type { SensorSource } from '../../hardware/hardware.ts'
 import type { Readings } from '../ports.ts'
 import type { Measurement, Reading, ReadingEvent } from '../reading.ts'
 import { Channel } from './channel.ts'
-import { Poller } from './poller.ts'
+import { SensorPoller } from './poller.ts'
 import { deviceText } from '../../base/texts.ts'
 import type { Uses } from '../../base/services.ts'
 import { texts } from './texts.ts'
@@ -25,7 +25,7 @@ export interface SensorsOptions extends Uses<'clock' | 'notices' | 'log'> {
 interface Device {
   readonly config: SensorConfig
   readonly channels: readonly Channel[]
-  readonly poller: Poller
+  readonly poller: SensorPoller
   /** Unknown until the first verdict, because an alert can be left from the last run. */
   troubled?: boolean
 }
@@ -118,7 +118,7 @@ export class Sensors implements Readings {
         if (channel.config.reading in values) channel.take(values[channel.config.reading])
     }
     const countRetry = (): void => channels.forEach(channel => channel.failures++)
-    const poller = new Poller({
+    const poller = new SensorPoller({
       open: () => freed.then(() => source.open(config, driver, { report, countRetry })),
       every: config.every,
       minEvery: driver.minEvery ?? 0,

@@ -26,12 +26,7 @@ export function alertingRules(rules: RuleConfigs, names: Names): AlertingRule[] 
   return Object.entries(rules).flatMap(([id, config]) => {
     const [alert] = stepsOf(config, names).flatMap(step => step.alert ?? [])
     if (!alert || config.when === undefined || isScheduled(config)) return []
-    return {
-      key: ruleKey(id),
-      severity: alert.severity,
-      config,
-      when: parseCondition(config.when, names),
-    }
+    return { key: ruleKey(id), severity: alert.severity, config, when: parseCondition(config.when, names) }
   })
 }
 

@@ -2,7 +2,7 @@ import type { ChannelConfig } from '../../base/profile/profile.ts'
 import { type Side, sidePassed } from '../../base/protocol/excursion.ts'
 import { HOUR, MINUTE, SECOND } from '../../base/duration.ts'
 import type { Severity } from '../../base/notices.ts'
-import type { Saved } from '../rules/saved.ts'
+import type { SavedValues } from '../rules/saved.ts'
 import { shown, type WatchContext, type Watcher } from './context.ts'
 import { type AlertingRule, coverOf, reads } from './coverage.ts'
 import type { Message } from '../../base/messages.ts'
@@ -39,7 +39,7 @@ interface LimitOptions extends WatchContext {
   readonly side: Side
   readonly limit: number
   readonly rules: readonly AlertingRule[]
-  readonly saved: Saved<Excursions>
+  readonly saved: SavedValues<Excursions>
 }
 
 /** One limit of a channel: alerts when the value stays past it, and when it keeps passing it briefly. */

@@ -1,8 +1,7 @@
 import { type Cancel, every } from '../../base/clock.ts'
 import { DAY, MINUTE } from '../../base/duration.ts'
 import { formatLocal } from '../../base/local-format.ts'
-import type { Store } from '../../base/store/store.ts'
-import { Saved } from '../rules/saved.ts'
+import { SavedValues } from '../rules/saved.ts'
 import type { WatchContext } from './context.ts'
 import { PATIENCE_MS } from './limit-watcher.ts'
 import type { Text } from '../../base/messages.ts'
@@ -33,15 +32,15 @@ interface Outage {
 /** Tells the owner that nothing was watched for a long time. It gives sensors a minute to say what came of it. */
 export class OutageWatcher {
   readonly #context: WatchContext
-  readonly #unjudged: Saved<Outage>
-  readonly #raisedAt: Saved<number>
+  readonly #unjudged: SavedValues<Outage>
+  readonly #raisedAt: SavedValues<number>
   #zone = 'UTC'
   #stopTicking: Cancel | undefined
 
-  constructor(context: WatchContext, store: Store) {
+  constructor(context: WatchContext) {
     this.#context = context
-    this.#unjudged = new Saved(store, 'outage')
-    this.#raisedAt = new Saved(store, 'outage-alert')
+    this.#unjudged = new SavedValues(context.store, 'outage')
+    this.#raisedAt = new SavedValues(context.store, 'outage-alert')
   }
 
   /** `slackMs` is undefined where the profile watches nothing, so that no outage matters. */

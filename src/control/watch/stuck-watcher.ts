@@ -1,6 +1,6 @@
 import type { ChannelConfig } from '../../base/profile/profile.ts'
 import { MINUTE } from '../../base/duration.ts'
-import type { Saved } from '../rules/saved.ts'
+import type { SavedValues } from '../rules/saved.ts'
 import { shown, type WatchContext, type Watcher } from './context.ts'
 import { texts } from '../texts.ts'
 import { deviceText, durationText } from '../../base/texts.ts'
@@ -18,7 +18,7 @@ interface StuckOptions extends WatchContext {
   readonly channel: ChannelConfig
   readonly stuckAfter: number
   readonly maxAge: number
-  readonly saved: Saved<Stillness>
+  readonly saved: SavedValues<Stillness>
 }
 
 /** Alerts when a value that ought to move has not changed at all. */

@@ -6,7 +6,7 @@ import { HerculesError } from '../../base/errors.ts'
 import type { Language } from '../../base/language.ts'
 import type { Store } from '../../base/store/store.ts'
 import type { RuleConfigs } from '../../control/rules/rule-config.ts'
-import { Saved } from '../../control/rules/saved.ts'
+import { SavedValues } from '../../control/rules/saved.ts'
 import type { Backtest } from './backtest.ts'
 import { type Meanings, type NamedRule, readRule, type RuledProfile, vet, type Written } from './vetting.ts'
 import { RuleDescriber } from '../../assistant/rule-description/describer.ts'
@@ -58,12 +58,12 @@ export interface ProposedRulesOptions {
 /** Rules that were proposed outside the profile: those that wait for the owner, and those approved. */
 export class ProposedRules {
   readonly #options: ProposedRulesOptions
-  readonly #entries: Saved<Entry>
+  readonly #entries: SavedValues<Entry>
   #proposing = false
 
   constructor(options: ProposedRulesOptions) {
     this.#options = options
-    this.#entries = new Saved(options.store, 'proposed')
+    this.#entries = new SavedValues(options.store, 'proposed')
   }
 
   /** By name. A proposal is gone once its approval has expired. */

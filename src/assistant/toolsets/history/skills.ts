@@ -2,7 +2,7 @@
 import { parseDuration } from '../../../base/duration.ts'
 import { isoTime } from '../../../base/protocol/validate.ts'
 import { outputView } from '../../../control/entities/switch/switch.ts'
-import type { Starter } from '../../../control/ports.ts'
+import type { StartingRule } from '../../../control/ports.ts'
 import type { Skill, SkillContext } from '../../skills/skill.ts'
 import { outputOf } from '../../tools/choices.ts'
 import { NAMED_PERIODS } from '../../tools/periods.ts'
@@ -86,7 +86,7 @@ export async function retellHistory(
   return [...ran.lines, ...why.lines]
 }
 
-function starterText({ id, state, condition, nextAt }: Starter, skill: SkillContext): string {
+function starterText({ id, state, condition, nextAt }: StartingRule, skill: SkillContext): string {
   const { voice } = skill
   const line = voice.say(texts.starter({ state, rule: id, condition }))
   return nextAt === undefined

@@ -1,6 +1,6 @@
 import { defineTexts } from '../../../base/messages.ts'
 import type { StopCode } from '../../../control/action.ts'
-import type { Starter } from '../../../control/ports.ts'
+import type { StartingRule } from '../../../control/ports.ts'
 import { count, onOrOff, type State, switched } from '../../wording/english.ts'
 import { count as russianCount, moved } from '../../wording/russian.ts'
 
@@ -52,7 +52,7 @@ const en = {
   byCaller: ({ caller, reason }: Record<'caller' | 'reason', string>) =>
     `${caller === 'owner' ? 'the owner' : caller} asked: “${reason}”`,
   byGuard: ({ code }: { code: StopCode }) => EN_STOPS[code],
-  starter: ({ state, rule, condition }: { state: Starter['state']; rule: string; condition: string }) =>
+  starter: ({ state, rule, condition }: { state: StartingRule['state']; rule: string; condition: string }) =>
     ({
       idle: `Rule ${rule} does not call for it now. Its condition: ${condition}.`,
       pending: `Rule ${rule} waits until this has lasted long enough: ${condition}.`,

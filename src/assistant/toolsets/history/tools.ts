@@ -8,7 +8,7 @@ import type { RunTotals } from '../../../base/protocol/devices.ts'
 import { isoTime, textReadBy } from '../../../base/protocol/validate.ts'
 import type { Action } from '../../../control/action.ts'
 import type { Installation } from '../../../control/entities/installation.ts'
-import { Changes, isSteady, type Moves, onlyRises } from '../../../control/history/changes.ts'
+import { ValueChanges, isSteady, type Moves, onlyRises } from '../../../control/history/changes.ts'
 import type { History } from '../../../control/history/queries.ts'
 import type { Summary } from '../../../control/history/tally.ts'
 import { channelOf, channelsOf, channelTriggers, idChoice, outputTriggers } from '../../tools/choices.ts'
@@ -89,7 +89,7 @@ async function changesView(
   channel: ChannelConfig,
   span: Span,
 ): Promise<Pick<ChannelHistory, 'moves' | 'used' | 'ends'>> {
-  const changes = new Changes()
+  const changes = new ValueChanges()
   // A roll-up does not keep the first value of its hour.
   const isEnough = channel.binary ? isSteady : isMeter(channel) ? onlyRises : (): boolean => !!changes.first
   for (const hour of log.outline(channel.id, span, isEnough)) {

@@ -2,15 +2,10 @@ import { untimedRunOf } from '../../../base/profile/outputs.ts'
 import type { OutputConfig } from '../../../base/profile/profile.ts'
 import type { Names } from '../about.ts'
 
-export interface OutputAbout {
-  readonly id: string
+export interface OutputAbout extends Pick<OutputConfig, 'id' | 'kind' | 'safe' | 'interlock' | 'byModel'> {
   readonly names: Names
-  /** `pump`, `valve`, `fan`, `heater`, `cooler`, `light`, `humidifier` or `switch`. */
-  readonly kind: string
   readonly opens: boolean
   readonly pwm: boolean
-  /** True if it is safe when on. */
-  readonly safe: boolean
   readonly limits: {
     readonly maxOnMs?: number | undefined
     /** How long a command with no time runs, where there is no `maxOn`. */
@@ -20,8 +15,6 @@ export interface OutputAbout {
     readonly maxOffMs?: number | undefined
     readonly minOnMs?: number | undefined
   }
-  readonly interlock: readonly string[]
-  readonly byModel: 'allow' | 'confirm' | 'deny'
 }
 
 export function outputAbout(output: OutputConfig, names: Names, opens: boolean): OutputAbout {

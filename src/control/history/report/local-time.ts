@@ -28,11 +28,8 @@ export class LocalTime {
     const digits = [Math.trunc(minutes / 60), minutes % 60].map(part =>
       String(Math.abs(part)).padStart(2, '0'),
     )
-    return (
-      new Date(at + minutes * MINUTE).toISOString().slice(0, -5) +
-      (minutes < 0 ? '-' : '+') +
-      digits.join(':')
-    )
+    const face = new Date(at + minutes * MINUTE).toISOString().slice(0, -5)
+    return `${face}${minutes < 0 ? '-' : '+'}${digits.join(':')}`
   }
 
   /** `2026-10-25 01:30:00 +01:00`, with the date as the reader writes it. */

@@ -3,10 +3,9 @@ import type { BaseProfile, ChannelConfig, SensorConfig } from '../../base/profil
 import { sidePassed } from '../../base/protocol/excursion.ts'
 import type { Cancel } from '../../base/clock.ts'
 import { DAY } from '../../base/duration.ts'
-import type { Store } from '../../base/store/store.ts'
 import { Names } from '../expressions/names.ts'
 import type { RuleConfigs } from '../rules/rule-config.ts'
-import { Saved } from '../rules/saved.ts'
+import { SavedValues } from '../rules/saved.ts'
 import { shown, type WatchContext, type Watcher } from './context.ts'
 import { type AlertingRule, alertingRules } from './coverage.ts'
 import { type Excursions, LimitWatcher } from './limit-watcher.ts'
@@ -17,15 +16,14 @@ import { deviceText, joined } from '../../base/texts.ts'
 const CHANNEL_KEYS = /^(limit|excursions|stuck):/
 
 interface WatchOptions extends WatchContext {
-  readonly store: Store
   readonly readings: Readings
 }
 
 /** The alerts that need no rule: a channel outside its limits, a stuck sensor, and a long outage. */
-export class Watch {
+export class Watchers {
   readonly #options: WatchOptions
-  readonly #excursions: Saved<Excursions>
-  readonly #stillness: Saved<Stillness>
+  readonly #excursions: SavedValues<Excursions>
+  readonly #stillness: SavedValues<Stillness>
   readonly #outages: OutageWatcher
   readonly #subscriptions: readonly Cancel[]
   #byChannel = new Map<string, Watcher[]>()
@@ -34,14 +32,14 @@ export class Watch {
 
   constructor(options: WatchOptions) {
     this.#options = options
-    this.#excursions = new Saved(options.store, 'excursions')
-    this.#stillness = new Saved(options.store, 'stillness')
-    this.#outages = new OutageWatcher(options, options.store)
+    this.#excursions = new SavedValues(options.store, 'excursions')
+    this.#stillness = new SavedValues(options.store, 'stillness')
+    this.#outages = new OutageWatcher(options)
     this.#subscriptions = [
       options.readings.events.subscribe(({ channel, reading }) => {
         if (reading.status === 'ok') this.#take(channel, reading.value)
       }),
-      options.notices.onsets.subscribe(key => this.#watchers().forEach(watcher => watcher.noteOnset?.(key))),
+      options.notices.onsets.subscribe(key => this.#all().forEach(watcher => watcher.noteOnset?.(key))),
     ]
   }
 
@@ -68,7 +66,7 @@ export class Watch {
         sensor.channels.map(channel => [channel.id, this.#watchersOf(channel, sensor, alerting)]),
       ),
     )
-    const watchers = this.#watchers()
+    const watchers = this.#all()
     const [ids, keys] = [new Set(watchers.map(({ id }) => id)), watchers.flatMap(watcher => watcher.keys)]
     this.#excursions.keepOnly(ids)
     this.#stillness.keepOnly(ids)
@@ -82,7 +80,7 @@ export class Watch {
     this.#save()
   }
 
-  #watchers(): Watcher[] {
+  #all(): Watcher[] {
     return [...this.#byChannel.values()].flat()
   }
 
@@ -108,6 +106,6 @@ export class Watch {
   }
 
   #save(): void {
-    for (const watcher of this.#watchers()) watcher.save()
+    for (const watcher of this.#all()) watcher.save()
   }
 }

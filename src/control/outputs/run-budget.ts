@@ -2,28 +2,28 @@ import type { OutputConfig } from '../../base/profile/profile.ts'
 import { within } from '../../base/clock.ts'
 import type { Uses } from '../../base/services.ts'
 import type { Cause, Refusal } from '../action.ts'
-import type { Grant, Ledger } from './ledger.ts'
+import type { Grant, OutputRecords } from './output-records.ts'
 import { afterRun, refusalToLeaveSafe, type Term, termOf, type Usage } from './limits.ts'
 
 /** An "on" that the card has held up for this long is no longer what was asked for. */
 const GRANT_WAIT_MS = 10_000
 
-export interface AccountServices extends Uses<'timeline' | 'clock'> {
-  readonly ledger: Ledger
+export interface BudgetServices extends Uses<'timeline' | 'clock'> {
+  readonly records: OutputRecords
 }
 
 /** A stay away from the safe state. */
-export interface Run {
+export interface GrantedRun {
   readonly start: number
   readonly term: Term
 }
 
-/** One output's page of the ledger: what its limits still allow, and what its runs have cost. */
-export class Account {
+/** Keeps one output's record: what its limits still allow, and what its runs have cost. */
+export class RunBudget {
   config: OutputConfig
-  readonly #services: AccountServices
+  readonly #services: BudgetServices
 
-  constructor(config: OutputConfig, services: AccountServices) {
+  constructor(config: OutputConfig, services: BudgetServices) {
     this.config = config
     this.#services = services
   }
@@ -36,15 +36,15 @@ export class Account {
     return termOf(this.config, this.#usage(), start, wantedMs)
   }
 
-  /** Records leave for a run, and says whether that was done in time. */
-  grant({ start, term }: Run, { by, reason }: Cause): Promise<boolean> {
+  /** Records the grant of a run, and says whether that was done in time. */
+  grant({ start, term }: GrantedRun, { by, reason }: Cause): Promise<boolean> {
     const cause = { by, reason }
-    const { ledger, clock } = this.#services
+    const { records, clock } = this.#services
     const grant: Grant =
       term.ms === Infinity
         ? { start, forced: false, cause }
         : { start, ms: term.ms, forced: term.code !== 'TIME_UP', cause }
-    const saved = ledger.update(this.config.id, { grant })
+    const saved = records.update(this.config.id, { grant })
     return within(clock, GRANT_WAIT_MS, saved, 'The card is stalled.').then(
       () => true,
       () => false,
@@ -53,11 +53,11 @@ export class Account {
 
   /** Takes back a grant that no run came of. */
   withdrawGrant(): void {
-    if (this.#services.ledger.get(this.config.id).grant) this.#put(this.#usage())
+    if (this.#services.records.get(this.config.id).grant) this.#put(this.#usage())
   }
 
   /** Replaces the grant with the run that has just ended, and gives its length. */
-  charge({ start, term }: Run, endedAgoMs = 0): number {
+  charge({ start, term }: GrantedRun, endedAgoMs = 0): number {
     const ms = Math.max(0, this.#now() - endedAgoMs - start)
     this.#charge(ms, term.code !== 'TIME_UP' && ms + 1 >= term.ms)
     return ms
@@ -65,7 +65,7 @@ export class Account {
 
   /** Nobody knows when a run cut short by a crash ended, so it is charged in full, but no later than it was granted. */
   chargeInterrupted(): { start: number; ms: number; cause: Cause } | undefined {
-    const { grant } = this.#services.ledger.get(this.config.id)
+    const { grant } = this.#services.records.get(this.config.id)
     if (!grant) return undefined
     const ms = grant.ms ?? this.#now() - grant.start
     this.#charge(ms, grant.forced, Math.min(this.#now(), grant.start + ms))
@@ -75,7 +75,7 @@ export class Account {
   /** With no record to trust, the output may have run all the while, and a limit may have stopped it just now. */
   assumeTheWorst(): void {
     const [usage, now] = [this.#usage(), this.#now()]
-    const ms = Math.min(this.#services.ledger.unrecordedMs(this.config.id), this.config.maxOnPerDay ?? 0)
+    const ms = Math.min(this.#services.records.unrecordedMs(this.config.id), this.config.maxOnPerDay ?? 0)
     const limited = this.termOf(now, Infinity).ms < Infinity
     const rest = { since: now, forced: limited || (usage.rest?.forced ?? false) }
     this.#put(ms > 0 ? afterRun(usage, [now - ms, now], rest.forced) : { ...usage, rest })
@@ -89,11 +89,11 @@ export class Account {
   }
 
   #put(usage: Usage): void {
-    void this.#services.ledger.update(this.config.id, { usage, grant: undefined })
+    void this.#services.records.update(this.config.id, { usage, grant: undefined })
   }
 
   #usage(): Usage {
-    return this.#services.ledger.get(this.config.id).usage
+    return this.#services.records.get(this.config.id).usage
   }
 
   #now(): number {

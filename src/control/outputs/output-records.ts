@@ -1,18 +1,20 @@
 import * as v from 'valibot'
 import type { Store } from '../../base/store/store.ts'
 import type { Timeline } from '../../base/store/timeline.ts'
-import type { Cause, Lock } from '../action.ts'
+import type { Lock } from '../action.ts'
 import { combined, type Usage } from './limits.ts'
 
-/** Leave to be away from safe. It is on disk before the pin moves, and until the pin is back. */
-export interface Grant {
-  readonly start: number
-  /** Absent when nothing limits the run. */
-  readonly ms?: number
+/** Permission to be away from safe. It is on disk before the pin moves, and until the pin is back. */
+const storedGrant = v.object({
+  start: v.number(),
+  /** This is absent when nothing limits the run. */
+  ms: v.optional(v.number()),
   /** A limit, not the asker, set its length. */
-  readonly forced: boolean
-  readonly cause: Cause
-}
+  forced: v.boolean(),
+  cause: v.object({ by: v.string(), reason: v.string() }),
+})
+
+export type Grant = Readonly<v.InferOutput<typeof storedGrant>>
 
 export interface OutputRecord {
   readonly usage: Usage
@@ -30,21 +32,14 @@ const storedRecord = v.pipe(
       runs: v.array(v.tuple([v.number(), v.number()])),
       rest: v.optional(v.object({ since: v.number(), forced: v.boolean() })),
     }),
-    grant: v.optional(
-      v.object({
-        start: v.number(),
-        ms: v.optional(v.number()),
-        forced: v.boolean(),
-        cause: v.object({ by: v.string(), reason: v.string() }),
-      }),
-    ),
+    grant: v.optional(storedGrant),
     lock: v.optional(v.object({ condition: v.string(), withinMs: v.number() })),
     line: v.optional(v.string()),
   }),
 )
 
 /** What each output has used, by its id. Memory is the truth while the agent runs; the disk is for the next run. */
-export class Ledger {
+export class OutputRecords {
   /** Every record that earlier runs meant to leave could be read. */
   readonly whole: boolean
   readonly #store: Store
