@@ -2,6 +2,7 @@
 import { conversion, convert, sameUnit, wrongUnit } from '../../base/profile/units.ts'
 import { HerculesError } from '../../base/errors.ts'
 import { constant, type Expression, operation, type Operator, type Term, unitOf } from './expression.ts'
+import { texts } from './texts.ts'
 
 export interface Dimension {
   /** Undefined for a bare number, and for a product, whose unit only its writer knows. */
@@ -58,10 +59,7 @@ function aligned(operand: Operand, other: Operand, adding: boolean): Operand {
   const { node, dimension } = operand
   const [from, to] = [dimension.unit, other.dimension.unit]
   if (!adding && other.dimension.ambiguous && isNumber(operand) && from === undefined) {
-    throw new HerculesError(
-      'WRONG_UNIT',
-      `${other.text} has a number with a unit. Give ${operand.text} one too.`,
-    )
+    throw new HerculesError('WRONG_UNIT', texts.needsUnit({ other: other.text, text: operand.text }))
   }
   if (to === undefined && !isNumber(other)) needNoConversion(operand, other)
   if (from === undefined || to === undefined) return operand
@@ -88,10 +86,7 @@ function needNoConversion(operand: Operand, other: Operand): void {
   const { unit } = operand.dimension
   if (unit === undefined || !isNumber(operand)) return
   if (!isNumber(other) && other.dimension.sources.every(source => sameUnit(unit, source))) return
-  throw new HerculesError(
-    'WRONG_UNIT',
-    `${operand.text} cannot be converted beside * or /. Write it in the unit that the arithmetic gives, and leave ${unit} out.`,
-  )
+  throw new HerculesError('WRONG_UNIT', texts.unitInProduct({ text: operand.text, unit }))
 }
 
 function isNumber({ dimension }: Operand): boolean {

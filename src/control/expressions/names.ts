@@ -2,6 +2,9 @@ import type { BaseProfile, ChannelConfig, OutputConfig, SensorConfig } from '../
 import { HerculesError } from '../../base/errors.ts'
 import { nearest } from '../../base/nearest.ts'
 import type { Term } from './expression.ts'
+import type { Text } from '../../base/messages.ts'
+import { joined } from '../../base/texts.ts'
+import { texts } from './texts.ts'
 
 const LISTED = 12
 
@@ -35,7 +38,7 @@ export class Names {
 
   source(name: string): { channel: ChannelConfig; sensor: SensorConfig } {
     if (this.#outputs.has(name.toLowerCase())) {
-      throw new HerculesError('UNKNOWN_CHANNEL', `"${name}" is an output. Name a sensor's channel here.`)
+      throw new HerculesError('UNKNOWN_CHANNEL', texts.isOutput({ name }))
     }
     return this.#channels.get(name.toLowerCase()) ?? this.#noChannel(name, [])
   }
@@ -43,8 +46,8 @@ export class Names {
   output(id: string): OutputConfig {
     const output = this.#outputs.get(id)
     if (output) return output
-    const cause = this.has(id) ? `"${id}" is a sensor and cannot be switched.` : `There is no output "${id}".`
-    throw new HerculesError('UNKNOWN_OUTPUT', `${cause} ${suggest(id, [...this.#outputs.keys()])}`)
+    const cause = this.has(id) ? texts.isSensor({ id }) : texts.noOutput({ id })
+    throw new HerculesError('UNKNOWN_OUTPUT', joined([cause, suggest(id, [...this.#outputs.keys()])]))
   }
 
   #noChannel(name: string, others: Iterable<string>): never {
@@ -52,16 +55,15 @@ export class Names {
     const channels = [...this.#channels.keys()]
     const related = channels.filter(id => id.startsWith(`${lower}.`) || id.endsWith(`.${lower}`))
     const subtracts = [...channels, ...this.#outputs.keys()].some(id => lower.startsWith(`${id}-`))
-    const fix =
-      related.length > 0 ? `Write ${related.join(' or ')}.` : suggest(lower, [...channels, ...others])
-    const hint = subtracts ? ' To subtract, put spaces around the minus.' : ''
-    throw new HerculesError('UNKNOWN_CHANNEL', `There is no channel "${name}". ${fix}${hint}`)
+    const fix = related.length > 0 ? texts.related({ related }) : suggest(lower, [...channels, ...others])
+    const hint = subtracts ? [texts.subtract] : []
+    throw new HerculesError('UNKNOWN_CHANNEL', joined([texts.noChannel({ name }), fix, ...hint]))
   }
 }
 
-function suggest(name: string, known: readonly string[]): string {
+function suggest(name: string, known: readonly string[]): Text {
   const near = nearest(name, known)
-  if (near !== undefined) return `Did you mean ${near}?`
-  if (known.length === 0) return 'Add it under devices.'
-  return `Write one of: ${known.slice(0, LISTED).join(', ')}${known.length > LISTED ? ', …' : '.'}`
+  if (near !== undefined) return texts.near({ near })
+  if (known.length === 0) return texts.addDevice
+  return texts.oneOf({ known: known.slice(0, LISTED), more: known.length > LISTED })
 }

@@ -16,6 +16,7 @@ import {
 import type { Names } from './names.ts'
 import { Scanner } from './scanner.ts'
 import * as spelling from './spelling.ts'
+import { texts } from './texts.ts'
 
 const MAX_DEPTH = 20
 const LONGEST_WINDOW = 7 * DAY
@@ -45,22 +46,17 @@ class Parser {
     this.#scanner = new Scanner(text)
     this.#names = names
     if (text.length > MAX_CONDITION_LENGTH) {
-      this.#scanner.fail(
-        `A condition has at most ${MAX_CONDITION_LENGTH} characters. Split the rule.`,
-        MAX_CONDITION_LENGTH,
-      )
+      this.#scanner.fail(texts.tooLong({ most: MAX_CONDITION_LENGTH }), MAX_CONDITION_LENGTH)
     }
   }
 
   condition(): Condition {
     const whole = this.#or()
     const key = this.#scanner.peek(spelling.KEY)
-    if (key)
-      this.#scanner.fail(`"${key}" is not part of a condition. Make it a key of the rule: "${key}: …".`)
-    if (!this.#scanner.done)
-      this.#scanner.fail('Expected "and", "or", a comparison such as < or ==, or the end.')
+    if (key) this.#scanner.fail(texts.ruleKey({ key }))
+    if (!this.#scanner.done) this.#scanner.fail(texts.expectedOperator)
     this.#needState(whole)
-    if (this.#terms.size === 0) this.#scanner.fail('This never changes. Name a channel or an output.', 0)
+    if (this.#terms.size === 0) this.#scanner.fail(texts.constant, 0)
     return { text: whole.text, root: whole.node, terms: [...this.#terms.values()] }
   }
 
@@ -81,7 +77,7 @@ class Parser {
     if (!operator) return left
     const right = this.#sum()
     if (this.#operator(spelling.COMPARISONS)) {
-      this.#scanner.fail('Comparisons cannot be chained. Join two with "and": x > 2 and x < 8.', left.start)
+      this.#scanner.fail(texts.chained, left.start)
     }
     const equality = operator === '==' || operator === '!='
     if (!equality || !canBeState(left) || !canBeState(right)) this.#needNumbers(left, right)
@@ -127,13 +123,11 @@ class Parser {
     const digits = scanner.take(spelling.NUMBER)
     if (digits) {
       const value = readNumber(digits)
-      if (!Number.isFinite(value))
-        scanner.fail('Write the number with no thousands mark: 1000 or 1.5.', start)
+      if (!Number.isFinite(value)) scanner.fail(texts.thousands, start)
       const unit = scanner.peek(spelling.UNIT) ? scanner.take(spelling.UNIT) : undefined
       return this.#part(start, constant(value), false, ofNumber(unit))
     }
-    const name =
-      scanner.take(spelling.NAME) ?? scanner.fail('Expected a channel, an output, a number, on or off.')
+    const name = scanner.take(spelling.NAME) ?? scanner.fail(texts.expectedValue)
     const term = scanner.take(/\(/y)
       ? this.#call(name, start)
       : scanner.at(start, () => this.#names.term(name))
@@ -145,25 +139,24 @@ class Parser {
     const scanner: Scanner = this.#scanner
     const kind = FUNCTIONS.find(known => known === name.toLowerCase())
     // The names are short, so the nearest one often means something else: abs and avg, mean and min.
-    if (!kind) scanner.fail(`There is no function "${name}". Write one of: ${FUNCTIONS.join(', ')}.`, start)
+    if (!kind) scanner.fail(texts.noFunction({ name, known: FUNCTIONS.join(', ') }), start)
     const nameAt = scanner.position
-    const id = scanner.take(spelling.NAME) ?? scanner.fail(`Expected a channel: ${kind}(channel, 10m).`)
+    const id = scanner.take(spelling.NAME) ?? scanner.fail(texts.expectedChannel({ kind }))
     const { channel, sensor } = scanner.at(nameAt, () => this.#names.source(id))
     const learns = kind === 'anomaly'
-    if (learns && channel.binary)
-      scanner.fail(`${id} is only on or off, so it has no range to learn. Use "for".`, nameAt)
+    if (learns && channel.binary) scanner.fail(texts.nothingToLearn({ id }), nameAt)
     const spanMs = scanner.take(/[,;]/y)
       ? this.#duration()
       : learns
         ? DEFAULT_LEARNING_MS
-        : scanner.fail(`Say over how long: ${kind}(${id}, 10m).`)
+        : scanner.fail(texts.noSpan({ kind, id }))
     this.#close()
     const [least, most] = learns
       ? [sensor.every * PERIODS_TO_LEARN, LONGEST_LEARNING]
       : [sensor.every, LONGEST_WINDOW]
     if (spanMs < least || spanMs > most) {
-      const fix = `Write a time from ${formatDuration(least)} to ${formatDuration(most)}.`
-      scanner.fail(`${id} is read every ${formatDuration(sensor.every)}. ${fix}`, start)
+      const range = { from: formatDuration(least), to: formatDuration(most) }
+      scanner.fail(texts.badSpan({ id, every: formatDuration(sensor.every), ...range }), start)
     }
     const span = learns && spanMs === DEFAULT_LEARNING_MS ? '' : `, ${formatDuration(spanMs)}`
     return { kind, channel, spanMs, text: `${kind}(${channel.id}${span})` }
@@ -175,7 +168,7 @@ class Parser {
   }
 
   #close(): void {
-    if (!this.#scanner.take(/\)/y)) this.#scanner.fail('Expected ")".')
+    if (!this.#scanner.take(/\)/y)) this.#scanner.fail(texts.unclosed)
   }
 
   /** A device that happens to be called `no` or `on` is still that device. */
@@ -188,8 +181,7 @@ class Parser {
   }
 
   #nested(read: () => Part): Part {
-    if (++this.#depth > MAX_DEPTH)
-      this.#scanner.fail(`This is nested more than ${MAX_DEPTH} deep. Simplify it.`)
+    if (++this.#depth > MAX_DEPTH) this.#scanner.fail(texts.tooDeep({ most: MAX_DEPTH }))
     const part = read()
     this.#depth -= 1
     return part
@@ -201,18 +193,15 @@ class Parser {
 
   #needState(part: Part): Part {
     if (part.state) return part
-    const fix =
-      part.node.kind === 'constant'
-        ? 'Write a whole comparison on each side of "and" and "or".'
-        : `Compare it with something: ${part.text} > 30.`
-    return this.#scanner.fail(`${part.text} is a number, not a condition. ${fix}`, part.start, 'WRONG_TYPE')
+    const problem = texts.notCondition({ text: part.text, isConstant: part.node.kind === 'constant' })
+    return this.#scanner.fail(problem, part.start, 'WRONG_TYPE')
   }
 
   #needNumbers(...parts: Part[]): void {
     const state = parts.find(part => part.state)
     if (!state) return
-    const fix = state.node.kind === 'constant' ? 'Write a number here.' : 'Compare it with == on or == off.'
-    this.#scanner.fail(`${state.text} is on or off, not a number. ${fix}`, state.start, 'WRONG_TYPE')
+    const problem = texts.notNumber({ text: state.text, isConstant: state.node.kind === 'constant' })
+    this.#scanner.fail(problem, state.start, 'WRONG_TYPE')
   }
 
   #combine(operator: Operator, left: Part, right: Part, state: boolean): Part {

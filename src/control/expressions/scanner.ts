@@ -1,4 +1,6 @@
 import { HerculesError } from '../../base/errors.ts'
+import type { Text } from '../../base/messages.ts'
+import { texts } from './texts.ts'
 
 const SPACE = /\s*/y
 const QUOTED = 20
@@ -39,13 +41,10 @@ export class Scanner {
     return this.#text.slice(position, this.#position)
   }
 
-  fail(message: string, position = this.position, code = 'BAD_EXPRESSION'): never {
+  fail(message: Text, position = this.position, code = 'BAD_EXPRESSION'): never {
     const rest = this.#text.slice(position)
     const quote = rest.length > QUOTED ? `${rest.slice(0, QUOTED)}…` : rest
-    throw new HerculesError(
-      code,
-      `${rest ? `At character ${position + 1}, "${quote}"` : 'At the end'}: ${message}`,
-    )
+    throw new HerculesError(code, texts.at({ character: position + 1, quote, message }))
   }
 
   /** Runs `read`, and adds `position` to its complaint if it has one. */
@@ -54,7 +53,7 @@ export class Scanner {
       return read()
     } catch (error) {
       if (!(error instanceof HerculesError)) throw error
-      return this.fail(error.message, position, error.code)
+      return this.fail(error.text, position, error.code)
     }
   }
 }

@@ -4,6 +4,7 @@ import { type DailyWindow, formatTimeOfDay, readTimeOfDay } from '../../base/pro
 import { DAY, MINUTE } from '../../base/duration.ts'
 import { HerculesError, messageOf } from '../../base/errors.ts'
 import { instantOf, inWindow, localTime } from '../../base/local-time.ts'
+import { problemTexts } from './problem-texts.ts'
 
 export const WEEKDAYS = ['mon', 'tue', 'wed', 'thu', 'fri', 'sat', 'sun'] as const
 export type Weekday = (typeof WEEKDAYS)[number]
@@ -52,11 +53,7 @@ export function cronSchedule(pattern: string, zone: string): Schedule {
   const cron = readCron(pattern)
   const nextFace = (face: number): number => cron.nextRun(new Date(face))?.getTime() ?? Infinity
   const first = nextFace(0)
-  if (first === Infinity)
-    throw new HerculesError(
-      'BAD_CRON',
-      `"${pattern}" names a date that never comes. Check the day and the month.`,
-    )
+  if (first === Infinity) throw new HerculesError('BAD_CRON', problemTexts.neverComes({ pattern }))
   const hourly = Array.from({ length: 24 }).every((_, hour) =>
     cron.match(new Date(new Date(first).setUTCHours(hour))),
   )
@@ -79,16 +76,15 @@ export function within(hours: OpenHours, schedule: Schedule, zone: string): Sche
 }
 
 function readCron(pattern: string): Cron {
-  const fix = 'Write five fields, minute hour day month weekday, such as "30 6 * * mon-fri".'
   // Croner would take a text with a colon for a single date.
   if (!/^(@\w+|[^\s:]+( [^\s:]+){4})$/.test(pattern)) {
-    throw new HerculesError('BAD_CRON', `"${pattern}" is not a cron pattern. ${fix}`)
+    throw new HerculesError('BAD_CRON', problemTexts.notCron({ pattern, cause: '' }))
   }
   try {
     return new Cron(pattern, { utcOffset: 0, mode: '5-part', sloppyRanges: true })
   } catch (error) {
     const cause = messageOf(error).replace(/^CronPattern: |\.$/g, '')
-    throw new HerculesError('BAD_CRON', `"${pattern}" is not a cron pattern (${cause}). ${fix}`)
+    throw new HerculesError('BAD_CRON', problemTexts.notCron({ pattern, cause }))
   }
 }
 

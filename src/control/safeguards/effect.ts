@@ -4,6 +4,8 @@ import { HerculesError } from '../../base/errors.ts'
 import { explain, type Term, truthOf, type Values } from '../expressions/expression.ts'
 import type { Names } from '../expressions/names.ts'
 import { parseCondition } from '../expressions/parser.ts'
+import type { Text } from '../../base/messages.ts'
+import { problemTexts } from '../rules/problem-texts.ts'
 
 /** What an `expect` looks for while its output runs. */
 export interface Effect {
@@ -19,10 +21,9 @@ export interface Effect {
 
 /** Throws if the expectation does not fit the profile. */
 export function effectOf({ that, rises, falls, by }: Expectation, names: Names): Effect {
-  if ([that, rises, falls].filter(key => key !== undefined).length !== 1)
-    refuse('An expectation has exactly one of that, rises and falls. Give each its own item in a list.')
+  if ([that, rises, falls].filter(key => key !== undefined).length !== 1) refuse(problemTexts.oneEffect)
   if (that !== undefined) {
-    if (by) refuse('by goes with rises or falls. Remove it.')
+    if (by) refuse(problemTexts.strayBy)
     const condition = parseCondition(that, names)
     return {
       terms: condition.terms,
@@ -33,9 +34,9 @@ export function effectOf({ that, rises, falls, by }: Expectation, names: Names):
     }
   }
   const { channel } = names.source(rises ?? falls ?? '')
-  if (channel.binary) refuse(`${channel.id} is only on or off. Write "that: ${channel.id}".`)
+  if (channel.binary) refuse(problemTexts.binaryEffect({ id: channel.id }))
   const step = by ? inUnitOf(channel, by, 'difference') : 0
-  if (step <= 0) refuse(`Say by how much ${channel.id} must move, with a number above 0, such as "by: 0.5".`)
+  if (step <= 0) refuse(problemTexts.noChange({ id: channel.id }))
   return movement(
     { kind: 'channel', channel, text: channel.id },
     rises === undefined ? -step : step,
@@ -65,6 +66,6 @@ function movement(term: Term, change: number, unit: string): Effect {
   }
 }
 
-function refuse(message: string): never {
+function refuse(message: Text): never {
   throw new HerculesError('BAD_LIMIT', message)
 }

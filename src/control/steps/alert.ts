@@ -1,28 +1,9 @@
 /** The step `alert`. */
-import { defineTexts } from '../../base/messages.ts'
 import type { Severity } from '../../base/notices.ts'
 import { choice, optional, text } from '../../base/profile/fields.ts'
 import { namesIn } from '../../base/template.ts'
 import type { StepKind } from './kind.ts'
-
-// The text is quoted, so that no wording of an alert can pass for another part of a description.
-const en = {
-  send: (p: { text: string; severity: string }) =>
-    `send the ${{ info: 'notice', critical: 'critical alert' }[p.severity] ?? 'warning'} ${JSON.stringify(p.text)}`,
-}
-
-const ru: typeof en = {
-  send: p =>
-    `отправлять ${{ info: 'сообщение', critical: 'тревогу' }[p.severity] ?? 'предупреждение'} ${JSON.stringify(p.text)}`,
-}
-
-declare module '../../base/messages.ts' {
-  interface Catalogue {
-    alertStep: typeof en
-  }
-}
-
-const texts = defineTexts('alertStep', { en, ru })
+import { texts } from './texts.ts'
 
 export const alert: StepKind<{ alert: string; ru?: string | undefined; severity?: Severity | undefined }> = {
   key: 'alert',

@@ -3,6 +3,7 @@ import { alert } from './alert.ts'
 import type { Step, StepKind, Switching } from './kind.ts'
 import { turnOff, turnOn } from './turn.ts'
 import type { BaseProfile } from '../../base/profile/profile.ts'
+import { texts } from './texts.ts'
 
 const BUILT_IN: readonly StepKind[] = [turnOn, turnOff, alert]
 
@@ -26,20 +27,15 @@ export function kindOf<Kind extends Pick<StepKind, 'key' | 'fields'>>(
 ): Kind {
   const keysOf = (some: readonly Kind[]): string => some.map(({ key }) => key).join(', ')
   const [kind, another] = kinds.filter(({ key }) => step[key] !== undefined)
-  if (!kind || another)
-    refuse(`A step has exactly one of ${keysOf(kinds)}. Give each its own item in the list.`)
+  if (!kind || another) throw new HerculesError('BAD_RULE', texts.oneKind({ keys: keysOf(kinds) }))
   const stray = Object.keys(step).find(name => step[name] !== undefined && !Object.hasOwn(kind.fields, name))
   if (stray === undefined) return kind
   const owners = keysOf(kinds.filter(({ fields }) => Object.hasOwn(fields, stray)))
-  return refuse(`${kind.key} has no "${stray}". ${owners ? `That is for ${owners}. ` : ''}Remove it.`)
+  throw new HerculesError('BAD_RULE', texts.strayField({ key: kind.key, stray, owners }))
 }
 
 /** A step may switch only the outputs for which it was checked. */
 export function checkDeclared({ output, on }: Switching, declared: readonly Switching[]): void {
   if (!declared.some(it => it.output === output && it.on === on))
     throw new Error(`A step tried to switch ${output} in a way that its kind does not declare.`)
-}
-
-function refuse(message: string): never {
-  throw new HerculesError('BAD_RULE', message)
 }

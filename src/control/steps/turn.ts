@@ -1,30 +1,8 @@
 /** The steps `turnOn` and `turnOff`. */
 import * as v from 'valibot'
-import { defineTexts } from '../../base/messages.ts'
 import { duration, id, optional, readNumber, reject, scalar } from '../../base/profile/fields.ts'
 import type { StepKind, Switching } from './kind.ts'
-
-type Worded = { output: string; level?: string | undefined; time?: string | undefined }
-
-const en = {
-  on: (p: Worded) => `turn on ${p.output}${p.level ? ` at ${p.level}` : ''}${p.time ? ` for ${p.time}` : ''}`,
-  off: (p: Worded) => `turn off ${p.output}${p.time ? ` for ${p.time}` : ''}`,
-  level: 'a number from 0 to 1, or a share such as 40%',
-}
-
-const ru: typeof en = {
-  on: p => `включать ${p.output}${p.level ? ` (${p.level})` : ''}${p.time ? ` на ${p.time}` : ''}`,
-  off: p => `выключать ${p.output}${p.time ? ` на ${p.time}` : ''}`,
-  level: 'число от 0 до 1 или долю, например 40%',
-}
-
-declare module '../../base/messages.ts' {
-  interface Catalogue {
-    turnStep: typeof en
-  }
-}
-
-const texts = defineTexts('turnStep', { en, ru })
+import { texts } from './texts.ts'
 
 export function readLevel(written: string): number {
   const share = written.endsWith('%') ? readNumber(written.slice(0, -1).trim()) / 100 : readNumber(written)
