@@ -2,7 +2,6 @@
 import type { Subscribable } from '../base/topic.ts'
 import type { Action, Cause, Command, Lock, OutputState, Refusal } from './action.ts'
 import type { Measurement, Reading, ReadingEvent } from './reading.ts'
-import type { RuleState } from './rules/rule.ts'
 
 export interface Readings {
   readonly events: Subscribable<ReadingEvent>
@@ -62,7 +61,18 @@ export interface Control {
 }
 
 /** A rule, as far as it explains an idle output. */
-export type StartingRule = Pick<RuleState, 'id' | 'state' | 'condition' | 'nextAt'>
+export interface StartingRule {
+  readonly id: string
+  /**
+   * `pending`: true, but not yet for long enough. `unknown`: an input has not been read, or needs more data.
+   * `failed`: an input has failed. `suspended`: it switched outputs in a loop.
+   */
+  readonly state: 'idle' | 'pending' | 'active' | 'unknown' | 'failed' | 'suspended'
+  /** The condition with its present values, or the schedule. */
+  readonly condition: string
+  /** The wall time of its next scheduled run. */
+  readonly nextAt?: number | undefined
+}
 
 /** The way to an output for everyone but the rules. */
 export interface Commands {

@@ -66,7 +66,7 @@ export class AlertTable {
     })
   }
 
-  /** Only inside a change. */
+  /** This must run inside a change of the store. */
   write(alert: Alert): void {
     const insert = `INSERT OR REPLACE INTO alerts (${COLUMNS}) VALUES (${COLUMNS.replace(/\w+/g, ':$&')})`
     const seq = Number(this.#store.run(insert, rowOf(alert)).lastInsertRowid)
@@ -84,7 +84,7 @@ export class AlertTable {
     return recipientsIn(this.#store)
   }
 
-  /** Only inside a change. */
+  /** This must run inside a change of the store. */
   writeRecipients(destinations: readonly string[]): void {
     this.#store.run('DELETE FROM alert_recipients')
     for (const each of destinations) this.#store.run('INSERT INTO alert_recipients VALUES (?)', each)

@@ -38,7 +38,7 @@ export class RaisedAlerts {
     return [...this.#byKey.keys()].flatMap(key => this.get(key) ?? [])
   }
 
-  /** For a change that comes too often to be saved each time. */
+  /** Keeps in memory a change that comes too often to be saved each time. */
   remember(alert: Alert): void {
     this.#byKey.set(alert.key, alert)
   }

@@ -12,7 +12,7 @@ const LASTING_MS = MINUTE
 interface Onsets {
   /** The latest few, oldest first. */
   readonly times: readonly number[]
-  /** Of the storm; 0 before it is one. */
+  /** How many onsets the storm has had, or 0 before there is a storm. */
   readonly total: number
 }
 

@@ -90,7 +90,7 @@ export interface Component extends Fields {
   readonly platform: string
 }
 
-/** For a kind that Home Assistant knows better than as a list of properties. */
+/** A kind gives these if Home Assistant has a better form for it than a list of properties. */
 interface HomeAssistantParts {
   /** It gets the component of each property, and then of each button. Only those that the broker may command have a `command_topic`. */
   components?(plain: readonly Component[]): Component[]

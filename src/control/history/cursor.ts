@@ -16,7 +16,7 @@ export interface Stretch extends Pick<Span, 'epoch' | 'block' | 'era' | 'correct
 
 export interface Head {
   readonly epoch: string
-  /** Of the newest sample. */
+  /** The id of the newest sample. */
   readonly id: number
 }
 

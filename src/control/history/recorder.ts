@@ -177,7 +177,7 @@ export class Recorder {
     }
   }
 
-  /** One small step in each round of writes, from the start of a block until nothing is left to do. */
+  /** Audits and prunes by one small step in each round of writes, from the start of a block until nothing is left to do. */
   #upkeep(): void {
     if (!this.#upkeepDue || !this.#running) return
     const { timeline } = this.#options

@@ -6,7 +6,7 @@ import { deviceText } from '../../base/texts.ts'
 import type { Lines } from './lines.ts'
 import type { Wiring } from '../../base/profile/profile.ts'
 
-/** With the output's id, the key of its alert. */
+/** The key of an output's alert is this, followed by the output's id. */
 export const OUTPUT_TROUBLE = 'output:'
 
 /** One output's line: the level that it last took, its lease from the keeper, and an alert for as long as it takes none. */

@@ -46,7 +46,7 @@ export class Lines {
     throwIfAny(failures)
   }
 
-  /** None where no keeper runs, as in a simulation on a simulated clock. */
+  /** There is no lease where no keeper runs, as in a simulation on a simulated clock. */
   leaseOf(id: string): Lease | undefined {
     return this.#claimed.get(id)?.lease
   }
@@ -55,7 +55,7 @@ export class Lines {
     return this.#claimed.has(id)
   }
 
-  /** For the guard alone. */
+  /** Only the guard may call this. */
   write(id: string, level: number): void {
     const line = this.#claimed.get(id)
     if (!line) throw new HerculesError('HARDWARE', texts.notClaimed)

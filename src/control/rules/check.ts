@@ -94,7 +94,7 @@ function* misfits(rule: RuleConfig, steps: readonly RuleStep[]): Generator<[Path
   if (has('repeat') && steps.every(step => step.alert)) yield [['repeat'], problemTexts.strayRepeat]
 }
 
-function* scheduleMisfits(rule: RuleConfig): Generator<[Path, Text]> {
+function* scheduleMisfits(rule: RuleConfig): Generator<[Path, Text], void> {
   if (rule.at && rule.cron) yield [['cron'], problemTexts.twoSchedules]
   const fixes = {
     hold: problemTexts.useStep({ step: 'turnOn' }),

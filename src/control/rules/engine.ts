@@ -7,7 +7,7 @@ import { MINUTE } from '../../base/duration.ts'
 import { RuleAlerts } from './alerts.ts'
 import { Arbiter } from '../arbiter/arbiter.ts'
 import { ConditionalRule, type SavedPhase } from './conditional-rule.ts'
-import { Inputs, sourceOf } from './inputs.ts'
+import { bySource, Inputs, sourceOf } from './inputs.ts'
 import { Names } from '../expressions/names.ts'
 import { isScheduled, type RuleConfig, type RuleConfigs } from './rule-config.ts'
 import type { Rule, RuleContext, RuleState } from './rule.ts'
@@ -109,7 +109,7 @@ export class Rules {
       const rules = [...this.#rules.values()]
       for (const rule of rules) rule.bind(names, profile.agent.timezone)
       this.arbiter.serve(rules.map(rule => rule.requester))
-      this.#index(rules)
+      this.#readers = bySource(rules, rule => rule.terms.map(sourceOf))
       for (const saved of [this.#progress, this.#phases, acted]) saved.keepOnly(this.#rules)
       inputs.configure(profile.sensors, [...rules, ...this.#safeguards.readers], names)
       this.#withdrawOrphans(profile)
@@ -130,7 +130,7 @@ export class Rules {
     this.#context.inputs.stop()
   }
 
-  /** Those in force, wherever they came from. */
+  /** The rules in force, wherever they came from. */
   configs(): RuleConfigs {
     return Object.fromEntries([...this.#rules].map(([id, { config }]) => [id, config]))
   }
@@ -158,15 +158,6 @@ export class Rules {
     return isScheduled(config)
       ? new ScheduledRule(id, config, this.#context, this.#progress)
       : new ConditionalRule(id, config, this.#context, this.#phases.slot(id))
-  }
-
-  #index(rules: readonly Rule[]): void {
-    this.#readers = new Map()
-    for (const rule of rules) {
-      for (const source of new Set(rule.terms.map(sourceOf))) {
-        this.#readers.set(source, [...(this.#readers.get(source) ?? []), rule])
-      }
-    }
   }
 
   /** An alert whose rule or device has gone is no longer watched, which is not the same as mended. */

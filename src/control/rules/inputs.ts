@@ -150,3 +150,14 @@ export class Inputs implements Values {
 export function sourceOf(term: Term): string {
   return term.kind === 'output' ? term.output : term.channel.id
 }
+
+/** The readers of each channel or output, in their given order. */
+export function bySource<Item>(
+  readers: Iterable<Item>,
+  sourcesOf: (it: Item) => string[],
+): Map<string, Item[]> {
+  const index = new Map<string, Item[]>()
+  for (const reader of readers)
+    for (const source of new Set(sourcesOf(reader))) index.set(source, [...(index.get(source) ?? []), reader])
+  return index
+}

@@ -29,6 +29,7 @@ import type { StepAlert, StepContext } from '../steps/kind.ts'
 import { checkDeclared } from '../steps/kinds.ts'
 import { messageOf } from '../../base/errors.ts'
 import type { Uses } from '../../base/services.ts'
+import type { StartingRule } from '../ports.ts'
 
 export interface RuleContext extends Uses<'clock' | 'timeline' | 'log'> {
   readonly inputs: Inputs
@@ -39,21 +40,12 @@ export interface RuleContext extends Uses<'clock' | 'timeline' | 'log'> {
   readonly turns: TurnQueue
 }
 
-export interface RuleState {
-  readonly id: string
-  /**
-   * `pending`: true, but not yet for long enough. `unknown`: an input has not been read, or needs more data.
-   * `failed`: an input has failed. `suspended`: it switched outputs in a loop.
-   */
-  readonly state: 'idle' | 'pending' | 'active' | 'unknown' | 'failed' | 'suspended'
-  /** The condition with its present values, or the schedule. */
-  readonly condition: string
+export interface RuleState extends StartingRule {
   readonly outputs: readonly string[]
   /** Outputs that it wants, but that the guard, a stop rule, a pause or someone else's run keeps from it. */
   readonly waitingFor: readonly string[]
   /** Wall times. `firedAt` is when it last moved an output or raised an alert. */
   readonly firedAt?: number | undefined
-  readonly nextAt?: number | undefined
   readonly missedAt?: number | undefined
 }
 
@@ -134,7 +126,7 @@ export abstract class Rule {
     if (!this.#suspended) this.evaluate()
   }
 
-  /** For good: releases all that it holds or started. */
+  /** Ends the rule for good, and releases all that it holds or started. */
   retire(reason: Reason): void {
     this.#suspended = true
     this.stop()

@@ -3,7 +3,7 @@ import type { GuardedSwitches, Readings } from '../ports.ts'
 import type { Expectation, OutputConfig } from '../../base/profile/profile.ts'
 import { digestOf } from '../../base/digest.ts'
 import { asIfRunning, type Condition, explain, truthOf, type Values } from '../expressions/expression.ts'
-import { type Reader, sourceOf } from '../rules/inputs.ts'
+import { bySource, type Reader, sourceOf } from '../rules/inputs.ts'
 import type { Names } from '../expressions/names.ts'
 import { parseCondition } from '../expressions/parser.ts'
 import { SavedValues } from '../rules/saved.ts'
@@ -65,14 +65,10 @@ export class Safeguards {
     this.stop()
     this.#outputs = new Map(configs.map(config => [config.id, this.#watch(config, names)]))
     this.#waits.keepOnly(new Set(configs.flatMap(({ id, expect }) => expect.map(each => waitId(id, each)))))
-    this.#bySource = new Map()
-    for (const output of this.#outputs.values()) {
-      for (const source of new Set([output.config.id, ...output.terms.map(sourceOf)]))
-        this.#bySource.set(source, [...(this.#bySource.get(source) ?? []), output])
-    }
+    this.#bySource = bySource(this.#outputs.values(), it => [it.config.id, ...it.terms.map(sourceOf)])
   }
 
-  /** After a change of one channel or output, or of anything. */
+  /** Judges the outputs that depend on `source`, or all of them. */
   update(source?: string): void {
     const { switches, changed } = this.#options
     for (const output of source === undefined ? this.#outputs.values() : (this.#bySource.get(source) ?? [])) {

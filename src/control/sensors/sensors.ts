@@ -15,7 +15,7 @@ import { texts } from './texts.ts'
 /** How long a question, or the start, waits for a new value before it goes on with what there is. */
 const PATIENCE_MS = 1500
 
-/** With the sensor's id, the key of its alert. */
+/** The key of a sensor's alert is this, followed by the sensor's id. */
 export const SENSOR_TROUBLE = 'channel:'
 
 export interface SensorsOptions extends Uses<'clock' | 'notices' | 'log'> {
@@ -91,7 +91,7 @@ export class Sensors implements Readings {
     if (reading) await this.#waitBriefly(reading)
   }
 
-  /** So that a value set in simulation shows as it was set. */
+  /** Forgets earlier values, so that one set in simulation shows as it was set. */
   clearFilter(id: string): void {
     this.#find(id).channel.clearFilter()
   }

@@ -22,7 +22,7 @@ const SAVE_EVERY_MS = 30 * SECOND
 
 /** Times are steady, so that a restart does not begin the count again. */
 export interface Excursions {
-  /** Of the latest value. */
+  /** When the latest value came. */
   readonly at: number
   readonly outside: boolean
   /** When the value last crossed the limit, either way. */
