@@ -36,7 +36,7 @@ t.test('ru is checked as alert is', async t => {
   const rig = await startRig(t, profile('{ alert: Too warm }'))
   const problem = async step => (await rig.reload(profile(step))).body.error.message
   t.match(await problem('{ alert: Too warm, ru: "Тепло: {frigde}" }'), /no channel "frigde"/)
-  t.match(await problem('{ turnOn: fan, ru: Тепло }'), /Put it beside alert/)
+  t.match(await problem('{ turnOn: fan, ru: Тепло }'), /turnOn has no "ru"\. That is for alert\./)
 })
 
 t.test('every alert of the built-in profiles has a Russian text', async t => {
