@@ -8,7 +8,7 @@ const SHORTEST_ROOT = 3
 const SHORTEST_BEGINNING = 3
 
 /** Words that say nothing about what is being looked for. */
-export const COMMON_WORDS = new Set(
+const COMMON_WORDS = new Set(
   `a an the is are was were be been am do does did i we you it its s my our your me us of to in on at for about
    that this what when where which who how why and or with
    а и в во на о об обо про у к с со по за из для что это как где когда кто какой какая какое какие я мы ты мне

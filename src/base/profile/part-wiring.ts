@@ -7,7 +7,7 @@ export const BUS_LINES = ['sda', 'scl', 'tx', 'rx'] as const
 export const OUTSIDE_ENDS = ['signal', 'load', 'supply'] as const
 
 export type Rail = (typeof RAILS)[number]
-export type NamedEnd = Rail | (typeof BUS_LINES)[number] | (typeof OUTSIDE_ENDS)[number]
+type NamedEnd = Rail | (typeof BUS_LINES)[number] | (typeof OUTSIDE_ENDS)[number]
 
 /** One wire from a part. */
 export interface Lead {

@@ -95,7 +95,7 @@ export function amount(): Field<Amount> {
   return scalar('a number', readAmount)
 }
 
-export function readAmount(text: string): Amount {
+function readAmount(text: string): Amount {
   const [, digits = '', unit] = Number.isFinite(readNumber(text))
     ? [text, text]
     : (/^([-+−]?[\d.,]+) *([^\d\s.,].{0,15})$/u.exec(text) ?? [])

@@ -3,7 +3,7 @@ import type { Uses } from '../services.ts'
 import type { Schema } from './schema.ts'
 import { texts } from './texts.ts'
 
-export const LOWERING_WAITS_MS = 7 * DAY
+const LOWERING_WAITS_MS = 7 * DAY
 
 export const allowancesSchema: Schema = {
   service: 'allowances',
