@@ -62,13 +62,8 @@ export class AccessRules {
   }
 
   #rightsOf(callerId: string): Rights {
-    const {
-      capabilities = [ALL],
-      outputs = [],
-      memory = 'none',
-      conversations = false,
-      logs = false,
-    } = this.#grantOf(callerId)
+    const grant = this.#grantOf(callerId)
+    const { capabilities = [ALL], outputs = [], memory = 'none', conversations = false, logs = false } = grant
     return {
       capabilities: capabilities.includes(ALL) ? 'all' : capabilities,
       outputs: outputs.includes(ALL)

@@ -1,4 +1,4 @@
-import type { Records } from '../control/records.ts'
+import type { Uses } from '../base/services.ts'
 import { AccessRules } from './access-rules.ts'
 import { ApiKeys } from './api-keys.ts'
 import { Authenticator } from './authenticator.ts'
@@ -8,10 +8,10 @@ import { Connections } from './connections.ts'
 import type { Role } from './identity/card.ts'
 import { Credentials } from './identity/credentials.ts'
 import { isTrusted, Trust } from './identity/trust.ts'
-import { Meter } from './meter.ts'
+import { Quotas } from './quotas.ts'
 import type { Secrets } from './secrets.ts'
 
-export interface AccessOptions extends Pick<Records, 'store' | 'timeline' | 'clock' | 'log'> {
+export interface AccessOptions extends Uses<'store' | 'timeline' | 'clock' | 'log'> {
   readonly id: string
   readonly role: Role
   readonly secrets: Secrets
@@ -24,22 +24,17 @@ export class Access {
   readonly trust: Trust
   readonly keys: ApiKeys
   readonly rules: AccessRules
-  readonly meter: Meter
+  readonly meter: Quotas
   readonly authenticator: Authenticator
   readonly connections = new Connections()
 
   constructor({ secrets: { identity, meshKey, ownerKey }, ...options }: AccessOptions) {
-    const credentials = new Credentials({ ...options, ...identity, meshKey })
-    const trust = new Trust({ ...options, credentials })
-    const keys = new ApiKeys({ ...options, ownerKey })
-    const rules = new AccessRules(options.id, options.config)
-    const meter = new Meter({ ...options, access: rules })
-    this.credentials = credentials
-    this.trust = trust
-    this.keys = keys
-    this.rules = rules
-    this.meter = meter
-    this.authenticator = new Authenticator({ ...options, trust, access: rules, keys, meter })
+    this.credentials = new Credentials({ ...options, ...identity, meshKey })
+    this.trust = new Trust({ ...options, credentials: this.credentials })
+    this.keys = new ApiKeys({ ...options, ownerKey })
+    this.rules = new AccessRules(options.id, options.config)
+    this.meter = new Quotas({ ...options, access: this.rules })
+    this.authenticator = new Authenticator(this, options.clock)
   }
 
   /** A caller that was let in earlier, with its rights of this moment: none, if it has been shut out since. */
@@ -48,7 +43,7 @@ export class Access {
     const known = this.trust.holderOf(name)
     // A hub behind a proxy shows no card, so it is not on record.
     const trusted = known ? isTrusted(this.trust.lastStandingOf(known)) : kind !== 'peer'
-    const admitted = kind === 'key' ? this.keys.list().some(key => key.name === name) : trusted
+    const admitted = kind === 'key' ? this.keys.has(name) : trusted
     return admitted ? this.rules.caller(id) : new Caller(id)
   }
 }

@@ -2,10 +2,11 @@ import { createHmac, hash, randomBytes, timingSafeEqual } from 'node:crypto'
 import { OWNER } from './caller.ts'
 import type { Clock } from '../base/clock.ts'
 import { HerculesError } from '../base/errors.ts'
-import type { Log } from '../base/log.ts'
+import type { Uses } from '../base/services.ts'
 import { type Subscribable, Topic } from '../base/topic.ts'
 import type { Store } from '../base/store/store.ts'
 import { ALL } from './config.ts'
+import { texts } from './texts.ts'
 
 const MAX_KEYS = 200
 
@@ -30,17 +31,7 @@ export class ApiKeys {
   #hasOwner = false
   #keys: Stored[]
 
-  constructor({
-    store,
-    clock,
-    log,
-    ownerKey,
-  }: {
-    store: Store
-    clock: Clock
-    log: Log
-    ownerKey: string | undefined
-  }) {
+  constructor({ store, clock, log, ownerKey }: Uses<'store' | 'clock' | 'log'> & { ownerKey?: string }) {
     this.#store = store
     this.#clock = clock
     this.#changes = new Topic(log)
@@ -82,29 +73,26 @@ export class ApiKeys {
     return createHmac('sha256', this.#ownerDigest).update(text).digest('hex')
   }
 
+  has(name: string): boolean {
+    return this.#keys.some(key => key.name === name)
+  }
+
   list(): ApiKey[] {
     return this.#keys.map(({ name, createdAt }) => ({ name, createdAt }))
   }
 
   /** Resolves to the key, which cannot be shown again. */
   async add(name: string): Promise<string> {
-    if (!/^[a-z][a-z\d_-]{0,39}$/.test(name) || name === ALL) {
-      throw new HerculesError(
-        'BAD_REQUEST',
-        'A name has up to 40 small Latin letters, digits, - and _, starts with a letter, and is not "all".',
-      )
-    }
+    if (!/^[a-z][a-z\d_-]{0,39}$/.test(name) || name === ALL)
+      throw new HerculesError('BAD_REQUEST', texts.badKeyName)
     if (this.#keys.length >= MAX_KEYS)
-      throw new HerculesError('CONFLICT', `There are ${MAX_KEYS} keys. Revoke one first.`)
+      throw new HerculesError('CONFLICT', texts.manyKeys({ count: MAX_KEYS }))
     const key = `hk_${randomBytes(24).toString('hex')}`
     const stored = { name, createdAt: Math.round(this.#clock.now()), digest: digestOf(key) }
     await this.#store.commit(() => {
       const sql = 'INSERT INTO api_keys VALUES (?, ?, ?) ON CONFLICT DO NOTHING'
       if (this.#store.run(sql, name, stored.digest.toString('hex'), stored.createdAt).changes === 1) return
-      throw new HerculesError(
-        'CONFLICT',
-        `There is already a key named ${name}. Revoke it, or choose another name.`,
-      )
+      throw new HerculesError('CONFLICT', texts.keyExists({ name }))
     })
     this.#keys.push(stored)
     return key
@@ -112,22 +100,13 @@ export class ApiKeys {
 
   /** The key stops working at once, even if that cannot be saved. */
   async revoke(name: string): Promise<void> {
-    if (!this.#keys.some(key => key.name === name)) {
-      throw new HerculesError(
-        'NOT_FOUND',
-        `There is no key named "${name.slice(0, 40)}". List them with: hercules-edge keys`,
-      )
-    }
+    if (!this.has(name)) throw new HerculesError('NOT_FOUND', texts.noSuchKey({ name: name.slice(0, 40) }))
     this.#keys = this.#keys.filter(key => key.name !== name)
     this.#changes.publish()
     const saved = await this.#store.keep(() => {
       this.#store.run('INSERT OR IGNORE INTO revoked_keys SELECT digest FROM api_keys WHERE name = ?', name)
       this.#store.run('DELETE FROM api_keys WHERE name = ?', name)
     })
-    if (saved) return
-    throw new HerculesError(
-      'STORAGE',
-      'The key is revoked for now, but that could not be saved. Free some space before a restart.',
-    )
+    if (!saved) throw new HerculesError('STORAGE', texts.revokedUnsaved)
   }
 }

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto'
 import type { Reply } from '../base/protocol/envelope.ts'
+import { keepNewest } from '../base/bounded.ts'
 import type { Clock } from '../base/clock.ts'
 import { DAY } from '../base/duration.ts'
 import { HerculesError, textOf } from '../base/errors.ts'
@@ -156,7 +157,7 @@ export class Approvals {
       .then(() => this.#changes.publish(undefined))
   }
 
-  /** Inside a change. Requests for an action that quote a forgotten fact lose their words, and wait no longer. */
+  /** Call it inside a change. Requests for an action that quote a forgotten fact lose their words, and wait no longer. */
   erase(text: string): void {
     const { changes } = this.#store.run(
       `UPDATE approvals SET summary = '', text = NULL, subject = 'null', expires_steady = min(expires_steady, ?)
@@ -225,24 +226,19 @@ export class Approvals {
     const handlers = this.#handlers.get(kind) ?? []
     const acting = handlers.map(async handler => handler(JSON.parse(subject), decision, language))
     const outcomes = await Promise.all(acting).catch((error: unknown) => {
-      this.#announce(id, decision, {
-        status: 'error',
-        result: { text: word(textOf(error), language), confidence: 0 },
-      })
+      const result = { text: word(textOf(error), language), confidence: 0 }
+      this.#announce(id, decision, { status: 'error', result })
       throw error
     })
     const outcome = outcomes.find(each => each !== undefined)
     this.#announce(id, decision, outcome)
-    const text = word(
-      texts.decided({ approved: decision === 'approve', summary: this.#describe(row).text }),
-      language,
-    )
-    return outcome ?? { status: 'ok', result: { text, confidence: 1 } }
+    const told = texts.decided({ approved: decision === 'approve', summary: this.#describe(row).text })
+    return outcome ?? { status: 'ok', result: { text: word(told, language), confidence: 1 } }
   }
 
   #announce(id: string, decision: Decision, outcome: Outcome | undefined): void {
     if (outcome) this.#outcomes.set(id, outcome)
-    for (const oldest of [...this.#outcomes.keys()].slice(0, -OUTCOMES_KEPT)) this.#outcomes.delete(oldest)
+    keepNewest(this.#outcomes, OUTCOMES_KEPT)
     this.#changes.publish({ id, decision, text: outcome?.result.text })
   }
 
@@ -259,12 +255,7 @@ export class Approvals {
   }
 
   #describe({ id, kind, summary, text, expires_steady }: Row): Approval {
-    return {
-      id,
-      kind,
-      summary,
-      text: unpackText(summary, text),
-      expiresAt: Math.round(this.#clock.now() + expires_steady - this.#timeline.steady()),
-    }
+    const expiresAt = Math.round(this.#clock.now() + expires_steady - this.#timeline.steady())
+    return { id, kind, summary, text: unpackText(summary, text), expiresAt }
   }
 }

@@ -61,20 +61,11 @@ export class AuditLog {
     timeline.keepCorrect('audit')
   }
 
-  /** Saved within a minute. After a write, flush the store before acknowledging it. */
+  /** The entry is saved within a minute. After a write, flush the store before acknowledging it. */
   add({ traceId, caller, callee = null, operation, status, request, reply }: AuditEntry): void {
     const { at, era } = this.#timeline.stamp()
-    const row = {
-      at,
-      era,
-      traceId,
-      caller,
-      callee,
-      operation,
-      request: cut(request),
-      status,
-      reply: cut(reply),
-    }
+    const words = { request: request.slice(0, MAX_TEXT_LENGTH), reply: reply.slice(0, MAX_TEXT_LENGTH) }
+    const row = { at, era, traceId, caller, callee, operation, status, ...words }
     this.#store.defer(() => this.#store.append('audit', row, KEEP_ENTRIES))
   }
 
@@ -118,8 +109,4 @@ export class AuditLog {
       )
       .map(positioned)
   }
-}
-
-function cut(text: string): string {
-  return text.slice(0, MAX_TEXT_LENGTH)
 }

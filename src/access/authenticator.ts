@@ -2,12 +2,11 @@ import { type Caller, OWNER } from './caller.ts'
 import type { Clock } from '../base/clock.ts'
 import { HerculesError } from '../base/errors.ts'
 import { callerIdOf, type Card } from './identity/card.ts'
-import { MAKE_A_KEY } from './identity/key-strength.ts'
 import type { Trust } from './identity/trust.ts'
 import type { AccessRules } from './access-rules.ts'
 import type { ApiKeys } from './api-keys.ts'
+import type { Quotas } from './quotas.ts'
 import { Guesses } from './guesses.ts'
-import type { Meter } from './meter.ts'
 import { texts } from './texts.ts'
 
 /** The form of the key that an agent makes for its owner: 192 random bits. */
@@ -31,9 +30,8 @@ export interface Tokens {
 interface AuthenticatorParts {
   readonly trust: Trust
   readonly keys: ApiKeys
-  readonly access: AccessRules
-  readonly meter: Meter
-  readonly clock: Clock
+  readonly rules: AccessRules
+  readonly meter: Quotas
 }
 
 /** Every gateway lets callers in through here. */
@@ -42,9 +40,9 @@ export class Authenticator {
   readonly #guesses: Guesses
   #tokens: Tokens | undefined
 
-  constructor(parts: AuthenticatorParts) {
+  constructor(parts: AuthenticatorParts, clock: Clock) {
     this.#parts = parts
-    this.#guesses = new Guesses(parts.clock)
+    this.#guesses = new Guesses(clock)
   }
 
   honour(tokens: Tokens): void {
@@ -53,10 +51,10 @@ export class Authenticator {
 
   /** Throws UNAUTHORIZED, or TOO_MANY after many wrong keys. */
   identify({ key, card, from = 'unknown' }: Presented): Caller {
-    const { trust, access } = this.#parts
-    if (key !== undefined) return access.caller(this.#holderOf(key, from))
+    const { trust, rules } = this.#parts
+    if (key !== undefined) return rules.caller(this.#holderOf(key, from))
     if (!card) throw new HerculesError('UNAUTHORIZED', texts.noKey)
-    if (trust.trusts(card)) return access.caller(callerIdOf(card))
+    if (trust.trusts(card)) return rules.caller(callerIdOf(card))
     throw new HerculesError('UNAUTHORIZED', texts.untrusted({ id: card.id }))
   }
 
@@ -75,10 +73,7 @@ export class Authenticator {
     }
     const id = this.#parts.keys.callerIdOf(key)
     if (id !== undefined && (id !== OWNER.id || GENERATED_KEY.test(key))) return id
-    if (!this.#parts.keys.hasOwner) {
-      const fix = `${MAKE_A_KEY}, and put it in HERCULES_API_KEY or owner.key. The log says which.`
-      throw new HerculesError('UNAUTHORIZED', `The owner's key here is damaged or easy to guess. ${fix}`)
-    }
+    if (!this.#parts.keys.hasOwner) throw new HerculesError('UNAUTHORIZED', texts.noOwnerKey)
     this.#guesses.check(from)
     if (id !== undefined) {
       this.#guesses.right(from)

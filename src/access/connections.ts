@@ -1,7 +1,7 @@
 import type { Socket } from 'node:net'
 import { resetConnection } from '../base/reset-connection.ts'
 
-/** In places. A connection takes one, which stands for about 300 kB at worst. */
+/** Room is counted in places. A connection takes one, which stands for about 300 kB at worst. */
 interface Room {
   readonly each: number
   readonly all: number
@@ -29,7 +29,7 @@ interface Connection {
 export class Connections {
   readonly #strangers = new Pool(STRANGERS)
   readonly #callers = new Pool(CALLERS)
-  /** By both ends, which a TLS socket shares with the TCP socket under it. */
+  /** The key is both ends, which a TLS socket shares with the TCP socket under it. */
   readonly #open = new Map<string, Connection>()
 
   /** Give it each socket as it is accepted. */

@@ -8,6 +8,7 @@ import { checkOwnerKey, isGuessable } from './identity/key-strength.ts'
 import type { Environment } from '../base/profile/environment.ts'
 import { codeOf, HerculesError, messageOf } from '../base/errors.ts'
 import { readIfThere, writeWhole } from '../base/files.ts'
+import { texts } from './texts.ts'
 
 export const OWNER_KEY_FILE = 'owner.key'
 export const IDENTITY_FILE = 'identity.json'
@@ -53,8 +54,7 @@ export function loadIdentity(folder: string, suffixIfNew?: string): Identity {
   const text = readOrCreate(folder, IDENTITY_FILE, () => JSON.stringify(newIdentity(suffixIfNew)))
   const identity = identityIn(text)
   if (identity) return identity
-  const fix = 'Restore it from a backup, or delete it to give this agent a new identity.'
-  throw new HerculesError('BAD_IDENTITY', `${join(folder, IDENTITY_FILE)} is damaged. ${fix}`)
+  throw new HerculesError('BAD_IDENTITY', texts.damagedIdentity({ file: join(folder, IDENTITY_FILE) }))
 }
 
 function identityIn(text: string): Identity | undefined {
@@ -76,11 +76,7 @@ export function loadOwnerKey(folder: string, env: Environment): string {
   if (given) return checkOwnerKey(given, 'HERCULES_API_KEY')
   const key = readOrCreate(folder, OWNER_KEY_FILE, () => randomBytes(24).toString('hex'))
   if (!isGuessable(key) && !/[\p{Cc}\ufffd]/u.test(key)) return key
-  const cause = `${join(folder, OWNER_KEY_FILE)} is damaged or easy to guess, so it is refused.`
-  throw new HerculesError(
-    'WEAK_KEY',
-    `${cause} Restore it from a backup, or delete it to have a new one made.`,
-  )
+  throw new HerculesError('WEAK_KEY', texts.damagedOwnerKey({ file: join(folder, OWNER_KEY_FILE) }))
 }
 
 /** An empty file is a damaged one, and is not replaced. */
@@ -97,6 +93,5 @@ function readOrCreate(folder: string, name: string, make: () => string): string 
 }
 
 function unusable(folder: string, error: unknown): HerculesError {
-  const fix = 'Give --data a folder that this user can write, with some free space.'
-  return new HerculesError('BAD_DATA_FOLDER', `Cannot keep data in ${folder} (${messageOf(error)}). ${fix}`)
+  return new HerculesError('BAD_DATA_FOLDER', texts.badFolder({ folder, cause: messageOf(error) }))
 }

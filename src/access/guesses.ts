@@ -54,7 +54,7 @@ export class Guesses {
     const times = (suspect.sent.get(digest) ?? 0) + 1
     this.#suspects.set(address, suspect)
     suspect.sent.set(digest, times)
-    for (const old of [...suspect.sent.keys()].slice(0, -EACH_ADDRESS.burst)) suspect.sent.delete(old)
+    keepNewest(suspect.sent, EACH_ADDRESS.burst)
     if (times > EACH_ADDRESS.burst) {
       throw new TooMany(strangerAt(address), texts.triedTooOften, suspect.forgivenAt - now)
     }

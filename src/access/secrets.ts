@@ -25,9 +25,7 @@ export interface Secrets {
 /** Never throws: `retrySecrets` tells what was wrong. With no identity, the agent goes on under its `lastId`. */
 export function loadSecrets(folder: string, env: Environment, lastId = ''): Secrets {
   const identity = unlessItFails(() => loadIdentity(folder))
-  const mesh = unlessItFails(() => ({
-    key: loadMeshKey(folder, withCredentials(env, ['HERCULES_MESH_KEY'])),
-  }))
+  const mesh = unlessItFails(() => ({ key: meshKeyIn(folder, env) }))
   return {
     identity: {
       suffix: identity?.suffix ?? /-([\da-f]{6})$/.exec(lastId)?.[1] ?? newSuffix(),
@@ -35,9 +33,14 @@ export function loadSecrets(folder: string, env: Environment, lastId = ''): Secr
       privateKey: mesh && identity?.privateKey,
     },
     meshKey: mesh?.key,
-    ownerKey: unlessItFails(() => loadOwnerKey(folder, withCredentials(env, ['HERCULES_API_KEY']))),
+    ownerKey: unlessItFails(() => ownerKeyIn(folder, env)),
   }
 }
+
+const meshKeyIn = (folder: string, env: Environment): string | undefined =>
+  loadMeshKey(folder, withCredentials(env, ['HERCULES_MESH_KEY']))
+const ownerKeyIn = (folder: string, env: Environment): string =>
+  loadOwnerKey(folder, withCredentials(env, ['HERCULES_API_KEY']))
 
 export function unlessItFails<Value>(load: () => Value): Value | undefined {
   try {
@@ -60,16 +63,11 @@ export async function retrySecrets(
   starter: Starter,
 ): Promise<void> {
   const { suffix } = secrets.identity
-  await starter.start({
-    name: 'credentials',
-    loss: texts.variableLeftOut,
-    start: () => withCredentials(env),
-  })
+  await starter.start({ name: 'credentials', loss: texts.variableLeftOut, start: () => withCredentials(env) })
   await starter.start({
     name: 'owner-key',
     loss: texts.noSignIn,
-    start: () =>
-      keys.hasOwner || keys.useOwnerKey(loadOwnerKey(folder, withCredentials(env, ['HERCULES_API_KEY']))),
+    start: () => keys.hasOwner || keys.useOwnerKey(ownerKeyIn(folder, env)),
   })
   await starter.start({
     name: 'identity',
@@ -78,14 +76,8 @@ export async function retrySecrets(
       if (credentials.hasIdentity) return
       const identity = loadIdentity(folder, suffix)
       if (identity.suffix !== suffix && credentials.id.endsWith(suffix))
-        throw new HerculesError(
-          'NEEDS_RESTART',
-          `${IDENTITY_FILE} now gives another id. Restart to take it up.`,
-        )
-      credentials.useIdentity(
-        identity.privateKey,
-        loadMeshKey(folder, withCredentials(env, ['HERCULES_MESH_KEY'])),
-      )
+        throw new HerculesError('NEEDS_RESTART', texts.newId({ file: IDENTITY_FILE }))
+      credentials.useIdentity(identity.privateKey, meshKeyIn(folder, env))
     },
   })
 }
@@ -105,8 +97,7 @@ function readRotatedKey(file: string): { key: string; replaced: string } | undef
   if (text === undefined) return undefined
   const [, key, replaced] = /^([^\s\p{Cc}\ufffd]+)\s+([\da-f]{64})\s*$/u.exec(text) ?? []
   if (key && replaced) return { key, replaced }
-  const fix = 'Restore it from a backup. Or delete it, set HERCULES_MESH_KEY to the present key, and restart.'
-  throw new HerculesError('BAD_MESH_KEY', `${file} is damaged. ${fix}`)
+  throw new HerculesError('BAD_MESH_KEY', texts.damagedMeshKey({ file }))
 }
 
 /** Returns the new key. It is on disk before it is used, so a restart cannot bring the old one back. */
@@ -139,11 +130,7 @@ export function ownSecretsIn({
   secrets,
   folder,
   env,
-}: {
-  secrets: Secrets
-  folder?: string | undefined
-  env: Environment
-}): (text: string) => boolean {
+}: Omit<SecretSources, 'folder'> & { folder?: string }): (text: string) => boolean {
   const named = Object.entries(env).flatMap(([name, value]) =>
     /KEY|TOKEN|SECRET|PASSWORD/i.test(name) ? [value?.trim()] : [],
   )

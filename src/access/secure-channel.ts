@@ -80,16 +80,9 @@ export function discardUnsent(socket: Socket): void {
   if (tcp) resetConnection(socket, tcp)
 }
 
-async function reach(
-  socket: Socket,
-  event: string,
-  ms: number,
-  dialling: Set<Socket> | undefined,
-): Promise<void> {
-  const timer = setTimeout(
-    () => socket.destroy(new HerculesError('ETIMEDOUT', 'It did not answer.')),
-    ms,
-  ).unref()
+async function reach(socket: Socket, event: string, ms: number, dialling?: Set<Socket>): Promise<void> {
+  const giveUp = (): Socket => socket.destroy(new HerculesError('ETIMEDOUT', 'It did not answer.'))
+  const timer = setTimeout(giveUp, ms).unref()
   dialling?.add(socket)
   try {
     await new Promise((resolve, reject) => socket.on('error', reject).once(event, resolve))
@@ -119,15 +112,8 @@ export class SecureChannel {
   }
 
   /** Resolves to the body of a success, and fails as a link's `send` does. The cause has the system's code. */
-  async call({
-    method,
-    path,
-    body,
-    headers,
-    signal,
-    maxBytes = MAX_REPLY_BYTES,
-    accept,
-  }: SecureCall): Promise<unknown> {
+  async call(call: SecureCall): Promise<unknown> {
+    const { method, path, body, headers, signal, maxBytes = MAX_REPLY_BYTES, accept } = call
     let sentOn: Socket | undefined
     const abandon = (): void => sentOn && discardUnsent(sentOn)
     signal.addEventListener('abort', abandon)

@@ -9,21 +9,17 @@ import { type Manifest, type Ping, revisionOf } from '../base/protocol/manifest.
 import type { Topic } from '../base/topic.ts'
 import { newTraceId } from '../base/trace-id.ts'
 import type { Uses } from '../base/services.ts'
-import type { Installation } from '../control/entities/installation.ts'
 import type { Conversations } from './conversations.ts'
 import type { LaterReplies } from './later-replies.ts'
 import { manifestOf } from './manifest.ts'
-import type { Model } from './models/model.ts'
 import type { Replays } from './replays.ts'
 import { type Mode, RequestTally } from './request-tally.ts'
-import { Responder, type ResponderOptions, type Response, stopped } from './responder.ts'
+import { type Abilities, Responder, type Response, stopped } from './responder.ts'
 import { writesTold } from './skills/calls-told.ts'
-import type { InstalledSkills } from './skills/installed.ts'
 import type { Answer, SkillContext } from './skills/skill.ts'
 import type { BuiltInSkill } from './skills/skills.ts'
 import { Effects, type Tool, type ToolContext } from './tools/tool.ts'
 import type { HeldCall, Toolbox } from './tools/toolbox.ts'
-import type { OpenToolset } from './toolsets/toolset.ts'
 import { replies } from './wording/texts.ts'
 
 export interface Answered {
@@ -50,19 +46,6 @@ export interface CallSource {
   readonly traceId?: string | undefined
   readonly language?: string | undefined
   readonly cancelled?: AbortSignal | undefined
-}
-
-/** The parts that a reload replaces. */
-export interface Abilities {
-  readonly installation: Installation
-  readonly toolsets: readonly OpenToolset[]
-  readonly toolbox: Toolbox
-  readonly installed: InstalledSkills
-  readonly advice: ResponderOptions['advice']
-  readonly delegate?: ResponderOptions['delegate']
-  /** Adds to the manifest what the modules have to say. */
-  readonly describe?: (manifest: Manifest) => Manifest
-  readonly model: Model | undefined
 }
 
 /** The core that every gateway calls. Whatever passes through it is audited. */
@@ -101,32 +84,19 @@ export class Agent {
 
   manifest(origin: string): Manifest {
     const manifest = manifestOf(origin, this.#options.access.credentials, this.#abilities)
-    const whole = {
-      ...manifest,
-      capabilities: [...manifest.capabilities, ...this.#abilities.installed.capabilities()],
-    }
-    return this.#abilities.describe?.(whole) ?? whole
+    return this.#abilities.describe?.(manifest) ?? manifest
   }
 
   async ask(envelope: Envelope, caller: Caller, cancelled?: AbortSignal): Promise<Reply> {
     const { laterReplies, replays } = this.#options
     const { requestId, traceId = newTraceId(), payload, replyTo } = envelope
     const { simulated } = this.#abilities.installation
-    const reply = (response: Response): Reply => ({
-      requestId,
-      agent: this.id,
-      simulated,
-      ...response,
-      traceId,
-    })
+    const agent = this.id
+    const reply = (response: Response): Reply => ({ requestId, agent, simulated, ...response, traceId })
     const plainly = (status: Reply['status'], text: string, code?: string): Reply =>
       reply({ status, mode: 'skill', result: { text, confidence: 0, data: code && { code } } })
-    const unknownOutcome = (): Reply =>
-      plainly(
-        'error',
-        this.#responder.voiceFor(payload.message).say(replies.outcomeUnknown),
-        'OUTCOME_UNKNOWN',
-      )
+    const voice = this.#responder.voiceFor(payload.message)
+    const unknownOutcome = (): Reply => plainly('error', voice.say(replies.outcomeUnknown), 'OUTCOME_UNKNOWN')
     const destination = replyTo === undefined ? undefined : laterReplies.destinationOf(caller.id, replyTo)
 
     const run = async (beforeWrite: () => void): Promise<Reply> => {
@@ -154,15 +124,12 @@ export class Agent {
     input: Input,
     { caller, reason, traceId, language }: CallSource,
   ): Promise<Response & { value: Result }> {
-    const context = {
-      ...this.#contextOf({ intent: 'ask', payload: { message: reason }, traceId }, caller),
-      language,
-    }
+    const context = { ...this.#contextOf({ payload: { message: reason }, traceId }, caller), language }
     try {
       const value = await this.toolbox.use(tool, input, context)
       return { ...(await this.#conclude(tool.name, { lines: [] }, context)), value }
     } catch (error) {
-      await this.#conclude(tool.name, stopped(error, { voice: this.#responder.voiceFor(reason) }), context)
+      await this.#conclude(tool.name, stopped(error, this.#responder.voiceFor(reason)), context)
       throw error
     }
   }
@@ -188,7 +155,7 @@ export class Agent {
     if (!tool) throw new HerculesError('NOT_FOUND', 'There is no such tool. List the tools again.')
     const answer = await this.toolbox.use(tool, input, context).then(
       (value): Answer => ({ lines: [], data: value }),
-      (error: unknown) => stopped(error, { voice: this.#responder.voiceFor(source.reason) }),
+      (error: unknown) => stopped(error, this.#responder.voiceFor(source.reason)),
     )
     return this.#conclude(name, answer, context)
   }
@@ -200,7 +167,7 @@ export class Agent {
     caller: Caller,
     work: (context: ToolContext) => Promise<{ status: Status; mode: Mode; text: string; value: Value }>,
   ): Promise<Value> {
-    const context = this.#contextOf({ intent: 'ask', ...asked }, caller)
+    const context = this.#contextOf(asked, caller)
     const { status, mode, text, value } = await work(context)
     this.#audit(operation, status, text, context)
     this.#count(operation, mode, status, context)
@@ -211,18 +178,18 @@ export class Agent {
   async #runApproved(held: HeldCall, decision: Decision): Promise<Outcome | undefined> {
     if (decision === 'reject') return undefined
     const asked = this.#contextOf(
-      { intent: 'ask', payload: { message: held.reason }, traceId: held.traceId, origin: held.origin },
+      { payload: { message: held.reason }, traceId: held.traceId, origin: held.origin },
       this.#options.access.callerNamed(held.caller),
     )
     const context = { ...asked, byModel: true, approved: true }
     const voice = this.#responder.voiceFor(held.reason)
     const run = async (): Promise<Answer> => {
       const tool = this.toolbox.find(held.tool, context)
-      if (!tool) throw new HerculesError('NOT_FOUND', `The profile no longer offers ${held.tool}.`)
+      if (!tool) throw new HerculesError('NOT_FOUND', replies.toolGone({ tool: held.tool }))
       const data = await this.toolbox.use(tool, held.input, context)
       return { lines: await writesTold(this.skillContext(context)), data }
     }
-    const answer = await run().catch((error: unknown) => stopped(error, { voice }))
+    const answer = await run().catch((error: unknown) => stopped(error, voice))
     const outcome = await this.#conclude(held.tool, answer, context)
     return answer.lines.length + context.effects.actions.length > 0 ? outcome : undefined
   }
@@ -260,26 +227,16 @@ export class Agent {
 
   #modelContextOf({ caller, reason, traceId, cancelled }: CallSource): ToolContext {
     const origin = { caller: caller.id, byModel: true }
-    return this.#contextOf(
-      { intent: 'ask', payload: { message: reason }, traceId, origin, cancelled },
-      caller,
-    )
+    return this.#contextOf({ payload: { message: reason }, traceId, origin, cancelled }, caller)
   }
 
   #contextOf(
-    asked: Pick<Envelope, 'intent' | 'payload'> & Partial<Envelope> & Pick<CallSource, 'cancelled'>,
+    asked: Pick<Envelope, 'payload'> & Partial<Envelope> & Pick<CallSource, 'cancelled'>,
     caller: Caller,
     effects = new Effects(),
   ): ToolContext {
-    const {
-      requestId = newTraceId(),
-      traceId = newTraceId(),
-      timeoutMs,
-      cancelled,
-      intent,
-      payload,
-      origin,
-    } = asked
+    const { requestId = newTraceId(), traceId = newTraceId(), timeoutMs, cancelled } = asked
+    const { intent, payload, origin } = asked
     const { access, clock } = this.#options
     const startedAt = clock.monotonic()
     return {
@@ -303,12 +260,8 @@ export class Agent {
   }
 
   /** A plain reading leaves no line. A line holds nobody's words: those are in the audit log, under its traceId. */
-  #count(
-    operation: string,
-    mode: Mode,
-    status: Status,
-    { traceId, caller, effects, request }: ToolContext,
-  ): void {
+  #count(operation: string, mode: Mode, status: Status, context: ToolContext): void {
+    const { traceId, caller, effects, request } = context
     const { clock, log } = this.#options
     const ms = clock.monotonic() - request.startedAt
     this.requests.add(mode, status, ms)
@@ -327,12 +280,8 @@ export class Agent {
     })
   }
 
-  #audit(
-    operation: string,
-    status: string,
-    reply: string,
-    { traceId, caller, reason, effects }: ToolContext,
-  ): void {
+  #audit(operation: string, status: string, reply: string, context: ToolContext): void {
+    const { traceId, caller, reason, effects } = context
     // Others can be granted the audit log, and a fact that was forgotten must not live on in it.
     const words =
       effects.privateUses > 0 || effects.quotedFact

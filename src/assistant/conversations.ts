@@ -9,7 +9,7 @@ const TURNS_RECALLED = 6
 /** After this long, "it" no longer means what it did. */
 const RECALLED_FOR_MS = 30 * MINUTE
 
-export interface Turn {
+export interface PastAnswer {
   readonly said: string
   readonly answer: string
   /** It handled a private fact or lesson. */
@@ -17,6 +17,9 @@ export interface Turn {
   /** The answer may repeat someone else's words. */
   readonly outside: boolean
 }
+
+type Listed = { caller: string; said: string; answer: string }
+type Row = Pick<PastAnswer, 'said' | 'answer'> & { private: number; outside: number }
 
 /** The last things said, skills' answers included, so that the model can follow "and turn it off again". */
 export class Conversations {
@@ -28,49 +31,37 @@ export class Conversations {
     this.#timeline = timeline
   }
 
-  add(conversation: string, turn: Turn): void {
-    const row = {
-      conversation,
-      steady: Math.round(this.#timeline.steady()),
-      ...turn,
-      private: Number(turn.private),
-      outside: Number(turn.outside),
-    }
+  add(conversation: string, turn: PastAnswer): void {
+    const steady = Math.round(this.#timeline.steady())
+    const flags = { private: Number(turn.private), outside: Number(turn.outside) }
+    const row = { conversation, steady, ...turn, ...flags }
     this.#store.defer(() => this.#store.append('turns', row, KEEP_TURNS))
   }
 
-  /** Inside a change. Otherwise the chat would still show a forgotten fact, and a model would be told of it. */
+  /** Call it inside a change. Otherwise the chat would still show a forgotten fact, and a model would be told of it. */
   erase(text: string): void {
     this.#store.run('DELETE FROM turns WHERE instr(said, :text) OR instr(answer, :text)', { text })
   }
 
-  /** Of every caller, newest first. */
-  async latest(
-    slice: Slice,
-    withPrivate: boolean,
-  ): Promise<Positioned<{ caller: string; said: string; answer: string }>[]> {
+  /** Lists what every caller said, newest first. */
+  async latest(slice: Slice, withPrivate: boolean): Promise<Positioned<Listed>[]> {
     await this.#store.flush()
     const caller = 'substr(conversation, 1, instr(conversation, char(10)) - 1) AS caller'
     return this.#store
-      .all<{ position: number; caller: string; said: string; answer: string }>(
+      .all<Listed & { position: number }>(
         `SELECT id AS position, ${caller}, said, answer FROM turns WHERE private <= :private ${newestFirst('id')}`,
         { private: Number(withPrivate), ...boundsOf(slice) },
       )
       .map(positioned)
   }
 
-  /** Oldest first. */
-  async recent(conversation: string): Promise<Turn[]> {
+  /** The oldest comes first. */
+  async recent(conversation: string): Promise<PastAnswer[]> {
     await this.#store.flush()
     const sql =
       'SELECT said, answer, private, outside FROM turns WHERE conversation = ? AND steady > ? ORDER BY id DESC LIMIT ?'
     return this.#store
-      .all<Pick<Turn, 'said' | 'answer'> & { private: number; outside: number }>(
-        sql,
-        conversation,
-        this.#timeline.steady() - RECALLED_FOR_MS,
-        TURNS_RECALLED,
-      )
+      .all<Row>(sql, conversation, this.#timeline.steady() - RECALLED_FOR_MS, TURNS_RECALLED)
       .map(row => ({ ...row, private: row.private === 1, outside: row.outside === 1 }))
       .reverse()
   }

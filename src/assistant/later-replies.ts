@@ -19,12 +19,15 @@ const PREFIX = 'reply '
 /** In place of an address: the peer's own callback route, wherever the peer is by then. */
 const ITSELF = 'itself'
 const MAX_PROMISED = 100
+const TOO_BUSY = `${MAX_PROMISED} answers are being worked on. Wait for some of them.`
 
 /** A way to answer a caller at its own callback route, wherever the caller is by then. */
 export interface WayBack {
   isRouteOf(callerId: string, url: string): boolean
   send(callerId: string, reply: Reply, signal: AbortSignal): Promise<void>
 }
+
+type Promised = { id: number; destination: string; fallback: string }
 
 interface Parts extends Uses<'store' | 'timeline' | 'outbox'> {
   readonly access: Access
@@ -40,12 +43,8 @@ export class LaterReplies {
     this.#parts = parts
     for (const { destination } of parts.outbox.status())
       if (destination.startsWith(PREFIX)) this.#route(destination)
-    const sql = 'SELECT * FROM promised_replies'
-    for (const { id, destination, fallback } of parts.store.all<{
-      id: number
-      destination: string
-      fallback: string
-    }>(sql)) {
+    const promised = parts.store.all<Promised>('SELECT * FROM promised_replies')
+    for (const { id, destination, fallback } of promised) {
       this.#route(destination)
       this.#deliver(id, destination, fallback)
     }
@@ -67,12 +66,8 @@ export class LaterReplies {
   async promise(destination: string, fallback: Reply): Promise<(reply: Reply) => void> {
     const { store } = this.#parts
     const id = await store.commit(() => {
-      if ((store.get<{ n: number }>('SELECT count(*) AS n FROM promised_replies')?.n ?? 0) >= MAX_PROMISED) {
-        throw new HerculesError(
-          'TOO_MANY',
-          `${MAX_PROMISED} answers are being worked on. Wait for some of them.`,
-        )
-      }
+      if ((store.get<{ n: number }>('SELECT count(*) AS n FROM promised_replies')?.n ?? 0) >= MAX_PROMISED)
+        throw new HerculesError('TOO_MANY', TOO_BUSY)
       const sql = 'INSERT INTO promised_replies (destination, fallback) VALUES (?, ?)'
       return Number(store.run(sql, destination, JSON.stringify(fallback)).lastInsertRowid)
     })
@@ -91,22 +86,15 @@ export class LaterReplies {
     this.#routed.add(destination)
     const [, callerId = '', place = ''] = destination.split(' ')
     this.#parts.outbox.route(destination, {
-      send: ({ body }, signal) =>
-        place === ITSELF
-          ? this.#toPeer(callerId, JSON.parse(body) as Reply, signal)
-          : this.#toAddress(callerId, place, JSON.parse(body) as Reply, signal),
+      send: ({ body }, signal) => this.#send(callerId, place, JSON.parse(body) as Reply, signal),
     })
   }
 
-  async #toAddress(callerId: string, place: string, reply: Reply, signal: AbortSignal): Promise<void> {
+  async #send(callerId: string, place: string, reply: Reply, signal: AbortSignal): Promise<void> {
     const url = this.#registered(callerId).find(address => nameOf(address) === place)
-    if (url === undefined) throw new HerculesError('REJECTED', 'The address is no longer registered.')
+    if (!url && place !== ITSELF) throw new HerculesError('REJECTED', 'The address is no longer registered.')
     this.#checkStillWelcome(callerId)
-    await postJson({ url, traceId: reply.traceId }, reply, signal)
-  }
-
-  async #toPeer(callerId: string, reply: Reply, signal: AbortSignal): Promise<void> {
-    this.#checkStillWelcome(callerId)
+    if (url) return postJson({ url, traceId: reply.traceId }, reply, signal)
     const way = this.#parts.wayBack()
     if (!way) throw notDelivered('There is no way to the peer yet.')
     await way.send(callerId, reply, signal)
@@ -118,8 +106,7 @@ export class LaterReplies {
     const [kind, name] = callerId.split(':')
     if (name === undefined) return
     const known = kind === 'key' ? undefined : trust.holderOf(name)
-    const gone =
-      kind === 'key' ? !keys.list().some(key => key.name === name) : !known || known.state === 'revoked'
+    const gone = kind === 'key' ? !keys.has(name) : !known || known.state === 'revoked'
     if (gone) throw new HerculesError('REJECTED', `${callerId} has been revoked.`)
     if (known && !isTrusted(trust.lastStandingOf(known)))
       throw notDelivered(`${callerId} is not trusted at present.`)

@@ -10,6 +10,7 @@ import {
 } from '../base/protocol/manifest.ts'
 import { VERSION } from '../base/package.ts'
 import type { Model } from './models/model.ts'
+import type { InstalledSkills } from './skills/installed.ts'
 import type { Toolbox } from './tools/toolbox.ts'
 import type { Installation } from '../control/entities/installation.ts'
 
@@ -21,6 +22,7 @@ export function placesOf(id: string, { agent: { name, names = [] } }: BaseProfil
 interface Offered {
   readonly installation: Installation
   readonly toolbox: Toolbox
+  readonly installed: InstalledSkills
   readonly model: Model | undefined
 }
 
@@ -51,13 +53,13 @@ export function bareManifest(
 export function manifestOf(
   origin: string,
   credentials: Credentials,
-  { installation, toolbox, model }: Offered,
+  { installation, toolbox, installed, model }: Offered,
 ): Manifest {
   const { profile, simulated, entities } = installation
   const [primary = null, ...fallback] = model?.names ?? []
   return {
     ...bareManifest(origin, INTENT_PATH, credentials, profile.agent),
-    capabilities: toolbox.capabilities,
+    capabilities: [...toolbox.capabilities, ...installed.capabilities()],
     models: { primary, fallback },
     simulated,
     vocabulary: vocabularyOf(credentials.id, installation),

@@ -1,3 +1,4 @@
+import { keepNewest } from '../base/bounded.ts'
 import type { Clock } from '../base/clock.ts'
 import { MINUTE } from '../base/duration.ts'
 import type { ToolContext } from './tools/tool.ts'
@@ -24,8 +25,7 @@ export class OpenQuestions<Result> {
       onYes: now =>
         onYes({ ...now, reason: `${reason} — ${now.reason}`, doubtful: doubtful || now.doubtful }),
     })
-    const [oldest] = this.#open.keys()
-    if (oldest !== undefined && this.#open.size > MAX_OPEN) this.#open.delete(oldest)
+    keepNewest(this.#open, MAX_OPEN)
   }
 
   /** Whatever is said next closes the question. */

@@ -65,7 +65,7 @@ export class Replays {
     return reply
   }
 
-  /** Inside a change. A retry still learns what was done, but not the words of a forgotten fact. */
+  /** Call it inside a change. A retry still learns what was done, but not the words of a forgotten fact. */
   erase(text: string): void {
     for (const texts of this.#forgotten) texts.push(text)
     const sql = 'SELECT key, reply FROM replays WHERE instr(reply, ?)'

@@ -1,8 +1,8 @@
 import type { Access } from '../access/access.ts'
-import type { Caller } from '../access/caller.ts'
 import { HerculesError } from '../base/errors.ts'
 import { type Language, languageOf, spokenFor } from '../base/language.ts'
 import type { Reply, Status } from '../base/protocol/envelope.ts'
+import type { Manifest } from '../base/protocol/manifest.ts'
 import type { Installation } from '../control/entities/installation.ts'
 import type { Conversations } from './conversations.ts'
 import type { Delegate, Delegated } from './delegate.ts'
@@ -25,6 +25,7 @@ import { Voice } from './wording/voice.ts'
 const CONFIDENCE = { skill: 1, direct: 0.6 }
 /** Marks a reply that is a question, so that an agent which passes it on knows where a yes must go. */
 const NEEDS_YES = 'NEEDS_YES'
+const BEEN_HERE = 'This request has been here before.'
 
 export type Response = Pick<Reply, 'status' | 'mode' | 'skill' | 'result'> &
   Partial<Pick<Reply, 'agent' | 'via' | 'simulated'>>
@@ -38,17 +39,20 @@ export interface Advice {
 /** Finds the lessons that bear on a sentence which no skill understood. */
 export type Advise = (context: ToolContext) => Promise<Advice | undefined>
 
-export interface ResponderOptions {
-  readonly access: Access
-  readonly delegate?: Delegate | undefined
+/** The parts that a reload replaces. */
+export interface Abilities {
   readonly installation: Installation
   readonly toolsets: readonly OpenToolset[]
   readonly toolbox: Toolbox
   readonly installed: InstalledSkills
   readonly advice: Advise
+  readonly delegate?: Delegate | undefined
+  /** Adds to the manifest what the modules have to say. */
+  readonly describe?: (manifest: Manifest) => Manifest
   readonly model: Model | undefined
-  readonly conversations: Conversations
 }
+
+type ResponderOptions = Abilities & { readonly access: Access; readonly conversations: Conversations }
 
 /** Answers a sentence under one profile: with a local skill, else the delegate, else the model. */
 export class Responder {
@@ -69,12 +73,9 @@ export class Responder {
   }
 
   builtInSkill(text: string): BuiltInSkill | undefined {
-    const { installation, toolsets } = this.#options
-    this.#findSkill ??= skillFinder(
-      installation,
-      placesOf(this.#options.access.credentials.id, installation.profile),
-      toolsets,
-    )
+    const { access, installation, toolsets } = this.#options
+    const { id } = access.credentials
+    this.#findSkill ??= skillFinder(installation, placesOf(id, installation.profile), toolsets)
     return this.#findSkill(text)
   }
 
@@ -83,30 +84,20 @@ export class Responder {
     return { ...installation, toolbox, context, voice: this.voiceFor(context.reason) }
   }
 
-  #modelFor(caller: Caller): Model | undefined {
-    const { model, access } = this.#options
-    return model && meteredModel(model, access.meter, caller)
-  }
-
   async respond(context: ToolContext): Promise<Response> {
     const { access, delegate, toolbox, installed } = this.#options
     const { reason: text, request, only } = context
-    const { id } = access.credentials
     const skill = this.skillContext(context)
-    if (request.origin?.via?.includes(id)) {
-      return this.compose(
-        'skill',
-        { status: 'unhandled', lines: ['This request has been here before.'], data: { code: 'LOOP' } },
-        context,
-      )
-    }
+    const plainly = (answer: Answer): Response => this.compose('skill', answer, context)
+    if (request.origin?.via?.includes(access.credentials.id))
+      return plainly({ status: 'unhandled', lines: [BEEN_HERE], data: { code: 'LOOP' } })
     const [onYes, word] = [this.#questions.take(context), yesOrNo(text)]
     if (onYes && word === 'yes') return onYes(context)
-    if (onYes && word === 'no')
-      return this.compose('skill', { lines: [skill.voice.say(replies.declined)] }, context)
+    if (onYes && word === 'no') return plainly({ lines: [skill.voice.say(replies.declined)] })
 
     const isTool = only === undefined || toolbox.capabilities.some(({ name }) => name === only)
-    const model = request.origin?.noModel ? undefined : this.#modelFor(context.caller)
+    const allowed = request.origin?.noModel ? undefined : this.#options.model
+    const model = allowed && meteredModel(allowed, access.meter, context.caller)
     const found = isTool ? this.builtInSkill(text) : undefined
     const builtIn = found && (await this.#run(found.name, found.run, context))
     if (builtIn && builtIn.status !== 'unhandled') return builtIn
@@ -114,12 +105,7 @@ export class Responder {
     if (packaged) return packaged
 
     const usable = isTool ? model : undefined
-    if (word && !usable)
-      return this.compose(
-        'skill',
-        { status: 'unhandled', lines: [skill.voice.say(replies.noQuestion)] },
-        context,
-      )
+    if (word && !usable) return plainly({ status: 'unhandled', lines: [skill.voice.say(replies.noQuestion)] })
     // A stray yes stays here, since a peer may still hold a question that was dropped here.
     const forwarded = word
       ? undefined
@@ -130,22 +116,19 @@ export class Responder {
     if (!usable || forwarded?.final) {
       const offered = isTool || installed.capabilities().some(({ name }) => name === only)
       const advice = isTool ? await this.#options.advice(context) : undefined
-      return this.compose('skill', forwarded?.answer ?? unhandled(offered, advice, skill), context)
+      return plainly(forwarded?.answer ?? unhandled(offered, advice, skill))
     }
     const answer = await this.#withModel(usable, skill)
     // The model cannot know that the agent which was meant is down.
-    return this.compose(
-      'direct',
-      { ...answer, lines: [...(forwarded?.answer.lines ?? []), ...answer.lines] },
-      context,
-    )
+    const lines = [...(forwarded?.answer.lines ?? []), ...answer.lines]
+    return this.compose('direct', { ...answer, lines }, context)
   }
 
   async #run(name: string, work: NonNullable<Answer['onYes']>, context: ToolContext): Promise<Response> {
     const skill = this.skillContext(context)
     const answer = await Promise.resolve(skill)
       .then(work)
-      .catch((error: unknown) => stopped(error, skill))
+      .catch((error: unknown) => stopped(error, skill.voice))
     const { onYes, lines, data } = answer
     if (!onYes) return { skill: name, ...this.compose('skill', answer, context) }
     this.#questions.add(context, agreed => this.#run(name, onYes, agreed))
@@ -173,14 +156,9 @@ export class Responder {
     // An intent that names the package allows whatever the package does.
     const context =
       asked.context.only === matched.name ? { ...asked.context, only: undefined } : asked.context
-    const skill = { ...asked, context }
     if ('run' in matched) return this.#run(matched.name, matched.run, context)
-    return (
-      model && {
-        skill: matched.name,
-        ...this.compose('direct', await this.#withModel(model, skill, matched), context),
-      }
-    )
+    const answer = model && (await this.#withModel(model, { ...asked, context }, matched))
+    return answer && { skill: matched.name, ...this.compose('direct', answer, context) }
   }
 
   async #withModel(model: Model, skill: SkillContext, recipe?: Recipe): Promise<Answer> {
@@ -226,14 +204,14 @@ export class Responder {
 }
 
 /** The answer for a tool call that did not go through. */
-export function stopped(error: unknown, { voice }: Pick<SkillContext, 'voice'>): Answer {
+export function stopped(error: unknown, voice: Voice): Answer {
   if (!(error instanceof HerculesError)) throw error
   const data = { code: error.code }
   if (error.code === 'NEEDS_APPROVAL') return { lines: [] }
   if (error.code === 'FORBIDDEN' || error.code === 'MODEL_DENIED') {
-    return { status: 'refused', lines: [`${voice.say(replies.notAllowed)} ${error.message}`], data }
+    return { status: 'refused', lines: [`${voice.say(replies.notAllowed)} ${voice.say(error.text)}`], data }
   }
-  return { status: 'error', lines: [error.message], data }
+  return { status: 'error', lines: [voice.say(error.text)], data }
 }
 
 function unhandled(
@@ -241,16 +219,11 @@ function unhandled(
   advice: Advice | undefined,
   { profile, toolbox, context, voice }: SkillContext,
 ): Answer {
-  if (intentIsOffered)
-    return {
-      status: 'unhandled',
-      lines: [voice.say(replies.notUnderstood), advice?.forPerson ?? examples(profile, voice)],
-    }
   const known = toolbox.capabilities.map(({ name }) => name).join(', ')
-  return {
-    status: 'unhandled',
-    lines: [`This agent has no capability "${context.only}". Use the intent "ask", or one of: ${known}.`],
-  }
+  const lines = intentIsOffered
+    ? [voice.say(replies.notUnderstood), advice?.forPerson ?? examples(profile, voice)]
+    : [`This agent has no capability "${context.only}". Use the intent "ask", or one of: ${known}.`]
+  return { status: 'unhandled', lines }
 }
 
 function statusOf({ actions, approvals, elsewhere }: Effects): Status {

@@ -1,4 +1,5 @@
-import { type Abilities, Agent, type AgentOptions } from '../assistant/agent.ts'
+import { Agent, type AgentOptions } from '../assistant/agent.ts'
+import type { Abilities } from '../assistant/responder.ts'
 import { Conversations } from '../assistant/conversations.ts'
 import { LaterReplies } from '../assistant/later-replies.ts'
 import { Replays } from '../assistant/replays.ts'

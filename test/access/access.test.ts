@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import t from 'tap'
 import { AccessRules } from '../../src/access/access-rules.ts'
-import { Meter } from '../../src/access/meter.ts'
+import { Quotas } from '../../src/access/quotas.ts'
 import { meshSchema } from '../../src/access/schema.ts'
 import { OWNER } from '../../src/access/caller.ts'
 import { ALL_RIGHTS } from '../../src/base/protocol/rights.ts'
@@ -167,7 +167,7 @@ t.test('rates and token budgets are counted for each caller and for all together
     owner: {},
     total: { requestsPerMinute: 5, tokensPerDay: 150 },
   })
-  const meter = new Meter({ ...storage, access })
+  const meter = new Quotas({ ...storage, access })
   const [a, b, c] = ['a', 'b', 'c'].map(name => access.caller(`key:${name}`))
   const admitted = caller => {
     try {
@@ -191,7 +191,7 @@ t.test('rates and token budgets are counted for each caller and for all together
   )
   meter.spend(a, 10)
   await storage.store.flush()
-  const restarted = new Meter({ ...storage, access })
+  const restarted = new Quotas({ ...storage, access })
   t.same(
     [c, OWNER].map(caller => restarted.hasTokens(caller)),
     [false, true],
@@ -201,8 +201,8 @@ t.test('rates and token budgets are counted for each caller and for all together
 
   restarted.spend(b, 100)
   await storage.store.commit(() => storage.store.run('UPDATE caller_tokens SET steady = steady * 100'))
-  t.notOk(new Meter({ ...storage, access }).hasTokens(b), 'a charge from a lost timeline counts')
+  t.notOk(new Quotas({ ...storage, access }).hasTokens(b), 'a charge from a lost timeline counts')
   await storage.store.flush()
   await storage.clock.advance('24h')
-  t.ok(new Meter({ ...storage, access }).hasTokens(b), 'and expires across restarts')
+  t.ok(new Quotas({ ...storage, access }).hasTokens(b), 'and expires across restarts')
 })

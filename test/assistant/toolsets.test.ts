@@ -103,3 +103,9 @@ t.test('an approval is worded for a Russian asker', async t => {
   })
   t.match(result.text, /владельца: Включить выход «лампа» на 1 мин 30 с \(запрос/)
 })
+
+t.test('a caller without a grant is told so in its own language', async t => {
+  const { rig } = await startCoop(t)
+  const { result } = await rig.ask('считай яйца по 3', { origin: { caller: 'gate' } })
+  t.match(result.text, /^Это не разрешено\. Для этого у .* должно быть право \(outputs\)/)
+})

@@ -4,7 +4,7 @@ import type { Log } from '../../base/log.ts'
 import { type Subscribable, Topic } from '../../base/topic.ts'
 import { fingerprintOf, type Role } from './card.ts'
 import { selfSigned } from './certificate.ts'
-import { type Claim, MeshKey } from './mesh-key.ts'
+import { type Membership, MeshKey } from './mesh-key.ts'
 
 export interface CredentialsOptions {
   readonly id: string
@@ -46,7 +46,7 @@ export class Credentials {
     throw new HerculesError('BAD_IDENTITY', 'The identity or the mesh key cannot be used. See the alerts.')
   }
 
-  /** In PEM. It is this process's card. */
+  /** This process's card is a certificate in PEM. */
   get certificate(): string {
     const subject = { CN: this.id, O: `hercules-${this.role}`, OU: this.#meshKey?.proofFor(this) }
     return (this.#certificate ??= selfSigned(this.privateKey, subject, this.instance))
@@ -61,7 +61,7 @@ export class Credentials {
     return this.#meshKey !== undefined
   }
 
-  sharesMeshKeyWith(claim: Claim): boolean {
+  sharesMeshKeyWith(claim: Membership): boolean {
     return this.#meshKey?.admits(claim) ?? false
   }
 

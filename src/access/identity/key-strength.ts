@@ -1,11 +1,10 @@
 import { HerculesError } from '../../base/errors.ts'
+import { texts } from '../texts.ts'
 
 const SHORTEST = 16
 const FEWEST_SURPRISES = 8
 /** The orders in which people type characters when they make a key up. */
 const RUNS = 'abcdefghijklmnopqrstuvwxyz 01234567890 qwertyuiop asdfghjkl zxcvbnm'
-
-export const MAKE_A_KEY = 'Make one with `openssl rand -hex 24`'
 
 /** Whether a key is short, repeats itself, or is mostly runs such as 1234 and qwerty. */
 export function isGuessable(key: string): boolean {
@@ -19,6 +18,5 @@ export function isGuessable(key: string): boolean {
 /** `name` says where the key came from. */
 export function checkOwnerKey(key: string, name: string): string {
   if (!isGuessable(key)) return key
-  const fix = `It needs ${SHORTEST} characters or more, in no pattern. ${MAKE_A_KEY}.`
-  throw new HerculesError('WEAK_KEY', `${name} is easy to guess, so it is refused. ${fix}`)
+  throw new HerculesError('WEAK_KEY', texts.weakOwnerKey({ name, shortest: SHORTEST }))
 }

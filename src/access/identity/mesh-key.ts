@@ -1,7 +1,8 @@
 import { createHmac, pbkdf2Sync, randomBytes, timingSafeEqual } from 'node:crypto'
 import { HerculesError } from '../../base/errors.ts'
 import type { Card } from './card.ts'
-import { isGuessable, MAKE_A_KEY } from './key-strength.ts'
+import { isGuessable } from './key-strength.ts'
+import { texts } from '../texts.ts'
 
 const SHORTEST = 32
 const LONGEST = 1024
@@ -11,7 +12,7 @@ const STRETCH_ROUNDS = 20_000
 type Member = Pick<Card, 'id' | 'role' | 'fingerprint'>
 
 /** A card, or what was kept of one. */
-export type Claim = Member & { readonly proof?: string | null | undefined }
+export type Membership = Member & { readonly proof?: string | null | undefined }
 
 export function newMeshKey(): string {
   return randomBytes(24).toString('hex')
@@ -19,18 +20,17 @@ export function newMeshKey(): string {
 
 /** `name` says where the key came from. */
 export function checkMeshKey(key: string, name: string): string {
-  const fix = `${MAKE_A_KEY}, and give every agent the same.`
-  const refuse = (cause: string): Error => new HerculesError('BAD_MESH_KEY', `${name} ${cause}. ${fix}`)
+  const sizes = { length: key.length, least: SHORTEST, most: LONGEST }
   if (key.length < SHORTEST || key.length > LONGEST)
-    throw refuse(`has ${key.length} characters and needs ${SHORTEST} to ${LONGEST}`)
-  if (isGuessable(key)) throw refuse('is easy to guess, so it is refused')
+    throw new HerculesError('BAD_MESH_KEY', texts.meshKeySize({ name, ...sizes }))
+  if (isGuessable(key)) throw new HerculesError('BAD_MESH_KEY', texts.weakMeshKey({ name }))
   return key
 }
 
 /** The secret that a mesh shares. It never travels: members show a proof that only a holder could have made. */
 export class MeshKey {
   readonly #secret: Buffer
-  readonly #verdicts = new WeakMap<Claim, boolean>()
+  readonly #verdicts = new WeakMap<Membership, boolean>()
 
   constructor(key: string) {
     this.#secret = pbkdf2Sync(key, 'hercules-edge mesh', STRETCH_ROUNDS, 32, 'sha256')
@@ -41,7 +41,7 @@ export class MeshKey {
     return createHmac('sha256', this.#secret).update(`member\n${role}\n${id}\n${fingerprint}`).digest('hex')
   }
 
-  admits(claim: Claim): boolean {
+  admits(claim: Membership): boolean {
     if (!claim.proof) return false
     const verdict =
       this.#verdicts.get(claim) ??

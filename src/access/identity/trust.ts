@@ -4,7 +4,8 @@ import { type Subscribable, Topic } from '../../base/topic.ts'
 import type { Store } from '../../base/store/store.ts'
 import type { Card } from './card.ts'
 import type { Credentials } from './credentials.ts'
-import type { Claim } from './mesh-key.ts'
+import type { Membership } from './mesh-key.ts'
+import { texts } from '../texts.ts'
 
 export type Party = Pick<Card, 'id' | 'role' | 'fingerprint'>
 
@@ -23,9 +24,6 @@ export interface Known extends Party {
   readonly address: string | null
   readonly manifest: string | null
 }
-
-const CLONE_FIX =
-  'On the copy, stop the agent, delete identity.json from its data folder, and change agent.id if the profile sets it.'
 
 export const SAVE_PEER =
   'INSERT OR REPLACE INTO known_peers VALUES (:fingerprint, :id, :role, :state, :proof, :address, :manifest)'
@@ -107,16 +105,10 @@ export class Trust {
    * If another key pair held the id, as before a card was replaced, it loses it. A holder of the mesh key
    * becomes a member like any other, so that a rotation still shuts it out.
    */
-  approve(party: Claim): Promise<void> {
-    if (party.fingerprint === this.#credentials.fingerprint) {
-      throw new HerculesError('CONFLICT', `${party.id} runs on a copy of this card. ${CLONE_FIX}`)
-    }
-    if (party.id === this.#credentials.id) {
-      throw new HerculesError(
-        'CONFLICT',
-        `${party.id} is this agent's own id. Give the other one a different agent.id.`,
-      )
-    }
+  approve(party: Membership): Promise<void> {
+    if (party.fingerprint === this.#credentials.fingerprint)
+      throw new HerculesError('CONFLICT', texts.clone({ id: party.id }))
+    if (party.id === this.#credentials.id) throw new HerculesError('CONFLICT', texts.ownId({ id: party.id }))
     const replaced = this.holderOf(party.id)
     const demoted =
       replaced && replaced.fingerprint !== party.fingerprint ? [entry(replaced, 'rejected')] : []
@@ -165,11 +157,7 @@ export class Trust {
   async #decide(entries: readonly Known[]): Promise<void> {
     const saved = Promise.all(entries.map(known => this.#put(known)))
     this.#changes.publish()
-    if ((await saved).every(Boolean)) return
-    throw new HerculesError(
-      'STORAGE',
-      'This holds for now but could not be saved. Free some space before a restart.',
-    )
+    if (!(await saved).every(Boolean)) throw new HerculesError('STORAGE', texts.trustUnsaved)
   }
 
   #put(known: Known): Promise<boolean> {
@@ -180,13 +168,10 @@ export class Trust {
   #required(id: string): Known {
     const known = this.holderOf(id)
     if (known) return known
-    throw new HerculesError(
-      'NOT_FOUND',
-      `No peer "${id.slice(0, 64)}" has been trusted here. List them with: hercules-edge peers`,
-    )
+    throw new HerculesError('NOT_FOUND', texts.noSuchPeer({ id: id.slice(0, 64) }))
   }
 }
 
-function entry({ id, role, fingerprint, proof = null }: Claim, state: Known['state']): Known {
+function entry({ id, role, fingerprint, proof = null }: Membership, state: Known['state']): Known {
   return { id, role, fingerprint, state, proof, address: null, manifest: null }
 }

@@ -32,7 +32,7 @@ export class Grammar {
     return KINDS[this.#tables.kinds[pattern] ?? -1]
   }
 
-  /** Of a phrase or a tag. */
+  /** Only a phrase or a tag has a name. */
   nameOf(pattern: PatternId): string {
     return this.#tables.names.get(pattern) ?? ''
   }
@@ -84,7 +84,7 @@ export class Grammar {
     return { has }
   }
 
-  /** By bisection; -1 for a key that the grammar lacks. */
+  /** It searches by bisection, and gives -1 for a key that the grammar lacks. */
   #numberOf(key: string): number {
     const { keys, keyStarts } = this.#tables
     for (let low = 0, high = keyStarts.length - 1; low < high;) {

@@ -30,9 +30,9 @@ export class Matcher {
   readonly #tokens: readonly Token[]
   readonly #spans: readonly Span[]
   readonly #possible: PatternSet
-  /** By token: its word, and the phrases that start at it. */
+  /** Each token has its word, and the phrases that start at it. */
   readonly #keys: readonly (readonly string[])[]
-  /** By token. */
+  /** These two are indexed by token. */
   readonly #places: Place[] = []
   readonly #placesAmidFillers: Place[] = []
   #steps = 0

@@ -1,10 +1,9 @@
-import { type LedgerParts, TokenLedger } from '../../access/token-ledger.ts'
+import { TokenCharges } from '../../access/token-charges.ts'
 import { type Cancel, every } from '../../base/clock.ts'
 import { MINUTE } from '../../base/duration.ts'
 import { HerculesError } from '../../base/errors.ts'
 import type { Schema } from '../../base/store/schema.ts'
 import { texts } from './texts.ts'
-import type { Message } from '../../base/messages.ts'
 import type { Uses } from '../../base/services.ts'
 
 export const llmSchema: Schema = {
@@ -19,19 +18,19 @@ export const llmSchema: Schema = {
 const NOTICE = 'llm:budget'
 const REVIEW_EVERY_MS = 5 * MINUTE
 
-export interface BudgetOptions extends LedgerParts, Uses<'clock' | 'notices'> {
+export interface BudgetOptions extends Uses<'store' | 'timeline' | 'clock' | 'notices'> {
   readonly tokensPerDay: number
 }
 
 /** The profile's limit on what the providers are paid in 24 hours. */
 export class Budget {
   readonly #options: BudgetOptions
-  readonly #tokens: TokenLedger
+  readonly #tokens: TokenCharges
   #stopReviewing: Cancel | undefined
 
   constructor(options: BudgetOptions) {
     this.#options = options
-    this.#tokens = new TokenLedger('token_charges', options)
+    this.#tokens = new TokenCharges('token_charges', options)
   }
 
   spent(): number {
@@ -40,7 +39,8 @@ export class Budget {
 
   /** Charges an estimate, or throws BUDGET_SPENT. The function returned replaces it with what was used. */
   reserve(estimate: number): (tokens: number) => void {
-    if (this.#review()) throw new HerculesError('BUDGET_SPENT', this.#explanation())
+    if (this.#review())
+      throw new HerculesError('BUDGET_SPENT', texts.budgetSpent({ tokens: this.#options.tokensPerDay }))
     return this.#tokens.charge(estimate)
   }
 
@@ -54,16 +54,16 @@ export class Budget {
     const { tokensPerDay, clock, notices } = this.#options
     const spent = this.spent()
     if (spent >= tokensPerDay) {
-      notices.raise({ key: NOTICE, severity: 'warning', message: this.#explanation() })
+      notices.raise({
+        key: NOTICE,
+        severity: 'warning',
+        message: texts.budgetSpent({ tokens: tokensPerDay }),
+      })
       this.#stopReviewing ??= every(clock, REVIEW_EVERY_MS, () => this.#review())
     } else if (spent <= tokensPerDay / 2) {
       notices.resolve(NOTICE)
       this.close()
     }
     return spent >= tokensPerDay
-  }
-
-  #explanation(): Message {
-    return texts.budgetSpent({ tokens: this.#options.tokensPerDay })
   }
 }

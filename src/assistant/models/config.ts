@@ -12,53 +12,37 @@ import {
   text,
   url,
 } from '../../base/profile/fields.ts'
-import type { Section, SectionProblem } from '../../base/profile/section.ts'
+import type { Section } from '../../base/profile/section.ts'
 import { DAY, MINUTE } from '../../base/duration.ts'
 import { HerculesError } from '../../base/errors.ts'
 import { isOllamaCloud, readOllamaHost } from './ollama-host.ts'
 import type { Text } from '../../base/messages.ts'
 import { texts } from './config-texts.ts'
 
-const PROVIDERS = ['yandexgpt', 'ollama', 'openai'] as const
 const DEFAULT_TOKENS_PER_DAY = 200_000
 const FOLDER_ID = /^[\w-]{1,50}$/
 const MODEL_URI = /^(?:gpt|ds):\/\/([\w-]+)(?:\/(\S+))?$/
 
 /** One entry of `llm:`, as written. Each dialect fills in its own defaults. */
-export interface ProviderConfig {
-  readonly provider: (typeof PROVIDERS)[number]
-  readonly url?: string
-  readonly model?: string
-  readonly apiKey?: string
-  /** The longest wait for one reply, in ms. */
-  readonly timeout?: number
-  /** The longest reply, in tokens. */
-  readonly maxTokens?: number
-  /** Whether it may be shown private facts and lessons. By default only a model on the local network is. */
-  readonly sharePrivate?: boolean
-  /** Yandex only. */
-  readonly folderId?: string
-  /** Yandex only. */
-  readonly api?: 'native' | 'openai'
-  /** Ollama only: the context window, in tokens. */
-  readonly context?: number
-  /** Ollama only: how long the model stays loaded after a request, in ms. */
-  readonly keepAlive?: number
-}
+export type ProviderConfig = Readonly<v.InferOutput<typeof provider>>
 
 type Problem = readonly [key: keyof ProviderConfig, code: string, message: Text]
 
 const provider = section({
-  provider: choice(PROVIDERS),
+  provider: choice(['yandexgpt', 'ollama', 'openai']),
   url: optional(url()),
   model: optional(text()),
   apiKey: optional(secret()),
+  /** The longest wait for one reply, in ms. */
   timeout: optional(duration({ max: 10 * MINUTE })),
   maxTokens: optional(integer({ min: 1, max: 100_000 })),
+  /** Whether it may be shown private facts and lessons. By default only a model on the local network is. */
   sharePrivate: optional(flag()),
   folderId: optional(text()),
   api: optional(choice(['native', 'openai'])),
+  /** Ollama's context window, in tokens. */
   context: optional(integer({ min: 256, max: 1_000_000 })),
+  /** How long Ollama keeps the model loaded after a request, in ms. */
   keepAlive: optional(duration({ max: 365 * DAY })),
 })
 
@@ -66,11 +50,7 @@ export const llmSection: Section<ProviderConfig[] | undefined> = {
   schema: optional(list(provider)),
   check: (configs = []) =>
     configs.flatMap((config, index) =>
-      [...problemsOf(config)].map(([key, code, message]): SectionProblem => ({
-        path: ['llm', index, key],
-        code,
-        message,
-      })),
+      [...problemsOf(config)].map(([key, code, message]) => ({ path: ['llm', index, key], code, message })),
     ),
 }
 

@@ -13,20 +13,16 @@ interface Settings {
 
 /** The model that the profile or the variables name. While the variables are wrong, there is none. */
 export class ConfiguredModel {
+  current: ModelService | undefined
   readonly #records: Records
   readonly #env: Environment
   readonly #starter: Starter
   #settings: Settings | undefined
-  #current: ModelService | undefined
 
   constructor(records: Records, env: Environment, starter: Starter) {
     this.#records = records
     this.#env = env
     this.#starter = starter
-  }
-
-  get current(): ModelService | undefined {
-    return this.#current
   }
 
   configure({ llm, budget }: Settings): void {
@@ -37,13 +33,13 @@ export class ConfiguredModel {
       name: 'model',
       loss: texts.unused,
       start: () => {
-        this.#current = createModel({ ...this.#records, ...budget, providers: providersFrom(llm, this.#env) })
+        this.current = createModel({ ...this.#records, ...budget, providers: providersFrom(llm, this.#env) })
       },
     })
   }
 
   close(): void {
-    this.#current?.close()
-    this.#current = undefined
+    this.current?.close()
+    this.current = undefined
   }
 }

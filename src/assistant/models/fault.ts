@@ -1,3 +1,6 @@
+import { HerculesError } from '../../base/errors.ts'
+import type { Text } from '../../base/messages.ts'
+
 /** What a failure says about trying again. */
 export type FaultKind =
   /** The network, an overload or a server error: the same request may work in a moment. */
@@ -18,20 +21,19 @@ export type FaultKind =
 export interface FaultDetails {
   /** The server's own words. They may hold a key, so only `Provider` puts them in a message. */
   readonly said?: string
-  readonly fix?: string
+  readonly fix?: Text
   readonly retryAfterMs?: number
   /** What the attempt cost; left out when nobody knows. */
   readonly tokens?: number
 }
 
 /** One failed attempt at one provider. */
-export class Fault extends Error {
-  override readonly name: string = 'Fault'
+export class Fault extends HerculesError {
   readonly kind: FaultKind
   readonly details: FaultDetails
 
-  constructor(kind: FaultKind, message: string, details: FaultDetails = {}) {
-    super(message)
+  constructor(kind: FaultKind, text: Text, details: FaultDetails = {}) {
+    super('MODEL_FAULT', text)
     this.kind = kind
     this.details = details
   }

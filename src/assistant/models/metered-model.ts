@@ -1,12 +1,12 @@
 import type { Model } from './model.ts'
-import type { Meter } from '../../access/meter.ts'
+import type { Quotas } from '../../access/quotas.ts'
 import type { Caller } from '../../access/caller.ts'
 import { codeOf } from '../../base/errors.ts'
 
 const CHARACTERS_A_TOKEN = 3
 
 /** The model as one caller may use it: within that caller's budget, and the budget of all callers together. */
-export function meteredModel(model: Model, meter: Meter, caller: Caller): Model {
+export function meteredModel(model: Model, meter: Quotas, caller: Caller): Model {
   return {
     names: model.names,
     async complete(request) {

@@ -6,18 +6,13 @@ const WITHHELD = 'Withheld: this is private to the device. The person can ask th
 const LOCAL_NAME = /^[^.]+$|\.(local|lan|internal|localhost|home\.arpa)$/
 
 const localRanges = new BlockList()
-for (const range of [
-  '127.0.0.0/8',
-  '10.0.0.0/8',
-  '172.16.0.0/12',
-  '192.168.0.0/16',
-  '169.254.0.0/16',
-  '::1/128',
-  'fc00::/7',
-]) {
-  const [network = '', bits] = range.split('/')
-  localRanges.addSubnet(network, Number(bits), isIP(network) === 6 ? 'ipv6' : 'ipv4')
-}
+localRanges.addSubnet('127.0.0.0', 8)
+localRanges.addSubnet('10.0.0.0', 8)
+localRanges.addSubnet('172.16.0.0', 12)
+localRanges.addSubnet('192.168.0.0', 16)
+localRanges.addSubnet('169.254.0.0', 16)
+localRanges.addSubnet('fc00::', 7, 'ipv6')
+localRanges.addAddress('::1', 'ipv6')
 
 /** A model on the owner's own network may; a hosted one only if the profile says so. In doubt, it is hosted. */
 export function maySeePrivate({ provider, url, model, apiKey, sharePrivate }: ProviderConfig): boolean {

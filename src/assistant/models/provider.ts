@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events'
 import { type Clock, withTimeout } from '../../base/clock.ts'
-import { formatDuration, MINUTE } from '../../base/duration.ts'
+import { MINUTE } from '../../base/duration.ts'
 import { messageOf } from '../../base/errors.ts'
 import { type ProviderConfig, readYandexModel } from './config.ts'
 import type { Dialect, Prompt } from './dialects/dialect.ts'
@@ -9,6 +9,8 @@ import type { Completion, Message } from './model.ts'
 import { maySeePrivate, withoutPrivate } from './privacy.ts'
 import { quote } from './redact.ts'
 import { readReply } from './reply.ts'
+import { texts } from './texts.ts'
+import { exactDurationText, joined } from '../../base/texts.ts'
 
 const DEFAULT_TIMEOUT_MS = MINUTE
 const LONGEST_LOAD_MS = 10 * MINUTE
@@ -47,7 +49,8 @@ export class Provider {
     const attempt = (signal: AbortSignal): Promise<Completion> =>
       this.#send(prompt, signal).catch((error: unknown) => {
         if (signal.aborted) this.#keepLoading()
-        throw this.#explain(signal.aborted ? tooSlow(timeoutMs) : error)
+        const late = texts.tooSlow({ time: exactDurationText(timeoutMs) })
+        throw this.#explain(signal.aborted ? new Fault('timeout', late, { fix: texts.raiseTimeout }) : error)
       })
     return withTimeout(this.#clock, timeoutMs, attempt, others)
   }
@@ -80,12 +83,12 @@ export class Provider {
   /** Joins cause, the server's words and the fix into the message, and forgets the unmasked words. */
   #explain(error: unknown): Fault {
     const fault =
-      error instanceof Fault ? error : new Fault('rejected', 'It failed', { said: messageOf(error) })
+      error instanceof Fault ? error : new Fault('rejected', texts.failed, { said: messageOf(error) })
     const { said = '', fix, ...details } = fault.details
     const words = quote(said, this.#config)
     const advice = fix ?? this.#dialect?.fixes[fault.kind]
-    const message = `${fault.message}${words && `: "${words}"`}.${advice ? ` ${advice}` : ''}`
-    return new Fault(fault.kind, message, details)
+    const cause = joined([fault.text, words ? `: "${words}".` : '.'], '')
+    return new Fault(fault.kind, advice ? joined([cause, advice]) : cause, details)
   }
 }
 
@@ -95,9 +98,4 @@ function withOneSystemMessage(messages: readonly Message[]): readonly Message[] 
   if (system.length < 2) return messages
   const text = system.map(message => message.text).join('\n\n')
   return [{ role: 'system', text }, ...messages.filter(({ role }) => role !== 'system')]
-}
-
-function tooSlow(ms: number): Fault {
-  const fix = 'Check the server, raise its timeout, or choose a faster model.'
-  return new Fault('timeout', `No reply came within ${formatDuration(ms)}`, { fix })
 }

@@ -2,6 +2,7 @@
 import type { Prompt, RawCall, RawReply } from './dialects/dialect.ts'
 import { Fault } from './fault.ts'
 import type { AssistantMessage, ToolCall } from './model.ts'
+import { texts } from './texts.ts'
 
 /** Cautious for English (about four) and for Russian (about six). */
 const BYTES_PER_TOKEN = 3
@@ -20,22 +21,17 @@ export function estimateTokens(content: Prompt | RawReply): number {
 export function readReply(reply: RawReply, prompt: Prompt): { message: AssistantMessage; tokens: number } {
   const tokens = reply.tokens || estimateTokens(prompt) + estimateTokens(reply)
   if (reply.ending === 'filtered') {
-    throw new Fault('unanswerable', 'Its content filter blocked the request', { tokens, fix: 'Rephrase it.' })
+    throw new Fault('unanswerable', texts.filtered, { tokens, fix: texts.rephrase })
   }
   if (reply.ending === 'truncated') {
-    throw new Fault('unanswerable', 'The reply was cut short', { tokens, fix: 'Raise maxTokens.' })
+    throw new Fault('unanswerable', texts.truncated, { tokens, fix: texts.raiseMaxTokens })
   }
   const spoken = withoutThoughts(reply.text)
   // A call left in the text is never run: the model may only be quoting one.
   const text = holdsCall(spoken, prompt) ? '' : spoken
   if (!text && reply.calls.length === 0) {
-    const cause = spoken
-      ? 'The model wrote a tool call as text'
-      : 'The reply was empty, as after a malformed tool call'
-    throw new Fault('garbled', cause, {
-      tokens,
-      fix: 'Choose a model that is better with tools; start llama.cpp with --jinja.',
-    })
+    const cause = spoken ? texts.callAsText : texts.empty
+    throw new Fault('garbled', cause, { tokens, fix: texts.betterWithTools })
   }
   const reasoning = reply.reasoning ? { reasoning: reply.reasoning } : {}
   return {
@@ -58,17 +54,12 @@ function holdsCall(text: string, { tools }: Prompt): boolean {
 function readCalls(calls: readonly RawCall[], { messages }: Prompt): ToolCall[] {
   const earlier = messages.flatMap(message => (message.role === 'assistant' ? message.toolCalls : []))
   const taken = new Set(earlier.map(call => call.id))
-  return calls.map(call => {
+  return calls.map(({ name, extra, ...call }) => {
     let id = call.id && USABLE_ID.test(call.id) ? call.id : undefined
     // Nine letters and digits suit even the strictest servers.
     for (let n = taken.size + 1; !id || taken.has(id); n++) id = `call${String(n).padStart(5, '0')}`
     taken.add(id)
-    return {
-      id,
-      name: call.name,
-      arguments: readArguments(call.arguments),
-      ...(call.extra && { extra: call.extra }),
-    }
+    return { id, name, arguments: readArguments(call.arguments), ...(extra && { extra }) }
   })
 }
 

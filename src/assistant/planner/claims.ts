@@ -35,10 +35,10 @@ export interface Vetted {
   /** The model's text without its claims. */
   readonly text: string
   /** What the removed sentences spoke of. */
-  readonly removed: ReadonlySet<Claim>
+  readonly removed: ReadonlySet<Subject>
 }
 
-type Claim = 'output' | 'record'
+type Subject = 'output' | 'record'
 
 export class ClaimFilter {
   readonly #outputs: readonly { id: string; names: readonly Name[]; work: RegExp | undefined }[]
@@ -86,7 +86,7 @@ export class ClaimFilter {
         : aboutOutput.every(clause => isHarmless(clause) || (advises && isGeneral(clause)))
       return !stays
     }
-    const removed = new Set<Claim>()
+    const removed = new Set<Subject>()
     const kept = sentencesOf(text).filter(sentence => {
       const clauses = clausesOf(sentence)
       const [output, record] = [speaksOfOutput(clauses), clauses.some(clause => RECORD_DEED.test(clause))]

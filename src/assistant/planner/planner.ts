@@ -1,9 +1,10 @@
 import { codeOf, HerculesError } from '../../base/errors.ts'
 import { formatLocal } from '../../base/local-format.ts'
+import type { Text } from '../../base/messages.ts'
 import type { Status } from '../../base/protocol/envelope.ts'
 import { jsonSchemaOf } from '../../base/protocol/json-schema.ts'
 import type { Vocabulary } from '../../base/protocol/manifest.ts'
-import type { Turn } from '../conversations.ts'
+import type { PastAnswer } from '../conversations.ts'
 import { isPlainCommand } from '../grammar/mood.ts'
 import type { Message, Model, ToolCall, ToolSpec } from '../models/model.ts'
 import { readsTold, writesTold } from '../skills/calls-told.ts'
@@ -18,10 +19,11 @@ const MAX_STEPS = 6
 const MAX_CALLS_A_STEP = 8
 const MAX_RESULT_LENGTH = 6000
 const MAX_ANSWER_LENGTH = 4000
+const STAYS_HERE = 'This conversation holds private content, so nothing from it may leave the device.'
 
 export interface Task {
   readonly text: string
-  readonly earlier: readonly Turn[]
+  readonly earlier: readonly PastAnswer[]
   /** A prompt skill's instructions, and the only tools that it may use. */
   readonly recipe?: Recipe | undefined
   /** Lessons that bear on the text, quoted as data. */
@@ -33,12 +35,7 @@ export interface Task {
 }
 
 /** By tool: why its last call did not go through. */
-type FailedWrites = Map<string, string>
-
-interface Failed {
-  readonly error: string
-  readonly message: string
-}
+type FailedWrites = Map<string, Text>
 
 type Failure = readonly [Parameters<typeof replies.modelFailed>[0]['why'], Status]
 
@@ -113,11 +110,8 @@ async function converse(
     ]),
     { role: 'user', text: task.lessons ? `${task.lessons}\n\n${text}` : text },
   ]
-  const {
-    effects,
-    traceId,
-    request: { cancelled },
-  } = skill.context
+  const { effects, traceId, request } = skill.context
+  const { cancelled } = request
   for (let step = 0; step < MAX_STEPS; step++) {
     const { message, ...completion } = await model.complete({ messages, tools, deadline, traceId, cancelled })
     effects.tokens += completion.tokens
@@ -129,13 +123,16 @@ async function converse(
     for (const call of toolCalls) {
       if (skill.clock.monotonic() >= deadline) throw new HerculesError('TIMEOUT', 'Time ran out.')
       const usesBefore = effects.privateUses
-      const result = await resultOf(call, task, message.private ?? false, skill)
+      const outcome = await outcomeOf(call, task, message.private ?? false, skill)
+      const failed = outcome instanceof HerculesError
+      const result = failed ? { error: outcome.code, message: outcome.message } : outcome
       const error = 'error' in result ? result.error : undefined
       const tool = skill.toolbox.find(call.name, skill.context)
       const input = tool ? skill.toolbox.asMeant(tool, call.arguments) : call.arguments
       effects.attempts.push({ tool: call.name, input, error })
       if (!('error' in result) || error === 'NEEDS_APPROVAL') failedWrites.delete(call.name)
-      else if (tool && writesRecords(tool)) failedWrites.set(call.name, (result as Failed).message)
+      else if (tool && writesRecords(tool))
+        failedWrites.set(call.name, failed ? outcome.text : String(result.message))
       messages.push({
         role: 'tool',
         callId: call.id,
@@ -152,26 +149,21 @@ function writesRecords({ write, hints }: Tool): boolean {
   return write ? !write.inActionLog : hints?.readOnly === false
 }
 
-/** A wrong or refused call becomes a result that the model can act on or explain. */
-async function resultOf(
+/** A wrong or refused call gives its error, so that the model can act on it or explain it. */
+async function outcomeOf(
   call: ToolCall,
   { recipe }: Task,
   knowsPrivate: boolean,
   { toolbox, context }: SkillContext,
-): Promise<object> {
+): Promise<Record<string, unknown> | HerculesError> {
   const tool = recipe?.tools.includes(call.name) === false ? undefined : toolbox.find(call.name, context)
-  if (!tool) return { error: 'UNKNOWN_TOOL', message: 'There is no such tool.' }
-  if (tool.sendsAway && knowsPrivate) {
-    return {
-      error: 'PRIVATE',
-      message: 'This conversation holds private content, so nothing from it may leave the device.',
-    }
-  }
+  if (!tool) return new HerculesError('UNKNOWN_TOOL', 'There is no such tool.')
+  if (tool.sendsAway && knowsPrivate) return new HerculesError('PRIVATE', STAYS_HERE)
   try {
-    return (await toolbox.use(tool, call.arguments, context)) as object
+    return (await toolbox.use(tool, call.arguments, context)) as Record<string, unknown>
   } catch (error) {
     if (!(error instanceof HerculesError)) throw error
-    return { error: error.code, message: error.message }
+    return error
   }
 }
 

@@ -14,7 +14,7 @@ const NO_TIME = /^0+ ?[smh]?$/
 /** Replaces each value that the schema refuses with the one that it can only have meant. The rest stay, to be refused. */
 export function asMeant(schema: v.GenericSchema, given: unknown): unknown {
   const input = withoutNulls(given)
-  if (!isFields(input)) return input
+  if (!isRecord(input)) return input
   const refused = (fields: Fields): unknown[] =>
     v.safeParse(schema, fields).issues?.map(issue => issue.path?.[0]?.key) ?? []
   const keys = refused(input)
@@ -31,7 +31,7 @@ export function asMeant(schema: v.GenericSchema, given: unknown): unknown {
 
 /** A model fills in every field. With "off", no time and any level add nothing; with "on", nor does full power. */
 export function withoutIdleFields(given: unknown, isDimmable: (output: unknown) => boolean): unknown {
-  if (!isFields(given)) return given
+  if (!isRecord(given)) return given
   const { for: time, level, ...rest } = given
   const isOff = rest['on'] === false
   const hasTime = time !== undefined && !(isOff && NO_TIME.test(wordOf(time) ?? '?'))
@@ -57,6 +57,6 @@ function wordOf(value: unknown): string | undefined {
     : undefined
 }
 
-function isFields(value: unknown): value is Fields {
+export function isRecord(value: unknown): value is Fields {
   return typeof value === 'object' && value !== null && !Array.isArray(value)
 }

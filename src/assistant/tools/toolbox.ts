@@ -1,5 +1,6 @@
 import type { Approvals } from '../../access/approvals.ts'
 import { grantFor } from '../../access/permissions.ts'
+import { texts } from '../../access/texts.ts'
 import { MINUTE } from '../../base/duration.ts'
 import { HerculesError, throwIfCancelled } from '../../base/errors.ts'
 import type { Capability } from '../../base/protocol/manifest.ts'
@@ -7,6 +8,7 @@ import { validate } from '../../base/protocol/validate.ts'
 import { replies } from '../wording/texts.ts'
 import { asMeant } from './model-arguments.ts'
 import type { Tool, ToolContext, Write } from './tool.ts'
+import type { Text } from '../../base/messages.ts'
 
 const APPROVAL_TTL_MS = 10 * MINUTE
 
@@ -93,7 +95,7 @@ export class Toolbox {
     return result
   }
 
-  #objectionTo<Input>(tool: Tool<Input>, input: Input | undefined, context: ToolContext): string | undefined {
+  #objectionTo<Input>(tool: Tool<Input>, input: Input | undefined, context: ToolContext): Text | undefined {
     const { name, write, permission } = tool
     const { only, caller } = context
     if (write && only !== undefined && only !== name)
@@ -101,8 +103,10 @@ export class Toolbox {
     const listed = caller.can('use_tool', name)
     const targets = tool.targets?.(input) ?? [undefined]
     if (listed && (!permission || targets.some(target => caller.can(permission, target)))) return undefined
-    const needed = listed && permission ? grantFor(permission) : `capabilities: ${name}`
-    return `It needs a grant (${needed}) for ${caller.id} under access in the profile of ${this.#parts.agentId}, and for each caller before it.`
+    const grant = listed && permission ? grantFor(permission) : `capabilities: ${name}`
+    return grant
+      ? replies.needsGrant({ grant, caller: caller.id, agent: this.#parts.agentId })
+      : texts.onlyOwner
   }
 
   async #checkModelWrite<Input>(
@@ -114,22 +118,14 @@ export class Toolbox {
     const policy = write.byModel?.(input) ?? 'allow'
     if (policy === 'deny') {
       await write.notRun?.(input, context, { outcome: 'refused', code: 'MODEL_DENIED' })
-      throw new HerculesError('MODEL_DENIED', 'The profile never lets a model do this.')
+      throw new HerculesError('MODEL_DENIED', replies.modelDenied)
     }
     if (context.approved || (policy === 'allow' && !context.doubtful && !context.effects.sawOutsideText))
       return
-    const subject: HeldCall = {
-      tool,
-      input,
-      caller: context.caller.id,
-      origin: context.request.origin,
-      reason: context.reason,
-      traceId: context.traceId,
-    }
+    const { caller, request, reason, traceId } = context
+    const subject: HeldCall = { tool, input, caller: caller.id, origin: request.origin, reason, traceId }
     const what = write.summary(input)
-    const summary = context.caller.can('approve')
-      ? what
-      : replies.forCaller({ what, caller: context.caller.id })
+    const summary = caller.can('approve') ? what : replies.forCaller({ what, caller: caller.id })
     const proposal = { kind: 'action', summary, subject, ttlMs: APPROVAL_TTL_MS }
     const approval = await this.#parts.approvals.request(proposal)
     if (!context.effects.approvals.some(({ id }) => id === approval.id)) {

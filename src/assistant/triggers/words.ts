@@ -1,6 +1,7 @@
 /** The words of triggers and sentences, as the built-in grammar reads them. */
 import type { Language } from '../../base/language.ts'
 import { formsOf } from '../grammar/inflect.ts'
+import { remembering } from '../grammar/recent.ts'
 import { MAX_LENGTH, numberIn, tokenize } from '../grammar/tokens.ts'
 import { createUnderstander } from '../grammar/understand.ts'
 
@@ -30,13 +31,8 @@ export function withoutCourtesy(words: readonly string[]): string[] {
   return words.join(' ').replace(REQUEST, '').replace(OPENING, '').replace(THANKS, '').split(' ')
 }
 
-let lastHeard: { text: string; said: Said } | undefined
-
 /** The router tries one sentence against every peer in turn, so the last is remembered. */
-export function hear(text: string): Said {
-  if (lastHeard?.text !== text) lastHeard = { text, said: saidIn(text) }
-  return lastHeard.said
-}
+export const hear = remembering(1, saidIn)
 
 function saidIn(text: string): Said {
   const words = text.length > MAX_LENGTH ? [] : wordsIn(text)

@@ -80,6 +80,10 @@ const en = {
     })[why],
   outcomeUnknown: 'The agent stopped while doing this, so its outcome is unknown. It was not run again.',
   notAllowed: 'That is not allowed.',
+  needsGrant: (p: { grant: string; caller: string; agent: string }) =>
+    `It needs a grant (${p.grant}) for ${p.caller} under access in the profile of ${p.agent}, and for each caller before it.`,
+  modelDenied: 'The profile never lets a model do this.',
+  toolGone: (p: { tool: string }) => `The profile no longer offers ${p.tool}.`,
   requires: ({ condition, unknown }: { condition: string; unknown: boolean }) =>
     `it requires ${condition}${unknown ? ', which is not known' : ''}`,
   stopRule: ({ rule, condition, unknown }: { rule: string; condition: string; unknown: boolean }) =>
@@ -215,6 +219,10 @@ const ru: typeof en = {
   noLimits: 'Пределы не заданы, так что оценить это я не могу.',
   relayOf: ({ name }) => (name.toLowerCase().startsWith('реле ') ? name : `реле «${name}»`),
   offer: ({ sentence }) => `Выполнить сейчас: «${sentence}»?`,
+  needsGrant: p =>
+    `Для этого у ${p.caller} и у всех, через кого шёл запрос, должно быть право (${p.grant}) в разделе access профиля ${p.agent}.`,
+  modelDenied: 'Профиль запрещает модели это делать.',
+  toolGone: p => `В профиле больше нет ${p.tool}.`,
 }
 
 declare module '../../base/messages.ts' {

@@ -9,6 +9,7 @@ import { decimalsFor } from '../../base/protocol/excursion.ts'
 import { ruleIn } from '../../base/protocol/rule-keys.ts'
 import { amountText } from '../../base/texts.ts'
 import type { Action, Refusal, RefusalCode } from '../../control/action.ts'
+import type { Intents } from '../grammar/intent.ts'
 import { channelOf } from '../tools/choices.ts'
 import type { Effects } from '../tools/tool.ts'
 import type { Subject } from './english.ts'
@@ -132,14 +133,7 @@ export class Voice {
   }
 
   /** "Turn on the pump for 5 min?" */
-  offer(order: {
-    outputs: readonly string[]
-    on: boolean
-    forMs?: number
-    level?: number
-    force?: true
-  }): string {
-    const { outputs, on, forMs, level, force } = order
+  offer({ outputs, on, forMs, level, force }: Intents['switch']): string {
     const moves = outputs.map(id =>
       this.say(replies.toSwitch({ subject: this.output(id), on, level: percent(level) })),
     )

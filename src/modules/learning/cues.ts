@@ -1,5 +1,5 @@
 /** Signs that a sentence would not mean the same steps every time. A false alarm only leaves it to the model. */
-import type { Turn } from '../../assistant/conversations.ts'
+import type { PastAnswer } from '../../assistant/conversations.ts'
 import { anyOf } from '../../assistant/triggers/mood.ts'
 
 const LEANS_ON_CONVERSATION =
@@ -17,7 +17,7 @@ const SETS_A_CONDITION =
   если, коли, когда, пока, иначе, или, кроме, при, по (необходимости|надобности), нужно, надо`)
 
 /** `wording` is folded words and slots. */
-export function standsAlone(wording: string, earlier: readonly Turn[]): boolean {
+export function standsAlone(wording: string, earlier: readonly PastAnswer[]): boolean {
   const isReply = /\?\s*(\(\S+\))?$/m.test(earlier.at(-1)?.answer ?? '')
   const isInfluenced = earlier.some(turn => turn.outside || turn.private)
   return !isReply && !isInfluenced && !LEANS_ON_CONVERSATION.test(wording) && !SETS_A_CONDITION.test(wording)

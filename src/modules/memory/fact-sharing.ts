@@ -1,8 +1,8 @@
 import * as v from 'valibot'
 import type { Mesh } from '../mesh/api.ts'
-import { type Cancel, type Clock, withTimeout } from '../../base/clock.ts'
+import { type Cancel, withTimeout } from '../../base/clock.ts'
 import { messageOf } from '../../base/errors.ts'
-import type { Log } from '../../base/log.ts'
+import type { Uses } from '../../base/services.ts'
 import { type Facts, MAX_FACT_LENGTH, MAX_SHARED_FACTS } from './facts.ts'
 
 export const SHARED_FACTS_PATH = '/api/mesh/facts'
@@ -19,12 +19,14 @@ export const sharedFactsSchema = v.object({
 const SEND_TIMEOUT_MS = 10_000
 const RETRY_MS = 15_000
 
+type Parts = Uses<'clock' | 'log'> & { readonly facts: Facts; readonly mesh: Mesh }
+
 /**
  * Gives each trusted agent the whole list of this agent's shared facts. A fact has one author, whose list is
  * the truth about it, so deletions need no record and two agents can never disagree about one fact.
  */
 export class FactSharing {
-  readonly #parts: { facts: Facts; mesh: Mesh; clock: Clock; log: Log }
+  readonly #parts: Parts
   /** By peer: the run of it that has, or is being sent, this revision. */
   readonly #sent = new Map<string, string>()
   readonly #received = new Map<string, { instance: string; revision: number }>()
@@ -32,7 +34,7 @@ export class FactSharing {
   #subscriptions: Cancel[] = []
   #cancelRetry: Cancel | undefined
 
-  constructor(parts: { facts: Facts; mesh: Mesh; clock: Clock; log: Log }) {
+  constructor(parts: Parts) {
     this.#parts = parts
   }
 

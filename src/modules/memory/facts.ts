@@ -5,6 +5,7 @@ import { type Subscribable, Topic } from '../../base/topic.ts'
 import type { Store } from '../../base/store/store.ts'
 import type { Timeline } from '../../base/store/timeline.ts'
 import type { Uses } from '../../base/services.ts'
+import { texts } from './texts.ts'
 
 export const MAX_FACT_LENGTH = 1000
 export const MAX_SHARED_FACTS = 200
@@ -54,9 +55,8 @@ export class Facts {
   remember(text: string, author: string): Promise<number> {
     const row = this.#rowOf(text, author, '', 'private')
     return this.#store.commit(() => {
-      if (this.#count("source = ''") >= MAX_FACTS) {
-        throw new HerculesError('MEMORY_FULL', `The agent holds ${MAX_FACTS} facts. Forget some first.`)
-      }
+      if (this.#count("source = ''") >= MAX_FACTS)
+        throw new HerculesError('MEMORY_FULL', texts.full({ count: MAX_FACTS }))
       this.#store.run(INSERT, row)
       return this.#store.get<Fact>("SELECT id FROM facts WHERE source = '' AND text = ?", text)?.id ?? 0
     })
@@ -100,16 +100,12 @@ export class Facts {
 
   async share(id: number, shared: boolean): Promise<Fact> {
     const { source } = this.#find(id)
-    if (source)
-      throw new HerculesError(
-        'CONFLICT',
-        `This fact belongs to ${source}. Change it there, or forget it here.`,
-      )
+    if (source) throw new HerculesError('CONFLICT', texts.notOwn({ source }))
     await this.#store.commit(() => {
       this.#store.run('UPDATE facts SET state = ? WHERE id = ?', shared ? 'shared' : 'private', id)
       if (shared) this.#store.run('INSERT OR IGNORE INTO fact_sharing VALUES (1)')
       if (this.#count("source = '' AND state = 'shared'") <= MAX_SHARED_FACTS) return
-      throw new HerculesError('CONFLICT', `${MAX_SHARED_FACTS} facts are shared already. Unshare some first.`)
+      throw new HerculesError('CONFLICT', texts.manyShared({ count: MAX_SHARED_FACTS }))
     })
     this.#sharedChanges.publish()
     return this.#find(id)
@@ -130,25 +126,19 @@ export class Facts {
       .map(row => row.source)
   }
 
-  /** Makes `texts` all that is held from one agent. */
-  async mirror(source: string, texts: readonly string[]): Promise<void> {
-    const rows = texts.map(text => this.#rowOf(text, `peer:${source}`, source, 'shared'))
+  /** Makes `facts` all that is held from one agent. */
+  async mirror(source: string, facts: readonly string[]): Promise<void> {
+    const rows = facts.map(text => this.#rowOf(text, `peer:${source}`, source, 'shared'))
     await this.#store.commit(() => {
       const sql = 'DELETE FROM facts WHERE source = ? AND text NOT IN (SELECT value FROM json_each(?))'
-      this.#store.run(sql, source, JSON.stringify(texts))
+      this.#store.run(sql, source, JSON.stringify(facts))
       for (const row of rows) this.#store.run(INSERT, row)
     })
   }
 
   #rowOf(text: string, author: string, source: string, state: Fact['state']): object {
-    return {
-      ...this.#timeline.stamp(),
-      author,
-      text,
-      source,
-      state,
-      stems: wordsOf(text).map(rootOf).join(' '),
-    }
+    const stems = wordsOf(text).map(rootOf).join(' ')
+    return { ...this.#timeline.stamp(), author, text, source, state, stems }
   }
 
   #count(condition: string): number {
@@ -158,7 +148,7 @@ export class Facts {
   #find(id: number): Fact {
     const fact = this.get(id)
     if (fact) return fact
-    throw new HerculesError('NOT_FOUND', 'There is no fact with this id. List them with: hercules-edge facts')
+    throw new HerculesError('NOT_FOUND', texts.noSuchFact)
   }
 
   #search(query: string, fit: Fit, limit: number, visible: string): Fact[] {

@@ -2,6 +2,8 @@
 import type { Intent } from '../../assistant/grammar/intent.ts'
 import type { Match, Matcher } from '../../assistant/grammar/match.ts'
 import type { Sentence } from '../../assistant/grammar/tokens.ts'
+import type { Declaration } from '../../assistant/toolsets/toolset.ts'
+import { SENTENCES } from './sentences.ts'
 
 declare module '../../assistant/grammar/intent.ts' {
   interface Intents {
@@ -16,7 +18,7 @@ declare module '../../assistant/grammar/intent.ts' {
 const KINDS = ['remember', 'recall', 'forget'] as const
 const MAX_CLOSING_WORDS = 10
 
-export function noteIn(sentence: Sentence, matcher: Matcher): Intent | undefined {
+function noteIn(sentence: Sentence, matcher: Matcher): Intent | undefined {
   const { text, tokens, asked } = sentence
   const frame = frameOf(sentence, matcher)
   if (!frame) return undefined
@@ -80,4 +82,10 @@ function trimEnd(text: string): string {
   let end = text.length
   while (end > 0 && /[\s,.?]/.test(text.charAt(end - 1))) end--
   return text.slice(0, end)
+}
+
+export const declaration: Declaration = {
+  names: ['remember', 'recall', 'forget'],
+  sentences: SENTENCES,
+  notes: { writing: ['remember', 'forget'], meaning: noteIn },
 }

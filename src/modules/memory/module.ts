@@ -2,8 +2,9 @@ import { declareTools, openToolset } from '../../assistant/toolsets/toolset.ts'
 import { REMOTE } from '../../cli/command.ts'
 import { agentPart, type Module } from '../../host/module.ts'
 import { Facts } from './facts.ts'
+import { declaration } from './meaning.ts'
 import { memorySchema } from './schema.ts'
-import { memoryTools } from './toolset.ts'
+import './texts.ts'
 
 export const memoryOnAgent = agentPart({
   name: 'memory',
@@ -13,6 +14,7 @@ export const memoryOnAgent = agentPart({
   schemas: [memorySchema],
   async open({ records, eraseQuotes }) {
     const facts = new Facts(records, eraseQuotes)
+    const { memoryTools } = await import('./toolset.ts')
     return { facts, toolset: () => openToolset(memoryTools, facts) }
   },
 })
@@ -25,7 +27,7 @@ const sharing = agentPart({
 
 /** Facts that the owner has asked the agent to remember. */
 export const memory: Module = {
-  tools: declareTools(memoryTools),
+  tools: declareTools(declaration),
   agent: [memoryOnAgent, sharing],
   commands: {
     facts: {

@@ -85,8 +85,7 @@ export function forget(facts: Facts): Tool<Forgetting, Forgotten> {
     async run(input, context): Promise<Forgotten> {
       const candidates = factsMeant(facts, input, context)
       const [forgotten, other] = candidates
-      if (!forgotten && context.approved)
-        throw new HerculesError('NOT_FOUND', 'That fact was forgotten already, so nothing was deleted.')
+      if (!forgotten && context.approved) throw new HerculesError('NOT_FOUND', texts.forgottenAlready)
       if (!forgotten || other) return { candidates }
       await facts.remove(forgotten.id)
       context.effects.forgotFact = true

@@ -1,7 +1,6 @@
 import type { Made, Toolset } from '../../assistant/toolsets/toolset.ts'
-import { Facts } from './facts.ts'
-import { noteIn } from './meaning.ts'
-import { SENTENCES } from './sentences.ts'
+import type { Facts } from './facts.ts'
+import { declaration } from './meaning.ts'
 import { forgetFact, forgottenText, keepFact, recalledText, tellFacts } from './skills.ts'
 import { texts } from './texts.ts'
 import { forget, recall, remember } from './tools.ts'
@@ -14,10 +13,8 @@ declare module '../../assistant/tools/toolbox.ts' {
 
 /** Keeps, finds and deletes facts. */
 export const memoryTools: Toolset<Facts> = {
-  names: ['remember', 'recall', 'forget'],
+  ...declaration,
   tools,
-  sentences: SENTENCES,
-  notes: { writing: ['remember', 'forget'], meaning: noteIn },
   skills: {
     remember: { tool: 'remember', answer: keepFact },
     recall: { tool: 'recall', answer: tellFacts },

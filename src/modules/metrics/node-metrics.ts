@@ -2,7 +2,7 @@
 import type { Alerts } from '../../control/alerts/alerts.ts'
 import type { Approvals } from '../../access/approvals.ts'
 import type { ModelService } from '../../assistant/models/chain.ts'
-import type { Usage } from '../../assistant/models/link.ts'
+import type { Usage } from '../../assistant/models/retrying-provider.ts'
 import type { Mesh } from '../mesh/api.ts'
 import type { Caller } from '../../access/caller.ts'
 import type { Clock } from '../../base/clock.ts'

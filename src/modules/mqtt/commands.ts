@@ -2,7 +2,7 @@
 import type { Agent } from '../../assistant/agent.ts'
 import type { BrokerMessage } from '../../hardware/subscriptions.ts'
 import type { AuditLog } from '../../access/audit-log.ts'
-import type { Meter } from '../../access/meter.ts'
+import type { Quotas } from '../../access/quotas.ts'
 import { TooMany } from '../../access/too-many.ts'
 import { Caller } from '../../access/caller.ts'
 import { validate } from '../../base/protocol/validate.ts'
@@ -25,7 +25,7 @@ export interface Target {
 
 export interface CommandParts {
   readonly agent: Agent
-  readonly meter: Meter
+  readonly meter: Quotas
   readonly audit: AuditLog
 }
 

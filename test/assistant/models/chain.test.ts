@@ -1,3 +1,4 @@
+import { word } from '../../../src/base/messages.ts'
 import { execFile } from 'node:child_process'
 import { promisify } from 'node:util'
 import t from 'tap'
@@ -270,3 +271,12 @@ t.test(
     t.strictSame([stdout, server.requests.length], ['Headers\n', 2])
   },
 )
+
+t.test("the cause of a model's fault is told in the reader's language", async t => {
+  const { first, ask, notices } = await startPair(t, 'openai')
+  const raised = t.capture(notices, 'raise')
+  first.always({ status: 402 })
+  await ask()
+  const russian = word(raised.args()[0][0].message, 'ru')
+  t.match(russian, /не отвечает\. Сервер ответил кодом HTTP 402.*\. Пополните счёт\. Правила/)
+})

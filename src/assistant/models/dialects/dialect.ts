@@ -1,6 +1,9 @@
 import * as v from 'valibot'
 import { Fault, type FaultKind } from '../fault.ts'
 import type { CompletionRequest, ToolCall, ToolSpec } from '../model.ts'
+import { texts } from '../texts.ts'
+import type { Text } from '../../../base/messages.ts'
+import { isRecord } from '../../tools/model-arguments.ts'
 
 export const DEFAULT_MAX_TOKENS = 2048
 /** Low, because the work is choosing tools, but not zero, so that a second attempt can differ. */
@@ -28,7 +31,7 @@ export interface RawReply {
 /** How one kind of server is spoken to. */
 export interface Dialect {
   /** What to tell the owner about a fault that brings no advice of its own. */
-  readonly fixes: Readonly<Partial<Record<FaultKind, string>>>
+  readonly fixes: Readonly<Partial<Record<FaultKind, Text>>>
   send(prompt: Prompt, signal: AbortSignal): Promise<RawReply>
   /** Has the server load the model, however long that takes. */
   load?(signal: AbortSignal): Promise<unknown>
@@ -49,13 +52,7 @@ export const tokenCount: v.OptionalSchema<v.GenericSchema<unknown, number>, 0> =
 export function readBody<T>(schema: v.GenericSchema<unknown, T>, body: unknown): T {
   const result = v.safeParse(schema, body)
   if (result.success) return result.output
-  throw new Fault('passing', 'The reply was not in the format of this API', {
-    fix: 'Check url and provider.',
-  })
-}
-
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value)
+  throw new Fault('passing', texts.wrongFormat, { fix: texts.checkProvider })
 }
 
 /** Servers refuse a whole conversation if an earlier call's arguments are not an object. */

@@ -3,8 +3,10 @@ import { HOUR, SECOND } from '../../../base/duration.ts'
 import { codeOf, messageOf } from '../../../base/errors.ts'
 import { type HttpResponse, httpRequest } from '../../../base/http-client.ts'
 import { traceHeaders } from '../../../base/trace-id.ts'
-import { Fault, type FaultDetails } from '../fault.ts'
-import { isRecord } from './dialect.ts'
+import { Fault } from '../fault.ts'
+import { isRecord } from '../../tools/model-arguments.ts'
+import { texts } from '../texts.ts'
+import type { Text } from '../../../base/messages.ts'
 
 const LONGEST_RETRY_AFTER_MS = HOUR
 const NEVER_CONNECTED = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)(UNREACH|DOWN)|EADDRNOTAVAIL)$/
@@ -37,9 +39,7 @@ export async function exchange(url: URL, { headers, body, signal, traceId }: Exc
   const error = isRecord(json) ? json.error : undefined
   if (response.status >= 300 || error) throw refusal(response, error || json)
   if (json !== undefined) return json
-  throw new Fault('passing', 'The reply was not JSON', {
-    fix: 'Check url, and any proxy or sign-in page on the way.',
-  })
+  throw new Fault('passing', texts.notJson, { fix: texts.checkProxy })
 }
 
 /** Busy servers send blank lines or event-stream comments first, and may end a stream with an error. */
@@ -63,12 +63,10 @@ function tryJson(text: string): unknown {
 function connectionFault({ origin }: URL, error: unknown): Fault {
   const code = codeOf(error) ?? ''
   if (NEVER_CONNECTED.test(code))
-    return new Fault('passing', `${origin} cannot be reached (${code})`, { tokens: 0 })
-  if (TLS_TROUBLE.test(code)) {
-    const fix = "Check http or https in url, this machine's date, and the server's certificate."
-    return new Fault('misconfigured', `No secure connection to ${origin} (${code})`, { fix, tokens: 0 })
-  }
-  return new Fault('passing', `The exchange with ${origin} broke off`, { said: messageOf(error) })
+    return new Fault('passing', texts.unreachable({ origin, code }), { tokens: 0 })
+  if (TLS_TROUBLE.test(code))
+    return new Fault('misconfigured', texts.insecure({ origin, code }), { fix: texts.checkTls, tokens: 0 })
+  return new Fault('passing', texts.brokeOff({ origin }), { said: messageOf(error) })
 }
 
 function refusal(response: HttpResponse, error: unknown): Fault {
@@ -77,24 +75,21 @@ function refusal(response: HttpResponse, error: unknown): Fault {
   // Under HTTP 200, the real status is in the body or nowhere.
   const inBody = [fields.httpCode, fields.code].map(Number).find(code => code >= 400 && code < 600)
   const status = response.status >= 300 ? response.status : inBody
-  const cause = status ? `It answered HTTP ${status}` : 'It reported an error'
+  const cause = status ? texts.answered({ status }) : texts.reportedError
   const [kind, fix] = judge(status ?? 500, said)
-  const details: FaultDetails = { said, fix, retryAfterMs: retryAfter(response), tokens: 0 }
-  return new Fault(kind, cause, details)
+  return new Fault(kind, cause, { said, fix, retryAfterMs: retryAfter(response), tokens: 0 })
 }
 
-function judge(status: number, said: string): [kind: Fault['kind'], fix?: string] {
-  if (status === 429) return ['passing', "Ask less often, or raise the account's quota."]
+function judge(status: number, said: string): [kind: Fault['kind'], fix?: Text] {
+  if (status === 429) return ['passing', texts.raiseQuota]
   if (status === 413 || TOO_LONG.test(said)) return ['unanswerable']
-  if (status === 403 && /moderation|flagged/i.test(said)) return ['unanswerable', 'Rephrase the request.']
-  if (status === 402) return ['denied', 'Top up the account.']
+  if (status === 403 && /moderation|flagged/i.test(said)) return ['unanswerable', texts.rephraseRequest]
+  if (status === 402) return ['denied', texts.topUp]
   if (status === 401 || status === 403) return ['denied']
-  if (status < 400) return ['misconfigured', 'Redirects are not followed: put the final address in url.']
-  if (/does not support tools/.test(said)) return ['misconfigured', 'Choose a model that supports tools.']
+  if (status < 400) return ['misconfigured', texts.redirected]
+  if (/does not support tools/.test(said)) return ['misconfigured', texts.needsTools]
   if (status === 404 || status === 405 || status === 501) return ['misconfigured']
-  return status === 408 || status >= 500
-    ? ['passing', "Try later, or look at the server's log."]
-    : ['rejected']
+  return status === 408 || status >= 500 ? ['passing', texts.serverLog] : ['rejected']
 }
 
 /** Seconds or a date. A date is set against the server's own, since a Pi's may be wrong. */

@@ -10,7 +10,6 @@ import {
   DEFAULT_MAX_TOKENS,
   type Dialect,
   endpoint,
-  isRecord,
   type Prompt,
   type RawReply,
   readBody,
@@ -19,6 +18,8 @@ import {
   tokenCount,
 } from './dialect.ts'
 import { type Exchange, exchange } from './exchange.ts'
+import { texts } from '../texts.ts'
+import { isRecord } from '../../tools/model-arguments.ts'
 
 /** Ollama's own 4,096 is too little for tools and a conversation. */
 const DEFAULT_CONTEXT = 8192
@@ -64,29 +65,26 @@ const Shown = v.object({ capabilities: v.nullish(v.array(v.string()), []) })
 
 export function ollama(config: ProviderConfig): Dialect {
   const host = endpoint(config.url ?? LOCAL_OLLAMA, /\/(api(\/chat)?|v1)$/, '').href
+  const headers = bearer(config.apiKey)
   let chosen: string | undefined
   return {
     chosenModel: () => chosen,
     fixes: {
-      passing: 'Check that Ollama is running; on another machine it needs OLLAMA_HOST=0.0.0.0.',
-      denied: "Check apiKey (or OLLAMA_API_KEY) for Ollama's cloud.",
-      misconfigured: `Check url, and on that machine run: ollama pull ${config.model ?? 'qwen3'}`,
-      rejected: 'Update Ollama, or choose another model.',
-      unanswerable: 'Ask something shorter, or raise context.',
+      passing: texts.ollamaDown,
+      denied: texts.ollamaKey,
+      misconfigured: texts.ollamaPull({ model: config.model ?? 'qwen3' }),
+      rejected: texts.ollamaOld,
+      unanswerable: texts.ollamaContext,
     },
     async load(signal) {
       const model = config.model ?? chosen
       if (model === undefined) return
       // A chat with no messages only loads. Its options are the real ones, or the next request would load again.
       const request = toRequest({ messages: [], tools: [] }, model, config)
-      await ollamaClient(host, { headers: bearer(config.apiKey), signal }).chat(request)
+      await ollamaClient(host, { headers, signal }).chat(request)
     },
     async send(prompt, signal) {
-      const client = ollamaClient(host, {
-        headers: bearer(config.apiKey),
-        signal,
-        traceId: prompt.traceId,
-      })
+      const client = ollamaClient(host, { headers, signal, traceId: prompt.traceId })
       const model = config.model ?? (chosen ??= await chooseModel(client))
       try {
         return fromReply(await client.chat(toRequest(prompt, model, config)))
@@ -118,7 +116,7 @@ async function chooseModel(client: Ollama): Promise<string> {
     const { capabilities } = readBody(Shown, await client.show({ model: name }))
     if (capabilities.includes('tools')) return name
   }
-  throw new Fault('misconfigured', 'No installed model supports tools', { tokens: 0 })
+  throw new Fault('misconfigured', texts.noToolModel, { tokens: 0 })
 }
 
 function toRequest(
@@ -177,8 +175,7 @@ function describeLimits(schema: Readonly<Record<string, unknown>>): Record<strin
 
 function fromReply(body: unknown): RawReply {
   const reply = readBody(Reply, body)
-  if (reply.done === false)
-    throw new Fault('passing', 'The model stopped partway', { fix: "Look at Ollama's log." })
+  if (reply.done === false) throw new Fault('passing', texts.stoppedPartway, { fix: texts.ollamaLog })
   return {
     text: reply.message.content,
     calls: reply.message.tool_calls.map(call => ({ id: call.id, ...call.function })),

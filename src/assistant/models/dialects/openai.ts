@@ -15,6 +15,7 @@ import {
   tokenCount,
 } from './dialect.ts'
 import { exchange } from './exchange.ts'
+import { texts } from '../texts.ts'
 
 const named = { name: v.string(), arguments: v.optional(v.unknown()) }
 const id = v.fallback(v.nullish(v.string()), undefined)
@@ -78,11 +79,11 @@ export function openai({ url = '', model, apiKey, maxTokens = DEFAULT_MAX_TOKENS
       settings: { model, [limit]: maxTokens },
     }),
     fixes: {
-      passing: 'Check url, and that the server is running.',
-      denied: 'Check apiKey.',
-      misconfigured: 'Check model, and url, which usually ends in /v1.',
-      rejected: 'Check model, and that it supports tools.',
-      unanswerable: 'Ask something shorter, or give the model a larger context.',
+      passing: texts.serverDown,
+      denied: texts.serverKey,
+      misconfigured: texts.serverUrl,
+      rejected: texts.serverModel,
+      unanswerable: texts.serverContext,
     },
   }
 }
@@ -93,10 +94,8 @@ export function chatCompletions(server: ChatServer): Dialect['send'] {
   return async (prompt, signal) => {
     const post = async (withReasoning: boolean): Promise<RawReply> => {
       const body = JSON.stringify(toRequest(prompt, server, withReasoning))
-      return fromReply(
-        await exchange(server.url, { headers: server.headers, body, signal, traceId: prompt.traceId }),
-        server,
-      )
+      const { url, headers } = server
+      return fromReply(await exchange(url, { headers, body, signal, traceId: prompt.traceId }), server)
     }
     const guess = wantsReasoning ?? false
     try {
@@ -152,7 +151,7 @@ function fromReply(body: unknown, { url }: ChatServer): RawReply {
   const { choices, usage } = readBody(Reply, body)
   const [{ message, finish_reason: reason }] = choices
   const tokens = usage.total_tokens || usage.prompt_tokens + usage.completion_tokens
-  if (reason === 'error') throw new Fault('passing', 'The model failed partway', { fix: 'Try later.' })
+  if (reason === 'error') throw new Fault('passing', texts.failedPartway, { fix: texts.tryLater })
   return {
     text: message.content,
     calls: message.tool_calls.map(({ extra_content: content, ...call }) =>

@@ -15,6 +15,7 @@ import {
 } from './dialect.ts'
 import { exchange } from './exchange.ts'
 import { chatCompletions } from './openai.ts'
+import { texts } from '../texts.ts'
 
 const NATIVE_HOST = 'https://llm.api.cloud.yandex.net'
 const COMPATIBLE_HOST = 'https://ai.api.cloud.yandex.net'
@@ -23,11 +24,11 @@ const API_PATH = /(\/foundationModels)?\/v1(\/completion|\/chat\/completions)?$/
 const NO_LOGGING = { 'x-data-logging-enabled': 'false' }
 
 const FIXES: Dialect['fixes'] = {
-  passing: "Check this machine's connection to the internet.",
-  denied: 'Check apiKey, and that its service account has the role ai.languageModels.user in this folder.',
-  misconfigured: "Check model against the folder's list in AI Studio; open models need api: openai.",
-  rejected: "Check that folderId is the folder of the key's service account, and that model exists.",
-  unanswerable: 'Ask something shorter, or choose a model with a larger context.',
+  passing: texts.yandexDown,
+  denied: texts.yandexKey,
+  misconfigured: texts.yandexModel,
+  rejected: texts.yandexFolder,
+  unanswerable: texts.yandexContext,
 }
 
 const Call = v.object({ functionCall: v.object({ name: v.string(), arguments: v.optional(v.unknown()) }) })

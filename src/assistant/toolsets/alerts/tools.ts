@@ -18,19 +18,10 @@ export interface AlertView {
   readonly resolvedAt: string | null
 }
 
-export function alertView(
-  {
-    id,
-    key,
-    severity,
-    text,
-    at,
-    era,
-    acknowledgedAt,
-    resolvedAt,
-  }: Omit<Alert, 'toldAt' | 'latest' | 'clearedAt' | 'returnedAt'>,
-  language = 'en',
-): AlertView {
+type Shown = Omit<Alert, 'toldAt' | 'latest' | 'clearedAt' | 'returnedAt'>
+
+export function alertView(alert: Shown, language = 'en'): AlertView {
+  const { id, key, severity, text, at, era, acknowledgedAt, resolvedAt } = alert
   return {
     id,
     key,
@@ -54,9 +45,7 @@ export function listAlerts({ alerts }: ToolServices): Tool<object, { alerts: Ale
   })
 }
 
-export function acknowledgeAlerts({
-  alerts,
-}: ToolServices): Tool<{ id?: string | undefined }, { alerts: AlertView[] }> {
+export function acknowledgeAlerts({ alerts }: ToolServices): Tool<{ id?: string }, { alerts: AlertView[] }> {
   return defineTool({
     name: 'acknowledge_alerts',
     permission: 'acknowledge',
@@ -71,11 +60,8 @@ export function acknowledgeAlerts({
     async run({ id }, { reason }) {
       const unheard = alerts.active().filter(alert => alert.acknowledgedAt === null)
       const ids = id === undefined ? unheard.map(alert => alert.id) : [id]
-      return {
-        alerts: (await Promise.all(ids.map(each => alerts.acknowledge(each)))).map(it =>
-          alertView(it, languageOf(reason)),
-        ),
-      }
+      const acknowledged = await Promise.all(ids.map(each => alerts.acknowledge(each)))
+      return { alerts: acknowledged.map(it => alertView(it, languageOf(reason))) }
     },
   })
 }

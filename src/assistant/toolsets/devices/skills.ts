@@ -1,4 +1,5 @@
 import { formatDuration } from '../../../base/duration.ts'
+import type { Text } from '../../../base/messages.ts'
 import type { BaseProfile } from '../../../base/profile/profile.ts'
 import type { Skill, SkillContext } from '../../skills/skill.ts'
 import { channelsOf, outputOf } from '../../tools/choices.ts'
@@ -70,15 +71,13 @@ export function examples(profile: BaseProfile, voice: Voice): string {
   const channels = channelsOf(profile).filter(channel => !channel.binary)
   const channel = channels.find(({ names }) => names.length > 0) ?? channels[0]
   const output = profile.outputs.find(({ safe }) => !safe)
+  const of = (kind: 'switch' | 'why', id: string): Text =>
+    texts.example({ kind, name: voice.output(id).name })
   const sentences = [
-    ...(channel ? [voice.say(texts.example({ kind: 'read', name: voice.channel(channel.id) }))] : []),
-    ...(output
-      ? (['switch', 'why'] as const).map(kind =>
-          voice.say(texts.example({ kind, name: voice.output(output.id).name })),
-        )
-      : []),
-    voice.say(texts.exampleOfStatus),
-    voice.say(texts.exampleOfMemory),
+    ...(channel ? [texts.example({ kind: 'read', name: voice.channel(channel.id) })] : []),
+    ...(output ? [of('switch', output.id), of('why', output.id)] : []),
+    texts.exampleOfStatus,
+    texts.exampleOfMemory,
   ]
   return voice.say(texts.tryThese({ examples: sentences }))
 }

@@ -19,17 +19,18 @@ interface Asked {
 }
 
 export const tellStatistic: Skill<'statistic'> = async ({ channels, statistic, period }, skill) => {
-  const { toolbox, context } = skill
   const histories = await Promise.all(
-    channels.map(async channel => {
-      const input = { channel, period: periodText(period) }
-      return [channel, await toolbox.use(toolbox.tools.channelHistory, input, context)] as const
-    }),
+    channels.map(async channel => [channel, await historyOf(channel, period, skill)] as const),
   )
   const lines = histories.map(([channel, history]) =>
     capitalised(statisticText(channel, { statistic, period }, history, skill)),
   )
   return { lines, data: { channels: Object.fromEntries(histories) } }
+}
+
+function historyOf(channel: string, period: Period, skill: SkillContext): Promise<ChannelHistory> {
+  const { toolbox, context } = skill
+  return toolbox.use(toolbox.tools.channelHistory, { channel, period: periodText(period) }, context)
 }
 
 export function hasLimits({ limits }: ChannelConfig): boolean {
@@ -42,9 +43,8 @@ export async function judgePast(
   period: Period,
   skill: SkillContext,
 ): Promise<Answer> {
-  const { toolbox, context, voice } = skill
-  const input = { channel: channel.id, period: periodText(period) }
-  const history = await toolbox.use(toolbox.tools.channelHistory, input, context)
+  const { voice } = skill
+  const history = await historyOf(channel.id, period, skill)
   const { summary } = history
   const figures = capitalised(statisticText(channel.id, { statistic: 'range', period }, history, skill))
   if (!summary) return { lines: [figures] }
@@ -82,26 +82,12 @@ function figuresOf(
   if (moves) {
     if (summary.min === summary.max) return [voice.say(texts.allTheTime({ value: valueOf(summary.max) }))]
     // A door has no highest value: it was open for some of the time.
-    if (statistic !== 'change')
-      return [
-        voice.say(
-          texts.partOfTheTime({
-            value: valueOf(1),
-            percent: percentText(Math.min(Math.round(summary.mean * 100), 99)),
-          }),
-        ),
-      ]
+    const percent = percentText(Math.min(Math.round(summary.mean * 100), 99))
+    if (statistic !== 'change') return [voice.say(texts.partOfTheTime({ value: valueOf(1), percent }))]
     const coveredMs = summary.coverage * (Date.parse(to) - Date.parse(from))
+    const input = { subject: voice.input(channel), atLeast: moves.atLeast }
     const moved = (on: boolean, { count, lastAt }: MovesView): string =>
-      voice.say(
-        texts.moves({
-          subject: voice.input(channel),
-          on,
-          n: count,
-          atLeast: moves.atLeast,
-          lastAt: timeOf(lastAt),
-        }),
-      )
+      voice.say(texts.moves({ ...input, on, n: count, lastAt: timeOf(lastAt) }))
     return [
       moved(true, moves.on),
       moved(false, moves.off),

@@ -23,12 +23,8 @@ export const handBack: Skill<'resume'> = ({ outputs, among, unsure }, skill) => 
   if (held.length === 0 && skill.toolbox.allows(skill.toolbox.tools.resumeRules, skill.context))
     return { lines: [skill.voice.say(texts.allAutomatic)] }
   // With no name it may be meant for one of them, while another is off for repairs.
-  return release(
-    'resume',
-    held.length > 0 ? held : outputs,
-    unsure || (among === 'unnamed' && held.length > 1),
-    skill,
-  )
+  const asksFirst = unsure || (among === 'unnamed' && held.length > 1)
+  return release('resume', held.length > 0 ? held : outputs, asksFirst, skill)
 }
 
 export const clearLocks: Skill<'unlock'> = ({ outputs, unsure }, skill) =>

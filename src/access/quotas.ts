@@ -1,34 +1,32 @@
 import type { Caller } from './caller.ts'
 import { MINUTE } from '../base/duration.ts'
 import { HerculesError } from '../base/errors.ts'
-import type { Store } from '../base/store/store.ts'
+import type { Uses } from '../base/services.ts'
 import type { Timeline } from '../base/store/timeline.ts'
 import type { AccessRules } from './access-rules.ts'
-import { TokenLedger } from './token-ledger.ts'
+import { TokenCharges } from './token-charges.ts'
 import { TooMany } from './too-many.ts'
 
 const EVERYONE = '*'
 
 /** Counts the requests and model tokens of every caller but the owner, each alone and all together. */
-export class Meter {
+export class Quotas {
   readonly #timeline: Timeline
   readonly #access: AccessRules
   readonly #buckets = new Map<string, { used: number; at: number }>()
-  readonly #tokens: TokenLedger
+  readonly #tokens: TokenCharges
 
-  constructor({ store, timeline, access }: { store: Store; timeline: Timeline; access: AccessRules }) {
+  constructor({ store, timeline, access }: Uses<'store' | 'timeline'> & { access: AccessRules }) {
     this.#timeline = timeline
     this.#access = access
-    this.#tokens = new TokenLedger('caller_tokens', { store, timeline })
+    this.#tokens = new TokenCharges('caller_tokens', { store, timeline })
   }
 
   /** Counts one request, or throws TOO_MANY. A refused one uses nothing of the others' share. */
   admit(caller: Caller): void {
     if (caller.can('skip_limits')) return
-    const [own, total] = [
-      this.#access.limitsOf(caller.id).requestsPerMinute,
-      this.#access.totalLimits.requestsPerMinute,
-    ]
+    const own = this.#access.limitsOf(caller.id).requestsPerMinute
+    const total = this.#access.totalLimits.requestsPerMinute
     const [mine, everyones] = [this.#bucket(caller.id, own), this.#bucket(EVERYONE, total)]
     if (mine.used + 1 > own) throw tooMany(caller, `${caller.id} may make ${own} requests a minute`)
     if (everyones.used + 1 > total)

@@ -18,13 +18,11 @@ const DENIED_REST_MS = 30 * MINUTE
 /** A provider that was given less than this is not blamed for a timeout: the caller was in a hurry. */
 const FAIR_TIME_MS = 5 * SECOND
 
-export interface LinkOptions extends Uses<'clock' | 'notices' | 'log'> {
-  readonly budget: Budget
-}
+type Options = Uses<'clock' | 'notices' | 'log'> & { readonly budget: Budget }
 
 /** A provider's share of one request. */
-export interface Turn {
-  /** Monotonic. */
+interface TimeShare {
+  /** This is a monotonic time. */
   readonly until: number
   readonly hasFallback: boolean
 }
@@ -39,18 +37,18 @@ export interface Usage {
   readonly tokens: number
 }
 
-/** One link of the chain: a provider with its retries, its breaker and its notice. */
-export class Link {
+/** Asks one provider of the chain, with retries. It rests a provider that fails, and tells the owner. */
+export class RetryingProvider {
   readonly #provider: Provider
   readonly #breaker: Breaker
   readonly #notice: string
-  readonly #options: LinkOptions
+  readonly #options: Options
   readonly #sleepers = new Set<() => void>()
   readonly #counts = { answers: 0, failures: 0, tokens: 0 }
   #lastFault: Fault | undefined
   #closed = false
 
-  constructor(config: ProviderConfig, position: number, options: LinkOptions) {
+  constructor(config: ProviderConfig, position: number, options: Options) {
     this.#provider = new Provider(config, options.clock)
     this.#breaker = new Breaker(options.clock)
     this.#notice = `llm:${position}:${config.provider}`
@@ -70,8 +68,9 @@ export class Link {
   }
 
   /** An answer, or why there is none. Only a spent budget or a cancellation is thrown. */
-  async take(prompt: Prompt, turn: Turn): Promise<Completion | Fault> {
-    const left = (): number => turn.until - this.#options.clock.monotonic()
+  async take(prompt: Prompt, share: TimeShare): Promise<Completion | Fault> {
+    const { clock, log } = this.#options
+    const left = (): number => share.until - clock.monotonic()
     for (let attempts = 1; this.ready && left() > 0; attempts++) {
       throwIfCancelled(prompt.cancelled)
       const allowed = Math.min(left(), this.#provider.timeout)
@@ -83,19 +82,14 @@ export class Link {
         return outcome
       }
       const { kind, message: error } = outcome
-      this.#options.log.warn('A model request failed', {
-        model: this.name,
-        kind,
-        error,
-        traceId: prompt.traceId,
-      })
-      this.#noteFault(outcome, allowed, turn)
+      log.warn('A model request failed', { model: this.name, kind, error, traceId: prompt.traceId })
+      this.#noteFault(outcome, allowed, share)
       const wait = pauseAfter(outcome, attempts)
       // A retry needs time to be answered in, not only to start.
       if (wait === undefined || this.#breaker.open || wait > left() / 2) return outcome
       if (wait > 0) await this.#sleep(wait)
     }
-    return this.#lastFault ?? new Fault('timeout', 'There was no time left to ask it.')
+    return this.#lastFault ?? new Fault('timeout', texts.noTime)
   }
 
   close(): void {
@@ -130,8 +124,8 @@ export class Link {
     this.#options.notices.resolve(this.#notice)
   }
 
-  #noteFault(fault: Fault, allowed: number, { hasFallback }: Turn): void {
-    const { kind, message, details } = fault
+  #noteFault(fault: Fault, allowed: number, { hasFallback }: TimeShare): void {
+    const { kind, text: cause, details } = fault
     if (kind === 'garbled' || kind === 'unanswerable') return this.#noteWorking()
     if (kind === 'timeout' && allowed < Math.min(FAIR_TIME_MS, this.#provider.timeout)) return
     this.#lastFault = fault
@@ -140,11 +134,8 @@ export class Link {
     else this.#breaker.fail()
     this.#breaker.rest(kind === 'denied' ? DENIED_REST_MS : (details.retryAfterMs ?? 0))
     if (!this.#breaker.open) return
-    this.#options.notices.raise({
-      key: this.#notice,
-      severity: 'warning',
-      message: texts.notAnswering({ name: this.name, cause: message }),
-    })
+    const message = texts.notAnswering({ name: this.name, cause })
+    this.#options.notices.raise({ key: this.#notice, severity: 'warning', message })
   }
 
   #sleep(ms: number): Promise<void> {

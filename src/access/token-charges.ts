@@ -1,11 +1,5 @@
 import { DAY } from '../base/duration.ts'
-import type { Store } from '../base/store/store.ts'
-import type { Timeline } from '../base/store/timeline.ts'
-
-export interface LedgerParts {
-  readonly store: Store
-  readonly timeline: Pick<Timeline, 'steady'>
-}
+import type { Uses } from '../base/services.ts'
 
 /** A negative charge corrects an estimate that was made at the same time. */
 interface Charge {
@@ -15,13 +9,13 @@ interface Charge {
 }
 
 /** The model tokens of the last 24 hours of proven time. Memory decides, and the disk carries it over a restart. */
-export class TokenLedger {
+export class TokenCharges {
   readonly #table: string
-  readonly #parts: LedgerParts
+  readonly #parts: Uses<'store' | 'timeline'>
   #charges: Charge[]
 
   /** One table has what the providers were paid, and the other what callers used here or through a peer. */
-  constructor(table: 'token_charges' | 'caller_tokens', parts: LedgerParts) {
+  constructor(table: 'token_charges' | 'caller_tokens', parts: Uses<'store' | 'timeline'>) {
     const { store } = parts
     this.#table = table
     this.#parts = parts
