@@ -6,7 +6,7 @@ import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { connect } from '@nats-io/transport-node'
 import t from 'tap'
-import { Connection } from '../../src/modules/nats/connection.ts'
+import { ServerConnection } from '../../src/modules/nats/connection.ts'
 import { systemClock } from '../../src/base/system-clock.ts'
 import { freePort } from '../support/free-port.ts'
 import { acquainted, eventually, GATEWAY, GREENHOUSE, MESH_KEY, startAgent } from '../support/mesh.ts'
@@ -161,7 +161,7 @@ await t.test('a frozen server is left in its usual time, though it has not read 
   const used = []
   const log = { info: (_, { server }) => used.push(server), warn: (_, { problem }) => used.push(problem) }
   const config = { servers: servers.map(({ url }) => url) }
-  const connection = new Connection(config, { clock, log, notices: { resolve() {} } })
+  const connection = new ServerConnection(config, { clock, log, notices: { resolve() {} } })
   t.teardown(() => connection.close())
   connection.open()
   await eventually('the first server', () => used.length > 0)

@@ -1,7 +1,7 @@
 /** What became of a request that was sent to another machine, on every transport. */
 import { type Reply, replySchema } from './envelope.ts'
 import { validate } from './validate.ts'
-import { HerculesError, messageOf } from '../errors.ts'
+import { codeOf, HerculesError, messageOf } from '../errors.ts'
 
 /** The request certainly did not arrive. */
 export function notDelivered(why: string): HerculesError {
@@ -25,4 +25,9 @@ export function turnedAway(code: string, message: string): HerculesError {
   const why = message.slice(0, 500)
   // After an error of its own, nobody knows how far the peer got.
   return code === 'INTERNAL' ? noReply(why) : new HerculesError(code.slice(0, 40), why)
+}
+
+/** Nothing came back, as opposed to a refusal. */
+export function isSilence(error: unknown): boolean {
+  return codeOf(error) === 'NO_REPLY' || codeOf(error) === 'NOT_DELIVERED'
 }

@@ -83,20 +83,15 @@ export class ItemStore {
 
   /** It does not check who may see the item. */
   get(source: string, id: string): Item | undefined {
-    const row = this.#store.get<{ item: string }>(
-      'SELECT item FROM garden_items WHERE source = ? AND id = ?',
-      source,
-      id,
-    )
+    const sql = 'SELECT item FROM garden_items WHERE source = ? AND id = ?'
+    const row = this.#store.get<{ item: string }>(sql, source, id)
     return row && (JSON.parse(row.item) as Item)
   }
 
   /** Hidden items are counted too. */
   sizeOf(source: string): number {
-    return (
-      this.#store.get<{ n: number }>('SELECT count(*) AS n FROM garden_items WHERE source = ?', source)?.n ??
-      0
-    )
+    const sql = 'SELECT count(*) AS n FROM garden_items WHERE source = ?'
+    return this.#store.get<{ n: number }>(sql, source)?.n ?? 0
   }
 
   /** Finds what all `viewers` may see under `SOURCE/ID` or `ID`. A hidden item fails exactly as a missing one. */
@@ -191,10 +186,8 @@ export class ItemStore {
   }
 
   read({ seq }: Entry): StoredItem | undefined {
-    const row = this.#store.get<{ item: string; at: number }>(
-      'SELECT item, at FROM garden_items WHERE seq = ?',
-      seq,
-    )
+    const sql = 'SELECT item, at FROM garden_items WHERE seq = ?'
+    const row = this.#store.get<{ item: string; at: number }>(sql, seq)
     return row && { item: JSON.parse(row.item) as Item, at: row.at }
   }
 

@@ -5,6 +5,10 @@ const en = {
     `Import the ${p.kind} ${p.link} (proposal ${p.id}): ${p.title}`,
   passed: (p: { bound: string[] }) => `It passed its tests here in simulation${p.bound.join('')}.`,
   bound: (p: { id: string; need: string }) => `, with ${p.id} as its {${p.need}}`,
+  noLongerShared: (p: { source: string }) => `${p.source} no longer shares this, so nothing was imported.`,
+  mayHelp: (p: { lessons: string }) => `These lessons may help:\n${p.lessons}`,
+  publish: (p: { lesson: string }) => `Publish this lesson: ${p.lesson}`,
+  accept: (p: { id: string }) => `Accept the import proposal ${p.id}`,
 }
 
 const ru: typeof en = {
@@ -12,6 +16,10 @@ const ru: typeof en = {
     `Импортировать ${p.kind === 'skill' ? 'навык' : 'урок'} ${p.link} (предложение ${p.id}): ${p.title}`,
   passed: p => `Здесь он прошёл свои тесты в симуляции${p.bound.join('')}.`,
   bound: p => `, где {${p.need}} — это ${p.id}`,
+  noLongerShared: p => `Агент ${p.source} больше этим не делится, поэтому ничего не импортировано.`,
+  mayHelp: p => `Могут помочь эти уроки:\n${p.lessons}`,
+  publish: p => `Опубликовать этот урок: ${p.lesson}`,
+  accept: p => `Принять предложение об импорте ${p.id}`,
 }
 
 declare module '../../base/messages.ts' {

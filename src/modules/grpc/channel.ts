@@ -1,22 +1,33 @@
 import { once } from 'node:events'
 import { type ClientHttp2Session, connect, type IncomingHttpHeaders } from 'node:http2'
 import type { Socket } from 'node:net'
+import { unescape } from 'node:querystring'
 import { addAbortSignal } from 'node:stream'
 import { type Address, hostAndPort } from '../../base/protocol/address.ts'
-import { MAX_REPLY_BYTES } from '../../base/protocol/limits.ts'
+import { MAX_BODY_BYTES, MAX_REPLY_BYTES } from '../../base/protocol/limits.ts'
 import { messageOf } from '../../base/errors.ts'
 import { type Card, cardOn } from '../../access/identity/card.ts'
 import type { Credentials } from '../../access/identity/credentials.ts'
-import { noReply, notDelivered } from '../../base/protocol/delivery.ts'
+import { noReply, notDelivered, turnedAway } from '../../base/protocol/delivery.ts'
 import { connectSecurely, discardUnsent } from '../../access/secure-channel.ts'
-import { ASK_HEADERS, framed, PREFIX_BYTES, replyOf } from './unary.ts'
+import { ASK_PATH, CODE_TRAILER } from './codec.ts'
 
 /** It is short, because HTTPS can be tried instead. */
 const HANDSHAKE_TIMEOUT_MS = 5000
+/** A message follows one byte that says whether it is compressed, and four that hold its length. */
+const PREFIX_BYTES = 5
+const ASK_HEADERS = {
+  ':method': 'POST',
+  ':path': ASK_PATH,
+  'content-type': 'application/grpc',
+  te: 'trailers',
+}
+const STATUS = { ok: '0', resourceExhausted: '8' }
 
 /**
  * Calls to one pinned identity, sharing one connection. The client of grpc-js never shows its socket, so it cannot
  * discard a command that was given up, and the kernel would deliver that minutes later. So calls use `node:http2`.
+ * They follow https://github.com/grpc/grpc/blob/master/doc/PROTOCOL-HTTP2.md
  */
 export class GrpcChannel {
   readonly #closing = new AbortController()
@@ -95,4 +106,26 @@ export class GrpcChannel {
     }
     return replyOf(request, fields, Buffer.concat(chunks))
   }
+}
+
+function framed(message: Buffer): Buffer {
+  const prefix = Buffer.alloc(PREFIX_BYTES)
+  prefix.writeUInt32BE(message.length, 1)
+  return Buffer.concat([prefix, message])
+}
+
+/** The message in `body`, or the failure that `fields`, the headers and trailers, describe. */
+function replyOf(request: Buffer, fields: IncomingHttpHeaders, body: Buffer): Buffer {
+  const {
+    'grpc-status': status,
+    'grpc-message': said = 'It sent no whole reply.',
+    [CODE_TRAILER]: code,
+  } = fields
+  const message = body.subarray(PREFIX_BYTES)
+  if (status === STATUS.ok && body.equals(framed(message))) return message
+  const details = unescape(String(said))
+  if (code !== undefined) throw turnedAway(String(code), details)
+  // The peer's gRPC library refuses these before the agent sees them.
+  const tooLarge = status === STATUS.resourceExhausted && request.length > MAX_BODY_BYTES
+  throw tooLarge ? turnedAway('TOO_LARGE', details) : noReply(details.slice(0, 500))
 }

@@ -1,3 +1,5 @@
+export type { FleetRecords } from './fleet/records.ts'
+export type { Links } from './links.ts'
 export type { Roster } from './fleet/roster.ts'
 export type { MemberView } from './fleet/views.ts'
 export { fleetOnHub } from './module.ts'

@@ -3,7 +3,6 @@ import type { Mesh } from '../mesh/api.ts'
 import { notDelivered } from '../../base/protocol/delivery.ts'
 import type { Caller } from '../../access/caller.ts'
 import {
-  type AgentLinks,
   type CallOptions,
   type Connection,
   keyNameOf,
@@ -25,7 +24,7 @@ export interface LinksOptions extends Uses<'clock' | 'log'> {
 }
 
 /** The links that agents have opened, one for each. */
-export class Links implements AgentLinks {
+export class Links {
   readonly opened: Topic<string>
   /** Published with how long the agent had by then been silent. */
   readonly closed: Topic<{ agentId: string; silence: number }>

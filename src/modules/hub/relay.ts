@@ -3,17 +3,18 @@ import { callerIdOf } from '../../access/identity/card.ts'
 import type { Access } from '../../access/access.ts'
 import type { Caller } from '../../access/caller.ts'
 import { type Envelope, type Reply, replySchema } from '../../base/protocol/envelope.ts'
-import { type AgentLinks, INTENT_METHOD } from '../sync/api.ts'
+import { INTENT_METHOD } from '../sync/api.ts'
 import { DEFAULT_TIMEOUT_MS, LONGEST_ANSWER_MS } from '../../base/protocol/limits.ts'
 import { validate } from '../../base/protocol/validate.ts'
 import { digestOf } from '../../base/digest.ts'
 import { codeOf, HerculesError } from '../../base/errors.ts'
 import type { Log } from '../../base/log.ts'
+import type { Links } from './links.ts'
 import { newTraceId } from '../../base/trace-id.ts'
 
 /** Carries a request down an agent's link. There it has only the rights that both the caller and the hub have. */
 export async function relay(
-  { access, links, audit, log }: { access: Access; links: AgentLinks; audit: AuditLog; log: Log },
+  { access, links, audit, log }: { access: Access; links: Links; audit: AuditLog; log: Log },
   agentId: string,
   envelope: Envelope,
   caller: Caller,

@@ -46,9 +46,7 @@ export async function exchange(call: Call, offer: Offer, parts: ExchangeParts): 
   if (Array.isArray(body))
     return refusal(ProtocolErrorCode.InvalidRequest, 'Send one message in each request.')
   if (v.is(cancellation, body)) parts.calls.cancel(caller.id, body.params.requestId)
-  const handler = createMcpHandler(() => serverOf(offer, call, parts), {
-    maxSubscriptions: 0,
-  })
+  const handler = createMcpHandler(() => serverOf(offer, call, parts), { maxSubscriptions: 0 })
   const request = new Request(`${origin}/mcp`, {
     method: 'POST',
     headers: Object.entries(headers).flatMap(([name, value]) =>

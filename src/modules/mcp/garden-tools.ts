@@ -39,15 +39,8 @@ export class GardenTools<Table extends Methods> {
   async call(name: string, input: unknown, asker: Asker & { traceId: string }): Promise<Outcome> {
     const { traceId, caller } = asker
     // As over HTTP, the arguments stay out of the audit log: they can be a whole lesson.
-    const note = (status: string): void =>
-      this.#parts.audit.add({
-        traceId,
-        caller: caller.id,
-        operation: name,
-        request: `MCP ${name}`,
-        status,
-        reply: '',
-      })
+    const entry = { traceId, caller: caller.id, operation: name, request: `MCP ${name}`, reply: '' }
+    const note = (status: string): void => this.#parts.audit.add({ ...entry, status })
     try {
       const body = await this.#parts.call(name, input, asker)
       note('ok')

@@ -1,7 +1,10 @@
 import type { AgentHost, Host, Running } from '../../host/module.ts'
-import { gardenOnAgent, gardenOnHub } from '../garden/api.ts'
-import { mcpRoutes } from './routes.ts'
+import { gardenOnAgent, gardenOnHub, MAX_GARDEN_BODY_BYTES } from '../garden/api.ts'
+import { type Route, Sent } from '../../server/route.ts'
+import { CallsUnderWay } from './calls-under-way.ts'
 import type { OfferTo } from './tool.ts'
+
+const PATH = '/mcp'
 
 export function onAgent(host: AgentHost): Running {
   return serving(host, async () => {
@@ -17,6 +20,34 @@ export function onHub(host: Host): Running {
   })
 }
 
+/** The SDK, and whatever `load` imports, are loaded when a caller with a key first posts. */
 function serving({ records: { log }, audit }: Host, load: () => Promise<OfferTo>): Running {
-  return { routes: mcpRoutes(load, { audit, log }) }
+  const parts = { audit, log, calls: new CallsUnderWay() }
+  const onlyPost = {
+    code: 'METHOD_NOT_ALLOWED',
+    message: 'MCP here has no stream and no session. Send a POST.',
+  }
+  const routes: Route[] = [
+    {
+      method: 'POST',
+      path: PATH,
+      summary: 'The Model Context Protocol, over Streamable HTTP',
+      access: 'caller',
+      audited: true,
+      textBody: true,
+      maxBodyBytes: MAX_GARDEN_BODY_BYTES,
+      async handle(call) {
+        const [{ exchange }, offerTo] = await Promise.all([import('./exchange.ts'), load()])
+        return exchange(call, offerTo(call.caller), parts)
+      },
+    },
+    ...(['GET', 'DELETE'] as const).map((method): Route => ({
+      method,
+      path: PATH,
+      summary: 'Always 405: MCP here has no stream and no session',
+      access: 'caller',
+      handle: () => new Sent(405, { error: onlyPost }, { allow: 'POST' }),
+    })),
+  ]
+  return { routes }
 }

@@ -20,10 +20,11 @@ export class Mesh {
   readonly access: Access
   readonly table: PeerTable
   readonly record: TrackRecord
+  /** It is undefined until `join`. */
+  contacts: Contacts | undefined
   readonly #host: Host
   readonly #watch: PeerWatch
   readonly #included: Address[] = []
-  #contacts: Contacts | undefined
   #unregister: Cancel = () => {}
 
   constructor(host: Host) {
@@ -44,17 +45,12 @@ export class Mesh {
     return this.#host.config(meshSection)
   }
 
-  /** Undefined until `join`. */
-  get contacts(): Contacts | undefined {
-    return this.#contacts
-  }
-
   /** Starts looking for the others, once this one listens at `address`. */
   join({ port }: Address): void {
     const { clock } = this.#host.records
     const { credentials, trust } = this.access
     const contacts = new Contacts({ credentials, trust, clock, ownPort: port }, this.table)
-    this.#contacts = contacts
+    this.contacts = contacts
     const { id, role } = credentials
     if (role === 'agent') this.#unregister = keepRegistered({ id, port, table: this.table, contacts, clock })
     this.addStaticPeers()
@@ -64,7 +60,7 @@ export class Mesh {
   /** Looks at the addresses that the profile lists. */
   addStaticPeers(): void {
     const listed = this.config.peers.map(peer => addressOf(peer, AGENT_PORT))
-    this.#contacts?.replace([...listed, ...this.#included], 'static')
+    this.contacts?.replace([...listed, ...this.#included], 'static')
   }
 
   /** Looks at this address too, as if the profile listed it among the peers. */
@@ -82,7 +78,7 @@ export class Mesh {
   greet(card: Card, address: Address): void {
     const { host, port } = address
     if (Number.isInteger(port) && port >= 1 && port <= 65_535 && !isLinkLocal(host))
-      this.#contacts?.greet(card, address)
+      this.contacts?.greet(card, address)
   }
 
   /** Trusts a peer that has been found. The owner gives the fingerprint, or its start, as they read it on that peer. */
@@ -95,8 +91,8 @@ export class Mesh {
   }
 
   leave(): void {
-    const contacts = this.#contacts
-    this.#contacts = undefined
+    const contacts = this.contacts
+    this.contacts = undefined
     this.#watch.stop()
     this.#unregister()
     contacts?.close()
@@ -115,6 +111,6 @@ export class Mesh {
     const addresses = this.access.trust
       .list()
       .flatMap(({ address }) => (address ? [JSON.parse(address) as Address] : []))
-    this.#contacts?.replace(addresses, 'remembered')
+    this.contacts?.replace(addresses, 'remembered')
   }
 }

@@ -17,6 +17,7 @@ const en = {
   outcomeUnknown: (p: Named) =>
     `${p.name} did not reply, so I do not know whether it did this. I did not send it anywhere else. Check before you repeat it.`,
   turnedAway: (p: Named & { why: string }) => `${p.name} turned the request away: ${p.why}`,
+  yes: 'yes',
   trust: (p: { id: string; role: string; fingerprint: string }) =>
     `Trust the ${p.role} ${p.id}, fingerprint ${p.fingerprint}.`,
   foundAt: (p: { urls: string[] }) => `It is at ${p.urls.join(' and ')}.`,
@@ -45,6 +46,7 @@ const ru: typeof en = {
   outcomeUnknown: p =>
     `Агент ${p.name} не ответил, поэтому неизвестно, выполнена ли команда. Другим она не отправлялась. Проверьте, прежде чем повторять.`,
   turnedAway: p => `Агент ${p.name} отклонил запрос: ${p.why}`,
+  yes: 'да',
   trust: p => `Доверять ${p.role === 'hub' ? 'хабу' : 'агенту'} ${p.id} с отпечатком ${p.fingerprint}.`,
   foundAt: p => `Его адрес: ${p.urls.join(' и ')}.`,
   caution:

@@ -50,12 +50,12 @@ export interface Wire {
 }
 
 /** Stays connected to one of the profile's servers, trying them in turn for ever. */
-export class Connection implements Wire {
+export class ServerConnection implements Wire {
+  readonly opened: Topic<void>
   readonly #config: NatsConfig
   readonly #clock: Clock
   readonly #log: Log
   readonly #notices: Notices
-  readonly #opened: Topic<void>
   readonly #subscriptions: Subscription[] = []
   readonly #closing = new AbortController()
   /** The problem last logged for each server, so that an outage is not told again at every attempt. */
@@ -70,11 +70,7 @@ export class Connection implements Wire {
     this.#clock = clock
     this.#log = log
     this.#notices = notices
-    this.#opened = new Topic(log)
-  }
-
-  get opened(): Subscribable<void> {
-    return this.#opened
+    this.opened = new Topic(log)
   }
 
   subscribe(subscription: Subscription): void {
@@ -131,7 +127,7 @@ export class Connection implements Wire {
     this.#current = connection
     this.#problems.clear()
     this.#log.info('Connected to NATS', { server: hostAndPort(address) })
-    this.#opened.publish()
+    this.opened.publish()
     const since = this.#clock.monotonic()
     const reason = await connection.closed()
     this.#current = undefined

@@ -1,13 +1,13 @@
 import type { AgentHost, Running } from '../../host/module.ts'
 import { forwardingPart, meshPart, meshSection, type NatsConfig } from '../mesh/api.ts'
 import { Bus } from './bus.ts'
-import { Connection, type Wire } from './connection.ts'
+import { ServerConnection, type Wire } from './connection.ts'
 import { NatsDiscovery } from './discovery.ts'
 import { serveNats } from './gateway.ts'
 
 export async function open(host: AgentHost): Promise<Running> {
   const config = host.config(meshSection).nats as NatsConfig
-  const connection = new Connection(config, host.records)
+  const connection = new ServerConnection(config, host.records)
   const { presence, leave } = await joinNats(host, connection, config.prefix)
   return {
     start: () => connection.open(),

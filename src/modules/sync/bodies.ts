@@ -33,10 +33,8 @@ export const BODIES: Readonly<Record<RecordLane, Read>> = {
     return JSON.stringify({ ...(JSON.parse(row.info) as ChannelInfo), removed: row.removed > 0 })
   },
   action(reader, id) {
-    const row = reader.get<ActionRow>(
-      'SELECT at, era, output, changed, details FROM actions WHERE id = ?',
-      id,
-    )
+    const sql = 'SELECT at, era, output, changed, details FROM actions WHERE id = ?'
+    const row = reader.get<ActionRow>(sql, id)
     return row && JSON.stringify(actionOf(row))
   },
   gap(reader, id, wanted) {

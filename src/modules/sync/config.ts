@@ -8,7 +8,7 @@ import { HUB_PORT } from '../../base/protocol/manifest.ts'
 import { HOUR, MINUTE } from '../../base/duration.ts'
 import { nearest } from '../../base/nearest.ts'
 import { texts as problemTexts } from '../../base/profile/texts.ts'
-import { texts } from './config-texts.ts'
+import { texts } from './texts.ts'
 
 const [ALL, NONE] = ['all', 'none']
 

@@ -3,7 +3,6 @@ import { checkHub } from '../mesh/api.ts'
 import { agentPart, type Module } from '../../host/module.ts'
 import { hubSection } from './config.ts'
 import { syncSchema } from './schema.ts'
-import './texts.ts'
 
 export const syncOnAgent = agentPart({
   name: 'sync',

@@ -1,25 +1,38 @@
+import * as v from 'valibot'
 import { capabilityNames } from '../../assistant/toolsets/index.ts'
 import { addressOf } from '../../base/protocol/address.ts'
 import { HUB_PORT } from '../../base/protocol/manifest.ts'
 import { type Mesh, meshPart } from '../mesh/api.ts'
 import { checkOwnerKey } from '../../access/identity/key-strength.ts'
 import { envelopeSchema } from '../../base/protocol/envelope.ts'
-import type { HubLink, Publications } from './protocol/hub-link.ts'
 import { ACTIVITY_METHOD, INTENT_METHOD } from './protocol/link.ts'
-import { syncRoutes, type SyncView } from './routes.ts'
+import { route } from '../../server/route.ts'
+import { backlogSchema } from '../../base/protocol/backlog.ts'
 import { validate } from '../../base/protocol/validate.ts'
 import { VERSION } from '../../base/package.ts'
 import { type ActivitySource, auditedActivity } from './activity.ts'
 import { activityRequestSchema } from './protocol/activity.ts'
 import { chooseHub } from './link/choose-hub.ts'
 import { type Dial, Uplink } from './link/uplink.ts'
-import { publicationsIn } from './publications.ts'
+import { type Publications, publicationsIn } from './publications.ts'
 import { Sender } from './sender.ts'
 import { hubSection } from './config.ts'
 import type { AgentHost, Running } from '../../host/module.ts'
 
+const syncViewSchema = v.object({
+  /** The hub that has this agent's records. */
+  hubId: v.nullable(v.string()),
+  linked: v.boolean(),
+  problem: v.optional(v.string()),
+  ...backlogSchema.entries,
+  maxWaiting: v.number(),
+  rejected: v.number(),
+})
+
+export type SyncView = v.InferOutput<typeof syncViewSchema>
+
 export interface AgentSync extends Running {
-  readonly link: HubLink
+  readonly link: Uplink
   readonly publications: Publications
   readonly view: () => SyncView
   /** Adds to what the hub is told when it asks what this agent has been doing. */
@@ -73,7 +86,16 @@ export async function open(host: AgentHost): Promise<AgentSync> {
     view,
     reportActivity: source => sources.push(source),
     publications: publicationsIn(records.store),
-    routes: syncRoutes(view),
+    routes: [
+      route({
+        method: 'GET',
+        path: '/api/sync',
+        summary: 'The link to the hub, what waits for it, and what was lost',
+        access: 'read_logs',
+        response: syncViewSchema,
+        handle: view,
+      }),
+    ],
     start(dial = () => dialHub(host, mesh, sender.hubId)) {
       if (apiKey !== undefined) checkOwnerKey(apiKey, 'hub.apiKey')
       link.start(dial)

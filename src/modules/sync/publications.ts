@@ -1,8 +1,16 @@
-import type { Publications } from './protocol/hub-link.ts'
 import { MAX_PUBLICATION_BYTES } from './protocol/records.ts'
 import { digestOf } from '../../base/digest.ts'
 import { HerculesError } from '../../base/errors.ts'
 import type { Store } from '../../base/store/store.ts'
+
+/** What an agent has published, by kind and key. The hub ends up with the latest value of each, once. */
+export interface Publications {
+  /**
+   * Only inside a store change, so that it is queued in the same commit as its record. Null withdraws.
+   * An earlier value that has not been sent yet is replaced, and never leaves the device.
+   */
+  put(kind: string, key: string, value: object | null): void
+}
 
 export function publicationsIn(store: Store): Publications {
   return {

@@ -1,6 +1,5 @@
 import { isDeepStrictEqual } from 'node:util'
 import { headOf, removedThrough } from '../../control/history/cursor.ts'
-import type { HubLink } from './protocol/hub-link.ts'
 import {
   AT_START,
   type Push,
@@ -22,7 +21,7 @@ import type { Uses } from '../../base/services.ts'
 import { nextBatch } from './batch.ts'
 import type { HubConfig } from './config.ts'
 import { enrol, type LogEnds, logEndsOf } from './change-log.ts'
-import { hubBackoff } from './link/uplink.ts'
+import { hubBackoff, type Uplink } from './link/uplink.ts'
 import type { Progress } from './progress.ts'
 import { Unsent } from './unsent.ts'
 
@@ -31,7 +30,7 @@ const CALL_OPTIONS = { timeoutMs: 2 * MINUTE }
 const LOOK_EVERY_MS = MINUTE
 
 export interface SenderOptions extends AllowanceParts, Uses<'clock' | 'log'> {
-  readonly link: HubLink
+  readonly link: Uplink
   readonly config: () => HubConfig
   readonly about: () => Resume['about']
 }

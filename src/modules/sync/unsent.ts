@@ -94,11 +94,7 @@ export class Unsent {
 
   #tell(): void {
     this.#told = true
-    this.#options.notices.raise({
-      key: LOSING,
-      severity: 'warning',
-      message: texts.losing,
-    })
+    this.#options.notices.raise({ key: LOSING, severity: 'warning', message: texts.losing })
   }
 
   #count(after: number, through: number): number {

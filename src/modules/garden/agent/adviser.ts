@@ -9,11 +9,12 @@ import { HerculesError } from '../../../base/errors.ts'
 import { languageOf } from '../../../base/language.ts'
 import { resemblesCommand } from '../../../assistant/grammar/mood.ts'
 import type { ToolContext } from '../../../assistant/tools/tool.ts'
-import type { ItemStore } from '../item-store.ts'
-import type { AgentGardenParts } from './parts.ts'
+import type { LoadedParts } from './parts.ts'
 import { askHub, type HubCallOptions } from './hub-client.ts'
 import { asData, CITED_AT_MOST, listed, quoted, worthCiting } from '../quoting.ts'
 import { AT_HOME, EVERYTHING, type Audiences, audiencesOf } from '../audiences.ts'
+import { word } from '../../../base/messages.ts'
+import { texts } from '../texts.ts'
 import { rootsOf } from '../../../base/words.ts'
 
 const FOUND_AT_MOST = 5
@@ -21,7 +22,6 @@ const FOUND_AT_MOST = 5
 const WORDS_IN_COMMON = 2
 
 const ASKS_FOR_WORDS = /(?<!\p{L})(tell|explain|advise|suggest|расскажи|объясни|подскажи|посоветуй)/iu
-const MAY_HELP = { en: 'These lessons may help:', ru: 'Могут помочь эти уроки:' }
 
 const foundSchema = v.object({ lessons: listUpTo(listedSchema, 100) })
 
@@ -36,12 +36,10 @@ interface Search {
  * anyone but the owner gets what is public.
  */
 export class Adviser {
-  readonly #parts: AgentGardenParts
-  readonly #itemStore: ItemStore
+  readonly #parts: LoadedParts
 
-  constructor(parts: AgentGardenParts, itemStore: ItemStore) {
+  constructor(parts: LoadedParts) {
     this.#parts = parts
-    this.#itemStore = itemStore
   }
 
   /** The advice is never private, so any model may be given it unasked. An order to act gets none. */
@@ -50,7 +48,7 @@ export class Adviser {
     if (resemblesCommand(query) && !ASKS_FOR_WORDS.test(query)) return undefined
     if (!caller.can('use_tool', 'search_lessons')) return undefined
     const asked = rootsOf(query)
-    const hits = this.#itemStore.search(
+    const hits = this.#parts.itemStore.search(
       { kind: 'lesson', query, limit: CITED_AT_MOST },
       caller.can('read_private') ? AT_HOME : audiencesOf(OUTSIDER),
     )
@@ -63,14 +61,14 @@ export class Adviser {
     context.effects.sawOutsideText = true
     return {
       forModel: JSON.stringify(asData(lessons)),
-      forPerson: `${MAY_HELP[languageOf(query)]}\n${quoted(lessons)}`,
+      forPerson: word(texts.mayHelp({ lessons: quoted(lessons) }), languageOf(query)),
     }
   }
 
   async search(given: Search, context: ToolContext): Promise<object> {
     const search = { ...given, source: validate(v.optional(agentId), given.source), limit: FOUND_AT_MOST }
     const fromHub = await this.#searchHub(search, context)
-    const hits = this.#itemStore.search(
+    const hits = this.#parts.itemStore.search(
       { ...search, kind: 'lesson', loosely: true },
       this.#audiencesFor(context),
     )

@@ -2,11 +2,10 @@ import { Caller } from '../../../access/caller.ts'
 import { OUTSIDER, type Viewer } from '../protocol/asker.ts'
 import { type Answer, noAnswer, privacyOf, type ProxyRequest, refusalOf } from '../protocol/proxy.ts'
 import { grantedModes } from '../config.ts'
-import type { AgentGardenParts } from './parts.ts'
+import type { LoadedParts } from './parts.ts'
 import { answerFrom, CITED_AT_MOST, listed, worthCiting } from '../quoting.ts'
 import { audiencesOf } from '../audiences.ts'
 import { secretsIn } from './secrets.ts'
-import type { ItemStore } from '../item-store.ts'
 import { newTraceId } from '../../../base/trace-id.ts'
 
 interface Asking {
@@ -19,14 +18,13 @@ interface Asking {
 
 /** Answers a proxied query. Every answer is made to leave the device, so none draws on anything private. */
 export async function answerQuery(
-  parts: AgentGardenParts,
-  itemStore: ItemStore,
+  parts: LoadedParts,
   request: ProxyRequest,
   asking: Asking,
 ): Promise<Answer> {
   const { agentId, audit, isOwnSecret, log } = parts
   const { traceId = newTraceId() } = asking
-  const found = await compose(parts, itemStore, request, asking, traceId)
+  const found = await compose(parts, request, { ...asking, traceId })
   const answer =
     secretsIn(found.answer, isOwnSecret).length > 0
       ? noAnswer(agentId, 'refused', 'The answer held what looks like a secret, so it was withheld.')
@@ -45,14 +43,13 @@ export async function answerQuery(
 }
 
 async function compose(
-  parts: AgentGardenParts,
-  itemStore: ItemStore,
+  parts: LoadedParts,
   request: ProxyRequest,
-  asking: Asking,
-  traceId: string,
+  asking: Asking & { traceId: string },
 ): Promise<Answer> {
-  const { agentId, config } = parts
+  const { agentId, config, itemStore } = parts
   const { mode, query } = request
+  const { traceId, deadline } = asking
   const granted = grantedModes(config())
   const refusal = refusalOf(agentId, mode, granted)
   if (refusal) return refusal
@@ -72,6 +69,6 @@ async function compose(
 
   const caller = viewer.member ? asking.caller : new Caller(asking.caller.id)
   const lessons = worthCiting(hits).map(hit => listed(hit, query))
-  const live = await parts.answerLive({ request, lessons, caller, traceId, deadline: asking.deadline })
+  const live = await parts.answerLive({ request, lessons, caller, traceId, deadline })
   return typeof live === 'string' ? { ...fromBase, limitations: [live, ...fromBase.limitations] } : live
 }

@@ -5,7 +5,7 @@ import { codeOf } from '../../../base/errors.ts'
 import { callHub } from './hub-client.ts'
 import type { AgentGardenParts } from './parts.ts'
 import type { Proposal } from './proposal-table.ts'
-import type { Proposals } from './proposals.ts'
+import type { ImportProposals } from './proposals.ts'
 
 /** While this many wait, a digest adds none. */
 const ENOUGH_PENDING = 10
@@ -18,7 +18,7 @@ const digestSchema = v.object({
 })
 
 /** Turns what the hub finds new and relevant into a few proposals. No model takes part. */
-export async function takeDigest(parts: AgentGardenParts, proposals: Proposals): Promise<Proposal[]> {
+export async function takeDigest(parts: AgentGardenParts, proposals: ImportProposals): Promise<Proposal[]> {
   const { agentId, store, timeline, link, config } = parts
   const hub = link.hubId
   const since = store.get<{ since: string | null }>(

@@ -13,10 +13,10 @@ import { Adviser } from './adviser.ts'
 import { answerQuery } from './answer-query.ts'
 import { takeDigest } from './digest.ts'
 import { askHub } from './hub-client.ts'
-import type { AgentGardenParts } from './parts.ts'
+import type { AgentGardenParts, LoadedParts } from './parts.ts'
 import type { Proposal } from './proposal-table.ts'
-import { Proposals } from './proposals.ts'
-import { Publisher } from './publisher.ts'
+import { ImportProposals } from './proposals.ts'
+import { ItemPublisher } from './publisher.ts'
 import { listed } from '../quoting.ts'
 import { EVERYTHING } from '../audiences.ts'
 import { ItemStore } from '../item-store.ts'
@@ -26,18 +26,16 @@ const TIME_TO_REPLY_MS = 2000
 /** An agent's own part of the garden, which the API calls its base. Only digests and questions need a hub. */
 export class AgentGarden {
   readonly adviser: Adviser
-  readonly publisher: Publisher
-  readonly proposals: Proposals
-  readonly #itemStore: ItemStore
-  readonly #parts: AgentGardenParts
+  readonly publisher: ItemPublisher
+  readonly proposals: ImportProposals
+  readonly #parts: LoadedParts
   readonly #queue = new SerialQueue()
 
   constructor(parts: AgentGardenParts) {
-    this.#parts = parts
-    this.#itemStore = new ItemStore(parts)
-    this.publisher = new Publisher(parts, this.#itemStore)
-    this.proposals = new Proposals(parts, this.#itemStore)
-    this.adviser = new Adviser(parts, this.#itemStore)
+    this.#parts = { ...parts, itemStore: new ItemStore(parts) }
+    this.publisher = new ItemPublisher(this.#parts)
+    this.proposals = new ImportProposals(this.#parts)
+    this.adviser = new Adviser(this.#parts)
   }
 
   call(method: string, params: unknown, asker: Asker): Promise<object> {
@@ -50,12 +48,7 @@ export class AgentGarden {
     const asker = viewer.agent === undefined ? hub.caller : this.#parts.callerOf(`peer:${viewer.agent}`)
     const caller = asker.limitedTo(hub.caller.permissions)
     const deadline = this.#parts.clock.monotonic() + PROXY_TIMEOUTS_MS.agent - TIME_TO_REPLY_MS
-    return answerQuery(this.#parts, this.#itemStore, request, {
-      viewer,
-      caller,
-      deadline,
-      traceId: traceIdIn(traceparent),
-    })
+    return answerQuery(this.#parts, request, { viewer, caller, deadline, traceId: traceIdIn(traceparent) })
   }
 
   /** Takes a request of the owner's to this base or to the hub. */
@@ -88,16 +81,15 @@ export class AgentGarden {
       )
       return { agent_id: this.#parts.agentId, ...introduction, blocked_modes }
     },
-    publish_skill: ({ name, visibility, friends, ...terms }) =>
-      this.publisher.publishSkill(name, visibility, friends, terms),
+    publish_skill: terms => this.publisher.publishSkill(terms),
     withdraw: ({ id }) => this.publisher.withdraw(id),
     list_lessons: search => ({
-      lessons: this.#itemStore
+      lessons: this.#parts.itemStore
         .search({ ...search, kind: 'lesson', loosely: true }, EVERYTHING)
         .map(hit => listed(hit, search.query)),
     }),
-    get_lesson: ({ id }) => ({ lesson: writeLesson(this.#itemStore.find(id, EVERYTHING)) }),
-    remove_lesson: ({ id }) => this.publisher.remove(this.#itemStore.find(id, EVERYTHING)),
+    get_lesson: ({ id }) => ({ lesson: writeLesson(this.#parts.itemStore.find(id, EVERYTHING)) }),
+    remove_lesson: ({ id }) => this.publisher.remove(this.#parts.itemStore.find(id, EVERYTHING)),
     list_proposals: () => ({ proposals: this.proposals.list() }),
     get_proposal: ({ proposal_id }) => this.proposals.get(proposal_id),
     reject_import: ({ proposal_id }) => this.proposals.decide(proposal_id, 'reject'),
@@ -105,13 +97,9 @@ export class AgentGarden {
   }
 
   #answer(request: ProxyRequest, asker: Asker): Promise<ProxyResponse> {
+    const { caller, traceId } = asker
     const deadline = this.#parts.clock.monotonic() + PROXY_TIMEOUTS_MS.agent
-    return answerQuery(this.#parts, this.#itemStore, request, {
-      viewer: asker,
-      caller: asker.caller,
-      deadline,
-      traceId: asker.traceId,
-    })
+    return answerQuery(this.#parts, request, { viewer: asker, caller, deadline, traceId })
   }
 
   /** A peer can offer only what is its own. The owner and the hub are believed about the source. */

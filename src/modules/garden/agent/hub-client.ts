@@ -1,6 +1,6 @@
 import { CALL_HUB, LINK_TIMEOUT_MS } from '../protocol/link.ts'
 import type { HubMethod } from '../protocol/methods.ts'
-import type { HubLink } from '../../sync/api.ts'
+import type { Uplink } from '../../sync/api.ts'
 import { DEFAULT_TIMEOUT_MS } from '../../../base/protocol/limits.ts'
 import { HerculesError } from '../../../base/errors.ts'
 import { traceHeaders } from '../../../base/trace-id.ts'
@@ -15,7 +15,7 @@ export interface HubCallOptions {
 
 /** Calls one of the hub's methods as this agent. */
 export async function callHub(
-  link: HubLink,
+  link: Uplink,
   method: HubMethod,
   params: object,
   { timeoutMs = LINK_TIMEOUT_MS, traceId }: HubCallOptions = {},

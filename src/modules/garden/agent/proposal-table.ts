@@ -3,15 +3,13 @@ import { isoTime } from '../../../base/protocol/validate.ts'
 import { HerculesError } from '../../../base/errors.ts'
 import { clipped } from '../../../base/clipped.ts'
 import { type Activity, ageOf, MAX_ACTIVITY_ROWS } from '../../sync/api.ts'
-import type { AgentGardenParts } from './parts.ts'
+import type { Uses } from '../../../base/services.ts'
 
 const KEEP_ROWS = 2000
 const LISTED_AT_MOST = 200
 const TITLE_LENGTH = 100
 
-type TableParts = Pick<AgentGardenParts, 'store' | 'timeline' | 'clock'>
-
-export type State = 'pending' | 'accepted' | 'rejected' | 'expired' | 'withdrawn' | 'replaced'
+export type State = Activity['proposals'][number]['state']
 
 export interface Proposal extends Pick<Item, 'kind' | 'source_agent' | 'title'> {
   readonly proposal_id: string
@@ -38,9 +36,9 @@ export interface Row {
 
 /** Proposals as they are stored. The accepted ones stay, as the log of imports. */
 export class ProposalTable {
-  readonly #parts: TableParts
+  readonly #parts: Uses<'store' | 'timeline' | 'clock'>
 
-  constructor(parts: TableParts) {
+  constructor(parts: Uses<'store' | 'timeline' | 'clock'>) {
     this.#parts = parts
   }
 
@@ -81,12 +79,8 @@ export class ProposalTable {
   /** Only inside a change. */
   mark({ id }: Row, state: State): void {
     const { store, clock } = this.#parts
-    store.run(
-      'UPDATE garden_proposals SET state = ?, decidedAt = ? WHERE id = ?',
-      state,
-      Math.round(clock.now()),
-      id,
-    )
+    const sql = 'UPDATE garden_proposals SET state = ?, decidedAt = ? WHERE id = ?'
+    store.run(sql, state, Math.round(clock.now()), id)
   }
 
   pending(): Row[] {

@@ -6,11 +6,10 @@ import { DAY } from '../../../base/duration.ts'
 import { codeOf, HerculesError } from '../../../base/errors.ts'
 import { type Binding, readBundle } from '../../skill-packages/api.ts'
 import { callHub } from './hub-client.ts'
-import type { AgentGardenParts } from './parts.ts'
+import type { LoadedParts } from './parts.ts'
 import { itemOf, type Proposal, ProposalTable, type Row, type State } from './proposal-table.ts'
 import { skillFields } from './publisher.ts'
 import { readersInBase } from '../audiences.ts'
-import type { ItemStore } from '../item-store.ts'
 import { texts } from '../texts.ts'
 import { joined } from '../../../base/texts.ts'
 import type { Message } from '../../../base/messages.ts'
@@ -28,15 +27,13 @@ export interface Offer {
 }
 
 /** What others offer this agent. A proposal holds all that it would import, and changes nothing until accepted. */
-export class Proposals {
-  readonly #parts: AgentGardenParts
-  readonly #itemStore: ItemStore
+export class ImportProposals {
+  readonly #parts: LoadedParts
   readonly #table: ProposalTable
   readonly #accepting = new Set<string>()
 
-  constructor(parts: AgentGardenParts, itemStore: ItemStore) {
+  constructor(parts: LoadedParts) {
     this.#parts = parts
-    this.#itemStore = itemStore
     this.#table = new ProposalTable(parts)
   }
 
@@ -139,7 +136,7 @@ export class Proposals {
     }
     if (item.kind === 'skill') await packages.install(item.bundle, { devices: devicesOf(row) })
     await this.#close(row, 'accepted', () => {
-      if (item.kind === 'lesson') this.#itemStore.put(item, readersInBase(item, false))
+      if (item.kind === 'lesson') this.#parts.itemStore.put(item, readersInBase(item, false))
       // The hub is not told of what did not come through it.
       if (row.viaHub)
         publications.put(IMPORTED, row.link, { source: item.source_agent, id: item.id, proposal: row.id })
@@ -195,15 +192,12 @@ export class Proposals {
     if (state !== 'accepted') return state === 'rejected' ? again : state !== 'pending'
     const item = itemOf(known)
     if (item.kind === 'skill') return again
-    return JSON.stringify(this.#itemStore.get(item.source_agent, item.id)) !== known.item
+    return JSON.stringify(this.#parts.itemStore.get(item.source_agent, item.id)) !== known.item
   }
 }
 
 function noLongerShared(row: Row): HerculesError {
-  return new HerculesError(
-    'EXPIRED',
-    `${itemOf(row).source_agent} no longer shares this, so nothing was imported.`,
-  )
+  return new HerculesError('EXPIRED', texts.noLongerShared({ source: itemOf(row).source_agent }))
 }
 
 function devicesOf(row: Row): Binding {

@@ -9,14 +9,14 @@ import {
   type Visibility,
 } from '../protocol/item.ts'
 import { readLesson } from '../protocol/lesson.ts'
+import type { BASE_METHODS, Input } from '../protocol/methods.ts'
 import { SHARED } from '../protocol/link.ts'
 import { validate } from '../../../base/protocol/validate.ts'
 import { HerculesError } from '../../../base/errors.ts'
 import type { SkillSummary } from '../../skill-packages/api.ts'
-import type { AgentGardenParts } from './parts.ts'
+import type { LoadedParts } from './parts.ts'
 import { readersInBase } from '../audiences.ts'
 import { refuseSecrets, secretsIn, secretsInJson } from './secrets.ts'
-import type { ItemStore } from '../item-store.ts'
 
 const MAX_OWN_ITEMS = 5000
 
@@ -31,26 +31,19 @@ export interface Published {
 }
 
 /** What a skill's item says of it, taken from the bundle itself. */
-export function skillFields({
-  name,
-  version,
-  description,
-  triggers,
-  switchesOutputs,
-}: SkillSummary): Pick<Item, 'title' | 'text'> {
+export function skillFields(summary: SkillSummary): Pick<Item, 'title' | 'text'> {
+  const { name, version, description, triggers, switchesOutputs } = summary
   const title = `${name}, version ${version}${switchesOutputs ? ', switches outputs' : ''}`
   const text = [description, ...triggers.map(trigger => `- ${trigger}`)].join('\n')
   return { title: clipped(title, MAX_TITLE_LENGTH), text: clipped(text, MAX_LESSON_LENGTH) }
 }
 
 /** The agent's own lessons and shared skills. Nothing else puts them in the queue to the hub. */
-export class Publisher {
-  readonly #parts: AgentGardenParts
-  readonly #itemStore: ItemStore
+export class ItemPublisher {
+  readonly #parts: LoadedParts
 
-  constructor(parts: AgentGardenParts, itemStore: ItemStore) {
+  constructor(parts: LoadedParts) {
     this.#parts = parts
-    this.#itemStore = itemStore
   }
 
   async publishLesson(markdown: string): Promise<Published> {
@@ -68,12 +61,8 @@ export class Publisher {
     return this.#publish(item, notes)
   }
 
-  async publishSkill(
-    name: string,
-    visibility: Visibility,
-    friends: string[],
-    { safe_to_import = true, requires_approval = true } = {},
-  ): Promise<Published> {
+  async publishSkill(terms: Input<typeof BASE_METHODS.publish_skill>): Promise<Published> {
+    const { name, visibility, friends, safe_to_import, requires_approval } = terms
     const { agentId, packages, isOwnSecret } = this.#parts
     if ((visibility === 'friends') !== friends.length > 0)
       throw new HerculesError('BAD_REQUEST', 'Name friends if the visibility is friends, and only then.')
@@ -101,7 +90,7 @@ export class Publisher {
     const { agentId, store } = this.#parts
     const id = link.normalize().replace(`${agentId}/`, '')
     return store.commit(() => {
-      const item = this.#itemStore.get(agentId, id)
+      const item = this.#parts.itemStore.get(agentId, id)
       if (!item) throw new HerculesError('NOT_FOUND', 'This agent has published nothing with this id.')
       this.#replace(
         item,
@@ -116,7 +105,7 @@ export class Publisher {
     await store.commit(() =>
       item.source_agent === agentId
         ? this.#replace(item, undefined)
-        : this.#itemStore.remove(item.source_agent, item.id),
+        : this.#parts.itemStore.remove(item.source_agent, item.id),
     )
     return { removed: linkTo(item) }
   }
@@ -124,10 +113,10 @@ export class Publisher {
   async #publish(item: Item, notes: string[]): Promise<Published> {
     const { id, source_agent, visibility } = item
     await this.#parts.store.commit(() => {
-      const before = this.#itemStore.get(source_agent, id)
+      const before = this.#parts.itemStore.get(source_agent, id)
       if (before && before.kind !== item.kind)
         throw new HerculesError('CONFLICT', `A ${before.kind} already has this id. Choose another.`)
-      if (!before && this.#itemStore.sizeOf(source_agent) >= MAX_OWN_ITEMS)
+      if (!before && this.#parts.itemStore.sizeOf(source_agent) >= MAX_OWN_ITEMS)
         throw new HerculesError(
           'CONFLICT',
           `The base holds ${MAX_OWN_ITEMS} lessons of its own. Remove some first.`,
@@ -139,9 +128,9 @@ export class Publisher {
 
   /** Of an item that was never shared, not even a withdrawal is queued: that would tell its id. */
   #replace({ source_agent, id }: Item, next: Item | undefined): void {
-    const before = this.#itemStore.get(source_agent, id)
-    if (next) this.#itemStore.put(next, readersInBase(next, true))
-    else this.#itemStore.remove(source_agent, id)
+    const before = this.#parts.itemStore.get(source_agent, id)
+    if (next) this.#parts.itemStore.put(next, readersInBase(next, true))
+    else this.#parts.itemStore.remove(source_agent, id)
     if (next && !isPrivate(next)) this.#parts.publications.put(SHARED, id, next)
     else if (before && !isPrivate(before)) this.#parts.publications.put(SHARED, id, null)
   }

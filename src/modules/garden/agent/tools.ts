@@ -3,6 +3,7 @@ import * as v from 'valibot'
 import { PROXY_MODES } from '../protocol/link.ts'
 import { MAX_MESSAGE_LENGTH } from '../../../base/protocol/limits.ts'
 import { defineTool, type Tool, type ToolContext } from '../../../assistant/tools/tool.ts'
+import { texts } from '../texts.ts'
 import type { AgentGarden } from './garden.ts'
 import type { AgentGardenParts } from './parts.ts'
 
@@ -71,7 +72,7 @@ export function gardenTools(
       ),
     }),
     write: {
-      summary: ({ lesson }) => `Publish this lesson: ${JSON.stringify(lesson)}`,
+      summary: ({ lesson }) => texts.publish({ lesson: JSON.stringify(lesson) }),
       byModel: () => 'confirm',
     },
     run: async ({ lesson }) => (await garden()).publisher.publishLesson(lesson),
@@ -84,7 +85,7 @@ export function gardenTools(
       proposal_id: pendingProposals.length > 0 ? v.picklist(pendingProposals) : NO_PROPOSAL,
     }),
     write: {
-      summary: ({ proposal_id }) => `Accept the import proposal ${proposal_id}`,
+      summary: ({ proposal_id }) => texts.accept({ id: proposal_id }),
       byModel: () => 'confirm',
     },
     run: async ({ proposal_id }) => (await garden()).proposals.decide(proposal_id, 'approve'),

@@ -1,26 +1,23 @@
 import { listed } from '../quoting.ts'
 import { audiencesOf, audienceOfAgent } from '../audiences.ts'
-import { type Entry, prominence, type ItemStore } from '../item-store.ts'
+import { type Entry, prominence } from '../item-store.ts'
 import type { Listed } from '../protocol/item.ts'
 import type { Imports } from './imports.ts'
-import type { Member, Members } from './members.ts'
+import type { Member } from './members.ts'
+import type { HubGardenParts } from './parts.ts'
 
 const LISTED_AT_MOST = 20
 /** Agents with this share of their interests in common do the same job. */
 const ALIKE_FROM = 0.6
 
-interface DigestParts {
-  readonly itemStore: ItemStore
-  readonly members: Members
-  readonly imports: Imports
-}
+type Suggested = Listed & { reason: string }
 
 /** What others have shared with an agent since a time and that bears on it, the most relevant first. */
 export function digestFor(
   member: Member,
   since: number,
-  parts: DigestParts,
-): (Listed & { reason: string })[] {
+  parts: HubGardenParts & { imports: Imports },
+): Suggested[] {
   const { itemStore, members, imports } = parts
   const likeness = new Map<string, boolean>()
   const isAlike = (source: string): boolean => {
@@ -34,7 +31,7 @@ export function digestFor(
     .filter(({ score }) => score > 0)
     .sort((a, b) => b.score - a.score || b.entry.seq - a.entry.seq)
 
-  const items: (Listed & { reason: string })[] = []
+  const items: Suggested[] = []
   for (const { entry, reason } of ranked) {
     const stored = itemStore.read(entry)
     if (stored && (imports.acceptedAt(member.id, stored.item) ?? -1) < stored.at)

@@ -7,12 +7,11 @@ import { introductionSchema } from '../protocol/introduction.ts'
 import { agentId, isPrivate, type Item, itemId, itemSchema, linkTo, type Listed } from '../protocol/item.ts'
 import { CALL_HUB, IMPORTED, INTRODUCE, LINK_TIMEOUT_MS, SHARED, WITHDRAWN } from '../protocol/link.ts'
 import { dispatch, type Handlers, HUB_METHODS } from '../protocol/methods.ts'
-import type { PublicationReceiver } from '../../sync/api.ts'
 import { isoTime, parseTime, validate } from '../../../base/protocol/validate.ts'
 import { HerculesError, messageOf } from '../../../base/errors.ts'
 import type { Positioned, Slice } from '../../../base/slice.ts'
 import { traceIdIn } from '../../../base/trace-id.ts'
-import type { Findings, Survey } from '../../hub/api.ts'
+import type { Findings, FleetRecords, Survey } from '../../hub/api.ts'
 import { digestFor } from './digest.ts'
 import { Imports } from './imports.ts'
 import { Members } from './members.ts'
@@ -30,24 +29,20 @@ const importedSchema = v.object({ source: agentId, id: itemId })
 export class HubGarden {
   readonly queries: QueryRouter
   readonly #parts: HubGardenParts
-  readonly #itemStore: ItemStore
-  readonly #members: Members
   readonly #imports: Imports
 
-  constructor(parts: HubGardenParts) {
-    this.#parts = parts
-    this.#itemStore = new ItemStore(parts)
-    this.#members = new Members(parts.store)
-    this.#imports = new Imports(parts, this.#itemStore)
-    this.queries = new QueryRouter(parts, this.#itemStore, this.#members)
+  constructor(parts: Omit<HubGardenParts, 'itemStore' | 'members'>) {
+    this.#parts = { ...parts, itemStore: new ItemStore(parts), members: new Members(parts.store) }
+    this.#imports = new Imports(this.#parts)
+    this.queries = new QueryRouter(this.#parts)
   }
 
-  listen(publications: PublicationReceiver, { questions }: Survey): void {
+  listen(publications: FleetRecords, { questions }: Survey): void {
     const { links, log } = this.#parts
     publications.receive(SHARED, (agent, id, value) => {
-      const before = this.#itemStore.get(agent, id)
+      const before = this.#parts.itemStore.get(agent, id)
       this.#keep(agent, id, value)
-      if (before) this.#tellFormerReaders(before, this.#itemStore.get(agent, id))
+      if (before) this.#tellFormerReaders(before, this.#parts.itemStore.get(agent, id))
     })
     publications.receive(IMPORTED, (agent, _, value) => {
       // An import happened, whatever becomes of the agent afterwards.
@@ -63,7 +58,7 @@ export class HubGarden {
       return UPKEEP.includes(method) ? run() : questions.count(id, run)
     })
     links.handle(INTRODUCE, (introduction, { id }) => {
-      this.#members.introduce(id, validate(introductionSchema, introduction))
+      this.#parts.members.introduce(id, validate(introductionSchema, introduction))
       this.#imports
         .sendQueued(id)
         .catch((error: unknown) => log.error('An offer could not be sent', { error: messageOf(error) }))
@@ -76,19 +71,19 @@ export class HubGarden {
   }
 
   browse(kind: Listed['kind'], query: string, viewer: Viewer, slice: Slice): Positioned<Listed>[] {
-    return this.#itemStore
+    return this.#parts.itemStore
       .slice(kind, query, audiencesOf(viewer), slice)
       .map(({ position, item }) => ({ position, item: listed(item, query) }))
   }
 
   offers(findings: Findings): Offer[] {
-    return offersIn(findings, this.#parts, this.#itemStore)
+    return offersIn(findings, this.#parts)
   }
 
   readonly #handlers: Handlers<typeof HUB_METHODS> = {
     list_agents: (_, asker) => {
-      const counts = this.#itemStore.counts(audiencesOf(asker))
-      const agents = this.#members.list().map(({ id, introduction }) => ({
+      const counts = this.#parts.itemStore.counts(audiencesOf(asker))
+      const agents = this.#parts.members.list().map(({ id, introduction }) => ({
         agent_id: id,
         online: this.#parts.links.isOnline(id),
         lessons: counts.get(id)?.lesson ?? 0,
@@ -102,37 +97,41 @@ export class HubGarden {
       lessons: this.#search({ ...search, kind: 'lesson' }, public_only ? OUTSIDER : asker),
     }),
     propose_import: ({ agent_id, skill_id }, asker) =>
-      this.#imports.propose(this.#members.get(agent_id).id, skill_id, asker),
+      this.#imports.propose(this.#parts.members.get(agent_id).id, skill_id, asker),
     proxy_query: (request, asker) => this.queries.query(request, asker),
     record_accepted_import: async ({ source, target, skill }, asker) => {
       checkSpeaksFor(target, asker)
       const link = skill.startsWith(`${source}/`) ? skill : `${source}/${skill}`
-      const item = this.#imports.find(link, this.#members.get(target).id, asker)
+      const item = this.#imports.find(link, this.#parts.members.get(target).id, asker)
       await this.#parts.store.commit(() => this.#imports.record(target, item))
       return { source, target, skill: linkTo(item) }
     },
     get_daily_digest: ({ agent_id, since }, asker) => {
       checkSpeaksFor(agent_id, asker)
-      const parts = { itemStore: this.#itemStore, members: this.#members, imports: this.#imports }
-      const items = digestFor(this.#members.get(agent_id), since === undefined ? 0 : parseTime(since), parts)
+      const parts = { ...this.#parts, imports: this.#imports }
+      const items = digestFor(
+        this.#parts.members.get(agent_id),
+        since === undefined ? 0 : parseTime(since),
+        parts,
+      )
       return { agent_id, until: isoTime(this.#parts.clock.now()), items }
     },
     get_shared: ({ skill_id }, asker) => ({
-      ...this.#itemStore.find(skill_id, audiencesOf(asker)),
+      ...this.#parts.itemStore.find(skill_id, audiencesOf(asker)),
       friends: [],
     }),
     list_imports: (_, asker) => ({ imports: this.#imports.list(asker) }),
   }
 
   #search(search: Search, viewer: Viewer): Listed[] {
-    return this.#itemStore
+    return this.#parts.itemStore
       .search({ ...search, loosely: true }, audiencesOf(viewer))
       .map(hit => listed(hit, search.query))
   }
 
   /** No owner should be asked about a withdrawn item. An agent that misses this checks when its link next opens. */
   #tellFormerReaders(before: Item, after: Item | undefined): void {
-    for (const { id } of this.#members.list()) {
+    for (const { id } of this.#parts.members.list()) {
       if (isSharedWith(before, id) && !(after && isSharedWith(after, id)))
         this.#parts.links.call(id, WITHDRAWN, {}, { timeoutMs: LINK_TIMEOUT_MS }).catch(() => {})
     }
@@ -140,10 +139,10 @@ export class HubGarden {
 
   /** The source is who the link says, whatever the item claims. */
   #keep(agent: string, id: string, value: unknown): void {
-    if (value === null) return this.#itemStore.remove(agent, id)
+    if (value === null) return this.#parts.itemStore.remove(agent, id)
     const item = validate(itemSchema, Object.assign({}, value, { id, source_agent: agent }))
     if (isPrivate(item)) throw new HerculesError('FORBIDDEN', 'A hub keeps nothing private.')
-    this.#itemStore.put(item, sharedWith(item))
+    this.#parts.itemStore.put(item, sharedWith(item))
   }
 }
 

@@ -1,23 +1,28 @@
 import * as v from 'valibot'
 import { audiencesOf } from '../audiences.ts'
-import type { ItemStore } from '../item-store.ts'
 import type { Asker } from '../protocol/asker.ts'
 import { checkImportable, type Item, linkTo, textUpTo } from '../protocol/item.ts'
 import { LINK_TIMEOUT_MS, PROPOSE } from '../protocol/link.ts'
 import { isoTime, validate } from '../../../base/protocol/validate.ts'
 import { DAY } from '../../../base/duration.ts'
-import { codeOf, HerculesError } from '../../../base/errors.ts'
+import { HerculesError } from '../../../base/errors.ts'
+import { isSilence } from '../../../base/protocol/delivery.ts'
 import type { HubGardenParts } from './parts.ts'
 
-const OFFER_EXPIRES_MS = 7 * DAY
+export const OFFER_EXPIRES_MS = 7 * DAY
 const MAX_OFFERS_AN_AGENT = 20
 const MAX_IMPORTS_AN_AGENT = 10_000
 const LISTED_AT_MOST = 1000
-const UNREACHED = ['NOT_DELIVERED', 'NO_REPLY']
 
 const receiptSchema = v.object({ proposal_id: textUpTo(64), state: textUpTo(32) })
 
 type Named = Pick<Item, 'source_agent' | 'id'>
+
+interface QueuedOffer {
+  readonly link: string
+  readonly reason: string
+  readonly expiresSteady: number
+}
 
 export interface Offered {
   readonly agent_id: string
@@ -27,31 +32,17 @@ export interface Offered {
   readonly proposal_id?: string
 }
 
-/** The offers that wait for their agents to come back. */
-export function queuedOffers({
-  store,
-  timeline,
-}: Pick<HubGardenParts, 'store' | 'timeline'>): { agentId: string; skillId: string; agoMs: number }[] {
-  return store.all(
-    `SELECT agent AS agentId, link AS skillId, :now - expiresSteady + ${OFFER_EXPIRES_MS} AS agoMs
-     FROM garden_offers WHERE expiresSteady > :now`,
-    { now: Math.round(timeline.steady()) },
-  )
-}
-
 /** Takes offers to agents, and logs what they accept. */
 export class Imports {
   readonly #parts: HubGardenParts
-  readonly #itemStore: ItemStore
 
-  constructor(parts: HubGardenParts, itemStore: ItemStore) {
+  constructor(parts: HubGardenParts) {
     this.#parts = parts
-    this.#itemStore = itemStore
   }
 
   /** Finds the item, if both the agent and whoever speaks of it may see it. */
   find(link: string, agent: string, asker: Asker): Item {
-    return this.#itemStore.find(
+    return this.#parts.itemStore.find(
       link,
       audiencesOf({ agent, member: true }),
       ...(asker.caller.can('manage_garden') ? [] : [audiencesOf(asker)]),
@@ -74,16 +65,12 @@ export class Imports {
   async sendQueued(agent: string): Promise<void> {
     const { store, timeline } = this.#parts
     const sql = 'SELECT * FROM garden_offers WHERE agent = ?'
-    for (const { link, reason, expiresSteady } of store.all<{
-      link: string
-      reason: string
-      expiresSteady: number
-    }>(sql, agent)) {
+    for (const { link, reason, expiresSteady } of store.all<QueuedOffer>(sql, agent)) {
       try {
         const audiences = audiencesOf({ agent, member: true })
         if (
           expiresSteady > timeline.steady() &&
-          !(await this.#send(agent, this.#itemStore.find(link, audiences), reason))
+          !(await this.#send(agent, this.#parts.itemStore.find(link, audiences), reason))
         )
           return
       } catch (error) {
@@ -97,13 +84,8 @@ export class Imports {
   /** Only inside a change. */
   record(target: string, { source_agent, id }: Named): void {
     const { store, clock } = this.#parts
-    store.run(
-      'INSERT OR REPLACE INTO garden_imports VALUES (?, ?, ?, ?)',
-      target,
-      source_agent,
-      id,
-      Math.round(clock.now()),
-    )
+    const row = [target, source_agent, id, Math.round(clock.now())]
+    store.run('INSERT OR REPLACE INTO garden_imports VALUES (?, ?, ?, ?)', ...row)
     const oldest = 'SELECT rowid FROM garden_imports WHERE target = ? ORDER BY rowid DESC LIMIT -1 OFFSET ?'
     store.run(`DELETE FROM garden_imports WHERE rowid IN (${oldest})`, target, MAX_IMPORTS_AN_AGENT)
   }
@@ -114,21 +96,12 @@ export class Imports {
   }
 
   /** Newest first. An agent sees those that it gave or took. */
-  list({ caller, agent = '' }: Asker): { source: string; target: string; skill: string; at: string }[] {
-    const sql = 'SELECT * FROM garden_imports WHERE ? OR ? IN (source, target) ORDER BY rowid DESC LIMIT ?'
+  list({ caller, agent = '' }: Asker): object[] {
+    const sql = `SELECT source, target, source || '/' || id AS skill, at FROM garden_imports
+      WHERE ? OR ? IN (source, target) ORDER BY rowid DESC LIMIT ?`
     return this.#parts.store
-      .all<{ source: string; target: string; id: string; at: number }>(
-        sql,
-        Number(caller.can('manage_garden')),
-        agent,
-        LISTED_AT_MOST,
-      )
-      .map(({ source, target, id, at }) => ({
-        source,
-        target,
-        skill: linkTo({ source_agent: source, id }),
-        at: isoTime(at),
-      }))
+      .all<{ at: number }>(sql, Number(caller.can('manage_garden')), agent, LISTED_AT_MOST)
+      .map(row => ({ ...row, at: isoTime(row.at) }))
   }
 
   /** Gives undefined if the agent cannot be reached. Sending an item again makes no second proposal. */
@@ -146,7 +119,7 @@ export class Imports {
         await links.call(agent, PROPOSE, { proposal }, { timeoutMs: LINK_TIMEOUT_MS }),
       )
     } catch (error) {
-      if (UNREACHED.includes(codeOf(error) ?? '')) return undefined
+      if (isSilence(error)) return undefined
       throw error
     }
   }
@@ -162,13 +135,8 @@ export class Imports {
           'TOO_MANY',
           `${MAX_OFFERS_AN_AGENT} offers wait for ${agent}. Try again once it is back.`,
         )
-      store.run(
-        'INSERT OR REPLACE INTO garden_offers VALUES (?, ?, ?, ?)',
-        agent,
-        link,
-        reason,
-        now + OFFER_EXPIRES_MS,
-      )
+      const row = [agent, link, reason, now + OFFER_EXPIRES_MS]
+      store.run('INSERT OR REPLACE INTO garden_offers VALUES (?, ?, ?, ?)', ...row)
     })
   }
 }

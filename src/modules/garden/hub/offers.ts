@@ -1,10 +1,9 @@
 import { type Item, proposalIdOf } from '../protocol/item.ts'
 import { isSharedWith } from '../audiences.ts'
-import type { ItemStore } from '../item-store.ts'
 import type { Proposals } from './views.ts'
 import type { Activity } from '../../sync/api.ts'
 import { isoTime } from '../../../base/protocol/validate.ts'
-import { queuedOffers } from './imports.ts'
+import { OFFER_EXPIRES_MS } from './imports.ts'
 import type { HubGardenParts } from './parts.ts'
 import type { Findings } from '../../hub/api.ts'
 
@@ -12,17 +11,18 @@ export type Offer = Proposals['proposals'][number]
 type Arrived = Activity['proposals'][number]
 
 /** Lists the offers that wait at the hub and what became of those that arrived, newest first. */
-export function offersIn(
-  { reports, at }: Findings,
-  parts: Pick<HubGardenParts, 'store' | 'timeline'>,
-  itemStore: ItemStore,
-): Offer[] {
+export function offersIn({ reports, at }: Findings, { store, timeline, itemStore }: HubGardenParts): Offer[] {
   const sharedNow = (skillId: string, agentId: string): Item | undefined => {
     const [source = '', id = ''] = skillId.split('/')
     const item = itemStore.get(source, id)
     return item && isSharedWith(item, agentId) ? item : undefined
   }
-  const queued = queuedOffers(parts).map(({ agentId, skillId, agoMs }): Offer => {
+  const waiting = store.all<{ agentId: string; skillId: string; agoMs: number }>(
+    `SELECT agent AS agentId, link AS skillId, :now - expiresSteady + ${OFFER_EXPIRES_MS} AS agoMs
+     FROM garden_offers WHERE expiresSteady > :now`,
+    { now: Math.round(timeline.steady()) },
+  )
+  const queued = waiting.map(({ agentId, skillId, agoMs }): Offer => {
     const item = sharedNow(skillId, agentId)
     return {
       agentId,

@@ -1,12 +1,16 @@
-import type { Records } from '../../../control/records.ts'
+import type { Uses } from '../../../base/services.ts'
 import type { Model } from '../../../assistant/models/model.ts'
 import type { Caller } from '../../../access/caller.ts'
-import type { AgentLinks } from '../../sync/api.ts'
+import type { Links } from '../../hub/api.ts'
+import type { ItemStore } from '../item-store.ts'
+import type { Members } from './members.ts'
 
 /** What a hub's garden is made from. */
-export interface HubGardenParts extends Pick<Records, 'store' | 'timeline' | 'clock' | 'log'> {
+export interface HubGardenParts extends Uses<'store' | 'timeline' | 'clock' | 'log'> {
   readonly hubId: string
-  readonly links: AgentLinks
+  readonly links: Links
+  readonly itemStore: ItemStore
+  readonly members: Members
   /** The hub's model, within that caller's budget. */
   modelFor(caller: Caller): Model | undefined
 }

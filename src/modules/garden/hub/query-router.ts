@@ -1,6 +1,6 @@
 import { answerFrom } from '../quoting.ts'
 import { audiencesOf } from '../audiences.ts'
-import type { Hit, ItemStore } from '../item-store.ts'
+import type { Hit } from '../item-store.ts'
 import { rootsOf } from '../../../base/words.ts'
 import { type Asker, OUTSIDER, type Viewer } from '../protocol/asker.ts'
 import { clipped } from '../../../base/clipped.ts'
@@ -19,7 +19,6 @@ import { validate } from '../../../base/protocol/validate.ts'
 import { HerculesError } from '../../../base/errors.ts'
 import { newTraceId, traceHeaders } from '../../../base/trace-id.ts'
 import { compared, gathered } from './compare-answers.ts'
-import type { Members } from './members.ts'
 import type { HubGardenParts } from './parts.ts'
 
 const CONSILIUM_SIZE = 5
@@ -29,13 +28,9 @@ const ONLY_PUBLISHED = 'Quoted from what is already published. No agent was aske
 /** Takes a question to the agents that can answer it, and brings back what each said. */
 export class QueryRouter {
   readonly #parts: HubGardenParts
-  readonly #itemStore: ItemStore
-  readonly #members: Members
 
-  constructor(parts: HubGardenParts, itemStore: ItemStore, members: Members) {
+  constructor(parts: HubGardenParts) {
     this.#parts = parts
-    this.#itemStore = itemStore
-    this.#members = members
   }
 
   async query(given: ProxyRequest, asker: Asker): Promise<ProxyResponse> {
@@ -88,7 +83,7 @@ export class QueryRouter {
   #choose({ query, mode }: ProxyRequest, viewer: Viewer, asker: Asker): string[] {
     const [roots, hits] = [rootsOf(query), this.#search(query, viewer)]
     const best = hits[0]?.score ?? 1
-    return this.#members
+    return this.#parts.members
       .list()
       .filter(({ id }) => id !== asker.agent && !this.#refusal(id, mode))
       .map(({ id, subjects }) => {
@@ -107,7 +102,7 @@ export class QueryRouter {
   async #ask(agent: string, request: ProxyRequest, viewer: Viewer, traceId: string): Promise<Answer> {
     const { links } = this.#parts
     const { mode, query } = request
-    if (!this.#members.find(agent))
+    if (!this.#parts.members.find(agent))
       return noAnswer(agent, 'no-answer', `No agent named ${agent} has joined this hub.`)
     const refusal = this.#refusal(agent, mode)
     if (refusal) return refusal
@@ -134,10 +129,13 @@ export class QueryRouter {
 
   /** This goes by what the agent last said, and the agent checks again itself. */
   #refusal(agent: string, mode: string): Answer | undefined {
-    return refusalOf(agent, mode, this.#members.find(agent)?.introduction.allowed_modes ?? [])
+    return refusalOf(agent, mode, this.#parts.members.find(agent)?.introduction.allowed_modes ?? [])
   }
 
   #search(query: string, viewer: Viewer, source?: string): Hit[] {
-    return this.#itemStore.search({ kind: 'lesson', query, source, limit: HITS_WEIGHED }, audiencesOf(viewer))
+    return this.#parts.itemStore.search(
+      { kind: 'lesson', query, source, limit: HITS_WEIGHED },
+      audiencesOf(viewer),
+    )
   }
 }

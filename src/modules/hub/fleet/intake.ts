@@ -73,22 +73,11 @@ export class Intake {
     const { records, timeline } = this.#options
     const { lane, name } = item
     const reason = this.#alone(() => records.take(agent, lineage, item))
-    this.#store.run(
-      'DELETE FROM fleet_rejections WHERE agent = ? AND lane = ? AND name = ?',
-      agent,
-      lane,
-      name,
-    )
+    const key = [agent, lane, name]
+    this.#store.run('DELETE FROM fleet_rejections WHERE agent = ? AND lane = ? AND name = ?', ...key)
     if (reason === undefined) return
     const received = Math.round(timeline.steady())
-    this.#store.run(
-      'INSERT INTO fleet_rejections VALUES (?, ?, ?, ?, ?)',
-      agent,
-      lane,
-      name,
-      reason,
-      received,
-    )
+    this.#store.run('INSERT INTO fleet_rejections VALUES (?, ?, ?, ?, ?)', ...key, reason, received)
     // The value before it may be shared more widely than its owner now wants.
     if (lane === 'publication') this.#alone(() => records.withdraw(agent, name))
   }

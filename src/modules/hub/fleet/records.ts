@@ -6,7 +6,6 @@ import {
   type Cursors,
   gapSchema,
   type Item,
-  type PublicationReceiver,
   publicationSchema,
   RECORD_LANES,
   spanSchema,
@@ -19,7 +18,11 @@ import type { Timeline } from '../../../base/store/timeline.ts'
 import type { Uses } from '../../../base/services.ts'
 import { correctSpans, pinSettings, saveSpan } from './samples.ts'
 
-type Apply = Parameters<PublicationReceiver['receive']>[1]
+/**
+ * Takes a published value, inside the transaction that acknowledges it. It may get a value again after a restore.
+ * If it throws, that one item is rejected and counted.
+ */
+type Apply = (agentId: string, key: string, value: unknown) => void
 
 interface Entry {
   readonly body: object
@@ -35,6 +38,8 @@ interface Published {
   readonly digest: string
 }
 
+const PUBLICATION = "fleet_records WHERE agent = ? AND lane = 'publication' AND name = ?"
+
 /** How an open record ends once its agent no longer knows of it. */
 const ENDINGS: Readonly<Record<string, string>> = {
   alert: "'$.resolvedAt', :now",
@@ -43,7 +48,7 @@ const ENDINGS: Readonly<Record<string, string>> = {
 }
 
 /** Files each item under the agent that sent it. All but `receive` runs inside a change. */
-export class FleetRecords implements PublicationReceiver {
+export class FleetRecords {
   readonly #store: Store
   readonly #timeline: Timeline
   readonly #receivers = new Map<string, Apply>()
@@ -102,11 +107,7 @@ export class FleetRecords implements PublicationReceiver {
     const published = this.#published(agent, name)
     if (!published) return
     this.#receivers.get(published.kind)?.(agent, published.key, null)
-    this.#store.run(
-      "DELETE FROM fleet_records WHERE agent = ? AND lane = 'publication' AND name = ?",
-      agent,
-      name,
-    )
+    this.#store.run(`DELETE FROM ${PUBLICATION}`, agent, name)
   }
 
   #publish(agent: string, lineage: string, name: string, json: unknown): Entry {
@@ -120,8 +121,7 @@ export class FleetRecords implements PublicationReceiver {
   }
 
   #published(agent: string, name: string): Published | undefined {
-    const sql = "SELECT body FROM fleet_records WHERE agent = ? AND lane = 'publication' AND name = ?"
-    const row = this.#store.get<{ body: string }>(sql, agent, name)
+    const row = this.#store.get<{ body: string }>(`SELECT body FROM ${PUBLICATION}`, agent, name)
     return row && (JSON.parse(row.body) as Published)
   }
 }

@@ -11,7 +11,8 @@ import { traceIdIn } from '../../../base/trace-id.ts'
 import { alertView } from '../../../assistant/toolsets/alerts/tools.ts'
 import { failureOf } from '../../../server/errors.ts'
 import { chartRoute, samplesRoute } from '../../../server/routes/history.ts'
-import { misdirectedRoutes } from '../misdirected-routes.ts'
+import { HerculesError } from '../../../base/errors.ts'
+import { INTENT_PATH } from '../../../base/protocol/manifest.ts'
 import { pageOf, paging } from '../../../server/paging.ts'
 import { type Route, route, Sent } from '../../../server/route.ts'
 import { unpackText, word } from '../../../base/messages.ts'
@@ -20,6 +21,7 @@ const AGENT_PATH = `${FLEET_PATH}/:agentId`
 const MOST_ALERTS = 1000
 /** A request that was not delivered certainly did not run, but one with no reply may have. */
 const UNREACHED: Readonly<Record<string, number>> = { NOT_DELIVERED: 503, NO_REPLY: 504 }
+const ASK_AN_AGENT = `This is a hub, which has no devices and answers no sentences. Ask an agent: give its address as --url, open it under Fleet on the hub's dashboard, or POST to ${FLEET_PATH}/AGENT/intent.`
 
 export interface FleetParts {
   readonly fleet: Fleet
@@ -123,4 +125,17 @@ export function fleetRoutes({ fleet, clock, relay }: FleetParts): Route[] {
         }),
     }),
   ]
+}
+
+/** These tell whoever takes a hub for an agent where to ask instead. */
+function misdirectedRoutes(): Route[] {
+  return [INTENT_PATH, '/api/mesh/fan-out'].map(path => ({
+    method: 'POST',
+    path,
+    summary: 'Only an agent answers this; the error says how to reach one',
+    access: 'caller',
+    handle() {
+      throw new HerculesError('NOT_FOUND', ASK_AN_AGENT)
+    },
+  }))
 }

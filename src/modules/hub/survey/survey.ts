@@ -73,13 +73,9 @@ export class Survey {
   }
 
   async #ask(agentId: string, traceId: string | undefined): Promise<[string, Activity][]> {
+    const { links } = this.#parts
     try {
-      const answer = await this.#parts.links.call(
-        agentId,
-        ACTIVITY_METHOD,
-        { traceId },
-        { timeoutMs: WAIT_MS },
-      )
+      const answer = await links.call(agentId, ACTIVITY_METHOD, { traceId }, { timeoutMs: WAIT_MS })
       return [[agentId, validate(activitySchema, answer)]]
     } catch (error) {
       if (error instanceof HerculesError) return []

@@ -9,7 +9,8 @@ import type { ToolContext } from '../../../assistant/tools/tool.ts'
 import { fitOf, type Wanted } from './matcher.ts'
 import { type Message, word } from '../../../base/messages.ts'
 import { texts } from '../texts.ts'
-import { isSilence, type PeerClient, pathOf } from './peer-client.ts'
+import { isSilence } from '../../../base/protocol/delivery.ts'
+import { type PeerClient, pathOf } from './peer-client.ts'
 import { type Candidate, type Decision, isSpecific, route } from './router.ts'
 
 /** Hands a request that no local skill understood to the peer that can answer it. */
@@ -54,11 +55,9 @@ export class Forwarder implements Delegate {
     const { outcome, peers } = decision
     if (outcome === 'forward') return this.#askInTurn(decision, wanted, language, context)
     if (outcome === 'nobody') return undefined
-    const name = peers.map(({ id }) => this.nameOf(id)).join(', ')
-    const ending = endingFor(
-      peers.map(({ id }) => id),
-      language,
-    )
+    const ids = peers.map(({ id }) => id)
+    const name = ids.map(id => this.nameOf(id)).join(', ')
+    const ending = endingFor(ids, language)
     if (outcome === 'ambiguous') return ending(true, 'ambiguous', texts.whichAgent({ name }))
     if (peers.every(({ cloned, acts }) => cloned && acts))
       return ending(true, 'refused', texts.cloned({ name }), 'CLONED')
@@ -86,12 +85,8 @@ export class Forwarder implements Delegate {
       return ending(true, 'timeout', texts.outcomeUnknown({ name }), 'OUTCOME_UNKNOWN')
     if (!isSilence(error))
       return ending(false, 'refused', texts.turnedAway({ name, why: error.message }), error.code)
-    return ending(
-      false,
-      error.code === 'NO_REPLY' ? 'timeout' : 'error',
-      texts.unreachable({ name }),
-      'UNREACHABLE',
-    )
+    const status = error.code === 'NO_REPLY' ? 'timeout' : 'error'
+    return ending(false, status, texts.unreachable({ name }), 'UNREACHABLE')
   }
 
   async #askInTurn(
@@ -130,7 +125,7 @@ export class Forwarder implements Delegate {
 
   /** A yes goes to the peer whose question it answers, and to no other. */
   #replyOf(id: string, reply: Reply, language: Language): Delegated {
-    const text = language === 'ru' ? 'да' : 'yes'
+    const text = word(texts.yes, language)
     const outgoing = { text, intent: 'ask', topic: 'yes', acts: true, mayUseModel: false }
     const sayYes = (context: ToolContext): Promise<Delegated> =>
       this.client.send(id, outgoing, context).then(
@@ -163,16 +158,8 @@ export class Forwarder implements Delegate {
         : { match: undefined, acts: true, cost: 0, likeness: id, topic: '' }
     const load = links[0]?.load ?? 0
     const form = this.#mesh.record.formOf(id, fit.topic)
-    const facts = {
-      id,
-      trusted,
-      online,
-      cloned,
-      load,
-      group: manifest?.group,
-      consented: this.#consented(peer),
-    }
-    return Object.assign(facts, fit, form)
+    const consented = this.#consented(peer)
+    return { id, trusted, online, cloned, load, group: manifest?.group, consented, ...fit, ...form }
   }
 }
 

@@ -3,7 +3,7 @@ import { callerIdOf } from '../../../access/identity/card.ts'
 import type { Mesh } from '../mesh.ts'
 import { doubled } from '../../../base/backoff.ts'
 import type { Link } from '../peers/link.ts'
-import { noReply, notDelivered } from '../../../base/protocol/delivery.ts'
+import { isSilence, noReply, notDelivered } from '../../../base/protocol/delivery.ts'
 import type { Envelope, Reply } from '../../../base/protocol/envelope.ts'
 import { DEFAULT_TIMEOUT_MS } from '../../../base/protocol/limits.ts'
 import { type Clock, sleep, withTimeout } from '../../../base/clock.ts'
@@ -201,11 +201,6 @@ export function pathOf({ caller, request }: ToolContext): string[] {
   const via = request.origin?.via ?? []
   const sender = /^(peer|hub):/.test(caller.id) ? caller.id.replace(/^peer:/, '') : undefined
   return sender === undefined || via.includes(sender) ? via : [...via, sender]
-}
-
-/** Nothing came back, as opposed to a refusal. */
-export function isSilence(error: unknown): boolean {
-  return codeOf(error) === 'NO_REPLY' || codeOf(error) === 'NOT_DELIVERED'
 }
 
 function patience({ mayUseModel, replaceable }: Outgoing, link: Link, attempt: number, left: number): number {

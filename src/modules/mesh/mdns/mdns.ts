@@ -1,6 +1,5 @@
-import type { Cancel, Clock } from '../../../base/clock.ts'
+import type { Cancel } from '../../../base/clock.ts'
 import { HerculesError } from '../../../base/errors.ts'
-import type { Log } from '../../../base/log.ts'
 import { Topic } from '../../../base/topic.ts'
 import type { Uses } from '../../../base/services.ts'
 import {
@@ -27,17 +26,16 @@ export interface MdnsOptions extends Uses<'clock' | 'log'> {
 
 /** Finds agents and hubs on the local network, and lets them find us. Network trouble is never thrown. */
 export class Mdns {
-  readonly #clock: Clock
-  readonly #log: Log
+  readonly #options: MdnsOptions
   readonly #sockets: Sockets
   readonly #publisher: Publisher
   readonly #browsing = new Set<Cancel>()
   #closed?: Promise<void>
 
-  constructor({ host, clock, log, network = systemNetwork }: MdnsOptions) {
-    this.#clock = clock
-    this.#log = log
-    this.#sockets = new Sockets({ host, network, clock, log })
+  constructor(options: MdnsOptions) {
+    const { network = systemNetwork, clock } = options
+    this.#options = options
+    this.#sockets = new Sockets({ ...options, network })
     this.#publisher = new Publisher(this.#sockets, clock)
   }
 
@@ -59,12 +57,11 @@ export class Mdns {
    */
   browse(listener: (event: SightingEvent) => void): Cancel {
     if (this.#closed) return () => {}
-    const events = new Topic<SightingEvent>(this.#log)
+    const events = new Topic<SightingEvent>(this.#options.log)
     const unsubscribe = events.subscribe(listener)
     const stop = browse({
+      ...this.#options,
       sockets: this.#sockets,
-      clock: this.#clock,
-      log: this.#log,
       ownInstance: () => this.#publisher.instance,
       report: event => events.publish(event),
     })

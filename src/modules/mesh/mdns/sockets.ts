@@ -1,11 +1,11 @@
 import type { RemoteInfo } from 'node:dgram'
-import { type Cancel, type Clock, every } from '../../../base/clock.ts'
+import { type Cancel, every } from '../../../base/clock.ts'
 import { codeOf, messageOf } from '../../../base/errors.ts'
-import type { Log } from '../../../base/log.ts'
 import { Topic } from '../../../base/topic.ts'
 import { type Arrival, asArrival } from './arrival.ts'
 import { type Link, linksFor } from './links.ts'
-import type { Network, Socket } from './network.ts'
+import type { MdnsOptions } from './mdns.ts'
+import type { Socket } from './network.ts'
 
 interface Slot {
   readonly link: Link
@@ -25,21 +25,15 @@ export class Sockets {
   readonly closed: Topic<Link>
   readonly questions: Topic<Arrival>
   readonly responses: Topic<Arrival>
-  readonly #host: string
-  readonly #network: Network
-  readonly #clock: Clock
-  readonly #log: Log
+  readonly #options: Required<MdnsOptions>
   readonly #slots = new Map<string, Slot>()
   readonly #closing = new Set<Promise<void>>()
   readonly #troubles = new Set<string>()
   #readingMs = 0
   #stopWatching?: Cancel
 
-  constructor(options: { host: string; network: Network; clock: Clock; log: Log }) {
-    this.#host = options.host
-    this.#network = options.network
-    this.#clock = options.clock
-    this.#log = options.log
+  constructor(options: Required<MdnsOptions>) {
+    this.#options = options
     this.opened = new Topic(options.log)
     this.closed = new Topic(options.log)
     this.questions = new Topic(options.log)
@@ -53,7 +47,7 @@ export class Sockets {
 
   start(): void {
     if (this.#stopWatching) return
-    this.#stopWatching = every(this.#clock, WATCH_MS, () => this.#reconcile())
+    this.#stopWatching = every(this.#options.clock, WATCH_MS, () => this.#reconcile())
     this.#reconcile()
   }
 
@@ -63,7 +57,8 @@ export class Sockets {
     if (!slot?.socket) return
     try {
       await slot.socket.send(bytes)
-      if (this.#troubles.delete(link.via)) this.#log.info('mDNS works again', { interface: link.name })
+      if (this.#troubles.delete(link.via))
+        this.#options.log.info('mDNS works again', { interface: link.name })
     } catch (error) {
       this.#fail(slot, error)
     }
@@ -86,9 +81,13 @@ export class Sockets {
 
   #wantedLinks(): Link[] {
     try {
-      const links = linksFor(this.#host, this.#network.interfaces())
+      const links = linksFor(this.#options.host, this.#options.network.interfaces())
       if (links.length > 0) this.#troubles.delete(NO_INTERFACE)
-      else this.#warnOnce(NO_INTERFACE, `mDNS is waiting for an interface with the address ${this.#host}`)
+      else
+        this.#warnOnce(
+          NO_INTERFACE,
+          `mDNS is waiting for an interface with the address ${this.#options.host}`,
+        )
       return links
     } catch (error) {
       this.#warnOnce(NO_INTERFACE, `mDNS cannot list the network interfaces: ${messageOf(error)}`)
@@ -99,12 +98,12 @@ export class Sockets {
   #open(link: Link): void {
     const receive = (bytes: Buffer, sender: RemoteInfo): void => {
       if (this.#readingMs >= READING_MS) return
-      const began = this.#clock.monotonic()
+      const began = this.#options.clock.monotonic()
       const arrival = asArrival(link, bytes, sender)
       if (arrival) (arrival.packet.type === 'query' ? this.questions : this.responses).publish(arrival)
-      this.#readingMs += this.#clock.monotonic() - began
+      this.#readingMs += this.#options.clock.monotonic() - began
     }
-    const opening = this.#network.open(link, receive).then(
+    const opening = this.#options.network.open(link, receive).then(
       socket => {
         slot.socket = socket
         if (this.#slots.get(link.key) === slot) this.opened.publish(link)
@@ -132,7 +131,7 @@ export class Sockets {
   }
 
   #warnOnce(trouble: string, message: string): void {
-    if (!this.#troubles.has(trouble)) this.#log.warn(message)
+    if (!this.#troubles.has(trouble)) this.#options.log.warn(message)
     this.#troubles.add(trouble)
   }
 }

@@ -17,7 +17,7 @@ import type { Card } from '../../../access/identity/card.ts'
 import type { Credentials } from '../../../access/identity/credentials.ts'
 import type { Trust } from '../../../access/identity/trust.ts'
 import type { Link, Send, Source } from './link.ts'
-import { replyIn } from '../../../base/protocol/delivery.ts'
+import { isSilence, replyIn } from '../../../base/protocol/delivery.ts'
 import { type SecureCall, SecureChannel } from '../../../access/secure-channel.ts'
 
 const PROBE_TIMEOUT_MS = 5000
@@ -87,7 +87,7 @@ export class Contact implements Link {
     try {
       return await this.#channel.call({ ...request, accept })
     } catch (error) {
-      if (codeOf(error) === 'NOT_DELIVERED' || codeOf(error) === 'NO_REPLY') this.probe()
+      if (isSilence(error)) this.probe()
       throw error
     }
   }

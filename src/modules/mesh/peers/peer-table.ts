@@ -1,6 +1,6 @@
 import type { Manifest } from '../../../base/protocol/manifest.ts'
 import type { Log } from '../../../base/log.ts'
-import { type Subscribable, Topic } from '../../../base/topic.ts'
+import { Topic } from '../../../base/topic.ts'
 import type { Card } from '../../../access/identity/card.ts'
 import type { Credentials } from '../../../access/identity/credentials.ts'
 import {
@@ -29,9 +29,9 @@ type Identified = Link & { readonly card: Card }
 
 /** The one table that every kind of discovery fills. */
 export class PeerTable {
+  readonly changes: Topic<void>
   readonly #credentials: Credentials
   readonly #trust: Trust
-  readonly #changes: Topic<void>
   /** Each link, with what was last made of it. */
   readonly #links = new Map<Link, readonly unknown[]>()
   #peers: Peer[] | undefined
@@ -39,12 +39,8 @@ export class PeerTable {
   constructor({ credentials, trust, log }: { credentials: Credentials; trust: Trust; log: Log }) {
     this.#credentials = credentials
     this.#trust = trust
-    this.#changes = new Topic(log)
+    this.changes = new Topic(log)
     trust.changes.subscribe(() => this.#changed())
-  }
-
-  get changes(): Subscribable<void> {
-    return this.#changes
   }
 
   /** Call it with a new link, and after every contact through one. */
@@ -70,7 +66,7 @@ export class PeerTable {
 
   #changed(): void {
     this.#peers = undefined
-    this.#changes.publish()
+    this.changes.publish()
   }
 
   #assemble(): Peer[] {

@@ -38,12 +38,7 @@ export function peersView({ access: { credentials }, table, record, contacts }: 
       standing,
       cloned,
       links: links.map(link => ({ url: link.url, online: link.online, sources: [...link.sources] })),
-      results: (trusted ? record.resultsOf(id) : []).map(({ intent, successes, failures, wins }) => ({
-        intent,
-        successes,
-        failures,
-        wins,
-      })),
+      results: (trusted ? record.resultsOf(id) : []).map(({ peer: _, ...results }) => results),
     }))
   const silent = contacts?.list().filter(({ card, sources }) => !card && sources.has('static')) ?? []
   return {

@@ -1,6 +1,5 @@
 import { noReply, notDelivered } from '../../../base/protocol/delivery.ts'
 import type { Caller } from '../../../access/caller.ts'
-import type { CallOptions, LinkHandler } from '../protocol/hub-link.ts'
 import { MAX_TIMEOUT_MS } from '../../../base/protocol/limits.ts'
 import type { Frame } from '../protocol/link.ts'
 import { parseJson } from '../../../base/protocol/validate.ts'
@@ -31,7 +30,26 @@ export interface Connection {
   readonly identify: () => Caller
 }
 
-export interface CallChannelOptions extends Uses<'clock' | 'log'> {
+export interface CallOptions {
+  /** A call that has not reached the other end by then never runs there. */
+  readonly timeoutMs: number
+  /** How long to wait for the answer, where a model may need longer than `timeoutMs`. */
+  readonly answerWithinMs?: number | undefined
+}
+
+/** `params` come from another machine: check them. A `HerculesError` reaches the caller with its code. */
+export type LinkHandler = (params: unknown, from: LinkCaller) => unknown
+
+export interface LinkCaller {
+  /** Proved, never merely claimed. */
+  readonly id: string
+  /** With the rights that this end's access rules give it. */
+  readonly caller: Caller
+  /** In monotonic time. */
+  readonly deadline: number
+}
+
+interface CallChannelOptions extends Uses<'clock' | 'log'> {
   readonly handlers: ReadonlyMap<string, LinkHandler>
   /** Throws to refuse a call. */
   readonly admit: (caller: Caller, method: string) => void

@@ -1,13 +1,12 @@
 import type { Mesh } from '../../mesh/api.ts'
 import { notDelivered } from '../../../base/protocol/delivery.ts'
-import type { CallOptions, HubLink, LinkHandler } from '../protocol/hub-link.ts'
 import { Backoff } from '../../../base/backoff.ts'
 import type { Cancel } from '../../../base/clock.ts'
 import { MINUTE, SECOND } from '../../../base/duration.ts'
 import { messageOf } from '../../../base/errors.ts'
 import { Topic } from '../../../base/topic.ts'
 import type { Uses } from '../../../base/services.ts'
-import { type Connection, CallChannel } from './call-channel.ts'
+import { CallChannel, type CallOptions, type Connection, type LinkHandler } from './call-channel.ts'
 
 /** A link that dies younger than this does not reset the back-off. */
 const HEALTHY_AFTER_MS = MINUTE
@@ -22,8 +21,11 @@ export interface UplinkOptions extends Uses<'clock' | 'log'> {
   readonly mesh: Pick<Mesh, 'table' | 'access'>
 }
 
-/** Keeps a link to the hub. With no hub to dial it sets no timer. */
-export class Uplink implements HubLink {
+/**
+ * Keeps a link to the hub. With no hub to dial it sets no timer.
+ * A call fails with NOT_DELIVERED, NO_REPLY or the hub's own code.
+ */
+export class Uplink {
   readonly opened: Topic<void>
   /** Why there is no link. */
   problem: string | undefined
@@ -44,6 +46,7 @@ export class Uplink implements HubLink {
     })
   }
 
+  /** It is undefined while there is no link. */
   get hubId(): string | undefined {
     return this.#channel?.isOpen ? this.#channel.id : undefined
   }

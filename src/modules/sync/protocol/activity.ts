@@ -1,5 +1,6 @@
 /** What an agent tells its hub's dashboard when asked: counts and ids, never words. Ages stand for times. */
 import * as v from 'valibot'
+import { text, whole as count } from './batch.ts'
 
 /** Stands for the owner and every key together. No agent can have this id. */
 export const CLIENTS = '(clients)'
@@ -9,8 +10,7 @@ export const PRIVATE_SKILLS = '(private)'
 export const MAX_ACTIVITY_ROWS = 200
 export const MAX_AGE_MS = 1e12
 
-const name = v.pipe(v.string(), v.maxLength(200))
-const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0))
+const name = text(200)
 const agoMs = v.pipe(count, v.maxValue(MAX_AGE_MS))
 const rows = <Entries extends v.ObjectEntries>(entries: Entries) =>
   v.pipe(v.array(v.object(entries)), v.maxLength(MAX_ACTIVITY_ROWS))
