@@ -66,7 +66,7 @@ export class ItemStore {
     this.#clock = clock
   }
 
-  /** Only inside a change. Putting the same again does not make it new. */
+  /** Call it only inside a store change. Putting the same again does not make it new. */
   put(item: Item, readers: Audiences): void {
     const { source_agent: source, id, kind } = item
     const json = JSON.stringify(item)
@@ -76,7 +76,7 @@ export class ItemStore {
     this.#store.run('INSERT INTO garden_items VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)', ...row)
   }
 
-  /** Only inside a change. */
+  /** Call it only inside a store change. */
   remove(source: string, id: string): void {
     this.#store.run('DELETE FROM garden_items WHERE source = ? AND id = ?', source, id)
   }

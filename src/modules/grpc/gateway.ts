@@ -28,7 +28,7 @@ const OPTIONS = {
   'grpc-node.max_session_memory': 20,
 }
 
-/** By the status that HTTP gives the same failure. */
+/** The key is the status that HTTP gives the same failure. */
 const STATUSES: Readonly<Record<number, status>> = {
   400: status.INVALID_ARGUMENT,
   401: status.UNAUTHENTICATED,
@@ -65,7 +65,7 @@ export async function serveGrpc(
   }
 }
 
-/** Before the message is read, since gRPC unpacks all that a call sends. */
+/** Strangers are refused before the message is read, since gRPC unpacks all that a call sends. */
 function refuseStrangers(listener: TlsListener, parts: ReceptionParts): ServerInterceptor {
   const { connections, authenticator } = parts.access
   return (_, call) => {

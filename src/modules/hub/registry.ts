@@ -15,7 +15,7 @@ import { type Route, route } from '../../server/route.ts'
 
 interface Lease extends Address {
   readonly agentId: string
-  /** In steady time. */
+  /** This is in steady time. */
   readonly expires: number
 }
 

@@ -12,7 +12,7 @@ const LISTED_FOR_MS = 2 * MINUTE
 export class Strangers {
   readonly #mesh: Mesh
   readonly #clock: Clock
-  /** By fingerprint. */
+  /** The key is the fingerprint. */
   readonly #listed = new Map<string, { card: Card; remove: Cancel }>()
 
   constructor({ mesh, clock }: { mesh: Mesh; clock: Clock }) {

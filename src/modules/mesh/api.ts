@@ -3,7 +3,7 @@ export type { Forwarder } from './forwarding/forwarder.ts'
 export type { Mesh } from './mesh.ts'
 export { forwardingPart, meshPart } from './module.ts'
 export type { Contact } from './peers/contact.ts'
-export type { Link, Send, Source } from './peers/link.ts'
+export { type Link, PROBES, probeWait, type Send, type Source } from './peers/link.ts'
 export type { Peer } from './peers/peer-table.ts'
 export {
   LEASE_MS,

@@ -1,4 +1,4 @@
-import { isIPv6 } from 'node:net'
+import { hostAndPort } from '../../base/protocol/address.ts'
 import { Mdns, type Sighting } from './mdns/mdns.ts'
 import { type Manifest, manifestSchema } from '../../base/protocol/manifest.ts'
 import { parseJson, validate } from '../../base/protocol/validate.ts'
@@ -42,14 +42,9 @@ export async function discover(host: string, waitMs: number, log: Log): Promise<
 }
 
 async function describe({ id, role, port, path, addresses }: Sighting): Promise<Found> {
-  const [address = ''] = addresses
-  const url = `http://${isIPv6(address) ? `[${address}]` : address}:${port}`
-  const {
-    displayName = null,
-    version,
-    fingerprint,
-    simulated,
-  } = (await readManifest(url + path).catch(() => undefined)) ?? {}
+  const url = `http://${hostAndPort({ host: addresses[0] ?? '', port })}`
+  const manifest = await readManifest(url + path).catch(() => undefined)
+  const { displayName = null, version, fingerprint, simulated } = manifest ?? {}
   return { agentId: id, role, url, addresses, displayName, version, fingerprint, simulated }
 }
 

@@ -98,7 +98,7 @@ export class Mesh {
     contacts?.close()
   }
 
-  /** With the proof that it last showed, if any. */
+  /** The approval keeps the proof that the peer last showed, if any. */
   #approve(party: Party): Promise<void> {
     const seen = this.table.list().find(peer => peer.fingerprint === party.fingerprint)?.links[0]?.card
     const { proof } =

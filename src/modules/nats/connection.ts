@@ -206,10 +206,6 @@ export class ServerConnection implements Wire {
 
 function packetOf(message: Msg): Packet {
   const { subject, reply, data } = message
-  return {
-    subject,
-    reply: reply || undefined,
-    data,
-    bounced: data.length === 0 && message.headers?.code === NO_RESPONDERS,
-  }
+  const bounced = data.length === 0 && message.headers?.code === NO_RESPONDERS
+  return { subject, reply: reply || undefined, data, bounced }
 }

@@ -7,7 +7,7 @@ import { QueueGroups, type StandIns } from './queue-groups.ts'
 
 const MAX_LINKS = 300
 const MISSES_UNTIL_DROPPED = 4
-/** For those who missed the first call, as across a split cluster. */
+/** The call is repeated for those who missed the first, as across a split cluster. */
 const CALL_EVERY_MS = 20_000
 
 export interface DiscoveryOptions {

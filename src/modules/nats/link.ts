@@ -1,20 +1,14 @@
-import { doubled } from '../../base/backoff.ts'
 import { MAX_STRANGERS_MANIFEST_BYTES } from '../../base/protocol/limits.ts'
 import type { Manifest } from '../../base/protocol/manifest.ts'
 import { type Cancel, withTimeout } from '../../base/clock.ts'
 import { codeOf, messageOf } from '../../base/errors.ts'
 import type { Card } from '../../access/identity/card.ts'
-import type { Link, Send, Source } from '../mesh/api.ts'
+import { type Link, PROBES, probeWait, type Send, type Source } from '../mesh/api.ts'
 import { notDelivered } from '../../base/protocol/delivery.ts'
 import { type Announced, deliver, type ExchangeParts, greet } from './exchange.ts'
 import type { QueueGroups } from './queue-groups.ts'
 
-const PROBE_TIMEOUT_MS = 5000
-const PROBE_EVERY_MS = 10_000
-const FIRST_RETRY_MS = 500
 const DOUBT_MS = 1000
-/** With the times above, a peer that falls silent is offline within 30 s. */
-const MISSES_UNTIL_OFFLINE = 3
 
 export interface NatsLinkOptions extends ExchangeParts {
   readonly groups: QueueGroups
@@ -57,7 +51,7 @@ export class NatsLink implements Link {
     if (shared) return deliver({ ...shared, startedAt, signal }, this.#options)
     const to = await this.#greet(signal).catch((error: unknown) => {
       // Not at once: a peer that is moving to another server is back in a moment.
-      this.#probeAfter(FIRST_RETRY_MS)
+      this.#probeAfter(PROBES.firstRetryMs)
       throw notDelivered(messageOf(error))
     })
     return deliver({ to, envelope, startedAt, signal }, this.#options)
@@ -91,19 +85,17 @@ export class NatsLink implements Link {
     this.#cancelNext()
     const startedAt = clock.monotonic()
     try {
-      await withTimeout(clock, PROBE_TIMEOUT_MS, signal => {
+      await withTimeout(clock, PROBES.timeoutMs, signal => {
         signal.addEventListener('abort', () => probing.abort())
         return this.#greet(probing.signal).then(announced => this.#note(announced))
       })
       this.roundTripMs = clock.monotonic() - startedAt
     } catch (error) {
-      if (++this.misses >= MISSES_UNTIL_OFFLINE || codeOf(error) === 'BOUNCED') this.online = false
+      if (++this.misses >= PROBES.missesUntilOffline || codeOf(error) === 'BOUNCED') this.online = false
     }
     this.#probing = undefined
     if (this.#closed) return
-    this.#probeAfter(
-      this.misses === 0 ? PROBE_EVERY_MS : doubled(this.misses - 1, FIRST_RETRY_MS, PROBE_EVERY_MS),
-    )
+    this.#probeAfter(probeWait(this.misses))
     onChange(this)
   }
 

@@ -1,5 +1,6 @@
 import type { Card } from '../../access/identity/card.ts'
 import { newToken } from './bus.ts'
+import { keepNewest } from '../../base/bounded.ts'
 import type { Clock } from '../../base/clock.ts'
 
 /** One is spent within a round trip or never, so the oldest are no loss. */
@@ -19,10 +20,8 @@ export class Tickets {
 
   issue({ fingerprint }: Card): string {
     const ticket = newToken()
-    const [oldest = ''] = this.#issued
-      .set(ticket, { holder: fingerprint, at: this.#clock.monotonic() })
-      .keys()
-    if (this.#issued.size > MAX_TICKETS) this.#issued.delete(oldest)
+    this.#issued.set(ticket, { holder: fingerprint, at: this.#clock.monotonic() })
+    keepNewest(this.#issued, MAX_TICKETS)
     return ticket
   }
 

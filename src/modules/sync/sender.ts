@@ -169,10 +169,8 @@ export class Sender {
       offered: now.offered,
       about: about(),
     }
-    const { cursors, samplesHeld } = validate(
-      resumedSchema,
-      await link.call(RESUME_METHOD, resume, CALL_OPTIONS),
-    )
+    const answer = await link.call(RESUME_METHOD, resume, CALL_OPTIONS)
+    const { cursors, samplesHeld } = validate(resumedSchema, answer)
     const settled = Math.max(now.settled ?? 0, Math.min(samplesHeld, this.#durable?.samples ?? 0))
     this.#progress.update({ lineage, cursors, settled })
     this.#agreed = { lineage }
@@ -188,10 +186,8 @@ export class Sender {
     if (isDeepStrictEqual([through, told], [after, agreed.told])) return false
     this.#progress.update({ offered: ends.records })
     const push: Push = { lineage: agreed.lineage, after, through, items, ...told }
-    const { rejected } = validate(
-      pushedSchema,
-      await this.#options.link.call(PUSH_METHOD, push, CALL_OPTIONS),
-    )
+    const answer = await this.#options.link.call(PUSH_METHOD, push, CALL_OPTIONS)
+    const { rejected } = validate(pushedSchema, answer)
     this.#progress.update({ cursors: through, settled: Math.max(settled, through.sample), rejected })
     agreed.told = told
     if (told.queue.waiting.samples + told.queue.waiting.records === 0) this.#unsent.caughtUp()

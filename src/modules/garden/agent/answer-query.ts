@@ -11,7 +11,7 @@ import { newTraceId } from '../../../base/trace-id.ts'
 interface Asking {
   readonly viewer: Viewer
   readonly caller: Caller
-  /** In monotonic time. */
+  /** This is in monotonic time. */
   readonly deadline: number
   readonly traceId: string | undefined
 }
@@ -30,15 +30,9 @@ export async function answerQuery(
       ? noAnswer(agentId, 'refused', 'The answer held what looks like a secret, so it was withheld.')
       : found
   const operation = `proxy_query ${request.mode}`
-  audit.add({
-    traceId,
-    caller: asking.caller.id,
-    operation,
-    request: request.query,
-    status: answer.status,
-    reply: answer.answer,
-  })
-  log.info('Answered', { traceId, caller: asking.caller.id, operation, status: answer.status })
+  const entry = { traceId, caller: asking.caller.id, operation, status: answer.status }
+  audit.add({ ...entry, request: request.query, reply: answer.answer })
+  log.info('Answered', entry)
   return answer
 }
 

@@ -20,7 +20,7 @@ interface Question {
   readonly lessons: readonly Listed[]
   readonly caller: Caller
   readonly traceId: string
-  /** In monotonic time. */
+  /** This is in monotonic time. */
   readonly deadline: number
 }
 

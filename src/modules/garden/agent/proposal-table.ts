@@ -61,7 +61,7 @@ export class ProposalTable {
     }))
   }
 
-  /** Only inside a change. */
+  /** Call it only inside a store change. */
   put(row: Row): void {
     const { store } = this.#parts
     store.run('DELETE FROM garden_proposals WHERE id = ?', row.id)
@@ -76,7 +76,7 @@ export class ProposalTable {
     )
   }
 
-  /** Only inside a change. */
+  /** Call it only inside a store change. */
   mark({ id }: Row, state: State): void {
     const { store, clock } = this.#parts
     const sql = 'UPDATE garden_proposals SET state = ?, decidedAt = ? WHERE id = ?'

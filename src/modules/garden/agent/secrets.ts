@@ -38,7 +38,7 @@ const SHAPES: readonly (readonly [string, RegExp, ((found: string) => boolean)?]
   ['a random key', new RegExp(String.raw`[A-Za-z\d+_=-]{${RANDOM_FROM_LENGTH},}`, 'g'), looksRandom],
 ]
 
-/** Each as "line 3, column 14 looks like a password". */
+/** Each place reads like "line 3, column 14 looks like a password". */
 export function secretsIn(text: string, isOwnSecret: IsOwnSecret): string[] {
   const plain = text.normalize('NFKC').replace(/\p{Cf}/gu, '')
   const places = plain.split(/\r\n?|\n/).flatMap((line, index) => {
@@ -54,7 +54,7 @@ export function secretsIn(text: string, isOwnSecret: IsOwnSecret): string[] {
   return wrapped ? ["one of this machine's keys is split by a space or a line break"] : places
 }
 
-/** The same for every text in a JSON value, each with its path. */
+/** Searches every text in a JSON value, and gives each place with its path. */
 export function secretsInJson(
   value: unknown,
   isOwnSecret: IsOwnSecret,

@@ -63,16 +63,13 @@ export class Imports {
 
   /** Each is looked up again, so what was withdrawn meanwhile never arrives. */
   async sendQueued(agent: string): Promise<void> {
-    const { store, timeline } = this.#parts
+    const { store, timeline, itemStore } = this.#parts
     const sql = 'SELECT * FROM garden_offers WHERE agent = ?'
     for (const { link, reason, expiresSteady } of store.all<QueuedOffer>(sql, agent)) {
       try {
         const audiences = audiencesOf({ agent, member: true })
-        if (
-          expiresSteady > timeline.steady() &&
-          !(await this.#send(agent, this.#parts.itemStore.find(link, audiences), reason))
-        )
-          return
+        const isCurrent = expiresSteady > timeline.steady()
+        if (isCurrent && !(await this.#send(agent, itemStore.find(link, audiences), reason))) return
       } catch (error) {
         if (!(error instanceof HerculesError)) throw error
         if (error.code === 'TOO_MANY' || error.code === 'STORAGE') return
@@ -81,7 +78,7 @@ export class Imports {
     }
   }
 
-  /** Only inside a change. */
+  /** Call it only inside a store change. */
   record(target: string, { source_agent, id }: Named): void {
     const { store, clock } = this.#parts
     const row = [target, source_agent, id, Math.round(clock.now())]
@@ -114,10 +111,8 @@ export class Imports {
     if (!links.isOnline(agent)) return undefined
     try {
       const proposal = { item: { ...item, friends: [] }, reason }
-      return validate(
-        receiptSchema,
-        await links.call(agent, PROPOSE, { proposal }, { timeoutMs: LINK_TIMEOUT_MS }),
-      )
+      const receipt = await links.call(agent, PROPOSE, { proposal }, { timeoutMs: LINK_TIMEOUT_MS })
+      return validate(receiptSchema, receipt)
     } catch (error) {
       if (isSilence(error)) return undefined
       throw error

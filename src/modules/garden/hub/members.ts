@@ -6,9 +6,9 @@ import type { Store } from '../../../base/store/store.ts'
 export interface Member {
   readonly id: string
   readonly introduction: Introduction
-  /** Of its devices and stated interests. */
+  /** These are the word roots of its devices and stated interests. */
   readonly interests: ReadonlySet<string>
-  /** Those, with its name, description and capabilities. */
+  /** These add the roots of its name, description and capabilities. */
   readonly subjects: ReadonlySet<string>
 }
 

@@ -71,12 +71,8 @@ export class QueryRouter {
     if (mode !== 'consilium')
       return answers[0] && answers.length === 1 ? answers[0] : gathered(hubId, answers)
     const deadline = clock.monotonic() + PROXY_TIMEOUTS_MS.comparison
-    return compared(gathered(hubId, answers), {
-      query,
-      model: this.#parts.modelFor(asker.caller),
-      deadline,
-      traceId,
-    })
+    const model = this.#parts.modelFor(asker.caller)
+    return compared(gathered(hubId, answers), { query, model, deadline, traceId })
   }
 
   /** Ranks agents by the lessons that the asker may see and by their devices. Those online come first. */
@@ -112,13 +108,8 @@ export class QueryRouter {
       return noAnswer(agent, 'no-answer', `${agent} is offline. search-only reads what it has published.`)
     try {
       const params = { request: { ...request, target: agent }, viewer, ...traceHeaders(traceId) }
-      const answer = validate(
-        answerSchema,
-        await links.call(agent, ANSWER, params, {
-          timeoutMs: LINK_TIMEOUT_MS,
-          answerWithinMs: PROXY_TIMEOUTS_MS.agent,
-        }),
-      )
+      const times = { timeoutMs: LINK_TIMEOUT_MS, answerWithinMs: PROXY_TIMEOUTS_MS.agent }
+      const answer = validate(answerSchema, await links.call(agent, ANSWER, params, times))
       // An agent speaks only for itself.
       return { ...answer, source: agent, links: answer.links.filter(link => link.startsWith(`${agent}/`)) }
     } catch (error) {

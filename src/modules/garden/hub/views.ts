@@ -16,7 +16,7 @@ export interface Proposals extends Page {
     readonly agentId: string
     /** `SOURCE/ID` */
     readonly skillId: string
-    /** As the agent got it. */
+    /** This is the title as the agent got it. */
     readonly title?: string | undefined
     readonly state: 'queued' | 'pending' | 'accepted' | 'rejected' | 'expired' | 'withdrawn' | 'replaced'
     /** What has happened to the shared item, if the agent's copy is no longer the same as it. */

@@ -9,7 +9,7 @@ export const introductionSchema = v.object({
   capabilities: listUpTo(textUpTo(128), 500),
   /** The names of its devices, and whatever else the owner listed. */
   interests: listUpTo(textUpTo(200), MAX_INTERESTS),
-  /** Less the blocked ones. */
+  /** Blocked modes are left out. */
   allowed_modes: listUpTo(textUpTo(32), 16),
 })
 

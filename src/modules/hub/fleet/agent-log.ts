@@ -92,7 +92,7 @@ export class AgentLog implements SampleLog {
     return { buckets: figures.buckets, summary: figures.summary(), gaps: this.gaps(channel, from, to) }
   }
 
-  /** In the channel's present unit. */
+  /** The value is in the channel's present unit. */
   latest(channel: LoggedChannel): Pick<SampleRow, 'at' | 'value'> | undefined {
     const row = this.#reader.get<Pick<SampleRow, 'at' | 'value'> & { basis: string | null }>(
       `SELECT at + coalesce(correction, 0) AS at, value, basis

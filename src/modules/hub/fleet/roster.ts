@@ -32,7 +32,7 @@ export class Roster {
     this.#store = options.store
   }
 
-  /** Only inside a change. */
+  /** Call it only inside a store change. */
   noteContact(id: string): void {
     const { timeline, links } = this.#options
     const silence = Math.round(links.silenceOf(id) ?? 0)

@@ -15,7 +15,7 @@ const ANYONE = encode({ type: 'query', questions: [{ name: '_services._dns-sd._u
 const LIST_PEERS = 'list it by address under mesh.peers'
 
 /** What two seconds of listening showed. Nothing is advertised. */
-export interface Survey {
+export interface MulticastSurvey {
   readonly sightings: readonly Sighting[]
   readonly troubles: readonly string[]
   /** Links that gave a socket, and those of them on which any packet arrived. */
@@ -25,7 +25,7 @@ export interface Survey {
   readonly neighbours: boolean
 }
 
-export async function survey(options: Required<Omit<MdnsOptions, 'log'>>): Promise<Survey> {
+export async function survey(options: Required<Omit<MdnsOptions, 'log'>>): Promise<MulticastSurvey> {
   const { network, clock } = options
   const [opened, working, senders] = [new Set<Link>(), new Set<Link>(), new Set<string>()]
   const watched: Network = {
@@ -60,7 +60,7 @@ export async function survey(options: Required<Omit<MdnsOptions, 'log'>>): Promi
   return { sightings, troubles, opened, working, neighbours: [...senders].some(it => !isLoopback(it)) }
 }
 
-export function checkMulticast(found: Survey, ownId: string | undefined): Finding[] {
+export function checkMulticast(found: MulticastSurvey, ownId: string | undefined): Finding[] {
   const { troubles, opened, working } = found
   const heardOn = namesOf(working)
   const deaf = namesOf(opened).filter(name => !heardOn.includes(name))
@@ -77,7 +77,10 @@ export function checkMulticast(found: Survey, ownId: string | undefined): Findin
   ]
 }
 
-function whoIsVisible({ sightings, working, neighbours }: Survey, ownId: string | undefined): Finding {
+function whoIsVisible(
+  { sightings, working, neighbours }: MulticastSurvey,
+  ownId: string | undefined,
+): Finding {
   const others = sightings.filter(({ id }) => id !== ownId)
   if (others.length > 0) {
     const list = others.map(({ id, role, addresses }) => `${id} (${role} at ${addresses[0]})`)

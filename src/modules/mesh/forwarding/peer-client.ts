@@ -16,9 +16,9 @@ const FIRST_ATTEMPT_MS = 2000
 /** A request on a new connection takes three, and one is to spare. */
 const ROUND_TRIPS = 4
 const PAUSE_MS = 100
-/** Left for the reply to travel back. */
+/** This much time is left for the reply to travel back. */
 const RETURN_MS = 100
-/** As topics and as skills. What is private where it is kept is private on its way too. */
+/** These name both topics and skills. What is private where it is kept is private on its way too. */
 const PRIVATE = ['remember', 'recall', 'forget']
 
 export interface Outgoing {

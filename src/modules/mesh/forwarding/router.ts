@@ -1,5 +1,5 @@
 /** Decides which peer gets a request. Pure: the same facts give the same decision, with its reasons. */
-import type { Form } from '../peers/track-record.ts'
+import type { PastPerformance } from '../peers/track-record.ts'
 import { MAX_HOPS } from '../../../base/protocol/limits.ts'
 import { alphabetically } from '../../../base/order.ts'
 
@@ -12,10 +12,10 @@ const SPECIFIC: readonly Match[] = ['devices', 'trigger']
 
 const WEIGHTS = { success: 0.5, wins: 0.3, latency: 0.2, load: 0.2, cost: 0.1 }
 const USUAL_LATENCY_MS = 50
-/** Of each match that is only a guess. Gateways guess in turn, so with no bound one sentence would flood a mesh. */
+/** This many are tried for each match that is only a guess. Gateways guess in turn, so with no bound one sentence would flood a mesh. */
 const MOST_GUESSES = 3
 
-export interface Candidate extends Form {
+export interface Candidate extends PastPerformance {
   readonly id: string
   readonly match: Match | undefined
   /** It could change something, so it must happen at most once and in the right place. */

@@ -25,14 +25,8 @@ export function forwardingRoutes(host: AgentHost, mesh: Mesh, forwarder: Forward
       audited: true,
       body: replySchema,
       handle: async ({ body: { traceId, requestId, status, result }, caller }) => {
-        audit.add({
-          traceId,
-          caller: caller.id,
-          operation: 'callback',
-          request: requestId,
-          status,
-          reply: result.text,
-        })
+        const entry = { traceId, caller: caller.id, operation: 'callback', status }
+        audit.add({ ...entry, request: requestId, reply: result.text })
         await store.flush()
         return { received: true }
       },

@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events'
 import Bonjour from 'bonjour-service'
-import type { Arrival } from './arrival.ts'
+import type { Arrival } from './sockets.ts'
 
 export interface Attached {
   readonly bonjour: Bonjour

@@ -7,7 +7,7 @@ export const MAX_ADDRESSES = 8
 
 export type Interfaces = NodeJS.Dict<readonly NetworkInterfaceInfo[]>
 
-/** One socket's worth of network. */
+/** A link is the part of a network that one socket serves. */
 export interface Link {
   /** Differs when the socket has to be made again. */
   readonly key: string

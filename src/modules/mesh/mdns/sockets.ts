@@ -1,11 +1,25 @@
 import type { RemoteInfo } from 'node:dgram'
+import { decode, type Packet } from 'dns-packet'
 import { type Cancel, every } from '../../../base/clock.ts'
 import { codeOf, messageOf } from '../../../base/errors.ts'
+import type { Uses } from '../../../base/services.ts'
 import { Topic } from '../../../base/topic.ts'
-import { type Arrival, asArrival } from './arrival.ts'
-import { type Link, linksFor } from './links.ts'
-import type { MdnsOptions } from './mdns.ts'
-import type { Socket } from './network.ts'
+import { SERVICE } from './advertisement.ts'
+import { arrivedOn, type Link, linksFor } from './links.ts'
+import { MDNS_PORT, type Network, type Socket } from './network.ts'
+
+/** A packet that bonjour-service may be given. */
+export interface Arrival {
+  readonly link: Link
+  readonly bytes: Buffer
+  readonly packet: Packet
+  readonly sender: RemoteInfo
+}
+
+interface SocketsOptions extends Uses<'clock' | 'log'> {
+  readonly host: string
+  readonly network: Network
+}
 
 interface Slot {
   readonly link: Link
@@ -18,6 +32,11 @@ const WATCH_MS = 2000
 /** Packets get this much time between two looks at the interfaces, so that a flood cannot hold up the agent. */
 const READING_MS = 500
 const NO_INTERFACE = 'no interface'
+/** The largest packet that RFC 6762 allows. */
+const MAX_PACKET_BYTES = 9000
+/** The library compares each service in a packet with every record there, and with every service that it knows. */
+const MAX_RECORDS = 64
+const MAX_SERVICES = 4
 
 /** Keeps a socket open on each link as interfaces come, go and fail. Trouble is logged once and tried again. */
 export class Sockets {
@@ -25,14 +44,14 @@ export class Sockets {
   readonly closed: Topic<Link>
   readonly questions: Topic<Arrival>
   readonly responses: Topic<Arrival>
-  readonly #options: Required<MdnsOptions>
+  readonly #options: SocketsOptions
   readonly #slots = new Map<string, Slot>()
   readonly #closing = new Set<Promise<void>>()
   readonly #troubles = new Set<string>()
   #readingMs = 0
   #stopWatching?: Cancel
 
-  constructor(options: Required<MdnsOptions>) {
+  constructor(options: SocketsOptions) {
     this.#options = options
     this.opened = new Topic(options.log)
     this.closed = new Topic(options.log)
@@ -133,5 +152,21 @@ export class Sockets {
   #warnOnce(trouble: string, message: string): void {
     if (!this.#troubles.has(trouble)) this.#options.log.warn(message)
     this.#troubles.add(trouble)
+  }
+}
+
+/** Undefined for a packet that is another link's, malformed or too large. */
+function asArrival(link: Link, bytes: Buffer, sender: RemoteInfo): Arrival | undefined {
+  if (sender.port !== MDNS_PORT || bytes.length > MAX_PACKET_BYTES || !arrivedOn(link, sender.address))
+    return undefined
+  try {
+    const packet = decode(bytes)
+    const { type, questions = [], answers = [], additionals = [] } = packet
+    const records = type === 'query' ? questions : [...answers, ...additionals]
+    const services = records.filter(({ name }) => name.toLowerCase() === SERVICE)
+    if (records.length > MAX_RECORDS || services.length > MAX_SERVICES) return undefined
+    return { link, bytes, packet, sender }
+  } catch {
+    return undefined
   }
 }

@@ -1,4 +1,3 @@
-import { doubled } from '../../../base/backoff.ts'
 import { type Address, hostAndPort } from '../../../base/protocol/address.ts'
 import { MAX_MANIFEST_BYTES, MAX_STRANGERS_MANIFEST_BYTES } from '../../../base/protocol/limits.ts'
 import {
@@ -16,20 +15,15 @@ import { traceHeaders } from '../../../base/trace-id.ts'
 import type { Card } from '../../../access/identity/card.ts'
 import type { Credentials } from '../../../access/identity/credentials.ts'
 import type { Trust } from '../../../access/identity/trust.ts'
-import type { Link, Send, Source } from './link.ts'
+import { type Link, PROBES, probeWait, type Send, type Source } from './link.ts'
 import { isSilence, replyIn } from '../../../base/protocol/delivery.ts'
 import { type SecureCall, SecureChannel } from '../../../access/secure-channel.ts'
 
-const PROBE_TIMEOUT_MS = 5000
 /** On a slow link a probe gets this many round trips, since it may need a new connection. */
 const PROBE_ROUND_TRIPS = 4
 /** For one that is not online: it takes a handshake and a manifest, and a slow peer is better than none. */
 const MEETING_TIMEOUT_MS = 30_000
 const MAX_PING_BYTES = 1024
-const PROBE_EVERY_MS = 10_000
-const FIRST_RETRY_MS = 500
-/** With the times above, a peer that falls silent on a fast link is offline within 30 s. */
-const MISSES_UNTIL_OFFLINE = 3
 
 export interface ContactOptions {
   readonly credentials: Credentials
@@ -133,7 +127,7 @@ export class Contact implements Link {
     this.#probeAgain = false
     if (this.#closed) return
     const looking = (this.#looking = new AbortController())
-    const usual = Math.max(PROBE_TIMEOUT_MS, PROBE_ROUND_TRIPS * this.roundTripMs)
+    const usual = Math.max(PROBES.timeoutMs, PROBE_ROUND_TRIPS * this.roundTripMs)
     const cancelTimeout = clock.after(Math.min(this.online ? usual : Infinity, MEETING_TIMEOUT_MS), () =>
       looking.abort(),
     )
@@ -142,13 +136,13 @@ export class Contact implements Link {
       Object.assign(this, { online: true, misses: 0, problem: undefined })
     } catch (error) {
       const refused = causeCodeOf(error) === 'ECONNREFUSED'
-      if (++this.misses >= MISSES_UNTIL_OFFLINE || refused) this.online = false
+      if (++this.misses >= PROBES.missesUntilOffline || refused) this.online = false
       this.problem = messageOf(error)
     }
     cancelTimeout()
     this.#probing = false
     if (this.#closed) return this.#channel.reset()
-    const wait = this.misses === 0 ? PROBE_EVERY_MS : doubled(this.misses - 1, FIRST_RETRY_MS, PROBE_EVERY_MS)
+    const wait = probeWait(this.misses)
     this.#cancelNext = clock.after(this.#probeAgain ? 0 : wait, () => this.probe())
     onChange(this)
   }

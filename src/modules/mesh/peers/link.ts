@@ -1,6 +1,10 @@
 import type { Envelope, Reply } from '../../../base/protocol/envelope.ts'
 import type { Manifest } from '../../../base/protocol/manifest.ts'
 import type { Card } from '../../../access/identity/card.ts'
+import { doubled } from '../../../base/backoff.ts'
+
+/** With these, a peer that falls silent on a fast link is offline within 30 s. */
+export const PROBES = { timeoutMs: 5000, everyMs: 10_000, firstRetryMs: 500, missesUntilOffline: 3 }
 
 export type Source = 'static' | 'mdns' | 'registry' | 'nats' | 'inbound' | 'remembered'
 
@@ -13,7 +17,7 @@ export type Send = (envelope: Envelope, signal: AbortSignal) => Promise<Reply>
 /** One way to reach one process. Whoever finds it keeps it up to date and tells the peer table. */
 export interface Link {
   readonly transport: 'https' | 'grpc' | 'nats'
-  /** For people. */
+  /** The address is only shown to people. */
   readonly url: string
   readonly sources: ReadonlySet<Source>
   /** Proved by its private key. Undefined until the first contact. */
@@ -28,4 +32,9 @@ export interface Link {
   readonly load: number
   /** Sends only to the holder of `card`, and only while that card is trusted. */
   readonly send: Send
+}
+
+/** The wait before a link's next probe, after so many have failed in a row. */
+export function probeWait(misses: number): number {
+  return misses === 0 ? PROBES.everyMs : doubled(misses - 1, PROBES.firstRetryMs, PROBES.everyMs)
 }

@@ -55,7 +55,7 @@ export class PeerTable {
     if (this.#links.delete(link)) this.#changed()
   }
 
-  /** Strangers too, and trusted peers that are off. */
+  /** The list includes strangers, and trusted peers that are off. */
   list(): readonly Peer[] {
     return (this.#peers ??= this.#assemble())
   }

@@ -17,7 +17,7 @@ export interface Results {
   readonly wins: number
 }
 
-export interface Form {
+export interface PastPerformance {
   /** From 0 to 1; a half with nothing to go on. */
   readonly successRate: number
   /** From 0 to 1: how many of the fan-outs on this topic it won. */
@@ -32,7 +32,7 @@ export class TrackRecord {
   readonly #store: Store
   readonly #clock: Clock
   readonly #results: Map<string, Results>
-  readonly #lines = new Map<string, { latencyMs?: number; silences: number; openUntil: number }>()
+  readonly #responsiveness = new Map<string, { latencyMs?: number; silences: number; openUntil: number }>()
 
   constructor({ store, clock }: Uses<'store' | 'clock'>) {
     this.#store = store
@@ -42,10 +42,10 @@ export class TrackRecord {
     )
   }
 
-  formOf(peer: string, intent: string): Form {
+  formOf(peer: string, intent: string): PastPerformance {
     const { successes, failures, wins } = this.#resultsOf(peer, intent)
     const rivals = [...this.#results.values()].filter(results => results.intent === intent)
-    const line = this.#lines.get(peer)
+    const line = this.#responsiveness.get(peer)
     return {
       successRate: (successes + 1) / (successes + failures + 2),
       winShare: wins / rivals.reduce((sum, rival) => sum + rival.wins, 1),
@@ -59,8 +59,8 @@ export class TrackRecord {
   }
 
   answered(peer: string, intent: string, usefully: boolean, ms: number): void {
-    const before = this.#lines.get(peer)?.latencyMs ?? ms
-    this.#lines.set(peer, {
+    const before = this.#responsiveness.get(peer)?.latencyMs ?? ms
+    this.#responsiveness.set(peer, {
       latencyMs: before + (ms - before) * LATENCY_WEIGHT,
       silences: 0,
       openUntil: -Infinity,
@@ -70,10 +70,10 @@ export class TrackRecord {
 
   /** After the pause one request goes through, and one more silence opens the breaker again. */
   silent(peer: string, intent: string): void {
-    const line = this.#lines.get(peer)
+    const line = this.#responsiveness.get(peer)
     const silences = (line?.silences ?? 0) + 1
     const openUntil = silences >= FAILURES_UNTIL_OPEN ? this.#clock.monotonic() + OPEN_MS : -Infinity
-    this.#lines.set(peer, { ...line, silences, openUntil })
+    this.#responsiveness.set(peer, { ...line, silences, openUntil })
     this.#count(peer, intent, false)
   }
 

@@ -38,7 +38,7 @@ export function peersView({ access: { credentials }, table, record, contacts }: 
       standing,
       cloned,
       links: links.map(link => ({ url: link.url, online: link.online, sources: [...link.sources] })),
-      results: (trusted ? record.resultsOf(id) : []).map(({ peer: _, ...results }) => results),
+      results: (trusted ? record.resultsOf(id) : []).map(({ peer: _peer, ...results }) => results),
     }))
   const silent = contacts?.list().filter(({ card, sources }) => !card && sources.has('static')) ?? []
   return {

@@ -128,7 +128,7 @@ export class PeerWatch {
     }
   }
 
-  /** One profile copied to two machines. Only a holder of the mesh key counts, or any stranger could raise alerts. */
+  /** Notices one profile that was copied to two machines. Only a holder of the mesh key counts, or any stranger could raise alerts. */
   #watchForOwnId(peers: readonly Peer[]): void {
     const { notices, credentials } = this.#options
     const namesake = peers.find(

@@ -41,11 +41,11 @@ export interface CallOptions {
 export type LinkHandler = (params: unknown, from: LinkCaller) => unknown
 
 export interface LinkCaller {
-  /** Proved, never merely claimed. */
+  /** The id is proved, never merely claimed. */
   readonly id: string
-  /** With the rights that this end's access rules give it. */
+  /** The caller has the rights that this end's access rules give it. */
   readonly caller: Caller
-  /** In monotonic time. */
+  /** This is in monotonic time. */
   readonly deadline: number
 }
 

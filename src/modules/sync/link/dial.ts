@@ -14,7 +14,7 @@ import { SOCKET_OPTIONS, wireOf } from './wire.ts'
 
 const MAX_REFUSAL_LENGTH = 1000
 
-/** Over mutual TLS. Nothing is sent unless the expected, trusted key pair answers. */
+/** Dials over mutual TLS. Nothing is sent unless the expected, trusted key pair answers. */
 export async function dialDirect(access: Access, { address, card: expected }: Target): Promise<Connection> {
   const socket = await connectSecurely(address, access.credentials)
   const card = cardOn(socket)
@@ -28,7 +28,7 @@ export async function dialDirect(access: Access, { address, card: expected }: Ta
   return { id: card.id, wire, identify: () => access.authenticator.identify({ card }) }
 }
 
-/** Through a proxy, whose certificate is checked as a browser would. Redirects are not followed. */
+/** Dials through a proxy, whose certificate is checked as a browser would. Redirects are not followed. */
 export async function dialWithKey(access: Access, url: string, key: string): Promise<Connection> {
   const options = { headers: { 'x-api-key': key }, rejectUnauthorized: true }
   const { wire, hubId } = await upgrade(url, access.credentials.id, options)

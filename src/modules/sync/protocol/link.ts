@@ -4,7 +4,7 @@ import * as v from 'valibot'
 export const LINK_PATH = '/api/link'
 /** In the hub's answer to the upgrade: its id, which behind a proxy no certificate tells. */
 export const HUB_HEADER = 'hercules-hub'
-/** Before and after inflation. */
+/** The limit holds before and after inflation. */
 export const MAX_FRAME_BYTES = 2 * 1024 * 1024
 export const INTENT_METHOD = 'intent'
 export const ACTIVITY_METHOD = 'activity'
