@@ -106,6 +106,6 @@ t.test('an approval is worded for a Russian asker', async t => {
 
 t.test('a caller without a grant is told so in its own language', async t => {
   const { rig } = await startCoop(t)
-  const { result } = await rig.ask('считай яйца по 3', { origin: { caller: 'gate' } })
+  const { result } = await rig.ask('считай яйца по 3', { origin: { caller: 'gate', byModel: false } })
   t.match(result.text, /^Это не разрешено\. Для этого у .* должно быть право \(outputs\)/)
 })
