@@ -1,6 +1,8 @@
 import { createPrivateKey, X509Certificate } from 'node:crypto'
 import { readFile, stat } from 'node:fs/promises'
 import { codeOf, HerculesError } from '../../base/errors.ts'
+import type { Text } from '../../base/messages.ts'
+import { texts } from './texts.ts'
 
 const MAX_FILE_BYTES = 256 * 1024
 
@@ -12,32 +14,22 @@ export async function readPair(files: Pair): Promise<Pair> {
 }
 
 export function checkPair({ cert, key }: Pair, files: Pair): void {
-  const certificate = parsed(
-    () => new X509Certificate(cert),
-    `${files.cert} holds no certificate. Give one as PEM.`,
-  )
-  const privateKey = parsed(
-    () => createPrivateKey(key),
-    `${files.key} holds no private key. Give one as PEM, with no passphrase.`,
-  )
-  if (!certificate.checkPrivateKey(privateKey))
-    refuse(`${files.key} is not the key of ${files.cert}. Give the key that the certificate was made for.`)
+  const certificate = parsed(() => new X509Certificate(cert), texts.noCertificate({ path: files.cert }))
+  const privateKey = parsed(() => createPrivateKey(key), texts.noKey({ path: files.key }))
+  if (!certificate.checkPrivateKey(privateKey)) refuse(texts.otherKey(files))
 }
 
 async function read(files: Pair, which: keyof Pair): Promise<string> {
   const path = files[which]
   const cannotRead = (error: unknown): never =>
-    refuse(
-      `Cannot read ${path} (${codeOf(error)}). Check dashboard.tls.${which}, and that this service may read the file.`,
-    )
+    refuse(texts.unreadable({ path, which, code: String(codeOf(error)) }))
   const found = await stat(path).catch(cannotRead)
-  if (!found.isFile() || found.size > MAX_FILE_BYTES)
-    refuse(`${path} is not a PEM file. Check dashboard.tls.${which}.`)
+  if (!found.isFile() || found.size > MAX_FILE_BYTES) refuse(texts.notPem({ path, which }))
   return readFile(path, 'utf8').catch(cannotRead)
 }
 
 /** OpenSSL's own messages name neither the file nor the fix. */
-function parsed<Value>(parse: () => Value, problem: string): Value {
+function parsed<Value>(parse: () => Value, problem: Text): Value {
   try {
     return parse()
   } catch {
@@ -45,6 +37,6 @@ function parsed<Value>(parse: () => Value, problem: string): Value {
   }
 }
 
-function refuse(problem: string): never {
+function refuse(problem: Text): never {
   throw new HerculesError('BAD_CERTIFICATE', problem)
 }

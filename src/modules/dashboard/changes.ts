@@ -23,7 +23,7 @@ export interface Watch {
 export type Watches = Readonly<Partial<Record<ChangeTopic, Watch>>>
 
 /** Tells open pages what to ask for again, as server-sent events. With none open it watches nothing. */
-export class Changes {
+export class ChangeFeed {
   readonly #clock: Clock
   readonly #log: Log
   readonly #watches: Watches

@@ -56,7 +56,7 @@ export class Https {
     } catch (error) {
       throw new HerculesError(
         'CANNOT_LISTEN',
-        `Cannot listen on ${hostAndPort(wanted)} (${codeOf(error)}). Choose another dashboard.tls.port.`,
+        texts.cannotListen({ address: hostAndPort(wanted), code: String(codeOf(error)) }),
       )
     }
     // One connection that cannot be accepted, as when files run out, must not end the agent.

@@ -4,19 +4,9 @@ import { dashboardSection } from './config.ts'
 import { sessionsSchema } from './schema.ts'
 import './texts.ts'
 
-const onAgent = agentPart({
-  name: 'dashboard',
-  reachesOutside: true,
-  schemas: [sessionsSchema],
-  open: async host => (await import('./on-agent.ts')).open(host),
-})
-
-const onHub = hubPart({
-  name: 'dashboard',
-  reachesOutside: true,
-  schemas: [sessionsSchema],
-  open: async host => (await import('./on-hub.ts')).open(host),
-})
+const pages = { name: 'dashboard', reachesOutside: true, schemas: [sessionsSchema] }
+const onAgent = agentPart({ ...pages, open: async host => (await import('./on-agent.ts')).open(host) })
+const onHub = hubPart({ ...pages, open: async host => (await import('./on-hub.ts')).open(host) })
 
 const https = hubPart({
   name: 'https',

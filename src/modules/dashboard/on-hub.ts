@@ -1,8 +1,6 @@
 import { SECOND } from '../../base/duration.ts'
 import type { Host, Running } from '../../host/module.ts'
 import { fleetOnHub } from '../hub/api.ts'
-import { meshPart } from '../mesh/api.ts'
-import { dashboardSection } from './config.ts'
 import { openDashboard } from './dashboard.ts'
 
 /** Agents do not announce their activity, so a page is reminded to ask. */
@@ -10,16 +8,9 @@ const ACTIVITY_EVERY_MS = 10 * SECOND
 
 export async function open(host: Host): Promise<Running> {
   const { fleet, links } = await host.need(fleetOnHub)
-  const { mesh } = await host.need(meshPart)
   const watches = {
     fleet: { events: [links.opened, links.closed, fleet.changes] },
     activity: { state: () => Math.floor(host.records.clock.monotonic() / ACTIVITY_EVERY_MS) },
   }
-  return {
-    hostNames: () => host.config(dashboardSection).hosts,
-    routes: openDashboard({ ...host, ...host.records, mesh }, watches, () => ({
-      role: 'hub',
-      simulated: false,
-    })),
-  }
+  return openDashboard(host, watches, () => ({ role: 'hub', simulated: false }))
 }

@@ -1,16 +1,8 @@
 import { agentPart, hubPart, type Module } from '../../host/module.ts'
 
-const onAgent = agentPart({
-  name: 'metrics',
-  reachesOutside: true,
-  open: async host => (await import('./open.ts')).onAgent(host),
-})
-
-const onHub = hubPart({
-  name: 'metrics',
-  reachesOutside: true,
-  open: async host => (await import('./open.ts')).onHub(host),
-})
+const part = { name: 'metrics', reachesOutside: true }
+const onAgent = agentPart({ ...part, open: async host => (await import('./open.ts')).onAgent(host) })
+const onHub = hubPart({ ...part, open: async host => (await import('./open.ts')).onHub(host) })
 
 /** Serves figures to Prometheus. */
 export const metrics: Module = {

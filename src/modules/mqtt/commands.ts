@@ -7,11 +7,13 @@ import { TooMany } from '../../access/too-many.ts'
 import { Caller } from '../../access/caller.ts'
 import { validate } from '../../base/protocol/validate.ts'
 import { SECOND } from '../../base/duration.ts'
-import { codeOf, HerculesError, messageOf } from '../../base/errors.ts'
+import { codeOf, HerculesError, textOf } from '../../base/errors.ts'
 import { newTraceId } from '../../base/trace-id.ts'
 import { commandEntity } from '../../assistant/command-entity.ts'
 import { type Entity, type Fields, type Property, toolNameOf } from '../../control/entities/entity.ts'
 import { maySwitch, type MqttConfig } from './config.ts'
+import { type Text, word } from '../../base/messages.ts'
+import { texts } from './texts.ts'
 
 const CALLER_ID = 'mqtt'
 const LONGEST_DELAY_MS = 5 * SECOND
@@ -35,6 +37,7 @@ export async function runCommand(
   message: BrokerMessage,
   config: MqttConfig,
   { agent, meter, audit }: CommandParts,
+  language = 'en',
 ): Promise<string | undefined> {
   const { entity } = target
   const tool = toolNameOf(entity.kind)
@@ -52,36 +55,27 @@ export async function runCommand(
   try {
     meter.admit(caller)
     const command = readCommand(message, target)
-    if (command instanceof Error) {
-      const words = { request: reason, reply: command.message }
-      audit.add({
-        traceId: newTraceId(),
-        caller: CALLER_ID,
-        operation: tool,
-        status: 'refused',
-        ...words,
-      })
-      return command.message
+    if (command instanceof HerculesError) {
+      const entry = { operation: tool, status: 'refused', request: reason, reply: command.message }
+      audit.add({ traceId: newTraceId(), caller: CALLER_ID, ...entry })
+      return word(command.text, language)
     }
-    const { status, result } = await commandEntity(agent, entity, command, { caller, reason })
+    const { status, result } = await commandEntity(agent, entity, command, { caller, reason, language })
     return status === 'ok' ? undefined : result.text
   } catch (error) {
     if (error instanceof TooMany) audit.addRefusal(error.who, tool, '429')
-    return codeOf(error) === 'FORBIDDEN'
-      ? 'The broker may not switch it. List it under mqtt.outputs in the profile.'
-      : messageOf(error)
+    return word(codeOf(error) === 'FORBIDDEN' ? texts.notListed : textOf(error), language)
   }
 }
 
 function readCommand(
   { payload, retained, delay }: BrokerMessage,
   { entity, property }: Target,
-): Fields | Error {
-  if (retained) return new Error('A retained command is never run. Publish it without retain.')
-  if (delay > LONGEST_DELAY_MS)
-    return new Error('The command was held up on its way, so it was not run. Send it again.')
-  if (payload.length > MAX_COMMAND_BYTES)
-    return new Error(`A command has ${MAX_COMMAND_BYTES} bytes at most.`)
+): Fields | HerculesError {
+  const refusal = (why: Text): HerculesError => new HerculesError('BAD_REQUEST', why)
+  if (retained) return refusal(texts.retained)
+  if (delay > LONGEST_DELAY_MS) return refusal(texts.heldUp)
+  if (payload.length > MAX_COMMAND_BYTES) return refusal(texts.tooLong({ most: MAX_COMMAND_BYTES }))
   const text = payload.toString().trim()
   const { commands } = entity.kind
   const takesJson = commands && property === entity.properties[0]
@@ -97,10 +91,10 @@ function readCommand(
       return validate(commands.input, JSON.parse(text))
     } catch (error) {
       if (error instanceof HerculesError) return error
-      forms.push(`JSON such as ${JSON.stringify(commands.example)}`)
+      forms.push(texts.json({ example: JSON.stringify(commands.example) }))
     }
   }
-  return new Error(`Send ${new Intl.ListFormat('en', { type: 'disjunction' }).format(forms)}.`)
+  return refusal(texts.send({ forms }))
 }
 
 function valueIn(text: string, { type }: Property): unknown {
@@ -112,7 +106,7 @@ function valueIn(text: string, { type }: Property): unknown {
   return text.startsWith('-') || number > 100 ? undefined : number / 100
 }
 
-function formsOf({ key, type }: Property): string[] {
+function formsOf({ key, type }: Property): Text[] {
   if (type === 'flag') return ['ON', 'OFF']
-  return [type === 'share' ? `a ${key} from 0 to 100` : `a ${type}`]
+  return [type === 'share' ? texts.share({ key }) : texts.number({ type })]
 }

@@ -32,7 +32,7 @@ export interface ConnectionOptions extends Uses<'clock' | 'log'> {
 }
 
 /** Stays connected for ever, and publishes one message at a time, so that a slow broker fills no buffer. */
-export class Connection {
+export class BrokerConnection {
   readonly #options: ConnectionOptions
   readonly #queue = new SendQueue()
   /** What has been logged, so that an outage is not told again at every attempt. */

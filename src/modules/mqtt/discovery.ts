@@ -11,7 +11,7 @@ import {
 } from '../../control/entities/entity.ts'
 import { binaryClass, numericClass } from './classes.ts'
 import { maySwitch, type MqttConfig } from './config.ts'
-import { texts } from './discovery-texts.ts'
+import { texts } from './texts.ts'
 import { plainId, Topics } from './topics.ts'
 
 const PRODUCT = 'Hercules Edge'

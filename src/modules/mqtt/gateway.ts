@@ -6,7 +6,7 @@ import type { Cancel } from '../../base/clock.ts'
 import type { Uses } from '../../base/services.ts'
 import { type CommandParts, runCommand, type Target } from './commands.ts'
 import type { MqttConfig } from './config.ts'
-import { Connection } from './connection.ts'
+import { BrokerConnection } from './connection.ts'
 import { discoveryOf } from './discovery.ts'
 import { Published } from './published.ts'
 import type { Outgoing } from './send-queue.ts'
@@ -28,7 +28,7 @@ export interface GatewayParts extends CommandParts, Uses<'store' | 'clock' | 'lo
 export class MqttGateway {
   readonly #parts: GatewayParts
   readonly #topics: Topics
-  readonly #connection: Connection
+  readonly #connection: BrokerConnection
   readonly #published: Published
   readonly #listeners: Cancel[]
   /** The last payload of each topic. */
@@ -44,7 +44,7 @@ export class MqttGateway {
     this.#config = config
     this.#topics = topics
     this.#published = new Published(parts.store)
-    this.#connection = new Connection({
+    this.#connection = new BrokerConnection({
       ...parts,
       config,
       topics,
@@ -144,7 +144,8 @@ export class MqttGateway {
 
   async #obey(target: Target, message: BrokerMessage): Promise<void> {
     const { id } = target.entity
-    const refusal = await runCommand(target, message, this.#config, this.#parts)
+    const { language } = this.#parts.installation().profile.agent
+    const refusal = await runCommand(target, message, this.#config, this.#parts, language)
     const at = new Date(this.#parts.clock.now()).toISOString()
     this.#attributes.set(id, refusal === undefined ? {} : { refusal, refused_at: at })
     if (this.#listeners.length === 0) return

@@ -2,7 +2,7 @@ import { agentPart, type Module } from '../../host/module.ts'
 import { configIn } from '../../base/profile/section.ts'
 import { mqttSection } from './config.ts'
 import { mqttSchema } from './schema.ts'
-import './discovery-texts.ts'
+import './texts.ts'
 
 const gateway = agentPart({
   name: 'mqtt',

@@ -87,12 +87,12 @@ export class BrokerSession {
     }).finally(() => this.drop())
   }
 
-  /** Retained, and resolves once the broker has it. It may never settle if the connection ends. */
+  /** Publishes as retained, and resolves once the broker has it. It may never settle if the connection ends. */
   async publish(topic: string, payload: string): Promise<void> {
     await this.#client.publishAsync(topic, payload, { qos: 1, retain: true })
   }
 
-  /** At QoS 0, which is never sent twice. A command keeps the retain flag that its sender gave it. */
+  /** Subscribes at QoS 0, which is never sent twice. A command keeps the retain flag that its sender gave it. */
   async subscribe(topic: string): Promise<void> {
     const forCommands = this.#options.topics.isCommand(topic) && { rap: true, rh: NEVER_SEND_RETAINED }
     await this.#client.subscribeAsync(topic, { qos: 0, ...forCommands })
@@ -102,7 +102,7 @@ export class BrokerSession {
     await this.#client.unsubscribeAsync(topic)
   }
 
-  /** With a goodbye, after which the broker does not publish the will. */
+  /** Ends with a goodbye, after which the broker does not publish the will. */
   async leave(): Promise<void> {
     this.#stopPinging()
     this.#client.end()

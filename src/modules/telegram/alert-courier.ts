@@ -1,26 +1,17 @@
-import type { Alerts } from '../../control/alerts/alerts.ts'
 import { eventText, isEnding, messageIn, nameText, timeText } from '../../control/alerts/couriers.ts'
 import type { Courier } from '../../base/outbox/outbox.ts'
-import type { Chat, Chats } from './chats.ts'
-import type { Desk } from './desk.ts'
-import type { Outgoing } from './outgoing.ts'
+import type { Chat } from './chats.ts'
 import { joined } from '../../base/texts.ts'
 import { texts } from './texts.ts'
 import { word } from '../../base/messages.ts'
-
-export interface CourierParts {
-  readonly chats: Chats
-  readonly outgoing: Outgoing
-  readonly notices: Alerts
-  readonly desk: Desk
-}
+import type { BotParts } from './parts.ts'
 
 /** Each chat has its own queue, so one that is dead holds up no other. */
-export function alertCourier(chat: Chat, { chats, outgoing, notices, desk }: CourierParts): Courier['send'] {
+export function alertCourier(chat: Chat, { chats, writer, notices, answerer }: BotParts): Courier['send'] {
   return async (parcel, signal) => {
     const { language } = chats.get(chat.key) ?? chat
     const { alertId, event, severity, message } = messageIn(parcel, language)
-    const sender = desk.sender()
+    const sender = answerer.sender()
     const lines = [
       joined([texts[isEnding(event) ? event : severity], nameText(sender)], ': '),
       isEnding(event) ? message : eventText(event, message),
@@ -30,6 +21,6 @@ export function alertCourier(chat: Chat, { chats, outgoing, notices, desk }: Cou
     const buttons = unheard
       ? [{ text: word(texts.acknowledge, language), action: 'acknowledge', id: alertId } as const]
       : []
-    await outgoing.send(chat, word(joined(lines, '\n'), language), { buttons, signal })
+    await writer.send(chat, word(joined(lines, '\n'), language), { buttons, signal })
   }
 }

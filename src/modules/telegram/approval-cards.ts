@@ -1,14 +1,14 @@
-import type { Alerts } from '../../control/alerts/alerts.ts'
-import type { Approval, Approvals, Decided } from '../../access/approvals.ts'
-import { type Cancel, type Clock, every } from '../../base/clock.ts'
+import type { Approval, Decided } from '../../access/approvals.ts'
+import { type Cancel, every } from '../../base/clock.ts'
 import { SECOND } from '../../base/duration.ts'
 import { codeOf } from '../../base/errors.ts'
-import type { Chat, Chats } from './chats.ts'
-import type { Ledger } from './ledger.ts'
-import type { Outgoing, Posted } from './outgoing.ts'
+import type { Chat } from './chats.ts'
+import type { BotRecords } from './records.ts'
+import type { Posted } from './chat-writer.ts'
 import { joined } from '../../base/texts.ts'
 import { texts } from './texts.ts'
 import { word } from '../../base/messages.ts'
+import type { BotParts } from './parts.ts'
 
 const LOOK_EVERY_MS = 30 * SECOND
 export const DECIDED = { approve: texts.approved, reject: texts.rejected }
@@ -20,13 +20,8 @@ export interface Card extends Posted {
   readonly decided?: Decided
 }
 
-export interface CardParts {
-  readonly cards: Ledger<Card>
-  readonly chats: Chats
-  readonly approvals: Approvals
-  readonly outgoing: Outgoing
-  readonly notices: Alerts
-  readonly clock: Clock
+interface CardParts extends Pick<BotParts, 'chats' | 'approvals' | 'writer' | 'notices' | 'clock'> {
+  readonly cards: BotRecords<Card>
 }
 
 /** Keeps each chat in step with the inbox. Nothing is queued, so what ended during an outage is never asked. */
@@ -69,14 +64,14 @@ export class ApprovalCards {
         await this.#postNew(chat)
       } while (this.#busy.get(chat.id))
     } catch {
-      // The next look tries again. The poller reports an outage, and Outgoing a chat that is shut.
+      // The next look tries again. The poller reports an outage, and the writer a chat that is shut.
     } finally {
       this.#busy.delete(chat.id)
     }
   }
 
   async #concludeEnded({ id, language }: Chat): Promise<void> {
-    const { cards, approvals, outgoing } = this.#parts
+    const { cards, approvals, writer } = this.#parts
     for (const [key] of cards.entries()) {
       const card = cards.get(key)
       if (card?.chatId !== id) continue
@@ -87,8 +82,8 @@ export class ApprovalCards {
         word(decided ? DECIDED[decided.decision] : texts.noLongerWaits, language),
         decided?.text,
       ]
-      await outgoing.conclude(id, card, outcome.filter(Boolean).join('\n')).catch((error: unknown) => {
-        // As when the message was deleted.
+      await writer.conclude(id, card, outcome.filter(Boolean).join('\n')).catch((error: unknown) => {
+        // Telegram rejects the edit of a message that was deleted.
         if (codeOf(error) !== 'REJECTED') throw error
       })
       void cards.delete(key)
@@ -96,7 +91,7 @@ export class ApprovalCards {
   }
 
   async #postNew(chat: Chat): Promise<void> {
-    const { cards, approvals, outgoing, notices } = this.#parts
+    const { cards, approvals, writer, notices } = this.#parts
     const keyOf = ({ id }: Approval): string => `${chat.id} ${id}`
     const unposted = (): Approval | undefined => approvals.list().find(each => !cards.get(keyOf(each)))
     for (let approval = unposted(); approval; approval = unposted()) {
@@ -107,7 +102,7 @@ export class ApprovalCards {
         id,
       }))
       const text = word(joined([texts.needsApproval, approval.text], '\n'), chat.language)
-      const posted = await outgoing.send(chat, text, { buttons, silent: notices.quiet })
+      const posted = await writer.send(chat, text, { buttons, silent: notices.quiet })
       void cards.set(keyOf(approval), { ...posted, approval: id, chatId: chat.id })
     }
   }

@@ -7,6 +7,8 @@ import { codeOf, HerculesError, messageOf } from '../../base/errors.ts'
 import { type HttpResponse, httpRequest } from '../../base/http-client.ts'
 import { REACH_WITHIN_MS } from '../../base/outgoing.ts'
 import type { TelegramConfig } from './config.ts'
+import type { Text } from '../../base/messages.ts'
+import { texts } from './texts.ts'
 
 /** A whole batch of the longest messages must fit, or a stranger could jam the queue with them. */
 const MAX_REPLY_BYTES = 8 * 1024 * 1024
@@ -30,10 +32,10 @@ export class TelegramError extends HerculesError {
   readonly migratedTo: number | undefined
 
   constructor(
-    message: string,
+    text: Text,
     { status = 0, retryAfterMs = 0, migratedTo }: Partial<Omit<TelegramError, keyof HerculesError>> = {},
   ) {
-    super('NOT_DELIVERED', message)
+    super('NOT_DELIVERED', text)
     this.status = status
     this.retryAfterMs = retryAfterMs
     this.migratedTo = migratedTo
@@ -100,18 +102,18 @@ export class BotApi {
   async call(method: string, parameters: CallParameters, signal?: AbortSignal): Promise<Answer> {
     const scope = parameters.chat_id ?? method
     const left = (this.#notBefore.get(scope) ?? 0) - this.#clock.monotonic()
-    if (left > 0) throw new TelegramError('Telegram asked for a pause.', { status: 429, retryAfterMs: left })
+    if (left > 0) throw new TelegramError(texts.askedForPause, { status: 429, retryAfterMs: left })
 
     const { status, headers, body } = await this.#post(method, parameters, signal)
     // A proxy can quote the address, and a person can paste the token into a chat.
     const reply = replyIn(body.replaceAll(this.#secret, MASK))
-    if (!reply) throw new TelegramError(`What answered HTTP ${status} is not Telegram's Bot API.`)
+    if (!reply) throw new TelegramError(texts.notBotApi({ status }))
     if (reply.ok) return { result: reply.result, date: Date.parse(headers.date ?? '') || undefined }
 
     const retryAfterMs = Math.min(reply.parameters.retry_after * SECOND, LONGEST_RETRY_AFTER_MS)
     if (retryAfterMs > 0) this.#notBefore.set(scope, this.#clock.monotonic() + retryAfterMs)
     const details = { status, retryAfterMs, migratedTo: reply.parameters.migrate_to_chat_id }
-    throw new TelegramError(`Telegram answered ${status}: ${reply.description.slice(0, 200)}`, details)
+    throw new TelegramError(texts.answered({ status, description: reply.description.slice(0, 200) }), details)
   }
 
   #post(method: string, parameters: CallParameters, given: AbortSignal | undefined): Promise<HttpResponse> {
@@ -124,8 +126,10 @@ export class BotApi {
         signal,
         maxBytes: MAX_REPLY_BYTES,
       }).catch((error: unknown) => {
-        const why = signal.aborted && !this.closed ? 'no answer in time' : (codeOf(error) ?? messageOf(error))
-        throw new TelegramError(`Telegram cannot be reached (${why.replaceAll(this.#secret, MASK)}).`)
+        const cause = (codeOf(error) ?? messageOf(error)).replaceAll(this.#secret, MASK)
+        throw new TelegramError(
+          texts.unreachable({ cause: signal.aborted && !this.closed ? texts.tooSlow : cause }),
+        )
       })
     return withTimeout(this.#clock, (parameters.timeout ?? 0) * SECOND + REACH_WITHIN_MS, post, others)
   }

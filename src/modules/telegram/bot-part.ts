@@ -1,6 +1,6 @@
 import type { Host, Running } from '../../host/module.ts'
 import { telegramSection } from './config.ts'
-import type { Desk } from './desk.ts'
+import type { Answerer } from './answerer.ts'
 import { TelegramGateway } from './gateway.ts'
 
 export interface Bot extends Running {
@@ -8,7 +8,7 @@ export interface Bot extends Running {
   gateway(): TelegramGateway | undefined
 }
 
-export async function openBot({ records, approvals, audit, config }: Host, desk: Desk): Promise<Bot> {
+export async function openBot({ records, approvals, audit, config }: Host, answerer: Answerer): Promise<Bot> {
   // The last gateway's records must be there for this one to read.
   await records.store.flush()
   let gateway: TelegramGateway | undefined
@@ -16,7 +16,7 @@ export async function openBot({ records, approvals, audit, config }: Host, desk:
     gateway: () => gateway,
     start() {
       const settings = config(telegramSection)
-      gateway = settings && new TelegramGateway({ ...records, approvals, audit, desk }, settings)
+      gateway = settings && new TelegramGateway({ ...records, approvals, audit, answerer }, settings)
     },
     stop: () => gateway?.close(),
   }

@@ -1,4 +1,4 @@
-import type { Ledger } from './ledger.ts'
+import { BotRecords } from './records.ts'
 
 export interface Chat {
   /** Its first id. It names the chat's queue and conversation, which outlast a change of id. */
@@ -12,19 +12,9 @@ export interface Chat {
 }
 
 /** The paired chats. */
-export class Chats {
-  readonly #ledger: Ledger<Chat>
-
-  constructor(ledger: Ledger<Chat>) {
-    this.#ledger = ledger
-  }
-
+export class Chats extends BotRecords<Chat> {
   list(): Chat[] {
-    return this.#ledger.entries().map(([, chat]) => chat)
-  }
-
-  get(key: string): Chat | undefined {
-    return this.#ledger.get(key)
+    return this.entries().map(([, chat]) => chat)
   }
 
   withId(id: number): Chat | undefined {
@@ -37,11 +27,7 @@ export class Chats {
   }
 
   save(chat: Chat): Promise<boolean> {
-    return this.#ledger.set(chat.key, chat)
-  }
-
-  remove({ key }: Chat): Promise<boolean> {
-    return this.#ledger.delete(key)
+    return this.set(chat.key, chat)
   }
 
   /** A group gets a new id when it becomes a supergroup. */

@@ -3,14 +3,15 @@ import type { Host, Running } from '../../host/module.ts'
 import type { Bot } from './bot-part.ts'
 import { telegramSection } from './config.ts'
 import type { TelegramGateway } from './gateway.ts'
-import { telegramRoutes } from './routes.ts'
+import { type Route, route } from '../../server/route.ts'
+import { texts } from './texts.ts'
+import { TELEGRAM_PATH } from './views.ts'
 
 export function open({ records: { notices }, config }: Host, bot: () => Promise<Bot>): Running {
   async function gateway(): Promise<TelegramGateway> {
     const running = config(telegramSection) && (await bot()).gateway()
     if (running) return running
-    const fix = 'Add "telegram: { token: … }" to the profile, with a token from @BotFather.'
-    throw new HerculesError('NOT_FOUND', `Telegram is not set up. ${fix}`)
+    throw new HerculesError('NOT_FOUND', texts.notSetUp)
   }
 
   /** The bot may have been taken out of the profile while the agent was off. */
@@ -21,4 +22,33 @@ export function open({ records: { notices }, config }: Host, bot: () => Promise<
   }
 
   return { routes: telegramRoutes(gateway), start: clearUpWithoutBot, configure: clearUpWithoutBot }
+}
+
+function telegramRoutes(gateway: () => Promise<TelegramGateway>): Route[] {
+  return [
+    route({
+      method: 'GET',
+      path: TELEGRAM_PATH,
+      summary: 'The Telegram bot and its paired chats',
+      access: 'manage_access',
+      handle: async ({ language }) => (await gateway()).view(language),
+    }),
+    route({
+      method: 'POST',
+      path: `${TELEGRAM_PATH}/pairing`,
+      summary: "A one-time code that gives a Telegram chat the owner's rights",
+      access: 'manage_access',
+      handle: async () => (await gateway()).invite(),
+    }),
+    route({
+      method: 'DELETE',
+      path: `${TELEGRAM_PATH}/chats/:id`,
+      summary: 'Unpair a Telegram chat',
+      access: 'manage_access',
+      async handle({ param }) {
+        await (await gateway()).unpair(param('id'))
+        return { unpaired: Number(param('id')) }
+      },
+    }),
+  ]
 }

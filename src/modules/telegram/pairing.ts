@@ -3,7 +3,7 @@ import type { Clock } from '../../base/clock.ts'
 import { MINUTE } from '../../base/duration.ts'
 
 export const CODE_LASTS_MS = 10 * MINUTE
-/** With none that look alike. */
+/** No two of these look alike. */
 const ALPHABET = 'ABCDEFGHJKLMNPQRSTUVWXYZ23456789'
 const LENGTH = 10
 const WRONG_GUESSES = { ofOnePerson: 5, ofAll: 100 }

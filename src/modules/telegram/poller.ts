@@ -1,11 +1,11 @@
 import { Backoff } from '../../base/backoff.ts'
 import { validate } from '../../base/protocol/validate.ts'
 import { MINUTE, SECOND } from '../../base/duration.ts'
-import { messageOf } from '../../base/errors.ts'
+import { messageOf, textOf } from '../../base/errors.ts'
 import { type BotApi, TelegramError } from './bot-api.ts'
 import { type Bot, botSchema, type Update, UPDATE_KINDS, updatesSchema } from './updates.ts'
 import { texts } from './texts.ts'
-import { inEnglish, type Message } from '../../base/messages.ts'
+import { type Message, type Text } from '../../base/messages.ts'
 import type { Uses } from '../../base/services.ts'
 
 export const BATCH = 50
@@ -30,9 +30,9 @@ export interface PollerParts extends Uses<'clock' | 'log' | 'notices'> {
 }
 
 /** Fetches updates until the API is closed, through any trouble. */
-export class Poller {
+export class UpdatePoller {
   bot: Bot | undefined
-  problem: string | undefined = 'Telegram has not answered yet.'
+  problem: Text | undefined = texts.noAnswerYet
   readonly #parts: PollerParts
   /** Sent only until it is confirmed: ids start anew after an idle week, and an old one could discard them. */
   #offset: number | undefined
@@ -104,12 +104,12 @@ export class Poller {
     if (api.closed) return 0
     const { status = 0, retryAfterMs = 0 } = error instanceof TelegramError ? error : {}
     const [key, text] = troubleOf(status, messageOf(error)) ?? []
-    const message = text ? inEnglish(text) : messageOf(error)
     if (key === CONFLICT) this.#conflictAt = clock.monotonic()
     if (key && text) notices.raise({ key, severity: 'warning', message: text })
-    else if (!this.#outageLogged) log.warn('Telegram does not answer, and is tried again', { error: message })
+    else if (!this.#outageLogged)
+      log.warn('Telegram does not answer, and is tried again', { error: messageOf(error) })
     this.#outageLogged ||= !key
-    this.problem = message
+    this.problem = text ?? textOf(error)
     this.#offset = undefined
     this.#behind = true
     return retryAfterMs + this.#backoff.next()

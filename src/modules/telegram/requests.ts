@@ -1,23 +1,19 @@
-import type { Alerts } from '../../control/alerts/alerts.ts'
-import type { Approvals } from '../../access/approvals.ts'
-import type { AuditLog } from '../../access/audit-log.ts'
 import { OWNER } from '../../access/caller.ts'
 import { readOnly } from '../../base/protocol/rights.ts'
 import type { Envelope } from '../../base/protocol/envelope.ts'
 import { MAX_MESSAGE_LENGTH } from '../../base/protocol/limits.ts'
 import { codeOf, messageOf } from '../../base/errors.ts'
 import { languageOf } from '../../base/language.ts'
-import type { Log } from '../../base/log.ts'
 import { newTraceId } from '../../base/trace-id.ts'
 import { failureOf } from '../../server/errors.ts'
-import { type Chat, type Chats, destinationOf } from './chats.ts'
-import type { Asked, Desk } from './desk.ts'
-import type { Outgoing } from './outgoing.ts'
+import { type Chat, destinationOf } from './chats.ts'
+import type { Asked } from './answerer.ts'
 import type { Said } from './updates.ts'
 import { joined } from '../../base/texts.ts'
 import { DECIDED } from './approval-cards.ts'
 import { texts } from './texts.ts'
 import { type Text, word } from '../../base/messages.ts'
+import type { BotParts } from './parts.ts'
 
 const READING_TOOLS = [
   'read_channel',
@@ -51,35 +47,25 @@ export interface Origin {
   readonly bot: string
 }
 
-export interface RequestParts {
-  readonly desk: Desk
-  readonly chats: Chats
-  readonly outgoing: Outgoing
-  readonly approvals: Approvals
-  readonly notices: Alerts
-  readonly audit: AuditLog
-  readonly log: Log
-}
-
 /** Puts what the owner asks to the core, and its answer into the chat. */
 export class Requests {
-  readonly #parts: RequestParts
+  readonly #parts: BotParts
 
-  constructor(parts: RequestParts) {
+  constructor(parts: BotParts) {
     this.#parts = parts
   }
 
   async welcome(chat: Chat, bot: string): Promise<void> {
-    const { desk, outgoing } = this.#parts
+    const { answerer, writer } = this.#parts
     this.#note({ chat, user: chat.user }, 'pair', 'ok')
-    await outgoing.reply(
+    await writer.reply(
       chat,
-      joined([texts.paired({ name: desk.sender().name }), this.#help(chat, bot)], '\n\n'),
+      joined([texts.paired({ name: answerer.sender().name }), this.#help(chat, bot)], '\n\n'),
     )
   }
 
   async message(origin: Origin, said: Said, unfit: 'edited' | 'forwarded' | undefined): Promise<void> {
-    const { desk, outgoing } = this.#parts
+    const { answerer, writer } = this.#parts
     const { late, messageId, bot } = origin
     const traceId = newTraceId()
     this.#note(origin, 'message', unfit ?? (late ? 'late' : 'ok'), traceId)
@@ -90,26 +76,26 @@ export class Requests {
     const answer = async (): Promise<Text | undefined> => {
       if (unfit) return texts[unfit]
       if (!said.command && !said.text) return texts.onlyText
-      const understood = await desk.answer({ ...said, language, put })
+      const understood = await answerer.answer({ ...said, language, put })
       // In a group, an unknown command is another bot's.
       const ours = !chat.group || [undefined, 'start', 'help', 'ask'].includes(said.command)
       return understood ?? (ours ? this.#help(chat, bot) : undefined)
     }
     const text = await answer().catch((error: unknown) => this.#explain(error, chat))
-    if (text) await outgoing.reply(chat, text, chat.group || late ? messageId : undefined)
+    if (text) await writer.reply(chat, text, chat.group || late ? messageId : undefined)
   }
 
   /** `shown` is the text of the message that has the button. */
   async press(origin: Origin, data: string, shown: string | undefined): Promise<void> {
-    const { approvals, notices, outgoing } = this.#parts
+    const { approvals, notices, writer } = this.#parts
     const { key, chat, messageId, late } = origin
-    const toast = (text: Text): Promise<void> => outgoing.toast(key, word(text, chat.language))
+    const toast = (text: Text): Promise<void> => writer.toast(key, word(text, chat.language))
     const [action, id = ''] = data.split(' ')
-    if (action !== 'acknowledge' && action !== 'approve' && action !== 'reject') return outgoing.toast(key)
+    if (action !== 'acknowledge' && action !== 'approve' && action !== 'reject') return writer.toast(key)
     const operation = `${action}/${id}`
     if (late) {
       this.#note(origin, operation, 'late')
-      await Promise.all([outgoing.toast(key), outgoing.reply(chat, texts.latePress, messageId)])
+      await Promise.all([writer.toast(key), writer.reply(chat, texts.latePress, messageId)])
       return
     }
     try {
@@ -124,7 +110,7 @@ export class Requests {
     await toast(action === 'acknowledge' ? texts.acknowledged : DECIDED[action])
     // An approval's message follows the inbox. For an alert's, the toast has said enough if this fails.
     if (action === 'acknowledge' && shown)
-      await outgoing
+      await writer
         .conclude(chat.id, { messageId, text: shown }, word(texts.acknowledged, chat.language))
         .catch(() => {})
   }
@@ -164,7 +150,7 @@ export class Requests {
   }
 
   #help({ group }: Chat, bot: string): Text {
-    const { help } = this.#parts.desk
+    const { help } = this.#parts.answerer
     return group ? joined([help, texts.groupHelp({ bot })], '\n') : help
   }
 

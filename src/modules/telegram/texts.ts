@@ -45,6 +45,20 @@ const en = {
     'The Telegram bot has a webhook, so its messages go elsewhere. Delete the webhook, or give this device a bot of its own.',
   otherReader:
     "Another program is reading the Telegram bot's messages. Stop it, or give this device a bot of its own.",
+  notSetUp:
+    'Telegram is not set up. Add "telegram: { token: … }" to the profile, with a token from @BotFather.',
+  cannotPair: (p: { problem: string }) => `No chat can be paired now. ${p.problem}`,
+  tooManyChats: (p: { most: number }) => `${p.most} chats are paired. Unpair one, or use a group.`,
+  noSuchChat: 'No paired chat has this id. List them with: hercules-edge telegram',
+  unpairNotSaved:
+    'The chat is unpaired, but that could not be saved, so a restart may undo it. Free some space.',
+  notPaired: 'The chat is no longer paired.',
+  noAnswerYet: 'Telegram has not answered yet.',
+  askedForPause: 'Telegram asked for a pause.',
+  notBotApi: (p: { status: number }) => `What answered HTTP ${p.status} is not Telegram's Bot API.`,
+  answered: (p: { status: number; description: string }) => `Telegram answered ${p.status}: ${p.description}`,
+  unreachable: (p: { cause: string }) => `Telegram cannot be reached (${p.cause}).`,
+  tooSlow: 'no answer in time',
   notBotToken:
     'This is not a bot token. Copy all of it from @BotFather: digits, a colon, then about 35 characters.',
   badServer: "Write only the server's address, as in http://127.0.0.1:8081. The token goes in token.",
@@ -95,6 +109,19 @@ const ru: typeof en = {
     'У бота Telegram задан вебхук, и его сообщения уходят туда. Удалите вебхук или заведите этому устройству отдельного бота.',
   otherReader:
     'Сообщения бота Telegram читает другая программа. Остановите её или заведите этому устройству отдельного бота.',
+  notSetUp: 'Telegram не настроен. Добавьте в профиль «telegram: { token: … }» с токеном от @BotFather.',
+  cannotPair: p => `Сейчас подключить чат нельзя. ${p.problem}`,
+  tooManyChats: p => `Подключено чатов: ${p.most}, и это предел. Отключите один или заведите группу.`,
+  noSuchChat: 'Подключённого чата с таким id нет. Список покажет команда: hercules-edge telegram',
+  unpairNotSaved:
+    'Чат отключён, но это не удалось сохранить, и перезапуск может его вернуть. Освободите место.',
+  notPaired: 'Этот чат больше не подключён.',
+  noAnswerYet: 'Telegram ещё не ответил.',
+  askedForPause: 'Telegram попросил сделать паузу.',
+  notBotApi: p => `Ответ с кодом HTTP ${p.status} пришёл не от Telegram Bot API.`,
+  answered: p => `Telegram ответил кодом ${p.status}: ${p.description}`,
+  unreachable: p => `Нет связи с Telegram (${p.cause}).`,
+  tooSlow: 'ответ не пришёл вовремя',
   notBotToken:
     'Это не токен бота. Скопируйте его у @BotFather целиком: цифры, двоеточие и ещё около 35 символов.',
   badServer: 'Напишите только адрес сервера, например http://127.0.0.1:8081. Токен задают в token.',

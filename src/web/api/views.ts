@@ -4,8 +4,8 @@ import type { ChannelAbout, Runs } from '../../modules/dashboard/views.ts'
 import type { MemberChannel, MemberView } from '../../modules/hub/fleet/views.ts'
 import type { Page } from '../../base/slice.ts'
 import type { Reply } from '../../base/protocol/envelope.ts'
-
-export type Severity = 'critical' | 'warning' | 'info'
+import type { Severity } from '../../base/notices.ts'
+import type { QueueStatus } from '../../base/outbox/outbox.ts'
 
 export interface AlertView {
   readonly id: string
@@ -20,7 +20,7 @@ export interface Alerts extends Page {
   readonly alerts: readonly AlertView[]
   readonly past: readonly AlertView[]
   /** A hub does not know an agent's. */
-  readonly outbox?: readonly { destination: string; waiting: number; lost: number; error?: string }[]
+  readonly outbox?: readonly QueueStatus[]
   readonly hasDestination?: boolean
 }
 

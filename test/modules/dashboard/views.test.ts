@@ -2,7 +2,7 @@ import { once } from 'node:events'
 import { get } from 'node:http'
 import t from 'tap'
 import { memoryOnAgent } from '../../../src/modules/memory/api.ts'
-import { Changes } from '../../../src/modules/dashboard/changes.ts'
+import { ChangeFeed } from '../../../src/modules/dashboard/changes.ts'
 import { listen } from '../../../src/server/listener.ts'
 import { base, join, share, viaHub } from '../garden/support.ts'
 import { acquainted, envelopeOf, eventually, FRIDGE, GATEWAY, startHub } from '../../support/mesh.ts'
@@ -166,7 +166,7 @@ await t.test('an open page is told when the clock has been set', async t => {
 await t.test('a reader that takes nothing is dropped, and with none left nothing is watched', async t => {
   const { records } = (await startRig(t, GATEWAY)).runtime
   let looks = 0
-  const changes = new Changes(records, { devices: { state: () => looks++ } })
+  const changes = new ChangeFeed(records, { devices: { state: () => looks++ } })
   await records.clock.advance('1m')
   t.equal(looks, 0)
   const stream = changes.listen(new AbortController().signal, () => true)

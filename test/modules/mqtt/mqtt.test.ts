@@ -257,3 +257,23 @@ t.test('the driver is simulated like any other, and doctor does not wait for a b
   t.match(finding, { status: 'warning' })
   t.match(JSON.stringify(finding), 'Only a running agent listens')
 })
+
+t.test("a refusal is worded in the owner's language", async t => {
+  const rig = await startRig(
+    t,
+    'mqtt: { url: "mqtt://127.0.0.1:1" }\ndevices: { pump: { driver: relay, gpio: 17 } }',
+  )
+  const { agent, profile, parts } = rig.runtime
+  const [entity] = rig.runtime.control.entities.all
+  const send = (text, language) =>
+    runCommand(
+      { entity, property: entity.properties[0] },
+      { topic: 'pump/set', payload: Buffer.from(text), retained: false, delay: 0 },
+      profile.mqtt,
+      { agent, audit: parts.audit, meter: parts.access.meter },
+      language,
+    )
+  t.match(await send('maybe', 'en'), /^Send ON, OFF, or JSON such as \{/)
+  t.match(await send('maybe', 'ru'), /^Отправьте ON, OFF или JSON вида \{/)
+  t.match(await send('ON', 'ru'), /Впишите его в mqtt.outputs/)
+})

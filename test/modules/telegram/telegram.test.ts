@@ -401,6 +401,7 @@ t.test('it follows a reload: a revoked token, a new one, and none', async t => {
   await rig.pass('5m')
   t.match(rig.told, { length: 1, 0: { key: 'telegram:token', message: /@BotFather/ } })
   t.match((await rig.api('POST', '/api/telegram/pairing')).body.error.message, /refuses the bot's token/)
+  t.match((await rig.getIn('ru', '/api/telegram')).problem, /не принимает токен/)
   await rig.reload(rig.profileWith(rig.bot.token))
   await rig.waitFor(() => rig.bot.to(OWNER)[2])
   t.match(await rig.chat(OWNER, '/status'), /Temperature/)
@@ -408,6 +409,7 @@ t.test('it follows a reload: a revoked token, a new one, and none', async t => {
 
   await rig.reload(rig.profileWith(undefined))
   t.match((await rig.get('/api/telegram')).error.message, /not set up/)
+  t.match((await rig.getIn('ru', '/api/telegram')).error.message, /не настроен/)
   const calls = rig.bot.calls.length
   await rig.warmTo(9)
   await rig.pass('2m')

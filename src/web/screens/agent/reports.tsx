@@ -94,7 +94,7 @@ export function ReportsScreen(): VNode {
             {t.history.download}
           </button>
         </div>
-        <Meta of={[t.history.zone(zone), t.language !== 'en' && t.reports.english]} />
+        <Meta of={[t.history.zone(zone)]} />
       </div>
     </>
   )

@@ -131,6 +131,5 @@ export const devices = {
     open: 'Open the report',
     save: 'Download',
     choose: 'Choose at least one reading, and a first day that is not after the last.',
-    english: 'The report itself is in English.',
   },
 }

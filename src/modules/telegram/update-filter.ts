@@ -1,12 +1,9 @@
-import type { AuditLog } from '../../access/audit-log.ts'
 import { keepNewest } from '../../base/bounded.ts'
 import { within } from '../../base/clock.ts'
 import { MINUTE, SECOND } from '../../base/duration.ts'
 import { messageOf } from '../../base/errors.ts'
-import type { BotApi } from './bot-api.ts'
-import type { Chat, Chats } from './chats.ts'
-import type { Ledger } from './ledger.ts'
-import type { Outgoing } from './outgoing.ts'
+import type { Chat } from './chats.ts'
+import type { BotRecords } from './records.ts'
 import type { Pairing } from './pairing.ts'
 import { type Arrival, BATCH } from './poller.ts'
 import type { Requests } from './requests.ts'
@@ -14,7 +11,7 @@ import { type Message, type Press, saidTo } from './updates.ts'
 import { languageIn } from '../../server/request.ts'
 import { texts } from './texts.ts'
 import { word } from '../../base/messages.ts'
-import type { Uses } from '../../base/services.ts'
+import type { BotParts } from './parts.ts'
 
 const LATE_AFTER_MS = 2 * MINUTE
 /** Messages are taken in order, but a slow model must not hold up "stop the pump". */
@@ -24,27 +21,23 @@ const REMEMBERED = 4 * BATCH
 
 export type Progress = 'begun' | 'done'
 
-export interface ReceptionParts extends Uses<'clock' | 'log'> {
-  readonly api: BotApi
-  readonly chats: Chats
+interface FilterParts extends Pick<BotParts, 'api' | 'chats' | 'writer' | 'audit' | 'clock' | 'log'> {
   readonly pairing: Pairing
-  readonly handled: Ledger<Progress>
+  readonly handled: BotRecords<Progress>
   readonly requests: Requests
-  readonly outgoing: Outgoing
-  readonly audit: AuditLog
   readonly pair: (chat: Chat, bot: string) => Promise<void>
 }
 
 /** Decides whose update it is, and whether it is new and in time. A stranger is never answered. */
-export class Reception {
-  readonly #parts: ReceptionParts
+export class UpdateFilter {
+  readonly #parts: FilterParts
   readonly #underWay = new Set<string>()
   /** The latest updates of people who were not paired. Telegram may yet deliver these again. */
   readonly #refused = new Set<string>()
   /** What the latest messages said, to tell an edit from a reaction. */
   readonly #texts = new Map<string, string | undefined>()
 
-  constructor(parts: ReceptionParts) {
+  constructor(parts: FilterParts) {
     this.#parts = parts
   }
 
@@ -67,7 +60,7 @@ export class Reception {
     if (!said || !from || from.is_bot || message.sender_chat) return false
     const copied = message.forward_origin || message.via_bot ? 'forwarded' : undefined
     const unfit = update.edited_message ? 'edited' : copied
-    // Not the update's id, which Telegram can use again.
+    // The update's id is no key, because Telegram can use it again.
     const original = `${place.id}:${message.message_id}:${date}`
     const key = unfit ? `${original}:${unfit}` : original
     const known = chats.withId(place.id)
@@ -92,12 +85,12 @@ export class Reception {
   }
 
   async #press(press: Press, { bot, ageMs }: Arrival): Promise<boolean> {
-    const { chats, requests, outgoing } = this.#parts
+    const { chats, requests, writer } = this.#parts
     const { id, from, message, data } = press
     const chat = message && chats.withId(message.chat.id)
     if (!chat || !chats.isOwner(from.id)) {
       this.#refuse(id, from.id, 'press')
-      if (chat) void outgoing.toast(id, word(texts.onlyOwner, chat.language))
+      if (chat) void writer.toast(id, word(texts.onlyOwner, chat.language))
       return false
     }
     const origin = { key: id, chat, user: from.id, messageId: message.message_id, bot: bot.username }
@@ -118,14 +111,14 @@ export class Reception {
 
   /** The update is on record before it acts, so after a restart it cannot act again. */
   async #once(key: string, chat: Chat, act: () => Promise<void>): Promise<boolean> {
-    const { api, handled, outgoing, clock, log } = this.#parts
+    const { api, handled, writer, clock, log } = this.#parts
     const progress = handled.get(key)
     if (progress === 'done' || this.#underWay.has(key)) return false
     for (const [old] of handled.entries().slice(0, -REMEMBERED)) void handled.delete(old)
     this.#underWay.add(key)
     await handled.set(key, 'begun')
     if (api.closed) return false
-    const work = (progress === 'begun' ? outgoing.reply(chat, texts.cutOff) : act())
+    const work = (progress === 'begun' ? writer.reply(chat, texts.cutOff) : act())
       .catch((error: unknown) => log.error('A Telegram update failed', { error: messageOf(error) }))
       .then(() => {
         this.#underWay.delete(key)

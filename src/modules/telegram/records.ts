@@ -1,7 +1,7 @@
 import type { Store } from '../../base/store/store.ts'
 
 /** One kind of record of one bot, oldest first. Memory is the truth, so the bot works with no disk. */
-export class Ledger<Value> {
+export class BotRecords<Value> {
   readonly #store: Store
   readonly #scope: readonly [bot: number, kind: string]
   readonly #values: Map<string, Value>

@@ -41,16 +41,16 @@ export interface Posted {
   readonly text: string
 }
 
-export interface OutgoingParts extends Uses<'notices' | 'clock' | 'log'> {
+export interface WriterParts extends Uses<'notices' | 'clock' | 'log'> {
   readonly api: BotApi
   readonly chats: Chats
 }
 
-/** All that the bot says. `send` and `conclude` fail with REJECTED where trying again cannot help. */
-export class Outgoing {
-  readonly #parts: OutgoingParts
+/** Sends all that the bot says. `send` and `conclude` fail with REJECTED where trying again cannot help. */
+export class ChatWriter {
+  readonly #parts: WriterParts
 
-  constructor(parts: OutgoingParts) {
+  constructor(parts: WriterParts) {
     this.#parts = parts
   }
 
@@ -99,7 +99,7 @@ export class Outgoing {
     const { api, chats, notices } = this.#parts
     const { buttons = [], silent, replyTo, signal } = options
     const chat = chats.get(key)
-    if (!chat) throw new HerculesError('REJECTED', 'The chat is no longer paired.')
+    if (!chat) throw new HerculesError('REJECTED', texts.notPaired)
     const row = buttons.map(button => ({ text: button.text, callback_data: `${button.action} ${button.id}` }))
     const message = {
       chat_id: chat.id,
@@ -124,7 +124,7 @@ export class Outgoing {
 
   #reportShutOut(chat: Chat, error: TelegramError): void {
     if (!this.#parts.chats.get(chat.key)) return
-    const message = texts.shutOut({ name: chat.name, error: error.message, id: chat.id })
+    const message = texts.shutOut({ name: chat.name, error: error.text, id: chat.id })
     this.#parts.notices.raise({ key: UNREACHABLE + chat.key, severity: 'warning', message })
   }
 }
@@ -136,15 +136,15 @@ function isShutOut({ status, message, migratedTo }: TelegramError): boolean {
 
 function finalIfRefused(error: unknown): unknown {
   const refused = error instanceof TelegramError && error.status === 400
-  return refused ? new HerculesError('REJECTED', error.message) : error
+  return refused ? new HerculesError('REJECTED', error.text) : error
 }
 
-/** Never through the middle of a character. */
+/** A cut never goes through the middle of a character. */
 function cut(text: string, length: number): string {
   return text.slice(0, length).replace(/[\uD800-\uDBFF]$/, '')
 }
 
-/** At a line's end or a space, where there is one in the second half. Telegram refuses a blank message. */
+/** A part ends at a line's end or a space, if its second half has one. Telegram refuses a blank message. */
 function split(text: string): string[] {
   const parts: string[] = []
   for (let rest = text.replace(/\p{Cs}/gu, '\uFFFD'); rest;) {

@@ -10,7 +10,7 @@ export interface Asked extends Said {
 }
 
 /** What an agent and a hub do differently. */
-export interface Desk {
+export interface Answerer {
   sender(): Omit<Sender, 'id'>
   readonly help: Text
   /** Undefined for what it does not understand. */
