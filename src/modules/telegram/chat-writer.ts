@@ -20,9 +20,9 @@ const PLAIN = { link_preview_options: { is_disabled: true } }
 const BAD_MESSAGE = /too[ _]long|empty|UTF-8|can't parse|button|markup|entit(y|ies)/i
 const sentSchema = v.object({ message_id: v.number() })
 
-export type Action = 'approve' | 'reject' | 'acknowledge'
+type Action = 'approve' | 'reject' | 'acknowledge'
 
-export interface Button {
+interface Button {
   readonly text: string
   readonly action: Action
   readonly id: string

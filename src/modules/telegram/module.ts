@@ -13,7 +13,7 @@ const bot = {
   settings: (profile: BaseProfile) => configIn(profile, telegramSection),
 }
 
-export const botOnAgent = agentPart({
+const botOnAgent = agentPart({
   ...bot,
   open: async host => (await import('./on-agent.ts')).open(host),
 })

@@ -1,6 +1,6 @@
 export const TELEGRAM_PATH = '/api/telegram'
 
-export interface ChatView {
+interface ChatView {
   readonly id: number
   readonly name: string
   readonly group: boolean
