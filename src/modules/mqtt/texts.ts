@@ -1,7 +1,7 @@
 import { defineTexts } from '../../base/messages.ts'
 
 const anyOf = (language: string, items: string[]): string =>
-  new Intl.ListFormat(language, { type: 'disjunction' }).format(items.map(String))
+  new Intl.ListFormat(language, { type: 'disjunction' }).format(Array.from(items, String))
 
 const en = {
   lastRefusal: 'Last refusal',
