@@ -15,11 +15,11 @@ import { texts } from './texts.ts'
 
 const TRIAL_TIMEOUT_MS = 10 * SECOND
 const TRIAL_MAX_BYTES = 4096
-/** Starts an option, or for many programs names a file of further options. */
+/** Matches a value that a program would read as an option, or with @ as a file of further options. */
 const OPTION = /^\s*[-+@]/
 
 interface Exit {
-  /** Null if it was killed. */
+  /** The exit code, or null if the program was killed. */
   readonly code: number | null
   readonly stdout: string
   readonly stderr: string
@@ -82,7 +82,7 @@ async function sandboxFor(tool: CommandDeclaration, surroundings: Surroundings):
   }
 }
 
-/** Bubblewrap's own failure looks like the program's, so the same sandbox is first tried with nothing in it. */
+/** Bubblewrap's own failure looks like the program's, so the sandbox is first tried without the program. */
 async function tryOut(bubblewrap: string, walls: readonly string[], { clock }: Surroundings): Promise<void> {
   const { code, stderr } = await withTimeout(clock, TRIAL_TIMEOUT_MS, signal =>
     execute(bubblewrap, [...walls, 'true'], TRIAL_MAX_BYTES, signal),

@@ -21,7 +21,7 @@ import { isInside, isPlainPath } from './paths.ts'
 import { fill, fillJson, namesIn, standIns } from './template.ts'
 import { texts } from './config-texts.ts'
 
-/** Each one is described to the model in every request. */
+/** The number of tools is limited because each is described to the model in every request. */
 const MAX_TOOLS = 32
 const RUNS_ITS_ARGUMENTS = /^((ba|da|a|z|k|c|tc|fi)?sh|busybox|env|xargs|sudo)$/
 /** Marks an argument's place in a filled template. */
@@ -129,7 +129,7 @@ function* argumentProblems(
   }
 }
 
-/** What one tool can replace must not decide what another runs or reaches. */
+/** A tool must not be able to replace another tool's program or folder. */
 function* nestingProblems(tool: Declaration, tools: ToolsConfig): Generator<Problem> {
   if (tool.kind === 'http') return
   for (const [name, writer] of Object.entries(tools)) {

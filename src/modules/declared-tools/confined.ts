@@ -1,4 +1,4 @@
-/** Reaches files in one folder, such that no link leads out, even one that is swapped in along the way. */
+/** Opens files inside one folder. No link can lead out of it, even one that is swapped in meanwhile. */
 import { constants, type Stats } from 'node:fs'
 import { type FileHandle, lstat, open, realpath } from 'node:fs/promises'
 import { join, relative } from 'node:path'
@@ -6,17 +6,17 @@ import { codeOf, HerculesError } from '../../base/errors.ts'
 import { isPlainPath, PATH_RULE } from './paths.ts'
 
 const { O_RDONLY, O_DIRECTORY, O_NONBLOCK, O_NOCTTY, O_NOFOLLOW } = constants
-/** macOS's flag against a link anywhere in a path. Node does not name it. */
+/** This macOS flag refuses a link anywhere in a path. Node has no constant for it. */
 const O_NOFOLLOW_ANY = 0x2000_0000
 const NO_LINKS = process.platform === 'darwin' ? O_NOFOLLOW_ANY : O_NOFOLLOW
 
 export interface OpenFolder {
   readonly handle: FileHandle
-  /** On Linux this leads to the open folder itself, whatever has become of its name: Node has no `openat`. */
+  /** Node has no `openat`, so on Linux this path leads to the open folder even after it is renamed. */
   readonly path: string
 }
 
-/** The names that lead from `root` to `path`. Links that stay inside are resolved; any other fails when it is opened. */
+/** Lists the names from `root` to `path`. Links that stay inside are resolved; others fail when opened. */
 export async function stepsTo(root: string, path: string): Promise<string[]> {
   if (!isPlainPath(path)) throw new HerculesError('BAD_PATH', `This tool cannot reach that. ${PATH_RULE}`)
   const real = relative(root, await realpath(join(root, path)).catch(() => root))
@@ -38,7 +38,7 @@ export async function inFolder<T>(
   }
 }
 
-/** Undefined if nothing is there. Throws if it is anything but an ordinary file. */
+/** Returns undefined if nothing is at the path. Throws if it is anything but an ordinary file. */
 export async function lookAt(path: string): Promise<Stats | undefined> {
   try {
     return ordinary(await lstat(path))
@@ -48,7 +48,7 @@ export async function lookAt(path: string): Promise<Stats | undefined> {
   }
 }
 
-/** It looks first, because merely opening a device can act on it, and again after, in case of a swap. */
+/** Checks the file before opening it, as opening can act on a device, and after, in case of a swap. */
 export async function withFile<T>(
   path: string,
   flags: number,

@@ -25,7 +25,7 @@ export const nameField = v.pipe(
   must(name => /^[a-z][\w-]{0,39}$/.test(name), 'BAD_ID', texts.badName),
 )
 
-/** The working folder of a service is not the profile's, so a relative path would mean little. */
+/** A path must be absolute, since a service's working folder is not the profile's folder. */
 const wholePath = scalar('a path', value => {
   if (isAbsolute(value) && !/\p{Cc}/u.test(value)) return resolve(value)
   throw new HerculesError('BAD_PATH', texts.relativePath)

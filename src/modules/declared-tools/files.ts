@@ -16,7 +16,7 @@ import type { Values } from './template.ts'
 
 const { O_RDONLY, O_WRONLY, O_RDWR, O_CREAT, O_EXCL, O_APPEND } = constants
 const MAX_ENTRIES = 1000
-/** A cell that a spreadsheet would run. A signed number is not one. */
+/** Matches a cell that a spreadsheet would run as a formula. A signed number does not match. */
 const FORMULA = /(^|[,;\t\n])[ "]*([=@]|[-+][^,;\t\n]*[(|!])/
 
 const NO_FOLDER = 'A part of that path is not a folder, or is a link that this tool cannot follow.'
@@ -138,7 +138,7 @@ async function replace(folder: OpenFolder, name: string, text: string): Promise<
   }
 }
 
-/** Starts on a line of its own, and keeps to the file's line ends. */
+/** Appends the text on a new line, with the line ends that the file already uses. */
 function append(folder: OpenFolder, name: string, text: string, maxBytes: number): Promise<void> {
   return withFile(join(folder.path, name), O_RDWR | O_CREAT | O_APPEND, async (file, { size }) => {
     checkSize(size, maxBytes)

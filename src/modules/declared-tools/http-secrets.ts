@@ -4,11 +4,11 @@ import { isSecretName } from '../../base/profile/secrets.ts'
 import type { HttpDeclaration } from './declaration.ts'
 import { fill, standIns } from './template.ts'
 
-/** Masking anything shorter would only garble the reply. */
+/** Shorter values are not masked, since that would only garble the reply. */
 const SHORTEST_SECRET = 4
 const PLAIN_HEADER = /^(accept(-.+)?|content-type|user-agent|cache-control)$/
 const SCHEME = /^(basic|bearer|token|api-key|oauth)$/i
-/** Long, unbroken, and with both letters and digits, as words and entity ids are not. */
+/** Matches what looks like a key: a long unbroken run of letters and digits, unlike words and entity ids. */
 const RANDOM = /(?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{16}/i
 
 export function secretsOf(tool: HttpDeclaration, isOwnSecret: (text: string) => boolean): string[] {
@@ -41,7 +41,7 @@ function fixedPartOf(template: string): string {
 function spellingsOf(secret: string): string[] {
   const plain = unescape(secret)
   const escaped = JSON.stringify(plain).slice(1, -1)
-  // Inside a longer base64 text, a secret can start at any of three places in a group.
+  // Base64 encodes bytes in threes, so a secret inside a longer text has three possible encodings.
   const encoded = [0, 1, 2].map(skip => base64(plain.slice(skip)).replace(/.{2,3}=+$/, ''))
   return [
     ...new Set([

@@ -21,7 +21,7 @@ export function prepareHttp(tool: HttpDeclaration, { isOwnSecret }: Surroundings
     }
     if (body.includes('\0'))
       throw new HerculesError('NOT_TEXT', `The server answered ${status}, but not with text. Check the url.`)
-    // Writing JSON anew undoes any escapes that would hide a secret.
+    // Parsing and rewriting the JSON undoes any escapes that would keep a secret from being masked.
     const parsed = jsonIn(body)
     const plain = parsed === undefined ? body : JSON.stringify(parsed)
     const text = withoutOwnSecrets(withoutSecrets(plain, secrets), isOwnSecret)
@@ -57,20 +57,20 @@ async function send(
   } catch (error) {
     if (error instanceof HerculesError)
       throw new HerculesError(error.code, `${error.message} Ask for less, or raise the tool's maxBytes.`)
-    // Node's own message can quote the address, and with it a key.
+    // Only the error's code is given, since Node's message can quote an address that holds a key.
     const cause = `The server did not answer (${codeOf(error) ?? 'no reason given'}).`
     throw new HerculesError('UNREACHABLE', `${cause} Check the tool's url and the network.`)
   }
 }
 
-/** Encoding leaves dots alone, and some servers decode a slash before they resolve the path. */
+/** Refuses `.` and `..` segments: encoding keeps dots, and some servers decode slashes before resolving. */
 function inPath(value: Value): string {
   if (/(^|[/\\])\.\.?($|[/\\;])/.test(String(value)))
     throw new HerculesError('BAD_REQUEST', 'An argument cannot be . or .. in a path. Give a name.')
   return encodeURIComponent(value)
 }
 
-/** Line breaks would add a header, and ; , = or " a field within one. */
+/** Escapes a header's value, since a line break would add a header, and ; , = or " would add a field. */
 function inHeader(value: Value): string {
   return String(value).replace(/[^\w .:/@+-]+/g, encodeURIComponent)
 }

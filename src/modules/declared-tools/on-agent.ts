@@ -20,7 +20,7 @@ export function open({ records, folder, isOwnSecret, config, loaded }: AgentHost
   })
   let current: ToolsConfig | undefined
 
-  /** The owner hears of a tool that cannot run here at once, not from a model some day. */
+  /** Alerts the owner at once to a tool that cannot run here, rather than when a model first calls it. */
   async function check(tools: ToolsConfig): Promise<void> {
     current = tools
     const troubles = await declared.troubles(tools)

@@ -1,10 +1,10 @@
-/** Makes what came from outside fit to hand to a model. */
+/** Cleans, masks and shortens a tool's output before a model sees it. */
 import { MASK } from '../../base/profile/secrets.ts'
 
-/** Measured as JSON. The planner cuts a whole result at 6000 characters, wherever that falls. */
+/** The length is measured as JSON, and stays under the 6000 characters at which the planner cuts blindly. */
 export const MAX_OUTPUT_LENGTH = 5000
 export const MAX_EXCERPT_LENGTH = 500
-/** Servers also echo a key's first or last characters. This many in a row count as the key. */
+/** Servers may echo only part of a key, so this many of its characters in a row are masked too. */
 const TELLING_LENGTH = 8
 
 export interface Clipped {
@@ -22,7 +22,7 @@ export function clip(text: string, limit = MAX_OUTPUT_LENGTH): Clipped {
   return { text }
 }
 
-/** Masks each secret, and every telling part of one. */
+/** Masks each secret, and any part of one that is long enough to give it away. */
 export function withoutSecrets(text: string, secrets: readonly string[]): string {
   const hidden = new Uint8Array(text.length)
   for (const secret of secrets) {
@@ -39,7 +39,7 @@ export function withoutSecrets(text: string, secrets: readonly string[]): string
   )
 }
 
-/** Masks the words that hold one of the agent's own secrets, found by halving: all that is known is whether one is there. */
+/** Masks words that hold the agent's own secrets. `isOwnSecret` says only yes or no, so this bisects. */
 export function withoutOwnSecrets(text: string, isOwnSecret: (text: string) => boolean): string {
   const search = (words: readonly string[]): string => {
     const whole = words.join('')
@@ -47,7 +47,7 @@ export function withoutOwnSecrets(text: string, isOwnSecret: (text: string) => b
     if (words.length === 1) return MASK
     const middle = words.length >> 1
     const masked = search(words.slice(0, middle)) + search(words.slice(middle))
-    // A pass phrase can span both halves.
+    // A pass phrase can span both halves, so the joined text is checked again.
     return isOwnSecret(masked) ? MASK + whole.replace(/[^\n]/g, '') : masked
   }
   return search(text.split(/([\s"]+)/))

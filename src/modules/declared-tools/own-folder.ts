@@ -6,14 +6,14 @@ import type { Surroundings } from './runner.ts'
 import { texts } from './texts.ts'
 import type { Message } from '../../base/messages.ts'
 
-/** A file under /sys can switch a pin past the guard; the others hold passwords and services' sockets. */
+/** These are off limits: /sys can switch a pin past the guard, and the rest hold passwords and sockets. */
 const SYSTEM = ['/boot', '/dev', '/etc', '/proc', '/run', '/sys'].map(path => ({ path, what: path }))
 
 export function unusable(message: Message): HerculesError {
   return new HerculesError('TOOL_UNUSABLE', message)
 }
 
-/** The real path of a tool's folder, which neither holds nor lies in anything that is off limits. */
+/** Returns the real path of a tool's folder. Throws if it holds or lies in anything that is off limits. */
 export async function ownFolder(folder: string, surroundings: Surroundings): Promise<string> {
   const real = await realpath(`${folder}/`).catch((error: unknown) => {
     throw unusable(texts.folderClosed({ code: String(codeOf(error)) }))
@@ -22,7 +22,7 @@ export async function ownFolder(folder: string, surroundings: Surroundings): Pro
   for (const { path, what } of forbidden(surroundings)) {
     const target = await realpath(path).catch(() => undefined)
     if (target === undefined) continue
-    // A link on the way to it counts too, since whoever can replace the link decides what is read.
+    // The path as written is checked too, since whoever can replace a link in it decides what is read.
     const other = [...(await lineageOf(target)), ...(await lineageOf(path))]
     if (other.some(id => id === own[0]) || own.some(id => id === other[0]))
       throw unusable(texts.overlaps({ what }))
@@ -30,7 +30,7 @@ export async function ownFolder(folder: string, surroundings: Surroundings): Pro
   return real
 }
 
-/** Whoever can write to a folder on the search path can replace bubblewrap. */
+/** The search path is off limits too, since a tool that could write there could replace bubblewrap. */
 function forbidden({ offLimits, searchPath }: Surroundings): ReturnType<Surroundings['offLimits']> {
   const programs = searchPath
     .split(delimiter)
@@ -39,7 +39,7 @@ function forbidden({ offLimits, searchPath }: Surroundings): ReturnType<Surround
   return [...offLimits(), { path: packagePath(''), what: texts.agentsCode }, ...SYSTEM, ...programs]
 }
 
-/** Identifies `path`, then each folder above it. Unlike names, these see through letter case and bind mounts. */
+/** Identifies `path` and each folder above it by inode, which letter case and bind mounts cannot disguise. */
 async function lineageOf(path: string): Promise<string[]> {
   const { dev, ino } = await stat(path, { bigint: true })
   return [`${dev}:${ino}`, ...(dirname(path) === path ? [] : await lineageOf(dirname(path)))]

@@ -8,26 +8,26 @@ const FOLDER = '/folder'
 /** Programs and libraries, read-only. */
 const SYSTEM = ['/usr', '/bin', '/sbin', '/lib', '/lib64']
 const SETTINGS = ['/etc/alternatives', '/etc/ld.so.cache', '/etc/localtime']
-/** No hardware is behind these, and few programs run without them. */
+/** These devices are allowed because no hardware is behind them and most programs need them. */
 const PSEUDO_DEVICES = ['/dev/null', '/dev/zero', '/dev/urandom']
 const ENVIRONMENT = { PATH: '/usr/local/bin:/usr/bin:/bin', HOME: '/tmp', LANG: 'C.UTF-8' }
 
-/** The agent shares this machine, and has outputs to look after. */
+/** The program is limited so that it cannot starve the agent, which has outputs to control. */
 const LIMITS = [
   ['/usr/bin/prlimit', `--data=${256 * MIB}`, `--fsize=${64 * MIB}`, '--nproc=64', '--core=0', '--'],
   ['/usr/bin/nice', '-n', '10', '--'],
 ].flat()
 
 export interface Sandbox {
-  /** As declared, which a program with several names goes by, and with links resolved. */
+  /** `real` has links resolved. `path` is as declared, since some programs act on the name they run under. */
   readonly program: { readonly path: string; readonly real: string }
   readonly folder: string | undefined
   readonly writable: boolean
-  /** Real paths to cover, should they lie among the system's files. */
+  /** The real paths to hide, in case they lie among the system's files that the sandbox shows. */
   readonly hidden: readonly { readonly path: string; readonly isFolder: boolean }[]
 }
 
-/** Ends where the command to run in the sandbox begins. */
+/** Returns bubblewrap's arguments. The caller appends the command to run in the sandbox. */
 export function sandboxArguments({ program, folder, writable, hidden }: Sandbox): string[] {
   const covers = hidden
     .filter(({ path }) => isSystem(path))
@@ -51,7 +51,7 @@ export function sandboxArguments({ program, folder, writable, hidden }: Sandbox)
   ].flat()
 }
 
-/** A program of the owner's own comes in alone, without the files beside it. */
+/** A program outside the system's folders is mounted alone, so the files beside it stay hidden. */
 export function pathInside({ path, real }: Sandbox['program']): string {
   return isSystem(path) && isSystem(real) ? path : `/program/${basename(path)}`
 }

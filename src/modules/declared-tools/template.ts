@@ -4,7 +4,7 @@ import * as templates from '../../base/template.ts'
 export type Value = string | number | boolean
 export type Values = Readonly<Record<string, Value>>
 
-/** Only what could name an argument counts, since a command or a body may hold braces of its own: `{a.b}`. */
+/** Only such names are filled in, since a command or a body may hold braces of its own, as in `{a.b}`. */
 const ARGUMENT = /^[a-z][\w-]*$/i
 const JSON_STRING = /("(?:[^"\\]|\\.)*")/
 

@@ -1,4 +1,4 @@
-/** Makes tools of a profile's declarations. What is the same for every kind is here: who may call, and what a call taints. */
+/** Makes tools from a profile's declarations. It decides, for every kind, who may call and what is tainted. */
 import * as v from 'valibot'
 import { OWNER } from '../../access/caller.ts'
 import { withTimeout } from '../../base/clock.ts'
@@ -16,7 +16,7 @@ import { joined } from '../../base/texts.ts'
 
 const MAX_AT_ONCE = 4
 const FILE_TIMEOUT_MS = 10 * SECOND
-/** The owner reads all of it before approving. */
+/** A write is limited in length because the owner must read all of it before approving. */
 const MAX_WRITE_LENGTH = 4000
 
 type Entries = Record<string, v.GenericSchema<Value | undefined, Value>>
@@ -36,7 +36,7 @@ export class DeclaredTools {
       .map(([name, tool]) => this.#toolOf(name, tool))
   }
 
-  /** Why each tool that cannot run on this machine cannot, with the fix. */
+  /** Explains each tool that cannot run on this machine, with the fix. */
   async troubles(tools: ToolsConfig): Promise<Message[]> {
     const found: Message[] = []
     for (const [name, tool] of Object.entries(tools))
@@ -74,7 +74,7 @@ export class DeclaredTools {
     this.#underWay++
     try {
       const run = await prepare(tool, this.#surroundings)
-      // Marked beforehand, since an error can quote the output too.
+      // The request is marked before the call, since an error can quote the tool's output too.
       effects.sawOutsideText ||= !onlyWrites(tool)
       if (readsPrivate(tool)) effects.privateUses++
       return await this.#inTime(tool, run, values, context)
@@ -106,10 +106,10 @@ export class DeclaredTools {
   }
 }
 
-/** Every party to a forwarded request must be listed, so nothing is gained by asking through someone who is. */
+/** Every party to a forwarded request must be listed, so that nobody gains access by asking through a peer. */
 function mayCall(tool: Declaration, { caller, request: { origin } }: ToolContext): boolean {
   if (caller.can('use_declared_tools')) return true
-  // The answer would go to a model elsewhere, and nobody here knows who hosts it.
+  // Private data must not go to another caller's model, since this agent cannot know who hosts it.
   if (origin?.byModel && readsPrivate(tool)) return false
   const listed = (id: string): boolean => {
     const [, kind = 'peer', name] = /^(?:([^:]*):)?(.*)$/s.exec(id.toLowerCase()) ?? []

@@ -16,7 +16,7 @@ const SETS_A_CONDITION =
   as (needed|necessary|required), otherwise, or, except, whichever, needs?,
   если, коли, когда, пока, иначе, или, кроме, при, по (необходимости|надобности), нужно, надо`)
 
-/** `wording` is folded words and slots. */
+/** Whether a wording, given as folded words and slots, means the same in any conversation. */
 export function standsAlone(wording: string, earlier: readonly PastAnswer[]): boolean {
   const isReply = /\?\s*(\(\S+\))?$/m.test(earlier.at(-1)?.answer ?? '')
   const isInfluenced = earlier.some(turn => turn.outside || turn.private)

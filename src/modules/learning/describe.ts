@@ -1,4 +1,4 @@
-/** A learned skill in words: for its owner, who approves it, and for others, who see only kinds of devices. */
+/** Describes a learned skill to its owner, who approves it, and to others, who see only kinds of devices. */
 import { clipped } from '../../base/clipped.ts'
 import { formatDuration } from '../../base/duration.ts'
 import { outputOf } from '../../assistant/tools/choices.ts'
@@ -25,7 +25,7 @@ export function describeShared({ steps, needs }: Template, profile: BaseProfile)
   return clipped(`Learned: ${inEnglish(kinds)}.`, MAX_DESCRIPTION_LENGTH)
 }
 
-/** Made from the package as it would be installed, so that it cannot differ from what will run. */
+/** The text is made from the package that would be installed, so it cannot differ from what will run. */
 export function describeProposal(skill: BoundSkill, wording: string, isNew: boolean): Message {
   const { name, switchesOutputs } = skill.package
   const here = (slot: string): string => skill.binding[slot] ?? `{${slot}}`

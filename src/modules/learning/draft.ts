@@ -20,7 +20,7 @@ import {
   upgraded,
 } from '../skill-packages/api.ts'
 
-/** With its real requests, a skill then has as many tests as a package may. */
+/** This many wordings, each with its generated and real tests, reach a package's limit on tests. */
 const MAX_WORDINGS = 8
 const REAL_TESTS_PER_WORDING = 3
 
@@ -29,7 +29,7 @@ export interface Draft {
   readonly devices: Binding
   /** The owner's own sentences. They go into local.json, which is never shared. */
   readonly tests: readonly object[]
-  /** The version that it builds on. */
+  /** The version that this draft builds on, if the skill exists already. */
   readonly base: number | undefined
 }
 
@@ -64,7 +64,7 @@ function placeFor(template: Template, packages: PackageManager): { name: string;
   }
 }
 
-/** A skill that the owner has edited is left alone. */
+/** Whether the template can be added to this skill. A skill that the owner has edited is left alone. */
 function canJoin(template: Template, skill: BoundSkill): boolean {
   const { triggers, files, local } = skill.package
   const written = filesOf({ ...template, ranges: rangesOf(skill) }, triggers, skill.profile)
@@ -88,7 +88,7 @@ function widened(template: Template, skill: BoundSkill): Template {
   return { ...template, ranges: Object.fromEntries(ranges) }
 }
 
-/** There is no "answer": the agent words each reading itself, so nothing that the model said can come back. */
+/** The package gets no "answer": the agent words each reading, so the model's text is never repeated. */
 function filesOf(
   template: Template,
   wordings: readonly string[],

@@ -3,7 +3,7 @@ import type { Store } from '../../base/store/store.ts'
 import { type Example, isSwitch } from './example.ts'
 
 const TIMES_NEEDED = 3
-/** One run that went another way holds a wording back until this many have followed it. */
+/** After a run with different steps, a wording is not proposed until this many runs have followed. */
 const KEPT_PER_WORDING = 5
 const KEEP_ROWS = 1000
 
@@ -39,7 +39,7 @@ export class Evidence {
     })
   }
 
-  /** By wording, the oldest example first. */
+  /** Returns the examples of each wording, oldest first. */
   all(): Map<string, Examples> {
     const grouped = new Map<string, Examples>()
     const sql = 'SELECT example FROM learning_examples ORDER BY id DESC'
@@ -58,7 +58,7 @@ export class Evidence {
     return this.#store.commit(() => this.#store.append('learning_proposals', { ...asked }, KEEP_ROWS))
   }
 
-  /** The owner has decided, so the sentences are no longer needed. A rejected wording collects no more. */
+  /** Deletes a wording's examples once the owner has decided. A rejected wording collects no more. */
   close(wording: string, { rejected }: { rejected: boolean }): Promise<void> {
     return this.#store.commit(() => {
       this.#store.run('DELETE FROM learning_examples WHERE wording = ?', wording)
@@ -76,7 +76,7 @@ export function standingOf(examples: Examples): Standing {
   return examples.length < TIMES_NEEDED ? 'collecting' : 'ready'
 }
 
-/** All that the model decided, as against what the sentence gave it. */
+/** A key for what the model chose by itself: the steps, and the values that the sentence did not give. */
 function courseOf({ steps, fillers }: Example): string {
   return JSON.stringify([steps, fillers.filter(({ span }) => !span).map(({ value }) => value)])
 }

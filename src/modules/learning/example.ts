@@ -15,7 +15,7 @@ const MAX_SENTENCE_LENGTH = 160
 const MAX_WORDS = 24
 const MAX_SLOT_WORDS = 8
 const MAX_STEPS = 16
-/** "1 минуту" and "a couple of minutes" mean the same without their first word. */
+/** These words belong to the amount after them, though "1 минуту" parses the same without its "1". */
 const PART_OF_AN_AMOUNT = ['a', 'an', '1', 'one', 'about', 'один', 'одну', 'примерно']
 
 type SlotType = Parameter['type']
@@ -27,7 +27,7 @@ const SLOT_NAMES: Record<SlotType, string> = {
   number: 'level',
 }
 
-/** A call of a tool, with the fillers' names in braces. Examples are stored so, and a skill is named after them. */
+/** A tool call, with the fillers' names in braces. Stored examples and skills' names depend on this form. */
 export type Call =
   | { tool: 'get_status' | 'list_alerts' }
   | { tool: 'read_channel' | 'channel_history'; channel: string; period?: string }
@@ -38,14 +38,14 @@ export interface Filler {
   readonly name: string
   readonly type: SlotType
   readonly value: Value
-  /** The words that name it. A device that the model chose by itself has none. */
+  /** The words that give this value. A device that the model chose by itself has none. */
   readonly span: Span | undefined
 }
 
 export interface Example {
   readonly said: string
   readonly language: Language
-  /** As a trigger: `soak beds for {time}`. */
+  /** The sentence written as a trigger: `soak beds for {time}`. */
   readonly wording: string
   readonly steps: readonly Call[]
   readonly fillers: readonly Filler[]
@@ -53,7 +53,7 @@ export interface Example {
 
 type Span = readonly [from: number, to: number]
 
-/** Undefined if no step skill could do the same, or if the sentence does not say which argument is which. */
+/** Returns undefined if no step skill could do the same, or if it is unclear which argument is which. */
 export function exampleOf({ said: text, calls }: Solution, profile: BaseProfile): Example | undefined {
   const said = text.replace(/\s+/g, ' ').trim()
   const { words, isQuestion } = hear(said)
@@ -63,7 +63,7 @@ export function exampleOf({ said: text, calls }: Solution, profile: BaseProfile)
   const sentence = new Sentence(words, language, profile)
   const steps = calls.map(call => callOf(call, sentence))
   if (!steps.every(step => step !== undefined) || !sentence.isAccountedFor) return undefined
-  // A question must never switch, and an order that switched nothing may well do so next time.
+  // A question must never switch, and an order that switched nothing this time may switch next time.
   if (steps.some(isSwitch) ? isQuestion || !isPutAsOrder(said) : resemblesCommand(said)) return undefined
   return { said, language, wording: sentence.wording, steps, fillers: sentence.fillers }
 }
@@ -106,7 +106,7 @@ function callOf({ tool, input }: Solution['calls'][number], sentence: Sentence):
   }
 }
 
-/** Finds the calls' arguments among the words, reading them as the skill later will. */
+/** Finds the calls' arguments among the sentence's words, parsing them as the skill later will. */
 class Sentence {
   readonly fillers: Filler[] = []
   readonly #words: readonly string[]
@@ -125,7 +125,7 @@ class Sentence {
     )
   }
 
-  /** Every argument has at most one place, and the steps touch every output that the words name. */
+  /** Whether each argument occurs at most once, and the steps use every output that the words name. */
   get isAccountedFor(): boolean {
     return !this.#isUnclear && !this.#freeSpans().some(span => this.#read('output', span).length > 0)
   }
@@ -143,7 +143,7 @@ class Sentence {
     return this.#known(type, id) ?? this.#add(type, id, this.#find(type, id))
   }
 
-  /** Undefined for an amount that the sentence does not give. */
+  /** Returns undefined if the sentence does not give this amount. */
   amount(type: 'duration' | 'number', value: number): string | undefined {
     const known = this.#known(type, value)
     const span = known ? undefined : this.#find(type, value)
@@ -165,7 +165,7 @@ class Sentence {
   #find(type: SlotType, value: Value): Span | undefined {
     const spans = this.#freeSpans().filter(span => this.#read(type, span).join() === String(value))
     const byLength = spans.toSorted(([from, to], [otherFrom, otherTo]) => to - from - (otherTo - otherFrom))
-    // A name is all of its words: "soil moisture", though "soil" would do. An amount is as few as will do.
+    // A name takes its longest match ("soil moisture", not "soil"). An amount takes its shortest whole one.
     const isWhole = ([from]: Span): boolean =>
       !PART_OF_AN_AMOUNT.includes(this.#words[from - 1] ?? '') || !spans.some(([other]) => other === from - 1)
     const span = typeof value === 'string' ? byLength.at(-1) : byLength.find(isWhole)

@@ -17,7 +17,7 @@ import type { PackageManager } from '../skill-packages/api.ts'
 import { texts } from './texts.ts'
 
 const EXPIRES_AFTER_MS = 14 * DAY
-/** The inbox is also where a pump waits for its approval. */
+/** Proposals are limited so that they do not crowd out urgent approvals, such as a pump's. */
 const MAX_WAITING = 5
 
 export interface LearnerOptions extends Uses<'store' | 'log'> {
@@ -28,7 +28,7 @@ export interface LearnerOptions extends Uses<'store' | 'log'> {
   readonly isOwnSecret: (text: string) => boolean
 }
 
-/** The subject of its approval: exactly what will be installed. */
+/** The subject of a proposal's approval, which holds exactly what will be installed. */
 export interface LearnedSkill extends Draft {
   readonly type: typeof LEARNED
   readonly wording: string
@@ -38,14 +38,14 @@ export interface Progress {
   readonly wording: string
   readonly times: number
   readonly state: Standing | 'proposed' | 'unfit'
-  /** Why an unfit one cannot be a skill. */
+  /** Why the wording cannot become a skill, if it is unfit. */
   readonly problem?: string | undefined
 }
 
 export class Learner {
   readonly #options: LearnerOptions
   readonly #evidence: Evidence
-  /** By wording. A draft that failed is tried again only with a new example. */
+  /** Why each wording's draft failed. A failed draft is tried again only after a new example. */
   readonly #problems = new Map<string, string>()
   readonly #queue = new SerialQueue()
 
@@ -54,7 +54,7 @@ export class Learner {
     this.#evidence = new Evidence(options.store)
   }
 
-  /** Never rejects: the request that it learns from has been answered. */
+  /** This never rejects, because the request that it learns from has already been answered. */
   async learnFrom(solution: Solution): Promise<void> {
     const { conversations, profile, isOwnSecret } = this.#options
     await this.#inBackground(async () => {
@@ -73,12 +73,12 @@ export class Learner {
       if (decision === 'approve') await this.#install(learned)
       await this.#evidence.close(learned.wording, { rejected: decision === 'reject' })
     })
-    // Another wording of the same skill may have waited for this.
+    // Another wording of the same skill may have been waiting for this decision.
     void this.#inBackground(() => this.#proposeWhatIsReady())
     await decided
   }
 
-  /** Waits for the work under way. The latest wording comes first. */
+  /** Lists each wording's progress, latest first, once the work under way has finished. */
   progress(): Promise<Progress[]> {
     return this.#queue.run(async () => {
       const proposed = new Set(this.#waiting().map(({ wording }) => wording))

@@ -1,4 +1,4 @@
-/** The learner loads with the first request that the model solves. */
+/** The learner's code is loaded only when the model first solves a request. */
 import type { LearnedSkill, Learner } from './learner.ts'
 import { LEARNED } from './schema.ts'
 import { Solutions } from './solutions.ts'

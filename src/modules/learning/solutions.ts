@@ -8,7 +8,7 @@ const MAX_HELD = 20
 export interface Solution {
   readonly said: string
   readonly conversation: string
-  /** Their inputs have passed the tools' schemas. */
+  /** The model's tool calls, whose inputs have passed the tools' schemas. */
   readonly calls: readonly { readonly tool: string; readonly input: unknown }[]
 }
 
@@ -19,7 +19,7 @@ interface Held {
 
 export class Solutions {
   readonly #found: (solution: Solution) => void
-  /** Runs whose switches wait for the owner, by trace. They count once every switch is approved and done. */
+  /** Runs that wait for approvals, by trace id. A run counts once all its switches are approved and done. */
   readonly #held = new Map<string, Held>()
 
   constructor(found: (solution: Solution) => void) {
@@ -46,7 +46,7 @@ export class Solutions {
   }
 }
 
-/** No other caller, no prompt skill and no stranger's text had a part in it, and nothing private. */
+/** Whether only the owner took part: no other caller, prompt skill, outside text or private data. */
 function isOwnersAlone({ context, response }: Answered): boolean {
   const { caller, request, effects, doubtful } = context
   const isOwners = caller.can('manage_skills') && request.origin === undefined && effects.privateUses === 0

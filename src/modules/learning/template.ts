@@ -6,7 +6,7 @@ import type { Examples } from './evidence.ts'
 import { type Call, type Filler, isSwitch } from './example.ts'
 import type { Binding, Need } from '../skill-packages/api.ts'
 
-/** How far an amount may go beyond what was seen. Less than usual does little harm, so that side is wider. */
+/** An amount may go this far beyond the examples. Too little does less harm, so that side is wider. */
 const TIMES_LESS = 5
 const TIMES_MORE = 2
 
@@ -19,9 +19,9 @@ export interface Range {
 export interface Template {
   readonly steps: readonly Call[]
   readonly ranges: Readonly<Record<string, Range>>
-  /** Devices that a sentence chooses. */
+  /** The devices that the sentence names, which can differ from one request to the next. */
   readonly choices: Readonly<Record<string, Need>>
-  /** Devices that are always the same, and which they are here. */
+  /** The devices that are the same in every example. `binding` gives their ids on this agent. */
   readonly needs: Readonly<Record<string, Need>>
   readonly binding: Binding
 }
@@ -39,7 +39,7 @@ export function templateOf(examples: Examples, profile: BaseProfile): Template {
       continue
     }
     const varies = seen.some(filler => filler.value !== value)
-    // Any sensor may be read. But "water the soil" must not teach "water the door".
+    // Reading any sensor is harmless, but "water the soil" must not teach "water the door".
     if (type === 'channel' && (varies || (span && !steps.some(isSwitch)))) choices[name] = { type }
     else if (varies) choices[name] = outputLike(name, seen, steps, profile)
     else {

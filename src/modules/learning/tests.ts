@@ -15,14 +15,14 @@ const SECONDS = { ms: SECOND, en: 'seconds', ru: 'сек' }
 
 type AmountOf = (name: string) => number
 
-/** Made from the template alone, at the top of its ranges, so that it can be shared. */
+/** This test uses the top of the template's ranges and none of the owner's words, so it can be shared. */
 export function generatedTest(wording: string, template: Template): object {
   return testOf(wording, template, name => template.ranges[name]?.max ?? 0)
 }
 
 export function realTest({ said, wording, fillers }: Example, template: Template): object {
   const test = testOf(wording, template, name => Number(fillers.find(it => it.name === name)?.value))
-  // A test can expect an output, or a reading, only of the device that stands for the slot.
+  // A test can check only the device that stands in for a slot, and the owner may have named another.
   return Object.keys(template.choices).length > 0 ? test : { ...test, say: said }
 }
 

@@ -8,7 +8,7 @@ import { type Facts, MAX_FACT_LENGTH, MAX_SHARED_FACTS } from './facts.ts'
 export const SHARED_FACTS_PATH = '/api/mesh/facts'
 
 export const sharedFactsSchema = v.object({
-  /** Rises with every change while the sender runs, so a list that was overtaken on the way is ignored. */
+  /** This rises with every change while the sender runs, so that a list which arrives late is ignored. */
   revision: v.pipe(v.number(), v.integer()),
   facts: v.pipe(
     v.array(v.pipe(v.string(), v.minLength(1), v.maxLength(MAX_FACT_LENGTH))),
@@ -27,7 +27,7 @@ type Parts = Uses<'clock' | 'log'> & { readonly facts: Facts; readonly mesh: Mes
  */
 export class FactSharing {
   readonly #parts: Parts
-  /** By peer: the run of it that has, or is being sent, this revision. */
+  /** For each peer, the instance of it that has this revision or is being sent it. */
   readonly #sent = new Map<string, string>()
   readonly #received = new Map<string, { instance: string; revision: number }>()
   #revision = 0

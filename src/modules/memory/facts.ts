@@ -21,14 +21,14 @@ export interface Fact {
   readonly source: string | null
 }
 
-/** What a fact must have of a query: every word, the beginning of every word, or the beginning of any. */
+/** How a fact must match a query: by every word, by the beginning of every word, or by that of any. */
 type Fit = 'whole' | 'begun' | 'any'
 
 const COLUMNS = "id, text, at, state, nullif(source, '') AS source"
 const INSERT = `INSERT INTO facts (at, era, author, text, stems, source, state)
   VALUES (:at, :era, :author, :text, :stems, :source, :state) ON CONFLICT DO NOTHING`
 
-/** What the owner asked the agent to remember. SQLite neither stems nor equates ё with е, so stems are indexed. */
+/** The facts that the owner asked to keep. We index stems, as SQLite neither stems nor equates ё with е. */
 export class Facts {
   readonly #store: Store
   readonly #timeline: Timeline
@@ -46,7 +46,7 @@ export class Facts {
     timeline.keepCorrect('facts')
   }
 
-  /** What `shared` gives has changed. */
+  /** Fires when the result of `shared()` changes. */
   get sharedChanges(): Subscribable<void> {
     return this.#sharedChanges
   }
@@ -69,13 +69,13 @@ export class Facts {
     return this.#store.all(`SELECT ${COLUMNS} FROM facts WHERE ${visible} ORDER BY id DESC LIMIT ?`, limit)
   }
 
-  /** Facts that have only something of the query, for when `recall` finds none. */
+  /** Finds facts that match only part of the query. It is the fallback when `recall` finds none. */
   similar(query: string, limit: number, { withPrivate = true } = {}): Fact[] {
     const begun = this.#search(query, 'begun', limit, visibleIf(withPrivate))
     return begun.length > 0 ? begun : this.#search(query, 'any', limit, visibleIf(withPrivate))
   }
 
-  /** The owner's list, a page at a time. A query may be half typed. */
+  /** Returns one page of the owner's list. The query's words may be unfinished. */
   slice(query: string, slice: Slice): Positioned<Fact>[] {
     if (query.trim() !== '')
       return sliceOf(this.#search(query, 'begun', (slice.after ?? 0) + slice.limit, visibleIf(true)), slice)
@@ -87,7 +87,7 @@ export class Facts {
     return this.#store.get(`SELECT ${COLUMNS} FROM facts WHERE id = ? AND ${visibleIf(withPrivate)}`, id)
   }
 
-  /** Another agent's fact is only hidden, or its next list would bring it back. */
+  /** A fact from another agent is only hidden, since that agent's next list would bring it back. */
   async remove(id: number): Promise<void> {
     const { source, state, text } = this.#find(id)
     const sql = source ? "UPDATE facts SET state = 'hidden' WHERE id = ?" : 'DELETE FROM facts WHERE id = ?'
@@ -111,7 +111,7 @@ export class Facts {
     return this.#find(id)
   }
 
-  /** This agent's own shared facts. Undefined if it has never had one, so that others have nothing to take back. */
+  /** This agent's own shared facts, or undefined if it never shared any and peers have none to delete. */
   shared(): string[] | undefined {
     if (!this.#store.get('SELECT ever FROM fact_sharing')) return undefined
     return this.#store
@@ -126,7 +126,7 @@ export class Facts {
       .map(row => row.source)
   }
 
-  /** Makes `facts` all that is held from one agent. */
+  /** Replaces the facts that are held from the agent `source` with `facts`. */
   async mirror(source: string, facts: readonly string[]): Promise<void> {
     const rows = facts.map(text => this.#rowOf(text, `peer:${source}`, source, 'shared'))
     await this.#store.commit(() => {
@@ -155,7 +155,7 @@ export class Facts {
     const words = soughtWordsOf(query).slice(0, MAX_QUERY_WORDS)
     if (words.length === 0) return []
     const terms = words.map(({ spellings, beginning }) => {
-      // Quoted, so that no word is read as search syntax.
+      // The words are quoted so that none is read as search syntax.
       const whole = spellings.map(roots => `"${roots.join(' ')}"`)
       return `(${[...whole, ...(beginning && fit !== 'whole' ? [`"${beginning}"*`] : [])].join(' OR ')})`
     })

@@ -1,4 +1,4 @@
-/** Sentences about the agent's memory: the owner's own words, between an opening and a closing that the grammar knows. */
+/** Parses sentences about memory: the owner's free text between a known opening and a known closing. */
 import type { Intent } from '../../assistant/grammar/intent.ts'
 import type { Match, Matcher } from '../../assistant/grammar/match.ts'
 import type { Sentence } from '../../assistant/grammar/tokens.ts'
@@ -29,20 +29,20 @@ function noteIn(sentence: Sentence, matcher: Matcher): Intent | undefined {
     matcher.matches('vague', from + i).some(({ end }) => end === from + i + 1),
   )
 
-  // "…and turn on the pump" must not vanish into a note.
+  // A further order, such as "…and turn on the pump", must not be stored as part of a note.
   if (matcher.occurs('further-order', from)) return undefined
   if (kind === 'recall') return { kind, query: isVague ? '' : said }
   if (isVague || (asked && !isPolite)) return undefined
   if (kind === 'remember')
     return matcher.matches('reminder', from).length > 0 ? undefined : { kind, fact: said }
-  // What is deleted is gone, so a second clause ("forget it, I'll do it myself") is one too many.
+  // Deleting is final, so a sentence with a second clause ("forget it, I'll do it myself") is not taken.
   const isOneClause = words.slice(1).every(token => !token.afterPause) && !matcher.occurs('proviso', from)
   return isOneClause ? { kind, query: said } : undefined
 }
 
 interface Frame {
   readonly kind: (typeof KINDS)[number]
-  /** The tokens of the owner's own words. */
+  /** `from` and `to` bound the tokens of the owner's free text. */
   readonly from: number
   readonly to: number
   readonly isPolite: boolean

@@ -9,7 +9,7 @@ import './texts.ts'
 export const memoryOnAgent = agentPart({
   name: 'memory',
   reachesOutside: false,
-  // The clock may be set at any moment, and then the times of the facts must be corrected.
+  // The module starts early because the clock may be set at any moment, and facts' times must follow.
   early: true,
   schemas: [memorySchema],
   async open({ records, eraseQuotes }) {

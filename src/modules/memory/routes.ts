@@ -7,7 +7,7 @@ import { factText } from './tools.ts'
 import { pageOf, paging } from '../../server/paging.ts'
 import { type Route, route } from '../../server/route.ts'
 
-/** JSON can spend six bytes on a character. */
+/** The limit allows six bytes for each character, which is what a JSON escape takes. */
 const MAX_LIST_BYTES = MAX_SHARED_FACTS * (MAX_FACT_LENGTH * 6 + 3) + 100
 
 const view = ({ id, text, at, state, source }: Fact): object => ({

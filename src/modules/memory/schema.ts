@@ -36,6 +36,6 @@ export const memorySchema: Schema = {
      );`,
     "INSERT INTO fact_search (fact_search, rank) VALUES ('secure-delete', 1)",
   ],
-  // The index keeps the words of facts that 0.1.0 deleted until it is made again.
+  // The index is rebuilt because it still holds the words of facts that 0.1.0 deleted.
   beforeBackup: "DELETE FROM turns; INSERT INTO fact_search (fact_search) VALUES ('rebuild')",
 }

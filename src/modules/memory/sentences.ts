@@ -14,7 +14,7 @@ export const SENTENCES: Sentences = {
     | @forget [any more | anymore] , [<request>] (<erase> | forget) (it | that | this)
     | @remember , [<request>] (keep that in mind | (write | note | jot) (that | this | it) down
       | make a note [of (that | this | it)] | (don't | dont) forget [that] | remember)`,
-    // These may end an order to forget, but do not make one of "remove the pump".
+    // These closings may end an order to forget, but they do not turn "remove the pump" into one.
     obsolete: `any more | anymore | , (it | that) <is> (no longer (true | relevant | needed) | out of date
       | outdated
       | wrong | not (true | relevant | needed) [any more | anymore])`,
@@ -96,7 +96,7 @@ export const SENTENCES: Sentences = {
     | @forget ((можешь | можно) забыть | забудь{,те} | [удали | сотри | убери] из (памяти | заметок
       | записей) | удали | сотри | вычеркни
       | (можешь | можно) [больше] не помнить [<erase> [это]])`,
-    // These may end an order to forget, but do not make one of "убери насос".
+    // These closings may end an order to forget, but they do not turn "убери насос" into one.
     obsolete: ', [это] [уже | больше] (не (актуально | нужно | так) | неактуально | устарело)',
     erase: `{удали,сотри,убери,вычеркни,выкинь,выброси,очисти,снеси,стирай,удаляй}{,те}
     | [<request>] (удалить | стереть | убрать)`,

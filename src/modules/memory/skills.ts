@@ -20,7 +20,7 @@ export const tellFacts: Skill<'recall'> = async ({ query }, { toolbox, context, 
   return { lines: recalledText(recalled, voice), data: { facts, partlyMatching } }
 }
 
-/** "Forget the fan" may mean "never mind the fan", so only a fact that is quoted in full goes unasked. */
+/** "Forget the fan" may mean "never mind the fan", so we ask first unless the fact is quoted in full. */
 export const forgetFact: Skill<'forget'> = ({ query }, skill) => {
   const { toolbox, context, voice } = skill
   const tool = toolbox.tools.forget

@@ -33,7 +33,7 @@ export function remember(facts: Facts): Tool<{ fact: string }, { remembered: str
 
 export interface Recalled {
   readonly facts: Fact[]
-  /** Only if `facts` is empty: those that have a part of what was asked. */
+  /** The facts that match part of the query. They are given only if `facts` is empty. */
   readonly partlyMatching?: Fact[]
 }
 
@@ -94,7 +94,7 @@ export function forget(facts: Facts): Tool<Forgetting, Forgotten> {
   })
 }
 
-/** The facts that a `forget` could mean. One that is quoted in full is the only one. */
+/** The facts that a `forget` could mean. If the query quotes a fact in full, it means only that one. */
 function factsMeant(facts: Facts, { query, id }: Forgetting, context: ToolContext): Fact[] {
   context.effects.privateUses++
   const sight = { withPrivate: seesPrivate(context) }
@@ -112,7 +112,7 @@ export function isQuoted(fact: Pick<Fact, 'text'>, words: string): boolean {
   return wordsOf(fact.text).join(' ') === wordsOf(words).join(' ')
 }
 
-/** Not if the answer would go to another caller's model, since nobody here knows who hosts it. */
+/** Private facts are kept from another caller's model, since this agent cannot know who hosts it. */
 function seesPrivate({ caller, request }: ToolContext): boolean {
   return caller.can('read_private') || !request.origin?.byModel
 }

@@ -24,6 +24,6 @@ export const memoryTools: Toolset<Facts> = {
     remember: ({ result }, { voice }) => [voice.say(texts.remembered({ fact: result.remembered }))],
     forget: ({ result }, { voice }) => forgottenText(result, voice),
   },
-  // "I have noted that the key is in the shed" may be a true answer from memory, so what was found is listed.
+  // The found facts are listed, since "I have noted that…" may be a true recall and not a false claim.
   recited: { recall: ({ result }, { voice }) => recalledText(result, voice) },
 }

@@ -1,4 +1,4 @@
-/** Who answered, how well, and at what price. */
+/** Sums up who answered the requests, how well, and what the model cost. */
 import { type Counts, KEEP_DAYS, type Measurements } from './measurements.ts'
 import { isExcused, isFault, type Source } from './outcome.ts'
 import {
@@ -9,7 +9,7 @@ import {
   type TokenFigures,
 } from './report.ts'
 
-/** Fewer than this are no pattern. */
+/** Fewer cases than this are too few to report as a pattern. */
 const WORTH_TELLING = 3
 /** Measures that are counted beside an answer's outcome. */
 const ASIDES = ['good', 'bad', 'relayed', 'wanted']
@@ -40,7 +40,7 @@ export function answerFigures(measurements: Measurements): AnswerFigures {
 export function tokenFigures(measurements: Measurements): TokenFigures {
   const { spent = 0, requests } = measurements.totals('tokens', KEEP_DAYS).get('') ?? {}
   const perRequest = requests ? Math.round(spent / requests) : null
-  // A skill that failed, or that the owner found wrong, saved nothing.
+  // A skill's answer saved no model call if it failed or the owner marked it wrong.
   const local = measurements.totals('answers', REPORT_DAYS).get('skill')
   const spared = Math.max(0, hitsIn(local) - (local?.bad ?? 0))
   return {

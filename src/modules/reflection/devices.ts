@@ -1,4 +1,4 @@
-/** Rules that chatter and sensors that fail. Only about the last day, so that what was mended soon drops out. */
+/** Finds rules that chatter and sensors that fail. Only the last day counts, so mended ones soon drop out. */
 import { setImmediate as letOthersRun } from 'node:timers/promises'
 import type { BaseProfile } from '../../base/profile/profile.ts'
 import { type RuleConfig, switchedBy } from '../../control/rules/rule-config.ts'
@@ -51,7 +51,7 @@ export async function sensorFigures(parts: ReflectorParts): Promise<SensorFigure
   const figures: SensorFigures[] = []
   for (const id of channelIds(profile())) {
     await letOthersRun()
-    // A reload can remove a channel meanwhile.
+    // A reload may have removed the channel while this loop was waiting.
     if (!channelIds(profile()).includes(id)) continue
     const now = Math.round(clock.now()) + 1
     const summary = history.summary(id, now - DAY, now)

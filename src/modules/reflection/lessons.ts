@@ -1,4 +1,4 @@
-/** Lessons for the garden. They are made of fixed text, numbers and this program's own words: none of the owner's. */
+/** Drafts lessons for the garden from fixed text, numbers and built-in names, never the owner's words. */
 import { builtInDrivers } from '../../hardware/drivers/index.ts'
 import type { Item } from '../garden/api.ts'
 import { switchedBy } from '../../control/rules/rule-config.ts'
@@ -75,7 +75,7 @@ function aboutChatter(
   }
 }
 
-/** The name of an owner's own driver is their text, and means nothing to others. */
+/** Only built-in drivers get a lesson: a custom driver's name is the owner's text and helps nobody else. */
 function aboutSensor(
   { profile }: ReflectorParts,
   { channel, reads, failed }: SensorFigures,

@@ -1,4 +1,4 @@
-/** Keeps counts by day, and the outcomes of the latest answers. It holds no sentence. */
+/** Keeps daily counts and the outcomes of the latest answers. It never stores what was said. */
 import { DAY } from '../../base/duration.ts'
 import { HerculesError } from '../../base/errors.ts'
 import type { Store } from '../../base/store/store.ts'
@@ -9,23 +9,23 @@ import type { Version } from '../skill-packages/api.ts'
 
 export const KEEP_DAYS = 90
 const ANSWERS_PER_LANE = 100
-/** Peers choose some of the names. */
+/** The counts are limited because peers choose some of the names. */
 const COUNTS_PER_TOPIC_AND_DAY = 1000
 
 export type CountTopic = 'answers' | 'tokens' | 'skill' | 'rule' | 'peer'
 
-/** By measure. */
+/** A count for each measure. */
 export type Counts = Readonly<Partial<Record<string, number>>>
 
 export interface KeptAnswer {
-  /** A package's edition, or else whose request it was. */
+  /** The group that the answer is kept in: a package's edition, or else whose request it was. */
   readonly lane: string
   readonly traceId: string
   readonly byOwner: number
   readonly source: Source
   /** The skill or the peer that answered, or empty. */
   readonly name: string
-  /** Which of a package's triggers took the sentence. */
+  /** The index of the package's trigger that matched the sentence. */
   readonly triggerAt: number | null
   readonly outcome: Outcome
 }
@@ -40,7 +40,7 @@ export interface Feedback extends Pick<KeptAnswer, 'traceId' | 'source' | 'name'
   readonly verdict: Verdict
 }
 
-/** Names one version of a package for good. Its number alone comes again if the package is removed and added. */
+/** Identifies a package's version. The time is included because numbers repeat after a reinstall. */
 export function editionOf(name: string, { version, at }: Version): string {
   return `${name} ${version} ${at}`
 }
@@ -58,13 +58,13 @@ export class Measurements {
     return Math.floor(this.#timeline.steady() / DAY)
   }
 
-  /** Saved within a minute. */
+  /** Adds to one of today's counts. The change reaches the disk within a minute. */
   count(topic: CountTopic, name: string, measure: string, amount = 1): void {
     const { today } = this
     this.#store.defer(() => this.#add(today, topic, name, measure, amount))
   }
 
-  /** Saved within a minute. */
+  /** Records an answer. The change reaches the disk within a minute. */
   keep(answer: KeptAnswer): void {
     const row = { ...answer, day: this.today }
     this.#store.defer(() => {
@@ -82,7 +82,7 @@ export class Measurements {
     })
   }
 
-  /** By default about the owner's own last request. A second verdict replaces the first. */
+  /** Records a verdict, by default on the owner's last request. A second verdict replaces the first. */
   judge(verdict: Verdict, traceId?: string): Promise<Feedback> {
     return this.#store.commit(() => {
       const answer = this.#store.get<JudgedAnswer>(
@@ -98,12 +98,12 @@ export class Measurements {
     })
   }
 
-  /** By name, over today and that many whole days before it. */
+  /** Sums each name's counts over today and the `days` whole days before it. */
   totals(topic: CountTopic, days: number): Map<string, Counts> {
     const rows = this.#store.all<{ name: string; measure: string; count: number }>(
       `SELECT name, measure, sum(count) AS count FROM reflection_counts
        WHERE day IN (SELECT value FROM json_each(?)) AND topic = ? GROUP BY name, measure`,
-      // Naming each day lets the key skip the other topics.
+      // Listing each day, rather than a range, lets SQLite use the key to skip the other topics.
       JSON.stringify(Array.from({ length: days + 1 }, (_, ago) => this.today - ago)),
       topic,
     )
@@ -112,12 +112,12 @@ export class Measurements {
     return totals
   }
 
-  /** Newest first. */
+  /** Returns the lane's answers, newest first. */
   answersIn(lane: string): JudgedAnswer[] {
     return this.#store.all('SELECT * FROM reflection_answers WHERE lane = ? ORDER BY id DESC', lane)
   }
 
-  /** Resolves once the totals show everything so far. Days ahead are left when damage resets steady time. */
+  /** Saves pending counts, and deletes old days and the future ones that a reset of steady time leaves. */
   async tidy(): Promise<void> {
     const { today } = this
     await this.#store.keep(() => {

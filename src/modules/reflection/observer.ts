@@ -15,13 +15,13 @@ import { ruleIn, ruleKey } from '../../base/protocol/rule-keys.ts'
 /** Anyone on the network can announce a manifest, so the work that they can cause is bounded. */
 const UNLINKED_COMPARED = 8
 const NAMES_COMPARED = 200
-/** A start that had to wait for the disk is followed by the next a little sooner than `repeat`. */
+/** A start that waited for the disk is noted late, so the next can seem a little sooner than `repeat`. */
 const REPEAT_SLACK = 0.9
 
 export class Observer {
   readonly #parts: ReflectorParts
   readonly #measurements: Measurements
-  /** By rule and output, in monotonic time. */
+  /** When each rule last started each output, in monotonic time. */
   readonly #lastStarts = new Map<string, number>()
 
   constructor(parts: ReflectorParts, measurements: Measurements) {
@@ -60,7 +60,7 @@ export class Observer {
     if (changed && on !== safe) this.#started(rule, output)
   }
 
-  /** Only for a rule that does nothing else, since one that also switches is counted by its outputs. */
+  /** Counts an alert as a start if its rule switches nothing. Other rules are counted by their outputs. */
   alerted(key: string): void {
     const rule = ruleIn(key)
     if (rule === undefined || key !== ruleKey(rule)) return
@@ -74,13 +74,13 @@ export class Observer {
     const since = now - (this.#lastStarts.get(key) ?? -Infinity)
     this.#lastStarts.set(key, now)
     this.#measurements.count('rule', rule, 'starts')
-    // A schedule or a `repeat` is a pace that the owner chose.
+    // The owner chose the pace of a schedule or a `repeat`, so keeping to it is not chatter.
     if (!settings || isScheduled(settings)) return
     const tooSoon = Math.min(config().chatterWithin, (settings.repeat ?? Infinity) * REPEAT_SLACK)
     if (since < tooSoon) this.#measurements.count('rule', rule, 'tooSoon')
   }
 
-  /** StoredValues each agent that cannot be asked, though the sentence names one of its devices. */
+  /** Counts each agent that cannot be asked, though the sentence names one of its devices. */
   #countWanted(sentence: string): void {
     const unlinked = this.#parts.unlinked().slice(0, UNLINKED_COMPARED)
     if (unlinked.length === 0) return
@@ -114,7 +114,7 @@ function stemsOf(text: string): string[] {
   return wordsOf(text).map(stem)
 }
 
-/** With any words allowed in a slot several triggers can fit. The one with the most parts is taken. */
+/** Slots match any words here, so several triggers can fit. The one with the most parts is chosen. */
 function triggerAt({ triggers }: Package, sentence: string): number | null {
   const { words } = hear(sentence)
   const fits = triggers.flatMap((trigger, at) =>

@@ -41,7 +41,7 @@ export async function open(host: AgentHost): Promise<Running> {
   }
 }
 
-/** Not those that the owner has turned away, nor any that claims another's id. */
+/** Lists online agents that cannot be asked yet, except rejected ones and any that claim another's id. */
 function unlinked(mesh: Mesh, forwarder: Forwarder): Peer[] {
   const askable = forwarder.askable([])
   const rejected = mesh.access.trust.list().filter(({ state }) => state === 'rejected')

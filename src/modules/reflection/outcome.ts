@@ -7,7 +7,7 @@ export type Verdict = 'good' | 'bad'
 
 /** The skill's own failures. */
 const FAULTS = ['ambiguous', 'error'] as const
-/** What stood in the way of a skill that may be sound. */
+/** Outside causes, which can stop a skill that has nothing wrong with it. */
 const EXCUSES = ['refused', 'held', 'sensor', 'model', 'peer', 'storage'] as const
 
 export type Outcome = 'ok' | 'unhandled' | (typeof FAULTS)[number] | (typeof EXCUSES)[number]
@@ -34,7 +34,7 @@ export function outcomeOf(answered: Answered): Outcome {
   if (code === 'STORAGE') return 'storage'
   const source = sourceOf(answered)
   if (source !== 'model') return source === 'skill' ? 'error' : 'peer'
-  // A prompt that sends the model round in circles is at fault. A model that is down is not the prompt's.
+  // A prompt is to blame if the model runs out of steps, but not if the model is down.
   return code === 'TOO_MANY_STEPS' ? 'error' : 'model'
 }
 
@@ -46,7 +46,7 @@ export function isExcused(outcome: string): boolean {
   return EXCUSES.some(excuse => excuse === outcome)
 }
 
-/** Undefined if the run says nothing about the skill, even if the owner did not like it. */
+/** Returns undefined if an outside cause stopped the run, whatever the owner's verdict was. */
 export function succeeded(outcome: Outcome, verdict: Verdict | null): boolean | undefined {
   if (isExcused(outcome)) return undefined
   return verdict === null ? outcome === 'ok' : verdict === 'good'

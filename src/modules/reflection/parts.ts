@@ -10,7 +10,7 @@ import type { PackageManager } from '../skill-packages/api.ts'
 import type { Item } from '../garden/api.ts'
 import type { ReflectionConfig } from './config.ts'
 
-/** What the reflector works with. There is no model among them. The functions give what is current. */
+/** What the reflector depends on. It uses no model. The functions return current values. */
 export interface ReflectorParts extends Pick<Records, 'store' | 'timeline' | 'clock' | 'log'> {
   readonly notices: Notices
   readonly approvals: Approvals

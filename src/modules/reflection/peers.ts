@@ -5,7 +5,7 @@ import type { Counts, Measurements } from './measurements.ts'
 import type { ReflectorParts } from './parts.ts'
 import { type Finding, type PeerFigures, percent, REPORT_DAYS } from './report.ts'
 
-/** In the track record's fading weights, this takes five requests. */
+/** Older requests weigh less in the track record, so it takes five requests to reach this weight. */
 const ENOUGH_RESULTS = 4.5
 const POOR_RATE = 0.6
 const WORTH_LINKING = 3
@@ -61,7 +61,7 @@ function worthLinking(
       kind: 'link',
       about: id,
       text: `${wanted} requests that no skill understood named a device of ${id}, which this agent may not ask.`,
-      // The fingerprint is left out: it has to be read on the peer itself.
+      // The fingerprint is left out, because the owner must read it on the peer itself to trust it.
       fix: peer.trusted
         ? `Add ${id} to mesh.ask in the profile.`
         : `If it is yours, read its fingerprint there, then: hercules-edge peers approve ${id} FINGERPRINT`,

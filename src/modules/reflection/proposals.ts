@@ -1,4 +1,4 @@
-/** Asks the owner what to do about a package that fails, and does it. */
+/** Proposes a remedy for a failing package, and applies it if the owner approves. */
 import { setImmediate as letOthersRun } from 'node:timers/promises'
 import type { Decision, Outcome } from '../../access/approvals.ts'
 import { DAY } from '../../base/duration.ts'
@@ -26,9 +26,9 @@ export interface Proposed {
 export class RemedyProposals {
   readonly #parts: ReflectorParts
   readonly #measurements: Measurements
-  /** By the package's name. */
+  /** The proposal that was last made for each package, by the package's name. */
   readonly #asked: StoredValues<Proposed>
-  /** By edition. */
+  /** The editions for which the owner has rejected a remedy. */
   readonly #rejected: StoredValues<true>
 
   constructor(parts: ReflectorParts, measurements: Measurements) {
@@ -38,7 +38,7 @@ export class RemedyProposals {
     this.#rejected = new StoredValues(parts.store, 'rejected')
   }
 
-  /** Proposes what is needed, and takes back what no longer is. */
+  /** Proposes the remedies that are needed, and withdraws those that no longer are. */
   async review(): Promise<Finding[]> {
     const { entries } = this.#parts.packages.installed
     const findings: Finding[] = []
@@ -53,7 +53,7 @@ export class RemedyProposals {
     const kept = new Set(
       entries.flatMap(({ name, history }) => history?.versions.map(it => editionOf(name, it)) ?? []),
     )
-    // With no packages at all, the folder may only be unreadable for now.
+    // If there are no packages the folder may just be unreadable, so the rejections are kept.
     for (const edition of entries.length > 0 ? this.#rejected.keys() : []) {
       if (!kept.has(edition)) await this.#rejected.delete(edition)
     }
@@ -70,7 +70,7 @@ export class RemedyProposals {
       return undefined
     }
     const { packages } = this.#parts
-    // An edit that was saved a moment ago counts.
+    // The folders are checked first, since the owner may have saved an edit a moment ago.
     await packages.look()
     const current = currentOf(this.#parts.packages.installed.entryOf(name)?.history)
     if (!current || editionOf(name, current) !== edition) {
@@ -106,7 +106,7 @@ export class RemedyProposals {
     const remedy = this.#rejected.get(edition)
       ? undefined
       : await remedyFor({ name, history, current }, this.#measurements, this.#parts.packages)
-    // Its tests took a while, in which the owner may have rejected the proposal that waited.
+    // The owner may have rejected the waiting proposal while the remedy was being tested.
     if (!remedy || this.#rejected.get(edition)) return byHand
     const approval = await this.#ask(
       { type: 'remedy', name, edition, remedy },
@@ -120,7 +120,7 @@ export class RemedyProposals {
     }
   }
 
-  /** Undefined if the inbox or the disk is full. */
+  /** Resolves to the approval's id, or to undefined if the inbox or the disk is full. */
   async #ask(subject: Proposed, summary: Message): Promise<string | undefined> {
     if (JSON.stringify(this.#asked.get(subject.name)) !== JSON.stringify(subject)) {
       await this.#withdraw(subject.name)

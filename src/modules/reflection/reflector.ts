@@ -50,7 +50,7 @@ export class Reflector {
     return this.#queue.run(() => this.#reflect())
   }
 
-  /** Other parts propose skills too, and their subjects are left alone. */
+  /** Other modules also ask for approvals of kind `skill`, so only remedies are handled here. */
   async decide(subject: unknown, decision: Decision, language: string): Promise<Outcome | undefined> {
     if ((Object(subject) as Partial<Proposed>).type !== 'remedy') return undefined
     const { RemedyProposals } = await import('./proposals.ts')
@@ -71,20 +71,20 @@ export class Reflector {
     const { config, log, notices } = this.#parts
     const [today, last] = [this.measurements.today, this.#days.get('last') ?? 0]
     if (today === last) return
-    // Noted first, so that a reflection which brings the agent down is not tried at every start.
+    // The day is saved first, so that a reflection which crashes the agent is not retried at every start.
     await this.#days.set('last', today)
     if (!config().daily) return this.measurements.tidy()
     const known = new Set(this.latest?.findings.map(keyOf))
     const reflection = await this.#reflect().catch((error: unknown) => {
       if (this.#cancel) throw error
     })
-    // A stop took the sensors from under it, so the next start tries again.
+    // The agent stopped during the reflection, so the day is restored and the next start tries again.
     if (!reflection) return this.#days.set('last', last)
     const { findings } = reflection
     const fresh = findings.filter(finding => !known.has(keyOf(finding))).length
     log.info('Reflected', { findings: findings.length, fresh })
     if (fresh === 0) return
-    // Alerts leave the device, and a finding can quote a private skill.
+    // The alert gives only a count, since alerts leave the device and a finding can quote a private skill.
     const message = texts.found({ count: fresh })
     notices.announce({ key: 'reflection', severity: 'info', message })
   }

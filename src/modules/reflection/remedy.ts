@@ -19,7 +19,7 @@ export type Remedy =
   | { readonly action: 'revise'; readonly without: readonly string[]; readonly files: Files }
   | { readonly action: 'remove' }
 
-/** Newest first, and only those that say something about the skill. */
+/** Lists a version's runs, newest first, without those that an outside cause stopped. */
 export function runsOf(measurements: Measurements, name: string, version: Version): JudgedUse[] {
   return measurements.answersIn(editionOf(name, version)).flatMap(({ outcome, verdict, triggerAt }) => {
     const result = succeeded(outcome, verdict)
@@ -35,7 +35,7 @@ export function goBadly(runs: readonly JudgedUse[]): boolean {
   return runs.length > 0 && successesIn(runs) / runs.length <= FAILING_RATE
 }
 
-/** Whatever is proposed has passed its tests on this agent. */
+/** Finds a remedy for a failing version. Any remedy returned has passed its tests on this agent. */
 export async function remedyFor(
   { name, history, current }: { name: string; history: History; current: Version },
   measurements: Measurements,
@@ -57,7 +57,7 @@ export async function remedyFor(
   return (await revision(packages.read(name, current.files), latest(current), trial)) ?? { action: 'remove' }
 }
 
-/** Whether each test passes. Undefined if the files are not a package that this agent would take. */
+/** Resolves to whether each test passes, or to undefined if this agent would refuse the files. */
 type Trial = (files: Files) => Promise<boolean[] | undefined>
 
 async function revision(
@@ -87,7 +87,7 @@ function withoutTriggers(files: Files, dropped: readonly string[]): Files {
   return { ...files, 'skill.json': asJson({ ...skill, triggers: Object.fromEntries(kept) as object }) }
 }
 
-/** The tests of a trigger go with it. `kept` covers tests.json, then local.json. */
+/** Drops the tests of a removed trigger. `kept` has a flag for each test of tests.json, then local.json. */
 function withTests(files: Files, kept: readonly boolean[]): Files {
   const shared = JSON.parse(files['tests.json'] ?? '') as object[]
   const local = JSON.parse(files['local.json'] ?? '{}') as { tests?: object[] }

@@ -1,4 +1,4 @@
-/** What a reflection says. Rates are from 0 to 1, and null where there is nothing to go on. */
+/** The shape of a reflection's report. Rates are from 0 to 1, and null where there is no data. */
 import type { Outcome, Source } from './outcome.ts'
 
 /** Whole days before today that the figures cover. */
@@ -9,7 +9,7 @@ export interface Finding {
   /** The name or id of what it is about. */
   readonly about: string
   readonly text: string
-  /** What to do. */
+  /** What the owner should do about it. */
   readonly fix: string
   /** The proposal that waits in the owner's inbox. */
   readonly approval?: string
@@ -18,9 +18,9 @@ export interface Finding {
 export interface AnswerFigures {
   readonly total: number
   readonly by: Readonly<Record<Source, number>>
-  /** The share that this agent's skills answered with no model. */
+  /** The share of requests that this agent's skills answered without a model. */
   readonly hitRate: number | null
-  /** Every outcome but `ok`. */
+  /** The count of each outcome other than `ok`. */
   readonly failures: Readonly<Partial<Record<Outcome, number>>>
   readonly good: number
   readonly bad: number
@@ -28,7 +28,7 @@ export interface AnswerFigures {
 
 export interface TokenFigures {
   readonly spent: number
-  /** The mean of the requests that paid a model, over all the days that are kept. */
+  /** The mean cost of a request that used a paid model, over all the days that are kept. */
   readonly perRequest: number | null
   /** An estimate: `perRequest` for each answer that a skill gave. */
   readonly saved: number | null
@@ -38,7 +38,7 @@ export interface SkillFigures {
   readonly name: string
   readonly runs: number
   readonly failed: number
-  /** Stopped by something that is not the skill's fault. */
+  /** How many runs were stopped by something that is not the skill's fault. */
   readonly excused: number
   readonly good: number
   readonly bad: number
@@ -54,7 +54,7 @@ export interface RuleFigures {
 export interface SensorFigures {
   readonly channel: string
   readonly status: 'ok' | 'stale' | 'failed'
-  /** Null if the log has no good read of the last 24 hours. */
+  /** This is null if the log has no good read in the last 24 hours. */
   readonly reads: number | null
   readonly failed: number | null
 }
@@ -64,7 +64,7 @@ export interface PeerFigures {
   readonly online: boolean
   readonly answers: number
   readonly bad: number
-  /** From the router's track record, in which recent requests weigh most. */
+  /** These come from the router's track record, in which recent requests weigh most. */
   readonly successRate: number | null
   readonly latencyMs: number | null
   readonly wins: number

@@ -1,4 +1,4 @@
-/** One reflection. It is loaded only when one is due. */
+/** Carries out one reflection. This file is loaded only when a reflection is due. */
 import { setImmediate as letOthersRun } from 'node:timers/promises'
 import { isoTime } from '../../base/protocol/validate.ts'
 import { answerFigures, answerFindings, skillFigures, tokenFigures } from './answers.ts'

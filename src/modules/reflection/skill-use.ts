@@ -2,15 +2,15 @@ import { type Activity, MAX_ACTIVITY_ROWS, NO_SKILL, PRIVATE_SKILLS } from '../s
 import type { Counts, Measurements } from './measurements.ts'
 import type { Outcome } from './outcome.ts'
 
-/** Today is counted too. */
+/** These days and today make a week. */
 const DAYS_OF_USE = 6
 
-/** The week's use of skills, for the hub. Each answer is in one row, unless another agent gave it and counts it. */
+/** The week's use of skills, for the hub. Each answer is counted once, by the agent that gave it. */
 export function usesIn(measurements: Measurements, nameable: readonly string[]): Activity['uses'] {
   const answers = measurements.totals('answers', DAYS_OF_USE)
   const skills = [...measurements.totals('skill', DAYS_OF_USE)]
   const hidden = skills.filter(([name]) => !nameable.includes(name)).map(([, counts]) => counts)
-  // A skill that prompts the model is counted under both, so it is taken from the model's row.
+  // The totals include answers that have a skill's own row, so those are subtracted from the model's.
   const byModel = useOf(
     null,
     [answers.get('model'), answers.get('skill')],

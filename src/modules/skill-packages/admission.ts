@@ -1,4 +1,4 @@
-/** What a package must show on this agent, beside its own tests, before it is taken. */
+/** The checks that a package must pass on this agent, besides its own tests, before it is installed. */
 import { HerculesError } from '../../base/errors.ts'
 import { outputOf } from '../../assistant/tools/choices.ts'
 import { understanderOf } from '../../assistant/skills/skills.ts'
@@ -13,10 +13,10 @@ import { fill } from '../../base/template.ts'
 import { texts } from './texts.ts'
 import type { Message } from '../../base/messages.ts'
 
-/** A peer refuses a manifest that is too large, and with it the whole agent. */
+/** A peer refuses a manifest that is too large, and then cannot use this agent at all. */
 const MAX_ADVERTISED_BYTES = 96 * 1024
 
-/** `places` are what the agent itself is called. */
+/** Throws if the skill fails a check. `places` are the names by which this agent is addressed. */
 export async function admit(
   skill: BoundSkill,
   others: readonly BoundSkill[],
@@ -28,7 +28,7 @@ export async function admit(
     if (understand(sentence)) throw taken(sentence, texts.builtInSkill)
     const rival = others.find(other => other.meaningsOf(hear(sentence)).length > 0)
     if (rival) throw taken(sentence, texts.otherSkill({ name: rival.package.name }))
-    // Thousands of samples must not hold up the guard's timers.
+    // Yield to the event loop, so that thousands of samples do not delay the guard's timers.
     await new Promise(setImmediate)
   }
   for (const other of others) {
@@ -42,7 +42,7 @@ export async function admit(
   }
 }
 
-/** Each wording, with every choice for each slot at least once. */
+/** Makes sample sentences of each wording, which use every choice for each slot at least once. */
 function samplesOf(skill: BoundSkill): string[] {
   const { wordings, names } = skill.package
   const samples = wordings.flatMap(({ text, language }) => {

@@ -17,7 +17,7 @@ import { texts } from './texts.ts'
 export interface AnswerContext extends StepContext {
   /** Keeps the channel's reading for conditions and for the answer. */
   read(channel: string): Promise<void>
-  /** Adds what a built-in skill says. The past and the state of outputs are always told in the agent's words. */
+  /** Adds a built-in skill's answer, since only the agent itself may word history and outputs' states. */
   tell(skill: (asked: SkillContext) => Promise<Answer> | Answer): Promise<void>
 }
 

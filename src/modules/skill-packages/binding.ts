@@ -8,7 +8,7 @@ import type { Need } from './schema.ts'
 import { texts } from './texts.ts'
 import type { Message } from '../../base/messages.ts'
 
-/** These say nothing of what a device is for: the only "switch" may be a door lock. */
+/** These kinds do not say what a device is for: the only "switch" may be a door lock. */
 const VAGUE_KINDS = ['switch', 'state', 'other']
 
 /** The id of a device for each entry under `devices`. */
@@ -25,7 +25,7 @@ export function candidatesFor(need: Need, profile: BaseProfile): (ChannelConfig 
   )
 }
 
-/** The owner's choice comes first, then what the last version used. A skill never moves to another device by itself. */
+/** Prefers the owner's choice, then the last version's device, so a skill never changes device unasked. */
 export function bind(skill: Package, profile: BaseProfile, before: Binding = {}): Binding {
   const kept = new Map([...Object.entries(before), ...skill.local.devices])
   const pairs = [...skill.devices].map(

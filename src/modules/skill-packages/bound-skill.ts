@@ -1,4 +1,4 @@
-/** A package on one agent: it knows which sentences are its own, and what to do with them. */
+/** A package bound to this agent's devices. It matches sentences and says how to answer them. */
 import type { Matched } from '../../assistant/skills/installed.ts'
 import type { Answer } from '../../assistant/skills/skill.ts'
 import { advertised } from '../../assistant/triggers/advertised.ts'
@@ -25,7 +25,7 @@ export class BoundSkill {
   readonly binding: Binding
   readonly #slots = new Map<string, Slot>()
   readonly #read: SlotReader
-  /** Its devices, and the parameters that a sentence may leave out. */
+  /** The values known before any sentence: the bound devices, and the defaults of optional parameters. */
   readonly #preset: Map<string, Value>
 
   /** Throws if the profile lacks a device that the package needs, or the owner has to choose one. */
@@ -112,7 +112,7 @@ export class BoundSkill {
   }
 }
 
-/** A prompt skill needs no question: after a sentence in doubt, whatever its model switches waits for approval. */
+/** Asks before a doubtful match runs. A prompt skill need not ask, as its switches wait for approval. */
 export function askingFirst(matched: Matched): Matched {
   if (!('run' in matched)) return matched
   const { name, run } = matched

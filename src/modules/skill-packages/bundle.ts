@@ -7,7 +7,7 @@ import { validate } from '../../base/protocol/validate.ts'
 export const MAX_BUNDLE_BYTES = 64 * 1024
 export const MAX_VERSION = 1_000_000
 export const FORMAT = 'hercules-skill/2'
-/** A package that 0.1.0 can read still travels under this name, so that such an agent takes it. */
+/** A package that 0.1.0 can read is exported in this format, so that such an agent accepts it. */
 export const OLD_FORMAT = 'hercules-skill/1'
 
 const SHARED_FILES = ['skill.json', 'tests.json', 'prompt.md', 'README.md'] as const
@@ -26,7 +26,7 @@ export interface Bundle {
 
 /** Windows cannot make a folder with one of these names. */
 const DEVICE_NAME = /^(con|prn|aux|nul|com\d|lpt\d)$/
-/** Control characters, halves of a character, and marks that reorder the text that the owner approves. */
+/** Matches control characters, lone surrogates, and marks that could reorder text shown for approval. */
 export const UNPRINTABLE = /[^\P{Cc}\t\n]|[\p{Cs}\u202a-\u202e\u2066-\u2069]/u
 
 const bundleSchema = v.object({
@@ -69,7 +69,7 @@ export function bundleOf(
   throw new HerculesError('TOO_LARGE', message)
 }
 
-/** A bundle's paths are never joined to a folder's: they are compared with the few names that a package has. */
+/** A bundle's paths are only compared with the known file names, so none can lead out of a folder. */
 export function readBundle(given: unknown): Bundle {
   const { format, name, version, files } = outerFields(given)
   const texts = Object.entries(files).map(([file, text]) => {

@@ -22,7 +22,7 @@ const OPTIONS = {
   device: { ...text, multiple: true },
 } as const
 
-/** As PowerShell saves it: in UTF-16, with escapes. */
+/** The limit leaves room for a bundle that PowerShell saved in UTF-16, with escapes. */
 const MAX_FILE_BYTES = 8 * MAX_BUNDLE_BYTES
 
 export async function main(args: string[]): Promise<number> {

@@ -14,7 +14,7 @@ export function conditionOf(text: string, lookUp: (name: string) => Parameter | 
     if (nameIn(written.replace('.value', '')) === undefined)
       refuse('Write a reading as {soil.value}, and a parameter as {limit}.')
     const found = lookUp(id)
-    // The same number means something else in volts or in °F, so a channel with no unit is only on or off.
+    // A number means different things in volts and in °F, so a channel with no unit is only on or off.
     const unit = found?.type === 'channel' ? found.unit : ''
     return {
       kind: 'channel',

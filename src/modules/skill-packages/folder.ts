@@ -1,11 +1,11 @@
-/** A package as people edit it. Files with other names, such as an editor's backups, are left alone. */
+/** Reads a package's editable folder. Other files in it, such as an editor's backups, are ignored. */
 import { lstatSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { codeOf, HerculesError, messageOf } from '../../base/errors.ts'
 import { readTextFile } from '../../base/text-file.ts'
 import { FILE_NAMES, type Files, MAX_BUNDLE_BYTES } from './bundle.ts'
 
-/** UTF-16 and CRLF take more room than the text does. */
+/** A file may be larger than its text in a bundle, since it may use UTF-16 and CRLF. */
 const MAX_FILE_BYTES = 3 * MAX_BUNDLE_BYTES
 
 export function readFolder(folder: string): Files {
@@ -24,7 +24,7 @@ export function readFolder(folder: string): Files {
   return Object.fromEntries(found)
 }
 
-/** Changes whenever the package's files do, and costs no reading. */
+/** Returns a string that changes whenever the package's files do, without reading them. */
 export function signatureOf(folder: string): string {
   try {
     const stamps = namesIn(folder)
@@ -51,7 +51,7 @@ function namesIn(folder: string): string[] {
   }
 }
 
-/** A link could put the owner's key into a prompt or a bundle. */
+/** Refuses a symbolic link, which could bring the owner's key into a prompt or a bundle. */
 function notLink(path: string): string {
   if (!lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) return path
   throw new HerculesError('BAD_SKILL', `${path} is a link. Put a copy in its place.`)

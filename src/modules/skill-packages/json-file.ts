@@ -10,7 +10,7 @@ export type Path = readonly (string | number)[]
 const MAX_PROBLEMS = 5
 const MAX_PROBLEM_LENGTH = 400
 
-/** What stands before a slip, what stands at it, and the fix. The first that fits is used. */
+/** Common typos: the text before the error, the text at it, and the fix. The first match is used. */
 const SLIPS: readonly (readonly [RegExp, RegExp, string])[] = [
   [/^$/, /^$/, 'The file is empty.'],
   [/^/, /^$/, 'The file ends too early. Close every ", { and [.'],
@@ -62,7 +62,7 @@ export class JsonFile {
     }
   }
 
-  /** Runs a check, and gives its problem a place. */
+  /** Runs a check, and adds the file and line of `path` to the error that it throws. */
   at<Result>(path: Path, check: () => Result): Result {
     try {
       return check()
@@ -77,7 +77,7 @@ export class JsonFile {
     return this.#error(offset, path.length > 0 ? `${path.join('.')}: ${message}` : message)
   }
 
-  /** As YAML, which knows where each value stands. It is slow to make, so all problems share it. */
+  /** The text parsed as YAML, which records each value's position. Parsing is slow, so it is cached. */
   get #document(): Document {
     return (this.#parsed ??= parseDocument(this.#text))
   }
@@ -96,7 +96,7 @@ function describe(issue: v.GenericIssue, all: readonly v.GenericIssue[]): string
   return `There is no such field. ${near ? `Did you mean ${near}?` : 'Check its spelling, or remove it.'}`
 }
 
-/** Node does not give the place of every slip, so this looks for the longest start that has none. */
+/** Node does not locate every syntax error, so this searches for the longest prefix that has none. */
 function firstSlip(text: string): number {
   let [good, bad] = [0, text.length + 1]
   while (bad - good > 1) {

@@ -19,11 +19,11 @@ const SKILL_TROUBLE = 'skill:'
 export interface Entry {
   readonly name: string
   readonly history: History | undefined
-  /** Absent if no version was ever taken, or the current one does not fit the profile. */
+  /** This is undefined if no version was ever accepted, or the current one does not fit the profile. */
   readonly skill: BoundSkill | undefined
   /** Why the current version does not run. */
   readonly unfit: Text | undefined
-  /** Why the folder's last edit was not taken. */
+  /** Why the last edit of the folder was refused. */
   readonly refused: Text | undefined
 }
 
@@ -49,7 +49,7 @@ export class LoadedPackages implements InstalledSkills {
     return this.entries.flatMap(({ skill }) => skill ?? [])
   }
 
-  /** A peer would ask in vain for a prompt skill on an agent with no model. */
+  /** Lists the skills offered to peers. Prompt skills are left out if this agent has no model. */
   capabilities(): Capability[] {
     return this.inForce
       .filter(({ package: it }) => !it.private && (it.prompt === undefined || this.#options.hasModel()))
@@ -66,7 +66,7 @@ export class LoadedPackages implements InstalledSkills {
         if (!matched) return []
         return skill.package.switchesOutputs && !isPutAsOrder(text) ? askingFirst(matched) : matched
       })
-    // New device names can make two skills claim one sentence. Then neither runs.
+    // After devices are renamed, two skills can match one sentence. Then neither runs.
     return only && rival ? { name: only.name, run: async ({ voice }) => unclear(voice) } : only
   }
 
@@ -118,7 +118,7 @@ export class LoadedPackages implements InstalledSkills {
     if (problem === undefined) return this.#options.notices.resolve(key)
     if (problem !== (before && problemOf(before)))
       this.#options.log.warn('A skill has a problem', { skill: name, problem })
-    // Alerts leave the device, and the cause can quote a private skill.
+    // The alert omits the cause, since alerts leave the device and the cause can quote a private skill.
     const message =
       skill && history ? texts.stillInForce({ name, version: history.current }) : texts.doesNotRun({ name })
     this.#options.notices.raise({ key, severity: 'warning', message })

@@ -43,9 +43,9 @@ export function open(host: AgentHost): Running & { installed: LoadedPackages; pa
     if (cancelLook) lookAfter(packages.sawAny ? LOOK_EVERY_MS : LOOK_WHILE_EMPTY_MS)
   }
 
-  // Recovery may fail by itself, since a card that has turned read-only can still be read.
+  // A failed recovery does not stop the loading, since a card that turned read-only can still be read.
   despiteTrouble(() => store.recover())
-  // The packages are in force before the first request. They passed their tests when they were taken.
+  // Packages load before the first request, untested: they passed their tests when installed.
   despiteTrouble(() => {
     for (const name of store.names()) installed.load(name, store.historyOf(name), host.profile())
   })

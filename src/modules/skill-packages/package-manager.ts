@@ -1,4 +1,4 @@
-/** Every change to an agent's packages: checked, tested, saved and announced, one at a time. */
+/** Checks, tests, saves and announces every change to an agent's packages, one change at a time. */
 import { isoTime } from '../../base/protocol/validate.ts'
 import { HerculesError, textOf } from '../../base/errors.ts'
 import { SerialQueue } from '../../base/serial-queue.ts'
@@ -32,11 +32,11 @@ const VERSIONS_KEPT = 10
 const FAILURES_TOLD = 3
 
 interface ImportOptions {
-  /** The device for each need that several would fit. */
+  /** The device to use for each need that several devices would fit. */
   readonly devices?: Binding | undefined
   /** More tests, as in tests.json, which stay on this agent. */
   readonly tests?: readonly object[] | undefined
-  /** It may take the place of a skill that was written here. */
+  /** Whether the import may replace a skill that was written on this agent. */
   readonly replace?: boolean | undefined
 }
 
@@ -49,7 +49,7 @@ export class PackageManager {
   readonly installed: LoadedPackages
   readonly #host: AgentHost
   readonly #onDisk: PackageStore | undefined
-  /** Each folder's signature when it was last judged, and at the last look. */
+  /** Each folder's signature when it was last accepted or refused. `#lastSeen` has the latest ones. */
   readonly #judged = new Map<string, string>()
   readonly #queue = new SerialQueue()
   #lastSeen = new Map<string, string>()
@@ -60,12 +60,12 @@ export class PackageManager {
     this.#onDisk = store
   }
 
-  /** Whether the last look found a folder. */
+  /** Whether the last `look` found any package's folder. */
   get sawAny(): boolean {
     return this.#lastSeen.size > 0
   }
 
-  /** Takes or refuses what was edited by hand. A `patient` look leaves a folder that is still changing. */
+  /** Accepts or refuses edits made by hand. With `patient`, a folder that is still changing is skipped. */
   look({ patient = false } = {}): Promise<void> {
     return this.#queue.run(async () => {
       const before = this.#lastSeen
@@ -85,7 +85,7 @@ export class PackageManager {
     })
   }
 
-  /** An edit that was refused may fit now that the profile or another package has changed. */
+  /** Has refused edits checked again, since they may fit after the profile or another package changed. */
   reconsider(): void {
     for (const { name, refused } of this.installed.entries) if (refused) this.#judged.delete(name)
   }
@@ -135,12 +135,12 @@ export class PackageManager {
     })
   }
 
-  /** By default, to the version before the one in force. */
+  /** Goes back to version `to`, or by default to the version before the one in force. */
   rollback(name: string, to?: number): Promise<Taken> {
     return this.#queue.run(async () => {
       const { history, refused } = this.installed.get(name)
       const { current = 0, versions = [] } = history ?? {}
-      // After a refused edit, the step back is to the version that is still in force.
+      // After a refused edit, rolling back restores the folder to the version that is still in force.
       const target = versions.findLast(({ version }) =>
         to === undefined ? version < current || (version === current && refused) : version === to,
       )
@@ -153,7 +153,7 @@ export class PackageManager {
     })
   }
 
-  /** A new version from whole files, `local.json` included, so a skill that was written here stays so. */
+  /** Saves a new version from all its files, `local.json` too, so a local skill is not marked imported. */
   revise(name: string, files: Files): Promise<Taken> {
     return this.#queue.run(() => this.#take(name, files, { unpack: true }))
   }

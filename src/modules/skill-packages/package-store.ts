@@ -1,5 +1,5 @@
 /**
- * The packages on disk. `NAME/` is the copy to edit, and `.NAME.json` holds the versions that were taken.
+ * The packages on disk. `NAME/` is the copy to edit, and `.NAME.json` holds the accepted versions.
  * Replacing that one file is what commits a change, so a power cut leaves the old state or the new.
  */
 import { type Dirent, existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs'

@@ -19,7 +19,7 @@ import { type PackageStep, readStep } from './steps.ts'
 import { upgraded } from './upgrade.ts'
 
 const MAX_PROMPT_LENGTH = 8000
-/** Through another agent, too. */
+/** `ask_agent` counts because the other agent can switch its outputs. */
 const SWITCHING_TOOLS = ['set_output', 'ask_agent']
 
 export interface Package extends Omit<SkillFile, 'triggers' | 'steps'> {
@@ -27,10 +27,10 @@ export interface Package extends Omit<SkillFile, 'triggers' | 'steps'> {
   readonly files: Files
   readonly triggers: readonly string[]
   readonly steps: readonly PackageStep[]
-  /** Its steps, if it has any, are written as 0.1.0 wrote them. */
+  /** Whether its steps, if it has any, are in the form that 0.1.0 used. */
   readonly isOldForm: boolean
   readonly wordings: readonly Wording[]
-  /** Parameters and devices: whatever may stand in braces. */
+  /** The parameters and devices, which are all the names that may stand in braces. */
   readonly names: ReadonlyMap<string, Parameter>
   readonly prompt: string | undefined
   readonly switchesOutputs: boolean
@@ -43,13 +43,13 @@ export interface SkillSummary {
   readonly name: string
   readonly version: number
   readonly description: string
-  /** As the package writes them, with no device names of this agent's: `water for {time}`. */
+  /** The triggers as the package writes them, without this agent's device names: `water for {time}`. */
   readonly triggers: readonly string[]
   readonly switchesOutputs: boolean
 }
 
 export function readPackage(name: string, files: Files, profile: AddedSteps): Package {
-  // What is taken must also be small enough to share.
+  // Bundling throws if the package is too large, so every installed package can be shared.
   bundleOf(checkName(name), 1, files)
   const json = (file: FileName, text = files[file]): JsonFile => {
     if (text === undefined)

@@ -104,7 +104,7 @@ function checkStep(step: PackageStep, skill: Draft, read: ReadonlySet<string>, a
   at(['if'], () => checkCondition(step.if, skill, read))
   const devices = Object.entries(kind.devices ?? {}).filter(([name]) => name in written)
   for (const [name, type] of devices) at([name], () => type && deviceIn(written[name], type, skill))
-  // A field that fits with its parameters at their least and at their greatest fits in between.
+  // Only both ends of the ranges are tried, since a field that is valid at both is valid between them.
   for (const end of ['min', 'max'] as const) {
     const amount = (name: string): string => {
       const parameter = lookUp(name, AMOUNTS, skill)

@@ -11,7 +11,7 @@ const MAX_IMPORT_BYTES = 4 * MAX_BUNDLE_BYTES
 
 export function skillRoutes(packages: PackageManager, store: PackageStore): Route[] {
   const { installed } = packages
-  /** An edit that was saved a moment ago counts. */
+  /** Checks the folders first, so that the reply includes an edit that was saved a moment ago. */
   const afterLook = async <Result>(then: () => Result): Promise<Result> => packages.look().then(then)
   const entryFor = ({ param }: Call): Promise<Entry> => afterLook(() => installed.get(param('name')))
   const details = ({ name }: { name: string }, language = 'en'): object =>

@@ -39,7 +39,7 @@ async function problemIn(
   const matched = skill.match(hear(sentence))
   if (test.status === 'unhandled') return matched && 'The skill takes this sentence, and should not.'
   if (!matched) return 'No trigger accounts for the whole sentence.'
-  // No model is asked, so all that can be tested is what it would be told.
+  // Tests call no model, so for a prompt skill only the prompt can be checked.
   if ('prompt' in matched) {
     return test.status === 'ok'
       ? lacking(matched.prompt, test, skill)

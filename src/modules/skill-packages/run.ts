@@ -32,7 +32,7 @@ export async function claimsSwitching(profile: BaseProfile, text: string, strict
 export interface RunData {
   readonly parameters: Readonly<Record<string, Value>>
   readonly channels: Readonly<Record<string, ChannelView>>
-  /** What it asked of the guard. What came of that is in the reply's `actions`. */
+  /** The commands that the run gave the guard. Their outcomes are in the reply's `actions`. */
   readonly commands: readonly SwitchInput[]
 }
 
@@ -47,11 +47,11 @@ export class SkillRun {
   readonly #skill: Package
   readonly #values: Values
   readonly #asked: SkillContext
-  /** By the channels' ids. */
+  /** The readings taken so far, by channel id. */
   readonly #readings = new Map<string, ChannelView>()
   readonly #commands: SwitchInput[] = []
   readonly #told: string[] = []
-  /** A command was refused, or waits for approval. */
+  /** This is set once a command is refused or has to wait for approval. */
   #halted = false
 
   constructor(skill: Package, values: Values, asked: SkillContext) {
@@ -73,7 +73,7 @@ export class SkillRun {
       const { kind, input } = step
       const wanted = this.#holds(step.if)
       if (wanted) await kind.run(input, this.#contextFor(kind.switches?.(input) ?? []))
-      // With no current reading, neither doing a step nor skipping it is known to be right.
+      // A condition with no current reading ends the run: doing the step or skipping it could be wrong.
       if (wanted !== undefined && !this.#halted) continue
       const cutShort = wanted === undefined || step !== steps.at(-1)
       const lines = [...this.#readingLines([]), ...(cutShort ? [voice.say(texts.stepsLeft)] : [])]
@@ -101,12 +101,12 @@ export class SkillRun {
     }
   }
 
-  /** Resolves to whether it was done. */
+  /** Resolves to whether the guard carried out the command. */
   async #switch({ output, on, forMs, level }: Switching): Promise<boolean> {
     const { toolbox, context } = this.#asked
     const command = { output, on, for: forMs === undefined ? undefined : formatDuration(forMs), level }
     this.#commands.push(command)
-    // A model may have written an imported skill. Importing it was the owner's answer to `confirm`, not to `deny`.
+    // A model may have written an imported skill. The import satisfies `byModel: confirm`, but not `deny`.
     const isDenied =
       this.#skill.local.imported && outputOf(this.#asked.profile, command.output).byModel === 'deny'
     const logged = context.effects.actions.length
@@ -119,7 +119,7 @@ export class SkillRun {
     }
   }
 
-  /** The template's text if it can be truthful, and the agent's own sentence for each reading that it leaves out. */
+  /** Returns the template's text, if truthful, and a built-in sentence for each reading that it omits. */
   async #ownWords(): Promise<string[]> {
     const { voice } = this.#asked
     const { answer, names, switchesOutputs } = this.#skill
@@ -130,7 +130,7 @@ export class SkillRun {
       const channel = channelReadIn(slot)
       return channel ? this.#valueOf(channel) : spoken(names.get(slot)?.type, this.#values.get(slot), voice)
     }
-    // It was checked when it was taken, but the profile may have named new outputs since.
+    // The template was checked at installation, but the profile may have gained outputs since then.
     if (await claimsSwitching(this.#asked.profile, fill(asStatements(template), textOf), switchesOutputs))
       return this.#readingLines([])
     return [capitalised(fill(template, textOf)), ...this.#readingLines(namesIn(template).map(channelReadIn))]
@@ -146,7 +146,7 @@ export class SkillRun {
   #readingLines(except: readonly (string | undefined)[]): string[] {
     const { voice, sensors } = this.#asked
     return [...this.#readings].flatMap(([id, view]) => {
-      // A template gives a value, but not that it is outside its limits.
+      // A template cannot say that a value is outside its limits, so the agent adds its own sentence.
       const isOutside = view.value !== null && voice.breaches(id, view.value, view.value).length > 0
       return except.some(name => name && this.#values.get(name) === id) && !isOutside
         ? []
@@ -171,7 +171,7 @@ export class SkillRun {
     }
   }
 
-  /** Undefined if it depends on a reading that is not current. */
+  /** Evaluates a step's condition. The result is undefined if it needs a reading that is not current. */
   #holds(text: string | undefined): Truth {
     if (text === undefined) return true
     const condition = conditionOf(text, name => this.#skill.names.get(channelReadIn(name) ?? name))

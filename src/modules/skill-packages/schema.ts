@@ -19,7 +19,7 @@ const text = (most: number): Schema<string> =>
   )
 const list = <Item>(item: Schema<Item>, most: number): Schema<Item[]> =>
   v.pipe(v.array(item), v.maxLength(most, `It has over ${most} entries. Remove some`))
-/** One entry needs no brackets. */
+/** Accepts a list, or a single item without the brackets. */
 const oneOrMore = <Item>(item: Schema<Item>, most: number): Schema<Item[]> =>
   v.lazy(input =>
     Array.isArray(input)
@@ -72,7 +72,7 @@ const parameter = v.variant('type', [
 const argument = text(80)
 const condition = { if: v.optional(text(MAX_CONDITION_LENGTH)) }
 
-/** Its other fields are its kind's, which reads them once their names are filled in. */
+/** A step's other fields are checked by its kind, once the names in braces are filled in. */
 const step = v.objectWithRest(condition, v.union([argument, v.number(), v.boolean()]))
 
 const triggers = v.optional(oneOrMore(text(200), 16), [])
@@ -111,7 +111,7 @@ const test = v.strictObject({
 export const testsSchema = list(test, 24)
 
 export const localSchema = v.strictObject({
-  /** It came from elsewhere, so a model may have written it. */
+  /** Whether the package came from elsewhere, in which case a model may have written it. */
   imported: v.optional(v.boolean(), false),
   /** The owner's choice of a device for each need. */
   devices: v.optional(named(text(128)), {}),

@@ -22,7 +22,7 @@ export function readStep(
   return { kind: kindOf(written, kinds), written, if: condition }
 }
 
-/** The step as its kind takes it. A device's field is only filled: its name was checked when it was declared. */
+/** Fills in a step for its kind. Device fields are not checked again: their declarations were. */
 export function inputOf(step: PackageStep, textOf: (name: string) => string): Step {
   return Object.fromEntries(Object.keys(step.kind.fields).map(name => [name, fieldOf(step, name, textOf)]))
 }
@@ -46,7 +46,7 @@ export function outputsSwitchedBy({ kind, written }: PackageStep): string[] {
   return fields.flatMap(([name, type]) => (type === 'output' ? (nameIn(written[name]) ?? []) : []))
 }
 
-/** `pump` for `{pump}`. */
+/** Returns the name in braces, such as `pump` for `{pump}`. */
 export function nameIn(written: unknown): string | undefined {
   return typeof written === 'string' ? /^\{(\w+)\}$/.exec(written)?.[1] : undefined
 }

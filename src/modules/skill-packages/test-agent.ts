@@ -1,4 +1,4 @@
-/** Where a skill's tests run: the real agent, in memory, with nothing of the owner's profile but its devices. */
+/** Skills are tested on a real agent in memory, which takes only the devices from the owner's profile. */
 import { SimulatedBoard } from '../../hardware/board/simulated-board.ts'
 import type { Driver } from '../../hardware/driver.ts'
 import { World } from '../../hardware/simulation/world.ts'
@@ -14,7 +14,7 @@ import { newIdentity } from '../../access/data-folder.ts'
 import { sensorDriverIn } from '../../hardware/hardware.ts'
 import { type Loaded, loadProfileFor } from '../../host/profile.ts'
 
-/** No driver of the owner's runs, since one may reach its device by some other way than the board. */
+/** This replaces the owner's drivers, which might reach real devices without going through the board. */
 const SENSOR: Driver = {
   type: 'sensor',
   name: 'stand-in',
@@ -82,7 +82,7 @@ export async function askTestAgent(
   }
 }
 
-/** Built up from the empty profile, so that no rule, model, peer or alert destination can come along. */
+/** Starts from an empty profile, so that no rule, model, peer or alert destination is copied by mistake. */
 async function devicesOnly(
   modules: Loaded['modules'],
   { agent, sensors, outputs }: BaseProfile,

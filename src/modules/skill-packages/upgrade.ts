@@ -15,7 +15,7 @@ const KEYS = new Map<unknown, readonly [key: string, from?: string]>([
 ])
 
 const WITH_A_STATE = /^\s*(\{(\w+)\.value\}) *([<>]=?|[=!]=) *(on|off)\s*$/
-/** On and off have no order now. A reading that is compared with itself is still unknown while it has failed. */
+/** On and off can no longer be compared by order. Comparing with ITSELF keeps a failed reading unknown. */
 const ORDERED: Readonly<Record<string, string>> = {
   '> off': '!= off',
   '>= on': '== on',
@@ -27,7 +27,7 @@ const ORDERED: Readonly<Record<string, string>> = {
   '> on': '!= ITSELF',
 }
 
-/** Whatever it does not recognise is left for the checks to report. */
+/** Converts a skill.json to today's form. Anything unrecognised is left for the checks to report. */
 export function upgraded(skill: unknown): unknown {
   if (!isMap(skill)) return skill
   const hasUnit = (name: string): boolean =>
@@ -48,7 +48,7 @@ export function stepOfCall(call: Step): Step {
   const { tool, ...fields } = call
   if (tool === 'set_output' && typeof fields.on === 'boolean') {
     const { output, on, ...rest } = fields
-    // A level meant nothing to an output that was turned off.
+    // The level is dropped, since 0.1.0 ignored it when turning an output off.
     return on ? { turnOn: output, ...rest } : { turnOff: output, ...without(rest, 'level') }
   }
   const [key, from] = KEYS.get(tool) ?? []

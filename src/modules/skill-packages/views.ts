@@ -20,7 +20,7 @@ export interface SkillDetails extends SkillView {
   readonly files: Files
 }
 
-/** Those in force that are not private. */
+/** Lists the packages that are in force and not private. */
 export function sharedIn({ entries }: LoadedPackages): SkillSummary[] {
   return entries.flatMap(({ skill, history }) =>
     skill && history && !skill.package.private ? summaryOf(skill.package, history.current) : [],

@@ -13,7 +13,7 @@ export const LIMITS = [
 ] as const satisfies readonly (RefusalCode | StopCode)[]
 export type Limit = (typeof LIMITS)[number]
 
-/** A stay away from the safe state that the rule began. */
+/** A period in which an output was out of its safe state because of the rule. */
 export interface BacktestRun {
   readonly output: string
   readonly from: number
@@ -30,25 +30,25 @@ export interface Usage {
 
 /** What a rule would have done on the recorded readings. Times are ms since 1970. */
 export interface Backtest {
-  /** The same as `to` if there was no history to try it on. */
+  /** This equals `to` if there was no history to try the rule on. */
   readonly from: number
   readonly to: number
-  /** False if it ran out of time or room before it reached the present. */
+  /** This is false if the replay hit its limit on time or actions before it reached the present. */
   readonly complete: boolean
   /** The share of the period with a usable reading, for its worst channel. Null if the rule reads none. */
   readonly coverage: number | null
-  /** For how long its averages and anomaly detectors, which start empty, knew nothing. */
+  /** How long the rule's averages and anomaly detectors, which start empty, had no value. */
   readonly warmUpMs: number
   readonly runCount: number
   readonly totalMs: number
-  /** The same by output. A backtest that 0.1.0 stored has none. */
+  /** The totals for each output. A backtest that 0.1.0 stored has none. */
   readonly totals?: Readonly<Record<string, RunTotals>>
-  /** The latest, oldest first. There can be fewer than `runCount`. */
+  /** The latest runs, oldest first. There can be fewer than `runCount`. */
   readonly runs: readonly BacktestRun[]
-  /** How many runs, whoever began them, it ended with a step such as `turnOff`. */
+  /** How many runs, whoever began them, the rule ended with a step such as `turnOff`. */
   readonly stops: number
   readonly alerts: number
   readonly limits: Readonly<Partial<Record<Limit, number>>>
-  /** The outputs that it shares with other rules, and those whose use it changes through them. */
+  /** The outputs that the rule shares with other rules, and those whose use it changes through them. */
   readonly usage: readonly Usage[]
 }

@@ -8,7 +8,7 @@ import { type RuleConfig, startedBy, stepsOf, switchedBy } from '../../control/r
 import { type Backtest, LIMITS } from './backtest.ts'
 import { texts } from './texts.ts'
 
-/** A warm-up that takes less of the period than this is not worth a sentence. */
+/** A warm-up that takes a smaller share of the period than this is not mentioned. */
 const NOTABLE_SHARE = 0.01
 
 export function findingsOf(rule: RuleConfig, backtest: Backtest, profile: BaseProfile): Message {

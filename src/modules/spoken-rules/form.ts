@@ -1,4 +1,4 @@
-/** A rule as a model writes it: one flat form of texts and choices, since small models lose their way in nesting. */
+/** The form in which a model writes a rule. It is flat because small models make mistakes in nested data. */
 import * as v from 'valibot'
 import type { BaseProfile } from '../../base/profile/profile.ts'
 import { formatDuration } from '../../base/duration.ts'
@@ -14,7 +14,7 @@ export type Form = { readonly name: string; readonly action: string } & {
   readonly [Key in Text | Timing]?: string | undefined
 }
 
-/** Its values are checked as a profile's are, so that a model gets the same helpful errors. */
+/** The form's values are checked as a profile's are, so that a model gets the same helpful errors. */
 export function formSchema(profile: BaseProfile): v.GenericSchema<unknown, Form> {
   const text = (description: string): v.GenericSchema<string> =>
     v.pipe(v.string(), v.description(description))
@@ -46,7 +46,7 @@ export function formSchema(profile: BaseProfile): v.GenericSchema<unknown, Form>
   })
 }
 
-/** Models fill in what they mean to leave out with an empty text. */
+/** Turns the form into a rule. An empty text counts as absent, since models write one to omit a field. */
 export function ruleOf(form: Form, profile: BaseProfile): Written {
   const given = filled(form) as Form
   const { action, output, alert, after, when, until, during, days, at, cron, repeat } = given
@@ -77,7 +77,7 @@ export function ruleOf(form: Form, profile: BaseProfile): Written {
   })
 }
 
-/** The keys of the steps that the form has room for: those that switch the output which their key names. */
+/** The keys of the steps that the form can express: those whose value is the output to switch. */
 function switchingSteps(profile: BaseProfile): string[] {
   return stepKindsOf(profile).flatMap(kind =>
     kind.switches && kind.devices?.[kind.key] === 'output' ? kind.key : [],

@@ -21,11 +21,11 @@ export function open(host: AgentHost): Running {
     routes: proposedRuleRoutes(proposals),
     modelTools: context => ruleTools(proposals, host.profile(), context),
     rules(profile) {
-      // A profile that is only being tried can still be turned down.
+      // Alerts are raised only for the profile in force, since one that is being tried may be refused.
       if (profile === host.profile()) proposals.tellOfSuspended()
       return proposals.rulesFor(profile)
     },
-    // A reload asks for the rules before it waits for the pins, and the owner can remove one meanwhile.
+    // A reload reads the rules and then waits for the pins. The owner may have removed a rule meanwhile.
     configure: () => host.applyRules(),
     stop: () => stopping.abort(),
   }

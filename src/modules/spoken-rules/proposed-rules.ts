@@ -19,7 +19,7 @@ const MAX_PROPOSED_RULES = 50
 const APPROVAL_TTL_MS = DAY
 const SUSPENDED = 'proposed-rule:'
 
-/** The subject of an approval of kind `rule`. A rule is never edited, so it binds this version alone. */
+/** The subject of an approval of kind `rule`. It holds the rule's text, so it approves only that text. */
 interface Subject {
   readonly id: string
   readonly written: Written
@@ -33,7 +33,7 @@ interface Entry extends Subject {
   readonly description: string
   readonly findings: string
   readonly backtest: Backtest
-  /** The approval that it waits for. Null once it is approved. */
+  /** The id of the approval that the rule waits for, or null once it is approved. */
   readonly approval: string | null
 }
 
@@ -51,7 +51,7 @@ export interface ProposedRulesOptions {
   readonly notices: Pick<Alerts, 'raise' | 'resolve' | 'withdraw' | 'active'>
   readonly profile: () => RuledProfile
   readonly backtest: (candidate: NamedRule, approved: RuleConfigs) => Promise<Backtest>
-  /** The rules in force have changed. */
+  /** This is called when the rules in force have changed. */
   readonly applyRules: () => void
 }
 
@@ -66,7 +66,7 @@ export class ProposedRules {
     this.#entries = new SavedValues(options.store, 'proposed')
   }
 
-  /** By name. A proposal is gone once its approval has expired. */
+  /** Lists the rules by name. A proposal whose approval has expired is left out. */
   list(): ProposedRule[] {
     const waiting = new Set(this.#options.approvals.list().map(({ id }) => id))
     return this.#all()
@@ -118,7 +118,7 @@ export class ProposedRules {
     for (const notice of suspended) notices.raise(notice)
   }
 
-  /** Checks and backtests a rule, and asks the owner. One at a time, since a backtest takes all the idle time. */
+  /** Checks and backtests a rule, and asks the owner. Only one runs at a time, as it takes all idle CPU. */
   async propose(draft: Draft): Promise<Approval> {
     if (this.#proposing)
       throw new HerculesError('TOO_MANY', 'Another rule is being backtested. Try again in a few seconds.')
@@ -132,7 +132,7 @@ export class ProposedRules {
     }
   }
 
-  /** The profile may have changed while it waited, so it is vetted again. */
+  /** The rule is vetted again, since the profile may have changed while the approval waited. */
   async decide(subject: unknown, decision: Decision): Promise<Outcome | undefined> {
     const entry = this.#all().find(({ id, written }) => isDeepStrictEqual({ id, written }, subject))
     if (!entry) throw new HerculesError('NOT_FOUND', texts.noLongerProposed)
@@ -154,7 +154,7 @@ export class ProposedRules {
       : outcome('refused', joined([texts.notAdded({ id }), problem]))
   }
 
-  /** What it holds or started returns to the safe state at once. */
+  /** Removes a rule. The outputs that it holds or started return to their safe state at once. */
   async remove(name: string): Promise<void> {
     const { id, written, approval } = this.get(name)
     this.#entries.delete(id)
@@ -163,7 +163,7 @@ export class ProposedRules {
     await this.#saved()
   }
 
-  /** Asking twice gives the same approval. Any other clash is an error. */
+  /** Returns the waiting approval if the same rule is proposed twice. Any other clash is an error. */
   #waitingAlready({ id, rule }: NamedRule): Approval | undefined {
     const { approvals, profile } = this.#options
     const known = this.list()
@@ -178,7 +178,7 @@ export class ProposedRules {
       const message = `There are ${MAX_PROPOSED_RULES} proposed rules, which is the most. Remove some, or move them to the profile.`
       throw new HerculesError('TOO_MANY', message)
     }
-    // Expired ones go only when their room is needed: one that is just being approved looks the same.
+    // Expired proposals are deleted only to make room, since one that is being approved looks expired too.
     if (this.#entries.ids().length >= MAX_PROPOSED_RULES)
       this.#entries.keepOnly(new Set(known.map(other => other.id)))
     return undefined

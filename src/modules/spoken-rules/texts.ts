@@ -1,4 +1,4 @@
-/** What is said of proposed rules. Durations, names and conditions come already worded. */
+/** The messages about proposed rules. Durations, names and conditions are passed in already worded. */
 import { defineTexts } from '../../base/messages.ts'
 import { russianForm } from '../../base/language.ts'
 import type { Limit } from './backtest.ts'

@@ -8,7 +8,7 @@ import { RuleDescriber } from '../../assistant/rule-description/describer.ts'
 import { word } from '../../base/messages.ts'
 import { texts } from './texts.ts'
 
-/** For the owner's own free-text requests only. */
+/** A model gets these tools only in the owner's own free-text requests. */
 export function ruleTools(proposals: ProposedRules, profile: RuledProfile, context: ToolContext): Tool[] {
   if (!context.caller.can('configure') || context.only !== undefined) return []
   const language = languageOf(context.reason)
@@ -19,7 +19,7 @@ export function ruleTools(proposals: ProposedRules, profile: RuledProfile, conte
   ]
 }
 
-/** It has no `write`: all that it does is ask for an approval, which must not need another. */
+/** The tool has no `write`, since it only asks for an approval, which should not itself need one. */
 function proposeRule(proposals: ProposedRules, profile: RuledProfile, language: Language): Tool {
   return defineTool({
     name: 'propose_rule',

@@ -1,4 +1,4 @@
-/** What a proposed rule must be: all that a profile's rule must, and less powerful. */
+/** A proposed rule must pass every check that a profile's rule does, and it is allowed to do less. */
 import type { BaseProfile } from '../../base/profile/profile.ts'
 import { validate } from '../../base/protocol/validate.ts'
 import { HerculesError, messageOf } from '../../base/errors.ts'
@@ -26,7 +26,7 @@ export interface NamedRule {
   readonly rule: RuleConfig
 }
 
-/** What the rule's numbers and verbs rest on, by channel or output: `%`, or `safe: off`. */
+/** The unit of each channel (`%`) and the safe state of each output (`safe: off`) that a rule relies on. */
 export type Meanings = Readonly<Record<string, string>>
 
 /** Reads a rule as the profile loader does, which also takes a single value for a list of one. */

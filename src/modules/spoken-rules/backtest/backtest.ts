@@ -18,12 +18,12 @@ import { relatedRules, termsBearingOn } from './scope.ts'
 import { Score } from './score.ts'
 
 const LONGEST_PERIOD_MS = 7 * DAY
-/** Fast sensors shorten the period to this many samples. */
+/** The period is shortened if fast sensors would give more samples than this. */
 const MAX_SAMPLES = 150_000
-/** It ends early after this many actions, or this much real time, which leaves room in a request's 30 s. */
+/** A replay ends after this many actions or this much real time, to fit in a request's 30 s. */
 const MAX_ACTIONS = 10_000
 const MAX_WORK_MS = 15 * SECOND
-/** The most simulated time between two looks at those limits. */
+/** The limits above are checked at least this often, in simulated time. */
 const LONGEST_STEP_MS = MINUTE
 
 export interface BacktestOptions {
@@ -32,7 +32,7 @@ export interface BacktestOptions {
   readonly approved: RuleConfigs
   readonly loaded: Loaded
   readonly history: History
-  /** The agent's own. */
+  /** The agent's real clock, as opposed to the simulated one. */
   readonly clock: Clock
   readonly signal: AbortSignal
 }
@@ -42,7 +42,7 @@ export async function backtest(options: BacktestOptions): Promise<Backtest> {
   const { id, rule } = candidate
   const { profile } = loaded
   const names = new Names(profile)
-  // In the order in which they would really run.
+  // The rules are sorted into the order in which the agent would run them.
   const added = Object.entries({ ...approved, [id]: rule }).sort(([a], [b]) => (a < b ? -1 : 1))
   const rules = relatedRules(rule, { ...Object.fromEntries(added), ...profile.rules }, profile)
   const { [id]: _, ...others } = rules
@@ -84,7 +84,7 @@ export async function backtest(options: BacktestOptions): Promise<Backtest> {
   }
 }
 
-/** The simulated clock lets the agent's own work run after every timer and every sample. */
+/** Advancing the simulated clock yields after each timer and sample, so the real agent keeps working. */
 async function replay(
   readings: Playback,
   clock: SimulatedClock,
@@ -101,7 +101,7 @@ async function replay(
   }
 }
 
-/** It ends now, and begins no earlier than the first sample of every channel that the candidate reads. */
+/** The period ends now, and begins once every channel that the candidate reads has a sample. */
 async function periodFor(
   own: readonly Source[],
   all: readonly Source[],

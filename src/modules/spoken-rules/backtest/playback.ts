@@ -26,7 +26,7 @@ interface Track {
 
 const FAILED = new Error('The read failed.')
 
-/** In the order they were taken, holding an hour of them at a time. */
+/** Yields the samples in the order they were taken, with only an hour of them in memory at a time. */
 export function* samplesOf(
   history: History,
   channel: string,
@@ -35,7 +35,7 @@ export function* samplesOf(
   let latest = -Infinity
   for (const { rows = [] } of history.walk(channel, period)) {
     for (const row of rows) {
-      // After the clock was stepped back, the same time cannot be lived twice.
+      // Samples from after the clock was set back are skipped, since simulated time only goes forward.
       if (row.at < latest) continue
       latest = row.at
       yield row
@@ -43,7 +43,7 @@ export function* samplesOf(
   }
 }
 
-/** Stands in for the sensors: the recorded samples, through real channels, which let them go stale. */
+/** Replaces the sensors. It feeds recorded samples to real channels, so they go stale as live ones do. */
 export class Playback implements Readings {
   readonly events = new Topic<ReadingEvent>(silentLog)
   readonly #tracks = new Map<string, Track>()

@@ -20,7 +20,7 @@ export function relatedRules(rule: RuleConfig, all: RuleConfigs, profile: BasePr
   const switching = Object.values(all).filter(each => switchedBy(each, names).length > 0)
   const others = new Map(switching.map(each => [each, touchedBy(each)]))
   const related = new Set([rule])
-  // A set's loop also visits what is added during it.
+  // Iterating over a Set also visits the items that are added during the loop.
   const outputs = new Set(touchedBy(rule))
   for (const output of outputs) {
     for (const [other, touched] of others) {

@@ -14,9 +14,9 @@ type Totals = Pick<Backtest, 'runCount' | 'totalMs' | 'totals' | 'runs' | 'stops
 
 /** Adds up what one simulation did, and the part that the candidate had in it. */
 export class Score {
-  /** Actions of every rule: what the simulation's memory grows with. */
+  /** The number of actions by all rules. The simulation's memory grows with it. */
   actions = 0
-  /** Rules were switching in a loop. */
+  /** Whether the rules triggered each other in a loop. */
   looped = false
   readonly #candidate: string
   readonly #switchings: readonly Switching[]
@@ -66,7 +66,7 @@ export class Score {
       if (own) this.#counts.stops++
       return
     }
-    // A limit that ends a run just as its time is up has taken nothing from it.
+    // A limit does not count if it ends a run just as the run's own time is up.
     const asked = this.#switchings.find(it => it.output === output)
     const cutBy = ranMs < (asked?.forMs ?? Infinity) ? this.#count(code) : undefined
     this.#counts.runCount++

@@ -25,12 +25,12 @@ export interface SimulationOptions {
 }
 
 /**
- * The real rules engine on the real guard, and nothing else: no driver is opened, the database is in memory,
- * and alerts go only to the witness. Resolves to the function that takes it down.
+ * Runs the real rules engine on the real guard alone: no driver is opened, the database is in memory,
+ * and alerts go only to the witness. Resolves to a function that stops the simulation.
  */
 export async function simulateRules(options: SimulationOptions): Promise<() => Promise<void>> {
   const { loaded, readings, clock, witness } = options
-  // A recording does not answer to the outputs, so no effect could ever be seen in it.
+  // Recorded readings do not react to the outputs, so the checks for an output's effect are removed.
   const profile = {
     ...loaded.profile,
     outputs: loaded.profile.outputs.map(output => ({ ...output, expect: [] })),
