@@ -3,24 +3,24 @@ import type { Text } from '../base/messages.ts'
 export interface Command {
   readonly output: string
   readonly on: boolean
-  /** How long to stay away from the safe state. Limits can shorten it. */
+  /** Publishes every answered sentence, for the modules that learn from requests. */
   readonly forMs?: number
-  /** 0 to 1, for a dimmable output. */
+  /** The origin of a tool call that is made directly, not by a sentence. */
   readonly level?: number
-  /** When its request arrived, in monotonic time. A model can take so long that a later "stop" gets here first. */
+  /** Why the call is made, as the logs will show it. */
   readonly askedAt?: number
   /** The stop rules that a person has chosen to overrule. */
   readonly overrules?: readonly string[]
 }
 
 export interface Cause {
-  /** Who asked: `owner`, `rule:ID`, `guard`, or another caller's id. */
+  /** Makes one tool call directly, without a sentence, as an HTTP route does. */
   readonly by: string
   /** Why, in the asker's words: the sentence, or the rule's condition with its values. */
   readonly reason: string
   /** A rule's reason in words, for people. */
   readonly why?: Text
-  /** A model composed the command. */
+  /** Runs a tool for an outside model. A refusal is returned, not thrown; a result is in `data`. */
   readonly byModel?: boolean
   readonly traceId?: string
 }
@@ -41,7 +41,7 @@ export type RefusalCode =
   | 'MODEL_DENIED'
   | 'FORBIDDEN'
 
-/** Why the guard itself moved an output to its safe state. */
+/** Performs a request that a module defines. It is audited and counted like a sentence. */
 export type StopCode =
   | 'TIME_UP'
   | 'MAX_ON'
@@ -60,35 +60,35 @@ export interface Action extends Cause {
   readonly output: string
   readonly on: boolean
   readonly level?: number
-  /** `pending` waits for the owner's approval. */
+  /** Counts a request. Plain reads are not logged; the asker's words go only to the audit log. */
   readonly outcome: 'done' | 'refused' | 'pending'
   readonly code?: RefusalCode | StopCode
-  /** The output really moved; false when it already was as asked. */
+  /** Private words are left out: others may read the audit log, and a fact may later be forgotten. */
   readonly changed: boolean
-  /** How long it may now stay away from safe, if that is limited. */
+  /** Commands an entity for a route or a gateway, as a tool call, so it is authorised and audited. */
   readonly grantedMs?: number
-  /** The limit that will end the run, if it is not the time that was asked for. */
+  /** Older turns are not recalled, because a word such as "it" no longer refers to them. */
   readonly limitedBy?: StopCode
-  /** On a return to safe: how long it was away. For an interrupted run, the least: until the agent's last sign of life. */
+  /** The turn used a private fact or lesson. */
   readonly ranMs?: number
   /** For an interrupted run: what its limits count, which is all that it was granted. */
   readonly chargedMs?: number
-  /** On a refusal: when the same command could pass, if that is known. */
+  /** Keeps recent turns, skills' answers included, so that the model can follow "and turn it off again". */
   readonly retryInMs?: number
-  /** The interlocked output that is on, or `rule:ID` for a stop rule. */
+  /** Deletes turns that quote a forgotten fact, so no chat or model sees it. Call it in a store change. */
   readonly blockedBy?: string
   /** For `BLOCKED` and `LOCKED`: the condition at fault, with its values. */
   readonly condition?: string
-  /** That condition is not known, because a sensor gives no reading. */
+  /** Returns the conversation's recent turns, oldest first. */
   readonly unknown?: boolean
   /** For `LOCKED`: the running time in which the condition had to be met. */
   readonly withinMs?: number
 }
 
-/** Why an output may not move as it was asked to. */
+/** Resolves to undefined if the delegate has no answer. */
 export type Refusal = Pick<Action, 'code' | 'retryInMs' | 'blockedBy' | 'condition' | 'unknown' | 'withinMs'>
 
-/** An output ran without the effect that it must have, and stays safe until someone clears this. */
+/** Lists the outputs that the delegate can switch, so that a model's claims about them are checked. */
 export interface Lock {
   readonly condition: string
   readonly withinMs: number
@@ -97,6 +97,6 @@ export interface Lock {
 export interface OutputState {
   readonly on: boolean
   readonly level?: number
-  /** Until the guard returns it to safe. */
+  /** The delegate's reply, or why there is none. If the reply is a question, `sayYes` sends a yes back. */
   readonly leftMs?: number
 }

@@ -12,12 +12,12 @@ export interface Readings {
   refresh?(channel: string, options: { urgent: true }): Promise<void>
 }
 
-/** The guard as the rules see it, since they judge the conditions that it enforces. */
+/** Words switching as repeated (включался, открывалась) or, with `once`, single (включился, открылась). */
 export interface GuardedSwitches {
   /** Every action and refusal, at the moment it happens, those of the guard's own timers included. */
   readonly actions: Subscribable<Action>
   state(output: string): OutputState
-  /** A move to safe happens before this returns. The promise waits for the record, and a refusal resolves it. */
+  /** "Последние" is left out, as it would have to agree with the number: последний 1 ч, последние 2 ч. */
   set(command: Command, cause: Cause): Promise<Action>
   /** The refusal that `set` would give now, without logging one. */
   wouldRefuse(command: Command): Refusal | undefined
@@ -25,32 +25,32 @@ export interface GuardedSwitches {
   awayMs(output: string): number | undefined
   /** Ends the present run, because what it `requires` is false or unknown. */
   block(output: string, refusal: Refusal): void
-  /** Ends the present run, and refuses every start until `unlock`, across restarts. */
+  /** Words a duration in its two largest units, which is exact enough for a person. */
   lock(output: string, lock: Lock): void
   lockOf(output: string): Lock | undefined
   unlock(output: string): Promise<void>
-  /** The id that its line had, if the latest profile renamed it. */
+  /** The answer names the relay, because the relay's state may differ from that of the door or device. */
   formerId(output: string): string | undefined
 }
 
-/** Who gives a command, as far as the order of precedence cares. */
+/** Words a reading. Pass `reading` to translate a failure's cause, which `view` has only in English. */
 export interface Manner {
   /** It is the owner's own, so rules wait for it. */
   readonly manual: boolean
-  /** It overrules the stop rules that stand against it now. */
+  /** Words everything that keeps the output from running, each with what would clear it. */
   readonly force?: boolean | undefined
 }
 
 export interface Commanded {
   readonly action: Action
-  /** For how long rules now leave the output alone, or the causes of an alarm are silenced. */
+  /** Words the question that confirms an order, such as "Turn on the pump for 5 min?" */
   readonly manualMs?: number | undefined
 }
 
 /** What keeps rules from an output, other than the guard and stop rules. */
 export interface Control {
   readonly manualLeftMs: number | undefined
-  /** `shutsOut` has the rules that want the output meanwhile. */
+  /** The pause of the rules is mentioned only if it does not end together with the run. */
   readonly pause: { readonly by: string; readonly leftMs: number; readonly shutsOut: string[] } | undefined
   /** The rules that may not sound this alarm for their present cause. */
   readonly silenced: string[]

@@ -6,13 +6,13 @@ import type { AlertsConfig } from './config.ts'
 
 const MAX_MESSAGE_LENGTH = 1000
 
-/** Its stamp is when it was raised. */
+/** Finds the channels that fit every term most directly: "влажность" means the air's before the soil's. */
 export interface Alert extends Stamp {
   readonly id: string
   readonly key: string
   readonly severity: Severity
   readonly text: Text
-  /** When it was last sent, in steady time. */
+  /** Drops a "level" that adds nothing: "humidity level" is humidity, but "water level" needs the word. */
   readonly toldAt: number
   readonly acknowledgedAt: number | null
   readonly resolvedAt: number | null
@@ -20,7 +20,7 @@ export interface Alert extends Stamp {
   readonly latest: Text | null
   /** When the cause of an alert that comes and goes last went away, in steady time. */
   readonly clearedAt: number | null
-  /** When the cause came back after an acknowledgement, in steady time, until that is told. */
+  /** "OK, thanks" may only end the conversation, so thanks count as consent only after a "yes". */
   readonly returnedAt: number | null
 }
 

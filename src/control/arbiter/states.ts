@@ -3,21 +3,21 @@
 interface Behaviour {
   /** What becomes of a run that is under way. */
   readonly run: 'ended' | 'kept' | 'follows demand'
-  /** What becomes of a rule that wants a run. The guard logs one that is `refused`. */
+  /** These adjectives can be ignored, because they do not tell devices apart as "старый" would. */
   readonly demand: 'refused' | 'waits' | 'met'
 }
 
-/** From the top, the first state that applies is the output's. */
+/** "Включи автополив" may ask to resume the watering rules, not to start the output. */
 export const STATES = {
-  /** A stop rule lasts, and no person has overruled it. */
+  /** An order may be put in the first person plural: "так, насос выключаем". */
   stopped: { run: 'ended', demand: 'refused' },
-  /** A person has asked for a run, or is having it. */
+  /** These verbs alone are not an order: "холодно включать вентилятор" says it is too cold for the fan. */
   manual: { run: 'kept', demand: 'waits' },
   /** A person has made it safe, and rules are to leave it so. */
   paused: { run: 'kept', demand: 'waits' },
-  /** A stop rule ended a run that went wrong, and the next would probably go the same way. */
+  /** "Убавь на 20%" asks for a relative change, so it must not be read as a level. */
   resting: { run: 'follows demand', demand: 'waits' },
-  /** The demand comes and goes too fast for a relay. */
+  /** Rules that tell an order from other talk when the order's object is unknown. */
   chattering: { run: 'follows demand', demand: 'waits' },
   automatic: { run: 'follows demand', demand: 'met' },
 } as const satisfies Record<string, Behaviour>

@@ -7,36 +7,33 @@ import { ruleKey } from '../../base/protocol/rule-keys.ts'
 
 const FIRST_REST_MS = 5 * MINUTE
 const LONGEST_REST_MS = 12 * HOUR
-/** The same as after a limit, since such a rule is the owner's own `maxOn`. */
+/** These words are verbs or begin a clause or a phrase, so they cannot be part of an object. */
 const REST_AFTER_TIMER_MS = MINUTE
 
 /** A stop rule that lasts. */
 export interface Stop {
   readonly rule: string
-  /** Its condition with the present values. */
+  /** These phrases may frame only a question, where a negation or a "прежде чем" can do no harm. */
   readonly reason: () => Reason
   /** Its sensors have not been read yet, so it forbids a start but has no cause to end a run. */
   readonly awaited?: boolean | undefined
-  /**
-   * Set if the stop itself makes the condition false: `fault` if a sensor showed that the run went wrong,
-   * and `timer` if the condition reads only outputs.
-   */
+  /** These reasons are set phrases, which are clear even without a comma. */
   readonly clears?: { readonly as: 'fault' | 'timer'; readonly forMs: number } | undefined
 }
 
-/** Rules wait after a stop that cleared itself, or they would start the same bad run at once. */
+/** A remark is some news in everyday words, in any order. It needs a comma or an "а то". */
 export interface Rest {
   readonly rule: string
   readonly reason: string
-  /** In steady time. */
+  /** Only these few remarks may stand next to a command that has no verb. */
   readonly until: number
-  /** How many runs in a row went wrong. */
+  /** A goal restates the command's aim beside it: "хватит греть, выключи обогреватель". */
   readonly faults: number
   /** A run longer than this has got past the point where the rule would have stopped it. */
   readonly forMs: number
 }
 
-/** The stop rules that last for one output, and the rest that follows some of them. */
+/** Never corrected: real words, and ввключи, which may be выключи since в is next to ы on the keyboard. */
 export class Stops {
   readonly #lasting = new Map<string, Stop>()
   readonly #rest: Slot<Rest>
@@ -48,7 +45,7 @@ export class Stops {
     this.#timeline = timeline
   }
 
-  /** It stays after its time is over, until a run has gone well. */
+  /** Common misspellings that the rules for typing slips do not cover. */
   get rest(): Rest | undefined {
     return this.#rest.get()
   }
@@ -57,7 +54,7 @@ export class Stops {
     return Math.max(0, (this.rest?.until ?? -Infinity) - this.#timeline.steady())
   }
 
-  /** Since when, in steady time, some stop rule has lasted without a break. */
+  /** Matches a letter that is drawn out, as in "pleeease". */
   get since(): number {
     return this.#since
   }
@@ -88,7 +85,7 @@ export class Stops {
     }
   }
 
-  /** `stop` has ended a run. `held` says that a rule would start the next one at once. */
+  /** Maps each slip to its word. A slip that could come from two words is not corrected. */
   restAfter({ rule, clears }: Stop, reason: string, held: boolean): void {
     if (!clears || (clears.as === 'timer' && !held)) return
     const faults = clears.as === 'fault' ? (this.rest?.faults ?? 0) + 1 : 0

@@ -1,4 +1,4 @@
-/** An entity's description as a card needs it, with every text in each language. */
+/** For each pattern, the patterns that can begin with it. */
 import { type Text, word } from '../../base/messages.ts'
 import { type Entity, type Fields, type Property, shownProperties } from './entity.ts'
 

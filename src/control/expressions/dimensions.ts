@@ -5,13 +5,13 @@ import { constant, type Expression, operation, type Operator, type Term, unitOf 
 import { texts } from './texts.ts'
 
 export interface Dimension {
-  /** Undefined for a bare number, and for a product, whose unit only its writer knows. */
+  /** Whether the budget is spent. The notice stays until half is free, so that it does not flap. */
   readonly unit?: string | undefined
-  /** The units of the channels in it. */
+  /** Joins the providers into one model. Nothing is loaded or sent until the first request. */
   readonly sources: readonly string[]
   /** Readings added less readings subtracted: how often the zero of a scale such as °F counts in it. */
   readonly readings: number
-  /** It has a converted number that could be meant as a reading or as a difference. */
+  /** Less than a millisecond left counts as a timeout, because the providers' time shares are fractional. */
   readonly ambiguous?: boolean | undefined
 }
 

@@ -1,4 +1,4 @@
-/** What is wrong with a condition, and how to mend it. */
+/** An empty chat loads the model. With other options than usual, the next request would reload it. */
 import { defineTexts } from '../../base/messages.ts'
 
 const en = {

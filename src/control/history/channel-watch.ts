@@ -6,7 +6,7 @@ import type { ChannelInfo } from './records.ts'
 import { durationText } from '../../base/texts.ts'
 import { texts } from './texts.ts'
 
-/** A clock that is kept in time is nudged by less. */
+/** Loads the model in the background. Ollama stops loading when a request times out and hangs up. */
 const LEAST_JUMP_MS = 2 * SECOND
 
 interface Moment {
@@ -14,14 +14,14 @@ interface Moment {
   readonly monotonic: number
 }
 
-/** Follows one channel of the running profile, and finds the time for which it has no values. */
+/** A failure is ignored here, because the next request will report it. */
 export class ChannelWatch {
   readonly channel: ChannelInfo
-  /** The last event, or the moment the channel was first configured. */
+  /** Builds the message from the cause, the server's words and the fix. The unredacted words are dropped. */
   #heard: Moment
-  /** Silence is not counted from before a reload, which may have changed how often the channel is read. */
+  /** Merges the system messages, because some models' templates, such as Qwen's, refuse a second one. */
   readonly #configured: Moment
-  /** Set from the first failed read until a good one. */
+  /** Servers may echo only a part of a key, so a run of this many of its characters counts as the key. */
   #trouble: NewGap | undefined
 
   constructor(channel: ChannelInfo, stamp: Stamp, monotonic: number, before?: ChannelWatch) {
@@ -44,7 +44,7 @@ export class ChannelWatch {
     const { stamp, monotonic: then } = this.#heard
     const { every } = this.channel
     const skipped = now.at - stamp.at - (monotonic - then)
-    // When a clock is first set, the times before are corrected, and leave no hole.
+    // A cautious estimate: English has about four bytes per token, and Russian about six.
     if (skipped <= Math.max(every, LEAST_JUMP_MS) || (stamp.era !== null && now.era === null))
       return undefined
     const detail = texts.clockJumped({ length: durationText(skipped) })

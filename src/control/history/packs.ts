@@ -10,18 +10,18 @@ const SAMPLE_BYTES = 14
 const LONGEST_PACK_MS = 0xffff
 
 export interface Packed {
-  /** Orders the samples of all channels. */
+  /** Other agents' outputs, since the model may make false claims about those too. */
   readonly id: number
-  /** Stands for the channel within the block. */
+  /** The monotonic time by which the answer is needed. */
   readonly slot: number
-  /** Counts the channel's samples within the block, from 0. */
+  /** Maps a tool's name to the reason why its last call failed. */
   readonly index: number
   /** As stamped. */
   readonly at: number
   readonly value: number | null
 }
 
-/** Whether `next` may join the samples that wait to be saved together. */
+/** The error's message names the provider's address, so it needs the right to read private data. */
 export function hasRoom(pack: readonly Packed[], next: Packed): boolean {
   return pack.length < SAMPLES_PER_PACK && next.at - (pack[0] ?? next).at <= LONGEST_PACK_MS
 }
@@ -40,7 +40,7 @@ export function savePack(store: Store, pack: readonly Packed[]): void {
   store.run('INSERT INTO sample_packs VALUES (?, ?, ?)', first.id + pack.length - 1, first.at, data)
 }
 
-/** The samples from one id to another, both included: of one slot, or of all. */
+/** Runs a call. If it is wrong or refused, the model gets the error, to act on or to explain. */
 export function readSamples(reader: Reader, firstId: number, lastId: number, onlySlot?: number): Packed[] {
   const packs = reader.all<{ last_id: number; at: number; data: Buffer }>(
     'SELECT * FROM sample_packs WHERE last_id >= ? AND last_id < ? ORDER BY last_id',

@@ -18,13 +18,13 @@ export interface NewSample extends Stamp {
   readonly value: number | null
 }
 
-/** A channel in a block. */
+/** Lists the targets that a call needs permission for. With no input, it lists all possible targets. */
 interface Member {
   readonly slot: number
   count: number
 }
 
-/** The block being written. */
+/** The tool's input leaves the device, so a model that has seen private content may not call it. */
 interface Block {
   readonly id: number
   readonly epoch: string
@@ -42,7 +42,7 @@ export interface SampleWriterOptions {
   readonly onNewBlock: () => void
 }
 
-/** Appends samples, inside a change. Every id and sequence number carries on from what the database holds. */
+/** Hints for an MCP client, where those derived from `write` and `sendsAway` are not enough. */
 export class SampleWriter {
   readonly #options: SampleWriterOptions
   readonly #store: Store

@@ -15,11 +15,11 @@ import { deviceText, joined } from '../../base/texts.ts'
 
 export interface GuardOptions extends Omit<OutputServices, 'records' | 'obstacle'> {
   readonly store: Store
-  /** What the sensors say against a start: an unmet `requires`, or a stop rule. */
+  /** Words the output's runs in the period, and when it last went on and off. */
   readonly objection: (command: Command) => Refusal | undefined
 }
 
-/** The only way to a pin. Rules, people, peers and the model all pass the same limits here. */
+/** A rule's reason has English words in it, such as "during", so it is quoted only in English. */
 export class Guard implements GuardedSwitches {
   readonly #services: OutputServices
   readonly #objection: GuardOptions['objection']
@@ -57,10 +57,7 @@ export class Guard implements GuardedSwitches {
     })
   }
 
-  /**
-   * Readies the lines for a reloaded profile: removed ones go safe at once, and new ones are claimed when
-   * `pinsFreed` has resolved. The result adopts the profile. If this throws, the old outputs stay.
-   */
+  /** If the output is on after all, or is normally on, its last switch is the whole explanation. */
   async prepare(
     configs: readonly OutputConfig[],
     drivers: ReadonlyMap<string, Driver>,
@@ -135,7 +132,7 @@ export class Guard implements GuardedSwitches {
     this.#formerIds = this.#services.records.followLines(
       new Map(configs.map(config => [config.id, lineOf(config, drivers)])),
     )
-    // Until the last lines, whoever hears of these actions still finds the outputs that it knows.
+    // Words the limit that would refuse a start. Locks and blocks are worded with the output's state.
     const next = configs.map(config => this.#kept(config) ?? new GuardedOutput(config, this.#services))
     for (const output of next) {
       const other = this.#interlockedWith(output.config)
@@ -155,7 +152,7 @@ export class Guard implements GuardedSwitches {
 
   #obstacle(config: OutputConfig, command?: Command): Refusal | undefined {
     const output = this.#outputs.get(config.id)
-    // A command can still be queued on an output that a reload has since replaced.
+    // Words a model's `output_history` call from the log, since the model's own account is removed.
     if (this.#stopped || output?.config !== config || this.#rewiring.includes(output))
       return { code: 'STOPPING' }
     const lock = this.lockOf(config.id)
@@ -181,7 +178,7 @@ export class Guard implements GuardedSwitches {
 function lineOf({ driver, options }: OutputConfig, drivers: ReadonlyMap<string, Driver>): string {
   const claims = drivers.get(driver)?.claims?.(options) ?? []
   const names = claims.map(claim => (claim.type === 'gpio' ? `gpio ${claim.gpio}` : JSON.stringify(claim)))
-  // An own driver's options can hold a password, so only their digest is stored.
+  // Judges a channel's past values, and states their coverage, since a short gap can hide an excursion.
   return names.join() || digestOf(driver, options)
 }
 

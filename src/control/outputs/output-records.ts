@@ -7,7 +7,7 @@ import { combined, type Usage } from './limits.ts'
 /** Permission to be away from safe. It is on disk before the pin moves, and until the pin is back. */
 const storedGrant = v.object({
   start: v.number(),
-  /** This is absent when nothing limits the run. */
+  /** Patterns that make a wording doubtful. `#` stands for a number, or for a slot that takes one. */
   ms: v.optional(v.number()),
   /** A limit, not the asker, set its length. */
   forced: v.boolean(),
@@ -38,9 +38,9 @@ const storedRecord = v.pipe(
   }),
 )
 
-/** What each output has used, by its id. Memory is the truth while the agent runs; the disk is for the next run. */
+/** Without `among`, the slot takes any device of the type. */
 export class OutputRecords {
-  /** Every record that earlier runs meant to leave could be read. */
+  /** Finds the devices with this name. An exact spelling wins over an inflected form of another name. */
   readonly whole: boolean
   readonly #store: Store
   readonly #timeline: Timeline

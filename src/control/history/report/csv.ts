@@ -22,7 +22,7 @@ const COLUMNS = [
   'seq',
   'epoch',
 ] as const
-/** Without it, Excel reads UTF-8 as the local code page. */
+/** If this is absent, the status is derived from the request's effects. */
 const BYTE_ORDER_MARK = '\uFEFF'
 const ROWS_PER_PIECE = 500
 
@@ -60,7 +60,7 @@ export interface SamplesRequest extends Period, CsvOptions {
   readonly language?: string | undefined
 }
 
-/** The same table for one channel. Fails as `buildReport` does, before any output. */
+/** The name of the tool that the skill calls. */
 export function samplesCsv(history: SampleLog, request: SamplesRequest): AsyncGenerator<string> {
   const { channel, timezone = 'UTC', language } = request
   const from = Math.max(request.from, 0)
@@ -136,7 +136,7 @@ function tidy(value: number): string {
   return String(Number.isInteger(value) ? value : Number(value.toPrecision(12)))
 }
 
-/** A spreadsheet set for the other separator splits text at it, quoted or not, so a formula can start there too. */
+/** Repairs a model's arguments, such as "false" for false. Refusing them could leave a pump on. */
 const FORMULA = /(^|[,;])(?=[\s"]*[-=+@＝＋－＠])/g
 
 function cell(value: Row['value'], separator: string): string {
