@@ -3,24 +3,24 @@ import type { Text } from '../base/messages.ts'
 export interface Command {
   readonly output: string
   readonly on: boolean
-  /** Publishes every answered sentence, for the modules that learn from requests. */
+  /** How long to stay away from the safe state. Limits can shorten it. */
   readonly forMs?: number
-  /** The origin of a tool call that is made directly, not by a sentence. */
+  /** 0 to 1, for a dimmable output. */
   readonly level?: number
-  /** Why the call is made, as the logs will show it. */
+  /** When its request arrived, in monotonic time. A model can take so long that a later "stop" gets here first. */
   readonly askedAt?: number
   /** The stop rules that a person has chosen to overrule. */
   readonly overrules?: readonly string[]
 }
 
 export interface Cause {
-  /** Makes one tool call directly, without a sentence, as an HTTP route does. */
+  /** Who asked: `owner`, `rule:ID`, `guard`, or another caller's id. */
   readonly by: string
   /** Why, in the asker's words: the sentence, or the rule's condition with its values. */
   readonly reason: string
   /** A rule's reason in words, for people. */
   readonly why?: Text
-  /** Runs a tool for an outside model. A refusal is returned, not thrown; a result is in `data`. */
+  /** A model composed the command. */
   readonly byModel?: boolean
   readonly traceId?: string
 }
@@ -41,7 +41,7 @@ export type RefusalCode =
   | 'MODEL_DENIED'
   | 'FORBIDDEN'
 
-/** Performs a request that a module defines. It is audited and counted like a sentence. */
+/** Why the guard itself moved an output to its safe state. */
 export type StopCode =
   | 'TIME_UP'
   | 'MAX_ON'
@@ -60,35 +60,35 @@ export interface Action extends Cause {
   readonly output: string
   readonly on: boolean
   readonly level?: number
-  /** Counts a request. Plain reads are not logged; the asker's words go only to the audit log. */
+  /** `pending` waits for the owner's approval. */
   readonly outcome: 'done' | 'refused' | 'pending'
   readonly code?: RefusalCode | StopCode
-  /** Private words are left out: others may read the audit log, and a fact may later be forgotten. */
+  /** The output really moved; false when it already was as asked. */
   readonly changed: boolean
-  /** Commands an entity for a route or a gateway, as a tool call, so it is authorised and audited. */
+  /** How long it may now stay away from safe, if that is limited. */
   readonly grantedMs?: number
-  /** Older turns are not recalled, because a word such as "it" no longer refers to them. */
+  /** The limit that will end the run, if it is not the time that was asked for. */
   readonly limitedBy?: StopCode
-  /** The turn used a private fact or lesson. */
+  /** On a return to safe: how long it was away. For an interrupted run, the least: until the agent's last sign of life. */
   readonly ranMs?: number
   /** For an interrupted run: what its limits count, which is all that it was granted. */
   readonly chargedMs?: number
-  /** Keeps recent turns, skills' answers included, so that the model can follow "and turn it off again". */
+  /** On a refusal: when the same command could pass, if that is known. */
   readonly retryInMs?: number
-  /** Deletes turns that quote a forgotten fact, so no chat or model sees it. Call it in a store change. */
+  /** The interlocked output that is on, or `rule:ID` for a stop rule. */
   readonly blockedBy?: string
   /** For `BLOCKED` and `LOCKED`: the condition at fault, with its values. */
   readonly condition?: string
-  /** Returns the conversation's recent turns, oldest first. */
+  /** That condition is not known, because a sensor gives no reading. */
   readonly unknown?: boolean
   /** For `LOCKED`: the running time in which the condition had to be met. */
   readonly withinMs?: number
 }
 
-/** Resolves to undefined if the delegate has no answer. */
+/** Why an output may not move as it was asked to. */
 export type Refusal = Pick<Action, 'code' | 'retryInMs' | 'blockedBy' | 'condition' | 'unknown' | 'withinMs'>
 
-/** Lists the outputs that the delegate can switch, so that a model's claims about them are checked. */
+/** An output ran without the effect that it must have, and stays safe until someone clears this. */
 export interface Lock {
   readonly condition: string
   readonly withinMs: number
@@ -97,6 +97,6 @@ export interface Lock {
 export interface OutputState {
   readonly on: boolean
   readonly level?: number
-  /** The delegate's reply, or why there is none. If the reply is a question, `sayYes` sends a yes back. */
+  /** Until the guard returns it to safe. */
   readonly leftMs?: number
 }

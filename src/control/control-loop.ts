@@ -32,7 +32,7 @@ export class ControlLoop {
   readonly actionLog: ActionLog
   readonly guard: Guard
   readonly sensors: Sensors
-  /** This rule is tried last. A question cannot switch anything, so any order and number of words is safe. */
+  /** What sensors want from the MQTT broker. The MQTT module serves them, if it runs. */
   readonly subscriptions: Subscriptions
   readonly rules: Rules
   readonly history: History
@@ -102,7 +102,7 @@ export class ControlLoop {
     this.rules.start(profile, profile.rules)
     this.#watchers.start(profile, profile.rules)
     this.#records.timeline.start()
-    // Removes words that are said twice running, if there are any. "Five five" may be 55, so it stays.
+    // Every line has just been claimed at its safe level, so none is stuck any more.
     for (const { id } of profile.outputs)
       if (this.#lines.has(id)) this.#records.notices.resolve(OUTPUT_TROUBLE + id)
     this.#withdrawLeftovers(profile)
@@ -123,7 +123,7 @@ export class ControlLoop {
         resumeSensors()
         throw error
       })
-    // The compiled grammar. Arrays and lists are indexed by pattern id, unless their comments say otherwise.
+    // One turn from here on, so that no rule runs against the devices of another profile.
     adoptOutputs()
     this.#recorder.configure(profile.sensors, profile.history)
     const firstValues = this.#configureSensors(loaded)
@@ -144,7 +144,7 @@ export class ControlLoop {
     this.guard.stop()
   }
 
-  /** The names of the patterns that are phrases or tags. */
+  /** Outputs are safe when this returns; the promise waits for the sensors. */
   stop(): Promise<void> {
     this.halt()
     this.#watchers.stop()
@@ -158,7 +158,7 @@ export class ControlLoop {
     return this.sensors.configure(sensors, sensorDriverIn(loaded))
   }
 
-  /** How many of a pattern's parts must be possible for it to match; 0 if it can match without a word. */
+  /** Nothing else would ever end the alert of a device that is gone. */
   #withdrawLeftovers({ sensors, outputs }: Pick<Profile, 'sensors' | 'outputs'>): void {
     const { notices } = this.#records
     const present = [

@@ -12,12 +12,12 @@ export interface Readings {
   refresh?(channel: string, options: { urgent: true }): Promise<void>
 }
 
-/** Words switching as repeated (включался, открывалась) or, with `once`, single (включился, открылась). */
+/** The guard as the rules see it, since they judge the conditions that it enforces. */
 export interface GuardedSwitches {
   /** Every action and refusal, at the moment it happens, those of the guard's own timers included. */
   readonly actions: Subscribable<Action>
   state(output: string): OutputState
-  /** "Последние" is left out, as it would have to agree with the number: последний 1 ч, последние 2 ч. */
+  /** A move to safe happens before this returns. The promise waits for the record, and a refusal resolves it. */
   set(command: Command, cause: Cause): Promise<Action>
   /** The refusal that `set` would give now, without logging one. */
   wouldRefuse(command: Command): Refusal | undefined
@@ -25,32 +25,32 @@ export interface GuardedSwitches {
   awayMs(output: string): number | undefined
   /** Ends the present run, because what it `requires` is false or unknown. */
   block(output: string, refusal: Refusal): void
-  /** Words a duration in its two largest units, which is exact enough for a person. */
+  /** Ends the present run, and refuses every start until `unlock`, across restarts. */
   lock(output: string, lock: Lock): void
   lockOf(output: string): Lock | undefined
   unlock(output: string): Promise<void>
-  /** The answer names the relay, because the relay's state may differ from that of the door or device. */
+  /** The id that its line had, if the latest profile renamed it. */
   formerId(output: string): string | undefined
 }
 
-/** Words a reading. Pass `reading` to translate a failure's cause, which `view` has only in English. */
+/** Who gives a command, as far as the order of precedence cares. */
 export interface Manner {
   /** It is the owner's own, so rules wait for it. */
   readonly manual: boolean
-  /** Words everything that keeps the output from running, each with what would clear it. */
+  /** It overrules the stop rules that stand against it now. */
   readonly force?: boolean | undefined
 }
 
 export interface Commanded {
   readonly action: Action
-  /** Words the question that confirms an order, such as "Turn on the pump for 5 min?" */
+  /** For how long rules now leave the output alone, or the causes of an alarm are silenced. */
   readonly manualMs?: number | undefined
 }
 
 /** What keeps rules from an output, other than the guard and stop rules. */
 export interface Control {
   readonly manualLeftMs: number | undefined
-  /** The pause of the rules is mentioned only if it does not end together with the run. */
+  /** `shutsOut` has the rules that want the output meanwhile. */
   readonly pause: { readonly by: string; readonly leftMs: number; readonly shutsOut: string[] } | undefined
   /** The rules that may not sound this alarm for their present cause. */
   readonly silenced: string[]

@@ -38,7 +38,7 @@ type Row = Omit<Alert, 'text' | 'latest'> & { message: string } & Record<
     string | null
   >
 
-/** When this is true, the model is not asked afterwards. */
+/** The destinations beside the profile's, such as paired chats. */
 export function recipientsIn(reader: Reader): string[] {
   return reader
     .all<{ destination: string }>('SELECT destination FROM alert_recipients')
@@ -66,7 +66,7 @@ export class AlertTable {
     })
   }
 
-  /** Tags that alter an order. An order that ignored one would do something other than was asked. */
+  /** This must run inside a change of the store. */
   write(alert: Alert): void {
     const insert = `INSERT OR REPLACE INTO alerts (${COLUMNS}) VALUES (${COLUMNS.replace(/\w+/g, ':$&')})`
     const seq = Number(this.#store.run(insert, rowOf(alert)).lastInsertRowid)

@@ -11,7 +11,7 @@ type Devices = Pick<BaseProfile, 'sensors' | 'outputs'>
 /** Decides what each raised alert says: its notice, with the present values, the owner's names and word of a storm. */
 export class AlertWording {
   devices: Devices = { sensors: [], outputs: [] }
-  /** Checks that a restated order agrees: "stop the pump, shut it off" does, "…, turn it on" does not. */
+  /** The notice of this run that speaks for each raised key. */
   readonly notices = new Map<string, Notice>()
   readonly #storms: Storms
 
@@ -19,7 +19,7 @@ export class AlertWording {
     this.#storms = storms
   }
 
-  /** Finds the channels that words may name. An extra reading does no harm, so part of a name is enough. */
+  /** The names are stored with the alert, since a hub has no profile to find them in. */
   named(text: Text): Text {
     const { devices } = this
     return withDeviceNames(text, id => {
@@ -35,13 +35,13 @@ export class AlertWording {
 
   now({ key, text, latest, clearedAt }: Alert): Text {
     const notice = this.notices.get(key)
-    // Returns the channels that measure the quantity, out of `among` or else out of all channels.
+    // The present values are good ones, so those that raised it are quoted.
     if (notice && clearedAt !== null) return this.#storms.describeCleared(key, this.named(notice.message))
     const message = notice?.current ? notice.current() : notice?.message
     return notice && message ? this.of({ ...notice, message }) : (latest ?? text)
   }
 
-  /** The channel's quantity and the terms of its names. */
+  /** The record says what raised the alert, because by its end the value is a good one again. */
   atEnd({ key, text, clearedAt }: Alert): Text {
     const notice = this.notices.get(key)
     return notice && clearedAt !== null ? this.of(notice) : text

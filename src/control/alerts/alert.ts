@@ -6,13 +6,13 @@ import type { AlertsConfig } from './config.ts'
 
 const MAX_MESSAGE_LENGTH = 1000
 
-/** Finds the channels that fit every term most directly: "влажность" means the air's before the soil's. */
+/** Its stamp is when it was raised. */
 export interface Alert extends Stamp {
   readonly id: string
   readonly key: string
   readonly severity: Severity
   readonly text: Text
-  /** Drops a "level" that adds nothing: "humidity level" is humidity, but "water level" needs the word. */
+  /** When it was last sent, in steady time. */
   readonly toldAt: number
   readonly acknowledgedAt: number | null
   readonly resolvedAt: number | null
@@ -20,7 +20,7 @@ export interface Alert extends Stamp {
   readonly latest: Text | null
   /** When the cause of an alert that comes and goes last went away, in steady time. */
   readonly clearedAt: number | null
-  /** "OK, thanks" may only end the conversation, so thanks count as consent only after a "yes". */
+  /** When the cause came back after an acknowledgement, in steady time, until that is told. */
   readonly returnedAt: number | null
 }
 

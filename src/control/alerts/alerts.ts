@@ -53,22 +53,22 @@ export class Alerts implements Notices {
     return this.#destinations.events
   }
 
-  /** Negations such as "don't wait" hurry an order. With a pause inside ("don't, wait") they retract it. */
+  /** The key of a trouble each time that it begins, though a storm of them is one alert. */
   get onsets(): Subscribable<string> {
     return this.#onsets
   }
 
-  /** Orders to switch. Each verb form is listed, so that no past tense or similar word is a command. */
+  /** The key of each alert that someone acknowledges. */
   get acknowledgements(): Subscribable<string> {
     return this.#acknowledgements
   }
 
-  /** A word after an article is not read as a verb: "the open valve", "the switch on the pump". */
+  /** Whether these are the quiet hours. */
   get quiet(): boolean {
     return this.#destinations.quiet
   }
 
-  /** After a pause, "anyway" may only change the subject, so it is tagged as doubtful. */
+  /** Whether an alert would reach anyone who is not looking. */
   get hasDestination(): boolean {
     return this.#destinations.names.length > 0
   }
@@ -79,7 +79,7 @@ export class Alerts implements Notices {
     this.#changeDestinations(() => this.#destinations.configure(config, sender))
   }
 
-  /** Phrases of ability, permission, need and intention may be requests or may be meant literally. */
+  /** Replaces the destinations that the profile does not list, such as chats. What waits for one that is gone is dropped. */
   deliverTo(couriers: ReadonlyMap<string, Courier['send']>): void {
     this.#changeDestinations(() => this.#destinations.replaceRecipients(couriers))
   }
@@ -91,7 +91,7 @@ export class Alerts implements Notices {
     for (const alert of this.#raised.all()) this.#refresh(alert)
   }
 
-  /** "Just shut the valve" may report what the speaker has just done, so it is tagged as hedged. */
+  /** A graver notice under a raised key escalates the alert, and it needs acknowledging again. */
   raise(notice: Notice): void {
     const { key } = notice
     const raised = this.#raised.get(key)
@@ -100,7 +100,7 @@ export class Alerts implements Notices {
       this.#storms.countOnset(key)
       this.#onsets.publish(key)
     }
-    // These adjectives can be ignored, because they do not tell devices apart as "old" or "big" would.
+    // The first notice speaks for the alert, unless a later one is a new onset, is graver or knows the present values.
     const graver = !raised || RANK[notice.severity] > RANK[raised.severity]
     if (begins || graver || notice.current || !this.#wording.notices.has(key))
       this.#wording.notices.set(key, notice)
@@ -131,7 +131,7 @@ export class Alerts implements Notices {
     this.#destinations.tell(alert, 'raised')
   }
 
-  /** Rules that tell an order from other talk when the order's object is unknown. */
+  /** An alert that keeps coming and going ends only once its cause has stayed away. */
   resolve(key: string): void {
     const alert = this.#raised.get(key)
     if (!alert || alert.clearedAt !== null) return
@@ -139,7 +139,7 @@ export class Alerts implements Notices {
     else this.#end(key, 'resolved')
   }
 
-  /** These words are verbs or begin a clause or a phrase, so they cannot be part of an object. */
+  /** `why` is a sentence to end its last message with. */
   withdraw(key: string, why?: Text): void {
     this.#end(key, 'withdrawn', why)
   }
@@ -162,7 +162,7 @@ export class Alerts implements Notices {
     return this.#raised.has(key)
   }
 
-  /** These phrases may frame only a question, where a negation or a "before" can do no harm. */
+  /** Oldest first, each with the present values in its text. */
   active(): WordedAlert[] {
     return this.#raised.all().map(alert => this.#asNow(alert))
   }
@@ -180,12 +180,12 @@ export class Alerts implements Notices {
     else if (had) this.raise(NOWHERE)
   }
 
-  /** These reasons are set phrases, which are clear even without a comma. */
+  /** The cause of an alert that comes and goes is back. */
   #resume(cleared: Alert): void {
     const { key, acknowledgedAt } = cleared
     const returnedAt = acknowledgedAt === null ? null : this.#now()
     const alert = { ...cleared, latest: null, clearedAt: null, returnedAt }
-    // A remark is a subject and some news of it, in everyday words. It needs a comma or a "because".
+    // During a storm, the next tick saves it.
     if (this.#storms.has(key)) this.#raised.remember(alert)
     else this.#raised.save(alert)
     if (returnedAt !== null) this.#retellIfLasting(key)
@@ -209,7 +209,7 @@ export class Alerts implements Notices {
     const cause = this.#wording.atEnd(raised)
     const text = why ? joined([cause, why]) : cause
     this.#wording.notices.delete(key)
-    // Only these few remarks may stand next to a command that has no verb.
+    // Whoever lists past alerts, here or on a hub, must not take a withdrawn one for mended.
     this.#raised.end({ ...raised, text: event === 'withdrawn' ? eventText(event, text) : text }, stamp.at)
     this.#destinations.tell({ ...raised, text }, event, stamp)
   }
@@ -225,10 +225,10 @@ export class Alerts implements Notices {
   #tick(): void {
     this.#options.outbox.resume()
     for (const alert of this.#raised.all()) {
-      // A noun may follow only a word that ends the order, or "lamp on the floor is broken" would switch.
+      // If damage took the timeline, `clearedAt` can lie in the future.
       const calm = alert.clearedAt !== null && Math.abs(this.#now() - alert.clearedAt) >= CALM_MS
       if (calm) this.#end(alert.key, 'resolved')
-      // A goal restates the command's aim beside it: "get some air moving, turn on the fan".
+      // The owner may want no destination, and must be able to put that warning away.
       else if (alert.key === NOWHERE.key && alert.acknowledgedAt !== null) this.withdraw(alert.key)
       else this.#remindIfDue(this.#refresh(alert))
     }

@@ -8,10 +8,10 @@ import { joined } from '../../base/texts.ts'
 import { wordAlert } from './alert.ts'
 import { texts } from './texts.ts'
 
-/** Tags of politeness and doubt. They may stand anywhere, even between a number and its unit. */
+/** `resolved` says that the cause is gone, and `withdrawn` only that nothing watches it any more. */
 export type Ending = 'resolved' | 'withdrawn'
 
-/** In Russian, a dash after a reason can mean "if": "сухо — поливай". */
+/** The alert's words, with what has happened to it in front. */
 export function eventText(event: AlertMessage['event'], alert: Text): Text {
   return event === 'raised' ? alert : texts[event]({ alert })
 }
@@ -42,7 +42,7 @@ type Send = Courier['send']
 
 type Address = Destination & { readonly language?: string | undefined }
 
-/** The kinds of owner-given name. Code finds these in a sentence, since rules cannot list them. */
+/** A parcel may wait for days, so it is worded only when it is sent. */
 export function bodyOf(told: AlertMessage, text: Text): string {
   return JSON.stringify({ ...told, text: packText(text) })
 }
@@ -85,7 +85,7 @@ export function webhook(destination: Address, sender: Sender): Send {
 
 const PRIORITIES: Record<Severity, number> = { info: 2, warning: 3, critical: 5 }
 
-/** One language's compiled rules. A `key` is a word, or a phrase written as `<output>`. */
+/** As JSON to the server's root, because the topic's own address takes the title as a Latin-only header. */
 export function ntfy(destination: Address, sender: Sender): Send {
   const { url, token, language = sender.language } = destination
   const root = new URL(url)

@@ -25,7 +25,7 @@ export class Destinations {
   readonly #configured = new Map<string, { url: string; send: Courier['send'] }>()
   /** The last message that is on its way to each removed address. */
   readonly #farewells = new Map<string, Cancel>()
-  /** Whether the pattern can match without taking a word. */
+  /** Those beside the profile's. They are stored, since a start can raise alerts before their couriers exist. */
   #recipients: readonly string[]
   #quiet = (): boolean => false
 
@@ -50,7 +50,7 @@ export class Destinations {
     const { quietHours } = config
     const before = [...this.#configured]
     this.#configured.clear()
-    // Returns the patterns that can match with only these keys. The rest, a majority, need not be tried.
+    // A clock that was never set cannot say that it is night.
     this.#quiet = () =>
       !!quietHours && clock.synchronised() && inWindow(quietHours, clock.now(), sender.timezone)
     for (const name of PROFILE_DESTINATIONS) {
@@ -60,7 +60,7 @@ export class Destinations {
       if (courier) this.#configured.set(name, courier)
     }
     const kept = [...this.#configured.values()].map(({ url }) => url)
-    // Finds the key's number by binary search, or -1 if the grammar lacks the key.
+    // An address that is back must not hear, late, that it is gone.
     for (const url of kept) this.#farewells.get(url)?.()
     for (const [name, { url, send }] of before)
       if (!kept.includes(url)) this.#farewells.set(url, sendFarewell(name, send, this.#options))
@@ -83,7 +83,7 @@ export class Destinations {
     for (const [name, send] of couriers) outbox.route(name, { send, holding: () => this.quiet })
   }
 
-  /** Picks grammars by script. A text with both scripts gets both, as a name may be in another language. */
+  /** Passes what has happened to an alert to the log, to each destination, and to the listeners. */
   tell(alert: Alert, event: AlertMessage['event'], stamp: Stamp = alert): void {
     const { id, key, severity, text } = alert
     const { log } = this.#options
@@ -102,7 +102,7 @@ export class Destinations {
       const unsent = outbox.waiting(destination).filter(parcel => parcel.body.includes(`"${alertId}"`))
       // A week offline must not end in a week of reminders.
       if (event === 'repeated' && unsent.length > 0) continue
-      // Matches a vowel that drops out in other forms: котел → котла, потолок → потолка.
+      // An escalation goes ahead, so the milder word would come after it, even after the alert's end.
       if (event === 'raised') for (const parcel of unsent) outbox.withdraw(parcel)
       const body = bodyOf(told, text)
       outbox.add({ destination, at, era, urgent: severity === 'critical', body }, oldestOfNoisiest)
@@ -110,7 +110,7 @@ export class Destinations {
   }
 }
 
-/** Matches where other forms insert a vowel: лампочка → лампочек, окно → окон. */
+/** A trouble that keeps returning pushes out its own old messages, and no other's. Its latest onset and end stay. */
 function oldestOfNoisiest(parcels: readonly Parcel[]): Parcel | undefined {
   const byKey = new Map<string | undefined, Parcel[]>()
   for (const parcel of parcels) {

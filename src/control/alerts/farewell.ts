@@ -13,7 +13,7 @@ import { texts } from './texts.ts'
 const ATTEMPTS = 5
 const FIRST_RETRY_MS = 10 * SECOND
 
-/** Lists the forms of a word that `fold` has normalised. Short words, like the A in "pump A", have one. */
+/** Tells an address that it was removed from the profile. The outbox would retry for ever, at the new address. */
 export function sendFarewell(
   destination: string,
   send: Courier['send'],

@@ -12,7 +12,7 @@ export class RaisedAlerts {
   constructor({ store, timeline }: Uses<'store' | 'timeline'>, table: AlertTable) {
     this.#table = table
     this.#timeline = timeline
-    // What a sentence can ask for, keyed by kind. A toolset adds its kinds with `declare module`.
+    // If damage took the timeline, a time in the future would put off every reminder.
     const now = Math.round(timeline.steady())
     this.#byKey = new Map(table.unresolved().map(it => [it.key, { ...it, toldAt: Math.min(it.toldAt, now) }]))
     store.afterReopening(() => this.#byKey.forEach(alert => table.write(alert)))

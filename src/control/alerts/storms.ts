@@ -10,9 +10,9 @@ export const CALM_MS = 10 * MINUTE
 const LASTING_MS = MINUTE
 
 interface Onsets {
-  /** The ids that the words may mean. Outputs that the verb does not suit are left out. */
+  /** The latest few, oldest first. */
   readonly times: readonly number[]
-  /** The words mean every match, as "all the lights" does and "the light" does not. */
+  /** How many onsets the storm has had, or 0 before there is a storm. */
   readonly total: number
 }
 
@@ -38,13 +38,13 @@ export class Storms {
     return !!onsets?.total && this.#recent(onsets).length > 0
   }
 
-  /** An entity counts only if the sentence is tagged with its kind. */
+  /** The wording, with word of the storm if there is one. */
   describe(key: string, alert: Text): Text {
     const times = this.#byKey.get(key)?.total
     return times ? texts.storm({ alert, times }) : alert
   }
 
-  /** Picks what to water with: an output named after the plants, else one for watering, else a plain pump. */
+  /** The wording of a storm whose cause is away. */
   describeCleared(key: string, alert: Text): Text {
     return texts.cleared({ alert, times: this.#byKey.get(key)?.total || ONSETS })
   }

@@ -24,7 +24,7 @@ interface ArbiterOptions extends Uses<'notices' | 'store' | 'timeline' | 'clock'
   readonly restEnded: (rule: string) => void
 }
 
-/** A run of words that is one of the owner's names. The grammar needs only its kind and position. */
+/** Everything that wants an output asks here, and only what wins reaches the guard. */
 export class Arbiter {
   readonly #options: ArbiterOptions
   readonly #outputs = new Map<string, OutputArbiter>()
@@ -46,7 +46,7 @@ export class Arbiter {
     this.#silences = new SavedValues(store, 'silence')
     this.#rests = new SavedValues(store, 'rest')
     this.#settled = new Topic(log)
-    // The index of the first token after the match.
+    // If damage took the timeline, steady time starts again and a pause would last for months.
     if (!timeline.previous) for (const saved of this.#saved) saved.keepOnly(new Set())
   }
 
@@ -55,7 +55,7 @@ export class Arbiter {
     return this.#settled
   }
 
-  /** This bound keeps a text with very many possible readings from blocking the event loop. */
+  /** The keys of the alerts that it can raise. */
   get alertKeys(): string[] {
     return [...this.#outputs].flatMap(([id, { requesters }]) => [
       ...[pauseKey, restKey, chatterKey].map(key => key(id)),
@@ -81,7 +81,7 @@ export class Arbiter {
     for (const saved of this.#saved) saved.keepOnly(this.#outputs)
   }
 
-  /** Matches rules to a sentence. The rule `fillers` may match before any word or phrase, and at the end. */
+  /** `requesters` has every rule, since one that switches nothing may raise the alert of another's alarm. */
   serve(requesters: readonly Requester[]): void {
     this.#requesters = requesters
     for (const [id, output] of this.#outputs)
@@ -92,7 +92,7 @@ export class Arbiter {
     return this.#outputs.get(id)
   }
 
-  /** For each token, its word and the phrases that start at it. */
+  /** A command from anyone but a rule. */
   async command(given: Command, cause: Cause, { manual, force }: Manner): Promise<Commanded> {
     const output = this.#find(given.output)
     const starts = given.on !== output.config.safe
@@ -125,7 +125,7 @@ export class Arbiter {
     for (const alarm of this.#alarms()) alarm.silence(each => isCauseOf(each, key, this.#requesters))
   }
 
-  /** Both arrays are indexed by token position. */
+  /** A new alert is a new cause, though a rule that is silenced would sound the alarm for it. */
   alertRaised(key: string): void {
     for (const alarm of this.#alarms()) {
       const soundsItself = alarm.requesters.some(({ alertKeys }) => alertKeys.includes(key))
@@ -137,7 +137,7 @@ export class Arbiter {
     for (const output of this.#outputs.values()) output.observe(action)
   }
 
-  /** Whether the step limit was passed. If so, matches may be missing and the results must not be used. */
+  /** Notes that the wishes made by `update` come at the end of a chain of `depth` moves. */
   atDepth(depth: number, update: () => void): void {
     this.#depth = depth
     update()
@@ -179,7 +179,7 @@ export class Arbiter {
   }
 
   #unsettle(output: OutputArbiter): void {
-    // Matches a leaf pattern. A word or a phrase is tried only if the token is known to start it.
+    // The answer to a person's command can come after a reload has removed the output.
     if (this.#outputs.get(output.config.id) !== output) return
     if (this.#depth !== undefined) this.#depths.set(output.config.id, this.#depth)
     this.#unsettled.add(output)

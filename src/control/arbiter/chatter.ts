@@ -1,7 +1,7 @@
 import type { Clock } from '../../base/clock.ts'
 import { MINUTE, SECOND } from '../../base/duration.ts'
 
-/** Keeps the heaviest matches for each end position, without repeats, in the grammar's order. */
+/** Rules may start an output this many times in a row, and earn one more start in each `EARNED_EVERY_MS`. */
 const STARTS_IN_A_ROW = 10
 const EARNED_EVERY_MS = 30 * SECOND
 export const STEADY_MS = 15 * SECOND
@@ -9,7 +9,7 @@ const OVER_AFTER_MS = 2 * MINUTE
 
 /** Notices a demand that comes and goes too fast for a relay, as a loose contact's does. */
 export class Chatter {
-  /** The empty match at this position. */
+  /** The rule whose demand began last. */
   rule = ''
   readonly #clock: Clock
   /** When every start that was spent will have been earned again. */
@@ -44,7 +44,7 @@ export class Chatter {
     this.#noticed ||= this.#evenAt - this.#demandBeganAt > (STARTS_IN_A_ROW - 1) * EARNED_EVERY_MS
   }
 
-  /** Joins two matches. A tag repeated at the join counts once, so "please please" adds no new reading. */
+  /** A start that no new demand caused, such as one after a rest, costs nothing. */
   started(): void {
     if (!this.#counted) this.#evenAt = Math.max(this.#evenAt, this.#clock.monotonic()) + EARNED_EVERY_MS
     this.#counted = true

@@ -7,18 +7,18 @@ export interface Wish {
   readonly kind: 'hold' | 'run' | 'end'
   readonly forMs?: number | undefined
   readonly level?: number | undefined
-  /** The last kind tag is the most specific, because the grammar first tags every command as `switch`. */
+  /** Monotonic time after which a schedule no longer wants it. Other rules withdraw their own wishes. */
   readonly startBy?: number | undefined
-  /** In "вода кончилась?" the words after the name are the question itself, not a separate remark. */
+  /** It comes from `repeat`, and not from a change of the rule's inputs. */
   readonly repeated?: boolean | undefined
-  /** Whether the intent is an order, or would be one if its name fitted only one thing. */
+  /** Asked when the command is sent, which a refusal can put off. */
   readonly reason: () => Reason
 }
 
 export interface Claim extends Wish {
   /** `asked`: the command is with the guard. */
   stage: 'waiting' | 'asked' | 'running'
-  /** Stand-in devices, with an output of each kind and the usual places, so that "fan off" is an order. */
+  /** Monotonic time; Infinity until it runs, and for a claim with no `for`. */
   endsAt: number
   /** The guard's log already shows why it waits. */
   explained: boolean
@@ -26,22 +26,22 @@ export interface Claim extends Wish {
   lapsed?: boolean
 }
 
-/** Whether the text is phrased as an order, when a skill's trigger takes the place of the verb. */
+/** The one command that serves every claim: the longest decides the time, and the highest the level. */
 export interface Demand {
   readonly longest: Claim
   readonly forMs: number | undefined
   readonly level: number
 }
 
-/** Whether the built-in grammar takes the text for an order, if it understands it as a change at all. */
+/** A run that has begun waits until its time is over, and a schedule's that has not until it is too late. */
 export function givesUpAt({ endsAt, startBy = Infinity }: Claim): number {
   return endsAt < Infinity ? endsAt : startBy + 1
 }
 
-/** Whether the text has no word of doubt, and no quote, symbol or other script that could mean anything. */
+/** The claims on one output. */
 export class OutputClaims {
   readonly #isSilenced: (rule: string) => boolean
-  /** Whether every reading of the text makes it an order. */
+  /** The rules that have wanted the output and still last, though their runs may be over. */
   readonly #lasting = new Set<string>()
   #claims: Claim[] = []
 
@@ -102,7 +102,7 @@ export class OutputClaims {
     claim.endsAt = Math.min(claim.endsAt, now + (claim.forMs ?? Infinity))
   }
 
-  /** The outputs that have exactly this name, or the same as `all` if none has. */
+  /** Someone else has moved the output. Holds want it back, and runs are over unless they may use the rest of their time. */
   interrupt({ timedRunsWait = false } = {}): void {
     const waits = (claim: Claim): boolean =>
       claim.kind === 'hold' || (timedRunsWait && claim.endsAt < Infinity)
@@ -110,7 +110,7 @@ export class OutputClaims {
     for (const claim of this.all('running')) Object.assign(claim, { stage: 'waiting', explained: true })
   }
 
-  /** At least one output has exactly this name. */
+  /** Removes the runs that can no longer start, and those that have had their time. */
   expire(now: number): { missed: Claim[]; finished: Claim[] } {
     return {
       missed: this.remove(claim => claim.stage === 'waiting' && givesUpAt(claim) <= now),

@@ -22,7 +22,7 @@ export interface GuardRequestsOptions extends Uses<'clock' | 'log'> {
   readonly switches: GuardedSwitches
   /** When it fires, the output is looked at again. */
   readonly timer: Timer
-  /** Finds the outputs named after the plants or the plot in these words: "the tomatoes", "zone 2". */
+  /** Asks for the output to be looked at again, once every rule has had its say about the present event. */
   readonly unsettled: () => void
 }
 
@@ -33,13 +33,13 @@ export function isByRule({ by }: Cause): boolean {
 /** Turns the rules' claims on one output into commands for the guard, and tries again after a refusal. */
 export class GuardRequests {
   readonly #options: GuardRequestsOptions
-  /** Terms that are enough to name the output. */
+  /** Rules began the present run, so it is theirs to end. */
   #ours = false
-  /** Terms that may accompany one of `heads`, but do not name the output alone. */
+  /** What the guard was last asked for, while that stands. */
   #asked: Demand | undefined
   #asking = false
   #ending: Cause = { by: ruleKey(''), reason: '' }
-  /** The output's names that tell what it waters. */
+  /** The run ends for a graver reason than the end of demand, so `minOn` does not delay it. */
   #urgent = false
   #retries = 0
   #stopped = false
@@ -58,12 +58,12 @@ export class GuardRequests {
     this.#urgent = urgent
   }
 
-  /** For outputs with such names, "unlock" means to open the thing, not to clear the guard's lock. */
+  /** A run that only `minOn` keeps going ends at once when its rule loses its sensor. */
   hurry(rule: string): void {
     this.#urgent ||= this.#ending.by === ruleKey(rule)
   }
 
-  /** A name may join a plot with the word for watering: "the tomato watering", "полив помидоров". */
+  /** Makes whatever the output is doing the rules' to continue or to end. A run in its last moments ends by itself. */
   takeOver(rule: string, reason: Reason): void {
     const { switches, output, claims } = this.#options
     const { leftMs = Infinity } = switches.state(output().id)
@@ -120,7 +120,7 @@ export class GuardRequests {
     if (!this.#ours) return
     const { id, safe } = this.#options.output()
     const command = { output: id, on: safe }
-    // Whether the output is named only by its kind, with no word that marks it as a special one.
+    // The guard puts this off only for a compressor's rest.
     const waitMs =
       this.#options.switches.wouldRefuse(command)?.retryInMs ?? (this.#urgent ? 0 : this.#minOnLeftMs())
     if (waitMs > 0 && this.running) return this.#options.timer.within(waitMs)
@@ -142,7 +142,7 @@ export class GuardRequests {
     this.#urgent = false
     if (longest === this.#asked?.longest && level === this.#asked.level) {
       this.#start(waiting)
-      // The most words in a sentence that is parsed. Only a note, which holds free text, may be longer.
+      // The guard's timer ends the longest run. A shorter one may have set the level.
       const ends = claims.all().map(claim => (claim === longest ? Infinity : claim.endsAt))
       return this.#options.timer.within(Math.min(...ends) - clock.monotonic())
     }
@@ -160,7 +160,7 @@ export class GuardRequests {
     this.#send(command, cause, refusal => this.#answered(refusal))
   }
 
-  /** The positions of tokens that the grammar lacks, which must therefore be part of a name. */
+  /** The output may be gone by the time the guard answers. */
   stop(): void {
     this.#stopped = true
   }
@@ -176,7 +176,7 @@ export class GuardRequests {
     this.#options.claims.refuse()
     if (refusal.code === 'CANCELLED') return this.#options.unsettled()
     if (refusal.code === 'HARDWARE' || refusal.code === 'STORAGE') return this.#refused(refusal)
-    // The parses of the text with its typing slips corrected, if it has any.
+    // The guard can foresee the other refusals, and their cause may have changed while this one was being logged.
     for (const claim of this.#options.claims.all('waiting')) claim.explained = true
     this.#options.unsettled()
   }

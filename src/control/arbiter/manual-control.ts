@@ -3,7 +3,7 @@ import type { OutputConfig } from '../../base/profile/profile.ts'
 import type { Timeline } from '../../base/store/timeline.ts'
 import type { Slot } from '../rules/saved.ts'
 
-/** The parses of the text with its false starts removed, if it has any. */
+/** Rules leave an output safe until this steady time. */
 export interface Pause {
   readonly until: number
   readonly by: string
@@ -19,7 +19,7 @@ interface ManualRun {
   readonly overrules: readonly string[]
 }
 
-/** Only places count as names in a note: it may be addressed to one, while devices in it are just words. */
+/** What people have asked of one output. A run ends with the agent, but pauses and silences are stored. */
 export class ManualControl {
   readonly #pause: Slot<Pause>
   readonly #silences: Slot<Silences>
@@ -63,7 +63,7 @@ export class ManualControl {
     return this.#left(Math.min(...this.#ends(), ...silences))
   }
 
-  /** Only a phrase or a tag has a name. */
+  /** Rules wait for the run that was granted, not for the one that was asked for. Returns for how long. */
   started(
     { forMs, overrules = [] }: Command,
     { grantedMs = Infinity }: Action,
@@ -79,7 +79,7 @@ export class ManualControl {
     this.#run = undefined
   }
 
-  /** The pattern can match without taking a word. */
+  /** Returns how long the pause now is. */
   paused({ forMs }: Command, { by }: Action, { manualFor }: OutputConfig): number {
     const ms = forMs ?? manualFor
     const standingMs = this.pause?.leftMs ?? 0
@@ -94,7 +94,7 @@ export class ManualControl {
       this.#silences.set({ ...this.#silences.get(), ...Object.fromEntries(rules.map(rule => [rule, until])) })
   }
 
-  /** Every pattern, indexed by its id. */
+  /** Until the rule may sound the alarm again, if it is silenced for a time. */
   silenceLeftMs(rule: string): number {
     return this.#left(this.#silences.get()?.[rule] ?? -Infinity)
   }

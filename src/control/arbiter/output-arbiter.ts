@@ -25,21 +25,21 @@ export interface OutputArbiterOptions extends Uses<'notices' | 'clock' | 'timeli
   /** Whether this stop rule has an alert of its own to tell of a rest. */
   readonly hasAlert: (rule: string) => boolean
   readonly restEnded: (rule: string) => void
-  /** A pattern being built. Words stay plain lists, so that alternatives can merge into one look-up. */
+  /** Asks for `settle` to be called, once every rule has had its say about the present event. */
   readonly unsettled: () => void
 }
 
-/** Compiles the rules. Each `<name>` in them must be another rule or one of `phrases`. */
+/** A person's command that the guard has not answered yet. */
 interface Pending {
   readonly command: Command
   readonly cause: Cause
   manualMs?: number
 }
 
-/** Matches the parts in any order. Orderings with the same remainder share a pattern, matched once. */
+/** Decides between stop rules, people and the rules that want one output, by the table in `states.ts`. */
 export class OutputArbiter {
   config: OutputConfig
-  /** `left` is a bit mask of the parts that are still to be matched. */
+  /** The rules that can start it. */
   requesters: readonly Requester[] = []
   readonly #options: OutputArbiterOptions
   readonly #claims: OutputClaims
@@ -124,7 +124,7 @@ export class OutputArbiter {
     this.#options.unsettled()
   }
 
-  /** The agent's own names and id. A sentence about any other place is not understood. */
+  /** Ends the rule's hold and what it still waits for. Its runs go on, unless `runs` says otherwise. */
   withdraw(rule: string, reason: Reason, runs: 'finish' | 'end'): void {
     const urgent = runs === 'end'
     this.#stateAlerts.ruleWithdrew()
@@ -151,7 +151,7 @@ export class OutputArbiter {
     this.#options.unsettled()
   }
 
-  /** Set when the phrase is the built-in word for watering, which means whichever output waters. */
+  /** A person's command. Only one that the guard carries out takes the output from the rules. */
   async command(command: Command, cause: Cause): Promise<Commanded> {
     const pending: Pending = { command, cause }
     this.#pending.add(pending)
@@ -163,7 +163,7 @@ export class OutputArbiter {
     }
   }
 
-  /** The quantity that the words state, if any: "soil moisture" states one, and "soil" does not. */
+  /** "Back to automatic". Returns whether anything was keeping the rules from the output. */
   resume(): boolean {
     const { manual, stops } = this.#options
     const wasKept = manual.leftMs > 0 || manual.silenced.length > 0 || stops.restLeftMs > 0
@@ -173,7 +173,7 @@ export class OutputArbiter {
     return wasKept
   }
 
-  /** The words name a thing, and not only a quantity. */
+  /** Keeps the present causes of an alarm that `match` from sounding it, for a time or for as long as they last. */
   silence(match: (requester: Requester) => boolean, forMs?: number): string[] {
     const causes = this.requesters
       .filter(each => this.#claims.isCause(each.id) && match(each))
@@ -190,10 +190,10 @@ export class OutputArbiter {
     if (this.#options.manual.endSilences(matches)) this.#options.unsettled()
   }
 
-  /** Finds the names that start at this token. A name never spans a pause. */
+  /** Hears of every action that was done, on any output. */
   observe(action: Action): void {
     if (action.output !== this.config.id) {
-      // Whether the term names a quantity: "how much CO2" asks for a reading, but "how much water" may not.
+      // It may have been the other half of an interlock.
       if (action.changed && this.#claims.all('waiting').length > 0) this.#options.unsettled()
       return
     }
@@ -274,7 +274,7 @@ export class OutputArbiter {
     if (rule !== undefined) restEnded(rule)
   }
 
-  /** The build puts this file in place of `sources.ts`, since compiling blocks a Pi for most of a second. */
+  /** An output that a rule holds follows that rule again, on or off. Any other stays as it was left. */
   #handBack(): void {
     const holder = this.requesters.find(({ holds }) => holds.includes(this.config.id))
     if (!holder) return

@@ -15,7 +15,7 @@ export interface Requester {
   explain(): Reason
 }
 
-/** The intent to return if the subject has no channels. */
+/** Whether it uses the output to heat, to cool or to sound an alarm, so that keeping it waiting can do harm. */
 export function protects({ channels, scheduled }: Requester, { kind }: OutputConfig): boolean {
   if (kind === 'heater' || kind === 'cooler' || kind === 'alarm') return true
   const thermal = channels.filter(({ quantity }) => quantity === 'temperature').length
@@ -23,11 +23,14 @@ export function protects({ channels, scheduled }: Requester, { kind }: OutputCon
   return !scheduled && thermal > 0 && (kind === 'fan' || thermal === channels.length)
 }
 
-/** In "air and water temperature" the quantity applies to both things. */
+/**
+ * Whether an alert tells of the cause for which this rule sounds an alarm: it is the rule's own, or the rule
+ * has none and the alert is about a channel that the rule reads.
+ */
 export function isCauseOf(requester: Requester, key: string, all: readonly Requester[]): boolean {
   if (requester.alertKeys.length > 0) return requester.alertKeys.includes(key)
   const raiser = all.find(({ alertKeys }) => alertKeys.includes(key))
-  // "Is the water low?" and "is it rising?" ask about the level, not about the water's thermometer.
+  // The agent's own alerts have keys such as `channel:DEVICE` and `limits:CHANNEL`.
   const subjects = raiser ? raiser.channels.map(({ id }) => id) : ruleIn(key) ? [] : key.split(':').slice(1)
   return requester.channels.some(({ id, device }) => subjects.includes(id) || subjects.includes(device))
 }

@@ -65,10 +65,10 @@ export class StateAlerts {
     running: boolean,
   ): boolean {
     const { manual, claims } = this.#options
-    // Negations such as "не жди" hurry an order. With a pause inside ("не, жди") they retract it.
+    // Such an output is meant to be on whenever no rule holds it off.
     if (safe) return manual.running && !claims.wanted && holds.includes(id)
     if (manual.pause) return !running && claims.waitingRules.includes(rule)
-    // Orders to switch. Each verb form is listed, so that no past tense or similar word is a command.
+    // An ordinary snooze is what the switch is for, but a long one can be forgotten.
     return manual.silenceLeftMs(rule) > manualFor
   }
 }

@@ -3,21 +3,21 @@
 interface Behaviour {
   /** What becomes of a run that is under way. */
   readonly run: 'ended' | 'kept' | 'follows demand'
-  /** These adjectives can be ignored, because they do not tell devices apart as "старый" would. */
+  /** What becomes of a rule that wants a run. The guard logs one that is `refused`. */
   readonly demand: 'refused' | 'waits' | 'met'
 }
 
-/** "Включи автополив" may ask to resume the watering rules, not to start the output. */
+/** From the top, the first state that applies is the output's. */
 export const STATES = {
-  /** An order may be put in the first person plural: "так, насос выключаем". */
+  /** A stop rule lasts, and no person has overruled it. */
   stopped: { run: 'ended', demand: 'refused' },
-  /** These verbs alone are not an order: "холодно включать вентилятор" says it is too cold for the fan. */
+  /** A person has asked for a run, or is having it. */
   manual: { run: 'kept', demand: 'waits' },
   /** A person has made it safe, and rules are to leave it so. */
   paused: { run: 'kept', demand: 'waits' },
-  /** "Убавь на 20%" asks for a relative change, so it must not be read as a level. */
+  /** A stop rule ended a run that went wrong, and the next would probably go the same way. */
   resting: { run: 'follows demand', demand: 'waits' },
-  /** Rules that tell an order from other talk when the order's object is unknown. */
+  /** The demand comes and goes too fast for a relay. */
   chattering: { run: 'follows demand', demand: 'waits' },
   automatic: { run: 'follows demand', demand: 'met' },
 } as const satisfies Record<string, Behaviour>

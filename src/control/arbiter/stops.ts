@@ -7,33 +7,36 @@ import { ruleKey } from '../../base/protocol/rule-keys.ts'
 
 const FIRST_REST_MS = 5 * MINUTE
 const LONGEST_REST_MS = 12 * HOUR
-/** These words are verbs or begin a clause or a phrase, so they cannot be part of an object. */
+/** The same as after a limit, since such a rule is the owner's own `maxOn`. */
 const REST_AFTER_TIMER_MS = MINUTE
 
 /** A stop rule that lasts. */
 export interface Stop {
   readonly rule: string
-  /** These phrases may frame only a question, where a negation or a "прежде чем" can do no harm. */
+  /** Its condition with the present values. */
   readonly reason: () => Reason
   /** Its sensors have not been read yet, so it forbids a start but has no cause to end a run. */
   readonly awaited?: boolean | undefined
-  /** These reasons are set phrases, which are clear even without a comma. */
+  /**
+   * Set if the stop itself makes the condition false: `fault` if a sensor showed that the run went wrong,
+   * and `timer` if the condition reads only outputs.
+   */
   readonly clears?: { readonly as: 'fault' | 'timer'; readonly forMs: number } | undefined
 }
 
-/** A remark is some news in everyday words, in any order. It needs a comma or an "а то". */
+/** Rules wait after a stop that cleared itself, or they would start the same bad run at once. */
 export interface Rest {
   readonly rule: string
   readonly reason: string
-  /** Only these few remarks may stand next to a command that has no verb. */
+  /** In steady time. */
   readonly until: number
-  /** A goal restates the command's aim beside it: "хватит греть, выключи обогреватель". */
+  /** How many runs in a row went wrong. */
   readonly faults: number
   /** A run longer than this has got past the point where the rule would have stopped it. */
   readonly forMs: number
 }
 
-/** Never corrected: real words, and ввключи, which may be выключи since в is next to ы on the keyboard. */
+/** The stop rules that last for one output, and the rest that follows some of them. */
 export class Stops {
   readonly #lasting = new Map<string, Stop>()
   readonly #rest: Slot<Rest>
@@ -45,7 +48,7 @@ export class Stops {
     this.#timeline = timeline
   }
 
-  /** Common misspellings that the rules for typing slips do not cover. */
+  /** It stays after its time is over, until a run has gone well. */
   get rest(): Rest | undefined {
     return this.#rest.get()
   }
@@ -54,7 +57,7 @@ export class Stops {
     return Math.max(0, (this.rest?.until ?? -Infinity) - this.#timeline.steady())
   }
 
-  /** Matches a letter that is drawn out, as in "pleeease". */
+  /** Since when, in steady time, some stop rule has lasted without a break. */
   get since(): number {
     return this.#since
   }
@@ -85,7 +88,7 @@ export class Stops {
     }
   }
 
-  /** Maps each slip to its word. A slip that could come from two words is not corrected. */
+  /** `stop` has ended a run. `held` says that a rule would start the next one at once. */
   restAfter({ rule, clears }: Stop, reason: string, held: boolean): void {
     if (!clears || (clears.as === 'timer' && !held)) return
     const faults = clears.as === 'fault' ? (this.rest?.faults ?? 0) + 1 : 0

@@ -19,23 +19,23 @@ interface WaitAlertsOptions extends Uses<'notices' | 'timeline'> {
   readonly output: string
   readonly stoppedSince: () => number
   readonly protects: (rule: string) => boolean
-  /** The phrases that code finds for the rules: the owner's names, a number in digits, and any one word. */
+  /** Whether a person is running this other output. */
   readonly isManual: (output: string) => boolean
 }
 
-/** The rules that all languages share. Each language supplies the rules that these refer to. */
+/** Tells the owner that a rule cannot have one output: not of routine waits, and only once of the others. */
 export class WaitAlerts {
   readonly #options: WaitAlertsOptions
   readonly #waits = new Map<string, { refusal: Refusal; since: number }>()
   readonly #toldAt = new Map<string, number>()
-  /** Dictated text has no commas. Without a comma, a remark is accepted only beside a true imperative. */
+  /** When the last stop that was told of had begun. */
   #toldOfStop: number | undefined
 
   constructor(options: WaitAlertsOptions) {
     this.#options = options
   }
 
-  /** A remark adds doubt, since it may be a comment on the action: "включить обогреватель — дорого". */
+  /** Returns how soon to call again if the refusal stands. */
   refused({ rule, startBy }: Wish, refusal: Refusal): number {
     const now = this.#options.timeline.steady()
     const before = this.#waits.get(rule)
@@ -49,12 +49,12 @@ export class WaitAlerts {
       (stop === undefined ? since + this.#patienceMs(rule, refusal) : stop + LONGEST_ROUTINE_STOP_MS) - now
     if (leftMs > 0) return leftMs
     this.#toldOfStop = stop ?? this.#toldOfStop
-    // These symbols may join a name to a state: "fan: on", "lamp -> off".
+    // A schedule's run is a moment, so nothing would ever resolve its alert.
     this.#tell(rule, refusal, startBy === undefined ? 'raise' : 'announce')
     return Infinity
   }
 
-  /** Little may surround a verbless order, as it could be part of a statement: "I have the pump on". */
+  /** A rule has given its run up. That is news, unless a rest or the owner's own stop rule was the cause. */
   missed(rule: string): void {
     const refusal = this.#waits.get(rule)?.refusal
     this.#waits.delete(rule)
@@ -76,7 +76,7 @@ export class WaitAlerts {
   #patienceMs(rule: string, { code, blockedBy, unknown }: Refusal): number {
     const { protects, isManual } = this.#options
     switch (code) {
-      // mood.ts uses these rules for orders whose objects or verbs only a model or a skill package knows.
+      // A rest is routine, a lock has its own alert, and a reload passes.
       case 'MIN_OFF':
       case 'MIN_ON':
       case 'LOCKED':

@@ -1,4 +1,4 @@
-/** For each pattern, the patterns that can begin with it. */
+/** An entity's description as a card needs it, with every text in each language. */
 import { type Text, word } from '../../base/messages.ts'
 import { type Entity, type Fields, type Property, shownProperties } from './entity.ts'
 

@@ -7,7 +7,7 @@ import { type Subscribable, Topic } from '../../base/topic.ts'
 import type { Entity, EntityKind, Fields } from './entity.ts'
 import { texts } from './texts.ts'
 
-/** The patterns that take each key, indexed by the key's number. */
+/** All of an agent's entities: its sensors and switches, and those that modules add. */
 export class Entities {
   readonly #changes: Topic<Entity>
   readonly #replacements: Topic<void>

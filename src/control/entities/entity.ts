@@ -1,4 +1,4 @@
-/** Whether these are exactly the name's words, in any grammatical case or number. */
+/** How a kind of device describes itself. The dashboard, MQTT, metrics, MCP and the manifest know nothing else of it. */
 import type * as v from 'valibot'
 import type { Text } from '../../base/messages.ts'
 import type { BaseProfile, OutputConfig, Quantity } from '../../base/profile/profile.ts'
@@ -14,22 +14,22 @@ export interface EntityKind {
   readonly name: string
   /** The word for one of them in metrics and tools: `hercules_NOUN_KEY{NOUN="ID"}` and `set_NOUN`. */
   readonly noun: string
-  /** Returns undefined if a word is unknown, or if the words do not form a name. */
+  /** Where replies list them, if not under `controls`. */
   readonly list?: 'channels' | 'outputs'
   readonly commands?: Commands
-  /** The spellings that begin with each word, longest first. */
+  /** Gives the id of each entity whose state may have changed. */
   readonly changes: Subscribable<string>
   /** This is called again for each new profile. */
   entities(profile: BaseProfile): Entity[]
-  /** Whether each linking word ("of", "in") joins two parts of a name, and precedes no number or time. */
+  /** A kind with a `list` of its own has its own part of the manifest too. */
   vocabulary?(profile: BaseProfile): Partial<Vocabulary>
 }
 
 interface Commands {
   readonly input: v.StrictObjectSchema<v.ObjectEntries, undefined>
-  /** "The" may only follow a linking word, so that "light the lamp" is not taken for a name. */
+  /** The error for a wrong command quotes this. */
   readonly example: Fields
-  /** Returns the nouns before the first linking word, without labels such as the 2 in "pump 2". */
+  /** Whole commands that take one press. */
   readonly buttons?: readonly { readonly id: string; readonly label: Text; readonly input: Fields }[]
   /** What `set_NOUN` is made from. A kind that leaves this out has a tool of that name already. */
   readonly tool?: {
@@ -41,22 +41,22 @@ interface Commands {
 
 export interface Entity {
   readonly kind: EntityKind
-  /** The substances in which a quantity may be measured, such as air or soil. */
+  /** No two entities of an agent share one, whatever their kinds. */
   readonly id: string
   readonly label: Text
   /** All that the owner calls it. */
   readonly names: readonly string[]
-  /** Things that are watered. An output may be named after one. */
+  /** The first stands for the entity as a whole. */
   readonly properties: readonly Property[]
   /** What `GET /api/devices` shows. It has each property's value under its key, or null while that is unknown. */
   state(language?: string): Fields
   /** Only what is measured has a reading, which can fail or grow stale. */
   reading?(): Reading
-  /** These quantities are taken to describe the room's air, unless the channel's name says otherwise. */
+  /** `confirm` by default. */
   readonly byModel?: OutputConfig['byModel']
   /** It gets checked input from a caller who has the right. It refuses by throwing a `HerculesError`. */
   command?(input: Fields, cause: Cause): Promise<void> | void
-  /** After a linking word these state a time, not a name: "the light in the morning". */
+  /** Whatever else its own card needs to know. */
   about?(): object
   readonly homeAssistant?: HomeAssistantParts
 }
@@ -65,26 +65,26 @@ export interface Property {
   readonly key: string
   /** A `share` goes from 0 to 1. A `duration` is in milliseconds, and its key ends in `Ms`. */
   readonly type: 'number' | 'share' | 'duration' | 'flag' | 'choice' | 'text'
-  /** The token's text, normalised by `fold`. */
+  /** One English sentence, for those who read metrics. */
   readonly meaning: string
-  /** A comma, a full stop or the like stands before the token. */
+  /** Follows the entity's name. The first property needs none. */
   readonly label?: Text
   readonly quantity?: Quantity
   readonly unit?: string
   readonly decimals?: number
-  /** Where the token starts in the text. */
+  /** Where the value ought to stay. Rounding never hides that it is outside. */
   readonly limits?: Limits | undefined
-  /** The text has a question mark somewhere in it. */
+  /** Each value of a `choice`, with the word for it. */
   readonly choices?: Readonly<Record<string, Text>>
-  /** Longer texts are not parsed. */
+  /** The command `{ KEY: value }` sets it. A `number` needs both bounds, and a `duration` cannot be set. */
   readonly settable?: { readonly min?: number; readonly max?: number; readonly step?: number }
-  /** A joint is the punctuation inside air.temperature, pump_2 and включи-ка. */
+  /** It is a metric, but has no MQTT topic and no place on a card. */
   readonly metricOnly?: true
 }
 
-/** Signs and separators stay with their digits, so -5, 5-10 and 6:30 are never read as 5 or 30. */
+/** One of Home Assistant's entities, with the options of its MQTT platform. */
 export interface Component extends Fields {
-  /** Smileys and garden emoji count as pauses. Others, such as ❌, ⏰ and 🤔, might change the meaning. */
+  /** It is unique within the agent, and never changes: Home Assistant keeps an entity's history by it. */
   readonly id: string
   readonly name: string
   readonly platform: string
@@ -92,7 +92,7 @@ export interface Component extends Fields {
 
 /** A kind gives these if Home Assistant has a better form for it than a list of properties. */
 interface HomeAssistantParts {
-  /** A sentence is split into tokens, its names are found, and a match of the grammar gives its intent. */
+  /** It gets the component of each property, and then of each button. Only those that the broker may command have a `command_topic`. */
   components?(plain: readonly Component[]): Component[]
   attributes?(): Fields
   /** The whole command, for a value that came alone on its property's topic. */

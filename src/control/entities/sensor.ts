@@ -1,4 +1,4 @@
-/** Picks one intent. Conflicting readings switch nothing, and one unsure reading makes the result unsure. */
+/** One channel of a sensor, as an entity. */
 import { word } from '../../base/messages.ts'
 import { channelLabel, opens } from '../../base/profile/labels.ts'
 import type { BaseProfile, ChannelConfig } from '../../base/profile/profile.ts'
@@ -17,7 +17,7 @@ type Copied = 'id' | 'device' | 'quantity' | 'unit' | 'decimals' | 'binary' | 'l
 
 export interface ChannelAbout extends Pick<ChannelConfig, Copied> {
   readonly names: Names
-  /** This destination stands for the peer's own callback route, whose address is looked up when sending. */
+  /** A binary channel that reads "open" and "closed" rather than "on" and "off". */
   readonly opens: boolean
   readonly everyMs: number
   readonly override?: Override | undefined

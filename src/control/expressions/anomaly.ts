@@ -1,4 +1,8 @@
-/** The fields that agents and hubs share. The caller reached `origin`, and requests go to `path`. */
+/**
+ * Learns where a channel normally stays. It keeps only the lowest and highest value of each of the last 28
+ * periods (days, by default), and sets aside the most extreme quarter of them: a bad week teaches it
+ * nothing, while a weekend, two days in seven, counts as normal, and so does a change that lasts.
+ */
 import { DAY } from '../../base/duration.ts'
 
 export const PERIODS_TO_LEARN = 7
@@ -10,7 +14,7 @@ const MARGIN = 1 / 2
 
 type Extremes = readonly [low: number, high: number]
 
-/** The breaker stays open from the moment it trips until the next success. */
+/** All that a detector knows, as plain data. */
 export interface Learned {
   readonly periods: readonly Extremes[]
   readonly current?: Extremes | undefined
@@ -20,7 +24,7 @@ export interface Learned {
 
 interface DetectorOptions {
   readonly learningMs: number
-  /** Runs one attempt. While the breaker is open, only one attempt may be under way. */
+  /** The least margin, so that a channel that has never moved may still flicker in its last digit. */
   readonly leastMargin: number
 }
 
@@ -39,7 +43,7 @@ export class AnomalyDetector {
     return this.#learned
   }
 
-  /** Opens the breaker for twice as long as last time. Concurrent failures count as one. */
+  /** Of the latest value; undefined while it learns. */
   get anomalous(): boolean | undefined {
     return this.#usual && this.#learned.anomalous
   }

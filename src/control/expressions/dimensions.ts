@@ -5,13 +5,13 @@ import { constant, type Expression, operation, type Operator, type Term, unitOf 
 import { texts } from './texts.ts'
 
 export interface Dimension {
-  /** Whether the budget is spent. The notice stays until half is free, so that it does not flap. */
+  /** Undefined for a bare number, and for a product, whose unit only its writer knows. */
   readonly unit?: string | undefined
-  /** Joins the providers into one model. Nothing is loaded or sent until the first request. */
+  /** The units of the channels in it. */
   readonly sources: readonly string[]
   /** Readings added less readings subtracted: how often the zero of a scale such as °F counts in it. */
   readonly readings: number
-  /** Less than a millisecond left counts as a timeout, because the providers' time shares are fractional. */
+  /** It has a converted number that could be meant as a reading or as a difference. */
   readonly ambiguous?: boolean | undefined
 }
 

@@ -1,4 +1,4 @@
-/** Whether the model may see private facts and lessons. By default only one on the local network may. */
+/** A parsed condition, and what it comes to. On and true are 1, off and false are 0, unknown is undefined. */
 import type { ChannelConfig } from '../../base/profile/profile.ts'
 import { decimalsFor, type Limits } from '../../base/protocol/excursion.ts'
 
@@ -88,7 +88,7 @@ function evaluate(expression: Expression, values: Values): Value {
   return Number.isFinite(result) ? result : undefined
 }
 
-/** The model that the profile or the environment names. There is none while the variables are invalid. */
+/** Ignores the dust of binary fractions, so that 20.3 - 20.1 is not more than 0.2. */
 function difference(a: number, b: number): number {
   return Math.abs(a - b) <= 1e-12 * Math.max(1, Math.abs(a), Math.abs(b)) ? 0 : a - b
 }
@@ -103,7 +103,7 @@ export function unitOf(term: Term): string {
   return term.kind === 'rate' ? `${term.channel.unit}/min` : term.channel.unit
 }
 
-/** A reply in the form that all dialects share, not yet cleaned or checked. */
+/** Each number that the term is compared with, as a limit: `soil < 30` gives `{ min: 30 }`. */
 export function thresholdsOf(node: Expression | undefined, term: Term): Limits[] {
   if (node?.kind !== 'operation') return []
   const { operator, left, right } = node
@@ -114,7 +114,7 @@ export function thresholdsOf(node: Expression | undefined, term: Term): Limits[]
   return [operator.startsWith('<') === (subject === left) ? { min: number.value } : { max: number.value }]
 }
 
-/** The tokens used, or zero if the provider did not say. */
+/** `soil < 30 (soil = 27.5 %)`: the answer to "why?", in no particular language. */
 export function explain({ text, terms, root }: Condition, values: Values): string {
   return `${text} (${terms.map(term => `${term.text} = ${show(term, values.valueOf(term), root, true)}`).join(', ')})`
 }

@@ -1,4 +1,4 @@
-/** Returns the model that was chosen automatically, if the profile named none. */
+/** Reads a condition and checks its names, types and units. Nothing in it is ever run as code. */
 import { MAX_CONDITION_LENGTH, readNumber } from '../../base/profile/fields.ts'
 import { DAY, formatDuration, parseDuration } from '../../base/duration.ts'
 import { DEFAULT_LEARNING_MS, PERIODS_TO_LEARN } from './anomaly.ts'
@@ -23,7 +23,7 @@ const LONGEST_WINDOW = 7 * DAY
 const LONGEST_LEARNING = 91 * DAY
 const FUNCTIONS = [...AGGREGATES, 'anomaly'] as const
 
-/** Reads a token count, which Yandex sends as a string. An implausible value counts as not reported. */
+/** What the names in a condition stand for. */
 type Vocabulary = Pick<Names, 'has' | 'term' | 'source'>
 
 /** A part of the text with what is known about it. */
@@ -138,7 +138,7 @@ class Parser {
   #call(name: string, start: number): Term {
     const scanner: Scanner = this.#scanner
     const kind = FUNCTIONS.find(known => known === name.toLowerCase())
-    // Appends `path` to the address, first removing an `ending` that the owner may have pasted with it.
+    // The names are short, so the nearest one often means something else: abs and avg, mean and min.
     if (!kind) scanner.fail(texts.noFunction({ name, known: FUNCTIONS.join(', ') }), start)
     const nameAt = scanner.position
     const id = scanner.take(spelling.NAME) ?? scanner.fail(texts.expectedChannel({ kind }))
@@ -171,7 +171,7 @@ class Parser {
     if (!this.#scanner.take(/\)/y)) this.#scanner.fail(texts.unclosed)
   }
 
-  /** Keeps only the fields of a tool that are sent to the provider. */
+  /** A device that happens to be called `no` or `on` is still that device. */
   #keyword(word: RegExp): boolean {
     return !this.#names.has(this.#scanner.peek(word) ?? '') && this.#scanner.take(word) !== undefined
   }

@@ -25,7 +25,7 @@ export class Scanner {
     return this.position === this.#text.length
   }
 
-  /** Some servers report an error under HTTP 200. The real status, if any, is then in the body. */
+  /** What a sticky pattern matches next, if anything. */
   peek(pattern: RegExp): string | undefined {
     pattern.lastIndex = this.position
     return pattern.exec(this.#text)?.[0]
@@ -47,7 +47,7 @@ export class Scanner {
     throw new HerculesError(code, texts.at({ character: position + 1, quote, message }))
   }
 
-  /** Reads Retry-After. A date is compared with the server's clock, since a Pi's may be wrong. */
+  /** Runs `read`, and adds `position` to its complaint if it has one. */
   at<Result>(position: number, read: () => Result): Result {
     try {
       return read()

@@ -1,4 +1,4 @@
-/** Ollama's default of 4,096 tokens is too little for tools and a conversation. */
+/** How the pieces of a condition may be written. Every pattern is sticky. */
 import type { Operator } from './expression.ts'
 
 const word = (spellings: string): string => `(?:${spellings})(?![\\p{L}\\d_.-])`
@@ -27,7 +27,7 @@ export const PRODUCTS: Spellings = [
 export const NOT = pattern(`${word('not|не')}|!`)
 export const ON = pattern(word('on|true|yes|вкл'))
 export const OFF = pattern(word('off|false|no|выкл'))
-/** With Ollama's default of five minutes, most questions would wait for the model to load again. */
+/** A skill package writes its own names in braces. */
 export const NAME = /\p{L}[\p{L}\d_.-]*|\{[^{}]*\}/uy
 export const NUMBER = /\+?(?:\d+(?:[.,]\d+)?|\.\d+)/y
 const KEYS = 'for|until|during|then'

@@ -1,4 +1,4 @@
-/** An empty chat loads the model. With other options than usual, the next request would reload it. */
+/** What is wrong with a condition, and how to mend it. */
 import { defineTexts } from '../../base/messages.ts'
 
 const en = {

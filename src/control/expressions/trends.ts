@@ -10,7 +10,7 @@ import { SavedValues } from '../rules/saved.ts'
 import { SlidingWindow } from './window.ts'
 
 const SAVE_EVERY_MS = HOUR
-/** The chosen model may have been removed, so the next request chooses again. */
+/** An anomaly is at least this many steps of the channel's last digit. */
 const LEAST_STEPS = 5
 
 type TrendTerm = Extract<Term, { spanMs: number }>
@@ -31,7 +31,7 @@ interface Trend {
   save?(): void
 }
 
-/** Picks the newest model that supports tools. A model in Ollama's cloud is used only when named. */
+/** The windows and anomaly detectors that rules use. Terms that can share one do. */
 export class Trends {
   readonly #options: TrendsOptions
   readonly #learned: SavedValues<Learned>
@@ -40,7 +40,7 @@ export class Trends {
   #byKey = new Map<string, Trend>()
   #byTerm = new Map<string, Trend>()
 
-  /** With truncation on, Ollama silently drops the oldest messages when the context overflows. */
+  /** `onFilled` hears that a window of the channel has been read from the history. */
   constructor(options: TrendsOptions, onFilled: (channel: string) => void) {
     this.#options = options
     this.#onFilled = onFilled

@@ -5,7 +5,7 @@ import type { Aggregate, Value } from './expression.ts'
 const SLICES = 100
 
 interface Summary {
-  /** OpenAI's reasoning models refuse `max_tokens`, while many other servers know only that name. */
+  /** When its last sample came. */
   readonly end: number
   readonly coveredMs: number
   /** Value times milliseconds. */
@@ -19,9 +19,9 @@ const NOTHING: Summary = { end: -Infinity, coveredMs: 0, area: 0, change: 0, min
 
 interface WindowOptions {
   readonly spanMs: number
-  /** Servers refuse an empty list of tools. */
+  /** Between samples further apart than this, nothing is known. */
   readonly longestGapMs: number
-  /** A turn that another provider wrote has no reasoning, but the field must still be there. */
+  /** The value holds until the next sample, as a door's does, instead of moving evenly towards it. */
   readonly stepped: boolean
 }
 
@@ -63,7 +63,7 @@ export class SlidingWindow {
     this.#dropThrough(time - spanMs)
   }
 
-  /** The kind of a failure, which decides whether the request is tried again. */
+  /** Unknown until readings cover half of the window. A rate is per minute. */
   value(aggregate: Aggregate): Value {
     const total = merge(merge(this.#leaving.at(-1) ?? NOTHING, this.#arrivedTotal), this.#open)
     if (total.coveredMs < this.#options.spanMs / 2) return undefined

@@ -1,4 +1,4 @@
-/** The provider did not reply in time. */
+/** A sample keeps the unit, limits and calibration that its channel had when it was taken. */
 import { isDeepStrictEqual } from 'node:util'
 import { type Convert, converter } from '../../base/profile/units.ts'
 import type { Reader } from '../../base/store/store.ts'

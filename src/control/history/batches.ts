@@ -4,18 +4,18 @@ import { later, type NewGap } from './gap-writer.ts'
 import { SAMPLES_PER_PACK } from './packs.ts'
 import type { NewSample } from './sample-writer.ts'
 
-/** Wraps the model so that it keeps to this caller's budget and to the budget of all callers together. */
+/** The store counts changes, not samples, when it bounds its memory and the length of a transaction. */
 const ENTRIES_PER_BATCH = SAMPLES_PER_PACK
 
-/** A timed-out or cancelled call stays charged, as the provider may bill it. Other failures are free. */
+/** What one event adds to the log. */
 export interface Entry extends Omit<NewSample, 'value'> {
   /** Null for a failed read; undefined if there was no read. */
   readonly value: number | null | undefined
-  /** The call's id. It is unique within the conversation, even if the provider repeats or omits ids. */
+  /** A gap that is open at this time. A good value ends it. */
   readonly gap: NewGap | undefined
 }
 
-/** The arguments as the model wrote them, not yet checked. Text that was not JSON stays a string. */
+/** Samples of one channel that never reached the disk. */
 interface Loss {
   readonly from: Stamp
   readonly to: Stamp
@@ -24,12 +24,12 @@ interface Loss {
 
 export interface Batch {
   readonly entries: Entry[]
-  /** Data that must go back to the provider that issued it, and to no other: Gemini's signature, say. */
+  /** By channel: what was dropped just before these entries. */
   losses: Map<string, Loss> | undefined
   next?: Batch
 }
 
-/** Only a model that may see private content gets this message. Its reply is then private too. */
+/** Hands entries to the store a few at a time. A batch that the store drops is counted in the one after it. */
 export class Batches {
   readonly #store: Store
   readonly #write: (batch: Batch) => void

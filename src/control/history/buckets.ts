@@ -8,11 +8,11 @@ export interface Bucket {
   readonly min: number
   readonly mean: number
   readonly max: number
-  /** The trace id of the request that needs this completion, if any. */
+  /** Present if it was recorded under earlier settings: the limits of that time, in the present unit. */
   readonly limits?: NonNullable<Basis['limits']>
 }
 
-/** The model that answered, spelled as in `Model.names`. */
+/** Sorts tallies into equal slices of a period. A slice with no good sample gives no bucket. */
 export class Buckets {
   readonly #from: number
   readonly #width: number
@@ -29,7 +29,7 @@ export class Buckets {
     const index = Math.floor(((tally.firstAt + tally.lastAt) / 2 - this.#from) / this.#width)
     this.#limits.set(index, limits)
     const slice = this.#slices.get(index)
-    // The models as `provider/model`, in the order in which they are tried.
+    // A clock that went back fills a slice twice.
     const firstAt = Math.min(slice?.firstAt ?? Infinity, tally.firstAt)
     const lastAt = Math.max(slice?.lastAt ?? -Infinity, tally.lastAt)
     this.#slices.set(index, Object.assign(add(slice, tally), { firstAt, lastAt }))

@@ -16,7 +16,7 @@ export class ValueChanges {
   /** Moves to a higher value, and to a lower one. */
   rises: Moves = { count: 0, lastAt: undefined }
   falls: Moves = { count: 0, lastAt: undefined }
-  /** Whether a model may see private content: by default, only if it is surely on the owner's network. */
+  /** Some hours are kept only as roll-ups, so there may have been more moves. */
   coarse = false
   first: Point | undefined
   last: Point | undefined
@@ -46,7 +46,7 @@ export class ValueChanges {
       this.countedFrom = point
     } else if (point.value > last.value) {
       this.rises = { count: this.rises.count + 1, lastAt: point.at }
-      // Removes private content but keeps every turn, so that calls and results still pair up.
+      // A count that leaps straight back was misread, not reset.
       if (this.#beforeFall && point.value >= this.#beforeFall.value)
         this.countedFrom = this.#beforeFall.countedFrom
       this.#beforeFall = undefined

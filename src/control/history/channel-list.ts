@@ -19,7 +19,7 @@ export function channelsInUse(store: Store): string[] {
   return store.all<{ id: string }>('SELECT id FROM history_channels WHERE NOT removed').map(row => row.id)
 }
 
-/** One configured provider. Each attempt has a time limit, and fails only with a `Fault` safe to show. */
+/** A channel whose basis changes must have no sample in the block that is being written. */
 export function saveChannel(store: Store, channel: ChannelInfo): void {
   const before = presentBasis(store, channel.id)
   if (before && ifDifferent(before, channel)) {

@@ -6,7 +6,7 @@ import type { ChannelInfo } from './records.ts'
 import { durationText } from '../../base/texts.ts'
 import { texts } from './texts.ts'
 
-/** Loads the model in the background. Ollama stops loading when a request times out and hangs up. */
+/** A clock that is kept in time is nudged by less. */
 const LEAST_JUMP_MS = 2 * SECOND
 
 interface Moment {
@@ -14,14 +14,14 @@ interface Moment {
   readonly monotonic: number
 }
 
-/** A failure is ignored here, because the next request will report it. */
+/** Follows one channel of the running profile, and finds the time for which it has no values. */
 export class ChannelWatch {
   readonly channel: ChannelInfo
-  /** Builds the message from the cause, the server's words and the fix. The unredacted words are dropped. */
+  /** The last event, or the moment the channel was first configured. */
   #heard: Moment
-  /** Merges the system messages, because some models' templates, such as Qwen's, refuse a second one. */
+  /** Silence is not counted from before a reload, which may have changed how often the channel is read. */
   readonly #configured: Moment
-  /** Servers may echo only a part of a key, so a run of this many of its characters counts as the key. */
+  /** Set from the first failed read until a good one. */
   #trouble: NewGap | undefined
 
   constructor(channel: ChannelInfo, stamp: Stamp, monotonic: number, before?: ChannelWatch) {
@@ -44,7 +44,7 @@ export class ChannelWatch {
     const { stamp, monotonic: then } = this.#heard
     const { every } = this.channel
     const skipped = now.at - stamp.at - (monotonic - then)
-    // A cautious estimate: English has about four bytes per token, and Russian about six.
+    // When a clock is first set, the times before are corrected, and leave no hole.
     if (skipped <= Math.max(every, LEAST_JUMP_MS) || (stamp.era !== null && now.era === null))
       return undefined
     const detail = texts.clockJumped({ length: durationText(skipped) })

@@ -5,7 +5,7 @@ import { readSamples } from './packs.ts'
 import type { Basis } from './records.ts'
 import type { SampleRow, Span } from './spans.ts'
 
-/** A made-up id has nine letters and digits, which even the strictest servers accept. */
+/** Samples of one channel in one block. Their times are as stamped, without the correction. */
 export interface Stretch extends Pick<Span, 'epoch' | 'block' | 'era' | 'correction' | 'every'> {
   readonly channel: string
   readonly steady: number
@@ -32,7 +32,7 @@ export function removedThrough(reader: Reader): number {
   return (reader.get<{ id: number }>(sql)?.id ?? 1) - 1
 }
 
-/** The monotonic time at which the share ends. */
+/** Keeps retention from deleting the newest `most` samples after an id. It runs inside a change. */
 export function holdUnsent(store: Store, after: number, most: number): void {
   store.run('UPDATE history_state SET unsent_after = ?, most_unsent = ?', after, most)
 }
@@ -43,7 +43,7 @@ export function beforeBlockOf(reader: Reader, id: number): number {
   return (reader.get<{ id: number | null }>(sql, id)?.id ?? 1) - 1
 }
 
-/** This is false from the failure that opens the provider's breaker until it answers again. */
+/** Reads on from an id, to `through` or the end of a block, and says how far it got. */
 export function readAfter(
   reader: Reader,
   after: number,
@@ -78,7 +78,7 @@ export function readAfter(
   return { stretches, end }
 }
 
-/** Asks one provider, with retries. If it keeps failing, requests to it pause and the owner is told. */
+/** How many samples lie between two ids. If only some channels are wanted, it is their share by the roll-ups. */
 export function countBetween(
   reader: Reader,
   after: number,

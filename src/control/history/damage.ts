@@ -1,4 +1,4 @@
-/** Returns the answer or the fault. It throws only for a spent budget or a cancellation. */
+/** Turns what a damaged database lost into gaps. All of this runs inside a change. */
 import type { Store } from '../../base/store/store.ts'
 import type { Stamp } from '../../base/store/timeline.ts'
 import { type GapWriter, later } from './gap-writer.ts'
@@ -12,7 +12,7 @@ import { texts } from './texts.ts'
 const SCANNED_PER_STEP = 100_000
 const ROLLUPS_PER_STEP = 500
 
-/** A retry is made only if half of the remaining time would be left for its answer. */
+/** Whether the newest records were written under another epoch: the file was restored or salvaged since. */
 export function isReplaced(store: Store): boolean {
   const sql = `SELECT 1 FROM history_state
     WHERE epoch != (SELECT epoch FROM sample_blocks ORDER BY id DESC LIMIT 1)`
@@ -25,7 +25,7 @@ interface Beginning extends Stamp {
   readonly survived: number
 }
 
-/** If there is a fallback, one timeout trips the breaker, or each step of a tool loop would wait again. */
+/** A log that has lost its first samples, or all of them, would otherwise pass for a young one. */
 export function noteLostBeginnings(
   store: Store,
   gaps: GapWriter,
@@ -62,7 +62,7 @@ interface Resumption {
   readonly id: number
 }
 
-/** Holds each conversation's pending yes-or-no question. A reload or a restart drops them all. */
+/** The newest samples leave no hole in the sequence when they are lost, only time that nothing explains. */
 export function noteLostEnding(
   store: Store,
   gaps: GapWriter,
@@ -106,7 +106,7 @@ interface OldBlock {
   readonly shift: number
 }
 
-/** Removes and returns the pending question, since whatever is said next closes it. */
+/** Looks through some blocks of earlier epochs for holes in the sequence, and says whether more remain. */
 export function auditStep(store: Store, gaps: GapWriter): boolean {
   let scanned = 0
   while (scanned < SCANNED_PER_STEP) {
@@ -124,7 +124,7 @@ export function auditStep(store: Store, gaps: GapWriter): boolean {
   return true
 }
 
-/** The key keeps a model from answering for a person, and one relayed caller from answering for another. */
+/** A second damage has the whole log audited again. */
 const NOTED = "SELECT 1 FROM gaps WHERE channel = ? AND to_at = ? AND cause = 'storage-failed'"
 
 function noteHoles(store: Store, gaps: GapWriter, { id: block, era, shift }: OldBlock, rollup: Rollup): void {

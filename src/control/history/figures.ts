@@ -50,12 +50,12 @@ export class Figures {
     return this.#total?.firstAt
   }
 
-  /** Says that something was opened or closed. It counts only if an output is a valve or a vent. */
+  /** Coverage is counted up to `to`. Undefined if the period has no good sample. */
   summary(to = this.#period.to): Summary | undefined {
     return summarise(this.#total, { from: this.#period.from, to }, this.#firstEvery)
   }
 
-  /** Words for each kind of output's work. Advice uses them too, so they count only with `UNDER_WAY`. */
+  /** Gives the tallies that it counted. */
   add(part: Measured): readonly Tally[] {
     const { span, tallies, limits } = inPresentUnit(part, this.#present)
     if (!this.#total) this.#firstEvery = span.every

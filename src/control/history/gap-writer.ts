@@ -11,11 +11,11 @@ export interface NewGap {
   readonly cause: GapCause
   readonly detail: Text
   readonly lost?: number
-  /** Matches advice, an offer or an apology, none of which says what state anything is in. */
+  /** It lasted at least this long, whatever the clock says. */
   readonly leastMs?: number
 }
 
-/** Matches a sentence that refers back, as with "it", to an output that was just mentioned. */
+/** Writes gaps, inside a change. A channel has at most one open gap. */
 export class GapWriter {
   readonly #store: Store
   /** By era: a gap can be written after the correction of the time it began at. */
@@ -25,7 +25,7 @@ export class GapWriter {
     this.#store = store
   }
 
-  /** Matches a clause about what may or should be, not about what is. */
+  /** Ends an open gap of another cause, and leaves one of the same cause as it is. */
   open(channel: string, gap: NewGap): void {
     if (this.#openCause(channel) === gap.cause) return
     this.close(channel, gap.from)
@@ -41,7 +41,7 @@ export class GapWriter {
     )
   }
 
-  /** Matches a statement of an output's state, even in the middle of advice. */
+  /** A gap that is already over. `beforeId` is the sample that follows it, if that is not the next one. */
   add(channel: string, gap: NewGap, to: Stamp, beforeId?: number): void {
     if (beforeId === undefined && this.#openCause(channel) === 'probe-failed') this.close(channel, gap.from)
     this.#store.run(

@@ -12,15 +12,15 @@ export const ENDINGS: Readonly<Record<PreviousRun['ending'], Explanation>> = {
 
 export interface Evidence {
   readonly previous: PreviousRun | undefined
-  /** `elsewhere` lists other agents' outputs. */
+  /** No write failed, and no damage was found, since the previous run last saved. */
   readonly whole: boolean
   /** The database lacks writes that had been acknowledged. */
   readonly wentBack: boolean
-  /** Whether the clause holds whatever the output is doing now, like "the fan keeps the leaves dry". */
+  /** The database has a new epoch. */
   readonly replaced: boolean
 }
 
-/** Splits a sentence into folded clauses, without Markdown, emoji and invisible characters. */
+/** Why nothing was recorded between the last sign of life and this start. */
 export function explainOutage({ previous, whole, wentBack, replaced }: Evidence): Explanation {
   if (wentBack) return { cause: 'storage-failed', detail: texts.wentBack }
   if (previous?.unsavedSince) return { cause: 'storage-failed', detail: texts.diskFull }

@@ -10,18 +10,18 @@ const SAMPLE_BYTES = 14
 const LONGEST_PACK_MS = 0xffff
 
 export interface Packed {
-  /** Other agents' outputs, since the model may make false claims about those too. */
+  /** Orders the samples of all channels. */
   readonly id: number
-  /** The monotonic time by which the answer is needed. */
+  /** Stands for the channel within the block. */
   readonly slot: number
-  /** Maps a tool's name to the reason why its last call failed. */
+  /** Counts the channel's samples within the block, from 0. */
   readonly index: number
   /** As stamped. */
   readonly at: number
   readonly value: number | null
 }
 
-/** The error's message names the provider's address, so it needs the right to read private data. */
+/** Whether `next` may join the samples that wait to be saved together. */
 export function hasRoom(pack: readonly Packed[], next: Packed): boolean {
   return pack.length < SAMPLES_PER_PACK && next.at - (pack[0] ?? next).at <= LONGEST_PACK_MS
 }
@@ -40,7 +40,7 @@ export function savePack(store: Store, pack: readonly Packed[]): void {
   store.run('INSERT INTO sample_packs VALUES (?, ?, ?)', first.id + pack.length - 1, first.at, data)
 }
 
-/** Runs a call. If it is wrong or refused, the model gets the error, to act on or to explain. */
+/** The samples from one id to another, both included: of one slot, or of all. */
 export function readSamples(reader: Reader, firstId: number, lastId: number, onlySlot?: number): Packed[] {
   const packs = reader.all<{ last_id: number; at: number; data: Buffer }>(
     'SELECT * FROM sample_packs WHERE last_id >= ? AND last_id < ? ORDER BY last_id',

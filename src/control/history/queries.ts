@@ -26,21 +26,21 @@ const ALWAYS: Period = { from: -Infinity, to: Infinity }
 const DEFAULT_PAGE = 2000
 const LARGEST_PAGE = 10_000
 const MOST_POINTS = 5000
-/** Replaces what a model's final answer says about writes and outputs with the request's own records. */
+/** What one query may cost, since it holds the event loop: samples of all channels passed over, and samples taken. */
 const MOST_SCANNED = 250_000
 const MOST_CHARTED = 25_000
 const SCANNED_PER_SLICE = 1024
 
 export interface PageRequest extends Period {
   readonly channel: string
-  /** Matches an order to change something, even one that names no output. */
+  /** The `next` of the page before. */
   readonly after?: string | undefined
   readonly limit?: number | undefined
 }
 
 export interface Page {
   readonly samples: Sample[]
-  /** Other agents' outputs, since the model may make false claims about those too. */
+  /** Each gap of the period is on one page only. */
   readonly gaps: Gap[]
   /** Null on the last page. A page before it can be short. */
   readonly next: string | null
@@ -52,7 +52,7 @@ export interface Chart {
   readonly gaps: Gap[]
 }
 
-/** A proposed rule is described from the rule and its backtest, so the model's account is dropped. */
+/** What listing samples needs: an agent's own log, or a hub's copy of it. */
 export interface SampleLog extends Pick<History, 'channel' | 'channels' | 'page' | 'gaps' | 'lastRecord'> {
   walkAsRecorded(channel: string, period: Period): Iterable<Part<Provenance>>
 }
@@ -65,7 +65,7 @@ export class History {
     this.#reader = reader
   }
 
-  /** If no output is named, "it" could be any of them. */
+  /** Every channel that was ever logged, as last configured. */
   channels(): LoggedChannel[] {
     return this.#reader
       .all<{ info: string; removed: number }>('SELECT info, removed FROM history_channels ORDER BY id')
@@ -147,7 +147,7 @@ export class History {
     }
   }
 
-  /** Requests that are under way, and those that could not be saved to disk. */
+  /** The time of a channel's newest sample, or of the end of its newest gap if that came after. */
   lastRecord(channel: string): { at: number; clockSynced: boolean } | undefined {
     const sql = 'SELECT block FROM rollups WHERE channel = ? ORDER BY block DESC LIMIT 1'
     const newest = this.#reader.get<Pick<Span, 'block'>>(sql, channel)
@@ -174,7 +174,7 @@ export class History {
     for (const part of this.walkAsRecorded(channel, period)) yield inPresentUnit(part, present)
   }
 
-  /** This save is not awaited, so a move to safe is not delayed. It still reaches disk before any grant. */
+  /** A period's tallies in the present unit, an hour at a time: its roll-up if that `isEnough`, or else its samples. */
   *outline(
     channel: string,
     period: Period,

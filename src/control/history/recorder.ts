@@ -20,11 +20,11 @@ import { SampleWriter } from './sample-writer.ts'
 import { texts } from './texts.ts'
 
 export interface RecorderOptions extends AllowanceParts, Uses<'clock' | 'log'> {
-  /** Hashes a request without its timeout and trace id, the only fields that a retry may change. */
+  /** Labels every sample of this run as simulated. */
   readonly simulated: boolean
 }
 
-/** Sorts keys, because some JSON libraries write them in a new order each time. */
+/** Writes every reading to the log, and a gap for all the time that has none. */
 export class Recorder {
   readonly #options: RecorderOptions
   readonly #store: Store
@@ -62,7 +62,7 @@ export class Recorder {
     })
   }
 
-  /** How a request was answered. `tool` is a direct tool call, made without a sentence. */
+  /** Call this before `timeline.start()`, which can correct the times of an earlier run at once. */
   start(sensors: readonly SensorConfig[], config: HistoryConfig): void {
     const { timeline } = this.#options
     const now = timeline.stamp()
@@ -105,7 +105,7 @@ export class Recorder {
     this.#batches.add({ channel: watched.channel, at: now.at, era: now.era, value, gap })
   }
 
-  /** How many requests fell in each of `LATENCY_BANDS_MS`. */
+  /** Call this before the store closes. */
   stop(): void {
     if (!this.#running) return
     const { timeline, clock } = this.#options
@@ -120,7 +120,7 @@ export class Recorder {
     })
   }
 
-  /** Counts the requests answered since the start, in plain numbers to keep the cost per request low. */
+  /** Writes something rare at once, in its place among the samples. It ends their block. */
   #keep(change: () => void): void {
     this.#batches.cut()
     this.#store.keepInOrder(() => {
@@ -177,7 +177,7 @@ export class Recorder {
     }
   }
 
-  /** A skill's answer is certain, since it understood every word. A model's answer is less so. */
+  /** Audits and prunes by one small step in each round of writes, from the start of a block until nothing is left to do. */
   #upkeep(): void {
     if (!this.#upkeepDue || !this.#running) return
     const { timeline } = this.#options

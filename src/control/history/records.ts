@@ -28,15 +28,15 @@ export interface ClockState {
 }
 
 export interface Sample extends ClockState {
-  /** A stray yes or no is not forwarded, since a peer may still hold a question that was dropped here. */
+  /** Changes with a restore or a new database, after which a `seq` can come again. */
   readonly epoch: string
-  /** A skill found no such sensor. Its answer stands, because a model could only make up a value. */
+  /** Counts the samples of one channel from 1. */
   readonly seq: number
   readonly at: number
   readonly value: number | null
   readonly status: 'ok' | 'failed'
   readonly simulated?: true
-  /** The delegate's lines come first, since the model cannot know that the intended agent is down. */
+  /** Present if the channel's unit, limits or calibration were not what they are now. `value` is in this unit. */
   readonly recordedWith?: Basis
 }
 
@@ -50,11 +50,11 @@ export type GapCause =
 
 export interface Gap extends ClockState {
   readonly from: number
-  /** A request that names the package as its capability may use every tool that the package calls. */
+  /** Null while the gap lasts. */
   readonly to: number | null
   readonly cause: GapCause
   readonly detail?: Text
-  /** Builds the response. The guard's own account of what it did comes before the answer's lines. */
+  /** How many samples were dropped or damaged, where that is known. */
   readonly lost?: number
 }
 

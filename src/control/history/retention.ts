@@ -12,18 +12,18 @@ export interface Now extends Stamp {
   readonly steady: number
 }
 
-/** Whether a model may make this call, or needs approval. The default is `allow`. */
+/** A block, with the id and the times of the one after it, before which all its samples were taken. */
 interface Aged extends Now {
   readonly id: number
   readonly nextId: number
 }
 
-/** Is called when a call is refused or held for approval before it reaches `run`. */
+/** For how long samples fit in `maxSize`, in ms. */
 export function timeThatFits(channels: readonly ChannelInfo[], { maxSize }: HistoryConfig): number {
   return maxSize / channels.reduce((bytesPerMs, { every }) => bytesPerMs + SAMPLE_BYTES / every, 0)
 }
 
-/** Describes the effects that a call to the tool can have. */
+/** Deletes a little of what is past keeping, inside a change, and says whether more remains. */
 export function pruneStep(store: Store, config: HistoryConfig, now: Now): boolean {
   const newestId = store.get<{ id: number | null }>('SELECT max(last_id) AS id FROM sample_packs')?.id ?? 0
   const tooMany = (block: Aged): boolean => (newestId - block.id) * SAMPLE_BYTES > config.maxSize
@@ -66,9 +66,9 @@ function oldestWhile(store: Store, hasSamples: 0 | 1, expired: (block: Aged) => 
   return firstKept < 0 ? blocks : blocks.slice(0, firstKept)
 }
 
-/** The tool can undo, overwrite or move something, rather than only add. */
+/** Age is time that is proved to have passed. The wall clock can only object, so a wrong one deletes nothing. */
 function isOlder(then: Now, ms: number, now: Now): boolean {
   const wallAge = then.era === null && now.era === null ? now.at - then.at : Infinity
-  // The tool can reach beyond this device.
+  // An age below zero shows that one of the two times is wrong, and must not stop pruning for good.
   return now.steady - then.steady > ms && (wallAge > ms || wallAge < 0)
 }

@@ -27,7 +27,7 @@ export function finishRollups(store: Store): void {
       if (total) hold(total, at, every)
       total = add(total, tallyOf(at, value))
     }
-    // Phrases that ask for the tool. If it has nothing to work on, there are none and it is not offered.
+    // Only damage leaves a roll-up with no sample.
     const { id, index } = samples.at(-1) ?? { id: first_id, index: -1 }
     store.run(
       `UPDATE rollups SET last_id = @id, last_seq = @seq, last_at = @lastAt, last_value = @lastValue,
@@ -39,7 +39,7 @@ export function finishRollups(store: Store): void {
   }
 }
 
-/** Removes the arguments that a model filled in needlessly. */
+/** Where a channel's samples ended before a block. `epoch` is null if damage took the block's own row. */
 export interface Ending {
   readonly seq: number
   readonly at: number

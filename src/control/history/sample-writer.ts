@@ -18,13 +18,13 @@ export interface NewSample extends Stamp {
   readonly value: number | null
 }
 
-/** Lists the targets that a call needs permission for. With no input, it lists all possible targets. */
+/** A channel in a block. */
 interface Member {
   readonly slot: number
   count: number
 }
 
-/** The tool's input leaves the device, so a model that has seen private content may not call it. */
+/** The block being written. */
 interface Block {
   readonly id: number
   readonly epoch: string
@@ -42,7 +42,7 @@ export interface SampleWriterOptions {
   readonly onNewBlock: () => void
 }
 
-/** Hints for an MCP client, where those derived from `write` and `sendsAway` are not enough. */
+/** Appends samples, inside a change. Every id and sequence number carries on from what the database holds. */
 export class SampleWriter {
   readonly #options: SampleWriterOptions
   readonly #store: Store

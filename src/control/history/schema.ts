@@ -64,7 +64,7 @@ export const historySchema: Schema = {
   afterLoss: `${RENEW_EPOCH}, audited_block = ${BEGINNING_UNAUDITED}`,
 }
 
-/** Whom the request came from and passed through. Their rights are checked too. */
+/** The id that the next sample takes. Damage can leave a roll-up whose samples are gone. */
 export const NEXT_SAMPLE_ID = `(1 + max(
   coalesce((SELECT max(last_id) FROM sample_packs), 0),
   coalesce((SELECT max(id) FROM sample_blocks), 0),

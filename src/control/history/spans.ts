@@ -1,4 +1,4 @@
-/** Whether the call is allowed or, with no input, whether any call to the tool could be. */
+/** Reading one channel in the order it was recorded. A span is the channel's share of one block. */
 import { HOUR } from '../../base/duration.ts'
 import type { Reader } from '../../base/store/store.ts'
 import { basisRanges, earlierAt } from './basis.ts'
@@ -22,13 +22,13 @@ export interface Span {
   readonly simulated: number
   /** Set if the channel's unit, limits or calibration were not what they are now. */
   readonly earlier: Basis | undefined
-  /** Runs a call and records a write in the effects. Throws FORBIDDEN, MODEL_DENIED or NEEDS_APPROVAL. */
+  /** 0 once retention has left only the roll-up. */
   readonly hasSamples: number
   /** Null while the block is still being written. */
   readonly rollup: Tally | null
 }
 
-/** Many past alerts are read, since they are ordered by start and an old one may be the last to end. */
+/** What is true of every sample of a span. */
 export type Provenance = Pick<Span, 'epoch' | 'era' | 'correction' | 'simulated' | 'earlier' | 'every'>
 
 export interface SampleRow {
@@ -41,7 +41,7 @@ export interface SampleRow {
 /** What a span holds of a period. */
 export interface Part<Of = Span> {
   readonly span: Of
-  /** `tellAlerts` runs first, since it refuses a caller who may not read alerts. */
+  /** One for each of `rows`; with no `rows`, the roll-up alone. Each value is held until the next. */
   readonly tallies: readonly Tally[]
   readonly rows?: readonly SampleRow[] | undefined
 }
@@ -104,7 +104,10 @@ export function* spansOf(reader: Reader, channel: string, { from, to }: Period, 
   }
 }
 
-/** Silencing an alarm output only snoozes it. Acknowledging would silence it as long as its cause lasts. */
+/**
+ * A period in few tallies, for a chart. SQLite merges the whole roll-ups of each `widthMs`, which is several
+ * times quicker than fetching them; these do not tell when their extremes were. The rest come as they are.
+ */
 export function coarseParts(
   reader: Reader,
   channel: string,
@@ -184,7 +187,7 @@ export function* partsOf(
     const { rollup } = span
     const inside = rollup && rollup.firstAt >= period.from && rollup.lastAt < period.to
     if (rollup && (!span.hasSamples || (inside && resolution === 'hourly'))) {
-      // The level is above 0 and at most 1. It applies only to dimmable outputs, and only with `on`.
+      // An hour that cannot be split any more belongs to the period that holds its middle.
       const middle = (rollup.firstAt + rollup.lastAt) / 2
       hold(rollup, nextAt, span.every, period.to)
       return { span, tallies: middle >= period.from && middle < period.to ? [rollup] : [] }
@@ -194,7 +197,7 @@ export function* partsOf(
   }
 }
 
-/** The order overrules a stop rule. */
+/** One tally for each row, its value held until the next. `nextAt` is when the sample after the last was taken. */
 export function heldTallies(rows: readonly SampleRow[], nextAt: number, every: number, end: number): Tally[] {
   return rows.map((row, index) => {
     const tally = tallyOf(row.at, row.value)

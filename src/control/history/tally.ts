@@ -1,10 +1,10 @@
 import type { Period } from './records.ts'
 
-/** The verb, such as "resume" or "enable", may ask to end a pause and not to start a run. */
+/** The figures of consecutive samples of one channel: of a single one, of an hour or of a year. */
 export interface Tally {
   firstAt: number
   lastAt: number
-  /** Reads every channel that fits: "temperature?" with two thermometers reads both. */
+  /** Null if the last read failed. */
   lastValue: number | null
   /** Good samples; failed reads are `faults`. */
   count: number
@@ -13,12 +13,12 @@ export interface Tally {
   minAt: number
   max: number
   maxAt: number
-  /** The question asks whether the value is all right. */
+  /** The time for which the good samples stand, and their values summed over that time. */
   heldMs: number
   area: number
 }
 
-/** For each condition that a speaker may state, the abilities that it is odd to turn on and to turn off. */
+/** Failed reads count in `faults`, and in no other figure. */
 export interface Summary extends Pick<Tally, 'count' | 'faults' | 'min' | 'minAt' | 'max' | 'maxAt'> {
   /** Weighted by time. */
   readonly mean: number
@@ -51,7 +51,7 @@ export function hold(tally: Tally, nextAt: number, every: number, end = Infinity
   tally.area += held * tally.lastValue
 }
 
-/** A meter's running total is left out, since it could be mistaken for the use in the period. */
+/** Adds `next` to `total`, which it changes and returns. */
 export function add(total: Tally | undefined, next: Tally): Tally {
   if (!total) return { ...next }
   if (next.min < total.min) {
@@ -72,7 +72,7 @@ export function add(total: Tally | undefined, next: Tally): Tally {
 }
 
 export function meanOf({ area, heldMs, min, max }: Tally): number {
-  // Says that nothing measures the quantity. It is `unhandled`, so a peer with such a sensor is asked first.
+  // Rounding must not put the mean of a steady value outside its own range.
   return heldMs > 0 ? Math.min(Math.max(area / heldMs, min), max) : (min + max) / 2
 }
 
@@ -83,7 +83,7 @@ export function summarise(
 ): Summary | undefined {
   if (!total?.count) return undefined
   const { count, faults, min, minAt, max, maxAt } = total
-  // Says that a value is within its limits. One outside them is already reported with the reading.
+  // The start of the period belongs to the sample just before it.
   const lead = total.firstAt - from
   const covered = total.heldMs + (lead > 0 && lead < every ? lead : 0)
   const coverage = Math.min(1, covered / (to - from))

@@ -45,12 +45,12 @@ export class ActionLog {
     return action
   }
 
-  /** The calls start together, so that no "off" waits while another is being recorded. */
+  /** Resolves once queries see every action so far. */
   async settled(): Promise<void> {
     await this.#store.flush()
   }
 
-  /** Whether rules start this output. They only interrupt one with `safe: on`, so resuming it means "on". */
+  /** Newest first. */
   latest(limit: number, output?: string): Action[] {
     return this.slice({ limit }, output).map(({ item }) => item)
   }
@@ -75,7 +75,7 @@ export class ActionLog {
     return row && toAction(row)
   }
 
-  /** The permission to switch an output, which also covers every other command to it. */
+  /** The ends of the runs that touch a period, newest first. Each has its run's length. */
   runEnds(output: string, from: number, to: number, limit: number): Action[] {
     const sql = `SELECT * FROM actions WHERE changed AND output = ? AND at >= ? AND at - (details ->> 'ranMs') < ?
                  ORDER BY at DESC, id DESC LIMIT ?`

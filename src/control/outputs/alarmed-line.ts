@@ -6,10 +6,10 @@ import { deviceText } from '../../base/texts.ts'
 import type { Lines } from './lines.ts'
 import type { Wiring } from '../../base/profile/profile.ts'
 
-/** `status` and `help` describe only the present, so a past tense is not understood. */
+/** The key of an output's alert is this, followed by the output's id. */
 export const OUTPUT_TROUBLE = 'output:'
 
-/** Makes a tool for each kind of entity that takes commands. Rights are granted as for outputs. */
+/** One output's line: the level that it last took, its lease from the keeper, and an alert for as long as it takes none. */
 export class AlarmedLine {
   readonly #id: string
   readonly #lines: Lines
@@ -17,7 +17,7 @@ export class AlarmedLine {
   readonly #safeLevel: number
   readonly #onLapse: () => void
   #level: number
-  /** The command is checked first, so that the owner is never asked to approve what would be refused. */
+  /** The lease of the present run. */
   #lease: Lease | undefined
 
   constructor(
@@ -41,7 +41,7 @@ export class AlarmedLine {
     return this.#lease?.lapse
   }
 
-  /** `change` means how often an input switched, how much a meter counted, or how another value moved. */
+  /** Begins a run of at most `ms`, which the keeper hears of before the pin moves. */
   begin(level: number, ms: number): boolean {
     const before = this.#level
     this.#lease = this.#lines.leaseOf(this.#id)
@@ -65,7 +65,7 @@ export class AlarmedLine {
     this.#lease?.hold(ms, this.#onLapse)
   }
 
-  /** "When is the pump on?" asks for a timetable, which the history cannot give. */
+  /** Moves to a safe level, which ends any run. */
   rest(level: number): boolean {
     const frozen = this.lapse?.early
     if (!this.#write(level)) return false
@@ -86,7 +86,7 @@ export class AlarmedLine {
     try {
       this.#lines.write(this.#id, level)
     } catch {
-      // The log records only switching, so it cannot say why an output did not switch in the past.
+      // The write before this one has raised the alert, or the next one will.
     }
   }
 

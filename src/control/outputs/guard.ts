@@ -15,11 +15,11 @@ import { deviceText, joined } from '../../base/texts.ts'
 
 export interface GuardOptions extends Omit<OutputServices, 'records' | 'obstacle'> {
   readonly store: Store
-  /** Words the output's runs in the period, and when it last went on and off. */
+  /** What the sensors say against a start: an unmet `requires`, or a stop rule. */
   readonly objection: (command: Command) => Refusal | undefined
 }
 
-/** A rule's reason has English words in it, such as "during", so it is quoted only in English. */
+/** The only way to a pin. Rules, people, peers and the model all pass the same limits here. */
 export class Guard implements GuardedSwitches {
   readonly #services: OutputServices
   readonly #objection: GuardOptions['objection']
@@ -57,7 +57,10 @@ export class Guard implements GuardedSwitches {
     })
   }
 
-  /** If the output is on after all, or is normally on, its last switch is the whole explanation. */
+  /**
+   * Readies the lines for a reloaded profile: removed ones go safe at once, and new ones are claimed when
+   * `pinsFreed` has resolved. The result adopts the profile. If this throws, the old outputs stay.
+   */
   async prepare(
     configs: readonly OutputConfig[],
     drivers: ReadonlyMap<string, Driver>,
@@ -132,7 +135,7 @@ export class Guard implements GuardedSwitches {
     this.#formerIds = this.#services.records.followLines(
       new Map(configs.map(config => [config.id, lineOf(config, drivers)])),
     )
-    // Words the limit that would refuse a start. Locks and blocks are worded with the output's state.
+    // Until the last lines, whoever hears of these actions still finds the outputs that it knows.
     const next = configs.map(config => this.#kept(config) ?? new GuardedOutput(config, this.#services))
     for (const output of next) {
       const other = this.#interlockedWith(output.config)
@@ -152,7 +155,7 @@ export class Guard implements GuardedSwitches {
 
   #obstacle(config: OutputConfig, command?: Command): Refusal | undefined {
     const output = this.#outputs.get(config.id)
-    // Words a model's `output_history` call from the log, since the model's own account is removed.
+    // A command can still be queued on an output that a reload has since replaced.
     if (this.#stopped || output?.config !== config || this.#rewiring.includes(output))
       return { code: 'STOPPING' }
     const lock = this.lockOf(config.id)
@@ -178,7 +181,7 @@ export class Guard implements GuardedSwitches {
 function lineOf({ driver, options }: OutputConfig, drivers: ReadonlyMap<string, Driver>): string {
   const claims = drivers.get(driver)?.claims?.(options) ?? []
   const names = claims.map(claim => (claim.type === 'gpio' ? `gpio ${claim.gpio}` : JSON.stringify(claim)))
-  // Judges a channel's past values, and states their coverage, since a short gap can hide an excursion.
+  // An own driver's options can hold a password, so only their digest is stored.
   return names.join() || digestOf(driver, options)
 }
 

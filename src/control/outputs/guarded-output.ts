@@ -16,7 +16,7 @@ export interface OutputServices extends BudgetServices {
   readonly lines: Lines
   readonly actionLog: ActionLog
   readonly notices: Notices
-  /** An on/off input has no useful highest value, so the answer is the share of the time that it was on. */
+  /** Why this output may not leave safe for reasons outside itself, such as an interlock. */
   readonly obstacle: (output: OutputConfig, command?: Command) => Refusal | undefined
 }
 
@@ -31,9 +31,9 @@ export class GuardedOutput {
   #cancelTimer: Cancel = () => {}
   /** Commands to leave safe go one at a time. */
   #queue: Promise<unknown> = Promise.resolve()
-  /** How often an input went on and off. `atLeast` marks lower bounds, as some detail is no longer kept. */
+  /** Counts moves to safe: a command that waited through one is cancelled. */
   #returns = 0
-  /** How much a meter counted. If it was reset in the period, the amount counts only from `resetAt`. */
+  /** When the latest request for a move to safe arrived. */
   #stopAskedAt = -Infinity
 
   constructor(config: OutputConfig, services: OutputServices) {
@@ -54,7 +54,7 @@ export class GuardedOutput {
     return { on: level > 0, level: this.config.dimmable ? level : undefined, leftMs }
   }
 
-  /** The value at each end of the period, for a channel that is neither an input nor a meter. */
+  /** How long the present run has lasted. */
   get awayMs(): number | undefined {
     return this.#run && this.#now() - this.#run.start
   }
@@ -89,7 +89,7 @@ export class GuardedOutput {
     return moved.then(({ logged }) => logged)
   }
 
-  /** Yielding here keeps a long period from delaying an output's timer. */
+  /** The guard's own move to safe, which nothing refuses. */
   stop(code: StopCode, reason: string, details?: Omit<Refusal, 'code'>): void {
     if (!this.#run) return this.#cancelWaiting()
     if (this.#line.lapse) return this.#settleLapse()
@@ -97,7 +97,7 @@ export class GuardedOutput {
     void this.#log({ on: this.config.safe }, cause, { ...details, ...this.#returnToSafe(cause, code) })
   }
 
-  /** How often and how long an output ran in a period, the present run included. Charts use it too. */
+  /** A stuck line is not tried for ever: its grant stays on record, and `safe-state` comes next. */
   shutDown(): void {
     this.stop('SHUTDOWN', 'the agent was stopped')
     this.#cancelTimer()
@@ -155,7 +155,7 @@ export class GuardedOutput {
   #returnToSafe(cause: Cause, code?: StopCode, level = 1): Outcome {
     this.#cancelWaiting()
     const run = this.#run
-    // Whether a person has paused the rules for this output. For an alarm, that means it is silenced.
+    // It is safe already, and the line may by now be released or another output's.
     if (!run && this.#services.obstacle(this.config)?.code === 'STOPPING') return { outcome: 'done' }
     const endedAgoMs = this.#line.lapse?.agoMs
     if (!this.#line.rest(this.config.safe ? level : 0)) {
@@ -168,7 +168,7 @@ export class GuardedOutput {
     return { outcome: 'done', code, changed: true, ranMs: whole(this.#budget.charge(run, endedAgoMs)) }
   }
 
-  /** If none is named and several are paused, it asks first, since one may be off for repairs. */
+  /** The failure is logged once, and the move when it succeeds, for whoever asked. */
   #retryReturn(cause: Cause, code: StopCode | undefined): void {
     this.#after(RETRY_SAFE_MS, () => {
       const outcome = this.#returnToSafe(cause, code)
@@ -194,7 +194,7 @@ export class GuardedOutput {
     if (ms < Infinity) this.#cancelTimer = this.#services.clock.after(ms, task)
   }
 
-  /** Forbidden outputs are tried first, so that a refusal comes before anything has changed. */
+  /** A run that has run out at the keeper is over, whatever the agent was about to do with it. */
   #settleLapse(): void {
     const [run, lapse] = [this.#run, this.#line.lapse]
     if (!run || !lapse) return

@@ -1,15 +1,15 @@
-/** Makes a tool that lets an output run again. A model may not do so alone: a person must find the cause. */
+/** The arithmetic of an output's limits. Every time here is steady time: see `Timeline.steady`. */
 import type { OutputConfig } from '../../base/profile/profile.ts'
 import { DAY, MINUTE, SECOND } from '../../base/duration.ts'
 import type { Refusal, StopCode } from '../action.ts'
 
 export type Span = readonly [start: number, end: number]
 
-/** `among` means that no output was named, so the order applies to those that are paused. */
+/** What an output has done that its limits still care about. */
 export interface Usage {
   /** Times away from safe in the last 24 hours, by start. */
   readonly runs: readonly Span[]
-  /** A toolset declares a few related tools, the sentences that ask for them, and how results are worded. */
+  /** When it last returned to safe, and whether a limit made it. */
   readonly rest?: { readonly since: number; readonly forced: boolean }
 }
 
@@ -38,7 +38,7 @@ export function refusalToLeaveSafe(output: OutputConfig, usage: Usage, now: numb
     : undefined
 }
 
-/** The part of a toolset that is known even where it does not run. A hub needs it to route a sentence. */
+/** A compressor that has stopped must stay stopped for `minOff`, though running is its safe state. */
 export function shortestRun(output: OutputConfig): number {
   return output.safe ? (output.minOff ?? 0) : 0
 }
@@ -90,7 +90,7 @@ function usedSince(from: number, runs: readonly Span[]): number {
   return runs.reduce((total, [start, end]) => total + Math.max(0, end - Math.max(start, from)), 0)
 }
 
-/** `questions` and `orders` are keyed by a sentence's tag. An order's tag is also its intent's kind. */
+/** While a new run lasts, yesterday's runs slide out of the window, so only the gaps between them cost. */
 function dailyAllowance(limit: number, runs: readonly Span[], now: number): number {
   const windowStart = now - DAY
   let budget = limit - usedSince(windowStart, runs)
@@ -115,7 +115,7 @@ function timeUntilUsedAtMost(target: number, runs: readonly Span[], now: number)
   return enough
 }
 
-/** Reads sentences that hold free text. `writing` lists the kinds of these that change something. */
+/** Keeps the record small. The earlier run is moved later, so it can only count for longer than it should. */
 function mergeClosest(runs: readonly Span[]): Span[] {
   const gaps = runs.slice(1).map(([start], index) => start - (runs[index]?.[1] ?? -Infinity))
   const index = gaps.indexOf(Math.min(...gaps))

@@ -12,7 +12,7 @@ export function sameWiring(a: Wiring, b: Wiring): boolean {
   return describe(a) === describe(b)
 }
 
-/** The tool that the skill calls and is named after in replies. It may be an entity kind's `set_` tool. */
+/** The claimed output hardware. It needs no database, so safe levels come first at start-up and last at shutdown. */
 export class Lines {
   readonly #board: Board
   readonly #keeper: Keeper | undefined
@@ -55,7 +55,7 @@ export class Lines {
     return this.#claimed.has(id)
   }
 
-  /** Makes the tools, in the order in which the manifest lists them. */
+  /** Only the guard may call this. */
   write(id: string, level: number): void {
     const line = this.#claimed.get(id)
     if (!line) throw new HerculesError('HARDWARE', texts.notClaimed)
@@ -90,7 +90,7 @@ interface Failure {
   readonly error: unknown
 }
 
-/** Words each call for adding to a model's answer. A write that is not listed here uses its summary. */
+/** Outputs that failed for one reason, such as a missing chip, share one line. */
 function throwIfAny(failures: readonly Failure[]): void {
   if (failures.length === 0) return
   const lines = [...new Set(failures.map(({ error }) => messageOf(error)))].map(message => {

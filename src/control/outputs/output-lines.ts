@@ -7,7 +7,7 @@ import type { Wiring } from '../../base/profile/profile.ts'
 
 type Drivers = ReadonlyMap<string, Driver>
 
-/** Words a read. It is added only if the model's claims about records had to be removed. */
+/** Lines of which some may be missing after a start. The guard refuses to switch those, and runs the rest. */
 export class OutputLines extends Lines {
   readonly #queue = new SerialQueue()
   /** The outputs whose lines are not missing. */
@@ -24,7 +24,7 @@ export class OutputLines extends Lines {
       if (!held.includes(output.id)) await this.#add(output, drivers).catch(() => {})
   }
 
-  /** The cast is safe, because a vocabulary has every field that is needed to name a device. */
+  /** A line that has been missing since the start does not fail a reload. */
   override claim(outputs: readonly Wiring[], drivers: Drivers): Promise<void> {
     return this.#queue.run(() => {
       this.#present = outputs.filter(output => !this.#isMissing(output))
@@ -49,7 +49,7 @@ export class OutputLines extends Lines {
     }
   }
 
-  /** Checks that the triggers of a skill that switches are plain orders, which makes exact matches safe. */
+  /** Forgets the missing lines that a reloaded profile does not have. */
   keepOnly(outputs: readonly Wiring[]): void {
     this.#missing = outputs.filter(output => this.#isMissing(output))
   }

@@ -7,7 +7,7 @@ import { combined, type Usage } from './limits.ts'
 /** Permission to be away from safe. It is on disk before the pin moves, and until the pin is back. */
 const storedGrant = v.object({
   start: v.number(),
-  /** Patterns that make a wording doubtful. `#` stands for a number, or for a slot that takes one. */
+  /** This is absent when nothing limits the run. */
   ms: v.optional(v.number()),
   /** A limit, not the asker, set its length. */
   forced: v.boolean(),
@@ -38,9 +38,9 @@ const storedRecord = v.pipe(
   }),
 )
 
-/** Without `among`, the slot takes any device of the type. */
+/** What each output has used, by its id. Memory is the truth while the agent runs; the disk is for the next run. */
 export class OutputRecords {
-  /** Finds the devices with this name. An exact spelling wins over an inflected form of another name. */
+  /** Every record that earlier runs meant to leave could be read. */
   readonly whole: boolean
   readonly #store: Store
   readonly #timeline: Timeline

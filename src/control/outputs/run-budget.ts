@@ -5,7 +5,7 @@ import type { Cause, Refusal } from '../action.ts'
 import type { Grant, OutputRecords } from './output-records.ts'
 import { afterRun, refusalToLeaveSafe, type Term, termOf, type Usage } from './limits.ts'
 
-/** The rest is matched first, because comparing words costs far less than reading a slot. */
+/** An "on" that the card has held up for this long is no longer what was asked for. */
 const GRANT_WAIT_MS = 10_000
 
 export interface BudgetServices extends Uses<'timeline' | 'clock'> {
@@ -18,7 +18,7 @@ export interface GrantedRun {
   readonly term: Term
 }
 
-/** The sentence has a question mark, and is not a request such as "could you…?". */
+/** Keeps one output's record: what its limits still allow, and what its runs have cost. */
 export class RunBudget {
   config: OutputConfig
   readonly #services: BudgetServices
@@ -36,7 +36,7 @@ export class RunBudget {
     return termOf(this.config, this.#usage(), start, wantedMs)
   }
 
-  /** Returns the text's folded words, without punctuation, "the" and "please". */
+  /** Records the grant of a run, and says whether that was done in time. */
   grant({ start, term }: GrantedRun, { by, reason }: Cause): Promise<boolean> {
     const cause = { by, reason }
     const { records, clock } = this.#services
@@ -84,7 +84,7 @@ export class RunBudget {
   /** A run is forced to rest if it reached the limit that it began under, or the one in force now. */
   #charge(ms: number, reachedItsLimit: boolean, end = this.#now()): void {
     const forced = reachedItsLimit || this.termOf(end - ms, ms + 1).code !== 'TIME_UP'
-    // Picks the verb that agrees with the name: "the tomatoes are", but "the gas is".
+    // A line that no keeper covers may have stayed on until now, so the rest begins now in any case.
     this.#put({ ...afterRun(this.#usage(), [end - ms, end], forced), rest: { since: this.#now(), forced } })
   }
 

@@ -8,7 +8,7 @@ export interface OutputAbout extends Pick<OutputConfig, 'id' | 'kind' | 'safe' |
   readonly pwm: boolean
   readonly limits: {
     readonly maxOnMs?: number | undefined
-    /** Handles `replyTo`: accepts a request now, and sends the answer by outbox to a registered address. */
+    /** How long a command with no time runs, where there is no `maxOn`. */
     readonly untimedMs?: number | undefined
     readonly maxOnPerDayMs?: number | undefined
     readonly minOffMs?: number | undefined

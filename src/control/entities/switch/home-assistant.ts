@@ -27,14 +27,14 @@ export function componentsOf({ kind, dimmable }: OutputConfig, plain: readonly C
       brightness_state_topic: state,
       brightness_command_topic: command,
       brightness_scale: 100,
-      // Stores `fallback`, which is sent if the agent dies, and returns a function that sends the real reply.
+      // Otherwise an ON goes with every brightness.
       on_command_type: 'brightness',
     },
   }
   return [{ ...on, platform: kind, device_class: undefined, ...(dimmable && builtIn[kind]) }]
 }
 
-/** Checks that the caller still has access. A peer with an old mesh key is answered once it catches up. */
+/** What keeps an output from running. A retained message cannot count down, so waits are times. */
 export function attributesOf(
   { pause, rest, ...view }: OutputView,
   now: number,

@@ -1,4 +1,4 @@
-/** Names an address without its path, because the outbox logs names and a webhook's path is often secret. */
+/** A guarded output, as an entity. Its tool is `set_output`. */
 import * as v from 'valibot'
 import { type Language, spokenFor } from '../../../base/language.ts'
 import { outputLabel } from '../../../base/profile/labels.ts'

@@ -10,14 +10,14 @@ import { endSoFar, gapsIn, type Report } from './report.ts'
 
 export const CHART_POINTS = 600
 
-/** Puts a rule into words, covering every key that changes what the rule does. */
+/** A stretch that was recorded with other settings than the channel has now. */
 export interface Earlier {
   readonly basis: Basis
   readonly from: number
   to: number
 }
 
-/** Words the output's time limit, but only if the guard will allow less than the rule asks for. */
+/** All that a report says about one channel. */
 export interface Analysis {
   readonly channel: LoggedChannel
   readonly summary: Summary | undefined
@@ -27,7 +27,7 @@ export interface Analysis {
   readonly gaps: readonly Gap[]
   readonly buckets: readonly Bucket[]
   readonly firstAt: number | undefined
-  /** Words the output's interlocks, since a backtest may miss them: in summer no fan blocks a heater. */
+  /** How many samples were simulated, have a time in doubt or put right, or are left only in roll-ups. */
   readonly counts: Readonly<Record<'simulated' | 'unsynced' | 'corrected' | 'rolledUp', number>>
 }
 

@@ -18,7 +18,7 @@ const TIME_STEPS = [
 
 type Scale = (value: number) => number
 
-/** Words what a request's tool calls did and found. `Voice.effects` words what happened to outputs. */
+/** The mean as a line, the range behind it, the limits as a band, and gaps hatched. `id` is unique in the page. */
 export function chartSvg(report: Report, analysis: Analysis, id: string): Markup {
   const number = (value: number): string => report.say(numberText(value))
   const { channel, buckets } = analysis
@@ -81,7 +81,7 @@ function merged(stretches: readonly Period[]): Period[] {
   return joined
 }
 
-/** Finds a skill whose trigger covers the whole sentence. A private skill is found only for the owner. */
+/** Round values that enclose all of `values`. */
 function valueTicks(values: readonly number[]): number[] {
   const [least, most] = values.length > 0 ? [Math.min(...values), Math.max(...values)] : [0, 1]
   const margin = most - least > 1e-6 ? 0 : 1
@@ -94,7 +94,7 @@ function valueTicks(values: readonly number[]): number[] {
   return Array.from({ length }, (_, index) => Number(((first + index) * step).toPrecision(12)))
 }
 
-/** A skill's answer. It leaves out what was switched, which is worded from the request's effects. */
+/** Round local times. */
 function timeTicks({ from, to, time }: Report): number[] {
   const rough = (to - from) / MOST_TIME_TICKS
   const step = TIME_STEPS.find(candidate => candidate >= rough) ?? Math.ceil(rough / DAY) * DAY

@@ -22,7 +22,7 @@ const COLUMNS = [
   'seq',
   'epoch',
 ] as const
-/** If this is absent, the status is derived from the request's effects. */
+/** Without it, Excel reads UTF-8 as the local code page. */
 const BYTE_ORDER_MARK = '\uFEFF'
 const ROWS_PER_PIECE = 500
 
@@ -60,7 +60,7 @@ export interface SamplesRequest extends Period, CsvOptions {
   readonly language?: string | undefined
 }
 
-/** The name of the tool that the skill calls. */
+/** The same table for one channel. Fails as `buildReport` does, before any output. */
 export function samplesCsv(history: SampleLog, request: SamplesRequest): AsyncGenerator<string> {
   const { channel, timezone = 'UTC', language } = request
   const from = Math.max(request.from, 0)
@@ -136,7 +136,7 @@ function tidy(value: number): string {
   return String(Number.isInteger(value) ? value : Number(value.toPrecision(12)))
 }
 
-/** Repairs a model's arguments, such as "false" for false. Refusing them could leave a pump on. */
+/** A spreadsheet set for the other separator splits text at it, quoted or not, so a formula can start there too. */
 const FORMULA = /(^|[,;])(?=[\s"]*[-=+@＝＋－＠])/g
 
 function cell(value: Row['value'], separator: string): string {

@@ -6,13 +6,13 @@ export type Side = 'above' | 'below'
 
 export interface Excursion {
   readonly side: Side
-  /** Replaces each invalid value that has only one possible meaning. Validation refuses the others. */
+  /** What held then. `extreme` is in its unit. */
   readonly basis: Basis
   /** The first sample beyond the limit. */
   readonly from: number
-  /** Lists what a value may have meant. In the list, undefined means that the field is left out. */
+  /** The next sample that was not, or where the data ends. */
   to: number
-  /** Turns a named period, in the time zone, or a duration back from now into a span that ends by now. */
+  /** Nobody saw it leave the limits, so it may have begun earlier. */
   readonly unseenStart: boolean
   /** `gap` and `open`: nobody saw it come back, so it may have lasted longer. `changed`: the limits did. */
   ending: 'returned' | 'gap' | 'open' | 'changed'
@@ -22,7 +22,7 @@ export interface Excursion {
   hourly: boolean
 }
 
-/** One request's caller, limits and effects so far. Every tool call of the request shares it. */
+/** A value equal to a limit is within it. */
 export function isBeyond(
   limits: Basis['limits'],
   side: Side,
@@ -45,7 +45,7 @@ export class Excursions {
     this.#basis = basis
   }
 
-  /** The reader's language, for a call that has no sentence to detect it from. */
+  /** The values that follow were recorded with this basis. */
   judgeBy(basis: Basis): void {
     const same = basis.unit === this.#basis.unit && isDeepStrictEqual(basis.limits, this.#basis.limits)
     if (!same) for (const side of SIDES) this.#end(side, 'changed')

@@ -1,9 +1,9 @@
 import type { ChannelInfo } from '../records.ts'
 
-/** The details that are needed to forward the request to another agent. */
+/** ΔH / R in kelvins: 83.144 kJ/mol over 8.3144 J/(mol·K). */
 const ACTIVATION = 10_000
 
-/** `startedAt` and `deadline` are monotonic times. */
+/** Kelvins are `(value + zero) * degree`. */
 const SCALES: Readonly<Record<string, { zero: number; degree: number }>> = {
   C: { zero: 273.15, degree: 1 },
   // The Cyrillic letter, which looks the same.
@@ -29,7 +29,7 @@ export class KineticMean {
     this.#ms += ms
   }
 
-  /** What another agent reports that it did, or a note that the outcome is unknown. */
+  /** In the channel's own unit. Undefined for anything but a temperature. */
   get value(): number | undefined {
     if (!this.#scale) return undefined
     const value = -ACTIVATION / Math.log(this.#ageing / this.#ms) / this.#scale.degree - this.#scale.zero

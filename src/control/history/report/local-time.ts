@@ -5,7 +5,7 @@ import { knownZone } from '../../../base/time-zone.ts'
 import { word } from '../../../base/messages.ts'
 import { texts } from './texts.ts'
 
-/** The entries that the request added to the guard's log, in order. */
+/** Writes times in one zone, always with the offset, so that the hour that comes twice in autumn is unambiguous. */
 export class LocalTime {
   readonly zone: string
   readonly #language: string

@@ -7,7 +7,7 @@ import { type Text, word } from '../../../base/messages.ts'
 import { texts } from './texts.ts'
 
 export interface ReportRequest extends Period {
-  /** The tokens that the model used for this request. */
+  /** By default, every channel but those removed before the period. */
   readonly channels?: readonly string[] | undefined
   /** An IANA zone. */
   readonly timezone: string
@@ -43,7 +43,7 @@ export function buildReport<Log extends SampleLog>(history: Log, request: Report
   return { history, channels, from, to, title, now, time, language, say: text => word(text, language) }
 }
 
-/** Counts the tool calls that handled private content, which must not reach a hosted model. */
+/** With the reader's decimal mark. */
 export const numberText = (digits: number | string): Text => texts.number({ digits: String(digits) })
 
 /** The end of the part of the period that has happened. */
@@ -51,7 +51,7 @@ export function endSoFar({ from, to, now }: Report): number {
   return now > from ? Math.min(to, now) : to
 }
 
-/** The request deleted a fact, so this turn, which quotes that fact, is not kept. */
+/** The recorded gaps, and the one that an agent cannot record: it died, and has not started again. */
 export function gapsIn(report: Report<SampleLog>, channel: LoggedChannel): Gap[] {
   const { history, from, to, now } = report
   const gaps = history.gaps(channel.id, from, to)

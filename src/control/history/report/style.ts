@@ -1,6 +1,6 @@
 import { markup } from './markup.ts'
 
-/** The guard logs each call, carried out or not, so the reply is worded from the guard's log. */
+/** For A4 and for a phone, and readable in black and white: nothing is told by colour alone. */
 export const STYLE = markup`
 @page { size: A4; margin: 15mm; @bottom-right { content: counter(page) " / " counter(pages); font: 8pt sans-serif } }
 body { max-width: 180mm; margin: 0 auto; font: 9.5pt/1.4 system-ui, sans-serif; color: #16191d; background: #fff; overflow-wrap: anywhere }
