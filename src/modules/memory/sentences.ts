@@ -141,7 +141,6 @@ export const SENTENCES: Sentences = {
     | <may-you> вспомнить [<about>] | напомни{,те} когда (я | мы)
     | я [тебе] (говорил{,а} | рассказывал{,а}) !!(где | когда | <which> | куда)
     | <ask> (заметку | запись) <about>`,
-    what: 'что | че | чо | чего | шо',
     about: 'про | о | об | обо | насчет | по поводу | касательно',
 
     /** Words that point at nothing in particular. "Забудь об этом" deletes nothing. */
