@@ -1,6 +1,6 @@
 // Builds dist/. Node takes a millisecond to load each file, and a Pi ten, so the program is bundled into a few.
 import { execFileSync } from 'node:child_process'
-import { chmodSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { serialize } from 'node:v8'
@@ -42,7 +42,7 @@ const TIERS = {
     'hardware/drivers/pwm.ts',
   ],
   client: ['cli/client.ts'],
-  profile: ['host/profile.ts'],
+  profile: ['commands/load-profile.ts'],
   agent: ['commands/run/run-agent.ts'],
   network: ['host/online.ts', 'host/servers.ts'],
 }
@@ -70,6 +70,10 @@ const asciiOnly = {
 }
 
 async function buildProgram() {
+  const gone = Object.values(TIERS)
+    .flat()
+    .find(file => !existsSync(inRoot(`src/${file}`)))
+  if (gone) throw new Error(`TIERS names ${gone}, which is not there.`)
   const groups = Object.entries(TIERS).map(([name, files], index) => ({
     name,
     test: id => files.some(file => id === inRoot(`src/${file}`)),

@@ -66,9 +66,7 @@ function circleThrough(path, uses) {
 }
 
 const files = readdirSync(source, { recursive: true, encoding: 'utf8' }).filter(name => /\.tsx?$/.test(name))
-const listed = (existsSync(join(source, 'modules/index.ts')) ? importsOf('modules/index.ts') : []).map(
-  ({ target }) => moduleOf(target),
-)
+const listed = importsOf('modules/index.ts').map(({ target }) => moduleOf(target))
 const modules = new Set(files.flatMap(file => moduleOf(file) ?? []))
 const uses = new Map([...modules].map(module => [module, new Set()]))
 const problems = []
@@ -91,8 +89,5 @@ for (const module of modules) {
   if (circle) problems.push(`Modules import each other: ${circle.join(' → ')}.`)
 }
 
-// The modules are still being separated, and this number only goes down.
-const STILL_TO_MEND = 240
-const failed = problems.length > (process.env.ALL ? 0 : STILL_TO_MEND)
-console.log(failed ? problems.join('\n') : `${problems.length} imports are still to be mended.`)
-process.exitCode = failed ? 1 : 0
+console.log(problems.join('\n') || 'Imports follow the layers.')
+process.exitCode = problems.length > 0 ? 1 : 0
