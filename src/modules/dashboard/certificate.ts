@@ -28,7 +28,7 @@ async function read(files: Pair, which: keyof Pair): Promise<string> {
   return readFile(path, 'utf8').catch(cannotRead)
 }
 
-/** OpenSSL's own messages name neither the file nor the fix. */
+/** Replaces OpenSSL's error with `problem`, since its own messages name neither the file nor the fix. */
 function parsed<Value>(parse: () => Value, problem: Text): Value {
   try {
     return parse()

@@ -22,12 +22,12 @@ export interface Watch {
 
 export type Watches = Readonly<Partial<Record<ChangeTopic, Watch>>>
 
-/** Tells open pages what to ask for again, as server-sent events. With none open it watches nothing. */
+/** Tells open pages what to fetch again, as server-sent events. It watches nothing while no page is open. */
 export class ChangeFeed {
   readonly #clock: Clock
   readonly #log: Log
   readonly #watches: Watches
-  /** Oldest first, each with whether it may still listen. */
+  /** The open streams, oldest first, each with a check of whether it is still allowed to listen. */
   readonly #listeners = new Map<Readable, () => boolean>()
   #stopWatching: readonly Cancel[] = []
 
@@ -37,7 +37,7 @@ export class ChangeFeed {
     this.#watches = watches
   }
 
-  /** With no room, the oldest listener goes: most likely it is a phone that fell asleep. */
+  /** If there are too many listeners the oldest is dropped, as it is most likely a sleeping phone. */
   listen(hungUp: AbortSignal, allowed: () => boolean): Readable {
     const stream = new Readable({ read() {}, highWaterMark: MAX_UNREAD_BYTES })
     if (hungUp.aborted) return stream.destroy()
@@ -71,7 +71,7 @@ export class ChangeFeed {
     ]
   }
 
-  /** It is asked from a timer, where a throw would end the agent. */
+  /** Errors are caught because this runs from a timer, where a throw would end the agent. */
   #stateOf({ state }: Watch): unknown {
     try {
       return state?.()
@@ -81,7 +81,7 @@ export class ChangeFeed {
     }
   }
 
-  /** Even with nothing to send, it lets go of those whose session has ended. */
+  /** Sends the event, if there is one. Either way it drops the listeners whose session has ended. */
   #send(event: string | undefined): void {
     for (const [stream, allowed] of this.#listeners) {
       if (!allowed()) {

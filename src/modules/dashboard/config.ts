@@ -6,7 +6,7 @@ import { texts } from './config-texts.ts'
 
 export const HTTPS_TROUBLE = 'dashboard:https'
 
-/** As a browser writes it: in small letters, in punycode, and without the port of HTTPS. */
+/** A host is normalised as a browser writes it: in lower case, in punycode, and without port 443. */
 const host = scalar('a host name', value => {
   const url = /^[^\s/@?#*\\]+$/.test(value) && URL.parse(`https://${value}`)
   if (url) return url.host

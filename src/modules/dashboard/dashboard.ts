@@ -11,14 +11,14 @@ import { pageRoutes } from './page-routes.ts'
 import { sessionRoutes } from './session-routes.ts'
 import { Sessions } from './sessions.ts'
 
-/** The second asks nginx not to hold events back. */
+/** `x-accel-buffering` asks nginx not to buffer the events. */
 const EVENT_STREAM = { 'content-type': 'text/event-stream', 'x-accel-buffering': 'no' }
 
 export type RoleAbout =
   | Pick<AgentAbout, 'role' | 'simulated' | 'hasModel' | 'builtInSkills' | 'channels' | 'outputs'>
   | Pick<HubAbout, 'role' | 'simulated'>
 
-/** What an agent's and a hub's dashboards share. From here on a session counts as a key. */
+/** Opens what an agent's and a hub's dashboards share, and makes a session's token count as a key. */
 export async function openDashboard(
   host: Host,
   watches: Watches,

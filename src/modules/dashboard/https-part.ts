@@ -2,7 +2,7 @@ import type { Host, Running } from '../../host/module.ts'
 import { dashboardSection, HTTPS_TROUBLE } from './config.ts'
 import { Https } from './https.ts'
 
-/** Listens under the owner's certificate, beside the plain listener and for as long as that one does. */
+/** Serves HTTPS with the owner's certificate for as long as the plain listener is open. */
 export function open({ records, access, config, listener, folder = '.' }: Host): Running {
   let https: Https | undefined
   async function listen(): Promise<void> {

@@ -21,9 +21,9 @@ const HANDSHAKE_TIMEOUT_MS = 10_000
 
 export interface HttpsOptions {
   readonly config: TlsConfig
-  /** Relative paths start here. */
+  /** The folder against which relative paths are resolved. */
   readonly folder: string
-  /** Takes each connection once it is secured. */
+  /** The server that is handed each connection after its TLS handshake. */
   readonly http: HttpServer
   readonly connections: Connections
   /** Where plain HTTP listens. */
@@ -33,8 +33,8 @@ export interface HttpsOptions {
 }
 
 /**
- * The same routes under the owner's certificate. It has its own port, since the main one asks every TLS client
- * for a certificate. A bad certificate raises an alert, and never keeps the agent from its work.
+ * Serves the same routes with the owner's certificate, on its own port, since the main one asks every TLS
+ * client for a certificate. A bad certificate raises an alert, and never keeps the agent from its work.
  */
 export class Https {
   readonly #options: HttpsOptions
@@ -59,7 +59,7 @@ export class Https {
         texts.cannotListen({ address: hostAndPort(wanted), code: String(codeOf(error)) }),
       )
     }
-    // One connection that cannot be accepted, as when files run out, must not end the agent.
+    // A failure to accept one connection, as when file descriptors run out, must not end the agent.
     const { port } = this.#server.on('error', () => {}).address() as AddressInfo
     await this.#refresh()
     log.info('Listening for HTTPS', { port })

@@ -3,7 +3,7 @@ import type { Host, Running } from '../../host/module.ts'
 import { fleetOnHub } from '../hub/api.ts'
 import { openDashboard } from './dashboard.ts'
 
-/** Agents do not announce their activity, so a page is reminded to ask. */
+/** Agents do not announce their activity, so pages are told to fetch it again this often. */
 const ACTIVITY_EVERY_MS = 10 * SECOND
 
 export async function open(host: Host): Promise<Running> {

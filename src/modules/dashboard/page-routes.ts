@@ -15,7 +15,7 @@ const FILES = [
 const POLICY = [
   "default-src 'none'",
   "script-src 'self'",
-  // A report that the page opens inherits this policy.
+  // A report that the page opens inherits this policy, so the report's style is allowed by its hash.
   `style-src 'self' 'sha256-${hash('sha256', STYLE.text, 'base64')}'`,
   "img-src 'self'",
   "connect-src 'self'",
@@ -37,7 +37,7 @@ const HEADERS = {
   'permissions-policy': 'camera=(), microphone=(), geolocation=()',
 }
 
-/** By file. Anyone may ask for the page, so all answers share one copy rather than each holding its own. */
+/** One copy of each file. Anyone may ask for the page, so responses share it rather than fill memory. */
 type Copies = Map<string, { etag: string; body: Buffer }>
 
 /** The page's files, each with a `.gz` beside it. They are read when first asked for. */

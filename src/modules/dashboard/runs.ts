@@ -11,7 +11,7 @@ const MAX_RUNS_AN_OUTPUT = 1000
 const ACTIONS_SEARCHED = 20
 const EVER = Number.MAX_SAFE_INTEGER
 
-/** When outputs were away from safe in a period, by the guard's log. */
+/** Finds in the guard's log when each output was out of its safe state during a period. */
 export function runsBetween(logged: Logged, from: number, to: number): Runs {
   const found = logged.profile.outputs.map(output => runsOf(logged, output, from, to))
   return {
@@ -23,14 +23,14 @@ export function runsBetween(logged: Logged, from: number, to: number): Runs {
   }
 }
 
-/** Newest first, and one more than are shown. One that ended after `to` is cut there. */
+/** Lists runs newest first, one more than are shown. A run that ended after `to` is cut off there. */
 function runsOf(logged: Logged, { id, safe }: OutputConfig, from: number, to: number): RunView[] {
   const { actionLog, guard } = logged
   const latest = actionLog.lastMove(id, !safe, 0, EVER)
   const lasting = guard.state(id).on !== safe ? latest : undefined
   const runs: RunView[] = []
   if (lasting && lasting.at < to) {
-    // Whoever asked last holds it, though another began it.
+    // A lasting run belongs to whoever last asked for it, even if someone else began it.
     const asked = actionLog.latest(ACTIONS_SEARCHED, id).find(it => it.outcome === 'done' && it.on !== safe)
     runs.push({ output: id, from: isoTime(lasting.at), to: null, by: (asked ?? lasting).by })
   }

@@ -15,7 +15,7 @@ import { SESSION_MS, type Sessions } from './sessions.ts'
 
 const PATH = '/api/sessions'
 const OPERATION = `POST ${PATH}`
-/** Given at each level, since the default message would quote what was sent. */
+/** Every level of the schema uses this message, since the default one would quote the key that was sent. */
 const SEND_KEY = 'Send {"key": "THE OWNER\'S KEY"}'
 
 export interface SessionParts {
@@ -28,7 +28,7 @@ export interface SessionParts {
 export function sessionRoutes({ sessions, authenticator, audit, clock }: SessionParts): Route[] {
   const checkOwner = (key: string, from: string): void => {
     try {
-      // A session that could open another would never end.
+      // A session's token cannot sign in, or a session could renew itself for ever.
       if (authenticator.identify({ key, from }).can('see_dashboard') && !sessions.isToken(key)) return
       throw new HerculesError('FORBIDDEN', "Only the owner's key signs in.")
     } catch (error) {

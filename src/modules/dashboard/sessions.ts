@@ -13,12 +13,12 @@ export interface SessionsOptions extends Uses<'store' | 'timeline'> {
   readonly keys: ApiKeys
 }
 
-/** The browsers in which the owner has signed in. Memory is the truth, so signing in needs no disk. */
+/** The browsers in which the owner has signed in. They are checked in memory, so signing in needs no disk. */
 export class Sessions implements Tokens {
   readonly #options: SessionsOptions
-  /** Clears out another key's sessions, lest they return with it. Too short to tell what the key is. */
+  /** Marks this key's sessions, so an old key's are deleted for good. It is too short to reveal the key. */
   readonly #keyMark: string
-  /** When each ends, by its token's digest. Oldest first. */
+  /** When each session ends, by its token's digest, oldest first. */
   readonly #ends = new Map<string, number>()
 
   constructor(options: SessionsOptions) {
@@ -28,7 +28,7 @@ export class Sessions implements Tokens {
     const rows = store.all<{ digest: string; keyMark: string; expiresSteady: number }>(
       'SELECT * FROM sessions ORDER BY rowid',
     )
-    // If damage took the timeline, nothing can show that they have not expired.
+    // If the timeline was lost to damage, the sessions' age is unknown, so none is kept.
     const kept = rows.filter(({ keyMark }) => timeline.previous && keyMark === this.#keyMark)
     for (const { digest, expiresSteady } of kept) this.#ends.set(digest, expiresSteady)
     if (kept.length < rows.length) void store.keep(this.#write)
@@ -44,7 +44,7 @@ export class Sessions implements Tokens {
     return timeline.steady() < (this.#ends.get(keys.ownersDigestOf(token)) ?? -Infinity)
   }
 
-  /** Resolves to the token. With no room for it, the oldest session ends. */
+  /** Opens a session and resolves to its token. If there are too many, the oldest one ends. */
   async open(): Promise<string> {
     const { store, timeline, keys } = this.#options
     const token = `hs_${randomBytes(24).toString('hex')}`

@@ -19,7 +19,7 @@ interface NodeAbout {
   readonly version: string
   readonly simulated: boolean
   readonly timezone: string
-  /** By the server's clock, against which all its other times are to be measured. */
+  /** The server's time. The page compares the server's other times with this, not with its own clock. */
   readonly now: string
   readonly clockSynced: boolean
 }
@@ -40,22 +40,22 @@ export interface HubAbout extends NodeAbout {
 /** `GET /api/about` */
 export type About = AgentAbout | HubAbout
 
-/** A stay away from the safe state. */
+/** A period in which an output was out of its safe state. */
 export interface RunView {
   readonly output: string
   readonly from: string
-  /** Null while it lasts. */
+  /** This is null while the run lasts. */
   readonly to: string | null
-  /** The agent went down during it. `to` is its last sign of life, so the run may have been longer. */
+  /** The agent went down during the run. `to` is its last sign of life, so the run may have been longer. */
   readonly interrupted?: true
-  /** While it lasts, who holds it: `owner`, `rule:ID`, `key:NAME`, `peer:ID` or `hub:ID`. */
+  /** Who holds a run that still lasts: `owner`, `rule:ID`, `key:NAME`, `peer:ID` or `hub:ID`. */
   readonly by?: string | undefined
 }
 
-/** `GET /api/runs?from&to`, oldest first. With no period, only those that last. */
+/** `GET /api/runs?from&to`, oldest first. With no period it lists only the runs under way. */
 export interface Runs {
   readonly runs: readonly RunView[]
-  /** By output, of all its runs in the period. */
+  /** Each output's totals over all its runs in the period. */
   readonly totals: Readonly<Record<string, RunTotals>>
   /** False if an output ran more than 1,000 times, and its oldest runs are left out. */
   readonly complete: boolean
@@ -73,7 +73,7 @@ export interface Chart {
     max: number
     limits?: Limits
   }[]
-  /** Of the whole period, if it has a good sample. */
+  /** The figures for the whole period, if it has a good sample. */
   readonly summary?: { readonly min: number; readonly mean: number; readonly max: number } | undefined
   readonly gaps: readonly { from: string; to: string | null; cause: string; detail?: string }[]
 }
@@ -92,7 +92,7 @@ export type ChangeTopic =
   /** On a hub: traffic, traces, skill use, lessons and proposals are worth asking for again. */
   | 'activity'
 
-/** The data of each kind of event on `GET /api/events`. The first is a heartbeat, and one follows every 5 s. */
+/** The data of each event on `GET /api/events`. A heartbeat is sent first, and then every 5 s. */
 export interface Events {
   readonly change: { readonly topics: readonly ChangeTopic[] }
   readonly heartbeat: { readonly now: string }

@@ -2,7 +2,7 @@
 import type { BUS_LINES, Lead, Rail } from '../../base/profile/part-wiring.ts'
 
 export interface PlacedLead extends Lead {
-  /** Its place on the header, if it has one. For a rail this is the nearest pin, and any other would do. */
+  /** The lead's pin on the header, if any. For a rail this is the nearest pin, though any other would do. */
   readonly pin?: number | undefined
 }
 
@@ -12,7 +12,7 @@ export interface PinUse {
 }
 
 export interface Pin {
-  /** 1 to 40. Odd ones are the inner row, and 1 is nearest the SD card. */
+  /** The pin's number, from 1 to 40. Odd pins are the inner row, and 1 is nearest the SD card. */
   readonly pin: number
   readonly kind: 'gpio' | Rail
   /** The BCM number. */
@@ -25,9 +25,9 @@ export interface WiredDevice {
   readonly id: string
   readonly driver: string
   readonly type: 'sensor' | 'output'
-  /** Those that carry its signals. Empty for one that is not on the header. */
+  /** The pins that carry the device's signals. The list is empty if the device is not on the header. */
   readonly pins: readonly number[]
-  /** Such as `I²C 1, 0x76` or `/dev/ttyUSB0`. */
+  /** The device's bus address or port, such as `I²C 1, 0x76` or `/dev/ttyUSB0`. */
   readonly address?: string | undefined
   readonly activeLow?: boolean | undefined
   readonly leads: readonly PlacedLead[]

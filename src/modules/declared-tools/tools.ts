@@ -1,4 +1,4 @@
-/** Makes tools from a profile's declarations. It decides, for every kind, who may call and what is tainted. */
+/** Makes tools from a profile's declarations, and decides who may call each and what a call taints. */
 import * as v from 'valibot'
 import { OWNER } from '../../access/caller.ts'
 import { withTimeout } from '../../base/clock.ts'
@@ -106,7 +106,7 @@ export class DeclaredTools {
   }
 }
 
-/** Every party to a forwarded request must be listed, so that nobody gains access by asking through a peer. */
+/** Every party to a forwarded request must be listed, so nobody gains access by asking through a peer. */
 function mayCall(tool: Declaration, { caller, request: { origin } }: ToolContext): boolean {
   if (caller.can('use_declared_tools')) return true
   // Private data must not go to another caller's model, since this agent cannot know who hosts it.

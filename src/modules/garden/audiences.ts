@@ -31,7 +31,7 @@ export function isSharedWith(item: Item, agent: string): boolean {
   return audiencesOf({ agent, member: true }).some(audience => sharedWith(item).includes(audience))
 }
 
-/** What a base accepted from another is not its own to pass on. */
+/** An item that was accepted from another agent is never shared onward. */
 export function readersInBase(item: Item, own: boolean): Audiences {
   return isPrivate(item) ? [OWNER] : [HOME, ...(own ? sharedWith(item) : [])]
 }

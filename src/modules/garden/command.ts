@@ -83,7 +83,7 @@ function show(result: Record<string, unknown>, json: boolean): number {
   return result.status === 'refused' || result.status === 'no-answer' ? 1 : 0
 }
 
-/** With - or _, or only as much of its start as tells it from the others: `search`, `accept`. */
+/** Finds a method by its name, with - or _, or by a unique prefix such as `search` or `accept`. */
 function methodNamed(typed: string): [string, Verb] {
   const wanted = typed.replaceAll('-', '_')
   const fitting = Object.entries(METHODS).filter(([name]) => `${name}_`.startsWith(`${wanted}_`))
@@ -94,7 +94,7 @@ function methodNamed(typed: string): [string, Verb] {
   throw usageError(`There is no garden method "${typed}". ${fix}`)
 }
 
-/** Those that need no option's name before them: the required ones, and the words of a search. */
+/** Lists the positional arguments: the required ones, and the words of a search. */
 function plainArguments(method: Verb): string[] {
   return Object.keys(method.input.entries).filter(key => key === 'query' || isRequired(method, key))
 }

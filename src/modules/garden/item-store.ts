@@ -10,7 +10,7 @@ import type { Uses } from '../../base/services.ts'
 const MAX_QUERY_WORDS = 12
 /** For each way of matching, only this many of the newest are ranked, so that a common word costs no more. */
 const CANDIDATES = 100
-/** Looking for common words together can walk the whole index, once for each. */
+/** Only this many common words are combined, since each can cost a walk of the whole index. */
 const MAX_COMBINED = 4
 const MAX_RECENT = 1000
 const NAMED_AT_MOST = 5
@@ -28,7 +28,7 @@ export interface Search {
   readonly kind?: Item['kind'] | undefined
   /** With no words, the newest are listed. */
   readonly query: string
-  /** A word that no item has may be the beginning of one, or be written with a hyphen. */
+  /** Whether a word that no item has may match as a prefix, or in a spelling with a hyphen. */
   readonly loosely?: boolean
   readonly source?: string | undefined
   readonly topic?: string | undefined
@@ -47,7 +47,7 @@ export interface Entry {
 const ENTRY =
   'SELECT seq, source, at, readers, terms FROM garden_items WHERE seq IN (SELECT value FROM json_each(?))'
 
-/** 2 for a root in the title or topic, 1 for one in the text. */
+/** Returns 2 for a root in the title or topic, 1 for one in the text, and 0 otherwise. */
 export function prominence({ terms }: Entry, root: string): number {
   if (!terms.includes(` ${root} `)) return 0
   return terms.includes(` head:${root} `) ? 2 : 1
@@ -138,7 +138,7 @@ export class ItemStore {
 
     const words = roots.map(root => ({ root, found: having([root]) }))
     const newest = this.#entries(roots.length === 0 ? having([]) : words.flatMap(({ found }) => found))
-    // Every item with a rare word is found already. Among the many with common ones, the best may be old.
+    // All items with a rare word are found already. For common words the best may be too old to be found.
     const common = leastCommon(
       words.filter(({ found }) => found.length === CANDIDATES).map(({ root }) => root),
       newest,
@@ -209,10 +209,10 @@ export class ItemStore {
   }
 
   #newest(terms: readonly string[], audiences: Audiences, limit: number, kind?: Item['kind']): number[] {
-    // Quoted, so that no word is read as search syntax. Only the star after a beginning stays outside.
+    // Terms are quoted so that none is read as search syntax. Only a prefix's star stays outside.
     const quoted = (term: string): string => `"${term}"`.replace(/\*"$/, '"*')
     const match = [...terms.map(quoted), `(${audiences.map(quoted).join(' OR ')})`].join(' AND ')
-    // Nearly all are lessons, and passing over a few skills is cheaper than walking one more long list.
+    // Nearly all items are lessons, so excluding skills is cheaper than matching a term for lessons.
     const ofKind = kind ? `(${match}) ${kind === 'skill' ? 'AND' : 'NOT'} "is:skill"` : match
     const sql =
       'SELECT rowid AS seq FROM garden_search WHERE garden_search MATCH ? ORDER BY rowid DESC LIMIT ?'

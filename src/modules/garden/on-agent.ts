@@ -83,7 +83,7 @@ export async function open(host: AgentHost): Promise<GardenOnAgent> {
   }
 }
 
-/** This is only a guess at who will answer. What is private is marked so, and each provider is checked again. */
+/** This only guesses which model will answer. Private text is marked, and checked again for each one. */
 function firstModelSeesPrivate({ profile, model }: Host): boolean {
   const [first] = profile().llm ?? []
   return first ? maySeePrivate(first) : (model()?.names[0]?.startsWith('ollama') ?? false)

@@ -12,7 +12,7 @@ import { noReply, notDelivered, turnedAway } from '../../base/protocol/delivery.
 import { connectSecurely, discardUnsent } from '../../access/secure-channel.ts'
 import { ASK_PATH, CODE_TRAILER } from './codec.ts'
 
-/** It is short, because HTTPS can be tried instead. */
+/** The timeout is short, because HTTPS can be tried instead. */
 const HANDSHAKE_TIMEOUT_MS = 5000
 /** A message follows one byte that says whether it is compressed, and four that hold its length. */
 const PREFIX_BYTES = 5
@@ -36,7 +36,7 @@ export class GrpcChannel {
   #socket: Socket | undefined
   #session: ClientHttp2Session | undefined
 
-  /** `accept` sees who is at the other end before anything is sent. */
+  /** `accept` checks the other end's card before anything is sent. */
   constructor(address: Address, shown: Credentials, accept: (card: Card) => boolean) {
     this.#ready = this.#connect(address, shown, accept).catch(() => this.close())
   }
@@ -84,7 +84,7 @@ export class GrpcChannel {
     const chunks: Buffer[] = []
     let size = 0
     const abandon = (): void => {
-      // The peer sends its headers on receipt. A call that is merely slow need not cost the others their connection.
+      // The peer sends headers on receipt, so without them the connection is dead. A slow call keeps it.
       if (!(':status' in fields)) this.close()
     }
     const note = (more: IncomingHttpHeaders): unknown => Object.assign(fields, more)

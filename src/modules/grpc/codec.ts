@@ -1,4 +1,4 @@
-/** Between protocol buffers and the JSON forms. What is decoded is unchecked: the schemas of HTTP check it. */
+/** Converts between protocol buffers and JSON. Decoded values are checked later, by HTTP's schemas. */
 import { loadSync, type MethodDefinition, type ServiceDefinition } from '@grpc/proto-loader'
 import type { Rights } from '../../base/protocol/rights.ts'
 import type { Envelope, Reply } from '../../base/protocol/envelope.ts'
@@ -94,7 +94,7 @@ export function decodeReply(bytes: Buffer): object {
   }
 }
 
-/** The server takes plain bytes from gRPC, so that a stranger's are never decoded and bad ones get our own error. */
+/** gRPC is given no decoder, so a stranger's bytes are never decoded and bad bytes get our own error. */
 export function asIs(bytes: Buffer): Buffer {
   return bytes
 }

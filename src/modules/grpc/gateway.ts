@@ -24,11 +24,11 @@ const OPTIONS = {
   'grpc.max_connection_idle_ms': 300_000,
   'grpc.keepalive_time_ms': 60_000,
   'grpc.enable_channelz': 0,
-  // In megabytes. The library's default is no limit.
+  // This limit is in megabytes. By default the library has none.
   'grpc-node.max_session_memory': 20,
 }
 
-/** The key is the status that HTTP gives the same failure. */
+/** Maps the status that HTTP gives a failure to gRPC's status for it. */
 const STATUSES: Readonly<Record<number, status>> = {
   400: status.INVALID_ARGUMENT,
   401: status.UNAUTHENTICATED,
@@ -81,7 +81,7 @@ function refuseStrangers(listener: TlsListener, parts: ReceptionParts): ServerIn
         next(metadata)
       } catch (error) {
         call.sendStatus(statusOf(refuse(error, 'grpc', parts)))
-        // A refused call stays open for as long as its sender likes.
+        // The sender can keep a refused call open for ever, so the call is charged to its connection.
         connections.charge(socket)
       }
     }
@@ -96,7 +96,7 @@ function presentedBy(listener: TlsListener, peer: string, metadata: Metadata): P
 
 function handler(listener: TlsListener, parts: ReceptionParts): handleUnaryCall<Buffer, Buffer> {
   return (call, respond) => {
-    // Tells the sender that it has arrived, however long the answer takes.
+    // Early headers tell the sender that its request has arrived, however long the answer takes.
     call.sendMetadata(new Metadata())
     const arrival: Arrival = {
       transport: 'grpc',

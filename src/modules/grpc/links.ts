@@ -15,7 +15,7 @@ export function keepGrpcLinks(mesh: Mesh): Cancel {
     link.disconnect()
     mesh.table.remove(link)
   }
-  // It changes the table and so runs inside itself: `links` is always brought up to date first.
+  // Changing the table calls `review` again, so `links` is always updated before the table is.
   const review = (): void => {
     const contacts = new Set(mesh.contacts?.list())
     for (const [contact, link] of links) if (!contacts.has(contact) || link.outdated) drop(contact, link)
@@ -39,13 +39,13 @@ export function keepGrpcLinks(mesh: Mesh): Cancel {
   }
 }
 
-/** Only the port is taken: a manifest must not be able to send this agent to another machine. */
+/** Only the port is used, so that a manifest cannot send this agent to another machine. */
 function portIn(manifest: Manifest | undefined): number | undefined {
   const url = manifest?.transports.find(({ type }) => type === 'grpc')?.url ?? ''
   return (URL.canParse(url) && Number(new URL(url).port)) || undefined
 }
 
-/** Another port of the process that a contact watches, so it needs no probes of its own. */
+/** A link to the gRPC port of a process that a contact already probes, so it needs no probes of its own. */
 class GrpcLink implements Link {
   readonly transport = 'grpc'
   readonly url: string
@@ -87,7 +87,7 @@ class GrpcLink implements Link {
     return this.#contact.load
   }
 
-  /** The peer has restarted, has a new certificate, or listens elsewhere. */
+  /** Whether the peer has restarted, has a new certificate, or listens elsewhere. */
   get outdated(): boolean {
     const { card, manifest } = this.#contact
     const same = (['fingerprint', 'instance', 'proof'] as const).every(key => card?.[key] === this.card[key])

@@ -48,7 +48,7 @@ function refuse(socket: Duplex, error: unknown): void {
   socket.on('error', drop).end(`${head.join('\r\n')}\r\n\r\n${body}`, drop)
 }
 
-/** `curl --http2` and Java offer an upgrade with every request. It is put back to be read without the offer, once. */
+/** `curl --http2` and Java offer an upgrade with every request, so it is parsed again without the offer. */
 function servePlainly(server: Server, request: IncomingMessage, head: Buffer): void {
   const { method, url, httpVersion, headersDistinct, socket } = request
   const headers = Object.entries(headersDistinct).flatMap(([name, values = []]) =>

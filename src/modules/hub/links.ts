@@ -16,7 +16,7 @@ import { Topic } from '../../base/topic.ts'
 import type { Uses } from '../../base/services.ts'
 import { Strangers } from './strangers.ts'
 
-/** The disk limits how fast these come, and a fleet that comes back must not use up everyone's rate. */
+/** These calls are not rate-limited: the disk paces them, and a returning fleet would use up the limit. */
 const UNMETERED: readonly string[] = [RESUME_METHOD, PUSH_METHOD]
 
 export interface LinksOptions extends Uses<'clock' | 'log'> {
@@ -26,7 +26,7 @@ export interface LinksOptions extends Uses<'clock' | 'log'> {
 /** The links that agents have opened, one for each. */
 export class Links {
   readonly opened: Topic<string>
-  /** Published with how long the agent had by then been silent. */
+  /** Fires when a link closes, with how long its agent had been silent. */
   readonly closed: Topic<{ agentId: string; silence: number }>
   readonly #options: LinksOptions
   readonly #handlers = new Map<string, LinkHandler>()

@@ -19,7 +19,7 @@ interface Lease extends Address {
   readonly expires: number
 }
 
-/** Lists where the agents are, for networks that multicast does not cross. It vouches for nobody: agents judge each other. */
+/** Lists agents' addresses for networks without multicast. It grants no trust: agents check each other. */
 export class Registry {
   readonly #store: Store
   readonly #timeline: Timeline
@@ -73,7 +73,7 @@ export function registryRoutes(registry: Registry): Route[] {
       summary: "Take or renew an agent's lease, and list the agents that hold one",
       access: 'caller',
       extensible: true,
-      // Renewed every few seconds, it would drown the audit log, and a large fleet's share of requests.
+      // Leases renew every few seconds, which would flood the audit log and use up a large fleet's limit.
       audited: true,
       unmetered: true,
       body: leaseRequestSchema,

@@ -12,7 +12,7 @@ import type { Log } from '../../base/log.ts'
 import type { Links } from './links.ts'
 import { newTraceId } from '../../base/trace-id.ts'
 
-/** Carries a request down an agent's link. There it has only the rights that both the caller and the hub have. */
+/** Sends a request down an agent's link, with only the rights that both the caller and the hub have. */
 export async function relay(
   { access, links, audit, log }: { access: Access; links: Links; audit: AuditLog; log: Log },
   agentId: string,
@@ -27,7 +27,7 @@ export async function relay(
     )
   const sender = /^(peer|hub):/.test(caller.id) ? [caller.id.replace(/^peer:/, '')] : []
   const { conversation } = Object(payload.context) as { conversation?: unknown }
-  // To the agent all these come from the hub, so callers' ids and conversations are kept apart here.
+  // The agent sees the hub as the only caller, so the real callers' ids and conversations are kept apart.
   const forwarded: Envelope = {
     ...envelope,
     requestId: digestOf(caller.id, requestId),
@@ -41,7 +41,7 @@ export async function relay(
       rights: access.rules.onBehalf(caller, origin).toRights(),
     },
   }
-  // The hub is a step of the trace, in and out as an agent is. The words stay with the agent.
+  // The hub logs its steps of the trace as an agent does, but leaves the words to the agent's log.
   const note = (status: string): void => {
     const entry = { traceId, caller: caller.id, operation: envelope.intent, status, request: '', reply: '' }
     audit.add({ ...entry, callee: callerIdOf({ id: agentId, role: 'agent' }) })

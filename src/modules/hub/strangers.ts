@@ -8,7 +8,7 @@ const MOST_LISTED = 10
 /** This is longer than an agent waits between attempts. */
 const LISTED_FOR_MS = 2 * MINUTE
 
-/** The hub cannot probe an agent behind NAT. Listing one that tries to link among the peers lets the owner approve it. */
+/** Lists an untrusted agent that dials in as a peer, so the owner can approve it even behind NAT. */
 export class Strangers {
   readonly #mesh: Mesh
   readonly #clock: Clock

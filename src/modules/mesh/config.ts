@@ -17,7 +17,7 @@ import type { NamedSection, SectionProblem } from '../../base/profile/section.ts
 import { HerculesError } from '../../base/errors.ts'
 import { texts } from './texts.ts'
 
-/** `shed.local`, `10.0.0.7:8421` or a full address. */
+/** Accepts `shed.local`, `10.0.0.7:8421` or a full URL. */
 export const nodeAddress = scalar('an address', value => {
   const full = value.includes('://') ? value : `http://${value}`
   if (/^https?:\/\/[^@\s]+$/i.test(full) && URL.canParse(full)) return full
@@ -30,7 +30,7 @@ const natsServer = v.pipe(
 )
 
 const nats = section({
-  /** Tried in this order. A cluster's other nodes are used only if they are listed. */
+  /** The servers are tried in this order. A cluster's other nodes are used only if they are listed. */
   servers: v.pipe(
     list(natsServer),
     must(all => all.length > 0, 'BAD_VALUE', texts.noServers),
@@ -39,7 +39,7 @@ const nats = section({
   token: optional(secret()),
   user: optional(text()),
   password: optional(secret()),
-  /** Starts every subject, so that meshes can share a server. */
+  /** This begins every subject, so that several meshes can share a server. */
   prefix: optional(id(), 'hercules'),
 })
 

@@ -23,7 +23,7 @@ export interface Found {
   readonly simulated?: boolean | undefined
 }
 
-/** Listens for `waitMs`. Everything in the result is the other machine's own word. */
+/** Listens for `waitMs`. The result is what the other machines claim, and none of it is verified. */
 export async function discover(host: string, waitMs: number, log: Log): Promise<Found[]> {
   const clock = systemClock()
   const mdns = new Mdns({ host, clock, log })

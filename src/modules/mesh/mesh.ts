@@ -15,7 +15,7 @@ import { TrackRecord } from './peers/track-record.ts'
 import { PeerWatch } from './peers/watch.ts'
 import { texts } from './texts.ts'
 
-/** An agent's or a hub's place among the others. It sends nothing until it joins. */
+/** An agent's or a hub's membership of the mesh. It sends nothing until `join`. */
 export class Mesh {
   readonly access: Access
   readonly table: PeerTable
@@ -57,13 +57,13 @@ export class Mesh {
     this.#addRememberedPeers()
   }
 
-  /** Looks at the addresses that the profile lists. */
+  /** Starts probing the addresses that the profile lists. */
   addStaticPeers(): void {
     const listed = this.config.peers.map(peer => addressOf(peer, AGENT_PORT))
     this.contacts?.replace([...listed, ...this.#included], 'static')
   }
 
-  /** Looks at this address too, as if the profile listed it among the peers. */
+  /** Probes this address too, as if the profile listed it among the peers. */
   include(address: Address): void {
     this.#included.push(address)
     this.addStaticPeers()
@@ -74,14 +74,14 @@ export class Mesh {
     return this.table.trusted(id)?.links.filter(link => link instanceof Contact) ?? []
   }
 
-  /** Someone has called over TLS and says where they listen. */
+  /** Notes the listening address that a caller over TLS has given. */
   greet(card: Card, address: Address): void {
     const { host, port } = address
     if (Number.isInteger(port) && port >= 1 && port <= 65_535 && !isLinkLocal(host))
       this.contacts?.greet(card, address)
   }
 
-  /** Trusts a peer that has been found. The owner gives the fingerprint, or its start, as they read it on that peer. */
+  /** Trusts a found peer. The owner gives its fingerprint, or the start of it, as read on that peer. */
   async approve(id: string, fingerprint: string): Promise<Party> {
     const peer = this.table.list().find(found => found.id === id && found.fingerprint.startsWith(fingerprint))
     if (!peer) throw new HerculesError('NOT_FOUND', texts.notFound({ id: id.slice(0, 64) }))
@@ -106,7 +106,7 @@ export class Mesh {
     return this.access.trust.approve({ ...party, proof })
   }
 
-  /** A trusted peer's last address is tried for as long as no other is known, even with no discovery at all. */
+  /** A trusted peer's last address is tried while no other is known, even if discovery is off. */
   #addRememberedPeers(): void {
     const addresses = this.access.trust
       .list()

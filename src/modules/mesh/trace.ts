@@ -47,7 +47,7 @@ export async function gatherTrace(
     ...new Map(further.flatMap(({ steps }) => steps.map(step => [JSON.stringify(step), step]))).values(),
   ]
   const shown = withWords ? theirs : theirs.map(({ request: _request, reply: _reply, ...step }) => step)
-  // An entry is written when its reply is ready, so what came in is logged after what went out for it.
+  // A step is logged when its reply is ready, so the incoming one is moved before those that it caused.
   const inOrder = own.toSorted((a, b) => Number(a.callee !== undefined) - Number(b.callee !== undefined))
   return {
     traceId,

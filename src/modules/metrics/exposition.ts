@@ -2,7 +2,7 @@
 
 type Labels = Readonly<Record<string, string>>
 
-/** With no value there is no line: Prometheus then shows a gap, never a stale number. */
+/** A sample with no value gets no line, so Prometheus shows a gap rather than a stale number. */
 export type Sample = readonly [labels: Labels, value: number | boolean | null | undefined]
 
 type Samples = readonly Sample[] | Sample[1]

@@ -24,7 +24,7 @@ export interface NodeParts extends Uses<'store' | 'outbox' | 'clock'> {
   readonly responses: Readonly<Record<number, number>>
 }
 
-/** With no grant for logs, only what the manifest, the health check and the list of peers tell anyway. */
+/** A caller with no `logs` grant gets only what the manifest, health check and peer list show anyway. */
 export function nodeMetrics(parts: NodeParts, caller: Caller): string[] {
   const { role, simulated, mesh, store } = parts
   const identity = { agent: mesh.access.credentials.id, role, version: VERSION }
@@ -39,7 +39,7 @@ export function nodeMetrics(parts: NodeParts, caller: Caller): string[] {
   ]
 }
 
-/** Anyone can announce a name, so only trusted ones become labels. */
+/** Anyone can announce a name, so only trusted peers' names become labels. */
 function peerMetrics({ table }: Mesh): string[] {
   const peers = table.list()
   const trusted = peers.filter(peer => peer.trusted)
@@ -57,7 +57,7 @@ function peerMetrics({ table }: Mesh): string[] {
   ]
 }
 
-/** An outbox's destinations name chats and webhooks, so its queues are added up. */
+/** The outbox's queues are added up, since their names would reveal chats and webhooks. */
 function upkeepMetrics({ notices, approvals, store, outbox, responses }: NodeParts): string[] {
   const [raised, queues] = [notices.active(), outbox.status()]
   const bySeverity = (alerts: typeof raised): Sample[] =>
@@ -110,7 +110,7 @@ function modelMetrics({ model, tokensPerDay }: NodeParts): string[] {
   ]
 }
 
-/** Under the names that Prometheus's own clients use, so that ready-made dashboards find them. */
+/** These use the same names as Prometheus's own clients, so that ready-made dashboards find them. */
 function processMetrics(clock: Clock): string[] {
   const [{ user, system }, { rss, heapUsed }] = [process.cpuUsage(), process.memoryUsage()]
   return [

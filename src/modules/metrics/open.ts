@@ -43,7 +43,7 @@ function monitoring(
   identity: () => Pick<NodeParts, 'role' | 'simulated'>,
   own: (caller: Caller) => Promise<string[]>,
 ): Running {
-  // A series that begins at 1 shows no increase, so those worth an alert are there from the start.
+  // Prometheus sees no increase in a series that begins at 1, so the statuses worth an alert begin at 0.
   const responses: Record<number, number> = { 200: 0, 401: 0, 403: 0, 429: 0, 500: 0 }
   const scrape = async (caller: Caller): Promise<string[]> => {
     const { nodeMetrics } = await import('./node-metrics.ts')

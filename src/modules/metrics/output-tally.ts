@@ -5,13 +5,13 @@ import type { Clock } from '../../base/clock.ts'
 export interface OutputCounts {
   readonly onMs: number
   readonly switches: number
-  /** By the refusal's code. */
+  /** The number of refusals with each code. */
   readonly refusals: Readonly<Record<string, number>>
 }
 
 interface Entry {
   onMs: number
-  /** Monotonic, while it is on. */
+  /** When the output was turned on, in monotonic time. It is undefined while the output is off. */
   onSince: number | undefined
   switches: number
   readonly refusals: Record<string, number>
@@ -26,7 +26,7 @@ export class OutputTally {
     this.#clock = clock
   }
 
-  /** `isOn` tells how each stands now: a new output begins at its safe level, which the log does not show. */
+  /** `isOn` gives each output's state, since the log does not show that a new one starts at its safe level. */
   configure(outputs: readonly OutputConfig[], isOn: (output: OutputConfig) => boolean): void {
     for (const output of outputs) this.#settle(this.#entryOf(output.id), isOn(output))
   }

@@ -6,7 +6,7 @@ import { newTraceId } from '../../base/trace-id.ts'
 import { type Route, Sent } from '../../server/route.ts'
 
 const CONTENT_TYPE = 'text/plain; version=0.0.4; charset=utf-8'
-/** Four scrapes a minute would push everything else out of the audit log within three weeks. */
+/** Scrapes are audited only this often: four a minute would fill the audit log within three weeks. */
 const AUDIT_EVERY_MS = HOUR
 
 export function metricsRoute(

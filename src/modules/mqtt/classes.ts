@@ -4,7 +4,7 @@ import type { Entity, Property } from '../../control/entities/entity.ts'
 
 type Classes = Readonly<Record<string, readonly string[]>>
 
-/** With the micro sign, which older versions need and newer ones turn into the Greek letter. */
+/** This uses the micro sign, which older Home Assistants need and newer ones turn into the Greek letter. */
 const DUST = ['µg/m³']
 
 /** By quantity: each class, with the units that it takes. */
@@ -53,7 +53,7 @@ const BINARY_CLASSES: Partial<Record<Quantity, string>> = {
   undervoltage: 'problem',
 }
 
-/** A contact can stand for anything, so only its names tell. */
+/** A contact sensor can be fitted to anything, so its class is guessed from its names. */
 const CONTACT_CLASSES = Object.entries({
   door: /\bdoor\b|двер/i,
   window: /\bwindow\b|окно/i,

@@ -1,4 +1,4 @@
-/** From a message on a command topic to its entity's tool. */
+/** Turns a message on a command topic into a call of its entity's tool. */
 import type { Agent } from '../../assistant/agent.ts'
 import type { BrokerMessage } from '../../hardware/subscriptions.ts'
 import type { AuditLog } from '../../access/audit-log.ts'
@@ -21,7 +21,7 @@ const MAX_COMMAND_BYTES = 200
 
 export interface Target {
   readonly entity: Entity
-  /** The one whose topic the message came on. */
+  /** The property on whose topic the message came. */
   readonly property: Property
 }
 
@@ -31,7 +31,7 @@ export interface CommandParts {
   readonly audit: AuditLog
 }
 
-/** Resolves to why it was not done, or to nothing if it was. */
+/** Resolves to why the command was not carried out, or to undefined if it was. */
 export async function runCommand(
   target: Target,
   message: BrokerMessage,

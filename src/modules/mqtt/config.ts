@@ -19,7 +19,7 @@ const broker = v.pipe(
   must(value => /^\w+:\/\/[^@/?#\s]+\/?$/.test(value), 'BAD_URL', texts.badBroker),
 )
 
-/** Unlike a key, it is made up by a person, in any alphabet and with spaces. */
+/** Unlike a key, a password is made up by a person, so it may have any alphabet and spaces. */
 const password = v.pipe(
   scalar('a password', value => {
     if (/^\P{Cc}{1,1024}$/u.test(value)) return value
@@ -39,7 +39,7 @@ const mqtt = section({
   password: optional(password),
   /** The file of a private certificate authority, trusted in place of the public ones. */
   ca: optional(text({ maxLength: 1000 })),
-  /** Those that anyone who can publish on the broker may switch, or `all`. */
+  /** The outputs that anyone who can publish on the broker may switch, or `all`. */
   outputs: optional(list(id()), []),
   prefix: optional(prefix, 'hercules'),
   discoveryPrefix: optional(prefix, 'homeassistant'),

@@ -12,7 +12,7 @@ import type { Topics } from './topics.ts'
 
 const FIRST_PAUSE_MS = 250
 const LONGEST_PAUSE_MS = 5 * SECOND
-/** Only a connection that has lasted this long makes the pauses short, and old problems news, again. */
+/** Once a connection has lasted this long, the back-off is reset and old problems may be logged again. */
 const HEALTHY_MS = 30 * SECOND
 const CONNECTED = 'Connected to the MQTT broker'
 
@@ -27,7 +27,7 @@ export interface ConnectionOptions extends Uses<'clock' | 'log'> {
   readonly config: MqttConfig
   readonly topics: Topics
   readonly subscriptions: Subscriptions
-  /** Time to publish everything anew. `missed` are the changes that the broker has not confirmed. */
+  /** This is called to publish everything anew. `missed` are the changes that the broker never confirmed. */
   readonly onOpen: (missed: readonly Outgoing[]) => void
 }
 
@@ -50,7 +50,7 @@ export class BrokerConnection {
     this.#stopFollowing = options.subscriptions.changes.subscribe(topic => this.#follow(topic))
   }
 
-  /** Returns at once: the agent works without its broker. */
+  /** This returns at once, since the agent works without its broker. */
   open(): void {
     void this.#connect()
       .catch((error: unknown) => error)
@@ -63,7 +63,7 @@ export class BrokerConnection {
     if (this.#open && this.#session) this.#sending ??= this.#send(this.#session)
   }
 
-  /** Sends what waits, for `patienceMs` at most. If that is not enough, the will says that the agent has gone. */
+  /** Sends what is queued, for `patienceMs` at most. After that, MQTT's will marks the agent offline. */
   async close(patienceMs: number): Promise<void> {
     const session = this.#session
     this.#closed = true
@@ -117,7 +117,7 @@ export class BrokerConnection {
         .publish(message.topic, message.payload)
         .catch((error: unknown) => ({ error }))
       if (session !== this.#session || (outcome && !isRefusal(outcome.error))) return
-      // What the broker refuses must not hold up the rest.
+      // A message that the broker refuses is dropped, so that it does not hold up the rest.
       if (outcome)
         this.#tell('warn', 'The MQTT broker refuses messages. Check its access list', outcome.error)
       else message.onStored?.()
@@ -136,7 +136,7 @@ export class BrokerConnection {
     )
   }
 
-  /** False if it has been said already. */
+  /** Logs a message once. Returns false if it has been logged already. */
   #tell(level: 'info' | 'warn', message: string, cause?: unknown): boolean {
     const { config, log } = this.#options
     const problem = cause === undefined ? undefined : describe(cause)
@@ -148,7 +148,7 @@ export class BrokerConnection {
   }
 }
 
-/** The broker's own no, as against a connection that broke. */
+/** Whether the broker refused the request, as opposed to the connection breaking. */
 function isRefusal(error: unknown): boolean {
   return error instanceof Error && /^(Publish|Subscribe) error|too large|maximum/i.test(error.message)
 }

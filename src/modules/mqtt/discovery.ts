@@ -52,7 +52,7 @@ export function discoveryOf({ agentId, agent, simulated, entities, config }: Des
     ...(entities.some(({ kind }) => kind.commands) ? [refusal] : []),
   ]
   const components = all.map(({ id, name, ...options }): [string, Announced] => [
-    // With the platform, because one that changes is one entity removed and another added.
+    // The key includes the platform, since a change of platform removes one entity and adds another.
     `${options.platform}-${plainId(id)}`,
     {
       name: name.charAt(0).toUpperCase() + name.slice(1),

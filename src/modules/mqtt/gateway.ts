@@ -64,12 +64,12 @@ export class MqttGateway {
     this.#connection.open()
   }
 
-  /** For new grants, which are published with the entities of the same profile. Any other change needs a new gateway. */
+  /** Applies new grants, which are published with the entities. Any other change needs a new gateway. */
   configure(config: MqttConfig): void {
     this.#config = config
   }
 
-  /** The device stays in Home Assistant, as unavailable. */
+  /** Disconnects. The device stays in Home Assistant, marked as unavailable. */
   close(): Promise<void> {
     this.#stopListening()
     this.#say({ topic: this.#topics.status, payload: 'offline' })
@@ -107,7 +107,7 @@ export class MqttGateway {
     this.#publishAll()
   }
 
-  /** Home Assistant sees no change of an agent that is offline, so `missed` come after the word that it is not. */
+  /** `missed` are sent after `online`, since Home Assistant ignores changes of an agent that is offline. */
   #publishAll(missed: readonly Outgoing[] = []): void {
     const { profile, simulated } = this.#parts.installation()
     const { status, refusal } = this.#topics
@@ -149,7 +149,7 @@ export class MqttGateway {
     const at = new Date(this.#parts.clock.now()).toISOString()
     this.#attributes.set(id, refusal === undefined ? {} : { refusal, refused_at: at })
     if (this.#listeners.length === 0) return
-    // A reload may have come meanwhile. The state is said again though it has not moved, which puts the switch back.
+    // The entity is looked up again in case of a reload. Resending its state resets the displayed switch.
     const entity = this.#parts.entities.all.find(it => it.id === id)
     if (entity) for (const state of this.#messagesOf(entity)) this.#say(state)
     if (refusal === undefined) return

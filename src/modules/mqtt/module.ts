@@ -10,7 +10,7 @@ const gateway = agentPart({
   schemas: [mqttSchema],
   settings(profile) {
     const config = configIn(profile, mqttSection)
-    // The outputs that it may switch can change on an open connection.
+    // `outputs` is left out of the comparison, since changing it needs no new connection.
     return config && { ...config, outputs: [] }
   },
   open: async host => (await import('./on-agent.ts')).open(host),

@@ -14,7 +14,7 @@ interface Item {
 
 const keyOf = ({ topic, component }: Item): string => `${topic}\n${component}`
 
-/** What this agent has left on the broker, in any run, so that it can take back what is no longer true. */
+/** Remembers, across restarts, what this agent has retained on the broker, so stale topics can be cleared. */
 export class Published {
   readonly #store: Store
   readonly #items: Map<string, Item>
@@ -27,7 +27,7 @@ export class Published {
     this.#items = new Map(rows.map(item => [keyOf(item), item]))
   }
 
-  /** Publishes the device, and removes what it no longer has. Gives the retained topics that it uses. */
+  /** Publishes the device, and removes what it no longer has. Returns the retained topics that it uses. */
   announce({ discovery: topic, status }: Topics, discovery: Discovery, say: Say): Set<string> {
     const components = Object.entries(discovery.components)
     const topics = new Set([topic, status, ...components.flatMap(([, component]) => topicsReadBy(component))])
@@ -68,7 +68,7 @@ export class Published {
       say({ topic, payload: '', onStored: () => this.#forget(items.filter(item => item.topic === topic)) })
   }
 
-  /** Notes `current`, and gives whatever else is still out there. */
+  /** Records `current` as published, and returns the other items that are still on the broker. */
   #leftoversBeside(current: readonly Item[]): Item[] {
     for (const item of current.filter(it => !this.#items.has(keyOf(it)))) {
       this.#items.set(keyOf(item), item)
@@ -84,7 +84,7 @@ export class Published {
   }
 
   #forget(items: readonly Item[]): void {
-    // A reload may have brought one back while its removal was on its way.
+    // A reload may have brought an item back while its removal was being sent.
     for (const item of items.filter(it => !this.#inUse.has(keyOf(it)))) {
       this.#items.delete(keyOf(item))
       this.#write('DELETE FROM mqtt_published WHERE topic = ? AND component = ?', item.topic, item.component)

@@ -1,10 +1,10 @@
-/** On/off changes that wait for the broker. Past this, the oldest are dropped. */
+/** At most this many on/off changes wait for the broker. Past this, the oldest are dropped. */
 const MAX_CHANGES = 100
 
 export interface Outgoing {
   readonly topic: string
   readonly payload: string
-  /** It matters even once it is out of date, as a door that has since closed does. */
+  /** A change is sent even when it is out of date, such as the opening of a door that has since closed. */
   readonly change?: boolean
   readonly onStored?: () => void
 }
@@ -19,7 +19,7 @@ export class SendQueue {
 
   add(message: Outgoing): void {
     const last = this.#messages.findLastIndex(({ topic }) => topic === message.topic)
-    // The first is on its way already. Replacing it would let a busy topic keep the front for ever.
+    // The first message is being sent. Replacing it would let a busy topic stay at the front for ever.
     if (last > 0 && !this.#messages[last]?.change) this.#messages[last] = message
     else this.#messages.push(message)
     const changes = this.#messages.filter(({ change }) => change)
@@ -35,7 +35,7 @@ export class SendQueue {
     return this.#messages.splice(0).filter(({ change }) => change)
   }
 
-  /** A topic's last word must still be said, however much another topic chatters. */
+  /** A topic's latest message is never dropped, however many changes another topic has. */
   #demote(oldest: Outgoing): void {
     const isLastWord = this.#messages.findLast(({ topic }) => topic === oldest.topic) === oldest
     this.remove(oldest)

@@ -9,12 +9,12 @@ import { DIAL_OPTIONS, limitBacklog, REACH_WITHIN_MS } from '../../base/outgoing
 import { type MqttConfig, readCa, usesTls } from './config.ts'
 import type { Topics } from './topics.ts'
 
-/** Either side gives up on the other after one and a half of these in silence. */
+/** Either side gives up on the other after one and a half times this much silence. */
 const KEEPALIVE_SECONDS = 15
 const PING_EVERY_MS = SECOND
-/** The broker does not send what is larger. */
+/** The broker is asked not to send larger packets. */
 const MAX_PACKET_BYTES = 65_536
-/** For a broker that sends it all the same. It leaves room for a burst of packets that have not been read yet. */
+/** This guards against a broker that ignores that limit, and leaves room for a burst of unread packets. */
 const MAX_BACKLOG_BYTES = 16 * MAX_PACKET_BYTES
 const NEVER_SEND_RETAINED = 2
 
@@ -32,14 +32,14 @@ export function brokerAddress(config: MqttConfig): Address {
 
 /** One connection, from dialling to its end. It starts clean, so the broker has queued nothing for it. */
 export class BrokerSession {
-  /** Resolves to the reason. */
+  /** Resolves, when the connection ends, to the reason. */
   readonly ended: Promise<unknown>
   readonly #options: BrokerSessionOptions
   readonly #socket: Socket
   readonly #client: MqttClient
   /** When each unanswered ping was sent. */
   readonly #pings: number[] = []
-  /** Whatever arrives behind the answer to a ping left the broker after that ping was sent: at this time. */
+  /** When the last answered ping was sent. Whatever arrives after its answer left the broker later. */
   #freshSince: number
   #stopPinging: Cancel = () => {}
 
@@ -59,7 +59,7 @@ export class BrokerSession {
       connectTimeout: REACH_WITHIN_MS,
       reconnectPeriod: 0,
       resubscribe: false,
-      // The cache is 65,536 buffers.
+      // The library's write cache would allocate 65,536 buffers.
       writeCache: false,
       will: { topic: topics.status, payload: Buffer.from('offline'), qos: 1, retain: true },
       properties: { maximumPacketSize: MAX_PACKET_BYTES },
@@ -118,7 +118,7 @@ export class BrokerSession {
   #receive(packet: Packet): void {
     if (packet.cmd === 'pingresp') this.#freshSince = this.#pings.shift() ?? this.#freshSince
     if (packet.cmd !== 'publish') return
-    // The client would keep each of these until the broker releases it, and none was asked for.
+    // QoS 2 was never asked for, and the client would keep each such message until the broker released it.
     if (packet.qos === 2) this.#socket.destroy(new Error('The broker sent a message at QoS 2.'))
     else if (!packet.dup) this.#deliver(packet)
   }

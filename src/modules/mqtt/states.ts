@@ -9,7 +9,7 @@ import type { Topics } from './topics.ts'
 /** Home Assistant shows this as unknown. */
 const UNKNOWN = 'None'
 
-/** A value goes ahead of its availability, so that an old one is never shown as good. */
+/** A value is sent before its availability, so that an old value is never shown as good. */
 export function stateMessages(
   topics: Topics,
   entity: Entity,
@@ -37,7 +37,7 @@ function payloadOf({ type, decimals, limits }: Property, value: unknown): string
   if (typeof value === 'string') return value
   const number = Number(value)
   if (type === 'flag') return number === 1 ? 'ON' : 'OFF'
-  // What runs at all never shows as 0 %.
+  // An output that is running at all is never rounded down to 0 %.
   if (type === 'share') return String(Math.max(Math.sign(number), Math.round(number * 100)))
   if (type === 'duration') return String(Math.round(number / SECOND))
   return String(

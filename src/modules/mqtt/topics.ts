@@ -36,7 +36,7 @@ export class Topics {
   }
 }
 
-/** Discovery ids are ASCII. Ours have no capitals, so two never come out the same. */
+/** Discovery ids must be ASCII. Our ids have no capitals, so the `U` escape cannot make two collide. */
 export function plainId(id: string): string {
   return id.replace(/[^a-z\d_-]/gu, sign => `U${sign.codePointAt(0)?.toString(16).padStart(5, '0')}`)
 }

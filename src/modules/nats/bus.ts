@@ -9,7 +9,7 @@ import type { Packet, Wire } from './connection.ts'
 import { Frames, type Message, type Signed } from './frames.ts'
 import { Subjects } from './subjects.ts'
 
-/** NATS drops what is on its way when a server or a subscriber goes, and a hello is harmless to repeat. */
+/** Hellos are repeated, as NATS drops messages in transit when a server or a subscriber goes away. */
 const REPEAT_HELLO_MS = 1000
 
 export type Listener = (heard: Signed, answer: (message: Message) => void) => void
@@ -18,7 +18,7 @@ export interface Question<Answer> {
   readonly subject: string
   readonly message: Message
   readonly signal: AbortSignal
-  /** Anyone can answer. The wait goes on until this makes something of an answer. */
+  /** Anyone can answer, so answers are ignored until this returns a value for one. */
   readonly accept: (answer: Signed) => Answer | undefined
 }
 
@@ -63,8 +63,8 @@ export class Bus {
   }
 
   /**
-   * An answer is signed for a subject made up just now, so no recording can be one. Fails with NOT_DELIVERED,
-   * NO_REPLY, or BOUNCED if nobody seems to take a hello. A request's bounce is ignored, since it proves nothing.
+   * An answer must be signed for a fresh subject, so it cannot be a replay. Fails with NOT_DELIVERED, NO_REPLY,
+   * or BOUNCED if nobody seems to listen for a hello. A request's bounce is ignored, since it proves nothing.
    */
   ask<Answer>({ subject, message, signal, accept }: Question<Answer>): Promise<Answer> {
     const reply = this.#inbox + newToken()
@@ -97,7 +97,7 @@ export class Bus {
     const heard = this.#frames.read(data, { subject, reply })
     if (!heard) return
     const answer = (message: Message): void => {
-      // Otherwise anyone could have this agent publish, with its credentials, to a subject of their choice.
+      // Replies go only to inboxes, or anyone could make this agent publish anywhere with its credentials.
       if (reply?.startsWith(this.subjects.inbox)) this.tell(reply, message)
     }
     for (const listener of this.#listeners.get(subject) ?? []) listener(heard, answer)

@@ -35,7 +35,7 @@ export class Cipher {
     return Buffer.concat([iv, cipher.update(text), cipher.final(), cipher.getAuthTag()]).toString('base64')
   }
 
-  /** Undefined if it was sealed for another leg. */
+  /** Decrypts the text. Returns undefined if it was sealed for another leg. */
   open(sealed: string, leg: Leg): string | undefined {
     const bytes = Buffer.from(sealed, 'base64')
     try {

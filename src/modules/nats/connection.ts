@@ -14,17 +14,17 @@ import { ServerSocket } from './server-socket.ts'
 import { texts } from './texts.ts'
 
 const NATS_PORT = 4222
-/** Half of the usual time, since another server may be waiting its turn. */
+/** Each server gets half of the usual time, so that there is time to try another. */
 const CONNECT_TIMEOUT_MS = REACH_WITHIN_MS / 2
-/** A server that falls silent is left after three of these. */
+/** A server is abandoned after three of these intervals in silence. */
 const PING_EVERY_MS = 3000
 const FIRST_PAUSE_MS = 250
 const LONGEST_PAUSE_MS = 5000
-/** Only a connection that has lasted this long makes the pauses short again. */
+/** The back-off is reset only by a connection that has lasted this long. */
 const HEALTHY_MS = 10_000
 const NO_RESPONDERS = 503
 const REFUSED = 'nats:refused'
-/** An agent calls out every 20 s, so a server that still refuses has done so again by then. */
+/** An agent publishes every 20 s, so this long without a refusal means that the server allows it again. */
 const REFUSAL_OVER_MS = 60_000
 
 export interface Packet extends Addressed {
@@ -43,9 +43,9 @@ export interface Subscription {
 /** A way to pass packets, which may lose, repeat, delay, read or invent them. */
 export interface Wire {
   readonly opened: Subscribable<void>
-  /** Holds across reconnections. Call it before the wire is opened. */
+  /** A subscription lasts across reconnections. Call this before the wire is opened. */
   subscribe(subscription: Subscription): void
-  /** False if it was not sent. It is never kept for later. */
+  /** Returns false if the packet was not sent. It is never queued for later. */
   publish(packet: Packet): boolean
 }
 
@@ -82,12 +82,12 @@ export class ServerConnection implements Wire {
       this.#current?.publish(subject, data, { reply })
       return this.#current !== undefined
     } catch {
-      // It has just closed, or the packet is over the server's limit.
+      // The connection has just closed, or the packet is over the server's limit.
       return false
     }
   }
 
-  /** Returns at once: the agent works without NATS. */
+  /** This returns at once, since the agent works without NATS. */
   open(): void {
     void this.#tryEachServer()
   }
@@ -136,7 +136,7 @@ export class ServerConnection implements Wire {
     return reason ?? 'The connection was lost.'
   }
 
-  /** The client tells of a refused publish nowhere else. */
+  /** Watches the client's status events, the only place where it reports a refused publish. */
   async #watch(connection: NatsConnection, socket: ServerSocket, server: string): Promise<void> {
     const awaitAllClear = (): void => {
       this.#cancelAllClear()
@@ -170,7 +170,7 @@ export class ServerConnection implements Wire {
       token,
       user,
       pass: password,
-      // The client's own reconnection goes wherever a server sends it, credentials and all.
+      // The client's own reconnection is off: it would take the credentials to any address a server names.
       reconnect: false,
       ignoreClusterUpdates: true,
       noEcho: true,
@@ -181,19 +181,19 @@ export class ServerConnection implements Wire {
 
   #listen(connection: NatsConnection, socket: ServerSocket, { subject, queue, take }: Subscription): void {
     const callback = (error: Error | null, message: Msg): void => {
-      // A refusal is also a status.
+      // A refusal also arrives as a status event, and is handled there.
       if (error) return
       socket.messageRead()
       try {
         take(packetOf(message))
       } catch {
-        // Headers that cannot be read. Throwing would stop the client from reading anything more.
+        // The headers are unreadable. Throwing would stop the client from reading anything more.
       }
     }
     connection.subscribe(subject, { queue, callback })
   }
 
-  /** A server's words can quote what it was sent. */
+  /** Describes an error without the credentials, which a server's message can quote. */
   #describe(error: unknown): string {
     const { token, password } = this.#config
     const masked = [token, password].reduce<string>(

@@ -7,7 +7,7 @@ import { QueueGroups, type StandIns } from './queue-groups.ts'
 
 const MAX_LINKS = 300
 const MISSES_UNTIL_DROPPED = 4
-/** The call is repeated for those who missed the first, as across a split cluster. */
+/** The hello is repeated for agents that missed the first, as when the cluster was split. */
 const CALL_EVERY_MS = 20_000
 
 export interface DiscoveryOptions {
@@ -17,7 +17,7 @@ export interface DiscoveryOptions {
   readonly standIns: StandIns
 }
 
-/** Fills the peer table from NATS. What is heard is only a reason to look, for it may be a recording. */
+/** Fills the peer table from NATS. A message only triggers a probe, since it may be a replay. */
 export class NatsDiscovery {
   readonly #bus: Bus
   readonly #mesh: Mesh
@@ -36,7 +36,7 @@ export class NatsDiscovery {
       if (message.type === 'goodbye') this.#links.get(bus.subjects.of(card))?.doubt()
       else this.#linkTo(card)?.probe()
     })
-    // Everyone looks at a newcomer, and that is how it learns of them.
+    // Every agent probes a newcomer, so the newcomer learns of them from their hellos.
     bus.listen(bus.subjects.of(mesh.access.credentials), ({ card }) => {
       const link = this.#linkTo(card)
       if (!link?.online) link?.probe()
@@ -63,7 +63,7 @@ export class NatsDiscovery {
     if (known) return known
     if (this.#closed || subjects.of(card) === subjects.of(this.#mesh.access.credentials) || !this.#makeRoom())
       return undefined
-    // It may have restarted, and until its last process is found gone it looks like a clone.
+    // The peer may have restarted, and it looks like a clone until its old process is found to be gone.
     for (const link of this.#links.values()) if (link.card?.fingerprint === card.fingerprint) link.doubt()
     const link = new NatsLink(card, this.#linkOptions)
     this.#links.set(link.subject, link)
@@ -75,7 +75,7 @@ export class NatsDiscovery {
     else if (link.card) this.#mesh.table.update(link)
   }
 
-  /** Invented identities can only push out each other. */
+  /** Only untrusted links are evicted, so invented identities cannot push out a trusted peer. */
   #makeRoom(): boolean {
     if (this.#links.size < MAX_LINKS) return true
     const expendable = [...this.#links.values()].find(

@@ -22,21 +22,21 @@ export interface Hello {
   readonly subject: string
   readonly rev: string | undefined
   readonly signal: AbortSignal
-  /** Sees only cards whose holder has answered just now. */
+  /** Chooses whose answer to accept. It is given only cards whose holder has just answered. */
   readonly from: (card: Card) => boolean
 }
 
 export interface Delivery {
   readonly to: Announced
   readonly envelope: Envelope
-  /** Monotonic, and before the hello was sent. */
+  /** A monotonic time from before the hello was sent. */
   readonly startedAt: number
   readonly signal: AbortSignal
 }
 
 const refusalSchema = v.object({ error: v.object({ code: v.string(), message: v.string() }) })
 
-/** It holds nothing of the user's, so anyone may get it. */
+/** Sends a hello. It holds none of the user's data, so it may go to anyone. */
 export function greet(bus: Bus, { subject, rev, signal, from }: Hello): Promise<Announced> {
   return bus.ask({
     subject,
@@ -53,7 +53,7 @@ export async function deliver(
   { bus, trust, clock }: ExchangeParts,
 ): Promise<Reply> {
   const leg = { peer: to.card, ticket: to.message.ticket }
-  // The ticket is younger than the time spent so far, so this ends no later than the deadline, on any two clocks.
+  // The ticket was issued after `startedAt`, so it expires by the deadline, whatever the clocks say.
   const validMs = Math.floor((envelope.timeoutMs ?? DEFAULT_TIMEOUT_MS) - (clock.monotonic() - startedAt))
   if (validMs < 1) throw notDelivered('It was too late to send it.')
   if (!trust.trusts(to.card)) throw notDelivered('It is not trusted here.')

@@ -7,7 +7,7 @@ import { type Card, readCard } from '../../access/identity/card.ts'
 import type { Credentials } from '../../access/identity/credentials.ts'
 
 const SIGNATURE_BYTES = 64
-/** Room for the largest reply in base64, and half of a server's default limit. */
+/** This fits the largest reply in base64, and is half of a server's default limit. */
 const MAX_FRAME_BYTES = 512 * 1024
 const CARDS_REMEMBERED = 512
 const dsaEncoding = 'ieee-p1363'
@@ -15,7 +15,7 @@ const dsaEncoding = 'ieee-p1363'
 const token = v.pipe(v.string(), v.maxLength(64))
 
 const messageSchema = v.variant('type', [
-  /** Asks for an announcement. `rev` is the manifest that the asker has. Sent to everyone, it means "look at me". */
+  /** A hello asks for an announcement, or if broadcast, for a probe. `rev` is the asker's copy's revision. */
   v.object({ type: v.literal('hello'), rev: v.optional(token) }),
   v.object({ type: v.literal('goodbye') }),
   v.object({
@@ -24,7 +24,7 @@ const messageSchema = v.variant('type', [
     manifest: v.optional(manifestSchema),
     ticket: token,
   }),
-  /** Void once the ticket is `validMs` old. */
+  /** A request is void once its ticket is `validMs` old. */
   v.object({ type: v.literal('request'), ticket: token, validMs: v.number(), sealed: v.string() }),
   v.object({ type: v.literal('response'), sealed: v.string() }),
 ])

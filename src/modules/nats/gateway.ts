@@ -18,7 +18,7 @@ export function serveNats(bus: Bus, group: string | undefined, parts: Parts): vo
   bus.listen(bus.subjects.of(parts.access.credentials), take)
   if (group !== undefined) bus.listen(bus.subjects.group(group), take, group)
 
-  /** A hello may be a recording, so its card is not shown to the authenticator, where it could pin an id. */
+  /** A hello may be a replay, so its card is not shown to the authenticator, where it could pin an id. */
   function announce(card: Card, message: MessageOf<'hello'>): Message {
     const { agent } = parts
     const { rev, load } = agent.ping
@@ -27,7 +27,7 @@ export function serveNats(bus: Bus, group: string | undefined, parts: Parts): vo
     return { type: 'announcement', rev, load, manifest, ticket: tickets.issue(card) }
   }
 
-  /** A stale request gets no answer: a refusal of the copy could be passed off as the fate of the original. */
+  /** A stale request gets no answer, since a refusal of a replay could pass for a refusal of the original. */
   async function respond(
     card: Card,
     message: MessageOf<'request'>,

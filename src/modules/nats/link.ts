@@ -28,7 +28,7 @@ export class NatsLink implements Link {
   roundTripMs = 0
   /** Probes that have failed in a row. */
   misses = 0
-  /** Whom a message, perhaps a recorded one, has named. */
+  /** The card that a message named. It is unproved, since the message may be a replay. */
   readonly #claimed: Card
   readonly #options: NatsLinkOptions
   #rev: string | undefined
@@ -50,19 +50,19 @@ export class NatsLink implements Link {
     const shared = await groups.share(envelope, { manifest: this.manifest, rev: this.#rev }, signal)
     if (shared) return deliver({ ...shared, startedAt, signal }, this.#options)
     const to = await this.#greet(signal).catch((error: unknown) => {
-      // Not at once: a peer that is moving to another server is back in a moment.
+      // The probe is delayed, since a peer that is moving to another server is back in a moment.
       this.#probeAfter(PROBES.firstRetryMs)
       throw notDelivered(messageOf(error))
     })
     return deliver({ to, envelope, startedAt, signal }, this.#options)
   }
 
-  /** Looks now, rather than at the next turn. */
+  /** Probes now, rather than at the next scheduled time. */
   probe(): void {
     if (!this.#probing && !this.#closed) void this.#probe()
   }
 
-  /** It seems to have ended, so it is offline unless it answers soon. A wildcard subscriber stops all bounces. */
+  /** Marks the peer offline unless it answers soon. A bounce may never come if someone subscribes to all. */
   doubt(): void {
     this.#cancelDoubt()
     this.#cancelDoubt = this.#options.clock.after(DOUBT_MS, () => {

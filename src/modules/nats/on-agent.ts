@@ -11,7 +11,7 @@ export async function open(host: AgentHost): Promise<Running> {
   const { presence, leave } = await joinNats(host, connection, config.prefix)
   return {
     start: () => connection.open(),
-    // The manifest is public, and which server the owner uses is not.
+    // The manifest is public, so it names only the subject and not the owner's server.
     describe: ({ transports }) => ({
       transports: [...transports, { type: 'nats', url: `nats:${presence}` }],
     }),

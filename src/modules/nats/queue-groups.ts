@@ -7,11 +7,11 @@ import type { Card } from '../../access/identity/card.ts'
 import type { Peer } from '../mesh/api.ts'
 import { type Announced, type ExchangeParts, greet } from './exchange.ts'
 
-/** Anyone can join a queue and say nothing, so the member that the router chose is not kept waiting long. */
+/** Anyone can join a queue and stay silent, so the router's own choice is used after this short wait. */
 const VOLUNTEER_TIMEOUT_MS = 300
 const REQUESTS_REMEMBERED = 1024
 
-/** The peers that may be sent this envelope in place of the one with `manifest`: none, if it could change anything. */
+/** Lists the peers that may answer in place of the one with `manifest`. A command has none. */
 export type StandIns = (envelope: Envelope, manifest: Manifest) => readonly Peer[]
 
 /**
@@ -42,7 +42,7 @@ export class QueueGroups {
     const members = this.#standIns(envelope, manifest).filter(peer => peer.manifest?.group === group)
     if (members.length < 2 || signal.aborted) return undefined
     const to = await this.#volunteer(group, rev, members)
-    // Sent again meanwhile, it is a fan-out, which wants each member's own answer.
+    // A request that was sent again meanwhile is a fan-out, which needs each member's own answer.
     if (!to || this.#sent.get(requestId) !== 1) return undefined
     if (to.card.id === manifest.agentId) return { to, envelope }
     // Even if the sentence was misjudged here, the stand-in has no right to act on it.

@@ -20,8 +20,8 @@ const greetingSchema = v.pipe(
 )
 
 /**
- * A TCP connection in the shape of a WebSocket, the only kind that the NATS client lets its user supply. On a socket
- * of its own it takes a message of any size, and waits for minutes on what a dead server has not read.
+ * A TCP connection in the shape of a WebSocket, the only kind that the NATS client accepts from its user.
+ * The client's own socket takes messages of any size, and waits minutes for a dead server to read.
  */
 export class ServerSocket {
   onmessage: ((event: { data: Buffer }) => void) | null = null
@@ -80,7 +80,7 @@ export class ServerSocket {
     else if (this.#socket.writable) this.#socket.write(new Uint8Array(data))
   }
 
-  /** Waits for nothing. A goodbye has a moment to leave. */
+  /** Returns at once, and leaves a moment for a goodbye to be sent. */
   close(): void {
     this.#socket.destroySoon()
     setTimeout(() => this.#socket.destroy(), GOODBYE_MS).unref()

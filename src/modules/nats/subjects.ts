@@ -14,12 +14,12 @@ export class Subjects {
     this.inbox = `${prefix}.inbox.`
   }
 
-  /** One process, so that not even a cloned card gets what is meant for the original. */
+  /** The subject of one process, so that not even a clone gets what is meant for the original. */
   of({ fingerprint, instance }: Pick<Card, 'fingerprint' | 'instance'>): string {
     return `${this.#prefix}.agent.${fingerprint.slice(0, 32)}.${instance}`
   }
 
-  /** The name can come from a peer's manifest. */
+  /** The name is sanitised, since it can come from a peer's manifest. */
   group(name: string): string {
     return `${this.#prefix}.group.${name.replace(/[^\p{L}\d-]/gu, '_')}`
   }

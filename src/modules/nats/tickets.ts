@@ -3,7 +3,7 @@ import { newToken } from './bus.ts'
 import { keepNewest } from '../../base/bounded.ts'
 import type { Clock } from '../../base/clock.ts'
 
-/** One is spent within a round trip or never, so the oldest are no loss. */
+/** A ticket is spent within a round trip or never, so dropping the oldest loses nothing. */
 const MAX_TICKETS = 2048
 
 /**
@@ -25,7 +25,7 @@ export class Tickets {
     return ticket
   }
 
-  /** Returns its age in ms, or undefined if it is not this card's to spend. */
+  /** Returns the ticket's age in ms, or undefined if it was not issued to this card. */
   spend(ticket: string, { fingerprint }: Card): number | undefined {
     const issued = this.#issued.get(ticket)
     if (issued?.holder !== fingerprint) return undefined

@@ -11,7 +11,7 @@ import type { Clock } from '../../base/clock.ts'
 import { DAY } from '../../base/duration.ts'
 
 const STEPS_COUNTED = 5000
-/** No answer came, as opposed to a refusal. */
+/** Matches the statuses that mean no answer came, as opposed to a refusal. */
 const FAILED = /^(timeout|error|[A-Z_]+)$/
 const PLAIN_ID = /^[\w-]+$/
 const OPERATIONS = ['ask', 'fan-out', 'callback', 'grpc', 'nats']
@@ -25,7 +25,7 @@ export type ActivitySource = (scope: {
 interface AuditedParts {
   readonly audit: AuditLog
   readonly clock: Clock
-  /** The intents that may be named. A caller can write anything there, and a private skill's name is private. */
+  /** The intents that may be named. Others are hidden: they may be a caller's text or a private skill. */
   readonly capabilities: readonly string[]
 }
 

@@ -4,7 +4,7 @@ export type { SyncView } from './on-agent.ts'
 export type { Publications } from './publications.ts'
 export type { Uplink } from './link/uplink.ts'
 
-// Both ends of the link run this code, so an agent has loaded it already.
+// Re-exporting this code costs nothing, since both ends of the link have loaded it already.
 export { ageOf, auditedActivity } from './activity.ts'
 export * from './link/call-channel.ts'
 export { SOCKET_OPTIONS, wireOf } from './link/wire.ts'

@@ -1,4 +1,4 @@
-/** What leaves the device of each kind of record. */
+/** Decides which fields of each kind of record are sent to the hub. */
 import type { Stretch } from '../../control/history/cursor.ts'
 import type { ChannelInfo } from '../../control/history/records.ts'
 import type { SyncedAction, SyncedGap, SyncedSpan } from './protocol/records.ts'
@@ -11,7 +11,7 @@ import type { Details } from '../../control/outputs/action-log.ts'
 export type Ref = string | number
 export type Wanted = (channel: string) => boolean
 
-/** Undefined for a record that stays here, or that damage has taken. */
+/** Returns undefined for a record that must stay on the device, or that was lost to damage. */
 type Read = (reader: Reader, ref: Ref, wanted: Wanted) => string | null | undefined
 
 export const BODIES: Readonly<Record<RecordLane, Read>> = {

@@ -17,7 +17,7 @@ export interface LogEnds {
   readonly epoch: string
   readonly records: number
   readonly samples: number
-  /** The change log names every record, those from before there was a hub too. */
+  /** Whether the change log names every record, including those from before there was a hub. */
   readonly enrolled: boolean
 }
 
@@ -40,18 +40,18 @@ export function countAfter(reader: Reader, cursors: Cursors): number {
   return counts.reduce((sum, count) => sum + count)
 }
 
-/** Records that their own retention removed before they were sent. */
+/** Counts the records that retention deleted before they were sent. */
 export function lostRecords(reader: Reader): number {
   return reader.get<{ lost: number }>('SELECT lost_records AS lost FROM sync_state')?.lost ?? 0
 }
 
-/** Starts the change log, and adds what it lacks: records from before the first hub, or entries that damage took. */
+/** Starts the change log, and adds records from before the first hub and entries lost to damage. */
 export async function enrol(store: Store, epoch: string): Promise<void> {
   await store.commit(() =>
     store.run(`INSERT INTO sync_state (id, head) SELECT 1, coalesce(max(position), 0) FROM sync_journal WHERE true
       ON CONFLICT DO UPDATE SET head = max(head, excluded.head)`),
   )
-  // A sample that is sent for the first time takes its correction along.
+  // Corrections are skipped, since a sample that is sent for the first time carries its own.
   for (const lane of RECORD_LANES.filter(it => it !== 'correction')) {
     let last: Ref | undefined = -1
     while (last !== undefined) {
@@ -62,7 +62,7 @@ export async function enrol(store: Store, epoch: string): Promise<void> {
   await store.commit(() => store.run('UPDATE sync_state SET enrolled = ?', epoch))
 }
 
-/** Gives the last one that it looked at, if more may follow. */
+/** Adds a batch of records to the change log. Returns the last one's ref if more may follow. */
 function enrolSome(store: Store, lane: RecordLane, after: Ref): Ref | undefined {
   const { table, ref, name } = SOURCES[lane]
   const rows = store.all<Omit<Entry, 'position'>>(

@@ -18,7 +18,7 @@ const schema = optional(
     apiKey: optional(secret()),
     /** `all`, `none`, or ids of channels and devices. */
     channels: optional(list(v.pipe(text({ maxLength: 128 }), v.toLowerCase())), [ALL]),
-    /** The samples that may wait for the hub. */
+    /** The most samples that are kept waiting for the hub. */
     maxWaiting: optional(integer({ min: 1000 }), '5000000'),
     /** This and `keep` are read by a hub. */
     silentAfter: optional(duration({ min: MINUTE }), '15m'),

@@ -16,7 +16,7 @@ export interface SentState {
   readonly rejected: number
 }
 
-/** What the agent remembers of sending. Falling back to an older state only sends again what the hub discards. */
+/** What the agent remembers having sent. Losing an update only resends records, which the hub discards. */
 export class Progress {
   readonly #store: Store
   readonly #mostUnsent: () => number
@@ -37,7 +37,7 @@ export class Progress {
     return this.#state
   }
 
-  /** It is saved with the next round of writes, and causes none. */
+  /** The change is saved with the next round of writes, and causes no write of its own. */
   update(changes: Partial<SentState>): void {
     this.#state = { ...this.#state, ...changes }
     if (this.#unsaved) return

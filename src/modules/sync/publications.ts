@@ -6,7 +6,7 @@ import type { Store } from '../../base/store/store.ts'
 /** What an agent has published, by kind and key. The hub ends up with the latest value of each, once. */
 export interface Publications {
   /**
-   * Only inside a store change, so that it is queued in the same commit as its record. Null withdraws.
+   * Call this inside a store change, so the value is queued in its record's commit. Null withdraws it.
    * An earlier value that has not been sent yet is replaced, and never leaves the device.
    */
   put(kind: string, key: string, value: object | null): void
@@ -24,7 +24,7 @@ export function publicationsIn(store: Store): Publications {
         store.run('UPDATE sync_publications SET body = NULL WHERE name = :name AND body IS NOT NULL', row)
         return
       }
-      // Its quotes are escaped twice more on the way, and it must still fit in a frame.
+      // The body's quotes are escaped twice more on the way, and it must still fit in a frame.
       if (Buffer.byteLength(JSON.stringify(row.body)) > MAX_PUBLICATION_BYTES)
         throw new HerculesError('TOO_LARGE', `This is over ${MAX_PUBLICATION_BYTES} bytes. Publish less.`)
       store.run(

@@ -10,11 +10,11 @@ export interface Source {
   readonly table: string
   /** The column by which an entry finds its record. */
   readonly ref: string
-  /** What the hub knows the record by, from the row `NEW`. A restore can use an id again, but not at the same time. */
+  /** The SQL for the record's name at the hub, from row `NEW`. A restore can reuse an id, but not its time. */
   readonly name: string
 }
 
-/** The first migration is made from this: a change here needs another one. */
+/** The first migration is generated from this table, so a change here needs a new migration. */
 export const SOURCES: Readonly<Record<RecordLane, Source>> = {
   alert: { table: 'alerts', ref: 'id', name: 'NEW.id' },
   publication: { table: 'sync_publications', ref: 'name', name: 'NEW.name' },

@@ -26,7 +26,7 @@ import type { Progress } from './progress.ts'
 import { Unsent } from './unsent.ts'
 
 const CALL_OPTIONS = { timeoutMs: 2 * MINUTE }
-/** A disk that fails saves nothing, so nothing else would tell the hub of it. */
+/** The sender also wakes on a timer, since a failing disk makes no commit that would wake it. */
 const LOOK_EVERY_MS = MINUTE
 
 export interface SenderOptions extends AllowanceParts, Uses<'clock' | 'log'> {
@@ -53,7 +53,7 @@ export class Sender {
   readonly #progress: Progress
   readonly #backoff = hubBackoff()
   readonly #unsent: Unsent
-  /** How far the disk is known to reach. Nothing beyond is sent, for a power cut could still undo it. */
+  /** How much of the log is known to be on disk. Nothing later is sent, as a power cut could undo it. */
   #durable: LogEnds | undefined
   #agreed: Agreement | undefined
   #state: 'idle' | 'sending' | 'backing-off' | 'stopped' = 'idle'
@@ -75,7 +75,7 @@ export class Sender {
     })
   }
 
-  /** The hub that it last had a link to. */
+  /** The hub that this agent last had a link to. */
   get hubId(): string | undefined {
     return this.#progress.now.hubId
   }
@@ -88,7 +88,7 @@ export class Sender {
     return this.#unsent.stateAt(this.#progress.now.cursors)
   }
 
-  /** Makes it look for something to send. */
+  /** Makes the sender look for something to send. */
   wake(): void {
     this.#unsent.configure()
     this.#wokenMeanwhile = true
@@ -135,7 +135,7 @@ export class Sender {
     if (!linked && config().url === undefined) return false
     if (!this.#stopWatching) await this.#watchDisk()
     const ends = this.#durable
-    // While its file cannot be opened, the store answers from a stand-in with an epoch of its own.
+    // Nothing is sent while the store uses a stand-in for its file, which shows as a different epoch.
     if (!ends || ends.epoch !== headOf(store)?.epoch) return false
     const lineage = digestOf(ends.epoch, config().channels.toSorted())
     if (!ends.enrolled) await this.#enrol(ends)
@@ -154,7 +154,7 @@ export class Sender {
   }
 
   async #enrol({ epoch, samples }: LogEnds): Promise<void> {
-    // What had gone before there was a hub was never waiting for one.
+    // Samples deleted before there was a hub do not count as lost.
     const { settled = removedThrough(this.#store) } = this.#progress.now
     this.#progress.update({ settled: Math.min(settled, samples), cursors: AT_START })
     await enrol(this.#store, epoch)

@@ -14,7 +14,7 @@ export interface UnsentOptions extends AllowanceParts {
   readonly config: () => HubConfig
 }
 
-/** What the hub still lacks. It is kept while there is room, and what must be given up is counted and told. */
+/** The samples that the hub still lacks. They are kept while there is room, and any loss is reported. */
 export class Unsent {
   readonly progress: Progress
   readonly wanted: Wanted = channel => isSynced(this.#options.config(), channel)
@@ -42,7 +42,7 @@ export class Unsent {
     if (held === 0) this.caughtUp()
   }
 
-  /** The id up to which samples are past sending: removed for room, or in a block wholly over the limit. */
+  /** The id up to which samples will never be sent: they were deleted for room, or are over the limit. */
   floor(head: number): number {
     const { store } = this.#options
     const overLimit = beforeBlockOf(store, head - this.#maxWaiting.value + 1)
@@ -81,7 +81,7 @@ export class Unsent {
     }
   }
 
-  /** A loss is told when it happens, which is while there is no link. */
+  /** The owner is told of a loss when it happens, without waiting for the link to return. */
   #look(): void {
     const { store } = this.#options
     const { settled, toldRecords = 0 } = this.progress.now

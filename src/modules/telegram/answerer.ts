@@ -5,7 +5,7 @@ import type { Text } from '../../base/messages.ts'
 
 export interface Asked extends Said {
   readonly language: string
-  /** Has `core` answer a sentence, within what this message may do. Resolves to the words for the chat. */
+  /** Passes a sentence to `core` with this message's rights. Resolves to the text for the chat. */
   readonly put: (sentence: string, core: (envelope: Envelope) => Promise<Reply>) => Promise<Text>
 }
 
@@ -13,6 +13,6 @@ export interface Asked extends Said {
 export interface Answerer {
   sender(): Omit<Sender, 'id'>
   readonly help: Text
-  /** Undefined for what it does not understand. */
+  /** Returns undefined for a message that it does not understand. */
   answer(asked: Asked): Promise<Text> | Text | undefined
 }

@@ -24,11 +24,11 @@ interface CardParts extends Pick<BotParts, 'chats' | 'approvals' | 'writer' | 'n
   readonly cards: BotRecords<Card>
 }
 
-/** Keeps each chat in step with the inbox. Nothing is queued, so what ended during an outage is never asked. */
+/** Keeps each chat in step with the inbox. Nothing is queued, so approvals that have ended are never sent. */
 export class ApprovalCards {
   readonly #parts: CardParts
   readonly #stops: readonly Cancel[]
-  /** By chat, for those being brought up to date: whether more has changed since. */
+  /** For each chat that is being updated, whether the inbox has changed again meanwhile. */
   readonly #busy = new Map<number, boolean>()
 
   constructor(parts: CardParts) {
@@ -64,7 +64,7 @@ export class ApprovalCards {
         await this.#postNew(chat)
       } while (this.#busy.get(chat.id))
     } catch {
-      // The next look tries again. The poller reports an outage, and the writer a chat that is shut.
+      // The next pass tries again. The poller reports outages, and the writer reports blocked chats.
     } finally {
       this.#busy.delete(chat.id)
     }

@@ -24,7 +24,7 @@ const replySchema = v.object({
   ),
 })
 
-/** Its message never holds the token. */
+/** A failed call of the Bot API. Its message never holds the token. */
 export class TelegramError extends HerculesError {
   /** Zero if the Bot API did not answer. */
   readonly status: number
@@ -72,7 +72,7 @@ export class BotApi {
     this.#base = `${url.replace(/\/+$/, '')}/bot${token}/`
     this.#secret = token.slice(token.indexOf(':') + 1)
     this.#clock = clock
-    // Each chat can have a call or a pause under way.
+    // The limit on listeners is lifted, since every chat can have a call or a pause under way.
     setMaxListeners(0, this.#closing.signal)
   }
 
@@ -105,7 +105,7 @@ export class BotApi {
     if (left > 0) throw new TelegramError(texts.askedForPause, { status: 429, retryAfterMs: left })
 
     const { status, headers, body } = await this.#post(method, parameters, signal)
-    // A proxy can quote the address, and a person can paste the token into a chat.
+    // The token is masked, since a proxy can quote the address and a person can paste it into a chat.
     const reply = replyIn(body.replaceAll(this.#secret, MASK))
     if (!reply) throw new TelegramError(texts.notBotApi({ status }))
     if (reply.ok) return { result: reply.result, date: Date.parse(headers.date ?? '') || undefined }

@@ -9,7 +9,7 @@ export interface Bot extends Running {
 }
 
 export async function openBot({ records, approvals, audit, config }: Host, answerer: Answerer): Promise<Bot> {
-  // The last gateway's records must be there for this one to read.
+  // Pending writes are flushed, so that this gateway reads the previous one's records.
   await records.store.flush()
   let gateway: TelegramGateway | undefined
   return {

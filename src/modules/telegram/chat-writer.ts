@@ -8,15 +8,15 @@ import { texts } from './texts.ts'
 import { type Text, word } from '../../base/messages.ts'
 import type { Uses } from '../../base/services.ts'
 
-/** Begins the key of the alert about a chat that has shut the bot out. */
+/** The prefix of the alert key for a chat that has blocked or removed the bot. */
 export const UNREACHABLE = 'telegram:chat:'
 const MAX_TEXT_LENGTH = 4096
 const MAX_TOAST_LENGTH = 200
 const REPLY_WITHIN_MS = 2 * MINUTE
 const RETRY_MS = 5 * SECOND
-/** With no `parse_mode`, text stays text. With no preview, Telegram does not fetch an address that a model wrote. */
+/** No `parse_mode` keeps text literal. No preview keeps Telegram from fetching a URL that a model wrote. */
 const PLAIN = { link_preview_options: { is_disabled: true } }
-/** Telegram's refusals of a message for what it holds. No other is a reason to drop it. */
+/** Matches Telegram's refusals of a message's content. No other error is a reason to drop a message. */
 const BAD_MESSAGE = /too[ _]long|empty|UTF-8|can't parse|button|markup|entit(y|ies)/i
 const sentSchema = v.object({ message_id: v.number() })
 
@@ -60,7 +60,7 @@ export class ChatWriter {
     return { messageId: await this.#sendPart(chat, last, { ...options, buttons }), text: last }
   }
 
-  /** An answer is worth a few tries, and no more: an old one would mislead. Never rejects. */
+  /** Tries to send an answer only a few times, since a late one would mislead. It never rejects. */
   async reply(chat: Chat, text: Text, replyTo?: number): Promise<void> {
     const { api, clock, log } = this.#parts
     const deadline = clock.monotonic() + REPLY_WITHIN_MS
@@ -89,7 +89,7 @@ export class ChatWriter {
       .catch((error: unknown) => Promise.reject(finalIfRefused(error)))
   }
 
-  /** Ends the wait on a pressed button. Telegram takes this only for a few seconds, so it may well fail. */
+  /** Stops a pressed button's spinner. Telegram allows this only for a few seconds, so it may well fail. */
   async toast(pressId: string, text = ''): Promise<void> {
     const parameters = { callback_query_id: pressId, text: cut(text, MAX_TOAST_LENGTH) }
     await this.#parts.api.call('answerCallbackQuery', parameters).catch(() => {})
@@ -129,7 +129,7 @@ export class ChatWriter {
   }
 }
 
-/** The bot was blocked, removed or muted, which a person can undo. Telegram has many words for that. */
+/** Whether the bot was blocked, removed or muted, which a person can undo. Telegram's wording varies. */
 function isShutOut({ status, message, migratedTo }: TelegramError): boolean {
   return status === 403 || (status === 400 && migratedTo === undefined && !BAD_MESSAGE.test(message))
 }
@@ -139,12 +139,12 @@ function finalIfRefused(error: unknown): unknown {
   return refused ? new HerculesError('REJECTED', error.text) : error
 }
 
-/** A cut never goes through the middle of a character. */
+/** Shortens a text without splitting a surrogate pair. */
 function cut(text: string, length: number): string {
   return text.slice(0, length).replace(/[\uD800-\uDBFF]$/, '')
 }
 
-/** A part ends at a line's end or a space, if its second half has one. Telegram refuses a blank message. */
+/** Splits at a line end or space in a part's second half, if any. Telegram refuses blank parts. */
 function split(text: string): string[] {
   const parts: string[] = []
   for (let rest = text.replace(/\p{Cs}/gu, '\uFFFD'); rest;) {

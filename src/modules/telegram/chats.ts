@@ -1,7 +1,7 @@
 import { BotRecords } from './records.ts'
 
 export interface Chat {
-  /** Its first id. It names the chat's queue and conversation, which outlast a change of id. */
+  /** The chat's first id. It names the chat's queue and conversation, which outlast a change of id. */
   readonly key: string
   readonly id: number
   readonly name: string

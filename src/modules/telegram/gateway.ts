@@ -50,7 +50,7 @@ export class TelegramGateway {
     void this.#poller.run()
   }
 
-  /** Waits for nothing. Alerts stay in the outbox for the next gateway. */
+  /** Returns at once. Unsent alerts stay in the outbox for the next gateway. */
   close(): void {
     const { api, chats, outbox } = this.#parts
     for (const chat of chats.list()) outbox.route(destinationOf(chat), undefined)

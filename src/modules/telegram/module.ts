@@ -19,7 +19,7 @@ const botOnAgent = agentPart({
 })
 const botOnHub = hubPart({ ...bot, open: async host => (await import('./on-hub.ts')).open(host) })
 
-/** The routes are there without a bot too, to say how to set one up. */
+/** These routes exist even without a bot, so that they can say how to set one up. */
 const pairing = (itsBot: typeof botOnAgent): Part => ({
   name: 'telegram-pairing',
   reachesOutside: true,

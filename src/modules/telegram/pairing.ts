@@ -3,7 +3,7 @@ import type { Clock } from '../../base/clock.ts'
 import { MINUTE } from '../../base/duration.ts'
 
 export const CODE_LASTS_MS = 10 * MINUTE
-/** No two of these look alike. */
+/** Characters that look alike, such as O and 0, are left out. */
 const ALPHABET = 'ABCDEFGHJKLMNPQRSTUVWXYZ23456789'
 const LENGTH = 10
 const WRONG_GUESSES = { ofOnePerson: 5, ofAll: 100 }
@@ -17,14 +17,14 @@ export class Pairing {
     this.#clock = clock
   }
 
-  /** Replaces any earlier code. */
+  /** Makes a new code, which replaces any earlier one. */
   begin(): string {
     const code = Array.from({ length: LENGTH }, () => ALPHABET.charAt(randomInt(ALPHABET.length))).join('')
     this.#open = { code, until: this.#clock.monotonic() + CODE_LASTS_MS, guessers: [] }
     return code
   }
 
-  /** True once, for the right code. */
+  /** Returns true for the right code, but only once. */
   redeem(text: string, user: number): boolean {
     const open = this.#open
     const guess = Buffer.from(text.toUpperCase())

@@ -11,7 +11,7 @@ import type { Uses } from '../../base/services.ts'
 export const BATCH = 50
 const HOLD_SECONDS = 25
 const LONGEST_RETRY_MS = MINUTE
-/** Two pollers take turns, so one good poll does not show that the other has gone. */
+/** Two pollers of one bot win in turn, so a conflict is over only after this long without one. */
 const CONFLICT_OVER_MS = 5 * MINUTE
 const BAD_TOKEN = 'telegram:token'
 const CONFLICT = 'telegram:conflict'
@@ -19,7 +19,7 @@ const CONFLICT = 'telegram:conflict'
 export interface Arrival {
   readonly update: Update
   readonly bot: Bot
-  /** The most that its age can be by now, given its date if it has one. Infinity if nothing shows it. */
+  /** The update's greatest possible age now, given its date if it has one. It is Infinity if unknown. */
   readonly ageMs: (date?: number) => number
 }
 
@@ -34,7 +34,7 @@ export class UpdatePoller {
   bot: Bot | undefined
   problem: Text | undefined = texts.noAnswerYet
   readonly #parts: PollerParts
-  /** Sent only until it is confirmed: ids start anew after an idle week, and an old one could discard them. */
+  /** The offset is sent only until confirmed: ids restart after an idle week, and it could discard them. */
   #offset: number | undefined
   /** When Telegram last had nothing more to give. */
   #drainedAt = -Infinity
@@ -57,7 +57,7 @@ export class UpdatePoller {
   async #poll(): Promise<number> {
     const { api, clock, receive } = this.#parts
     const bot = (this.bot ??= validate(botSchema, (await api.call('getMe', {})).result))
-    // What has piled up is fetched by itself, so that whatever follows is known to be fresh.
+    // The backlog is fetched first without waiting, so that later updates are known to be fresh.
     const timeout = this.#behind ? 0 : HOLD_SECONDS
     const askedAt = clock.monotonic()
     const parameters = { offset: this.#offset, limit: BATCH, timeout, allowed_updates: UPDATE_KINDS }
@@ -73,7 +73,7 @@ export class UpdatePoller {
 
     let wanted = false
     for (const update of updates) if (!api.closed && (await receive({ update, bot, ageMs }))) wanted = true
-    // Neither strangers nor a server that does not hold a poll may set the pace.
+    // Polls are a second apart, so strangers or a server that answers at once cannot cause a busy loop.
     return wanted || (timeout === 0 && !last) ? 0 : askedAt + SECOND - answeredAt
   }
 
@@ -116,7 +116,7 @@ export class UpdatePoller {
   }
 }
 
-/** Trouble that only the owner can mend has an alert's key. */
+/** Returns an alert's key and message for trouble that only the owner can mend. */
 function troubleOf(status: number, error: string): [key: string, message: Message] | undefined {
   if (status === 401 || status === 404) return [BAD_TOKEN, texts.badToken]
   return status === 409

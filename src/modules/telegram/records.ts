@@ -1,6 +1,6 @@
 import type { Store } from '../../base/store/store.ts'
 
-/** One kind of record of one bot, oldest first. Memory is the truth, so the bot works with no disk. */
+/** One bot's records of one kind, oldest first. They are read from memory, so the bot works with no disk. */
 export class BotRecords<Value> {
   readonly #store: Store
   readonly #scope: readonly [bot: number, kind: string]
@@ -18,7 +18,7 @@ export class BotRecords<Value> {
     })
   }
 
-  /** Keeps it from writing old values over its successor's when the database is replaced. */
+  /** Stops saving, so old values cannot overwrite the next gateway's when the database is replaced. */
   close(): void {
     this.#closed = true
   }

@@ -27,7 +27,7 @@ const READING_TOOLS = [
   'search_lessons',
   'ask_agent',
 ]
-/** What a late or unaddressed message is left with, here and on any agent that it is passed to. */
+/** A late or unaddressed message may only read, here and on any agent that it is passed to. */
 const ONLY_READS: Envelope['origin'] = {
   caller: OWNER.id,
   byModel: false,
@@ -37,7 +37,7 @@ const NO_LONGER_WAITS = ['ALREADY_DECIDED', 'EXPIRED', 'NOT_FOUND']
 
 /** A message or a press of the owner's. */
 export interface Origin {
-  /** The same whenever Telegram delivers it. */
+  /** This key stays the same if Telegram delivers the update again. */
   readonly key: string
   readonly chat: Chat
   readonly user: number
@@ -47,7 +47,7 @@ export interface Origin {
   readonly bot: string
 }
 
-/** Puts what the owner asks to the core, and its answer into the chat. */
+/** Passes the owner's requests to the core, and sends its answers to the chat. */
 export class Requests {
   readonly #parts: BotParts
 
@@ -108,7 +108,7 @@ export class Requests {
     }
     this.#note(origin, operation, 'ok')
     await toast(action === 'acknowledge' ? texts.acknowledged : DECIDED[action])
-    // An approval's message follows the inbox. For an alert's, the toast has said enough if this fails.
+    // Approvals' messages are updated from the inbox. If an alert's edit fails, the toast is enough.
     if (action === 'acknowledge' && shown)
       await writer
         .conclude(chat.id, { messageId, text: shown }, word(texts.acknowledged, chat.language))
@@ -134,7 +134,7 @@ export class Requests {
     if (addressed) return result.text
     const advice = joined([texts.notAddressed, texts.groupHelp({ bot })])
     if (status === 'refused') return advice
-    // A model was offered no way to switch, and cannot know why.
+    // The advice is added because the model was offered no way to switch, and cannot know why.
     return mode === 'direct' ? joined([result.text, advice], '\n\n') : result.text
   }
 
@@ -161,7 +161,7 @@ export class Requests {
     return failure.error.message
   }
 
-  /** The core records the owner's words, under the same trace. This records where they came from. */
+  /** Records which chat and user a request came from. The core records its words under the same trace. */
   #note(
     { chat, user }: Pick<Origin, 'chat' | 'user'>,
     what: string,

@@ -14,9 +14,9 @@ import { word } from '../../base/messages.ts'
 import type { BotParts } from './parts.ts'
 
 const LATE_AFTER_MS = 2 * MINUTE
-/** Messages are taken in order, but a slow model must not hold up "stop the pump". */
+/** A message waits at most this long for the one before, so a slow model cannot delay "stop the pump". */
 const TURN_MS = 2 * SECOND
-/** Telegram repeats only what is not confirmed, which is one batch. */
+/** This is enough, since Telegram repeats only unconfirmed updates, which are at most one batch. */
 const REMEMBERED = 4 * BATCH
 
 export type Progress = 'begun' | 'done'
@@ -60,7 +60,7 @@ export class UpdateFilter {
     if (!said || !from || from.is_bot || message.sender_chat) return false
     const copied = message.forward_origin || message.via_bot ? 'forwarded' : undefined
     const unfit = update.edited_message ? 'edited' : copied
-    // The update's id is no key, because Telegram can use it again.
+    // The update's id is not used as the key, because Telegram can reuse it.
     const original = `${place.id}:${message.message_id}:${date}`
     const key = unfit ? `${original}:${unfit}` : original
     const known = chats.withId(place.id)
@@ -104,12 +104,12 @@ export class UpdateFilter {
     this.#parts.audit.addRefusal(`telegram:${user}`, `telegram /${kind}`, 'NOT_PAIRED')
   }
 
-  /** Telegram also reports a reaction as an edit. Where the old text is forgotten, the message may well have run. */
+  /** Whether the text changed, as reactions come as edits too. A forgotten message may already have run. */
   #isRewritten(key: string, { text }: Message, old: boolean): boolean {
     return this.#texts.has(key) ? this.#texts.get(key) !== text : !old && !this.#parts.handled.get(key)
   }
 
-  /** The update is on record before it acts, so after a restart it cannot act again. */
+  /** The update is recorded before it is acted on, so that a restart cannot make it act twice. */
   async #once(key: string, chat: Chat, act: () => Promise<void>): Promise<boolean> {
     const { api, handled, writer, clock, log } = this.#parts
     const progress = handled.get(key)

@@ -59,7 +59,7 @@ export type Press = v.InferOutput<typeof press>
 export type Update = v.InferOutput<typeof updatesSchema>[number]
 
 export interface Said {
-  /** Without its slash, in lower case. */
+  /** The command without its slash, in lower case. */
   readonly command: string | undefined
   readonly text: string
   /**

@@ -6,7 +6,7 @@ interface ChatView {
   readonly group: boolean
   /** Who paired it. */
   readonly user: number
-  /** Alerts that have not been delivered, and why. */
+  /** How many alerts have not been delivered. `error` says why. */
   readonly waiting: number
   readonly error: string | undefined
 }

@@ -19,7 +19,7 @@ import { texts } from '../texts.ts'
 import { rootsOf } from '../../../base/words.ts'
 
 const FOUND_AT_MOST = 5
-/** One word in common is chance. */
+/** A lesson must share this many words with the request, since one may be chance. */
 const WORDS_IN_COMMON = 2
 
 const ASKS_FOR_WORDS = /(?<!\p{L})(tell|explain|advise|suggest|расскажи|объясни|подскажи|посоветуй)/iu
@@ -114,7 +114,7 @@ export class Adviser {
       )
   }
 
-  /** A result with one private lesson is withheld whole from a hosted model, so that model is better off without it. */
+  /** Private lessons are not searched for a hosted model, since one would get the whole result withheld. */
   #audiencesFor({ caller, request }: ToolContext): Audiences {
     if (!caller.can('read_private')) return audiencesOf(OUTSIDER)
     return this.#parts.modelSeesPrivate() && !request.origin?.byModel ? EVERYTHING : AT_HOME

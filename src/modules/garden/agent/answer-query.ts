@@ -16,7 +16,7 @@ interface Asking {
   readonly traceId: string | undefined
 }
 
-/** Answers a proxied query. Every answer is made to leave the device, so none draws on anything private. */
+/** Answers a proxied query. The answer leaves the device, so it never uses anything private. */
 export async function answerQuery(
   parts: LoadedParts,
   request: ProxyRequest,

@@ -48,7 +48,7 @@ export class HubCheckIns {
     this.#cancel()
   }
 
-  /** Resolves to the time until the next digest. That outlasts restarts, so a crash loop brings no more of them. */
+  /** Resolves to the time until the next digest. That is stored, so a crash loop causes no extra digests. */
   async #introduceAndTake(): Promise<number> {
     const { link, store, timeline, config, introduction } = this.#parts
     await link.call(INTRODUCE, introduction(), { timeoutMs: LINK_TIMEOUT_MS })

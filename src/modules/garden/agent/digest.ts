@@ -7,9 +7,9 @@ import type { AgentGardenParts } from './parts.ts'
 import type { Proposal } from './proposal-table.ts'
 import type { ImportProposals } from './proposals.ts'
 
-/** While this many wait, a digest adds none. */
+/** A digest adds no proposals while this many are waiting. */
 const ENOUGH_PENDING = 10
-/** These say nothing about the item, so it is tried again with the next digest. */
+/** These errors are not the item's fault, so it is tried again with the next digest. */
 const PASSING = ['NO_HUB', 'NOT_DELIVERED', 'NO_REPLY', 'TOO_MANY', 'STORAGE']
 
 const digestSchema = v.object({
@@ -44,7 +44,7 @@ export async function takeDigest(parts: AgentGardenParts, proposals: ImportPropo
       if (PASSING.includes(codeOf(error) ?? 'STORAGE')) throw error
     }
   }
-  // What found no room today is asked for again tomorrow.
+  // If some items found no room, the cursor stays, so that the next digest asks for them again.
   const row = [hub, waiting.length === 0 ? until : (since ?? null), Math.round(timeline.steady())]
   await store.commit(() => store.run('INSERT OR REPLACE INTO garden_digests VALUES (?, ?, ?)', ...row))
   return made

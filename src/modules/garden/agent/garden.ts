@@ -42,7 +42,7 @@ export class AgentGarden {
     return dispatch({ table: BASE_METHODS, handlers: this.#handlers }, method, params, asker)
   }
 
-  /** Answers a question that the hub passes on. It gets only what both the hub and the asker are granted here. */
+  /** Answers a question that the hub passes on, with only the rights that both hub and asker have here. */
   answerProxied(params: unknown, hub: LinkCaller): Promise<ProxyResponse> {
     const { request, viewer, traceparent } = validate(proxiedSchema, params)
     const asker = viewer.agent === undefined ? hub.caller : this.#parts.callerOf(`peer:${viewer.agent}`)
@@ -63,7 +63,7 @@ export class AgentGarden {
       : ((await askHub(this.#parts, 'proxy_query', request)) as ProxyResponse)
   }
 
-  /** Digests are taken one at a time, so that two cannot each add their share. */
+  /** Digests are taken one at a time, so that two together cannot exceed the limit on proposals. */
   takeDigest(): Promise<Proposal[]> {
     return this.#queue.run(() => takeDigest(this.#parts, this.proposals))
   }

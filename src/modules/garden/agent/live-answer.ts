@@ -28,8 +28,8 @@ interface Question {
 export type AnswerLive = (question: Question) => Promise<Answer | string>
 
 /**
- * This goes round the agent's usual path on purpose. That path leads to conversations, skill packages, lent
- * tools and other agents; here there are four tools that read, and no private content for a model to repeat.
+ * This bypasses the agent's usual request path, which reaches conversations, skill packages, lent tools
+ * and other agents. Here the model has four read-only tools, and no private content that it could repeat.
  */
 export async function answerLive(host: AgentHost, question: Question): Promise<Answer | string> {
   const { request, lessons, deadline } = question
@@ -79,7 +79,7 @@ function contextOf({ request, caller, traceId, deadline }: Question, clock: Cloc
     caller: caller.limitedTo(new Map([['use_tool', READING_TOOLS]])),
     traceId,
     reason: request.query,
-    // Nobody here can tell who composed the question.
+    // The question may have been written by a model, so it gets the least trust.
     byModel: true,
     doubtful: true,
     effects: new Effects(),

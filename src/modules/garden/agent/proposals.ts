@@ -15,14 +15,14 @@ import { joined } from '../../../base/texts.ts'
 import type { Message } from '../../../base/messages.ts'
 
 const EXPIRES_AFTER_MS = 14 * DAY
-/** The inbox is also where a pump waits for its approval, so imports must never fill it. */
+/** Proposals are limited so that they do not crowd out urgent approvals, such as a pump's. */
 const MAX_PENDING = 20
 
 export interface Offer {
   readonly item: Item
   readonly reason: string
   readonly viaHub: boolean
-  /** A person offers it, so one that was turned down before may be asked about again. */
+  /** This is set when a person makes the offer, so an item that was rejected before is proposed again. */
   readonly again?: boolean
 }
 
@@ -58,7 +58,7 @@ export class ImportProposals {
   async receive({ item: given, reason, viaHub, again }: Offer): Promise<Proposal> {
     const { store, clock, timeline, packages } = this.#parts
     const [item, id] = [this.#checked(given), proposalIdOf(given)]
-    // The owner is never asked about a skill that cannot work here.
+    // A skill is tested first, so that the owner is never asked about one that cannot work here.
     const devices = item.kind === 'skill' ? await packages.rehearse(item.bundle) : {}
     const fresh: Row = {
       id,
@@ -143,7 +143,7 @@ export class ImportProposals {
     })
   }
 
-  /** With the hub out of reach nobody can tell, and the owner's decision stands. */
+  /** If the hub cannot be reached the item counts as not withdrawn, and the owner's decision stands. */
   async #wasWithdrawn({ viaHub, link }: Row): Promise<boolean> {
     if (!viaHub) return false
     return callHub(this.#parts.link, 'get_shared', { skill_id: link }).then(

@@ -52,7 +52,7 @@ export class ItemPublisher {
     const item = { ...lesson, source_agent: agentId }
     if (claimedSource !== agentId) notes.push(`source_agent is always the publisher: ${agentId}.`)
     if (!isPrivate(item)) {
-      // As typed first, for its line numbers; then as read, since YAML has escapes.
+      // The raw text is checked for its line numbers, and the parsed item because YAML has escapes.
       refuseSecrets(secretsIn(markdown, isOwnSecret))
       refuseSecrets(secretsInJson(item, isOwnSecret))
       if (!item.safe_to_import)
@@ -126,7 +126,7 @@ export class ItemPublisher {
     return { id, skill_id: linkTo(item), source_agent, visibility, shared: !isPrivate(item), notes }
   }
 
-  /** Of an item that was never shared, not even a withdrawal is queued: that would tell its id. */
+  /** No withdrawal is queued for an item that was never shared, since that would reveal its id. */
   #replace({ source_agent, id }: Item, next: Item | undefined): void {
     const before = this.#parts.itemStore.get(source_agent, id)
     if (next) this.#parts.itemStore.put(next, readersInBase(next, true))

@@ -8,10 +8,10 @@ const RANDOM_FROM_LENGTH = 24
 
 const PASSWORD = String.raw`pass(?:word|phrase|code|wd)|pwd|psk|парол\p{L}{1,2}|пин-?код|pin[ _-]?code`
 const KEY = String.raw`token|secret|(?:api|access|secret|private|mesh|owner|auth)[ _-]?key|токен|секрет|(?:api|апи)[ -]ключ`
-/** "The password for the shed is …", "Пароль от роутера: …". */
+/** Matches the middle of "The password for the shed is …" or "Пароль от роутера: …". */
 const WHOSE = String.raw`(?: (?:for|to|of|от|для|к|на)(?: [^\s:=]{1,30}){1,3}?)?`
 const IS = String.raw`["'*\x60]{0,3}(?: ?[:=]| [-–—] | (?:is|was|это) )[\s"'*\x60«“]{0,6}`
-/** What stands in for a secret, or goes on to talk about one. */
+/** Matches a placeholder, or words that only talk about a secret, such as "is not set". */
 const HARMLESS = String.raw`["'<{$*…[]|\.\.\.|x{3}|(?:not|never|in|on|at|a|an|the|set|kept|stored|required|needed|optional|wrong|too|see|ask|your|не|в|на|у|см)(?![\p{L}\d])`
 
 const SHAPES: readonly (readonly [string, RegExp, ((found: string) => boolean)?])[] = [
@@ -77,7 +77,7 @@ export function refuseSecrets(places: readonly string[]): void {
   throw new HerculesError('LOOKS_SECRET', `Nothing was shared: ${where}. Take it out, or keep this private.`)
 }
 
-/** Names have long runs of letters and of digits; keys keep changing between them. */
+/** A name has long runs of letters and of digits, while a key keeps changing between them. */
 function looksRandom(word: string): boolean {
   if (/[\da-f]{32}/i.test(word)) return /\d/.test(word) && /[a-f]/i.test(word)
   const changes = word.match(/[a-z](?=[A-Z\d])|[A-Z](?=\d)|\d(?=[a-z])|\d(?=[A-Z])/g)?.length ?? 0

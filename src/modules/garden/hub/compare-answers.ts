@@ -92,7 +92,7 @@ async function askModel(
     verdictSchema,
     parseJson(text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1)),
   )
-  // Nothing is put in the mouth of an agent that did not speak.
+  // The model's account is filtered, so that it attributes nothing to an agent that gave no answer.
   const spoke = (source: string): boolean => given.some(each => each.source === source)
   return {
     summary,

@@ -45,7 +45,7 @@ export class HubGarden {
       if (before) this.#tellFormerReaders(before, this.#parts.itemStore.get(agent, id))
     })
     publications.receive(IMPORTED, (agent, _, value) => {
-      // An import happened, whatever becomes of the agent afterwards.
+      // A withdrawal is ignored: the import stays in the log, whatever becomes of the agent.
       if (value === null) return
       const { source, id } = validate(importedSchema, value)
       this.#imports.record(agent, { source_agent: source, id })
@@ -129,7 +129,7 @@ export class HubGarden {
       .map(hit => listed(hit, search.query))
   }
 
-  /** No owner should be asked about a withdrawn item. An agent that misses this checks when its link next opens. */
+  /** Tells former readers to drop their proposals. An agent that misses this checks when it next links. */
   #tellFormerReaders(before: Item, after: Item | undefined): void {
     for (const { id } of this.#parts.members.list()) {
       if (isSharedWith(before, id) && !(after && isSharedWith(after, id)))
@@ -137,7 +137,7 @@ export class HubGarden {
     }
   }
 
-  /** The source is who the link says, whatever the item claims. */
+  /** The item's source is the agent on the link, whatever the item claims. */
   #keep(agent: string, id: string, value: unknown): void {
     if (value === null) return this.#parts.itemStore.remove(agent, id)
     const item = validate(itemSchema, Object.assign({}, value, { id, source_agent: agent }))

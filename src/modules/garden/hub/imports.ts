@@ -40,7 +40,7 @@ export class Imports {
     this.#parts = parts
   }
 
-  /** Finds the item, if both the agent and whoever speaks of it may see it. */
+  /** Finds the item, if both the agent and the asker may see it. */
   find(link: string, agent: string, asker: Asker): Item {
     return this.#parts.itemStore.find(
       link,
@@ -61,7 +61,7 @@ export class Imports {
     return { ...offered, ...(receipt ?? { state: 'queued' }) }
   }
 
-  /** Each is looked up again, so what was withdrawn meanwhile never arrives. */
+  /** Sends the queued offers. Each item is looked up again, so one that was withdrawn never arrives. */
   async sendQueued(agent: string): Promise<void> {
     const { store, timeline, itemStore } = this.#parts
     const sql = 'SELECT * FROM garden_offers WHERE agent = ?'
@@ -92,7 +92,7 @@ export class Imports {
     return this.#parts.store.get<{ at: number }>(sql, target, source_agent, id)?.at
   }
 
-  /** Newest first. An agent sees those that it gave or took. */
+  /** Lists imports, newest first. An agent sees only those that it gave or took. */
   list({ caller, agent = '' }: Asker): object[] {
     const sql = `SELECT source, target, source || '/' || id AS skill, at FROM garden_imports
       WHERE ? OR ? IN (source, target) ORDER BY rowid DESC LIMIT ?`

@@ -110,7 +110,7 @@ export class QueryRouter {
       const params = { request: { ...request, target: agent }, viewer, ...traceHeaders(traceId) }
       const times = { timeoutMs: LINK_TIMEOUT_MS, answerWithinMs: PROXY_TIMEOUTS_MS.agent }
       const answer = validate(answerSchema, await links.call(agent, ANSWER, params, times))
-      // An agent speaks only for itself.
+      // The source and links are forced to this agent's own, so that it cannot speak for another.
       return { ...answer, source: agent, links: answer.links.filter(link => link.startsWith(`${agent}/`)) }
     } catch (error) {
       if (!(error instanceof HerculesError)) throw error
@@ -118,7 +118,7 @@ export class QueryRouter {
     }
   }
 
-  /** This goes by what the agent last said, and the agent checks again itself. */
+  /** This uses the modes that the agent last announced. The agent checks again itself. */
   #refusal(agent: string, mode: string): Answer | undefined {
     return refusalOf(agent, mode, this.#parts.members.find(agent)?.introduction.allowed_modes ?? [])
   }

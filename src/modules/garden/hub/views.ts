@@ -9,7 +9,7 @@ export interface Lessons extends Page {
 
 /** `GET /api/proposals`: what this hub has offered to agents, newest first. */
 export interface Proposals extends Page {
-  /** These agents could not be asked, and these do not grant the hub `logs`. */
+  /** `missing` agents could not be asked, and `withheld` ones do not grant the hub `logs`. */
   readonly missing: readonly string[]
   readonly withheld: readonly string[]
   readonly proposals: readonly {

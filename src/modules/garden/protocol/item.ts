@@ -34,7 +34,7 @@ export const itemId = v.pipe(
 
 export const friendsSchema = listUpTo(agentId, MAX_FRIENDS)
 
-/** Titles are shown in lists and in the owner's inbox, where they must not pass for more lines. */
+/** A title must be one line, so that it cannot fake further lines in a list or in the owner's inbox. */
 const line = v.pipe(
   textUpTo(MAX_TITLE_LENGTH),
   v.transform(text => oneLine(text)),

@@ -1,4 +1,4 @@
-/** A lesson as Markdown with front matter. What is typed is read as meant or refused; doubt makes it private. */
+/** Reads a lesson in Markdown with front matter. If its visibility is in doubt, it is private. */
 import { hash } from 'node:crypto'
 import * as v from 'valibot'
 import { stringify } from 'yaml'
@@ -48,9 +48,9 @@ const SAYS_PRIVATE =
 
 export interface ReadLesson {
   readonly lesson: Omit<Item, 'source_agent'>
-  /** What the text itself says. It proves nothing. */
+  /** The source that the text names, which proves nothing. */
   readonly claimedSource: string | undefined
-  /** Whatever was not taken as typed. */
+  /** Notes for the owner on whatever was not taken as typed. */
   readonly notes: string[]
 }
 
@@ -101,7 +101,7 @@ export function writeLesson(lesson: Item): string {
   return `---\n${stringify(fields, { lineWidth: 0 })}---\n\n${lesson.text}\n`
 }
 
-/** Pasted from a chat, a whole lesson comes in a code block. Its lines keep their numbers. */
+/** Removes the code block around a lesson that was pasted from a chat. Its lines keep their numbers. */
 function unwrapped(lines: readonly string[]): readonly string[] {
   const filled = lines.flatMap((line, index) => (line.trim() === '' ? [] : [index]))
   const [first = 0, second = 0, last = 0] = [filled[0], filled[1], filled.at(-1)]

@@ -1,11 +1,11 @@
 /** What the garden sends over the hub link. Nothing is imported here, so naming these loads no more of it. */
 
-/** Agent to hub. */
+/** An agent calls these on its hub. */
 export const CALL_HUB = 'garden.call'
 export const INTRODUCE = 'garden.introduce'
-/** Hub to agent. */
+/** A hub calls these on an agent. */
 export const PROPOSE = 'garden.propose'
-/** Something that was shared with the agent no longer is. */
+/** Tells an agent that an item is no longer shared with it. */
 export const WITHDRAWN = 'garden.withdrawn'
 export const ANSWER = 'garden.answer'
 /** Kinds of publication. */
@@ -16,7 +16,7 @@ export const LINK_TIMEOUT_MS = 10_000
 export const MAX_INTERESTS = 300
 
 export const PROXY_MODES = ['search-only', 'ask-base', 'ask-agent', 'consilium'] as const
-/** It can be asked for, so that the asker is told plainly. It is never granted. */
+/** This mode is never granted. It is recognised only so that the asker gets a clear refusal. */
 export const RAW_LOG_ACCESS = 'raw-log-access'
 
 export type ProxyMode = (typeof PROXY_MODES)[number]

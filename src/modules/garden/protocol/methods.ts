@@ -6,7 +6,7 @@ import type { Asker } from './asker.ts'
 import { agentId, friendsSchema, itemSchema, MAX_LESSON_LENGTH, textUpTo } from './item.ts'
 import { modeSchema, proxyRequestSchema, querySchema } from './proxy.ts'
 
-/** A lesson or a skill at its limit, with every letter escaped. */
+/** This fits a lesson or a skill of the largest size, with every letter escaped. */
 export const MAX_GARDEN_BODY_BYTES = 256 * 1024
 
 /** A `member` is a trusted agent, a hub, or the owner. `anyone` also takes in outside clients with a key. */

@@ -12,7 +12,7 @@ import {
 import { linesOf, meantFor, namesIn, readTypedFields, type TypedField, wrongAt } from './typed-fields.ts'
 
 export const MAX_RESPONSE_BYTES = 1024 * 1024
-/** The parser keeps an error for each, and compares each key with all before it. A response has far fewer. */
+/** Tokens are limited, as the parser keeps an error for each and compares keys in quadratic time. */
 const MAX_RESPONSE_TOKENS = 50_000
 
 const REQUEST_FIELDS = Object.keys(proxyRequestSchema.entries)
@@ -52,7 +52,7 @@ function yamlIn(source: string): unknown {
         `there are over ${MAX_RESPONSE_TOKENS} values and marks. Give the file as the agent wrote it.`,
       )
   try {
-    // An agent writes no alias, and looking many up takes quadratic time.
+    // Aliases are refused, since an agent writes none and resolving many takes quadratic time.
     return parse(source, { logLevel: 'error', maxAliasCount: 0, prettyErrors: false })
   } catch (error) {
     const line = error instanceof YAMLError ? source.slice(0, error.pos[0]).split('\n').length : 1

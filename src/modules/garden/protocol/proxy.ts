@@ -29,7 +29,7 @@ export const modeSchema = v.pipe(
 export const querySchema = v.pipe(textUpTo(MAX_MESSAGE_LENGTH), v.regex(/\S/, 'It is empty'))
 
 export const proxyRequestSchema = v.strictObject({
-  /** For the reader of a file only: the asker is who the credential says. */
+  /** This is only a note for whoever reads the file. The credential decides who the asker is. */
   from_agent: v.optional(textUpTo(64)),
   /** `base` asks the agent's own base, with no hub. */
   to: v.optional(textUpTo(64)),
@@ -84,7 +84,7 @@ export function noAnswer(source: string, status: Exclude<Answer['status'], 'answ
   return { source, status, answer: why, links: [], limitations: [why] }
 }
 
-/** Undefined if the mode is granted. */
+/** Returns the refusal of a mode, or undefined if the mode is granted. */
 export function refusalOf(source: string, mode: string, granted: readonly string[]): Answer | undefined {
   if (mode === RAW_LOG_ACCESS) return noAnswer(source, 'refused', `${RAW_LOG_ACCESS} is never granted.`)
   if (granted.includes(mode)) return undefined

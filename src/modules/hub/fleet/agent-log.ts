@@ -62,7 +62,7 @@ export class AgentLog implements SampleLog {
       ),
       next: end ? `${end.span}_${end.seq}_${Math.round(end.latest)}` : null,
     })
-    // If retention has taken the cursor's span, it has taken those before it too.
+    // If retention has deleted the cursor's span, it has deleted the earlier ones too.
     const first = spans.findIndex(({ id }) => id === start.span)
     for (const span of spans.slice(Math.max(first, 0))) {
       for (const row of this.#rows(span, period, span.id === start.span ? start.seq : -1)) {
@@ -106,7 +106,7 @@ export class AgentLog implements SampleLog {
     return convert && { at: row.at, value: convert(row.value) }
   }
 
-  /** Whatever came after the newest sample here may simply not have been sent yet. */
+  /** The hub cannot know an agent's last record, since later samples may not have been sent yet. */
   lastRecord(): undefined {
     return undefined
   }
@@ -130,7 +130,7 @@ export class AgentLog implements SampleLog {
       this.#agent,
       channel,
     )
-    // A year has thousands of spans, and few bases.
+    // A year has thousands of spans but few bases, so each basis is parsed once.
     const bases = [...new Set(rows.flatMap(({ basis }) => basis ?? []))]
     const earlier = new Map<string | null, Basis | undefined>(
       bases.map(basis => [basis, ifDifferent(JSON.parse(basis) as Basis, present)]),

@@ -21,7 +21,7 @@ export function channelsIn(log: AgentLog): (LoggedChannel & MemberChannel)[] {
   })
 }
 
-/** As much of a channel's device as the hub can tell from its id, which is enough to name it. */
+/** Rebuilds as much of a channel's sensor as its id reveals, which is enough to name the channel. */
 function sensorOf({ every, maxAge, ...channel }: LoggedChannel): SensorConfig {
   const [device = '', reading = ''] = channel.id.split('.')
   const channels = [{ ...channel, device, reading, offset: 0, median: 1, simulate: {} }]

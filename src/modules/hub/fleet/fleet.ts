@@ -27,11 +27,11 @@ export interface FleetOptions
 export class Fleet {
   readonly roster: Roster
   readonly records: FleetRecords
-  /** An agent has reported, or has been removed. */
+  /** Fires when an agent has reported or has been removed. */
   readonly changes: Topic<void>
   readonly #options: FleetOptions
   readonly #keep: Allowance
-  /** Each agent's records are written or removed one step at a time, and this holds its last step. */
+  /** The last queued step for each agent, whose records are written or removed one step at a time. */
   readonly #busy = new Map<string, Promise<unknown>>()
   #timers: Cancel[] = []
 
@@ -66,7 +66,7 @@ export class Fleet {
     return { history: new AgentLog(this.#options.store, agentId), timezone }
   }
 
-  /** Deletes its records and withdraws its publications. */
+  /** Deletes an agent's records and withdraws its publications. */
   async remove(agentId: string): Promise<void> {
     const { store, links } = this.#options
     this.roster.about(agentId)

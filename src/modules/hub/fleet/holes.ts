@@ -13,12 +13,12 @@ export interface HubSpan extends Provenance {
   readonly lastAt: number
 }
 
-/** `endedByHub`: its agent no longer knew of it, so `to_at` is only when the hub found that out. */
+/** With `endedByHub`, the agent had forgotten the gap, so `to_at` is only when the hub found that out. */
 export type HubGap = GapRow & { readonly endedByHub?: true }
 
 /** The gaps that the agent recorded, and the holes that they leave unexplained. */
 export function allGaps(spans: readonly HubSpan[], sent: readonly HubGap[]): GapRow[] {
-  // What the agent has lost may be here, and then the hole is only the part that never arrived.
+  // The hub may hold samples that the agent has lost. Then the hole is only the part that never arrived.
   const isKeptHere = (gap: GapRow): boolean =>
     hasUnknownStart(gap) && spans.some(({ firstAt }) => firstAt < (gap.to_at ?? Infinity))
   const recorded = sent

@@ -22,7 +22,7 @@ export interface IntakeOptions extends Uses<'store' | 'timeline'> {
   readonly roster: Roster
 }
 
-/** Takes in what agents send. A batch and the cursors past it are one commit, and the answer waits for the disk. */
+/** Stores what agents send. A batch and its cursors are one commit, and the answer waits for the disk. */
 export class Intake {
   readonly #options: IntakeOptions
   readonly #store: Store
@@ -78,11 +78,11 @@ export class Intake {
     if (reason === undefined) return
     const received = Math.round(timeline.steady())
     this.#store.run('INSERT INTO fleet_rejections VALUES (?, ?, ?, ?, ?)', ...key, reason, received)
-    // The value before it may be shared more widely than its owner now wants.
+    // The previous value is withdrawn, since it may be shared more widely than its owner now wants.
     if (lane === 'publication') this.#alone(() => records.withdraw(agent, name))
   }
 
-  /** Undoes a step that fails, and only that step, and gives the reason. */
+  /** Runs one step. If it fails, only that step is undone, and the reason is returned. */
   #alone(step: () => void): string | undefined {
     let reason: string | undefined
     this.#store.run('SAVEPOINT step')
@@ -109,8 +109,8 @@ export class Intake {
 }
 
 /**
- * An agent that does not remember sending what is here may be an old copy of its card. Its records would then be
- * older than those here, and behind its own cursor, so all that can change are sent again.
+ * An agent that does not remember sending what the hub holds may run from an old copy of its SD card. Its
+ * records would be older than the hub's yet behind its cursor, so all that can change are sent again.
  */
 function startOf(lane: Lane, held: number, { cursors, offered }: Resume): number {
   const changeable = lane !== 'sample' && lane !== 'action'

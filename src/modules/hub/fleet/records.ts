@@ -31,7 +31,7 @@ interface Entry {
   readonly at?: number
 }
 
-/** The value itself is its receiver's to keep. */
+/** Only what identifies a publication is stored here. The receiver of its kind stores the value. */
 interface Published {
   readonly kind: string
   readonly key: string
@@ -47,7 +47,7 @@ const ENDINGS: Readonly<Record<string, string>> = {
   channel: "'$.removed', json('true')",
 }
 
-/** Files each item under the agent that sent it. All but `receive` runs inside a change. */
+/** Stores each item under the agent that sent it. Every method but `receive` needs a store transaction. */
 export class FleetRecords {
   readonly #store: Store
   readonly #timeline: Timeline
@@ -81,13 +81,13 @@ export class FleetRecords {
     )
   }
 
-  /** An agent that has gone back may no longer have what it sent beyond these cursors. */
+  /** Marks open records beyond these cursors as in doubt, since a restored agent may no longer have them. */
   doubtAfter(agent: string, cursors: Cursors): void {
     const sql = 'UPDATE fleet_records SET in_doubt = 1 WHERE agent = ? AND lane = ? AND open AND position > ?'
     for (const lane of RECORD_LANES) this.#store.run(sql, agent, lane, cursors[lane])
   }
 
-  /** The agent has sent all it has in a lane, so what is still in doubt is over. */
+  /** Ends the records still in doubt once the agent has sent a whole lane without mentioning them. */
   endDoubted(agent: string, lane: string): void {
     const doubted = 'agent = :agent AND lane = :lane AND open AND in_doubt = 1'
     if (lane === 'publication') {

@@ -1,4 +1,4 @@
-/** Each of these deletes a little, inside a change, and says whether more may remain. */
+/** Each function deletes a little, inside a store transaction, and returns whether more may remain. */
 import type { Store } from '../../../base/store/store.ts'
 import type { FleetRecords } from './records.ts'
 import { deleteSpan } from './samples.ts'

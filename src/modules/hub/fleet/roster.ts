@@ -58,12 +58,12 @@ export class Roster {
     return JSON.parse(this.#required(id).about ?? '{}') as Partial<Resume['about']>
   }
 
-  /** Newest first. */
+  /** Lists an agent's alerts, newest first. */
   alerts(id: string, state: 'raised' | 'past', slice: Slice): Positioned<SyncedAlert>[] {
     return this.#latest(id, `lane = 'alert' AND ${state === 'raised' ? 'open' : 'NOT open'}`, slice)
   }
 
-  /** Newest first. */
+  /** Lists an agent's actions, newest first. */
   actions(id: string, slice: Slice, output?: string): Positioned<SyncedAction>[] {
     const filter = "lane = 'action' AND (:output IS NULL OR subject = :output)"
     return this.#latest(id, filter, slice, { output: output ?? null })

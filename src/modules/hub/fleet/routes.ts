@@ -127,7 +127,7 @@ export function fleetRoutes({ fleet, clock, relay }: FleetParts): Route[] {
   ]
 }
 
-/** These tell whoever takes a hub for an agent where to ask instead. */
+/** These routes tell a client that mistakes the hub for an agent where to ask instead. */
 function misdirectedRoutes(): Route[] {
   return [INTENT_PATH, '/api/mesh/fan-out'].map(path => ({
     method: 'POST',

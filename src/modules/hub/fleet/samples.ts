@@ -1,11 +1,11 @@
-/** Stores agents' samples. All of this runs inside a change. */
+/** Stores agents' samples. Call these functions only inside a store transaction. */
 import { basisOf } from '../../../control/history/basis.ts'
 import type { ChannelInfo } from '../../../control/history/records.ts'
 import { type SyncedCorrection, type SyncedSpan, time } from '../../sync/api.ts'
 import { validate } from '../../../base/protocol/validate.ts'
 import type { Store } from '../../../base/store/store.ts'
 
-/** An agent that went back to a backup may have forgotten a correction, which stays true. */
+/** A stored clock correction is kept, since an agent that was restored from a backup may have lost it. */
 const UPSERT_SPAN = `
   INSERT INTO fleet_spans VALUES (
     NULL, :agent, :channel, :epoch,
@@ -47,7 +47,7 @@ export function correctSpans(store: Store, agent: string, correction: SyncedCorr
   )
 }
 
-/** Call it before a channel's description is replaced: the spans that went by that one keep it. */
+/** Call this before replacing a channel's description, so that older spans keep the settings they had. */
 export function pinSettings(store: Store, agent: string, channel: string): void {
   const sql = "SELECT body FROM fleet_records WHERE agent = ? AND lane = 'channel' AND name = ?"
   const row = store.get<{ body: string }>(sql, agent, channel)

@@ -57,7 +57,7 @@ export class SilenceWatch {
   #look(): void {
     const { store, timeline, clock, links, roster, silentAfter } = this.#options
     const agents = store.all<Heard>('SELECT id, lastContact, heard FROM fleet_agents ORDER BY heard, id')
-    // A hub that is killed sees no link close, so contact is saved as it goes.
+    // Contact is saved regularly, since a hub that is killed has no chance to save it as links close.
     store.defer(() => agents.forEach(({ id }) => links.isOnline(id) && roster.noteContact(id)))
     if (clock.monotonic() - this.#startedAt < GRACE_MS) return
     const offline = agents.filter(({ id }) => !links.isOnline(id))
@@ -88,7 +88,7 @@ export class SilenceWatch {
   }
 }
 
-/** Finds the agents that were last heard at much the same time as many others. They must be in order of that time. */
+/** Finds agents last heard at about the same time as many others. `offline` must be sorted by that time. */
 function crowdAmong(offline: readonly Heard[]): Set<Heard> {
   return new Set(
     offline.flatMap(({ heard }, index) => {

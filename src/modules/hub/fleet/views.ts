@@ -11,7 +11,7 @@ const memberSchema = v.object({
   simulated: v.optional(v.boolean()),
   online: v.boolean(),
   lastContact: v.string(),
-  /** As the agent last reported it. */
+  /** The backlog, as the agent last reported it. */
   ...v.partial(backlogSchema).entries,
   rejected: v.number(),
   /** How many are raised, by severity. */

@@ -9,10 +9,10 @@ interface Hour {
   failures: number
 }
 
-/** The questions that each agent has asked over its link in the last day. They are too many for the audit log. */
+/** Counts each agent's questions over its link in the last day. They are too many for the audit log. */
 export class QuestionTally {
   readonly #clock: Clock
-  /** Oldest first. */
+  /** Each agent's hourly counts, oldest first. */
   readonly #hours = new Map<string, Hour[]>()
 
   constructor(clock: Clock) {

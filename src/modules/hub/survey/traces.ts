@@ -7,7 +7,7 @@ import type { Findings } from './survey.ts'
 
 type Step = Trace['steps'][number]
 
-/** Newest first. */
+/** Summarises the traces, newest first. */
 export function tracesIn(findings: Findings): TraceSummary[] {
   const traces = [...stepsByTrace(findings)].flatMap(([traceId, unordered]) => {
     const calls = callsOf(unordered)

@@ -39,7 +39,7 @@ export function skillUseIn({ reports, gaps }: Findings): SkillUse {
   return { totals, uses: uses.sort((a, b) => b.count - a.count), ...gaps }
 }
 
-/** Both ends may have counted an edge, and only the sender knows what never arrived: the higher figures stand. */
+/** Both ends may count an edge, and only the sender knows what never arrived, so the higher figure wins. */
 function edgesIn({ hubId, members, reports, at }: Findings): TrafficEdge[] {
   const edges = new Map<string, Omit<RequestCount, 'party'> & { from: string; to: string }>()
   const note = (from: string, to: string, requests: RequestCount): void => {
@@ -53,7 +53,7 @@ function edgesIn({ hubId, members, reports, at }: Findings): TrafficEdge[] {
     })
   }
   for (const [id, { sent, received }] of reports) {
-    // A caller can have the hub try any name at all.
+    // A caller can make the hub try any name, so only the hub's requests to real members are shown.
     const real = sent.filter(({ party }) => id !== hubId || members.some(({ agentId }) => agentId === party))
     for (const requests of real) note(id, requests.party, requests)
     for (const requests of received) note(requests.party, id, requests)

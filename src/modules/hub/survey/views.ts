@@ -36,7 +36,7 @@ export interface CallTree {
   readonly asked: readonly CallTree[]
 }
 
-/** `GET /api/traces/:id`, with no words. */
+/** `GET /api/traces/:id`. It holds none of the words that were said. */
 export interface FleetTrace extends Trace {
   readonly calls: readonly CallTree[]
 }
@@ -68,7 +68,7 @@ export interface SkillUse extends Gathered {
     readonly count: number
     readonly failures: number
     readonly refused: number
-    /** Left for an approval, or for a "yes". */
+    /** How many were held for an approval or for a "yes". */
     readonly held: number
   }[]
 }

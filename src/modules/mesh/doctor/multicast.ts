@@ -9,7 +9,7 @@ import { failed, type Finding, ok, warning } from '../../../base/finding.ts'
 import { alphabetically } from '../../../base/order.ts'
 
 const LISTEN_MS = 2000
-/** Every mDNS device answers this, and our own copy of it coming back proves that the socket works. */
+/** Every mDNS device answers this query, and hearing it come back proves that the socket works. */
 const ANYONE = encode({ type: 'query', questions: [{ name: '_services._dns-sd._udp.local', type: 'PTR' }] })
 
 const LIST_PEERS = 'list it by address under mesh.peers'
@@ -18,10 +18,10 @@ const LIST_PEERS = 'list it by address under mesh.peers'
 export interface MulticastSurvey {
   readonly sightings: readonly Sighting[]
   readonly troubles: readonly string[]
-  /** Links that gave a socket, and those of them on which any packet arrived. */
+  /** The links on which a socket opened. `working` has those on which a packet also arrived. */
   readonly opened: ReadonlySet<Link>
   readonly working: ReadonlySet<Link>
-  /** Whether any other machine was heard, be it a printer. */
+  /** Whether any other machine was heard, even a printer. */
   readonly neighbours: boolean
 }
 
@@ -39,7 +39,7 @@ export async function survey(options: Required<Omit<MdnsOptions, 'log'>>): Promi
         receive(bytes, sender)
       })
       opened.add(link)
-      // The browser's own question fails in the same way, and that failure is explained.
+      // A failure is ignored here, since the browser's query fails in the same way and is reported.
       await socket.send(ANYONE).catch(() => {})
       return socket
     },
@@ -52,7 +52,7 @@ export async function survey(options: Required<Omit<MdnsOptions, 'log'>>): Promi
     if (type === 'seen') seen.set(sighting.instance, sighting)
     else seen.delete(sighting.instance)
   })
-  // Ends just before the sockets that failed are tried again.
+  // Listening ends just before the sockets that failed would be tried again.
   await sleep(clock, LISTEN_MS - 50)
   const sightings = [...seen.values()].sort((a, b) => alphabetically(a.id, b.id))
   await mdns.close()

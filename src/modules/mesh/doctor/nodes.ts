@@ -1,4 +1,4 @@
-/** Static peers and the hub. Only the public health route is asked, so no key is sent. */
+/** Checks the static peers and the hub. Only the public health route is asked, so no key is sent. */
 import * as v from 'valibot'
 import type { Sighting } from '../mdns/mdns.ts'
 import { addressOf, hostAndPort } from '../../../base/protocol/address.ts'
@@ -10,7 +10,7 @@ import { failed, type Finding, ok, skipped, warning } from '../../../base/findin
 
 const TIMEOUT_MS = 5000
 const MAX_REPLY_BYTES = 64 * 1024
-/** Anyone on the network can advertise hubs. */
+/** Only this many hubs are checked, since anyone on the network can advertise them. */
 const MOST_HUBS = 5
 
 const healthSchema = v.object({

@@ -20,7 +20,7 @@ interface Told {
 /** For each request under way, the peers that were sent a command whose outcome nobody knows. */
 const inDoubt = new WeakMap<Effects, readonly Peer[]>()
 
-/** The planner's way to other agents, so that one question can combine several devices. */
+/** The tool with which the planner asks other agents, so that one question can combine several devices. */
 export function askAgent(forwarder: Forwarder, context: ToolContext): Tool[] {
   const via = pathOf(context)
   const peers = via.length < MAX_HOPS ? forwarder.askable(via).filter(peer => peer.online) : []
@@ -48,7 +48,7 @@ export function askAgent(forwarder: Forwarder, context: ToolContext): Tool[] {
   return [tool]
 }
 
-/** Whatever the peer did or may have done goes into the effects, so the answer does not depend on the model's account. */
+/** What the peer did or may have done is recorded as effects, so the answer does not rely on the model. */
 async function ask(forwarder: Forwarder, peer: Peer, text: string, context: ToolContext): Promise<Told> {
   const { id, manifest } = peer
   const { effects, reason } = context

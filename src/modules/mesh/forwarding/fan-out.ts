@@ -10,7 +10,7 @@ import { pathOf } from './peer-client.ts'
 import type { Forwarder } from './forwarder.ts'
 
 const MAX_ASKED = 25
-/** The rest of the time is the judge's. */
+/** The agents get this share of the request's time, and the judge gets the rest. */
 const ASKING_SHARE = 0.7
 const MAX_JUDGED_LENGTH = 600
 
@@ -21,7 +21,7 @@ export interface FanOutParts {
   readonly now: number
 }
 
-/** Asks several agents one question. It carries no right to change anything, whatever the words say. */
+/** Asks several agents one question. The request carries no right to change anything, whatever it says. */
 export async function fanOut(
   { text, agents }: { text: string; agents?: readonly string[] | undefined },
   { mesh, forwarder, model, now }: FanOutParts,

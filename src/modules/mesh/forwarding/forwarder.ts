@@ -39,7 +39,7 @@ export class Forwarder implements Delegate {
     return this.askable([]).flatMap(peer => peer.manifest?.vocabulary?.outputs ?? [])
   }
 
-  /** The peers that could do as well as the agent with this manifest. None can for a command. */
+  /** Lists the peers that could answer in place of the agent with this manifest. A command has none. */
   standInsFor({ payload, intent, origin }: Envelope, manifest: Manifest): Peer[] {
     if (fitOf(manifest, { text: payload.message, intent, mayUseModel: false }).acts) return []
     return this.askable(origin?.via ?? []).filter(peer => peer.online)
@@ -76,7 +76,7 @@ export class Forwarder implements Delegate {
     return name ? `${name} (${id})` : id
   }
 
-  /** What to say when a peer gave no reply. It is final if the peer may have acted. */
+  /** Words the answer for a peer that gave no reply. If it may have acted, no other peer is tried. */
   failure(id: string, acts: boolean, error: unknown, language: Language): Unanswered {
     if (!(error instanceof HerculesError)) throw error
     const name = this.nameOf(id)
@@ -116,7 +116,7 @@ export class Forwarder implements Delegate {
       } catch (error) {
         const failure = this.failure(id, acts, error, language)
         if (failure.final) return failure
-        // A gateway that is down says nothing about the sentence. One that took it may have understood it.
+        // The failure is reported only if the peer was the one meant, or timed out and so may have understood.
         if (isSpecific(candidate) || failure.answer.status === 'timeout') fallback ??= failure
       }
     }
@@ -163,7 +163,7 @@ export class Forwarder implements Delegate {
   }
 }
 
-/** Without such permissions, whatever the words say, a request is safe to repeat and to send elsewhere. */
+/** A request with neither permission is safe to repeat and to send elsewhere, whatever it says. */
 export function mayChangeAnything({ caller }: ToolContext): boolean {
   return caller.can('switch') || caller.can('remember')
 }

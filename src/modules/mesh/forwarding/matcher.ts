@@ -7,7 +7,7 @@ import type { Manifest } from '../../../base/protocol/manifest.ts'
 import type { Candidate } from './router.ts'
 
 export interface Fit extends Pick<Candidate, 'match' | 'acts' | 'cost' | 'likeness'> {
-  /** What its past success is counted under. */
+  /** The topic under which the peer's past success is counted. */
   readonly topic: string
 }
 
@@ -36,7 +36,7 @@ class Matcher {
 
   fit({ text, intent, mayUseModel }: Wanted): Fit {
     const { capabilities, gateway, models } = this.#manifest
-    // Of an answer that was not parsed here, nobody can say that it will change nothing.
+    // `acts` is true by default, since a sentence that was not parsed here might change something.
     const fit = (match: Fit['match'], topic = intent, acts = true, cost = 0): Fit => ({
       match,
       topic,

@@ -13,12 +13,12 @@ import type { Effects, ToolContext } from '../../../assistant/tools/tool.ts'
 
 const ATTEMPTS = 3
 const FIRST_ATTEMPT_MS = 2000
-/** A request on a new connection takes three, and one is to spare. */
+/** A request on a new connection takes three round trips, and one is to spare. */
 const ROUND_TRIPS = 4
 const PAUSE_MS = 100
 /** This much time is left for the reply to travel back. */
 const RETURN_MS = 100
-/** These name both topics and skills. What is private where it is kept is private on its way too. */
+/** Requests for these topics and skills are private when stored, so they are private when forwarded too. */
 const PRIVATE = ['remember', 'recall', 'forget']
 
 export interface Outgoing {
@@ -28,7 +28,7 @@ export interface Outgoing {
   readonly topic: string
   readonly acts: boolean
   readonly mayUseModel: boolean
-  /** Another peer could do it instead, so a failure is not worth a retry here. */
+  /** Whether another peer could answer instead, in which case a failure is not retried. */
   readonly replaceable?: boolean
 }
 
@@ -77,7 +77,7 @@ export class PeerClient {
     const { deadline, untimed, cancelled } = context.request
     const until = untimed ? Math.min(deadline, this.#clock.monotonic() + DEFAULT_TIMEOUT_MS) : deadline
     let failure = notDelivered('It is offline, or there was no time left to ask it.')
-    /** The first link on which it may have arrived. */
+    /** The first link on which the request may have arrived. */
     let reached: Link | undefined
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
       const left = Math.floor(until - this.#clock.monotonic())
@@ -112,8 +112,8 @@ export class PeerClient {
   }
 
   /**
-   * A peer's model has the time that its own profile gives it. The request is sent again for as long as the peer
-   * is online, which joins the one under way there, and so a lost connection is never waited on for long.
+   * Waits for a peer's model, which has the time that the peer's profile gives it. The request is resent while
+   * the peer is online. Each copy joins the one under way there, so a lost connection costs little time.
    */
   async #awaitModel(link: Link, envelope: Envelope, context: ToolContext): Promise<Reply> {
     const { deadline, cancelled } = context.request
@@ -125,15 +125,15 @@ export class PeerClient {
         const now = this.#clock.monotonic()
         const waitedOut = codeOf(error) === 'NO_REPLY' && now >= roundEnds
         if (waitedOut && link.online && now < deadline && !cancelled?.aborted) continue
-        // An earlier copy may be running, whatever became of this one.
+        // An earlier copy may be running, so once one was sent any failure counts as NO_REPLY.
         throw sent ? noReply(messageOf(error)) : error
       }
     }
   }
 
   /**
-   * The ways to a peer, the best first; a retry takes the next. A command that may have arrived goes only
-   * to the machine that `reached` leads to, since a copy of its card would not remember it.
+   * Lists the links to a peer, best first; a retry takes the next. A command that may have arrived goes only
+   * to the machine that `reached` leads to, since a clone of that machine would not know the request id.
    */
   #linksTo(peerId: string, reached: Link | undefined): Link[] {
     const { prefer } = this.#mesh.config
@@ -146,7 +146,7 @@ export class PeerClient {
       .sort((a, b) => demerit(a) - demerit(b))
   }
 
-  /** A planner that repeats its last command is retrying it. After "on" and "off", another "on" is a new one. */
+  /** A planner's immediate repeat of a command is a retry and keeps its id. "On, off, on" gets three ids. */
   #requestIdOf(peerId: string, { text, acts }: Outgoing, { caller, request, effects }: ToolContext): string {
     if (!acts) return digestOf(caller.id, request.id, 'question', text)
     const byPeer = this.#commands.get(effects) ?? new Map<string, string[]>()
@@ -196,7 +196,7 @@ export class PeerClient {
   }
 }
 
-/** The agents and hubs that a request has passed, whether or not the last of them says so. */
+/** Lists the agents and hubs that a request has passed, adding the last one if it left itself out. */
 export function pathOf({ caller, request }: ToolContext): string[] {
   const via = request.origin?.via ?? []
   const sender = /^(peer|hub):/.test(caller.id) ? caller.id.replace(/^peer:/, '') : undefined
@@ -209,7 +209,7 @@ function patience({ mayUseModel, replaceable }: Outgoing, link: Link, attempt: n
   return attempt === ATTEMPTS - 1 || mayUseModel ? share : doubled(attempt, first, share)
 }
 
-/** No `replyTo` was given, so nothing would ever follow an `accepted`. */
+/** An `accepted` reply is an error here: no `replyTo` was given, so no answer would ever follow it. */
 function answering({ requestId }: Envelope, reply: Reply): Reply {
   if (reply.requestId === requestId && reply.status !== 'accepted') return reply
   throw noReply('Its reply does not answer this request.')

@@ -1,4 +1,4 @@
-/** Decides which peer gets a request. Pure: the same facts give the same decision, with its reasons. */
+/** Decides which peer gets a request. The same facts always give the same decision, with its reasons. */
 import type { PastPerformance } from '../peers/track-record.ts'
 import { MAX_HOPS } from '../../../base/protocol/limits.ts'
 import { alphabetically } from '../../../base/order.ts'
@@ -7,30 +7,30 @@ import { alphabetically } from '../../../base/order.ts'
 const MATCHES = ['devices', 'trigger', 'capability', 'gateway', 'model'] as const
 type Match = (typeof MATCHES)[number]
 
-/** A peer that matches in one of these ways is the thing that was asked about, not merely a way to it. */
+/** A peer that matches in one of these ways can answer by itself, so choosing it is not a guess. */
 const SPECIFIC: readonly Match[] = ['devices', 'trigger']
 
 const WEIGHTS = { success: 0.5, wins: 0.3, latency: 0.2, load: 0.2, cost: 0.1 }
 const USUAL_LATENCY_MS = 50
-/** This many are tried for each match that is only a guess. Gateways guess in turn, so with no bound one sentence would flood a mesh. */
+/** Only this many guesses are tried. Gateways guess in turn, so one sentence could flood the mesh. */
 const MOST_GUESSES = 3
 
 export interface Candidate extends PastPerformance {
   readonly id: string
   readonly match: Match | undefined
-  /** It could change something, so it must happen at most once and in the right place. */
+  /** Whether the request could change something, and so must run at most once and on the right peer. */
   readonly acts: boolean
   readonly trusted: boolean
-  /** The owner lets sentences go to it. */
+  /** Whether the owner allows sentences to be sent to this peer. */
   readonly consented: boolean
   readonly online: boolean
   readonly cloned: boolean
-  /** Equal for agents that declare the same manifest. They can answer a question for each other. */
+  /** This is equal for agents with the same manifest, which can answer questions for each other. */
   readonly likeness: string
-  /** Equal for agents whose owner says that they drive the same things. They can take each other's commands. */
+  /** The owner puts agents that drive the same things in one group. They can take each other's commands. */
   readonly group: string | undefined
   readonly load: number
-  /** From 0, when no model would be paid, to 1. */
+  /** The cost of asking, from 0, when no model would be paid, to 1. */
   readonly cost: number
 }
 
@@ -44,7 +44,7 @@ export interface Reason {
 export interface Decision {
   /** `unreachable`: the peer that was meant is known, and cannot be asked now. */
   readonly outcome: 'forward' | 'ambiguous' | 'unreachable' | 'nobody'
-  /** For `forward`, in the order to try. Otherwise those that the outcome is about. */
+  /** For `forward`, the peers in the order to try. Otherwise, the peers that the outcome is about. */
   readonly peers: readonly Candidate[]
   readonly reasons: readonly Reason[]
   /** The sentence fits several agents that only look alike, so the answer must say whose it is. */
@@ -56,7 +56,7 @@ export function route(candidates: readonly Candidate[], via: readonly string[]):
   const allowed = candidates.filter(candidate => exclusionOf(candidate, via) === undefined)
   const specific = allowed.some(isSpecific)
   const fitting = specific ? allowed.filter(isSpecific) : allowed
-  // A peer that is off still counts, or "the pump" would mean another pump whenever one agent was down.
+  // An offline peer still counts, or "the pump" would mean another pump whenever one agent was down.
   const ambiguous = specific && new Set(fitting.map(kindOf)).size > 1
   const ranked = ambiguous ? [] : rank(fitting)
   const lookalikes = specific && fitting.length > 1 && fitting.every(({ group }) => group === undefined)
@@ -109,7 +109,7 @@ function obstacleOf({ online, breakerOpen, cloned, acts }: Candidate): string | 
   return breakerOpen ? 'it has just failed to answer several times' : undefined
 }
 
-/** Two greenhouses from one profile have the same manifest and different pumps. */
+/** Peers of one kind are interchangeable. A manifest cannot show that for commands: the pumps differ. */
 function kindOf({ id, acts, group, likeness }: Candidate): string {
   if (group !== undefined) return `group ${group}`
   return acts ? `agent ${id}` : `manifest ${likeness}`

@@ -7,7 +7,7 @@ import { traceHeaders } from '../../../base/trace-id.ts'
 import type { Mesh } from '../mesh.ts'
 import type { Contact } from '../peers/contact.ts'
 
-/** A peer will never take such an answer, and it must not hold up the next ones. */
+/** An answer refused with one of these codes will never be accepted, so it must not hold up the next. */
 const REJECTIONS = ['BAD_REQUEST', 'TOO_LARGE', 'NOT_FOUND']
 
 export function wayBackToPeers(mesh: Mesh): WayBack {

@@ -4,7 +4,7 @@ export interface Advertisement {
   readonly port: number
   /** Where the manifest is served. */
   readonly path: string
-  /** Changes when the manifest does. */
+  /** The manifest's revision, which changes when the manifest does. */
   readonly rev: string
 }
 
@@ -12,7 +12,7 @@ export interface Advertisement {
 export interface Sighting extends Advertisement {
   /** Names one run of one process, so it tells apart two machines that claim the same id. */
   readonly instance: string
-  /** Best first. Each is on a network that this machine is on, and fits in a URL. */
+  /** The addresses, best first. Each is on a network that this machine is on, and fits in a URL. */
   readonly addresses: readonly string[]
 }
 
@@ -37,7 +37,7 @@ const MAX_TXT_ENTRY_BYTES = 255
 export const ADVERTISEMENT_LIMITS =
   'an id of up to 64 letters, digits, dots, - and _, a port from 1 to 65535, a plain path of up to 200 characters and a rev of up to 64'
 
-/** The one check for what we send and what we hear. */
+/** Validates an advertisement. The same check serves what we send and what we hear. */
 export function asAdvertisement(
   fields: Partial<Record<'id' | 'role' | 'path' | 'rev', string>>,
   port: number,
@@ -49,7 +49,7 @@ export function asAdvertisement(
   return PATH.test(path) && REV.test(rev) ? { id, role, port, path, rev } : undefined
 }
 
-/** One DNS label, for the instance and for its host. `mark` keeps it apart from a clone's and the machine's. */
+/** Makes one DNS label for the instance and its host. `mark` keeps it unlike a clone's or the machine's. */
 export function instanceName(id: string, mark: string): string {
   const words = id.toLowerCase().match(/[a-z\d]+/g) ?? ['hercules']
   return `${words.join('-').slice(0, MAX_LABEL_BYTES - mark.length - 1)}-${mark}`

@@ -10,7 +10,7 @@ import { MAX_SIGHTINGS, Sightings } from './sightings.ts'
 import type { Sockets } from './sockets.ts'
 
 const TICK_MS = 2000
-/** A question that was heard this recently is not asked again, because all hear its answers (RFC 6762, section 7.3). */
+/** A query heard this recently is not repeated, as everyone hears its answers (RFC 6762, section 7.3). */
 const QUESTION_GAP_MS = 250
 
 interface BrowserOptions extends Uses<'clock' | 'log'> {
@@ -41,7 +41,7 @@ export function browse(options: BrowserOptions): Cancel {
     every(clock, TICK_MS, () => {
       const { fading, lost } = sightings.age()
       for (const [{ name }, running] of searches) {
-        // The network may have split. Asking anew finds the others about as soon after it heals as the split lasted.
+        // The network may have split. With doubling intervals, a short split is also noticed to heal soon.
         if (lost.has(name)) running.keepAsking(SECOND)
         else if (fading.has(name)) running.ask()
       }
@@ -53,18 +53,18 @@ export function browse(options: BrowserOptions): Cancel {
 }
 
 /**
- * One of the library's browsers keeps every name that it hears, and reports neither a new address nor that a
- * service is still there. So a new one takes over whenever anybody asks who is there, and when it is full.
+ * The library's browser keeps every name that it hears, and reports neither a new address nor that a
+ * service is still there. So it is replaced whenever anybody sends a query, and when it is full.
  */
 function search(link: Link, sightings: Sightings, { sockets, clock, ownInstance }: BrowserOptions): Search {
   let askedAt = -Infinity
   const { bonjour, receive } = attachBonjour(bytes =>
     clock.monotonic() - askedAt < QUESTION_GAP_MS ? undefined : sockets.send(link, bytes),
   )
-  /** Not the length of its list: the library can keep a name that it no longer lists. */
+  /** Names are counted here, since the library can keep a name that it no longer lists. */
   let namesHeard = 0
   let current = find()
-  /** It still hears the goodbyes of those who have not answered the new one. */
+  /** The previous browser is kept to hear goodbyes from services that the new one has not found yet. */
   let previous: Bonjour.Browser | undefined
   let cancelAsking = clock.after(SECOND, () => keepAsking(2 * SECOND))
   const stops = [
@@ -108,7 +108,7 @@ function search(link: Link, sightings: Sightings, { sockets, clock, ownInstance 
     const instance = instanceIn(fqdn)
     const advertisement = asAdvertisement(txt as Record<string, string>, port)
     if (!instance || instance === ownInstance() || !advertisement || !referer) return
-    // Outside the link's network a machine may name only itself, as one does that got no address from DHCP.
+    // An address outside the link's network is accepted only from its holder, such as a host without DHCP.
     const addresses = claimed
       .filter(it => reaches(link, it) || it === referer.address)
       .slice(0, MAX_ADDRESSES)

@@ -9,9 +9,9 @@ export type Interfaces = NodeJS.Dict<readonly NetworkInterfaceInfo[]>
 
 /** A link is the part of a network that one socket serves. */
 export interface Link {
-  /** Differs when the socket has to be made again. */
+  /** This changes whenever the socket has to be opened again. */
   readonly key: string
-  /** The interface. */
+  /** The name of the network interface. */
   readonly name: string
   /** How a socket names the interface: an IPv4 address of it, or `::%eth0` for IPv6. */
   readonly via: string
@@ -38,8 +38,8 @@ export function reaches(link: Link, address: string): boolean {
 }
 
 /**
- * Linux hands a socket the packets of every interface, and Node does not say which, so the sender must tell.
- * Multicast is local whatever its source (RFC 6762, section 11), so one that fits no interface counts for each.
+ * Linux gives a socket the packets of every interface and Node does not say which, so the sender decides.
+ * Multicast is always local (RFC 6762, section 11), so a sender that fits no interface counts for each.
  */
 export function arrivedOn(link: Link, sender: string): boolean {
   const [address = '', zone] = sender.split('%')
@@ -69,7 +69,7 @@ function lanLinks(
   )
   elsewhere.addSubnet('127.0.0.0', 8)
   elsewhere.addAddress('0.0.0.0')
-  // Cable and Wi-Fi on one network must tell the same story, or each would flush the other from caches.
+  // Cable and Wi-Fi on one network must list the same addresses, or each flushes the other from caches.
   const served = all
     .filter(fitsInUrl)
     .map(entry => entry.address)

@@ -75,7 +75,7 @@ export class Mdns {
     return cancel
   }
 
-  /** Says goodbye and releases every socket and timer, for good. */
+  /** Says goodbye and releases every socket and timer. The object cannot be used again. */
   close(): Promise<void> {
     for (const cancel of this.#browsing) cancel()
     this.#closed ??= this.#publisher.withdraw().then(() => this.#sockets.close())

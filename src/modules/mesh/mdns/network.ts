@@ -29,7 +29,7 @@ export const systemNetwork: Network = {
     // A failure to receive loses one packet, which mDNS allows for.
     socket.on('error', () => {})
     try {
-      // Bound to the group, a socket takes no unicast that is meant for Avahi. Only Linux can send from one.
+      // Binding to the group leaves unicast packets to Avahi, but only Linux can send from such a socket.
       await once(socket.bind(MDNS_PORT, process.platform === 'linux' ? group : undefined), 'listening')
       socket.addMembership(group, via)
       socket.setMulticastInterface(via)

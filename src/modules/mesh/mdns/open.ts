@@ -29,7 +29,7 @@ function follow({ type, sighting }: SightingEvent, { contacts }: Mesh): void {
   for (const host of sighting.addresses.slice(0, ADDRESSES_PER_SIGHTING)) {
     const address = { host, port: sighting.port }
     if (type === 'gone') contacts?.withdraw(address, 'mdns')
-    // It is announced again when it restarts or its manifest changes.
+    // mDNS reports a peer again when it restarts or its manifest changes, so it is probed each time.
     else contacts?.add(address, 'mdns')?.probe()
   }
 }

@@ -8,14 +8,14 @@ import { type Attached, attachBonjour } from './bonjour.ts'
 import type { Link } from './links.ts'
 import type { Sockets } from './sockets.ts'
 
-/** The library answers every question at once, so a stranger could make it flood the network. */
+/** Answers are spaced out, or a stranger could make the library flood the network by asking. */
 const ANSWER_GAP_MS = 250
 
 /** Has bonjour-service publish one advertisement on every link. */
 export class Publisher {
   readonly #sockets: Sockets
   readonly #clock: Clock
-  /** Not from the data folder, which a cloned card shares. Names never collide, so there is no need to probe. */
+  /** The mark is random, as a cloned SD card shares the data folder. Names never collide, so none is probed. */
   readonly #mark = randomBytes(4).toString('hex')
   readonly #published = new Map<Link, Attached>()
   #current?: { readonly instance: string; readonly advertisement: Advertisement }
@@ -49,7 +49,7 @@ export class Publisher {
     await Promise.all(goodbyes)
   }
 
-  /** The library cannot change a service, so another takes its place, with no goodbye between them. */
+  /** The library cannot change a service, so it is replaced by a new one, without a goodbye. */
   #publish(link: Link): void {
     this.#drop(link)
     if (!this.#current || link.addresses.length === 0) return
@@ -80,7 +80,7 @@ export class Publisher {
 }
 
 /**
- * The library has no option for any of this. It gives every network all of the machine's addresses but
+ * Corrects the library's packets, for lack of options. It gives every network all addresses but
  * loopback's, has caches keep a service for 8 hours, and never tells them to replace an old record.
  */
 function corrected(bytes: Buffer, host: string, { addresses }: Link): Buffer {

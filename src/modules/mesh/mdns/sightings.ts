@@ -6,20 +6,20 @@ import type { Log } from '../../../base/log.ts'
 import { type Sighting, type SightingEvent, TTL_S } from './advertisement.ts'
 
 export const MAX_SIGHTINGS = 512
-/** One machine that invents names cannot fill the table. */
+/** This limit keeps one machine that invents names from filling the table. */
 const MAX_SIGHTINGS_A_SENDER = 64
 const GONE_AFTER_MS = TTL_S * 1000
-/** At these shares of its life, a sighting that nobody has renewed is asked for. */
+/** A query is sent when a sighting reaches these shares of its lifetime without being renewed. */
 const RENEW_AT = [0.8, 0.85, 0.9, 0.95]
 
 interface Entry {
   readonly sender: string
-  /** What was last heard on each of our interfaces. Each falls silent on its own. */
+  /** What was last heard on each of our interfaces. Each entry expires separately. */
   readonly heard: Map<string, { readonly addresses: readonly string[]; readonly at: number }>
   reported?: Sighting
 }
 
-/** Who is out there, by instance name. A full table turns newcomers away and evicts nobody. */
+/** The services seen, by instance name. A full table refuses newcomers and evicts nobody. */
 export class Sightings {
   readonly #entries = new Map<string, Entry>()
   readonly #clock: Clock
@@ -68,7 +68,7 @@ export class Sightings {
     return { fading, lost }
   }
 
-  /** An agent that crashed comes back under a new name at the same address and port. It is not its own clone. */
+  /** A crashed agent returns under a new name at the same address and port, and must not look like a clone. */
   #removeReplacedBy({ instance, id, port, addresses }: Sighting): void {
     for (const [name, { reported: old }] of this.#entries) {
       const restarted =
@@ -99,7 +99,7 @@ export class Sightings {
   }
 }
 
-/** Loopback outlives any cable. A self-assigned address lasts only until DHCP answers. */
+/** Addresses are ranked by how long they last: loopback always, a self-assigned one until DHCP answers. */
 function rank(address: string): number {
   if (isLoopback(address)) return 0
   if (address.startsWith('169.254.')) return 3

@@ -29,12 +29,12 @@ interface Slot {
 }
 
 const WATCH_MS = 2000
-/** Packets get this much time between two looks at the interfaces, so that a flood cannot hold up the agent. */
+/** At most this long is spent on packets between checks of the interfaces, so a flood stalls nothing. */
 const READING_MS = 500
 const NO_INTERFACE = 'no interface'
 /** The largest packet that RFC 6762 allows. */
 const MAX_PACKET_BYTES = 9000
-/** The library compares each service in a packet with every record there, and with every service that it knows. */
+/** Packets are limited, as the library compares each service with every record and every known service. */
 const MAX_RECORDS = 64
 const MAX_SERVICES = 4
 

@@ -21,7 +21,7 @@ import { type SecureCall, SecureChannel } from '../../../access/secure-channel.t
 
 /** On a slow link a probe gets this many round trips, since it may need a new connection. */
 const PROBE_ROUND_TRIPS = 4
-/** For one that is not online: it takes a handshake and a manifest, and a slow peer is better than none. */
+/** A peer that is not online gets this long for a handshake and a manifest, so a slow one is still found. */
 const MEETING_TIMEOUT_MS = 30_000
 const MAX_PING_BYTES = 1024
 
@@ -29,12 +29,12 @@ export interface ContactOptions {
   readonly credentials: Credentials
   readonly trust: Trust
   readonly clock: Clock
-  /** Where the other side can reach this one, so that knowing one address is enough for both. */
+  /** This node's port. It is sent to the other side, so that only one side needs to know an address. */
   readonly ownPort: number
   readonly onChange: (contact: Contact) => void
 }
 
-/** An address at which there may be an agent or a hub. It finds out who, and keeps watch on them. */
+/** An address at which there may be an agent or a hub. Probes find out who it is and whether it is up. */
 export class Contact implements Link {
   readonly transport = 'https'
   readonly address: Address
@@ -71,7 +71,7 @@ export class Contact implements Link {
     return replyIn(() => body)
   }
 
-  /** Reaches only the key pair that was last seen here, and only while it is trusted. */
+  /** A call reaches only the key pair that was last seen here, and only while that is trusted. */
   async call(request: Omit<SecureCall, 'accept'>): Promise<unknown> {
     const expected = this.card
     const accept = (card: Card): boolean =>
@@ -86,15 +86,15 @@ export class Contact implements Link {
     }
   }
 
-  /** Looks now, rather than at the next turn. */
+  /** Probes now, rather than at the next scheduled time. */
   probe(): void {
     this.#probeAgain = this.#probing
     if (!this.#probing && !this.#closed) void this.#probe()
   }
 
   /**
-   * Its holder has called, and has restarted, moved or changed its key since the last probe. One card earns
-   * one probe: a probe is a greeting too, and two agents that cannot read each other would never stop.
+   * Handles a call from a peer that has restarted, moved or changed its key since the last probe. Each card
+   * gets one probe: a probe also greets, so two agents that cannot read each other would never stop.
    */
   greeted(card: Card): void {
     if (shownBy(card) !== this.#greetedWith) this.probe()
@@ -122,7 +122,7 @@ export class Contact implements Link {
     const { clock, onChange } = this.#options
     this.#probing = true
     this.#cancelNext()
-    // Whoever else asks for a probe in this turn gets this one.
+    // Waiting a moment lets other callers in the same tick share this probe.
     await Promise.resolve()
     this.#probeAgain = false
     if (this.#closed) return
@@ -147,7 +147,7 @@ export class Contact implements Link {
     onChange(this)
   }
 
-  /** These two requests hold nothing of ours but a port, so anyone may get them. */
+  /** These two requests reveal only our port, so they may be sent to an untrusted peer. */
   async #look(signal: AbortSignal): Promise<void> {
     let card: Card | undefined
     let sentAt = 0
@@ -178,7 +178,7 @@ export class Contact implements Link {
       throw new Error('Its manifest names another agent than its certificate.')
     Object.assign(this, { card, manifest, load })
     this.#rev = rev
-    // A call from here that this probe has confirmed can be heeded again, as after a partition.
+    // The probe has confirmed the greeting, so a later one, as after a partition, may cause a probe again.
     if (this.#greetedWith === shownBy(card)) this.#greetedWith = undefined
   }
 }

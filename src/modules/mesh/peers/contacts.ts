@@ -5,11 +5,11 @@ import type { Source } from './link.ts'
 import type { PeerTable } from './peer-table.ts'
 
 const MAX_CONTACTS = 300
-/** Each costs handshakes, and anyone can name one. */
+/** Addresses named by strangers are limited, since each costs handshakes and anyone can name one. */
 const MAX_NAMED_BY_STRANGERS = 32
 /** An address that no source names any more is dropped once it has missed this many probes. */
 const MISSES_UNTIL_DROPPED = 4
-/** These only ever hint at an address, and never take the hint back. */
+/** These sources name an address once and never withdraw it. */
 const HINTS: readonly Source[] = ['inbound']
 
 /** The addresses that static config, mDNS and registries have named, each watched once however it was found. */
@@ -29,7 +29,7 @@ export class Contacts {
     return [...this.#contacts.values()]
   }
 
-  /** Undefined when the table is full of peers that are trusted or configured. */
+  /** Returns undefined if the table is full of peers that are trusted or configured. */
   add(address: Address, source: Source): Contact | undefined {
     const key = hostAndPort(address)
     const known = this.#contacts.get(key)
@@ -41,7 +41,7 @@ export class Contacts {
     return contact
   }
 
-  /** Someone has called over TLS and says where they listen. */
+  /** Notes the listening address that a caller over TLS has given. */
   greet(card: Card, address: Address): void {
     const known = this.list().filter(contact => contact.card?.fingerprint === card.fingerprint)
     if (card.instance === this.#options.credentials.instance || known.some(contact => contact.reaches(card)))
@@ -50,7 +50,7 @@ export class Contacts {
     for (const contact of [...known, added]) contact?.greeted(card)
   }
 
-  /** The address stays for as long as it answers: multicast can fail where connections do not. */
+  /** A withdrawn address stays for as long as it answers, since multicast can fail where connections work. */
   withdraw(address: Address, source: Source): void {
     const contact = this.#contacts.get(hostAndPort(address))
     if (contact?.sources.delete(source)) contact.probe()
@@ -83,7 +83,7 @@ export class Contacts {
     else this.#table.update(contact)
   }
 
-  /** Invented addresses can only push out each other. */
+  /** Only strangers' addresses are evicted, so invented ones cannot push out a trusted or configured peer. */
   #makeRoom(): boolean {
     if (this.#contacts.size < MAX_CONTACTS) return true
     const expendable = this.list().find(

@@ -3,7 +3,7 @@ import type { Manifest } from '../../../base/protocol/manifest.ts'
 import type { Card } from '../../../access/identity/card.ts'
 import { doubled } from '../../../base/backoff.ts'
 
-/** With these, a peer that falls silent on a fast link is offline within 30 s. */
+/** These timings mark a peer that falls silent on a fast link as offline within 30 s. */
 export const PROBES = { timeoutMs: 5000, everyMs: 10_000, firstRetryMs: 500, missesUntilOffline: 3 }
 
 export type Source = 'static' | 'mdns' | 'registry' | 'nats' | 'inbound' | 'remembered'
@@ -20,7 +20,7 @@ export interface Link {
   /** The address is only shown to people. */
   readonly url: string
   readonly sources: ReadonlySet<Source>
-  /** Proved by its private key. Undefined until the first contact. */
+  /** The card that the peer proved with its private key. It is undefined until the first contact. */
   readonly card: Card | undefined
   readonly manifest: Manifest | undefined
   readonly online: boolean
@@ -28,7 +28,7 @@ export interface Link {
   readonly misses?: number
   /** How long it took to answer the last probe, where the transport measures that. */
   readonly roundTripMs?: number
-  /** Requests that it had under way at the last contact. */
+  /** How many requests the peer had under way at the last contact. */
   readonly load: number
   /** Sends only to the holder of `card`, and only while that card is trusted. */
   readonly send: Send

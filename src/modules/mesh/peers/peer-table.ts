@@ -21,7 +21,7 @@ export interface Peer extends Party {
   readonly manifest: Manifest | undefined
   /** Those that are online first, each group in the order it was found. */
   readonly links: readonly Link[]
-  /** Its key pair answers from two machines at once. */
+  /** Whether the peer's key pair answers from two machines at once. */
   readonly cloned: boolean
 }
 
@@ -32,7 +32,7 @@ export class PeerTable {
   readonly changes: Topic<void>
   readonly #credentials: Credentials
   readonly #trust: Trust
-  /** Each link, with what was last made of it. */
+  /** Each link, with its state at the last update, so that a change can be noticed. */
   readonly #links = new Map<Link, readonly unknown[]>()
   #peers: Peer[] | undefined
 
@@ -92,7 +92,7 @@ export class PeerTable {
     if (!first) return undefined
     const { id, role, fingerprint, instance } = first.card
     const standing = this.#trust.standingOf(first.card)
-    // Across transports a restart looks like two processes for a while; at two addresses of one it cannot.
+    // Only links of one transport are compared, since across two a restart briefly looks like a clone.
     const rivals = links.filter(
       link => link.online && link.transport === first.transport && link.card.instance !== instance,
     )

@@ -19,7 +19,7 @@ export interface RegistryClientOptions {
 
 /** Keeps a lease with every trusted hub, and looks at the addresses that they list. */
 export function keepRegistered({ id, port, table, contacts, clock }: RegistryClientOptions): Cancel {
-  /** By each hub's card, so that a hub that has restarted is told at once. */
+  /** The addresses that each hub listed. The key is its card, so a restarted hub gets a new lease at once. */
   const listed = new Map<string, readonly Address[]>()
   const hubs = (): Contact[] =>
     table

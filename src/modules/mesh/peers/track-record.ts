@@ -4,7 +4,7 @@ import type { Uses } from '../../../base/services.ts'
 
 const FAILURES_UNTIL_OPEN = 3
 const OPEN_MS = 10_000
-/** Each result weighs this much less with every later one, so a peer can live down its past. */
+/** Each new result multiplies the older ones' weight by this, so a peer can recover from past failures. */
 const MEMORY = 0.95
 const LATENCY_WEIGHT = 0.2
 
@@ -13,17 +13,17 @@ export interface Results {
   readonly intent: string
   readonly successes: number
   readonly failures: number
-  /** Fan-outs that it won. */
+  /** How many fan-outs the peer won. */
   readonly wins: number
 }
 
 export interface PastPerformance {
-  /** From 0 to 1; a half with nothing to go on. */
+  /** The rate is from 0 to 1, and is 0.5 when there are no results. */
   readonly successRate: number
-  /** From 0 to 1: how many of the fan-outs on this topic it won. */
+  /** The share of the fan-outs on this topic that the peer won, from 0 to 1. */
   readonly winShare?: number
   readonly latencyMs: number | undefined
-  /** It has failed to answer several times running, and is left alone for a moment. */
+  /** Whether the peer has failed to answer several times in a row, and is not asked for a moment. */
   readonly breakerOpen: boolean
 }
 

@@ -14,7 +14,7 @@ import type { Peer, PeerTable } from './peer-table.ts'
 const APPROVAL_TTL_MS = DAY
 /** Strangers must not be able to fill the owner's inbox. */
 const MOST_PEERS_WAITING = 10
-/** Longer than a probe of an address that has just been left can take to fail. */
+/** A clone is reported only after this long, by when a probe of a peer's old address has failed. */
 const CLONE_CONFIRMED_MS = 35_000
 
 const SAME_ID = 'mesh:same-id'
@@ -26,12 +26,12 @@ export interface WatchOptions extends Uses<'notices' | 'clock' | 'log'> {
   readonly approvals: Approvals
 }
 
-/** Tells the owner what the peer table shows: who asks to be trusted, and which cards are clones. */
+/** Tells the owner which peers ask to be trusted, and which seem to be clones. */
 export class PeerWatch {
   readonly #options: WatchOptions
   /** Fingerprints whose offer is on its way into the inbox. */
   readonly #offering = new Set<string>()
-  /** By id: cancels the alert that is about to be raised. */
+  /** For each suspected clone's id, the function that cancels its pending alert. */
   readonly #suspected = new Map<string, Cancel>()
   readonly #unsubscribe: Cancel
   #stopped = false
@@ -73,7 +73,7 @@ export class PeerWatch {
       if (!this.#offering.has(peer.fingerprint)) this.#keepOfferTrue(peer, inbox)
   }
 
-  /** An offer outlives a restart, and what it says can stop being so: another key pair may take the id meanwhile. */
+  /** Keeps a waiting offer accurate: it outlives a restart, and another key pair may take the id meanwhile. */
   #keepOfferTrue(peer: Peer, inbox: readonly Approval[]): void {
     const { approvals, trust, credentials } = this.#options
     const { id, standing, online } = peer
@@ -128,7 +128,7 @@ export class PeerWatch {
     }
   }
 
-  /** Notices one profile that was copied to two machines. Only a holder of the mesh key counts, or any stranger could raise alerts. */
+  /** Notices a profile copied to two machines. Only mesh key holders count, so strangers raise no alert. */
   #watchForOwnId(peers: readonly Peer[]): void {
     const { notices, credentials } = this.#options
     const namesake = peers.find(

@@ -62,8 +62,8 @@ type Call = NonNullable<Frame['call']>
 type Reply = NonNullable<Frame['reply']>
 
 /**
- * Carries calls in both directions over one connection. Every frame tells how long its sender has had the link open,
- * so each end knows the least that the other's stopwatch shows, and writes deadlines by that stopwatch.
+ * Carries calls both ways over one connection. Each frame says how long its sender has had the link open,
+ * so each end has a lower bound for the other's timer, and writes deadlines in terms of that timer.
  * However long a call then spends in a modem's buffer, it cannot run late.
  */
 export class CallChannel {
@@ -73,7 +73,7 @@ export class CallChannel {
   readonly #openedAt: number
   readonly #awaited = new Map<number, (outcome: Reply | Error) => void>()
   readonly #stopBeating: Cancel
-  /** The least that the other's stopwatch was ahead of this one when it was last heard. */
+  /** A lower bound on how far the other end's timer was ahead of this one's when it was last heard. */
   #lead = -Infinity
   #heardAt = 0
   #lastId = 0

@@ -25,7 +25,7 @@ export function chooseHub(mesh: Mesh, url: string | undefined, lastHub: string |
   }
   const known = lastHub === undefined ? undefined : mesh.access.trust.holderOf(lastHub)
   if (!known || known.state === 'revoked') return trusted[0] ?? untrusted(hubs[0]) ?? 'No hub has been found.'
-  // Another hub in the same place has replaced it. One elsewhere has not.
+  // A trusted hub at the last hub's address counts as its replacement. A hub elsewhere does not.
   const successor =
     known.address === null ? undefined : trusted.find(at(JSON.parse(known.address) as Address))
   return (

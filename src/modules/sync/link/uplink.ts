@@ -11,10 +11,10 @@ import { CallChannel, type CallOptions, type Connection, type LinkHandler } from
 /** A link that dies younger than this does not reset the back-off. */
 const HEALTHY_AFTER_MS = MINUTE
 
-/** An agent waits like this for a hub that is away, or that cannot take its records. */
+/** The back-off for a hub that is away, or that cannot take the agent's records. */
 export const hubBackoff = (): Backoff => new Backoff(SECOND, 30 * SECOND)
 
-/** Connects to the hub. Text in place of an attempt says why there is none to dial until the peers change. */
+/** Connects to the hub, or returns a text that says why there is none to dial until the peers change. */
 export type Dial = () => Promise<Connection> | string
 
 export interface UplinkOptions extends Uses<'clock' | 'log'> {

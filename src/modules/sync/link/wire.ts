@@ -5,10 +5,10 @@ import type { Wire } from './call-channel.ts'
 /** Frames are compressed already. */
 export const SOCKET_OPTIONS = { maxPayload: MAX_FRAME_BYTES, perMessageDeflate: false } as const
 
-/** Past this, the other end asks without reading the answers. */
+/** More unsent data than this means that the other end is asking without reading the answers. */
 const MAX_UNSENT_BYTES = 4 * MAX_FRAME_BYTES
 
-/** Call it as the socket opens: it holds back messages until someone listens. */
+/** Call this as soon as the socket opens. The wire holds back messages until someone listens. */
 export function wireOf(socket: WebSocket): Wire {
   socket.on('error', () => socket.terminate()).pause()
   return {

@@ -1,4 +1,4 @@
-/** What an agent tells its hub's dashboard when asked: counts and ids, never words. Ages stand for times. */
+/** What an agent tells its hub's dashboard: counts and ids, never words, and ages rather than times. */
 import * as v from 'valibot'
 import { text, whole as count } from './batch.ts'
 
@@ -23,7 +23,7 @@ export const activitySchema = v.object({
   granted: v.boolean(),
   sent: counts,
   received: counts,
-  /** Newest first. */
+  /** The steps of traces, newest first. */
   steps: rows({
     traceId: name,
     caller: name,
@@ -41,7 +41,7 @@ export const activitySchema = v.object({
   }),
   proposals: rows({
     skillId: name,
-    /** A digest of the text that it holds, and that text's title. Both came from the hub. */
+    /** A digest of the proposal's content, and its title. Both came from the hub, so neither is private. */
     proposalId: v.optional(name),
     title: v.optional(name),
     state: v.picklist(['pending', 'accepted', 'rejected', 'expired', 'withdrawn', 'replaced']),

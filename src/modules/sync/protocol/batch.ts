@@ -6,7 +6,7 @@ export const RESUME_METHOD = 'sync.resume'
 export const PUSH_METHOD = 'sync.push'
 export const MAX_ITEMS = 1000
 
-/** In the order in which they fill a batch. Each has its own cursor, so an alert never waits for a backlog. */
+/** The lanes, in the order that they fill a batch. Each has a cursor, so alerts never wait for a backlog. */
 export const RECORD_LANES = ['alert', 'publication', 'channel', 'action', 'gap', 'correction'] as const
 const LANES = [...RECORD_LANES, 'sample'] as const
 
@@ -27,14 +27,14 @@ export function cursorsOf(positionIn: (lane: Lane) => number): Cursors {
 
 export const AT_START = cursorsOf(() => 0)
 
-/** Positions mean something only within one lineage. A restore, a new card or other channels start another. */
+/** Positions are valid within one lineage. A restore, a new SD card or other channels start another. */
 const lineage = text(64)
 
 export const resumeSchema = v.object({
   lineage,
   /** What the agent remembers being acknowledged. */
   cursors: cursorsSchema,
-  /** How far its change log reached when it last sent. */
+  /** How far the agent's change log reached when it last sent. */
   offered: whole,
   about: v.object({
     version: text(64),
@@ -53,10 +53,10 @@ export const resumedSchema = v.object({
 
 const itemSchema = v.object({
   lane: text(32),
-  /** Names the record for good: one that comes again replaces the first. */
+  /** The record's permanent name. A record that comes again under it replaces the first. */
   name: text(200),
   position: whole,
-  /** As JSON, so that one which cannot be read harms no other. Null withdraws a publication. */
+  /** The body is JSON text, so an unreadable one harms no other item. Null withdraws a publication. */
   body: v.nullable(v.string()),
 })
 
@@ -65,9 +65,9 @@ export const pushSchema = v.object({
   after: cursorsSchema,
   through: cursorsSchema,
   items: v.pipe(v.array(itemSchema), v.maxLength(MAX_ITEMS)),
-  /** The lanes in which the agent has nothing more: whatever it has not named there, it no longer has. */
+  /** The lanes that are now fully sent. The agent no longer has any record that it has not named in them. */
   complete: v.pipe(v.array(text(32)), v.maxLength(32)),
-  /** As it will be once this batch is acknowledged. */
+  /** The agent's backlog as it will be once this batch is acknowledged. */
   queue: backlogSchema,
 })
 

@@ -2,7 +2,7 @@
 import * as v from 'valibot'
 
 export const LINK_PATH = '/api/link'
-/** In the hub's answer to the upgrade: its id, which behind a proxy no certificate tells. */
+/** This header of the upgrade's answer gives the hub's id, since behind a proxy no certificate does. */
 export const HUB_HEADER = 'hercules-hub'
 /** The limit holds before and after inflation. */
 export const MAX_FRAME_BYTES = 2 * 1024 * 1024
@@ -19,9 +19,9 @@ export const frameSchema = v.object({
     v.object({
       id,
       method: v.pipe(v.string(), v.maxLength(64)),
-      /** In ms since the receiver opened the link. */
+      /** When the call expires, in ms since the receiver opened the link. */
       expires: v.number(),
-      /** As JSON, so that one which cannot be read fails only its own call. */
+      /** The parameters are JSON text, so that unreadable ones fail only their own call. */
       params: v.string(),
     }),
   ),

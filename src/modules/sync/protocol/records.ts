@@ -5,11 +5,11 @@ import { MAX_PACKED_LENGTH } from '../../../base/messages.ts'
 
 export const MAX_PUBLICATION_BYTES = 512 * 1024
 
-/** Small enough that a time with its correction is still a date. */
+/** The bounds keep a time within the range of a Date even after its correction is added. */
 export const time = v.pipe(v.number(), v.minValue(-1e14), v.maxValue(1e14))
 const era = v.nullable(v.number())
 const channel = text(128)
-/** A message, beside its English wording. An older agent sends none. */
+/** A translatable message, which is sent beside its English wording. An older agent sends none. */
 const packed = v.nullish(text(MAX_PACKED_LENGTH))
 
 export const alertSchema = v.object({
@@ -74,7 +74,7 @@ export const gapSchema = v.object({
   corrected: v.number(),
 })
 
-/** A card that was copied and put back takes the same ids again, but never at the same `steady` time. */
+/** An SD card restored from a copy uses the same block ids again, but never at the same `steady` time. */
 const block = { epoch: text(64), block: whole, steady: v.number() }
 
 export const correctionSchema = v.object({ ...block, correction: time })
@@ -96,7 +96,7 @@ export const spanSchema = v.object({
       offset: v.optional(v.number()),
     }),
   ),
-  /** `[seq, at, value]`. The first two count from the sample before, so that they repeat and compress. */
+  /** Each is `[seq, at, value]`. `seq` and `at` are relative to the sample before, so they compress well. */
   samples: v.pipe(v.array(v.tuple([whole, time, v.nullable(v.number())])), v.minLength(1)),
 })
 
