@@ -16,7 +16,7 @@ export const MAX_REQUEST_BYTES = 32 * 1024
 const ANSWERS_A_LOOK = 10
 const LONGEST_STEM_BYTES = 200
 const ANSWER_ENDING = '.answer.md'
-/** Not an answer, nor an editor's hidden, lock or backup file. */
+/** Matches a request's file name, but not an answer or an editor's hidden, lock or backup file. */
 const REQUEST_NAME = /^(?![.~#])(?![^]*\.answer\.md$)[^]*\.md$/i
 
 export interface Proxying extends Running {
@@ -26,7 +26,7 @@ export interface Proxying extends Running {
 
 interface FolderOptions extends Pick<Proxying, 'ask'>, Uses<'clock' | 'log'> {
   readonly folder: string
-  /** This id signs a refusal. */
+  /** The id that a refusal gives as its source. */
   readonly source: string
 }
 
@@ -61,7 +61,7 @@ export class RequestFolder {
     this.#cancel()
   }
 
-  /** A file that is still being written differs from one look to the next, and waits. */
+  /** Answers new requests. A file that changed since the last check may be half written, so it waits. */
   async look(): Promise<void> {
     const { folder } = this.#options
     await mkdir(folder, { recursive: true, mode: 0o700 })
@@ -74,7 +74,7 @@ export class RequestFolder {
       const settled = before.get(name)?.state === state
       let answered = settled && (before.get(name)?.answered === true || (await this.#hasAnswer(name, state)))
       if (settled && !answered && budget-- > 0) {
-        // One that cannot be written is not asked again and again.
+        // A request whose answer cannot be written is reported, and is not asked again.
         await this.#answer(name, state).catch((error: unknown) => this.#report(error))
         answered = true
       }
@@ -135,7 +135,7 @@ export class RequestFolder {
   }
 }
 
-/** Undefined for what is empty or not a plain file. A link, soft or hard, could lead to any file of the agent's. */
+/** Returns undefined for an empty or irregular file. A link, soft or hard, could expose any file. */
 async function stateOf(path: string): Promise<string | undefined> {
   const stats = await lstat(path).catch(() => undefined)
   return stats?.isFile() && stats.nlink === 1 && stats.size > 0 ? `${stats.size}-${stats.mtimeMs}` : undefined

@@ -15,7 +15,7 @@ const HANDSHAKE_TIMEOUT_MS = 10_000
 export class TlsListener {
   readonly #server: Server
   readonly #sockets = new Set<Socket>()
-  /** By the name that gRPC gives a call's peer. */
+  /** The open connections, by the name that gRPC gives a call's peer. */
   readonly #secured = new Map<string, TLSSocket>()
   readonly #unsubscribe: Cancel
 
@@ -41,7 +41,7 @@ export class TlsListener {
       .on('tlsClientError', (_, socket) => socket.destroy())
       .on('secureConnection', socket => {
         const peer = `${socket.remoteAddress}:${socket.remotePort}`
-        // Possible on a machine with two addresses, and one connection must never borrow another's card.
+        // Names can clash on a machine with two addresses, and no connection may borrow another's card.
         if (this.#secured.has(peer)) return void socket.destroy()
         this.#secured.set(peer, socket)
         connections.serve(socket)
@@ -63,7 +63,7 @@ export class TlsListener {
         `Cannot listen for gRPC on ${hostAndPort(address)} (${codeOf(error)}). Choose another mesh.grpc.port.`,
       )
     }
-    // One connection that cannot be accepted, as when files run out, must not end the agent.
+    // A failure to accept one connection, as when file descriptors run out, must not end the agent.
     return (this.#server.on('error', () => {}).address() as AddressInfo).port
   }
 

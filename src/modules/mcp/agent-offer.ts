@@ -20,7 +20,7 @@ const BASE_HINTS = {
   list_proposals: READS,
 }
 
-/** The source of whatever a client offers. Were it believed, it could pose as one whose offers need no approval. */
+/** Every offer gets this source, or a client could pose as an agent whose offers need no approval. */
 const SOURCE = 'mcp-client'
 
 const FAILURES: readonly Status[] = ['refused', 'unhandled', 'timeout', 'error']

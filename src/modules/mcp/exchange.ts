@@ -1,4 +1,4 @@
-/** One POST to /mcp. There is no session, so each request sees the profile and the rights of its own moment. */
+/** Handles one POST to /mcp. There is no session, so each request sees the current profile and rights. */
 import {
   type CallToolResult,
   createMcpHandler,
@@ -20,7 +20,7 @@ import { type Call, Sent } from '../../server/route.ts'
 import type { CallsUnderWay } from './calls-under-way.ts'
 import type { McpTool, Offer, Outcome } from './tool.ts'
 
-/** All that the SDK reads. It has no need of the key. */
+/** Only these headers are passed to the SDK, which does not need the key. */
 const PASSED_ON = /^(accept|content-type|mcp-.+)$/
 
 const cancellation = v.object({
@@ -83,7 +83,7 @@ function serverOf(
       return resultOf(await offer.call(name, withoutNulls(input), traceId, cancelled))
     } catch (thrown) {
       const { status, error } = failureOf(thrown)
-      // Neither the core, which never answered, nor the server, which sees a 200, has noted this.
+      // The refusal is audited here, since the core never answered and the server sees a 200.
       const entry = { operation: 'POST /mcp', request: `MCP ${name}`, status: String(status), reply: '' }
       audit.add({ traceId, caller: caller.id, ...entry })
       if (error.code === 'NOT_FOUND') throw new ProtocolError(ProtocolErrorCode.InvalidParams, error.message)

@@ -3,7 +3,7 @@ import type { Caller } from '../../access/caller.ts'
 import type { Hints } from '../../assistant/tools/tool.ts'
 
 export interface Outcome {
-  /** It was refused, or it failed. */
+  /** Whether the call was refused or failed. */
   readonly failed: boolean
   readonly body: object
 }
@@ -29,7 +29,7 @@ export type OfferTo = (caller: Caller) => Offer
 
 const MAX_REASON_LENGTH = 300
 
-/** A call as the logs tell it. */
+/** Describes a call for the logs. */
 export function reasonOf(name: string, input: unknown): string {
   return `MCP ${name} ${JSON.stringify(input)}`.slice(0, MAX_REASON_LENGTH)
 }

@@ -9,7 +9,7 @@ import { entityMetrics } from './entity-metrics.ts'
 import { counter, gauge, histogram, labelled, seconds } from './exposition.ts'
 import type { OutputTally } from './output-tally.ts'
 
-/** A series that begins at 1 shows no increase, so every code is there from the start. */
+/** Prometheus sees no increase in a series that begins at 1, so every code begins at 0. */
 const NO_REFUSALS: Readonly<Record<RefusalCode, 0>> = {
   MIN_OFF: 0,
   MIN_ON: 0,
@@ -82,7 +82,7 @@ function requestMetrics({ byMode }: RequestTally): string[] {
   ]
 }
 
-/** An agent that has never had a hub is not behind with one. */
+/** An agent that has never had a hub reports no backlog. */
 function syncMetrics({ hubId, linked, waiting, lost, rejected }: SyncView): string[] {
   if (hubId === null && !linked) return []
   return [

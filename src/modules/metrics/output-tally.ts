@@ -26,7 +26,7 @@ export class OutputTally {
     this.#clock = clock
   }
 
-  /** `isOn` gives each output's state, since the log does not show that a new one starts at its safe level. */
+  /** `isOn` gives each output's state, since the log does not show that a new one starts out safe. */
   configure(outputs: readonly OutputConfig[], isOn: (output: OutputConfig) => boolean): void {
     for (const output of outputs) this.#settle(this.#entryOf(output.id), isOn(output))
   }

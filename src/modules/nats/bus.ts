@@ -63,7 +63,7 @@ export class Bus {
   }
 
   /**
-   * An answer must be signed for a fresh subject, so it cannot be a replay. Fails with NOT_DELIVERED, NO_REPLY,
+   * An answer is signed for a fresh subject, so it cannot be a replay. Fails with NOT_DELIVERED, NO_REPLY,
    * or BOUNCED if nobody seems to listen for a hello. A request's bounce is ignored, since it proves nothing.
    */
   ask<Answer>({ subject, message, signal, accept }: Question<Answer>): Promise<Answer> {

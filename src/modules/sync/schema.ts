@@ -10,7 +10,7 @@ export interface Source {
   readonly table: string
   /** The column by which an entry finds its record. */
   readonly ref: string
-  /** The SQL for the record's name at the hub, from row `NEW`. A restore can reuse an id, but not its time. */
+  /** The SQL for the record's name at the hub, from row `NEW`. A restore reuses ids, but not times. */
   readonly name: string
 }
 

@@ -16,7 +16,7 @@ export interface TypedField {
   readonly value: string | string[] | undefined
 }
 
-/** With `\n` between lines, and none of the marks that an editor adds unseen. */
+/** Splits a text at any kind of line end, and removes the invisible marks that editors add. */
 export function linesOf(typed: string): string[] {
   return typed.replace(/[\ufeff\u200b]/g, '').split(/\r\r?\n|[\r\n\u2028\u2029]/)
 }
@@ -25,7 +25,7 @@ export function wrongAt(line: number, cause: string): HerculesError {
   return new HerculesError('BAD_FIELD', `Line ${line}: ${cause}`)
 }
 
-/** `lines` start at line `first` of their text. A name that is one of `known`, however spelt, is given as there. */
+/** `lines` start at line `first` of their text. A variant of a `known` name gets the known spelling. */
 export function readTypedFields(
   lines: readonly string[],
   first: number,
@@ -45,9 +45,9 @@ export function readTypedFields(
   return [...fields.values()]
 }
 
-/** The known name that this one is probably a slip for. */
+/** Returns the known name of which this field's name is probably a misspelling. */
 export function meantFor({ name }: TypedField, known: readonly string[]): string | undefined {
-  // Any two short words are nearly alike.
+  // Short known names are skipped, since any two short words are nearly alike.
   return nearest(
     name.slice(0, 60),
     known.filter(candidate => candidate.length > 4),

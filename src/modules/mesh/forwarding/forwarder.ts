@@ -116,7 +116,7 @@ export class Forwarder implements Delegate {
       } catch (error) {
         const failure = this.failure(id, acts, error, language)
         if (failure.final) return failure
-        // The failure is reported only if the peer was the one meant, or timed out and so may have understood.
+        // A failure is reported only if the peer was the one meant, or timed out and may have understood.
         if (isSpecific(candidate) || failure.answer.status === 'timeout') fallback ??= failure
       }
     }

@@ -112,7 +112,7 @@ export class PeerClient {
   }
 
   /**
-   * Waits for a peer's model, which has the time that the peer's profile gives it. The request is resent while
+   * Waits for a peer's model, for as long as the peer's profile allows it. The request is resent while
    * the peer is online. Each copy joins the one under way there, so a lost connection costs little time.
    */
   async #awaitModel(link: Link, envelope: Envelope, context: ToolContext): Promise<Reply> {

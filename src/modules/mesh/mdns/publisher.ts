@@ -15,7 +15,7 @@ const ANSWER_GAP_MS = 250
 export class Publisher {
   readonly #sockets: Sockets
   readonly #clock: Clock
-  /** The mark is random, as a cloned SD card shares the data folder. Names never collide, so none is probed. */
+  /** This is random, as a cloned SD card shares the data folder. Names never collide, so none is probed. */
   readonly #mark = randomBytes(4).toString('hex')
   readonly #published = new Map<Link, Attached>()
   #current?: { readonly instance: string; readonly advertisement: Advertisement }
@@ -80,7 +80,7 @@ export class Publisher {
 }
 
 /**
- * Corrects the library's packets, for lack of options. It gives every network all addresses but
+ * Corrects what the library has no option for. It gives every network all the machine's addresses but
  * loopback's, has caches keep a service for 8 hours, and never tells them to replace an old record.
  */
 function corrected(bytes: Buffer, host: string, { addresses }: Link): Buffer {

@@ -68,7 +68,7 @@ export class Sightings {
     return { fading, lost }
   }
 
-  /** A crashed agent returns under a new name at the same address and port, and must not look like a clone. */
+  /** A crashed agent returns under a new name at the same address and port, and must not seem a clone. */
   #removeReplacedBy({ instance, id, port, addresses }: Sighting): void {
     for (const [name, { reported: old }] of this.#entries) {
       const restarted =

@@ -73,7 +73,7 @@ export class PeerWatch {
       if (!this.#offering.has(peer.fingerprint)) this.#keepOfferTrue(peer, inbox)
   }
 
-  /** Keeps a waiting offer accurate: it outlives a restart, and another key pair may take the id meanwhile. */
+  /** Keeps a waiting offer true: it outlives a restart, and another key pair may take the id meanwhile. */
   #keepOfferTrue(peer: Peer, inbox: readonly Approval[]): void {
     const { approvals, trust, credentials } = this.#options
     const { id, standing, online } = peer
