@@ -6,7 +6,7 @@ import type { Pin, PinUse, WiredDevice, Wiring } from './wiring-views.ts'
 
 type Position = number | Rail
 
-/** Pins 1 to 40, which are the same on every 40-pin Pi. A number is a GPIO's BCM number. */
+/** Pins 1 to 40, the same on every Pi that has 40. A number is a GPIO's. */
 // prettier-ignore
 const HEADER: readonly Position[] = [
   '3v3', '5v', 2, '5v', 3, 'ground', 4, 14, 'ground', 15,
@@ -59,14 +59,14 @@ function placeOf({ to }: Lead, wires: readonly Wire[], claims: readonly Claim[])
   if (typeof to === 'number') return pinOf(to) || undefined
   const bus = wires.find(({ role }) => role === to)
   if (bus) return pinOf(bus.gpio)
-  // A part on a USB adapter is powered by the adapter.
+  // A part on a USB adapter takes its supply from that.
   if (wires.length === 0 && claims.some(({ type }) => type === 'serial')) return undefined
   const signal = wires[0] ? pinOf(wires[0].gpio) : 1
   const rail = HEADER.flatMap((position, index) => (position === to ? [index + 1] : []))
   return rail.sort((a, b) => Math.abs(a - signal) - Math.abs(b - signal))[0]
 }
 
-/** Derives a part's wiring from the pins that it claims, when its driver does not describe the wiring. */
+/** All that is known of a part whose driver does not say how it is wired. */
 function signalsOf(claims: readonly Claim[]): PartWiring {
   const leads = claims.flatMap((claim): Lead[] => {
     if (claim.type === 'gpio') return [{ name: claim.option, to: claim.gpio }]
@@ -85,7 +85,7 @@ function signalsOf(claims: readonly Claim[]): PartWiring {
   return { leads, notes: leads.length > 0 ? ['undeclared'] : [] }
 }
 
-/** I²C buses and serial ports other than those handled here have no fixed pins, so they get no wires. */
+/** Other I²C buses and serial ports have no fixed pins. */
 function wiresOf(claim: Claim, type: WiredDevice['type']): Wire[] {
   if (claim.type === 'gpio') {
     const own = type === 'output' ? 'output' : 'input'
