@@ -34,14 +34,14 @@ export interface AgentOptions extends Uses<'store' | 'clock' | 'log'> {
   readonly audit: AuditLog
   readonly replays: Replays
   readonly laterReplies: LaterReplies
-  /** Every sentence that has been answered, for those who learn from it. */
+  /** Publishes every answered sentence, for the modules that learn from requests. */
   readonly answered: Topic<Answered>
 }
 
-/** Who asks for a tool call that has no sentence behind it. */
+/** The origin of a tool call that is made directly, not by a sentence. */
 export interface CallSource {
   readonly caller: Caller
-  /** For the logs. */
+  /** Why the call is made, as the logs will show it. */
   readonly reason: string
   readonly traceId?: string | undefined
   readonly language?: string | undefined
@@ -118,7 +118,7 @@ export class Agent {
     return replays.once(caller.id, envelope, { run, unknownOutcome, repeated })
   }
 
-  /** One tool call with no sentence behind it, as from a route. */
+  /** Makes one tool call directly, without a sentence, as an HTTP route does. */
   async use<Input, Result>(
     tool: Tool<Input, Result>,
     input: Input,
@@ -148,7 +148,7 @@ export class Agent {
     return this.toolbox.offeredTo(this.#modelContextOf({ caller, reason: '' }))
   }
 
-  /** One call by such a model. A refusal is a response, and the tool's result is its `data`. */
+  /** Runs a tool for an outside model. A refusal is returned, not thrown; a result is in `data`. */
   async useForModel(name: string, input: unknown, source: CallSource): Promise<Response> {
     const context = this.#modelContextOf(source)
     const tool = this.toolbox.find(name, context)
@@ -160,7 +160,7 @@ export class Agent {
     return this.#conclude(name, answer, context)
   }
 
-  /** A module's own kind of request. It is audited and counted as a sentence is. */
+  /** Performs a request that a module defines. It is audited and counted like a sentence. */
   async perform<Value>(
     operation: string,
     asked: Pick<Envelope, 'payload' | 'timeoutMs' | 'traceId'>,
@@ -259,7 +259,7 @@ export class Agent {
     }
   }
 
-  /** A plain reading leaves no line. A line holds nobody's words: those are in the audit log, under its traceId. */
+  /** Counts a request. Plain reads are not logged; the asker's words go only to the audit log. */
   #count(operation: string, mode: Mode, status: Status, context: ToolContext): void {
     const { traceId, caller, effects, request } = context
     const { clock, log } = this.#options
@@ -282,7 +282,7 @@ export class Agent {
 
   #audit(operation: string, status: string, reply: string, context: ToolContext): void {
     const { traceId, caller, reason, effects } = context
-    // Others can be granted the audit log, and a fact that was forgotten must not live on in it.
+    // Private words are left out: others may read the audit log, and a fact may later be forgotten.
     const words =
       effects.privateUses > 0 || effects.quotedFact
         ? { request: '(private)', reply: '(private)' }

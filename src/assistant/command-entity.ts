@@ -5,7 +5,7 @@ import { texts } from '../control/entities/texts.ts'
 import type { Agent, CallSource } from './agent.ts'
 import type { Response } from './responder.ts'
 
-/** For a route or a gateway. The command takes the path of every tool call, with its rights and its audit entry. */
+/** Commands an entity for a route or a gateway, as a tool call, so it is authorised and audited. */
 export function commandEntity(
   agent: Agent,
   { id, kind }: Entity,

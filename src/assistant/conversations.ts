@@ -6,13 +6,13 @@ import type { Uses } from '../base/services.ts'
 
 const KEEP_TURNS = 2000
 const TURNS_RECALLED = 6
-/** After this long, "it" no longer means what it did. */
+/** Older turns are not recalled, because a word such as "it" no longer refers to them. */
 const RECALLED_FOR_MS = 30 * MINUTE
 
 export interface PastAnswer {
   readonly said: string
   readonly answer: string
-  /** It handled a private fact or lesson. */
+  /** The turn used a private fact or lesson. */
   readonly private: boolean
   /** The answer may repeat someone else's words. */
   readonly outside: boolean
@@ -21,7 +21,7 @@ export interface PastAnswer {
 type Listed = { caller: string; said: string; answer: string }
 type Row = Pick<PastAnswer, 'said' | 'answer'> & { private: number; outside: number }
 
-/** The last things said, skills' answers included, so that the model can follow "and turn it off again". */
+/** Keeps recent turns, skills' answers included, so that the model can follow "and turn it off again". */
 export class Conversations {
   readonly #store: Store
   readonly #timeline: Timeline
@@ -38,7 +38,7 @@ export class Conversations {
     this.#store.defer(() => this.#store.append('turns', row, KEEP_TURNS))
   }
 
-  /** Call it inside a change. Otherwise the chat would still show a forgotten fact, and a model would be told of it. */
+  /** Deletes turns that quote a forgotten fact, so no chat or model sees it. Call it in a store change. */
   erase(text: string): void {
     this.#store.run('DELETE FROM turns WHERE instr(said, :text) OR instr(answer, :text)', { text })
   }
@@ -55,7 +55,7 @@ export class Conversations {
       .map(positioned)
   }
 
-  /** The oldest comes first. */
+  /** Returns the conversation's recent turns, oldest first. */
   async recent(conversation: string): Promise<PastAnswer[]> {
     await this.#store.flush()
     const sql =

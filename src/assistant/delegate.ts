@@ -6,22 +6,22 @@ import type { ToolContext } from './tools/tool.ts'
 
 /** Somebody else who may answer a sentence that no local skill understood. It is asked before the model. */
 export interface Delegate {
-  /** Resolves to undefined if it has nothing to say. */
+  /** Resolves to undefined if the delegate has no answer. */
   ask(
     context: ToolContext,
     asked: { language: Language; lacksModel: boolean },
   ): Promise<Delegated | undefined>
-  /** The outputs that it can switch, so that a model's claims about them are checked too. */
+  /** Lists the outputs that the delegate can switch, so that a model's claims about them are checked. */
   outputs(): Vocabulary['outputs']
 }
 
-/** Its own reply, or why there is none. If the reply is a question, `sayYes` takes the answer to whoever asked. */
+/** The delegate's reply, or why there is none. If the reply is a question, `sayYes` sends a yes back. */
 export type Delegated =
   | { readonly reply: Reply; readonly sayYes: (context: ToolContext) => Promise<Delegated> }
   | Unanswered
 
 export interface Unanswered {
   readonly answer: Answer
-  /** Unless this is set, the model may still try. */
+  /** When this is true, the model is not asked afterwards. */
   readonly final: boolean
 }

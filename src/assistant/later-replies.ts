@@ -16,7 +16,7 @@ export const laterRepliesSchema: Schema = {
 }
 
 const PREFIX = 'reply '
-/** In place of an address: the peer's own callback route, wherever the peer is by then. */
+/** This destination stands for the peer's own callback route, whose address is looked up when sending. */
 const ITSELF = 'itself'
 const MAX_PROMISED = 100
 const TOO_BUSY = `${MAX_PROMISED} answers are being worked on. Wait for some of them.`
@@ -34,7 +34,7 @@ interface Parts extends Uses<'store' | 'timeline' | 'outbox'> {
   readonly wayBack: () => WayBack | undefined
 }
 
-/** `replyTo`: a request is accepted now, and its answer goes through the outbox to an address registered for the caller. */
+/** Handles `replyTo`: accepts a request now, and sends the answer by outbox to a registered address. */
 export class LaterReplies {
   readonly #parts: Parts
   readonly #routed = new Set<string>()
@@ -62,7 +62,7 @@ export class LaterReplies {
     )
   }
 
-  /** Resolves, once the promise is on disk, to the way to keep it. If the agent dies first, `fallback` is sent. */
+  /** Stores `fallback`, which is sent if the agent dies, and returns a function that sends the real reply. */
   async promise(destination: string, fallback: Reply): Promise<(reply: Reply) => void> {
     const { store } = this.#parts
     const id = await store.commit(() => {
@@ -100,7 +100,7 @@ export class LaterReplies {
     await way.send(callerId, reply, signal)
   }
 
-  /** A peer that has only fallen behind in a rotation of the mesh key gets its answer once it has caught up. */
+  /** Checks that the caller still has access. A peer with an old mesh key is answered once it catches up. */
   #checkStillWelcome(callerId: string): void {
     const { keys, trust } = this.#parts.access
     const [kind, name] = callerId.split(':')
@@ -117,7 +117,7 @@ export class LaterReplies {
   }
 }
 
-/** The outbox shows and logs its destinations, and the path of a webhook is often its secret. */
+/** Names an address without its path, because the outbox logs names and a webhook's path is often secret. */
 function nameOf(address: string): string {
   return `${new URL(address).host}/${hash('sha256', address).slice(0, 12)}`
 }

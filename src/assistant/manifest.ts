@@ -26,7 +26,7 @@ interface Offered {
   readonly model: Model | undefined
 }
 
-/** What agents and hubs both say. `origin` is where the caller reached this one, and `path` takes its requests. */
+/** The fields that agents and hubs share. The caller reached `origin`, and requests go to `path`. */
 export function bareManifest(
   origin: string,
   path: string,

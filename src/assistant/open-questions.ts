@@ -8,7 +8,7 @@ const MAX_OPEN = 1000
 
 export type OnYes<Result> = (context: ToolContext) => Promise<Result>
 
-/** The yes-or-no question that each conversation was last asked. None outlives a reload or a restart. */
+/** Holds each conversation's pending yes-or-no question. A reload or a restart drops them all. */
 export class OpenQuestions<Result> {
   readonly #clock: Clock
   readonly #open = new Map<string, { readonly until: number; readonly onYes: OnYes<Result> }>()
@@ -28,7 +28,7 @@ export class OpenQuestions<Result> {
     keepNewest(this.#open, MAX_OPEN)
   }
 
-  /** Whatever is said next closes the question. */
+  /** Removes and returns the pending question, since whatever is said next closes it. */
   take(context: ToolContext): OnYes<Result> | undefined {
     const key = keyOf(context)
     const question = this.#open.get(key)
@@ -37,7 +37,7 @@ export class OpenQuestions<Result> {
   }
 }
 
-/** A model cannot answer for a person, nor one caller for another whose requests come by the same way. */
+/** The key keeps a model from answering for a person, and one relayed caller from answering for another. */
 function keyOf({ request, byModel }: ToolContext): string {
   return JSON.stringify([request.conversation, request.origin?.caller, byModel])
 }

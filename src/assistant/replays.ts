@@ -14,7 +14,7 @@ export const replaysSchema: Schema = {
     `CREATE TABLE replays (key TEXT PRIMARY KEY, digest TEXT NOT NULL, steady INTEGER NOT NULL, reply TEXT);
      CREATE INDEX replays_by_age ON replays (steady);`,
   ],
-  // A retry is then told that the outcome is unknown, and still does not run again.
+  // Backups hold no replies. After a restore, a retry does not run, and is told the outcome is unknown.
   beforeBackup: 'UPDATE replays SET reply = NULL',
 }
 
@@ -34,7 +34,7 @@ export interface Attempt {
 export class Replays {
   readonly #store: Store
   readonly #timeline: Timeline
-  /** Requests under way, and those that the disk has not taken. */
+  /** Requests that are under way, and those that could not be saved to disk. */
   readonly #inMemory = new Map<string, { envelope: Envelope; reply: Promise<Reply> }>()
   /** For each request under way, the facts that have been forgotten since it began. */
   readonly #forgotten = new Set<string[]>()
@@ -65,7 +65,7 @@ export class Replays {
     return reply
   }
 
-  /** Call it inside a change. A retry still learns what was done, but not the words of a forgotten fact. */
+  /** Removes a forgotten fact from stored replies, which still say what was done. Call it in a commit. */
   erase(text: string): void {
     for (const texts of this.#forgotten) texts.push(text)
     const sql = 'SELECT key, reply FROM replays WHERE instr(reply, ?)'
@@ -81,7 +81,7 @@ export class Replays {
     const forgotten: string[] = []
     this.#forgotten.add(forgotten)
     try {
-      // Writes are saved in order, so this mark is on disk before a grant is, and a move to safe does not wait for it.
+      // This save is not awaited, so a move to safe is not delayed. It still reaches disk before any grant.
       const reply = await attempt.run(() => {
         wrote = true
         void this.#save(key, envelope, () => null)
@@ -110,12 +110,12 @@ function without(reply: Reply, text: string): Reply {
   return { ...reply, result: { ...result, text: result.text.replaceAll(text, '…'), data } }
 }
 
-/** A retry may have less time left and a new trace; everything else must be the same. */
+/** Hashes a request without its timeout and trace id, the only fields that a retry may change. */
 function digestOf({ timeoutMs: _timeout, traceId: _trace, ...rest }: Envelope): string {
   return hash('sha256', JSON.stringify(rest, inKeyOrder), 'base64')
 }
 
-/** Some JSON libraries write keys in a new order each time. */
+/** Sorts keys, because some JSON libraries write them in a new order each time. */
 function inKeyOrder(_: string, value: unknown): unknown {
   if (typeof value !== 'object' || value === null || Array.isArray(value)) return value
   return Object.fromEntries(Object.entries(value).toSorted(([a], [b]) => (a < b ? -1 : 1)))

@@ -3,17 +3,17 @@ import type { Reply, Status } from '../base/protocol/envelope.ts'
 /** The upper ends of the bands that durations are counted in: from a skill's answer to a slow model's. */
 export const LATENCY_BANDS_MS = [5, 25, 100, 500, 2500, 10_000, 30_000, Infinity]
 
-/** `tool` is a call with no sentence behind it. */
+/** How a request was answered. `tool` is a direct tool call, made without a sentence. */
 export type Mode = Reply['mode'] | 'tool'
 
 export interface Counts {
   readonly statuses: Record<Status, number>
-  /** How many fell in each of `LATENCY_BANDS_MS`. */
+  /** How many requests fell in each of `LATENCY_BANDS_MS`. */
   readonly bands: number[]
   totalMs: number
 }
 
-/** The requests answered since the start. Plain numbers, since every request pays for them. */
+/** Counts the requests answered since the start, in plain numbers to keep the cost per request low. */
 export class RequestTally {
   readonly byMode: Readonly<Record<Mode, Counts>> = { skill: none(), direct: none(), tool: none() }
 

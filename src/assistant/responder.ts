@@ -21,7 +21,7 @@ import type { OpenToolset } from './toolsets/toolset.ts'
 import { replies } from './wording/texts.ts'
 import { Voice } from './wording/voice.ts'
 
-/** A skill understood every word; a model's answer is only as good as the model. */
+/** A skill's answer is certain, since it understood every word. A model's answer is less so. */
 const CONFIDENCE = { skill: 1, direct: 0.6 }
 /** Marks a reply that is a question, so that an agent which passes it on knows where a yes must go. */
 const NEEDS_YES = 'NEEDS_YES'
@@ -106,12 +106,12 @@ export class Responder {
 
     const usable = isTool ? model : undefined
     if (word && !usable) return plainly({ status: 'unhandled', lines: [skill.voice.say(replies.noQuestion)] })
-    // A stray yes stays here, since a peer may still hold a question that was dropped here.
+    // A stray yes or no is not forwarded, since a peer may still hold a question that was dropped here.
     const forwarded = word
       ? undefined
       : await delegate?.ask(context, { language: skill.voice.language, lacksModel: !usable })
     if (forwarded && 'reply' in forwarded) return this.#fromDelegate(forwarded, context)
-    // A skill has found that there is no such sensor, and a model could only make up its value.
+    // A skill found no such sensor. Its answer stands, because a model could only make up a value.
     if (builtIn && !forwarded) return builtIn
     if (!usable || forwarded?.final) {
       const offered = isTool || installed.capabilities().some(({ name }) => name === only)
@@ -119,7 +119,7 @@ export class Responder {
       return plainly(forwarded?.answer ?? unhandled(offered, advice, skill))
     }
     const answer = await this.#withModel(usable, skill)
-    // The model cannot know that the agent which was meant is down.
+    // The delegate's lines come first, since the model cannot know that the intended agent is down.
     const lines = [...(forwarded?.answer.lines ?? []), ...answer.lines]
     return this.compose('direct', { ...answer, lines }, context)
   }
@@ -153,7 +153,7 @@ export class Responder {
   async #withPackage(model: Model | undefined, asked: SkillContext): Promise<Response | undefined> {
     const matched = this.#options.installed.find(asked.context.reason, asked.context.caller)
     if (!matched) return undefined
-    // An intent that names the package allows whatever the package does.
+    // A request that names the package as its capability may use every tool that the package calls.
     const context =
       asked.context.only === matched.name ? { ...asked.context, only: undefined } : asked.context
     if ('run' in matched) return this.#run(matched.name, matched.run, context)
@@ -173,7 +173,7 @@ export class Responder {
     return plan(model, { text, earlier, elsewhere, recipe, lessons, deadline: request.deadline }, skill)
   }
 
-  /** What the guard did comes first, in its own words. */
+  /** Builds the response. The guard's own account of what it did comes before the answer's lines. */
   compose(mode: Reply['mode'], answer: Answer, { effects, reason, language }: ToolContext): Response {
     const voice = language ? this.#voices[spokenFor(language)] : this.voiceFor(reason)
     const status = answer.status ?? statusOf(effects)

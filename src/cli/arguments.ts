@@ -43,7 +43,7 @@ export function portOf(value: string | undefined, fallback: number): number {
   throw usageError(`--port ${value} is not a port. Give a number from 1 to 65535, or 0 for any free one.`)
 }
 
-/** Every interface by default. */
+/** Reads `--host`. The default is every interface. */
 export function hostOf(value = '::'): string {
   if (value === 'localhost') return '127.0.0.1'
   if (isIP(value)) return value

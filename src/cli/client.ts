@@ -54,7 +54,7 @@ export class Client {
     if (given) return new Client(transport, given)
 
     const { agentId } = await new Client(transport).call<{ agentId: string }>('GET', HEALTH_PATH)
-    // A key that was merely found never leaves the machine.
+    // A key that was found automatically, not given by the user, is never sent to another machine.
     const key = data === undefined ? local && keyOnThisMachine(agentId) : keyIn(data)
     if (key) return new Client(transport, key)
     const fix = `Set HERCULES_API_KEY, or give --data its data folder, which holds ${OWNER_KEY_FILE}.`
@@ -93,7 +93,7 @@ export class Client {
 
 /** How a command talks to the agent or hub that its flags name. */
 interface RemoteCommand {
-  /** It connects only when it is called, so that a mistake in the arguments is reported first. */
+  /** Connects on first use, so that a mistake in the arguments is reported before a network error. */
   readonly call: Client['call']
   /** Prints a reply in words, or as it is under --json. */
   readonly show: <Reply>(reply: Reply, inWords: (reply: Reply) => string) => 0
@@ -142,7 +142,7 @@ async function secureTransport(
     }
     return { base: `http://${name}`, agent: secureAgent(address, undefined), beforeSending }
   }
-  // A hub behind an ordinary proxy: its certificate is checked as a browser would.
+  // This may be a hub behind an ordinary proxy, so its certificate is checked as a browser would.
   if (/^https:/i.test(url) && expected === undefined) return { base: url.replace(/\/+$/, '') }
   throw wrong
 }

@@ -26,7 +26,7 @@ export type Role = keyof typeof SERVICES
 
 export const SERVICE_CREDENTIALS = '/etc/hercules-edge/credentials'
 
-/** These stay root, since the file that they read or write may be anywhere. */
+/** These commands keep running as root, since the file that they read or write may be anywhere. */
 const COPY_DATA = ['backup', 'restore', 'report']
 const EXAMINE = ['doctor', 'safe-state']
 const READ_PROFILE = [...EXAMINE, 'check', 'check-model', 'simulate']
@@ -35,7 +35,7 @@ export function isInstalled(): boolean {
   return packagePath('package.json') === '/usr/lib/hercules-edge/package.json'
 }
 
-/** The services that this process may act for, the one that this machine is set to run first. */
+/** Lists the services that this process may act for, starting with the one that is enabled at boot. */
 export function services(): (typeof SERVICES)[Role][] {
   if (process.geteuid?.() !== 0 || !isInstalled()) return []
   const { agent, hub } = SERVICES
@@ -51,7 +51,7 @@ export function isServiceFolder(folder: string): boolean {
   return services().some(service => service.folder === folder)
 }
 
-/** Gives a command the variables that systemd gives the service. `run` gets none: it is an agent of its own. */
+/** Gives a command the service's environment. `run` does not get it, since it starts a separate agent. */
 export function actForService(command: string, args: readonly string[]): void {
   const [service] = services()
   if (!service) return
@@ -62,8 +62,8 @@ export function actForService(command: string, args: readonly string[]): void {
 }
 
 /**
- * Runs a command again as the service's user, and returns its exit status. That user's permissions are then the
- * ones that are tried, and nothing it wrote is run as root. Debian's Node refuses `process.setuid`.
+ * Runs a command again as the service's user, and returns its exit status. That user's permissions then
+ * apply, and none of its files is run as root. It uses setpriv, as Debian's Node refuses `process.setuid`.
  */
 export function runAsServiceUser(args: readonly string[], env: Environment): number {
   const user = ['--reuid', USER, '--regid', USER, '--init-groups']
@@ -78,6 +78,6 @@ export function runAsServiceUser(args: readonly string[], env: Environment): num
 
 function handBackFiles(): void {
   const folders = [SERVICES.agent.folder, SERVICES.hub.folder].filter(existsSync)
-  // It fails when the running service deletes a file meanwhile. The units do the same before every start.
+  // The result is ignored: chown fails if the service deletes a file meanwhile, and each start repeats it.
   if (folders.length > 0) spawnSync('chown', ['-R', '--from=root', `${USER}:`, ...folders])
 }

@@ -9,7 +9,7 @@ const USAGE_CODES = ['USAGE', 'INVALID_PROFILE', 'BAD_ENVIRONMENT', 'BAD_MESH_KE
 
 async function main([name = 'help', ...args]: string[]): Promise<number> {
   if (['--version', '-v', 'version'].includes(name)) return print(VERSION)
-  // safe-state must not wait for the modules to load.
+  // Modules load only for their own commands, so that `safe-state` does not wait for them.
   const commands = Object.hasOwn(COMMANDS, name) ? COMMANDS : await allCommands()
   if (['--help', '-h', 'help'].includes(name))
     return args[0] ? main([args[0], '--help']) : print(overview(commands))

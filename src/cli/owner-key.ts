@@ -13,7 +13,7 @@ export function keyIn(folder: string): string | undefined {
   return given?.trim() || readIfThere(join(folder, OWNER_KEY_FILE))?.trim()
 }
 
-/** The key of the service, or of an agent or hub that this user has run with a default data folder, the demo's included. */
+/** Finds the agent's owner key in the service's data folder or in this user's default and demo folders. */
 export function keyOnThisMachine(agentId: string): string | undefined {
   const home = dataHome(process.env)
   const inside = (folder: string): string[] =>

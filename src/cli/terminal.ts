@@ -1,6 +1,6 @@
 import { HerculesError } from '../base/errors.ts'
 
-/** Text from a model or another machine must not be able to steer the terminal. */
+/** Removes control characters, so that text from a model or another machine cannot steer the terminal. */
 function printable(text: string): string {
   return text.replace(/[^\P{Cc}\n\t]/gu, '')
 }

@@ -29,7 +29,7 @@ export async function main(args: string[]): Promise<number> {
         () => `${name} is revoked.`,
       )
     case 'rotate': {
-      // An argument would show in the process list and the shell's history.
+      // The key is refused as an argument, since it would show in the process list and the shell's history.
       if (name !== undefined) throw usageError('Give the key on standard input, with --stdin.')
       const given = values.stdin ? decodeText(await buffer(process.stdin), 'The key').trim() : undefined
       const next =

@@ -26,7 +26,7 @@ export interface SafeStateOptions {
 
 export interface SafePlan {
   readonly outputs: readonly Wiring[]
-  /** Why the profile could not be used, when the wiring of the last valid one was. */
+  /** Why the profile could not be used, if the last valid profile's wiring was used instead. */
   readonly profileError?: unknown
   readonly board: BoardConfig
   readonly drivers: ReadonlyMap<string, Driver>
@@ -62,7 +62,7 @@ export async function safeState(options: SafeStateOptions): Promise<SafePlan> {
   return plan
 }
 
-/** What to save for `safeState`. With `last`, that includes the pins which the profile has dropped. */
+/** Returns the wiring to save for `safeState`. With `last`, it includes pins that the profile has dropped. */
 export function wiringOf(loaded: Loaded, last?: SafePlan): Pick<LastProfile, 'outputs' | 'driverFiles'> {
   const { outputs, drivers } = planFor(loaded, last)
   const files = outputs.flatMap(({ driver: name }) => {
@@ -103,7 +103,7 @@ function planFor(loaded: Loaded, last: SafePlan | undefined): SafePlan {
   return { board, outputs: [...outputs, ...droppedBy(loaded, last)], drivers }
 }
 
-/** The agent may have died before it took up an edit, with a pin still on that the file no longer names. */
+/** Lists outputs that the profile no longer names, since the agent may have died with one still on. */
 function droppedBy(loaded: Loaded, last: SafePlan): Wiring[] {
   const { sensors, outputs } = loaded.profile
   const named = [...sensors, ...outputs].flatMap(device => pinsOf(device, loaded.drivers))

@@ -13,10 +13,10 @@ import { MODULES } from './load-profile.ts'
 
 export const LOCK_FILE = 'lock'
 
-/** A command says what went wrong by itself, and has nobody to alert. */
+/** Commands discard notices, since they report failures themselves and have nobody to alert. */
 export const unheardNotices: Notices = { raise() {}, resolve() {}, withdraw() {}, announce() {} }
 
-/** The lock is let go at once, so that looking never keeps an agent from starting. */
+/** Tries the folder's lock and releases it at once, so that the check never keeps an agent from starting. */
 export function isInUse(folder: string): boolean {
   if (!existsSync(join(folder, LOCK_FILE))) return false
   try {
@@ -28,7 +28,7 @@ export function isInUse(folder: string): boolean {
   }
 }
 
-/** Opens the database read-only for `use`, and explains whatever SQLite has against it. */
+/** Opens the database read-only for `use`, and turns SQLite's errors into clear messages. */
 export async function readDatabase<Result>(
   folder: string,
   use: (reader: Reader, db: Database) => Result | Promise<Result>,

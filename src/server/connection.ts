@@ -5,10 +5,10 @@ import { Duplex } from 'node:stream'
 import type { TLSSocket } from 'node:tls'
 import type { Connections } from '../access/connections.ts'
 
-/** Requests that were sent without waiting for the answers. Browsers never do that. */
+/** The most requests that may await answers on one connection. Browsers send only one at a time. */
 const MAX_UNANSWERED = { stranger: 2, caller: 32 }
 const STRANGERS_SLICE_BYTES = 512
-/** More than the dashboard's files. Past it the connection ends, or the kernel would hold megabytes unread. */
+/** The dashboard's files fit in this. Past it the connection ends, so unread replies cannot pile up. */
 const MAX_SENT_TO_STRANGER = 256 * 1024
 
 type Done = (error?: Error | null) => void
@@ -37,7 +37,7 @@ export class HttpConnection extends Duplex {
       .on('close', () => this.destroy())
   }
 
-  /** Undefined for a request that was injected, as in tests. */
+  /** Returns the request's connection, or undefined for a request that was injected, as in tests. */
   static of({ socket }: Pick<IncomingMessage, 'socket'>): HttpConnection | undefined {
     return socket instanceof HttpConnection ? socket : undefined
   }

@@ -7,7 +7,7 @@ import { texts } from './texts.ts'
 
 const USUAL_WAIT_S = 5
 
-/** Any other `HerculesError` is the caller's input: 400. */
+/** The HTTP status of each error code. Any other `HerculesError` is blamed on the input and gets 400. */
 const STATUSES: Readonly<Record<string, number>> = {
   UNAUTHORIZED: 401,
   FORBIDDEN: 403,
@@ -31,7 +31,7 @@ export interface Failure {
   readonly error: { readonly code: string; readonly message: string }
 }
 
-/** For the Retry-After of a 429. */
+/** Gives the value of the Retry-After header for a 429 response. */
 export function secondsToWait(error: unknown): number {
   return error instanceof TooMany && error.retryInMs ? Math.ceil(error.retryInMs / SECOND) : USUAL_WAIT_S
 }

@@ -27,7 +27,7 @@ export async function listen(app: FastifyInstance, access: Access, address: Addr
   let secure: Promise<TlsServer> | undefined
   const unsubscribe = credentials.changes.subscribe(() => {
     secure = undefined
-    // Probes keep a connection open for ever, and on it a peer would go on seeing the old card.
+    // Probes keep connections open for ever, so they are closed to make peers see the new certificate.
     for (const socket of peers) socket.destroy()
   })
   const serve = (socket: Socket): void => {
@@ -84,7 +84,7 @@ export async function listen(app: FastifyInstance, access: Access, address: Addr
   }
 }
 
-/** Any certificate passes the handshake, which proves its private key. Whether it is trusted is asked per request. */
+/** The handshake accepts any certificate and proves only its key. Trust is checked for each request. */
 async function tlsServer(
   { privateKey, certificate }: Credentials,
   serve: (socket: Socket) => void,

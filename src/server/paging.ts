@@ -7,7 +7,7 @@ const NOT_A_POSITION = 'Take it from the "next" of the page before'
 
 const position = v.pipe(v.string(), v.regex(/^\d{1,15}$/, NOT_A_POSITION), v.transform(Number))
 
-/** The entries of a list's query. */
+/** Returns the schema entries for a list's paging parameters. */
 export function paging(
   most: number,
   usual: number,

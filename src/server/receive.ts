@@ -22,11 +22,11 @@ export interface ReceptionParts {
 export interface Arrival extends Presented {
   readonly transport: string
   readonly traceparent?: string | undefined
-  /** Called only once the caller is admitted. */
+  /** Parses the request. It is called only after the caller is admitted. */
   read(): Envelope
 }
 
-/** What the HTTP server does around `agent.ask`, for any other transport: the same authenticator, errors and audit. */
+/** Answers a request from a transport other than HTTP, with the same authentication, errors and audit. */
 export async function receive(
   arrival: Arrival,
   { agent, access, audit, log }: ReceptionParts,
@@ -50,7 +50,7 @@ export async function receive(
   }
 }
 
-/** The failure for an error, which is noted if it is a limit's. */
+/** Turns an error into a failure reply, and records it if a limit caused it. */
 export function refuse(
   error: unknown,
   transport: Arrival['transport'],
@@ -61,7 +61,7 @@ export function refuse(
   return failure
 }
 
-/** Holds JSON to the limits of an HTTP body. */
+/** Parses an envelope, under the same limits as an HTTP body. */
 export function envelopeIn(json: string): Envelope {
   if (Buffer.byteLength(json) > MAX_BODY_BYTES)
     throw new HerculesError('TOO_LARGE', `The envelope is over ${MAX_BODY_BYTES} bytes. Send less.`)

@@ -8,7 +8,7 @@ export function keyIn(headers: IncomingHttpHeaders): string | undefined {
   return headers['x-api-key']?.toString() ?? /^bearer +(.+)$/i.exec(headers.authorization ?? '')?.[1]
 }
 
-/** The best that Accept-Language asks for, of the languages that have texts. */
+/** Picks the language that Accept-Language prefers, among those that have texts. */
 export function languageIn(headers: IncomingHttpHeaders): string {
   const asked = (headers['accept-language'] ?? '')
     .toLowerCase()

@@ -42,7 +42,7 @@ export class Sent {
   }
 }
 
-/** One operation. The server and the OpenAPI document are both made from these. */
+/** One HTTP operation. The server and the OpenAPI document are both built from routes. */
 export interface Route<Query = unknown, Body = unknown> {
   readonly method: 'GET' | 'POST' | 'PUT' | 'DELETE'
   readonly path: string
@@ -51,17 +51,17 @@ export interface Route<Query = unknown, Body = unknown> {
   readonly access: 'public' | 'caller' | Permission
   /** The assistant writes this route's audit entries itself. */
   readonly audited?: boolean
-  /** It does not count against rate limits. */
+  /** Calls to the route do not count against rate limits. */
   readonly unmetered?: boolean
-  /** Where the usual limit on a body is too small. */
+  /** Raises the limit on the body's size, for a route where the usual one is too small. */
   readonly maxBodyBytes?: number
   /** The handler gets the body unparsed, because its protocol has its own answer to bad JSON. */
   readonly textBody?: boolean
-  /** Peers call it, and a later release may send fields that this one does not know. Other routes refuse those. */
+  /** The route accepts unknown fields, since peers of a later release may send them. Other routes do not. */
   readonly extensible?: boolean
   readonly query?: v.GenericSchema<unknown, Query>
   readonly body?: v.GenericSchema<unknown, Body>
-  /** For the OpenAPI document. */
+  /** The response's schema, which only the OpenAPI document uses. */
   readonly response?: v.GenericSchema
   handle(call: Call<Query, Body>): unknown
 }

@@ -3,7 +3,7 @@ import { HerculesError } from '../base/errors.ts'
 import { texts } from './texts.ts'
 
 const ADDRESS_OR_LABEL = /^(\d+(\.\d+){3}|\[[\da-f:.]+\]|[\w-]+)$/
-/** Those of mDNS and of home routers. No name in them can be registered. */
+/** The domains of mDNS and of home routers. Nobody can register a public name in them. */
 const LOCAL_DOMAIN = /\.(local|localhost|localdomain|lan|home|home\.arpa|internal|fritz\.box)$/
 /** PowerShell is the one common program that calls itself Mozilla. */
 const BROWSER = /^Mozilla\/(?!.*PowerShell)/
@@ -18,7 +18,7 @@ export function checkSameSite(headers: IncomingHttpHeaders, listed: readonly str
     throw new HerculesError('FORBIDDEN', texts.foreignName({ name: name.slice(0, 253) }))
   }
   if (origin === undefined || origin === `http://${host}` || origin === `https://${host}`) return
-  // A proxy may have put its own target in Host.
+  // A listed host is accepted as the origin, since a proxy may have rewritten the Host header.
   if (listed.some(entry => origin === `https://${entry}`)) return
   throw new HerculesError('FORBIDDEN', texts.foreignPage)
 }

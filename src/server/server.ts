@@ -21,7 +21,7 @@ import { texts } from './texts.ts'
 import { texts as access } from '../access/texts.ts'
 
 const REQUEST_TIMEOUT_MS = 30_000
-/** The only body that a stranger may send holds a key. */
+/** Public routes need only a small body, since all that a stranger may send is a key. */
 const MAX_PUBLIC_BODY_BYTES = 2048
 const HEADERS = { 'cache-control': 'no-store', 'x-content-type-options': 'nosniff' }
 const ANYONE = new Caller('anyone')
@@ -32,7 +32,7 @@ export interface ServerOptions {
   readonly authenticator: Authenticator
   readonly audit: AuditLog
   readonly log: Log
-  /** The names, other than local ones, by which browsers may come. */
+  /** The host names, other than local ones, that browsers may use to reach the server. */
   readonly hosts: () => readonly string[]
 }
 
@@ -68,12 +68,12 @@ export function createServer(options: ServerOptions): FastifyInstance {
   server.setErrorHandler(fail)
   server.server.prependListener('request', (request, response) => HttpConnection.of(request)?.begin(response))
   server.addHook('onRequest', (request, reply, done) => {
-    // Nothing is worked out for a connection that has ended, and no body is read for a route that is not there.
+    // A request on a closed connection is dropped, and an unknown route is refused before its body is read.
     if (HttpConnection.of(request)?.destroyed) reply.hijack()
     else if (request.is404) throw new HerculesError('NOT_FOUND', texts.noRoute)
     done()
   })
-  // Whatever the content type says: `curl -d` labels JSON as a form.
+  // The content type is ignored, because `curl -d` labels JSON as a form.
   server.removeAllContentTypeParsers()
   server.addContentTypeParser('*', { parseAs: 'string' }, async (_: unknown, text: string | Buffer) =>
     text === '' ? undefined : text,
@@ -98,7 +98,7 @@ function add(server: FastifyInstance, route: Route, { authenticator, audit, host
     method: route.method,
     url: route.path,
     bodyLimit: route.maxBodyBytes ?? (route.access === 'public' ? MAX_PUBLIC_BODY_BYTES : MAX_BODY_BYTES),
-    // Before the body is read, so a stranger costs next to nothing.
+    // Callers are checked before the body is read, so a stranger's request costs next to nothing.
     onRequest: (request, _, done) => {
       checkSameSite(request.headers, hosts())
       if (route.access !== 'public') {
@@ -134,7 +134,7 @@ function add(server: FastifyInstance, route: Route, { authenticator, audit, host
       if (!(result instanceof Sent)) return result
       reply.code(result.status).headers(result.headers)
       if (!needsWrapping(result.body)) return result.body
-      // For a HEAD, fastify would read a year's report to its end with nobody to slow it down.
+      // A HEAD gets an empty stream, or fastify would read a whole year's report at full speed.
       return Readable.from(request.method === 'HEAD' ? [] : result.body, { objectMode: false })
     },
     onResponse: (request, { statusCode }, done) => {

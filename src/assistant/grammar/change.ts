@@ -5,7 +5,7 @@ import { durationIn, excludedIn, idsOf, isSpan, type Marks, mentionsIn, tagAmong
 import type { Names } from './phrases.ts'
 import type { Sentence } from './tokens.ts'
 
-/** An order that ignored one of these would do something other than was asked. */
+/** Tags that alter an order. An order that ignored one would do something other than was asked. */
 export const QUALIFIERS = ['timed', 'off', 'restated', 'if-on', 'if-off', 'excluded'] as const
 
 export interface Order {
@@ -36,7 +36,7 @@ export function changeIn(order: Order, marks: Marks, sentence: Sentence, names: 
   return isOrder(marks, sentence) ? change : { ...change, unsure: true }
 }
 
-/** "Stop the pump, shut it off" says one thing twice. "…, turn it on" and "…, not the pump" take it back. */
+/** Checks that a restated order agrees: "stop the pump, shut it off" does, "…, turn it on" does not. */
 function isConsistent(marks: Marks, names: Names): boolean {
   const idsIn = (part: Marks): string[] => idsOf(mentionsIn(part, names))
   const excluded = excludedIn(marks).flatMap(phrase => phrase.outputs?.all ?? [])

@@ -1,4 +1,4 @@
-/** Which channels a few words may stand for. Reading one too many does no harm, so part of a name is enough. */
+/** Finds the channels that words may name. An extra reading does no harm, so part of a name is enough. */
 import { type ChannelConfig, isMeter, type Quantity, type SensorConfig } from '../../base/profile/profile.ts'
 import type { Lexicon, Name } from './terms.ts'
 import {
@@ -19,7 +19,7 @@ export interface NamedSensor extends Pick<SensorConfig, 'id' | 'names'> {
 
 export interface ChannelNames {
   find(words: readonly string[], terms: readonly string[]): readonly string[]
-  /** Those of the given channels, or of all, that answer "how warm…" or "how humid…". */
+  /** Returns the channels that measure the quantity, out of `among` or else out of all channels. */
   measuring(quantity: Quantity, among?: readonly string[]): readonly string[]
   readonly isBinary: (id: string) => boolean
   readonly isMeter: (id: string) => boolean
@@ -27,7 +27,7 @@ export interface ChannelNames {
 
 interface Entry extends Omit<NamedChannel, 'names'> {
   readonly names: readonly Name[]
-  /** Its quantity and the terms of its names. */
+  /** The channel's quantity and the terms of its names. */
   readonly stated: readonly string[]
   readonly implied: readonly string[]
 }
@@ -54,7 +54,7 @@ export function nameChannels(sensors: readonly NamedSensor[], lexicon: Lexicon):
   }
 }
 
-/** Of the channels that every term fits, those that it fits most directly: "влажность" is the air's before the soil's. */
+/** Finds the channels that fit every term most directly: "влажность" means the air's before the soil's. */
 function fitting(entries: readonly Entry[], terms: readonly string[]): string[] {
   if (terms.length === 0) return []
   const fit = entries.filter(({ stated, implied }) =>
@@ -68,7 +68,7 @@ function preferring(entries: readonly Entry[], isBetter: (entry: Entry) => boole
   return entries.some(isBetter) ? entries.filter(isBetter) : entries
 }
 
-/** "Humidity level" is humidity, but "water level" is not anything about water. */
+/** Drops a "level" that adds nothing: "humidity level" is humidity, but "water level" needs the word. */
 function withoutPadding(terms: readonly string[]): string[] {
   const hasQuantity = terms.some(
     term => term !== 'level' && (term in QUANTITY_WORDS || !(term in MEDIUM_WORDS)),

@@ -5,7 +5,7 @@ const NO = 'no|nope|nah|n|cancel|never mind|нет|не|неа|не надо|н�
 const PLEASE = 'please|пожалуйста'
 const THANKS = 'thanks|thank you|спасибо'
 
-// "OK, thanks" may only close the talk, so thanks need a "yes" before them.
+// "OK, thanks" may only end the conversation, so thanks count as consent only after a "yes".
 const AGREES = new RegExp(`^((${YES})( (${YES}|${PLEASE}))*|(yes|да)( (${PLEASE}))? (${THANKS}))$`)
 const DECLINES = new RegExp(`^(${NO})( (${NO}|${THANKS}))?$`)
 const MAX_LENGTH = 60

@@ -20,11 +20,11 @@ import type { Sentence } from './tokens.ts'
 const FORCES = { hedged: 0, polite: 2, wished: 1, direct: 3 }
 const DOUBTS = { aside: 1, probing: 2, offhand: 3, curious: 4 }
 
-/** These may stand anywhere in a sentence, even between a number and its unit. */
+/** Tags of politeness and doubt. They may stand anywhere, even between a number and its unit. */
 export const MANNERS: readonly unknown[] = ['please', ...Object.keys(DOUBTS)]
 
 const TRAILS_OFF = /(\.\s?\.|…)[^\p{L}\d]*$/u
-/** After a reason, it can stand for "if": "сухо — поливай". */
+/** In Russian, a dash after a reason can mean "if": "сухо — поливай". */
 const RUSSIAN_DASH = /[а-яё](\s*[–—]|\s+-)/i
 
 export function isOrder(marks: readonly unknown[], sentence: Sentence): boolean {

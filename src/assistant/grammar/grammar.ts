@@ -1,8 +1,8 @@
-/** Compiled rules, indexed from the words upwards, so that a sentence touches only the part that it can fit. */
+/** Holds compiled rules, indexed by word, so that a sentence is tried only against rules that can fit. */
 import { remembering } from './recent.ts'
 import { KINDS, type Lists, type Tables } from './tables.ts'
 
-/** What code finds in a sentence for the rules: the owner's names. */
+/** The kinds of owner-given name. Code finds these in a sentence, since rules cannot list them. */
 export const NAME_KINDS = ['output', 'plot', 'channel', 'measure', 'place', 'entity'] as const
 const WORDS_REMEMBERED = 256
 
@@ -12,7 +12,7 @@ export interface PatternSet {
   has(pattern: PatternId): boolean
 }
 
-/** A `key` is a word, or a phrase written as `<output>`. */
+/** One language's compiled rules. A `key` is a word, or a phrase written as `<output>`. */
 export class Grammar {
   readonly #tables: Tables
   /** The patterns that can begin with a key. */
@@ -50,7 +50,7 @@ export class Grammar {
     return result
   }
 
-  /** Whether it can match without taking a word. */
+  /** Whether the pattern can match without taking a word. */
   isOptional(pattern: PatternId): boolean {
     return this.#tables.needs[pattern] === 0
   }
@@ -59,7 +59,7 @@ export class Grammar {
     return this.#numberOf(key) >= 0
   }
 
-  /** The patterns whose words are all among these keys. Most are not, and need not be tried anywhere. */
+  /** Returns the patterns that can match with only these keys. The rest, a majority, need not be tried. */
   sieve(keys: Iterable<string>): PatternSet {
     const { needs, neededBy, leaves } = this.#tables
     const missing = needs.slice()
@@ -84,7 +84,7 @@ export class Grammar {
     return { has }
   }
 
-  /** It searches by bisection, and gives -1 for a key that the grammar lacks. */
+  /** Finds the key's number by binary search, or -1 if the grammar lacks the key. */
   #numberOf(key: string): number {
     const { keys, keyStarts } = this.#tables
     for (let low = 0, high = keyStarts.length - 1; low < high;) {

@@ -7,7 +7,7 @@ const LANGUAGES = [
   { script: /\p{Script=Cyrillic}/u, grammar: whenNeeded('ru') },
 ]
 
-/** Both, if the text has both scripts: the names in a sentence need not be in its language. */
+/** Picks grammars by script. A text with both scripts gets both, as a name may be in another language. */
 export function grammarsFor(text: string): Grammar[] {
   return LANGUAGES.filter(({ script }) => script.test(text)).map(({ grammar }) => grammar())
 }

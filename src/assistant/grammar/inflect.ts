@@ -8,9 +8,9 @@ const ADJECTIVE_ENDINGS =
   'ый ий ой ая яя ое ее ые ие ого его ому ему ым им ом ем ей ую юю ых их ыми ими'.split(' ')
 const ADJECTIVE = /(?<=...)(ый|ий|ой|ая|яя|ое|ее|ые|ого|его|ых|(?<=[гкхжшчщ]|[дхжн]н)ие)$/
 const CONSONANT = '[бвгджзклмнпрстфхцчшщ]'
-/** котел → котла, потолок → потолка */
+/** Matches a vowel that drops out in other forms: котел → котла, потолок → потолка. */
 const VOWEL_THAT_DROPS = new RegExp(`(?<=.${CONSONANT})[ое](?=[клнрц]$)`)
-/** лампочка → лампочек, окно → окон */
+/** Matches where other forms insert a vowel: лампочка → лампочек, окно → окон. */
 const GAP_THAT_FILLS = new RegExp(`(?<=${CONSONANT})(?=[кн]$)`)
 
 export function isRussian(word: string): boolean {
@@ -21,7 +21,7 @@ export function isRussianAdjective(word: string): boolean {
   return ADJECTIVE.test(word)
 }
 
-/** `word` is folded. Short words stay as they are: the A in "pump A" has no plural. */
+/** Lists the forms of a word that `fold` has normalised. Short words, like the A in "pump A", have one. */
 export function formsOf(word: string): ReadonlySet<string> {
   if (word.length < 3 || !/^\p{L}+$/u.test(word)) return new Set([word])
   return new Set([word, ...(isRussian(word) ? russianForms(word) : englishForms(word))])

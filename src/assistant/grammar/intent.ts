@@ -4,7 +4,7 @@ import type { NamedPeriod } from '../tools/periods.ts'
 /** A stretch of the past: a named one, in the profile's time zone, or the time up to now. */
 export type Period = { readonly name: NamedPeriod } | { readonly lastMs: number }
 
-/** By kind, what a whole sentence can ask for. A toolset adds its kinds with `declare module`. */
+/** What a sentence can ask for, keyed by kind. A toolset adds its kinds with `declare module`. */
 export interface Intents {
   /** An order with a name that fits several things. */
   ambiguous: { readonly candidates: readonly string[]; readonly resumes?: true }

@@ -8,9 +8,9 @@ export type Marks = readonly (string | number | Phrase)[]
 
 /** One thing that the sentence speaks of. */
 interface Mention {
-  /** What it may be. Of outputs, only those that the verb suits. */
+  /** The ids that the words may mean. Outputs that the verb does not suit are left out. */
   readonly ids: readonly string[]
-  /** "All the lights", not "the light". */
+  /** The words mean every match, as "all the lights" does and "the light" does not. */
   readonly meansAll: boolean
 }
 
@@ -26,7 +26,7 @@ export function mentionsIn(marks: Marks, { outputs }: Names): Mention[] {
     if (isExcluded(marks, i)) return []
     if (mark === 'everything') return [{ ids: abilities.length > 0 ? [] : everything, meansAll: true }]
     const meansAll = marks[i + 1] === 'each'
-    // A sentence tags the kinds of entity that it can be about.
+    // An entity counts only if the sentence is tagged with its kind.
     if (isPhrase(mark) && mark.entities)
       return [
         { ids: mark.entities.filter(({ kind }) => marks.includes(kind.name)).map(({ id }) => id), meansAll },
@@ -41,12 +41,12 @@ export function mentionsIn(marks: Marks, { outputs }: Names): Mention[] {
   })
 }
 
-/** An output named after what is to be watered comes first, then one named for watering, and only then a plain pump. */
+/** Picks what to water with: an output named after the plants, else one for watering, else a plain pump. */
 function watered({ closest, isNamed }: OutputFit, marks: Marks, { plots }: OutputNames): Mention {
   const named = marks.filter(isPhrase).flatMap(({ plot }) => plot?.closest ?? [])
   if (named.length > 0) return { ids: [...new Set(named)], meansAll: false }
   if (isNamed || plots.length === 0 || !marks.includes('switch')) return { ids: closest, meansAll: false }
-  // A pump alone would push against shut valves, and stopping it alone would leave them open.
+  // The plots' valves are included, or a pump would push against shut valves, or stop and leave them open.
   const meansAll = marks.includes('off') || marks.includes('resume')
   return { ids: meansAll || closest.length > 0 ? [...new Set([...closest, ...plots])] : [], meansAll }
 }

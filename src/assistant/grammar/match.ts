@@ -2,7 +2,7 @@
 import type { Grammar, NAME_KINDS, PatternId, PatternSet } from './grammar.ts'
 import { numberIn, type Token } from './tokens.ts'
 
-/** Words that are one of the owner's names. What they name is not the grammar's business. */
+/** A run of words that is one of the owner's names. The grammar needs only its kind and position. */
 export interface Span {
   readonly kind: (typeof NAME_KINDS)[number]
   readonly from: number
@@ -13,26 +13,26 @@ export interface Span {
 export type Mark = string | number | { readonly span: number }
 
 export interface Match {
-  /** The index of the first token after it. */
+  /** The index of the first token after the match. */
   readonly end: number
   readonly marks: readonly Mark[]
   /** Of two ways to read the same words, only the heavier is kept: one long name outweighs two short ones. */
   readonly weight: number
 }
 
-/** Text made to be read in very many ways must not hold up the event loop. */
+/** This bound keeps a text with very many possible readings from blocking the event loop. */
 const MAX_STEPS = 40_000
 const NONE: readonly never[] = []
 
-/** The grammar's rule `fillers` may stand before any word, any phrase and the end. */
+/** Matches rules to a sentence. The rule `fillers` may match before any word or phrase, and at the end. */
 export class Matcher {
   readonly #grammar: Grammar
   readonly #tokens: readonly Token[]
   readonly #spans: readonly Span[]
   readonly #possible: PatternSet
-  /** Each token has its word, and the phrases that start at it. */
+  /** For each token, its word and the phrases that start at it. */
   readonly #keys: readonly (readonly string[])[]
-  /** These two are indexed by token. */
+  /** Both arrays are indexed by token position. */
   readonly #places: Place[] = []
   readonly #placesAmidFillers: Place[] = []
   #steps = 0
@@ -51,7 +51,7 @@ export class Matcher {
     this.#possible = grammar.sieve(new Set(keys.flat()))
   }
 
-  /** Once true, matches may have been missed, and nothing may be concluded from them. */
+  /** Whether the step limit was passed. If so, matches may be missing and the results must not be used. */
   get gaveUp(): boolean {
     return this.#steps > MAX_STEPS
   }
@@ -111,7 +111,7 @@ export class Matcher {
     }
   }
 
-  /** A word or a phrase gets here only if the token opens it. */
+  /** Matches a leaf pattern. A word or a phrase is tried only if the token is known to start it. */
   #leaf(pattern: PatternId, at: number): readonly Match[] {
     const [is, name] = [this.#grammar.kindOf(pattern), this.#grammar.nameOf(pattern)]
     const token = this.#tokens[at]
@@ -139,7 +139,7 @@ export class Matcher {
     return matches
   }
 
-  /** The heaviest matches for each end, without repeats, in the grammar's order. */
+  /** Keeps the heaviest matches for each end position, without repeats, in the grammar's order. */
   #merge(first: readonly Match[], second: readonly Match[]): readonly Match[] {
     if (first.length === 0 || second.length === 0) return first.length === 0 ? second : first
     this.#steps += (first.length * second.length) / 4
@@ -153,7 +153,7 @@ export class Matcher {
 /** What is known about one position in the sentence. */
 interface Place {
   readonly at: number
-  /** The match of nothing. */
+  /** The empty match at this position. */
   readonly here: readonly Match[]
   /** The ways to get past the fillers that stand here. */
   readonly skips: readonly Match[]
@@ -166,7 +166,7 @@ function upTo(end: number, mark?: Mark): readonly Match[] {
   return [{ end, marks: mark === undefined ? NONE : [mark], weight: 0 }]
 }
 
-/** A tag said twice running counts once, so that any number of pleases is one reading. */
+/** Joins two matches. A tag repeated at the join counts once, so "please please" adds no new reading. */
 function joined(first: Match, { end, marks, weight }: Match): Match {
   const isRepeat = typeof marks[0] === 'string' && marks[0] === first.marks.at(-1)
   const added = isRepeat ? marks.slice(1) : marks

@@ -27,18 +27,18 @@ export function meaningOf(marks: Marks, sentence: Sentence, names: Names): Inten
   const isQuestion = asked || marks.includes('asking')
   if (marks.includes('if-asked') && !isQuestion) return undefined
   if (marks.includes('if-devices') && !names.hasDevices) return undefined
-  // The last kind is the innermost: the grammar tags every command as `switch` before it reads it.
+  // The last kind tag is the most specific, because the grammar first tags every command as `switch`.
   const kind = marks.findLast(mark => orderOf(mark) ?? questionOf(mark))
   const order = orderOf(kind)
   if (order) return changeIn(order, marks, sentence, names)
-  // In "вода кончилась?" the words after the name are the question, and no remark beside it.
+  // In "вода кончилась?" the words after the name are the question itself, not a separate remark.
   if (marks.includes('if-direct') && (!isQuestion || marks.includes('run-on'))) return undefined
   const [period, other] = periodsIn(marks)
   if (other || (period && 'lastMs' in period && !isSpan(period.lastMs))) return undefined
   return questionOf(kind)?.(marks, names, period)
 }
 
-/** Whether it is an order, or would be one if its name fitted only one thing. */
+/** Whether the intent is an order, or would be one if its name fitted only one thing. */
 export function isChange({ kind }: Intent): boolean {
   return kind === 'ambiguous' || orderOf(kind) !== undefined
 }

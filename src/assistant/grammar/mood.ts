@@ -10,7 +10,7 @@ import { PLACE_WORDS, SIDE_WORDS } from './thesaurus.ts'
 import { MAX_LENGTH, numberIn, type Sentence, tokenize } from './tokens.ts'
 import { createUnderstander } from './understand.ts'
 
-/** One output of each kind, in every usual place, so that "fan off" is seen to be an order. */
+/** Stand-in devices, with an output of each kind and the usual places, so that "fan off" is an order. */
 const TYPICAL: Devices = {
   sensors: [],
   places: Object.keys({ ...PLACE_WORDS, ...SIDE_WORDS }),
@@ -38,7 +38,7 @@ export function resemblesCommand(text: string): boolean {
   )
 }
 
-/** For a skill's trigger, whose own words stand for the verb: whether the way it is put makes it an order. */
+/** Whether the text is phrased as an order, when a skill's trigger takes the place of the verb. */
 export function isPutAsOrder(text: string): boolean {
   const utterance = new Utterance(text)
   const openings = utterance.matches('before-trigger')
@@ -48,7 +48,7 @@ export function isPutAsOrder(text: string): boolean {
 }
 
 class Utterance {
-  /** What the built-in grammar says, if it understands the text as a change. */
+  /** Whether the built-in grammar takes the text for an order, if it understands it as a change at all. */
   readonly verdict: boolean | undefined
   readonly #sentence: Sentence
   readonly #matchers: readonly Matcher[]
@@ -64,7 +64,7 @@ class Utterance {
     this.#matchers = grammarsFor(text).map(grammar => new Matcher(grammar, tokens, phrases))
   }
 
-  /** A quotation mark, a symbol or another script could mean anything. */
+  /** Whether the text has no word of doubt, and no quote, symbol or other script that could mean anything. */
   get isFreeOfDoubt(): boolean {
     const isPlain = (word: string): boolean => /^[a-zа-я'%°]+$/.test(word) || numberIn(word) !== undefined
     return this.#sentence.tokens.every(({ word }) => isPlain(word)) && !this.raises('doubt')
@@ -74,7 +74,7 @@ class Utterance {
     return this.#matchers.flatMap(matcher => matcher.matches(rule, at))
   }
 
-  /** Every way to read the text must make it an order. */
+  /** Whether every reading of the text makes it an order. */
   areOrders(readings: readonly Match[]): boolean {
     const please = this.#matchers.some(matcher => matcher.occurs('please', 0)) ? ['please'] : []
     const isFirm = ({ marks }: Match): boolean =>

@@ -26,10 +26,10 @@ export const PURPOSES = ['watering', 'water', 'airing'] as const
 type Purpose = (typeof PURPOSES)[number]
 
 export interface OutputFit {
-  /** Those that the owner calls just so; failing that, the same as `all`. */
+  /** The outputs that have exactly this name, or the same as `all` if none has. */
   readonly closest: readonly string[]
   readonly all: readonly string[]
-  /** The owner calls some just so. */
+  /** At least one output has exactly this name. */
   readonly isNamed: boolean
 }
 
@@ -38,7 +38,7 @@ export interface OutputNames {
   /** What "everything" switches off: not a fridge or a router, whose safe state is on. */
   readonly dispensable: readonly string[]
   find(words: readonly string[], terms: readonly string[]): OutputFit | undefined
-  /** The outputs that are named after what these words would have watered: "the tomatoes", "zone 2". */
+  /** Finds the outputs named after the plants or the plot in these words: "the tomatoes", "zone 2". */
   watering(words: readonly string[], terms: readonly string[]): OutputFit | undefined
   /** Every output that is named after a crop or a bed. */
   readonly plots: readonly string[]
@@ -49,12 +49,12 @@ export interface OutputNames {
 interface Entry extends Record<Ability, boolean> {
   readonly id: string
   readonly names: readonly Name[]
-  /** Terms that are enough to name it. */
+  /** Terms that are enough to name the output. */
   readonly heads: readonly string[]
-  /** Terms that may come with a head. */
+  /** Terms that may accompany one of `heads`, but do not name the output alone. */
   readonly qualifiers: readonly string[]
   readonly purposes: readonly Purpose[]
-  /** Its names that tell what it waters. */
+  /** The output's names that tell what it waters. */
   readonly plotNames: readonly Name[]
 }
 
@@ -66,7 +66,7 @@ const GARDEN_TERMS: Partial<Record<NamedOutput['kind'], Pick<Entry, 'heads' | 'q
 
 const AIRING_WORDS = ['airing', 'ventilation', 'проветривание', 'вентиляция']
 
-/** To "unlock" one of these is to open it, which is no business of the guard's lock. */
+/** For outputs with such names, "unlock" means to open the thing, not to clear the guard's lock. */
 const HAS_A_LOCK = /door|gate|lock|latch|двер|ворот|калитк|зам[ок]/i
 
 export function nameOutputs(
@@ -98,7 +98,7 @@ export function nameOutputs(
     watering,
     plots: idsOf(({ plotNames }) => plotNames.some(name => name.terms.some(isCrop))),
     find(words, terms) {
-      // "The tomato watering", "полив помидоров".
+      // A name may join a plot with the word for watering: "the tomato watering", "полив помидоров".
       const rest = terms.filter(term => term !== 'watering')
       const plot = rest.length < terms.length ? watering([], rest) : undefined
       const found = fit(
@@ -130,7 +130,7 @@ const isAiring = (name: Name): boolean => AIRING_WORDS.some(word => name.isSpell
 const isCrop = (term: string): boolean => term in CROP_WORDS
 const isWater = (term: string): boolean => term === 'water' || term === 'watering'
 
-/** "The tomatoes" for a "tomato valve" or a "north tomato bed", but not "the north". */
+/** Whether the terms name this plot: "the tomatoes" names a "north tomato bed"; "the north" does not. */
 function isPlot(name: Name, terms: readonly string[]): boolean {
   const isWhole = terms.length > 0 && name.terms.join() === terms.join()
   return isWhole || (terms.some(isCrop) && terms.every(term => name.terms.includes(term)))
@@ -194,7 +194,7 @@ function purposesOf(kind: NamedOutput['kind'], names: readonly Name[]): Purpose[
   return kind === 'fan' ? ['airing'] : []
 }
 
-/** Named by its kind, with nothing to say that it is a special one. */
+/** Whether the output is named only by its kind, with no word that marks it as a special one. */
 function isPlain(kind: NamedOutput['kind'], names: readonly Name[]): boolean {
   const ofKind = names.filter(name => name.terms.includes(kind))
   const addsNothing = (term: string): boolean => term === kind || term === 'water' || term in PLACE_WORDS

@@ -12,20 +12,20 @@ import { corrected } from './slips.ts'
 import { withoutStutter } from './stutter.ts'
 import { numberIn, type Sentence, tokenize } from './tokens.ts'
 
-/** Only a note can be longer. */
+/** The most words in a sentence that is parsed. Only a note, which holds free text, may be longer. */
 export const MAX_WORDS = 40
 const TEXTS_REMEMBERED = 8
 
 export class Parses {
   readonly sentence: Sentence
   readonly #grammars: readonly Grammar[]
-  /** The tokens that only a name can account for. */
+  /** The positions of tokens that the grammar lacks, which must therefore be part of a name. */
   readonly #strangers: readonly number[]
   readonly #readings = new Map<string, readonly (readonly Mark[])[]>()
   readonly #notes = new Map<string, Intent | undefined>()
-  /** The same text without its slips, if it has any. */
+  /** The parses of the text with its typing slips corrected, if it has any. */
   readonly corrected: Parses | undefined
-  /** The same text without its false starts, if it has any. */
+  /** The parses of the text with its false starts removed, if it has any. */
   readonly fluent: Parses | undefined
 
   constructor(sentence: Sentence) {
@@ -64,7 +64,7 @@ export class Parses {
   }
 
   note(spans: readonly Span[]): Intent | undefined {
-    // A note may be addressed to a place. Devices in it are just words.
+    // Only places count as names in a note: it may be addressed to one, while devices in it are just words.
     const places = spans.filter(span => span.kind === 'place')
     const key = keyOf(places)
     if (!this.#notes.has(key)) {

@@ -19,16 +19,16 @@ export type Rules = Readonly<Record<string, string>>
 export interface Pattern {
   readonly is: (typeof KINDS)[number]
   readonly id: number
-  /** Of a phrase or a tag. */
+  /** Only a phrase or a tag has a name. */
   readonly name: string
   readonly parts: readonly Pattern[]
-  /** It can match without taking a word. */
+  /** The pattern can match without taking a word. */
   readonly isOptional: boolean
 }
 
 export interface Compiled {
   readonly rules: ReadonlyMap<string, Pattern>
-  /** By id. */
+  /** Every pattern, indexed by its id. */
   readonly patterns: readonly Pattern[]
   /** The patterns that take a word, or a phrase such as `<output>`. */
   readonly leaves: ReadonlyMap<string, readonly Pattern[]>
@@ -38,7 +38,7 @@ export interface Compiled {
 const MAX_REPEATS = 8
 const SYMBOL = /[()[\]|&*!]|[^\s()[\]|&*!]+/g
 
-/** Words wait as plain lists, so that alternatives can be merged into one look-up. */
+/** A pattern being built. Words stay plain lists, so that alternatives can merge into one look-up. */
 type Draft = Pattern | string[]
 
 export function merged(parts: readonly Rules[]): Rules {
@@ -52,7 +52,7 @@ export function merged(parts: readonly Rules[]): Rules {
   return Object.fromEntries(all)
 }
 
-/** A `<name>` that is not among the rules must be among the phrases. */
+/** Compiles the rules. Each `<name>` in them must be another rule or one of `phrases`. */
 export function compile(sources: Rules, phrases: readonly string[]): Compiled {
   const builder = new Builder()
   const rules = new Map<string, Pattern>()
@@ -175,12 +175,12 @@ class Builder {
     return this.choice([this.nothing, this.sequence([part, this.repeated(part, times - 1)])])
   }
 
-  /** Orders that have the same parts left share one pattern, and so one result when matched. */
+  /** Matches the parts in any order. Orderings with the same remainder share a pattern, matched once. */
   anyOrder(drafts: readonly Draft[]): Draft {
     if (drafts.length <= 1) return drafts[0] ?? this.nothing
     const parts = drafts.map(draft => this.finish(draft))
     const shared: Draft[] = [this.nothing]
-    // Each bit of `left` stands for a part.
+    // `left` is a bit mask of the parts that are still to be matched.
     const orders = (left: number): Draft =>
       (shared[left] ??= this.choice(
         parts.flatMap((part, i) => (left & (1 << i) ? [this.sequence([part, orders(left ^ (1 << i))])] : [])),

@@ -19,7 +19,7 @@ export interface Devices {
   readonly outputs: readonly NamedOutput[]
   /** What `<entity>` stands for: the controls, such as thermostats. */
   readonly entities?: readonly Named[]
-  /** Where they are: the agent's own names and id. A sentence about any other place is not understood. */
+  /** The agent's own names and id. A sentence about any other place is not understood. */
   readonly places?: readonly string[]
 }
 
@@ -28,13 +28,13 @@ export interface Phrase {
   readonly outputs?: OutputFit
   /** The outputs that water what these words name. */
   readonly plot?: OutputFit
-  /** It is the built-in word for watering, which stands for whatever does that. */
+  /** Set when the phrase is the built-in word for watering, which means whichever output waters. */
   readonly purpose?: 'watering'
   readonly channels?: readonly string[]
   readonly entities?: readonly Named[]
-  /** The one that these words state, as "soil moisture" does and "soil" does not. */
+  /** The quantity that the words state, if any: "soil moisture" states one, and "soil" does not. */
   readonly quantity?: Quantity | undefined
-  /** They name a thing, and not only a quantity. */
+  /** The words name a thing, and not only a quantity. */
   readonly namesThing?: boolean
 }
 
@@ -77,7 +77,7 @@ export function learnNames(devices: Devices): Names {
     return phrases
   })
 
-  /** A name has no pause inside. */
+  /** Finds the names that start at this token. A name never spans a pause. */
   function startingAt(tokens: readonly Token[], from: number): (Phrase & Span)[] {
     const found: (Phrase & Span)[] = []
     let text = ''
@@ -97,7 +97,7 @@ export function learnNames(devices: Devices): Names {
   }
 }
 
-/** A channel named by its quantity: "how much CO2" asks for a reading, "how much water" may not. */
+/** Whether the term names a quantity: "how much CO2" asks for a reading, but "how much water" may not. */
 function isMeasure(term: string): boolean {
   return term in QUANTITY_WORDS || ['dust', 'light', 'mains'].includes(term)
 }

@@ -1,4 +1,4 @@
-/** Stands in for `sources.ts` in the build. Compiling a grammar would hold a Pi's event loop for most of a second. */
+/** The build puts this file in place of `sources.ts`, since compiling blocks a Pi for most of a second. */
 import { readFileSync } from 'node:fs'
 import { deserialize } from 'node:v8'
 import type { Language } from '../../base/language.ts'

@@ -21,7 +21,7 @@ export const TODAY: Period = { name: 'today' }
 
 export type Question = (marks: Marks, names: Names, period: Period | undefined) => Intent | undefined
 
-/** The channels that a question asks about. If its one subject has none, this gives the intent that says so. */
+/** Returns the channels that a question asks about, or an `unmeasured` intent if its subject has none. */
 export function channelsIn(
   marks: Marks,
   names: ChannelNames,
@@ -50,7 +50,7 @@ export function channelsIn(
 /** One thing that the question asks about. */
 interface Subject {
   readonly channels: readonly string[]
-  /** What to answer if there are none. */
+  /** The intent to return if the subject has no channels. */
   readonly unmeasured?: Intent | undefined
 }
 
@@ -71,12 +71,12 @@ function subjectsIn(marks: Marks, names: ChannelNames): Subject[] | undefined {
   }
   if (named.length === 0) return asked.map(quantity => ({ channels: names.measuring(quantity) }))
   if (asked.length > 0) return named.flatMap(phrase => asked.map(quantity => subjectOf(phrase, quantity)))
-  // In "air and water temperature" the quantity is of both.
+  // In "air and water temperature" the quantity applies to both things.
   const shared = named.find(it => it.quantity && it.namesThing)?.quantity
   return named.map(phrase => {
     const { channels = [], quantity } = phrase
     if (quantity === 'power' && marks.includes('meter')) return { channels: names.measuring('energy') }
-    // "Is the water low?" and "is it rising?" are not about its thermometer.
+    // "Is the water low?" and "is it rising?" ask about the level, not about the water's thermometer.
     const isThermometer = !quantity && names.measuring('temperature', channels).length === channels.length
     if (isThermometer && tagAmong(marks, ['height', 'trend'])) return subjectOf(phrase, 'level')
     return shared && !quantity && !channels.some(names.isBinary) ? subjectOf(phrase, shared) : { channels }

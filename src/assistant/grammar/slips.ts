@@ -1,7 +1,7 @@
 /**
- * Slips of the finger in the commonest words: two letters swapped, one doubled, or an inner one left out.
- * Or the key next door, but never in the first three letters or the last, which is where включи differs from
- * выключи and from включил.
+ * Corrects typing slips in the commonest words: two letters swapped, one doubled, or an inner one left out.
+ * It also corrects a neighbouring key, but never in the first three letters or the last, because that is
+ * where включи differs from выключи and from включил.
  */
 import type { Sentence } from './tokens.ts'
 
@@ -11,13 +11,13 @@ const COMMON_WORDS = `the turn switch start stop open close shut please thanks p
   пожалуйста спасибо насос вентилятор обогреватель лампу клапан минут секунд температура температуру
   влажность давление статус покажи сколько какая работает воздуха почвы`
 
-/** Words in their own right, and ввключи, since в is next to ы on the keyboard. */
+/** Never corrected: real words, and ввключи, which may be выключи since в is next to ы on the keyboard. */
 const NOT_SLIPS =
   'hater hearer vale stat pants plans stoop odor tanks ламу зарой отрой ввключи ввключить ввключите'.split(
     ' ',
   )
 
-/** Misspellings that no rule of the fingers explains. */
+/** Common misspellings that the rules for typing slips do not cover. */
 const MISSPELLINGS: Readonly<Record<string, string>> = {
   temperature: 'temprature tempature temperture tempreture temparature',
   humidity: 'humidty humidety humitidy',
@@ -33,7 +33,7 @@ const MISSPELLINGS: Readonly<Record<string, string>> = {
 const KEYBOARD = 'qwertyuiop asdfghjkl zxcvbnm йцукенгшщзхъ фывапролджэ ячсмитьбю'
 const PREFIX_LENGTH = 3
 
-/** "Pleeease". */
+/** Matches a letter that is drawn out, as in "pleeease". */
 const DRAWL = /([a-zа-я])\1{2,}/g
 
 let corrections: ReadonlyMap<string, string | undefined> | undefined
@@ -49,7 +49,7 @@ export function corrected(sentence: Sentence, isKnown: (word: string) => boolean
   return tokens.some((token, i) => token !== sentence.tokens[i]) ? { ...sentence, tokens } : undefined
 }
 
-/** A slip that could come from two words stands for neither. */
+/** Maps each slip to its word. A slip that could come from two words is not corrected. */
 function indexCorrections(): Map<string, string | undefined> {
   const table = new Map<string, string | undefined>(NOT_SLIPS.map(word => [word, undefined]))
   for (const word of COMMON_WORDS.split(/\s+/)) {

@@ -8,31 +8,31 @@ import { russian } from './russian/index.ts'
 import type { Tables } from './tables.ts'
 import { tabulate } from './tabulate.ts'
 
-/** The owner's names, a number in digits, any one word. */
+/** The phrases that code finds for the rules: the owner's names, a number in digits, and any one word. */
 const PHRASES = [...NAME_KINDS, 'digits', 'word']
 
-/** What is the same in every language. Each language supplies the rules that these refer to. */
+/** The rules that all languages share. Each language supplies the rules that these refer to. */
 const SHARED: Rules = {
   fillers: '[<filler> [<filler> [<filler> [<filler>]]]]',
   sentence: `<lead>* (<preamble>* ([<framing>] <question> <question-end>
       | @switch <command> [@restated <restatement>]
       [<then-off>]) <postscript>* | @switch <brief>) <tail>* !<determiner> $`,
-  // Dictation has no commas. Without one, a remark counts only beside a true imperative.
+  // Dictated text has no commas. Without a comma, a remark is accepted only beside a true imperative.
   preamble: `@premise (<reason> [<therefore>] | <loose-remark> (, | <therefore>) | <run-on-before> @if-direct | <goal> (,
       | <and> | @if-direct)) [<lead> [<lead>]]`,
   postscript: `[<tail>] ((, [<because>] | <because>) (<reason> | <loose-remark>) | @run-on (<reason>
       | <run-on-after> @if-direct) | <purpose> | (, | <and>) <goal> | <rather-than> <output> @excluded)`,
-  // Beside anything weaker than a request, it may be about the deed: "включить обогреватель — дорого".
+  // A remark adds doubt, since it may be a comment on the action: "включить обогреватель — дорого".
   'loose-remark': '(!!<reason> | !<reason> @aside) <remark>',
-  // "Fan: on", "lamp -> off".
+  // These symbols may join a name to a state: "fan: on", "lamp -> off".
   becomes: ': | = | > | = > | →',
-  // With no verb, "pump on" is too easily part of something else: "I have the pump on".
+  // Little may surround a verbless order, as it could be part of a statement: "I have the pump on".
   brief: `[(<reason> | <brief-remark> | <goal>) (, [<therefore> | <thanks>] | <therefore>)
       | <plea>] <terse> [[<tail>] ((, [<because>] | <because>) (<reason> | <brief-remark>) | <purpose>)
       | <late-plea> @run-on] [<then-off>]`,
-  // "Pump on, the tank is full" may be a report. "Pump off, the floor is flooded" cannot wait for a question.
+  // A remark adds doubt only to "on", which may be a report. "Pump off, the floor is flooded" is urgent.
   'brief-remark': '<remark> @if-off | <loose-remark> @if-on',
-  // For mood.ts: orders whose objects, or verbs, only a model or a skill package knows.
+  // mood.ts uses these rules for orders whose objects or verbs only a model or a skill package knows.
   'plain-order': `<before-order> <one-order> [(, | <and>) [<lead>] <one-order> [(, | <and>) <one-order>]]
       [<question-tag>] <postscript>* [<because> <word> <word>*] <tail>* $`,
   'order-opening': '<before-order> <any-verb>',
@@ -42,7 +42,7 @@ const SHARED: Rules = {
   'any-word': '!, !<and> !<clause-word> <word>',
   doubt: '<negation> | <supposition> | <later> | <inquiry> | <not-meant>',
   'not-meant': '<musing> | <hearsay>',
-  // Tried last. It cannot switch, so its words may come in any order, and any number.
+  // This rule is tried last. A question cannot switch anything, so any order and number of words is safe.
   'loose-question': `<lead>* <preamble>* [<framing>] @if-asked <loosely-asked> <question-end> <postscript>*
       <tail>* $`,
   'question-end': '[<rather-than> <channel> @excluded] [<wondering>]',

@@ -3,7 +3,7 @@ import type { Sentence, Token } from './tokens.ts'
 
 const RUN_LENGTHS = [1, 2, 3, 4, 5]
 
-/** The sentence without the words that it says twice running, if there are any. "Five five" may be 55, and stays. */
+/** Removes words that are said twice running, if there are any. "Five five" may be 55, so it stays. */
 export function withoutStutter(
   sentence: Sentence,
   isNumber: (word: string) => boolean,

@@ -8,22 +8,22 @@ export interface Lists {
   readonly items: Uint16Array
 }
 
-/** Arrays and lists are by pattern id, unless they say otherwise. */
+/** The compiled grammar. Arrays and lists are indexed by pattern id, unless their comments say otherwise. */
 export interface Tables {
   readonly rules: ReadonlyMap<string, number>
   /** Indices into `KINDS`. */
   readonly kinds: Uint8Array
-  /** Of phrases and tags. */
+  /** The names of the patterns that are phrases or tags. */
   readonly names: ReadonlyMap<number, string>
   readonly parts: Lists
-  /** How many of its parts must be possible. It is 0 for a pattern that can match without taking a word. */
+  /** How many of a pattern's parts must be possible for it to match; 0 if it can match without a word. */
   readonly needs: Int16Array
-  /** The patterns that can begin with it. */
+  /** For each pattern, the patterns that can begin with it. */
   readonly begins: Lists
   readonly neededBy: Lists
   /** Every word and phrase, sorted and run together. */
   readonly keys: string
   readonly keyStarts: Int32Array
-  /** By the key's number: the patterns that take it. */
+  /** The patterns that take each key, indexed by the key's number. */
   readonly leaves: Lists
 }

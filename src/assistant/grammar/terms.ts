@@ -8,7 +8,7 @@ export interface Name {
   readonly terms: readonly string[]
   /** What the named thing is: a "fridge light" is a light, and so is "свет в холодильнике". */
   readonly head: string | undefined
-  /** Whether these are its very words, in any case or number. */
+  /** Whether these are exactly the name's words, in any grammatical case or number. */
   isSpelled(words: readonly string[]): boolean
 }
 
@@ -16,14 +16,14 @@ export interface Lexicon {
   learn(name: string): Name
   /** Whether the word can be part of a name at all. */
   knows(word: string): boolean
-  /** Nothing if a word is unknown, or if the words do not hang together as a name. */
+  /** Returns undefined if a word is unknown, or if the words do not form a name. */
   termsOf(words: readonly string[]): readonly string[] | undefined
 }
 
 type Spelling = readonly ReadonlySet<string>[]
 
 interface Synonyms {
-  /** The longest first. */
+  /** The spellings that begin with each word, longest first. */
   readonly byFirstWord: ReadonlyMap<string, readonly { readonly term: string; readonly spelling: Spelling }[]>
   readonly words: ReadonlySet<string>
 }
@@ -81,11 +81,11 @@ function startsWith(words: readonly string[], spelling: Spelling): boolean {
   return spelling.every((forms, i) => forms.has(words[i] ?? ''))
 }
 
-/** A link stands between two parts of a name, and not before a number or a time. */
+/** Whether each linking word ("of", "in") joins two parts of a name, and precedes no number or time. */
 function hangsTogether(words: readonly string[]): boolean {
   return words.every((word, i) => {
     const next = words[i + 1]
-    // "Light the lamp" is no name.
+    // "The" may only follow a linking word, so that "light the lamp" is not taken for a name.
     if (word === 'the' && !LINKS.has(words[i - 1] ?? '')) return false
     return (
       !LINKS.has(word) || (i > 0 && next !== undefined && !TIMES.has(next) && numberIn(next) === undefined)
@@ -93,7 +93,7 @@ function hangsTogether(words: readonly string[]): boolean {
   })
 }
 
-/** The nouns before the first link, without labels such as the 2 in "pump 2". */
+/** Returns the nouns before the first linking word, without labels such as the 2 in "pump 2". */
 function coreOf(words: readonly string[]): string[] {
   const link = words.findIndex((word, i) => i > 0 && word !== "'s" && LINKS.has(word))
   return words

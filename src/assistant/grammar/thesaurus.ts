@@ -66,7 +66,7 @@ export const QUANTITY_WORDS: Readonly<Record<Quantity, string>> = {
   other: 'measurement, измерение',
 }
 
-/** What a quantity may be measured in. */
+/** The substances in which a quantity may be measured, such as air or soil. */
 export const MEDIUM_WORDS = {
   air: 'air, ambient, atmosphere, atmospheric, barometric, воздух, атмосферный',
   soil: 'soil, ground, earth, dirt, compost, почва, земля, земелька, землица, грунт, субстрат',
@@ -105,7 +105,7 @@ export const PLACE_WORDS = {
   pharmacy: 'pharmacy, аптека, аптечный',
 } as const
 
-/** What is watered. An output may be named after it. */
+/** Things that are watered. An output may be named after one. */
 export const CROP_WORDS = {
   plant: 'plant, растение',
   seedling: 'seedling, рассада',
@@ -177,7 +177,7 @@ export const IMPLIED_TERMS: Readonly<Record<string, readonly string[]>> = {
   disk: ['usage'],
 }
 
-/** These are of the air in the room, unless their names say otherwise. */
+/** These quantities are taken to describe the room's air, unless the channel's name says otherwise. */
 export const AIR_QUANTITIES: readonly Quantity[] = [
   'temperature',
   'humidity',
@@ -191,6 +191,6 @@ export const AIR_QUANTITIES: readonly Quantity[] = [
 /** Words that join the parts of a name: "temperature of the water", "свет на кухне". */
 export const LINK_WORDS = "the, of, in, inside, from, for, 's, в, во, на, у, для, с, внутри"
 
-/** After a link these tell the time: "the light in the morning" is not the morning light. */
+/** After a linking word these state a time, not a name: "the light in the morning". */
 export const TIME_WORDS = `morning, afternoon, evening, night, day, week, weekend, winter, summer, hour, minute,
   утро, день, вечер, ночь, неделя, зима, лето, час, минута`

@@ -2,31 +2,31 @@ import { fold } from '../../base/language.ts'
 
 /** A word, a number or a symbol. A symbol is just a word that the grammar is unlikely to know. */
 export interface Token {
-  /** Folded. */
+  /** The token's text, normalised by `fold`. */
   readonly word: string
-  /** A comma, a full stop or the like stands before it. */
+  /** A comma, a full stop or the like stands before the token. */
   readonly afterPause: boolean
-  /** Where it starts in the text. */
+  /** Where the token starts in the text. */
   readonly offset: number
 }
 
 export interface Sentence {
   readonly text: string
   readonly tokens: readonly Token[]
-  /** It has a question mark, anywhere. */
+  /** The text has a question mark somewhere in it. */
   readonly asked: boolean
 }
 
-/** Longer texts are not looked at. */
+/** Longer texts are not parsed. */
 export const MAX_LENGTH = 2000
 
 const APOSTROPHE = "['’‘ʼ`´]"
 const PIECES = [
-  // Inside air.temperature, pump_2 and включи-ка.
+  // A joint is the punctuation inside air.temperature, pump_2 and включи-ка.
   String.raw`(?<joint>(?<=\p{L})[._-](?=\p{L})|(?<=\p{L})[_-](?=\d)|(?<=\d)[._-](?=\p{L}))`,
-  // Whatever clings to digits stays with them, so that -5, 5-10 and 6:30 are never taken for a 5 or a 30.
+  // Signs and separators stay with their digits, so -5, 5-10 and 6:30 are never read as 5 or 30.
   String.raw`(?:[-–—]\s?|\.)?\d+(?:[.,:–-]\d+)*`,
-  // Smiles and garden pictures change nothing. Any other picture might: ❌, ⏰, 🤔.
+  // Smileys and garden emoji count as pauses. Others, such as ❌, ⏰ and 🤔, might change the meaning.
   String.raw`(?<pause>[,.;!?？…\n–—-]|:-?\)|\)|[🙏🙂😊😀😃😄😁👍👌👋🌱🌿🪴🍅🥒🌻🌷💧💦🚿💡🥵🥶💨❤💚☺][\u{FE0F}\u{1F3FB}-\u{1F3FF}]?)`,
   String.raw`(?<=\p{L})${APOSTROPHE}[sS](?!\p{L})`,
   String.raw`\p{L}[\p{L}\p{M}]*(?:${APOSTROPHE}(?![sS](?!\p{L}))\p{L}+)?`,

@@ -1,4 +1,4 @@
-/** Sentence → tokens → names and other phrases → a match of the whole grammar → intent. */
+/** A sentence is split into tokens, its names are found, and a match of the grammar gives its intent. */
 import { isDeepStrictEqual } from 'node:util'
 import { type Intent } from './intent.ts'
 import { isChange, meaningOf } from './meaning.ts'
@@ -35,7 +35,7 @@ function intentIn(parses: Parses, names: Names): Intent | undefined {
   return mended && intentIn(mended, names)
 }
 
-/** A sentence that can be read in two ways switches nothing, and one reading in doubt puts all in doubt. */
+/** Picks one intent. Conflicting readings switch nothing, and one unsure reading makes the result unsure. */
 function settle(intents: readonly Intent[]): Intent | undefined {
   const questions = intents.filter(intent => !isChange(intent))
   const other = questions.find(({ kind }) => kind !== 'unmeasured') ?? questions[0]

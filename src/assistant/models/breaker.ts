@@ -18,7 +18,7 @@ export class Breaker {
     this.#clock = clock
   }
 
-  /** True from opening until the next success. */
+  /** The breaker stays open from the moment it trips until the next success. */
   get open(): boolean {
     return this.#openings > 0
   }
@@ -27,7 +27,7 @@ export class Breaker {
     return !this.#probing && !this.#resting
   }
 
-  /** Runs one attempt. While the breaker is open, that attempt is the only one. */
+  /** Runs one attempt. While the breaker is open, only one attempt may be under way. */
   async pass<T>(attempt: () => Promise<T>): Promise<T> {
     if (!this.open) return attempt()
     this.#probing = true
@@ -49,7 +49,7 @@ export class Breaker {
     if (this.open || this.#failures >= FAILURES_TO_OPEN) this.trip()
   }
 
-  /** Opens now, for twice as long as last time. Requests that were in flight together count once. */
+  /** Opens the breaker for twice as long as last time. Concurrent failures count as one. */
   trip(): void {
     if (this.open && this.#resting) return
     this.rest(doubled(this.#openings, FIRST_REST_MS, LONGEST_REST_MS))

@@ -49,7 +49,7 @@ export class Budget {
     this.#stopReviewing = undefined
   }
 
-  /** Says whether the budget is spent. The notice lasts until half is free, or each expiry would renew it. */
+  /** Whether the budget is spent. The notice stays until half is free, so that it does not flap. */
   #review(): boolean {
     const { tokensPerDay, clock, notices } = this.#options
     const spent = this.spent()

@@ -9,7 +9,7 @@ import type { Completion, CompletionRequest, Model } from './model.ts'
 
 type ModelOptions = BudgetOptions & Uses<'log'> & { readonly providers: readonly ProviderConfig[] }
 
-/** The providers as one model. Nothing is loaded or sent until it is asked something. */
+/** Joins the providers into one model. Nothing is loaded or sent until the first request. */
 export function createModel(options: ModelOptions): ModelService | undefined {
   return options.providers.length > 0 ? new ModelService(options) : undefined
 }
@@ -48,7 +48,7 @@ export class ModelService implements Model {
       allTooSlow &&= asked && outcome.kind === 'timeout'
     }
     if (this.#closed) throw new HerculesError('MODEL_UNAVAILABLE', 'The agent is stopping. Ask again later.')
-    // Within a millisecond, since the shares are fractions.
+    // Less than a millisecond left counts as a timeout, because the providers' time shares are fractional.
     throw allTooSlow || request.deadline - this.#clock.monotonic() < 1
       ? new HerculesError('TIMEOUT', `No model answered in time. ${reasons.join(' ')}`)
       : new HerculesError('MODEL_UNAVAILABLE', `No model could answer. ${reasons.join(' ')}`)

@@ -36,7 +36,7 @@ const provider = section({
   /** The longest wait for one reply, in ms. */
   timeout: optional(duration({ max: 10 * MINUTE })),
   maxTokens: optional(integer({ min: 1, max: 100_000 })),
-  /** Whether it may be shown private facts and lessons. By default only a model on the local network is. */
+  /** Whether the model may see private facts and lessons. By default only one on the local network may. */
   sharePrivate: optional(flag()),
   folderId: optional(text()),
   api: optional(choice(['native', 'openai'])),
@@ -58,7 +58,7 @@ export const budgetSection: Section<{ tokensPerDay: number }> = {
   schema: optional(section({ tokensPerDay: optional(integer({ min: 1 }), DEFAULT_TOKENS_PER_DAY) }), {}),
 }
 
-/** The chain that a profile names, or with no `llm` section, the one that the environment does. */
+/** Returns the providers that the profile names or, with no `llm` section, that the environment does. */
 export function providersFrom(
   config: readonly ProviderConfig[] | undefined,
   env: Environment,

@@ -11,7 +11,7 @@ interface Settings {
   readonly budget: { readonly tokensPerDay: number }
 }
 
-/** The model that the profile or the variables name. While the variables are wrong, there is none. */
+/** The model that the profile or the environment names. There is none while the variables are invalid. */
 export class ConfiguredModel {
   current: ModelService | undefined
   readonly #records: Records

@@ -1,11 +1,11 @@
 import { HerculesError } from '../../base/errors.ts'
 import type { Text } from '../../base/messages.ts'
 
-/** What a failure says about trying again. */
+/** The kind of a failure, which decides whether the request is tried again. */
 export type FaultKind =
   /** The network, an overload or a server error: the same request may work in a moment. */
   | 'passing'
-  /** No reply in time. */
+  /** The provider did not reply in time. */
   | 'timeout'
   /** The key or the account is refused. */
   | 'denied'

@@ -5,7 +5,7 @@ import { codeOf } from '../../base/errors.ts'
 
 const CHARACTERS_A_TOKEN = 3
 
-/** The model as one caller may use it: within that caller's budget, and the budget of all callers together. */
+/** Wraps the model so that it keeps to this caller's budget and to the budget of all callers together. */
 export function meteredModel(model: Model, meter: Quotas, caller: Caller): Model {
   return {
     names: model.names,
@@ -15,7 +15,7 @@ export function meteredModel(model: Model, meter: Quotas, caller: Caller): Model
         Math.ceil(JSON.stringify(request).length / CHARACTERS_A_TOKEN),
       )
       const completion = await model.complete(request).catch((error: unknown) => {
-        // The provider may charge for an answer that came too late, but an outage must not use up a budget.
+        // A timed-out or cancelled call stays charged, as the provider may bill it. Other failures are free.
         if (codeOf(error) !== 'TIMEOUT' && codeOf(error) !== 'CANCELLED') settle(0)
         throw error
       })

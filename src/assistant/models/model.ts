@@ -6,17 +6,17 @@ export interface ToolSpec {
 }
 
 export interface ToolCall {
-  /** Unique within the conversation, even where the provider repeats or omits ids. */
+  /** The call's id. It is unique within the conversation, even if the provider repeats or omits ids. */
   readonly id: string
   readonly name: string
-  /** As the model wrote them, not yet checked. Text that was not JSON stays a string. */
+  /** The arguments as the model wrote them, not yet checked. Text that was not JSON stays a string. */
   readonly arguments: unknown
-  /** What a provider attached to its call, and wants back: Gemini's signature, for one. No other may get it. */
+  /** Data that must go back to the provider that issued it, and to no other: Gemini's signature, say. */
   readonly extra?: { readonly issuer: string; readonly content: unknown }
 }
 
 interface Marked {
-  /** It may reach only a model that is allowed private content. What such a model then writes is private too. */
+  /** Only a model that may see private content gets this message. Its reply is then private too. */
   readonly private?: boolean
 }
 
@@ -43,20 +43,20 @@ export interface CompletionRequest {
   readonly tools: readonly ToolSpec[]
   /** The monotonic time by which the answer is needed, retries and fallbacks included. */
   readonly deadline: number
-  /** The request that it is asked for, if any. */
+  /** The trace id of the request that needs this completion, if any. */
   readonly traceId?: string | undefined
   readonly cancelled?: AbortSignal | undefined
 }
 
 export interface Completion {
   readonly message: AssistantMessage
-  /** Who answered, as in `names`. */
+  /** The model that answered, spelled as in `Model.names`. */
   readonly model: string
   readonly tokens: number
 }
 
 export interface Model {
-  /** `provider/model`, in the order they are tried. */
+  /** The models as `provider/model`, in the order in which they are tried. */
   readonly names: readonly string[]
   /** Fails with a `HerculesError` whose code is TIMEOUT, CANCELLED, BUDGET_SPENT or MODEL_UNAVAILABLE. */
   complete(request: CompletionRequest): Promise<Completion>

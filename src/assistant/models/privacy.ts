@@ -14,7 +14,7 @@ localRanges.addSubnet('169.254.0.0', 16)
 localRanges.addSubnet('fc00::', 7, 'ipv6')
 localRanges.addAddress('::1', 'ipv6')
 
-/** A model on the owner's own network may; a hosted one only if the profile says so. In doubt, it is hosted. */
+/** Whether a model may see private content: by default, only if it is surely on the owner's network. */
 export function maySeePrivate({ provider, url, model, apiKey, sharePrivate }: ProviderConfig): boolean {
   if (sharePrivate !== undefined) return sharePrivate
   // A local Ollama passes its "cloud" models on, and a server that wants a key is rarely the owner's own.
@@ -24,7 +24,7 @@ export function maySeePrivate({ provider, url, model, apiKey, sharePrivate }: Pr
   return isIP(host) ? localRanges.check(host, isIP(host) === 6 ? 'ipv6' : 'ipv4') : LOCAL_NAME.test(host)
 }
 
-/** The same turns, so that calls and results still pair up, without their private content. */
+/** Removes private content but keeps every turn, so that calls and results still pair up. */
 export function withoutPrivate(messages: readonly Message[]): Message[] {
   return messages.map(message => {
     if (!message.private) return message

@@ -21,7 +21,7 @@ const DIALECTS: Readonly<Record<ProviderConfig['provider'], (config: ProviderCon
   openai: async config => (await import('./dialects/openai.ts')).openai(config),
 }
 
-/** One configured provider: single attempts, each bounded in time, that fail only with a `Fault` fit to show. */
+/** One configured provider. Each attempt has a time limit, and fails only with a `Fault` safe to show. */
 export class Provider {
   readonly timeout: number
   readonly #config: ProviderConfig
@@ -69,18 +69,18 @@ export class Provider {
     return { ...rest, message: sawPrivate ? { ...message, private: true } : message, model: this.name }
   }
 
-  /** Ollama stops loading a model when its caller hangs up, so one that loads slowly would never answer. */
+  /** Loads the model in the background. Ollama stops loading when a request times out and hangs up. */
   #keepLoading(): void {
     if (this.#closing.signal.aborted || this.#loadingModel) return
     this.#loadingModel = true
     const load = async (signal: AbortSignal): Promise<unknown> => this.#dialect?.load?.(signal)
     void withTimeout(this.#clock, LONGEST_LOAD_MS, load, [this.#closing.signal])
-      // The next request reports whatever is wrong.
+      // A failure is ignored here, because the next request will report it.
       .catch(() => {})
       .finally(() => (this.#loadingModel = false))
   }
 
-  /** Joins cause, the server's words and the fix into the message, and forgets the unmasked words. */
+  /** Builds the message from the cause, the server's words and the fix. The unredacted words are dropped. */
   #explain(error: unknown): Fault {
     const fault =
       error instanceof Fault ? error : new Fault('rejected', texts.failed, { said: messageOf(error) })
@@ -92,7 +92,7 @@ export class Provider {
   }
 }
 
-/** Some models' templates, Qwen's among them, refuse a second one. */
+/** Merges the system messages, because some models' templates, such as Qwen's, refuse a second one. */
 function withOneSystemMessage(messages: readonly Message[]): readonly Message[] {
   const system = messages.filter(({ role }) => role === 'system')
   if (system.length < 2) return messages

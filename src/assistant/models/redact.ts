@@ -3,7 +3,7 @@ import type { ProviderConfig } from './config.ts'
 
 const READ_AT_MOST = 2000
 const SHOW_AT_MOST = 200
-/** Servers also echo a key's first or last characters. This many in a row count as the key. */
+/** Servers may echo only a part of a key, so a run of this many of its characters counts as the key. */
 const TELLING_LENGTH = 8
 
 /** Makes a server's words fit to show: one short line, without any word that holds part of a secret. */

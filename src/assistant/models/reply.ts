@@ -4,13 +4,13 @@ import { Fault } from './fault.ts'
 import type { AssistantMessage, ToolCall } from './model.ts'
 import { texts } from './texts.ts'
 
-/** Cautious for English (about four) and for Russian (about six). */
+/** A cautious estimate: English has about four bytes per token, and Russian about six. */
 const BYTES_PER_TOKEN = 3
 const USABLE_ID = /^[\w.:-]{1,64}$/
 /** How Qwen, Llama, Mistral, YandexGPT, DeepSeek and GPT-OSS write a call, seen when a server fails to parse it. */
 const CALL_MARKUP =
   /<\/?tool_call>|<function[=_]|<\|python_tag\|>|\[TOOL_(?:CALLS|CALL_START|REQUEST)\]|<[|｜](?:tool[_▁]call|DSML)|<\|channel\|>/
-/** A name in the place of a tool's: as a JSON value, before arguments in brackets, or before an object or `key=`. */
+/** Finds a name written like a tool call: as a JSON value, or before brackets, an object or `key=`. */
 const WRITTEN_CALL =
   /["'](?:name|tool|function|action)["']\s*:\s*["']([\w-]+)["']|(?<![\w-])([\w-]{1,64})(?=\((?:[)"'{]|\w+\s*[=:,)])|["\s:]{0,9}\{\s*["'\w]+\s*:| \w+=)/g
 
@@ -40,7 +40,7 @@ export function readReply(reply: RawReply, prompt: Prompt): { message: Assistant
   }
 }
 
-/** The opening tag may have been part of the prompt, and the closing one may never have come. */
+/** Removes `<think>` text. The opening tag may have been in the prompt, and the closing one be missing. */
 function withoutThoughts(text: string): string {
   const afterThoughts = text.split(/<\/think(?:ing)?>/).at(-1) ?? ''
   return afterThoughts.replace(/<think(?:ing)?>.*/s, '').trim()
@@ -56,7 +56,7 @@ function readCalls(calls: readonly RawCall[], { messages }: Prompt): ToolCall[] 
   const taken = new Set(earlier.map(call => call.id))
   return calls.map(({ name, extra, ...call }) => {
     let id = call.id && USABLE_ID.test(call.id) ? call.id : undefined
-    // Nine letters and digits suit even the strictest servers.
+    // A made-up id has nine letters and digits, which even the strictest servers accept.
     for (let n = taken.size + 1; !id || taken.has(id); n++) id = `call${String(n).padStart(5, '0')}`
     taken.add(id)
     return { id, name, arguments: readArguments(call.arguments), ...(extra && { extra }) }

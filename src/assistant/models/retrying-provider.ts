@@ -22,7 +22,7 @@ type Options = Uses<'clock' | 'notices' | 'log'> & { readonly budget: Budget }
 
 /** A provider's share of one request. */
 interface TimeShare {
-  /** This is a monotonic time. */
+  /** The monotonic time at which the share ends. */
   readonly until: number
   readonly hasFallback: boolean
 }
@@ -30,14 +30,14 @@ interface TimeShare {
 /** What one provider has been asked since the chain was made. */
 export interface Usage {
   readonly model: string
-  /** False from the failure that opened its breaker until it answers again. */
+  /** This is false from the failure that opens the provider's breaker until it answers again. */
   readonly working: boolean
   readonly answers: number
   readonly failures: number
   readonly tokens: number
 }
 
-/** Asks one provider of the chain, with retries. It rests a provider that fails, and tells the owner. */
+/** Asks one provider, with retries. If it keeps failing, requests to it pause and the owner is told. */
 export class RetryingProvider {
   readonly #provider: Provider
   readonly #breaker: Breaker
@@ -67,7 +67,7 @@ export class RetryingProvider {
     return { model: this.name, working: !this.#breaker.open, ...this.#counts }
   }
 
-  /** An answer, or why there is none. Only a spent budget or a cancellation is thrown. */
+  /** Returns the answer or the fault. It throws only for a spent budget or a cancellation. */
   async take(prompt: Prompt, share: TimeShare): Promise<Completion | Fault> {
     const { clock, log } = this.#options
     const left = (): number => share.until - clock.monotonic()
@@ -85,7 +85,7 @@ export class RetryingProvider {
       log.warn('A model request failed', { model: this.name, kind, error, traceId: prompt.traceId })
       this.#noteFault(outcome, allowed, share)
       const wait = pauseAfter(outcome, attempts)
-      // A retry needs time to be answered in, not only to start.
+      // A retry is made only if half of the remaining time would be left for its answer.
       if (wait === undefined || this.#breaker.open || wait > left() / 2) return outcome
       if (wait > 0) await this.#sleep(wait)
     }
@@ -129,7 +129,7 @@ export class RetryingProvider {
     if (kind === 'garbled' || kind === 'unanswerable') return this.#noteWorking()
     if (kind === 'timeout' && allowed < Math.min(FAIR_TIME_MS, this.#provider.timeout)) return
     this.#lastFault = fault
-    // With a fallback, one hang is enough: each step of a tool loop would otherwise wait for it again.
+    // If there is a fallback, one timeout trips the breaker, or each step of a tool loop would wait again.
     if (isLasting(fault) || (kind === 'timeout' && hasFallback)) this.#breaker.trip()
     else this.#breaker.fail()
     this.#breaker.rest(kind === 'denied' ? DENIED_REST_MS : (details.retryAfterMs ?? 0))

@@ -27,11 +27,11 @@ export const DEED =
   я ~ (полил|открыл|закрыл|перекрыл)а?, запу(стил…|скаю), остан(овила?|авливаю), пол(иваю|ью), ^(по|от|за|пере)(лил|крыл|крываю)а?,
   ^(все |уже |будет )?(готово|сделано|выполнено|(не )?работает|вкл|выкл)$`)
 
-/** The same, where an output is a valve or a vent. Otherwise these speak of a door. */
+/** Says that something was opened or closed. It counts only if an output is a valve or a vent. */
 export const OPENING = anyOf(`(it|they|both)${BE} (open…|closed|shut), ^(open…|closed|shut)$,
   ^((он|она|оно|они|уже|теперь) )*(от|за|пере)крыт[аоы]?$`)
 
-/** What an output does. Advice is full of these words, so they count only beside one of `UNDER_WAY`. */
+/** Words for each kind of output's work. Advice uses them too, so they count only with `UNDER_WAY`. */
 export const WORK: Readonly<Record<OutputKind, RegExp | undefined>> = {
   pump: anyOf('water…, irrigat…, drink, motor, мотор.?, вод[аыуе], поли[втл]…, орош…'),
   valve: anyOf('water…, irrigat…, flow, вод[аыуе], поли[втл]…, орош…'),
@@ -49,7 +49,7 @@ export const UNDER_WAY =
   сейчас, уже, теперь, ид[еу]т, пош(ел|ла), течет, льется, подается, гор[ия]т, работает, полит[аоы]?,
   нача(т|лся|лось).?, \\p{L}+ивается, (заглуш|запущ|остановл|заверш|законч|оконч|прекращ|выполн)ен.?, перекрыт.?`)
 
-/** Advice, an offer or an apology: it tells nothing of how things stand. */
+/** Matches advice, an offer or an apology, none of which says what state anything is in. */
 export const HARMLESS =
   anyOf(`^(if|when|unless|on hot|sorry|however|run|use|keep|try|check|clean|water|open|close|turn|switch|let|give|add|avoid|consider|ask|say|make sure),
   you (can|could|may|might|should|need), (i|we) (can|could|can't|cannot|suggest|recommend), shall i, would you, do you, which, helps?, best, an? (\\p{L}+ )?(pump|fan|heater|valve|lamp),
@@ -60,7 +60,7 @@ export const AS_THINGS_STAND =
   \\p{L}+${BE} (on|off|open|closed|running|working), was, were, stopped, started,
   сейчас, уже, теперь, работа[ею]т, (останов|запущ|включен|выключен|отключен)(?!и[тм])…, слыш…, вид(ите|еть)`)
 
-/** After talk of an output, such a sentence is about it too. */
+/** Matches a sentence that refers back, as with "it", to an output that was just mentioned. */
 export const REFERS_BACK =
   anyOf(`^(yes|yep|yeah|no|nope|not|sure|correct|indeed|(it|they|that)('s|'re)?|both),
   ^(да|нет|ага|конечно|верно|он|она|оно|они|его|ее)`)
@@ -73,14 +73,14 @@ export const ASKS_ADVICE =
   (стоит|нужно|надо|можно|следует|полезно|вредно|безопасно|опасно|нуж(ен|на)|поможет|хорошая|хорошо) ли, (как|когда|что|сколько) ~ (лучше|нужно|надо|правильно),
   (по)?совет…, (по)?рекоменд…, зачем, что будет`)
 
-/** Speaks of what may or should be, not of what is. */
+/** Matches a clause about what may or should be, not about what is. */
 export const SUPPOSING =
   anyOf(`^(if|when|whenever|while|unless|once|until|with|make sure), should, can, could, may, must, keep…, leave, leaving,
   ^(если|когда|пока|при|чтобы|пусть), долж(ен|на|но|ны), можно, лучше, держ…, остав(ьте|ляйте|лять|ить)`)
 export const JUST_NOW =
   anyOf(`${I} \\p{L}+ed, now, already, currently, still, ('s|'ve| has| have) been, (hear|see|notice|confirm|relax),
   я, сейчас, уже, теперь, слыш…, вид(ите|еть), считать`)
-/** Tells how an output stands, even in the middle of advice. */
+/** Matches a statement of an output's state, even in the middle of advice. */
 export const STATE =
   anyOf(`\\p{L}+${BE} (on|off|open|shut|idle|(in)?active|no longer|under ?way|complete|\\p{L}+(ing|ed)), \\p{L}+'s been, was, were, stopped, started,
   (останов|запущ|включен|выключен|отключен|заверш|покончен)(?!и[тм]|и[еяию])…, (от|за)крыт[аоы]?, (работает|крутится|молчит|стоит|идет|течет|политы?)$`)

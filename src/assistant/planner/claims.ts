@@ -1,7 +1,7 @@
 /**
- * A model can say that it switched or stored something when it did not. So such sentences are removed,
- * and the request's own records take their place. Lies come in endless wordings, so wherever an output is
- * the subject, a sentence must show that it is harmless to stay.
+ * A model can say that it switched or stored something when it did not. So such sentences are removed, and
+ * the request's own records take their place. False claims can be worded in endless ways, so a sentence about
+ * an output is kept only if it is recognised as harmless.
  */
 import { channelLabel, opens } from '../../base/profile/labels.ts'
 import type { BaseProfile, OutputConfig } from '../../base/profile/profile.ts'
@@ -45,7 +45,7 @@ export class ClaimFilter {
   readonly #channels: readonly { binary: boolean; names: readonly Name[] }[]
   readonly #anyOpens: boolean
 
-  /** `elsewhere` are other agents' outputs. */
+  /** `elsewhere` lists other agents' outputs. */
   constructor(profile: BaseProfile, elsewhere: readonly Pick<OutputConfig, 'id' | 'names' | 'kind'>[] = []) {
     const outputs = [...profile.outputs, ...elsewhere]
     this.#outputs = outputs.map(({ id, names, kind }) => {
@@ -125,7 +125,7 @@ function isSupposed(clause: string): boolean {
   return SUPPOSING.test(clause) && !JUST_NOW.test(clause)
 }
 
-/** "The fan keeps the leaves dry" is true or false whatever the fan is doing. */
+/** Whether the clause holds whatever the output is doing now, like "the fan keeps the leaves dry". */
 function isGeneral(clause: string): boolean {
   return isSupposed(clause) || !(JUST_NOW.test(clause) || STATE.test(clause))
 }
@@ -138,7 +138,7 @@ function sentencesOf(text: string): string[] {
   return text.split(/(?<=[.!?…][*_"”»)]*\s|\n)/)
 }
 
-/** Folded, and without Markdown, emoji and invisible characters. */
+/** Splits a sentence into folded clauses, without Markdown, emoji and invisible characters. */
 function clausesOf(sentence: string): string[] {
   return fold(sentence)
     .replace(/\p{Cf}/gu, '')

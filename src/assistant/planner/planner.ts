@@ -28,13 +28,13 @@ export interface Task {
   readonly recipe?: Recipe | undefined
   /** Lessons that bear on the text, quoted as data. */
   readonly lessons?: string | undefined
-  /** Other agents' outputs, about which the model can lie just as well. */
+  /** Other agents' outputs, since the model may make false claims about those too. */
   readonly elsewhere: Vocabulary['outputs']
-  /** In monotonic time. */
+  /** The monotonic time by which the answer is needed. */
   readonly deadline: number
 }
 
-/** By tool: why its last call did not go through. */
+/** Maps a tool's name to the reason why its last call failed. */
 type FailedWrites = Map<string, Text>
 
 type Failure = readonly [Parameters<typeof replies.modelFailed>[0]['why'], Status]
@@ -84,7 +84,7 @@ export async function plan(model: Model, task: Task, asked: SkillContext): Promi
         voice.say(replies.modelFailed({ why: failure[0] })),
         ...(context.effects.actions.length + context.effects.elsewhere.length > 0 ? [] : untouched),
       ],
-      // The details name the provider's address.
+      // The error's message names the provider's address, so it needs the right to read private data.
       data: { code: error.code, detail: context.caller.can('read_private') ? error.message : undefined },
     }
   }
@@ -149,7 +149,7 @@ function writesRecords({ write, hints }: Tool): boolean {
   return write ? !write.inActionLog : hints?.readOnly === false
 }
 
-/** A wrong or refused call gives its error, so that the model can act on it or explain it. */
+/** Runs a call. If it is wrong or refused, the model gets the error, to act on or to explain. */
 async function outcomeOf(
   call: ToolCall,
   { recipe }: Task,

@@ -1,4 +1,4 @@
-/** A model's last words, with the request's own records in place of whatever it said about writes and outputs. */
+/** Replaces what a model's final answer says about writes and outputs with the request's own records. */
 import type { Vocabulary } from '../../base/protocol/manifest.ts'
 import { outputView } from '../../control/entities/switch/switch.ts'
 import { readsTold } from '../skills/calls-told.ts'
@@ -6,14 +6,14 @@ import type { SkillContext } from '../skills/skill.ts'
 import { replies } from '../wording/texts.ts'
 import { asksAdvice, ClaimFilter, ordersRecord } from './claims.ts'
 
-/** An order to change something, though it names no output. */
+/** Matches an order to change something, even one that names no output. */
 const SWITCHING =
   /\b(turn|switch|shut|start|stop|kill|cut|run|open|close|cool|warm|heat|dim|water|again|do it)\b|ключ|руб[иа]|запус|остан|кро[йе]|пол[еи][йт]|охлад|остуд|грей|провет|снова|опять/i
 
 export interface Exchange {
   readonly asked: string
   readonly said: string
-  /** Other agents' outputs, about which the model can lie just as well. */
+  /** Other agents' outputs, since the model may make false claims about those too. */
   readonly elsewhere: Vocabulary['outputs']
   /** The model tried a write that was refused or failed. */
   readonly writeFailed: boolean
@@ -23,7 +23,7 @@ export async function vettedAnswer(exchange: Exchange, skill: SkillContext): Pro
   const { asked, said, writeFailed } = exchange
   const { profile, toolbox, context, voice } = skill
   const { actions, approvals, elsewhere, shown, calls } = context.effects
-  // A proposed rule is told from the rule and its backtest, which the model could only misquote.
+  // A proposed rule is described from the rule and its backtest, so the model's account is dropped.
   if (approvals.some(({ kind }) => kind === 'rule')) return []
   const filter = new ClaimFilter(profile, exchange.elsewhere)
   const acted = actions.length + elsewhere.length + shown.length > 0
@@ -41,7 +41,7 @@ export async function vettedAnswer(exchange: Exchange, skill: SkillContext): Pro
   const ofRecords = unrecorded || writeFailed || removed.has('record')
   const silent = !accountedFor && (commanded || (removed.has('output') && !ofRecords))
   const told = new Set(actions.filter(action => action.outcome === 'done').map(action => action.output))
-  // With none named, "it" could be any of them.
+  // If no output is named, "it" could be any of them.
   const meant = profile.outputs.filter(({ id }) => (named.size > 0 ? named.has(id) && !told.has(id) : silent))
   const mayRead = toolbox.allows(toolbox.tools.readOutput, context)
   const states = mayRead ? meant.map(({ id }) => voice.state(id, outputView(skill, id))) : []

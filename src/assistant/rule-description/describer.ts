@@ -18,7 +18,7 @@ import { texts } from './texts.ts'
 
 type Part = Text | false | 0 | undefined
 
-/** Puts a rule into words. Every key that changes what the rule does is told. */
+/** Puts a rule into words, covering every key that changes what the rule does. */
 export class RuleDescriber {
   readonly #profile: BaseProfile
   readonly #names: Names
@@ -89,14 +89,14 @@ export class RuleDescriber {
     return duration ? this.time(Number(value)) : share ? percent(Number(value)) : oneLine(String(value))
   }
 
-  /** It is told only where the guard will give less than the rule asks for. */
+  /** Words the output's time limit, but only if the guard will allow less than the rule asks for. */
   #limit(id: string, wantedMs = Infinity): Message | undefined {
     const { maxOn, maxOff } = this.#names.output(id)
     const longest = maxOn ?? maxOff ?? Infinity
     return longest < wantedMs ? texts.limitedTo({ time: this.time(longest) }) : undefined
   }
 
-  /** A summer's backtest would not show what a fan takes from the heater in a frost. */
+  /** Words the output's interlocks, since a backtest may miss them: in summer no fan blocks a heater. */
   #blocks(id: string): Part {
     const { interlock } = this.#names.output(id)
     return interlock.length > 0 && texts.blocks({ outputs: interlock.map(other => this.#object(other)) })

@@ -1,4 +1,4 @@
-/** What a request's tool calls did and found, in words. Outputs are not here: `Voice.effects` tells of those. */
+/** Words what a request's tool calls did and found. `Voice.effects` words what happened to outputs. */
 import type { Text } from '../../base/messages.ts'
 import type { WordedTool } from '../toolsets/toolset.ts'
 import { replies } from '../wording/texts.ts'

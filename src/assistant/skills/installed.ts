@@ -18,7 +18,7 @@ export type Matched = { readonly name: string } & (
 /** The skill packages in the data folder. They get only the sentences that no built-in skill understood. */
 export interface InstalledSkills {
   capabilities(): Capability[]
-  /** Only if one of its triggers accounts for the whole sentence. A private skill is found only for the owner. */
+  /** Finds a skill whose trigger covers the whole sentence. A private skill is found only for the owner. */
   find(text: string, caller: Caller): Matched | undefined
 }
 

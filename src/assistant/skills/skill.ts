@@ -5,10 +5,10 @@ import type { Installation } from '../../control/entities/installation.ts'
 import type { Intent, Intents } from '../grammar/intent.ts'
 import type { Voice } from '../wording/voice.ts'
 
-/** What to say. What was switched is not here: that comes from the request's effects. */
+/** A skill's answer. It leaves out what was switched, which is worded from the request's effects. */
 export interface Answer {
   readonly lines: readonly string[]
-  /** By default, what the effects show. */
+  /** If this is absent, the status is derived from the request's effects. */
   readonly status?: Status
   readonly data?: unknown
   /** Makes the lines a question. This runs if the asker's next sentence is a yes, with the rights they have then. */

@@ -18,7 +18,7 @@ export function understanderOf(
 }
 
 export interface BuiltInSkill {
-  /** The name of its tool. */
+  /** The name of the tool that the skill calls. */
   readonly name: string
   readonly intent: Intent
   readonly run: (skill: SkillContext) => Promise<Answer>

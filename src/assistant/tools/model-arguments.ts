@@ -1,4 +1,4 @@
-/** Models write "false" for false and "" for nothing. Refusing that can leave a pump on. */
+/** Repairs a model's arguments, such as "false" for false. Refusing them could leave a pump on. */
 import * as v from 'valibot'
 import { withoutNulls } from '../../base/protocol/validate.ts'
 
@@ -11,7 +11,7 @@ const TRUTHS = new Map([
 const NOTHINGS = ['', 'null', 'none']
 const NO_TIME = /^0+ ?[smh]?$/
 
-/** Replaces each value that the schema refuses with the one that it can only have meant. The rest stay, to be refused. */
+/** Replaces each invalid value that has only one possible meaning. Validation refuses the others. */
 export function asMeant(schema: v.GenericSchema, given: unknown): unknown {
   const input = withoutNulls(given)
   if (!isRecord(input)) return input
@@ -29,7 +29,7 @@ export function asMeant(schema: v.GenericSchema, given: unknown): unknown {
     }, input)
 }
 
-/** A model fills in every field. With "off", no time and any level add nothing; with "on", nor does full power. */
+/** Drops needless fields that a model filled in: an empty time or a level for "off", full power for "on". */
 export function withoutIdleFields(given: unknown, isDimmable: (output: unknown) => boolean): unknown {
   if (!isRecord(given)) return given
   const { for: time, level, ...rest } = given
@@ -39,7 +39,7 @@ export function withoutIdleFields(given: unknown, isDimmable: (output: unknown) 
   return { ...rest, ...(hasTime && { for: time }), ...(hasLevel && { level }) }
 }
 
-/** Undefined stands for leaving the field out. */
+/** Lists what a value may have meant. In the list, undefined means that the field is left out. */
 function readingsOf(value: unknown): unknown[] {
   const word = wordOf(value)
   if (word === undefined) return []

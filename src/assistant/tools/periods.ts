@@ -21,7 +21,7 @@ export interface Span {
   readonly to: number
 }
 
-/** A named period by the zone's calendar, or a duration back from now. It never reaches past the present. */
+/** Turns a named period, in the time zone, or a duration back from now into a span that ends by now. */
 export function spanOf(period: string, now: number, zone: string): Span {
   const { year, month, day, weekday, minutes } = localTime(now, zone)
   const at = (days: number, time = 0): number =>

@@ -7,13 +7,13 @@ import type { OutputConfig } from '../../base/profile/profile.ts'
 import type { Envelope, Reply, Status } from '../../base/protocol/envelope.ts'
 import type { Action, RefusalCode } from '../../control/action.ts'
 
-/** One request's standing, and what it has caused so far. Every tool call of the request shares it. */
+/** One request's caller, limits and effects so far. Every tool call of the request shares it. */
 export interface ToolContext {
   readonly caller: Caller
   readonly traceId: string
   /** The asker's words, for the log. */
   readonly reason: string
-  /** The reader's language, where there is no sentence to tell it by. */
+  /** The reader's language, for a call that has no sentence to detect it from. */
   readonly language?: string | undefined
   /** A model composed the call, or the sentence behind it. */
   readonly byModel: boolean
@@ -24,10 +24,10 @@ export interface ToolContext {
   /** The only writing tool that the request may use, when it named a capability. */
   readonly only?: string | undefined
   readonly effects: Effects
-  /** What it takes to pass the request on. */
+  /** The details that are needed to forward the request to another agent. */
   readonly request: {
     readonly id: string
-    /** Both in monotonic time. */
+    /** `startedAt` and `deadline` are monotonic times. */
     readonly startedAt: number
     readonly deadline: number
     /** The caller set no time, so the deadline is only the longest that models may take. */
@@ -39,7 +39,7 @@ export interface ToolContext {
   }
 }
 
-/** What another agent says that it did, or that nobody knows. */
+/** What another agent reports that it did, or a note that the outcome is unknown. */
 export interface RemoteEffect {
   readonly status: Status
   readonly text: string
@@ -47,7 +47,7 @@ export interface RemoteEffect {
 }
 
 export class Effects {
-  /** From the guard's log, in order. */
+  /** The entries that the request added to the guard's log, in order. */
   readonly actions: Action[] = []
   readonly approvals: Approval[] = []
   /** Other agents' accounts of their outputs, which go into the answer as they are. */
@@ -63,7 +63,7 @@ export class Effects {
   }[] = []
   /** Every call that the model made, in order, with the error's code if it was held or failed. */
   readonly attempts: { readonly tool: string; readonly input: unknown; readonly error: unknown }[] = []
-  /** What the model was paid for this request. */
+  /** The tokens that the model used for this request. */
   tokens = 0
   /** How many sentences were sent to other agents, answered or not. */
   forwards = 0
@@ -71,11 +71,11 @@ export class Effects {
   sawOutsideText = false
   /** For how long rules will leave an output to its owner. */
   readonly manualMs = new Map<string, number>()
-  /** Counts the tool calls that handled something private, which then must not reach a hosted model. */
+  /** Counts the tool calls that handled private content, which must not reach a hosted model. */
   privateUses = 0
   /** A fact was read out, private or shared. */
   quotedFact = false
-  /** It deleted a fact, so the turn that quotes that fact is not kept. */
+  /** The request deleted a fact, so this turn, which quotes that fact, is not kept. */
   forgotFact = false
   #wrote = false
   readonly #onFirstWrite: (() => void) | undefined
@@ -97,7 +97,7 @@ export class Effects {
 type NotRun = { readonly outcome: 'pending' } | { readonly outcome: 'refused'; readonly code: RefusalCode }
 
 export interface Write<Input> {
-  /** The guard's log tells of each call, done or not, so the reply is worded from that. */
+  /** The guard logs each call, carried out or not, so the reply is worded from the guard's log. */
   readonly inActionLog?: true
   /**
    * The input with its target fixed, so that an approval cannot come to mean something else while it waits.
@@ -106,18 +106,18 @@ export interface Write<Input> {
   bind?(input: Input, context: ToolContext): Input | undefined
   /** What the owner is asked to approve. */
   summary(input: Input): Text
-  /** `allow` by default. */
+  /** Whether a model may make this call, or needs approval. The default is `allow`. */
   byModel?(input: Input): OutputConfig['byModel']
-  /** The call was refused or held before it reached `run`. */
+  /** Is called when a call is refused or held for approval before it reaches `run`. */
   notRun?(input: Input, context: ToolContext, why: NotRun): Promise<void>
 }
 
-/** What a call can lead to. */
+/** Describes the effects that a call to the tool can have. */
 export interface Hints {
   readonly readOnly: boolean
-  /** It can undo, overwrite or move something, rather than only add. */
+  /** The tool can undo, overwrite or move something, rather than only add. */
   readonly destructive: boolean
-  /** It can reach beyond this device. */
+  /** The tool can reach beyond this device. */
   readonly openWorld: boolean
 }
 
@@ -125,18 +125,18 @@ export interface Hints {
 export interface Tool<Input = unknown, Result = unknown> {
   readonly name: string
   readonly description: string
-  /** Phrases that ask for it. With none, this agent has nothing for the tool to work on and does not offer it. */
+  /** Phrases that ask for the tool. If it has nothing to work on, there are none and it is not offered. */
   readonly triggers: readonly string[]
   readonly input: v.GenericSchema<unknown, Input>
-  /** Takes out of a model's arguments what it filled in for no reason. */
+  /** Removes the arguments that a model filled in needlessly. */
   tidied?(given: unknown): unknown
   /** What a caller needs, besides `use_tool` for this tool's name. */
   readonly permission?: Permission
-  /** What a call needs that permission for. With no input, it gives everything that the tool could act on. */
+  /** Lists the targets that a call needs permission for. With no input, it lists all possible targets. */
   targets?(input?: NoInfer<Input>): readonly string[]
-  /** Its input leaves the device, so a model that has seen private content may not call it. */
+  /** The tool's input leaves the device, so a model that has seen private content may not call it. */
   readonly sendsAway?: boolean
-  /** For an MCP client, where `write` and `sendsAway` do not tell the whole of it. */
+  /** Hints for an MCP client, where those derived from `write` and `sendsAway` are not enough. */
   readonly hints?: Partial<Hints>
   /** Present if the tool changes anything. */
   readonly write?: Write<Input>

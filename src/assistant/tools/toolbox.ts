@@ -27,7 +27,7 @@ export interface HeldCall {
   readonly tool: string
   readonly input: unknown
   readonly caller: string
-  /** Those whom the request passed through, whose rights count too. */
+  /** Whom the request came from and passed through. Their rights are checked too. */
   readonly origin?: ToolContext['request']['origin']
   readonly reason: string
   readonly traceId: string
@@ -62,7 +62,7 @@ export class Toolbox {
     return this.named(name) ?? this.#parts.forModel(context).find(tool => tool.name === name)
   }
 
-  /** With no input: whether any call at all could be allowed. */
+  /** Whether the call is allowed or, with no input, whether any call to the tool could be. */
   allows<Input>(tool: Tool<Input>, context: ToolContext, input?: Input): boolean {
     return this.#objectionTo(tool, input, context) === undefined
   }
@@ -73,7 +73,7 @@ export class Toolbox {
     return tool.tidied ? tool.tidied(meant) : meant
   }
 
-  /** A call that may not go ahead throws FORBIDDEN, MODEL_DENIED or NEEDS_APPROVAL, and a write shows in the effects. */
+  /** Runs a call and records a write in the effects. Throws FORBIDDEN, MODEL_DENIED or NEEDS_APPROVAL. */
   async use<Input, Result>(tool: Tool<Input, Result>, given: Input, context: ToolContext): Promise<Result> {
     const input = validate(tool.input, context.byModel ? this.asMeant(tool, given) : given)
     const objection = this.#objectionTo(tool, input, context)

@@ -10,7 +10,7 @@ import { defineTool, type Tool } from '../tools/tool.ts'
 import { replies } from '../wording/texts.ts'
 import { causeOf } from './devices/tools.ts'
 
-/** One for each kind that takes commands. The right to command a control is granted as that to switch an output is. */
+/** Makes a tool for each kind of entity that takes commands. Rights are granted as for outputs. */
 export function entityTools(entities: Entities, agentId: string): Tool[] {
   return entities.kinds.flatMap(kind => {
     const { noun, commands } = kind
@@ -26,7 +26,7 @@ export function entityTools(entities: Entities, agentId: string): Tool[] {
       permission: 'switch',
       targets: input => (input ? [targetOf(input)] : all).map(({ id }) => `${agentId}/${id}`),
       write: {
-        // The owner is never asked to approve what would then be refused.
+        // The command is checked first, so that the owner is never asked to approve what would be refused.
         bind(input) {
           checkCommand(targetOf(input), input)
           return input

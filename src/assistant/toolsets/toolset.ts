@@ -1,4 +1,4 @@
-/** The one declaration of a few related tools: their sentences, what those ask for, and how the results are worded. */
+/** A toolset declares a few related tools, the sentences that ask for them, and how results are worded. */
 import type { Language } from '../../base/language.ts'
 import type { Text } from '../../base/messages.ts'
 import type { Order } from '../grammar/change.ts'
@@ -23,17 +23,17 @@ import type { Tools } from '../tools/toolbox.ts'
  */
 export type Sentences = Readonly<Record<Language, Rules> & { shared?: Rules }>
 
-/** What is known of a toolset even where it does not run. A hub needs that much to pass a sentence on. */
+/** The part of a toolset that is known even where it does not run. A hub needs it to route a sentence. */
 export interface Declaration {
   /** The tools that a profile can grant. */
   readonly names: readonly string[]
   /** Other names that a model may be offered. No tool of the owner's may take one. */
   readonly reserved?: readonly string[]
   readonly sentences?: Sentences
-  /** These two are by the tag that a sentence carries. An order's tag is also the kind of its intent. */
+  /** `questions` and `orders` are keyed by a sentence's tag. An order's tag is also its intent's kind. */
   readonly questions?: Readonly<Record<string, Question>>
   readonly orders?: Readonly<Record<string, Order>>
-  /** Sentences that hold free text. `writing` lists those of their kinds that change something. */
+  /** Reads sentences that hold free text. `writing` lists the kinds of these that change something. */
   readonly notes?: {
     readonly writing: readonly Intent['kind'][]
     meaning(sentence: Sentence, matcher: Matcher): Intent | undefined
@@ -41,7 +41,7 @@ export interface Declaration {
 }
 
 export interface SkillEntry<Kind extends keyof Intents = keyof Intents> {
-  /** The name of the tool that it calls, and that replies name it after. It may be the `set_` tool of a kind of entity. */
+  /** The tool that the skill calls and is named after in replies. It may be an entity kind's `set_` tool. */
   readonly tool: string
   answer(intent: Intent<Kind>, skill: SkillContext, tool: Tool): Promise<Answer> | Answer
   /** The question that a doubtful order gets. By default it quotes the sentence. */
@@ -57,12 +57,12 @@ type Tellings = {
 }
 
 export interface Toolset<Needs> extends Declaration {
-  /** In the order of the manifest. */
+  /** Makes the tools, in the order in which the manifest lists them. */
   readonly tools: { readonly [Key in keyof Tools]?: (needs: Needs) => Tools[Key] }
   readonly skills: { readonly [Kind in keyof Intents]?: SkillEntry<Kind> }
-  /** What is added to a model's answer for each call. A write without this is told by its summary. */
+  /** Words each call for adding to a model's answer. A write that is not listed here uses its summary. */
   readonly told?: Tellings
-  /** What is added for a read only if the model's claims about records had to be removed. */
+  /** Words a read. It is added only if the model's claims about records had to be removed. */
   readonly recited?: Tellings
 }
 

@@ -21,7 +21,7 @@ export function triggerFinder({
   capabilities,
   vocabulary,
 }: Pick<Manifest, 'capabilities' | 'vocabulary'>): (text: string) => string | undefined {
-  // A vocabulary holds every field that naming a device reads.
+  // The cast is safe, because a vocabulary has every field that is needed to name a device.
   const reading = new SlotReading((vocabulary ?? { sensors: [], outputs: [] }) as unknown as Devices)
   const read: SlotReader = (slot, words, language) => {
     const [, given, listed] = slot.split(':')

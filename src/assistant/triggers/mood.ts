@@ -1,11 +1,11 @@
-/** A sentence matches word for word, so a skill that switches is safe if its triggers are plain orders. */
+/** Checks that the triggers of a skill that switches are plain orders, which makes exact matches safe. */
 import type { Wording } from './trigger.ts'
 
 /** Finds any of these comma-separated patterns, as whole words. */
 export const anyOf = (phrases: string): RegExp =>
   new RegExp(`(?<!\\S)(${phrases.replace(/,\s+/g, '|')})(?!\\S)`)
 
-/** `#` is an amount: a number or a slot for one. */
+/** Patterns that make a wording doubtful. `#` stands for a number, or for a slot that takes one. */
 const DOUBTS: Readonly<Record<string, RegExp>> = {
   'a question':
     anyOf(`^(is|are|was|were|does|did|do (i|we|you)|has|have|should|shall|can|could|may|will|would),

@@ -12,7 +12,7 @@ export type DeviceType = 'channel' | 'output'
 
 export type Slot =
   | { readonly type: 'number' | 'duration' }
-  /** With no `among`, any device of the type. */
+  /** Without `among`, the slot takes any device of the type. */
   | { readonly type: DeviceType; readonly among?: readonly string[] | undefined }
 
 interface Name {
@@ -44,7 +44,7 @@ export class SlotReading {
     return value === undefined ? [] : [value]
   }
 
-  /** A name as the owner spells it wins over a form of another name. */
+  /** Finds the devices with this name. An exact spelling wins over an inflected form of another name. */
   #called(type: DeviceType, words: readonly string[]): string[] {
     const fitting = (fits: (name: string, word: string) => boolean): Name[] =>
       this.#names[type].filter(

@@ -78,7 +78,7 @@ export function readingsOf(
     const slot = part.slice(1, -1)
     return words.slice(wordAt, wordAt + MAX_SLOT_WORDS).flatMap((_, extra) => {
       const end = wordAt + extra + 1
-      // The rest first: comparing words costs far less than reading a slot.
+      // The rest is matched first, because comparing words costs far less than reading a slot.
       const rests = from(partAt + 1, end)
       const values = rests.length > 0 ? read(slot, words.slice(wordAt, end), language) : []
       return values.flatMap(value => rests.map(rest => new Map([[slot, value], ...rest])))

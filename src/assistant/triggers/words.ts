@@ -16,11 +16,11 @@ let understand: ReturnType<typeof createUnderstander> | undefined
 
 export interface Said {
   readonly words: readonly string[]
-  /** It has a question mark, and is not a request such as "could you…?". */
+  /** The sentence has a question mark, and is not a request such as "could you…?". */
   readonly isQuestion: boolean
 }
 
-/** Folded, and without punctuation, "the" and "please". */
+/** Returns the text's folded words, without punctuation, "the" and "please". */
 export function wordsIn(text: string): string[] {
   return tokenize(text)
     .tokens.map(({ word }) => word)

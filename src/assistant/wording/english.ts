@@ -16,7 +16,7 @@ export function onOrOff({ opens }: Subject, on: boolean): string {
   return opens ? (on ? 'open' : 'closed') : on ? 'on' : 'off'
 }
 
-/** "The tomatoes are", but "the gas is". */
+/** Picks the verb that agrees with the name: "the tomatoes are", but "the gas is". */
 export const be = ({ name }: Subject): string => (/[^aisu]s$/.test(name) ? 'are' : 'is')
 
 export function state(adverb: string) {

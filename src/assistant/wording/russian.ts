@@ -23,7 +23,7 @@ export function onOrOff({ name, opens }: Subject, on: boolean): string {
 /** A verb in the past that agrees with a name: работал, работала, работали. */
 export const past = (verb: string, name: string): string => verb + ending(name).replace('ы', 'и')
 
-/** Включался, открывалась; or for one finished move, включился, открылась. */
+/** Words switching as repeated (включался, открывалась) or, with `once`, single (включился, открылась). */
 export function moved({ name, opens }: Subject, on: boolean, once = false): string {
   const stem = opens
     ? `${on ? 'от' : 'за'}кры${once ? '' : 'ва'}`

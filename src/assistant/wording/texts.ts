@@ -176,7 +176,7 @@ const ru: typeof en = {
       'last-week': 'на прошлой неделе',
       'this-month': 'в этом месяце',
     })[name],
-  // "За последние" would have to agree with the number: за последний 1 ч, за последние 2 ч.
+  // "Последние" is left out, as it would have to agree with the number: последний 1 ч, последние 2 ч.
   inTheLast: ({ time }) => `за ${time}`,
   at: ({ time, day }) => `${day ? `${day} ` : ''}в ${time}`,
   date: ({ year, month, day }) => `${day} ${RU_MONTHS.split(' ')[month - 1]}${year ? ` ${year} года` : ''}`,

@@ -36,7 +36,7 @@ export class Voice {
     return word(text, this.language)
   }
 
-  /** The two largest units are as exact as a person wants. */
+  /** Words a duration in its two largest units, which is exact enough for a person. */
   duration(ms: number): string {
     if (ms < SECOND)
       return this.say(amountText(ms / SECOND, this.say(replies.durationUnits({ unit: 's' })), 1))
@@ -53,7 +53,7 @@ export class Voice {
     const output = this.#output(id)
     if (!output) return { name: id, opens: false }
     const name = outputLabel(this.#profile, output, this.language)
-    // What the relay does must not be told as what the door does.
+    // The answer names the relay, because the relay's state may differ from that of the door or device.
     if (movesDoor(output) || ownSensorOf(this.#profile, output))
       return { name: this.say(replies.relayOf({ name })), opens: false }
     return { name, opens: output.kind === 'valve' || (output.kind === 'switch' && opens([name])) }
@@ -73,7 +73,7 @@ export class Voice {
     return this.say(amountText(value, channel.unit, decimals))
   }
 
-  /** A view has the cause of a failure in English, and the reading itself has it for any reader. */
+  /** Words a reading. Pass `reading` to translate a failure's cause, which `view` has only in English. */
   reading(id: string, view: ChannelView, reading?: Reading): string {
     const { value, lastValue, ageMs = 0 } = view
     const reason = view.reason && (reading && reading.status !== 'ok' ? reading.reason : view.reason)
@@ -112,7 +112,7 @@ export class Voice {
     return [state, ...this.restraints(id, view)].join(' ')
   }
 
-  /** All that keeps the output from running, each with what would clear it. */
+  /** Words everything that keeps the output from running, each with what would clear it. */
   restraints(
     id: string,
     { lock, blocked, pause, rest, silenced, chattering }: Partial<OutputView>,
@@ -132,7 +132,7 @@ export class Voice {
     return `${this.say(replies.heldBack({ cause }))} ${this.say(remedy)}`.trim()
   }
 
-  /** "Turn on the pump for 5 min?" */
+  /** Words the question that confirms an order, such as "Turn on the pump for 5 min?" */
   offer({ outputs, on, forMs, level, force }: Intents['switch']): string {
     const moves = outputs.map(id =>
       this.say(replies.toSwitch({ subject: this.output(id), on, level: percent(level) })),
@@ -191,7 +191,7 @@ export class Voice {
     const time = manualMs === undefined ? undefined : this.duration(manualMs)
     if (kind === 'alarm' && on === safe)
       return capitalised(`${text}. ${this.say(time ? replies.silenced({ time }) : replies.stillArmed)}`)
-    // A pause that ends with the run is no news.
+    // The pause of the rules is mentioned only if it does not end together with the run.
     return capitalised(
       `${text}.${time && manualMs !== grantedMs ? ` ${this.say(replies.rulesPaused({ time }))}` : ''}`,
     )

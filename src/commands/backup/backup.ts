@@ -12,7 +12,7 @@ import { systemClock } from '../../base/system-clock.ts'
 import { flag, parse, required, text } from '../../cli/arguments.ts'
 import { print, printError } from '../../cli/terminal.ts'
 
-/** Each file passes through memory whole. */
+/** Files are limited in size, because each is read into memory whole. */
 const LARGEST_FILE_MB = 64
 
 export interface BackupOptions {
@@ -24,7 +24,7 @@ export interface BackupOptions {
 
 export interface Backup extends Contents {
   readonly bytes: number
-  /** False on a file system with no permissions, such as a USB stick's FAT. */
+  /** Whether only its owner can read the file. It is false on a file system without permissions, like FAT. */
   readonly private: boolean
 }
 
@@ -54,7 +54,7 @@ export async function backUp({ folder, file, force = false, clock }: BackupOptio
   const contents = await writeWholeFile(file, 0o600, draft =>
     readDatabase(folder, async (_, db) => {
       const about = { version: VERSION, madeAt: Math.round(clock.now()) }
-      // One read transaction: the copy is the database at a single moment.
+      // VACUUM INTO reads in one transaction, so the copy shows the database at a single moment.
       db.prepare('VACUUM INTO ?').run(draft)
       const found = reading(folder, () => contentsOf(folder))
       await pack(draft, about, filesIn(folder, found.files))
@@ -77,7 +77,7 @@ function* filesIn(folder: string, paths: readonly string[]): Generator<SavedFile
   }
 }
 
-/** So that trouble with the folder is not blamed on the place of the backup. */
+/** Reports a failure as one of reading `path`, so that the backup's destination is not blamed. */
 function reading<Result>(path: string, read: () => Result): Result {
   try {
     return read()

@@ -1,4 +1,4 @@
-/** A restore turns back the records, but not what the pump has done today, nor who has been shut out since. */
+/** Carries outputs' run times and revoked access over a restore, so that neither is turned back. */
 import { join } from 'node:path'
 import Sqlite, { type Database } from 'better-sqlite3'
 import { readIfThere } from '../../base/files.ts'
@@ -19,11 +19,11 @@ interface Limits {
   /** The steady time that the records' times are measured against. */
   readonly steady: number
   readonly records: readonly { output: string; record: string }[]
-  /** No run is missing from them. */
+  /** No run is missing from the records. */
   readonly whole: boolean
 }
 
-/** The guard's records in `folder`, if that is the same agent as in `draft`, and at a later time. */
+/** Returns the guard's records from `folder`, if it holds the same agent as `draft` and is newer. */
 export function laterLimits(folder: string, draft: string): Limits | undefined {
   if (readIfThere(join(folder, IDENTITY_FILE)) !== readIfThere(join(draft, IDENTITY_FILE))) return undefined
   const [present, saved] = [limitsIn(folder), limitsIn(draft)]
@@ -50,12 +50,12 @@ function limitsIn(folder: string): Limits | undefined {
   })
 }
 
-/** It does nothing unless `folder` holds the same agent or hub as `draft`. */
+/** Applies the revocations in `folder` to `draft`, if both hold the same agent or hub. */
 export function carryRevocations(folder: string, draft: string): void {
   const identity = readIfThere(join(folder, IDENTITY_FILE))
   if (identity === undefined || identity !== readIfThere(join(draft, IDENTITY_FILE))) return
   for (const [name, load] of Object.entries(KEY_FILES)) {
-    // A damaged key is what the backup is there to replace.
+    // A key is carried over only if it loads, since the backup is there to replace a damaged one.
     if (existsSync(join(folder, name)) && unlessItFails(() => load(folder, {})))
       copyFileSync(join(folder, name), join(draft, name))
   }
@@ -67,7 +67,7 @@ export function carryRevocations(folder: string, draft: string): void {
     for (const key of keys) db.prepare('INSERT OR IGNORE INTO revoked_keys VALUES (:digest)').run(key)
     db.exec('DELETE FROM api_keys WHERE digest IN revoked_keys')
     for (const peer of peers) db.prepare(SAVE_PEER).run(peer)
-    // One that damage took is ended too, which costs only a sign-in.
+    // A session that was lost to damage is ended too, which costs its user only a new sign-in.
     const ended = 'DELETE FROM sessions WHERE digest NOT IN (SELECT value FROM json_each(?))'
     db.prepare(ended).run(JSON.stringify(sessions))
   })

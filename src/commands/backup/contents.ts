@@ -1,4 +1,4 @@
-/** Which of a data folder's entries are state. Whatever is not named here is, so a new module needs no change. */
+/** Decides which files of a data folder are state. Any not named here is, so new modules need no change. */
 import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { DATABASE_NAME } from '../../base/store/database-file.ts'
@@ -8,7 +8,7 @@ import { LOCK_FILE } from '../stored-data.ts'
 export const RESTORING_FOLDER = 'restoring'
 export const KEPT_PREFIX = 'before-restore-'
 
-/** It belongs to this machine or to a restore, and is neither saved nor replaced. */
+/** Whether the entry belongs to this machine or to a restore, and so is neither saved nor replaced. */
 export function staysInPlace(name: string): boolean {
   return (
     [LOCK_FILE, KEPT_COPY_FILE, 'board', 'lost+found', RESTORING_FOLDER].includes(name) ||
@@ -26,7 +26,7 @@ export function isStateFile(path: string): boolean {
 
 export interface Contents {
   readonly files: readonly string[]
-  /** Links, sockets and the like: what they lead to is not the folder's. */
+  /** Links, sockets and the like are left out, because what they lead to is not part of the folder. */
   readonly leftOut: readonly string[]
 }
 

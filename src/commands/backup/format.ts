@@ -47,7 +47,7 @@ export async function pack(copy: string, about: About, files: Iterable<SavedFile
   appendFileSync(copy, await digestOf(copy, statSync(copy).size))
 }
 
-/** A fact that was forgotten must not live on in a backup, not even in its free pages. */
+/** Removes quoted words, even from free pages, so that a fact forgotten later does not live on here. */
 function leaveOutQuotations(db: Database): void {
   const services = servicesIn(db)
   db.pragma('secure_delete = ON')
@@ -55,7 +55,7 @@ function leaveOutQuotations(db: Database): void {
     if (beforeBackup && services.has(service)) db.exec(beforeBackup)
 }
 
-/** Reads every byte of `file`, which messages call `name`. */
+/** Checks the header and the checksum of the whole file. Error messages call the file `name`. */
 export async function checkSeal(file: string, name = file): Promise<void> {
   const { size } = statSync(file)
   const header = await buffer(createReadStream(file, { end: HEADER.bytes - 1 }))

@@ -119,7 +119,7 @@ async function writeDraft(draft: string, options: RestoreOptions): Promise<Omit<
   return { ...about, role: isAgent ? 'agent' : 'hub' }
 }
 
-/** The time since the backup becomes a gap, and new samples get a new epoch because their `seq` may come again. */
+/** Records the time since the backup as a gap, and starts a new epoch because `seq` values may repeat. */
 async function resumeLog(options: StoreOptions): Promise<void> {
   const store = await Store.open(options)
   try {
@@ -137,7 +137,7 @@ async function resumeLog(options: StoreOptions): Promise<void> {
       }
     })
   } finally {
-    // `close` would mark the record as whole.
+    // The store is abandoned, because `close` would remove the mark that says records are missing.
     await store.abandon()
   }
 }

@@ -8,19 +8,19 @@ import { join } from 'node:path'
 import { syncPath } from '../../base/files.ts'
 import { KEPT_PREFIX, RESTORING_FOLDER, staysInPlace } from './contents.ts'
 
-/** `draft`: being written. `ready`: whole, and the old files are moving to `old`. `incoming`: moving in. */
+/** `draft` is being written; at `ready` the old files move to `old`; at `incoming` the new ones move in. */
 function stage(folder: string, name: 'draft' | 'ready' | 'incoming' | 'old'): string {
   return join(folder, RESTORING_FOLDER, name)
 }
 
-/** An empty folder for the new files. Until `commitDraft`, it counts for nothing. */
+/** Makes an empty folder for the new files. It has no effect on the data until `commitDraft`. */
 export function startDraft(folder: string): string {
   const draft = stage(folder, 'draft')
   for (const path of [draft, stage(folder, 'old')]) mkdirSync(path, { recursive: true, mode: 0o700 })
   return draft
 }
 
-/** The moment of the restore: before it the folder is the old one, and after it the new. */
+/** Commits the restore: after a crash, the old data is used before this point and the new data after it. */
 export function commitDraft(folder: string): void {
   advance(folder, stage(folder, 'draft'), stage(folder, 'ready'))
   syncPath(folder)

@@ -27,7 +27,7 @@ export function runDemo({ folder, port, env, log }: DemoOptions): Promise<Demo> 
   return startAll(async teardown => {
     prepareFolder(folder)
     const ownerKey = loadOwnerKey(folder, env)
-    // Never the user's own mesh key: simulated agents must not answer for real ones.
+    // The demo has its own mesh key, because simulated agents must not answer for real ones.
     const shared = {
       ...env,
       HERCULES_API_KEY: ownerKey,
@@ -60,7 +60,7 @@ export function runDemo({ folder, port, env, log }: DemoOptions): Promise<Demo> 
   })
 }
 
-/** A demo is there to be looked at, so it does not wait for a port as a service does. */
+/** Starts a node, and fails if its port is taken. A service would wait, but a demo's user is watching. */
 async function listening<Running extends RunningAgent | RunningHub>(
   run: (options: RunOptions) => Promise<Running>,
   options: RunOptions,
@@ -73,7 +73,7 @@ async function listening<Running extends RunningAgent | RunningHub>(
 }
 
 function profileText(id: string, base: string, hubUrl: string | undefined): string {
-  // With the logs, the hub's dashboard shows the agents' traces and skills.
+  // The hub may read the agents' logs, so that its dashboard can show their traces and skills.
   const withHub = hubUrl ? [`hub: { url: "${hubUrl}" }`, 'access: { hubs: { all: { logs: yes } } }'] : []
   const lines = [`extends: ${base}`, `agent: { id: ${id} }`, ...withHub]
   return `# Written anew at each start of the demo.\n${lines.join('\n')}\n`

@@ -16,7 +16,7 @@ A temperature probe beside a door or a fan reads the draught. Place it among the
 const TRIES = 100
 const PAUSE_MS = 100
 
-/** Has the fridge teach the closet something through the hub, by the routes that anyone would use. Tells how it went. */
+/** Passes a lesson from the fridge to the closet through the hub's usual routes, and tells the result. */
 export async function passLesson({ fridge, closet, hub, ownerKey }: Demo): Promise<string> {
   const call = <Result>({ url }: { url: string }, path: string, body: object): Promise<Result> =>
     new Client({ base: url }, ownerKey).call('POST', `/api/${path}`, body)

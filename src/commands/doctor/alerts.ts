@@ -12,7 +12,7 @@ export async function checkAlerts({ profile, modules }: Loaded, folder: string):
   if (configured.length > 0) return ok(`Alerts go to: ${configured.join(', ')}.`)
   const hasChats = modules.some(module => module.alertDestination?.(profile))
   if (!hasChats || !existsSync(join(folder, DATABASE_NAME))) return warning(NO_DESTINATION)
-  // The checks of the data folder say why it cannot be read.
+  // A failure is ignored here, because the data folder's checks report why it cannot be read.
   const chats = await readDatabase(folder, recipientsIn).catch(() => undefined)
   if (!chats) return skipped('There is no telling whether a Telegram chat is paired.')
   return chats.length > 0 ? ok('Alerts go to Telegram.') : warning(NO_DESTINATION)

@@ -1,4 +1,4 @@
-/** Whether the buses that a profile needs are there and may be used. Nothing is claimed, and nothing is sent. */
+/** Checks that a profile's buses exist and may be used, without claiming them or sending anything. */
 import { accessSync, closeSync, constants, existsSync, openSync, realpathSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { checkUnheld } from '../../hardware/board/linux/chardev-gpio.ts'
@@ -23,7 +23,7 @@ import type { Loaded } from '../../host/profile.ts'
 import { attempt, failed, type Finding, type Look, ok, skipped, warning } from '../../base/finding.ts'
 import { BOOT_CONFIG } from '../../hardware/board/texts.ts'
 
-/** The kernel drives these sensors' pins, so their reads are the test. */
+/** The kernel drives these sensors' pins, so they are checked by reading the sensors instead. */
 const KERNEL_DRIVEN = ['ds18b20', 'dht22']
 
 export async function checkBuses({ profile, drivers }: Loaded, host: Host): Promise<Finding[]> {
@@ -51,7 +51,7 @@ async function checkI2c(host: Host, bus: number): Promise<Finding> {
   )
 }
 
-/** Opening a port can reset what hangs on it, so only its file is looked at. */
+/** Checks only the port's device file, because opening a port can reset the device on it. */
 function checkSerial(host: Host, port: string): Finding {
   const file = serialFile(host, port)
   if (!existsSync(file)) {

@@ -23,12 +23,12 @@ export interface DoctorOptions {
   readonly profile: string
   readonly simulate: boolean
   readonly folder: string
-  /** As the agent's `--host`. */
+  /** The address that the agent would be given as `--host`. */
   readonly host: string
   readonly env: Environment
 }
 
-/** The world that is examined. */
+/** The parts of the machine that the checks examine. */
 export interface Parts {
   readonly hardware: Hardware
   readonly machine: Host
@@ -44,7 +44,7 @@ interface Examined extends DoctorOptions, Parts {
   readonly loaded: Loaded
 }
 
-/** Makes every check, whatever fails, and gives each result as it comes. */
+/** Runs every check, even after one fails, and yields each result as it comes. */
 export async function* examine(
   options: DoctorOptions,
   partsFor: (profile: Profile, options: DoctorOptions) => Promise<Parts> = thisMachine,

@@ -29,7 +29,7 @@ export const freeSpace: FreeSpace = folder => {
   return bavail * bsize
 }
 
-/** What the agent must write and this user may not. */
+/** Lists the paths that the agent must write and that this user may not. */
 export function forbiddenIn(folder: string): string[] {
   const own = [OWNER_KEY_FILE, IDENTITY_FILE, DATABASE_NAME, LOCK_FILE].map(name => join(folder, name))
   return [nearestExisting(folder), ...own.filter(existsSync)].filter(isForbidden)
@@ -72,7 +72,7 @@ function checkSpace(megabytes: number): Finding {
   return megabytes < FREE_MB.least ? failed(message) : warning(message)
 }
 
-/** Permissions say nothing of a card that has turned read-only or is failing. */
+/** Tries a real write, since permissions do not reveal a card that is read-only or failing. */
 function checkWrite(folder: string): Finding {
   const probe = join(folder, `doctor-${process.pid}.new`)
   try {
@@ -93,7 +93,7 @@ async function checkDatabase(folder: string): Promise<Finding> {
 }
 
 function checkIdentity(folder: string): Finding[] {
-  // With none there, loading would make one.
+  // The identity is loaded only if it exists, because loading would otherwise create one.
   if (existsSync(join(folder, IDENTITY_FILE))) loadIdentity(folder)
   return []
 }
@@ -119,7 +119,7 @@ function nearestExisting(path: string): string {
   return existsSync(path) ? path : nearestExisting(dirname(path))
 }
 
-/** A read-only disk is not a matter of permissions. */
+/** Whether permissions deny access. A read-only disk is another fault, and does not count here. */
 function isForbidden(path: string): boolean {
   try {
     accessSync(path, constants.R_OK | constants.W_OK)

@@ -10,7 +10,7 @@ import { failed, type Finding, ok, skipped, warning } from '../../base/finding.t
 const SET_CLOCK = 'Connect to a network and run "sudo timedatectl set-ntp true"'
 
 export async function checkClock(clock: Clock, zone: string, folder: string): Promise<Finding> {
-  // The first question starts a program to find out.
+  // The first call to `synchronised` only starts a program that finds out, so its answer is awaited.
   if (!clock.synchronised()) await sleep(clock, SECOND)
   const now = `${formatLocal(clock.now(), zone)} (${zone})`
   const newest = await newestRecord(folder)
@@ -23,7 +23,7 @@ export async function checkClock(clock: Clock, zone: string, folder: string): Pr
   return warning(`The clock says ${now}, but has not been set since the boot. ${SET_CLOCK}, ${battery}.`)
 }
 
-/** Whatever is wrong with the database is the disk check's to say. */
+/** Finds the time of the newest record. Database errors are ignored, since the disk check reports them. */
 function newestRecord(folder: string): Promise<number> {
   return readDatabase(folder, reader => {
     const history = new History(reader)

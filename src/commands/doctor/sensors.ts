@@ -44,7 +44,7 @@ export async function readSensors(
       const reading = first.get(id) ?? sensors.reading(id)
       if (reading.status === 'ok') return valueFinding(channel, reading.value, world ? ' (simulated)' : '')
       if (inEnglish(reading.reason) === NEEDS_OUTPUT) return skipped(`${id}: ${inEnglish(reading.reason)}`)
-      // A part that is warming up, or that lacks this reading, has counted no failure.
+      // A sensor that is warming up, or lacks this reading, has counted no failure and gets only a warning.
       return (sensors.failures(id) > 0 ? failed : warning)(`${id}: ${inEnglish(reading.reason)}`)
     })
   } finally {
@@ -52,7 +52,7 @@ export async function readSensors(
   }
 }
 
-/** A sensor's driver may drive a pin, and a new profile may read one that the last left at its safe level. */
+/** Keeps sensor drivers from driving a pin, or reading one that the last profile left at its safe level. */
 function withoutOutputs(board: Board, folder: string): Board {
   const driven = readLastProfile(folder)?.outputs.map(({ options }) => options.gpio) ?? []
   const refuse = (): Promise<never> => Promise.reject(new Error(NEEDS_OUTPUT))

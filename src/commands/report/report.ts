@@ -31,7 +31,7 @@ const OPTIONS = {
   simulate: flag,
 } as const
 
-/** The words spare people from quoting a semicolon in a shell. */
+/** A separator can be given by name, which spares people from quoting a semicolon in a shell. */
 const SEPARATORS = new Map<string, ReportOptions['separator']>([
   [',', ','],
   ['comma', ','],
@@ -41,12 +41,12 @@ const SEPARATORS = new Map<string, ReportOptions['separator']>([
 
 interface ReportOptions extends CsvOptions {
   readonly folder: string
-  /** As they were typed. */
+  /** The ends of the period, as they were typed. */
   readonly from?: string | undefined
   readonly to?: string | undefined
   readonly channels?: readonly string[] | undefined
   readonly format: 'html' | 'csv'
-  /** The agent's own by default. */
+  /** The report's language, which is the agent's own by default. */
   readonly language?: string | undefined
   /** A file's name, or a stream that is left open. */
   readonly out: string | Writable
@@ -58,7 +58,7 @@ interface WrittenReport {
   readonly to: number
   readonly timezone: string
   readonly channels: readonly string[]
-  /** What the reader should know of it. */
+  /** Remarks about the report that its reader should see. */
   readonly notes: readonly string[]
 }
 
@@ -78,7 +78,7 @@ export async function main(args: string[]): Promise<number> {
     out: out ?? process.stdout,
     clock: systemClock(),
   }).catch((error: unknown) => {
-    // `| head` has had all that it wants.
+    // A closed pipe is not an error: a reader such as `| head` has had all that it wants.
     if (codeOf(error) !== 'EPIPE') throw error
   })
   if (!written) return 0

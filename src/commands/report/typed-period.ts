@@ -9,7 +9,7 @@ import { usageError } from '../../cli/terminal.ts'
 
 const DEFAULT_LENGTH = 7 * DAY
 
-/** 01/04/2027 is in neither list: it is January to some people and April to others. */
+/** A date like 01/04/2027 is not accepted, since it is January to some people and April to others. */
 const DATES = [
   /^(?<year>\d{4})[-/.](?<month>\d\d?)[-/.](?<day>\d\d?)(?:(?:t|,? )(?<time>.+))?$/,
   /^(?<day>\d\d?)\.(?<month>\d\d?)\.(?<year>\d{4})(?:,? (?<time>.+))?$/,
@@ -22,7 +22,7 @@ const DAYS_AGO = new Map([
 type End = 'from' | 'to'
 type Day = Pick<LocalTime, 'year' | 'month' | 'day'>
 
-/** Up to now, and seven days long, unless `typed` says otherwise. A day with no time is inside at both ends. */
+/** Reads the period, by default the last seven days. A day with no time is included whole, at either end. */
 export function typedPeriod(
   typed: Partial<Record<End, string | undefined>>,
   now: number,
@@ -61,7 +61,7 @@ function instantIn(text: string, end: End, now: number, zone: string): number {
 
   const day = { year: Number(parts.year), month: Number(parts.month), day: Number(parts.day) }
   const date = [day.year, day.month, day.day].map(part => String(part).padStart(2, '0')).join('-')
-  // It refuses a day that the calendar lacks.
+  // `parseTime` throws for a day that the calendar lacks.
   parseTime(date)
   if (parts.time === undefined) return wholeDay(day)
   if (/(z|[-+]\d\d:?\d\d)$/.test(parts.time)) return parseTime(`${date}T${parts.time.replace(' ', '')}`)

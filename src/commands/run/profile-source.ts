@@ -26,11 +26,11 @@ export interface ProfileSourceOptions {
   readonly profile: string
   readonly folder: string
   readonly env: Environment
-  /** Throws for a profile that is valid but does not suit. */
+  /** Throws for a profile that is valid but cannot be used here. */
   readonly check?: (loaded: Loaded) => void
 }
 
-/** Why the kept copy runs in place of the profile, and what does not run of it. */
+/** Why the kept copy runs in place of the profile, and which parts of the copy do not run. */
 export interface Refusal {
   readonly error: unknown
   /** The ids of outputs that may have been rewired. */
@@ -44,7 +44,7 @@ export class ProfileSource {
   readonly #path: string
   readonly #sources = new WeakMap<Loaded, Sources>()
   #kept: Sources | undefined
-  /** Every file that the latest load asked for, even if it failed or the file is not there, as it was then. */
+  /** The state of each file at the latest load, including files that were missing or failed to load. */
   #stamps = new Map<string, string>()
 
   constructor(options: ProfileSourceOptions) {
@@ -53,7 +53,7 @@ export class ProfileSource {
     this.#kept = readKeptCopy(options.folder, this.#path)
   }
 
-  /** Undefined while the files are as the latest load found them. Otherwise it differs with each further change. */
+  /** Returns undefined if no file has changed since the latest load, or else a stamp of their state. */
   async change(): Promise<string | undefined> {
     const then = [...this.#stamps]
     const now = await Promise.all(then.map(([file]) => stat(file).then(stampOf, () => NO_FILE)))
@@ -84,7 +84,7 @@ export class ProfileSource {
     return loaded
   }
 
-  /** Falls back on the kept copy. With none, there is nothing to run, and it throws as `load` does. */
+  /** Loads the profile, or else the kept copy. With no copy either, it throws as `load` does. */
   async loadAtStart(): Promise<{ loaded: Loaded; refusal?: Refusal }> {
     try {
       return { loaded: await this.load() }

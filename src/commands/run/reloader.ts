@@ -21,7 +21,7 @@ export class Reloader {
   readonly #queue = new SerialQueue()
   #refusal: Refusal | undefined
   #stopWatching: Cancel = () => {}
-  /** What the last look at the files found, if they had changed. */
+  /** The stamp that the last poll found, if the files had changed. */
   #seen: string | undefined
   #looking = false
   #stopped = false
@@ -31,7 +31,7 @@ export class Reloader {
     this.#setRefusal(options.refusal)
   }
 
-  /** If it fails, the running profile stays in force and an alert says why. */
+  /** Reloads the profile. On failure, the running profile stays in force and an alert says why. */
   reload(): Promise<void> {
     if (this.#stopped) return Promise.reject(new HerculesError('STOPPING', 'The agent is stopping.'))
     return this.#queue.run(() => this.#reload())
@@ -48,7 +48,7 @@ export class Reloader {
     await this.#queue.finished()
   }
 
-  /** Two looks must agree, so that a file that is still being written is left alone. */
+  /** Reloads only when two polls in a row agree, so that a file that is still being written is left alone. */
   async #look(): Promise<void> {
     if (this.#looking) return
     this.#looking = true

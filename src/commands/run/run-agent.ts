@@ -72,7 +72,7 @@ async function start(options: RunOptions, teardown: Teardown): Promise<RunningAg
   const held = refusal?.held ?? []
   const outputs = loaded.profile.outputs.filter(({ id }) => !held.includes(id))
   const wired = { ...loaded, profile: { ...loaded.profile, outputs } }
-  // Saved before a line is claimed: after a start that fails, safe-state must not put back the old levels.
+  // The wiring is saved before any line is claimed, so that a failed start cannot restore the old levels.
   remember(before?.agentId ?? '', wired, refusal ? undefined : await lastPlan(before))
   const board = await openBoard(boardConfig, simulate, folder)
   const world = simulate ? await createWorld(clock, config.timezone) : undefined
@@ -113,7 +113,7 @@ async function start(options: RunOptions, teardown: Teardown): Promise<RunningAg
     name: 'network',
     loss: texts.noNetworkCode,
     async start() {
-      // Loaded only now: the outputs are safe and the rules run before the network is touched.
+      // The servers load only now, so that outputs are safe and rules run before the network is touched.
       const [{ agentServer }, { goOnline }] = await Promise.all([
         import('../../host/servers.ts'),
         import('../../host/online.ts'),
@@ -134,7 +134,7 @@ async function start(options: RunOptions, teardown: Teardown): Promise<RunningAg
       return online?.url
     },
     async stop() {
-      // The pump does not wait for the goodbyes on the network.
+      // Control halts first, so that outputs go safe without waiting for the network to shut down.
       runtime.control.halt()
       supervisor.stopping()
       await runtime.starter.stop()
@@ -143,13 +143,13 @@ async function start(options: RunOptions, teardown: Teardown): Promise<RunningAg
   }
 }
 
-/** An agent that cannot start must still not leave on a pump that the last run left on. */
+/** Claims the data folder. If that fails, it still makes safe any output that the last run left on. */
 async function openFolder(options: RunOptions, teardown: Teardown): Promise<void> {
   try {
     teardown.add(claimFolder(options.folder))
   } catch (error) {
     const anotherAgentRuns = codeOf(error) === 'DATA_IN_USE'
-    // The folder's trouble is the one to report, and may well be why this fails too.
+    // A failure here is ignored: the folder's error is the one to report, and probably caused this one.
     if (!anotherAgentRuns) await safeState(options).catch(() => {})
     throw error
   }

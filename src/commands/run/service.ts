@@ -30,7 +30,7 @@ export function startFields({ folder, env }: Pick<RunOptions, 'folder' | 'env'>)
   return { data: folder, ownerKeyIn }
 }
 
-/** Takes a data folder for this process, and completes a restore that was cut short. Returns the way to let it go. */
+/** Locks a data folder and completes an interrupted restore. Returns a function that unlocks it. */
 export function claimFolder(folder: string): Cancel {
   prepareFolder(folder)
   const release = lockFolder(folder)
@@ -45,7 +45,7 @@ export function stopRequested(): Promise<void> {
   })
 }
 
-/** The variables of an agent or hub. What systemd meant for it alone is kept from the programs that it runs. */
+/** Returns the service's variables, and hides systemd's own from the programs that the service runs. */
 export function serviceEnvironment(): Environment {
   const env = withReadableCredentials({ ...process.env })
   // timedatectl would report its exit to this socket, and systemd would log a complaint each time.
@@ -54,12 +54,12 @@ export function serviceEnvironment(): Environment {
   return env
 }
 
-/** Credentials that cannot be read must not stop the rules. Loading the keys meets the failure again, and alerts. */
+/** Unreadable credentials must not stop the rules. The alert is raised later, when the keys are loaded. */
 function withReadableCredentials(env: Environment): Environment {
   try {
     return withCredentials(env)
   } catch (error) {
-    // A profile that needs the variable may stop the start before any alert is raised.
+    // The error is printed now, since a profile that needs the variable may stop the start before any alert.
     printError(messageOf(error))
     return unlessItFails(() => withCredentials(env, [])) ?? env
   }

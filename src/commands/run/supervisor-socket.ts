@@ -1,4 +1,4 @@
-/** Node has no Unix datagram sockets, and running systemd-notify for every feed would be most of an idle agent's work. */
+/** Calls libc, as Node has no Unix datagram sockets and systemd-notify would dominate an idle agent's CPU. */
 import koffi from 'koffi'
 
 const AF_UNIX = 1

@@ -4,14 +4,14 @@ import type { Environment } from '../../base/profile/environment.ts'
 import { type Cancel, type Clock, every } from '../../base/clock.ts'
 import { MINUTE } from '../../base/duration.ts'
 
-/** So many that nearly the whole of the watchdog's time is left for a stall. */
+/** The watchdog is fed this often so that a stall can last nearly its whole period before a restart. */
 const FEEDS_PER_PERIOD = 7
-/** Loading the server holds the event loop, for many seconds on a slow machine. */
+/** The period is longer at start-up, as loading the server can block a slow machine for many seconds. */
 const STARTING_PERIOD_MS = MINUTE
 
 export type Notify = (message: string) => void
 
-/** The agent and doctor say this of real outputs that nothing watches over. */
+/** The agent and `doctor` give this warning when real outputs run without a supervisor. */
 export const UNSUPERVISED =
   'Nothing supervises this agent: if it is killed or hangs, nothing starts it again, and its rules stop. ' +
   'Run it as the hercules-edge service (docs/reference/installation.md).'
@@ -22,7 +22,7 @@ export class Supervisor {
   readonly #periodMs: number | undefined
   #stopFeeding: Cancel = () => {}
 
-  /** With no systemd to tell, the result does nothing and has loaded nothing. */
+  /** Without systemd, this returns a supervisor that does nothing, and loads no native code. */
   static async of(env: Environment, clock: Clock): Promise<Supervisor> {
     const { NOTIFY_SOCKET: socket, WATCHDOG_USEC: period, WATCHDOG_PID: pid = String(process.pid) } = env
     if (!socket) return new Supervisor(() => {}, clock)
@@ -46,7 +46,7 @@ export class Supervisor {
     return this.#periodMs !== undefined
   }
 
-  /** Rules can switch outputs before the agent is ready, and by itself systemd watches only from then on. */
+  /** Starts the watchdog early: systemd would wait for readiness, but rules can switch outputs before it. */
   guarding(): void {
     if (this.#periodMs !== undefined) this.#watch(Math.max(this.#periodMs, STARTING_PERIOD_MS))
   }
@@ -65,7 +65,7 @@ export class Supervisor {
     this.#stopFeeding()
   }
 
-  /** The feeds are timers of the clock that ends the guard's runs: whatever holds up one holds up the other. */
+  /** Feeds the watchdog from the clock that ends the guard's runs, so a stall of one is a stall of both. */
   #watch(periodMs: number): void {
     this.stopFeeding()
     this.#notify(`WATCHDOG_USEC=${Math.round(periodMs * 1000)}\nWATCHDOG=1`)

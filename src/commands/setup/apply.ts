@@ -1,6 +1,6 @@
 /**
- * Applies a set-up file. Each step is whole or not done, and may be repeated, so a power cut only means another run.
- * The card loses its secrets only when they, and all that uses them, are on the disk.
+ * Applies a set-up file. Each step is atomic and may be repeated, so a power cut only means another run.
+ * Secrets are removed from the card only when they, and all that uses them, are on the disk.
  */
 import { basename, dirname, join } from 'node:path'
 import { MASK } from '../../base/profile/secrets.ts'
@@ -52,7 +52,7 @@ class SetupSteps {
       if (this.#failures.length === 0) {
         await this.#attempt('remove the applied secrets from the card', () => this.#removeSecrets(plan))
       }
-      // This comes after, since it needs room on the card: a full one must still lose its secrets.
+      // This step comes last because it needs room on the card, and a full card must still lose its secrets.
       if (loaded) await this.#attempt('write the boot configuration', () => this.#configureBoot(loaded))
     })
     // Whatever else went wrong, the agent is about to start and its owner needs a way in.
@@ -150,7 +150,7 @@ class SetupSteps {
     if (withoutSecrets !== text) overwrite(path, withoutSecrets)
   }
 
-  /** The record holds no secret, so one that is written out on the card is always new. */
+  /** Whether a setting has changed. Secrets are not recorded, so one written on the card is always new. */
   #isNew(key: string): boolean {
     const [value, shown] = [this.#file.settings[key], this.#file.masked[key]]
     return value !== undefined && value !== SAVED && (shown === MASK || value !== this.#applied.settings[key])

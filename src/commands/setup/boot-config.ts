@@ -7,11 +7,11 @@ import type { Loaded } from '../../host/profile.ts'
 
 const CONFIG = '/boot/firmware/config.txt'
 const CMDLINE = '/boot/firmware/cmdline.txt'
-/** Debian writes both files anew at each kernel upgrade, from this one and its `-custom` twin. */
+/** Debian regenerates config.txt and cmdline.txt at each kernel upgrade, from this and its `-custom` twin. */
 const DEBIAN_DEFAULTS = '/etc/default/raspi-firmware'
 /**
- * What Debian's GPU_FREQ=360 writes, which it says that a Pi 4's mini UART needs to keep its speed.
- * The setting itself would wait for the next kernel upgrade.
+ * Debian says that a Pi 4's mini UART needs GPU_FREQ=360 to keep its speed. These are the lines which that
+ * setting writes; the setting itself would take effect only at the next kernel upgrade.
  */
 const STEADY_UART = ['[pi4]', 'core_freq=360', '[all]']
 
@@ -48,7 +48,7 @@ export function applyBootConfig(machine: TargetPi, { lines, serial, noConsole }:
   return read() !== before
 }
 
-/** The firmware skips an overlay that it cannot find, and says nothing. */
+/** Lists overlays that are not installed, since the firmware skips those without a word. */
 export function missingOverlays(machine: TargetPi, { lines }: BootConfig): string[] {
   const names = new Set(lines.flatMap(line => /^dtoverlay=([\w-]+)/.exec(line)?.[1] ?? []))
   return [...names].filter(
@@ -56,7 +56,7 @@ export function missingOverlays(machine: TargetPi, { lines }: BootConfig): strin
   )
 }
 
-/** A block stays where it is, so that the owner's lines below it still have the last word. */
+/** Writes our block in its old place, so that the owner's lines below it still override it. */
 function withBlock(text: string, lines: readonly string[]): string {
   const block = lines.length > 0 ? `${[BEGIN, ...lines, END].join('\n')}\n` : ''
   if (text.match(BLOCK)) return text.replace(BLOCK, old => (old.replaceAll('\r', '') === block ? old : block))
@@ -65,7 +65,7 @@ function withBlock(text: string, lines: readonly string[]): string {
 
 /** What a profile needs from the firmware: its buses, and each output at its safe level before Linux starts. */
 export function bootConfigOf({ profile, drivers, resolved }: Loaded, notes: string[]): BootConfig {
-  // Its numbers are another chip's lines, not the header's pins.
+  // With another GPIO chip, the profile's numbers are that chip's lines and not the header's pins.
   if (profile.board.chip !== undefined && !/^pinctrl-|^\/dev\/gpiochip0$/.test(profile.board.chip)) {
     notes.push('The profile names a GPIO chip of its own, so config.txt sets no pin or bus for it.')
     return { lines: [], serial: false, noConsole: false }
@@ -87,7 +87,7 @@ export function bootConfigOf({ profile, drivers, resolved }: Loaded, notes: stri
     ...(buses.has(1) ? ['dtparam=i2c_arm=on'] : []),
     ...(serial ? ['enable_uart=1', '[pi5]', 'dtparam=uart0=on', '[all]'] : []),
     ...(pins.some(({ gpio }) => gpio === 14 || gpio === 15) ? ['enable_uart=0'] : []),
-    // The video overlay has an `audio` too, and would take the line. As the first overlay, the empty one would drop a HAT's.
+    // The empty overlay keeps `audio` from applying to the video overlay. If first, it would drop a HAT's.
     ...(pwm ? [pwm, 'dtoverlay=', 'dtparam=audio=off'] : []),
     ...new Set(
       pins.flatMap(({ driver, gpio }) =>
@@ -104,7 +104,7 @@ function safeLevels({ outputs }: Loaded['profile'], notes: string[]): string[] {
       notes.push(`"${id}" has a driver of your own, so config.txt holds no safe level for it.`)
       return []
     }
-    // A servo's position takes pulses. Without any, it stays where it is.
+    // A servo starts inactive: a steady level cannot set its position, and without pulses it stays put.
     const active = safe && mode !== 'servo'
     return `gpio=${Number(gpio)}=op,${active === activeLow ? 'dl' : 'dh'}`
   })

@@ -19,9 +19,9 @@ const MAX_BYTES = 512 * 1024
 export const MOVED_SECRET = /^SAVED_[\dA-F]{8}$/
 
 export interface CardFile {
-  /** From the set-up file's folder. */
+  /** The file's path, relative to the set-up file's folder. */
   readonly name: string
-  /** With `${NAME}` in the place of each secret. */
+  /** The file's text, with `${NAME}` in the place of each secret. */
   readonly text: string
   readonly variables: Readonly<Record<string, string>>
 }
@@ -42,7 +42,7 @@ export function findProfile(folder: string, typed: string): string {
   )
 }
 
-/** The profile's own file comes first. A built-in profile has no files. */
+/** Lists the profile's files, its own first. A built-in profile has none. */
 export async function cardFilesOf(
   folder: string,
   source: string,

@@ -20,7 +20,7 @@ export const SETUP_FILE = 'hercules-setup.txt'
 export const STATUS_FILE = 'hercules-status.txt'
 
 const MAX_BYTES = 64 * 1024
-/** Windows hides the extension, so people type it again; TextEdit adds its own, and a second copy gets a number. */
+/** Accepts names as people save them: a doubled extension on Windows, TextEdit's .rtf, a numbered copy. */
 const AS_SAVED = /^hercules[-_ ]?setup( ?\(\d+\)| \d+)?(\.txt|\.rtf)*$/i
 
 /**
@@ -53,7 +53,7 @@ export function findSetupFile(given: string, { files: applied }: Applied): Setup
   )
 }
 
-/** A file that cannot be read has that as its one problem. */
+/** Opens a set-up file. If it cannot be read, the result lists that as its only problem. */
 export function openSetupFile(path: string): SetupFile {
   try {
     return new SetupFile(path, readSetupText(path))

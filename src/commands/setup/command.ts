@@ -46,7 +46,7 @@ async function dryRun(path: string, machine: TargetPi | undefined): Promise<numb
   return EXIT_STATUS.invalid
 }
 
-/** Files go under `root`. Programs would act on this machine, so they are only named. */
+/** Returns a machine whose files are under `root`. Its programs are only named, as they would act here. */
 function machineIn(root: string): ReturnType<typeof thisMachine> {
   if (!statSync(root, { throwIfNoEntry: false })?.isDirectory())
     throw usageError(`--root ${root} is not a folder.`)

@@ -27,7 +27,7 @@ export function applyTimezone(machine: TargetPi, zone: string): void {
 export function applySshKeys(machine: TargetPi, keys: string, earlier = ''): void {
   const users = machine.read('/etc/passwd')?.split('\n') ?? []
   if (!users.some(user => user.startsWith(`${SSH_USER}:`))) {
-    // No password matches `*`, yet sshd does not take the account for a locked one.
+    // The password `*` matches nothing, yet sshd does not treat the account as locked.
     machine.run('useradd', '--create-home', '--shell', '/bin/bash', '--password', '*', SSH_USER)
   }
   const file = `${HOME}/.ssh/authorized_keys`

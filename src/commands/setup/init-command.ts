@@ -128,7 +128,7 @@ function askTimezone(interview: Interview): Promise<string | undefined> {
   return interview.ask({ text: 'Time zone', fallback, read: answer => readValue('TIMEZONE', answer) })
 }
 
-/** It comes last, so that answers which a script pipes in keep their places. */
+/** This question comes last, so that a script's piped answers to the others keep their positions. */
 function askLanguage(interview: Interview): Promise<string | undefined> {
   const here = new Intl.Locale(new Intl.DateTimeFormat().resolvedOptions().locale).language
   const fallback = here !== 'en' && languages().includes(here) ? here : undefined
@@ -147,7 +147,7 @@ async function askKeys(interview: Interview): Promise<Keys> {
   return { HERCULES_API_KEY: newOwnerKey(), HERCULES_MESH_KEY: given || newMeshKey() }
 }
 
-/** A folder stands for the set-up file in it. A template that nobody has filled in holds nothing to lose. */
+/** Picks the file to write. A folder means the set-up file in it, and a blank template may be replaced. */
 function freePath(given: string, force: boolean): string {
   const named = inHome(given)
   const path = statSync(named, { throwIfNoEntry: false })?.isDirectory() ? join(named, SETUP_FILE) : named
@@ -181,6 +181,6 @@ function draftSetupFile(settings: Settings): string {
 }
 
 function draftProfile(parent: string, { name, ...agent }: Applied['named']): string {
-  // A profile would take a lone dollar sign for the start of a variable.
+  // Dollar signs are doubled, since a profile takes a lone one for the start of a variable.
   return stringify({ extends: parent, agent: { name: name?.replaceAll('$', '$$$$'), ...agent } }) + WHAT_NEXT
 }

@@ -18,7 +18,7 @@ const COPIES = '/etc/hercules-edge/profiles'
 const HEADING =
   '# Written from hercules-setup.txt. Your additions stay until PROFILE, or the file that it names, changes.\n'
 
-/** What the installed profile extends. Each version of the card's files gets a folder, so one rename swaps them all. */
+/** Returns what the installed profile extends. Each version has a folder, so one rename swaps all files. */
 export function parentOf({ source, files }: Chosen): string {
   return files[0] ? `./profiles/${versionOf(files)}/${files[0].name}` : source
 }
@@ -37,7 +37,7 @@ export async function installProfile(machine: TargetPi, chosen: Chosen): Promise
     text,
   }))
   for (const { path, text } of copies) machine.write(path, text)
-  // A driver may import a file that was not copied.
+  // The copy is loaded as a test, since a driver may import a file that was not copied.
   if (copies[0]) await loadAgentProfile(machine.path(copies[0].path), storedVariables(machine))
   const [old, text] = [machine.read(profile), HEADING + stringify({ extends: parentOf(chosen) })]
   if (old !== undefined && old !== text)
@@ -65,11 +65,11 @@ export function enableOnly(machine: TargetPi, role: Role): void {
 interface Naming {
   readonly agent: AgentConfig
   readonly wanted: Applied['named']
-  /** What an earlier run wrote, which is ours to replace. */
+  /** The values that an earlier run wrote, which may be replaced since the owner did not choose them. */
   readonly named: Applied['named']
 }
 
-/** The agent takes the set-up file's name, zone and language, unless a profile of the owner's gives it others. Returns notes. */
+/** Sets the agent's name, zone and language, unless the owner's profile gives others. Returns notes. */
 export async function nameAgent(
   machine: TargetPi,
   role: Role,
@@ -99,7 +99,7 @@ export async function nameAgent(
     }
     if (!document.get('agent')) document.set('agent', document.createNode({}))
     document.setIn(['agent', key], wanted[key])
-    // People will still say "in the greenhouse".
+    // The built-in name is kept as an alias, since people will still say "in the greenhouse".
     if (key === 'name' && isBuiltIn) document.setIn(['agent', 'names'], [agent.name, ...(agent.names ?? [])])
     machine.write(profile, document.toString())
   }

@@ -6,7 +6,7 @@ import { printError, usageError } from '../../cli/terminal.ts'
 
 export interface Question {
   readonly text: string
-  /** Stands for a blank answer, and is shown unless the answer is hidden. */
+  /** The value of a blank answer. The prompt shows it unless the answer is hidden. */
   readonly fallback?: string | undefined
   /** What is typed is not shown, and keeps its spaces. */
   readonly hidden?: boolean
@@ -37,7 +37,7 @@ export class Interview {
     this.#lines = this.#terminal[Symbol.asyncIterator]()
   }
 
-  /** A person is asked again after a wrong answer. A pipe is not: its next line answers another question. */
+  /** Repeats the question after a wrong answer, except on a pipe, whose next line is another answer. */
   async ask(question: Question): Promise<string | undefined> {
     for (;;) {
       const answer = (await this.#answerTo(question)) || question.fallback

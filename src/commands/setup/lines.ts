@@ -11,11 +11,11 @@ const INVISIBLE = /[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]/g
 
 export interface Entry {
   readonly line: number
-  /** In capitals, with `_` between its words. */
+  /** The key in capitals, with `_` between its words. */
   readonly key: string
   readonly value: string
   readonly quoted: boolean
-  /** All that comes before the value. */
+  /** The part of the line that comes before the value. */
   readonly lead: string
 }
 
@@ -23,7 +23,7 @@ export interface Lines {
   readonly entries: readonly Entry[]
   /** Comments that would be entries without their `#`. */
   readonly disabled: readonly Entry[]
-  /** The numbers of the lines that are neither. */
+  /** The numbers of the lines that are neither entries nor comments. */
   readonly strays: readonly number[]
 }
 
@@ -58,7 +58,7 @@ export function withValues(text: string, values: ReadonlyMap<Entry, string>): st
   return lines.join('\n')
 }
 
-/** Quoted only if it would not be read back as it is. */
+/** Quotes a value, but only if it would otherwise be read back differently. */
 function written(value: string): string {
   if (!/^[\s"“”„«'‘’]|\s$|(^|\s)#/.test(value)) return value
   return /["”“»]\s+#/.test(value) ? `'${value}'` : `"${value}"`

@@ -32,7 +32,7 @@ export class TargetPi {
     return readIfThere(this.path(path))
   }
 
-  /** The file is whole and on the disk when this returns. */
+  /** Writes a file atomically. It is on the disk when this returns. */
   write(path: string, text: string, mode = 0o644): void {
     if (this.read(path) === text) return
     this.makeFolder(dirname(path))
@@ -61,17 +61,17 @@ export class TargetPi {
     rmSync(this.path(path), { recursive: true, force: true })
   }
 
-  /** Runs a command that only spares a reboot, or that fails on a board without the part. */
+  /** Runs a command that may fail: one that only spares a reboot, or needs hardware that may be absent. */
   tryToRun(program: string, ...args: string[]): void {
     try {
       this.run(program, ...args)
     } catch {
-      // The files that were written say the same, and the next boot reads them.
+      // The failure is harmless, since the next boot reads the same settings from the files.
     }
   }
 }
 
-/** This machine, or why it is not ours to change. */
+/** Returns this machine, or an error that says why it must not be set up. */
 export function thisMachine(): TargetPi | HerculesError {
   const instead = 'Nothing was changed. To check the file, add --dry-run.'
   if (!existsSync(UNIT)) {

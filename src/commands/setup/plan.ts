@@ -23,7 +23,7 @@ export interface SetupPlan {
   readonly file: SetupFile
   /** The variables to store, spelled as the profile spells them. */
   readonly variables: Readonly<Record<string, string>>
-  /** What `PROFILE` names, if it does and it can be loaded. */
+  /** The profile that `PROFILE` names, if it names one that can be loaded. */
   readonly chosen?: Chosen | undefined
 }
 
@@ -34,7 +34,7 @@ export interface Chosen {
   readonly files: readonly CardFile[]
 }
 
-/** Problems and notes gather in `file`. Without a machine, whatever a Pi may have stored is taken on trust. */
+/** Adds problems and notes to `file`. Without a machine, values marked as saved are assumed to exist. */
 export async function planSetup(file: SetupFile, machine: TargetPi | undefined): Promise<SetupPlan> {
   const variables = new Variables(file, machine)
   for (const key of variables.lost) file.refuse(key, TYPE_AGAIN)
@@ -47,7 +47,7 @@ export async function planSetup(file: SetupFile, machine: TargetPi | undefined):
   try {
     if (typed !== undefined) chosen = await choose(dirname(file.path), typed, env)
     const loaded = chosen?.loaded ?? (await installedProfile(machine, readApplied(machine).role, env))
-    // The agent would refuse to start with half of a model's variables. A line that was refused only looks missing.
+    // Checks that a model's variables are complete, unless a refused line would make one look missing.
     if (file.problems.length === 0) providersFrom(loaded?.profile.llm, env)
   } catch (error) {
     if (!(error instanceof HerculesError)) throw error
@@ -58,7 +58,7 @@ export async function planSetup(file: SetupFile, machine: TargetPi | undefined):
   return { file, variables: variables.toStore, chosen }
 }
 
-/** The profile that the service runs, or nothing if it is broken: that must not stand in the way of new Wi-Fi. */
+/** Loads the service's profile. A broken one gives undefined, so that it cannot block a Wi-Fi change. */
 export async function installedProfile(
   machine: TargetPi | undefined,
   role: Role,

@@ -1,4 +1,4 @@
-/** What the last file said. A value is applied only when it changes, so what was edited on the Pi since then stays. */
+/** Records the last file's values. Only changed ones are applied, so later edits on the Pi are kept. */
 import { createHash } from 'node:crypto'
 import * as v from 'valibot'
 import type { TargetPi } from './machine.ts'
@@ -13,7 +13,7 @@ const RECORD = v.object({
   parent: v.optional(v.string()),
   /** What was last written into the profile's `agent` section. */
   named: v.object(v.entriesFromList(['name', 'timezone', 'language'], v.optional(v.string()))),
-  /** With secrets masked. */
+  /** The settings that were applied, with secrets masked. */
   settings: v.record(v.string(), v.optional(v.string())),
   /** The digest of each set-up file that has been applied, by name. The last is the latest. */
   files: v.array(v.tuple([v.string(), v.string()])),

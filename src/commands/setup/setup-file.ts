@@ -14,7 +14,7 @@ export class SetupFile {
   readonly text: string
   /** What stops the file from being applied. */
   readonly problems: string[] = []
-  /** What does not, but may be a surprise. */
+  /** Remarks that do not stop the file from being applied, but may surprise its owner. */
   readonly notes: string[] = []
   readonly #entries: readonly Entry[]
   readonly #values = new Map<string, string>()
@@ -56,12 +56,12 @@ export class SetupFile {
     this.problems.push(`${this.#place(this.#first(key)?.line)} ${key}: ${message}`)
   }
 
-  /** `used` are the profile's variables. If they are not known, only a slip for one of our own keys is refused. */
+  /** `used` lists the profile's variables. Without it, only misspellings of the built-in keys are refused. */
   refuseUnknownKeys(used: readonly string[] | undefined): void {
     for (const { key, line, lead } of this.#entries) {
       if (KEYS.includes(key) || used?.includes(key)) continue
       const near = HABITS[key] ?? nearest(key, [...KEYS, ...(used ?? [])])
-      // A password on a line of its own can look like a key.
+      // The key is not always quoted, since a password on a line of its own can look like one.
       const name = near || lead.includes(key) ? key : 'This'
       const unknown = `${this.#place(line)} ${name} is not a known key.`
       if (near) this.problems.push(`${unknown} Did you mean ${near}?`)
@@ -110,7 +110,7 @@ const HABITS: Settings = {
   LANG: 'LANGUAGE',
 }
 
-/** A name or a password may hold any sign. After any other value, a `#` starts a comment. */
+/** Whether a value may contain `#`, as names and passwords may. In other values it starts a comment. */
 function isFreeText(key: string): boolean {
   return key === 'WIFI_SSID' || key === 'WIFI_PASSWORD' || !KEYS.includes(key)
 }
@@ -141,7 +141,7 @@ function doubtsAbout({ key, value, quoted }: Entry): string[] {
   return doubts.flatMap(([holds, doubt]) => (holds ? [doubt] : []))
 }
 
-/** Nothing tells what a profile's own variable holds, so each counts as a secret. */
+/** A profile's own variables all count as secrets, since there is no telling what they hold. */
 function isSecret(key: string, value: string): boolean {
   if (key === 'WIFI_PASSWORD') return value.toLowerCase() !== OPEN
   if (setsTheMachine(key)) return false

@@ -1,4 +1,4 @@
-/** `hercules-status.txt`: all that a Pi without a screen can tell its owner. It has no date, since the clock is not set yet. */
+/** Writes `hercules-status.txt`, a screenless Pi's report. It has no date, as the clock is not set yet. */
 import { existsSync, lstatSync, writeFileSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { readIfThere, syncPath } from '../../base/files.ts'
@@ -44,7 +44,7 @@ function writeStatus(path: string, status: Status, ownerKey: string | undefined)
     'To find this Pi, run on a computer in the same network: hercules-edge discover',
     'This file is written before Wi-Fi connects. If the Pi is not listed, check the name and password, or try a cable.',
   ]
-  // The mark and the line ends are for Notepad.
+  // The byte-order mark and the CRLF line ends are for Notepad.
   if (!existsSync(path)) writeFileSync(path, '\r\n', { mode: 0o600 })
   overwrite(path, `\ufeff${parts.join('\n\n')}\n`)
   syncPath(dirname(path))
@@ -54,11 +54,11 @@ export function newOwnerKey(): string {
   return randomBytes(24).toString('hex')
 }
 
-/** Makes the key of an owner who gave none, unless the service has made one. Only the status file hands it over. */
+/** Stores an owner key if none was given, reusing the service's if any. Only the status file reveals it. */
 export function makeOwnerKey(machine: TargetPi, role: Role): void {
   if (storedVariable(machine, 'HERCULES_API_KEY')) return
   const file = `${SERVICES[role].folder}/${OWNER_KEY_FILE}`
-  // The folder is the service's, so root follows no link in it.
+  // The service can write to this folder, so root must not follow a link in it.
   const isPlain = lstatSync(machine.path(file), { throwIfNoEntry: false })?.isFile()
   const key = (isPlain && machine.read(file)?.trim()) || newOwnerKey()
   machine.makeFolder(STATE_FOLDER, 0o700)

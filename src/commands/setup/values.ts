@@ -34,7 +34,7 @@ const READERS: Readonly<Record<string, Reader>> = {
 
 export const KEYS = Object.keys(READERS)
 
-/** Any other key is a variable in the agent's environment. */
+/** Whether the key configures the machine. Any other key is a variable in the agent's environment. */
 export function setsTheMachine(name: string): boolean {
   return name in MACHINE
 }
@@ -74,7 +74,7 @@ function hostname(value: string): string {
   )
 }
 
-/** As strict as a profile's own `agent.timezone`, which is where it goes. */
+/** Reads a time zone as strictly as a profile does, since it is copied into `agent.timezone`. */
 function timezone(text: string): string {
   const at = { file: '', line: 1, column: 1 }
   const problems = new Problems([])
@@ -94,7 +94,7 @@ function sshKey(value: string): string {
   throw bad('This is not a whole public key. Paste the one line of a .pub file, such as ssh-ed25519 AAAA…')
 }
 
-/** A key is its type and then its numbers, each after its length, so one that was cut short does not add up. */
+/** Detects a truncated SSH key: each field follows its length, and the lengths must add up to the whole. */
 function isWholeKey(type: string, blob: string): boolean {
   const bytes = Buffer.from(blob, 'base64')
   let [end, fields] = [0, 0]

@@ -28,12 +28,12 @@ export function storeVariable(machine: TargetPi, name: string, value: string): v
 
 /** The environment that the agent will have: the file's variables over those that the Pi has stored. */
 export class Variables {
-  /** It notes what it is asked for, since only loading a profile tells which variables that uses. */
+  /** This records each name that is read, since only loading a profile reveals which variables it uses. */
   readonly env: Environment
   readonly #fresh: ReadonlyMap<string, string | undefined>
   /** The keys whose value is `(saved)`. */
   readonly #kept: readonly string[]
-  /** Undefined away from the Pi. */
+  /** The variables stored on the Pi, or undefined when the file is checked on another machine. */
   readonly #stored: Settings | undefined
   readonly #asked = new Set<string>()
 
@@ -56,12 +56,12 @@ export class Variables {
     )
   }
 
-  /** The keys that a file may have, beside our own. */
+  /** The keys that a file may have besides the built-in ones. */
   get keys(): string[] {
     return [...this.#names, ...this.#kept].map(name => name.toUpperCase())
   }
 
-  /** A key has no letter case, so each is stored as the profile spells it. */
+  /** The values to store. A set-up file's keys ignore case, so each is spelled as the profile spells it. */
   get toStore(): Record<string, string> {
     const pairs = [...KEYS, ...this.#names].flatMap(name => {
       const value = this.#fresh.get(name.toUpperCase())
@@ -70,13 +70,13 @@ export class Variables {
     return Object.fromEntries(pairs)
   }
 
-  /** Marked as saved, yet not on this Pi. */
+  /** The keys that the file marks as saved, but that this Pi has not stored. */
   get lost(): string[] {
     const stored = this.#stored && Object.keys(this.#stored).map(name => name.toUpperCase())
     return this.#kept.filter(key => stored?.includes(key) === false)
   }
 
-  /** Asked for, and probably on a Pi that is not at hand. */
+  /** The variables that the profile needs and that are probably stored on a Pi which cannot be checked. */
   get unseen(): string[] {
     const isOnThePi = (name: string): boolean =>
       this.#kept.includes(name.toUpperCase()) || MOVED_SECRET.test(name)

@@ -20,7 +20,7 @@ export function storedNetwork(machine: TargetPi | undefined): Network {
   return { ssid: field('ssid'), psk: field('psk') }
 }
 
-/** A blank password keeps that of the same network, and means an open one otherwise. */
+/** A blank password keeps the stored one if the network is the same, and otherwise means an open network. */
 export function networkFor({ WIFI_SSID: name, WIFI_PASSWORD: password }: Settings, stored: Network): Network {
   const ssid = name === undefined ? stored.ssid : ssidField(name)
   if (password === undefined) return ssid === stored.ssid ? stored : { ssid }
@@ -32,7 +32,7 @@ export function applyWifi(machine: TargetPi, settings: Settings): void {
   const stored = storedNetwork(machine)
   const network = networkFor(settings, stored)
   if (network.ssid === stored.ssid && network.psk === stored.psk) return
-  // The keyfile comes after these: once it is there, a second run has nothing to do.
+  // The keyfile is written after the radio is on, since a second run does nothing once it exists.
   unblockRadio(machine)
   machine.write(KEYFILE, keyfile(network), 0o600)
   machine.tryToRun('systemctl', '--no-block', 'try-restart', 'NetworkManager.service')
@@ -43,7 +43,7 @@ export function applyCountry(machine: TargetPi, country: string): void {
     '/etc/modprobe.d/hercules-edge-country.conf',
     `options cfg80211 ieee80211_regdom=${country}\n`,
   )
-  // Imager puts its country on the kernel's command line, which would win.
+  // Imager puts its own country on the kernel's command line, where it would override ours.
   machine.edit('/boot/firmware/cmdline.txt', line =>
     line.replace(/(?<=cfg80211\.ieee80211_regdom=)\S*/, country),
   )
@@ -51,7 +51,7 @@ export function applyCountry(machine: TargetPi, country: string): void {
   unblockRadio(machine)
 }
 
-/** Raspberry Pi OS ships with the radio off, in both of these places. */
+/** Turns the radio on in both rfkill and NetworkManager, since Raspberry Pi OS ships with it off in both. */
 function unblockRadio(machine: TargetPi): void {
   machine.tryToRun('rfkill', 'unblock', 'wifi')
   machine.edit('/var/lib/NetworkManager/NetworkManager.state', state =>
@@ -59,7 +59,7 @@ function unblockRadio(machine: TargetPi): void {
   )
 }
 
-/** Zero retries means for ever, and `powersave=2` means off. `hidden` finds a network either way. */
+/** Zero retries means for ever, `powersave=2` means off, and `hidden` finds visible networks too. */
 function keyfile({ ssid, psk }: Network): string {
   const sections = [
     `[connection]\nid=hercules-edge\nuuid=${UUID}\ntype=wifi`,
@@ -72,7 +72,7 @@ function keyfile({ ssid, psk }: Network): string {
   return sections.join('\n')
 }
 
-/** NetworkManager also reads a list of bytes, which needs no escapes. A name such as `1;2;` needs it most. */
+/** Writes an unusual name as a list of bytes, which needs no escapes. `1;2;` would be misread as text. */
 function ssidField(name: string): string {
   if (/^[\w.-]+( [\w.-]+)*$/.test(name)) return name
   return [...Buffer.from(name)].map(byte => `${byte};`).join('')

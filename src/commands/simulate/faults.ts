@@ -45,7 +45,7 @@ export function readFault(text: string, context: FaultContext): Fault {
   return { kind: 'clock-jump', byMs: parseDuration(size) * (sign === '-' ? -1 : 1), ...timing }
 }
 
-/** `soil=12 at 2h for 30m` */
+/** Reads a `--set` such as `soil=12 at 2h for 30m`. */
 export function readHold(text: string, context: FaultContext): Fault {
   const { what, ...timing } = splitTiming(text, context)
   const [, name, written = ''] = /^([^=]+?) ?= ?(.+)$/.exec(what) ?? []

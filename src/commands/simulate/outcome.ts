@@ -36,7 +36,7 @@ export interface OutputTotals {
 }
 
 export interface RuleTotals {
-  /** The runs that it began. */
+  /** The number of runs that the rule began. */
   runs: number
   refused: number
   alerts: number
@@ -48,7 +48,7 @@ export interface ChannelTotals {
   readonly column: string | null
   min: number | null
   max: number | null
-  /** Time with no good reading, power cuts aside. */
+  /** The time with no good reading, not counting power cuts. */
   missingMs: number
 }
 

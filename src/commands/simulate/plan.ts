@@ -1,4 +1,4 @@
-/** From what the owner typed to what is to be simulated. */
+/** Turns the command's options into a plan for the simulation. */
 import { TextDecoder } from '@exodus/bytes/encoding-lite.js'
 import { readTimeOfDay } from '../../base/profile/fields.ts'
 import type { BaseProfile, ChannelConfig } from '../../base/profile/profile.ts'
@@ -50,7 +50,7 @@ export interface Plan {
   readonly recording: Recording | undefined
 }
 
-/** A Monday, and always the same one, so that a run can be repeated. */
+/** The default start is a fixed Monday, so that a run can be repeated. */
 const USUAL_START = '2027-01-04'
 const USUAL_LENGTH = 7 * DAY
 const LONGEST = 1100 * DAY
@@ -170,7 +170,7 @@ function readTime(text: string, zone: string): number {
 function readEncoding(label: string): string {
   try {
     const decoder = new TextDecoder(label)
-    // An East Asian encoding is refused only at its first use.
+    // A byte is decoded as a test, since an East Asian encoding is refused only at its first use.
     decoder.decode(Uint8Array.of(0x20))
     return decoder.encoding
   } catch {
@@ -207,7 +207,7 @@ function option<Value>(
   return options(name, text === undefined ? [] : [text], read)[0]
 }
 
-/** A failure says which option it is about. */
+/** Reads each value of an option, and names the option in any error. */
 function options<Value>(name: string, texts: readonly string[] = [], read: (text: string) => Value): Value[] {
   return texts.map(text => {
     if (text.length > LONGEST_OPTION)

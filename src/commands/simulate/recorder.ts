@@ -45,7 +45,7 @@ export class OutcomeRecorder {
   action(action: Action): void {
     const { output, on, level, by, reason, code, outcome, changed } = action
     const totals = this.#outputs.get(output)
-    // The guard learns of an interrupted run only when the power is back. It was written down at the cut.
+    // An interrupted run is skipped: the guard logs it once power is back, but it was recorded at the cut.
     if (!totals || code === 'INTERRUPTED' || (outcome === 'done' && !changed && level === undefined)) return
     const move = { output, on, level, by, reason, code }
     this.add(
@@ -88,7 +88,7 @@ export class OutcomeRecorder {
     this.#endAll()
   }
 
-  /** What is still under way counts up to now. */
+  /** Returns the totals. Runs and outages that are still under way count up to now. */
   close(): Pick<Outcome, 'timeline' | 'outputs' | 'rules' | 'channels'> {
     this.#endAll()
     return {

@@ -1,13 +1,13 @@
-/** Where a recording lies in time. Its times only go forward, so they part from its clock where that steps. */
+/** Locates a recording in time. Its times only go forward, so they differ from its clock after a step. */
 import type { Recording } from './csv/recording.ts'
 import type { ClockStep, Point } from './csv/series.ts'
 
-/** One clock timed every channel, and the channel with the most rows saw its steps best. */
+/** Uses the clock steps of the channel with the most rows, since one clock timed every channel. */
 export function clockStepsOf({ channels }: Recording): readonly ClockStep[] {
   return channels.toSorted((a, b) => b.points.length - a.points.length)[0]?.clockSteps ?? []
 }
 
-/** It ends when the first value runs out after the last row, so that a slow channel makes no outage of the rest. */
+/** The span ends when the first value expires after the last row, so a slow channel causes no outage. */
 export function spanOf({ channels }: Recording): { from: number; to: number } {
   const times = (place: number): number[] => channels.flatMap(({ points }) => points.at(place)?.at ?? [])
   const lastRow = Math.max(...times(-2))
@@ -21,7 +21,7 @@ export function recordedAt(recording: Recording, shown: number): number {
   return at
 }
 
-/** The two rows furthest apart: where to look for a mistyped year. */
+/** Finds the longest gap between two rows, which is where to look for a mistyped year. */
 export function widestGap({ channels }: Recording): readonly [Point, Point] | undefined {
   let widest: [Point, Point] | undefined
   for (const { points } of channels) {

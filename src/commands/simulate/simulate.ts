@@ -59,9 +59,9 @@ class PlanPlayer {
   readonly #plan: Plan
   /** What the recording says now, by channel. Undefined is no reading. */
   readonly #recorded = new Map<string, number | undefined>()
-  /** In the order they began. */
+  /** The faults that are in force, in the order in which they began. */
   #active: Fault[] = []
-  /** Shown only once time moves on: another fault may begin in the instant that theirs ended. */
+  /** Channels whose fault has ended. They recover only when time moves on, as another may begin at once. */
   readonly #freed: string[] = []
   #powered = false
 

@@ -14,7 +14,7 @@ import type { Loaded } from '../../host/profile.ts'
 import type { OutcomeRecorder } from './recorder.ts'
 
 const SECRETS = { identity: { ...newIdentity(), suffix: 'simulated' }, ownerKey: '', meshKey: undefined }
-/** Others may be the owner's own, and reach a real device by some other way than the board. */
+/** These drivers use only the board. Any other may be the owner's own, and reach a real device. */
 const BOARD_OUTPUTS = ['relay', 'pwm']
 
 /** A simulated Pi with the real agent on it, and the world around it, which goes on when the Pi has no power. */
@@ -36,7 +36,7 @@ export class Site {
     this.world.configure(sensors, outputs, sensorDriverIn(loaded))
   }
 
-  /** Since the start, whatever the Pi's clock says. */
+  /** The time since the simulation began, whatever the Pi's clock says. */
   elapsed(): number {
     return this.#earlierBootsMs + this.clock.monotonic()
   }
@@ -75,7 +75,7 @@ export class Site {
   async cutPower(): Promise<void> {
     const runtime = this.#runtime
     this.#runtime = undefined
-    // The agent has to be taken down in order, but an agent with no power does and tells nothing.
+    // The agent must be stopped in order, but that is not recorded, since a Pi with no power does nothing.
     this.#recorder = undefined
     await runtime?.records.store.abandon()
     await runtime?.stop()
@@ -91,7 +91,7 @@ export class Site {
     }
   }
 
-  /** The sun does not notice a reboot or a wrong clock. */
+  /** The simulated world has its own clock, which a reboot or a wrong Pi clock does not affect. */
   #trueClock(start: number): Clock {
     return {
       now: () => start + this.elapsed(),
@@ -103,7 +103,7 @@ export class Site {
   }
 }
 
-/** Takes out the kernel's own ways to reach outside the process. */
+/** Removes the settings that would let the simulated agent reach outside the process. */
 function isolated(loaded: Loaded): Loaded {
   const { profile, drivers } = loaded
   const alerts = { ...profile.alerts, webhook: undefined, ntfy: undefined }

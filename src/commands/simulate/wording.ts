@@ -22,7 +22,7 @@ export function heading({ name, from, durationMs, timezone, recording }: Outcome
   ]
 }
 
-/** A long timeline keeps every fault, and the first few and the last of each other kind but reminders. */
+/** Shortens a long timeline to all faults, and the first few and last of each kind other than reminders. */
 export function timelineLines({ timeline, timezone }: Outcome, all: boolean): string[] {
   if (timeline.length === 0) return ['Nothing would have switched or alerted.']
   const shown = all || timeline.length <= SHOWN_WHOLE ? new Set(timeline) : highlights(timeline)
@@ -41,7 +41,7 @@ export function timelineLines({ timeline, timezone }: Outcome, all: boolean): st
   return [...lines, `${timeline.length - shown.size} lines are left out. --all shows them.`]
 }
 
-/** For outputs, rules and channels, each with its headings. A profile with none of one has no table for it. */
+/** Makes a table each for outputs, rules and channels, leaving out any that would be empty. */
 export function totalTables(
   { outputs, rules, channels }: Outcome,
   configs: readonly ChannelConfig[],
@@ -112,7 +112,7 @@ function timeOf(iso: string, zone: string): string {
   return new Date(at + localTime(at, zone).offsetMs).toISOString().slice(0, -5).replace('T', ' ')
 }
 
-/** Seconds matter to a pump, and not in a total of hours. */
+/** Rounds to seconds below an hour, where they matter to a pump, and to minutes above. */
 function lengthOf(ms: number): string {
   const step = ms < 60 * MINUTE ? SECOND : MINUTE
   return ms === 0 ? '-' : formatDuration(Math.round(ms / step) * step || ms)

@@ -66,7 +66,7 @@ function openRoot(): string {
     throw new HerculesError('NOT_ROOT', 'Only root can install packages. Run this with sudo.')
   }
   const root = resolve(process.env.DPKG_ROOT || '/')
-  // Whatever the owner's mask, the service's user must be able to run the saved program.
+  // The service's user must be able to run the saved program, whatever the owner's umask is.
   process.umask(0o022)
   mkdirSync(workFolder(root), { recursive: true })
   return root

@@ -6,7 +6,7 @@ import { FILES, workFolder } from './journal.ts'
 
 const BUSY = 75
 
-/** However the command ends, killed included, whatever it left pending is undone. */
+/** Makes a shell script that undoes any pending change after the command ends, even if it was killed. */
 function script(command: readonly string[], recover: string): string {
   const undo = `[ ! -e ${quoted(recover)} ] || ${quoted(recover)} undo`
   return `trap : PIPE; ${command.map(quoted).join(' ')}; status=$?; ${undo}; exit $status\n`
@@ -25,7 +25,7 @@ export async function runDetached(root: string, command: readonly string[]): Pro
   const scope = ['--scope', '--quiet', '--collect', '--description=Hercules Edge update']
   const locked = ['flock', '--nonblock', `--conflict-exit-code=${BUSY}`, join(folder, 'lock')]
   const child = spawn('systemd-run', [...scope, ...locked, 'sh'], { detached: true })
-  // On the standard input, because some versions of systemd-run expand "$" in arguments.
+  // The script goes to standard input, because some versions of systemd-run expand "$" in arguments.
   child.stdin.on('error', () => {}).end(script(command, join(folder, 'pending', FILES.recover)))
   child.stdout.on('data', (text: Buffer) => process.stdout.write(text))
   child.stderr.on('data', (text: Buffer) => process.stderr.write(text))

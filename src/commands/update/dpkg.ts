@@ -116,7 +116,7 @@ function itemsOf(list = ''): string[] {
     .filter(Boolean)
 }
 
-/** `nodejs:any (>= 20.19)` */
+/** Parses a dependency such as `nodejs:any (>= 20.19)`. */
 function relationOf(text: string): Relation {
   const [, name = '', operator, version] = /([^\s:(]+)[^(]*(?:\(\s*([<=>]+)\s*([^\s)]+))?/.exec(text) ?? []
   return { name, operator, version }

@@ -1,6 +1,6 @@
 /**
- * All that going back needs is in one folder, outside the package, whose name says how far the change has come.
- * Each step is one rename, so a power cut leaves it before the step or after.
+ * Everything that a rollback needs is in one folder outside the package. The folder's name says how far the
+ * change has come. Each step is one rename, so a power cut leaves it either before the step or after.
  */
 import { copyFileSync, existsSync, mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
@@ -9,8 +9,8 @@ import type { Machine } from './machine.ts'
 import type { Role } from '../../cli/installed.ts'
 
 /**
- * `draft`: counts for nothing. `pending`: under way, and undone unless it becomes `done`, which then takes the
- * place of `previous`. `undone`: the backups of a change that failed.
+ * A `draft` has no effect. A `pending` change is under way, and is undone unless it becomes `done`, which
+ * then replaces `previous`. `undone` holds the backups of a change that failed.
  */
 export type Stage = 'draft' | 'pending' | 'done' | 'previous' | 'undone'
 
@@ -23,7 +23,7 @@ export interface Change {
   readonly from: string
   readonly to: string
   readonly running: readonly Role[]
-  /** Absent until the backups are whole, and till then nothing is installed. */
+  /** This is absent until the backups are complete, and nothing is installed before then. */
   readonly backups?: readonly { readonly role: Role; readonly migrations: Migrations }[]
 }
 
@@ -87,7 +87,7 @@ export class UpdateJournal {
     this.#advance('pending', outcome)
   }
 
-  /** Completes what follows `end`, and drops a draft. Not while a change is pending. */
+  /** Finishes the clean-up after `end`, and drops a draft. Do not call it while a change is pending. */
   async tidy(): Promise<void> {
     this.#remove('draft')
     const done = this.read('done')

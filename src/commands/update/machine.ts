@@ -13,7 +13,7 @@ export interface Machine {
   say(line: string): void
 }
 
-/** Enough for a slow card in an emulated Pi. Only a program that hangs takes longer. */
+/** This is enough for a slow card in an emulated Pi. Only a program that hangs takes longer. */
 const LONGEST_RUN_MINUTES = 15
 const MOST_OUTPUT_BYTES = 16 * 1024 * 1024
 const LINES_OF_COMPLAINT = 6

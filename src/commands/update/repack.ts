@@ -25,7 +25,7 @@ export async function installedBytes(machine: Machine): Promise<number> {
 /** Leaves the files in `tree`, where they can be run, and the package in `file`. */
 export async function repack(machine: Machine, control: Control, tree: string, file: string): Promise<void> {
   const { pristine, edited } = conffilesOf(machine, control)
-  // Packed, an edited file would pass for the package's own, and the next update would overwrite it.
+  // Edited files are left out, or they would pass for the package's own and the next update replace them.
   const paths = (await installedPaths(machine)).filter(path => !edited.includes(path))
   const parents = new Set(paths.map(path => dirname(path)))
   for (const path of paths) copyEntry(join(machine.root, path), join(tree, path), parents.has(path))
@@ -39,7 +39,7 @@ export async function repack(machine: Machine, control: Control, tree: string, f
   const fields = [...control].filter(([name]) => !STATUS_FIELDS.test(name))
   writeFileSync(join(records, 'control'), fields.map(([name, value]) => `${name}: ${value}\n`).join(''))
   writeFileSync(join(records, 'conffiles'), pristine.map(path => `${path}\n`).join(''))
-  // A Pi would spend minutes on xz.
+  // The fastest gzip is used, because a Pi would spend minutes on xz.
   await machine.run('dpkg-deb', '-Zgzip', '-z1', '--build', tree, file)
 }
 

@@ -12,7 +12,7 @@ import { type Role, SERVICES } from '../../cli/installed.ts'
 export const ROLES = ['agent', 'hub'] as const
 const PORTS = { agent: AGENT_PORT, hub: HUB_PORT }
 
-/** Longer than the watchdog takes to find a hang, and than the store waits before its first write. */
+/** The trial outlasts both the watchdog's period and the store's wait before its first write. */
 export const TRIAL_MS = 75 * SECOND
 const FIRST_ANSWER_MS = 5 * MINUTE
 const ANSWER_MS = MINUTE
@@ -22,7 +22,7 @@ export function folderOf({ root }: Machine, role: Role): string {
   return join(root, SERVICES[role].folder)
 }
 
-/** One that is failing and being restarted counts. One that the owner has stopped does not. */
+/** Lists running services, including one that is failing and restarting, but not one the owner stopped. */
 export async function runningServices(machine: Machine): Promise<Role[]> {
   const running: Role[] = []
   for (const role of ROLES) {
@@ -79,7 +79,7 @@ async function troubleOf(machine: Machine, role: Role, pid: string): Promise<str
   }
 }
 
-/** The owner may have given the unit another address. */
+/** Reads the service's address from its command line, since the owner may have changed it. */
 function originOf({ root }: Machine, role: Role, pid: string): string {
   const args = readIfThere(join(root, 'proc', pid, 'cmdline'))?.split('\0') ?? []
   const options = { host: { type: 'string' }, port: { type: 'string' } } as const

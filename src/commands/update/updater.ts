@@ -11,7 +11,7 @@ import { checksumBeside, refused, sha256Of, type Verified, verifyPackage } from 
 import { type Role, SERVICES } from '../../cli/installed.ts'
 import type { DataKeeper } from './data-keeper.ts'
 
-/** So that the services can still save while everything else is at its largest. */
+/** This much is kept free, so that the services can still save when the update uses the most space. */
 const SPARE_BYTES = 50e6
 
 /**
@@ -82,7 +82,7 @@ export class Updater {
       await this.#restore('pending', await this.#unfitData(change))
       await machine.run('systemctl', 'daemon-reload')
     }
-    // At boot the services wait for this process to end.
+    // The start does not block, because at boot the services wait for this process to end.
     await systemctl(machine, ['start', '--no-block'], change.running)
     journal.end('undone')
     await journal.tidy()
@@ -133,7 +133,7 @@ export class Updater {
     await journal.tidy()
   }
 
-  /** All that can be done while the services still run. */
+  /** Does all the work that can be done while the services still run. */
   async #prepare(kind: Change['kind'], target: Verified): Promise<Change> {
     const [machine, journal] = [this.#machine, this.#journal]
     await waitForDpkg(machine)
@@ -153,7 +153,7 @@ export class Updater {
     return change
   }
 
-  /** The old program is copied, packed and perhaps unpacked again; the data is backed up and perhaps restored. */
+  /** Checks for room to copy, pack and unpack the old program, and to back up and restore the data. */
   async #needRoom(target: Verified): Promise<void> {
     const machine = this.#machine
     const folders = ROLES.map(role => folderOf(machine, role)).filter(existsSync)
@@ -168,7 +168,7 @@ export class Updater {
     }
   }
 
-  /** Data that the earlier version can still read is left alone, so nothing recorded since is lost. */
+  /** Lists the roles whose data the earlier version cannot read. The rest is kept, so no record is lost. */
   async #unfitData({ backups = [] }: Change): Promise<Role[]> {
     const unfit: Role[] = []
     for (const { role, migrations } of backups) {
@@ -177,7 +177,7 @@ export class Updater {
     return unfit
   }
 
-  /** By the version that made the backup and is installed again: a later one would migrate it. */
+  /** Restores with the reinstalled version that made the backup, since a later one would migrate it. */
   async #restore(stage: 'pending' | 'previous', roles: readonly Role[]): Promise<void> {
     for (const role of roles) {
       const [file, folder] = [this.#journal.backup(stage, role), folderOf(this.#machine, role)]
@@ -185,7 +185,7 @@ export class Updater {
     }
   }
 
-  /** The unit does this when it stops, but with the version that has just failed. */
+  /** The unit also makes outputs safe when it stops, but it uses the version that has just failed. */
   async #makeOutputsSafe(): Promise<void> {
     const folder = folderOf(this.#machine, 'agent')
     if (this.#data.bytesIn(folder) === 0) return

@@ -9,11 +9,11 @@ export interface Verified {
   readonly file: string
   readonly version: string
   readonly sha256: string
-  /** The file and its contents together. */
+  /** The size of the package file plus that of its unpacked contents. */
   readonly bytes: number
 }
 
-/** Whether `file` is whole and can be installed here. Nothing in it shows who made it. */
+/** Checks that `file` is undamaged and can be installed here. It cannot check who made the file. */
 export async function verifyPackage(machine: Machine, file: string, checksum?: string): Promise<Verified> {
   const sha256 = await sha256Of(file)
   if (checksum !== undefined && checksum.toLowerCase() !== sha256) {
@@ -30,7 +30,7 @@ export async function verifyPackage(machine: Machine, file: string, checksum?: s
   if (architecture !== ours && architecture !== 'all') {
     throw refused(`${file} is for ${architecture}. Give the package for ${ours}.`)
   }
-  // Listing decompresses the whole archive.
+  // Listing the contents decompresses the whole archive, so it also finds damage.
   const sizes = (await read('--contents')).split('\n').map(row => Number(row.split(/\s+/)[2]) || 0)
   const unmet = await unmetDependencies(machine, control)
   if (unmet.length > 0) throw refused(`${file} needs ${unmet.join(', ')}. Install that with apt first.`)

@@ -44,7 +44,7 @@ export function deviceRoutes({ agent, installation, actionLog }: DeviceParts): R
       response: devicesSchema,
       handle: async ({ caller, traceId, language }) => {
         const { tools } = agent.toolbox
-        // An open dashboard asks after every reading, which would fill the audit log.
+        // The dashboard polls after every reading, so its reads are not audited, or they would fill the log.
         if (!caller.can('read_unaudited') || traceId !== undefined)
           await agent.use(tools.getStatus, {}, { caller, reason: 'GET /api/devices', traceId })
         return devicesView(installation(), language)
@@ -56,7 +56,7 @@ export function deviceRoutes({ agent, installation, actionLog }: DeviceParts): R
       summary: 'Switch an output; a refusal by the guard is 409',
       access: 'caller',
       audited: true,
-      // Strict, because a misspelt "for" would run a pump for longer than was meant.
+      // Unknown fields are refused, because a misspelt "for" would run a pump for longer than was meant.
       body: v.strictObject(switchFields),
       response: v.object({ ...outputSchema.entries, text: v.string() }),
       handle: async ({ param, body, caller, traceId, language }) => {

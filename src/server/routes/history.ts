@@ -41,7 +41,7 @@ const PAGE = {
 const timeOr = (text: string | undefined, fallback: number): number =>
   text === undefined ? fallback : parseTime(text)
 
-/** Up to now, and `length` long, unless the query says otherwise. */
+/** Returns the period that the query asks for. By default it ends now and is `length` long. */
 export function spanOf(query: v.InferOutput<typeof periodQuery>, length: number, clock: Clock): Period {
   const to = timeOr(query.to, clock.now() + 1)
   const from = timeOr(query.from, to - length)

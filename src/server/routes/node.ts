@@ -23,7 +23,7 @@ export interface NodeParts {
   readonly keys: ApiKeys
   readonly approvals: Approvals
   readonly audit: AuditLog
-  /** Keeps a new mesh key and starts using it. With none given it makes one. */
+  /** Stores a new mesh key and starts using it. If no key is given, it generates one. */
   readonly rotateMeshKey: (key: string | undefined) => string
 }
 

@@ -9,7 +9,7 @@ const ASK_TIMEOUT_MS = 31 * 60 * SECOND
 /** The session's token. The owner's key itself is never kept. */
 export const token = storedCell('session', stored => stored)
 
-/** As the API words a failure. With no answer at all, the code is `NO_ANSWER`. */
+/** A failure as the API reports it. If there was no answer at all, the code is `NO_ANSWER`. */
 export interface Failure {
   readonly code: string
   readonly message: string
@@ -35,7 +35,7 @@ type Method = 'GET' | 'POST' | 'PUT' | 'DELETE'
 interface Sending {
   readonly body?: object | undefined
   readonly signal?: AbortSignal
-  /** The token of another session than the present one. */
+  /** A token to send in place of the present session's. */
   readonly sentWith?: string | null
 }
 
@@ -63,7 +63,7 @@ export async function send(
   throw new ApiError({ retryInMs, ...error })
 }
 
-/** For a sentence, which a model may take minutes to answer. The agent ends the wait itself, within half an hour. */
+/** Posts a sentence, which a model may take minutes to answer. The agent gives up within half an hour. */
 export async function callPatiently<Answer>(path: string, body: object): Promise<Answer> {
   const signal = AbortSignal.timeout(ASK_TIMEOUT_MS)
   return (await (await send('POST', path, { body, signal })).json()) as Answer

@@ -4,11 +4,11 @@ import { Cell } from '../state/cell.ts'
 import { SECOND, setServerTime } from '../state/time.ts'
 import { send } from './client.ts'
 
-/** Two missed heartbeats. */
+/** The connection counts as lost after two missed heartbeats. */
 const SILENCE_MS = 12 * SECOND
 const RETRY_MS = 2 * SECOND
 
-/** Each time that it becomes live is a new object, so an answer can be tied to the one that it came in. */
+/** Each reconnection makes a new object, so an answer can be tied to the connection that it came in. */
 export type Connection = { readonly state: 'connecting' | 'live' | 'lost' }
 
 export const connection = new Cell<Connection>({ state: 'connecting' })
@@ -16,7 +16,7 @@ export const connection = new Cell<Connection>({ state: 'connecting' })
 /** The topics that changed last. */
 export const changes = new Cell<readonly ChangeTopic[]>([])
 
-/** Stays connected until the returned function is called. A hidden tab lets go, to spare the Pi and the battery. */
+/** Stays connected until the result is called. A hidden tab disconnects, to spare the Pi and the battery. */
 export function connect(): () => void {
   let attempt: AbortController | undefined
   let timer: ReturnType<typeof setTimeout> | undefined
@@ -48,7 +48,7 @@ export function connect(): () => void {
   }
 
   document.addEventListener('visibilitychange', restart)
-  // Only a hint: the Pi may be on this very machine. So it is tried at once, and not given up.
+  // "Offline" is only a hint, as the agent may be on this machine, so the page reconnects at once.
   addEventListener('offline', restart)
   open()
   return () => {

@@ -9,7 +9,7 @@ export async function download(path: string, name: string): Promise<void> {
   Object.assign(document.createElement('a'), { href, download: name }).click()
 }
 
-/** The tab is opened while the tap still counts, or the browser would take it for a pop-up. */
+/** The tab is opened before the fetch, while the tap is recent, or the browser would block it as a pop-up. */
 export async function openInTab(path: string, name: string): Promise<void> {
   const tab = open()
   if (!tab) return download(path, name)

@@ -23,7 +23,7 @@ export function signOut(): void {
   void endOldSessions()
 }
 
-/** Tries until the server has ended them all. */
+/** Asks the server to end each signed-out session, and retries until all are ended. */
 export async function endOldSessions(): Promise<void> {
   for (const old of unendedTokens()) {
     if (await end(old))

@@ -7,14 +7,14 @@ import { changes } from './connection.ts'
 export interface Action {
   readonly busy: boolean
   readonly failure: Failure | undefined
-  /** By `Date.now()`. */
+  /** When the action failed, by `Date.now()`. */
   readonly failedAt: number
-  /** Does nothing while the last one is under way. A double tap acts once, however quick the answer. */
+  /** Runs the work, unless the last is still under way. A double tap acts once, however quick the answer. */
   readonly run: (work: () => Promise<unknown>) => void
   readonly clear: () => void
 }
 
-/** Something that the owner does. Whatever comes of it, the topics are read again. */
+/** Tracks an action of the owner's. Whether it succeeds or fails, the topics are read again. */
 export function useAction(...topics: ChangeTopic[]): Action {
   const running = useRef(false)
   const [state, setState] = useState<{ busy: boolean; failure?: Failure; at?: number }>({ busy: false })

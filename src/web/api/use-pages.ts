@@ -4,11 +4,11 @@ import type { Page } from '../../base/slice.ts'
 import { call } from './client.ts'
 import { type Options, type Resource, useResource } from './use-resource.ts'
 
-/** However short the first page is. */
+/** Later pages have this length, however short the first page is. */
 const LATER_PAGE_LENGTH = 50
 
 export interface Pages<Data> extends Resource<Data> {
-  /** Undefined at the list's end. */
+  /** Loads the next page. It is undefined at the end of the list. */
   readonly showMore: (() => void) | undefined
 }
 
@@ -38,7 +38,7 @@ export function usePages<Data extends Page>(
   return { ...resource, showMore: resource.data?.next ? showMore : undefined }
 }
 
-/** Behind a proxy, the server does not know the scheme and host that the browser uses. */
+/** Keeps only the path of a `next` URL, as a server behind a proxy does not know the browser's host. */
 function ownPathOf(next: string): string {
   const url = new URL(next)
   url.searchParams.set('limit', String(LATER_PAGE_LENGTH))

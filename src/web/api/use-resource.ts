@@ -12,9 +12,9 @@ export interface Resource<Data> {
   /** The last answer. It stays through an outage, and while a new query of the same route is on its way. */
   readonly data?: Data | undefined
   readonly failure?: Failure | undefined
-  /** By `Date.now()`. */
+  /** When the answer came, by `Date.now()`. */
   readonly receivedAt: number
-  /** It answers the present query, and nothing can have changed unnoticed since. */
+  /** The data answers the present query, and nothing can have changed unnoticed since it came. */
   readonly fresh: boolean
 }
 
@@ -24,11 +24,11 @@ interface Answer<Data> extends Omit<Resource<Data>, 'fresh'> {
 }
 
 export interface Options<Data> {
-  /** For a method, which is read by POST. */
+  /** With a body, the route is read by POST. */
   readonly body?: object
-  /** For what changes with no event to say so. */
+  /** The polling interval, for data whose changes no event announces. */
   readonly everyMs?: number
-  /** Adds to each answer before it is shown. A new function has the route read again. */
+  /** Extends each answer before it is shown. Passing a new function reads the route again. */
   readonly complete?: (first: Data) => Promise<Data>
 }
 

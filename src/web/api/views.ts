@@ -1,4 +1,4 @@
-/** What the dashboard reads of the answers that have no type in protocol/. docs/reference/http-api.md describes them. */
+/** Types for the API answers that have no shared type. docs/reference/http-api.md describes them. */
 import type { HeldRequest } from '../../base/protocol/held-request.ts'
 import type { ChannelAbout, Runs } from '../../modules/dashboard/views.ts'
 import type { MemberChannel, MemberView } from '../../modules/hub/fleet/views.ts'
@@ -19,7 +19,7 @@ export interface AlertView {
 export interface Alerts extends Page {
   readonly alerts: readonly AlertView[]
   readonly past: readonly AlertView[]
-  /** A hub does not know an agent's. */
+  /** A hub leaves this out, since it does not know an agent's outbox. */
   readonly outbox?: readonly QueueStatus[]
   readonly hasDestination?: boolean
 }
@@ -30,7 +30,7 @@ export interface ActionView {
   readonly on: boolean
   readonly outcome: 'done' | 'refused' | 'pending'
   readonly by: string
-  /** A hub is not told it. */
+  /** The reason is absent on a hub, since agents do not send it there. */
   readonly reason?: string
   /** A rule's reason, in the reader's language. */
   readonly why?: string
@@ -95,7 +95,7 @@ export interface Backtest {
 }
 
 export interface WholeProposedRule extends ProposedRule {
-  /** Those that it reads. */
+  /** The channels that the rule reads. */
   readonly channels: readonly string[]
   readonly backtest: Backtest
 }

@@ -26,9 +26,9 @@ const POINTS = 240
 type Length = keyof typeof LENGTHS
 
 interface Props {
-  /** Of the channel's samples, on an agent or in a hub's copy. */
+  /** The route of the channel's samples, on an agent or in a hub's copy. */
   path: string
-  /** The id of the agent that recorded them. */
+  /** The id of the agent that recorded the samples. */
   agent: string
   channel: Measure & { readonly id: string }
 }
@@ -38,7 +38,7 @@ export function ChannelHistory({ path, agent, channel }: Props): VNode {
   const zone = useTimeZone()
   const saving = useAction()
   const [length, setLength] = useState<Length>('day')
-  /** Undefined follows the present. */
+  /** While `end` is undefined, the chart follows the present. */
   const [end, setEnd] = useState<number>()
   useTicks(MINUTE)
   const now = useMemo(serverNow, [Math.floor(Date.now() / MINUTE), length, useCell(connection)])
@@ -50,7 +50,7 @@ export function ChannelHistory({ path, agent, channel }: Props): VNode {
   const hasOutputs = useDevices().outputs.length > 0
   const runs = useResource<Runs>(hasOutputs ? `/api/runs?${query}` : undefined, ['actions'])
   const series = useMemo(() => chart.data && seriesOf(chart.data), [chart.data])
-  // On a new agent, a day would be nearly all blank.
+  // A new agent's chart starts at an hour, since a day would be nearly all blank.
   useEffect(() => {
     const oldest = series?.points[0]?.at ?? 0
     if (oldest > now - HOUR && series?.gaps.length === 0) setLength('hour')
@@ -130,7 +130,7 @@ export function ChannelHistory({ path, agent, channel }: Props): VNode {
   )
 }
 
-/** Such as `pharmacy_fridge_2027-01-04-0900_2027-01-05-0900.csv`, in the agent's time zone. */
+/** Makes a name like `pharmacy_fridge_2027-01-04-0900_2027-01-05-0900.csv`, in the agent's time zone. */
 function fileName(agent: string, channel: string, { from, to }: Period, timeZone: string): string {
   // Swedish writes dates and times in ISO order.
   const format = new Intl.DateTimeFormat('sv', { dateStyle: 'short', timeStyle: 'short', timeZone })

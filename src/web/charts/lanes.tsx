@@ -16,7 +16,7 @@ export interface Lane {
   readonly runs: readonly Period[]
 }
 
-/** One for each output that ran in the period. */
+/** Makes a lane for each output that ran in the period. */
 export function lanesOf(
   t: Texts,
   outputs: readonly OutputAbout[],

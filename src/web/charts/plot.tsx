@@ -21,7 +21,7 @@ export function limitsOf({ channel, series }: Plotted): number[] {
   return limitStretches(series, series.points, channel.limits).flatMap(({ limits }) => valuesOf(limits))
 }
 
-/** The labelled values, lowest first. They take in the limits, so that the room to them is seen. */
+/** The axis labels, lowest first. They span the limits, so that the distance to each can be seen. */
 export function axisOf(t: Texts, { channel, series }: Plotted): Axis {
   if (series.points.length === 0) return []
   if (channel.binary) return [0, 1].map(value => ({ value, text: stateWord(t, channel, value === 1) }))

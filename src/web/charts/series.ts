@@ -6,7 +6,7 @@ import type { Scale } from './scales.ts'
 export interface Point {
   readonly at: number
   readonly from: number
-  /** Those that held then, if the channel's settings have changed since. */
+  /** The limits that held at this point, if the channel's settings have changed since. */
   readonly limits?: Limits
   readonly min: number
   readonly mean: number
@@ -22,7 +22,7 @@ export interface Series extends Period {
   readonly max: number
 }
 
-/** One that still lasts ends at `end`. */
+/** Parses a period. One that has not ended yet is cut off at `end`. */
 export function periodOf({ from, to }: { from: string; to: string | null }, end = Infinity): Period {
   return { from: Date.parse(from), to: Math.min(end, to === null ? end : Date.parse(to)) }
 }
@@ -54,7 +54,7 @@ export function linePath({ stretches }: Series, x: Scale, y: Scale, binary: bool
   return stretches.flatMap(points => points.map(step)).join('')
 }
 
-/** From the lowest to the highest value of each step. */
+/** Draws the band between the lowest and the highest value of each step. */
 export function bandPath({ stretches }: Series, x: Scale, y: Scale): string {
   const outline = (points: readonly Point[]): string[] => [
     ...points.map(({ at, max }) => `${x(at)} ${y(max)}`),
@@ -75,7 +75,7 @@ export function pointAt({ stretches, from, to }: Series, at: number): Point | un
     .toSorted((a, b) => distance(a) - distance(b))[0]
 }
 
-/** At least two pixels wide, so that twenty seconds still show in a week. */
+/** Places a period on the axis, at least two pixels wide, so that twenty seconds still show in a week. */
 export function spanOn(x: Scale, within: Period, { from, to }: Period): { x: number; width: number } {
   const left = Math.min(x(Math.max(from, within.from)), x(within.to) - 2)
   return { x: left, width: Math.max(2, x(Math.min(to, within.to)) - left) }

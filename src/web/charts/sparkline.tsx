@@ -8,7 +8,7 @@ import { linePath, seriesOf } from './series.ts'
 
 const POINTS = 72
 
-/** The shape of the last day. */
+/** A small chart of the channel's last day. */
 export function Sparkline({ channel }: { channel: ChannelAbout }): VNode {
   const path = url`/api/history/${channel.id}/chart?points=${POINTS}`
   const { data } = useResource<Chart>(path, [], { everyMs: 10 * MINUTE })

@@ -21,7 +21,7 @@ interface Props {
   plotted: Plotted | undefined
   runs: readonly RunView[]
   totals?: Runs['totals'] | undefined
-  /** Of the plot alone. */
+  /** The height of the plot alone. */
   height: number
 }
 
@@ -30,7 +30,7 @@ export function TimeChart({ period, plotted, runs, totals, height }: Props): VNo
   const t = useTexts()
   const zone = useTimeZone()
   const [ref, width] = useWidth()
-  /** From 0 to 1 along the period. */
+  /** The cursor's position along the period, from 0 to 1. */
   const [cursor, setCursor] = useState<number>()
 
   const lanes = lanesOf(t, useDevices().outputs, runs, period, totals)

@@ -11,7 +11,7 @@ const TONES = { critical: 'bad', warning: 'warn', info: 'plain' }
 
 interface Props {
   alerts: readonly AlertView[]
-  /** They are raised on this very agent, so they can be acknowledged here. */
+  /** The alerts were raised on this agent, so they can be acknowledged here. */
   own?: boolean
 }
 

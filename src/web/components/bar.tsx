@@ -1,6 +1,6 @@
 import type { VNode } from 'preact'
 
-/** A share from 0 to 1. Always decoration: the number is next to it. */
+/** Draws a share from 0 to 1. Screen readers skip it, since the number is always next to it. */
 export function Bar({ share }: { share: number }): VNode {
   return (
     <svg class="bar" aria-hidden="true">

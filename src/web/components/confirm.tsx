@@ -9,7 +9,7 @@ interface Props {
   onConfirm: () => void
 }
 
-/** For what cannot be undone. The first button turns into "Cancel", so a double tap is harmless. */
+/** Confirms an action that cannot be undone. The button turns into "Cancel", so a double tap is harmless. */
 export function Confirm({ label, confirmation, onConfirm }: Props): VNode {
   const t = useTexts()
   const [asking, setAsking] = useState(false)

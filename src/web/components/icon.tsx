@@ -47,7 +47,7 @@ export function iconOfOutput(kind: string): IconName {
   return Object.hasOwn(PATHS, kind) ? (kind as IconName) : 'switch'
 }
 
-/** Always decoration: the words are next to it, or in its button's label. */
+/** Screen readers skip an icon, since its words are next to it or in its button's label. */
 export function Icon({ name }: { name: IconName }): VNode {
   return (
     <svg class="icon" viewBox="0 0 24 24" aria-hidden="true">

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact'
 import { useTexts } from '../texts/index.ts'
 
-/** Stands under a list for as long as there is more of it. */
+/** A button under a list, shown while the list has more entries. */
 export function More({ onShow }: { onShow: (() => void) | undefined }): VNode | null {
   const t = useTexts()
   if (!onShow) return null

@@ -2,7 +2,7 @@ import type { VNode } from 'preact'
 import { useId } from 'preact/hooks'
 
 interface Props<Value extends string> {
-  /** Chips wrap, for when there can be many. */
+  /** Use `chips` when there can be many options, since chips wrap. */
   kind?: 'segmented' | 'chips'
   label: string
   options: readonly { value: Value; text: string }[]

@@ -2,7 +2,7 @@ import type { ComponentChildren, VNode } from 'preact'
 import { useErrorBoundary } from 'preact/hooks'
 import { useTexts } from '../texts/index.ts'
 
-/** A screen that throws would otherwise freeze, with its last values looking live. */
+/** Catches a screen that throws, which would otherwise freeze with its last values looking live. */
 export function Boundary({ children }: { children: ComponentChildren }): VNode {
   const t = useTexts()
   const crashed = useErrorBoundary(error => reportError(error))[0] !== undefined

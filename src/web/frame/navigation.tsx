@@ -7,7 +7,7 @@ import { linkTo } from '../state/route.ts'
 import { useTexts } from '../texts/index.ts'
 import type { Screen } from './screens.ts'
 
-/** A phone has room for this many, and for "More". */
+/** A phone has room for this many tabs beside "More". */
 export const TABS = 4
 
 type Place = Screen['id'] | 'more'

@@ -21,7 +21,7 @@ import type { ScreenProps } from '../state/route.ts'
 import type { Texts } from '../texts/index.ts'
 
 export interface Screen {
-  /** Also its place in the address, and the key of its title and its icon. */
+  /** The id is also the screen's name in the address, and the key of its title and its icon. */
   readonly id: Exclude<keyof Texts['screens'], 'more'>
   readonly View: FunctionComponent<ScreenProps>
 }
@@ -49,7 +49,7 @@ const HUB: readonly [Screen, ...Screen[]] = [
   { id: 'proposals', View: ProposalsScreen },
 ]
 
-/** The first is where the page opens. */
+/** Lists the screens. The page opens on the first. */
 export function screensOf({ role, simulated }: About): readonly [Screen, ...Screen[]] {
   if (role === 'hub') return HUB
   return simulated ? [...AGENT, { id: 'simulation', View: SimulationScreen }] : AGENT

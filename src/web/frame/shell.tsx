@@ -32,7 +32,7 @@ export function Shell({ about }: { about: About }): VNode {
 
   const lost = state === 'lost' ? `${t.connection.states.lost} · ` : ''
   useEffect(() => void (document.title = `${lost}${title} · ${about.name}`), [lost, title, about.name])
-  // As after following a link to a new page, which is how a screen reader learns of it.
+  // A new screen resets scroll and focus as a new page would, so that a screen reader announces it.
   useEffect(() => {
     const arrive = (): void => {
       scrollTo(0, 0)
@@ -82,7 +82,7 @@ export function Shell({ about }: { about: About }): VNode {
         </h1>
         {!about.clockSynced && <p class="note warn">{t.connection.clock}</p>}
         {screen ? (
-          // Whatever the screen, none of its controls can seem to work with no connection.
+          // The fieldset disables every control while the connection is lost, so none can seem to work.
           <fieldset key={screen.id} class="screen" role="none" disabled={state === 'lost'}>
             <Boundary>
               <screen.View item={item} />

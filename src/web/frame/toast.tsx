@@ -9,7 +9,7 @@ import { useTexts } from '../texts/index.ts'
 
 const SHOWN_MS = 12 * SECOND
 
-/** Good news goes by itself. Bad news stays until it is dismissed, or the screen is left. */
+/** A success disappears by itself. A failure stays until it is dismissed or the screen is left. */
 export function Toast(): VNode {
   const t = useTexts()
   const shown = useCell(notice)

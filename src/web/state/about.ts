@@ -2,7 +2,7 @@ import { createContext } from 'preact'
 import { useContext } from 'preact/hooks'
 import type { About, AgentAbout, OutputAbout } from '../../modules/dashboard/views.ts'
 
-/** Who serves this page. Undefined before sign-in. */
+/** Describes the agent or hub that serves this page. It is undefined before sign-in. */
 export const AboutContext = createContext<About | undefined>(undefined)
 
 /** A hub has no devices of its own. */

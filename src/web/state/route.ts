@@ -15,7 +15,7 @@ export function linkTo(screen: string, item?: string): string {
   return item === undefined ? `#${screen}` : `#${screen}/${encodeURIComponent(item)}`
 }
 
-/** For a choice within a screen, which is no step for the Back button and must not move the focus. */
+/** Records a choice within a screen, without adding a step for the Back button or moving the focus. */
 export function replaceRoute(screen: string, item: string): void {
   history.replaceState(null, '', linkTo(screen, item))
   route.set(current())

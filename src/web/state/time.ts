@@ -12,7 +12,7 @@ export interface Period {
 
 let serverAheadMs = 0
 
-/** A Pi has no battery clock, so its times are measured against its own "now" and never the browser's. */
+/** Notes the server's time. Ages are measured by it, as a Pi has no battery clock and may be wrong. */
 export function setServerTime(now: string): void {
   serverAheadMs = Date.parse(now) - Date.now()
 }

@@ -71,7 +71,7 @@ export class Format {
     return `${this.day(at)}, ${this.time(at)}`
   }
 
-  /** Says no more than it must: no date for today, and no year for this one. */
+  /** Formats a moment, leaving out the date if it is today and the year if it is this one. */
   moment(at: Moment): string {
     const isCurrent = (part: Intl.DateTimeFormatOptions): boolean =>
       this.#date(at, part) === this.#date(serverNow(), part)
@@ -105,7 +105,7 @@ export function capitalised(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1)
 }
 
-/** For a picture, whose text cannot wrap. */
+/** Shortens text for a picture, where it cannot wrap. */
 export function clipped(text: string, most: number): string {
   const letters = Array.from(text)
   return letters.length <= most ? text : `${letters.slice(0, most - 1).join('')}…`

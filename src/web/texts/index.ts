@@ -19,7 +19,7 @@ export function useTexts(): Texts {
   const chosen = useCell(language)
   const timeZone = useTimeZone()
   return kept(made, [chosen, timeZone], () => {
-    // The browser's own variant knows whether the day has 12 hours or 24.
+    // The browser's regional locale is preferred, since it decides between a 12-hour and a 24-hour clock.
     const locale = navigator.languages.find(tag => new RegExp(`^${chosen}-[A-Z]{2}$`).test(tag)) ?? chosen
     const spoken = spokenFor(chosen)
     return {

@@ -43,7 +43,7 @@ export function refusalText(
   return blockedBy ? t.blockedBy(outputName(t, outputs, blockedBy)) : wordFor(t.refusals, code)
 }
 
-/** `owner`, `guard`, or a kind and a name such as `rule:frost`. */
+/** Words a caller: `owner`, `guard`, or a kind and a name such as `rule:frost`. */
 export function callerText(t: Texts, caller: string): string {
   const [kind = '', ...name] = caller.split(':')
   if (kind === 'peer' || kind === 'hub') return name.join(':')

@@ -47,7 +47,7 @@ export const CHAT: Rules = {
     | (well | great | good | cool | fine | nice | awesome | excellent) , | well (so | then | ok | okay)
     | phew | wow | omg | damn | ooh | oof | oops | whoops | argh | gah | jeez | geez | gosh | goodness [me]
     | blimey | crikey | yikes | whoa | dang | oh (no | dear | god | man)`,
-  // A negation that hurries the order on. With a pause inside, it is a retraction: "don't, wait".
+  // Negations such as "don't wait" hurry an order. With a pause inside ("don't, wait") they retract it.
   'no-delay': `(don't | dont | do not) !, (wait | delay | hesitate | dawdle | argue | hang (about | around))
     | no !, (need to (wait | ask) | time to (lose | waste | explain) | delay | excuses) | stop (dawdling
       | messing (about | around))`,

@@ -1,8 +1,8 @@
 import type { Rules } from '../pattern.ts'
 
-/** Switching. Verbs are listed form by form: no past tense, and no near miss, is ever a command. */
+/** Orders to switch. Each verb form is listed, so that no past tense or similar word is a command. */
 export const COMMANDS: Rules = {
-  // After an article a verb is no verb: "the open valve", "the switch on the pump".
+  // A word after an article is not read as a verb: "the open valve", "the switch on the pump".
   command: `@direct [<for> | (in | at) <place>] ([<request>] [<urge>] !<determiner> <order>
       | <would-you-mind> [<urge>] <ordering> | <may-i-have> <target> (<wanted> | <for>) | <passive> @hedged
       | <please> @please be <ordering> | off <target> @off @if-polite | <topic> [so | yeah | yes | ok | okay
@@ -20,7 +20,7 @@ export const COMMANDS: Rules = {
     | <target> ((need{,s} to | ha{s,ve} to | must) (go | be (turned | switched | shut)) | can go) off @off
     | <target> need{,s} ((turning | switching | shutting) <way> | (opening | (closing
       | shutting) @off) @opens | stopping @off)`,
-  // After a pause it may only change the subject.
+  // After a pause, "anyway" may only change the subject, so it is tagged as doubtful.
   anyway: '(!, | , @offhand) (anyway | anyhow | regardless | all same) @force @aside',
   'then-off': `([and] then | and) ([(turn | switch | shut) <it>] off | stop [<it>] | (close
       | shut) <it>) [again | automatically] @if-timed @if-on`,
@@ -38,7 +38,7 @@ export const COMMANDS: Rules = {
     | (i | we) (want | need) that <you>`,
   'do-a-favour': `(be a{,n} (dear | pal | love | darling | sport | angel | star | gem | lamb | good (lad | boy
       | bot)) | do [me | us] a (favo{,u}r | solid) | help [me] out) [and] | help [me] (and | ,)`,
-  // Ability, permission, need and intention. Each may be a way to ask, or may mean just what it says.
+  // Phrases of ability, permission, need and intention may be requests or may be meant literally.
   hedge: `will <you> [possibly | maybe | perhaps | like] | (can | could) (we | someone | somebody)
     | [do <you>] (think | reckon) <you> (can | could) | (is there any (chance | way) | any way) <you> (can | could)
     | ((would | could | will) <you> be | are <you> | is it | would it be) (able | possible [for <you>]) to
@@ -56,7 +56,7 @@ export const COMMANDS: Rules = {
   'may-i-have': `(<wish> | (let 's | lets) have) @wished | (!!<daydream> <wish> | (can | could | may) (i
       | we) (have | get)) @hedged`,
   daydream: '[<word>] [would] love',
-  // "Just shut the valve" may be what the speaker has just done.
+  // "Just shut the valve" may report what the speaker has just done, so it is tagged as hedged.
   urge: 'just [!!(put | shut | cut | set | hit | let) @hedged] | go [ahead | on] [and] | also @probing | hurry [up] and | simply | quick | do',
   afterthought: '<question-tag> | <if-you-like>',
   'question-tag': `, (ok | okay | yeah | alright) $ @tagged | (ok | okay | k) $
@@ -69,7 +69,7 @@ export const COMMANDS: Rules = {
   'more-things': '(, <thing>)* (, | and [also] | plus | as well as) <thing>',
   thing: `[that | this | those | these | them | your] [<epithet>] <named> | both <named>
     | (all | both | every) [of] <named> @each | water @water`,
-  // These grumble, and do not tell one device from another as "old" or "big" would.
+  // These adjectives can be ignored, because they do not tell devices apart as "old" or "big" would.
   epithet: `damn{,ed} | darn{,ed} | dang | bloody | blasted | blooming | wretched | stupid | silly
     | freaking | frigging | fricking | goddamn | fucking | noisy | loud | annoying | awful | horrible
     | infernal | flipping | ruddy | effing | confounded | pesky | dumb | poor | good old`,

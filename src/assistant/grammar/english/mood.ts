@@ -1,6 +1,6 @@
 import type { Rules } from '../pattern.ts'
 
-/** Tells an order from other talk when its object is unknown. */
+/** Rules that tell an order from other talk when the order's object is unknown. */
 export const MOOD: Rules = {
   'any-object': `[<particle>] (<it> | this | things | <named> | !<named> !<it> !<particle> (<any-word>
       | !!<determiner> <any-word> <any-word>)) [<particle> | <comparative>] [again | <here>] | <particle>`,
@@ -13,7 +13,7 @@ export const MOOD: Rules = {
       | <may-i-have> <any-word> [<any-word>] <wanted>)`,
   'before-trigger': '@direct <lead>* [<request> | <would-you-mind> | <may-i-have>]',
   statement: 'the <word> [<word>] <seems> <so> <feeling> , [<therefore>]',
-  // These begin a clause or a phrase, or are a verb, so they are no part of an object.
+  // These words are verbs or begin a clause or a phrase, so they cannot be part of an object.
   'clause-word': `i | i'm | i've | i'd | we | we're | we'll | you | you're | you'll | you'd | he | she | they
     | they'll | it'll | it'd | <is> | am | has | have | had | does | seems | looks | keeps | takes | sounds
     | works | broke | needs | gets | goes | makes | costs | so | because | as | than | like

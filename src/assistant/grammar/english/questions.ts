@@ -3,7 +3,7 @@ import type { Rules } from '../pattern.ts'
 /** The ways of asking. What can be asked about is in the toolsets. */
 export const QUESTIONS: Rules = {
   question: '[<ask>] <asked> [<aside>] | <fetch> <fetched>',
-  // Around a question only, where a negation or a "before" can do no harm.
+  // These phrases may frame only a question, where a negation or a "before" can do no harm.
   framing: `@asking (<hands-off> [but | <i-am> (just | only) (asking | checking | curious)] | <errand> [,]
       | <i-am> (not sure | (worried | concerned) [about <stuff>] | away | at work | not <here>) [and | so]
       | [i] (can't | cant | cannot | don't | dont) (remember | recall | tell | see from here) | i forg{e,o}t

@@ -9,7 +9,7 @@ export const REASONS: Rules = {
   therefore: 'so | therefore',
   because: 'because | cause | cos | coz | cuz | since | bc | bcs | becuase',
 
-  /** Set phrases, clear even with no comma. */
+  /** These reasons are set phrases, which are clear even without a comma. */
   reason: `<it-is> <so> <feeling> [and <so> <feeling>] [<here> | outside | out] [today | again | already]
     | (too | so | bit | a bit | getting | kinda | very | really | pretty | awfully
       | feeling) <so> <feeling> [<here>] [today | again]
@@ -35,7 +35,7 @@ export const REASONS: Rules = {
     | is (enough | too much) (water | heat | light) | is (too | very | so) <feeling> [<here>]
     | (water | mud) everywhere | no longer needed @if-off | not needed anymore @if-off`,
 
-  /** A subject, and something about it, in any everyday words. It needs a comma or a "because". */
+  /** A remark is a subject and some news of it, in everyday words. It needs a comma or a "because". */
   remark: `[i (think | reckon | see | can (see | hear)) | (looks | sounds) like
       | seems] (<subject-said> <glue>* <news> (<glue> | <news>)*)
     | [i | we] (don't | dont | do not | no longer) need (it | them | that) [on] [anymore | any more] @if-off
@@ -53,12 +53,12 @@ export const REASONS: Rules = {
   'run-on-after': '!!<clause> <remark>',
   clause: `<it-is> | <i-am> | i | we | i've | we've | they | they're | there <is> | theres
     | <stuff> (<seems> | has | have | need{,s} | keep{,s} | just | got)`,
-  // The few remarks that may touch a command with no verb.
+  // Only these few remarks may stand next to a command that has no verb.
   plea: `(<i-am> | <it-is>) <so> (<feeling> | <away> | melting | dying | sweating | shivering) [<here>]
     | [i] (can't | cant | cannot) (see | hear | breathe | sleep) [anything | a thing]`,
-  // Not "lamp on the floor is broken": a noun may follow only a word that ends the order.
+  // A noun may follow only a word that ends the order, or "lamp on the floor is broken" would switch.
   'late-plea': '<plea> | <tail> <run-on-after> | !<stuff> <run-on-after> @if-off',
-  // The same wish in other words, next to the command: "get some air moving, turn on the fan".
+  // A goal restates the command's aim beside it: "get some air moving, turn on the fan".
   goal: `[let 's | lets | (can | could) (we @hedged | <you> @polite) | <wish> <you> to] ((get
       | let) [some] [fresh] (water @wets | (air | breeze) @airs | (heat | warmth) @heats
       | light @shines) (going | moving | flowing | running | in | through | flow | run) | ((warm

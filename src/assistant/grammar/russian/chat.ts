@@ -41,7 +41,7 @@ export const CHAT: Rules = {
     | елки [палки] | жесть | капец | ужас | кошмар | понял{,а} | ясно | понятно | это | еще | между прочим
     | и еще | смотри{,те} | глянь , | ну <what>`,
   what: 'что | че | чо | чего | шо',
-  // A negation that hurries the order on. With a pause inside, it is a retraction: "не, жди".
+  // Negations such as "не жди" hurry an order. With a pause inside ("не, жди") they retract it.
   'no-delay': `не !, {тяни,медли,жди,тормози,тупи,спи,ленись,поленись,спорь,мешкай}{,те}
     | не !, тяни{,те} резину
     | без (разговоров | промедления | лишних слов | вопросов)`,

@@ -1,6 +1,6 @@
 import type { Rules } from '../pattern.ts'
 
-/** Switching. Verbs are listed form by form: no past tense, and no near miss, is ever a command. */
+/** Orders to switch. Each verb form is listed, so that no past tense or similar word is a command. */
 export const COMMANDS: Rules = {
   command: `([<anyway>] <switching> | <switching> (!, | , @offhand) <anyway> | <order>
       | <imperative-verb> <anyway> <target> [<for>]) [<at-most> @if-timed] [<and-let-it-run>] [<question-tag>]
@@ -61,11 +61,11 @@ export const COMMANDS: Rules = {
   thing: `[[(его | ее) [уже]] (этот | эту) | это | эти] [<epithet>] <named> [этот
       | эту] [<epithet>] [<here>]
     | и <named> @probing | (все | весь | оба | обе) <named> @each | вод{у,ы,а,ичку} @water`,
-  // These grumble, and do not tell one device from another as "старый" would.
+  // These adjectives can be ignored, because they do not tell devices apart as "старый" would.
   epithet: `чертов{,у,ы} | дурацкий~ | проклятый~ | долбаный~ | долбанный~ | гребаный~ | шумный~
     | несчастный~ | окаянный~`,
   named: '<name> [<place>] | <place> <name>',
-  // To switch on "автополив" may be to let the rules water.
+  // "Включи автополив" may ask to resume the watering rules, not to start the output.
   name: '(!!автополив~ @resumes | !автополив~) <output>',
   everything: '[вообще | абсолютно] все [устройства | приборы | выходы | реле | сразу | подряд] @everything',
 
@@ -91,10 +91,10 @@ export const COMMANDS: Rules = {
     | (открыть | приоткрыть | {за,пере}крыть @off) @opens | (зажечь | (погасить | потушить) @off) @glows`,
   lets: `включим | врубим | запустим | ({вы,от}ключим | вырубим | остановим) @off
     | (откроем | {за,пере}кроем @off) @opens | (зажжем | (погасим | потушим) @off) @glows`,
-  // The foreman's "we": "так, насос выключаем".
+  // An order may be put in the first person plural: "так, насос выключаем".
   'we-do': `{включ,вруб,запуск}аем | {выключ,отключ,выруб,отруб,останавлив}аем @off | глушим @off
     | (открываем | {за,пере}крываем @off) @opens | (зажигаем | (гасим | тушим) @off) @glows`,
-  // Alone, these are no order: "холодно включать вентилятор" says that it is too cold for the fan.
+  // These verbs alone are not an order: "холодно включать вентилятор" says it is too cold for the fan.
   'go-ahead': `включать | врубать | запускать | останавливать @off | {вы,от}ключать @off | вырубать @off
     | (открывать | {за,пере}крывать @off) @opens | гасить @off @glows`,
   'will-you': `{включ,вруб,запуст}ишь | {выключ,отключ,выруб,останов}ишь @off
@@ -109,7 +109,7 @@ export const COMMANDS: Rules = {
 
   dim: `{поставь,установи,выстави,выставь,сделай,включи,настрой,задай}{,те} @direct
     | [<request>] (поставить | установить | выставить | включить)`,
-  // "Убавь на 20%" is a step, not a level.
+  // "Убавь на 20%" asks for a relative change, so it must not be read as a level.
   'dim-to': '{убавь,прибавь,приглуши,уменьши,увеличь,снизь,подними}{,те} @direct',
   brightness: 'яркость | скорость | мощность',
 

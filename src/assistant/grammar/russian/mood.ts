@@ -1,6 +1,6 @@
 import type { Rules } from '../pattern.ts'
 
-/** Tells an order from other talk when its object is unknown. */
+/** Rules that tell an order from other talk when the order's object is unknown. */
 export const MOOD: Rules = {
   'any-object': `[<here>] (<pronoun> | <named> | !<named> !<pronoun> <any-word> [<output>] @aside
       | !<named> !<pronoun> <any-word> !<output> <any-word> @probing) [<again> | <here>] | <here>`,
@@ -10,7 +10,7 @@ export const MOOD: Rules = {
   'any-verb': `[<again>] ([<output> | <pronoun>] <imperative> @direct
       | [<request> [<output> | <pronoun>]] <to-do> | давай{,те} <lets>)`,
   'before-trigger': `<lead>* (@direct [<request> | [ты | вы] [не] <will-you> @hedged] | [<request>] <to-do>)`,
-  // These begin a clause or a phrase, or are a verb, so they are no part of an object.
+  // These words are verbs or begin a clause or a phrase, so they cannot be part of an object.
   'clause-word': `я | мы | он | она | они | а | значит | тогда | чтоб{,ы} | потому | надо | нужно | пора | легко
     | трудно | сложно | дорого | вредно | полезно | лень | некому | недолго | зря | хочу | хочет | могу | может
     | умеет | умею | уме{ешь,ете} | получится | удалось | получилось | придется | пришлось

@@ -9,7 +9,7 @@ export const REASONS: Rules = {
   therefore: 'поэтому | так что',
   because: 'а то | потому что | так как | ведь | ибо | поскольку | тк | т к | потому как',
 
-  /** Set phrases, clear even with no comma. */
+  /** These reasons are set phrases, which are clear even without a comma. */
   reason: `[что то | как то | как | до чего] (<so> <feeling> [и <feeling>] [как | как{ая,ой}] & [стало
       | становится] & [<here> | на улице] & [уже | сегодня | опять])
     | <stuff> <so> <withering> [уже | совсем]
@@ -22,16 +22,16 @@ export const REASONS: Rules = {
     | не видно | невозможно & (дышать | спать | работать) | (сил нет | нет сил | спасу нет)
     | (спать | уснуть | работать | разговаривать) & (не (дает | могу) | мешает) | дышать & нечем`,
 
-  /** Some news among everyday words, in any order. It needs a comma or an "а то". */
+  /** A remark is some news in everyday words, in any order. It needs a comma or an "а то". */
   remark: `[кажется | похоже | по моему | вижу] <glue>* <news> (<glue> | <news>)*
     | [он | она] (больше | уже) не нуж{ен,на,но} @if-off | [<here>] (никого & нет) [уже] @if-off
     | (<here> | на улице) [уже | всего | аж] [плюс | минус] <number> градус~ [уже]`,
   'run-on-before': '<remark>',
   'run-on-after': '<remark>',
-  // The few remarks that may touch a command with no verb.
+  // Only these few remarks may stand next to a command that has no verb.
   plea: '<so> <feeling> | ниче{,го} не (видно | вижу)',
   'late-plea': '<plea>',
-  // The same wish in other words, next to the command: "хватит греть, выключи обогреватель".
+  // A goal restates the command's aim beside it: "хватит греть, выключи обогреватель".
   goal: `({добавь,дай}{,те} (света @shines | тепла @heats | воздуха @airs)
       | {пусти,открой,дай}{,те} вод{у,ы} @wets @opens
       | ({согрей,прогрей,подогрей,подтопи,натопи,затопи}{,те} @heats

@@ -18,13 +18,13 @@ export interface RawCall {
   readonly extra?: ToolCall['extra']
 }
 
-/** A reply in common words, not yet cleaned or judged. */
+/** A reply in the form that all dialects share, not yet cleaned or checked. */
 export interface RawReply {
   readonly text: string
   readonly calls: readonly RawCall[]
   readonly reasoning?: string | null
   readonly ending?: 'truncated' | 'filtered'
-  /** Zero when the provider did not say. */
+  /** The tokens used, or zero if the provider did not say. */
   readonly tokens: number
 }
 
@@ -35,11 +35,11 @@ export interface Dialect {
   send(prompt: Prompt, signal: AbortSignal): Promise<RawReply>
   /** Has the server load the model, however long that takes. */
   load?(signal: AbortSignal): Promise<unknown>
-  /** The model in use, where the profile named none. */
+  /** Returns the model that was chosen automatically, if the profile named none. */
   chosenModel?(): string | undefined
 }
 
-/** A number, or a string as Yandex writes int64. Anything implausible counts as not reported. */
+/** Reads a token count, which Yandex sends as a string. An implausible value counts as not reported. */
 export const tokenCount: v.OptionalSchema<v.GenericSchema<unknown, number>, 0> = v.optional(
   v.pipe(
     v.unknown(),
@@ -60,7 +60,7 @@ export function replayedArguments(call: ToolCall): Record<string, unknown> {
   return isRecord(call.arguments) ? call.arguments : {}
 }
 
-/** Puts `path` after the address's own, less an `ending` that the owner may have copied along. */
+/** Appends `path` to the address, first removing an `ending` that the owner may have pasted with it. */
 export function endpoint(address: string, ending: RegExp, path: string): URL {
   const url = new URL(address)
   url.pathname = url.pathname.replace(/\/+$/, '').replace(ending, '') + path
@@ -71,7 +71,7 @@ export function bearer(key: string | undefined): Record<string, string> {
   return key ? { authorization: `Bearer ${key}` } : {}
 }
 
-/** Only the fields that go on the wire, whatever else the caller's tool carries. */
+/** Keeps only the fields of a tool that are sent to the provider. */
 export function declaration({ name, description, parameters }: ToolSpec): ToolSpec {
   return { name, description, parameters }
 }

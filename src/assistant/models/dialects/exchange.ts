@@ -72,7 +72,7 @@ function connectionFault({ origin }: URL, error: unknown): Fault {
 function refusal(response: HttpResponse, error: unknown): Fault {
   const fields = isRecord(error) ? error : { message: error ?? response.body }
   const said = [fields.message, fields.detail].find(words => typeof words === 'string') ?? ''
-  // Under HTTP 200, the real status is in the body or nowhere.
+  // Some servers report an error under HTTP 200. The real status, if any, is then in the body.
   const inBody = [fields.httpCode, fields.code].map(Number).find(code => code >= 400 && code < 600)
   const status = response.status >= 300 ? response.status : inBody
   const cause = status ? texts.answered({ status }) : texts.reportedError
@@ -92,7 +92,7 @@ function judge(status: number, said: string): [kind: Fault['kind'], fix?: Text] 
   return status === 408 || status >= 500 ? ['passing', texts.serverLog] : ['rejected']
 }
 
-/** Seconds or a date. A date is set against the server's own, since a Pi's may be wrong. */
+/** Reads Retry-After. A date is compared with the server's clock, since a Pi's may be wrong. */
 function retryAfter({ headers }: HttpResponse): number | undefined {
   const value = headers['retry-after'] ?? ''
   const ms = /^\d+(\.\d+)?$/.test(value)

@@ -21,9 +21,9 @@ import { type Exchange, exchange } from './exchange.ts'
 import { texts } from '../texts.ts'
 import { isRecord } from '../../tools/model-arguments.ts'
 
-/** Ollama's own 4,096 is too little for tools and a conversation. */
+/** Ollama's default of 4,096 tokens is too little for tools and a conversation. */
 const DEFAULT_CONTEXT = 8192
-/** After Ollama's own five minutes, most questions to a device would wait for the model to load again. */
+/** With Ollama's default of five minutes, most questions would wait for the model to load again. */
 const DEFAULT_KEEP_ALIVE_MS = 30 * MINUTE
 /** Ollama drops these keywords from a tool's properties. */
 const LIMITS = [
@@ -79,7 +79,7 @@ export function ollama(config: ProviderConfig): Dialect {
     async load(signal) {
       const model = config.model ?? chosen
       if (model === undefined) return
-      // A chat with no messages only loads. Its options are the real ones, or the next request would load again.
+      // An empty chat loads the model. With other options than usual, the next request would reload it.
       const request = toRequest({ messages: [], tools: [] }, model, config)
       await ollamaClient(host, { headers, signal }).chat(request)
     },
@@ -89,7 +89,7 @@ export function ollama(config: ProviderConfig): Dialect {
       try {
         return fromReply(await client.chat(toRequest(prompt, model, config)))
       } catch (error) {
-        // It may have been removed since.
+        // The chosen model may have been removed, so the next request chooses again.
         if (error instanceof Fault && error.kind === 'misconfigured') chosen = undefined
         throw error
       }
@@ -109,7 +109,7 @@ function ollamaClient(host: string, common: Omit<Exchange, 'body'>): Ollama {
   return new Ollama({ host, fetch })
 }
 
-/** The newest model that supports tools. One that forwards to Ollama's cloud is used only when named. */
+/** Picks the newest model that supports tools. A model in Ollama's cloud is used only when named. */
 async function chooseModel(client: Ollama): Promise<string> {
   const { models } = readBody(Installed, await client.list())
   for (const { name } of models.filter(model => !model.remote_host)) {
@@ -138,7 +138,7 @@ function toRequest(
     })),
     stream: false,
     keep_alive: Math.ceil(keepAlive / SECOND),
-    // Otherwise an overflow silently drops the oldest messages.
+    // With truncation on, Ollama silently drops the oldest messages when the context overflows.
     truncate: false,
     // Thinking takes minutes on small machines. GPT-OSS cannot turn it off, only down.
     think: model.includes('gpt-oss') ? 'low' : false,

@@ -70,7 +70,7 @@ export interface ChatServer {
 
 export function openai({ url = '', model, apiKey, maxTokens = DEFAULT_MAX_TOKENS }: ProviderConfig): Dialect {
   const { pathname, hostname } = new URL(url)
-  // OpenAI's own reasoning models refuse the older name, which is the only one that many others know.
+  // OpenAI's reasoning models refuse `max_tokens`, while many other servers know only that name.
   const limit = hostname === 'api.openai.com' ? 'max_completion_tokens' : 'max_tokens'
   return {
     send: chatCompletions({
@@ -89,7 +89,7 @@ export function openai({ url = '', model, apiKey, maxTokens = DEFAULT_MAX_TOKENS
 }
 
 export function chatCompletions(server: ChatServer): Dialect['send'] {
-  // Some servers demand `reasoning_content` back and others refuse the field, so each is asked its own way.
+  // Some servers demand `reasoning_content` back and others refuse it. This records which this one does.
   let wantsReasoning: boolean | undefined
   return async (prompt, signal) => {
     const post = async (withReasoning: boolean): Promise<RawReply> => {
@@ -121,7 +121,7 @@ function toRequest({ messages, tools }: Prompt, server: ChatServer, withReasonin
     ...server.settings,
     stream: false,
     messages: messages.map(message => toMessage(message, server, withReasoning)),
-    // An empty list is refused.
+    // Servers refuse an empty list of tools.
     tools:
       tools.length > 0 ? tools.map(tool => ({ type: 'function', function: declaration(tool) })) : undefined,
   }
@@ -142,7 +142,7 @@ function toMessage(message: Message, server: ChatServer, withReasoning: boolean)
     role,
     content,
     tool_calls: calls.length > 0 ? calls : undefined,
-    // A turn that another provider wrote has none, but the field must still be there.
+    // A turn that another provider wrote has no reasoning, but the field must still be there.
     reasoning_content: withReasoning ? (message.reasoning ?? ' ') : undefined,
   }
 }

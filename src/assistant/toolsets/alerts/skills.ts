@@ -7,7 +7,7 @@ import { texts } from './texts.ts'
 import { alertView } from './tools.ts'
 
 const MOST_TOLD = 5
-/** Past alerts come in the order they were raised, and one that lasted long may be the latest to end. */
+/** Many past alerts are read, since they are ordered by start and an old one may be the last to end. */
 const MOST_READ = 200
 
 export const tellAlerts: Skill<'alerts'> = async (_, { toolbox, context, voice }) => {
@@ -23,7 +23,7 @@ export const tellAlerts: Skill<'alerts'> = async (_, { toolbox, context, voice }
 
 /** For "what happened?", an alert that has just ended matters as much as a raised one. */
 export const tellAlertsAndEnded: Skill<'alerts'> = async (intent, skill) => {
-  // This comes first, since it refuses whoever may not hear of alerts.
+  // `tellAlerts` runs first, since it refuses a caller who may not read alerts.
   const raised = await tellAlerts(intent, skill)
   if (!intent.endedToo) return raised
   const { alerts, clock, voice } = skill

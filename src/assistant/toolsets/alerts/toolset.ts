@@ -39,7 +39,7 @@ export const alerts: Toolset<ToolServices> = {
       meaning(_, marks, names) {
         const { outputs } = names
         const alarms = marks.includes('sounds') ? outputs.ids.filter(id => outputs.can(id, 'sounds')) : []
-        // To quieten an alarm is to snooze it. An acknowledgement would keep it silent for as long as its cause lasts.
+        // Silencing an alarm only snoozes it. Acknowledging would silence it as long as its cause lasts.
         if (alarms.length > 0) return switchIn(alarms, [...marks, 'off'], names)
         return marks.includes('timed') ? undefined : { kind: 'acknowledge' }
       },

@@ -139,8 +139,8 @@ export const ENGLISH: Rules = {
     | how (do i use (you | this) | does this work | can you help [me]) | what do you understand
     | what are your (commands | capabilities)`,
 
-  // Questions that fit no set form have one subject amid words that only ask how it is now. None of those speaks
-  // of the past, the future, a cause, advice or another place, so they can make no other question.
+  // A question of no set form is one subject among these words, which only ask how things are now. None
+  // speaks of the past, the future, a cause, advice or another place, so no other question can match.
   asks: `@asking (whether | (!<wish> | !!(<wish> to)) <ask> [if] | status | state | check | reading
       | info{,rmation} | update | or (not | what | no) | (what | how) about)
     | <is> !there | does | do (we | you) have | has | have | got | it | its | you | u | we | i | me | any

@@ -11,20 +11,20 @@ declare module '../../grammar/intent.ts' {
       readonly outputs: readonly string[]
       readonly on: boolean
       readonly forMs?: number
-      /** Above 0 and at most 1; only for dimmable outputs, and only with `on`. */
+      /** The level is above 0 and at most 1. It applies only to dimmable outputs, and only with `on`. */
       readonly level?: number
-      /** It overrules a stop rule. */
+      /** The order overrules a stop rule. */
       readonly force?: true
-      /** "Resume", "enable": the words may ask for the end of a pause, and not for a run. */
+      /** The verb, such as "resume" or "enable", may ask to end a pause and not to start a run. */
       readonly resumes?: true
     }
-    /** Every channel that fits: "temperature?" with two thermometers reads both. */
+    /** Reads every channel that fits: "temperature?" with two thermometers reads both. */
     read: {
       readonly channels: readonly string[]
       /** The question is about this time as well as the present. */
       readonly period?: Period
       readonly trend?: true
-      /** It asks whether the value is right. */
+      /** The question asks whether the value is all right. */
       readonly judged?: true
     }
     state: { readonly outputs: readonly string[]; readonly period?: Period }
@@ -36,7 +36,7 @@ declare module '../../grammar/intent.ts' {
 const TREND: Period = { lastMs: HOUR }
 
 const LEVEL_UNITS = { percent: 1 }
-/** What the speaker says it is like, and the outputs that it would then be odd to turn on, and off. */
+/** For each condition that a speaker may state, the abilities that it is odd to turn on and to turn off. */
 const ODD_WHEN = {
   warm: ['heats', 'airs'],
   cold: ['airs', 'heats'],
@@ -65,7 +65,7 @@ export function switchIn(outputs: readonly string[], marks: Marks, names: Names)
   }
 }
 
-/** "It's boiling, turn on the heater" may be irony, and "heater on, it's warm" a report. */
+/** Whether the order contradicts its reason: "it's boiling, turn on the heater" may be irony. */
 function goesAgainstReason(ids: readonly string[], on: boolean, marks: Marks, { outputs }: Names): boolean {
   return Object.entries(ODD_WHEN).some(([state, [toStart, toStop]]) => {
     const ability = on ? toStart : toStop

@@ -25,7 +25,7 @@ export const readChannels: Skill<'read'> = async ({ channels, period, trend, jud
     const past = isJudged
       ? await judgePast(channel, period, skill)
       : await tellStatistic({ kind: 'statistic', channels: [id], statistic, period }, skill)
-    // A meter's total beside its use would be taken for the answer.
+    // A meter's running total is left out, since it could be mistaken for the use in the period.
     return { id, view, lines: isMeter(channel) ? past.lines : [present, ...past.lines] }
   })
   const told = await Promise.all(answers)
@@ -35,7 +35,7 @@ export const readChannels: Skill<'read'> = async ({ channels, period, trend, jud
   }
 }
 
-/** It is `unhandled`, so that a peer which has such a sensor is asked first. */
+/** Says that nothing measures the quantity. It is `unhandled`, so a peer with a sensor is asked first. */
 export const tellUnmeasured: Skill<'unmeasured'> = ({ quantity, channels }, { voice }) => {
   const others = channels.map(id => voice.channel(id)).join(', ')
   return {
@@ -44,7 +44,7 @@ export const tellUnmeasured: Skill<'unmeasured'> = ({ quantity, channels }, { vo
   }
 }
 
-/** A reading that is outside its limits has said so itself. */
+/** Says that a value is within its limits. One outside them is already reported with the reading. */
 function allClear(channel: ChannelConfig, value: number, voice: Voice): string[] {
   if (!hasLimits(channel)) return [voice.say(replies.noLimits)]
   return voice.breaches(channel.id, value, value).length > 0 ? [] : [voice.say(texts.within)]

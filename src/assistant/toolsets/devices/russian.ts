@@ -119,8 +119,8 @@ export const RUSSIAN: Rules = {
     | [<ask>] [список | какие [есть]] команд{,ы} [есть | [ты] (знаешь | понимаешь)]
     | как (тобой | этим) пользоваться | чем [ты] можешь помочь`,
 
-  // Questions that fit no set form have one subject amid words that only ask how it is now. None of those speaks
-  // of the past, the future, a cause, advice or another place, so they can make no other question.
+  // A question of no set form is one subject among these words, which only ask how things are now. None
+  // speaks of the past, the future, a cause, advice or another place, so no other question can match.
   asks: `@asking (ли | !(нуж{ен,на,но,ны}) <ask> | да{й,йте} | статус | состояни{е,и} | или (нет | как
       | что))
     | @asking (а | разве | неужели | случайно | часом | не !!(остав{ил,ила,или} | остал{ся,ась,ось}))

@@ -21,7 +21,7 @@ export const switchOutputs: Skill<'switch'> = async ({ unsure, resumes, ...order
   if ((unsure || ruled.length > 0) && toolbox.allows(toolbox.tools.setOutput, context))
     return { lines: [...preface, voice.offer(order)], onYes: agreed => switchOutputs(order, agreed) }
   const time = forMs === undefined ? undefined : formatDuration(forMs)
-  // All at once, so that no "off" waits for the record of another.
+  // The calls start together, so that no "off" waits while another is being recorded.
   const calls = outputs.map(output =>
     toolbox.use(toolbox.tools.setOutput, { output, on, for: time, level, ...(force && { force }) }, context),
   )
@@ -35,7 +35,7 @@ export const switchOutputs: Skill<'switch'> = async ({ unsure, resumes, ...order
   return { lines: [] }
 }
 
-/** Rules only interrupt an output with `safe: on`, so to resume that one is to switch it on. */
+/** Whether rules start this output. They only interrupt one with `safe: on`, so resuming it means "on". */
 function isStartedByRules(id: string, { profile, commands }: SkillContext): boolean {
   return !outputOf(profile, id).safe && commands.startedBy(id).length > 0
 }

@@ -68,7 +68,7 @@ export function getStatus(services: ToolServices): Tool<object, DevicesView> {
   })
 }
 
-/** Who may switch an output may also do all else to it. */
+/** The permission to switch an output, which also covers every other command to it. */
 export function switchPermission({
   agentId,
   profile,

@@ -21,7 +21,7 @@ export const devices: Toolset<ToolServices> = {
   questions: {
     read: readingIn,
     state: stateIn,
-    // These two tell only how things stand now.
+    // `status` and `help` describe only the present, so a past tense is not understood.
     status: marks => (marks.includes('past') ? undefined : { kind: 'status' }),
     help: marks => (marks.includes('past') ? undefined : { kind: 'help' }),
   },

@@ -4,7 +4,7 @@ import type { Period } from '../../grammar/intent.ts'
 import { idsOf, mentionsIn } from '../../grammar/marks.ts'
 import { channelsIn, type Question, TODAY } from '../../grammar/question.ts'
 
-/** `change` is an input's moves, a meter's use, or the way that any other value went. */
+/** `change` means how often an input switched, how much a meter counted, or how another value moved. */
 export type Statistic = 'min' | 'max' | 'mean' | 'range' | 'change'
 
 declare module '../../grammar/intent.ts' {
@@ -31,10 +31,10 @@ export const outputQuestionIn: Question = (marks, names, period) => {
   if (output === undefined || other !== undefined) return undefined
   if (has('runtime')) return { kind: 'runtime', output, period: period ?? TODAY }
   const isOfNow = has('standing') && !has('past')
-  // "When is the pump on?" asks for a timetable.
+  // "When is the pump on?" asks for a timetable, which the history cannot give.
   if (isOfNow && !has('cause')) return undefined
   if (isOfNow && has('off') && (!period || has('today'))) return { kind: 'idle', output }
-  // The log has moves. It does not say why nothing moved at some time in the past.
+  // The log records only switching, so it cannot say why an output did not switch in the past.
   if (has('negated') || (has('standing') && has('off') && period)) return undefined
   return { kind: 'why', output, on: !has('off'), ...(period && { period }) }
 }

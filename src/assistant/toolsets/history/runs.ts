@@ -34,7 +34,7 @@ export function runLines(
   return [capitalised(line), ...(interrupted > 0 ? [voice.say(texts.someInterrupted)] : [])]
 }
 
-/** Its runs in the period, and its last move each way. */
+/** Words the output's runs in the period, and when it last went on and off. */
 export async function periodLines(output: string, period: Period, skill: SkillContext): Promise<string[]> {
   const history = await historyOf(output, period, skill)
   const moves = [history.lastOn, history.lastOff].flatMap(action => (action ? moveText(action, skill) : []))
@@ -51,7 +51,7 @@ export function moveText(action: ActionView, skill: SkillContext): string {
 function whoAndWhy({ by, reason, why = reason, code }: ActionView, voice: Voice): string {
   if (by === 'guard') return voice.say(texts.byGuard({ code: code as StopCode }))
   const rule = ruleIn(by)
-  // A rule's own reason has English words in it, such as "during".
+  // A rule's reason has English words in it, such as "during", so it is quoted only in English.
   const grounds = voice.language === 'en' ? reason : why
   return rule
     ? voice.say(texts.byRule({ rule, reason: grounds }))

@@ -20,7 +20,7 @@ export const tellWhyIdle: Skill<'idle'> = async ({ output }, skill) => {
   const { on } = guard.state(output)
   const action = on ? history.lastOn : history.lastOff
   const lines = [...state, ...(action ? [moveText(action, skill)] : [])]
-  // If it is on after all, or is off only for a break, its last move is the whole reason.
+  // If the output is on after all, or is normally on, its last switch is the whole explanation.
   if (on || outputOf(profile, output).safe) return { lines, data: { action } }
   lines.push(...limitLines(output, skill))
   const rules = commands.startedBy(output).map(rule => starterText(rule, skill))
@@ -39,7 +39,7 @@ export function whatKeepsWaiting(output: string, skill: SkillContext): string[] 
   return limit.length > 0 ? [...limit, ...wanting.map(rule => starterText(rule, skill))] : []
 }
 
-/** An output's state tells of locks and blocks, so they are left out here. */
+/** Words the limit that would refuse a start. Locks and blocks are worded with the output's state. */
 function limitLines(output: string, { guard, voice }: SkillContext): string[] {
   const refusal = guard.wouldRefuse({ output, on: true })
   return refusal && refusal.code !== 'LOCKED' && refusal.code !== 'BLOCKED'
@@ -72,7 +72,7 @@ export const tellRuntime: Skill<'runtime'> = async ({ output, period }, skill) =
   return { lines: [...sensed.lines, ...runLines(output, period, history, skill)], data: history }
 }
 
-/** What the log says to a model's `output_history` call, since the model's own retelling is not kept. */
+/** Words a model's `output_history` call from the log, since the model's own account is removed. */
 export async function retellHistory(
   { input }: { input: { output: string; period: string } },
   skill: SkillContext,

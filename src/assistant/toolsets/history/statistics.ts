@@ -37,7 +37,7 @@ export function hasLimits({ limits }: ChannelConfig): boolean {
   return (limits?.min ?? limits?.max) !== undefined
 }
 
-/** A short gap can hide an excursion, so a verdict always comes with its coverage. */
+/** Judges a channel's past values, and states their coverage, since a short gap can hide an excursion. */
 export async function judgePast(
   channel: ChannelConfig,
   period: Period,
@@ -81,7 +81,7 @@ function figuresOf(
   const timeOf = (iso: string | undefined): string | undefined => iso && timeText(iso, skill, period)
   if (moves) {
     if (summary.min === summary.max) return [voice.say(texts.allTheTime({ value: valueOf(summary.max) }))]
-    // A door has no highest value: it was open for some of the time.
+    // An on/off input has no useful highest value, so the answer is the share of the time that it was on.
     const percent = percentText(Math.min(Math.round(summary.mean * 100), 99))
     if (statistic !== 'change') return [voice.say(texts.partOfTheTime({ value: valueOf(1), percent }))]
     const coveredMs = summary.coverage * (Date.parse(to) - Date.parse(from))

@@ -40,11 +40,11 @@ export interface ChannelHistory {
     /** The share of the period that samples cover, 0 to 1. */
     readonly coverage: number
   }
-  /** Of an input: how often it went on or was opened, and the reverse. With `atLeast`, some detail is no longer kept. */
+  /** How often an input went on and off. `atLeast` marks lower bounds, as some detail is no longer kept. */
   readonly moves?: { readonly on: MovesView; readonly off: MovesView; readonly atLeast: boolean }
-  /** Of a meter. If it was reset in the period, the amount counts only from `resetAt`. */
+  /** How much a meter counted. If it was reset in the period, the amount counts only from `resetAt`. */
   readonly used?: { readonly amount: number; readonly resetAt: string | undefined }
-  /** Of any other channel: its value at each end of the period. */
+  /** The value at each end of the period, for a channel that is neither an input nor a meter. */
   readonly ends?: { readonly first: number; readonly last: number }
 }
 
@@ -94,7 +94,7 @@ async function changesView(
   const isEnough = channel.binary ? isSteady : isMeter(channel) ? onlyRises : (): boolean => !!changes.first
   for (const hour of log.outline(channel.id, span, isEnough)) {
     for (const tally of hour) changes.add(tally)
-    // A long period must not hold up an output's timer.
+    // Yielding here keeps a long period from delaying an output's timer.
     await nextTurn()
   }
   const { rises, falls, coarse, first, last, countedFrom } = changes
@@ -109,7 +109,7 @@ function movesView({ count, lastAt }: Moves): MovesView {
   return { count, lastAt: lastAt === undefined ? undefined : isoTime(lastAt) }
 }
 
-/** How often and how long an output ran in a period, the present run included. Answers and charts both say this. */
+/** How often and how long an output ran in a period, the present run included. Charts use it too. */
 export function runTotals(
   { actionLog, guard, clock }: Installation & Pick<ToolServices, 'actionLog'>,
   output: string,

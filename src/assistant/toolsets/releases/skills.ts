@@ -8,7 +8,7 @@ type Release = 'resume' | 'unlock'
 
 const TOOLS = { resume: 'resumeRules', unlock: 'clearLock' } as const
 
-/** Whether a person keeps the rules from it. An alarm is silenced where another output is paused. */
+/** Whether a person has paused the rules for this output. For an alarm, that means it is silenced. */
 export function isPaused(id: string, { commands }: SkillContext): boolean {
   const { pause, silenced } = commands.control(id)
   return pause !== undefined || silenced.length > 0
@@ -22,7 +22,7 @@ export const handBack: Skill<'resume'> = ({ outputs, among, unsure }, skill) => 
   if (among === undefined) return release('resume', outputs, unsure, skill)
   if (held.length === 0 && skill.toolbox.allows(skill.toolbox.tools.resumeRules, skill.context))
     return { lines: [skill.voice.say(texts.allAutomatic)] }
-  // With no name it may be meant for one of them, while another is off for repairs.
+  // If none is named and several are paused, it asks first, since one may be off for repairs.
   const asksFirst = unsure || (among === 'unnamed' && held.length > 1)
   return release('resume', held.length > 0 ? held : outputs, asksFirst, skill)
 }
@@ -45,7 +45,7 @@ async function release(
     return { lines: [question], onYes: agreed => release(kind, allowed, false, agreed) }
   }
   const lines: string[] = []
-  // One that the caller may not touch goes first, so that a refusal means that nothing was changed.
+  // Forbidden outputs are tried first, so that a refusal comes before anything has changed.
   for (const output of new Set([...outputs.filter(id => !allowed.includes(id)), ...allowed])) {
     const { changed, ...view } = await toolbox.use(tool, { output }, context)
     lines.push(

@@ -16,7 +16,7 @@ export interface Released extends OutputView {
 
 type ReleaseTool = Tool<{ output: string }, Released>
 
-/** A model never lets an output run again by itself, since only a person can have found the cause. */
+/** Makes a tool that lets an output run again. A model may not do so alone: a person must find the cause. */
 function release(
   services: ToolServices,
   summary: typeof texts.handBack,

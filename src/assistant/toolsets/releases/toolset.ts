@@ -12,7 +12,7 @@ declare module '../../tools/toolbox.ts' {
 
 declare module '../../grammar/intent.ts' {
   interface Intents {
-    /** With `among`, no output was named, and it is for those of them that are held back. */
+    /** `among` means that no output was named, so the order applies to those that are paused. */
     resume: { readonly outputs: readonly string[]; readonly among?: 'all' | 'unnamed' }
     unlock: { readonly outputs: readonly string[] }
   }

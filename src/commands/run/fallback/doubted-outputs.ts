@@ -1,4 +1,4 @@
-/** Which outputs of the kept profile must not be run. The refused files are read as far as they can be, errors and all. */
+/** Finds the kept profile's outputs that are unsafe to run, by reading what it can of the refused files. */
 import { readFileSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
@@ -17,7 +17,7 @@ import { unlessItFails } from '../../../access/secrets.ts'
 const YAML_OPTIONS = { schema: 'failsafe', merge: true, uniqueKeys: false, logLevel: 'silent' } as const
 const ILLEGIBLE = '\ufffd'
 
-/** What was typed, by dotted path in one spelling: `devices.pump.activelow` is `yes`. */
+/** Typed values by dotted path, in a normalised spelling: `devices.pump.activelow` is `yes`. */
 type Statements = ReadonlyMap<string, string>
 
 interface Typed {
@@ -31,7 +31,7 @@ export interface Refused {
   readonly profile: string
   readonly copy: Sources
   readonly env: Environment
-  /** It throws for a file that is empty or cut off, which says nothing about the wiring. */
+  /** Reads a profile's file. It throws for one that is empty or cut off, which says nothing of the wiring. */
   readonly read: ReadFile
 }
 
@@ -62,13 +62,13 @@ export function doubtedOutputs({ loaded, leftOut }: Kept, { profile, copy, env, 
     const isStated =
       now.statements.has(`${device}.driver`) || under(device, now.statements).some(([path]) => changed(path))
     if (isStated || now.whole) return keys.some(key => changed(`${device}.${key}`))
-    // The mistake hides this device, so any wiring that was newly typed may be its own.
+    // The error hides this device's entry, so any newly typed wiring line may belong to it.
     return newLines.some(line => keys.some(key => line.includes(`${key}:`)))
   })
   return doubted.map(({ id }) => id)
 }
 
-/** Wiring is written in ASCII, so it shows even in a file that was refused for its encoding. Nothing runs from this. */
+/** Reads a file even if its encoding was refused, since wiring is ASCII. The result is only compared. */
 function legiblePart(file: string, read: ReadFile): string | undefined {
   try {
     return read(file)
@@ -82,7 +82,7 @@ function legiblePart(file: string, read: ReadFile): string | undefined {
   }
 }
 
-/** A parent's statements, then the child's over them. `seen` are the children, so that a circle ends. */
+/** Collects a parent's statements, then the child's over them. `seen` stops a circle of `extends`. */
 function typedIn(file: string, read: ReadFile, env: Environment, seen: readonly string[] = []): Typed {
   const text = unlessItFails(() => read(file)) ?? ''
   const document = parseDocument(forParser(text), YAML_OPTIONS)
@@ -103,7 +103,7 @@ function typedIn(file: string, read: ReadFile, env: Environment, seen: readonly 
   }
 }
 
-/** A slip in `devices` or `extends` hides devices that are still there. */
+/** Whether `devices` or `extends` is misspelt, which would hide devices that are still there. */
 function hasMisspeltSection(statements: Statements): boolean {
   const sections = [...statements.keys()].map(path => path.replace(/\..*/, ''))
   return sections.some(key => ['devices', 'extends'].some(meant => key !== meant && nearest(key, [meant])))

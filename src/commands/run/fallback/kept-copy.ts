@@ -1,6 +1,6 @@
 /**
- * The copy of the last profile that worked. A profile can have a token written in it, so the copy is encrypted under
- * this machine's id, which is outside the data folder. That also shows any damage, and a copy from another machine.
+ * Keeps a copy of the last profile that worked. A profile can hold a token, so the copy is encrypted with
+ * this machine's id, kept outside the data folder. That also detects damage, or another machine's copy.
  */
 import { createCipheriv, createDecipheriv, hash, randomBytes } from 'node:crypto'
 import { readFileSync, rmSync } from 'node:fs'
@@ -24,7 +24,7 @@ export interface Sources {
   readonly variables: Texts
 }
 
-/** Undefined unless there is a whole copy of this very `profile`. */
+/** Returns undefined unless the folder has an undamaged copy of this same `profile`. */
 export function readKeptCopy(folder: string, profile: string): Sources | undefined {
   try {
     const bytes = readFileSync(join(folder, KEPT_COPY_FILE))
@@ -46,7 +46,7 @@ export function saveKeptCopy(folder: string, profile: string, sources: Sources):
   try {
     writeWhole(file, Buffer.concat(parts))
   } catch (error) {
-    // An older copy would bring back wiring and limits that the owner has since changed.
+    // The older copy is deleted, since it would bring back wiring and limits that the owner has changed.
     rmSync(file, { force: true })
     throw error
   }

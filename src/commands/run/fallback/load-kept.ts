@@ -12,9 +12,9 @@ import { loadAgentProfile } from '../../load-profile.ts'
 import type { Loaded } from '../../../host/profile.ts'
 import type { Sources } from './kept-copy.ts'
 
-/** An entry of these goes as a whole, since with a key less it might lose a limit. */
+/** An entry of these sections is left out whole, since dropping one of its keys might drop a limit. */
 const WHOLE_ENTRIES = ['devices', 'rules', 'tools']
-/** Going back to the defaults of these would move pins, give out rights or delete records. */
+/** These sections are never left out, as their defaults would move pins, grant rights or delete records. */
 const NEVER_LEFT_OUT = ['', 'extends', 'drivers', 'agent', 'board', 'access', 'history']
 
 /** Module hooks that give a kept text the address of its file, so that its own imports still work. */
@@ -25,7 +25,7 @@ const KEPT_DRIVER_HOOKS = `let kept
 
 export interface Kept {
   readonly loaded: Loaded
-  /** Paths such as `telegram` or `rules.frost`. Mostly they needed a secret variable that is now gone. */
+  /** The paths left out, such as `rules.frost`. Most needed a secret variable that is now gone. */
   readonly leftOut: readonly string[]
 }
 
@@ -55,7 +55,7 @@ export async function loadKept(profile: string, copy: Sources, env: Environment)
   }
 }
 
-/** The key at fault or, if leaving that out was not enough, the one around it. */
+/** Picks the key at fault or, if leaving that out was not enough, the key that contains it. */
 function nextToLeaveOut(path: string, leftOut: readonly string[]): string | undefined {
   const keys = path.replace(/\[.*/, '').split('.')
   const [section = ''] = keys
@@ -71,13 +71,13 @@ function childWithout(parent: string, paths: readonly string[]): string {
   for (const keys of paths.map(path => path.split('.'))) {
     const last = keys.pop() ?? ''
     const map = keys.reduce((outer, key) => (outer[key] ??= {}) as typeof child, child)
-    // With no list of models at all, the variables would choose one that the profile never named.
+    // `llm` becomes an empty list: without it, the environment would choose a model the profile never named.
     map[last] = map === child && last === 'llm' ? [] : null
   }
   return JSON.stringify(child)
 }
 
-/** If even the kept text does not load, a driver that no device names takes its place, and its devices are left out. */
+/** Imports a kept driver. If that fails, an unused stand-in takes its place, so its devices are left out. */
 async function importKept(file: string, source: string): Promise<Driver> {
   const url = `${pathToFileURL(file).href}?kept=${digestOf(source)}`
   const data = { url, source, format: file.endsWith('.cjs') ? 'commonjs' : 'module' }

@@ -7,30 +7,30 @@ import type { Table } from './table.ts'
 
 export interface Column {
   readonly name: string
-  /** What else it answers to: its number, and the other headings above it. */
+  /** Other names for the column: its number, and the other headings above it. */
   readonly aliases: readonly string[]
   readonly index: number
-  /** What its heading states. */
+  /** The unit that the column's heading states. */
   readonly unit: string
-  /** Columns whose cells may state its unit, and the one that surely does. */
+  /** The columns whose cells may state this column's unit; `ownUnitAt` is the one that surely does. */
   readonly unitsAt: readonly number[]
   readonly ownUnitAt?: number | undefined
-  /** Where rows take turns between sensors, the cells that mark this one's. */
+  /** If several sensors share the column, these cells mark the rows of this sensor. */
   readonly owner?: { readonly at: readonly number[]; readonly cells: readonly string[] }
 }
 
 const MOST_COLUMNS = 1000
 const VALUE = /^(_?value|state|reading|значение)$/
 const UNIT = /(^|_|temp|pressure)(units?|unit_of_measurement|uom|единица)$/
-/** Headings over a sensor's name. Those in the second can be over readings too. */
+/** Headings of a column of sensor names. Those in `OWNER_IF_TEXT` can also head a column of readings. */
 const OWNER = /^(channel|(entity|sensor|device|node)_?(id|name)|канал)$/
 const OWNER_IF_TEXT = /^(sensor|device|probe|node|location|room|name|датчик|устройство|место)$/
-/** All other columns of an InfluxDB export name the series. */
+/** InfluxDB's own columns. All other columns of its export name the series. */
 const INFLUX_OWN = /^(|result|table|_start|_stop|_time|_value)$/
-/** Wherever it stands in a heading: `TempF`, `temp_f_avg`, `Fahrenheit reading`. */
+/** Matches Fahrenheit anywhere in a heading: `TempF`, `temp_f_avg`, `Fahrenheit reading`. */
 const FAHRENHEIT =
   /(?:deg(?:rees)?[ ._]?|° ?|(?<=temp(?:erature)?[ _]?))F(?![a-z])|(?:degrees )?fahr[a-z]*|фаренгейт[а-я]*/i
-/** A unit that cannot be converted must still not be passed over: `Humidity (g/m3)`. */
+/** Matches a unit that cannot be converted, so that it is not silently ignored: `Humidity (g/m3)`. */
 const STRANGE_UNIT = /^(.*?) ?[([](\p{L}{1,3}\/\p{L}{1,3}\d?|pp[bt])[)\]]$/u
 
 export function columnsOf(table: Table): Column[] {
@@ -67,7 +67,7 @@ function ownersIn(rows: readonly Row[], ownersAt: readonly number[]): string[][]
   return [...names].map(name => name.split('\n'))
 }
 
-/** This product's report, Home Assistant's history and InfluxDB's export have a row for each reading. */
+/** Makes a series from a file with a row per reading, like our report or Home Assistant's or InfluxDB's. */
 function keyedColumn(value: Column, owner: NonNullable<Column['owner']>): Column {
   const parts = owner.cells.filter(Boolean).map(cell => cell.replace(/^\w*sensor\./, ''))
   const named = parts.map(splitUnit)
@@ -92,7 +92,7 @@ function sharedColumn(column: Column, owner: NonNullable<Column['owner']>): Colu
 
 function plainColumns({ headings, rows, time }: Table, unitsAt: readonly number[]): Column[] {
   const width = Math.max(...[...headings, ...rows.slice(0, 1)].map(row => row.cells.length))
-  // A title has one cell, and may well mention the fridge.
+  // Higher rows with one cell are skipped: they are titles, and may mention a channel such as the fridge.
   const titles = headings.filter((row, at) => at === 0 || row.cells.filter(Boolean).length > 1)
   const unitsRow = titles.length > 1 && titles[0]?.cells.some(cell => cell && !splitUnit(cell).name)
   return Array.from({ length: width }, (_, index) => index)
@@ -104,7 +104,7 @@ function plainColumns({ headings, rows, time }: Table, unitsAt: readonly number[
     }))
 }
 
-/** Below the row with the names may be one of units, and above it one of groups. */
+/** Describes a column. The row of names may have a row of units below it, and one of groups above. */
 function describe(headings: readonly Row[], namesRow: number, index: number): Omit<Column, 'unitsAt'> {
   const cells = headings.map(row => row.cells[index] ?? '')
   const parts = cells.map(splitUnit)
@@ -118,12 +118,12 @@ function describe(headings: readonly Row[], namesRow: number, index: number): Om
   }
 }
 
-/** `Fridge (°C)`, `fridge [C]`, `Fridge, °C`, `temp_c`, or a unit alone. */
+/** Splits a heading such as `Fridge (°C)`, `fridge [C]`, `Fridge, °C`, `temp_c`, or a unit alone. */
 function splitUnit(heading: string): { name: string; unit: string } {
   const words = heading.slice(0, 200).replace(/\s*[)\]]$/, '')
   for (const { index, 0: separator } of words.matchAll(/^[([]?|[ ,_/([]+|(?=[°%])/g)) {
     const unit = words.slice(index + separator.length)
-    // "Probe A" is not in amperes.
+    // A lone letter after a space is rarely a unit: "Probe A" is not in amperes.
     const doubtful = separator === ' ' && /^[^CF%]$/.test(unit)
     if (isUnit(unit) && !doubtful) return { name: words.slice(0, index), unit }
   }

@@ -23,7 +23,7 @@ const LONGEST = 64
 /** Spreadsheets count days from 30 December 1899. */
 const SERIAL_OF_1970 = 25_569
 
-/** `order` settles only what the spelling leaves open. Undefined if the text is no real time in that order. */
+/** Reads a date and time, or undefined if it is not valid. `order` applies only to an ambiguous spelling. */
 export function readMoment(text: string, order: DateOrder): Moment | undefined {
   if (text.length > LONGEST) return undefined
   if (isCount(text)) return countedMoment(Number(text.replace(',', '.')))
@@ -55,7 +55,7 @@ export function readClock(text: string): Moment | undefined {
   return real && (rest === '' || offsetMs !== undefined) ? { shown, offsetMs } : undefined
 }
 
-/** `Z`, `UTC`, `+03:00` or `GMT-5`. */
+/** Reads an offset such as `Z`, `UTC`, `+03:00` or `GMT-5`. */
 export function readOffset(text: string): number | undefined {
   const match = OFFSET.exec(text.trim().toLowerCase())
   if (!match) return undefined
@@ -65,7 +65,7 @@ export function readOffset(text: string): number | undefined {
   return sign === '+' ? size : -size
 }
 
-/** A share of a day, to the second: a spreadsheet saves too few digits for more. */
+/** Converts days to ms, rounded to the second, since a spreadsheet saves too few digits for more. */
 export function daysToMs(days: number): number {
   return Math.round((days * DAY) / SECOND) * SECOND
 }
@@ -87,6 +87,6 @@ function readDate(text: string, order: DateOrder): number | undefined {
   const year = Number(yearText) + (yearText.length === 4 ? 0 : Number(yearText) < 70 ? 2000 : 1900)
   const month = named < 0 ? Number(monthText) - 1 : MONTHS.findIndex(name => name.test(monthText))
   const date = new Date(Date.UTC(year, month, Number(dayText)))
-  // Date rolls 30 February over into March.
+  // The month is checked, because `Date` rolls 30 February over into March.
   return date.getUTCMonth() === month ? date.getTime() : undefined
 }

@@ -1,4 +1,4 @@
-/** Which column is which channel. */
+/** Matches a file's columns to a profile's channels. */
 import type { ChannelConfig, SensorConfig } from '../../../base/profile/profile.ts'
 import { converter } from '../../../base/profile/units.ts'
 import { fold } from '../../../base/language.ts'
@@ -7,7 +7,7 @@ import { IMPLIED_TERMS, LINK_WORDS, QUANTITY_WORDS } from '../../../assistant/gr
 import type { Column } from './columns.ts'
 import { badCsv, quoted } from './rows.ts'
 
-/** The owner's word that a column, by its heading or its number, is a channel. */
+/** The owner's statement that a column, given by its heading or its number, holds a channel. */
 export interface ColumnChoice {
   readonly name: string
   readonly channel: ChannelConfig
@@ -17,14 +17,14 @@ export interface ColumnChoice {
 export interface Match {
   readonly column: Column
   readonly channel: ChannelConfig
-  /** The owner's word on its unit, which settles whatever the file says. */
+  /** The unit that the owner gave, which overrides whatever the file says. */
   readonly unit?: string | undefined
 }
 
 const LINKS = LINK_WORDS.split(', ')
 const MOST_LISTED = 20
 const ROW_NUMBER = /^(#|n|no\.?|id|index|row|seq|record|table)$/
-/** The others' words say too little: "level" or "current" can stand before anything. */
+/** Only these quantities are recognised by name. Words such as "level" or "current" are too vague. */
 const NAMED_QUANTITIES = ['temperature', 'humidity', 'pressure', 'co2', 'illuminance', 'voltage'] as const
 
 export function matchColumns(
@@ -36,7 +36,7 @@ export function matchColumns(
   const chosen = choices.map(choice => choose(columns, choice))
   const channels = sensors.flatMap(sensor => sensor.channels).filter(channel => !madeUp.includes(channel))
   const matches = [...chosen]
-  // Surest first: a column called "fridge" is the fridge, whatever a column called "temperature" may be.
+  // The surest labels go first: a column called "fridge" wins over one called "temperature".
   for (const labelsOf of [ownLabels, composedLabels, quantityLabels]) {
     const labels = new Map(channels.map(channel => [channel, new Set(labelsOf(channel, sensors).map(keyOf))]))
     const free = columns.filter(column => !matches.some(match => match.column === column))
@@ -106,13 +106,13 @@ function ownLabels({ id, names }: ChannelConfig): string[] {
   return [id, ...names]
 }
 
-/** "Fridge temperature", "температура воздуха". */
+/** Joins a device's name with the quantity, as in "fridge temperature" or "температура воздуха". */
 function composedLabels(channel: ChannelConfig, sensors: readonly SensorConfig[]): string[] {
   const deviceNames = sensors.find(({ id }) => id === channel.device)?.names ?? []
   return [channel.device, ...deviceNames].flatMap(name => wordsFor(channel).map(word => `${name} ${word}`))
 }
 
-/** "Temperature" or "light_lux", if only one channel measures it. */
+/** Gives labels such as "temperature" or "light_lux", if only one channel measures that quantity. */
 function quantityLabels(channel: ChannelConfig, sensors: readonly SensorConfig[]): string[] {
   const alike = sensors.flatMap(sensor => sensor.channels).filter(it => it.quantity === channel.quantity)
   if (alike.length > 1) return []
@@ -125,7 +125,7 @@ function wordsFor({ quantity }: Pick<ChannelConfig, 'quantity'>): string[] {
   return QUANTITY_WORDS[quantity].split(', ')
 }
 
-/** The same words in any order, case or inflection. */
+/** Makes a key that is equal for the same words in any order, case or inflection. */
 function keyOf(label: string): string {
   const words = fold(label).match(/[\p{L}\d]+/gu) ?? []
   const meant = words.filter(word => !LINKS.includes(word))

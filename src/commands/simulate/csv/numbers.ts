@@ -5,7 +5,7 @@ export const DECIMAL_MARKS = ['point', 'comma'] as const
 export type DecimalMark = (typeof DECIMAL_MARKS)[number]
 
 export interface Amount {
-  /** What it comes to under each mark that it can be read with. They differ only for the likes of 1.234. */
+  /** The value with a point, and with a comma, as the decimal mark. They differ for the likes of 1.234. */
   readonly point: number | undefined
   readonly comma: number | undefined
   readonly unit: string
@@ -50,7 +50,7 @@ export function readAmount(cell: string): Amount | undefined {
   return point === undefined && comma === undefined ? undefined : { point, comma, unit }
 }
 
-/** The mark that these cells show beyond doubt, if they agree. */
+/** Returns the decimal mark that these cells show beyond doubt, if they agree. */
 export function markOf(cells: readonly string[]): DecimalMark | undefined {
   const shown = new Set<DecimalMark>()
   for (const cell of new Set(cells)) {

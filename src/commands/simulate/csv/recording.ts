@@ -12,18 +12,18 @@ import { findTable, type Table } from './table.ts'
 import { type TimedRow, timeRows } from './times.ts'
 import { checkPreamble, valueReader } from './values.ts'
 
-/** The whole file is held in memory, and a Pi has little. */
+/** These limits are needed because the whole file is held in memory, and a Pi has little. */
 const MAX_BYTES = 30_000_000
 const MOST_LINES = 300_000
 const MOST_READINGS = 1_000_000
 const MOST_NAMED = 5
 
-/** What settles a file that can be read in more than one way. */
+/** Options that say how to read an ambiguous file. */
 export interface CsvOptions {
   /** The encoding of a file with no byte-order mark. It is UTF-8 by default. */
   readonly encoding?: string | undefined
   readonly columns?: readonly ColumnChoice[] | undefined
-  /** Channels that no column is, whatever the file holds. */
+  /** Channels that are to be simulated, even if a column seems to hold them. */
   readonly madeUp?: readonly ChannelConfig[] | undefined
   readonly dates?: DateOrder | undefined
   readonly decimal?: DecimalMark | undefined
@@ -133,7 +133,7 @@ function listsOnlyChanges({ headings }: Table): boolean {
   return headings[0]?.cells.some(cell => /^last[ _]changed$/i.test(cell)) ?? false
 }
 
-/** An event, or another sensor's reading, says nothing of this one. If readings are missing, the time shows it. */
+/** Picks a column's rows, without those of events or other sensors. A gap shows as time with no rows. */
 function readingsIn(column: Column, rows: readonly TimedRow[], { time }: Table): readonly TimedRow[] {
   if (column.owner) return rowsOf(column, rows)
   const isBlank = ({ cells }: Row): boolean => !cells[column.index]
@@ -145,7 +145,7 @@ function readingsIn(column: Column, rows: readonly TimedRow[], { time }: Table):
   )
 }
 
-/** This product's report has rows that are not samples. A gap shows by itself, as time with no rows. */
+/** Drops the rows of our own report that are not samples. A gap still shows, as time with no rows. */
 function withoutSummaries(table: Table): { table: Table; means: number } {
   const status = table.headings[0]?.cells.indexOf('status') ?? -1
   const means = table.rows.filter(({ cells }) => cells[status] === 'hourly-mean').length
@@ -155,13 +155,13 @@ function withoutSummaries(table: Table): { table: Table; means: number } {
   return { table: { ...table, rows }, means }
 }
 
-/** In this product's report, the separator decides. */
+/** In this product's own report, the separator determines the decimal mark. */
 function markOfReport({ headings, separator }: Table): DecimalMark | undefined {
   if (!['channel', 'seq', 'epoch'].every(name => headings[0]?.cells.includes(name))) return undefined
   return separator === ';' ? 'comma' : 'point'
 }
 
-/** `Time (UTC)` or `Date Time, GMT-05:00`. */
+/** Finds a zone in a heading such as `Time (UTC)` or `Date Time, GMT-05:00`. */
 function zoneInHeadings({ headings, time }: Table): string | undefined {
   const text = headings.flatMap(({ cells }) => [cells[time.date], cells[time.clock ?? -1]]).join(' ')
   const [zone] = /(?<![a-z])(?:utc|gmt)(?: ?[-+−]\d\d?(?::?\d\d)?)?(?![a-z])/i.exec(text) ?? []

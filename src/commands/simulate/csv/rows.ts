@@ -11,7 +11,7 @@ const SEPARATORS = ['\t', ';', '|', ',']
 const LONGEST_QUOTED = 40
 /** A cell costs far more memory and time than the one byte that it can take in a file. */
 const MOST_CELLS = 5_000_000
-/** As wide as a spreadsheet, which may save its empty columns too. */
+/** A row may be as wide as a spreadsheet, since one may save its empty columns too. */
 const MOST_CELLS_A_ROW = 16_384
 const MOST_BYTES_A_ROW = 200_000
 
@@ -46,7 +46,7 @@ export function rowsOf(text: string, separator: string, lastLine = -1): Row[] {
     })
   } catch (error) {
     if (!(error instanceof CsvError)) throw error
-    // A look at the first lines may be with the wrong separator. What it got is enough to judge by.
+    // A trial read of the first lines may use the wrong separator, so it returns the rows it has so far.
     if (lastLine > 0) return rows
     const after = `after line ${rows.at(-1)?.line ?? 0}`
     throw badCsv(

@@ -18,7 +18,7 @@ export interface ClockStep {
 }
 
 export interface Series {
-  /** Times are the first row's, plus the time that has really passed. The last point ends the series. */
+  /** Each point's time is the first row's plus the time that really passed. The last ends the series. */
   readonly points: readonly Point[]
   readonly clockSteps: readonly ClockStep[]
   readonly order: 'oldest first' | 'newest first' | 'unsorted'
@@ -26,17 +26,17 @@ export interface Series {
 
 export interface SeriesOptions {
   readonly zone: string
-  /** A value stands for at least one of the sensor's own reads. */
+  /** The sensor's read interval. A recorded value holds for at least this long. */
   readonly everyMs: number
   readonly maxGapMs: number | undefined
-  /** The last row of a file that lists only changes. Each value stands until the next, and the last until this. */
+  /** The last row of a file that lists only changes. Each value holds until the next, or until this row. */
   readonly changesUntil: TimedRow | undefined
   readonly valueOf: (row: TimedRow) => number | undefined
 }
 
-/** Rows come a little early or late. One that is missing doubles the wait. */
+/** A row is late after this many usual steps: jitter stays below it, and a missing row makes two. */
 const LATE = 1.5
-/** No clock steps back at more than this share of its readings. */
+/** If time goes back at more than this share of the rows, the file is unsorted; no clock does that. */
 const UNSORTED = 0.1
 
 export function seriesOf(rows: readonly TimedRow[], options: SeriesOptions): Series {
@@ -59,7 +59,7 @@ export function seriesOf(rows: readonly TimedRow[], options: SeriesOptions): Ser
   }
 }
 
-/** A blank row between two readings that came on time stands for no missed one. */
+/** Drops blank rows between two readings that came on time, since no reading is missing there. */
 export function withoutStrayBlanks(
   rows: readonly TimedRow[],
   isBlank: (row: TimedRow) => boolean,
@@ -84,7 +84,7 @@ function oldestFirst(rows: readonly TimedRow[], order: Series['order']): readonl
   return order === 'newest first' ? rows.toReversed() : rows
 }
 
-/** Of the hour that autumn repeats, a row is in the second if the row before it has passed the first. */
+/** In the hour that autumn repeats, a row gets the later time if the row before is past the earlier. */
 function locate(rows: readonly TimedRow[], { zone, valueOf }: SeriesOptions): Point[] {
   let previous = -Infinity
   return rows.map((row, index) => {
@@ -106,7 +106,7 @@ function locate(rows: readonly TimedRow[], { zone, valueOf }: SeriesOptions): Po
   })
 }
 
-/** Where the clock steps back, one usual step has really passed. It may later be put right again. */
+/** Makes times go forward, taking a step back of the clock as one usual step. It may later be corrected. */
 function unfold(recorded: readonly Point[], stepMs: number): Pick<Series, 'points' | 'clockSteps'> {
   const clockSteps: ClockStep[] = []
   let behindMs = 0
@@ -142,7 +142,7 @@ function stepsOf(times: readonly number[]): number[] {
   return times.slice(1).map((time, index) => time - (times[index] ?? time))
 }
 
-/** Of an even count, the lower middle: with three rows, the long step is the gap. */
+/** For an even count this takes the lower middle, so that with three rows the longer step is a gap. */
 function median(values: readonly number[]): number | undefined {
   return values.toSorted((a, b) => a - b)[Math.floor((values.length - 1) / 2)]
 }

@@ -8,7 +8,7 @@ import { notTime, readTimeOfDay, type TimeColumns } from './times.ts'
 export interface Table {
   /** The rows just above the data, nearest first: names, units, groups or a title. */
   readonly headings: readonly Row[]
-  /** All that stands above the nearest of them. */
+  /** The rows above the nearest heading row. */
   readonly preamble: readonly Row[]
   readonly rows: readonly Row[]
   readonly time: TimeColumns
@@ -23,7 +23,7 @@ interface Start {
 }
 
 const LINES_SEARCHED = 200
-/** One more than there may be columns of readings. */
+/** The search covers the most columns of readings that are allowed, and one more for the time. */
 const COLUMNS_SEARCHED = 1001
 const HEADING_ROWS = 3
 const TIME_WORDS = /time|date|stamp|epoch|unix|^(?:ts|at|day|when)$|дата|время|zeit|datum/
@@ -46,7 +46,7 @@ function isContent({ cells }: Row): boolean {
   return !/^#(datatype|group|default)$/.test(cells[0] ?? '')
 }
 
-/** A logger's preamble has dates too, but no readings beside them. */
+/** Finds where the data starts. A logger's preamble has dates too, but no readings beside them. */
 function findStart(rows: readonly Row[]): Start | undefined {
   /** For each column, the row in which its present run of dates began. */
   let runs: (number | undefined)[] = []
@@ -80,7 +80,7 @@ function cutTable(all: readonly Row[], start: Start, separator: string): Table {
   return { headings, preamble, rows, time, separator, skipped: below.filter(isSkipped) }
 }
 
-/** Of several times in a row, the reading's own changes most often. The others are an export's or an upload's. */
+/** Picks the time column that changes most often. Any others hold the time of an export or an upload. */
 function liveliestTime(rows: readonly Row[], headings: readonly Row[], first: number): number {
   const rivals = (rows[0]?.cells ?? []).flatMap((cell, column) => {
     const isTime = HAS_TIME_OF_DAY.test(cell) && (!isCount(cell) || isTitledTime(headings, column))
@@ -92,7 +92,7 @@ function liveliestTime(rows: readonly Row[], headings: readonly Row[], first: nu
   return rivals.reduce((best, column) => (changes(column) > changes(best) ? column : best), first)
 }
 
-/** A row whose time is mistyped or empty must be reported, so only words pass for a remark. */
+/** Only a row of words counts as a remark, since a row with a mistyped or empty time must be reported. */
 function isRemark({ cells }: Row, headings: readonly Row[], date: number): boolean {
   const cell = cells[date] ?? ''
   const [text = '', another] = cells.filter(Boolean)
@@ -101,7 +101,7 @@ function isRemark({ cells }: Row, headings: readonly Row[], date: number): boole
   return (isNote && !isDate(cell)) || /^\D+$/.test(cell) || (cell !== '' && repeatsHeading)
 }
 
-/** With its time mistyped or empty, the first row of readings would pass for a heading. */
+/** Refuses a first row of readings whose time is mistyped or empty, which would pass for a heading. */
 function checkFirstRow([nearest, ...higher]: readonly Row[], date: number): void {
   const cell = nearest?.cells[date] ?? ''
   const underHeadings = isTitledTime(higher, date) && nearest?.cells.some(it => readAmount(it)?.unit === '')
@@ -119,7 +119,7 @@ function checkWidths(rows: readonly Row[], headings: readonly Row[], separator: 
   throw badCell(wide.line, wide.cells.join(','), `has more cells than there are headings. ${fix}`)
 }
 
-/** Only beside dates that have no time of day themselves. Some loggers repeat it, and some log their uptime. */
+/** Finds a time-of-day column, only if the dates have no time. Otherwise it may be a repeat or an uptime. */
 function clockColumn(rows: readonly Row[], headings: readonly Row[], date: number): number | undefined {
   if (rows.some(row => HAS_TIME_OF_DAY.test(row.cells[date] ?? ''))) return undefined
   const found = rows[0]?.cells.findIndex(

@@ -22,7 +22,7 @@ export interface TimedRow extends Row, Moment {}
 
 const ORDER_HINTS = { dmy: 'day first', mdy: 'month first', ymd: 'year first' }
 
-/** `given` is what the owner or the headings said of times that do not say it themselves. */
+/** `given` is what the owner or the headings said about how to read ambiguous times. */
 export function timeRows(
   rows: readonly Row[],
   columns: TimeColumns,

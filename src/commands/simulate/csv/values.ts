@@ -43,7 +43,7 @@ export function valueReader(
   }
 }
 
-/** A logger may name its unit once, above the table. That can be an alarm's unit too, so the owner is asked. */
+/** Asks the owner about a unit that is named only above the table, since it may be an alarm's unit. */
 export function checkPreamble(
   preamble: readonly Row[],
   { column, channel, unit: given }: Match,

@@ -3,6 +3,6 @@ export interface CardProps<About, View> {
   about: About
   view: View
   fresh: boolean
-  /** Since `view` came. */
+  /** The time since `view` was received. */
   elapsedMs: number
 }

@@ -15,10 +15,10 @@ import { Refusal } from './refusal.tsx'
 import { Restraints } from './restraints.tsx'
 import { RunChoice, useRunChoice } from './run-choice.tsx'
 
-/** The runs that last now. One request serves every card. */
+/** The runs that are under way. They are shared so that one request serves every card. */
 export const RunsContext = createContext<readonly RunView[] | undefined>(undefined)
 
-/** The switch shows what the agent reports, and never moves ahead of it. */
+/** The switch shows only what the agent reports, so it does not move until the agent confirms. */
 export function OutputCard({
   about: output,
   view,

@@ -11,7 +11,7 @@ const LONGEST_LABEL = 20
 
 interface Props {
   pins: readonly Pin[]
-  /** The pins to stand out, if not all that are used. */
+  /** The pins to highlight. If this is undefined, all used pins are highlighted. */
   lit: readonly number[] | undefined
 }
 

@@ -11,7 +11,7 @@ import type { CardProps } from './card-props.ts'
 
 const MAX_DECIMALS = 3
 
-/** A control of any kind, drawn from its description. It shows what the agent reports, and never moves ahead of it. */
+/** Draws a control of any kind from its description. It shows only what the agent has confirmed. */
 export function PlainCard({ about, view, fresh }: CardProps<ControlAbout, Fields>): VNode {
   const t = useTexts()
   const action = useAction('devices', 'actions')

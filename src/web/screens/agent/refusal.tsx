@@ -11,7 +11,7 @@ import { refusalText } from '../../texts/wording.ts'
 
 const SHOWN_MS = MINUTE
 
-/** Why the guard said no. It goes with its cause, once the wait is over, or after a while if there is no telling. */
+/** Shows the guard's refusal until its cause or its wait ends, or for a while if neither is known. */
 export function Refusal({ failure, elapsedMs }: { failure: Failure; elapsedMs: number }): VNode | null {
   const t = useTexts()
   const { outputs } = useDevices()

@@ -7,7 +7,7 @@ import { ruleIn } from '../../../base/protocol/rule-keys.ts'
 
 interface Props {
   view: OutputView
-  /** What is left now of a time that `view` gave. */
+  /** Gives what now remains of a duration from `view`. */
   left: (ms: number | undefined) => number
   onUnlock: () => void
   onOverrule: () => void
@@ -22,7 +22,7 @@ export function Restraints({ view, left, onUnlock, onOverrule, onHandBack }: Pro
   const rule = ruleIn(blocked?.blockedBy)
   const manualMs = left(view.manualLeftMs)
   const waits = [
-    // A pause that ends with the run is no news.
+    // The pause of the rules is shown only if it outlasts the run.
     manualMs > left(view.leftMs) + SECOND && t.output.manual(t.format.duration(manualMs)),
     pause && pause.shutsOut.length > 0 && words.shutsOut(t.format.list(pause.shutsOut)),
     rest && words.resting(rest.rule, t.format.duration(left(rest.leftMs))),

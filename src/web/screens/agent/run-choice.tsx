@@ -8,12 +8,12 @@ import { useTexts } from '../../texts/index.ts'
 const LENGTHS = [5 * SECOND, 20 * SECOND, MINUTE, 5 * MINUTE, 15 * MINUTE, 30 * MINUTE, HOUR, 4 * HOUR]
 
 export interface Choice {
-  /** Undefined is for as long as the guard allows. */
+  /** Undefined means for as long as the guard allows. */
   readonly forMs: number | undefined
   readonly level: number
 }
 
-/** The owner's last choice for an output. One that its limits no longer allow gives way to the longest run. */
+/** Remembers the owner's last choice. If the limits no longer allow it, the longest run is used. */
 export function useRunChoice(output: OutputAbout): [Choice, (choice: Choice) => void] {
   const [length, setLength] = useStored(`run-for.${output.id}`)
   const [level, setLevel] = useStored(`level.${output.id}`)

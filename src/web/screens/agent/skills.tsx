@@ -55,7 +55,7 @@ export function SkillsScreen(): VNode {
   )
 }
 
-/** Those that begin in the reader's alphabet, if there are any. A device's name can be in either. */
+/** Shows the triggers that begin in the reader's alphabet, if any. A device's name may be in either. */
 function Triggers({ of }: { of: readonly string[] }): VNode {
   const t = useTexts()
   const foreign = t.language === 'ru' ? /^\p{sc=Latin}/u : /^\p{sc=Cyrillic}/u

@@ -40,7 +40,7 @@ function ApprovalCard({ approval }: { approval: ApprovalView }): VNode {
   const { id, kind, expiresAt } = approval
   const decide = (decision: 'approve' | 'reject'): void => {
     action.run(async () => {
-      // The card goes even if the decision could not be acted on, so a failure cannot be shown on it.
+      // The outcome is shown as a notice, because the card disappears even if the action fails.
       try {
         const { status, result } = await call<Reply>('POST', url`/api/approvals/${id}`, { decision })
         notice.set({ text: result.text, tone: status === 'ok' ? 'good' : 'bad' })

@@ -11,7 +11,7 @@ import { periodQuery } from '../../state/time.ts'
 import { capitalised } from '../../texts/format.ts'
 import { useTexts } from '../../texts/index.ts'
 
-/** The rule in words, and what it would have done. The summary, which says the same, stands in until they come. */
+/** Shows the rule in words and its backtest. The approval's summary is shown until they load. */
 export function RuleDetails({ approval }: { approval: ApprovalView }): VNode {
   const t = useTexts()
   const { channels } = useDevices()

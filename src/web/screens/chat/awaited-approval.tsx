@@ -10,7 +10,7 @@ import { linkTo } from '../../state/route.ts'
 import { useTexts } from '../../texts/index.ts'
 import { type Fate, fates } from './conversations.ts'
 
-/** A part of an answer that was left for approval. `children` stand until it is decided, and then the outcome does. */
+/** Shows `children`, the part of an answer that awaits approval, until the outcome replaces them. */
 export function AwaitedApproval({ id, children }: { id: string; children: ComponentChildren }): VNode {
   const t = useTexts()
   const fate = useFate(id)
@@ -36,7 +36,7 @@ export function AwaitedApproval({ id, children }: { id: string; children: Compon
   )
 }
 
-/** Undefined while it waits. Once it is known, the agent is not asked again. */
+/** Returns undefined while the approval waits. Once the outcome is known, the agent is not asked again. */
 function useFate(id: string): Fate | undefined {
   const known = useCell(fates)[id]
   const { data, failure } = useResource<ApprovalFate>(known ? undefined : url`/api/approvals/${id}`, [

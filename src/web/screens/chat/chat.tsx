@@ -16,7 +16,7 @@ export function ChatScreen(): VNode {
 
 interface Props {
   path: string
-  /** As a part of a longer page, it must not scroll past what stands above it until something is said. */
+  /** This is false within a longer page, which must not scroll to the chat until something is said. */
   opensAtEnd?: boolean
 }
 

@@ -6,7 +6,7 @@ import { Cell } from '../../state/cell.ts'
 const KEPT = 100
 
 export interface Turn {
-  /** Of the route that it was sent to, since a hub talks to many agents. */
+  /** The route that the message was sent to, since a hub talks to many agents. */
   readonly path: string
   readonly requestId: string
   readonly message: string
@@ -14,7 +14,7 @@ export interface Turn {
   readonly failure?: Failure
 }
 
-/** Kept while the page is open, so that an answer is not lost by looking at another screen. */
+/** Turns are kept while the page is open, so that an answer is not lost by looking at another screen. */
 export const turns = new Cell<readonly Turn[]>([])
 token.subscribe(() => turns.set([]))
 
@@ -26,14 +26,14 @@ export interface Fate extends Omit<ApprovalFate, 'state'> {
 export const fates = new Cell<Readonly<Record<string, Fate>>>({})
 
 export function say(path: string, message: string): void {
-  // `randomUUID` is only there over HTTPS.
+  // `randomUUID` is not used, because browsers offer it only over HTTPS.
   const requestId = crypto.getRandomValues(new Uint32Array(4)).join('-')
   const turn = { path, requestId, message }
   turns.set([...turns.value, turn].slice(-KEPT))
   void ask(turn)
 }
 
-/** Safe to repeat: the agent answers a `requestId` that it knows from memory, and does not act again. */
+/** This is safe to repeat: the agent answers a known `requestId` from memory, and does not act again. */
 export async function ask({ path, requestId, message }: Turn): Promise<void> {
   const show = (outcome: Pick<Turn, 'reply' | 'failure'>): void =>
     turns.set(

@@ -13,7 +13,7 @@ export function FleetScreen({ item }: ScreenProps): VNode {
   return item === undefined ? <Members /> : <MemberScreen key={item} id={item} />
 }
 
-/** Those in trouble come first. */
+/** Ranks a member by how much is wrong with it, so that those in trouble are listed first. */
 function trouble(member: MemberView): number {
   return !member.online || member.alerts.critical > 0 ? 2 : Math.min(1, alertCount(member))
 }

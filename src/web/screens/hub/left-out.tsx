@@ -2,7 +2,7 @@ import type { VNode } from 'preact'
 import type { Traffic } from '../../../modules/hub/survey/views.ts'
 import { useTexts } from '../../texts/index.ts'
 
-/** Says whose part is missing from what the hub has gathered, so that it does not pass for the whole. */
+/** Names the agents whose data the hub lacks, so that a partial result does not look complete. */
 export function LeftOut({ missing, withheld }: Pick<Traffic, 'missing' | 'withheld'>): VNode {
   const t = useTexts()
   return (

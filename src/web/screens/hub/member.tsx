@@ -18,7 +18,7 @@ import { Chat } from '../chat/chat.tsx'
 import { Back } from './back.tsx'
 import { MemberSummary } from './member-summary.tsx'
 
-/** New samples and actions are not announced. */
+/** These are polled, because no event announces new samples and actions. */
 const POLLED = { everyMs: 10 * SECOND }
 
 type Channel = LoggedChannel & Measure

@@ -75,7 +75,7 @@ function TraceSteps({ id }: { id: string }): VNode {
   )
 }
 
-/** `hub → north → (pharmacy, south)`, where north asked both. */
+/** Words a call tree, such as `hub → north → (pharmacy, south)`, where north asked both. */
 function pathText(calls: readonly CallTree[]): string {
   return calls
     .map(({ agent, asked }) => {

@@ -43,7 +43,7 @@ export function TrafficMap({ nodes, edges }: Props): VNode {
           {edges.map(({ from, to, count }) => {
             const [start, end] = [from, to].map(id => placed.find(node => node.id === id))
             if (!start || !end || start === end) return null
-            // Between two others it goes round the hub.
+            // An arrow between two agents bends more, so that it goes round the hub.
             const path = arc(start, end, start.role === 'hub' || end.role === 'hub' ? 0.14 : 0.25)
             const weight = 1 + 3 * Math.sqrt(count / most)
             return (
@@ -81,7 +81,7 @@ function MapNode({ name, role, online, x, y }: Node & Place): VNode {
   )
 }
 
-/** Only the busiest, as many as have room for their names. They keep their order, so the map holds still. */
+/** Places as many of the busiest nodes as fit. They keep their order, so that the map holds still. */
 function layOut({ nodes, edges }: Props, width: number): (Node & Place)[] {
   const loads = new Map<string, number>()
   for (const { from, to, count } of edges)
@@ -102,7 +102,7 @@ function layOut({ nodes, edges }: Props, width: number): (Node & Place)[] {
   return hub ? [{ ...hub, ...middle }, ...ring] : ring
 }
 
-/** It bends to one side, so the two directions between a pair never overlap. */
+/** Draws an arc that bends to one side, so the two directions between a pair never overlap. */
 function arc(start: Place, end: Place, curve: number): string {
   const bend = {
     x: (start.x + end.x) / 2 + (end.y - start.y) * curve,
