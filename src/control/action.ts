@@ -7,7 +7,7 @@ export interface Command {
   readonly forMs?: number
   /** 0 to 1, for a dimmable output. */
   readonly level?: number
-  /** When its request arrived, in monotonic time. A model can take so long that a later "stop" gets here first. */
+  /** When the request arrived, in monotonic time. A slow model can let a later "stop" get here first. */
   readonly askedAt?: number
   /** The stop rules that a person has chosen to overrule. */
   readonly overrules?: readonly string[]
@@ -69,9 +69,9 @@ export interface Action extends Cause {
   readonly grantedMs?: number
   /** The limit that will end the run, if it is not the time that was asked for. */
   readonly limitedBy?: StopCode
-  /** On a return to safe: how long it was away. For an interrupted run, the least: until the agent's last sign of life. */
+  /** How long the run lasted. An interrupted run counts only up to the agent's last sign of life. */
   readonly ranMs?: number
-  /** For an interrupted run: what its limits count, which is all that it was granted. */
+  /** What an interrupted run counts against its limits, which is all the time that it was granted. */
   readonly chargedMs?: number
   /** On a refusal: when the same command could pass, if that is known. */
   readonly retryInMs?: number
@@ -97,6 +97,6 @@ export interface Lock {
 export interface OutputState {
   readonly on: boolean
   readonly level?: number
-  /** Until the guard returns it to safe. */
+  /** The time until the guard returns the output to its safe state. */
   readonly leftMs?: number
 }

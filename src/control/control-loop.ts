@@ -106,7 +106,7 @@ export class ControlLoop {
     for (const { id } of profile.outputs)
       if (this.#lines.has(id)) this.#records.notices.resolve(OUTPUT_TROUBLE + id)
     this.#withdrawLeftovers(profile)
-    // Any loss has now been accounted for, so a crash loop reports it only once.
+    // Any lost writes have now been accounted for, so a crash loop reports them only once.
     void this.#records.store.catchUp()
     if (!this.#records.notices.hasDestination) this.#records.log.warn(NO_DESTINATION)
     return firstValues
@@ -123,7 +123,7 @@ export class ControlLoop {
         resumeSensors()
         throw error
       })
-    // One turn from here on, so that no rule runs against the devices of another profile.
+    // Nothing is awaited from here on, so that no rule runs against the devices of another profile.
     adoptOutputs()
     this.#recorder.configure(profile.sensors, profile.history)
     const firstValues = this.#configureSensors(loaded)

@@ -6,7 +6,7 @@ import type { Measurement, Reading, ReadingEvent } from './reading.ts'
 export interface Readings {
   readonly events: Subscribable<ReadingEvent>
   reading(channel: string): Reading
-  /** The last good value while it is within `maxAge`, even if a read has failed since. */
+  /** Returns the last good value while it is within `maxAge`, even if a read has failed since. */
   usable(channel: string): Measurement | undefined
   /** Reads the channel now, if its sensor allows. Played-back history cannot do this. */
   refresh?(channel: string, options: { urgent: true }): Promise<void>
@@ -29,15 +29,15 @@ export interface GuardedSwitches {
   lock(output: string, lock: Lock): void
   lockOf(output: string): Lock | undefined
   unlock(output: string): Promise<void>
-  /** The id that its line had, if the latest profile renamed it. */
+  /** The id that the output had before, if the latest profile renamed it. */
   formerId(output: string): string | undefined
 }
 
 /** Who gives a command, as far as the order of precedence cares. */
 export interface Manner {
-  /** It is the owner's own, so rules wait for it. */
+  /** The command is the owner's own, so rules wait for it. */
   readonly manual: boolean
-  /** It overrules the stop rules that stand against it now. */
+  /** The command overrules the stop rules that stand against it now. */
   readonly force?: boolean | undefined
 }
 
@@ -54,7 +54,7 @@ export interface Control {
   readonly pause: { readonly by: string; readonly leftMs: number; readonly shutsOut: string[] } | undefined
   /** The rules that may not sound this alarm for their present cause. */
   readonly silenced: string[]
-  /** Those of them that are silenced for as long as that cause lasts, and not for a time. */
+  /** The silenced rules whose silence lasts as long as their cause, and not for a set time. */
   readonly silencedUntilOver: string[]
   readonly rest: { readonly rule: string; readonly leftMs: number } | undefined
   readonly chattering: boolean
@@ -81,11 +81,11 @@ export interface Commands {
   command(command: Command, cause: Cause, manner: Manner): Promise<Commanded>
   /** Hands the output back to the rules, and says whether it had been kept from them. */
   resume(output: string): boolean
-  /** Says whether it was locked. */
+  /** Clears the output's lock, and says whether it had one. */
   unlock(output: string): Promise<boolean>
   control(output: string): Control
-  /** The rules in force that can start it. */
+  /** Returns the rules in force that can start the output. */
   startedBy(output: string): StartingRule[]
-  /** What its `requires` or a stop rule says against a start. */
+  /** Returns what the output's `requires` or a stop rule says against a start. */
   objection(command: Command): Refusal | undefined
 }

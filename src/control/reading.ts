@@ -13,7 +13,7 @@ export type Reading =
   | ({ readonly status: 'ok' } & Measurement)
   | { readonly status: 'stale' | 'failed'; readonly reason: Text; readonly last?: Measurement }
 
-/** Published after every read, good or not, and when a channel goes stale. */
+/** This is published after every read, good or not, and when a channel goes stale. */
 export interface ReadingEvent {
   readonly channel: string
   readonly reading: Reading

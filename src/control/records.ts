@@ -17,7 +17,7 @@ export async function openRecords(
   configure: (alerts: Alerts) => void,
 ): Promise<Records> {
   const { clock, log } = options
-  // Alerts are kept in the store, which can have trouble to report before they exist.
+  // Alerts need the store, but the store can have trouble while it opens, so early notices are held.
   const early: ((notices: Notices) => void)[] = []
   let tell = (call: (notices: Notices) => void): void => void early.push(call)
   const store = await Store.open({

@@ -1,4 +1,4 @@
-/** What the guard, the arbiter and the watchers tell the owner. A device's name does not decline, so it follows a noun. */
+/** What the guard, arbiter and watchers tell the owner. Russian cannot decline a name, so a noun leads it. */
 import { defineTexts } from '../base/messages.ts'
 
 type Params<Name extends string> = Record<Name, string>

@@ -38,7 +38,7 @@ type Row = Omit<Alert, 'text' | 'latest'> & { message: string } & Record<
     string | null
   >
 
-/** The destinations beside the profile's, such as paired chats. */
+/** Returns the stored destinations that the profile does not list, such as paired chats. */
 export function recipientsIn(reader: Reader): string[] {
   return reader
     .all<{ destination: string }>('SELECT destination FROM alert_recipients')
@@ -56,7 +56,7 @@ export class AlertTable {
     void this.#store.keep(() => this.write(alert))
   }
 
-  /** Saves what can change every minute, with the next batch of the log, as it is by then. */
+  /** Queues a save of the fields that change often. They are read when the next batch is written. */
   refresh(present: () => Alert | undefined): void {
     const update = `UPDATE alerts SET latest = :latest, clearedAt = :clearedAt, latestText = :latestText,
                     returnedAt = :returnedAt WHERE id = :id`
@@ -73,7 +73,7 @@ export class AlertTable {
     this.#store.run('DELETE FROM alerts WHERE seq <= ? AND resolvedAt IS NOT NULL', seq - KEEP_ALERTS)
   }
 
-  /** An alert of a doubtful era was acknowledged or resolved, if at all, by the same wrong clock. */
+  /** Shifts the times of alerts raised under an unset clock, which also stamped their later events. */
   correct(era: number, offsetMs: number): void {
     const update = `UPDATE alerts SET era = NULL, at = at + :offsetMs, acknowledgedAt = acknowledgedAt + :offsetMs,
                     resolvedAt = resolvedAt + :offsetMs WHERE era = :era`

@@ -8,10 +8,10 @@ import type { Storms } from './storms.ts'
 
 type Devices = Pick<BaseProfile, 'sensors' | 'outputs'>
 
-/** Decides what each raised alert says: its notice, with the present values, the owner's names and word of a storm. */
+/** Words each raised alert from its notice, adding present values, the owner's names and any storm. */
 export class AlertWording {
   devices: Devices = { sensors: [], outputs: [] }
-  /** The notice of this run that speaks for each raised key. */
+  /** For each raised key, the notice from this run of the agent that gives the alert its text. */
   readonly notices = new Map<string, Notice>()
   readonly #storms: Storms
 
@@ -35,7 +35,7 @@ export class AlertWording {
 
   now({ key, text, latest, clearedAt }: Alert): Text {
     const notice = this.notices.get(key)
-    // The present values are good ones, so those that raised it are quoted.
+    // A cleared alert quotes the values that raised it, because the present values are good ones.
     if (notice && clearedAt !== null) return this.#storms.describeCleared(key, this.named(notice.message))
     const message = notice?.current ? notice.current() : notice?.message
     return notice && message ? this.of({ ...notice, message }) : (latest ?? text)

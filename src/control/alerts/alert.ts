@@ -6,7 +6,7 @@ import type { AlertsConfig } from './config.ts'
 
 const MAX_MESSAGE_LENGTH = 1000
 
-/** Its stamp is when it was raised. */
+/** An alert's stamp is the time when it was raised. */
 export interface Alert extends Stamp {
   readonly id: string
   readonly key: string
@@ -16,11 +16,11 @@ export interface Alert extends Stamp {
   readonly toldAt: number
   readonly acknowledgedAt: number | null
   readonly resolvedAt: number | null
-  /** How it read when it was last saved, if that is not `text`. A hub lists this, and so does the next run. */
+  /** The wording when last saved, if it differs from `text`. A hub and the next run list this one. */
   readonly latest: Text | null
   /** When the cause of an alert that comes and goes last went away, in steady time. */
   readonly clearedAt: number | null
-  /** When the cause came back after an acknowledgement, in steady time, until that is told. */
+  /** When the cause came back after an acknowledgement, in steady time. Null once the owner is told. */
   readonly returnedAt: number | null
 }
 

@@ -53,7 +53,7 @@ export class Alerts implements Notices {
     return this.#destinations.events
   }
 
-  /** The key of a trouble each time that it begins, though a storm of them is one alert. */
+  /** Gives a trouble's key each time that it begins, even while repeated onsets share one alert. */
   get onsets(): Subscribable<string> {
     return this.#onsets
   }
@@ -68,7 +68,7 @@ export class Alerts implements Notices {
     return this.#destinations.quiet
   }
 
-  /** Whether an alert would reach anyone who is not looking. */
+  /** Whether an alert would be sent anywhere, and not only shown to those who look. */
   get hasDestination(): boolean {
     return this.#destinations.names.length > 0
   }
@@ -79,7 +79,7 @@ export class Alerts implements Notices {
     this.#changeDestinations(() => this.#destinations.configure(config, sender))
   }
 
-  /** Replaces the destinations that the profile does not list, such as chats. What waits for one that is gone is dropped. */
+  /** Replaces the destinations that the profile does not list. A removed one loses its queued messages. */
   deliverTo(couriers: ReadonlyMap<string, Courier['send']>): void {
     this.#changeDestinations(() => this.#destinations.replaceRecipients(couriers))
   }
@@ -100,7 +100,7 @@ export class Alerts implements Notices {
       this.#storms.countOnset(key)
       this.#onsets.publish(key)
     }
-    // The first notice speaks for the alert, unless a later one is a new onset, is graver or knows the present values.
+    // The first notice words the alert, unless a later one is a new onset, is graver or has present values.
     const graver = !raised || RANK[notice.severity] > RANK[raised.severity]
     if (begins || graver || notice.current || !this.#wording.notices.has(key))
       this.#wording.notices.set(key, notice)
@@ -139,7 +139,7 @@ export class Alerts implements Notices {
     else this.#end(key, 'resolved')
   }
 
-  /** `why` is a sentence to end its last message with. */
+  /** Ends an alert that nothing watches any more. `why` is appended to its last message. */
   withdraw(key: string, why?: Text): void {
     this.#end(key, 'withdrawn', why)
   }
@@ -162,12 +162,12 @@ export class Alerts implements Notices {
     return this.#raised.has(key)
   }
 
-  /** Oldest first, each with the present values in its text. */
+  /** Returns the raised alerts, oldest first, each with the present values in its text. */
   active(): WordedAlert[] {
     return this.#raised.all().map(alert => this.#asNow(alert))
   }
 
-  /** Those that are over, newest first. */
+  /** Returns the alerts that have ended, newest first. */
   async past(slice: Slice): Promise<Positioned<Alert>[]> {
     await this.#options.store.flush()
     return this.#table.resolved(slice)
@@ -180,18 +180,18 @@ export class Alerts implements Notices {
     else if (had) this.raise(NOWHERE)
   }
 
-  /** The cause of an alert that comes and goes is back. */
+  /** Handles the return of a cause that had gone away while its alert stayed raised. */
   #resume(cleared: Alert): void {
     const { key, acknowledgedAt } = cleared
     const returnedAt = acknowledgedAt === null ? null : this.#now()
     const alert = { ...cleared, latest: null, clearedAt: null, returnedAt }
-    // During a storm, the next tick saves it.
+    // During a storm the alert changes too often to save at once, so the next tick saves it.
     if (this.#storms.has(key)) this.#raised.remember(alert)
     else this.#raised.save(alert)
     if (returnedAt !== null) this.#retellIfLasting(key)
   }
 
-  /** An acknowledgement answers for the chatter, and not for a trouble that comes back to stay. */
+  /** An acknowledgement covers brief returns, but a trouble that comes back to stay is told again. */
   #retellIfLasting(key: string): void {
     this.#storms.afterLasting(key, () => {
       const alert = this.#raised.get(key)
@@ -209,7 +209,7 @@ export class Alerts implements Notices {
     const cause = this.#wording.atEnd(raised)
     const text = why ? joined([cause, why]) : cause
     this.#wording.notices.delete(key)
-    // Whoever lists past alerts, here or on a hub, must not take a withdrawn one for mended.
+    // The stored text says "withdrawn", so that nobody who lists past alerts takes the cause for mended.
     this.#raised.end({ ...raised, text: event === 'withdrawn' ? eventText(event, text) : text }, stamp.at)
     this.#destinations.tell({ ...raised, text }, event, stamp)
   }
@@ -225,7 +225,7 @@ export class Alerts implements Notices {
   #tick(): void {
     this.#options.outbox.resume()
     for (const alert of this.#raised.all()) {
-      // If damage took the timeline, `clearedAt` can lie in the future.
+      // If the stored timeline was lost to damage, `clearedAt` can lie in the future.
       const calm = alert.clearedAt !== null && Math.abs(this.#now() - alert.clearedAt) >= CALM_MS
       if (calm) this.#end(alert.key, 'resolved')
       // The owner may want no destination, and must be able to put that warning away.

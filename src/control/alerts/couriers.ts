@@ -20,7 +20,7 @@ export function isEnding(event: AlertMessage['event']): event is Ending {
   return event === 'resolved' || event === 'withdrawn'
 }
 
-/** Its parcel's stamp is when the alert was raised or, for an ending, when it ended. */
+/** A message's parcel is stamped with the time when the alert was raised or, for an ending, ended. */
 export interface AlertMessage {
   readonly alertId: string
   readonly event: 'raised' | 'repeated' | Ending
@@ -33,7 +33,7 @@ export interface Sender {
   readonly id: string
   readonly name: string
   readonly timezone: string
-  /** For a destination that has none of its own. */
+  /** The language for a destination that sets none of its own. */
   readonly language: string
   readonly simulated: boolean
 }
@@ -85,7 +85,7 @@ export function webhook(destination: Address, sender: Sender): Send {
 
 const PRIORITIES: Record<Severity, number> = { info: 2, warning: 3, critical: 5 }
 
-/** As JSON to the server's root, because the topic's own address takes the title as a Latin-only header. */
+/** Posts JSON to the server's root, because a topic's address takes the title as a Latin-only header. */
 export function ntfy(destination: Address, sender: Sender): Send {
   const { url, token, language = sender.language } = destination
   const root = new URL(url)

@@ -25,7 +25,7 @@ export class Destinations {
   readonly #configured = new Map<string, { url: string; send: Courier['send'] }>()
   /** The last message that is on its way to each removed address. */
   readonly #farewells = new Map<string, Cancel>()
-  /** Those beside the profile's. They are stored, since a start can raise alerts before their couriers exist. */
+  /** The destinations outside the profile. They are stored, as a start can alert before couriers exist. */
   #recipients: readonly string[]
   #quiet = (): boolean => false
 
@@ -60,7 +60,7 @@ export class Destinations {
       if (courier) this.#configured.set(name, courier)
     }
     const kept = [...this.#configured.values()].map(({ url }) => url)
-    // An address that is back must not hear, late, that it is gone.
+    // An address that is back in the profile must not get a late message that it was removed.
     for (const url of kept) this.#farewells.get(url)?.()
     for (const [name, { url, send }] of before)
       if (!kept.includes(url)) this.#farewells.set(url, sendFarewell(name, send, this.#options))
@@ -100,9 +100,9 @@ export class Destinations {
     const { alertId, event, severity } = told
     for (const destination of this.names) {
       const unsent = outbox.waiting(destination).filter(parcel => parcel.body.includes(`"${alertId}"`))
-      // A week offline must not end in a week of reminders.
+      // No reminder is queued behind an unsent message, or a week offline would end in a flood of them.
       if (event === 'repeated' && unsent.length > 0) continue
-      // An escalation goes ahead, so the milder word would come after it, even after the alert's end.
+      // An escalation jumps the queue, so milder messages are dropped lest they arrive after it.
       if (event === 'raised') for (const parcel of unsent) outbox.withdraw(parcel)
       const body = bodyOf(told, text)
       outbox.add({ destination, at, era, urgent: severity === 'critical', body }, oldestOfNoisiest)
@@ -110,7 +110,7 @@ export class Destinations {
   }
 }
 
-/** A trouble that keeps returning pushes out its own old messages, and no other's. Its latest onset and end stay. */
+/** Picks the message to drop: the oldest of the trouble with the most. Its last onset and end stay. */
 function oldestOfNoisiest(parcels: readonly Parcel[]): Parcel | undefined {
   const byKey = new Map<string | undefined, Parcel[]>()
   for (const parcel of parcels) {

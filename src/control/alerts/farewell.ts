@@ -13,7 +13,7 @@ import { texts } from './texts.ts'
 const ATTEMPTS = 5
 const FIRST_RETRY_MS = 10 * SECOND
 
-/** Tells an address that it was removed from the profile. The outbox would retry for ever, at the new address. */
+/** Tells an address that it was removed. The outbox is not used, as it would retry at the new address. */
 export function sendFarewell(
   destination: string,
   send: Courier['send'],

@@ -3,7 +3,7 @@ import type { Uses } from '../../base/services.ts'
 import type { AlertTable } from './alert-table.ts'
 import type { Alert } from './alert.ts'
 
-/** The alerts that are raised, by key. Memory is the truth, so alerts work with no disk. */
+/** The raised alerts, by key. They are read from memory, so alerts work when the disk does not. */
 export class RaisedAlerts {
   readonly #table: AlertTable
   readonly #timeline: Timeline
@@ -12,7 +12,7 @@ export class RaisedAlerts {
   constructor({ store, timeline }: Uses<'store' | 'timeline'>, table: AlertTable) {
     this.#table = table
     this.#timeline = timeline
-    // If damage took the timeline, a time in the future would put off every reminder.
+    // A lost timeline can leave `toldAt` in the future, which would put off every reminder.
     const now = Math.round(timeline.steady())
     this.#byKey = new Map(table.unresolved().map(it => [it.key, { ...it, toldAt: Math.min(it.toldAt, now) }]))
     store.afterReopening(() => this.#byKey.forEach(alert => table.write(alert)))

@@ -6,11 +6,11 @@ import { texts } from './texts.ts'
 /** This many onsets within `CALM_MS` are a storm, which lasts until that long has passed without one. */
 const ONSETS = 3
 export const CALM_MS = 10 * MINUTE
-/** An onset that lasts this long is more than chatter. */
+/** A trouble that stays for this long is no longer counted as coming and going. */
 const LASTING_MS = MINUTE
 
 interface Onsets {
-  /** The latest few, oldest first. */
+  /** The times of the latest few onsets, oldest first. */
   readonly times: readonly number[]
   /** How many onsets the storm has had, or 0 before there is a storm. */
   readonly total: number
@@ -38,13 +38,13 @@ export class Storms {
     return !!onsets?.total && this.#recent(onsets).length > 0
   }
 
-  /** The wording, with word of the storm if there is one. */
+  /** Adds to an alert's text how often it has come and gone, if it is in a storm. */
   describe(key: string, alert: Text): Text {
     const times = this.#byKey.get(key)?.total
     return times ? texts.storm({ alert, times }) : alert
   }
 
-  /** The wording of a storm whose cause is away. */
+  /** Words a storm's alert for the time when its cause is absent. */
   describeCleared(key: string, alert: Text): Text {
     return texts.cleared({ alert, times: this.#byKey.get(key)?.total || ONSETS })
   }
@@ -63,7 +63,7 @@ export class Storms {
     for (const cancel of this.#waits.values()) cancel()
   }
 
-  /** `raised` keeps the count of an alert that has yet to end. */
+  /** Forgets the troubles that have been calm, except those whose alert is still in `raised`. */
   forgetCalm(raised: { has(key: string): boolean }): void {
     for (const [key, onsets] of this.#byKey) {
       if (!raised.has(key) && this.#recent(onsets).length === 0) this.#byKey.delete(key)

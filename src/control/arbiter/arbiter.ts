@@ -46,7 +46,7 @@ export class Arbiter {
     this.#silences = new SavedValues(store, 'silence')
     this.#rests = new SavedValues(store, 'rest')
     this.#settled = new Topic(log)
-    // If damage took the timeline, steady time starts again and a pause would last for months.
+    // If the stored timeline was lost, steady time starts again and a saved pause would last for months.
     if (!timeline.previous) for (const saved of this.#saved) saved.keepOnly(new Set())
   }
 
@@ -81,7 +81,7 @@ export class Arbiter {
     for (const saved of this.#saved) saved.keepOnly(this.#outputs)
   }
 
-  /** `requesters` has every rule, since one that switches nothing may raise the alert of another's alarm. */
+  /** `requesters` lists every rule, since a rule that switches nothing may alert for another's alarm. */
   serve(requesters: readonly Requester[]): void {
     this.#requesters = requesters
     for (const [id, output] of this.#outputs)
@@ -92,7 +92,7 @@ export class Arbiter {
     return this.#outputs.get(id)
   }
 
-  /** A command from anyone but a rule. */
+  /** Carries out a command from anyone but a rule. */
   async command(given: Command, cause: Cause, { manual, force }: Manner): Promise<Commanded> {
     const output = this.#find(given.output)
     const starts = given.on !== output.config.safe
@@ -125,7 +125,7 @@ export class Arbiter {
     for (const alarm of this.#alarms()) alarm.silence(each => isCauseOf(each, key, this.#requesters))
   }
 
-  /** A new alert is a new cause, though a rule that is silenced would sound the alarm for it. */
+  /** A new alert is a new cause, so it lifts the silence of the rule that would sound the alarm for it. */
   alertRaised(key: string): void {
     for (const alarm of this.#alarms()) {
       const soundsItself = alarm.requesters.some(({ alertKeys }) => alertKeys.includes(key))

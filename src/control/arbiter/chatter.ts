@@ -12,7 +12,7 @@ export class Chatter {
   /** The rule whose demand began last. */
   rule = ''
   readonly #clock: Clock
-  /** When every start that was spent will have been earned again. */
+  /** The time by which all the spent starts will have been earned back. */
   #evenAt = -Infinity
   #demandBeganAt = -Infinity
   #counted = true
@@ -26,7 +26,7 @@ export class Chatter {
     return this.#noticed && this.#sinceDemand() < OVER_AFTER_MS
   }
 
-  /** While it chatters, only a demand that has stayed for a while starts the output. */
+  /** While the demand chatters, it starts the output only once it has stayed for a while. */
   get holdsBack(): boolean {
     return this.#noticed && this.#sinceDemand() < STEADY_MS
   }
@@ -44,7 +44,7 @@ export class Chatter {
     this.#noticed ||= this.#evenAt - this.#demandBeganAt > (STARTS_IN_A_ROW - 1) * EARNED_EVERY_MS
   }
 
-  /** A start that no new demand caused, such as one after a rest, costs nothing. */
+  /** Counts a start. One that no new demand caused, such as a start after a rest, costs nothing. */
   started(): void {
     if (!this.#counted) this.#evenAt = Math.max(this.#evenAt, this.#clock.monotonic()) + EARNED_EVERY_MS
     this.#counted = true

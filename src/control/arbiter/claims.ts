@@ -7,22 +7,22 @@ export interface Wish {
   readonly kind: 'hold' | 'run' | 'end'
   readonly forMs?: number | undefined
   readonly level?: number | undefined
-  /** Monotonic time after which a schedule no longer wants it. Other rules withdraw their own wishes. */
+  /** When a schedule's wish expires, in monotonic time. Other rules withdraw their own wishes. */
   readonly startBy?: number | undefined
-  /** It comes from `repeat`, and not from a change of the rule's inputs. */
+  /** The wish comes from `repeat`, and not from a change of the rule's inputs. */
   readonly repeated?: boolean | undefined
-  /** Asked when the command is sent, which a refusal can put off. */
+  /** This is called when the command is sent, which can be later if the guard refuses at first. */
   readonly reason: () => Reason
 }
 
 export interface Claim extends Wish {
-  /** `asked`: the command is with the guard. */
+  /** The stage is `asked` while the guard has yet to answer the command. */
   stage: 'waiting' | 'asked' | 'running'
-  /** Monotonic time; Infinity until it runs, and for a claim with no `for`. */
+  /** When the run ends, in monotonic time. It is Infinity before the run, and with no `for`. */
   endsAt: number
-  /** The guard's log already shows why it waits. */
+  /** The guard's log already shows why this claim waits. */
   explained: boolean
-  /** Its condition has ended, as a button's press does at once: it may run, but is not asked for again. */
+  /** The rule's condition has ended, as a button press does. The claim may run, but is not retried. */
   lapsed?: boolean
 }
 
@@ -33,7 +33,7 @@ export interface Demand {
   readonly level: number
 }
 
-/** A run that has begun waits until its time is over, and a schedule's that has not until it is too late. */
+/** When a waiting claim is dropped: at the end of a run that has begun, or else after `startBy`. */
 export function givesUpAt({ endsAt, startBy = Infinity }: Claim): number {
   return endsAt < Infinity ? endsAt : startBy + 1
 }
@@ -41,7 +41,7 @@ export function givesUpAt({ endsAt, startBy = Infinity }: Claim): number {
 /** The claims on one output. */
 export class OutputClaims {
   readonly #isSilenced: (rule: string) => boolean
-  /** The rules that have wanted the output and still last, though their runs may be over. */
+  /** The rules that have wanted the output and whose conditions still hold, even between runs. */
   readonly #lasting = new Set<string>()
   #claims: Claim[] = []
 
@@ -80,7 +80,7 @@ export class OutputClaims {
     return removed
   }
 
-  /** Returns whether any claim went. */
+  /** Removes a rule's claims, and returns whether there were any to remove. */
   withdraw(rule: string, runs: 'finish' | 'end'): boolean {
     this.#lasting.delete(rule)
     const own = this.#claims.filter(claim => claim.rule === rule)
@@ -102,7 +102,7 @@ export class OutputClaims {
     claim.endsAt = Math.min(claim.endsAt, now + (claim.forMs ?? Infinity))
   }
 
-  /** Someone else has moved the output. Holds want it back, and runs are over unless they may use the rest of their time. */
+  /** Call this when someone else moves the output. Holds wait again; runs end unless `timedRunsWait`. */
   interrupt({ timedRunsWait = false } = {}): void {
     const waits = (claim: Claim): boolean =>
       claim.kind === 'hold' || (timedRunsWait && claim.endsAt < Infinity)

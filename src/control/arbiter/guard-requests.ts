@@ -22,7 +22,7 @@ export interface GuardRequestsOptions extends Uses<'clock' | 'log'> {
   readonly switches: GuardedSwitches
   /** When it fires, the output is looked at again. */
   readonly timer: Timer
-  /** Asks for the output to be looked at again, once every rule has had its say about the present event. */
+  /** Asks for the output to be looked at again, once every rule has handled the present event. */
   readonly unsettled: () => void
 }
 
@@ -35,7 +35,7 @@ export class GuardRequests {
   readonly #options: GuardRequestsOptions
   /** Rules began the present run, so it is theirs to end. */
   #ours = false
-  /** What the guard was last asked for, while that stands. */
+  /** The demand that was last sent to the guard, for as long as it is in force. */
   #asked: Demand | undefined
   #asking = false
   #ending: Cause = { by: ruleKey(''), reason: '' }
@@ -63,7 +63,7 @@ export class GuardRequests {
     this.#urgent ||= this.#ending.by === ruleKey(rule)
   }
 
-  /** Makes whatever the output is doing the rules' to continue or to end. A run in its last moments ends by itself. */
+  /** Lets the rules continue or end the present run. A run in its last moments is left to end itself. */
   takeOver(rule: string, reason: Reason): void {
     const { switches, output, claims } = this.#options
     const { leftMs = Infinity } = switches.state(output().id)
@@ -77,7 +77,7 @@ export class GuardRequests {
     if (!isByRule(action)) {
       this.#ours = false
       this.#asked = undefined
-      // One slosh at a float switch must not cost the whole watering.
+      // A timed run resumes after a block, so that one slosh at a float switch does not end the watering.
       claims.interrupt({ timedRunsWait: action.code === 'BLOCKED' })
     } else if (action.on !== output().safe) {
       this.#ours = true
@@ -85,7 +85,7 @@ export class GuardRequests {
     }
   }
 
-  /** Forgets the claims that have had their time. It comes first whenever the output is looked at. */
+  /** Forgets the expired claims. Call this first whenever the output is looked at. */
   expire(): void {
     const { claims, alerts, clock, timer } = this.#options
     const now = clock.monotonic()
@@ -115,12 +115,12 @@ export class GuardRequests {
     }
   }
 
-  /** Ends the run if it is the rules'. */
+  /** Ends the run if the rules own it. */
   release(): void {
     if (!this.#ours) return
     const { id, safe } = this.#options.output()
     const command = { output: id, on: safe }
-    // The guard puts this off only for a compressor's rest.
+    // The guard delays a return to safe only to give a compressor its rest.
     const waitMs =
       this.#options.switches.wouldRefuse(command)?.retryInMs ?? (this.#urgent ? 0 : this.#minOnLeftMs())
     if (waitMs > 0 && this.running) return this.#options.timer.within(waitMs)
@@ -142,7 +142,7 @@ export class GuardRequests {
     this.#urgent = false
     if (longest === this.#asked?.longest && level === this.#asked.level) {
       this.#start(waiting)
-      // The guard's timer ends the longest run. A shorter one may have set the level.
+      // The guard's timer ends the longest run, but the level may have to change when a shorter one ends.
       const ends = claims.all().map(claim => (claim === longest ? Infinity : claim.endsAt))
       return this.#options.timer.within(Math.min(...ends) - clock.monotonic())
     }
@@ -160,7 +160,7 @@ export class GuardRequests {
     this.#send(command, cause, refusal => this.#answered(refusal))
   }
 
-  /** The output may be gone by the time the guard answers. */
+  /** Ignores later answers from the guard, since the output may be gone by then. */
   stop(): void {
     this.#stopped = true
   }

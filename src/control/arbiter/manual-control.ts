@@ -7,11 +7,11 @@ import type { Slot } from '../rules/saved.ts'
 export interface Pause {
   readonly until: number
   readonly by: string
-  /** The person said for how long, so only another stated time or "back to automatic" changes it. */
+  /** The person gave a length, so only another length or "back to automatic" changes the pause. */
   readonly stated: boolean
 }
 
-/** For each rule that may not sound an alarm: the steady time until which, or null for as long as the rule lasts. */
+/** When each silenced rule may sound again, in steady time. Null means once its cause is over. */
 export type Silences = Readonly<Record<string, number | null>>
 
 interface ManualRun {
@@ -41,7 +41,7 @@ export class ManualControl {
     return pause && { by: pause.by, leftMs: this.#left(pause.until) }
   }
 
-  /** Until rules have the output back. */
+  /** The time until the rules have the output back. */
   get leftMs(): number {
     return this.#left(Math.max(...this.#ends(), -Infinity))
   }
@@ -63,7 +63,7 @@ export class ManualControl {
     return this.#left(Math.min(...this.#ends(), ...silences))
   }
 
-  /** Rules wait for the run that was granted, not for the one that was asked for. Returns for how long. */
+  /** Keeps rules waiting for the run that was granted, not the one asked for, and returns how long. */
   started(
     { forMs, overrules = [] }: Command,
     { grantedMs = Infinity }: Action,
@@ -94,7 +94,7 @@ export class ManualControl {
       this.#silences.set({ ...this.#silences.get(), ...Object.fromEntries(rules.map(rule => [rule, until])) })
   }
 
-  /** Until the rule may sound the alarm again, if it is silenced for a time. */
+  /** The time until the rule may sound the alarm again, if it is silenced for a set time. */
   silenceLeftMs(rule: string): number {
     return this.#left(this.#silences.get()?.[rule] ?? -Infinity)
   }
@@ -107,7 +107,7 @@ export class ManualControl {
     return kept.length < all.length
   }
 
-  /** Forgets what has had its time, or everything. Returns whether that has handed the output back. */
+  /** Forgets whatever has ended by `now`, and returns whether that gave the output back to the rules. */
   expire(now = this.#timeline.steady()): boolean {
     const hadControl = this.#ends().length > 0
     if (this.#run && this.#run.until <= now) this.#run = undefined

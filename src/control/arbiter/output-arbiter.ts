@@ -25,7 +25,7 @@ export interface OutputArbiterOptions extends Uses<'notices' | 'clock' | 'timeli
   /** Whether this stop rule has an alert of its own to tell of a rest. */
   readonly hasAlert: (rule: string) => boolean
   readonly restEnded: (rule: string) => void
-  /** Asks for `settle` to be called, once every rule has had its say about the present event. */
+  /** Asks for `settle` to be called, once every rule has handled the present event. */
   readonly unsettled: () => void
 }
 
@@ -39,7 +39,7 @@ interface Pending {
 /** Decides between stop rules, people and the rules that want one output, by the table in `states.ts`. */
 export class OutputArbiter {
   config: OutputConfig
-  /** The rules that can start it. */
+  /** The rules that can start this output. */
   requesters: readonly Requester[] = []
   readonly #options: OutputArbiterOptions
   readonly #claims: OutputClaims
@@ -117,7 +117,7 @@ export class OutputArbiter {
   }
 
   want(wish: Wish): void {
-    // Schedules and `repeat` are as fast as the owner made them.
+    // Schedules and `repeat` never count as chatter, because the owner chose their pace.
     const followsInput = wish.kind !== 'end' && wish.startBy === undefined && !wish.repeated
     if (followsInput && !this.wanted) this.#demandBegan(wish.rule)
     this.#claims.add(wish)
@@ -144,14 +144,14 @@ export class OutputArbiter {
     if (this.#options.stops.lift(rule)) this.reconsider()
   }
 
-  /** Something that kept it from running may be gone. A flapping float switch wears a relay as a flapping demand does. */
+  /** Retries after a block may have gone. A flapping float switch counts as chatter: it wears relays too. */
   reconsider(): void {
     const [waiting] = this.#claims.all('waiting')
     if (waiting && !this.#requests.running) this.#demandBegan(waiting.rule)
     this.#options.unsettled()
   }
 
-  /** A person's command. Only one that the guard carries out takes the output from the rules. */
+  /** Passes on a person's command. It takes the output from the rules only if the guard carries it out. */
   async command(command: Command, cause: Cause): Promise<Commanded> {
     const pending: Pending = { command, cause }
     this.#pending.add(pending)
@@ -163,7 +163,7 @@ export class OutputArbiter {
     }
   }
 
-  /** "Back to automatic". Returns whether anything was keeping the rules from the output. */
+  /** Hands the output back to the rules, and returns whether anything was keeping it from them. */
   resume(): boolean {
     const { manual, stops } = this.#options
     const wasKept = manual.leftMs > 0 || manual.silenced.length > 0 || stops.restLeftMs > 0
@@ -173,7 +173,7 @@ export class OutputArbiter {
     return wasKept
   }
 
-  /** Keeps the present causes of an alarm that `match` from sounding it, for a time or for as long as they last. */
+  /** Silences the alarm's present causes that `match`, for `forMs` or for as long as they last. */
   silence(match: (requester: Requester) => boolean, forMs?: number): string[] {
     const causes = this.requesters
       .filter(each => this.#claims.isCause(each.id) && match(each))
@@ -193,7 +193,7 @@ export class OutputArbiter {
   /** Hears of every action that was done, on any output. */
   observe(action: Action): void {
     if (action.output !== this.config.id) {
-      // It may have been the other half of an interlock.
+      // The output that moved may be interlocked with this one, so waiting claims are tried again.
       if (action.changed && this.#claims.all('waiting').length > 0) this.#options.unsettled()
       return
     }
@@ -274,7 +274,7 @@ export class OutputArbiter {
     if (rule !== undefined) restEnded(rule)
   }
 
-  /** An output that a rule holds follows that rule again, on or off. Any other stays as it was left. */
+  /** Gives the output back to a rule that holds it. With no such rule, it stays as it was left. */
   #handBack(): void {
     const holder = this.requesters.find(({ holds }) => holds.includes(this.config.id))
     if (!holder) return

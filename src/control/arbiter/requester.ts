@@ -11,11 +11,11 @@ export interface Requester {
   readonly scheduled: boolean
   readonly channels: readonly ChannelConfig[]
   readonly alertKeys: readonly string[]
-  /** Its condition with the present values. */
+  /** Gives the rule's condition with the present values. */
   explain(): Reason
 }
 
-/** Whether it uses the output to heat, to cool or to sound an alarm, so that keeping it waiting can do harm. */
+/** Whether the rule heats, cools or sounds an alarm with the output, so that a wait can do harm. */
 export function protects({ channels, scheduled }: Requester, { kind }: OutputConfig): boolean {
   if (kind === 'heater' || kind === 'cooler' || kind === 'alarm') return true
   const thermal = channels.filter(({ quantity }) => quantity === 'temperature').length

@@ -65,10 +65,10 @@ export class StateAlerts {
     running: boolean,
   ): boolean {
     const { manual, claims } = this.#options
-    // Such an output is meant to be on whenever no rule holds it off.
+    // An output whose safe state is on is meant to be on whenever no rule holds it off.
     if (safe) return manual.running && !claims.wanted && holds.includes(id)
     if (manual.pause) return !running && claims.waitingRules.includes(rule)
-    // An ordinary snooze is what the switch is for, but a long one can be forgotten.
+    // A short silence is ordinary and needs no alert, but a long one can be forgotten.
     return manual.silenceLeftMs(rule) > manualFor
   }
 }

@@ -11,9 +11,9 @@ interface Behaviour {
 export const STATES = {
   /** A stop rule lasts, and no person has overruled it. */
   stopped: { run: 'ended', demand: 'refused' },
-  /** A person has asked for a run, or is having it. */
+  /** A person has asked for a run, or that run is under way. */
   manual: { run: 'kept', demand: 'waits' },
-  /** A person has made it safe, and rules are to leave it so. */
+  /** A person has made the output safe, and rules are to leave it so. */
   paused: { run: 'kept', demand: 'waits' },
   /** A stop rule ended a run that went wrong, and the next would probably go the same way. */
   resting: { run: 'follows demand', demand: 'waits' },

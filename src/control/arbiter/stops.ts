@@ -7,15 +7,15 @@ import { ruleKey } from '../../base/protocol/rule-keys.ts'
 
 const FIRST_REST_MS = 5 * MINUTE
 const LONGEST_REST_MS = 12 * HOUR
-/** The same as after a limit, since such a rule is the owner's own `maxOn`. */
+/** A rule that only times a run is the owner's own `maxOn`, so the rest is as long as after a limit. */
 const REST_AFTER_TIMER_MS = MINUTE
 
-/** A stop rule that lasts. */
+/** A stop rule whose condition holds. */
 export interface Stop {
   readonly rule: string
-  /** Its condition with the present values. */
+  /** Gives the rule's condition with the present values. */
   readonly reason: () => Reason
-  /** Its sensors have not been read yet, so it forbids a start but has no cause to end a run. */
+  /** The rule's sensors have not been read yet, so it forbids a start but does not end a run. */
   readonly awaited?: boolean | undefined
   /**
    * Set if the stop itself makes the condition false: `fault` if a sensor showed that the run went wrong,
@@ -24,11 +24,11 @@ export interface Stop {
   readonly clears?: { readonly as: 'fault' | 'timer'; readonly forMs: number } | undefined
 }
 
-/** Rules wait after a stop that cleared itself, or they would start the same bad run at once. */
+/** A wait after a stop that made its own condition false, lest rules start the same bad run at once. */
 export interface Rest {
   readonly rule: string
   readonly reason: string
-  /** In steady time. */
+  /** When the rest ends, in steady time. */
   readonly until: number
   /** How many runs in a row went wrong. */
   readonly faults: number
@@ -48,7 +48,7 @@ export class Stops {
     this.#timeline = timeline
   }
 
-  /** It stays after its time is over, until a run has gone well. */
+  /** The latest rest. It is kept after its time is over, until a run has gone well. */
   get rest(): Rest | undefined {
     return this.#rest.get()
   }
@@ -88,7 +88,7 @@ export class Stops {
     }
   }
 
-  /** `stop` has ended a run. `held` says that a rule would start the next one at once. */
+  /** Begins a rest after a stop rule has ended a run. `held` says that a rule would restart it at once. */
   restAfter({ rule, clears }: Stop, reason: string, held: boolean): void {
     if (!clears || (clears.as === 'timer' && !held)) return
     const faults = clears.as === 'fault' ? (this.rest?.faults ?? 0) + 1 : 0

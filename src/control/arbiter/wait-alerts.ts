@@ -10,7 +10,7 @@ import { texts } from '../texts.ts'
 const TELL_AGAIN_MS = 12 * HOUR
 const LONGEST_UNKNOWN_MS = 2 * MINUTE
 const LONGEST_ROUTINE_WAIT_MS = HOUR
-/** Rain stops the watering for a day, but so does a stuck float switch, and for good. */
+/** A stop this long raises an alert: rain stops watering for a day, but a stuck float does so for good. */
 const LONGEST_ROUTINE_STOP_MS = DAY
 
 export const refusalKey = (rule: string, output: string): string => ruleKey(rule, 'refused', output)
@@ -23,12 +23,12 @@ interface WaitAlertsOptions extends Uses<'notices' | 'timeline'> {
   readonly isManual: (output: string) => boolean
 }
 
-/** Tells the owner that a rule cannot have one output: not of routine waits, and only once of the others. */
+/** Tells the owner, once, that a rule cannot have an output. Routine waits raise no alert. */
 export class WaitAlerts {
   readonly #options: WaitAlertsOptions
   readonly #waits = new Map<string, { refusal: Refusal; since: number }>()
   readonly #toldAt = new Map<string, number>()
-  /** When the last stop that was told of had begun. */
+  /** The start time of the last stop that the owner was told of. */
   #toldOfStop: number | undefined
 
   constructor(options: WaitAlertsOptions) {
@@ -49,12 +49,12 @@ export class WaitAlerts {
       (stop === undefined ? since + this.#patienceMs(rule, refusal) : stop + LONGEST_ROUTINE_STOP_MS) - now
     if (leftMs > 0) return leftMs
     this.#toldOfStop = stop ?? this.#toldOfStop
-    // A schedule's run is a moment, so nothing would ever resolve its alert.
+    // A schedule's refusal is only announced, because nothing would ever resolve a raised alert.
     this.#tell(rule, refusal, startBy === undefined ? 'raise' : 'announce')
     return Infinity
   }
 
-  /** A rule has given its run up. That is news, unless a rest or the owner's own stop rule was the cause. */
+  /** Reports a run that a rule gave up, unless a rest or the owner's own stop rule was the cause. */
   missed(rule: string): void {
     const refusal = this.#waits.get(rule)?.refusal
     this.#waits.delete(rule)
@@ -67,7 +67,7 @@ export class WaitAlerts {
     this.#options.notices.resolve(refusalKey(rule, this.#options.output))
   }
 
-  /** The rule's condition has ended, so its next refusal is news. */
+  /** Call this when the rule's condition has ended, so that its next refusal is reported again. */
   forget(rule: string): void {
     this.granted(rule)
     this.#toldAt.delete(rule)
@@ -76,7 +76,7 @@ export class WaitAlerts {
   #patienceMs(rule: string, { code, blockedBy, unknown }: Refusal): number {
     const { protects, isManual } = this.#options
     switch (code) {
-      // A rest is routine, a lock has its own alert, and a reload passes.
+      // These need no alert: a rest is routine, a lock has its own alert, and a reload is soon over.
       case 'MIN_OFF':
       case 'MIN_ON':
       case 'LOCKED':

@@ -3,7 +3,7 @@ import type { Message } from '../../base/messages.ts'
 import type { Entity, Fields, Property } from './entity.ts'
 import { texts } from './texts.ts'
 
-/** A kind's input is the same for all of its entities, while each has bounds and choices of its own. */
+/** Checks a command against this entity's own bounds and choices, which its kind's schema cannot know. */
 export function checkCommand({ id, kind, properties }: Entity, input: Fields): void {
   if (Object.keys(input).every(key => key === kind.noun))
     throw new HerculesError('BAD_REQUEST', texts.empty({ example: JSON.stringify(kind.commands?.example) }))

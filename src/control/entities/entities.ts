@@ -43,7 +43,7 @@ export class Entities {
     return this.all.filter(entity => entity.kind === kind)
   }
 
-  /** Those that replies show under this name. */
+  /** Returns the entities that replies show in the named list. */
   listed(list: EntityKind['list'] | 'controls'): Entity[] {
     return this.all.filter(({ kind }) => (kind.list ?? 'controls') === list)
   }

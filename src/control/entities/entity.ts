@@ -12,9 +12,9 @@ export type Fields = Readonly<Record<string, unknown>>
 
 export interface EntityKind {
   readonly name: string
-  /** The word for one of them in metrics and tools: `hercules_NOUN_KEY{NOUN="ID"}` and `set_NOUN`. */
+  /** The word for one entity in metrics and tools: `hercules_NOUN_KEY{NOUN="ID"}` and `set_NOUN`. */
   readonly noun: string
-  /** Where replies list them, if not under `controls`. */
+  /** The list in which replies show these entities, if it is not `controls`. */
   readonly list?: 'channels' | 'outputs'
   readonly commands?: Commands
   /** Gives the id of each entity whose state may have changed. */
@@ -31,32 +31,32 @@ interface Commands {
   readonly example: Fields
   /** Whole commands that take one press. */
   readonly buttons?: readonly { readonly id: string; readonly label: Text; readonly input: Fields }[]
-  /** What `set_NOUN` is made from. A kind that leaves this out has a tool of that name already. */
+  /** The tool `set_NOUN` is made from this. A kind that omits it already has a tool of that name. */
   readonly tool?: {
     readonly description: string
-    /** Sentences that ask for it, from an entity's name in each language. */
+    /** Gives sentences that ask for the tool, from an entity's name in each language. */
     triggers(english: string, russian: string): string[]
   }
 }
 
 export interface Entity {
   readonly kind: EntityKind
-  /** No two entities of an agent share one, whatever their kinds. */
+  /** No two entities of an agent share an id, whatever their kinds. */
   readonly id: string
   readonly label: Text
-  /** All that the owner calls it. */
+  /** Every name that the owner has for the entity. */
   readonly names: readonly string[]
-  /** The first stands for the entity as a whole. */
+  /** The first property stands for the entity as a whole. */
   readonly properties: readonly Property[]
   /** What `GET /api/devices` shows. It has each property's value under its key, or null while that is unknown. */
   state(language?: string): Fields
   /** Only what is measured has a reading, which can fail or grow stale. */
   reading?(): Reading
-  /** `confirm` by default. */
+  /** What happens to a command that a model composed. The default is `confirm`. */
   readonly byModel?: OutputConfig['byModel']
-  /** It gets checked input from a caller who has the right. It refuses by throwing a `HerculesError`. */
+  /** The input and the caller's rights are already checked. To refuse, throw a `HerculesError`. */
   command?(input: Fields, cause: Cause): Promise<void> | void
-  /** Whatever else its own card needs to know. */
+  /** Gives any further facts that the entity's own dashboard card needs. */
   about?(): object
   readonly homeAssistant?: HomeAssistantParts
 }
@@ -67,7 +67,7 @@ export interface Property {
   readonly type: 'number' | 'share' | 'duration' | 'flag' | 'choice' | 'text'
   /** One English sentence, for those who read metrics. */
   readonly meaning: string
-  /** Follows the entity's name. The first property needs none. */
+  /** The label is shown after the entity's name. The first property needs none. */
   readonly label?: Text
   readonly quantity?: Quantity
   readonly unit?: string
@@ -78,13 +78,13 @@ export interface Property {
   readonly choices?: Readonly<Record<string, Text>>
   /** The command `{ KEY: value }` sets it. A `number` needs both bounds, and a `duration` cannot be set. */
   readonly settable?: { readonly min?: number; readonly max?: number; readonly step?: number }
-  /** It is a metric, but has no MQTT topic and no place on a card. */
+  /** The property is a metric, but has no MQTT topic and no place on a card. */
   readonly metricOnly?: true
 }
 
 /** One of Home Assistant's entities, with the options of its MQTT platform. */
 export interface Component extends Fields {
-  /** It is unique within the agent, and never changes: Home Assistant keeps an entity's history by it. */
+  /** The id is unique within the agent and never changes, as Home Assistant keeps history by it. */
   readonly id: string
   readonly name: string
   readonly platform: string
@@ -92,10 +92,10 @@ export interface Component extends Fields {
 
 /** A kind gives these if Home Assistant has a better form for it than a list of properties. */
 interface HomeAssistantParts {
-  /** It gets the component of each property, and then of each button. Only those that the broker may command have a `command_topic`. */
+  /** `plain` has each property's component, then each button's. Commandable ones have a `command_topic`. */
   components?(plain: readonly Component[]): Component[]
   attributes?(): Fields
-  /** The whole command, for a value that came alone on its property's topic. */
+  /** Makes a whole command from a value that came alone on its property's topic. */
   complete?(input: Fields): Fields
 }
 

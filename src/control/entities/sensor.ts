@@ -95,7 +95,7 @@ export function channelView(
     status: reading.status,
     value: reading.status === 'ok' ? reading.value : null,
     unit,
-    // From its age, so that it is right even if the clock has been set since.
+    // The time is worked out from the age, so that it is right even if the clock has been set since.
     at: ageMs === undefined ? null : isoTime(clock.now() - ageMs),
     ageMs,
     ...(reading.status !== 'ok' && { reason: word(reading.reason, language), lastValue: last?.value }),

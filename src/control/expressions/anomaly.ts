@@ -9,7 +9,7 @@ export const PERIODS_TO_LEARN = 7
 export const DEFAULT_LEARNING_MS = PERIODS_TO_LEARN * DAY
 const PERIODS_KEPT = 28
 const SET_ASIDE = 1 / 4
-/** How far outside the usual range is an anomaly, in widths of that range. It ends at half this distance. */
+/** A value this many widths outside the usual range is an anomaly, until it is back within half that. */
 const MARGIN = 1 / 2
 
 type Extremes = readonly [low: number, high: number]
@@ -43,7 +43,7 @@ export class AnomalyDetector {
     return this.#learned
   }
 
-  /** Of the latest value; undefined while it learns. */
+  /** Whether the latest value is an anomaly. It is undefined while the detector learns. */
   get anomalous(): boolean | undefined {
     return this.#usual && this.#learned.anomalous
   }

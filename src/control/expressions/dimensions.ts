@@ -5,13 +5,13 @@ import { constant, type Expression, operation, type Operator, type Term, unitOf 
 import { texts } from './texts.ts'
 
 export interface Dimension {
-  /** Undefined for a bare number, and for a product, whose unit only its writer knows. */
+  /** This is undefined for a bare number, and for a product, whose unit only its writer knows. */
   readonly unit?: string | undefined
-  /** The units of the channels in it. */
+  /** The units of the channels in the expression. */
   readonly sources: readonly string[]
   /** Readings added less readings subtracted: how often the zero of a scale such as °F counts in it. */
   readonly readings: number
-  /** It has a converted number that could be meant as a reading or as a difference. */
+  /** The expression has a converted number that could be meant as a reading or as a difference. */
   readonly ambiguous?: boolean | undefined
 }
 

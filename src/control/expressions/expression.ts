@@ -38,10 +38,10 @@ export type Expression =
     }
 
 export interface Condition {
-  /** As it was written. */
+  /** The condition as it was written. */
   readonly text: string
   readonly root: Expression
-  /** Each once, in the order of writing. */
+  /** Each term appears once, in the order of writing. */
   readonly terms: readonly Term[]
 }
 
@@ -60,7 +60,7 @@ export function operation(operator: Operator, left: Expression, right: Expressio
   return { kind: 'operation', operator, left, right }
 }
 
-/** The same values, but with these outputs in these states. */
+/** Returns the same values, but with the given outputs in the given states. */
 export function asIfRunning(values: Values, outputs: ReadonlyMap<string, number>): Values {
   if (outputs.size === 0) return values
   return {
@@ -79,7 +79,7 @@ function evaluate(expression: Expression, values: Values): Value {
   const { operator } = expression
   const left = evaluate(expression.left, values)
   const right = evaluate(expression.right, values)
-  // One side can settle these two, however the other has fared.
+  // One side alone can decide `and` and `or`, even when the other is unknown.
   if (operator === 'and' && (left === 0 || right === 0)) return 0
   if (operator === 'or' && (left === 1 || right === 1)) return 1
   if (left === undefined || right === undefined) return undefined
@@ -88,7 +88,7 @@ function evaluate(expression: Expression, values: Values): Value {
   return Number.isFinite(result) ? result : undefined
 }
 
-/** Ignores the dust of binary fractions, so that 20.3 - 20.1 is not more than 0.2. */
+/** Ignores floating-point error, so that 20.3 - 20.1 is not more than 0.2. */
 function difference(a: number, b: number): number {
   return Math.abs(a - b) <= 1e-12 * Math.max(1, Math.abs(a), Math.abs(b)) ? 0 : a - b
 }
@@ -119,7 +119,7 @@ export function explain({ text, terms, root }: Condition, values: Values): strin
   return `${text} (${terms.map(term => `${term.text} = ${show(term, values.valueOf(term), root, true)}`).join(', ')})`
 }
 
-/** Never rounds a value onto a threshold of `condition` or a limit that it has passed. `asEvidence` keeps 27.5 from showing as 28. */
+/** Never rounds a value onto a threshold or limit that it has passed. `asEvidence` shows 27.5, not 28. */
 export function show(term: Term, value: Value, condition?: Expression, asEvidence = false): string {
   if (value === undefined) return '?'
   if (term.kind === 'output' || isState(term)) return value ? 'on' : 'off'

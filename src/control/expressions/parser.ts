@@ -138,7 +138,7 @@ class Parser {
   #call(name: string, start: number): Term {
     const scanner: Scanner = this.#scanner
     const kind = FUNCTIONS.find(known => known === name.toLowerCase())
-    // The names are short, so the nearest one often means something else: abs and avg, mean and min.
+    // All functions are listed, since the nearest name often means something else: abs and avg.
     if (!kind) scanner.fail(texts.noFunction({ name, known: FUNCTIONS.join(', ') }), start)
     const nameAt = scanner.position
     const id = scanner.take(spelling.NAME) ?? scanner.fail(texts.expectedChannel({ kind }))

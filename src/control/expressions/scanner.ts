@@ -47,7 +47,7 @@ export class Scanner {
     throw new HerculesError(code, texts.at({ character: position + 1, quote, message }))
   }
 
-  /** Runs `read`, and adds `position` to its complaint if it has one. */
+  /** Runs `read`, and adds `position` to any error that it throws. */
   at<Result>(position: number, read: () => Result): Result {
     try {
       return read()

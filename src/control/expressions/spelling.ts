@@ -31,7 +31,7 @@ export const OFF = pattern(word('off|false|no|выкл'))
 export const NAME = /\p{L}[\p{L}\d_.-]*|\{[^{}]*\}/uy
 export const NUMBER = /\+?(?:\d+(?:[.,]\d+)?|\.\d+)/y
 const KEYS = 'for|until|during|then'
-/** A rule's key, which is easily written into its condition. */
+/** Matches the keys of a rule, which are easily written into its condition by mistake. */
 export const KEY = pattern(word(KEYS))
 export const UNIT = pattern(
   `(?!${word(`and|or|и|или|${KEYS}`)})(?:%|°\\p{L}?|[\\p{L}℃][\\p{L}\\d²³]*)?(?:/(?:min|m[3³]|[hs])(?!\\p{L}))?`,

@@ -31,7 +31,7 @@ interface Trend {
   save?(): void
 }
 
-/** The windows and anomaly detectors that rules use. Terms that can share one do. */
+/** The windows and anomaly detectors that rules use. Terms with the same needs share one. */
 export class Trends {
   readonly #options: TrendsOptions
   readonly #learned: SavedValues<Learned>
@@ -79,7 +79,7 @@ export class Trends {
     for (const trend of this.#byKey.values()) trend.save?.()
   }
 
-  /** It is unknown until all of its history is in: an old part alone would pass for the present. */
+  /** A window is unknown until all its history is read, or an old part would pass for the present. */
   #window({ channel, spanMs }: TrendTerm, { maxAge }: SensorConfig, key: string): Trend {
     const { clock, timeline, recent } = this.#options
     const window = new SlidingWindow({
@@ -91,7 +91,7 @@ export class Trends {
     const datable = clock.synchronised() || timeline.previous?.sameBoot !== false
     const [now, monotonic] = [clock.now(), clock.monotonic()]
     const onFilled = this.#onFilled
-    /** What has been read since the filling began. */
+    /** These are the readings that arrive while the history is being read. */
     let meanwhile: Measurement[] | undefined = []
     function* fill(): Generator<void> {
       for (const slice of datable ? recent(channel.id, now - spanMs, channel) : []) {
@@ -129,7 +129,7 @@ export class Trends {
   }
 }
 
-/** Changes when what was gathered no longer applies. */
+/** The key changes whenever the settings change so that the gathered values no longer apply. */
 function keyOf({ kind, channel, spanMs }: TrendTerm, sensor: SensorConfig): string {
   const { id, unit, offset, calibrate } = channel
   return JSON.stringify([kind === 'anomaly' ? kind : sensor.maxAge, spanMs, id, unit, offset, calibrate])

@@ -93,7 +93,7 @@ export class SlidingWindow {
   }
 }
 
-/** Keeps the `end` of the second. */
+/** Sums up two summaries, and keeps the `end` of the second. */
 function merge(a: Summary, b: Summary): Summary {
   return {
     end: b.end,

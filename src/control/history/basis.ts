@@ -5,20 +5,20 @@ import type { Reader } from '../../base/store/store.ts'
 import type { Basis } from './records.ts'
 import type { Tally } from './tally.ts'
 
-/** The blocks from `firstBlock` up to `endBlock`, which is outside. */
+/** The blocks from `firstBlock` up to, but not including, `endBlock`. */
 export interface BasisRange {
   readonly firstBlock: number
   readonly endBlock: number
-  /** Undefined where it is the same as the channel's present one. */
+  /** The basis of these blocks, or undefined if it is the channel's present one. */
   readonly earlier: Basis | undefined
 }
 
-/** As it is stored, so that two can be compared. */
+/** Returns the basis in its stored form, so that two can be compared. */
 export function basisOf({ unit, limits, calibrate, offset }: Basis): Basis {
   return JSON.parse(JSON.stringify({ unit, limits, calibrate, offset })) as Basis
 }
 
-/** `basis`, unless it is the same as `present`. One with no offset is from a release that did not record calibration. */
+/** Returns `basis` unless it equals `present`. One with no offset predates the recording of calibration. */
 export function ifDifferent(basis: Basis, present: Basis): Basis | undefined {
   const known = basis.offset === undefined ? { unit: present.unit, limits: present.limits } : present
   return isDeepStrictEqual(basisOf(basis), basisOf(known)) ? undefined : basisOf(basis)
@@ -29,7 +29,7 @@ export function presentBasis(reader: Reader, channel: string): Basis | undefined
   return row && basisOf(JSON.parse(row.info) as Basis)
 }
 
-/** Oldest first. Together they cover every block. */
+/** Returns the channel's ranges, oldest first. Together they cover every block. */
 export function basisRanges(reader: Reader, channel: string): BasisRange[] {
   // A command can read a database that no agent has opened since the update.
   const migrated = reader.get("SELECT 1 FROM sqlite_schema WHERE name = 'earlier_bases'")
@@ -47,9 +47,9 @@ export function earlierAt(ranges: readonly BasisRange[], block: number): Basis |
   return ranges.find(({ endBlock }) => block < endBlock)?.earlier
 }
 
-/** Undefined if values in the earlier unit cannot be given in the present one. */
+/** Returns the converter from the earlier unit to the present one, or undefined if there is none. */
 export function toPresentUnit(earlier: Basis, present: Basis): Convert | undefined {
-  // A value that had no unit was only given its label, unless a calibration came with that.
+  // Adding a unit only labels the old values, unless the calibration changed with it.
   const recalibrated = !isDeepStrictEqual(earlier.calibrate, present.calibrate)
   return earlier.unit === '' && present.unit !== '' && recalibrated
     ? undefined

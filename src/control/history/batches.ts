@@ -24,7 +24,7 @@ interface Loss {
 
 export interface Batch {
   readonly entries: Entry[]
-  /** By channel: what was dropped just before these entries. */
+  /** The samples that were dropped just before these entries, by channel. */
   losses: Map<string, Loss> | undefined
   next?: Batch
 }
@@ -47,7 +47,7 @@ export class Batches {
     else this.#defer([entry])
   }
 
-  /** Later entries go behind whatever is handed to the store next. */
+  /** Ends the batch, so that later entries are written after whatever the store is handed next. */
   cut(): void {
     this.#filling = false
   }

@@ -8,7 +8,7 @@ export interface Bucket {
   readonly min: number
   readonly mean: number
   readonly max: number
-  /** Present if it was recorded under earlier settings: the limits of that time, in the present unit. */
+  /** The limits of that time in the present unit, if the bucket was recorded under earlier settings. */
   readonly limits?: NonNullable<Basis['limits']>
 }
 
@@ -29,7 +29,7 @@ export class Buckets {
     const index = Math.floor(((tally.firstAt + tally.lastAt) / 2 - this.#from) / this.#width)
     this.#limits.set(index, limits)
     const slice = this.#slices.get(index)
-    // A clock that went back fills a slice twice.
+    // If the clock went back, a slice is filled twice, so its times may come out of order.
     const firstAt = Math.min(slice?.firstAt ?? Infinity, tally.firstAt)
     const lastAt = Math.max(slice?.lastAt ?? -Infinity, tally.lastAt)
     this.#slices.set(index, Object.assign(add(slice, tally), { firstAt, lastAt }))

@@ -1,4 +1,4 @@
-/** The channels that the log knows. All of this runs inside a change. */
+/** The channels that the log knows. Call these functions only inside a change of the store. */
 import type { SensorConfig } from '../../base/profile/profile.ts'
 import type { Store } from '../../base/store/store.ts'
 import { ifDifferent, presentBasis } from './basis.ts'
@@ -23,7 +23,7 @@ export function channelsInUse(store: Store): string[] {
 export function saveChannel(store: Store, channel: ChannelInfo): void {
   const before = presentBasis(store, channel.id)
   if (before && ifDifferent(before, channel)) {
-    // If no sample has come since the last change, that row already covers them all.
+    // If no sample has come since the last change of basis, the existing row covers every sample.
     const sql = `INSERT OR IGNORE INTO earlier_bases VALUES (?, ${NEXT_SAMPLE_ID}, ?)`
     store.run(sql, channel.id, JSON.stringify(before))
   }

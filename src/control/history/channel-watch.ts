@@ -6,7 +6,7 @@ import type { ChannelInfo } from './records.ts'
 import { durationText } from '../../base/texts.ts'
 import { texts } from './texts.ts'
 
-/** A clock that is kept in time is nudged by less. */
+/** The corrections that keep a clock in time are smaller than this, and are not jumps. */
 const LEAST_JUMP_MS = 2 * SECOND
 
 interface Moment {
@@ -21,7 +21,7 @@ export class ChannelWatch {
   #heard: Moment
   /** Silence is not counted from before a reload, which may have changed how often the channel is read. */
   readonly #configured: Moment
-  /** Set from the first failed read until a good one. */
+  /** The gap that is open from the first failed read until a good one. */
   #trouble: NewGap | undefined
 
   constructor(channel: ChannelInfo, stamp: Stamp, monotonic: number, before?: ChannelWatch) {
@@ -44,7 +44,7 @@ export class ChannelWatch {
     const { stamp, monotonic: then } = this.#heard
     const { every } = this.channel
     const skipped = now.at - stamp.at - (monotonic - then)
-    // When a clock is first set, the times before are corrected, and leave no hole.
+    // When a clock is first set, earlier times are corrected, so the jump leaves no gap.
     if (skipped <= Math.max(every, LEAST_JUMP_MS) || (stamp.era !== null && now.era === null))
       return undefined
     const detail = texts.clockJumped({ length: durationText(skipped) })

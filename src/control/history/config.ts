@@ -26,7 +26,7 @@ const schema = optional(
   section({
     /** How long every sample is kept, in ms. */
     keep: optional(duration({ min: HOUR }), '30d'),
-    /** How long hourly roll-ups and gaps are kept, in ms. They never go before their samples. */
+    /** How long hourly roll-ups and gaps are kept, in ms. They are never deleted before their samples. */
     keepRollups: optional(duration({ min: HOUR }), '5y'),
     /** The bytes that samples may take. Past this, the oldest go before their time. */
     maxSize: optional(size(), '2GB'),

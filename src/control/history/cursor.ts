@@ -32,7 +32,7 @@ export function removedThrough(reader: Reader): number {
   return (reader.get<{ id: number }>(sql)?.id ?? 1) - 1
 }
 
-/** Keeps retention from deleting the newest `most` samples after an id. It runs inside a change. */
+/** Keeps retention from deleting the newest `most` samples after an id. Call it inside a store change. */
 export function holdUnsent(store: Store, after: number, most: number): void {
   store.run('UPDATE history_state SET unsent_after = ?, most_unsent = ?', after, most)
 }
@@ -78,7 +78,7 @@ export function readAfter(
   return { stretches, end }
 }
 
-/** How many samples lie between two ids. If only some channels are wanted, it is their share by the roll-ups. */
+/** Counts the samples between two ids. For only some channels, it estimates from the roll-ups. */
 export function countBetween(
   reader: Reader,
   after: number,

@@ -1,4 +1,4 @@
-/** Turns what a damaged database lost into gaps. All of this runs inside a change. */
+/** Records as gaps what a damaged database lost. Call these functions only inside a store change. */
 import type { Store } from '../../base/store/store.ts'
 import type { Stamp } from '../../base/store/timeline.ts'
 import { type GapWriter, later } from './gap-writer.ts'
@@ -25,7 +25,7 @@ interface Beginning extends Stamp {
   readonly survived: number
 }
 
-/** A log that has lost its first samples, or all of them, would otherwise pass for a young one. */
+/** Records a gap for lost first samples, or the log would look as if it had only begun later. */
 export function noteLostBeginnings(
   store: Store,
   gaps: GapWriter,
@@ -50,7 +50,7 @@ export function noteLostBeginnings(
   }
 }
 
-/** The oldest samples are there with no roll-up, so `noteLostEnding` can tell when the log began. */
+/** Finds whether the oldest samples lack only their roll-up, so `noteLostEnding` can date the log's start. */
 const FIRST_SAMPLE_UNREACHABLE = `SELECT 1 FROM (SELECT * FROM sample_packs ORDER BY last_id LIMIT 1) p
   WHERE NOT EXISTS (SELECT 1 FROM sample_blocks b JOIN rollups ON block = b.id WHERE b.id <= p.last_id)`
 
@@ -62,7 +62,7 @@ interface Resumption {
   readonly id: number
 }
 
-/** The newest samples leave no hole in the sequence when they are lost, only time that nothing explains. */
+/** Records a gap for lost newest samples, which leave no hole in the sequence, only unexplained time. */
 export function noteLostEnding(
   store: Store,
   gaps: GapWriter,
@@ -124,7 +124,7 @@ export function auditStep(store: Store, gaps: GapWriter): boolean {
   return true
 }
 
-/** A second damage has the whole log audited again. */
+/** A second damage has the whole log audited again, so this finds the gaps that are already recorded. */
 const NOTED = "SELECT 1 FROM gaps WHERE channel = ? AND to_at = ? AND cause = 'storage-failed'"
 
 function noteHoles(store: Store, gaps: GapWriter, { id: block, era, shift }: OldBlock, rollup: Rollup): void {

@@ -50,12 +50,12 @@ export class Figures {
     return this.#total?.firstAt
   }
 
-  /** Coverage is counted up to `to`. Undefined if the period has no good sample. */
+  /** Counts coverage up to `to`, and returns undefined if the period has no good sample. */
   summary(to = this.#period.to): Summary | undefined {
     return summarise(this.#total, { from: this.#period.from, to }, this.#firstEvery)
   }
 
-  /** Gives the tallies that it counted. */
+  /** Adds a part to the figures, and returns the tallies that were counted. */
   add(part: Measured): readonly Tally[] {
     const { span, tallies, limits } = inPresentUnit(part, this.#present)
     if (!this.#total) this.#firstEvery = span.every

@@ -11,14 +11,14 @@ export interface NewGap {
   readonly cause: GapCause
   readonly detail: Text
   readonly lost?: number
-  /** It lasted at least this long, whatever the clock says. */
+  /** The gap lasted at least this long, whatever the clock says. */
   readonly leastMs?: number
 }
 
-/** Writes gaps, inside a change. A channel has at most one open gap. */
+/** Writes gaps, inside a change of the store. A channel has at most one open gap. */
 export class GapWriter {
   readonly #store: Store
-  /** By era: a gap can be written after the correction of the time it began at. */
+  /** Each era's clock correction is kept, as a gap can be written after its start was corrected. */
   readonly #offsets = new Map<number | null, number>()
 
   constructor(store: Store) {
@@ -41,7 +41,7 @@ export class GapWriter {
     )
   }
 
-  /** A gap that is already over. `beforeId` is the sample that follows it, if that is not the next one. */
+  /** Adds a gap that is over. `beforeId` is the sample that follows it, if that is not the next one. */
   add(channel: string, gap: NewGap, to: Stamp, beforeId?: number): void {
     if (beforeId === undefined && this.#openCause(channel) === 'probe-failed') this.close(channel, gap.from)
     this.#store.run(

@@ -6,7 +6,7 @@ import { unpackText } from '../../base/messages.ts'
 /** Ends that were stamped by different clocks and lie further apart than this say nothing of the length. */
 const LONGEST_BELIEVED_MS = 30 * DAY
 
-/** The `from_at` of a gap that stands for a lost log, of which nothing tells when it began. */
+/** The `from_at` of a gap that stands for a lost log whose start is not known. */
 export const UNKNOWN_START = 0
 
 export function hasUnknownStart({ cause, from_at }: GapRow): boolean {
@@ -55,7 +55,7 @@ export function gapsAmong(rows: readonly GapRow[], { from, to }: Period): Gap[] 
       return start < Math.min(to, row.to_at ?? to) ? [{ ...gap, from: start, to: row.to_at }] : []
     }
     const overlaps = gap.from < to && (gap.to ?? Infinity) > from
-    // Whoever looks at samples with a wrong time must see the outage next to them, wherever it really was.
+    // A gap also matches by its wrong stamps, so that it is shown beside samples with the same wrong time.
     return overlaps || inside(row.from_at) || (row.to_at !== gap.to && inside(row.to_at)) ? [gap] : []
   })
 }

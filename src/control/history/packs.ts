@@ -12,11 +12,11 @@ const LONGEST_PACK_MS = 0xffff
 export interface Packed {
   /** Orders the samples of all channels. */
   readonly id: number
-  /** Stands for the channel within the block. */
+  /** The number that stands for the channel within the block. */
   readonly slot: number
   /** Counts the channel's samples within the block, from 0. */
   readonly index: number
-  /** As stamped. */
+  /** The time as it was stamped, before any correction of the clock. */
   readonly at: number
   readonly value: number | null
 }

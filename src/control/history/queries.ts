@@ -26,7 +26,7 @@ const ALWAYS: Period = { from: -Infinity, to: Infinity }
 const DEFAULT_PAGE = 2000
 const LARGEST_PAGE = 10_000
 const MOST_POINTS = 5000
-/** What one query may cost, since it holds the event loop: samples of all channels passed over, and samples taken. */
+/** A query blocks the event loop, so these bound the samples that it passes over and that it takes. */
 const MOST_SCANNED = 250_000
 const MOST_CHARTED = 25_000
 const SCANNED_PER_SLICE = 1024
@@ -42,7 +42,7 @@ export interface Page {
   readonly samples: Sample[]
   /** Each gap of the period is on one page only. */
   readonly gaps: Gap[]
-  /** Null on the last page. A page before it can be short. */
+  /** This is null on the last page. An earlier page can be short. */
   readonly next: string | null
 }
 
@@ -106,7 +106,7 @@ export class History {
     return gapsOf(this.#reader, channel, checkPeriod(from, to))
   }
 
-  /** Undefined if the period has no good sample. */
+  /** Returns undefined if the period has no good sample. */
   summary(channel: string, from: number, to: number): Summary | undefined {
     const period = checkPeriod(from, to)
     const parts = partsOf(this.#reader, spansOf(this.#reader, channel, period), period, 'hourly')
@@ -168,7 +168,7 @@ export class History {
     return partsOf(this.#reader, spansOf(this.#reader, channel, period), period, 'full')
   }
 
-  /** The same in the present unit, without the values that cannot be given in it. */
+  /** Walks a period in the present unit, leaving out the values that cannot be converted to it. */
   *walk(channel: string, period: Period): Iterable<Part> {
     const present = this.#basis(channel)
     for (const part of this.walkAsRecorded(channel, period)) yield inPresentUnit(part, present)

@@ -120,7 +120,7 @@ export class Recorder {
     })
   }
 
-  /** Writes something rare at once, in its place among the samples. It ends their block. */
+  /** Writes a rare change at once, in order with the samples, and ends the present block. */
   #keep(change: () => void): void {
     this.#batches.cut()
     this.#store.keepInOrder(() => {
@@ -177,7 +177,7 @@ export class Recorder {
     }
   }
 
-  /** Audits and prunes by one small step in each round of writes, from the start of a block until nothing is left to do. */
+  /** Audits and prunes one small step per round of writes, from a block's start until the work is done. */
   #upkeep(): void {
     if (!this.#upkeepDue || !this.#running) return
     const { timeline } = this.#options

@@ -16,7 +16,7 @@ export interface ChannelInfo
 }
 
 export interface LoggedChannel extends ChannelInfo {
-  /** No longer in the profile. Its records stay readable. */
+  /** The channel is no longer in the profile, but its records stay readable. */
   readonly removed: boolean
 }
 
@@ -28,7 +28,7 @@ export interface ClockState {
 }
 
 export interface Sample extends ClockState {
-  /** Changes with a restore or a new database, after which a `seq` can come again. */
+  /** The epoch changes with a restore or a new database, after which a `seq` can come again. */
   readonly epoch: string
   /** Counts the samples of one channel from 1. */
   readonly seq: number
@@ -36,7 +36,7 @@ export interface Sample extends ClockState {
   readonly value: number | null
   readonly status: 'ok' | 'failed'
   readonly simulated?: true
-  /** Present if the channel's unit, limits or calibration were not what they are now. `value` is in this unit. */
+  /** The unit, limits and calibration of that time, if they have changed since. `value` is in this unit. */
   readonly recordedWith?: Basis
 }
 
@@ -58,7 +58,7 @@ export interface Gap extends ClockState {
   readonly lost?: number
 }
 
-/** `from` is inside and `to` is not. */
+/** A period includes `from` and excludes `to`. */
 export interface Period {
   readonly from: number
   readonly to: number

@@ -23,7 +23,7 @@ export function timeThatFits(channels: readonly ChannelInfo[], { maxSize }: Hist
   return maxSize / channels.reduce((bytesPerMs, { every }) => bytesPerMs + SAMPLE_BYTES / every, 0)
 }
 
-/** Deletes a little of what is past keeping, inside a change, and says whether more remains. */
+/** Deletes a little expired data, inside a store change, and says whether more remains. */
 export function pruneStep(store: Store, config: HistoryConfig, now: Now): boolean {
   const newestId = store.get<{ id: number | null }>('SELECT max(last_id) AS id FROM sample_packs')?.id ?? 0
   const tooMany = (block: Aged): boolean => (newestId - block.id) * SAMPLE_BYTES > config.maxSize
@@ -66,7 +66,7 @@ function oldestWhile(store: Store, hasSamples: 0 | 1, expired: (block: Aged) => 
   return firstKept < 0 ? blocks : blocks.slice(0, firstKept)
 }
 
-/** Age is time that is proved to have passed. The wall clock can only object, so a wrong one deletes nothing. */
+/** Both steady time and the wall clock must show the age, so a wrong clock deletes nothing early. */
 function isOlder(then: Now, ms: number, now: Now): boolean {
   const wallAge = then.era === null && now.era === null ? now.at - then.at : Infinity
   // An age below zero shows that one of the two times is wrong, and must not stop pruning for good.

@@ -12,7 +12,7 @@ export interface OpenRollup {
   readonly first_at: number
 }
 
-/** Completes the roll-ups of the newest block from its samples, inside a change. No sample may join it afterwards. */
+/** Completes the newest block's roll-ups, inside a store change. No sample may join the block afterwards. */
 export function finishRollups(store: Store): void {
   const open = store.all<OpenRollup>(
     'SELECT * FROM rollups WHERE block = (SELECT max(block) FROM rollups) AND last_id IS NULL',

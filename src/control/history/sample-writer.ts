@@ -42,7 +42,7 @@ export interface SampleWriterOptions {
   readonly onNewBlock: () => void
 }
 
-/** Appends samples, inside a change. Every id and sequence number carries on from what the database holds. */
+/** Appends samples, inside a store change. Ids and sequence numbers carry on from the database's. */
 export class SampleWriter {
   readonly #options: SampleWriterOptions
   readonly #store: Store

@@ -9,7 +9,7 @@ import type { Schema } from '../../base/store/schema.ts'
 const NEW_EPOCH = 'lower(hex(randomblob(8)))'
 const RENEW_EPOCH = `UPDATE history_state SET epoch = ${NEW_EPOCH}`
 
-/** As `audited_block`, it says that the log may have lost its beginning, and that no gap tells of that yet. */
+/** This value of `audited_block` says that the log may have lost its start, with no gap recorded yet. */
 export const BEGINNING_UNAUDITED = -1
 
 export const historySchema: Schema = {
@@ -60,7 +60,7 @@ export const historySchema: Schema = {
     `-- detail is in English. This is the same as a message, to be worded for other readers.
     ALTER TABLE gaps ADD COLUMN detail_message TEXT`,
   ],
-  // The lost samples may have reached a hub, and their numbers will be used again.
+  // A loss begins a new epoch: the lost samples may have reached a hub, and their numbers will be reused.
   afterLoss: `${RENEW_EPOCH}, audited_block = ${BEGINNING_UNAUDITED}`,
 }
 
@@ -71,7 +71,7 @@ export const NEXT_SAMPLE_ID = `(1 + max(
   coalesce((SELECT max(coalesce(last_id, first_id)) FROM rollups WHERE block = (SELECT max(block) FROM rollups)), 0)
 ))`
 
-/** For a restored database, before the agent starts on it: new samples get a new epoch, and old ones keep theirs. */
+/** Gives new samples a new epoch. Call it on a restored database before the agent starts. */
 export function renewEpoch(db: { exec(sql: string): unknown }): void {
   db.exec(RENEW_EPOCH)
 }

@@ -20,11 +20,11 @@ export interface Span {
   readonly era: number | null
   readonly correction: number | null
   readonly simulated: number
-  /** Set if the channel's unit, limits or calibration were not what they are now. */
+  /** The settings of that time, if the channel's unit, limits or calibration have changed since. */
   readonly earlier: Basis | undefined
-  /** 0 once retention has left only the roll-up. */
+  /** This is 0 once retention has left only the roll-up. */
   readonly hasSamples: number
-  /** Null while the block is still being written. */
+  /** This is null while the block is still being written. */
   readonly rollup: Tally | null
 }
 
@@ -41,7 +41,7 @@ export interface SampleRow {
 /** What a span holds of a period. */
 export interface Part<Of = Span> {
   readonly span: Of
-  /** One for each of `rows`; with no `rows`, the roll-up alone. Each value is held until the next. */
+  /** There is one tally per row, or only the roll-up if there are no rows. A value holds until the next. */
   readonly tallies: readonly Tally[]
   readonly rows?: readonly SampleRow[] | undefined
 }
@@ -55,7 +55,7 @@ const TOUCHING = `
 /** Spans whose roll-up lies wholly in the period. */
 const WHOLE = 'last_id IS NOT NULL AND first_at + shift >= @from AND last_at + shift < @to'
 
-/** The only blocks that can hold any other span, told without looking at a roll-up. */
+/** Selects, without reading a roll-up, the only blocks that can hold a span that is not `WHOLE`. */
 const NEAR_EDGE = `(start < @from OR start > @to - ${HOUR} OR b.id = (SELECT max(id) FROM sample_blocks))`
 
 const SPANS = `

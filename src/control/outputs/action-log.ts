@@ -6,7 +6,7 @@ import type { Action } from '../action.ts'
 import { inEnglish, packText, unpackText } from '../../base/messages.ts'
 import type { Uses } from '../../base/services.ts'
 
-/** Years of a compressor that cycles all day. */
+/** This is enough for years of a compressor that cycles all day. */
 const KEEP_ACTIONS = 200_000
 
 interface Row {
@@ -33,7 +33,7 @@ export class ActionLog {
     return this.#events
   }
 
-  /** Tells the listeners at once, and resolves when the entry is on disk or held for it. */
+  /** Tells the listeners at once, and resolves when the entry is on disk or is held in memory for it. */
   async add(entry: Omit<Action, 'at'>, { at, era }: Stamp = this.#timeline.stamp()): Promise<Action> {
     const { output, changed, why, ...rest } = entry
     const details = { ...rest, ...(why && { why: inEnglish(why), whyText: packText(why) }) }
@@ -50,7 +50,7 @@ export class ActionLog {
     await this.#store.flush()
   }
 
-  /** Newest first. */
+  /** Returns the latest actions, newest first. */
   latest(limit: number, output?: string): Action[] {
     return this.slice({ limit }, output).map(({ item }) => item)
   }

@@ -9,7 +9,7 @@ import type { Wiring } from '../../base/profile/profile.ts'
 /** The key of an output's alert is this, followed by the output's id. */
 export const OUTPUT_TROUBLE = 'output:'
 
-/** One output's line: the level that it last took, its lease from the keeper, and an alert for as long as it takes none. */
+/** One output's line, with its last level and its keeper's lease. It alerts while writes to it fail. */
 export class AlarmedLine {
   readonly #id: string
   readonly #lines: Lines
@@ -36,7 +36,7 @@ export class AlarmedLine {
     return this.#level
   }
 
-  /** Set when the present run has run out at the keeper, which makes it safe without the agent. */
+  /** This is set once the lease has run out, when the keeper makes the line safe without the agent. */
   get lapse(): Lapse | undefined {
     return this.#lease?.lapse
   }
@@ -47,7 +47,7 @@ export class AlarmedLine {
     this.#lease = this.#lines.leaseOf(this.#id)
     this.endIn(ms)
     if (this.change(level)) return true
-    // It may have moved one of the output's several lines before it failed.
+    // The write may have moved one of the output's several lines before it failed.
     this.#undo(before)
     this.#endLease()
     return false

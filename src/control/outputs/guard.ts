@@ -135,7 +135,7 @@ export class Guard implements GuardedSwitches {
     this.#formerIds = this.#services.records.followLines(
       new Map(configs.map(config => [config.id, lineOf(config, drivers)])),
     )
-    // Until the last lines, whoever hears of these actions still finds the outputs that it knows.
+    // The list is replaced last, so that listeners to these actions still find the outputs that they know.
     const next = configs.map(config => this.#kept(config) ?? new GuardedOutput(config, this.#services))
     for (const output of next) {
       const other = this.#interlockedWith(output.config)
@@ -181,7 +181,7 @@ export class Guard implements GuardedSwitches {
 function lineOf({ driver, options }: OutputConfig, drivers: ReadonlyMap<string, Driver>): string {
   const claims = drivers.get(driver)?.claims?.(options) ?? []
   const names = claims.map(claim => (claim.type === 'gpio' ? `gpio ${claim.gpio}` : JSON.stringify(claim)))
-  // An own driver's options can hold a password, so only their digest is stored.
+  // The options of a user's driver can hold a password, so only their digest is stored.
   return names.join() || digestOf(driver, options)
 }
 

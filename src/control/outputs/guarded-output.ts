@@ -29,9 +29,9 @@ export class GuardedOutput {
   readonly #budget: RunBudget
   #run: GrantedRun | undefined
   #cancelTimer: Cancel = () => {}
-  /** Commands to leave safe go one at a time. */
+  /** Commands that leave the safe state are carried out one at a time. */
   #queue: Promise<unknown> = Promise.resolve()
-  /** Counts moves to safe: a command that waited through one is cancelled. */
+  /** Counts the moves to safe. A command that was waiting during one is cancelled. */
   #returns = 0
   /** When the latest request for a move to safe arrived. */
   #stopAskedAt = -Infinity
@@ -97,7 +97,7 @@ export class GuardedOutput {
     void this.#log({ on: this.config.safe }, cause, { ...details, ...this.#returnToSafe(cause, code) })
   }
 
-  /** A stuck line is not tried for ever: its grant stays on record, and `safe-state` comes next. */
+  /** Stops for good. A stuck line is not retried: its grant stays on record, and `safe-state` runs next. */
   shutDown(): void {
     this.stop('SHUTDOWN', 'the agent was stopped')
     this.#cancelTimer()
@@ -128,11 +128,11 @@ export class GuardedOutput {
     const term = this.#budget.termOf(start, (this.awayMs ?? 0) + (command.forMs ?? Infinity))
     if (!this.#run || term.ms > this.#run.term.ms) {
       const inTime = await this.#budget.grant({ start, term }, cause)
-      // No wait may come between this check and the move: interlocked outputs can share one write.
+      // Nothing may be awaited between this check and the move, as interlocked outputs can share one write.
       refusal = inTime ? check() : { code: 'STORAGE' }
     }
     const outcome = refusal ? refused(refusal) : this.#startRun(command, term)
-    // A cancelled grant is already withdrawn, and the one there now may be a successor's.
+    // A cancelled grant is already withdrawn, and the present one may belong to a later command.
     if (!this.#run && returns === this.#returns) this.#budget.withdrawGrant()
     return { logged: this.#log(command, cause, outcome) }
   }
@@ -155,7 +155,7 @@ export class GuardedOutput {
   #returnToSafe(cause: Cause, code?: StopCode, level = 1): Outcome {
     this.#cancelWaiting()
     const run = this.#run
-    // It is safe already, and the line may by now be released or another output's.
+    // The output is safe already, and its line may by now be released or belong to another output.
     if (!run && this.#services.obstacle(this.config)?.code === 'STOPPING') return { outcome: 'done' }
     const endedAgoMs = this.#line.lapse?.agoMs
     if (!this.#line.rest(this.config.safe ? level : 0)) {
@@ -168,7 +168,7 @@ export class GuardedOutput {
     return { outcome: 'done', code, changed: true, ranMs: whole(this.#budget.charge(run, endedAgoMs)) }
   }
 
-  /** The failure is logged once, and the move when it succeeds, for whoever asked. */
+  /** Retries a failed move to safe. The failure is logged once, and the success under the first cause. */
   #retryReturn(cause: Cause, code: StopCode | undefined): void {
     this.#after(RETRY_SAFE_MS, () => {
       const outcome = this.#returnToSafe(cause, code)
@@ -194,7 +194,7 @@ export class GuardedOutput {
     if (ms < Infinity) this.#cancelTimer = this.#services.clock.after(ms, task)
   }
 
-  /** A run that has run out at the keeper is over, whatever the agent was about to do with it. */
+  /** Ends a run whose lease has run out at the keeper, whatever the agent was about to do with it. */
   #settleLapse(): void {
     const [run, lapse] = [this.#run, this.#line.lapse]
     if (!run || !lapse) return
@@ -209,7 +209,7 @@ export class GuardedOutput {
     const interrupted = this.#budget.chargeInterrupted()
     if (!interrupted) return
     const { start, ms, cause } = interrupted
-    // The run is known to have lasted until the last sign of life of the agent that began it, and is logged there.
+    // The run is known to have lasted until the previous agent's last sign of life, and is logged then.
     const { previous } = this.#services.timeline
     const lastSeen = previous && start >= previous.lived[0] ? previous : undefined
     const ranMs = lastSeen ? Math.min(ms, Math.max(0, lastSeen.lived[1] - start)) : 0

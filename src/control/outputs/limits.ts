@@ -63,7 +63,7 @@ export function afterRun(usage: Usage, [start, end]: Span, forced: boolean): Usa
   return { runs: runs.length > MAX_RUNS_KEPT ? mergeClosest(runs) : runs, rest: { since: end, forced } }
 }
 
-/** What two names or two pins of one output have used between them. */
+/** Merges two usage records, for an output that has had two names or two pins. */
 export function combined(a: Usage, b: Usage): Usage {
   let runs: Span[] = []
   for (const [start, end] of [...a.runs, ...b.runs].sort((x, y) => x[0] - y[0])) {
@@ -115,7 +115,7 @@ function timeUntilUsedAtMost(target: number, runs: readonly Span[], now: number)
   return enough
 }
 
-/** Keeps the record small. The earlier run is moved later, so it can only count for longer than it should. */
+/** Merges two runs to keep the record small. The earlier moves later, so the error is on the safe side. */
 function mergeClosest(runs: readonly Span[]): Span[] {
   const gaps = runs.slice(1).map(([start], index) => start - (runs[index]?.[1] ?? -Infinity))
   const index = gaps.indexOf(Math.min(...gaps))

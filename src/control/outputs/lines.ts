@@ -90,7 +90,7 @@ interface Failure {
   readonly error: unknown
 }
 
-/** Outputs that failed for one reason, such as a missing chip, share one line. */
+/** Throws one error for all failures. Outputs that failed for one reason share a line of its message. */
 function throwIfAny(failures: readonly Failure[]): void {
   if (failures.length === 0) return
   const lines = [...new Set(failures.map(({ error }) => messageOf(error)))].map(message => {

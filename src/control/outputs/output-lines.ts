@@ -19,7 +19,7 @@ export class OutputLines extends Lines {
   /** Claims every line that it can, but leaves alone those of the outputs that are `held`. */
   async claimAtStart(outputs: readonly Wiring[], drivers: Drivers, held: readonly string[]): Promise<void> {
     this.#missing = outputs
-    // The failure comes again in `retryMissing`, when there are alerts to tell of it.
+    // A failure is ignored here, because `retryMissing` meets it again when alerts can report it.
     for (const output of outputs)
       if (!held.includes(output.id)) await this.#add(output, drivers).catch(() => {})
   }

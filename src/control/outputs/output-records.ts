@@ -4,12 +4,12 @@ import type { Timeline } from '../../base/store/timeline.ts'
 import type { Lock } from '../action.ts'
 import { combined, type Usage } from './limits.ts'
 
-/** Permission to be away from safe. It is on disk before the pin moves, and until the pin is back. */
+/** A grant permits a run. It is on disk before the pin moves, and until the pin is safe again. */
 const storedGrant = v.object({
   start: v.number(),
   /** This is absent when nothing limits the run. */
   ms: v.optional(v.number()),
-  /** A limit, not the asker, set its length. */
+  /** A limit, and not the asker, set the run's length. */
   forced: v.boolean(),
   cause: v.object({ by: v.string(), reason: v.string() }),
 })
@@ -20,7 +20,7 @@ export interface OutputRecord {
   readonly usage: Usage
   readonly grant?: Grant | undefined
   readonly lock?: Lock | undefined
-  /** The hardware that it last had, such as `gpio 17`. */
+  /** The hardware that the output last had, such as `gpio 17`. */
   readonly line?: string | undefined
 }
 
@@ -38,7 +38,7 @@ const storedRecord = v.pipe(
   }),
 )
 
-/** What each output has used, by its id. Memory is the truth while the agent runs; the disk is for the next run. */
+/** What each output has used, by id. The agent reads it from memory; the disk is for the next start. */
 export class OutputRecords {
   /** Every record that earlier runs meant to leave could be read. */
   readonly whole: boolean
@@ -131,7 +131,7 @@ function merged(own: OutputRecord, former: OutputRecord): OutputRecord {
   }
 }
 
-/** If damage took the timeline but spared this record, its times lie ahead: count them as just now. */
+/** If the timeline was lost but this record was not, its times lie ahead, so they count as just now. */
 function notAfter(now: number, record: OutputRecord): OutputRecord {
   const { usage, grant } = record
   const ahead = Math.max(usage.rest?.since ?? 0, grant?.start ?? 0) - now

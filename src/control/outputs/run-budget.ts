@@ -5,7 +5,7 @@ import type { Cause, Refusal } from '../action.ts'
 import type { Grant, OutputRecords } from './output-records.ts'
 import { afterRun, refusalToLeaveSafe, type Term, termOf, type Usage } from './limits.ts'
 
-/** An "on" that the card has held up for this long is no longer what was asked for. */
+/** A start is refused if the SD card takes this long to record it, as it may no longer be wanted. */
 const GRANT_WAIT_MS = 10_000
 
 export interface BudgetServices extends Uses<'timeline' | 'clock'> {
@@ -51,7 +51,7 @@ export class RunBudget {
     )
   }
 
-  /** Takes back a grant that no run came of. */
+  /** Takes back a grant that did not lead to a run. */
   withdrawGrant(): void {
     if (this.#services.records.get(this.config.id).grant) this.#put(this.#usage())
   }

@@ -2,7 +2,7 @@ import type { Notice, Notices } from '../../base/notices.ts'
 import type { Store } from '../../base/store/store.ts'
 import { SavedValues } from './saved.ts'
 
-/** Passes on only changes, and remembers what rules have raised, so that none stays up for a rule that is gone. */
+/** Forwards only changes of rules' alerts, and stores their keys so that none outlives its rule. */
 export class RuleAlerts implements Notices {
   readonly #notices: Notices
   readonly #raised: SavedValues<true>
@@ -14,7 +14,7 @@ export class RuleAlerts implements Notices {
     this.#raised = new SavedValues(store, 'alert')
   }
 
-  /** By this run or an earlier one. */
+  /** Returns the keys that this run of the agent or an earlier one has raised. */
   raisedKeys(): string[] {
     return this.#raised.ids()
   }
@@ -24,7 +24,7 @@ export class RuleAlerts implements Notices {
   }
 
   raise(notice: Notice): void {
-    // An edited rule takes over the wording of the reminders.
+    // A notice with present values is passed on again, so that an edited rule rewords the reminders.
     if (this.#told.get(notice.key) === true && !notice.current) return
     this.#told.set(notice.key, true)
     this.#raised.set(notice.key, true)

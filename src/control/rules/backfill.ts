@@ -1,9 +1,9 @@
 import type { Cancel, Clock } from '../../base/clock.ts'
 
-/** Enough for a window of minutes to be whole at once, and a few milliseconds of work. */
+/** This fills a window of minutes at once, and takes only a few milliseconds. */
 const STEPS_PER_TURN = 4
 
-/** Does long work a few steps at a time, so that timers and readings keep their turn. */
+/** Does long work a few steps at a time, so that timers and readings are not held up. */
 export class Backfill {
   readonly #clock: Clock
   readonly #jobs = new Map<string, Iterator<unknown>>()

@@ -32,7 +32,7 @@ export function isOpen(
 }
 
 export interface Schedule {
-  /** It names every hour, so it follows real time: an hour that the clocks show twice has its runs twice. */
+  /** The pattern names every hour, so it follows real time and runs twice in an hour that repeats. */
   readonly hourly: boolean
   /** The first run later than `ms`, or Infinity. */
   next(ms: number): number
@@ -91,7 +91,7 @@ function readCron(pattern: string): Cron {
 /** A face is what the zone's clocks show, counted in milliseconds as if it were UTC. */
 type NextFace = (face: number) => number
 
-/** Each face happens once: at the jump if the clocks skip it, and the first time if they repeat it. */
+/** Finds the next run. A skipped local time runs at the jump, and a repeated one only the first time. */
 function nextOnce(nextFace: NextFace, ms: number, zone: string): number {
   for (let face = nextFace(ms + localTime(ms, zone).offsetMs); face < Infinity; face = nextFace(face)) {
     const instant = instantOf({ year: 1970, month: 1, day: 1, minutes: face / MINUTE }, zone)

@@ -25,7 +25,7 @@ const SHORTEST_RUN_MS = 100
 const LONGEST_RUN_MS = 365 * DAY
 
 type Path = SectionProblem['path']
-/** Runs one check, and notes its complaint under `path`. */
+/** Runs one check, and records its error under `path`. */
 type Attempt = (path: Path, check: () => unknown) => void
 
 export function checkRules(rules: RuleConfigs, profile: BaseProfile): SectionProblem[] {
@@ -45,7 +45,7 @@ export function checkSafeguards(profile: BaseProfile): SectionProblem[] {
   )
 }
 
-/** The complaints of every check that `checks` attempts, under `base`. */
+/** Collects the errors of every check that `checks` attempts, under the path `base`. */
 function problemsOf(base: Path, checks: (attempt: Attempt) => void): SectionProblem[] {
   const problems: SectionProblem[] = []
   checks((path, check) => {

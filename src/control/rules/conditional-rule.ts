@@ -34,7 +34,7 @@ export class ConditionalRule extends Rule {
   readonly #stopping: Stopping
   #phase: Phase = 'idle'
   #since = 0
-  /** Where it stood before a short restart, until its inputs say whether that still holds. */
+  /** The rule's state before a short restart, kept until its inputs say whether it still holds. */
   #before: SavedPhase | undefined
   #cancelTimer: Cancel | undefined
   /** The timer for `for` or `repeat` has run out. */
@@ -118,7 +118,7 @@ export class ConditionalRule extends Rule {
     return (this.#before?.phase ?? this.#phase) === 'active'
   }
 
-  /** It is judged on the true state of outputs, or a stop rule that waits for its output to be off would never end. */
+  /** `until` reads the outputs' true state, or a stop rule that waits for "off" would never end. */
   #until(): Truth {
     return this.until ? truthOf(this.until, this.context.inputs) : false
   }
@@ -152,7 +152,7 @@ export class ConditionalRule extends Rule {
     if (this.config.repeat) this.#wait(this.config.repeat)
   }
 
-  /** All goes on as before a restart, but a timed run is a dose, which must come no sooner for it. */
+  /** Carries on from before a restart. A timed run is a dose, so the restart must not bring it forward. */
   #resume(since: number): void {
     const { repeat, for: forMs } = this.config
     if (!repeat && !forMs) return this.#fire(this.steps)
@@ -163,10 +163,10 @@ export class ConditionalRule extends Rule {
     if (this.#due) this.#fire(this.steps)
   }
 
-  /** Only a condition known to be over resolves alerts: a fridge is no colder for having lost its probe. */
+  /** Alerts are resolved only if the condition is known to be over, not when its sensor has failed. */
   #retreat(over: boolean): void {
     const releases = this.onFailure === 'release' && this.blind
-    // A pump that was stopped for running dry is no less dry for being off.
+    // A stop rule's fault is not mended while its output rests: a dry pump is still dry when it is off.
     const mended = over && !this.#stopping.resting
     const handled = `${over} ${mended} ${releases}`
     if (this.#phase === 'idle' && handled === this.#handled) return

@@ -78,7 +78,7 @@ const days = v.pipe(
   v.transform(named => WEEKDAYS.filter(day => named.flat().includes(day))),
 )
 
-/** Every kind's fields are known to every step, so that a misplaced one is told from a misspelt one. */
+/** Every step accepts every kind's fields here, so that a misplaced field is told from a misspelt one. */
 function stepAmong(kinds: readonly StepKind[]): Field<Step> {
   // The keys come first, since a saved phase is tied to the order of its rule's fields.
   const fields = Object.fromEntries([

@@ -160,7 +160,7 @@ export class Rules {
       : new ConditionalRule(id, config, this.#context, this.#phases.slot(id))
   }
 
-  /** An alert whose rule or device has gone is no longer watched, which is not the same as mended. */
+  /** Withdraws, and does not resolve, the alerts whose rule or device has gone: nothing was mended. */
   #withdrawOrphans({ sensors }: BaseProfile): void {
     const lasting = [...this.#rules.values()].filter(rule => !isScheduled(rule.config))
     const owned = new Set([
@@ -197,7 +197,7 @@ export class Rules {
   }
 
   #suspend(rule: Rule, output: string): void {
-    // A stop rule may be all that protects the output, and it cannot keep a loop going by itself.
+    // A stop rule is never suspended: it may be the output's only protection, and cannot loop by itself.
     if (rule.suspended || rule.outputs.length === 0 || rule.stops.length > 0) return
     rule.retire({ reason: 'loop', why: texts.looped })
     this.#context.notices.raise({
@@ -207,7 +207,7 @@ export class Rules {
     })
   }
 
-  /** Nothing tells of a step of the wall clock, so it is read afresh each minute and no long timer trusts it. */
+  /** No event reports a jump of the wall clock, so rules read it each minute instead of using long timers. */
   #tickEachMinute(rules: readonly Rule[]): void {
     const { clock, turns } = this.#context
     this.#cancelTick?.()

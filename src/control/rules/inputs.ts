@@ -16,16 +16,16 @@ interface InputsOptions extends TrendsOptions {
   readonly readings: Readings
   readonly switches: Pick<GuardedSwitches, 'state'>
   readonly alerts: RuleAlerts
-  /** The channel has had time for its first read, and there has been none; or a window of it has been filled. */
+  /** This is called when a channel's first read is overdue, and when one of its windows has been filled. */
   readonly overdue: (channel: string) => void
 }
 
 /** A rule, or the safeguards of an output. */
 export interface Reader {
-  /** What an alert calls it. */
+  /** The name that an alert gives to this reader. */
   readonly id: Text
   readonly terms: readonly Term[]
-  /** If one of these is critical, so is its going blind. */
+  /** If one of these alerts is critical, so is the alert that the reader has lost a sensor. */
   readonly alerts: readonly Pick<Notice, 'severity'>[]
 }
 
@@ -39,7 +39,7 @@ interface Input {
 
 /** The values that conditions use, and which channels have failed. */
 export class Inputs implements Values {
-  /** The sensors may be gone by now, so no value may be asked for. */
+  /** Once this is set the sensors may be gone, so no value may be asked for. */
   stopped = false
   readonly #options: InputsOptions
   readonly #trends: Trends
@@ -124,7 +124,7 @@ export class Inputs implements Values {
     const reading = readings.reading(channel)
     const cause = reading.status === 'ok' ? '' : reading.reason
     const { id: device, channels } = input.sensor
-    // A sensor's channels fail one after another, and only the first is heard: it speaks for them all.
+    // Only the first of a sensor's channels to fail raises the alert, so it names the readers of them all.
     const readers = [...new Set(channels.flatMap(({ id }) => this.#byChannel.get(id)?.readers ?? []))]
     const critical =
       channels.some(({ limits }) => limits) ||

@@ -17,7 +17,7 @@ import {
 import type { Names } from '../expressions/names.ts'
 import { texts } from './texts.ts'
 
-/** The rule may have changed by the time that this is read, so the words give the readings that it acted on. */
+/** The words quote the readings that the rule acted on, as the rule may change before they are read. */
 export function reasonOf(condition: Condition, values: Values, names: Names): Reason {
   const readings = condition.terms.map(term =>
     joined([nameOf(term, names), valueText(term, values.valueOf(term), condition.root, true)], ': '),
@@ -25,7 +25,7 @@ export function reasonOf(condition: Condition, values: Values, names: Names): Re
   return { reason: explain(condition, values), why: joined(readings, ' · ') }
 }
 
-/** One reason after another. */
+/** Joins two reasons into one. */
 export function both(first: Reason, second: Reason): Reason {
   return { reason: `${first.reason}, ${second.reason}`, why: joined([first.why, second.why], ' · ') }
 }

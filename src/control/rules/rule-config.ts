@@ -12,7 +12,7 @@ export interface RuleConfig {
   readonly until?: string
   readonly during?: readonly DailyWindow[]
   readonly days?: readonly Weekday[]
-  /** Each as `06:30`. */
+  /** Each time is written like `06:30`. */
   readonly at?: readonly string[]
   readonly cron?: string
   /** `skip`, or a duration such as `2h`. */
@@ -56,7 +56,7 @@ export function switchingsOf(rule: RuleConfig, profile: AddedSteps): Switching[]
   return stepsOf(rule, profile).flatMap(({ switches }) => switches)
 }
 
-/** Whether it returns its output to the safe state. */
+/** Whether the step returns its output to the safe state. */
 export function makesSafe({ output, on }: Switching, names: Names): boolean {
   return on === names.output(output).safe
 }
@@ -68,7 +68,7 @@ function outputsOfSteps(rule: RuleConfig, names: Names, safe: boolean): OutputCo
   )
 }
 
-/** The outputs for which it is a stop rule: it ends their runs and refuses their starts while it lasts. */
+/** The outputs for which this is a stop rule, which ends their runs and refuses their starts. */
 export function stoppedBy(rule: RuleConfig, names: Names): OutputConfig[] {
   return rule.when === undefined || isScheduled(rule) ? [] : outputsOfSteps(rule, names, true)
 }

@@ -42,9 +42,9 @@ export interface RuleContext extends Uses<'clock' | 'timeline' | 'log'> {
 
 export interface RuleState extends StartingRule {
   readonly outputs: readonly string[]
-  /** Outputs that it wants, but that the guard, a stop rule, a pause or someone else's run keeps from it. */
+  /** The outputs that the rule wants, but that the guard, a stop rule, a pause or another run withholds. */
   readonly waitingFor: readonly string[]
-  /** Wall times. `firedAt` is when it last moved an output or raised an alert. */
+  /** These are wall times. `firedAt` is when the rule last moved an output or raised an alert. */
   readonly firedAt?: number | undefined
   readonly missedAt?: number | undefined
 }
@@ -73,12 +73,12 @@ export abstract class Rule {
 
   protected abstract evaluate(): void
   protected abstract describe(): Pick<RuleState, 'state' | 'nextAt' | 'missedAt'>
-  /** Its condition with the present values, or its schedule. */
+  /** Gives the rule's condition with the present values, or its schedule. */
   protected abstract standing(): Reason
   /** Forgets its timers, and leaves outputs as they are. */
   abstract stop(): void
 
-  /** Called for each profile, since units and the zone can change under an unchanged rule. */
+  /** This is called for each profile, since units and the zone can change under an unchanged rule. */
   bind(names: Names, zone: string): void {
     const { when, until } = this.config
     this.zone = zone
@@ -97,7 +97,7 @@ export abstract class Rule {
     this.#names = names
   }
 
-  /** The outputs for which it is a stop rule. */
+  /** The outputs for which this is a stop rule. */
   get stops(): readonly string[] {
     return []
   }
@@ -148,7 +148,7 @@ export abstract class Rule {
     return this.#suspended ? { ...state, state: 'suspended' } : state
   }
 
-  /** What its condition is judged on. */
+  /** The values on which the rule's condition is judged. */
   protected get values(): Values {
     return this.context.inputs
   }
@@ -185,7 +185,7 @@ export abstract class Rule {
         if (isOver) throw new Error('A step of a rule tried to switch after waiting.')
         checkDeclared(switching, step.switches)
         const { output, forMs, level } = switching
-        // What makes it a stop rule lasts instead.
+        // A stop rule keeps this output safe for as long as it lasts, so the step needs no wish.
         if (this.stops.includes(output)) return
         const kind = makesSafe(switching, this.#names) ? 'end' : 'run'
         this.context.arbiter.output(output)?.want({ ...wish, rule: this.id, kind, forMs, level })

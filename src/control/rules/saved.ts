@@ -34,7 +34,7 @@ export class SavedValues<Value> {
     return [...this.#values.keys()]
   }
 
-  /** `defer` is for what may lose its last minute. */
+  /** Use `defer` for a value whose last minute of changes may be lost in a power cut. */
   set(id: string, value: Value, strength: 'keep' | 'defer' = 'keep'): void {
     this.#values.set(id, value)
     void this.#store[strength](() => this.#write(id))
@@ -63,7 +63,7 @@ export class SavedValues<Value> {
     for (const id of this.ids()) if (!wanted.has(id)) this.delete(id)
   }
 
-  /** Writes what is true by then, since on a full disk a kept change overtakes a deferred one. */
+  /** Writes the value as it is at write time, since on a full disk a kept change overtakes a deferred one. */
   #write(id: string): void {
     const [store, kind, value] = [this.#store, this.#kind, this.#values.get(id)]
     if (value === undefined) store.run('DELETE FROM rule_state WHERE kind = ? AND id = ?', kind, id)
@@ -71,7 +71,7 @@ export class SavedValues<Value> {
   }
 }
 
-/** SQLite does not notice damage inside a value. Such a one is not loaded, and this tells the owner once. */
+/** Drops the values that are not valid JSON, which SQLite does not notice, and tells the owner once. */
 export function dropDamagedValues(store: Store, notices: Notices): void {
   const damaged = 'FROM rule_state WHERE NOT json_valid(value)'
   const names = store

@@ -14,7 +14,7 @@ import { blindTo, both } from './reasons.ts'
 import { texts } from './texts.ts'
 import { deviceText } from '../../base/texts.ts'
 
-/** A run this late is not a missed one: the agent was restarting, or the clock was nudged. */
+/** A run up to this late is not counted as missed: the agent was restarting, or the clock was nudged. */
 const ON_TIME_MS = 2 * MINUTE
 
 /** Progress belongs to one schedule: a run that an edit moves into the past was not missed. */
@@ -51,7 +51,7 @@ export class ScheduledRule extends Rule {
     const schedule = within(this.config, times, zone)
     const saved = this.#saved.get(this.id)
     let progress = saved?.schedule === signature ? saved : this.#save({ through: clock.now() })
-    // A run that is due already may have been made and never recorded.
+    // Writes were lost, so a run that is due may already have been made. It is skipped, not repeated.
     if (timeline.unrecordedMs > 0 && progress.through < clock.now()) {
       progress = this.#save({ through: clock.now(), steady: timeline.steady() })
     }
@@ -93,7 +93,7 @@ export class ScheduledRule extends Rule {
     const { due, missed } = this.#timetable.look()
     if (missed !== undefined) this.#miss(missed)
     if (due === undefined) return
-    // Recorded before it starts: a crash may cost a run, but never repeats one.
+    // The run is recorded before it starts, so a crash may cost a run but never repeats one.
     this.#save(this.#timetable.progress)
     this.#pending = {
       due,

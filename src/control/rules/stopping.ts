@@ -35,7 +35,7 @@ export class Stopping {
     return this.#begun
   }
 
-  /** It has stopped a run that went wrong, and no run has gone well since. */
+  /** Whether the rule has stopped a run that went wrong, and no run has gone well since. */
   get resting(): boolean {
     const { id, arbiter } = this.#options
     return this.outputs.some(output => arbiter.output(output)?.restsFor(id))
@@ -64,7 +64,7 @@ export class Stopping {
     this.enforce()
   }
 
-  /** Until its sensors have been read, nothing starts: the first value may well forbid it. */
+  /** Blocks starts until the rule's sensors have been read, since the first value may forbid them. */
   await(): void {
     this.#tell(this.#begun ? 'stop' : this.#clears ? 'nothing' : 'awaited')
   }

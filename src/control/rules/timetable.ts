@@ -2,7 +2,7 @@ import { HOUR } from '../../base/duration.ts'
 import type { Uses } from '../../base/services.ts'
 import type { Schedule } from './calendar.ts'
 
-/** Past this, a clock that shows the same time again was not nudged back but is simply wrong, and life goes on. */
+/** A clock that goes back by more than this was simply wrong, so runs at the repeated times happen again. */
 const SAME_RUN_WITHIN_MS = 12 * HOUR
 
 /** Everything up to the wall time `through` is done. `steady` is when the last run was, if there was one. */
@@ -17,7 +17,7 @@ interface TimetableOptions extends Uses<'clock' | 'timeline'> {
   readonly graceMs: number
 }
 
-/** Both are the wall times at which the run was due. */
+/** Both fields are the wall times at which a run was due. */
 export interface Outcome {
   readonly due?: number
   readonly missed?: number
@@ -61,7 +61,7 @@ export class Timetable {
     return { due }
   }
 
-  /** The clock went back over it. Steady time tells whether the next run is really due by now. */
+  /** Whether a run is due again only because the clock went back. Steady time tells the two apart. */
   #alreadyRan(due: number): boolean {
     const { schedule, timeline } = this.#options
     const { through, steady } = this.#progress

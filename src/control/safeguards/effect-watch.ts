@@ -70,7 +70,7 @@ export class EffectWatch {
     const waiting = !(seen && effect.lasts)
     if (waiting) this.#countedUntil = clock.monotonic()
     const lookInMs = waiting && effect.lasts ? this.#nextEagerLookMs() : this.#lookEveryMs
-    // The time up to the next look is stored beforehand, so that no series of power cuts can hide it.
+    // The time up to the next look is stored in advance, so that repeated power cuts cannot lose it.
     const covered = this.#waitedMs + lookInMs <= (saved.get()?.ms ?? 0)
     if (seen || ((began || due) && !covered)) this.#save(this.#lookEveryMs)
     this.#timer.within(Math.min(lookInMs, withinMs - this.#waitedMs))

@@ -10,7 +10,7 @@ import { problemTexts } from '../rules/problem-texts.ts'
 /** What an `expect` looks for while its output runs. */
 export interface Effect {
   readonly terms: readonly Term[]
-  /** Once seen, it stays so for a while, as a flow does. A rise has to happen again and again. */
+  /** Whether the effect stays true once seen, as a flow does. A rise has to happen again and again. */
   readonly lasts: boolean
   /** How far the channel has come towards `by`, over all the runs since the effect was last seen. */
   progress: number
@@ -53,7 +53,7 @@ function movement(term: Term, change: number, unit: string): Effect {
     progress: 0,
     seen(values, began) {
       const value = values.valueOf(term)
-      // What happened during a rest is not the output's doing, and a setback only moves the starting point.
+      // A change between runs is not the output's doing, and a setback only moves the starting point.
       const moved =
         began || value === undefined || last === undefined ? 0 : (value - last) * Math.sign(change)
       last = value

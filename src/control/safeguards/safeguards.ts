@@ -33,7 +33,7 @@ interface Watched extends Reader {
 const lockKey = (output: string): string => `lock:${output}`
 const effectKey = (output: string, index: number): string =>
   `expect:${output}${index > 0 ? `:${index + 1}` : ''}`
-/** An edited expectation starts afresh. */
+/** The id includes a digest, so that an edited expectation starts afresh. */
 const waitId = (output: string, expectation: Expectation): string => `${output} ${digestOf(expectation)}`
 
 /** Judges what outputs require and expect, for the guard, which enforces the result. */
@@ -95,7 +95,7 @@ export class Safeguards {
     )
   }
 
-  /** Returns whether it was locked. */
+  /** Clears the output's lock, and returns whether it had one. */
   async unlock(id: string): Promise<boolean> {
     const { switches, changed } = this.#options
     if (!switches.lockOf(id)) return false

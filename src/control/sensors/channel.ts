@@ -13,7 +13,7 @@ export interface ChannelOptions extends ConditionerOptions {
   readonly onChange: (channel: Channel) => void
 }
 
-/** One measured value: checked, calibrated and filtered on the way in, and never older than it admits. */
+/** One measured value. It is checked, calibrated and filtered, and goes stale after `maxAge`. */
 export class Channel {
   readonly config: ChannelConfig
   /** Failed reads since the start, with those that the driver tried again by itself. */
@@ -41,7 +41,7 @@ export class Channel {
     return this.#expired ? undefined : this.#last
   }
 
-  /** It has a value, or a harmless reason for having none. */
+  /** Whether the channel has a value, or a harmless reason for having none. */
   get sound(): boolean {
     return this.usable !== undefined || this.#excused
   }

@@ -5,7 +5,7 @@ import { isFaultCode, type Measure, meansNoProbe, possibleRange, type Range } fr
 import { texts } from './texts.ts'
 import { badReading } from '../../hardware/drivers/support/values.ts'
 
-/** What a number with no unit is taken to be in, by whoever writes a rule about it. */
+/** A number with no unit is taken to be in these units, as the writer of a rule would assume. */
 const USUAL_UNITS = ['°C', 'hPa']
 
 export interface ConditionerOptions {
@@ -53,7 +53,7 @@ export class Conditioner {
     return alreadyCalibrated ? raw : calibrated(raw, config)
   }
 
-  /** What the message says of its value stands in for what the profile leaves unsaid. */
+  /** The unit and quantity in the device's message are used where the profile gives none. */
   #fromDevice({ value, unit, quantity = 'other' }: Relayed): number | Error {
     const { config } = this.#options
     const unlabelled = config.quantity === 'other'
@@ -78,7 +78,7 @@ function isRelayed(raw: number | Relayed): raw is Relayed {
 function inChannelUnit(value: number, unit: string, config: ChannelConfig): number | Error {
   const converted = converter(unit, config.unit)?.(value)
   if (config.calibrate) {
-    // Points that already lead from the device's unit to the channel's must not be fed a converted value.
+    // A calibration that already converts the device's unit must not be fed a converted value.
     const result = calibrated(value, config)
     return converted === undefined || Math.abs(result - converted) < Math.abs(result - value)
       ? value
@@ -105,7 +105,7 @@ function calibrated(raw: number, { calibrate: points = [], offset }: ChannelConf
   return from[1] + ((raw - from[0]) * (to[1] - from[1])) / (to[0] - from[0]) + offset
 }
 
-/** Of an even count, the lower middle: always a value that was really read. */
+/** An even count gives the lower middle, so that the result is a value that was really read. */
 function median(values: readonly number[]): number {
   return values.toSorted((a, b) => a - b)[Math.floor((values.length - 1) / 2)] ?? NaN
 }

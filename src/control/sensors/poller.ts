@@ -18,7 +18,7 @@ export interface SensorPollerOptions {
   readonly onResult: (result: Values | Error) => void
 }
 
-/** Reads one sensor on time, one read at once, and reopens it when it keeps failing. */
+/** Reads one sensor on time, one read at a time, and reopens it when it keeps failing. */
 export class SensorPoller {
   readonly #options: SensorPollerOptions
   readonly #soonMs: number
@@ -46,7 +46,7 @@ export class SensorPoller {
     return this.#reading
   }
 
-  /** A new read, unless the last one is only seconds old. An urgent one waits only for what the part needs. */
+  /** Reads again, unless the last read is seconds old. An urgent read waits only for the part's minimum. */
   refresh(urgent: boolean): Promise<void> | undefined {
     const { clock, minEvery } = this.#options
     return clock.monotonic() - this.#lastReadAt >= (urgent ? minEvery : this.#soonMs)

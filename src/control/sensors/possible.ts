@@ -13,9 +13,9 @@ export interface Measure {
 interface Possible {
   readonly unit: string
   readonly range: Range
-  /** Wide enough for each of the units that the quantity commonly comes in. */
+  /** This range is wide enough for each of the units that the quantity commonly comes in. */
   readonly inAnyUnit?: Range
-  /** What parts send in place of a value, though a real one can be the same. */
+  /** Numbers that parts send to signal a fault, though a real value can be the same. */
   readonly faultCodes?: readonly number[]
 }
 
@@ -24,13 +24,13 @@ const CALIBRATED_SHARE: Possible = { unit: '%', range: [-100, 200] }
 const SHARE: Possible = { unit: '%', range: [0, 100] }
 const DUST: Possible = { unit: 'µg/m³', range: [-100, 50_000] }
 
-/** Each is wide, because a range that hides a real emergency does more harm than none. */
+/** Each range is wide, because one that hides a real emergency does more harm than none. */
 const POSSIBLE: Partial<Record<Quantity, Possible>> = {
   temperature: {
     unit: '°C',
     range: [-273.15, 2000],
     inAnyUnit: [-273.15, 3632],
-    // A DS18B20 that has restarted, and the ends of a 16-bit register that counts hundredths.
+    // These come from a DS18B20 that has restarted, and from the ends of a 16-bit register of hundredths.
     faultCodes: [85, 327.67, 655.35],
   },
   humidity: { unit: '%', range: [-10, 120] },
@@ -57,10 +57,10 @@ const POSSIBLE: Partial<Record<Quantity, Possible>> = {
 
 /** What Arduino libraries, and the bridges built on them, report for a probe that is not there, in °C and °F. */
 const NO_PROBE = [-127, -196.6]
-/** A value that was this near before has really come to equal a fault code. */
+/** A fault code is believed as a real value if the value before it was this near. */
 const NEAR = 0.1
 
-/** Undefined for a quantity with no natural bounds, or in a unit that is not known. */
+/** Returns undefined for a quantity with no natural bounds, or in a unit that is not known. */
 export function possibleRange({ quantity, unit }: Measure): Range | undefined {
   const possible = POSSIBLE[quantity]
   if (!possible) return undefined

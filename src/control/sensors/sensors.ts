@@ -26,7 +26,7 @@ interface Device {
   readonly config: SensorConfig
   readonly channels: readonly Channel[]
   readonly poller: SensorPoller
-  /** Unknown until the first verdict, because an alert can be left from the last run. */
+  /** This is undefined until the first verdict, because an alert can be left from the last run. */
   troubled?: boolean
 }
 
@@ -62,7 +62,7 @@ export class Sensors implements Readings {
     return this.#waitBriefly(Promise.all(added.map(device => device.poller.read())))
   }
 
-  /** Frees the pins of the sensors that `configs` will replace, in case an output needs one. The result undoes it. */
+  /** Frees the pins of the sensors that `configs` will replace, for outputs. It returns an undo function. */
   async makeWayFor(configs: readonly SensorConfig[]): Promise<Cancel> {
     const pollers = this.#absentFrom(configs).map(device => device.poller)
     await Promise.all(pollers.map(poller => poller.pause()))

@@ -22,8 +22,8 @@ export interface StepAlert {
 }
 
 /**
- * A step acts only through this, so whoever runs it decides whose rights apply. A rule asks the arbiter, and takes
- * all of its steps at once. A package uses its caller's tools, and awaits each step.
+ * A step acts only through this context, so its runner decides whose rights apply. A rule asks the arbiter,
+ * and takes all of its steps at once. A package uses its caller's tools, and awaits each step.
  */
 export interface StepContext {
   /** Throws for an output that the step's `switches` leaves out. */
@@ -39,7 +39,7 @@ export interface StepKind<Input = Step, Context = StepContext> {
   readonly fields: { readonly [Name in keyof Input]-?: Field<Input[Name]> }
   /** The fields that name a device. A package writes one of its own names there. */
   readonly devices?: { readonly [Name in keyof Input]?: 'output' | 'channel' }
-  /** What a package must list under `tools` to use it. With none, it is for rules alone. */
+  /** The tool that a package must list to use this step. A step with none is for rules alone. */
   readonly tool?: string
   /** Throws a `HerculesError` if the step does not fit the profile. What it switches is checked already. */
   check?(step: Input, names: Names): void
@@ -48,6 +48,6 @@ export interface StepKind<Input = Step, Context = StepContext> {
   raises?(step: Input): StepAlert
   /** A phrase such as "turn on the pump for 20 s". It gets each field already worded. */
   describe(worded: { readonly [Name in keyof Input]: Text }): Message
-  /** A rule does not wait, so there only what is asked for before the first `await` is done. */
+  /** A rule does not await this, so under a rule only what comes before the first `await` is done. */
   run(step: Input, context: Context): Promise<void> | void
 }

@@ -7,12 +7,12 @@ export type WatchContext = Pick<Records, 'store' | 'timeline' | 'clock' | 'notic
 
 /** Follows one channel's good values. */
 export interface Watcher {
-  /** Names what it saves. */
+  /** The key under which the watcher saves its state. */
   readonly id: string
   /** The keys of the alerts that it can raise. */
   readonly keys: readonly string[]
   take(value: number): void
-  /** The trouble with this key is beginning. */
+  /** Tells the watcher that the trouble with this key is beginning. */
   noteOnset?(key: string): void
   save(): void
 }

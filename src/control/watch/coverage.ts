@@ -34,7 +34,7 @@ export function reads({ when }: AlertingRule, { id }: ChannelConfig): boolean {
   return when.terms.some(term => term.kind !== 'output' && term.channel.id === id)
 }
 
-/** The first rule to speak as the channel leaves by this side. One that holds only at times covers nothing. */
+/** Finds the first rule to alert when the channel passes this limit. Part-time rules do not count. */
 export function coverOf(
   rules: readonly AlertingRule[],
   { id }: ChannelConfig,

@@ -10,13 +10,13 @@ import { texts } from '../texts.ts'
 import { deviceText, measureText } from '../../base/texts.ts'
 
 export const PATIENCE_MS = 15 * MINUTE
-/** How long a rule that alerts on the same side has to speak first, unless its own `for` is longer. */
+/** The limit's alert waits this long for a rule that alerts on the same side, or for its longer `for`. */
 const RULES_FIRST_MS = HOUR
-/** Short excursions alert once they add up to this many times the patience for one. */
+/** Short excursions alert once they add up to this many times the wait for a single one. */
 const REPEATED = 2
-/** A minute outside is forgiven after this many inside. */
+/** This many minutes inside the limit cancel one minute outside it. */
 const FORGIVEN_AFTER = 6
-/** Their alert ends after this many times the patience with no excursion. */
+/** The alert for short excursions ends after this many times that wait has passed without one. */
 const SETTLED = 4
 const SAVE_EVERY_MS = 30 * SECOND
 
@@ -27,7 +27,7 @@ export interface Excursions {
   readonly outside: boolean
   /** When the value last crossed the limit, either way. */
   readonly since: number
-  /** Time outside that no alert has told of, less what is forgiven. */
+  /** The time outside that no alert has reported, less what time inside has cancelled. */
   readonly untoldMs: number
   /** Since when the value has been past the limit itself, with no rule's alert raised. */
   readonly unheededSince?: number | undefined
@@ -103,7 +103,7 @@ export class LimitWatcher implements Watcher {
     if (this.#ruleKeys.includes(key)) this.#giveWay()
   }
 
-  /** A channel that keeps within its limit costs the card nothing. */
+  /** Nothing is written for a channel that keeps within its limit, which spares the SD card. */
   save(): void {
     const { saved, notices } = this.#options
     const state = this.#state
@@ -126,7 +126,7 @@ export class LimitWatcher implements Watcher {
     if (!before || before.at > at)
       return { at, outside, since: at, untoldMs: 0, unheededSince: unheeded ? at : undefined }
     const crossed = outside !== before.outside
-    // Nothing is known of a gap in which the value crossed the limit.
+    // If the value crossed the limit during a gap, the moment is unknown, so at most `maxAge` counts.
     const elapsedMs = Math.min(at - before.at, crossed ? this.#options.maxAge : Infinity)
     const untoldMs = Math.max(0, before.untoldMs + (before.outside ? elapsedMs : -elapsedMs / FORGIVEN_AFTER))
     const unheededSince = unheeded ? (before.unheededSince ?? at) : undefined

@@ -9,19 +9,19 @@ import { texts } from '../texts.ts'
 import { durationText, joined } from '../../base/texts.ts'
 
 const KEY = 'outage'
-/** Where an outage is saved: in the first minute after it, and then while its length waits for the clock. */
+/** An outage is saved as fresh for its first minute, and as undated until the clock can give its length. */
 const [FRESH, UNDATED] = ['fresh', 'undated']
 /** Unless it is acknowledged first, the alert stands for this long. */
 const STANDS_MS = DAY
 
 /** A time in which the agent did not run. It is saved until it has been judged. */
 interface Outage {
-  /** The last sign of life before it, if the clock was right then. */
+  /** The last sign of life before the outage, if the clock was right then. */
   readonly from: number | null
-  /** When it ended, in steady time. */
+  /** When the outage ended, in steady time. */
   readonly endedAt: number
   readonly provenMs: number
-  /** The machine stayed up, so `provenMs` is all of it. */
+  /** The machine stayed up, so `provenMs` is the outage's whole length. */
   readonly exact: boolean
   /** By how much the last sign of life can be earlier than the real end. */
   readonly slackMs: number
@@ -29,7 +29,7 @@ interface Outage {
   readonly breaches: readonly Text[]
 }
 
-/** Tells the owner that nothing was watched for a long time. It gives sensors a minute to say what came of it. */
+/** Tells the owner of a long outage, after a minute in which sensors can show what came of it. */
 export class OutageWatcher {
   readonly #context: WatchContext
   readonly #unjudged: SavedValues<Outage>
@@ -48,7 +48,7 @@ export class OutageWatcher {
     const { timeline, clock } = this.#context
     const { previous } = timeline
     this.#zone = zone
-    // The last run may have ended within its first minute.
+    // The last run may have ended within its first minute, leaving an outage that is still to be judged.
     this.#tick()
     if (previous && slackMs !== undefined) {
       this.#unjudged.set(FRESH, {
@@ -90,7 +90,7 @@ export class OutageWatcher {
     const { from, endedAt, provenMs, exact, slackMs, breaches } = outage
     const dated = !exact && from !== null && clock.synchronised()
     const ms = dated ? Math.max(provenMs, clock.now() - (timeline.steady() - endedAt) - from) : provenMs
-    // The first outage to wait for the clock reaches up to the last, since steady time leaves out what is not proved.
+    // Only the first undated outage is kept: steady time omits unproved time, so it spans the later ones.
     if (!exact && !dated && from !== null && !this.#unjudged.get(UNDATED)) this.#unjudged.set(UNDATED, outage)
     if (ms - slackMs >= PATIENCE_MS) this.#raise(outage, ms, exact || dated)
     else if (!exact && !dated && breaches.length > 0 && !this.#context.notices.isRaised(KEY))
@@ -103,7 +103,7 @@ export class OutageWatcher {
     const length = ms !== undefined && !whole ? texts.atLeast({ time }) : time
     const since = from === null ? undefined : formatLocal(from, this.#zone)
     const found = breaches.length > 0
-    // An earlier outage's alert would swallow this one.
+    // An earlier outage's alert is ended first, or this one would not be sent.
     notices.resolve(KEY)
     this.#raisedAt.set(KEY, Math.round(timeline.steady()))
     notices.raise({

@@ -5,12 +5,12 @@ import { shown, type WatchContext, type Watcher } from './context.ts'
 import { texts } from '../texts.ts'
 import { deviceText, durationText } from '../../base/texts.ts'
 
-/** A healthy channel changes sooner than this, so it costs the card nothing. */
+/** A healthy channel changes sooner than this, so nothing is ever written for it. */
 const SAVE_EVERY_MS = 5 * MINUTE
 
 export interface Stillness {
   readonly value: number
-  /** How long it was seen to stay so. Time with no readings does not count. */
+  /** How long the value was seen to stay the same. Time with no readings does not count. */
   readonly ms: number
 }
 

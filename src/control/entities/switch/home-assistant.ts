@@ -27,14 +27,14 @@ export function componentsOf({ kind, dimmable }: OutputConfig, plain: readonly C
       brightness_state_topic: state,
       brightness_command_topic: command,
       brightness_scale: 100,
-      // Otherwise an ON goes with every brightness.
+      // Without this, Home Assistant sends an ON with every brightness.
       on_command_type: 'brightness',
     },
   }
   return [{ ...on, platform: kind, device_class: undefined, ...(dimmable && builtIn[kind]) }]
 }
 
-/** What keeps an output from running. A retained message cannot count down, so waits are times. */
+/** Tells what keeps an output from running. A retained message cannot count down, so it has end times. */
 export function attributesOf(
   { pause, rest, ...view }: OutputView,
   now: number,

@@ -57,7 +57,7 @@ function line(run: readonly Bucket[], x: Scale, y: (bucket: Bucket) => number): 
   return `M${run.map(bucket => `${x((bucket.from + bucket.to) / 2)} ${y(bucket)}`).join('L')}`
 }
 
-/** No line is drawn across time that has no values. */
+/** Splits the buckets into runs, so that no line is drawn across time that has no values. */
 function unbrokenRuns({ from, to }: Period, { channel, buckets }: Analysis): Bucket[][] {
   const reach = Math.max((to - from) / CHART_POINTS, 2.5 * channel.every)
   const runs: Bucket[][] = []

@@ -22,7 +22,7 @@ const COLUMNS = [
   'seq',
   'epoch',
 ] as const
-/** Without it, Excel reads UTF-8 as the local code page. */
+/** Without this mark, Excel reads UTF-8 as the local code page. */
 const BYTE_ORDER_MARK = '\uFEFF'
 const ROWS_PER_PIECE = 500
 
@@ -60,17 +60,17 @@ export interface SamplesRequest extends Period, CsvOptions {
   readonly language?: string | undefined
 }
 
-/** The same table for one channel. Fails as `buildReport` does, before any output. */
+/** Writes the same table for one channel. It fails as `buildReport` does, before any output. */
 export function samplesCsv(history: SampleLog, request: SamplesRequest): AsyncGenerator<string> {
   const { channel, timezone = 'UTC', language } = request
   const from = Math.max(request.from, 0)
   const to = Math.min(request.to, Date.UTC(9999, 0))
-  // The route that asks for this is the running agent's, so no gap is unrecorded and `now` plays no part.
+  // Only a running agent serves this, so every gap is recorded and `now` plays no part.
   const asked = { channels: [channel], from, to, timezone, language, title: channel, now: from }
   return reportCsv(buildReport(history, asked), request)
 }
 
-/** Gives undefined after each read of the database, as a chance to let others run. */
+/** Yields undefined after each read of the database, so that the caller can let other work run. */
 function* rowsOf(report: Report<SampleLog>, channel: LoggedChannel): Generator<Row | undefined> {
   const waiting = gapsIn(report, channel).reverse()
   function* gapsUntil(at: number): Generator<Row> {

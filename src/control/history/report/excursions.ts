@@ -6,19 +6,19 @@ export type Side = 'above' | 'below'
 
 export interface Excursion {
   readonly side: Side
-  /** What held then. `extreme` is in its unit. */
+  /** The settings that were in force then. `extreme` is in their unit. */
   readonly basis: Basis
   /** The first sample beyond the limit. */
   readonly from: number
-  /** The next sample that was not, or where the data ends. */
+  /** The time of the next sample within the limit, or of the end of the data. */
   to: number
-  /** Nobody saw it leave the limits, so it may have begun earlier. */
+  /** No sample shows the value leaving the limits, so the excursion may have begun earlier. */
   readonly unseenStart: boolean
-  /** `gap` and `open`: nobody saw it come back, so it may have lasted longer. `changed`: the limits did. */
+  /** With `gap` or `open` no return was seen, so it may have lasted longer. `changed` means new limits. */
   ending: 'returned' | 'gap' | 'open' | 'changed'
   extreme: number
   extremeAt: number
-  /** Partly known from hourly roll-ups only, so the times are those of whole hours. */
+  /** The excursion is partly known only from hourly roll-ups, so its times are whole hours. */
   hourly: boolean
 }
 

@@ -85,14 +85,14 @@ function limitsOf({ limits: { min, max } = {}, unit }: Basis): Text | undefined 
   return texts.limits({ min: numberText(min ?? ''), max: numberText(max ?? ''), unit: unitText(unit) })
 }
 
-/** A share that is neither nothing nor all is never rounded to either. */
+/** Rounds a share, but never to 0% or 100% unless it is exactly that. */
 function share(part: number): Text {
   const rounded = Math.round(part * 1000) / 10
   if (rounded === 0 && part > 0) return texts.under({ share: numberText('0.1%') })
   return rounded === 100 && part < 1 ? texts.over({ share: numberText('99.9%') }) : numberText(`${rounded}%`)
 }
 
-/** It is rounded down, so that only an unbroken log shows 100%. */
+/** Rounds the coverage down, so that only an unbroken log shows 100%. */
 function coverage(part: number): Text {
   const rounded = Math.floor(part * 1e4 + 1e-6) / 100
   return rounded > 0 ? numberText(`${rounded}%`) : texts.under({ share: numberText('0.01%') })

@@ -6,7 +6,7 @@ const ACTIVATION = 10_000
 /** Kelvins are `(value + zero) * degree`. */
 const SCALES: Readonly<Record<string, { zero: number; degree: number }>> = {
   C: { zero: 273.15, degree: 1 },
-  // The Cyrillic letter, which looks the same.
+  // This is the Cyrillic letter that looks like a Latin C.
   '\u0421': { zero: 273.15, degree: 1 },
   F: { zero: 459.67, degree: 5 / 9 },
   K: { zero: 0, degree: 1 },
@@ -29,7 +29,7 @@ export class KineticMean {
     this.#ms += ms
   }
 
-  /** In the channel's own unit. Undefined for anything but a temperature. */
+  /** The mean in the channel's own unit, or undefined for anything but a temperature. */
   get value(): number | undefined {
     if (!this.#scale) return undefined
     const value = -ACTIVATION / Math.log(this.#ageing / this.#ms) / this.#scale.degree - this.#scale.zero

@@ -43,7 +43,7 @@ export function buildReport<Log extends SampleLog>(history: Log, request: Report
   return { history, channels, from, to, title, now, time, language, say: text => word(text, language) }
 }
 
-/** With the reader's decimal mark. */
+/** Words a number with the reader's decimal mark. */
 export const numberText = (digits: number | string): Text => texts.number({ digits: String(digits) })
 
 /** The end of the part of the period that has happened. */
@@ -51,7 +51,7 @@ export function endSoFar({ from, to, now }: Report): number {
   return now > from ? Math.min(to, now) : to
 }
 
-/** The recorded gaps, and the one that an agent cannot record: it died, and has not started again. */
+/** Returns the recorded gaps, and one more if the agent died and has not started again to record it. */
 export function gapsIn(report: Report<SampleLog>, channel: LoggedChannel): Gap[] {
   const { history, from, to, now } = report
   const gaps = history.gaps(channel.id, from, to)
