@@ -32,13 +32,13 @@ export class AccessRules {
   }
 
   /**
-   * A forwarded request gets only what every party on its way has here, and what it was left with there.
+   * A forwarded request gets only the rights that every party on its way has here, and that it arrived with.
    * So nothing is gained by asking through someone else, or by lying in `origin`.
    */
   onBehalf(caller: Caller, origin: Envelope['origin']): Caller {
     if (!origin) return caller
     const { via = [], rights } = origin
-    // The first caller's name means something only where it was given, so it is a last resort.
+    // The first caller's name means something only on the first agent, so it is used only without `rights`.
     const first =
       rights ?? (origin.caller === OWNER.id ? ALL_RIGHTS : this.#rightsOf(qualified(origin.caller)))
     const isDirect = origin.caller === caller.id && via.length === 0

@@ -37,11 +37,11 @@ export class Access {
     this.authenticator = new Authenticator(this, options.clock)
   }
 
-  /** A caller that was let in earlier, with its rights of this moment: none, if it has been shut out since. */
+  /** Gives an earlier caller with its present rights, which are none if it has been shut out since. */
   callerNamed(id: string): Caller {
     const [kind, name = ''] = id.split(':')
     const known = this.trust.holderOf(name)
-    // A hub behind a proxy shows no card, so it is not on record.
+    // A hub behind a proxy shows no certificate, so only a peer must be on record to be trusted.
     const trusted = known ? isTrusted(this.trust.lastStandingOf(known)) : kind !== 'peer'
     const admitted = kind === 'key' ? this.keys.has(name) : trusted
     return admitted ? this.rules.caller(id) : new Caller(id)

@@ -46,7 +46,7 @@ export class ApiKeys {
     })
   }
 
-  /** A key has been revoked: whatever keeps a connection open must ask again. */
+  /** This is published when a key is revoked, so that open connections check their callers again. */
   get changes(): Subscribable<void> {
     return this.#changes
   }

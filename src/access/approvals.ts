@@ -40,7 +40,7 @@ export type Decision = 'approve' | 'reject'
 
 export type Outcome = Pick<Reply, 'status' | 'result'>
 
-/** Acts on a decision. With no outcome of its own, the owner is told the decision and the summary. */
+/** Acts on a decision. If it returns no outcome, the owner is told the decision and the summary. */
 export type Handler = (subject: unknown, decision: Decision, language: string) => Promise<Outcome | void>
 
 export interface Proposal {
@@ -63,7 +63,7 @@ export interface Approval {
 export interface Decided {
   readonly id: string
   readonly decision: Decision
-  /** What came of it, where there is more to say than the decision. */
+  /** The outcome's text, where there is more to say than the decision. */
   readonly text: string | undefined
 }
 
@@ -93,9 +93,9 @@ export class Approvals {
   readonly #timeline: Timeline
   readonly #clock: Clock
   readonly #handlers = new Map<string, Handler[]>()
-  /** By id: decided, and not yet acted on. Whoever asked does not know that, and may ask again. */
+  /** The approvals that are decided but not yet acted on, by id. The asker may meanwhile ask again. */
   readonly #deciding = new Map<string, Row>()
-  /** By id, oldest first. They are not stored, since one may quote a fact that it had forgotten. */
+  /** Outcomes by id, oldest first. They are not stored, since one may quote a fact that was forgotten. */
   readonly #outcomes = new Map<string, Outcome>()
   readonly #changes: Topic<Decided | undefined>
 
@@ -104,11 +104,11 @@ export class Approvals {
     this.#store = store
     this.#timeline = timeline
     this.#clock = clock
-    // If damage took the timeline, nothing can show that these have not expired.
+    // If the stored timeline was lost, nothing can show that the approvals have not expired.
     if (!timeline.previous) void store.keep(() => store.run('DELETE FROM approvals'))
   }
 
-  /** Published when one is asked for, withdrawn or decided. Nothing is published when one expires. */
+  /** This is published when an approval is asked for, withdrawn or decided, but not when one expires. */
   get changes(): Subscribable<Decided | undefined> {
     return this.#changes
   }
@@ -157,7 +157,7 @@ export class Approvals {
       .then(() => this.#changes.publish(undefined))
   }
 
-  /** Call it inside a change. Requests for an action that quote a forgotten fact lose their words, and wait no longer. */
+  /** Inside a store change, erases and ends the requests for an action that quote a forgotten fact. */
   erase(text: string): void {
     const { changes } = this.#store.run(
       `UPDATE approvals SET summary = '', text = NULL, subject = 'null', expires_steady = min(expires_steady, ?)
@@ -185,7 +185,7 @@ export class Approvals {
     return { state: row.state === 'approve' ? 'approved' : 'rejected', outcome: this.#outcomes.get(id) }
   }
 
-  /** Whether it is decided, and its outcome is not yet known. */
+  /** Whether the approval is decided, but its outcome is not yet known. */
   isUnderWay(id: string): boolean {
     return this.#deciding.has(id)
   }
@@ -195,7 +195,7 @@ export class Approvals {
     this.#handlers.set(kind, [...(this.#handlers.get(kind) ?? []), handler])
   }
 
-  /** For the owner alone. The decision is recorded before it is acted on, so a crash cannot let it run twice. */
+  /** Only the owner may call this. The decision is saved before it is acted on, so it never runs twice. */
   async decide(id: string, decision: Decision, language = 'en'): Promise<Outcome> {
     let decided: Row | undefined
     try {
@@ -247,7 +247,7 @@ export class Approvals {
     return rows.filter(row => !this.#expired(row))
   }
 
-  /** After a power cut only two right clocks can show that it has not. */
+  /** After a power cut, an approval is still valid only if the clock was right both then and now. */
   #expired(row: Row): boolean {
     if (this.#timeline.steady() >= row.expires_steady) return true
     if (row.boot !== null && row.boot === this.#clock.bootId()) return false

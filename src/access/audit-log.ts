@@ -43,7 +43,7 @@ export interface AuditEntry {
   readonly reply: string
 }
 
-/** An entry without its words. */
+/** An audit entry without the words of its request and reply. */
 export type Step = Pick<AuditEntry, 'traceId' | 'caller' | 'operation' | 'status'> & {
   readonly at: number
   readonly callee: string | null
@@ -69,7 +69,7 @@ export class AuditLog {
     this.#store.defer(() => this.#store.append('audit', row, KEEP_ENTRIES))
   }
 
-  /** For requests that were refused before any work. Only the first few are noted, so that a flood cannot push out the rest. */
+  /** Notes a request refused before any work. Only the first few count, so a flood pushes out nothing. */
   addRefusal(caller: string, operation: string, status: string): void {
     const now = this.#timeline.steady()
     if (now >= this.#refused.until) this.#refused = { until: now + REFUSALS.periodMs, noted: [] }
@@ -82,7 +82,7 @@ export class AuditLog {
     this.add({ traceId: newTraceId(), caller, operation, status, request: '', reply })
   }
 
-  /** The sentences and tool calls among the latest entries, newest first. Plain reads and other routes are not. */
+  /** Returns the latest sentences and tool calls, newest first, without plain reads and other routes. */
   async steps(
     limit: number,
     { since = 0, traceId }: { since?: number; traceId?: string | undefined },
@@ -98,7 +98,7 @@ export class AuditLog {
     )
   }
 
-  /** Newest first. */
+  /** Returns the latest entries, newest first. */
   async latest(slice: Slice, traceId?: string): Promise<Positioned<AuditEntry & { at: number }>[]> {
     await this.#store.flush()
     return this.#store

@@ -12,7 +12,7 @@ import { texts } from './texts.ts'
 /** The form of the key that an agent makes for its owner: 192 random bits. */
 const GENERATED_KEY = /^[\da-f]{48}$/
 
-/** What came with a request. A card counts only if the transport has proved its private key. */
+/** The credentials of a request. A card counts only if the transport has proved its private key. */
 export interface Presented {
   readonly key?: string | undefined
   readonly card?: Card | undefined
@@ -22,7 +22,7 @@ export interface Presented {
 
 /** What stands in for the owner's key in a browser. */
 export interface Tokens {
-  /** By its form alone. */
+  /** Whether the key has the form of a token, valid or not. */
   isToken(key: string): boolean
   isLive(token: string): boolean
 }
@@ -58,14 +58,14 @@ export class Authenticator {
     throw new HerculesError('UNAUTHORIZED', texts.untrusted({ id: card.id }))
   }
 
-  /** Also counts the request, and throws TOO_MANY past the caller's rate. */
+  /** Identifies the caller and counts the request. It throws TOO_MANY past the caller's rate. */
   admit(presented: Presented): Caller {
     const caller = this.identify(presented)
     this.#parts.meter.admit(caller)
     return caller
   }
 
-  /** Only a key that a person chose can be guessed. No other is held back, so a guesser cannot shut its holder out. */
+  /** Only a key that a person chose can be guessed, so no other is rate-limited or open to a lock-out. */
   #holderOf(key: string, from: string): string {
     if (this.#tokens?.isToken(key)) {
       if (this.#tokens.isLive(key)) return OWNER.id

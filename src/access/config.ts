@@ -7,7 +7,7 @@ import { nearest } from '../base/nearest.ts'
 import { texts as problemTexts } from '../base/profile/texts.ts'
 import { texts } from './texts.ts'
 
-/** In place of a caller's name, or in a list: every one. */
+/** This word means "every one", in place of a caller's name or in a list. */
 export const ALL = 'all'
 
 const names = list(v.pipe(text({ maxLength: 128 }), v.toLowerCase()))
@@ -40,7 +40,7 @@ const schema = optional(
     hubs: grants,
     keys: grants,
     owner: optional(section({ replyTo: optional(list(url())) }), {}),
-    /** For all callers but the owner together. */
+    /** These limits are for all callers but the owner together. */
     total: optional(section(limits), {}),
   }),
   {},

@@ -10,12 +10,12 @@ interface Room {
 export const STRANGERS: Room = { each: 64, all: 128 }
 /** A hub holds two or three connections for each of its agents, which may share a key. */
 const CALLERS: Room = { each: 2048, all: 4096 }
-/** What a browser opens to load one page. Holding no more than this marks nobody out. */
+/** A browser opens this many connections to load one page, so holding as many is not suspicious. */
 const ORDINARY_PLACES = 8
 
 interface Connection {
   readonly tcp: Socket
-  /** What requests are read from, once there is such a thing: `tcp` itself, or the TLS socket over it. */
+  /** The socket that requests are read from, once there is one: `tcp`, or the TLS socket over it. */
   served?: Socket
   pool: Pool
   holder: string
@@ -29,10 +29,10 @@ interface Connection {
 export class Connections {
   readonly #strangers = new Pool(STRANGERS)
   readonly #callers = new Pool(CALLERS)
-  /** The key is both ends, which a TLS socket shares with the TCP socket under it. */
+  /** The key is the addresses of both ends, which a TLS socket shares with the TCP socket under it. */
   readonly #open = new Map<string, Connection>()
 
-  /** Give it each socket as it is accepted. */
+  /** Call this with each socket as it is accepted. */
   add(tcp: Socket): void {
     const ends = endsOf(tcp)
     const connection = { tcp, pool: this.#strangers, holder: tcp.remoteAddress ?? '', places: 1 }
@@ -55,7 +55,7 @@ export class Connections {
     return this.#open.get(endsOf(socket))?.pool !== this.#callers
   }
 
-  /** A key or a trusted card has been shown on it. */
+  /** Counts the connection as a caller's, once a key or a trusted card has been shown on it. */
   recognise(socket: Socket, callerId: string): void {
     const connection = this.#open.get(endsOf(socket))
     if (connection?.pool !== this.#strangers || connection.tcp.destroyed) return
@@ -63,7 +63,7 @@ export class Connections {
     this.#callers.add(Object.assign(connection, { pool: this.#callers, holder: callerId, places: 1 }))
   }
 
-  /** A stranger's connection has come to hold more memory, and takes another place. */
+  /** Charges another place to a stranger's connection that has come to hold more memory. */
   charge(socket: Socket): void {
     const connection = this.#open.get(endsOf(socket))
     if (connection?.pool !== this.#strangers || connection.tcp.destroyed) return
@@ -72,7 +72,7 @@ export class Connections {
   }
 }
 
-/** With no room left, it closes a connection of whoever holds the most: the largest, and of those the oldest. */
+/** A full pool closes a connection of whoever holds the most: the largest, and of those the oldest. */
 class Pool {
   readonly #room: Room
   /** Oldest first. */
@@ -110,7 +110,7 @@ class Pool {
       most = Math.max(most, sum)
     }
     if (all <= this.#room.all && most <= this.#room.each) return undefined
-    // The owner may share an address with a stranger, and is one too until the first request has been read.
+    // The owner counts as a stranger until the first request is read, and may share a stranger's address.
     return [...this.#connections]
       .filter(({ holder }) => most <= ORDINARY_PLACES || held.get(holder) === most)
       .reduce((largest, each) => (each.places > largest.places ? each : largest))

@@ -14,7 +14,7 @@ export const OWNER_KEY_FILE = 'owner.key'
 export const IDENTITY_FILE = 'identity.json'
 
 export interface Identity {
-  /** Ends the agent's id unless the profile gives one. */
+  /** The agent's id ends in this, unless the profile gives an id. */
   readonly suffix: string
   /** PKCS #8, in PEM. */
   readonly privateKey: string
@@ -35,7 +35,7 @@ export function prepareFolder(folder: string): void {
     mkdirSync(folder, { recursive: true, mode: 0o700 })
     accessSync(folder, constants.R_OK | constants.W_OK)
   } catch (error) {
-    // A card that has turned read-only still holds what the rules need.
+    // A read-only SD card is accepted, because it still holds what the rules need.
     if (codeOf(error) !== 'EROFS') throw unusable(folder, error)
   }
 }
@@ -49,7 +49,7 @@ export function newIdentity(suffix = newSuffix()): Pick<Identity, 'suffix' | 'pr
   return { suffix, privateKey: String(privateKey.export({ type: 'pkcs8', format: 'pem' })) }
 }
 
-/** Where there is no file, it makes one, with `suffixIfNew` if that is given. */
+/** Loads the identity. With no file it makes one, using `suffixIfNew` if that is given. */
 export function loadIdentity(folder: string, suffixIfNew?: string): Identity {
   const text = readOrCreate(folder, IDENTITY_FILE, () => JSON.stringify(newIdentity(suffixIfNew)))
   const identity = identityIn(text)
@@ -61,7 +61,7 @@ function identityIn(text: string): Identity | undefined {
   try {
     const { suffix, privateKey } = JSON.parse(text) as Identity
     const publicKey = createPublicKey(privateKey)
-    // The file holds both halves of the pair, and a flipped bit in one of them still parses.
+    // A key with a flipped bit still parses, so the pair is tested with a signature.
     const sample = Buffer.from(suffix)
     const whole =
       /^[\da-f]{6}$/.test(suffix) && verify('sha256', sample, publicKey, sign('sha256', sample, privateKey))

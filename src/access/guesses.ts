@@ -5,16 +5,16 @@ import { MINUTE, SECOND } from '../base/duration.ts'
 import { strangerAt, TooMany } from './too-many.ts'
 import { texts } from './texts.ts'
 
-/** So many wrong keys at once, and then one more in each `everyMs`. */
+/** `burst` wrong keys are allowed at once, and then one more in each `everyMs`. */
 const EACH_ADDRESS = { burst: 10, everyMs: MINUTE }
 const ALL_ADDRESSES = { burst: 100, everyMs: 3 * SECOND }
 const MAX_SUSPECTS = 256
 const MAX_FAMILIAR = 32
 
 interface Suspect {
-  /** When all its wrong keys will be forgiven. */
+  /** When all the wrong keys from this address will be forgiven. */
   forgivenAt: number
-  /** How often it has sent each of the latest, by digest. Oldest first. */
+  /** How often the address has sent each of its latest wrong keys, by digest, oldest first. */
   readonly sent: Map<string, number>
 }
 
@@ -26,7 +26,7 @@ interface Suspect {
 export class Guesses {
   readonly #clock: Clock
   readonly #suspects = new Map<string, Suspect>()
-  /** Oldest first. */
+  /** The addresses from which the owner's key has come, oldest first. */
   readonly #familiar = new Set<string>()
   #allForgivenAt = -Infinity
 
@@ -64,7 +64,7 @@ export class Guesses {
     this.#allForgivenAt = Math.min(Math.max(now, this.#allForgivenAt) + everyMs, now + burst * everyMs)
   }
 
-  /** It forgives nothing, since the owner may share an address with a guesser. */
+  /** Notes a right key. Wrong ones are not forgiven, since the owner may share an address with a guesser. */
   right(address: string): void {
     this.#familiar.delete(address)
     this.#familiar.add(address)

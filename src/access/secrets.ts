@@ -12,7 +12,7 @@ import type { Starter } from '../base/starter.ts'
 import { texts } from './texts.ts'
 
 export const MESH_KEY_FILE = 'mesh.key'
-/** Anything shorter would be found in ordinary words. */
+/** A shorter secret would be found inside ordinary words. */
 export const SHORTEST_SECRET = 8
 
 /** A key that is undefined here could not be used. */
@@ -22,14 +22,14 @@ export interface Secrets {
   readonly meshKey: string | undefined
 }
 
-/** Never throws: `retrySecrets` tells what was wrong. With no identity, the agent goes on under its `lastId`. */
+/** This never throws: `retrySecrets` reports failures. With no identity, the agent keeps its `lastId`. */
 export function loadSecrets(folder: string, env: Environment, lastId = ''): Secrets {
   const identity = unlessItFails(() => loadIdentity(folder))
   const mesh = unlessItFails(() => ({ key: meshKeyIn(folder, env) }))
   return {
     identity: {
       suffix: identity?.suffix ?? /-([\da-f]{6})$/.exec(lastId)?.[1] ?? newSuffix(),
-      // A card with no proof of the mesh key would tell every peer that this one has left the mesh.
+      // With the mesh key unreadable no card is shown, or peers would think that this agent left the mesh.
       privateKey: mesh && identity?.privateKey,
     },
     meshKey: mesh?.key,
@@ -91,7 +91,7 @@ export function loadMeshKey(folder: string, env: Environment): string | undefine
   return given && checkMeshKey(given, 'HERCULES_MESH_KEY')
 }
 
-/** A damaged file must not bring back the key that it replaced, which someone may have been shut out of. */
+/** A damaged file is an error: falling back to the old key could let in someone who was shut out. */
 function readRotatedKey(file: string): { key: string; replaced: string } | undefined {
   const text = readIfThere(file)
   if (text === undefined) return undefined

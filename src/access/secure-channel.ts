@@ -13,9 +13,9 @@ import type { Credentials } from './identity/credentials.ts'
 import { noReply, notDelivered, turnedAway } from '../base/protocol/delivery.ts'
 
 const CONNECT_TIMEOUT_MS = REACH_WITHIN_MS / 2
-/** Once the machine has answered. It may be busy meeting a whole mesh, and starting over would only add to that. */
+/** This counts from the TCP connection. It is long, as retries would add to the load of a busy peer. */
 const HANDSHAKE_TIMEOUT_MS = 20_000
-/** Under the server's 72 s, so that a connection is never reused just as it is being closed. */
+/** This is under the server's 72 s, so that a connection is never reused just as it is being closed. */
 const IDLE_MS = 60_000
 
 /** The command line shows no certificate. */
@@ -28,14 +28,14 @@ export interface SecureCall {
   readonly headers?: Readonly<Record<string, string>>
   readonly signal: AbortSignal
   readonly maxBytes?: number
-  /** Sees who is at the other end before anything is sent. False sends nothing. */
+  /** Sees who is at the other end before anything is sent. If it returns false, nothing is sent. */
   readonly accept: (card: Card) => boolean
 }
 
 const transports = new WeakMap<Socket, Socket>()
 const contexts = new WeakMap<NonNullable<Shown>, { certificate: string; context: SecureContext }>()
 
-/** Making one costs as much as a handshake. */
+/** Contexts are cached, because making one costs as much as a handshake. */
 function contextOf(shown: NonNullable<Shown>): SecureContext {
   const { privateKey, certificate } = shown
   const made = contexts.get(shown)
@@ -53,14 +53,14 @@ interface DialOptions {
   readonly handshakeMs?: number
 }
 
-/** TLS with no authority and no dates: the caller judges the card. */
+/** Connects by TLS without checking an authority or dates, because the caller judges the card. */
 export async function connectSecurely(
   address: Address,
   shown: Shown,
   { dialling, protocols, handshakeMs = HANDSHAKE_TIMEOUT_MS }: DialOptions = {},
 ): Promise<TLSSocket> {
   const tcp = connectTcp({ ...address, ...DIAL_OPTIONS, noDelay: true })
-  // TLS must wait for this: Node crashes if the socket under it moves on to the host's next address.
+  // TLS waits for TCP to connect, as Node crashes if the socket under it moves to the next address.
   await reach(tcp, 'connect', CONNECT_TIMEOUT_MS, dialling)
   const socket = connectTls({
     socket: tcp,
@@ -74,7 +74,7 @@ export async function connectSecurely(
   return socket
 }
 
-/** A plain close would leave the kernel resending a command for minutes, to arrive long after its deadline. */
+/** Resets the connection. After a plain close the kernel could deliver a command minutes too late. */
 export function discardUnsent(socket: Socket): void {
   const tcp = transports.get(socket)
   if (tcp) resetConnection(socket, tcp)
@@ -145,12 +145,12 @@ export class SecureChannel {
   /** Drops the connections. The channel makes new ones when it is next used. */
   reset(): void {
     this.#agent.destroy()
-    // Otherwise addresses that a stranger invents, and that never answer, would pile up handshakes.
+    // Unfinished attempts are ended too, or silent addresses that a stranger invents would pile them up.
     for (const socket of this.#dialling) socket.destroy(new Error('The attempt to connect was given up.'))
   }
 }
 
-/** A request that has no connection yet reports its abort only once the attempt to connect has ended. */
+/** Rejects at once on an abort, which Node would report only when the attempt to connect has ended. */
 function untilAborted<Result>(work: Promise<Result>, signal: AbortSignal): Promise<Result> {
   return new Promise((resolve, reject) => {
     const abort = (): void => reject(signal.reason)

@@ -8,7 +8,7 @@ interface Charge {
   readonly tokens: number
 }
 
-/** The model tokens of the last 24 hours of proven time. Memory decides, and the disk carries it over a restart. */
+/** The model tokens used in the last 24 hours of steady time, held in memory and saved for a restart. */
 export class TokenCharges {
   readonly #table: string
   readonly #parts: Uses<'store' | 'timeline'>

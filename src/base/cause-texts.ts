@@ -1,4 +1,4 @@
-/** Why a file, a duration or a delivery was no good. */
+/** The texts that say why a file, a duration or a delivery was refused or failed. */
 import { defineTexts } from './messages.ts'
 
 const SAVE_AS = 'Save it as plain text in UTF-8.'

@@ -9,7 +9,7 @@ export interface Clock {
   now(): number
   /** Ms since the machine booted. It never jumps. */
   monotonic(): number
-  /** Differs after every boot of the machine; undefined where the system does not tell. */
+  /** The id differs after every boot of the machine. It is undefined where the system does not tell. */
   bootId(): string | undefined
   /** Whether `now()` is known to be right. A Pi has no clock battery, so a plausible date proves nothing. */
   synchronised(): boolean

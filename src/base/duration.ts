@@ -66,7 +66,7 @@ export function formatDuration(ms: number): string {
   return parts.join(' ') || '0s'
 }
 
-/** Undefined for a time that never ends, since JSON has no Infinity. */
+/** Returns undefined in place of Infinity, which JSON cannot hold. */
 export function finite(ms: number): number | undefined {
   return Number.isFinite(ms) ? ms : undefined
 }

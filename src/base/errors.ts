@@ -14,7 +14,7 @@ export class HerculesError extends Error {
   }
 }
 
-/** Never empty for an `Error`. */
+/** Returns an error's message, which for an `Error` is never empty. */
 export function messageOf(error: unknown): string {
   if (!(error instanceof Error)) return String(error)
   // Node reports a host whose addresses all failed as an AggregateError with no message of its own.
@@ -22,7 +22,7 @@ export function messageOf(error: unknown): string {
   return error.message || causes || (codeOf(error) ?? error.name)
 }
 
-/** For a reader of any language. Another program's error stays in its own words. */
+/** Returns an error's text for wording in any language. Another program's error keeps its own words. */
 export function textOf(error: unknown): Text {
   return error instanceof HerculesError ? error.text : messageOf(error)
 }
@@ -31,7 +31,7 @@ export function throwIfCancelled(signal: AbortSignal | undefined): void {
   if (signal?.aborted) throw new HerculesError('CANCELLED', 'The caller gave up, so nothing more was done.')
 }
 
-/** The `code` of ours, of Node's (`ENOENT`) or of SQLite's (`SQLITE_FULL`). */
+/** Returns an error's `code`: ours, Node's (`ENOENT`) or SQLite's (`SQLITE_FULL`). */
 export function codeOf(error: unknown): string | undefined {
   const hasCode = typeof error === 'object' && error !== null && 'code' in error
   return hasCode && typeof error.code === 'string' ? error.code : undefined

@@ -14,7 +14,7 @@ export const skipped = (message: string): Finding => ({ status: 'skipped', messa
 
 export type Look = () => Finding | Finding[] | Promise<Finding | Finding[]>
 
-/** A look that throws has failed, and keeps no other from being made. Our errors already name their fix. */
+/** Runs every check. One that throws is reported as failed, with its message, and the others still run. */
 export async function attempt(...looks: readonly Look[]): Promise<Finding[]> {
   const findings: Finding[] = []
   for (const look of looks) {

@@ -8,11 +8,11 @@ export interface HttpRequest {
   readonly method?: string
   readonly headers?: Readonly<Record<string, string>>
   readonly body?: string | Uint8Array
-  /** Closes the connection. Required, because a peer can keep one open for ever. */
+  /** Aborting closes the connection. It is required, because a peer can keep one open for ever. */
   readonly signal: AbortSignal
   readonly maxBytes?: number
   readonly agent?: Agent
-  /** Runs when the connection is made and nothing has been sent. If it throws, nothing is. */
+  /** This runs once connected, before anything is sent. If it throws, nothing is sent. */
   readonly beforeSending?: (socket: Socket) => void
 }
 

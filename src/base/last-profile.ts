@@ -12,7 +12,7 @@ export interface LastProfile extends Pick<BaseProfile, 'agent' | 'board'> {
   readonly outputs: readonly Wiring[]
   /** The files of the owner's own output drivers. */
   readonly driverFiles?: readonly string[] | undefined
-  /** Whether a watchdog stood over that run. */
+  /** Whether a watchdog supervised that run. */
   readonly supervised?: boolean | undefined
 }
 

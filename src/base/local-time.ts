@@ -52,7 +52,7 @@ export function instantOf(
   return firstChange(shown - after, shown - before, ms => offsets.offsetAt(ms))
 }
 
-/** `from` is inside and `to` is not. With `from` later than `to`, the window spans midnight. */
+/** The window includes `from` and excludes `to`. With `from` later than `to`, it spans midnight. */
 export function inWindow(
   { from, to }: { readonly from: number; readonly to: number },
   ms: number,
@@ -69,7 +69,7 @@ interface Day {
   readonly after: number
 }
 
-/** Asking Intl costs microseconds, too much for every sample, so it is asked once for each day. */
+/** Caches a zone's offsets by day, since asking Intl for every sample would be too slow. */
 class Zone {
   readonly #ask: (ms: number) => number
   readonly #days = new Map<number, Day>()

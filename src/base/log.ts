@@ -10,7 +10,7 @@ export interface Log {
 
 export const silentLog: Log = { info() {}, warn() {}, error() {} }
 
-/** One line an entry: words for a terminal, JSON for anything else. Values are quoted, so none can forge a line. */
+/** Logs a line per entry, as words on a terminal or else JSON. Values are quoted, so none forges a line. */
 export function streamLog(stream: { write(line: string): unknown; isTTY?: boolean }): Log {
   const format = stream.isTTY ? asWords : asJson
   const writer = (level: string) => (message: string, fields?: LogFields) => {
@@ -19,7 +19,7 @@ export function streamLog(stream: { write(line: string): unknown; isTTY?: boolea
   return { info: writer('info'), warn: writer('warn'), error: writer('error') }
 }
 
-/** The log of a process that runs for long. Whatever reads it can never hold that process up. */
+/** The log for a long-running process. A slow reader of it can never hold that process up. */
 export function outputLog({ fd, isTTY }: { fd: number; isTTY?: boolean } = process.stdout): Log {
   const writer = new LogWriter(fd, lines =>
     log.warn('The log could not be written, and lines were dropped', { lines }),

@@ -11,14 +11,14 @@ export interface Catalogue {}
 export interface Message {
   readonly key: string
   readonly params: Readonly<Record<string, unknown>>
-  /** How it read when it was stored. Every reader gets this if the key or the values are of no use here. */
+  /** The English wording when it was stored, shown if this version cannot use the key or the values. */
   readonly english?: string
 }
 
 /** A string is shown as it is: an id, the owner's own words, or another program's. */
 export type Text = string | Message
 
-/** Where a text takes a string, its message takes another message too, which is worded first. */
+/** A parameter that takes a string also takes another message, which is worded first. */
 type Given<Value> = string extends Value
   ? Value | Message
   : Value extends readonly string[]
@@ -37,7 +37,7 @@ export const MAX_PACKED_LENGTH = 8000
 /** A value that is missing, or of the wrong type, leaves one of these in a sentence. */
 const MISFITS = ['undefined', 'NaN', '[object Object]']
 
-/** By language, and then by key. */
+/** The texts by language, and then by key. */
 const entries = new Map<string, Map<string, Entry>>()
 
 /** Registers a part's texts, and gives for each a message or the function that makes one. */
@@ -86,7 +86,7 @@ export function packText(text: Text): string | null {
   return json !== null && json.length <= MAX_PACKED_LENGTH ? json : null
 }
 
-/** Takes whatever stands beside the English wording: an older row has nothing, and another agent may send anything. */
+/** Restores a stored text. `packed` is untrusted: older rows have none, and a peer may send anything. */
 export function unpackText(english: string, packed: string | null | undefined): Text {
   try {
     const message: unknown = JSON.parse(packed ?? 'null')

@@ -8,7 +8,7 @@ import { HerculesError } from './errors.ts'
  */
 export const DIAL_OPTIONS = { autoSelectFamilyAttemptTimeout: 3500 } as const
 
-/** On such a link, this allows for the name's lookup, a dead address, a live one, TLS and a first answer. */
+/** On a slow link, this allows for the name's lookup, a dead address, a live one, TLS and a first answer. */
 export const REACH_WITHIN_MS = 20_000
 
 /**

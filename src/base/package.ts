@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { fileURLToPath } from 'node:url'
 
-/** A file that ships with the package, from `src/` and from `dist/` alike. */
+/** Finds a file that ships with the package, whether the code runs from `src/` or from `dist/`. */
 export function packagePath(relative: string): string {
   return fileURLToPath(new URL(`../../${relative}`, import.meta.url))
 }

@@ -13,7 +13,7 @@ export class SimulatedClock implements Clock {
   #wallAtBoot: number
   #boots = 1
   #synchronised = true
-  /** Latest first, so the next one pops off the end. */
+  /** The timers are sorted latest first, so that the next one pops off the end. */
   #timers: Timer[] = []
 
   constructor(start: number | string = '2027-01-04T09:00:00Z') {
@@ -69,7 +69,7 @@ export class SimulatedClock implements Clock {
     this.#timers = []
   }
 
-  /** A power cut of `downMs`. Wall time comes back right; follow with `setWall` for a Pi with no network. */
+  /** Simulates a power cut of `downMs`. Wall time comes back right; call `setWall` for an offline Pi. */
   reboot(downMs = 0): void {
     this.dropTimers()
     this.#wallAtBoot = this.now() + downMs

@@ -19,7 +19,7 @@ export function boundsOf({ limit, after }: Slice): { limit: number; before: numb
   return { limit, before: after ?? Number.MAX_SAFE_INTEGER }
 }
 
-/** For a row that was selected with its id `AS position`. */
+/** Separates the position from a row that was selected with its id `AS position`. */
 export function positioned<Row extends { position: number }>({
   position,
   ...item
@@ -27,7 +27,7 @@ export function positioned<Row extends { position: number }>({
   return { position, item }
 }
 
-/** For a list that is ranked or gathered anew each time, where only the count can mark a place. */
+/** Slices a list that is rebuilt each time, in which only a count can mark a place. */
 export function sliceOf<Item>(all: readonly Item[], { limit, after = 0 }: Slice): Positioned<Item>[] {
   return all.slice(after, after + limit).map((item, index) => ({ position: after + index + 1, item }))
 }

@@ -6,7 +6,7 @@ import type { Notice, Notices, Severity } from './notices.ts'
 import { inEnglish, type Message } from './messages.ts'
 import { joined } from './texts.ts'
 
-/** With a part's name, the key of its alert. */
+/** The key of a part's alert is this, followed by the part's name. */
 const PART_TROUBLE = 'part:'
 export const PROFILE_TROUBLE = 'profile:invalid'
 const FIRST_RETRY_MS = 2 * SECOND
@@ -15,7 +15,7 @@ const LONGEST_RETRY_MS = MINUTE
 /** Anything that the guard, the rules, the log and the alerts can run without. */
 export interface Part {
   readonly name: string
-  /** A sentence on what the owner goes without. In the alert, the error's own cause and fix follow it. */
+  /** A sentence on what the owner goes without. In the alert, the error's cause and fix follow it. */
   readonly loss: Message
   readonly severity?: Severity
   /** It is called again for as long as it throws. */
@@ -64,7 +64,7 @@ export class Starter {
     await this.#try(key, pending)
   }
 
-  /** For a part that the profile no longer has. */
+  /** Stops retrying a part that the profile no longer has, and withdraws its alert. */
   drop(name: string): void {
     const key = PART_TROUBLE + name
     this.#pending.get(key)?.cancelRetry()
@@ -113,7 +113,7 @@ export class Starter {
   }
 }
 
-/** An alert that is raised already must not go on naming an earlier cause. */
+/** Raises an alert, replacing a raised one whose text differs, so that it never names an old cause. */
 export function raiseAnew(notices: Alerts, notice: Notice): void {
   const english = inEnglish(notice.message)
   if (notices.active().some(it => it.key === notice.key && it.message !== english)) notices.reword(notice)

@@ -42,7 +42,7 @@ function readBootId(): string | undefined {
   }
 }
 
-/** Once set, the clock stays right until the next boot, so only "not yet" is asked again. */
+/** Once set, the clock stays right until the next boot, so the system is asked only until it says yes. */
 function watchSynchronisation(): () => boolean {
   let synchronised = false
   let askedAt = -Infinity
@@ -50,7 +50,7 @@ function watchSynchronisation(): () => boolean {
     synchronised ||= existsSync(TIMESYNCD_MARK)
     if (!synchronised && monotonic() - askedAt > ASK_AGAIN_MS) {
       askedAt = monotonic()
-      // chrony and ntpd leave no mark; timedatectl asks the kernel.
+      // chrony and ntpd leave no file to say that the clock is set, but timedatectl asks the kernel.
       execFile('timedatectl', ['show', '-p', 'NTPSynchronized', '--value'], { timeout: 5000 }, (_, out) => {
         synchronised ||= out.trim() === 'yes'
       })

@@ -4,7 +4,7 @@ import type { Environment } from './profile/environment.ts'
 import { codeOf, HerculesError, messageOf } from './errors.ts'
 import { decodeText } from './text-file.ts'
 
-/** The units load a whole folder under the name `env`, which systemd puts before each file's. */
+/** The units load a whole folder under the name `env`, which systemd puts before each file's name. */
 const VARIABLE = /^(?:env_)?([A-Za-z_]\w*)$/
 
 /**

@@ -71,11 +71,11 @@ export const amountText = (value: number, unit: string, decimals?: number): Mess
 /** An amount as conditions show it, with a space before every unit. */
 export const measureText = (value: number, unit: string): Message => values.measure({ value, unit })
 export const durationText = (ms: number): Message => values.duration({ ms })
-/** Not rounded to whole seconds. */
+/** Words a duration without rounding it to whole seconds. */
 export const exactDurationText = (ms: number): Message => values.exactDuration({ ms })
 export const unitText = (unit: string): Message => values.unit({ unit })
 export const joined = (parts: readonly Text[], by = ' '): Message => values.joined({ parts, by })
-/** For words that are not the product's own, where a message is needed. */
+/** Wraps words that are not the product's own, for places that need a message. */
 export const verbatim = (text: Text): Message => values.verbatim({ text })
 /** An English reader gets the id, and another the owner's name for the device in that language, if it has one. */
 export const deviceText = ({ id, names = [] }: { id: string; names?: readonly string[] }): Message =>

@@ -4,7 +4,7 @@
  */
 import { readlinkSync } from 'node:fs'
 
-/** Read once, as `Date` reads it. Undefined where only Intl can tell. */
+/** The machine's zone, read once as `Date` reads it. It is undefined where only Intl can tell. */
 export const DATE_ZONE = plainMachineZone()
 
 export function machineZone(): string {

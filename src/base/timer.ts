@@ -1,6 +1,6 @@
 import type { Cancel, Clock } from './clock.ts'
 
-/** One wake-up for several reasons: the earliest that was asked for wins. */
+/** A timer for several callers, which fires once, at the earliest time that any of them asked for. */
 export class Timer {
   readonly #clock: Clock
   readonly #task: () => void
@@ -29,7 +29,7 @@ export class Timer {
     this.#dueAt = Infinity
   }
 
-  /** Cancels it for good. */
+  /** Cancels the timer for good. */
   stop(): void {
     this.cancel()
     this.#stopped = true

@@ -13,7 +13,7 @@ export function traceIdIn(traceparent: unknown): string | undefined {
   return typeof traceparent === 'string' ? TRACEPARENT.exec(traceparent)?.[1] : undefined
 }
 
-/** Passes a trace on, under a new span. An envelope's `traceId` can be any text, and such a one gets no header. */
+/** Passes a trace on, under a new span. A `traceId` that is not in the W3C form gets no header. */
 export function traceHeaders(traceId: string | undefined): { traceparent?: string } {
   if (traceId === undefined || !TRACE_ID.test(traceId)) return {}
   // These digits hold a UUID's version, so they are never all zero.

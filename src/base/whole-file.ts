@@ -7,7 +7,7 @@ import { syncPath } from './files.ts'
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
 
-/** A draft's name says which machine and process is writing it, so that one left by a kill can be told. */
+/** A draft's name says which machine and process is writing it, so that an abandoned one is recognised. */
 const DRAFT = /\.hercules-([\da-f]{6})-(\d+)-[\da-f]{4}\.part(?:-journal)?$/
 
 const FIXES: Readonly<Record<string, string>> = {
@@ -27,8 +27,8 @@ export function realTarget(file: string): string {
 }
 
 /**
- * Has `fill` write an empty draft beside `file`, which takes its name only once it is whole and on the disk.
- * A failure or Ctrl-C removes the draft and leaves what was there. After a kill, the next write in that folder does.
+ * Has `fill` write an empty draft beside `file`, and renames it only once it is whole and on the disk. A
+ * failure or Ctrl-C removes the draft and keeps the old file. The next write there removes a killed draft.
  */
 export async function writeWholeFile<Result>(
   file: string,

@@ -4,7 +4,7 @@ import { stem } from './stem.ts'
 
 const LONGEST_WORD = 40
 const SHORTEST_ROOT = 3
-/** Fewer letters than this begin too many words. */
+/** A beginning with fewer letters than this would match too many words. */
 const SHORTEST_BEGINNING = 3
 
 /** Words that say nothing about what is being looked for. */
@@ -36,9 +36,9 @@ export function rootOf(word: string): string {
 
 /** A word of a query, and what it may stand for in a text. */
 export interface SoughtWord {
-  /** Each is a run of roots, so that "wifi" finds "Wi-Fi", and the other way round. */
+  /** Each spelling is a sequence of roots, so that "wifi" finds "Wi-Fi", and the other way round. */
   readonly spellings: readonly (readonly string[])[]
-  /** For a word that may have been typed only in part. */
+  /** This is set for a word that may have been typed only in part. */
   readonly beginning: string | undefined
 }
 

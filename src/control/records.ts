@@ -11,7 +11,7 @@ export interface Records extends Uses<'store' | 'timeline' | 'clock' | 'log' | '
   readonly notices: Alerts
 }
 
-/** `configure` says where alerts go. It runs before the store's first troubles are raised, so that those go too. */
+/** `configure` sets where alerts go. It runs before the store's first troubles are raised and sent. */
 export async function openRecords(
   options: Omit<StoreOptions, 'notices'>,
   configure: (alerts: Alerts) => void,

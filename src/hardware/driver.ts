@@ -31,7 +31,7 @@ export interface SensorContext {
   readonly report: (values: Values) => void
   /** Counts a failed try that the driver is about to repeat, so that a worsening wire shows before it fails. */
   readonly countRetry: () => void
-  /** The MQTT broker's topics. Only a running agent has them, or notes. */
+  /** The MQTT broker's topics. Only a running agent provides these and `notes`. */
   readonly subscriptions?: Pick<Subscriptions, 'subscribe'> | undefined
   readonly notes?: SensorNotes | undefined
 }
@@ -56,7 +56,7 @@ export interface Simulated {
 export interface SensorDriver<
   Entries extends v.ObjectEntries = v.ObjectEntries,
 > extends SensorShape<Entries> {
-  /** It cannot be asked: values come only through `report`, and silence makes them stale. */
+  /** The sensor cannot be polled. Its values come only through `report`, and silence makes them stale. */
   readonly listens?: boolean
   open(options: OptionsOf<Entries>, context: SensorContext): Promise<Sensor>
   simulate?(options: OptionsOf<Entries>): Readonly<Record<string, Simulated>>
@@ -72,7 +72,7 @@ export interface Actuator {
 export interface OutputDriver<
   Entries extends v.ObjectEntries = v.ObjectEntries,
 > extends OutputShape<Entries> {
-  /** An owner's driver says with this that it reaches nothing but `board`. Otherwise no simulation opens it. */
+  /** An owner's driver sets this if it reaches nothing but `board`. Otherwise no simulation opens it. */
   readonly boardOnly?: boolean
   /** Claims the hardware already at `level`, with no other level in between. */
   open(

@@ -10,7 +10,7 @@ type Mistake = (problem: Text) => Error
 
 export function checkedOutput(driver: OutputDriver, mistake: Mistake): OutputDriver {
   const open: Open = async (options, context) => {
-    // Nothing shows what else a driver reaches, such as a plug on the network, so it has to say.
+    // A driver may reach real things, such as a network plug, so only a `boardOnly` one runs in simulation.
     if (context.board.simulated && driver.boardOnly !== true) return standIn(driver, options, context)
     const actuator = await driver.open(options, context)
     if (!v.is(v.object({ write: v.function(), close: v.function() }), actuator))
@@ -23,7 +23,7 @@ export function checkedOutput(driver: OutputDriver, mistake: Mistake): OutputDri
   return { ...driver, open }
 }
 
-/** A plain relay on each pin that the driver claims. */
+/** Simulates the driver with a plain relay on each pin that it claims. */
 async function standIn(
   driver: OutputDriver,
   ...[options, { board, level }]: Parameters<Open>

@@ -5,9 +5,9 @@ import { type Subscribable, Topic } from '../base/topic.ts'
 export interface BrokerMessage {
   readonly topic: string
   readonly payload: Buffer
-  /** The broker had stored it, so it can be of any age. */
+  /** The broker had stored the message, so it can be of any age. */
   readonly retained: boolean
-  /** The longest that it can have been on its way from the broker, in ms. */
+  /** The longest that the message can have been on its way from the broker, in ms. */
   readonly delay: number
 }
 
@@ -26,7 +26,7 @@ export class Subscriptions {
     return [...this.#counts.keys()]
   }
 
-  /** A topic that has gained a listener, who needs its retained message too, or has lost its last. */
+  /** Gives each topic that has lost its last listener, or gained one, who needs the retained message. */
   get changes(): Subscribable<string> {
     return this.#changes
   }

@@ -27,14 +27,14 @@ import { RunningModules } from './running-modules.ts'
 import { schemasOf } from './schemas.ts'
 import type { Profile } from './sections.ts'
 
-/** Far more than can happen between the first rule and the opening of the last module. */
+/** This is far more actions than can happen between the first rule and the opening of the last module. */
 const ACTIONS_REPLAYED = 100
 
 export interface RuntimeOptions extends NodeOptions {
   /** The ids of outputs whose lines are left alone until a reload, because they may have been rewired. */
   readonly held?: readonly string[] | undefined
   readonly hardware: Hardware
-  /** Only an agent on the system's clock can have one. */
+  /** Only an agent on the system's clock can have a keeper. */
   readonly keeper?: Keeper | undefined
   /** Leaves out every part that reaches outside the process. */
   readonly isolated?: boolean
@@ -45,7 +45,7 @@ export interface RuntimeOptions extends NodeOptions {
   }
 }
 
-/** A whole agent but for its ways in. The world is passed in, so tests run this same one. */
+/** A whole agent except its listeners. Hardware and clock are passed in, so tests run this same class. */
 export class AgentRuntime extends NodeRuntime {
   readonly agent: Agent
   readonly presence: Agent
@@ -57,7 +57,7 @@ export class AgentRuntime extends NodeRuntime {
   readonly #ownKinds: readonly EntityKind[]
   readonly #services: Omit<ToolServices, 'profile'> & Pick<AgentOptions, 'approvals'>
 
-  /** The safe levels come first, whatever state the database is in. Most modules wait for `modules.open`. */
+  /** Outputs go safe first, whatever state the database is in. Most modules wait for `modules.open`. */
   static async start(options: RuntimeOptions): Promise<AgentRuntime> {
     const { profile, drivers, modules } = options.loaded
     const { held = [] } = options
@@ -184,7 +184,7 @@ export class AgentRuntime extends NodeRuntime {
     }
   }
 
-  /** For a process that is about to die: synchronous, and needing nothing but the pins. */
+  /** Makes outputs safe in a process that is about to die. It is synchronous and needs only the pins. */
   makeSafe(): void {
     this.#lines.release()
   }

@@ -6,7 +6,7 @@ import { type NodeOptions, NodeRuntime } from './node.ts'
 import { RunningModules } from './running-modules.ts'
 import { schemasOf } from './schemas.ts'
 
-/** A whole hub but for its listener. */
+/** A whole hub except its listener. */
 export class HubRuntime extends NodeRuntime {
   readonly presence: Presence
   readonly modules: RunningModules<Host>

@@ -34,17 +34,17 @@ import type { Records } from '../control/records.ts'
 import type { Route } from '../server/route.ts'
 import type { KernelProfile, Profile } from './sections.ts'
 
-/** What a feature declares. It is always loaded, so it imports its working code only inside `open` and `load`. */
+/** What a module declares. It is always loaded, so it imports working code only inside `open` and `load`. */
 export interface Module {
   readonly section?: NamedSection<unknown>
-  /** Its tools' names and sentences, as `declareTools` gives them. */
+  /** The names and sentences of the module's tools, as `declareTools` gives them. */
   readonly tools?: Declaration
   /** Kinds of step for rules and skill packages. A profile is checked against them before anything opens. */
   readonly steps?: readonly StepKind[]
   readonly commands?: Readonly<Record<string, Command>>
-  /** For `check`: where else alerts go under this profile. */
+  /** Tells the `check` command where else alerts go under this profile. */
   alertDestination?(profile: BaseProfile): string | undefined
-  /** For `doctor`: its checks, by their names. */
+  /** Gives the module's checks to the `doctor` command, by their names. */
   checks?(examination: Examination): Promise<Record<string, Look>>
   /** What runs on an agent, and what on a hub. */
   readonly agent?: readonly Part<AgentHost>[]
@@ -54,20 +54,20 @@ export interface Module {
 export interface Examination {
   readonly profile: BaseProfile
   readonly folder: string
-  /** As the agent's `--host`. */
+  /** This is the same as the agent's `--host`. */
   readonly host: string
   readonly clock: Clock
 }
 
 /** A piece of a module that is opened, started, reconfigured and stopped as one. */
 export interface Part<Given extends Host = Host, Opened extends Running = Running> {
-  /** While it fails, the alert `part:NAME` says why. */
+  /** While the part fails, the alert `part:NAME` says why. */
   readonly name: string
-  /** Simulations and skill tests leave it out. */
+  /** Simulations and skill tests leave out a part that reaches outside the process. */
   readonly reachesOutside: boolean
-  /** It takes part in control, so it is opened before the first rule runs. All others wait until then. */
+  /** An early part takes part in control, so it opens before the first rule runs. Others open after. */
   readonly early?: true
-  /** Its tables exist whether or not it runs. */
+  /** The part's tables exist whether or not it runs. */
   readonly schemas?: readonly Schema[]
   /**
    * While this gives `undefined`, the part is not loaded. When the value changes, the part is opened anew.
@@ -80,13 +80,13 @@ export interface Part<Given extends Host = Host, Opened extends Running = Runnin
 
 /** What an open part adds to its agent or hub, and what it wants to be told. */
 export interface Running {
-  /** Only for a part without `settings`: a server takes no new routes. */
+  /** Only a part without `settings` may have routes, since a running server takes no new ones. */
   readonly routes?: readonly Route[]
   /** Kinds of device, which the dashboard, MQTT, metrics, MCP and the manifest then show. */
   readonly entityKinds?: readonly EntityKind[]
-  /** The tools that its module declared. They are made anew for each profile. */
+  /** Gives the tools that the part's module declared. They are made anew for each profile. */
   toolset?(): OpenToolset
-  /** Tools that it lends to the planner for one request. */
+  /** Gives extra tools to the planner for one request. */
   modelTools?(context: ToolContext): Tool[]
   /** Skills that get the sentences which no built-in one understood. */
   readonly installed?: InstalledSkills
@@ -95,21 +95,21 @@ export interface Running {
   rules?(profile: Profile): Profile['rules']
   readonly delegate?: Delegate
   readonly wayBack?: WayBack
-  /** What it adds to the manifest. */
+  /** Gives what the part adds to the manifest. */
   describe?(manifest: Manifest): Partial<Manifest>
-  /** The manifest may have changed. */
+  /** This is called when the manifest may have changed. */
   announce?(): void
-  /** Someone has pinged over TLS, and says that they listen at this address. */
+  /** This is called when someone pings over TLS and says that they listen at this address. */
   pinged?(card: Card, address: Address): void
-  /** The names, other than local ones, by which browsers may come. */
+  /** Gives the host names, other than local ones, by which browsers may reach this machine. */
   hostNames?(): readonly string[]
-  /** Is given each HTTP server before it listens. */
+  /** This is called with each HTTP server before it listens. */
   serve?(server: FastifyInstance): void
-  /** Is called after the first attempt to listen, and again for as long as it fails. */
+  /** This is called after the first attempt to listen, and again for as long as it throws. */
   start?(): Promise<void> | void
-  /** A listener has opened after the part started: the first attempt failed, or the server was made anew. */
+  /** This is called when a listener opens after the part started, as after a retry or a new server. */
   listening?(): Promise<void> | void
-  /** A new profile is in force. */
+  /** This is called when a new profile is in force. */
   configure?(profile: Profile): Promise<void> | void
   /** `removed` means that the profile no longer has the part, so it should clear up after itself. */
   stop?(why: { readonly removed: boolean }): Promise<void> | void
@@ -135,13 +135,13 @@ export interface Host {
   readonly profile: () => Profile
   readonly config: <Config>(section: NamedSection<Config>) => Config
   readonly model: () => ModelService | undefined
-  /** The model, with its tokens counted against this caller. */
+  /** Gives the model, with its tokens counted against this caller. */
   readonly modelFor: (caller: Caller) => Model | undefined
   /** Where others reach this machine. It is undefined until the port is open and the identity can be used. */
   readonly address: () => Address | undefined
   /** The plain HTTP server, while it listens. */
   readonly listener: () => { readonly http: Server; readonly address: Address } | undefined
-  /** Another part, opened first if need be. It throws for one that the profile or a simulation leaves out. */
+  /** Gives another part, opening it if need be. It throws if the profile or a simulation leaves it out. */
   readonly need: <Opened extends Running>(part: Part<never, Opened>) => Promise<Opened>
 }
 
@@ -151,7 +151,7 @@ export interface AgentHost extends Host, Pick<AgentOptions, 'answered'> {
   readonly eraseQuotes: (text: string) => void
   readonly agent: Agent
   readonly installation: () => Installation
-  /** Every action of this run, for a part that counts them. One that is opened late is told what it missed. */
+  /** Gives every action since the start. A part that opens late is first told of those that it missed. */
   readonly actions: Subscribable<Action>
   /** Makes the manifest anew, and tells the network. */
   readonly announce: () => void

@@ -12,7 +12,7 @@ interface Slot<Given extends Host> {
   /** A part is opened, started and stopped one step at a time. */
   readonly queue: SerialQueue
   open?: { readonly running: Running; readonly settings: unknown; started: boolean } | undefined
-  /** It could not take the last profile, and is owed another try. */
+  /** The part failed to take the last profile, and is to be tried again. */
   outdated?: boolean
 }
 
@@ -20,7 +20,7 @@ interface Slot<Given extends Host> {
 export class RunningModules<Given extends Host> {
   readonly #host: Given
   readonly #slots: readonly Slot<Given>[]
-  /** In the order of opening, so that each stops before those that it needs. */
+  /** The parts are in the order of opening, so that each can stop before those that it needs. */
   readonly #opened = new Set<Slot<Given>>()
   readonly #changes: Topic<Running>
   #stage: 'early' | 'open' | 'started' | 'stopped' = 'early'
@@ -40,7 +40,7 @@ export class RunningModules<Given extends Host> {
     return this.#changes
   }
 
-  /** Each of these three resolves after the first attempt at every part, however that ends. */
+  /** `openEarly`, `open` and `start` resolve after the first attempt at every part, however it ends. */
   openEarly(): Promise<void> {
     return this.#followAll()
   }
@@ -69,12 +69,12 @@ export class RunningModules<Given extends Host> {
     await Promise.all(opening)
   }
 
-  /** The host has got its address since the start, and some parts may have been waiting for it. */
+  /** Call this when the host gets its address after the start, since parts may be waiting for it. */
   reachable(): void {
     for (const slot of this.#slots) if (!this.#fits(slot)) void this.#follow(slot)
   }
 
-  /** A listener has opened since the start. */
+  /** Tells the started parts that a listener has opened. */
   listening(): void {
     for (const { part, open } of this.#slots)
       if (open?.running.listening) void this.#attempt(part, () => open.running.listening?.())
@@ -97,7 +97,7 @@ export class RunningModules<Given extends Host> {
     await Promise.all(this.#slots.map(slot => this.#follow(slot)))
   }
 
-  /** Brings a part to where the profile and the stage want it. */
+  /** Opens, starts or stops a part, to match the profile and the present stage. */
   async #follow(slot: Slot<Given>): Promise<void> {
     if (this.#stage === 'early' && !slot.part.early) return
     await this.#attempt(slot.part, async () => {

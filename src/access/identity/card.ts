@@ -4,13 +4,13 @@ import type { TLSSocket } from 'node:tls'
 
 export type Role = 'agent' | 'hub'
 
-/** Who a certificate says its holder is. It counts only once they have shown that they have its private key. */
+/** A card is who a certificate says its holder is. It counts only once the private key is proved. */
 export interface Card {
   readonly id: string
   readonly role: Role
   /** SHA-256 of the public key, in hexadecimal: the identity itself. */
   readonly fingerprint: string
-  /** New at every start. Two of them alive for one fingerprint mean a cloned card. */
+  /** This is new at every start, so two live ones for one fingerprint mean a cloned SD card. */
   readonly instance: string
   /** Ties the id, role and fingerprint to the mesh key. */
   readonly proof: string | undefined
@@ -23,7 +23,7 @@ export function fingerprintOf(publicKey: KeyObject): string {
   return hash('sha256', publicKey.export({ type: 'spki', format: 'der' }))
 }
 
-/** Undefined for anything that is not a certificate of the mesh. Its dates are never looked at. */
+/** Returns undefined for anything that is not a certificate of the mesh. Its dates are ignored. */
 export function readCard(certificate: X509Certificate | Buffer | string): Card | undefined {
   try {
     const { subject, publicKey, serialNumber } =

@@ -9,7 +9,7 @@ import { type Membership, MeshKey } from './mesh-key.ts'
 export interface CredentialsOptions {
   readonly id: string
   readonly role: Role
-  /** P-256, in PEM. Without one nothing can be shown to others, until `useIdentity`. */
+  /** A P-256 key in PEM. Without one there is no certificate to show, until `useIdentity`. */
   readonly privateKey: string | undefined
   readonly meshKey: string | undefined
   readonly log: Log
@@ -36,7 +36,7 @@ export class Credentials {
     return this.#identity !== undefined
   }
 
-  /** Empty while there is no identity. */
+  /** The fingerprint is empty while there is no identity. */
   get fingerprint(): string {
     return this.#identity?.fingerprint ?? ''
   }
@@ -52,7 +52,7 @@ export class Credentials {
     return (this.#certificate ??= selfSigned(this.privateKey, subject, this.instance))
   }
 
-  /** The certificate has changed: connections that showed the old one must be made again. */
+  /** This is published when the certificate changes, so that connections are made again with the new one. */
   get changes(): Subscribable<void> {
     return this.#changes
   }

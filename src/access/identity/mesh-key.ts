@@ -6,7 +6,7 @@ import { texts } from '../texts.ts'
 
 const SHORTEST = 32
 const LONGEST = 1024
-/** Proofs are public, so each guess at the key is made to cost something. */
+/** Proofs are public, so the key is stretched to make each guess at it slow. */
 const STRETCH_ROUNDS = 20_000
 
 type Member = Pick<Card, 'id' | 'role' | 'fingerprint'>
@@ -36,7 +36,7 @@ export class MeshKey {
     this.#secret = pbkdf2Sync(key, 'hercules-edge mesh', STRETCH_ROUNDS, 32, 'sha256')
   }
 
-  /** Useless to anyone who copies it, because it names a key pair that they do not have. */
+  /** Makes a member's proof. A copy is useless, because it names a key pair that the copier lacks. */
   proofFor({ id, role, fingerprint }: Member): string {
     return createHmac('sha256', this.#secret).update(`member\n${role}\n${id}\n${fingerprint}`).digest('hex')
   }

@@ -16,11 +16,11 @@ export type Party = Pick<Card, 'id' | 'role' | 'fingerprint'>
 export type Standing = 'member' | 'approved' | 'stranger' | 'revoked' | 'impostor' | 'twin'
 
 export interface Known extends Party {
-  /** `rejected` only keeps the owner from being asked again. The others also hold the id. */
+  /** `rejected` only keeps the owner from being asked again. The other states also reserve the id. */
   readonly state: 'member' | 'approved' | 'revoked' | 'rejected'
-  /** Kept so that a member that is off stops being one when the mesh key changes. */
+  /** The proof is kept so that even an offline member loses its standing when the mesh key changes. */
   readonly proof: string | null
-  /** As last seen, in JSON, so that a peer that is off is still known by what it has. */
+  /** The address and manifest as last seen, in JSON, so that an offline peer's devices are still known. */
   readonly address: string | null
   readonly manifest: string | null
 }
@@ -46,16 +46,16 @@ export class Trust {
     this.#changes = new Topic(log)
     this.#known = new Map(store.all<Known>('SELECT * FROM known_peers').map(row => [row.fingerprint, row]))
     credentials.changes.subscribe(() => this.#changes.publish())
-    // A repair that lost a revocation would let that peer back in at the next start.
+    // The list is saved again after a repair, since a lost revocation would let that peer back in.
     store.afterReopening(() => this.list().forEach(known => store.run(SAVE_PEER, known)))
   }
 
-  /** Someone may have gained or lost trust: whatever keeps a connection open must ask again. */
+  /** This is published when trust may have changed, so that open connections check their callers again. */
   get changes(): Subscribable<void> {
     return this.#changes
   }
 
-  /** Give it only a card whose private key has been proved: a new member's id is pinned here. */
+  /** Pass only a card whose private key has been proved, because a new member's id is pinned here. */
   standingOf(card: Card): Standing {
     if (card.fingerprint === this.#credentials.fingerprint) return 'twin'
     const known = this.#known.get(card.fingerprint)
@@ -65,7 +65,7 @@ export class Trust {
     const holder = pinned ? known : this.holderOf(card.id)
     if (card.id === this.#credentials.id || (holder && holder.fingerprint !== card.fingerprint))
       return 'impostor'
-    // Also a proof of another key, or a member that has left the mesh would still be on record as one.
+    // Even a proof of another mesh key is saved, or a member that has left would stay on record as one.
     const { proof = null } = card
     if (pinned && known.proof !== proof) void this.#put({ ...known, proof })
     if (!this.#credentials.sharesMeshKeyWith(card)) return 'stranger'
@@ -73,7 +73,7 @@ export class Trust {
     return 'member'
   }
 
-  /** For a peer that is not there to show its card. */
+  /** Gives the standing of a peer that is not there to show its card. */
   lastStandingOf(known: Known): Standing {
     if (known.state === 'approved' || known.state === 'revoked') return known.state
     return known.state === 'member' && this.#credentials.sharesMeshKeyWith(known) ? 'member' : 'stranger'
@@ -83,7 +83,7 @@ export class Trust {
     return isTrusted(this.standingOf(card))
   }
 
-  /** Whether it has the mesh key or the owner's approval. This pins no id, so it is only for choosing limits. */
+  /** Whether the card has the mesh key or the owner's approval. It pins no id: use it only for limits. */
   isFamiliar(card: Card): boolean {
     const state = this.#known.get(card.fingerprint)?.state
     return state === 'approved' || (state !== 'revoked' && this.#credentials.sharesMeshKeyWith(card))
@@ -102,8 +102,8 @@ export class Trust {
   }
 
   /**
-   * If another key pair held the id, as before a card was replaced, it loses it. A holder of the mesh key
-   * becomes a member like any other, so that a rotation still shuts it out.
+   * Any other key pair that held the id, as before an SD card was replaced, loses it. A holder of the mesh
+   * key becomes a member like any other, so that a rotation still shuts it out.
    */
   approve(party: Membership): Promise<void> {
     if (party.fingerprint === this.#credentials.fingerprint)
@@ -124,7 +124,7 @@ export class Trust {
     if (!decided) await this.#decide([entry(party, 'rejected')])
   }
 
-  /** Resolves to what the peer was. */
+  /** Revokes a peer, and resolves to its record from before. */
   async revoke(id: string): Promise<Known> {
     const known = this.#required(id)
     await this.#decide([entry(known, 'revoked')])
@@ -147,7 +147,7 @@ export class Trust {
       void this.#put({ ...known, ...seen })
   }
 
-  /** Whoever else shows this id is an impostor from now on. Listeners may be the ones asking, so they hear later. */
+  /** Reserves the id for this key pair. Listeners hear later, since one of them may be the caller. */
   #pin(card: Card): void {
     void this.#put(entry(card, 'member'))
     queueMicrotask(() => this.#changes.publish())

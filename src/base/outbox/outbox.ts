@@ -32,10 +32,10 @@ const FIRST_RETRY_MS = 5 * SECOND
 const LONGEST_RETRY_MS = 2 * MINUTE
 
 export interface Parcel extends Stamp {
-  /** The same on every attempt, so that a receiver can discard a repeat. */
+  /** The id is the same on every attempt, so that a receiver can discard a repeat. */
   readonly id: string
   readonly destination: string
-  /** Goes ahead of the others, is never held, and is dropped last. */
+  /** An urgent parcel goes ahead of the others, is never held, and is dropped last. */
   readonly urgent: boolean
   readonly body: string
 }
@@ -70,7 +70,7 @@ export class Outbox {
   readonly #timeline: Timeline
   readonly #clock: Clock
   readonly #log: Log
-  /** Mirrors the table, so that an alert about a full disk still goes out. */
+  /** The queues mirror the table in memory, so that an alert about a full disk still goes out. */
   readonly #queues = new Map<string, Queue>()
 
   constructor({ store, timeline, clock, log }: { store: Store; timeline: Timeline; clock: Clock; log: Log }) {
@@ -96,7 +96,7 @@ export class Outbox {
     })
   }
 
-  /** With no courier, what waits for the destination stays until it has one again. */
+  /** Sets a destination's courier. With none, its parcels wait until it has one again. */
   route(destination: string, courier: Courier | undefined): void {
     const queue = this.#queue(destination)
     queue.interrupt?.()
@@ -104,7 +104,7 @@ export class Outbox {
     this.#deliverNext(queue)
   }
 
-  /** Shares a transaction with whatever else is kept in the same turn. `leastNeeded` may choose what a full queue drops. */
+  /** Queues a parcel, in one transaction with the turn's other writes. `leastNeeded` picks one to drop. */
   add(message: Omit<Parcel, 'id'>, leastNeeded?: (parcels: readonly Parcel[]) => Parcel | undefined): void {
     const parcel = { ...message, id: randomUUID() }
     const queue = this.#queue(parcel.destination)
@@ -125,7 +125,7 @@ export class Outbox {
     this.#remove(this.#queue(parcel.destination), parcel)
   }
 
-  /** Looks again at what was held. */
+  /** Tries again to send the parcels that were held. */
   resume(): void {
     for (const queue of this.#queues.values()) this.#deliverNext(queue)
   }
@@ -161,7 +161,7 @@ export class Outbox {
       attempt.abort()
     }
     queue.interrupt = interrupt
-    // Inside a promise, so that a courier that throws at once has only failed.
+    // The call is wrapped in a promise, so that a courier that throws at once counts as a failed attempt.
     const send = async (): Promise<void> =>
       courier.send(corrected(parcel, this.#timeline.offsetOf(parcel.era)), attempt.signal)
     const failure = await send().then(

@@ -9,7 +9,7 @@ export interface Destination {
   readonly traceId?: string | undefined
 }
 
-/** The receiver will never take this message. Other refusals, such as a wrong token, can be mended. */
+/** These statuses mean that the message will never be taken. Others, as for a wrong token, can be mended. */
 const REJECTIONS = [400, 413, 415, 422]
 
 export async function postJson(

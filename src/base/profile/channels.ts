@@ -38,7 +38,7 @@ const calibrate = v.pipe(
   v.transform(points => points.toSorted(([a], [b]) => a - b)),
 )
 
-/** Noise alone moves these, so a value that stays the same to its last digit is no longer being measured. */
+/** Noise alone moves these quantities, so a value that never changes is no longer being measured. */
 const ALWAYS_MOVING: readonly Quantity[] = ['temperature', 'humidity', 'moisture', 'pressure', 'co2']
 
 const stuckAfter = v.pipe(
@@ -113,7 +113,7 @@ export function readChannel(source: ChannelSource, problems: Problems): ChannelC
   })
 }
 
-/** The keys whose numbers may carry a unit, in the channel's own. */
+/** Converts the numbers that may carry a unit into the channel's own unit. */
 function convertAmounts(
   { limits: written, simulate: { typical, swing, effects } = {} }: Fields<typeof CHANNEL>['values'],
   channel: { id: string; unit: string; path: Path },

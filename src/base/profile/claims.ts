@@ -38,7 +38,7 @@ function claimsOf(device: Device): Held[] {
   const { driver, options, failed } = device
   return (askDriver(device, () => driver.claims?.(options)) ?? []).flatMap(claim => {
     const key = keyOf(claim, device)
-    // A claim that may rest on an unreadable option says nothing.
+    // A claim is left out if it may depend on an option that could not be read.
     const sure = claim.type === 'gpio' ? !failed.has(key) : failed.size === 0
     return sure ? [{ device, claim, path: [...device.path, key] }] : []
   })
@@ -63,7 +63,7 @@ function reservedPins(held: readonly Held[], console: boolean): Map<number, Text
   return pins
 }
 
-/** A bus keeps its pin whichever was written first, since it often has it by default. */
+/** A bus wins its pin whichever device was written first, since it often has that pin by default. */
 function busOn({ gpio, shared }: Claim & { type: 'gpio' }, held: readonly Held[]): Text | undefined {
   for (const { claim, device } of shared === undefined ? held : []) {
     if (claim.type === 'gpio' && claim.gpio === gpio && claim.shared !== undefined)

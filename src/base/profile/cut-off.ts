@@ -1,4 +1,4 @@
-/** A save that was interrupted often leaves valid YAML, so it shows only beside the text that last worked. */
+/** An interrupted save often leaves valid YAML, so it is found by comparing with the last good text. */
 import { HerculesError } from '../errors.ts'
 import { readProfileFile } from './extends.ts'
 import type { Text } from '../messages.ts'
@@ -6,7 +6,7 @@ import { texts } from './texts.ts'
 
 const SETTING = /^[ \t]*[^\s#-]/m
 const SECTION = /^[^\s#-]/gm
-/** Deleting the last section looks the same as losing it, and is an ordinary edit. */
+/** Deleting the last section is an ordinary edit that looks the same as losing it, so it is allowed. */
 const MOST_SECTIONS_DELETED = 1
 
 /** Refuses a file that is empty, or that seems to have lost the end of what it held `before`. */

@@ -7,7 +7,7 @@ export interface Device<Driver extends DriverShape = DriverShape> {
   readonly id: string
   readonly path: Path
   readonly driver: Driver
-  /** Some are missing if `failed` names any. */
+  /** The options that are named in `failed` may be missing here. */
   readonly options: Readonly<Record<string, unknown>>
   readonly shown: object
   readonly failed: ReadonlySet<string>
@@ -15,7 +15,7 @@ export interface Device<Driver extends DriverShape = DriverShape> {
   readonly nodes: Nodes
 }
 
-/** Asks a driver about options that may be incomplete, which it has every right not to expect. */
+/** Asks a driver about options that may be incomplete, in which case the driver is allowed to throw. */
 export function askDriver<Answer>({ failed }: Device, question: () => Answer): Answer | undefined {
   try {
     return question()

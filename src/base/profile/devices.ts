@@ -92,7 +92,7 @@ async function readDevice(
   const optionKeys = Object.keys(driver.options)
   const known = ['driver', ...optionKeys, ...(driver.type === 'sensor' ? SENSOR_KEYS : OUTPUT_KEYS)]
   const nodes = knownKeys(markLeftovers(node), known, path, problems, key => otherType(key, driver))
-  // The old chip's address is no mistake of the child's: the new chip takes its default.
+  // If a child profile changes the driver, an inherited option that no longer fits gives way to the default.
   for (const [key, schema] of Object.entries(driver.options)) {
     const value = nodes.get(key)
     if (value?.leftover && value.kind === 'text' && !accepts(schema, value.text)) nodes.delete(key)
@@ -102,7 +102,7 @@ async function readDevice(
   return { id, path, driver, options, shown, failed, nodes }
 }
 
-/** With no driver to go by, any key might be an option. Those that every driver has can still be checked. */
+/** Checks the keys that every driver has. With the driver unknown, any other key might be an option. */
 function checkCommonKeys(node: Node, entries: readonly Entry[], path: Path, problems: Problems): void {
   const common = { ...CHANNEL, ...timing(), ...OUTPUT }
   const written = entries.map(({ key }) => key).filter(key => !lacksSpace(key))

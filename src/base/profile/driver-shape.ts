@@ -31,7 +31,7 @@ interface Shape<Entries extends v.ObjectEntries> {
   readonly name: string
   readonly options: Entries
   claims?(options: OptionsOf<Entries>): readonly Claim[]
-  /** For the wiring screen. `safe` is true for an output that is safe when on, and `alarm` for one of that kind. */
+  /** Feeds the wiring screen. `safe` is true for an output that is safe when on, `alarm` for an alarm. */
   wiring?(
     options: OptionsOf<Entries>,
     device: { readonly safe: boolean; readonly alarm: boolean },

@@ -60,12 +60,12 @@ export class DriverFinder<D extends DriverShape> {
     }
   }
 
-  /** Undefined once the reason is reported. */
+  /** Finds a device's driver, or reports why it cannot and returns undefined. */
   async find(node: Node | undefined, path: Path): Promise<D | undefined> {
     const name = node?.kind === 'text' ? this.#spell(node.text) : undefined
     const driver = await this.#known.get(name ?? '')?.()
     if (driver) this.used.set(driver.name, driver)
-    // The driver that failed to load is probably the one that this device names.
+    // After a failed import an unknown name is not reported, since it is probably that driver's.
     else if (node?.kind !== 'text' || !this.#importFailed)
       this.#problems.add(path, this.#fault(node), node?.at)
     return driver

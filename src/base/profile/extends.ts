@@ -14,7 +14,7 @@ import { texts } from './texts.ts'
 const MAX_BYTES = 256 * 1024
 const MAX_CHAIN = 16
 
-/** A path as a profile writes it: from that profile's folder, perhaps with the slashes of Windows. */
+/** Resolves a path from a profile against that profile's folder. It may have Windows backslashes. */
 export function besideFile(file: string, path: string): string {
   const written = path.trim().replaceAll('\\', '/')
   return isAbsolute(written) ? written : join(dirname(file), written)
@@ -27,7 +27,7 @@ type Refuse = (fault: Fault) => Error
 
 export const readProfileFile: ReadFile = file => readTextFile(file, { maxBytes: MAX_BYTES })
 
-/** The profile, then its parent, and so on. A broken link ends the check: the rest would be judged wrongly. */
+/** Reads the profile and its ancestors. A broken `extends` ends the check, as the rest would mislead. */
 export async function readChain(
   nameOrPath: string,
   env: Environment,
@@ -54,7 +54,7 @@ export async function readChain(
 }
 
 function linkOf({ layers }: MapNode): Node | undefined {
-  // A misspelt key is reported later, but followed now: without its parent, all of a child looks wrong.
+  // The misspelt `extend` is reported later but followed now, or all of the child would look wrong.
   const link = valueIn(layers.flat(), 'extends') ?? valueIn(layers.flat(), 'extend')
   return link?.kind === 'null' ? undefined : link
 }
@@ -78,7 +78,7 @@ function notFound(file: string, name: string): Fault {
 
 function chainFault(chain: readonly MapNode[], next: string): Fault | undefined {
   const files = chain.map(({ at }) => at.file)
-  // A text that was kept may have outlived its file.
+  // A profile can be read from a kept copy, so its file may no longer exist.
   const real = (file: string): string => (existsSync(file) ? realpathSync(file) : resolve(file))
   if (files.some(file => real(file) === real(next)))
     return { code: 'EXTENDS_CYCLE', message: texts.circle({ files: [...files, next].join(' → ') }) }

@@ -1,4 +1,4 @@
-/** What one value should have been. Drivers need these, and safe-state loads drivers, so the loader's texts are apart. */
+/** The texts for a wrong value. They stand apart so that safe-state loads drivers without the loader's. */
 import { defineTexts } from '../messages.ts'
 
 const range = ({ min, max }: { min?: number; max?: number }, from: string, to: string): string =>

@@ -38,7 +38,7 @@ export function must<T>(holds: (value: T) => boolean, code: string, text: Text):
   })
 }
 
-/** An issue has no place for a code or a message's values, so the error travels as its `input`. */
+/** A valibot issue has no place for a code or a message's values, so the error travels as its `input`. */
 const issueOf = (error: HerculesError) => ({ message: error.message, input: error })
 
 /** Refuses a typed value, and says what to write in its place. */
@@ -113,7 +113,7 @@ export function choice<const Choice extends string>(choices: readonly Choice[]):
   return v.pipe(field, v.metadata({ choices }))
 }
 
-/** In milliseconds. */
+/** Reads a duration as milliseconds. */
 export function duration({ min = 1, max = Infinity }: Bounds = {}): Field<number> {
   const field = scalar('a duration such as 30s', value => {
     const ms = parseDuration(value)
@@ -150,14 +150,14 @@ export function id(): v.GenericSchema<string> {
   const field = scalar(expected, value =>
     /^\p{L}[\p{L}\d_-]{0,39}$/u.test(value) ? value.toLowerCase() : reject(value, expected, 'BAD_ID'),
   )
-  // Typed as taking text, which is what `v.record` asks of a key.
+  // The field is typed as taking text, because `v.record` asks that of a key.
   return field as v.GenericSchema<string>
 }
 
 export function url(protocols: readonly string[] = ['http', 'https']): Field<string> {
   return scalar('an address', value => {
     if (URL.canParse(value) && protocols.includes(new URL(value).protocol.slice(0, -1))) return value
-    // Not quoted: an address can hold a password.
+    // The value is not quoted, because an address can hold a password.
     throw new HerculesError('BAD_URL', fieldTexts.badUrl({ starts: protocols.map(name => `${name}://`) }))
   })
 }

@@ -1,4 +1,4 @@
-/** What a device is, going by what its owner calls it. The profile can always say so outright. */
+/** Infers what a device is from what its owner calls it. The profile can always say so outright. */
 import { fold } from '../language.ts'
 import { stem } from '../stem.ts'
 import type { OutputKind, Quantity } from './profile.ts'
@@ -65,7 +65,7 @@ function stemsOf(text: string): string[] {
   return words.map(stem)
 }
 
-/** The first name that says anything decides. */
+/** Finds a meaning in the names. The first name that has a known word decides. */
 function meaningOf<Meaning extends string>(
   names: readonly string[],
   vocabulary: Vocabulary<Meaning>,
@@ -89,7 +89,7 @@ export function inferQuantity(unit: string, names: readonly string[], fromDriver
   const candidates = UNITS.find(([spelling]) => spelling.test(fold(unit)))?.[1]
   if (candidates?.includes(fromDriver)) return fromDriver
   if (candidates?.length === 1) return candidates[0] ?? 'other'
-  // A converter's volts stand for anything; any other part still measures what it did, in another unit.
+  // A converter's volts can stand for anything, but any other part still measures the same quantity.
   const otherwise = candidates || fromDriver === 'voltage' ? 'other' : fromDriver
   return meaningOf(names, QUANTITY_WORDS, candidates) ?? otherwise
 }

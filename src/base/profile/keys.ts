@@ -84,7 +84,7 @@ export function ownKeys(node: Node | undefined, path: Path, problems: Problems):
     }
   }
   for (const [key, { at, value }] of entries) {
-    // Whoever writes `pmup: null` believes that the pump is gone.
+    // Removing a misspelt id is an error, because whoever writes `pmup: null` believes that the pump is gone.
     const inherited = (other: string): boolean => nodes.get(other)?.at.file !== at.file
     const near = value.kind === 'null' && nearest(key, [...nodes.keys()].filter(inherited))
     if (!near) continue
@@ -97,7 +97,7 @@ export function ownKeys(node: Node | undefined, path: Path, problems: Problems):
 /** A half-typed `maxOn:` must not quietly lift an inherited limit. */
 const LEFT_BLANK: Fault = { code: 'MISSING_VALUE', message: texts.blankOverride }
 
-/** A null that removed something is gone; one that removed nothing stays, since its key may be a slip. */
+/** Merges the layers. A null that removed nothing is kept, since its key may be misspelt. */
 function mergedEntries(
   node: Node | undefined,
   spell: (key: string) => string,

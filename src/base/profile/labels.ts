@@ -55,7 +55,7 @@ const ACCUSATIVE: Endings = [
   [/я$/, 'ю'],
 ]
 
-/** Only endings that leave no doubt: котёл drops a vowel, and дверь could be of either gender. */
+/** Only certain endings are listed: котёл drops a vowel, and дверь could be of either gender. */
 const GENITIVE: Endings = [
   [/ая$/, 'ой'],
   [/ый$/, 'ого'],
@@ -83,7 +83,7 @@ export function opens(names: readonly string[]): boolean {
   return names.some(name => DOORS.test(name) || WINDOWS.test(name))
 }
 
-/** Such a relay often only pulses an opener, so its state is not the door's. */
+/** Whether a relay works a door. It often only pulses an opener, so its state is not the door's. */
 export function movesDoor({ id, names, kind }: Pick<OutputConfig, 'id' | 'names' | 'kind'>): boolean {
   return kind === 'switch' && [id, ...names].some(name => DOORS.test(name))
 }
@@ -129,7 +129,7 @@ function inflected(name: string, endings: Endings): string | undefined {
   return changed.includes(undefined) ? undefined : [...changed, ...rest].join(' ')
 }
 
-/** Says nothing twice: not "light light level". */
+/** Joins a device's name and its quantity without repeating a word, as in "light light level". */
 function englishLabel(device: string, quantity: string): string {
   if (fold(quantity).split(' ').includes(fold(device))) return quantity
   return fold(device).includes(fold(quantity)) ? device : `${device} ${quantity}`

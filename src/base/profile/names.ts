@@ -24,7 +24,7 @@ export function checkNames({ sensors, outputs }: BaseProfile, problems: Problems
   const asWritten = (a: Label, b: Label): number =>
     problems.compare(problems.placeOf(a.path), problems.placeOf(b.path))
   const owners = new Map<string, string[]>()
-  // Ids go first: a name is easier to change.
+  // Ids are taken first, so that a clash is reported at the name, which is easier to change.
   for (const { text, owner, path } of [...ids.sort(asWritten), ...names.sort(asWritten)]) {
     const spoken = fold(text).replace(/[\s_-]+/g, ' ')
     const earlier = owners.get(spoken) ?? []
@@ -38,7 +38,7 @@ function labels(owner: string, names: readonly string[], path: Path): Label[] {
   return names.map((text, index) => ({ text, owner, path: [...path, 'names', index] }))
 }
 
-/** The same thing, or a device and a channel of its own. */
+/** Whether two ids name the same thing, or a device and one of its own channels. */
 function related(a: string, b: string): boolean {
   return a === b || a.startsWith(`${b}.`) || b.startsWith(`${a}.`)
 }

@@ -103,7 +103,7 @@ export function readOutput(device: Device<OutputShape>, problems: Problems): Out
   }
   for (const key of ['requires', 'expect']) {
     const node = problems.nodeAt([...path, key])
-    // Whoever began this line believes that the output is guarded.
+    // A limit left blank is an error, because whoever began the line believes that the output is guarded.
     if (node?.kind === 'null' && node.blank)
       problems.add([...path, key], { code: 'MISSING_VALUE', message: texts.blank })
   }

@@ -1,9 +1,9 @@
-/** A relay that pulses a garage door knows nothing of how the door stands. An input of the same name does. */
+/** Pairs an output with its sensor: a relay that pulses a garage door cannot tell if the door is open. */
 import { rootOf, wordsOf } from '../words.ts'
 import { opens } from './labels.ts'
 import type { BaseProfile, OutputConfig } from './profile.ts'
 
-/** Words that tell the two devices apart, and not the thing that both belong to. */
+/** These words name a device's role, and not the thing that the relay and the sensor both belong to. */
 const ROLES = new Set(
   wordsOf(`relay opener sensor contact reed state status position open
     реле привод датчик геркон контакт состояние положение`).map(rootOf),

@@ -1,7 +1,7 @@
 /** How a part is wired, as its driver declares it. */
 
 export const RAILS = ['3v3', '5v', 'ground'] as const
-/** `tx` and `rx` are the Pi's own, so a part's RX goes to `tx`. */
+/** `tx` and `rx` are the Pi's pins, so a part's RX goes to `tx`. */
 export const BUS_LINES = ['sda', 'scl', 'tx', 'rx'] as const
 /** Ends that are not on the Pi: what a converter measures, what a relay switches, and a separate supply. */
 export const OUTSIDE_ENDS = ['signal', 'load', 'supply'] as const
@@ -11,11 +11,11 @@ type NamedEnd = Rail | (typeof BUS_LINES)[number] | (typeof OUTSIDE_ENDS)[number
 
 /** One wire from a part. */
 export interface Lead {
-  /** As it is printed on the part. */
+  /** The pin's name as it is printed on the part. */
   readonly name: string
-  /** A number is a GPIO's. */
+  /** Where the wire goes. A number means that GPIO. */
   readonly to: NamedEnd | number
-  /** From this wire to a rail. */
+  /** A resistor between this wire and a supply rail. */
   readonly resistor?: { readonly ohms: number; readonly to: Rail } | undefined
   readonly levelShifter?: boolean | undefined
 }

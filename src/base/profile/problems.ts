@@ -41,7 +41,7 @@ export function problemAt(at: Place, { code, message }: Fault, path = ''): Probl
 
 export const faultIn = ({ code, text }: HerculesError): Fault => ({ code, message: text })
 
-/** For a fault that leaves nothing more to check, such as a file that cannot be read. */
+/** Makes the error for a fault that leaves nothing more to check, such as an unreadable file. */
 export function fatal(at: Place, fault: Fault, path = ''): ProfileError {
   return new ProfileError([problemAt(at, fault, path)])
 }
@@ -80,7 +80,7 @@ export class Problems {
     return this.#sources.get(JSON.stringify(path))?.node
   }
 
-  /** A key that is not written anywhere stands where the nearest map around it does. */
+  /** A key that is not written anywhere is given the place of the nearest map around it. */
   placeOf(path: Path): Place {
     const known = lineage(path).map(key => this.#sources.get(key)?.at)
     return known.find(Boolean) ?? { file: this.#files[0] ?? '', line: 1, column: 1 }
@@ -92,7 +92,7 @@ export class Problems {
     return rival && rival.file !== own.file && this.compare(own, rival) < 0 ? rival : own
   }
 
-  /** Parents before children, then from the top of the file down. */
+  /** Sorts parents before children, and then from the top of the file down. */
   compare(a: Place, b: Place): number {
     const generation = this.#files.indexOf(b.file) - this.#files.indexOf(a.file)
     return generation || a.line - b.line || a.column - b.column
@@ -107,7 +107,7 @@ export class Problems {
     this.#found.push(problemAt(at, { code, message: text }, pathText(path)))
   }
 
-  /** Whatever else is found at or under `path` would only follow from what was already said. */
+  /** Ignores further faults at or under `path`, since they would only follow from one that was reported. */
   mute(path: Path): void {
     this.#muted.add(JSON.stringify(path))
   }
@@ -123,7 +123,7 @@ export class Problems {
   }
 }
 
-/** A message's values may hold any part of a secret, so one that needs masking keeps only its masked wordings. */
+/** Masks a secret. A message's values may hold parts of it, so only its masked wordings are kept. */
 function withoutSecrets(text: Text, secret: string | undefined): Text {
   const masked = (language: string): string => {
     const worded = word(text, language)

@@ -106,7 +106,7 @@ export interface Expectation {
   readonly rises?: string | undefined
   readonly falls?: string | undefined
   readonly by?: Amount | undefined
-  /** Running time, summed over rests and restarts. */
+  /** This is running time, summed across rests and restarts. */
   readonly within: number
   readonly otherwise: 'lock' | 'alert'
 }
@@ -122,11 +122,11 @@ export interface OutputConfig extends DeviceConfig {
   readonly runsForever: boolean
   readonly maxOnPerDay?: number
   readonly minOff?: number
-  /** Only with `safe: on`. */
+  /** The longest time off. It applies only with `safe: on`. */
   readonly maxOff?: number
-  /** With `safe: on`, the rest after a run. Otherwise, the shortest run that the end of a rule's demand leaves. */
+  /** With `safe: on`, the rest after a run. Otherwise, how long a run lasts at least when demand ends. */
   readonly minOn?: number
-  /** Conditions that must all be known to be true for it to run. */
+  /** Conditions that must all be known to be true for the output to run. */
   readonly requires: readonly string[]
   readonly expect: readonly Expectation[]
   /** Outputs that are never on together with this one, whichever of the two declared it. */
@@ -147,7 +147,7 @@ export interface AgentConfig {
   readonly description: string
   /** An IANA zone; the machine's own by default. */
   readonly timezone: string
-  /** For readers who cannot say which they want, such as ntfy. It is that of `name` by default. */
+  /** The language for readers who cannot choose one, such as ntfy. By default it is that of `name`. */
   readonly language: string
   readonly batteryClock: boolean
 }

@@ -11,7 +11,7 @@ import { word } from '../messages.ts'
 
 export interface Surroundings {
   readonly profile: BaseProfile
-  /** Devices that exist but are missing from `profile`, or lack their channels there. */
+  /** Devices that exist, but that a fault has left out of `profile` or left without their channels. */
   readonly doubtful: readonly string[]
 }
 
@@ -47,7 +47,7 @@ function checkWhatIsSound(
     return success ? section.check?.(output, profile) : undefined
   }
   const damaged = new Set(faulty.map(([entry]) => entry))
-  // An entry that lost a key may seem incomplete, but a name in it that means nothing is wrong either way.
+  // An entry whose faulty key was dropped may look incomplete, so only its unknown names are reported.
   const stands = ({ path, code }: SectionProblem): boolean =>
     !damaged.has(path[1]) || code.startsWith('UNKNOWN_')
   const found = check(without(input, faulty))
@@ -61,7 +61,7 @@ function checkWhatIsSound(
   })
 }
 
-/** Only keys are dropped, so that list items keep their numbers: a faulty item takes its whole list along. */
+/** Drops the faulty keys. A faulty list item drops its whole list, so that no item is renumbered. */
 function without(input: unknown, paths: readonly Path[]): unknown {
   if (typeof input !== 'object' || input === null) return input
   const under = (key: string | number): Path[] =>
@@ -71,7 +71,7 @@ function without(input: unknown, paths: readonly Path[]): unknown {
   return Object.fromEntries(kept.map(([key, value]) => [key, without(value, under(key))]))
 }
 
-/** The value at fault tells which device a problem is about. A message may also list devices to choose from. */
+/** Whether a problem is about these devices. It goes by the value, as a message may list other devices. */
 function mentions({ path, message }: SectionProblem, ids: readonly string[], problems: Problems): boolean {
   const node = problems.nodeAt(path)
   const words = (node?.kind === 'text' ? node.text : word(message, 'en'))

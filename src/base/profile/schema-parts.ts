@@ -32,16 +32,16 @@ interface Insides {
 export interface Notes {
   readonly secret?: boolean
   readonly duration?: boolean
-  /** It is from 0 to 1, and is said as a percentage. */
+  /** The value is from 0 to 1, and is worded as a percentage. */
   readonly share?: boolean
-  /** Words of the owner's own, in which a `#` may be meant. */
+  /** The value is the owner's own words, in which a `#` may be meant as text. */
   readonly prose?: boolean
   readonly choices?: readonly string[]
   /** Writes a value that was read back as canonical text. */
   readonly show?: (value: unknown) => unknown
 }
 
-/** `input` is asked for only by a lazy schema, which may choose by it. */
+/** `input` is called only for a lazy schema, which may choose its parts by the value. */
 export function partsOf(schema: Schema, input: () => unknown): Parts {
   const { wrapped, getter, entries, key, value, item, items, options } = schema as Insides
   if (wrapped) return { is: 'wrapper', inner: wrapped }

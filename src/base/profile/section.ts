@@ -18,7 +18,7 @@ export interface Section<Config> {
 /** A module's section. The kernel does not know its type, so the module reads it with `configIn`. */
 export interface NamedSection<Config> extends Section<Config> {
   readonly key: string
-  /** The keys in it that a reload cannot change. */
+  /** The keys of the section that a reload cannot change. */
   readonly needsRestart?: readonly string[]
 }
 

@@ -68,7 +68,7 @@ function soleChannel(
 function severalChannels(device: Device<SensorShape>, readings: Readings, problems: Problems): Channels {
   const { names = [] } = readFields({ names: NAMES }, device.nodes, device.path, problems).values
   const keys = Object.keys(readings)
-  // With no readings to go by, nothing can be said of the channels.
+  // The driver named no readings, so the channels cannot be checked.
   if (keys.length === 0) return { names, channels: [], shown: {} }
   for (const key of Object.keys(CHANNEL).filter(key => key !== 'names')) {
     misplaced(device, key, texts.severalChannels({ channels: keys, name: key }), problems)

@@ -59,7 +59,7 @@ function showLeaf(schema: Schema, input: {}, child: ShowChild): unknown {
   return typeof shown === 'string' ? maskAddresses(shown) : shown
 }
 
-/** Without the keys that have no value. */
+/** Returns the object without the keys that have no value. */
 export function present<T extends object>(values: T): T {
   return Object.fromEntries(Object.entries(values).filter(([, value]) => value !== undefined)) as T
 }

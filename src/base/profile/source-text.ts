@@ -1,6 +1,6 @@
 /** Undoes what editors and chats do to typed YAML. Every line keeps its number. */
 
-/** Inside `${…}` these would end the value, so the parser sees Unicode non-characters in their place. */
+/** Inside `${…}` these would end a YAML value, so Unicode non-characters replace them during parsing. */
 const SYNTAX = '{}[],:#'
 const FIRST_STAND_IN = 0xfdd0
 
@@ -8,7 +8,7 @@ export function forParser(text: string): string {
   return shield(withoutTabs(withoutWrapping(plainCharacters(text))))
 }
 
-/** Spaces that are not spaces, marks that cannot be seen, and the wide letters of East Asian keyboards. */
+/** Cleans up unusual spaces, invisible marks, and the wide letters of East Asian keyboards. */
 function plainCharacters(text: string): string {
   return text
     .normalize('NFC')
@@ -17,18 +17,18 @@ function plainCharacters(text: string): string {
     .replace(/[０-９Ａ-Ｚａ-ｚ]/g, wide => wide.normalize('NFKC'))
 }
 
-/** A Markdown fence that was copied along, or a `---` that starts no second document. */
+/** Removes a Markdown fence that was copied along, or a `---` that starts no second document. */
 function withoutWrapping(text: string): string {
   const unfenced = text.replace(/^```\w* *$/gm, '').trimEnd()
   return `${unfenced.replace(/\n---$/, '')}\n`
 }
 
-/** Tabs alone indent clearly. Mixed with spaces they depend on the editor, and the parser refuses them. */
+/** Turns tab indents into spaces. A mix of both depends on the editor, so the parser refuses it. */
 function withoutTabs(text: string): string {
   return /^\t* [ \t]*[^\s#]/m.test(text) ? text : text.replace(/^\t+/gm, tabs => '  '.repeat(tabs.length))
 }
 
-/** Word processors curl the quotes that were typed around a value. */
+/** Removes the curly quotes that a word processor has put around a value. */
 export function uncurled(value: string): string {
   return value.replace(/^[“”„]([^“”]*)[“”]$|^[‘’](.*)’$/, '$1$2')
 }
@@ -61,7 +61,7 @@ function shield(text: string): string {
   )
 }
 
-/** Gives a parsed value its `${…}` back. */
+/** Restores the characters inside `${…}` that were replaced during parsing. */
 export function unshield(text: string): string {
   return text.replace(/[\ufdd0-\ufdd6]/g, standIn => SYNTAX.charAt(standIn.charCodeAt(0) - FIRST_STAND_IN))
 }

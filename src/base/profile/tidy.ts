@@ -9,7 +9,7 @@ import { accepts, choicesOf, isOptional, notesOf, partsOf, type Schema } from '.
 import { bareKey, type Fault, itemsOf, type Node, type TextNode, valueIn } from './tree.ts'
 import { texts } from './texts.ts'
 
-/** Stands for a value that was reported. No field takes it, so no check runs on a guess. */
+/** Replaces a value whose fault was reported. No field accepts it, so no check runs on a guess. */
 const REPORTED = null
 
 const HASH: Fault = { code: 'BAD_YAML', message: texts.hash }
@@ -80,7 +80,7 @@ function refuse(path: Path, fault: Fault, problems: Problems): typeof REPORTED {
 
 /** Our own fields read text. Valibot's plain schemas, which a custom driver may use, need it converted. */
 function tidyText(schema: Schema, node: TextNode, path: Path, problems: Problems): unknown {
-  // `Fridge #2` is a name, where `soil < 30 #dry` has a comment.
+  // The `#` in `Fridge #2` is part of a name, whereas in `soil < 30 #dry` it starts a comment.
   const numbered = /\D#\d$/.test(`${node.text}#${node.afterHash}`)
   if (numbered && notesOf(schema).prose) return refuse(path, HASH, problems)
   const text = node.text.trim()
@@ -89,7 +89,7 @@ function tidyText(schema: Schema, node: TextNode, path: Path, problems: Problems
   return choicesOf(schema).find(choice => bareKey(choice) === bareKey(text)) ?? text
 }
 
-/** For a schema that says nothing of its insides. */
+/** Converts a node to plain data, for a schema that does not describe its parts. */
 function plain(node: Node, path: Path, problems: Problems): unknown {
   if (node.kind === 'text') return node.text
   const anything = node.kind === 'map' ? v.record(v.string(), v.unknown()) : v.array(v.unknown())
@@ -122,7 +122,7 @@ function badTag(node: Node, choices: readonly string[]): Fault {
   return { code: 'BAD_CHOICE', message: texts.noChoice({ fix: didYouMean(near, choices) }) }
 }
 
-/** Takes the option that fits. If none does, only the one that comes closest has its say. */
+/** Takes the option that fits. If none does, only the closest one's errors are reported. */
 function tidyUnion(options: readonly Schema[], node: Node, path: Path, problems: Problems): unknown {
   const fitting = options.find(option => {
     const trial = new Problems([])

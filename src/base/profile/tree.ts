@@ -1,4 +1,4 @@
-/** A profile as it was typed: text, lists and maps, each of which knows where it stands. */
+/** A profile as it was typed: text, lists and maps, each with its place in the file. */
 
 import type { Text } from '../messages.ts'
 
@@ -8,7 +8,7 @@ export interface Place {
   readonly column: number
 }
 
-/** Something wrong, before it has a place. The message gives the cause, then the fix. */
+/** A problem that has no file and line yet. The message gives the cause, then the fix. */
 export interface Fault {
   readonly code: string
   readonly message: Text
@@ -16,9 +16,9 @@ export interface Fault {
 
 interface Common {
   readonly at: Place
-  /** Written in a parent profile for a driver that the child replaced: dropped where it no longer fits. */
+  /** A parent wrote this for a driver that the child replaced, so it is dropped if it no longer fits. */
   readonly leftover?: boolean
-  /** What follows a `#` that touches it, and so may have been meant as part of the value. */
+  /** The text after a `#` next to the value, which may have been meant as part of the value. */
   readonly afterHash?: string
 }
 
@@ -44,7 +44,7 @@ export type Node =
   | (Common & { readonly kind: 'list'; readonly items: readonly Node[] })
   /** `blank`: nothing was written after the colon. */
   | (Common & { readonly kind: 'null'; readonly blank?: boolean })
-  /** Reported only if it is read: a child may replace a value whose variable is not set. */
+  /** A broken value is reported only if it is read, as a child may replace one whose variable is unset. */
   | (Common & Fault & { readonly kind: 'broken' })
 
 export interface Entry {
@@ -59,7 +59,7 @@ export function overlay(parent: Node | undefined, child: Node): Node {
   return { ...child, layers: [...parent.layers, ...child.layers] }
 }
 
-/** What all spellings of a key have in common. */
+/** Reduces a key to the form that all its spellings share. */
 export function bareKey(key: string): string {
   return key.toLowerCase().replace(/[\s_-]/g, '')
 }

@@ -51,13 +51,13 @@ export interface Conversion {
   readonly zero: number
 }
 
-/** A number as a profile has it. With no unit, it is in its channel's. */
+/** A number as a profile has it. With no unit, it is in its channel's unit. */
 export interface Amount {
   readonly value: number
   readonly unit?: string | undefined
 }
 
-/** As people type them: `C`, `°` or a Cyrillic `°С` for `°C`, and `ug/m3` for `µg/m³`. */
+/** Compares units as people type them: `C`, `°` or a Cyrillic `°С` for `°C`, and `ug/m3` for `µg/m³`. */
 export function sameUnit(written: string, actual: string): boolean {
   const plain = (unit: string): string =>
     unit.normalize('NFKC').toLowerCase().replace(/[°º]/, '').replace('μ', 'u').replace('с', 'c')
@@ -68,7 +68,7 @@ export function isUnit(text: string): boolean {
   return lookUp(text) !== undefined
 }
 
-/** Undefined if one cannot be turned into the other. Rates convert too: °C/h to °F/min. */
+/** Returns undefined if the units cannot be converted. Rates convert too: °C/h to °F/min. */
 export function conversion(written: string, wanted: string): Conversion | undefined {
   if (sameUnit(written, wanted)) return { factor: 1, zero: 0 }
   const [from, to] = [lookUp(written), lookUp(wanted)]
@@ -77,14 +77,14 @@ export function conversion(written: string, wanted: string): Conversion | undefi
   return { factor, zero: to.zero - from.zero * factor }
 }
 
-/** 46.4 °F is exactly 8 °C, and must not cross a limit by a rounding error. */
+/** Rounds the result, since 46.4 °F is exactly 8 °C and must not cross a limit by a rounding error. */
 export function convert(value: number, { factor, zero }: Conversion): number {
   return factor === 1 && zero === 0 ? value : Number((value * factor + zero).toFixed(9))
 }
 
 export type Convert = (value: number) => number
 
-/** Undefined if one cannot be turned into the other. A value with no unit is in the one that is wanted. */
+/** Returns undefined if the units cannot be converted. A value with no unit is taken to be in `wanted`. */
 export function converter(written: string, wanted: string): Convert | undefined {
   const found = conversion(written || wanted, wanted)
   return found && (value => convert(value, found))

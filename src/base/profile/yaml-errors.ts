@@ -16,7 +16,7 @@ const CAUSES: Partial<Record<ErrorCode, Text>> = {
 
 export const NO_SPACE: Fault = { code: 'BAD_YAML', message: texts.noSpace }
 
-/** `gpio:17`, but not `http://host` or `06:30`. */
+/** Whether a key lacks the space after its colon: `gpio:17`, but not `http://host` or `06:30`. */
 export function lacksSpace(text: string): boolean {
   return /^\s*(- +)?\p{L}[\p{L}\d_-]*:[^\s/]/u.test(text)
 }

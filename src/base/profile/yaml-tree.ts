@@ -49,7 +49,7 @@ class TreeBuilder {
     throw fatal(root.at, { code: 'BAD_YAML', message: texts.notSections })
   }
 
-  /** After its first error a parser is guessing, so of the rest only mistakes that speak for themselves count. */
+  /** After its first error the parser is guessing, so of the rest only unmistakable ones are reported. */
   #refuse(errors: readonly YAMLError[]): void {
     if (errors.length === 0) return
     const lines = this.#source.split('\n')
@@ -112,7 +112,7 @@ class TreeBuilder {
 
   #scalar(yaml: Scalar.Parsed, at: Place): Node {
     const text = textOf(yaml)
-    // Long text counts for more, or aliases could repeat it without bound.
+    // A long text counts as several values, or aliases could repeat it without bound.
     this.#values += Math.floor(text.length / 100)
     if (yaml.type !== 'PLAIN') return this.#filledIn({ kind: 'text', at, text })
     const afterHash = /^ ?#(\S)/.exec(this.#source.slice(yaml.range[1], yaml.range[1] + 3))?.[1]

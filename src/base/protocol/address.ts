@@ -24,7 +24,7 @@ export function isLoopback(host: string): boolean {
   return /^(127(\.\d+){3}|localhost|::1)$/.test(host)
 }
 
-/** Such an address means nothing without its interface, so it cannot be kept or passed on. */
+/** A link-local address means nothing without its interface, so it cannot be kept or passed on. */
 export function isLinkLocal(host: string): boolean {
   return /^fe80:/i.test(host)
 }

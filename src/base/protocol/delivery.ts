@@ -23,11 +23,11 @@ export function replyIn(decode: () => unknown): Reply {
 
 export function turnedAway(code: string, message: string): HerculesError {
   const why = message.slice(0, 500)
-  // After an error of its own, nobody knows how far the peer got.
+  // An internal error counts as no reply, because nobody knows how far the peer got.
   return code === 'INTERNAL' ? noReply(why) : new HerculesError(code.slice(0, 40), why)
 }
 
-/** Nothing came back, as opposed to a refusal. */
+/** Whether nothing came back, as opposed to a refusal. */
 export function isSilence(error: unknown): boolean {
   return codeOf(error) === 'NO_REPLY' || codeOf(error) === 'NOT_DELIVERED'
 }

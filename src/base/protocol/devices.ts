@@ -2,7 +2,7 @@ import * as v from 'valibot'
 
 const channelSchema = v.object({
   status: v.picklist(['ok', 'stale', 'failed']),
-  /** Null unless the status is ok, so an old value can never pass as current. */
+  /** The value is null unless the status is ok, so an old value can never pass as current. */
   value: v.nullable(v.number()),
   unit: v.string(),
   /** When the latest good value was read. */
@@ -16,17 +16,17 @@ const channelSchema = v.object({
 export const outputSchema = v.object({
   on: v.boolean(),
   level: v.optional(v.number()),
-  /** Until the guard returns it to its safe state. */
+  /** The time until the guard returns the output to its safe state. */
   leftMs: v.optional(v.number()),
-  /** Until rules take it back from the owner. */
+  /** The time until rules take the output back from the owner. */
   manualLeftMs: v.optional(v.number()),
-  /** It ran for `withinMs` without the effect in `condition`, and nothing can start it until it is unlocked. */
+  /** The output ran for `withinMs` without the effect in `condition`, and cannot start until unlocked. */
   lock: v.optional(v.object({ condition: v.string(), withinMs: v.number() })),
   /** A start would be refused: by the stop rule in `blockedBy`, or else for what the output requires. */
   blocked: v.optional(
     v.object({ blockedBy: v.optional(v.string()), condition: v.string(), unknown: v.optional(v.boolean()) }),
   ),
-  /** A person has made it safe. `shutsOut` has the rules that want it meanwhile. */
+  /** A person has made the output safe. `shutsOut` has the rules that want it meanwhile. */
   pause: v.optional(v.object({ by: v.string(), leftMs: v.number(), shutsOut: v.array(v.string()) })),
   /** Rules wait, because this stop rule ended the last run. */
   rest: v.optional(v.object({ rule: v.string(), leftMs: v.number() })),
@@ -35,7 +35,7 @@ export const outputSchema = v.object({
   chattering: v.optional(v.boolean()),
 })
 
-/** Its other fields are those of its kind. */
+/** A control's other fields depend on its kind. */
 export const controlSchema = v.looseObject({ kind: v.string() })
 
 export const devicesSchema = v.object({
@@ -49,7 +49,7 @@ export type ChannelView = v.InferOutput<typeof channelSchema>
 export type OutputView = v.InferOutput<typeof outputSchema>
 export type DevicesView = v.InferOutput<typeof devicesSchema>
 
-/** Times and ms away from the safe state: on for most outputs, off for one that is safe when on. */
+/** How often and how long an output was away from its safe state, which for most outputs means on. */
 export interface RunTotals {
   readonly runs: number
   readonly ms: number

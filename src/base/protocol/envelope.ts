@@ -7,7 +7,7 @@ const name = v.pipe(v.string(), v.minLength(1, 'It is empty'), v.maxLength(128, 
 
 export const envelopeSchema = v.object({
   requestId: name,
-  /** For the log only: the caller is who the credential says. */
+  /** This is only logged. The caller's identity comes from the credential. */
   sender: name,
   /** A capability's name, or `ask`. */
   intent: name,
@@ -23,16 +23,16 @@ export const envelopeSchema = v.object({
   replyTo: v.optional(v.pipe(v.string(), v.maxLength(2000))),
   timeoutMs: v.optional(v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(MAX_TIMEOUT_MS))),
   traceId: v.optional(name),
-  /** Set on forwarding and never cleared. It can only take rights away. */
+  /** This is set on forwarding and never cleared. It can only take rights away. */
   origin: v.optional(
     v.object({
       caller: name,
       byModel: v.boolean(),
-      /** The person behind a model's sentence asked a question, so a write needs approval. */
+      /** A model wrote this sentence when the person had only asked a question, so a write needs approval. */
       doubtful: v.optional(v.boolean()),
-      /** The sender's owner has not agreed to another agent's model seeing it. */
+      /** The sender's owner has not agreed to another agent's model seeing the request. */
       noModel: v.optional(v.boolean()),
-      /** The agents that have forwarded it, the first one first. */
+      /** The agents that have forwarded the request, in order. */
       via: v.optional(v.pipe(v.array(name), v.maxLength(MAX_HOPS + 1))),
       rights: v.optional(rightsSchema),
     }),

@@ -3,7 +3,7 @@ export interface HeldRequest {
   readonly caller: string
   /** The sentence that the model was given. */
   readonly said: string
-  /** Only if it would switch an output. */
+  /** This is present only if the request would switch an output. */
   readonly command?: {
     readonly output: string
     readonly on: boolean

@@ -50,7 +50,7 @@ const vocabularySchema = v.object({
 
 const capabilitySchema = v.object({ name: text(128), triggers: some(text(500), 2000) })
 
-/** Public: it holds no secret and no reading. */
+/** The manifest is public, so it holds no secret and no reading. */
 export const manifestSchema = v.object({
   agentId: text(64),
   version: text(64),
@@ -69,7 +69,7 @@ export const manifestSchema = v.object({
   vocabulary: v.optional(vocabularySchema),
   /** Agents of one group drive the same things, so any of them may take a command. */
   group: v.optional(text(64)),
-  /** It has no devices, and passes questions on. */
+  /** A gateway has no devices, and passes questions on. */
   gateway: v.optional(v.boolean()),
 })
 
@@ -95,6 +95,6 @@ export function namedInManifest(device: { id: string; names: readonly string[] }
 /** What an agent or a hub tells the network about itself. */
 export interface Presence {
   readonly ping: Ping
-  /** `origin` is the address at which the caller reached it. */
+  /** `origin` is the address at which the caller reached this agent or hub. */
   manifest(origin: string): Manifest
 }

@@ -3,7 +3,7 @@ import * as v from 'valibot'
 export const TRACE_PATH = '/api/mesh/traces'
 
 const stepSchema = v.object({
-  /** Whose log this is from. */
+  /** The agent whose log this entry is from. */
   agent: v.string(),
   at: v.string(),
   caller: v.string(),

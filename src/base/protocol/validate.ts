@@ -19,7 +19,7 @@ export function validate<Schema extends v.GenericSchema>(
   throw new HerculesError('BAD_REQUEST', problems.join(' '))
 }
 
-/** Refuses input that has fields which its checked form lacks, since whoever sent them believes that they count. */
+/** Refuses input with fields that validation dropped, since the sender believes that they count. */
 export function refuseDropped(input: unknown, checked: unknown): void {
   const problems = droppedFrom(input, checked)
     .slice(0, MAX_PROBLEMS)
@@ -97,7 +97,7 @@ export function parseTime(text: string): number {
   const [, date] =
     /^(\d{4}-\d\d-\d\d)(?:T\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[-+]\d\d:?\d\d))?$/i.exec(iso) ?? []
   const time = Date.parse(iso)
-  // Date.parse reads 30 February as 2 March.
+  // Date.parse reads 30 February as 2 March, so the date is checked by writing it back.
   if (date && !Number.isNaN(time) && new Date(date).toISOString().startsWith(date)) return time
   throw new HerculesError(
     'BAD_TIME',

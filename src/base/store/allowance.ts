@@ -52,7 +52,7 @@ export class Allowance {
     if (wanted === this.#state?.wanted) return
     const { timeline, notices } = this.#parts
     const inForce = Math.max(this.#state?.inForce ?? 0, wanted)
-    // An alert that quotes another value must make way.
+    // A raised alert would quote the earlier value, so it is ended first.
     if (wanted < inForce) notices.withdraw(this.#key)
     else notices.resolve(this.#key)
     this.#save({ inForce, wanted, since: timeline.steady() })

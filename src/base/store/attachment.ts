@@ -25,23 +25,23 @@ export class ActiveConnection {
     return this.#condition === 'detached'
   }
 
-  /** Has the next `attach` replace the file. False if it is not the file's own connection that met the damage. */
+  /** Has the next `attach` replace the file. Returns false if the damage was not met in the file itself. */
   noteDamage(): boolean {
     if (this.#condition === 'open') this.#condition = 'damaged'
     return !this.detached
   }
 
-  /** Opens the file, or a new one in its place, unless it is open and sound. Says whether it had to. */
+  /** Opens the file, or a new one in its place, unless it is open and sound. Returns whether it did. */
   async attach(): Promise<boolean> {
     const file = this.#file
     if (!file) return false
-    // Once there is room, an exclusive connection makes way for one that commands can read beside.
+    // Once the disk has room, an exclusive connection is replaced by one that lets commands read too.
     const makesWay = this.#connection.exclusive && !file.isFull(true)
     if (this.#condition === 'open' && file.exists && !makesWay) return false
     const damaged = this.#condition === 'damaged' && file.exists
     this.#use(Connection.inMemory(this.#schemas), 'detached')
     try {
-      // Only a repair may wait. Whoever read the empty stand-in meanwhile would take it for the record.
+      // Only a repair is awaited, since a reader would meanwhile take the empty stand-in for the real data.
       const opened = damaged ? undefined : file.open()
       this.#use(opened ?? (await file.replace()), 'open')
       return true

@@ -12,7 +12,7 @@ export interface Waiting {
 export const BACKLOG_LIMIT = 10_000
 const DROP_AT_ONCE = BACKLOG_LIMIT / 20
 
-/** Changes that are not in the database yet, oldest first. Past the limit, the oldest go and are counted. */
+/** The changes not yet in the database, oldest first. Past the limit, the oldest are dropped and counted. */
 export class Backlog {
   #waiting: Waiting[] = []
   lost = 0

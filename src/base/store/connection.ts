@@ -15,7 +15,7 @@ export const syncToDisk: Sync = promisify(fdatasync)
 
 const PAGE_BYTES = 2048
 const CHECKPOINT_AT_PAGES = 1000
-/** The log has this much room from the start, and never gives any back. */
+/** The write-ahead log has this much room from the start, and never gives any back. */
 const LEAST_LOG_BYTES = 1024 * 1024
 
 interface Files {
@@ -46,7 +46,7 @@ export function isDiskTrouble(error: unknown): boolean {
  */
 export class Connection {
   readonly db: Database
-  /** No other process can read the file. */
+  /** While this is set, no other process can read the file. */
   readonly exclusive: boolean
   /** Runs `work` in a transaction, or in a savepoint of the one that is open. */
   readonly transact: <Result>(work: () => Result) => Result
@@ -54,14 +54,14 @@ export class Connection {
   readonly #files: Files | undefined
   /** The file whose last sync did not succeed. */
   #unsynced: number | undefined
-  /** Linux forgets the pages of a failed sync, and a hole in the log would take every later commit with it. */
+  /** Linux drops the pages of a failed sync, and such a hole in the log would lose every later commit. */
   #logInDoubt = false
 
   private constructor(db: Database, sync?: Sync, exclusive = false) {
     this.db = db
     this.exclusive = exclusive
     this.transact = db.transaction((work: () => unknown) => work()) as Connection['transact']
-    // These stay open as long as `db`: closing any descriptor of a file drops the process's locks on it.
+    // These stay open as long as `db`, since closing any descriptor of a file drops the process's locks.
     if (sync) this.#files = { main: openSync(db.name, 'r+'), wal: openSync(`${db.name}-wal`, 'r+'), sync }
   }
 
@@ -71,12 +71,12 @@ export class Connection {
     return new Connection(db)
   }
 
-  /** For a command that looks at the data of an agent that may be running. */
+  /** Opens the database for a command that reads the data of an agent that may be running. */
   static readOnly(file: string): Connection {
     return new Connection(new Sqlite(file, { readonly: true, fileMustExist: true }))
   }
 
-  /** For a disk on which the log's shared index cannot be made: an exclusive connection keeps that in memory. */
+  /** Opens a database where the log's shared index cannot be made, by keeping that index in memory. */
   static unwritable(file: string, schemas: readonly Schema[]): Connection {
     const db = new Sqlite(file, { timeout: 0, fileMustExist: true })
     try {
@@ -145,7 +145,7 @@ export class Connection {
     })
   }
 
-  /** Nothing more is written to a disk until it has taken the sync that it failed. */
+  /** Retries a failed sync, because nothing more may be written to the disk until that succeeds. */
   async ready(): Promise<void> {
     if (this.#files && this.#unsynced !== undefined) await this.#syncFile(this.#files, this.#unsynced)
   }

@@ -19,7 +19,7 @@ const STALL_MS = 15_000
 
 /** Reading a larger file through would hold up the start. Damage in one is mended when a query meets it. */
 const CHECK_AT_START_UP_TO_BYTES = 64 * 1024 * 1024
-/** A disk counts as full below the first, and then until it has the second, which also refills the reserve. */
+/** A disk is full below the first size, and stays so until it has the second, which refills the reserve. */
 const FULL_BELOW_BYTES = 256 * 1024
 const FREED_FROM_BYTES = 2 * 1024 * 1024
 
@@ -56,7 +56,7 @@ export class DatabaseFile {
     this.#sync = failingOnStall(options.sync ?? syncToDisk, options.clock)
   }
 
-  /** SQLite goes on writing to a deleted file without a word. */
+  /** This must be checked, because SQLite goes on writing to a deleted file without an error. */
   get exists(): boolean {
     return existsSync(this.#path)
   }
@@ -76,7 +76,7 @@ export class DatabaseFile {
     return existsSync(folder) && freeBytes(folder) < (wasFull ? FREED_FROM_BYTES : FULL_BELOW_BYTES)
   }
 
-  /** Call it once a round is on the disk, and before anyone is told so. */
+  /** Records a round as acknowledged. Call it once the round is on disk, before anyone is told so. */
   acknowledge(round: number): void {
     this.#roundMark.set(round)
   }
@@ -94,11 +94,11 @@ export class DatabaseFile {
       if (existsSync(from)) renameSync(from, to)
       else if (!existsSync(to)) writeFileSync(to, '')
     } catch {
-      // A disk that refuses even this also fails the first write of the next start.
+      // A disk that refuses even this will also fail the next start's first write, which shows the trouble.
     }
   }
 
-  /** Undefined if the file is damaged, and must be replaced. */
+  /** Returns undefined if the file is damaged and must be replaced. */
   open(): Connection | undefined {
     const size = statSync(this.#path, { throwIfNoEntry: false })?.size ?? 0
     const used = this.whole || existsSync(this.#incompleteMark)
@@ -123,7 +123,7 @@ export class DatabaseFile {
     }
   }
 
-  /** What earlier runs recorded, if that can be read though nothing can be written. */
+  /** Opens what earlier runs recorded, if it can still be read on a disk that takes no writes. */
   openToRead(): Connection | undefined {
     try {
       return Connection.unwritable(this.#path, this.#options.schemas)
@@ -190,7 +190,7 @@ export function isMarkedWhole(folder: string): boolean {
   return existsSync(join(folder, WHOLE_MARK))
 }
 
-/** A sync that never returns becomes a failure. While it still holds its thread, no other is started. */
+/** Fails a sync that never returns. While that one still holds its thread, no other is started. */
 function failingOnStall(sync: Sync, clock: Clock): Sync {
   let underWay = false
   return async fd => {

@@ -5,10 +5,10 @@ import { DAY, MINUTE } from '../duration.ts'
 const STOOD_STILL_WITHIN_MS = MINUTE
 /** A longer jump is more likely a wrong clock than a long sleep. */
 const LONGEST_BELIEVED_MS = 30 * DAY
-/** A day frees every daily limit, and a clock that lies can age nothing by more. */
+/** A day is enough to reset every daily limit, and it bounds the harm that a wrong clock can do. */
 const MOST_COUNTED_MS = DAY
 
-/** Time without power that the clock proved after the start: steady times up to `before` are `ms` older than they look. */
+/** Downtime proved only after the start: steady times up to `before` are `ms` older than they look. */
 export interface LateDowntime {
   readonly before: number
   readonly ms: number
@@ -16,11 +16,11 @@ export interface LateDowntime {
 
 /** What is known of the wall clock in one boot. Each run of the agent hands it to the next. */
 export interface ClockTrust {
-  /** When the boot began, by the latest of its trusted readings, so that a step back cannot lengthen a downtime. */
+  /** The boot's start by its latest trusted reading, so that a clock set back cannot lengthen a downtime. */
   readonly bootedAt?: number | undefined
-  /** The clock did not run while the power was off. It is believed again once it puts the boot after this time. */
+  /** The clock stood still without power. It is believed again once it dates the boot after this time. */
   readonly doubtedThrough?: number | undefined
-  /** The trusted end of the boot before, until this boot's clock is set. */
+  /** When the previous boot ended, by a trusted clock. It is kept until this boot's clock is set. */
   readonly unproved?: { readonly at: number; readonly steady: number } | undefined
 }
 
@@ -35,7 +35,7 @@ interface LastSign {
 
 /** How long the agent was down. Time without power counts only if the clock was trusted on both sides of it. */
 export class Downtime {
-  /** The time since the last sign of life that is proved at the start. */
+  /** The time since the last sign of life, as far as it could be proved at the start. */
   readonly leastMs: number
   readonly mostMs: number = Infinity
   readonly #clock: Clock
@@ -69,7 +69,7 @@ export class Downtime {
     return this.#late
   }
 
-  /** Takes in what the clock says now. */
+  /** Updates what is known from the clock's present state, and returns it. */
   trust(): ClockTrust {
     const { bootedAt = -Infinity, doubtedThrough = -Infinity, unproved } = this.#trust
     const reading = Math.round(this.#bootedAt())

@@ -24,8 +24,8 @@ export function lockFolder(folder: string): Cancel {
 }
 
 /**
- * This one holds when the file is deleted or cannot be written, but only where there is `flock`, as on Linux.
- * The lock belongs to the descriptor, so it outlasts that program.
+ * This lock holds when the file is deleted or cannot be written, but needs `flock`, as on Linux. The lock
+ * belongs to our descriptor, so it outlasts the `flock` program.
  */
 function lockFolderItself(folder: string): Cancel {
   if (process.platform !== 'linux' || !existsSync(folder)) return () => {}
@@ -48,13 +48,13 @@ function lockFile(folder: string): Cancel {
       return lockDatabase(file)
     } catch (error) {
       if (!isDamage(error)) throw error
-      // It is emptied in place: a new file would not be the one that a rival has open.
+      // The file is emptied in place, since a new file would not be the one that a rival has open.
       truncateSync(file)
       return lockDatabase(file)
     }
   } catch (error) {
     if (codeOf(error) === 'SQLITE_BUSY') throw inUse(folder)
-    // A failing card must not keep the rules from running.
+    // The agent goes on without this lock, since a failing SD card must not keep the rules from running.
     if (isDiskTrouble(error) || isDamage(error)) return () => {}
     throw error
   }

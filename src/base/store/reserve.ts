@@ -4,7 +4,7 @@ import type { Schema } from './schema.ts'
 
 const ROWS = 16
 const ROW_BYTES = 64 * 1024
-/** More than one transaction of kept changes needs. */
+/** This is more room than one transaction of kept changes needs. */
 const WORKING_BYTES = 2 * ROW_BYTES
 
 export const reserveSchema: Schema = {
@@ -12,7 +12,7 @@ export const reserveSchema: Schema = {
   migrations: ['CREATE TABLE reserve (id INTEGER PRIMARY KEY, filler BLOB NOT NULL)'],
 }
 
-/** Call it inside a transaction. */
+/** Fills the reserve. Call it inside a transaction. */
 export function fillReserve(connection: Connection): void {
   const insert = connection.statement(`INSERT INTO reserve (filler) VALUES (zeroblob(${ROW_BYTES}))`)
   for (let rows = rowsLeft(connection); rows < ROWS; rows++) insert.run()

@@ -1,4 +1,4 @@
-/** Disk space. Room that a file gives back can be taken at once by another program, so what is needed is held. */
+/** Disk space. Files hold on to the room that they need, since another program can take any that is freed. */
 import { fstatSync, statfsSync, writeSync } from 'node:fs'
 import { codeOf, HerculesError } from '../errors.ts'
 import { texts } from './texts.ts'

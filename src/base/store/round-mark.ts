@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 
-/** Of one length, so that the file is written over in place and needs no new room. */
+/** The number has a fixed length, so that the file is written over in place and needs no new room. */
 const DIGITS = 11
 
 /**
@@ -30,7 +30,7 @@ export class RoundMark {
     try {
       writeFileSync(this.#path, String(round).padStart(DIGITS), { flag: existsSync(this.#path) ? 'r+' : 'w' })
     } catch {
-      // A mark that lags proves less, and the disk's trouble shows in the database's own writes.
+      // A failure is ignored: an old mark is safe, and the database's own writes will show the trouble.
     }
   }
 }

@@ -7,7 +7,7 @@ import { texts } from './texts.ts'
 
 const ROWS_PER_TURN = 1000
 
-/** Renames a damaged database and its log, keeping both for whoever wants to try harder. */
+/** Renames a damaged database and its log, keeping both in case someone wants to recover more. */
 export function setAside(file: string, now: number): string {
   const stamp = new Date(now).toISOString().replace(/[-:]|\.\d+/g, '')
   let kept = `${file}.damaged-${stamp}`

@@ -15,7 +15,7 @@ import {
 } from 'node:fs'
 import { writeZeros } from './room.ts'
 
-/** A log with no header holds nothing, whatever follows. */
+/** A log whose header is zeroed counts as empty, whatever follows. */
 const HEADER_BYTES = 32
 
 /** Runs `close`, which may delete the log of `database`, and keeps the room that the log had. */
@@ -30,7 +30,7 @@ export function closeKeepingLog(database: string, close: () => void): void {
   })
 }
 
-/** Call it before opening. A reader leaves an empty log and may still have it open, so that gives way only to need. */
+/** Call this before opening. A reader may have an empty log open, so only a full disk replaces that. */
 export function reuseSpareLog(database: string, diskIsFull: boolean): void {
   const [log, spare] = namesOf(database)
   if (!existsSync(spare)) return
@@ -60,6 +60,6 @@ function ifPossible(step: () => void): void {
   try {
     step()
   } catch {
-    // Without a spare, the next start makes a new log.
+    // A failure is harmless, because without a spare SQLite makes a new log.
   }
 }

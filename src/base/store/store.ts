@@ -15,7 +15,7 @@ import type { Schema } from './schema.ts'
 import { CHANGES_PER_TRANSACTION, StoreWriter } from './writer.ts'
 import { texts } from './texts.ts'
 
-/** Leaves five seconds for a slow card within the promised loss window of 60 s. */
+/** This leaves five seconds for a slow SD card within the promised loss window of 60 s. */
 export const FLUSH_EVERY_MS = 55_000
 const TRIM_EVERY_ROWS = 500
 /** A log keeps its newest rows however little room there is. */
@@ -84,7 +84,7 @@ export class Store implements Reader {
     return store
   }
 
-  /** Whether all that earlier runs meant to record was there. A read that meets damage shows that it was not. */
+  /** Whether everything that earlier runs meant to record was there. A read that meets damage clears it. */
   get wholeAtStart(): boolean {
     return this.#wholeAtStart
   }
@@ -99,7 +99,7 @@ export class Store implements Reader {
     return this.#writer.holdingBack
   }
 
-  /** Published after each round, at a moment when everything that can be read is on disk. */
+  /** This is published after each round of writes, when everything that can be read is on disk. */
   get saved(): Subscribable<void> {
     return this.#writer.saved
   }
@@ -117,13 +117,13 @@ export class Store implements Reader {
     return this.#read(() => this.#connection.statement(sql).all(...parameters) as Row[], [])
   }
 
-  /** Only inside a change. */
+  /** Runs a statement. Call it only inside a change given to `commit`, `keep` or `defer`. */
   run(sql: string, ...parameters: unknown[]): RunResult {
     if (!this.#connection.db.inTransaction) throw new Error('Write inside commit, keep or defer.')
     return this.#connection.statement(sql).run(...parameters)
   }
 
-  /** Only inside a change. Adds a row to a log with an `id`, and now and then trims it to `keepRows`. All its rows have the same keys. */
+  /** Inside a change, adds a row to a log with an `id`, trimmed to about `keepRows`. Keys must not vary. */
   append(table: string, row: Readonly<Record<string, unknown>>, keepRows: number): void {
     const insert = this.#inserts.get(table) ?? insertInto(table, Object.keys(row))
     this.#inserts.set(table, insert)
@@ -134,7 +134,7 @@ export class Store implements Reader {
     this.#writer.noteDisplaced(this.run(oldest, id - ROWS_NEVER_DISPLACED).changes)
   }
 
-  /** All or nothing: resolves once the change is on disk, or fails with STORAGE and is not tried again. */
+  /** Resolves once the whole change is on disk, or fails with STORAGE and does not try it again. */
   commit<Result>(change: Change<Result>): Promise<Result> {
     return new Promise((resolve, reject) => {
       let finish = (): void => {}
@@ -166,11 +166,11 @@ export class Store implements Reader {
     void this.flush()
   }
 
-  /** Written within a minute. `onLost` is called if the disk stays unusable until memory runs out. */
+  /** Writes the change within a minute. `onLost` is called if the disk fails until memory runs out. */
   defer(change: Change, onLost?: () => void): void {
     const { backlog } = this.#writer
     backlog.add({ change, strength: 'deferred', onLost })
-    // A busy minute must not fill the backlog while the disk is fine.
+    // A busy minute is flushed early, so that it does not fill the backlog while the disk is fine.
     if (backlog.length % CHANGES_PER_TRANSACTION === 0 && !this.#health.failing) void this.flush()
   }
 
@@ -179,7 +179,7 @@ export class Store implements Reader {
     this.#writer.everyRound.push(change)
   }
 
-  /** For a table that mirrors memory: writes it afresh whenever the file has been replaced or opened late. */
+  /** Runs `change` whenever the file is replaced or opened late, to refill a table that mirrors memory. */
   afterReopening(change: Change): void {
     this.#writer.afterReopening.push(change)
   }
@@ -189,7 +189,7 @@ export class Store implements Reader {
     return new Promise(resolve => this.#writer.request({ settle: failure => resolve(!failure) }))
   }
 
-  /** A flush after which the record counts as whole again, so only once the services have started. */
+  /** Flushes, and marks the record as whole again. Call it only once the services have started. */
   async catchUp(): Promise<void> {
     if (await this.#writeKept()) this.#file?.markWhole()
   }

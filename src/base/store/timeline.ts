@@ -10,7 +10,7 @@ export const timelineSchema: Schema = {
   migrations: ['CREATE TABLE heartbeat (id INTEGER PRIMARY KEY CHECK (id = 1), beat TEXT NOT NULL)'],
 }
 
-/** A wall time. `era` is null if the clock was right, and otherwise names the stretch of doubt it fell in. */
+/** A wall time. `era` is null if the clock was right, and otherwise names the period when it was unset. */
 export interface Stamp {
   readonly at: number
   readonly era: number | null
@@ -27,7 +27,7 @@ export interface PreviousRun extends Stamp {
   /** `killed`: the process died and the machine stayed up. `power-lost`: the machine went down with it. */
   readonly ending: 'stopped' | 'killed' | 'power-lost'
   readonly sameBoot: boolean
-  /** The steady times at which that run began and gave this sign. */
+  /** The steady times at which that run began and gave its last sign of life. */
   readonly lived: readonly [from: number, to: number]
   /** The least time that has passed since then; exact within one boot. */
   readonly provenDowntimeMs: number
@@ -35,7 +35,7 @@ export interface PreviousRun extends Stamp {
   readonly unsavedSince?: Stamp | undefined
 }
 
-/** While the clock is unset and nobody steps it, all its times are wrong by the same amount. */
+/** A period with an unset clock that nobody steps, so that all its times are wrong by the same amount. */
 interface Era {
   readonly id: number
   readonly wallAtBoot: number
@@ -50,7 +50,7 @@ interface Beat extends Stamp {
   readonly stopped: boolean
   readonly trust?: ClockTrust
   readonly unsavedSince?: Stamp | undefined
-  /** Set by a restore that kept a whole record of the outputs' runs. The next beat drops it. */
+  /** A restore sets this if it kept the whole record of the outputs' runs. The next beat drops it. */
   readonly runsKept?: boolean
 }
 
@@ -144,7 +144,7 @@ export class Timeline {
     return { at, era: era.id }
   }
 
-  /** What makes a time of this era right, from the moment the clock is set: `corrections` can be seconds later. */
+  /** Gives an era's correction as soon as the clock is set. `corrections` can come seconds later. */
   offsetOf(era: number | null): number | undefined {
     const found = this.#clock.synchronised() && this.#eras.find(({ id }) => id === era)
     return found ? this.#offset(found) : undefined
@@ -184,7 +184,7 @@ export class Timeline {
   }
 }
 
-/** With no boot id to compare, a larger uptime is taken for the same boot, which proves the least. */
+/** With no boot id, a larger uptime is taken for the same boot, which assumes the least downtime. */
 function isSameBoot(beat: Beat, clock: Clock): boolean {
   return beat.bootId === clock.bootId() && clock.monotonic() >= beat.monotonic
 }

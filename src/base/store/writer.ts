@@ -17,7 +17,7 @@ const CHANGES_PER_RESERVE_TRANSACTION = 50
 /** Someone waiting for the next round. `apply` runs their own change, if they have one. */
 export interface Waiter {
   apply?(): void
-  /** `kept`: whatever else failed, every change given to `keep` is on disk. */
+  /** `kept` says that every change given to `keep` is on disk, whatever else failed. */
   settle(failure: unknown, kept: boolean): void
 }
 
@@ -47,24 +47,24 @@ export class StoreWriter {
     this.saved = new Topic(parts.log)
   }
 
-  /** The round that is under way, or else the last one, leaves deferred changes waiting. */
+  /** Whether the present round, or else the last one, leaves deferred changes waiting. */
   get holdingBack(): boolean {
     return this.#holdingBack
   }
 
-  /** A log must give up an old row for each new one. */
+  /** Whether the reserve is so low that a log table must give up an old row for each new one. */
   get reserveLow(): boolean {
     return this.#holdingBack && this.#reserveLow
   }
 
-  /** Inside a change: counts rows as lost, if the transaction passes. */
+  /** Counts rows as lost if the transaction commits. Call it inside a change. */
   noteDisplaced(rows: number): void {
     this.#displaced += rows
   }
 
   request(waiter: Waiter): void {
     this.#waiters.push(waiter)
-    // Started a moment later, so that changes made together share a transaction.
+    // The round starts a moment later, so that changes made together share a transaction.
     this.#writing ??= Promise.resolve().then(() => this.#writeRounds())
   }
 
@@ -120,7 +120,7 @@ export class StoreWriter {
     }
   }
 
-  /** Damage to the open file is told when the next round replaces it. */
+  /** Damage to the open file is not reported here, but when the next round replaces the file. */
   #report(trouble: unknown): void {
     if (!this.#closed && (!isDamage(trouble) || this.#parts.attachment.detached)) this.noteFailure(trouble)
   }
@@ -159,7 +159,7 @@ export class StoreWriter {
     await this.#connection.sync()
   }
 
-  /** One transaction: some of the backlog, then the waiters' own changes. */
+  /** Writes some of the backlog, and then the waiters' own changes, in one transaction. */
   #transact(batch: readonly Waiting[], waiters: readonly Waiter[]): void {
     const connection = this.#connection
     let running: Waiting | undefined

@@ -31,7 +31,7 @@ export class StateAlerts {
     this.#options = options
   }
 
-  /** After a restart, rules are silent until their sensors are read, which must not pass for their wanting nothing. */
+  /** Notes that a rule has decided. Until then, after a restart, rules may just be waiting for sensors. */
   ruleWithdrew(): void {
     this.#heardFromRules = true
   }

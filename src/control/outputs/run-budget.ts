@@ -63,7 +63,7 @@ export class RunBudget {
     return ms
   }
 
-  /** Nobody knows when a run cut short by a crash ended, so it is charged in full, but no later than it was granted. */
+  /** Charges a run that a crash cut short. Its end is unknown, so exactly its granted time counts. */
   chargeInterrupted(): { start: number; ms: number; cause: Cause } | undefined {
     const { grant } = this.#services.records.get(this.config.id)
     if (!grant) return undefined

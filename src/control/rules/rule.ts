@@ -203,7 +203,7 @@ export abstract class Rule {
     isOver = true
   }
 
-  /** An alert left by an earlier run, or by the rule before its edit, quotes present values without waiting for `for`. */
+  /** Takes over alerts from before a restart or an edit, to quote present values without awaiting `for`. */
   adoptAlerts(): void {
     const raised = this.alerts.filter(({ key }) => this.context.notices.isRaised(key))
     this.#tell('raise', raised)

@@ -12,7 +12,7 @@ export interface OutsideWrite {
 export interface OutputLine {
   /** How the keeper restores the level that the line was claimed at. A line that is only in memory has none. */
   readonly safeWrite?: OutsideWrite | undefined
-  /** Synchronous, so that nothing can queue ahead of a move to the safe level. */
+  /** This is synchronous, so that nothing can queue ahead of a move to the safe level. */
   write(level: Level): void
   /** Gives the line up without changing its level, as far as the kernel allows. */
   close(): void

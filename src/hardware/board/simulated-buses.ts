@@ -41,7 +41,7 @@ export function simulatedI2cDevice(name: Text, find: () => SimulatedChip | undef
     write,
     async readRegisters(register, length) {
       checkBlock(length)
-      // One transfer: no other may come between choosing the register and reading it.
+      // Both calls start together, so that no transfer comes between choosing the register and reading it.
       const [, bytes] = await Promise.all([write(Buffer.of(register)), read(length)])
       return bytes
     },

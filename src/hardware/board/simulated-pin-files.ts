@@ -17,7 +17,7 @@ export function keepPinFile(folder: string, name: string, text: string): void {
   }
 }
 
-/** The file is written in place, so it needs no free space and the file is never empty. */
+/** The file is written in place, so it needs no free space and is never empty. */
 function overwrite(path: string, text: string): void {
   writeFileSync(path, text, { flag: 'r+' })
   truncateSync(path, Buffer.byteLength(text))

@@ -14,7 +14,7 @@ import { badReading } from './support/values.ts'
 const REGISTER = { result: 0, config: 1 }
 /** In volts, in the order of the chip's gain codes. */
 const FULL_SCALES = [6.144, 4.096, 2.048, 1.024, 0.512, 0.256]
-/** Written, it starts a conversion; read, it says that the conversion is done. */
+/** Writing this bit starts a conversion. When read, it says that the conversion is done. */
 const START_OR_DONE = 0x8000
 const AGAINST_GROUND = 0x4000
 /** Single shot, 128 samples a second, comparator off. */
@@ -60,7 +60,7 @@ export const ads1115 = defineDriver({
       const place = placeOf(options)
       const gain = FULL_SCALES.indexOf(fullScale)
       const config = START_OR_DONE | AGAINST_GROUND | (input << 12) | (gain << 9) | ONE_CONVERSION
-      // Bounded, so that one stuck transfer does not hold up the chip's other inputs for ever.
+      // The wait is bounded, so that one stuck transfer does not hold up the chip's other inputs for ever.
       const stuck = texts.adsStuck({ place })
       const count = await queueOf(board, `${options.bus}/${options.address}`).run(() =>
         within(clock, LONGEST_TURN_MS, convert(chip, clock, config, place), stuck),

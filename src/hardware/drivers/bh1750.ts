@@ -9,7 +9,7 @@ import { badReading } from './support/values.ts'
 
 const [POWER_ON, MEASURE_ONCE, TIME_HIGH_BITS, TIME_LOW_BITS] = [0x01, 0x20, 0x40, 0x60]
 const MEASURE_MS = 180
-/** The chip's measuring time, in steps of its own. The usual one is full at half of full sunlight. */
+/** The chip's measuring time, in its own steps. The usual time saturates at half of full sunlight. */
 const [USUAL_TIME, SHORTEST_TIME] = [69, 31]
 const COUNTS_PER_LUX = 1.2
 const SATURATED = 0xffff

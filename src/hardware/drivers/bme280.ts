@@ -49,7 +49,7 @@ export const bme280 = defineDriver({
   open: (options, { board, clock }) =>
     openI2cSensor(board, options, async chip => {
       const place = placeOf(options)
-      // All of it is read every time, so a chip that was swapped never gets the old one's constants.
+      // Everything is read each time, so a chip that was swapped never gets the old one's constants.
       return async () => {
         const hasHumidity = (await identify(chip, place)) === BME280
         const sample = await measure(chip, clock, hasHumidity, place)

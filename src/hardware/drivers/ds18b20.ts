@@ -35,7 +35,7 @@ export const ds18b20 = defineDriver({
   open: async ({ id, gpio }, { board: { files } }) => ({
     async read() {
       const probe = await findProbe(files, id, gpio)
-      // A probe that leaves between the listing and the read is one more garbled answer.
+      // A probe that vanishes between the listing and the read is treated as a garbled answer.
       const text = await files.read(`${DEVICES}/${probe}/w1_slave`).catch(() => '')
       return { temperature: celsiusOf(text, probe) }
     },
@@ -59,7 +59,7 @@ function celsiusOf(text: string, probe: string): number {
   // All zeros pass the checksum, and would read as 0 °C.
   if (scratchpad.every(byte => byte === 0)) throw badReading(texts.probeZeros({ probe }))
   const celsius = scratchpad.readInt16LE(0) / 16
-  // A measured 85 °C leaves 0x10 in this byte.
+  // 85 °C is also the power-on value, but a real measurement of it leaves 0x10 in this byte.
   if (celsius === POWER_ON_CELSIUS && scratchpad[6] === 0x0c)
     throw badReading(texts.probeRestarted({ probe }))
   if (celsius < COLDEST || celsius > HOTTEST) throw badReading(texts.probeStarved({ probe }))

@@ -11,13 +11,13 @@ export const iio = kernelInputDriver({
   kinds: [
     { pattern: /^temp/, quantity: 'temperature', unit: '°C', divisor: 1000 },
     { pattern: /^humidityrelative/, quantity: 'humidity', unit: '%', decimals: 0, divisor: 1000 },
-    // From kPa.
+    // The kernel gives kPa.
     { pattern: /^pressure/, quantity: 'pressure', unit: 'hPa', divisor: 0.1 },
     { pattern: /^illuminance/, quantity: 'illuminance', unit: 'lx', decimals: 0, divisor: 1 },
     { pattern: /^voltage/, quantity: 'voltage', unit: 'V', decimals: 3, divisor: 1000 },
     { pattern: /^current/, quantity: 'current', unit: 'A', decimals: 3, divisor: 1000 },
     { pattern: /^power(?!factor)/, quantity: 'power', unit: 'W', divisor: 1000 },
-    // From per cent.
+    // The kernel gives per cent.
     { pattern: /^concentration\d*_co2/, quantity: 'co2', unit: 'ppm', decimals: 0, divisor: 1e-4 },
     { pattern: /^massconcentration\d*_pm1$/, quantity: 'pm1', ...DUST },
     { pattern: /^massconcentration\d*_pm2p5$/, quantity: 'pm25', ...DUST },

@@ -1,6 +1,6 @@
 import type { Driver } from '../driver.ts'
 
-/** By the name that a profile writes after `driver:`. An agent loads only those that its profile uses. */
+/** The drivers by the name that a profile writes after `driver:`. Each is loaded only if it is used. */
 export const builtInDrivers: Readonly<Record<string, () => Promise<Driver>>> = {
   ads1115: async () => (await import('./ads1115.ts')).ads1115,
   bh1750: async () => (await import('./bh1750.ts')).bh1750,

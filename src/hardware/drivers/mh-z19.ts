@@ -37,7 +37,7 @@ export const mhZ19 = defineDriver({
     return {
       async read() {
         const reply = await line.next(command(READ))
-        // Only now, when the sensor is known to be listening.
+        // The setting is sent only after a reply, when the sensor is known to be listening.
         if (!configured) await line.write(command(SELF_CALIBRATION, selfCalibration ? ON : OFF))
         configured = true
         return { co2: serial.warmingUp(context.clock, REPLY.part, warmUp) ?? reply.readUInt16BE(2) }

@@ -42,7 +42,7 @@ export const mqtt = defineDriver({
       if (retained || delay > LONGEST_DELAY_MS || payload.length === 0) return
       const id = options.id ?? notes?.get(probeNote)
       const heard = readMessage(payload, { ...options, id })
-      // Many devices send only what has changed. Until the first value, a wrong path is as likely.
+      // Many devices send only what has changed, so a missing value is a fault only before the first one.
       if (heard.kind === 'nothing') return hasSpoken ? undefined : report({ value: heard.reason })
       const { value, probe } = heard
       hasSpoken = true

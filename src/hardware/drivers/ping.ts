@@ -12,15 +12,15 @@ import { unavailable } from './support/values.ts'
 /** One lost packet is not an outage. */
 const ATTEMPTS = 3
 const WAIT_MS = 2 * SECOND
-/** Begins with a letter or a digit, so `ping` can never take it for an option. */
+/** A name begins with a letter or a digit, so `ping` can never take it for an option. */
 const HOST_NAME = /^[\p{L}\d][\p{L}\d._-]{0,252}$/u
 
 const host = scalar('a host', typed => {
   if (isIP(typed)) return typed
-  // An address with a slip in it is not a name either.
+  // A name must have a letter, so that a mistyped IP address does not pass for one.
   const name = HOST_NAME.test(typed) && /\p{L}/u.test(typed) ? domainToASCII(typed) : ''
   if (HOST_NAME.test(name)) return name
-  // Not quoted: an address can hold a password.
+  // The value is not quoted, because an address can hold a password.
   throw new HerculesError('BAD_HOST', texts.notHost)
 })
 
@@ -45,7 +45,7 @@ export const ping = defineDriver({
   }),
 })
 
-/** The round trip in ms, or undefined with no answer. Each system spells the time limit differently, so it is ours. */
+/** Gives the round trip in ms, or undefined. It keeps its own time limit, as ping's flags for one vary. */
 function pingOnce(clock: Clock, host: string): Promise<number | undefined> {
   const program = process.platform === 'darwin' && isIP(host) === 6 ? 'ping6' : 'ping'
   const env = { PATH: process.env.PATH, LC_ALL: 'C' }

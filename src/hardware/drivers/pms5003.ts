@@ -11,7 +11,7 @@ const FRAME: serial.FrameFormat = {
   header: Buffer.of(0x42, 0x4d, 0x00, 0x1c),
   length: 32,
   intact: frame => frame.readUInt16BE(30) === serial.sumOf(frame.subarray(0, 30)),
-  // It sends unasked, in steady air only every two seconds or so.
+  // The sensor sends without being asked, but in steady air only every two seconds or so.
   timeoutMs: 5 * SECOND,
   advice: texts.needsSet,
 }
@@ -41,7 +41,7 @@ export const pms5003 = defineDriver({
       async read() {
         const frame = await line.next()
         const early = serial.warmingUp(context.clock, FRAME.part, warmUp)
-        // The figures for ambient air; the three before them are for the factory's test dust.
+        // These are the figures for ambient air. The three before them are for the factory's test dust.
         const at = (offset: number): number | Error => early ?? frame.readUInt16BE(offset)
         return { pm1: at(10), pm25: at(12), pm10: at(14) }
       },

@@ -27,7 +27,7 @@ export const pwm = defineDriver({
     onPulse: optional(microseconds, 2000),
   },
   claims: ({ gpio }) => [{ type: 'gpio', gpio, option: 'gpio' }],
-  // The overlay gives the pin to the PWM controller, whatever level `config.txt` sets, and that starts low.
+  // The overlay gives the pin to the PWM controller, which starts low whatever `config.txt` sets.
   danger: ({ mode, activeLow }, safe) =>
     mode === 'dimmer' && activeLow && !safe
       ? { option: 'activeLow', message: texts.onThroughBoot }

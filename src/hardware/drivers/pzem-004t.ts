@@ -24,7 +24,7 @@ export const pzem004t = defineDriver({
   minEvery: SECOND,
   claims: serialClaims,
   wiring: () => ({ ...serialWiring('5V', { levelShifter: true }), notes: ['mains'] }),
-  // Far past the meter's rating: a broken neutral gives 400 V, and a failing generator 40 Hz.
+  // The ranges go far past the rating: a broken neutral gives 400 V, and a failing generator 40 Hz.
   readings: () => ({
     voltage: { quantity: 'voltage', unit: 'V', range: [0, 1000] },
     current: { quantity: 'current', unit: 'A', decimals: 2, range: [0, 1000] },
@@ -59,7 +59,7 @@ export const pzem004t = defineDriver({
 
 async function loadModbus(): Promise<Modbus> {
   const loaded = await optionalModule('modbus-serial', 'The PZEM-004T', import('modbus-serial'))
-  // It is CommonJS, so the default export that it declares is inside the one that Node makes.
+  // The library is CommonJS, so its default export is inside the one that Node makes.
   return loaded.default.default
 }
 

@@ -28,7 +28,7 @@ export const scd4x = defineDriver({
   simulate: () => ({ co2: SIMULATED_CO2, ...SIMULATED_AIR }),
   open: (options, { board, clock }) =>
     openI2cSensor(board, options, async chip => {
-      // It may still be measuring for an earlier run, and takes no settings until it stops.
+      // The chip may still be measuring for an earlier run, and takes no settings until it stops.
       await send(chip, clock, COMMAND.stop)
       await sleep(clock, STOP_MS)
       if (options.selfCalibration !== undefined) {

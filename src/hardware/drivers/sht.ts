@@ -9,7 +9,7 @@ import { addressLead, i2cWiring } from './support/wiring.ts'
 interface Family {
   readonly name: string
   readonly addresses: [number, ...number[]]
-  /** Without one, the address is set at the factory. */
+  /** A chip with no address pin has its address set at the factory. */
   readonly hasAddressPin: boolean
   /** This command measures once at the best precision, without clock stretching, which a Pi handles badly. */
   readonly measure: readonly number[]

@@ -53,7 +53,7 @@ async function eachAlone(reads: Readonly<Record<string, Promise<number>>>): Prom
   return Object.fromEntries(await Promise.all(entries))
 }
 
-/** Where there is no sensor, systeminformation starts programs to look for one, so it is asked only hourly. */
+/** With no sensor, systeminformation starts programs to look for one, so it is then asked only hourly. */
 function thermometer(clock: Clock): () => Promise<number> {
   let missedAt = -Infinity
   return async () => {
@@ -74,7 +74,7 @@ async function memoryUsed(): Promise<number> {
   throw unavailable(texts.noMemory)
 }
 
-/** As `df` counts: space kept for root is neither used nor free. */
+/** Counts as `df` does: space kept for root is neither used nor free. */
 async function diskUsed(path: string): Promise<number> {
   const { blocks, bfree, bavail } = await statfs(path).catch((error: unknown) => {
     throw unavailable(texts.unmeasuredDisk({ path, cause: String(codeOf(error)) }))

@@ -10,39 +10,39 @@ import { texts } from '../texts.ts'
 const SOCKET = 3
 const FIRST_LINE_DESCRIPTOR = 5
 const LOOK_EVERY_MS = 1000
-/** Looks are counted, not time, so that an agent which was frozen itself does not blame its keeper. */
+/** Unanswered checks are counted, not time, so an agent that was frozen does not blame its keeper. */
 const SILENT_LOOKS = 3
 
 export interface KeptLine {
   readonly id: number
   readonly safeWrite: OutsideWrite
-  /** When the keeper makes it safe, in monotonic time. Infinity at rest. */
+  /** When the keeper makes the line safe, in monotonic time. It is Infinity between runs. */
   due: number
 }
 
 export interface KeeperProcessOptions {
   readonly program: string
   readonly lines: readonly KeptLine[]
-  /** The descriptor of the file for its reports. */
+  /** The descriptor of the file to which the keeper writes its reports. */
   readonly reports: number | undefined
   readonly clock: Clock
-  /** It has answered for the first time. */
+  /** This is called when the keeper answers for the first time. */
   readonly onWorking: () => void
-  /** It is gone, by no call of `end`. */
+  /** This is called when the keeper is gone though `end` was not called. */
   readonly onLost: (cause: Text, hadWorked: boolean) => void
 }
 
 export class KeeperProcess {
   readonly #options: KeeperProcessOptions
   readonly #child: ChildProcess
-  /** Missing if the system had no descriptors left. */
+  /** The socket is missing if the system had no descriptors left. */
   readonly #socket: Socket | undefined
   #unanswered = 0
   #stopLooking: Cancel | undefined
   #working = false
   #ended = false
 
-  /** The program is running, with every line's time waiting for it, when this returns. */
+  /** When this returns, the program is running and every line's deadline has been sent to it. */
   constructor(options: KeeperProcessOptions) {
     const { program, lines, reports = 'ignore' } = options
     const descriptors: number[] = []
@@ -51,7 +51,7 @@ export class KeeperProcess {
       return [String(id), String(inherited || target), value]
     })
     this.#options = options
-    // A session of its own keeps Ctrl+C, Ctrl+Z and a closed terminal from reaching it.
+    // A session of its own keeps Ctrl+C, Ctrl+Z and a closed terminal from reaching the keeper.
     this.#child = spawn(program, args, {
       argv0: 'hercules-keeper',
       detached: true,
@@ -64,7 +64,7 @@ export class KeeperProcess {
     )
     this.#child.unref()
     this.#socket = this.#child.stdio?.[SOCKET] as Socket | undefined
-    // The exit tells of a broken socket.
+    // A socket error is ignored, because the keeper's exit reports the same trouble.
     this.#socket?.on('error', () => {})
     this.#socket?.on('data', (answers: Buffer) => this.#hear(answers.length)).unref()
     for (const line of lines) this.tell(line)
@@ -78,7 +78,7 @@ export class KeeperProcess {
     this.#stopLooking ??= this.#lookForAnswers()
   }
 
-  /** It lets its lines go as they are. */
+  /** Ends the keeper, which leaves its lines at their present levels. */
   end(): void {
     this.#ended = true
     this.#stopLooking?.()

@@ -39,7 +39,7 @@ export class Keeper implements LineKeeper {
     this.#program = program
   }
 
-  /** Lines are claimed before there is anywhere to keep an alert. */
+  /** Sets where alerts go. It comes late, as lines are claimed before the store is open. */
   alertThrough(notices: Notices): void {
     this.#notices = notices
     this.#setFailure(this.#failure)

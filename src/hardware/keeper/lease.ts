@@ -17,9 +17,9 @@ export interface LineKeeper {
 
 /** A run is over, and the agent has not ended it yet. */
 export interface Lapse {
-  /** It had time left, but the agent stopped renewing it. */
+  /** The run had time left, but the agent stopped renewing its lease. */
   readonly early: boolean
-  /** How long ago the keeper made it safe; 0 if it has not. */
+  /** How long ago the keeper made the output safe, or 0 if it has not. */
   readonly agoMs: number
 }
 
@@ -30,7 +30,7 @@ interface LeasedRun {
   expiry: number
 }
 
-/** One output's permission to be away from safe. It runs out unless it is renewed, and then it cannot be taken up again. */
+/** One output's permission to be away from safe. Unless it is renewed in time, it runs out for good. */
 export class Lease {
   readonly #keeper: LineKeeper
   readonly #clock: Clock
@@ -84,7 +84,7 @@ export class Lease {
     this.#renew(run)
   }
 
-  /** The output is safe again. */
+  /** Ends the run, once the output is safe again. */
   rest(): void {
     if (!this.#run) return
     this.#run.stopRenewing()

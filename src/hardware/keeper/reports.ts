@@ -3,7 +3,7 @@ import { closeSync, openSync, readSync, unlinkSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 
-/** On Linux this is memory, so a stalled card holds up neither process. */
+/** On Linux this folder is in memory, so a stalled SD card holds up neither process. */
 const FOLDER = process.platform === 'linux' ? '/dev/shm' : tmpdir()
 
 /**
@@ -11,10 +11,10 @@ const FOLDER = process.platform === 'linux' ? '/dev/shm' : tmpdir()
  * that wakes must know this before it does anything else, and Node cannot read a socket synchronously.
  */
 export class Reports {
-  /** Undefined if the file could not be made. A run is then counted until the agent wakes. */
+  /** This is undefined if the file could not be made. A run is then counted until the agent wakes. */
   readonly descriptor = openNameless()
 
-  /** In monotonic time; 0 for never. */
+  /** When the keeper last made this line safe, in monotonic time, or 0 if it never has. */
   madeSafeAt(id: number): number {
     const time = new Float64Array(1)
     if (this.descriptor !== undefined) readSync(this.descriptor, time, { position: id * time.byteLength })

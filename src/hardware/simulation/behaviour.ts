@@ -6,20 +6,20 @@ import { FLOW, type Nature, NATURES, PERCENTAGE } from './natures.ts'
 /** How one channel moves, in its own unit. */
 export interface Behaviour {
   readonly typical: number
-  /** Where it ends up when nothing acts on it. */
+  /** The value at which the channel settles when nothing acts on it. */
   readonly rest: number
   readonly swing: number
   readonly noise: number
   readonly min: number
   readonly max: number
-  /** In minutes; infinite for a counter. */
+  /** The settling time in minutes, which is infinite for a counter. */
   readonly settling: number
   readonly peakHour: number
   /** Change per minute while the output is fully on. */
   readonly effects: readonly (readonly [output: string, perMinute: number])[]
 }
 
-/** The profile's hints win over the driver's figures, and those over the quantity's nature. */
+/** The profile's hints win over the driver's figures, and those over the quantity's defaults. */
 export function behaviourOf(
   channel: ChannelConfig,
   sensor: SensorConfig,
@@ -51,7 +51,7 @@ export function behaviourOf(
   }
 }
 
-/** They hold only while the channel still measures what the driver does, in the driver's unit. */
+/** The driver's figures hold only while the channel has the driver's quantity and unit. */
 function driversFigures(
   channel: ChannelConfig,
   sensor: SensorConfig,

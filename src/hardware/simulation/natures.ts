@@ -10,7 +10,7 @@ export interface Nature {
   readonly max?: number
   /** Minutes in which about two thirds of a disturbance fades; an hour by default. */
   readonly settling?: number
-  /** Left alone, it sinks to this share of its typical value. */
+  /** Left alone, the quantity sinks to this share of its typical value. */
   readonly sinksTo?: number
   /** The local hour of the daily peak; 15 by default. */
   readonly peakHour?: number

@@ -25,7 +25,7 @@ export class Signal {
     this.#base = inside(channel.limits, behaviour.typical + wave, behaviour.noise) - wave
   }
 
-  /** Lets time pass under a push, in units a minute. Returns the mean value over it, daily wave aside. */
+  /** Advances under an output's `push`, in units a minute. Returns the mean value without the daily wave. */
   advance(minutes: number, push: number): number {
     this.#push = push
     if (this.#held !== undefined) return this.#held
@@ -72,14 +72,14 @@ export class Signal {
     this.stuckAt = undefined
   }
 
-  /** Cut off at the floor, so that a lamp adds as much light at midnight as at noon. */
+  /** The wave is cut off at the minimum, so that a lamp adds as much light at midnight as at noon. */
   #wave(hour: number): number {
     const { swing, peakHour, min, rest } = this.behaviour
     return Math.max(min - rest, swing * Math.cos(((hour - peakHour) / 12) * Math.PI))
   }
 }
 
-/** `value`, or one well within the limits if it is not: a simulated fridge starts cold. */
+/** Returns `value` if it is within the limits, or else one well inside: a simulated fridge starts cold. */
 function inside(limits: ChannelConfig['limits'], value: number, noise: number): number {
   const { min = -Infinity, max = Infinity } = limits ?? {}
   if (value - noise >= min && value + noise <= max) return value

@@ -29,7 +29,7 @@ export class World {
   readonly #seed: number
   readonly #hourAt: (time: number) => number
   readonly #levels = new Map<string, number>()
-  /** Outputs that switch, and change nothing. */
+  /** The outputs that still switch but have no effect. */
   readonly #dead = new Set<string>()
   readonly #listeners = new Set<Listener>()
   #channels = new Map<string, Channel>()
@@ -65,7 +65,7 @@ export class World {
     for (const { id, safe } of outputs) if (!this.#levels.has(id)) this.#levels.set(id, safe ? 1 : 0)
   }
 
-  /** Its values are in each channel's final unit. `report` hears at once of a hold, a fault or a release. */
+  /** Makes a sensor whose values are in each channel's final unit. `report` hears of overrides at once. */
   sensor(config: SensorConfig, report: (values: Values) => void): Sensor {
     const listener = { device: config.id, report }
     this.#listeners.add(listener)

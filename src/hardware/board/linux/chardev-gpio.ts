@@ -12,7 +12,7 @@ import { texts } from '../texts.ts'
 
 /** What `gpioinfo` shows as the user of our lines. */
 const CONSUMER = 'hercules-edge'
-/** A keeper holds its lines a moment longer than its agent does. */
+/** A claim waits this long for a busy line, since a keeper holds its lines a moment longer than its agent. */
 const KEEPER_WAIT_MS = 1000
 const RETRY_MS = 10
 
@@ -130,7 +130,7 @@ function inputLine(
     try {
       return kernel.edges(line)
     } catch {
-      // The chip is gone, and would read as ready for ever. The next read() reports it.
+      // The chip is gone, and would read as ready for ever, so watching ends. The next read() reports it.
       stopWatching()
       return []
     }

@@ -17,7 +17,7 @@ export interface Chip {
   readonly path?: string
 }
 
-/** Goes by label, or by what the profile wants: a chip's number moves between kernels. */
+/** Finds a chip by label, or by what the profile wants, since its number moves between kernels. */
 export function findChip<T extends Chip>(chips: readonly T[], wanted: string | undefined): T | undefined {
   return chips.find(({ label, path }) =>
     wanted === undefined ? HEADER_LABELS.includes(label) : wanted === label || wanted === path,

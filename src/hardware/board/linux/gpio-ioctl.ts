@@ -43,7 +43,7 @@ export interface GpioKernel {
   reconfigure(line: number, config: LineConfig): void
   read(line: number): Level
   write(line: number, level: Level): void
-  /** The level after each edge since the last call, oldest first. It never waits. */
+  /** Returns the level after each edge since the last call, oldest first, without waiting. */
   edges(line: number): Level[]
 }
 

@@ -15,7 +15,7 @@ export const HEADER_PORT = '/dev/serial0'
 const I2C = {
   header: /(804000|1f00074000)\.i2c\/i2c-\d+$/,
   hdmi: /(805000|fef04500|fef09500|107d508200|107d508280)\.i2c\//,
-  /** The HAT's EEPROM, the camera and the display. */
+  /** This bus serves the HAT's EEPROM, the camera and the display. */
   firmware: /205000\.i2c\//,
 }
 
@@ -23,7 +23,7 @@ const UART = {
   pi5Header: /\/1f00030000\.serial\//,
   pi5Debug: /\/107d001000\.serial\//,
   mini: /215040\.serial\//,
-  /** Those that Bluetooth may have, and the `ttyS` names that have no hardware behind them. */
+  /** These are the ports that Bluetooth may use, and the `ttyS` names with no hardware behind them. */
   onBoard: /(201000|215040|107d50c000)\.serial\/|\/serial8250\//,
 }
 
@@ -81,7 +81,7 @@ function ttys(host: Host): Map<string, string> {
   return devicesIn(join(host.sys, 'class/tty'), /^tty(AMA|S)\d+$/)
 }
 
-/** Each name, with where it hangs in the tree of devices. */
+/** Maps each device's name to its path in the kernel's tree of devices. */
 function devicesIn(folder: string, pattern: RegExp): Map<string, string> {
   return new Map(namesIn(folder, pattern).map(name => [name, realpathSync(join(folder, name))]))
 }

@@ -21,7 +21,7 @@ export function namesIn(folder: string, pattern: RegExp): string[] {
   }
 }
 
-/** Only for attributes that the kernel answers from memory: the read is synchronous. */
+/** The read is synchronous, so use it only for attributes that the kernel answers from memory. */
 export function readAttribute(path: string): string {
   return readFileSync(path, 'utf8').trim()
 }

@@ -12,7 +12,7 @@ import type { Text } from '../../../base/messages.ts'
 import { texts } from '../texts.ts'
 
 export interface Bus {
-  /** As the profile has it, and as the kernel numbers it. */
+  /** `bus` is the profile's number for the bus, and `adapter` is the kernel's. */
   readonly bus: number
   readonly adapter: number
   readonly path: string

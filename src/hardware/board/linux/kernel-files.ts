@@ -16,7 +16,7 @@ export function kernelFiles(lanes: Lanes): KernelFiles {
   }
 }
 
-/** A device's files share a folder. 1-Wire probes have a folder each, but get stuck together. */
+/** Files are queued by device folder. 1-Wire probes share one queue, because they get stuck together. */
 function laneOf(path: string): string {
   return path.includes('/bus/w1/') ? 'The 1-Wire bus' : dirname(path)
 }

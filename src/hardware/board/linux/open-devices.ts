@@ -7,7 +7,7 @@ interface Closable {
 }
 
 interface HeldPin<Line> {
-  /** Refuses once closed, when the line's file descriptor may already be another pin's. */
+  /** This throws once the line is closed, since its file descriptor may by then be another pin's. */
   use<T>(action: (line: Line) => T): T
   readonly close: () => void
 }
@@ -17,7 +17,7 @@ export class OpenDevices {
   readonly #taken = new Map<string, string>()
   readonly #open = new Set<Closable>()
 
-  /** `resource` is what only one user can have. sysfs would share it without a word. */
+  /** Claims `resource` for one user, because sysfs would let two share it without an error. */
   async pin<Line extends { close(): void }>(
     gpio: number,
     open: () => Promise<Line>,

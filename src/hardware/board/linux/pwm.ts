@@ -17,7 +17,7 @@ const PINS = new Map([
   [19, { bcm: 1, rp1: 3, func: 2 }],
 ])
 
-/** Known by address: chip numbers move between kernels, and a Pi 5 has a twin that drives its own fan. */
+/** Controllers are found by address: numbers move between kernels, and a Pi 5 has a twin for its fan. */
 const CONTROLLERS = [
   { family: 'bcm', device: /20c000\.pwm$/ },
   { family: 'rp1', device: /98000\.pwm$/ },
@@ -72,7 +72,7 @@ export async function openPwm(host: Host, channel: Export, options: PwmOptions):
   }
 }
 
-/** The kernel refuses any step that leaves the period zero or below the high time, so the order depends on what was left. */
+/** The kernel refuses a period of zero or below the high time, so the order depends on the old values. */
 function start(folder: string, period: number, highTime: number): void {
   const oldPeriod = Number(readAttribute(join(folder, 'period')))
   if (oldPeriod > period) set(folder, 'duty_cycle', highTime)

@@ -20,7 +20,7 @@ export async function openSerial(host: Host, options: SerialOptions): Promise<Se
   const call = (start: (done: (error?: Error | null) => void) => void): Promise<void> =>
     new Promise((resolve, reject) => start(error => (error ? reject(failure(error, path)) : resolve())))
 
-  // A port that fails closes itself and says so to the next write. An unheard event would end the process.
+  // A failed port closes itself, and the next write reports it. An unheard error would end the process.
   port.on('error', () => {})
   await call(done => port.open(done))
   port.on('data', onData)

@@ -40,7 +40,7 @@ export function sysfsGpio(host: Host, wanted: string | undefined): Gpio {
     const folder = join(classFolder(host), `gpio${number}`)
     try {
       await ensureExported({ folder, number, attributes: ['direction', 'value', 'active_low'] }, host.clock)
-      // Set here because onoff hides failures on a pin that is already exported.
+      // The direction is set here, because onoff hides failures on a pin that is already exported.
       configure(folder, direction)
       return open({ number, value: join(folder, 'value') })
     } catch (error) {
@@ -81,7 +81,7 @@ function configure(folder: string, direction: string): void {
   writeFileSync(join(folder, 'active_low'), '0')
 }
 
-/** onoff can close a pin only by unexporting it, which lets an output float. So an output's file is written directly. */
+/** Writes an output's file directly, since onoff closes a pin by unexporting it, which lets it float. */
 function outputLine(target: string, safe: Level): OutputLine {
   const file = openSync(target, 'r+')
   return {
@@ -96,7 +96,7 @@ function refusePull(gpio: number, pull: Pull): void {
   throw new HerculesError('PULL_UNSUPPORTED', texts.noPull({ gpio, up: pull === 'up' }))
 }
 
-/** Debounces by itself: onoff's timer outlives the pin, and then reads a closed file. */
+/** Debounces without onoff, whose timer outlives the pin and then reads a closed file. */
 function inputLine(pin: Pin, { debounceMs, onChange }: InputOptions, clock: Clock): InputLine {
   pin.setEdge('both')
   let seen: Level = pin.readSync()

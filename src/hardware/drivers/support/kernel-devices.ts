@@ -8,7 +8,7 @@ export const IIO = '/sys/bus/iio/devices'
 export const HWMON = '/sys/class/hwmon'
 
 export interface KernelDevice {
-  /** Numbered in the order that drivers happened to load, so it is good only until the next boot. */
+  /** Folders are numbered in the order that drivers loaded, so this is good only until the next boot. */
   readonly folder: string
   readonly name: string
   /** Where the device hangs, such as `/sys/devices/platform/soc/fe804000.i2c/i2c-1/1-0044`. */
@@ -25,7 +25,7 @@ export async function kernelDevices(files: KernelFiles, root: string): Promise<K
       const path = (await files.realPath(folder)).replace(/(\/hwmon)?\/(hwmon|iio:device)\d+$/, '')
       devices.push({ folder, name, path })
     } catch {
-      // It has no name to be asked for by, or was unplugged a moment ago.
+      // The device has no name, or was unplugged a moment ago, so it is left out.
     }
   }
   return devices

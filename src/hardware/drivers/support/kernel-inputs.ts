@@ -25,7 +25,7 @@ export interface Subsystem {
   /** Matches a file that holds a value, and captures its input's name. */
   readonly valueFile: RegExp
   readonly kinds: readonly InputKind[]
-  /** In the kernel's unit; undefined if the chip has no such input. */
+  /** Reads an input in the kernel's unit, or gives undefined if the chip has no such input. */
   readonly read: (input: string, attribute: ReadAttribute) => Promise<number | undefined>
 }
 
@@ -48,7 +48,7 @@ export function kernelInputDriver(subsystem: Subsystem): SensorDriver<Options> {
     },
     open: async ({ chip, device, input }, { board: { files } }) => ({
       async read() {
-        // Found afresh each time: a chip that comes back may have another number, and another chip its old one.
+        // The chip is found afresh each time, because its number can change when it is plugged in again.
         const folder = await findChip(files, subsystem.root, chip, device)
         return { value: (await readInput(files, subsystem, folder, input)) / kindOf(input).divisor }
       },
@@ -56,7 +56,7 @@ export function kernelInputDriver(subsystem: Subsystem): SensorDriver<Options> {
   })
 }
 
-/** Takes the name of the input's file too, since that is what people see. */
+/** The field also accepts the name of the input's file, since that is what people see. */
 function inputField({ valueFile, example }: Subsystem): Field<string> {
   return scalar("an input's name", typed => {
     const name = typed.toLowerCase()

@@ -1,4 +1,4 @@
-/** Whose value a message carries, where one topic has several probes or senders. */
+/** Finds whose value a message carries, where one topic has several probes or senders. */
 import { texts } from '../texts.ts'
 import { badReading } from './values.ts'
 

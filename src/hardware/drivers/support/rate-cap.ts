@@ -1,10 +1,10 @@
 import type { Cancel, Clock } from '../../../base/clock.ts'
 
-/** So many at once, and then one more in each `EVERY_MS`. */
+/** This many reports pass at once, and then one more in each `EVERY_MS`. */
 const BURST = 20
 const EVERY_MS = 200
 
-/** Spares the rules and the log a device that floods. Past the cap only the latest report waits, so it is never lost. */
+/** Limits a flooding device's reports. Past the cap only the latest waits, so the newest is never lost. */
 export class RateCap {
   readonly #clock: Clock
   /** When the whole burst will be free again. */

@@ -101,7 +101,7 @@ function noFrame({ part, advice }: FrameFormat, path: string, heard: number): Er
   return badReading(texts.noFrame({ heard, path, part }))
 }
 
-/** Counted from the machine's boot, when a part that it powers was switched on. Restarting the agent costs nothing. */
+/** Warm-up counts from the machine's boot, when the part got power, so a restart of the agent adds none. */
 export function warmingUp(clock: Clock, part: string, warmUpMs: number): Error | undefined {
   const left = warmUpMs - clock.monotonic()
   if (left <= 0) return undefined
