@@ -23,7 +23,6 @@ const en = {
   exactDuration: (p: { ms: number }) => formatDuration(p.ms),
   unit: (p: { unit: string }) => p.unit,
   joined: (p: { parts: string[]; by: string }) => p.parts.join(p.by),
-  verbatim: (p: { text: string }) => p.text,
   device: (p: { id: string; names: readonly string[] }) => p.id,
   owners: (p: { en: string; ru?: string | undefined }) => p.en,
 }
@@ -53,7 +52,6 @@ const ru: typeof en = {
   exactDuration: p => russianTime(en.exactDuration(p)),
   unit: p => RUSSIAN_UNITS[p.unit] ?? p.unit,
   joined: en.joined,
-  verbatim: en.verbatim,
   device: p => p.names.find(name => languageOf(name) === 'ru') ?? p.id,
   owners: p => p.ru ?? p.en,
 }
@@ -75,8 +73,6 @@ export const durationText = (ms: number): Message => values.duration({ ms })
 export const exactDurationText = (ms: number): Message => values.exactDuration({ ms })
 export const unitText = (unit: string): Message => values.unit({ unit })
 export const joined = (parts: readonly Text[], by = ' '): Message => values.joined({ parts, by })
-/** Wraps words that are not the product's own, for places that need a message. */
-export const verbatim = (text: Text): Message => values.verbatim({ text })
 /** An English reader gets the id, and another the owner's name for the device in that language, if it has one. */
 export const deviceText = ({ id, names = [] }: { id: string; names?: readonly string[] }): Message =>
   values.device({ id, names })

@@ -33,7 +33,7 @@ function routesOf({ installation, loaded, control: { actionLog }, records: { clo
       path: '/api/wiring',
       summary: 'Which pins of the 40-pin header each device uses, and for what',
       access: 'see_dashboard',
-      handle: () => wiringOf(installation().profile, loaded().drivers),
+      handle: ({ language }) => wiringOf(installation().profile, loaded().drivers, language),
     }),
     route({
       method: 'GET',

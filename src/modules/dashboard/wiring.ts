@@ -1,4 +1,5 @@
 import type { Claim, DriverShape } from '../../base/profile/driver-shape.ts'
+import { word } from '../../base/messages.ts'
 import type { Lead, PartWiring, Rail } from '../../base/profile/part-wiring.ts'
 import type { BaseProfile } from '../../base/profile/profile.ts'
 import { ON_BOARD_SERIAL } from '../../base/profile/claims.ts'
@@ -6,7 +7,7 @@ import type { Pin, PinUse, WiredDevice, Wiring } from './wiring-views.ts'
 
 type Position = number | Rail
 
-/** Pins 1 to 40, the same on every Pi that has 40. A number is a GPIO's. */
+/** Pins 1 to 40, which are the same on every 40-pin Pi. A number is a GPIO's BCM number. */
 // prettier-ignore
 const HEADER: readonly Position[] = [
   '3v3', '5v', 2, '5v', 3, 'ground', 4, 14, 'ground', 15,
@@ -20,7 +21,11 @@ interface Wire {
   readonly role: PinUse['role']
 }
 
-export function wiringOf(profile: BaseProfile, drivers: ReadonlyMap<string, DriverShape>): Wiring {
+export function wiringOf(
+  profile: BaseProfile,
+  drivers: ReadonlyMap<string, DriverShape>,
+  language: string,
+): Wiring {
   const wired = [...profile.outputs, ...profile.sensors].map(config => {
     const { id, driver, options } = config
     const type: WiredDevice['type'] = 'channels' in config ? 'sensor' : 'output'
@@ -34,7 +39,7 @@ export function wiringOf(profile: BaseProfile, drivers: ReadonlyMap<string, Driv
       driver,
       type,
       pins: wires.map(({ gpio }) => pinOf(gpio)),
-      address: claims.map(addressOf).find(Boolean),
+      address: claims.map(claim => addressOf(claim, language)).find(Boolean),
       activeLow: typeof options.activeLow === 'boolean' ? options.activeLow : undefined,
       leads: leads.map(lead => ({ ...lead, pin: placeOf(lead, wires, claims) })),
       notes,
@@ -59,14 +64,14 @@ function placeOf({ to }: Lead, wires: readonly Wire[], claims: readonly Claim[])
   if (typeof to === 'number') return pinOf(to) || undefined
   const bus = wires.find(({ role }) => role === to)
   if (bus) return pinOf(bus.gpio)
-  // A part on a USB adapter takes its supply from that.
+  // A part on a USB adapter is powered by the adapter.
   if (wires.length === 0 && claims.some(({ type }) => type === 'serial')) return undefined
   const signal = wires[0] ? pinOf(wires[0].gpio) : 1
   const rail = HEADER.flatMap((position, index) => (position === to ? [index + 1] : []))
   return rail.sort((a, b) => Math.abs(a - signal) - Math.abs(b - signal))[0]
 }
 
-/** All that is known of a part whose driver does not say how it is wired. */
+/** Derives a part's wiring from the pins that it claims, when its driver does not describe the wiring. */
 function signalsOf(claims: readonly Claim[]): PartWiring {
   const leads = claims.flatMap((claim): Lead[] => {
     if (claim.type === 'gpio') return [{ name: claim.option, to: claim.gpio }]
@@ -85,7 +90,7 @@ function signalsOf(claims: readonly Claim[]): PartWiring {
   return { leads, notes: leads.length > 0 ? ['undeclared'] : [] }
 }
 
-/** Other I²C buses and serial ports have no fixed pins. */
+/** I²C buses and serial ports other than those handled here have no fixed pins, so they get no wires. */
 function wiresOf(claim: Claim, type: WiredDevice['type']): Wire[] {
   if (claim.type === 'gpio') {
     const own = type === 'output' ? 'output' : 'input'
@@ -104,8 +109,10 @@ function wiresOf(claim: Claim, type: WiredDevice['type']): Wire[] {
   return []
 }
 
-function addressOf(claim: Claim): string | undefined {
+function addressOf(claim: Claim, language: string): string | undefined {
   if (claim.type === 'serial') return claim.path
   if (claim.type !== 'i2c') return undefined
-  return [`I²C ${claim.bus}`, `0x${claim.address.toString(16)}`, claim.part].filter(Boolean).join(', ')
+  return [`I²C ${claim.bus}`, `0x${claim.address.toString(16)}`, word(claim.part ?? '', language)]
+    .filter(Boolean)
+    .join(', ')
 }

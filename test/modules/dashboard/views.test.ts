@@ -285,3 +285,14 @@ await t.test('a hub shows what its fleet does, within its grants and with no wor
     error: { message: '31 days' },
   })
 })
+
+t.test("the wiring names a converter's input for its reader", async t => {
+  const rig = await startRig(t, 'devices: { soil: { driver: ads1115, input: 2 } }')
+  const addressIn = async language =>
+    (await rig.api('GET', '/api/wiring', undefined, { 'x-api-key': OWNER_KEY, 'accept-language': language }))
+      .body.devices[0].address
+  t.strictSame(
+    [await addressIn('en'), await addressIn('ru')],
+    ['I²C 1, 0x48, input 2', 'I²C 1, 0x48, вход 2'],
+  )
+})
