@@ -6,6 +6,7 @@ import type { Timeline } from '../base/store/timeline.ts'
 import type { AccessRules } from './access-rules.ts'
 import { TokenCharges } from './token-charges.ts'
 import { TooMany } from './too-many.ts'
+import { texts } from './texts.ts'
 
 const EVERYONE = '*'
 
@@ -28,9 +29,8 @@ export class Quotas {
     const own = this.#access.limitsOf(caller.id).requestsPerMinute
     const total = this.#access.totalLimits.requestsPerMinute
     const [mine, everyones] = [this.#bucket(caller.id, own), this.#bucket(EVERYONE, total)]
-    if (mine.used + 1 > own) throw tooMany(caller, `${caller.id} may make ${own} requests a minute`)
-    if (everyones.used + 1 > total)
-      throw tooMany(caller, `All callers together may make ${total} requests a minute`)
+    if (mine.used + 1 > own) throw new TooMany(caller.id, texts.overQuota({ who: caller.id, most: own }))
+    if (everyones.used + 1 > total) throw new TooMany(caller.id, texts.overQuota({ who: '', most: total }))
     mine.used++
     everyones.used++
   }
@@ -69,8 +69,4 @@ export class Quotas {
     this.#buckets.set(key, bucket)
     return bucket
   }
-}
-
-function tooMany({ id }: Caller, limit: string): TooMany {
-  return new TooMany(id, `${limit}. Wait a little, or raise requestsPerMinute under access.`)
 }

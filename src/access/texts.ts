@@ -57,6 +57,8 @@ const en = {
   noSuchPeer: (p: { id: string }) =>
     `No peer "${p.id}" has been trusted here. List them with: hercules-edge peers`,
   trustUnsaved: 'This holds for now but could not be saved. Free some space before a restart.',
+  overQuota: (p: { who: string; most: number }) =>
+    `${p.who || 'All callers together'} may make ${p.most} requests a minute. Wait a little, or raise requestsPerMinute under access.`,
 }
 
 const ru: typeof en = {
@@ -107,6 +109,8 @@ const ru: typeof en = {
   ownId: p => `${p.id} — идентификатор самого этого агента. Задайте другому агенту иной agent.id.`,
   noSuchPeer: p => `Соседу «${p.id}» здесь не доверяли. Список соседей: hercules-edge peers`,
   trustUnsaved: 'Решение действует, но сохранить его не удалось. Освободите место до перезапуска.',
+  overQuota: p =>
+    `Предел запросов в минуту для ${p.who || 'всех вместе'} — ${p.most}. Подождите немного или увеличьте requestsPerMinute в разделе access.`,
 }
 
 declare module '../base/messages.ts' {

@@ -27,6 +27,12 @@ const en = {
   largeReply: (p: { most: number }) => `The reply is over ${p.most} bytes.`,
   refused: (p: { status: number }) => `The receiver answered HTTP ${p.status}. Check its address and token.`,
   noAnswer: 'No answer in time.',
+  zeroDuration: 'The duration must be more than zero.',
+  tooDeep: (p: { most: number }) => `The JSON is nested more than ${p.most} deep. Flatten it.`,
+  unknownField: (p: { field: string }) => `${p.field} is not a known field. Remove it.`,
+  missingField: (p: { field: string }) => `${p.field} is missing.`,
+  /** `said` is valibot's own sentence. */
+  misfit: (p: { said: string; received: string; expected: string }) => p.said,
 }
 
 const ru: typeof en = {
@@ -49,6 +55,11 @@ const ru: typeof en = {
   largeReply: p => `Ответ слишком велик: предел в байтах — ${p.most}.`,
   refused: p => `Получатель ответил кодом HTTP ${p.status}. Проверьте его адрес и токен.`,
   noAnswer: 'Ответ не пришёл вовремя.',
+  zeroDuration: 'Длительность должна быть больше нуля.',
+  tooDeep: p => `Вложенность JSON больше ${p.most}. Упростите его.`,
+  unknownField: p => `Поля ${p.field} не бывает. Удалите его.`,
+  missingField: p => `Не хватает поля ${p.field}.`,
+  misfit: p => `Значение ${p.received} здесь не подходит.${p.expected && ` Ожидается: ${p.expected}.`}`,
 }
 
 declare module './messages.ts' {

@@ -1,7 +1,7 @@
 /** Values inside messages. Each is a message itself, so it is worded for the same reader. */
 import { formatDuration, SECOND } from './duration.ts'
 import { type Language, languageOf } from './language.ts'
-import { defineTexts, isMessage, type Message, type Text } from './messages.ts'
+import { defineTexts, inEnglish, isMessage, type Message, type Text } from './messages.ts'
 
 interface Amount {
   value: number
@@ -23,6 +23,7 @@ const en = {
   exactDuration: (p: { ms: number }) => formatDuration(p.ms),
   unit: (p: { unit: string }) => p.unit,
   joined: (p: { parts: string[]; by: string }) => p.parts.join(p.by),
+  cut: (p: { text: string; length: number }) => p.text.slice(0, p.length),
   device: (p: { id: string; names: readonly string[] }) => p.id,
   owners: (p: { en: string; ru?: string | undefined }) => p.en,
 }
@@ -52,6 +53,7 @@ const ru: typeof en = {
   exactDuration: p => russianTime(en.exactDuration(p)),
   unit: p => RUSSIAN_UNITS[p.unit] ?? p.unit,
   joined: en.joined,
+  cut: en.cut,
   device: p => p.names.find(name => languageOf(name) === 'ru') ?? p.id,
   owners: p => p.ru ?? p.en,
 }
@@ -73,6 +75,9 @@ export const durationText = (ms: number): Message => values.duration({ ms })
 export const exactDurationText = (ms: number): Message => values.exactDuration({ ms })
 export const unitText = (unit: string): Message => values.unit({ unit })
 export const joined = (parts: readonly Text[], by = ' '): Message => values.joined({ parts, by })
+/** The English decides whether to cut, so that a longer language loses nothing of a text that fits. */
+export const cutTo = (length: number, text: Text): Text =>
+  inEnglish(text).length > length ? values.cut({ text, length }) : text
 /** An English reader gets the id, and another the owner's name for the device in that language, if it has one. */
 export const deviceText = ({ id, names = [] }: { id: string; names?: readonly string[] }): Message =>
   values.device({ id, names })

@@ -8,7 +8,11 @@ const page = read('docs/architecture.md')
 t.test('every path that the page names is there', async t => {
   const paths = [...page.matchAll(/`((?:src|test|scripts)\/[\w./-]+)`/g)].map(([, path]) => path)
   t.ok(paths.length > 10)
-  t.strictSame(paths.filter(path => !existsSync(path)), ['src/languages/de/'], 'but for the made-up language')
+  t.strictSame(
+    paths.filter(path => !existsSync(path)),
+    ['src/languages/de/'],
+    'but for the made-up language',
+  )
 })
 
 t.test('the example is the real module', async t => {

@@ -2,6 +2,8 @@
 import { HerculesError } from '../../base/errors.ts'
 import { type Language, languageOf } from '../../base/language.ts'
 import { withoutCourtesy, wordsIn } from './words.ts'
+import { texts } from './texts.ts'
+import type { Text } from '../../base/messages.ts'
 
 const MAX_WORDINGS = 32
 const MAX_SLOTS = 4
@@ -34,34 +36,31 @@ export function languageOfTemplate(text: string): Language {
 }
 
 export function wordingsOf(trigger: string): Wording[] {
-  const texts = [trigger]
-  for (let at = 0; at < texts.length;) {
-    const text = texts[at] ?? ''
+  const written = [trigger]
+  for (let at = 0; at < written.length;) {
+    const text = written[at] ?? ''
     const [group, optional, required = ''] = GROUP.exec(text) ?? []
     if (group === undefined) at++
     else {
       const choices = optional === undefined ? required.split('|') : [...optional.split('|'), '']
-      texts.splice(at, 1, ...choices.map(choice => text.replace(GROUP, () => choice)))
+      written.splice(at, 1, ...choices.map(choice => text.replace(GROUP, () => choice)))
     }
-    if (texts.length > MAX_WORDINGS) throw bad(`It has more than ${MAX_WORDINGS} wordings. Split it in two.`)
+    if (written.length > MAX_WORDINGS) throw bad(texts.manyWordings({ most: MAX_WORDINGS }))
   }
-  return [...new Set(texts.map(text => text.replace(/\s+/g, ' ').trim()))].map(wordingOf)
+  return [...new Set(written.map(text => text.replace(/\s+/g, ' ').trim()))].map(wordingOf)
 }
 
 function wordingOf(text: string): Wording {
   if (/[[\](){}|]/.test(text.replace(SLOT, ''))) {
-    throw bad(
-      'A bracket has no pair, or a | stands outside brackets. Write {slot}, [optional] or (this | that).',
-    )
+    throw bad(texts.loneBracket)
   }
   const slots = slotsIn(text)
   if (slots.length > MAX_SLOTS || new Set(slots).size < slots.length) {
-    throw bad(`It may have up to ${MAX_SLOTS} slots, each of them once.`)
+    throw bad(texts.manySlots({ most: MAX_SLOTS }))
   }
   const pieces = text.split(SLOT).flatMap((piece, at) => (at % 2 === 1 ? [`{${piece}}`] : wordsIn(piece)))
   const parts = withoutCourtesy(pieces)
-  if (!parts.some(part => /^\p{L}/u.test(part)))
-    throw bad('Each of its wordings needs a word of its own. Add one.')
+  if (!parts.some(part => /^\p{L}/u.test(part))) throw bad(texts.noWord)
   return { text, language: languageOfTemplate(text), parts }
 }
 
@@ -87,6 +86,6 @@ export function readingsOf(
   return from(0, 0)
 }
 
-function bad(message: string): HerculesError {
+function bad(message: Text): HerculesError {
   return new HerculesError('BAD_SKILL', message)
 }

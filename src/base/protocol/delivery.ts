@@ -2,14 +2,15 @@
 import { type Reply, replySchema } from './envelope.ts'
 import { validate } from './validate.ts'
 import { codeOf, HerculesError, messageOf } from '../errors.ts'
+import type { Text } from '../messages.ts'
 
 /** The request certainly did not arrive. */
-export function notDelivered(why: string): HerculesError {
+export function notDelivered(why: Text): HerculesError {
   return new HerculesError('NOT_DELIVERED', why)
 }
 
 /** The request may have arrived, and may have been acted on. */
-export function noReply(why: string): HerculesError {
+export function noReply(why: Text): HerculesError {
   return new HerculesError('NO_REPLY', why)
 }
 

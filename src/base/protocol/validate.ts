@@ -2,6 +2,9 @@ import * as v from 'valibot'
 import { parseDuration } from '../duration.ts'
 import { HerculesError, messageOf } from '../errors.ts'
 import { MAX_NESTING } from './limits.ts'
+import { causes } from '../cause-texts.ts'
+import type { Text } from '../messages.ts'
+import { cutTo, joined } from '../texts.ts'
 
 const MAX_PROBLEMS = 5
 const MAX_PROBLEM_LENGTH = 200
@@ -15,16 +18,16 @@ export function validate<Schema extends v.GenericSchema>(
   if (result.success) return result.output
   const problems = result.issues
     .slice(0, MAX_PROBLEMS)
-    .map(issue => describe(issue).slice(0, MAX_PROBLEM_LENGTH))
-  throw new HerculesError('BAD_REQUEST', problems.join(' '))
+    .map(issue => cutTo(MAX_PROBLEM_LENGTH, describe(issue)))
+  throw new HerculesError('BAD_REQUEST', joined(problems))
 }
 
 /** Refuses input with fields that validation dropped, since the sender believes that they count. */
 export function refuseDropped(input: unknown, checked: unknown): void {
   const problems = droppedFrom(input, checked)
     .slice(0, MAX_PROBLEMS)
-    .map(field => notKnown(field.slice(0, MAX_PROBLEM_LENGTH)))
-  if (problems.length > 0) throw new HerculesError('BAD_REQUEST', problems.join(' '))
+    .map(field => causes.unknownField({ field: field.slice(0, MAX_PROBLEM_LENGTH) }))
+  if (problems.length > 0) throw new HerculesError('BAD_REQUEST', joined(problems))
 }
 
 function droppedFrom(input: unknown, checked: unknown): string[] {
@@ -38,16 +41,19 @@ function hasFields(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null
 }
 
-function notKnown(field: string | null): string {
-  return `${field} is not a known field. Remove it.`
-}
-
-function describe(issue: v.GenericIssue): string {
+function describe(issue: v.GenericIssue): Text {
   const field = v.getDotPath(issue)
   if (field === null && issue.type.endsWith('object')) return 'Send a JSON object.'
-  if (issue.expected === 'never') return notKnown(field)
-  if (issue.received === 'undefined') return `${field} is missing.`
-  return `${field === null ? '' : `${field}: `}${issue.message.replace(/\.?$/, '.')}`
+  if (issue.expected === 'never') return causes.unknownField({ field: String(field) })
+  if (issue.received === 'undefined') return causes.missingField({ field: String(field) })
+  return field === null ? textOfIssue(issue) : joined([field, textOfIssue(issue)], ': ')
+}
+
+/** A check of ours passes its error as the issue's `input`. */
+export function textOfIssue({ input, message, received, expected }: v.GenericIssue): Text {
+  if (input instanceof HerculesError) return input.text
+  const said = message.replace(/\.?$/, '.')
+  return message.startsWith('Invalid ') ? causes.misfit({ said, received, expected: expected ?? '' }) : said
 }
 
 /** Reads JSON from outside, refusing deep nesting before any work is spent on it. */
@@ -61,7 +67,7 @@ export function parseJson(text: string): unknown {
     else if (inString) continue
     else if (character === '}' || character === ']') depth--
     else if ((character === '{' || character === '[') && ++depth > MAX_NESTING) {
-      throw new HerculesError('BAD_REQUEST', `The JSON is nested more than ${MAX_NESTING} deep. Flatten it.`)
+      throw new HerculesError('BAD_REQUEST', causes.tooDeep({ most: MAX_NESTING }))
     }
   }
   try {
@@ -80,14 +86,14 @@ export function textReadBy(read: (text: string) => unknown, description: string)
       try {
         if (dataset.typed) read(dataset.value)
       } catch (error) {
-        addIssue({ message: messageOf(error) })
+        addIssue({ message: messageOf(error), input: error })
       }
     }),
   )
 }
 
 export const durationText = textReadBy(text => {
-  if (parseDuration(text) === 0) throw new Error('The duration must be more than zero.')
+  if (parseDuration(text) === 0) throw new HerculesError('BAD_DURATION', causes.zeroDuration)
 }, 'A duration with its unit, such as "20s", "5m" or "1h 30m"')
 
 /** An ISO 8601 time with its zone, or a date, which means midnight UTC. */

@@ -12,6 +12,7 @@ import { failureOf } from '../../server/errors.ts'
 import { keyIn } from '../../server/request.ts'
 import { type Route, route } from '../../server/route.ts'
 import { SESSION_MS, type Sessions } from './sessions.ts'
+import { texts } from './texts.ts'
 
 const PATH = '/api/sessions'
 const OPERATION = `POST ${PATH}`
@@ -30,7 +31,7 @@ export function sessionRoutes({ sessions, authenticator, audit, clock }: Session
     try {
       // A session's token cannot sign in, or a session could renew itself for ever.
       if (authenticator.identify({ key, from }).can('see_dashboard') && !sessions.isToken(key)) return
-      throw new HerculesError('FORBIDDEN', "Only the owner's key signs in.")
+      throw new HerculesError('FORBIDDEN', texts.notOwnersKey)
     } catch (error) {
       if (!(error instanceof TooMany))
         audit.addRefusal(strangerAt(from), OPERATION, String(failureOf(error).status))

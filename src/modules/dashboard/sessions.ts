@@ -4,6 +4,7 @@ import type { Tokens } from '../../access/authenticator.ts'
 import { DAY } from '../../base/duration.ts'
 import { HerculesError } from '../../base/errors.ts'
 import type { Uses } from '../../base/services.ts'
+import { texts } from './texts.ts'
 
 export const SESSION_MS = 30 * DAY
 const MAX_SESSIONS = 20
@@ -58,10 +59,7 @@ export class Sessions implements Tokens {
     const { store, keys } = this.#options
     this.#ends.delete(keys.ownersDigestOf(token))
     if (await store.keep(this.#write)) return
-    throw new HerculesError(
-      'STORAGE',
-      'The session is ended for now, but that could not be saved. Free some space before a restart.',
-    )
+    throw new HerculesError('STORAGE', texts.endNotSaved)
   }
 
   readonly #write = (): void => {

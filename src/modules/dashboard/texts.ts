@@ -13,6 +13,8 @@ const en = {
     `${p.path} is not a PEM file. Check dashboard.tls.${p.which}.`,
   cannotListen: (p: { address: string; code: string }) =>
     `Cannot listen on ${p.address} (${p.code}). Choose another dashboard.tls.port.`,
+  endNotSaved: 'The session is ended for now, but that could not be saved. Free some space before a restart.',
+  notOwnersKey: "Only the owner's key signs in.",
 }
 
 const ru: typeof en = {
@@ -25,6 +27,8 @@ const ru: typeof en = {
     `Файл ${p.path} не читается (${p.code}). Проверьте dashboard.tls.${p.which} и права службы на этот файл.`,
   notPem: p => `${p.path} — не файл PEM. Проверьте dashboard.tls.${p.which}.`,
   cannotListen: p => `Не удалось открыть порт ${p.address} (${p.code}). Выберите другой dashboard.tls.port.`,
+  endNotSaved: 'Сеанс завершён, но сохранить это не удалось. Освободите место до перезапуска.',
+  notOwnersKey: 'Войти можно только с ключом владельца.',
 }
 
 declare module '../../base/messages.ts' {

@@ -6,6 +6,7 @@ import type { Store } from '../../base/store/store.ts'
 import type { Audiences } from './audiences.ts'
 import { rootsOf, type SoughtWord, soughtWordsOf } from '../../base/words.ts'
 import type { Uses } from '../../base/services.ts'
+import { texts } from './texts.ts'
 
 const MAX_QUERY_WORDS = 12
 /** For each way of matching, only this many of the newest are ranked, so that a common word costs no more. */
@@ -105,10 +106,7 @@ export class ItemStore {
     if (items.length > 1)
       throw new HerculesError('CONFLICT', `Several have this id. Name one: ${items.map(linkTo).join(', ')}.`)
     if (items[0]) return items[0]
-    throw new HerculesError(
-      'NOT_FOUND',
-      'No lesson or skill has this id, or it is not shared with you. Search to see the ids.',
-    )
+    throw new HerculesError('NOT_FOUND', texts.noItem)
   }
 
   counts(audiences: Audiences): Map<string, Record<Item['kind'], number>> {

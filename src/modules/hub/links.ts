@@ -15,6 +15,7 @@ import { HerculesError } from '../../base/errors.ts'
 import { Topic } from '../../base/topic.ts'
 import type { Uses } from '../../base/services.ts'
 import { Strangers } from './strangers.ts'
+import { texts } from './texts.ts'
 
 /** These calls are not rate-limited: the disk paces them, and a returning fleet would use up the limit. */
 const UNMETERED: readonly string[] = [RESUME_METHOD, PUSH_METHOD]
@@ -80,7 +81,7 @@ export class Links {
 
   async call(agentId: string, method: string, params: unknown, options: CallOptions): Promise<unknown> {
     const channel = this.#channels.get(agentId)
-    if (!channel) throw notDelivered(`${agentId.slice(0, 64)} has no link to the hub now.`)
+    if (!channel) throw notDelivered(texts.noLink({ id: agentId.slice(0, 64) }))
     return channel.call(method, params, options)
   }
 

@@ -3,6 +3,7 @@ import * as v from 'valibot'
 import { capabilityNames } from '../../assistant/toolsets/index.ts'
 import { HerculesError, messageOf } from '../../base/errors.ts'
 import { validate } from '../../base/protocol/validate.ts'
+import { problems } from './problem-texts.ts'
 
 export const MAX_BUNDLE_BYTES = 64 * 1024
 export const MAX_VERSION = 1_000_000
@@ -44,11 +45,10 @@ const bundleSchema = v.object({
 
 export function checkName(name: string): string {
   if (!/^[a-z][a-z\d_-]{0,39}$/.test(name) || DEVICE_NAME.test(name)) {
-    const rule = 'Use up to 40 small Latin letters, digits, - and _, starting with a letter: evening-check.'
-    throw new HerculesError('BAD_SKILL', `${JSON.stringify(name.slice(0, 60))} cannot name a skill. ${rule}`)
+    throw new HerculesError('BAD_SKILL', problems.badName({ name: JSON.stringify(name.slice(0, 60)) }))
   }
   if (['ask', ...capabilityNames()].includes(name.replaceAll('-', '_'))) {
-    throw new HerculesError('BAD_SKILL', `${name} is a built-in capability. Give the skill another name.`)
+    throw new HerculesError('BAD_SKILL', problems.builtInName({ name }))
   }
   return name
 }
@@ -65,7 +65,7 @@ export function bundleOf(
   const bundle: Bundle = { format, name, version, files: Object.fromEntries(shared) }
   const bytes = Buffer.byteLength(JSON.stringify({ ...bundle, version: MAX_VERSION }))
   if (bytes <= MAX_BUNDLE_BYTES) return bundle
-  const message = `The skill has ${bytes} bytes, and the limit is ${MAX_BUNDLE_BYTES}. Shorten its files.`
+  const message = problems.tooLarge({ bytes, most: MAX_BUNDLE_BYTES })
   throw new HerculesError('TOO_LARGE', message)
 }
 

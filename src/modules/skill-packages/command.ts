@@ -43,7 +43,7 @@ export async function main(args: string[]): Promise<number> {
       return show(skill, () => `${inForce(skill)}\nEdit it in ${skill.folder}`)
     }
     case 'test': {
-      const reply = await call<{ passed: boolean; tests: TestResult[] }>('POST', named('/test'))
+      const reply = await call<{ passed: boolean; tests: WordedResult[] }>('POST', named('/test'))
       show(reply, ({ tests }) => tests.map(tested).join('\n'))
       return reply.passed ? 0 : 1
     }
@@ -120,6 +120,8 @@ function inForce({ name, version, switchesOutputs, triggers = [], devices }: Ski
   ].join('\n')
 }
 
-function tested({ say, problem }: TestResult): string {
+type WordedResult = TestResult & { readonly problem?: string }
+
+function tested({ say, problem }: WordedResult): string {
   return problem === undefined ? `ok    ${say}` : `FAIL  ${say}\n      ${problem}`
 }

@@ -6,13 +6,14 @@ import { parseCondition } from '../../control/expressions/parser.ts'
 import type { Parameter } from './schema.ts'
 import { nameIn } from './steps.ts'
 import { channelReadIn } from './template.ts'
+import { problems } from './problem-texts.ts'
+import type { Text } from '../../base/messages.ts'
 
 /** `lookUp` gives what the name between a pair of braces stands for, or throws. */
 export function conditionOf(text: string, lookUp: (name: string) => Parameter | undefined): Condition {
   const term = (written: string): Term => {
     const id = written.slice(1, -1)
-    if (nameIn(written.replace('.value', '')) === undefined)
-      refuse('Write a reading as {soil.value}, and a parameter as {limit}.')
+    if (nameIn(written.replace('.value', '')) === undefined) refuse(problems.badTerm)
     const found = lookUp(id)
     // A number means different things in volts and in °F, so a channel with no unit is only on or off.
     const unit = found?.type === 'channel' ? found.unit : ''
@@ -22,13 +23,12 @@ export function conditionOf(text: string, lookUp: (name: string) => Parameter | 
       channel: { id, unit: unit ?? '', binary: unit === undefined } as ChannelConfig,
     }
   }
-  const source = (): never => refuse('A skill compares present readings only.')
+  const source = (): never => refuse(problems.presentOnly)
   const condition = parseCondition(text, { has: () => false, term, source })
-  if (!condition.terms.some(it => channelReadIn(it.text.slice(1, -1))))
-    refuse('Compare a reading: {soil.value} < 30.')
+  if (!condition.terms.some(it => channelReadIn(it.text.slice(1, -1)))) refuse(problems.noReading)
   return condition
 }
 
-function refuse(message: string): never {
+function refuse(message: Text): never {
   throw new HerculesError('BAD_SKILL', message)
 }

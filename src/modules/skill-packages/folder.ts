@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { codeOf, HerculesError, messageOf } from '../../base/errors.ts'
 import { readTextFile } from '../../base/text-file.ts'
 import { FILE_NAMES, type Files, MAX_BUNDLE_BYTES } from './bundle.ts'
+import { problems } from './problem-texts.ts'
 
 /** A file may be larger than its text in a bundle, since it may use UTF-16 and CRLF. */
 const MAX_FILE_BYTES = 3 * MAX_BUNDLE_BYTES
@@ -14,11 +15,10 @@ export function readFolder(folder: string): Files {
     const spelled = (name: string): string[] => present.filter(it => it.toLowerCase() === name.toLowerCase())
     const [name, twin] = spelled(file)
     const [misnamed] = spelled(`${file}.txt`)
-    if (twin) throw new HerculesError('BAD_SKILL', `There are both ${name} and ${twin}. Keep one.`)
+    if (name && twin) throw new HerculesError('BAD_SKILL', problems.twins({ name, twin }))
     if (name)
       return [[file, readTextFile(notLink(join(folder, name)), { maxBytes: MAX_FILE_BYTES })] as const]
-    if (misnamed)
-      throw new HerculesError('BAD_SKILL', `An editor added .txt to ${misnamed}. Rename it to ${file}.`)
+    if (misnamed) throw new HerculesError('BAD_SKILL', problems.addedTxt({ misnamed, file }))
     return []
   })
   return Object.fromEntries(found)
@@ -46,7 +46,7 @@ function namesIn(folder: string): string[] {
     if (error instanceof HerculesError) throw error
     throw new HerculesError(
       'BAD_SKILL',
-      `${folder} cannot be read (${codeOf(error)}). Check its owner and permissions.`,
+      problems.unreadable({ folder, cause: codeOf(error) ?? messageOf(error) }),
     )
   }
 }
@@ -54,5 +54,5 @@ function namesIn(folder: string): string[] {
 /** Refuses a symbolic link, which could bring the owner's key into a prompt or a bundle. */
 function notLink(path: string): string {
   if (!lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) return path
-  throw new HerculesError('BAD_SKILL', `${path} is a link. Put a copy in its place.`)
+  throw new HerculesError('BAD_SKILL', problems.link({ path }))
 }

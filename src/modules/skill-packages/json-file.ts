@@ -1,9 +1,12 @@
 /** JSON that a person typed. Every problem names its file and line. */
 import * as v from 'valibot'
 import { type Document, isNode, parseDocument } from 'yaml'
-import { parseJson } from '../../base/protocol/validate.ts'
-import { HerculesError, messageOf } from '../../base/errors.ts'
+import { parseJson, textOfIssue } from '../../base/protocol/validate.ts'
+import { HerculesError, messageOf, textOf } from '../../base/errors.ts'
 import { nearest } from '../../base/nearest.ts'
+import { problems } from './problem-texts.ts'
+import type { Text } from '../../base/messages.ts'
+import { cutTo, joined } from '../../base/texts.ts'
 
 export type Path = readonly (string | number)[]
 
@@ -11,18 +14,18 @@ const MAX_PROBLEMS = 5
 const MAX_PROBLEM_LENGTH = 400
 
 /** Common typos: the text before the error, the text at it, and the fix. The first match is used. */
-const SLIPS: readonly (readonly [RegExp, RegExp, string])[] = [
-  [/^$/, /^$/, 'The file is empty.'],
-  [/^/, /^$/, 'The file ends too early. Close every ", { and [.'],
-  [/^/, /^[“”„«»‘’']/, 'JSON takes only "straight double quotes".'],
-  [/^/, /^`/, 'Remove the lines of ``` around it.'],
-  [/^/, /^(\/[/*]|#)/, 'JSON has no comments. Put notes in README.md.'],
-  [/^/, /^[\p{Zs}\p{Cf}]/u, 'There is an invisible character or a special space. Type the line again.'],
-  [/^/, /^\n/, 'A quote is opened and not closed on this line.'],
-  [/,$/, /^[}\]]/, 'Remove the comma before this closing bracket.'],
-  [/\d,$/, /^\d/, 'Write a fraction with a point: 0.5.'],
-  [/["}\]\del]$/, /^["{[]/, 'A comma or a colon is missing before this.'],
-  [/^/, /^\p{L}/u, 'Put text and keys in "double quotes", and write true and false in small letters.'],
+const SLIPS: readonly (readonly [RegExp, RegExp, Text])[] = [
+  [/^$/, /^$/, problems.emptyFile],
+  [/^/, /^$/, problems.endsEarly],
+  [/^/, /^[“”„«»‘’']/, problems.curlyQuotes],
+  [/^/, /^`/, problems.fence],
+  [/^/, /^(\/[/*]|#)/, problems.comment],
+  [/^/, /^[\p{Zs}\p{Cf}]/u, problems.invisible],
+  [/^/, /^\n/, problems.openQuote],
+  [/,$/, /^[}\]]/, problems.lastComma],
+  [/\d,$/, /^\d/, problems.decimalComma],
+  [/["}\]\del]$/, /^["{[]/, problems.noComma],
+  [/^/, /^\p{L}/u, problems.bareWord],
 ]
 
 export class JsonFile {
@@ -39,26 +42,25 @@ export class JsonFile {
     const value = this.parse()
     // JSON.parse would silently keep the second of two equal keys.
     const twice = this.#document.errors.find(({ code }) => code === 'DUPLICATE_KEY')
-    if (twice) throw this.#error(twice.pos[0], 'This key is given twice. Keep one.')
+    if (twice) throw this.#error(twice.pos[0], problems.keyTwice)
     const result = v.safeParse(schema, value)
     if (result.success) return result.output
-    const problems = result.issues.slice(0, MAX_PROBLEMS).map(issue => {
+    const found = result.issues.slice(0, MAX_PROBLEMS).map(issue => {
       const path = issue.path?.map(({ key }) => key as string | number) ?? []
-      return this.problem(path, describe(issue, result.issues)).message
+      return this.problem(path, describe(issue, result.issues)).text
     })
-    throw new HerculesError('BAD_SKILL', problems.join('\n'))
+    throw new HerculesError('BAD_SKILL', joined(found, '\n'))
   }
 
   parse(): unknown {
     try {
       return parseJson(this.#text)
     } catch (error) {
-      if (beginsJson(this.#text) && messageOf(error).includes('nested'))
-        throw this.#error(0, messageOf(error))
+      if (beginsJson(this.#text) && messageOf(error).includes('nested')) throw this.#error(0, textOf(error))
       const at = firstSlip(this.#text)
       const [before, after] = [this.#text.slice(0, at).trimEnd(), this.#text.slice(at)]
       const fix = SLIPS.find(([ending, start]) => ending.test(before) && start.test(after))?.[2]
-      throw this.#error(at, `This is not valid JSON. ${fix ?? 'Check its brackets, commas and quotes.'}`)
+      throw this.#error(at, problems.notJson({ fix: fix ?? problems.checkSigns }))
     }
   }
 
@@ -67,14 +69,14 @@ export class JsonFile {
     try {
       return check()
     } catch (error) {
-      throw error instanceof HerculesError ? this.problem(path, error.message) : error
+      throw error instanceof HerculesError ? this.problem(path, error.text) : error
     }
   }
 
-  problem(path: Path, message: string): HerculesError {
+  problem(path: Path, message: Text): HerculesError {
     const nodes = path.map((_, at) => this.#document.getIn(path.slice(0, at + 1), true))
     const offset = nodes.findLast(isNode)?.range?.[0] ?? 0
-    return this.#error(offset, path.length > 0 ? `${path.join('.')}: ${message}` : message)
+    return this.#error(offset, path.length > 0 ? joined([path.join('.'), message], ': ') : message)
   }
 
   /** The text parsed as YAML, which records each value's position. Parsing is slow, so it is cached. */
@@ -82,18 +84,21 @@ export class JsonFile {
     return (this.#parsed ??= parseDocument(this.#text))
   }
 
-  #error(offset: number, message: string): HerculesError {
+  #error(offset: number, message: Text): HerculesError {
     const line = this.#text.slice(0, offset).split('\n').length
-    return new HerculesError('BAD_SKILL', `${this.#name}:${line}: ${message.slice(0, MAX_PROBLEM_LENGTH)}`)
+    return new HerculesError(
+      'BAD_SKILL',
+      joined([`${this.#name}:${line}:`, cutTo(MAX_PROBLEM_LENGTH, message)]),
+    )
   }
 }
 
-function describe(issue: v.GenericIssue, all: readonly v.GenericIssue[]): string {
-  if (issue.received === 'undefined') return 'It is missing.'
-  if (issue.expected !== 'never') return issue.message.replace(/\.?$/, '.')
+function describe(issue: v.GenericIssue, all: readonly v.GenericIssue[]): Text {
+  if (issue.received === 'undefined') return problems.missing
+  if (issue.expected !== 'never') return textOfIssue(issue)
   const missing = all.flatMap(it => (it.received === 'undefined' ? String(it.path?.at(-1)?.key) : []))
   const near = nearest(String(issue.input).slice(0, 40), missing)
-  return `There is no such field. ${near ? `Did you mean ${near}?` : 'Check its spelling, or remove it.'}`
+  return problems.noField({ near: near ?? '' })
 }
 
 /** Node does not locate every syntax error, so this searches for the longest prefix that has none. */

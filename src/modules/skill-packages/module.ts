@@ -1,5 +1,6 @@
 import { REMOTE } from '../../cli/command.ts'
 import { agentPart, type Module } from '../../host/module.ts'
+import './problem-texts.ts'
 import './texts.ts'
 
 export const packagesOnAgent = agentPart({

@@ -9,6 +9,7 @@ import { codeOf, HerculesError, messageOf } from '../../base/errors.ts'
 import { readIfThere, syncPath, writeWhole } from '../../base/files.ts'
 import { FILE_NAMES, type Files, sameFiles } from './bundle.ts'
 import { readFolder } from './folder.ts'
+import { problems } from './problem-texts.ts'
 
 const versionSchema = v.object({
   version: v.number(),
@@ -93,7 +94,7 @@ export class PackageStore {
       writeFileSync(join(next, file), text, { mode: 0o600 })
       syncPath(join(next, file))
     }
-    if (!holds(next, files)) throw new HerculesError('BAD_SKILL', 'A file of the skill is not plain text.')
+    if (!holds(next, files)) throw new HerculesError('BAD_SKILL', problems.notPlain)
     for (const path of [next, this.#root, dirname(this.#root)]) syncPath(path)
   }
 
@@ -139,9 +140,6 @@ function onDisk<Result>(work: () => Result): Result {
   } catch (error) {
     if (error instanceof HerculesError) throw error
     const cause = codeOf(error) ?? messageOf(error)
-    throw new HerculesError(
-      'STORAGE',
-      `The skills folder cannot be used (${cause}). Check its free space and its owner.`,
-    )
+    throw new HerculesError('STORAGE', problems.badStore({ cause }))
   }
 }

@@ -17,6 +17,7 @@ import { type Wording, wordingsOf } from '../../assistant/triggers/trigger.ts'
 import type { AddedSteps } from '../../control/steps/kinds.ts'
 import { type PackageStep, readStep } from './steps.ts'
 import { upgraded } from './upgrade.ts'
+import { problems } from './problem-texts.ts'
 
 const MAX_PROMPT_LENGTH = 8000
 /** `ask_agent` counts because the other agent can switch its outputs. */
@@ -52,8 +53,7 @@ export function readPackage(name: string, files: Files, profile: AddedSteps): Pa
   // Bundling throws if the package is too large, so every installed package can be shared.
   bundleOf(checkName(name), 1, files)
   const json = (file: FileName, text = files[file]): JsonFile => {
-    if (text === undefined)
-      throw new HerculesError('BAD_SKILL', `${file} is missing. \`skills new\` makes an example.`)
+    if (text === undefined) throw new HerculesError('BAD_SKILL', problems.noFile({ file }))
     return new JsonFile(file, text)
   }
   const [skillFile, testsFile] = [json('skill.json'), json('tests.json')]
@@ -65,7 +65,7 @@ export function readPackage(name: string, files: Files, profile: AddedSteps): Pa
   ]
   const prompt = files['prompt.md']?.trim() || undefined
   if (prompt && prompt.length > MAX_PROMPT_LENGTH) {
-    throw new HerculesError('BAD_SKILL', `prompt.md is over ${MAX_PROMPT_LENGTH} characters. Shorten it.`)
+    throw new HerculesError('BAD_SKILL', problems.longPrompt({ most: MAX_PROMPT_LENGTH }))
   }
   const names = new Map<string, Parameter>([...skill.parameters, ...skill.devices])
   const switchesOutputs = skill.tools.some(tool => SWITCHING_TOOLS.includes(tool))
@@ -75,11 +75,10 @@ export function readPackage(name: string, files: Files, profile: AddedSteps): Pa
   checkTests(draft, tests, testsFile, [])
   checkTests(draft, local.tests, localFile, ['tests'])
   if (!tests.some(test => test.status === 'ok' && (test.switches.length > 0 || !switchesOutputs || prompt))) {
-    const what = switchesOutputs && !prompt ? 'switches something' : 'answers'
-    throw testsFile.problem([], `Add a test in which the skill ${what}.`)
+    throw testsFile.problem([], problems.noTest({ switches: switchesOutputs && !prompt }))
   }
   const stray = [...local.devices.keys()].find(need => !skill.devices.has(need))
-  if (stray) throw localFile.problem(['devices', stray], 'skill.json has no such device. Remove it here.')
+  if (stray) throw localFile.problem(['devices', stray], problems.strayDevice)
   const triggers = [...skill.triggers.en, ...skill.triggers.ru]
   const wordings = triggers.flatMap(wordingsOf)
   const { steps: written = [] } = skillFile.parse() as { steps?: object[] }

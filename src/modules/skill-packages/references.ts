@@ -12,6 +12,8 @@ import { fieldOf, inputOf, nameIn, outputsSwitchedBy, type PackageStep } from '.
 import { fill, namesIn } from '../../base/template.ts'
 import { slotsIn, wordingsOf } from '../../assistant/triggers/trigger.ts'
 import type { Switching } from '../../control/steps/kind.ts'
+import { problems } from './problem-texts.ts'
+import type { Text } from '../../base/messages.ts'
 
 interface Draft extends Omit<SkillFile, 'steps'> {
   readonly steps: readonly PackageStep[]
@@ -60,19 +62,18 @@ export function checkTests(skill: Draft, tests: readonly Test[], file: JsonFile,
 }
 
 function checkForm({ triggers, steps, prompt, answer, names }: Draft): void {
-  if (triggers.en.length + triggers.ru.length === 0) fail('Give it a trigger in "en" or "ru".')
-  if (steps.length > 0 === (prompt !== undefined))
-    fail('A skill has either "steps" or a prompt.md. Give it one of them.')
-  if (prompt !== undefined && answer.length > 0) fail('With a prompt.md, the model answers. Remove "answer".')
+  if (triggers.en.length + triggers.ru.length === 0) fail(problems.noTrigger)
+  if (steps.length > 0 === (prompt !== undefined)) fail(problems.stepsOrPrompt)
+  if (prompt !== undefined && answer.length > 0) fail(problems.modelAnswers)
   const unknown = namesIn(prompt ?? '', NAME_IN_PROMPT).find(name => !names.has(name))
-  if (unknown) fail(`prompt.md uses {${unknown}}. Add it under "parameters" or "devices".`)
+  if (unknown) fail(problems.unknownInPrompt({ name: unknown }))
 }
 
 function checkParameter(name: string, parameter: Parameter, { devices }: Draft): void {
-  if (devices.has(name)) fail('A device has this name too. Rename one.')
+  if (devices.has(name)) fail(problems.nameTwice)
   if (isNeed(parameter)) return
   const { min, max, default: usual = min } = parameter
-  if (min > usual || usual > max) fail('Put "min", "default" and "max" in rising order.')
+  if (min > usual || usual > max) fail(problems.notRising)
 }
 
 function checkTrigger(trigger: string, skill: Draft): void {
@@ -82,16 +83,14 @@ function checkTrigger(trigger: string, skill: Draft): void {
     for (const slot of slots) lookUp(slot, ANY, skill)
     for (const [name, parameter] of skill.parameters) {
       if (slots.includes(name) || (!isNeed(parameter) && parameter.default !== undefined)) continue
-      const other = isNeed(parameter) ? 'move it to "devices"' : 'give it a "default"'
-      fail(`"${wording.text}" leaves out {${name}}. Add it, or ${other}.`)
+      fail(problems.leftOut({ text: wording.text, name, device: isNeed(parameter) }))
     }
     const switchesRegardless = skill.steps.some(step => step.kind.switches && step.if === undefined)
     if (switchesRegardless && statesCondition(wording)) {
-      fail(`"${wording.text}" reads as a condition. Give each step that switches an "if", or reword it.`)
+      fail(problems.conditional({ text: wording.text }))
     }
     const doubt = skill.switchesOutputs ? doubtAbout(wording, isAmount) : undefined
-    if (doubt)
-      fail(`"${wording.text}" reads as ${doubt}, and this skill switches at once. Word it as a plain order.`)
+    if (doubt) fail(problems.notAnOrder({ text: wording.text, doubt }))
   }
 }
 
@@ -100,7 +99,7 @@ function checkStep(step: PackageStep, skill: Draft, read: ReadonlySet<string>, a
   const lacking = [kind.tool, kind.switches && 'set_output'].find(
     it => it && !skill.tools.some(tool => tool === it),
   )
-  at([kind.key], () => lacking && fail(`Add ${lacking} to "tools".`))
+  at([kind.key], () => lacking && fail(problems.noTool({ tool: lacking })))
   at(['if'], () => checkCondition(step.if, skill, read))
   const devices = Object.entries(kind.devices ?? {}).filter(([name]) => name in written)
   for (const [name, type] of devices) at([name], () => type && deviceIn(written[name], type, skill))
@@ -118,11 +117,10 @@ function checkStep(step: PackageStep, skill: Draft, read: ReadonlySet<string>, a
 }
 
 function checkSwitching({ output, level }: Switching, step: PackageStep, skill: Draft): void {
-  if (!outputsSwitchedBy(step).includes(nameIn(output) ?? ''))
-    fail(`It switches ${output}, which the skill does not name.`)
+  if (!outputsSwitchedBy(step).includes(nameIn(output) ?? '')) fail(problems.unnamedOutput({ output }))
   const need = deviceIn(output, 'output', skill)
   if (level !== undefined && !(need.type === 'output' && need.dimmable))
-    fail(`Give ${output} "dimmable": true, or leave out "level".`)
+    fail(problems.notDimmable({ output }))
 }
 
 function checkCondition(text: string | undefined, skill: Draft, read: ReadonlySet<string>): void {
@@ -134,7 +132,7 @@ function checkCondition(text: string | undefined, skill: Draft, read: ReadonlySe
     })
   } catch (error) {
     if (!(error instanceof HerculesError && error.code === 'WRONG_TYPE')) throw error
-    fail(`${error.message} A channel is a number if it has a "unit", and otherwise on or off.`)
+    fail(problems.needsUnit({ cause: error.text }))
   }
 }
 
@@ -143,37 +141,34 @@ function checkAnswer(template: string | undefined, skill: Draft, read: ReadonlyS
     const channel = channelReadIn(slot)
     if (channel !== undefined) readChannel(channel, skill, read)
     else if (lookUp(slot, ANY, skill).type === 'output') {
-      fail(`An answer may not speak of an output. Remove {${slot}}: the agent says itself what outputs do.`)
+      fail(problems.outputInAnswer({ slot }))
     }
   }
   const words = fill(template ?? '', () => ' ')
-  if (/[{}]/.test(words)) fail('A brace has no pair.')
+  if (/[{}]/.test(words)) fail(problems.loneBrace)
   if (/(?<![\p{L}\d]|\d\.)\d/u.test(words)) {
-    fail('A number in an answer could pass for a reading. Use {name.value}, or a parameter with a "default".')
+    fail(problems.numberInAnswer)
   }
 }
 
 function readChannel(name: string, skill: Draft, read: ReadonlySet<string>): Parameter {
   const need = lookUp(name, ['channel'], skill)
-  return read.has(name) ? need : fail(`Read {${name}} first, in a "read" step that has no "if".`)
+  return read.has(name) ? need : fail(problems.readFirst({ name }))
 }
 
 function deviceIn(written: unknown, type: (typeof DEVICES)[number], skill: Draft): Parameter {
   const name = nameIn(written)
   if (name !== undefined) return lookUp(name, [type], skill)
-  return fail(`Declare the ${type} under "devices" and write its name in braces, so that it fits any agent.`)
+  return fail(problems.declare({ type }))
 }
 
 function lookUp(name: string, types: readonly Parameter['type'][], { names }: Draft): Parameter {
   const found = names.get(name)
-  if (found)
-    return types.includes(found.type) ? found : fail(`{${name}} must be of type ${types.join(' or ')}.`)
+  if (found) return types.includes(found.type) ? found : fail(problems.wrongType({ name, types }))
   const near = nearest(name, names.keys())
-  return fail(
-    `{${name}} is not under "parameters" or "devices". ${near ? `Did you mean {${near}}?` : 'Add it.'}`,
-  )
+  return fail(problems.undeclared({ name, near: near ?? '' }))
 }
 
-function fail(message: string): never {
+function fail(message: Text): never {
   throw new HerculesError('BAD_SKILL', message)
 }

@@ -5,6 +5,7 @@ import type { PackageManager } from './package-manager.ts'
 import type { PackageStore } from './package-store.ts'
 import { detailsOf, sharedIn, viewOf } from './views.ts'
 import { type Call, type Route, route } from '../../server/route.ts'
+import { word } from '../../base/messages.ts'
 
 /** A client may write each Cyrillic letter as a six-byte escape. */
 const MAX_IMPORT_BYTES = 4 * MAX_BUNDLE_BYTES
@@ -69,7 +70,8 @@ export function skillRoutes(packages: PackageManager, store: PackageStore): Rout
       summary: "Run a folder's tests in simulation",
       access: 'manage_skills',
       handle: async call => {
-        const tests = await packages.test((await entryFor(call)).name)
+        const results = await packages.test((await entryFor(call)).name)
+        const tests = results.map(it => ({ ...it, problem: it.problem && word(it.problem, call.language) }))
         return { passed: tests.every(({ passed }) => passed), tests }
       },
     }),

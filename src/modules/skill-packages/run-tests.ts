@@ -1,5 +1,5 @@
 /** Runs a package's own tests, each on a new simulated agent. */
-import { formatDuration, parseDuration } from '../../base/duration.ts'
+import { parseDuration } from '../../base/duration.ts'
 import { HerculesError } from '../../base/errors.ts'
 import { fold } from '../../base/language.ts'
 import { Voice } from '../../assistant/wording/voice.ts'
@@ -11,18 +11,21 @@ import { languageOfTemplate } from '../../assistant/triggers/trigger.ts'
 import { hear } from '../../assistant/triggers/words.ts'
 import type { Given } from './test-agent.ts'
 import type { Loaded } from '../../host/profile.ts'
+import { problems } from './problem-texts.ts'
+import { inEnglish, type Text } from '../../base/messages.ts'
+import { exactDurationText, joined } from '../../base/texts.ts'
 
 export interface TestResult {
   readonly say: string
   readonly passed: boolean
-  readonly problem?: string | undefined
+  readonly problem?: Text | undefined
 }
 
 export async function runTests(skill: BoundSkill, modules: Loaded['modules']): Promise<TestResult[]> {
   const results: TestResult[] = []
   for (const test of skill.package.tests) {
     const problem = await problemIn(test, skill, modules).catch((error: unknown) => {
-      if (error instanceof HerculesError) return error.message
+      if (error instanceof HerculesError) return error.text
       throw error
     })
     results.push({ say: inOwnersWords(test.say, test, skill), passed: problem === undefined, problem })
@@ -34,29 +37,30 @@ async function problemIn(
   test: Test,
   skill: BoundSkill,
   modules: Loaded['modules'],
-): Promise<string | undefined> {
+): Promise<Text | undefined> {
   const sentence = inOwnersWords(test.say, test, skill)
   const matched = skill.match(hear(sentence))
-  if (test.status === 'unhandled') return matched && 'The skill takes this sentence, and should not.'
-  if (!matched) return 'No trigger accounts for the whole sentence.'
+  if (test.status === 'unhandled') return matched && problems.takesIt
+  if (!matched) return problems.noMatch
   // Tests call no model, so for a prompt skill only the prompt can be checked.
   if ('prompt' in matched) {
     return test.status === 'ok'
       ? lacking(matched.prompt, test, skill)
-      : `The status is ok, not ${test.status}.`
+      : problems.otherStatus({ status: 'ok', wanted: test.status, answer: '' })
   }
   const { askTestAgent } = await import('./test-agent.ts')
   const reply = await askTestAgent(modules, skill.profile, { ...givenIn(test, skill), matched, sentence })
   const { skill: name, status, result } = reply
-  if (name !== matched.name) return `The built-in skill ${name} takes this sentence.`
-  if (status !== test.status) return `The status is ${status}, not ${test.status}: ${result.text}`
+  if (name !== matched.name) return problems.builtInTakes({ name: String(name) })
+  if (status !== test.status)
+    return problems.otherStatus({ status, wanted: test.status, answer: result.text })
   const { commands = [] } = (result.data ?? {}) as Partial<RunData>
   const done = commands
     .filter((_, at) => result.actions?.[at]?.outcome === 'done')
     .map(command => ({ ...command, for: command.for === undefined ? undefined : parseDuration(command.for) }))
   const wanted = test.switches.map(it => ({ ...it, output: idOf(it.output.slice(1, -1), skill) }))
-  if (listed(done) !== listed(wanted))
-    return `It switched ${listed(done)}, and should switch ${listed(wanted)}.`
+  if (inEnglish(listed(done)) !== inEnglish(listed(wanted)))
+    return problems.otherSwitching({ done: listed(done), wanted: listed(wanted) })
   return lacking(result.text, test, skill)
 }
 
@@ -70,10 +74,10 @@ function givenIn({ given }: Test, skill: BoundSkill): Pick<Given, 'channels' | '
   return { channels, outputs }
 }
 
-function lacking(text: string, test: Test, skill: BoundSkill): string | undefined {
+function lacking(text: string, test: Test, skill: BoundSkill): Text | undefined {
   const wanted = test.contains.map(it => inOwnersWords(it, test, skill))
   const missing = wanted.find(it => !fold(text).includes(fold(it)))
-  return missing && `"${missing}" is not in: ${text.slice(0, 300)}`
+  return missing && problems.notInAnswer({ missing, text: text.slice(0, 300) })
 }
 
 function inOwnersWords(template: string, { say }: Test, skill: BoundSkill): string {
@@ -88,16 +92,14 @@ function idOf(name: string, skill: BoundSkill): string {
   return String(choices.find(id => !denied.includes(String(id))) ?? choices[0])
 }
 
-function listed(switches: Test['switches']): string {
+function listed(switches: Test['switches']): Text {
   const each = switches.map(({ output, on, for: ms, level }) =>
-    [
+    problems.switching({
       output,
-      on ? 'on' : 'off',
-      on && level !== undefined && `at ${Number(level.toFixed(6))}`,
-      ms && `for ${formatDuration(ms)}`,
-    ]
-      .filter(Boolean)
-      .join(' '),
+      on,
+      level: on && level !== undefined ? String(Number(level.toFixed(6))) : '',
+      time: ms ? exactDurationText(ms) : '',
+    }),
   )
-  return each.join(', ') || 'nothing'
+  return each.length > 0 ? joined(each, ', ') : problems.nothing
 }

@@ -5,7 +5,8 @@ import { parseDuration } from '../../base/duration.ts'
 import { OUTPUT_KINDS, QUANTITIES } from '../../base/profile/profile.ts'
 import { durationText } from '../../base/protocol/validate.ts'
 import { UNPRINTABLE } from './bundle.ts'
-import { MAX_CONDITION_LENGTH } from '../../base/profile/fields.ts'
+import { MAX_CONDITION_LENGTH, must } from '../../base/profile/fields.ts'
+import { problems } from './problem-texts.ts'
 
 type Schema<Output> = v.GenericSchema<unknown, Output>
 
@@ -13,12 +14,15 @@ const text = (most: number): Schema<string> =>
   v.pipe(
     v.string(),
     v.trim(),
-    v.minLength(1, 'It is empty'),
-    v.maxLength(most, `It is over ${most} characters. Shorten it`),
-    v.check(it => !UNPRINTABLE.test(it) && !/[\n\t]/.test(it), 'Keep it to one line of plain text'),
+    must(it => it !== '', 'BAD_SKILL', problems.empty),
+    must(it => it.length <= most, 'BAD_SKILL', problems.long({ most })),
+    must(it => !UNPRINTABLE.test(it) && !/[\n\t]/.test(it), 'BAD_SKILL', problems.notOneLine),
   )
 const list = <Item>(item: Schema<Item>, most: number): Schema<Item[]> =>
-  v.pipe(v.array(item), v.maxLength(most, `It has over ${most} entries. Remove some`))
+  v.pipe(
+    v.array(item),
+    must(it => it.length <= most, 'BAD_SKILL', problems.manyEntries({ most })),
+  )
 /** Accepts a list, or a single item without the brackets. */
 const oneOrMore = <Item>(item: Schema<Item>, most: number): Schema<Item[]> =>
   v.lazy(input =>
@@ -33,12 +37,15 @@ const named = <Item>(item: Schema<Item>): Schema<ReadonlyMap<string, Item>> =>
   v.pipe(
     v.optional(
       v.record(
-        v.pipe(v.string(), v.regex(/^[a-z]\w{0,31}$/i, 'Name it in Latin letters, digits and _')),
+        v.pipe(
+          v.string(),
+          must(it => /^[a-z]\w{0,31}$/i.test(it), 'BAD_SKILL', problems.badKey),
+        ),
         item,
       ),
       {},
     ),
-    v.maxEntries(16, 'It has over 16 entries. Remove some'),
+    must(it => Object.keys(it).length <= 16, 'BAD_SKILL', problems.manyEntries({ most: 16 })),
     v.transform(entries => new Map(Object.entries(entries))),
   )
 

@@ -7,6 +7,8 @@ import type { Step } from '../../control/steps/kind.ts'
 import { type AddedSteps, kindOf, stepKindsOf } from '../../control/steps/kinds.ts'
 import { ANSWER_KINDS, type AnswerKind } from './answer-steps.ts'
 import { texts } from './texts.ts'
+import { problems } from './problem-texts.ts'
+import { textOfIssue } from '../../base/protocol/validate.ts'
 
 export interface PackageStep {
   readonly kind: AnswerKind
@@ -37,7 +39,7 @@ export function fieldOf(
   if (kind.devices?.[name] && filled !== undefined) return filled
   const result = v.safeParse(field, filled)
   if (result.success) return result.output
-  throw new HerculesError('BAD_SKILL', given === undefined ? 'It is missing.' : result.issues[0].message)
+  throw new HerculesError('BAD_SKILL', given === undefined ? problems.missing : textOfIssue(result.issues[0]))
 }
 
 /** The package's names for the outputs that the step switches. */

@@ -13,6 +13,7 @@ import { AgentRuntime } from '../../host/agent-runtime.ts'
 import { newIdentity } from '../../access/data-folder.ts'
 import { sensorDriverIn } from '../../hardware/hardware.ts'
 import { type Loaded, loadProfileFor } from '../../host/profile.ts'
+import { problems } from './problem-texts.ts'
 
 /** This replaces the owner's drivers, which might reach real devices without going through the board. */
 const SENSOR: Driver = {
@@ -65,11 +66,7 @@ export async function askTestAgent(
     const { agent, control } = runtime
     for (const [output, on] of outputs) {
       const { code } = await control.guard.set({ output, on }, { by: OWNER.id, reason: 'given by a test' })
-      if (code)
-        throw new HerculesError(
-          'BAD_SKILL',
-          `The guard does not allow what is given for ${output} (${code}).`,
-        )
+      if (code) throw new HerculesError('BAD_SKILL', problems.notAllowed({ output, code }))
     }
     const installed = { capabilities: () => [], find: () => matched }
     agent.configure({ installed, model: undefined, advice: async () => undefined })

@@ -10,7 +10,7 @@ import { SavedValues } from '../../control/rules/saved.ts'
 import type { Backtest } from './backtest.ts'
 import { type Meanings, type NamedRule, readRule, type RuledProfile, vet, type Written } from './vetting.ts'
 import { RuleDescriber } from '../../assistant/rule-description/describer.ts'
-import { type Text, word } from '../../base/messages.ts'
+import { packText, type Text, unpackText, word } from '../../base/messages.ts'
 import { joined } from '../../base/texts.ts'
 import { findingsOf } from './findings.ts'
 import { texts } from './texts.ts'
@@ -32,6 +32,8 @@ interface Entry extends Subject {
   /** The rule and its backtest in words, as the owner was shown them. */
   readonly description: string
   readonly findings: string
+  /** The same two as messages, for a reader of another language. */
+  readonly packed?: Readonly<Record<'description' | 'findings', string | null>>
   readonly backtest: Backtest
   /** The id of the approval that the rule waits for, or null once it is approved. */
   readonly approval: string | null
@@ -67,24 +69,27 @@ export class ProposedRules {
   }
 
   /** Lists the rules by name. A proposal whose approval has expired is left out. */
-  list(): ProposedRule[] {
+  list(language = 'en'): ProposedRule[] {
     const waiting = new Set(this.#options.approvals.list().map(({ id }) => id))
     return this.#all()
       .filter(({ approval }) => approval === null || waiting.has(approval))
       .map(entry => {
         const { problem } = fit(entry, this.#options.profile())
         const state = entry.approval !== null ? 'waiting' : problem === null ? 'approved' : 'suspended'
-        return { ...entry, state, problem: problem && word(problem, 'en') }
+        const worded = (part: 'description' | 'findings'): string =>
+          word(unpackText(entry[part], entry.packed?.[part]), language)
+        const [description, findings] = [worded('description'), worded('findings')]
+        return { ...entry, description, findings, state, problem: problem && word(problem, language) }
       })
   }
 
-  get(name: string): ProposedRule {
+  get(name: string, language = 'en'): ProposedRule {
     const id = name.toLowerCase()
-    const found = this.list().find(rule => rule.id === id)
+    const found = this.list(language).find(rule => rule.id === id)
     if (found) return found
     const message = Object.hasOwn(this.#options.profile().rules, id)
-      ? `The rule ${id} is part of the profile. Change it there.`
-      : `There is no proposed rule "${name.slice(0, 60)}". List the rules to see their names.`
+      ? texts.inProfile({ id })
+      : texts.noRule({ name: name.slice(0, 60) })
     throw new HerculesError('NOT_FOUND', message)
   }
 
@@ -200,6 +205,7 @@ export class ProposedRules {
       ...draft,
       description: word(description, language),
       findings: word(findings, language),
+      packed: { description: packText(description), findings: packText(findings) },
       backtest,
       approval: approval.id,
     })
@@ -209,10 +215,7 @@ export class ProposedRules {
 
   async #saved(): Promise<void> {
     if (await this.#options.store.flush()) return
-    throw new HerculesError(
-      'STORAGE',
-      'This is done, but could not be saved, so a restart may undo it. Free some space or replace the card.',
-    )
+    throw new HerculesError('STORAGE', texts.notSaved)
   }
 
   #all(): Entry[] {

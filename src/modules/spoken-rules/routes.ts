@@ -28,7 +28,7 @@ export function proposedRuleRoutes(proposals: ProposedRules): Route[] {
       path: PATH,
       summary: 'The rules proposed outside the profile: waiting, approved or suspended',
       access: 'configure',
-      handle: () => ({ rules: proposals.list().map(brief) }),
+      handle: ({ language }) => ({ rules: proposals.list(language).map(brief) }),
     }),
     route({
       method: 'POST',
@@ -52,7 +52,7 @@ export function proposedRuleRoutes(proposals: ProposedRules): Route[] {
       path: `${PATH}/:id`,
       summary: "A proposed rule, with its backtest's runs",
       access: 'configure',
-      handle: ({ param }) => whole(proposals.get(param('id'))),
+      handle: ({ param, language }) => whole(proposals.get(param('id'), language)),
     }),
     route({
       method: 'DELETE',

@@ -48,6 +48,17 @@ const en = {
   warmUp: (p: { time: string }) =>
     `Its condition is unknown for the first ${p.time}, while it gathers readings.`,
   caveat: 'A backtest cannot show how the action would have changed the readings.',
+
+  nameInProfile: (p: { id: string }) =>
+    `The profile has a rule called ${p.id}, which only the profile can change. Choose another name.`,
+  denied: (p: { id: string }) => `${p.id} has byModel: deny, so only a rule in the profile may switch it.`,
+  meaningChanged: (p: { name: string; was: string }) =>
+    `It was made for ${p.name} with ${p.was}, and that has changed.`,
+  inProfile: (p: { id: string }) => `The rule ${p.id} is part of the profile. Change it there.`,
+  noRule: (p: { name: string }) =>
+    `There is no proposed rule "${p.name}". List the rules to see their names.`,
+  notSaved:
+    'This is done, but could not be saved, so a restart may undo it. Free some space or replace the card.',
 }
 
 const LIMITS_RU: Record<Limit, string> = {
@@ -89,6 +100,15 @@ const ru: typeof en = {
   coverage: p => `Показания есть за ${p.percent}% этого времени.`,
   warmUp: p => `Первые ${p.time} условие неизвестно: оно накапливает показания.`,
   caveat: 'Проверка на истории не показывает, как само действие изменило бы показания.',
+
+  nameInProfile: p => `Правило ${p.id} есть в профиле, и изменить его можно только там. Выберите другое имя.`,
+  denied: p =>
+    `У выхода ${p.id} указано byModel: deny, поэтому переключать его может только правило из профиля.`,
+  meaningChanged: p => `Оно составлено, когда у ${p.name} было ${p.was}, а теперь это не так.`,
+  inProfile: p => `Правило ${p.id} записано в профиле. Измените его там.`,
+  noRule: p => `Предложенного правила «${p.name}» нет. Посмотрите имена в списке правил.`,
+  notSaved:
+    'Сделано, но не сохранено, поэтому перезапуск может это отменить. Освободите место или замените карту памяти.',
 }
 
 declare module '../../base/messages.ts' {

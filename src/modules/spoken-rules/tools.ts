@@ -7,6 +7,7 @@ import type { RuledProfile } from './vetting.ts'
 import { RuleDescriber } from '../../assistant/rule-description/describer.ts'
 import { word } from '../../base/messages.ts'
 import { texts } from './texts.ts'
+import { ownersText } from '../../base/texts.ts'
 
 /** A model gets these tools only in the owner's own free-text requests. */
 export function ruleTools(proposals: ProposedRules, profile: RuledProfile, context: ToolContext): Tool[] {
@@ -51,7 +52,7 @@ function listRules(proposals: ProposedRules, profile: RuledProfile, language: La
           ([id, rule]) => `${id} (${word(texts.profile, language)}): ${word(words.rule(rule), language)}.`,
         ),
         ...proposals
-          .list()
+          .list(language)
           .map(({ id, state, description }) => `${id} (${word(texts[state], language)}): ${description}.`),
       ]
       const text = rules.join('\n') || word(texts.noRules, language)
@@ -70,7 +71,14 @@ function removeRule(proposals: ProposedRules): Tool[] {
     triggers: [],
     input: v.strictObject({ name: v.picklist(names) }),
     write: {
-      summary: ({ name }) => texts.remove({ id: name, description: proposals.get(name).description }),
+      summary: ({ name }) =>
+        texts.remove({
+          id: name,
+          description: ownersText({
+            en: proposals.get(name).description,
+            ru: proposals.get(name, 'ru').description,
+          }),
+        }),
       byModel: () => 'confirm',
     },
     async run({ name }) {

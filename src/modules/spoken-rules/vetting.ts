@@ -1,7 +1,7 @@
 /** A proposed rule must pass every check that a profile's rule does, and it is allowed to do less. */
 import type { BaseProfile } from '../../base/profile/profile.ts'
 import { validate } from '../../base/protocol/validate.ts'
-import { HerculesError, messageOf } from '../../base/errors.ts'
+import { HerculesError, textOf } from '../../base/errors.ts'
 import { checkRules } from '../../control/rules/check.ts'
 import { rulesSectionWith } from '../../control/rules/config.ts'
 import type { Term } from '../../control/expressions/expression.ts'
@@ -10,6 +10,7 @@ import { parseCondition } from '../../control/expressions/parser.ts'
 import { type RuleConfig, type RuleConfigs, switchedBy } from '../../control/rules/rule-config.ts'
 import { joined } from '../../base/texts.ts'
 import type { Text } from '../../base/messages.ts'
+import { texts } from './texts.ts'
 
 const MAX_RULE_LENGTH = 1000
 const LISTS = ['during', 'days', 'at', 'hold', 'holdOff', 'then']
@@ -46,10 +47,7 @@ export function readRule(name: string, written: Written, profile: BaseProfile): 
 /** Throws unless the rule can run under this profile. `approved` is what it meant when it was proposed. */
 export function vet({ id, rule }: NamedRule, profile: RuledProfile, approved: Meanings = {}): Meanings {
   if (Object.hasOwn(profile.rules, id)) {
-    throw new HerculesError(
-      'CONFLICT',
-      `The profile has a rule called ${id}, which only the profile can change. Choose another name.`,
-    )
+    throw new HerculesError('CONFLICT', texts.nameInProfile({ id }))
   }
   const problems = checkRules({ [id]: rule }, profile)
   if (problems.length > 0)
@@ -58,10 +56,7 @@ export function vet({ id, rule }: NamedRule, profile: RuledProfile, approved: Me
   const outputs = switchedBy(rule, names).map(output => names.output(output))
   const denied = outputs.find(({ byModel }) => byModel === 'deny')
   if (denied) {
-    throw new HerculesError(
-      'MODEL_DENIED',
-      `${denied.id} has byModel: deny, so only a rule in the profile may switch it.`,
-    )
+    throw new HerculesError('MODEL_DENIED', texts.denied({ id: denied.id }))
   }
   const meanings = Object.fromEntries([
     ...outputs.map(output => [output.id, `safe: ${output.safe ? 'on' : 'off'}`] as const),
@@ -70,7 +65,7 @@ export function vet({ id, rule }: NamedRule, profile: RuledProfile, approved: Me
     ),
   ])
   for (const [name, was] of Object.entries(approved))
-    if (meanings[name] !== was) refuse(`It was made for ${name} with ${was}, and that has changed.`)
+    if (meanings[name] !== was) refuse(texts.meaningChanged({ name, was }))
   return meanings
 }
 
@@ -82,7 +77,7 @@ function readSection(section: unknown, profile: BaseProfile): RuleConfigs {
   try {
     return validate(rulesSectionWith(profile).schema, section)
   } catch (error) {
-    return refuse(messageOf(error))
+    return refuse(textOf(error))
   }
 }
 

@@ -6,6 +6,9 @@ const en = {
   keyInClear:
     'A key goes only to an https:// address. Set hub.url to that of the proxy, or remove the key and use the mesh key.',
   noChannel: (p: { name: string; fix: string }) => `There is no channel "${p.name}". ${p.fix}`,
+  linkDown: (p: { id: string }) => `The link to ${p.id} is down.`,
+  noAnswer: (p: { id: string }) => `${p.id} did not answer in time.`,
+  linkBroke: (p: { id: string; why: string }) => `The link to ${p.id} broke. ${p.why}`,
 }
 
 const ru: typeof en = {
@@ -14,6 +17,9 @@ const ru: typeof en = {
   keyInClear:
     'Ключ отправляется только на адрес https://. Укажите в hub.url адрес прокси или удалите ключ и пользуйтесь ключом сети.',
   noChannel: p => `Канала «${p.name}» нет. ${p.fix}`,
+  linkDown: p => `Связи с ${p.id} нет.`,
+  noAnswer: p => `${p.id} не ответил вовремя.`,
+  linkBroke: p => `Связь с ${p.id} оборвалась.`,
 }
 
 declare module '../../base/messages.ts' {

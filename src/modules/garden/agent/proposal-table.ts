@@ -4,6 +4,7 @@ import { HerculesError } from '../../../base/errors.ts'
 import { clipped } from '../../../base/clipped.ts'
 import { type Activity, ageOf, MAX_ACTIVITY_ROWS } from '../../sync/api.ts'
 import type { Uses } from '../../../base/services.ts'
+import { texts } from '../texts.ts'
 
 const KEEP_ROWS = 2000
 const LISTED_AT_MOST = 200
@@ -95,10 +96,7 @@ export class ProposalTable {
   row(id: string): Row {
     const row = this.find(id)
     if (row) return row
-    throw new HerculesError(
-      'NOT_FOUND',
-      'There is no such proposal. List them with: hercules-edge garden list-proposals',
-    )
+    throw new HerculesError('NOT_FOUND', texts.noProposal)
   }
 
   stateOf({ state, expiresSteady }: Row): State {

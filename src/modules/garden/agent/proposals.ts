@@ -101,7 +101,7 @@ export class ImportProposals {
     if (state === 'withdrawn') throw noLongerShared(row)
     if (state !== 'pending' || this.#accepting.has(id)) {
       const now = state === 'pending' ? 'being accepted' : state
-      throw new HerculesError('ALREADY_DECIDED', `This proposal is ${now}. Have it proposed again.`)
+      throw new HerculesError('ALREADY_DECIDED', texts.decided({ state: now }))
     }
     this.#accepting.add(id)
     try {

@@ -17,6 +17,7 @@ import type { SkillSummary } from '../../skill-packages/api.ts'
 import type { LoadedParts } from './parts.ts'
 import { readersInBase } from '../audiences.ts'
 import { refuseSecrets, secretsIn, secretsInJson } from './secrets.ts'
+import { texts } from '../texts.ts'
 
 const MAX_OWN_ITEMS = 5000
 
@@ -115,12 +116,9 @@ export class ItemPublisher {
     await this.#parts.store.commit(() => {
       const before = this.#parts.itemStore.get(source_agent, id)
       if (before && before.kind !== item.kind)
-        throw new HerculesError('CONFLICT', `A ${before.kind} already has this id. Choose another.`)
+        throw new HerculesError('CONFLICT', texts.idTaken({ kind: before.kind }))
       if (!before && this.#parts.itemStore.sizeOf(source_agent) >= MAX_OWN_ITEMS)
-        throw new HerculesError(
-          'CONFLICT',
-          `The base holds ${MAX_OWN_ITEMS} lessons of its own. Remove some first.`,
-        )
+        throw new HerculesError('CONFLICT', texts.baseFull({ most: MAX_OWN_ITEMS }))
       this.#replace(item, item)
     })
     return { id, skill_id: linkTo(item), source_agent, visibility, shared: !isPrivate(item), notes }

@@ -1,5 +1,6 @@
 /** Finds text that looks like a secret, and says where it is without repeating it. */
 import { HerculesError } from '../../../base/errors.ts'
+import { texts } from '../texts.ts'
 
 export type IsOwnSecret = (text: string) => boolean
 
@@ -74,7 +75,7 @@ export function refuseSecrets(places: readonly string[]): void {
   if (places.length === 0) return
   const more = places.length > MAX_PLACES ? `, and ${places.length - MAX_PLACES} more` : ''
   const where = places.slice(0, MAX_PLACES).join('; ') + more
-  throw new HerculesError('LOOKS_SECRET', `Nothing was shared: ${where}. Take it out, or keep this private.`)
+  throw new HerculesError('LOOKS_SECRET', texts.looksSecret({ where }))
 }
 
 /** A name has long runs of letters and of digits, while a key keeps changing between them. */

@@ -8,6 +8,7 @@ import { DAY } from '../../../base/duration.ts'
 import { HerculesError } from '../../../base/errors.ts'
 import { isSilence } from '../../../base/protocol/delivery.ts'
 import type { HubGardenParts } from './parts.ts'
+import { texts } from '../texts.ts'
 
 export const OFFER_EXPIRES_MS = 7 * DAY
 const MAX_OFFERS_AN_AGENT = 20
@@ -126,10 +127,7 @@ export class Imports {
       store.run('DELETE FROM garden_offers WHERE expiresSteady <= ?', now)
       const others = store.all('SELECT 1 FROM garden_offers WHERE agent = ? AND link != ?', agent, link)
       if (others.length >= MAX_OFFERS_AN_AGENT)
-        throw new HerculesError(
-          'TOO_MANY',
-          `${MAX_OFFERS_AN_AGENT} offers wait for ${agent}. Try again once it is back.`,
-        )
+        throw new HerculesError('TOO_MANY', texts.manyOffers({ most: MAX_OFFERS_AN_AGENT, agent }))
       const row = [agent, link, reason, now + OFFER_EXPIRES_MS]
       store.run('INSERT OR REPLACE INTO garden_offers VALUES (?, ?, ?, ?)', ...row)
     })

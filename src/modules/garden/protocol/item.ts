@@ -2,6 +2,7 @@
 import { hash } from 'node:crypto'
 import * as v from 'valibot'
 import { HerculesError } from '../../../base/errors.ts'
+import { texts } from '../texts.ts'
 
 export const VISIBILITIES = ['private', 'hub', 'friends', 'public'] as const
 export const MAX_LESSON_LENGTH = 16_000
@@ -84,10 +85,7 @@ export function isPrivate(item: Pick<Item, 'visibility' | 'contains_private_cont
 
 export function checkImportable({ safe_to_import }: Pick<Item, 'safe_to_import'>): void {
   if (safe_to_import) return
-  throw new HerculesError(
-    'FORBIDDEN',
-    'Its publisher has not marked it safe_to_import, so it can only be read.',
-  )
+  throw new HerculesError('FORBIDDEN', texts.readOnly)
 }
 
 export function linkTo({ source_agent, id }: Pick<Item, 'source_agent' | 'id'>): string {

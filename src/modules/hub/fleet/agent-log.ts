@@ -21,6 +21,7 @@ import { DAY } from '../../../base/duration.ts'
 import { HerculesError } from '../../../base/errors.ts'
 import type { Reader } from '../../../base/store/store.ts'
 import { allGaps, type HubGap, type HubSpan as Span } from './holes.ts'
+import { texts } from '../texts.ts'
 
 const LONGEST_CHART_DAYS = 31
 
@@ -82,10 +83,7 @@ export class AgentLog implements SampleLog {
   chart(channel: string, from: number, to: number, points: number): Chart {
     const period = checkPeriod(from, to)
     if (to - from > LONGEST_CHART_DAYS * DAY)
-      throw new HerculesError(
-        'BAD_REQUEST',
-        `A hub charts up to ${LONGEST_CHART_DAYS} days. Ask for less, or ask the agent.`,
-      )
+      throw new HerculesError('BAD_REQUEST', texts.longChart({ days: LONGEST_CHART_DAYS }))
     const figures = new Figures(this.channel(channel), period, points).addAll(
       this.walkAsRecorded(channel, period),
     )

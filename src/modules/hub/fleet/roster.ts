@@ -8,6 +8,7 @@ import type { Positioned, Slice } from '../../../base/slice.ts'
 import type { Store } from '../../../base/store/store.ts'
 import type { Uses } from '../../../base/services.ts'
 import type { Links } from '../links.ts'
+import { texts } from '../texts.ts'
 
 const REJECTIONS_SHOWN = 20
 
@@ -112,9 +113,6 @@ export class Roster {
   #required(id: string): Row {
     const row = this.#store.get<Row>('SELECT * FROM fleet_agents WHERE id = ?', id)
     if (row) return row
-    throw new HerculesError(
-      'NOT_FOUND',
-      `No agent "${id.slice(0, 64)}" is in the fleet. List them with: hercules-edge fleet`,
-    )
+    throw new HerculesError('NOT_FOUND', texts.noAgent({ id: id.slice(0, 64) }))
   }
 }

@@ -4,6 +4,7 @@ import type { Trace } from '../../../base/protocol/trace.ts'
 import { isoTime } from '../../../base/protocol/validate.ts'
 import { HerculesError } from '../../../base/errors.ts'
 import type { Findings } from './survey.ts'
+import { texts } from '../texts.ts'
 
 type Step = Trace['steps'][number]
 
@@ -25,10 +26,7 @@ export function traceIn(findings: Findings, traceId: string): FleetTrace {
   const calls = callsOf(unordered)
   const steps = calls.flatMap(call => along(call, unordered))
   if (steps.length === 0) {
-    throw new HerculesError(
-      'NOT_FOUND',
-      'No agent shows this trace. It may be old, or its agents are offline or do not grant the hub logs.',
-    )
+    throw new HerculesError('NOT_FOUND', texts.noTrace)
   }
   const missing = partiesOf(calls).filter(id => !steps.some(({ agent }) => agent === id))
   return { traceId, steps, calls, missing }

@@ -84,7 +84,7 @@ export class Forwarder implements Delegate {
     if (error.code === 'NO_REPLY' && acts)
       return ending(true, 'timeout', texts.outcomeUnknown({ name }), 'OUTCOME_UNKNOWN')
     if (!isSilence(error))
-      return ending(false, 'refused', texts.turnedAway({ name, why: error.message }), error.code)
+      return ending(false, 'refused', texts.turnedAway({ name, why: error.text }), error.code)
     const status = error.code === 'NO_REPLY' ? 'timeout' : 'error'
     return ending(false, status, texts.unreachable({ name }), 'UNREACHABLE')
   }

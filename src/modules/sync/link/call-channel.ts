@@ -7,6 +7,7 @@ import { type Cancel, every } from '../../../base/clock.ts'
 import { HerculesError, messageOf } from '../../../base/errors.ts'
 import type { Uses } from '../../../base/services.ts'
 import { decode, encode } from './frames.ts'
+import { texts } from '../texts.ts'
 
 /** This is under the 60 s after which proxies and mobile networks drop an idle connection. */
 const HEARTBEAT_MS = 20_000
@@ -109,13 +110,13 @@ export class CallChannel {
 
   async call(method: string, params: unknown, options: CallOptions): Promise<unknown> {
     const { timeoutMs, answerWithinMs = timeoutMs } = options
-    if (!this.checkTrust() || !this.isOpen) throw notDelivered(`The link to ${this.id} is down.`)
+    if (!this.checkTrust() || !this.isOpen) throw notDelivered(texts.linkDown({ id: this.id }))
     const id = ++this.#lastId
     const expires = Math.floor(this.age + this.#leadNow() + timeoutMs * (1 - DRIFT))
     this.#send({ call: { id, method, expires, params: JSON.stringify(params ?? null) } })
     const outcome = await new Promise<Reply | Error>(resolve => {
       const cancel = this.#options.clock.after(answerWithinMs, () =>
-        resolve(noReply(`${this.id} did not answer in time.`)),
+        resolve(noReply(texts.noAnswer({ id: this.id }))),
       )
       this.#awaited.set(id, result => {
         cancel()
@@ -143,7 +144,7 @@ export class CallChannel {
     this.#state = 'closed'
     this.#stopBeating()
     this.#connection.wire.close()
-    for (const settle of this.#awaited.values()) settle(noReply(`The link to ${this.id} broke. ${why}`))
+    for (const settle of this.#awaited.values()) settle(noReply(texts.linkBroke({ id: this.id, why })))
     this.#options.onClose(why)
   }
 
