@@ -22,7 +22,7 @@ const MAX_PROMISED = 100
 const TOO_BUSY = `${MAX_PROMISED} answers are being worked on. Wait for some of them.`
 
 /** A way to answer a caller at its own callback route, wherever the caller is by then. */
-export interface WayBack {
+export interface ReplyChannel {
   isRouteOf(callerId: string, url: string): boolean
   send(callerId: string, reply: Reply, signal: AbortSignal): Promise<void>
 }
@@ -31,7 +31,7 @@ type Promised = { id: number; destination: string; fallback: string }
 
 interface Parts extends Uses<'store' | 'timeline' | 'outbox'> {
   readonly access: Access
-  readonly wayBack: () => WayBack | undefined
+  readonly replyChannel: () => ReplyChannel | undefined
 }
 
 /** Handles `replyTo`: accepts a request now, and sends the answer by outbox to a registered address. */
@@ -55,7 +55,8 @@ export class LaterReplies {
     const url = URL.canParse(replyTo) ? new URL(replyTo) : undefined
     const registered = url && this.#registered(callerId).find(address => address === url.href)
     if (registered) return `${PREFIX}${callerId} ${nameOf(registered)}`
-    if (url && this.#parts.wayBack()?.isRouteOf(callerId, replyTo)) return `${PREFIX}${callerId} ${ITSELF}`
+    if (url && this.#parts.replyChannel()?.isRouteOf(callerId, replyTo))
+      return `${PREFIX}${callerId} ${ITSELF}`
     throw new HerculesError(
       'FORBIDDEN',
       `This replyTo address is not registered for ${callerId}. Add it to replyTo under access in the profile.`,
@@ -95,7 +96,7 @@ export class LaterReplies {
     if (!url && place !== ITSELF) throw new HerculesError('REJECTED', 'The address is no longer registered.')
     this.#checkStillWelcome(callerId)
     if (url) return postJson({ url, traceId: reply.traceId }, reply, signal)
-    const way = this.#parts.wayBack()
+    const way = this.#parts.replyChannel()
     if (!way) throw notDelivered('There is no way to the peer yet.')
     await way.send(callerId, reply, signal)
   }

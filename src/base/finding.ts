@@ -12,14 +12,14 @@ export const warning = (message: string): Finding => ({ status: 'warning', messa
 export const failed = (message: string): Finding => ({ status: 'failed', message })
 export const skipped = (message: string): Finding => ({ status: 'skipped', message })
 
-export type Look = () => Finding | Finding[] | Promise<Finding | Finding[]>
+export type Check = () => Finding | Finding[] | Promise<Finding | Finding[]>
 
 /** Runs every check. One that throws is reported as failed, with its message, and the others still run. */
-export async function attempt(...looks: readonly Look[]): Promise<Finding[]> {
+export async function attempt(...checks: readonly Check[]): Promise<Finding[]> {
   const findings: Finding[] = []
-  for (const look of looks) {
+  for (const check of checks) {
     try {
-      findings.push(...[await look()].flat())
+      findings.push(...[await check()].flat())
     } catch (error) {
       findings.push(failed(messageOf(error)))
     }

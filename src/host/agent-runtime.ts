@@ -106,7 +106,7 @@ export class AgentRuntime extends NodeRuntime {
       laterReplies: new LaterReplies({
         ...records,
         access,
-        wayBack: () => this.modules.running.find(part => part.wayBack)?.wayBack,
+        replyChannel: () => this.modules.running.find(part => part.replyChannel)?.replyChannel,
       }),
     }
     this.#services = {

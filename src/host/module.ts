@@ -8,7 +8,7 @@ import type { Caller } from '../access/caller.ts'
 import type { Card } from '../access/identity/card.ts'
 import type { Agent, AgentOptions } from '../assistant/agent.ts'
 import type { Delegate } from '../assistant/delegate.ts'
-import type { WayBack } from '../assistant/later-replies.ts'
+import type { ReplyChannel } from '../assistant/later-replies.ts'
 import type { ModelService } from '../assistant/models/chain.ts'
 import type { Model } from '../assistant/models/model.ts'
 import type { Advise } from '../assistant/responder.ts'
@@ -16,7 +16,7 @@ import type { InstalledSkills } from '../assistant/skills/installed.ts'
 import type { Tool, ToolContext } from '../assistant/tools/tool.ts'
 import type { Declaration, OpenToolset } from '../assistant/toolsets/toolset.ts'
 import type { Clock } from '../base/clock.ts'
-import type { Look } from '../base/finding.ts'
+import type { Check } from '../base/finding.ts'
 import type { BaseProfile } from '../base/profile/profile.ts'
 import type { NamedSection } from '../base/profile/section.ts'
 import type { Address } from '../base/protocol/address.ts'
@@ -45,13 +45,13 @@ export interface Module {
   /** Tells the `check` command where else alerts go under this profile. */
   alertDestination?(profile: BaseProfile): string | undefined
   /** Gives the module's checks to the `doctor` command, by their names. */
-  checks?(examination: Examination): Promise<Record<string, Look>>
+  checks?(context: CheckContext): Promise<Record<string, Check>>
   /** What runs on an agent, and what on a hub. */
   readonly agent?: readonly Part<AgentHost>[]
   readonly hub?: readonly Part<Host>[]
 }
 
-export interface Examination {
+export interface CheckContext {
   readonly profile: BaseProfile
   readonly folder: string
   /** This is the same as the agent's `--host`. */
@@ -80,7 +80,7 @@ export interface Part<Given extends Host = Host, Opened extends Running = Runnin
 
 /** What an open part adds to its agent or hub, and what it wants to be told. */
 export interface Running {
-  /** Only a part without `settings` may have routes, since a running server takes no new ones. */
+  /** A server takes no new routes, so opening or stopping such a part later makes it anew and ends its connections. */
   readonly routes?: readonly Route[]
   /** Kinds of device, which the dashboard, MQTT, metrics, MCP and the manifest then show. */
   readonly entityKinds?: readonly EntityKind[]
@@ -94,7 +94,7 @@ export interface Running {
   /** Rules to run beside the profile's. They must fit that profile. */
   rules?(profile: Profile): Profile['rules']
   readonly delegate?: Delegate
-  readonly wayBack?: WayBack
+  readonly replyChannel?: ReplyChannel
   /** Gives what the part adds to the manifest. */
   describe?(manifest: Manifest): Partial<Manifest>
   /** This is called when the manifest may have changed. */

@@ -162,9 +162,9 @@ t.test('an update that is cut off at any step is undone, and so is a way back th
 
   machine.steps = []
   await check('the end')
-  const wayBack = [...machine.steps]
-  t.match(wayBack.join(' '), /stop safe-state --install sync restore daemon-reload start/)
-  for (const after of wayBack.keys()) {
+  const replyChannel = [...machine.steps]
+  t.match(replyChannel.join(' '), /stop safe-state --install sync restore daemon-reload start/)
+  for (const after of replyChannel.keys()) {
     await update()
     await check(`${await machine.cutOff(after, () => updater.undo({ atBoot: true }))}, going back`)
   }

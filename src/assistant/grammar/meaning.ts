@@ -44,7 +44,7 @@ export function isChange({ kind }: Intent): boolean {
 }
 
 export function writes(intent: Intent): boolean {
-  return isChange(intent) || declarations().some(({ notes }) => notes?.writing.includes(intent.kind))
+  return isChange(intent) || declarations().some(({ freeText }) => freeText?.writing.includes(intent.kind))
 }
 
 function orderOf(tag: unknown): Order | undefined {

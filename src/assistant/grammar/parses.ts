@@ -69,7 +69,7 @@ export class Parses {
     const key = keyOf(places)
     if (!this.#notes.has(key)) {
       const notesIn = (matcher: Matcher): (Intent | undefined)[] =>
-        declarations().map(({ notes }) => notes?.meaning(this.sentence, matcher))
+        declarations().map(({ freeText }) => freeText?.meaning(this.sentence, matcher))
       this.#notes.set(key, this.#match(places, notesIn).find(Boolean))
     }
     return this.#notes.get(key)

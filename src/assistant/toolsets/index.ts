@@ -4,13 +4,19 @@ import { devices } from './devices/toolset.ts'
 import { entityTools } from './entity-tools.ts'
 import { history } from './history/toolset.ts'
 import { releases } from './releases/toolset.ts'
-import { type Declaration, ofModules, type OpenToolset, openToolset, type Toolset } from './toolset.ts'
+import {
+  type Declaration,
+  moduleDeclarations,
+  type OpenToolset,
+  openToolset,
+  type Toolset,
+} from './toolset.ts'
 
 /** The kernel's toolsets, and the place of the modules' among them. The manifest and a model get them in this order. */
 const ORDER: readonly (Toolset<ToolServices> | 'modules')[] = [devices, releases, history, 'modules', alerts]
 
 export function declarations(): Declaration[] {
-  return ORDER.flatMap<Declaration>(it => (it === 'modules' ? ofModules : it))
+  return ORDER.flatMap<Declaration>(it => (it === 'modules' ? moduleDeclarations : it))
 }
 
 export function openToolsets(services: ToolServices, running: readonly OpenToolset[]): OpenToolset[] {

@@ -34,7 +34,7 @@ export interface Declaration {
   readonly questions?: Readonly<Record<string, Question>>
   readonly orders?: Readonly<Record<string, Order>>
   /** Reads sentences that hold free text. `writing` lists the kinds of these that change something. */
-  readonly notes?: {
+  readonly freeText?: {
     readonly writing: readonly Intent['kind'][]
     meaning(sentence: Sentence, matcher: Matcher): Intent | undefined
   }
@@ -67,7 +67,7 @@ export interface Toolset<Needs> extends Declaration {
 }
 
 /** The tools that these functions make, for a toolset to add to `Tools`. */
-export type Made<Makers> = {
+export type ToolsMadeBy<Makers> = {
   readonly [Key in keyof Makers]: Makers[Key] extends (needs: never) => infer Result ? Result : never
 }
 
@@ -87,10 +87,10 @@ export function openToolset<Needs>(toolset: Toolset<Needs>, needs: Needs): OpenT
   return { tools: Object.fromEntries(tools), skills }
 }
 
-export const ofModules: Declaration[] = []
+export const moduleDeclarations: Declaration[] = []
 
 /** A module calls this as it loads, because the program has one grammar and it is compiled only once. */
 export function declareTools(declaration: Declaration): Declaration {
-  ofModules.push(declaration)
+  moduleDeclarations.push(declaration)
   return declaration
 }

@@ -20,7 +20,7 @@ import type { Claim } from '../../base/profile/driver-shape.ts'
 import type { BoardConfig } from '../../base/profile/profile.ts'
 import { HerculesError } from '../../base/errors.ts'
 import type { Loaded } from '../../host/profile.ts'
-import { attempt, failed, type Finding, type Look, ok, skipped, warning } from '../../base/finding.ts'
+import { attempt, failed, type Finding, type Check, ok, skipped, warning } from '../../base/finding.ts'
 import { BOOT_CONFIG } from '../../hardware/board/texts.ts'
 
 /** The kernel drives these sensors' pins, so they are checked by reading the sensors instead. */
@@ -28,7 +28,7 @@ const KERNEL_DRIVEN = ['ds18b20', 'dht22']
 
 export async function checkBuses({ profile, drivers }: Loaded, host: Host): Promise<Finding[]> {
   const pins: number[] = []
-  const looks = new Map<string, Look>()
+  const looks = new Map<string, Check>()
   const add = (claim: Claim, driver: string): void => {
     if (claim.type === 'i2c') looks.set(`i2c ${claim.bus}`, () => checkI2c(host, claim.bus))
     if (claim.type === 'serial') looks.set(claim.path, () => checkSerial(host, claim.path))

@@ -14,7 +14,7 @@ import { isInUse } from '../stored-data.ts'
 import { UNSUPERVISED } from '../run/supervisor.ts'
 import { checkAlerts } from './alerts.ts'
 import { checkBuses } from './buses.ts'
-import { attempt, failed, type Finding, type Look, ok, skipped, warning } from '../../base/finding.ts'
+import { attempt, failed, type Finding, type Check, ok, skipped, warning } from '../../base/finding.ts'
 import { checkDisk, checkPermissions, forbiddenIn, type FreeSpace, freeSpace } from './folder.ts'
 import { checkClock, checkPower } from './machine.ts'
 import { readSensors, recallSensors } from './sensors.ts'
@@ -55,11 +55,11 @@ export async function* examine(
   const ofModules = await Promise.all(loaded.modules.flatMap(module => module.checks?.(examination) ?? []))
   const needsProfile = [profileChecks(examined), ...ofModules]
     .flatMap(looks => Object.entries(looks))
-    .map(([check, look]): [string, Look] => [
+    .map(([check, look]): [string, Check] => [
       check,
       problems ? () => skipped('This needs a valid profile.') : look,
     ])
-  const checks: [string, Look][] = [
+  const checks: [string, Check][] = [
     ['profile', () => problems ?? describeProfile(examined)],
     ...Object.entries(machineChecks(examined)),
     ...needsProfile,
@@ -96,7 +96,7 @@ function describeProfile({ profile: name, loaded: { profile } }: Examined): Find
   return ok(`${name} is valid, and has no devices. To check yours, give doctor the agent's profile.`)
 }
 
-function machineChecks({ folder, env, clock, hardware, loaded, freeSpace }: Examined): Record<string, Look> {
+function machineChecks({ folder, env, clock, hardware, loaded, freeSpace }: Examined): Record<string, Check> {
   return {
     permissions: () => checkPermissions(folder),
     disk: () => checkDisk(folder, freeSpace, env),
@@ -105,7 +105,7 @@ function machineChecks({ folder, env, clock, hardware, loaded, freeSpace }: Exam
   }
 }
 
-function profileChecks(examined: Examined): Record<string, Look> {
+function profileChecks(examined: Examined): Record<string, Check> {
   const { loaded, hardware, machine, folder, clock } = examined
   const { sensors } = loaded.profile
   return {

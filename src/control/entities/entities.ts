@@ -9,6 +9,7 @@ import { texts } from './texts.ts'
 
 /** All of an agent's entities: its sensors and switches, and those that modules add. */
 export class Entities {
+  readonly #log: Log
   readonly #changes: Topic<Entity>
   readonly #replacements: Topic<void>
   #profile: BaseProfile | undefined
@@ -17,6 +18,7 @@ export class Entities {
   #listeners: Cancel[] = []
 
   constructor(log: Log) {
+    this.#log = log
     this.#changes = new Topic(log)
     this.#replacements = new Topic(log)
   }
@@ -59,7 +61,14 @@ export class Entities {
   configure(kinds: readonly EntityKind[], profile: BaseProfile): void {
     const hasSameKinds = kinds.length === this.#kinds.length && kinds.every(it => this.#kinds.includes(it))
     if (hasSameKinds && profile === this.#profile) return
-    this.#byId = new Map(kinds.flatMap(kind => kind.entities(profile)).map(entity => [entity.id, entity]))
+    this.#byId = new Map()
+    // The kernel's kinds come first, so a module's entity can never hide a sensor or an output.
+    for (const entity of kinds.flatMap(kind => kind.entities(profile))) {
+      const { id, kind } = entity
+      if (this.#byId.has(id))
+        this.#log.error(`The ${kind.name} "${id}" is left out, because another device has its id`)
+      else this.#byId.set(id, entity)
+    }
     this.#profile = profile
     this.#kinds = kinds
     for (const cancel of this.#listeners) cancel()

@@ -35,13 +35,13 @@ export class ConditionalRule extends Rule {
   #phase: Phase = 'idle'
   #since = 0
   /** The rule's state before a short restart, kept until its inputs say whether it still holds. */
-  #before: SavedPhase | undefined
+  #phaseBeforeRestart: SavedPhase | undefined
   #cancelTimer: Cancel | undefined
   /** The timer for `for` or `repeat` has run out. */
   #due = false
   #truth: Truth
   /** What has already been done about the present state, so that it is not done again for every sample. */
-  #handled: string | undefined
+  #lastActedOn: string | undefined
 
   constructor(id: string, config: RuleConfig, context: RuleContext, saved: Slot<SavedPhase>) {
     super(id, config, context)
@@ -49,7 +49,7 @@ export class ConditionalRule extends Rule {
     this.#digest = digestOf(config)
     const before = saved.get()?.rule === this.#digest ? saved.get() : undefined
     const downMs = context.timeline.previous?.provenDowntimeMs ?? Infinity
-    this.#before = downMs <= SHORT_RESTART_MS ? before : undefined
+    this.#phaseBeforeRestart = downMs <= SHORT_RESTART_MS ? before : undefined
     const reason = (): Reason => this.#whyActive()
     this.#stopping = new Stopping({ id, config, arbiter: context.arbiter, reason }, before?.stopping ?? false)
   }
@@ -100,7 +100,7 @@ export class ConditionalRule extends Rule {
     if (awaited && this.#phase === 'idle') return this.#stopping.await()
     if (this.#truth ?? this.#assumed()) this.#advance()
     else this.#retreat(over)
-    this.#before = undefined
+    this.#phaseBeforeRestart = undefined
     this.#stopping.enforce()
     this.#save()
   }
@@ -115,7 +115,7 @@ export class ConditionalRule extends Rule {
   }
 
   get #wasActive(): boolean {
-    return (this.#before?.phase ?? this.#phase) === 'active'
+    return (this.#phaseBeforeRestart?.phase ?? this.#phase) === 'active'
   }
 
   /** `until` reads the outputs' true state, or a stop rule that waits for "off" would never end. */
@@ -130,11 +130,14 @@ export class ConditionalRule extends Rule {
   }
 
   #advance(): void {
-    this.#handled = undefined
-    if (this.#before?.phase === 'active') return this.#resume(this.#before.since)
+    this.#lastActedOn = undefined
+    if (this.#phaseBeforeRestart?.phase === 'active') return this.#resume(this.#phaseBeforeRestart.since)
     if (this.#phase === 'idle' && this.config.for) {
       this.#phase = 'pending'
-      this.#wait(this.config.for, this.#before?.phase === 'pending' ? this.#before.since : undefined)
+      this.#wait(
+        this.config.for,
+        this.#phaseBeforeRestart?.phase === 'pending' ? this.#phaseBeforeRestart.since : undefined,
+      )
     }
     if (this.#phase === 'idle' || this.#due) this.#fire(this.steps)
   }
@@ -169,8 +172,8 @@ export class ConditionalRule extends Rule {
     // A stop rule's fault is not mended while its output rests: a dry pump is still dry when it is off.
     const mended = over && !this.#stopping.resting
     const handled = `${over} ${mended} ${releases}`
-    if (this.#phase === 'idle' && handled === this.#handled) return
-    this.#handled = handled
+    if (this.#phase === 'idle' && handled === this.#lastActedOn) return
+    this.#lastActedOn = handled
     if (over || releases || this.#phase !== 'idle') this.withdraw(this.#whyNot(), releases ? 'end' : 'finish')
     if (mended) for (const { key } of this.alerts) this.context.notices.resolve(key)
     this.stop()

@@ -87,5 +87,5 @@ function trimEnd(text: string): string {
 export const declaration: Declaration = {
   names: ['remember', 'recall', 'forget'],
   sentences: SENTENCES,
-  notes: { writing: ['remember', 'forget'], meaning: noteIn },
+  freeText: { writing: ['remember', 'forget'], meaning: noteIn },
 }

@@ -1,4 +1,4 @@
-import type { Made, Toolset } from '../../assistant/toolsets/toolset.ts'
+import type { ToolsMadeBy, Toolset } from '../../assistant/toolsets/toolset.ts'
 import type { Facts } from './facts.ts'
 import { declaration } from './meaning.ts'
 import { forgetFact, forgottenText, keepFact, recalledText, tellFacts } from './skills.ts'
@@ -8,7 +8,7 @@ import { forget, recall, remember } from './tools.ts'
 const tools = { remember, recall, forget }
 
 declare module '../../assistant/tools/toolbox.ts' {
-  interface Tools extends Made<typeof tools> {}
+  interface Tools extends ToolsMadeBy<typeof tools> {}
 }
 
 /** Keeps, finds and deletes facts. */

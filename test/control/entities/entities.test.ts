@@ -152,3 +152,13 @@ t.test('Home Assistant finds it, follows it and commands it', async t => {
     ['up', 'sensor', undefined],
   )
 })
+
+t.test("a module's entity never hides an output that has its id", async t => {
+  const { rig } = await startCoop(t, 'devices: { eggs: { driver: relay, gpio: 17 } }')
+  const { outputs, controls } = await rig.get('/api/devices')
+  t.strictSame([Object.keys(outputs), controls], [['eggs'], undefined])
+  t.has(
+    rig.logged.findLast(({ level }) => level === 'error'),
+    { message: 'The counter "eggs" is left out, because another device has its id' },
+  )
+})

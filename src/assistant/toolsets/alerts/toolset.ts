@@ -1,7 +1,7 @@
 import { QUALIFIERS } from '../../grammar/change.ts'
 import type { ToolServices } from '../../tools/services.ts'
 import { switchIn } from '../devices/meaning.ts'
-import type { Made, Toolset } from '../toolset.ts'
+import type { ToolsMadeBy, Toolset } from '../toolset.ts'
 import { SENTENCES } from './sentences.ts'
 import { acknowledge, tellAlertsAndEnded } from './skills.ts'
 import { texts } from './texts.ts'
@@ -10,7 +10,7 @@ import { acknowledgeAlerts, listAlerts } from './tools.ts'
 const tools = { listAlerts, acknowledgeAlerts }
 
 declare module '../../tools/toolbox.ts' {
-  interface Tools extends Made<typeof tools> {}
+  interface Tools extends ToolsMadeBy<typeof tools> {}
 }
 
 declare module '../../grammar/intent.ts' {

@@ -1,6 +1,6 @@
 import { QUALIFIERS } from '../../grammar/change.ts'
 import type { ToolServices } from '../../tools/services.ts'
-import type { Made, Toolset } from '../toolset.ts'
+import type { ToolsMadeBy, Toolset } from '../toolset.ts'
 import { readingIn, stateIn, switchIn } from './meaning.ts'
 import { readChannels, readStates, tellUnmeasured } from './readings.ts'
 import { SENTENCES } from './sentences.ts'
@@ -10,7 +10,7 @@ import { getStatus, readChannel, readOutput, setOutput } from './tools.ts'
 const tools = { readChannel, readOutput, getStatus, setOutput }
 
 declare module '../../tools/toolbox.ts' {
-  interface Tools extends Made<typeof tools> {}
+  interface Tools extends ToolsMadeBy<typeof tools> {}
 }
 
 /** Reads sensors, and reads and switches outputs. */

@@ -1,5 +1,5 @@
 import type { ToolServices } from '../../tools/services.ts'
-import type { Made, Toolset } from '../toolset.ts'
+import type { ToolsMadeBy, Toolset } from '../toolset.ts'
 import { outputQuestionIn, statisticIn } from './meaning.ts'
 import { SENTENCES } from './sentences.ts'
 import { retellHistory, tellRuntime, tellWhy, tellWhyIdle } from './skills.ts'
@@ -9,7 +9,7 @@ import { channelHistory, outputHistory } from './tools.ts'
 const tools = { channelHistory, outputHistory }
 
 declare module '../../tools/toolbox.ts' {
-  interface Tools extends Made<typeof tools> {}
+  interface Tools extends ToolsMadeBy<typeof tools> {}
 }
 
 /** Tells what channels read and what outputs did in the past. */

@@ -1,5 +1,5 @@
 import type { ToolServices } from '../../tools/services.ts'
-import type { Made, Toolset } from '../toolset.ts'
+import type { ToolsMadeBy, Toolset } from '../toolset.ts'
 import { SENTENCES } from './sentences.ts'
 import { clearLocks, handBack, tellRelease } from './skills.ts'
 import { clearLock, resumeRules } from './tools.ts'
@@ -7,7 +7,7 @@ import { clearLock, resumeRules } from './tools.ts'
 const tools = { resumeRules, clearLock }
 
 declare module '../../tools/toolbox.ts' {
-  interface Tools extends Made<typeof tools> {}
+  interface Tools extends ToolsMadeBy<typeof tools> {}
 }
 
 declare module '../../grammar/intent.ts' {

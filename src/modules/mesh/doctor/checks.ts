@@ -1,7 +1,7 @@
-import { type Finding, type Look, skipped } from '../../../base/finding.ts'
+import { type Finding, type Check, skipped } from '../../../base/finding.ts'
 import { readLastProfile } from '../../../base/last-profile.ts'
 import { configIn } from '../../../base/profile/section.ts'
-import type { Examination } from '../../../host/module.ts'
+import type { CheckContext } from '../../../host/module.ts'
 import { meshSection } from '../config.ts'
 import type { Sighting } from '../mdns/mdns.ts'
 import { type Network, systemNetwork } from '../mdns/network.ts'
@@ -9,10 +9,12 @@ import { checkMulticast, survey } from './multicast.ts'
 import { checkHubs, checkPeers } from './nodes.ts'
 
 /** What the mDNS check of each examination saw, for the checks that follow it. */
-const sightings = new WeakMap<Examination, readonly Sighting[]>()
+const sightings = new WeakMap<CheckContext, readonly Sighting[]>()
 
 /** Tests pass a simulated network. */
-export function meshChecks(examination: Examination & { readonly network?: Network }): Record<string, Look> {
+export function meshChecks(
+  examination: CheckContext & { readonly network?: Network },
+): Record<string, Check> {
   const { profile, folder, host, clock, network = systemNetwork } = examination
   const config = configIn(profile, meshSection)
   return {
@@ -26,6 +28,6 @@ export function meshChecks(examination: Examination & { readonly network?: Netwo
   }
 }
 
-export function checkHub(examination: Examination, url: string | undefined): Promise<Finding[]> {
+export function checkHub(examination: CheckContext, url: string | undefined): Promise<Finding[]> {
   return checkHubs(url, sightings.get(examination))
 }

@@ -4,7 +4,7 @@ import { askAgent } from './ask-agent.ts'
 import { PeerClient } from './peer-client.ts'
 import { Forwarder } from './forwarder.ts'
 import { forwardingRoutes } from './routes.ts'
-import { wayBackToPeers } from './way-back.ts'
+import { replyChannelToPeers } from './way-back.ts'
 
 export interface Forwarding extends Running {
   readonly delegate: Forwarder
@@ -14,7 +14,7 @@ export function open(host: AgentHost, mesh: Mesh): Forwarding {
   const forwarder = new Forwarder(mesh, new PeerClient({ ...host.records, mesh, audit: host.audit }))
   return {
     delegate: forwarder,
-    wayBack: wayBackToPeers(mesh),
+    replyChannel: replyChannelToPeers(mesh),
     routes: forwardingRoutes(host, mesh, forwarder),
     modelTools: context => askAgent(forwarder, context),
     describe: () => ({ group: mesh.config.group }),

@@ -1,4 +1,4 @@
-import type { WayBack } from '../../../assistant/later-replies.ts'
+import type { ReplyChannel } from '../../../assistant/later-replies.ts'
 import { codeOf, HerculesError, messageOf } from '../../../base/errors.ts'
 import { addressOf, hostAndPort } from '../../../base/protocol/address.ts'
 import { notDelivered } from '../../../base/protocol/delivery.ts'
@@ -10,7 +10,7 @@ import type { Contact } from '../peers/contact.ts'
 /** An answer refused with one of these codes will never be accepted, so it must not hold up the next. */
 const REJECTIONS = ['BAD_REQUEST', 'TOO_LARGE', 'NOT_FOUND']
 
-export function wayBackToPeers(mesh: Mesh): WayBack {
+export function replyChannelToPeers(mesh: Mesh): ReplyChannel {
   const contactsOf = (callerId: string): Contact[] => {
     const [kind, id = ''] = callerId.split(':')
     return kind === 'peer' || kind === 'hub' ? mesh.contactsOf(id) : []
