@@ -3,6 +3,7 @@ import { cpSync } from 'node:fs'
 import t from 'tap'
 import { goOnline } from '../../src/host/online.ts'
 import { Teardown } from '../../src/host/teardown.ts'
+import { ownersText } from '../../src/base/texts.ts'
 import { readCard } from '../../src/access/identity/card.ts'
 import { selfSigned } from '../../src/access/identity/certificate.ts'
 import {
@@ -16,7 +17,7 @@ import {
   meshOf,
   startAgent,
 } from '../support/mesh.ts'
-import { Rig } from '../support/rig.ts'
+import { Rig, startRig } from '../support/rig.ts'
 import { scratchFolder } from '../support/storage.ts'
 import {
   callAs,
@@ -131,6 +132,24 @@ t.test('two members with one id both say so, and neither is offered to the other
   const second = await startAgent(t, 'north', GREENHOUSE, { peers: [first] })
   await eventually('the alerts', () => [first, second].every(node => alertsOf(node).includes('mesh:same-id')))
   t.same([await offersAt(first), await offersAt(second)], [[], []])
+})
+
+t.test('after a restart, an alert about a copy stands until the peers have had time to show up', async t => {
+  const rig = await startRig(t, 'agent: { id: north }', { env: { HERCULES_MESH_KEY: MESH_KEY } })
+  const keys = ['mesh:clone:north', 'mesh:same-id']
+  for (const key of keys)
+    rig.runtime.records.notices.raise({ key, severity: 'warning', message: ownersText({ en: key }) })
+  await rig.restart()
+  await rig.advance('1m')
+  t.strictSame(
+    rig
+      .alerts()
+      .map(it => it.key)
+      .sort(),
+    keys,
+  )
+  await rig.advance('2m')
+  t.strictSame(rig.alerts(), [])
 })
 
 t.test('an agent whose clock is decades out is trusted, and trusts', async t => {

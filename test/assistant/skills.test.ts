@@ -109,7 +109,7 @@ t.test('status lists everything', async t => {
     'Насос выключен.',
     'Вентилятор выключен.',
     'Обогреватель выключен.',
-    'Тревог нет.',
+    'Оповещений нет.',
   ])
   t.equal(await (await startRig(t, 'empty')).say('status'), 'This agent has no devices.\nNo alerts.')
 })

@@ -94,3 +94,49 @@ t.test("a hub words an agent's alerts and activity for its own reader", async t 
   t.has(await read('alerts', 'ru'), [{ message: RUSSIAN }])
   t.has(await read('actions', 'ru'), [{ why: 'холодильник: 9,5 °C' }])
 })
+
+const COLD_ROOM = `
+devices:
+  inside: { driver: ds18b20, names: [холодильник] }
+  door: { driver: gpio-input, gpio: 5, names: [дверь] }
+  fan: { driver: relay, gpio: 17, names: [вытяжка] }
+rules:
+`
+
+t.test('a rule is described in Russian throughout', async t => {
+  const conditions = {
+    'inside < 2 °C or inside > 46.4 °F': 'холодильник ниже 2 °C или холодильник выше 8 °C',
+    'door == on': 'дверь открыта',
+    'door != on and not fan': 'дверь закрыта и вытяжка выключена',
+    '(door or fan) and inside >= 0.5': '(дверь открыта или вытяжка включена) и холодильник не ниже 0,5 °C',
+    'not (door and inside <= 3)': 'не (дверь открыта и холодильник не выше 3 °C)',
+    'avg(inside, 10m) > 8': 'холодильник, среднее за 10 мин выше 8 °C',
+    '(inside - 1) * 2 > 9': '(холодильник − 1 °C) × 2 выше 9',
+  }
+  const rules = Object.keys(conditions).map(
+    (when, index) => `  r${index}: { when: "${when}", then: [{ alert: Look, ru: Проверьте }] }\n`,
+  )
+  const rig = await startRig(t, COLD_ROOM + rules.join(''))
+  const described = async language =>
+    (await rig.get(`/api/rules?language=${language}`)).rules.map(it => it.description)
+  t.strictSame(
+    await described('ru'),
+    Object.values(conditions).map(it => `когда ${it}, отправлять оповещение "Проверьте"`),
+  )
+  t.strictSame(
+    await described('en'),
+    Object.keys(conditions).map(it => `when ${it}, send the warning "Look"`),
+  )
+})
+
+t.test('a state agrees with its name, and a lost reading is told in words', async t => {
+  const rules = `  air: { when: door, hold: fan }
+  cold: { when: inside < 1, then: [{ alert: "Freezing: {inside}", ru: "Замерзает: {inside}" }] }`
+  const rig = await startRig(t, COLD_ROOM + rules, { values: { inside: 0.3, door: 1 } })
+  await rig.advance('1m')
+  t.has((await rig.getIn('ru', '/api/actions')).actions, [{ why: 'дверь: открыта' }])
+  rig.unplug('inside')
+  await rig.advance('5m')
+  t.equal(rig.alerts()[0].message, 'Freezing: no reading')
+  t.match(await rig.say('есть оповещения?'), /^2 оповещения:\n.*• Замерзает: нет показаний$/ms)
+})

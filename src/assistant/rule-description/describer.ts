@@ -14,6 +14,7 @@ import {
   stepsOf,
 } from '../../control/rules/rule-config.ts'
 import { Voice } from '../wording/voice.ts'
+import { conditionText } from './condition.ts'
 import { texts } from './texts.ts'
 
 type Part = Text | false | 0 | undefined
@@ -37,9 +38,9 @@ export class RuleDescriber {
     return thosePresent(', ', [
       at && texts.at({ times: at.join(', ') }),
       cron && texts.cron({ pattern: cron }),
-      when && texts.when({ condition: oneLine(when) }),
+      when && texts.when({ condition: conditionText(oneLine(when), this.#names) }),
       rule.for && texts.trueFor({ time: this.time(rule.for) }),
-      until && texts.until({ condition: oneLine(until) }),
+      until && texts.until({ condition: conditionText(oneLine(until), this.#names) }),
       hours && texts.during({ hours: hours.join(', ') }),
       days && texts.days({ days }),
       texts.deeds({ deeds }),

@@ -33,7 +33,7 @@ const ru: typeof en = {
   cron: p => `по расписанию cron ${p.pattern}`,
   when: p => `когда ${p.condition}`,
   trueFor: p => `если это длится ${p.time}`,
-  until: p => `пока не станет ${p.condition}`,
+  until: p => `до момента, когда ${p.condition}`,
   during: p => `в часы ${p.hours}`,
   days: p => `по ${p.days.map(day => DAYS_RU[day]).join(', ')}`,
   deeds: p => p.deeds.join(' и '),

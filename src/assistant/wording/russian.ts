@@ -1,24 +1,7 @@
 /** How Russian words agree with a device's name and with a number. */
 import { russianForm } from '../../base/language.ts'
-import { splitAtNoun } from '../../base/profile/labels.ts'
+import { ending, onOrOff } from '../../base/profile/labels.ts'
 import type { State, Subject } from './english.ts'
-
-/** The ending that agrees with a name: насос включён, лампа включена, реле включено, шторы включены. */
-export function ending(name: string): '' | 'а' | 'о' | 'ы' {
-  const noun = splitAtNoun(name.toLowerCase())[0].at(-1) ?? ''
-  if (/(тель|вентиль|кабель|фонарь|модуль|уровень)$/.test(noun)) return ''
-  if (noun === 'ворота') return 'ы'
-  if (/[аяь]$/.test(noun)) return 'а'
-  if (/[ое]$/.test(noun)) return 'о'
-  return /[ыи]$/.test(noun) ? 'ы' : ''
-}
-
-export function onOrOff({ name, opens }: Subject, on: boolean): string {
-  const end = ending(name)
-  if (opens) return `${on ? 'открыт' : 'закрыт'}${end}`
-  if (!on) return `выключен${end}`
-  return end ? `включен${end}` : 'включён'
-}
 
 /** A verb in the past that agrees with a name: работал, работала, работали. */
 export const past = (verb: string, name: string): string => verb + ending(name).replace('ы', 'и')

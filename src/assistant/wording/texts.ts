@@ -1,6 +1,6 @@
 /** What replies of every kind say. The texts of one toolset are in its own folder. */
 import { defineTexts } from '../../base/messages.ts'
-import { accusative } from '../../base/profile/labels.ts'
+import { accusative, ending, onOrOff } from '../../base/profile/labels.ts'
 import type { RefusalCode } from '../../control/action.ts'
 import type { NamedPeriod } from '../tools/periods.ts'
 import * as english from './english.ts'
@@ -137,7 +137,7 @@ const ru: typeof en = {
   yes: 'да',
   no: 'нет',
   simulated: '(симуляция)',
-  onOrOff: ({ subject, on }) => russian.onOrOff(subject, on),
+  onOrOff: ({ subject, on }) => onOrOff(subject, on),
   is: russian.state(''),
   isNow: russian.state(''),
   isAlready: russian.state('уже '),
@@ -145,10 +145,10 @@ const ru: typeof en = {
   timeLeft: ({ time }) => `осталось ${time}`,
   atItsLimit: 'это предел',
   rulesPaused: ({ time }) => `Правила снова вступят в силу через ${time}.`,
-  notSwitched: ({ subject, on, why }) => `${subject.name} не ${russian.onOrOff(subject, on)}: ${why}.`,
+  notSwitched: ({ subject, on, why }) => `${subject.name} не ${onOrOff(subject, on)}: ${why}.`,
   refusal: ({ code, blockedBy }) =>
     code === 'INTERLOCKED'
-      ? `сейчас ${russian.ending(blockedBy) === 'ы' ? 'работают' : 'работает'} ${blockedBy}, а одновременно нельзя`
+      ? `сейчас ${ending(blockedBy) === 'ы' ? 'работают' : 'работает'} ${blockedBy}, а одновременно нельзя`
       : RU_REFUSALS[code],
   tryAgainIn: ({ time }) => `Повторите через ${time}.`,
   awaitsApproval: ({ what, id }) =>

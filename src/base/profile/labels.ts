@@ -120,6 +120,23 @@ export function splitAtNoun(name: string): [head: string[], rest: string[]] {
   return [words.slice(0, length), words.slice(length)]
 }
 
+/** The ending that agrees with a name: насос включён, лампа включена, реле включено, шторы включены. */
+export function ending(name: string): '' | 'а' | 'о' | 'ы' {
+  const noun = splitAtNoun(name.toLowerCase())[0].at(-1) ?? ''
+  if (/(тель|вентиль|кабель|фонарь|модуль|уровень)$/.test(noun)) return ''
+  if (noun === 'ворота') return 'ы'
+  if (/[аяь]$/.test(noun)) return 'а'
+  if (/[ое]$/.test(noun)) return 'о'
+  return /[ыи]$/.test(noun) ? 'ы' : ''
+}
+
+export function onOrOff({ name, opens }: { name: string; opens: boolean }, on: boolean): string {
+  const end = ending(name)
+  if (opens) return `${on ? 'открыт' : 'закрыт'}${end}`
+  if (!on) return `выключен${end}`
+  return end ? `включен${end}` : 'включён'
+}
+
 function inflected(name: string, endings: Endings): string | undefined {
   const [head, rest] = splitAtNoun(name)
   const changed = head.map(word => {

@@ -55,7 +55,7 @@ const ru: typeof en = {
   strayUntil: 'until завершает то, что начал when. Добавьте when или напишите when: not (…).',
   strayMissed: 'Пропустить запуск может только расписание. Добавьте at или cron либо уберите missed.',
   strayRepeat:
-    'repeat нужен для turnOn и turnOff. hold и так длится, а тревоги повторяет раздел alerts. Уберите repeat.',
+    'repeat нужен для turnOn и turnOff. hold и так длится, а оповещения повторяет раздел alerts. Уберите repeat.',
   twoSchedules: 'У правила одно расписание. Оставьте либо at, либо cron.',
   notForSchedule: p => `Расписание задаёт момент, поэтому ${p.key} здесь не действует. ${p.fix}`,
   useStep: p => `Напишите then: [{ ${p.step}: …, for: 10m }] или замените расписание на during.`,

@@ -19,9 +19,10 @@ import { texts } from './texts.ts'
 
 /** The words quote the readings that the rule acted on, as the rule may change before they are read. */
 export function reasonOf(condition: Condition, values: Values, names: Names): Reason {
-  const readings = condition.terms.map(term =>
-    joined([nameOf(term, names), valueText(term, values.valueOf(term), condition.root, true)], ': '),
-  )
+  const readings = condition.terms.map(term => {
+    const name = nameOf(term, names)
+    return joined([name, valueText(term, values.valueOf(term), condition.root, name)], ': ')
+  })
   return { reason: explain(condition, values), why: joined(readings, ' · ') }
 }
 
@@ -34,15 +35,16 @@ export function blindTo({ reason }: Reason): Reason {
   return { reason: `no reading for ${reason}`, why: texts.noReading }
 }
 
-/** A value as `show` rounds it. */
-export function valueText(term: Term, value: Value, condition?: Expression, asEvidence = false): Text {
-  if (value === undefined) return '?'
+/** A value as `show` rounds it. Beside its `name` it is evidence, and a state agrees with the name. */
+export function valueText(term: Term, value: Value, condition?: Expression, name?: Text): Text {
+  if (value === undefined) return texts.noReading
+  const asEvidence = name !== undefined
   if (!isState(term)) return measureText(parseFloat(show(term, value, condition, asEvidence)), unitOf(term))
   const isDoor = asEvidence && term.kind === 'channel' && opens([term.channel.id, ...term.channel.names])
-  return texts.state({ on: value !== 0, opens: isDoor })
+  return texts.state({ on: value !== 0, opens: isDoor, name })
 }
 
-function nameOf(term: Term, names: Names): Text {
+export function nameOf(term: Term, names: Names): Text {
   const label = (language: 'en' | 'ru'): string =>
     term.kind === 'output'
       ? outputLabel(names.devices, names.output(term.output), language)

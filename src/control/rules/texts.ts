@@ -1,4 +1,5 @@
 import { defineTexts } from '../../base/messages.ts'
+import { onOrOff } from '../../base/profile/labels.ts'
 
 type Summary = { name: string; kind: 'avg' | 'min' | 'max' | 'rate' | 'anomaly'; span: string }
 
@@ -26,7 +27,7 @@ const en = {
   looped: 'the rule was suspended',
   summary: (p: Summary) =>
     `${p.name}, ${{ avg: 'mean of', min: 'lowest in', max: 'highest in', rate: 'change over', anomaly: 'deviation over' }[p.kind]} ${p.span}`,
-  state: (p: { on: boolean; opens: boolean }): string =>
+  state: (p: { on: boolean; opens: boolean; name?: string | undefined }): string =>
     p.opens ? (p.on ? 'open' : 'closed') : p.on ? 'on' : 'off',
 }
 
@@ -53,7 +54,8 @@ const ru: typeof en = {
   looped: 'правило приостановлено',
   summary: p =>
     `${p.name}, ${{ avg: 'среднее', min: 'минимум', max: 'максимум', rate: 'изменение', anomaly: 'отклонение' }[p.kind]} за ${p.span}`,
-  state: p => (p.opens ? (p.on ? 'открыто' : 'закрыто') : p.on ? 'включено' : 'выключено'),
+  // A state with no name beside it is neuter.
+  state: ({ name = 'оно', opens, on }) => onOrOff({ name, opens }, on),
 }
 
 function sentence(text: string): string {

@@ -16,6 +16,7 @@ export const alert: StepKind<{ alert: string; ru?: string | undefined; severity?
     for (const name of [step.alert, step.ru ?? ''].flatMap(it => namesIn(it))) names.term(name)
   },
   raises: step => ({ en: step.alert, ru: step.ru, severity: step.severity ?? 'warning' }),
-  describe: worded => texts.send({ text: worded.alert, severity: worded.severity ?? 'warning' }),
+  describe: worded =>
+    texts.send({ text: worded.alert, ru: worded.ru, severity: worded.severity ?? 'warning' }),
   run: (_, context) => context.alert(),
 }

@@ -33,6 +33,8 @@ interface Options extends Pick<Records, 'notices' | 'log'> {
 
 export class LoadedPackages implements InstalledSkills {
   readonly #entries = new Map<string, Entry>()
+  /** The packages whose folder this run has checked. Any other may still hold a bad edit. */
+  readonly #checked = new Set<string>()
   readonly #options: Options
 
   constructor(options: Options) {
@@ -94,20 +96,22 @@ export class LoadedPackages implements InstalledSkills {
   }
 
   markEdit(name: string, refused: Text | undefined): void {
+    this.#checked.add(name)
     this.#set({ ...this.get(name), refused })
   }
 
   delete(name: string): void {
     this.#entries.delete(name)
+    this.#checked.delete(name)
     this.#options.notices.resolve(SKILL_TROUBLE + name)
   }
 
-  /** Resolves the alerts that the last start raised about packages which are now mended or gone. */
+  /** Resolves the alerts that the last start raised about packages which are now gone. */
   resolveOldAlerts(): void {
     const { notices } = this.#options
-    const troubled = this.entries.filter(it => problemOf(it)).map(({ name }) => SKILL_TROUBLE + name)
+    const present = this.entries.map(({ name }) => SKILL_TROUBLE + name)
     for (const { key } of notices.active()) {
-      if (key.startsWith(SKILL_TROUBLE) && !troubled.includes(key)) notices.resolve(key)
+      if (key.startsWith(SKILL_TROUBLE) && !present.includes(key)) notices.resolve(key)
     }
   }
 
@@ -115,7 +119,10 @@ export class LoadedPackages implements InstalledSkills {
     const { name, skill, history } = entry
     const [problem, before, key] = [problemOf(entry), this.entryOf(name), SKILL_TROUBLE + name]
     this.#entries.set(name, entry)
-    if (problem === undefined) return this.#options.notices.resolve(key)
+    if (problem === undefined) {
+      if (this.#checked.has(name)) this.#options.notices.resolve(key)
+      return
+    }
     if (problem !== (before && problemOf(before)))
       this.#options.log.warn('A skill has a problem', { skill: name, problem })
     // The alert omits the cause, since alerts leave the device and the cause can quote a private skill.

@@ -48,8 +48,8 @@ export function open(host: AgentHost): Running & { installed: LoadedPackages; pa
   // Packages load before the first request, untested: they passed their tests when installed.
   despiteTrouble(() => {
     for (const name of store.names()) installed.load(name, store.historyOf(name), host.profile())
+    installed.resolveOldAlerts()
   })
-  installed.resolveOldAlerts()
   if (installed.inForce.length > 0) host.announce()
 
   return {

@@ -258,6 +258,7 @@ export class PackageManager {
   #save(name: string, history: History, files: Files | undefined): Taken {
     this.#store.save(name, history, files)
     this.installed.load(name, history, this.#host.profile())
+    this.installed.markEdit(name, undefined)
     this.reconsider()
     this.#host.announce()
     return { name, version: history.current }

@@ -15,7 +15,7 @@ t.test("a rule's alert is told in the language of the question, after a restart 
   const step = '{ alert: "Too warm: {fridge}", ru: "Слишком тепло: {fridge}" }'
   const rig = await startRig(t, profile(step), { values: { fridge: 9 } })
   t.equal(await rig.say('any alerts?'), '1 alert:\n• Too warm: 9 °C')
-  t.equal(await rig.say('есть тревоги?'), '1 тревога:\n• Слишком тепло: 9 °C')
+  t.equal(await rig.say('есть тревоги?'), '1 оповещение:\n• Слишком тепло: 9 °C')
   await rig.stop()
   await rig.start()
   t.match(await rig.say('как дела?'), /• Слишком тепло: 9 °C$/)
@@ -28,7 +28,7 @@ t.test("a text with no translation is quoted, and the agent's own is in Russian"
   await rig.advance('5m')
   t.match(
     await rig.say('есть тревоги?'),
-    /^2 тревоги:\n• Too warm\n• Нет показаний: температура\. .* нужен правилам: warm\.$/,
+    /^2 оповещения:\n• Too warm\n• Нет показаний: температура\. .* нужен правилам: warm\.$/,
   )
 })
 

@@ -51,7 +51,7 @@ await t.test('an agent describes its devices and their wiring', async t => {
   ])
   t.notOk(about.channels[2].override)
   t.has(about.outputs, [{ id: 'pump', safe: false, pwm: false, limits: { maxOnMs: 60_000 } }, { pwm: true }])
-  t.match((await rig.get('/api/rules?language=ru')).rules[0].description, /когда probe > 30/i)
+  t.match((await rig.get('/api/rules?language=ru')).rules[0].description, /^когда температура выше 30 °C,/)
 
   const { pins, devices } = await rig.get('/api/wiring')
   t.same(

@@ -114,6 +114,20 @@ t.test(
   },
 )
 
+t.test('a restart resolves the alert of a package only once its folder has been checked', async t => {
+  const rig = await startRig(t, greenhouse())
+  await edit(rig, 'top-up', filesOf())
+  for (const name of ['top-up', 'never-ran', 'deleted']) await edit(rig, name, { 'skill.json': '{' })
+  const raised = () => rig.alerts().map(({ id, key }) => ({ id, key }))
+  const [edited, neverRan] = raised()
+  await rig.restart({ whileDown: () => fs.rmSync(join(rig.folder, 'skills/deleted'), { recursive: true }) })
+  await packagesOf(rig).look()
+  t.strictSame(raised(), [edited, neverRan], 'they are the same alerts')
+  await rig.restart({ whileDown: () => writeFolder(rig, 'top-up', filesOf()) })
+  await packagesOf(rig).look()
+  t.strictSame(raised(), [neverRan])
+})
+
 t.test('broken packages stop neither the agent nor each other', async t => {
   const rig = await startRig(t, greenhouse())
   await edit(rig, 'top-up', filesOf())

@@ -346,7 +346,7 @@ t.test(
     await rig.pair(SECOND)
     const blocked = refusal(403, 'Forbidden: bot was blocked by the user')
     rig.bot.fault = call => (call.chat_id === 101 ? blocked : undefined)
-    t.match(await rig.next(SECOND, () => rig.warmTo(35)), { text: /^🚨 Тревога.*\nFar too hot/ })
+    t.match(await rig.next(SECOND, () => rig.warmTo(35)), { text: /^🚨 Критично.*\nFar too hot/ })
     await rig.pass('2m')
     t.equal(rig.bot.to(SECOND).length, 2)
     await rig.waitFor(() => rig.bot.to(SECOND)[3], HURRY)

@@ -21,13 +21,13 @@ const en = {
 }
 
 const ru: typeof en = {
-  acknowledgeOne: p => `Подтвердить тревогу ${p.id}`,
-  acknowledgeAll: 'Подтвердить все тревоги',
-  offerToAcknowledge: 'Подтвердить тревоги?',
-  noAlerts: 'Тревог нет.',
-  alerts: ({ n }) => `${russianCount(n, ['тревога', 'тревоги', 'тревог'])}:`,
-  acknowledgedMark: 'подтверждена',
-  acknowledged: ({ n }) => (n === 0 ? 'Подтверждать нечего.' : `Подтверждено тревог: ${n}.`),
+  acknowledgeOne: p => `Подтвердить оповещение ${p.id}`,
+  acknowledgeAll: 'Подтвердить все оповещения',
+  offerToAcknowledge: 'Подтвердить оповещения?',
+  noAlerts: 'Оповещений нет.',
+  alerts: ({ n }) => `${russianCount(n, ['оповещение', 'оповещения', 'оповещений'])}:`,
+  acknowledgedMark: 'подтверждено',
+  acknowledged: ({ n }) => (n === 0 ? 'Подтверждать нечего.' : `Подтверждено оповещений: ${n}.`),
   silencedUntilOver: ({ name }) =>
     `Заодно заглушён сигнал (${name}): он будет молчать, пока сохраняется эта причина. При новой он включится.`,
   raisedAndEnded: ({ raisedAt, endedAt }) => `начало ${raisedAt}, конец ${endedAt}`,

@@ -1,7 +1,6 @@
 import { defineTexts } from '../../../base/messages.ts'
-import { accusative } from '../../../base/profile/labels.ts'
+import { accusative, ending } from '../../../base/profile/labels.ts'
 import { be, type Subject } from '../../wording/english.ts'
-import { ending } from '../../wording/russian.ts'
 
 const en = {
   handBack: (p: { output: string }) => `Hand ${p.output} back to its rules`,

@@ -1,6 +1,6 @@
 import type { Approval, Approvals } from '../../../access/approvals.ts'
 import type { Cancel } from '../../../base/clock.ts'
-import { DAY } from '../../../base/duration.ts'
+import { DAY, MINUTE } from '../../../base/duration.ts'
 import { messageOf } from '../../../base/errors.ts'
 import type { Credentials } from '../../../access/identity/credentials.ts'
 import type { Party, Trust } from '../../../access/identity/trust.ts'
@@ -16,6 +16,8 @@ const APPROVAL_TTL_MS = DAY
 const MOST_PEERS_WAITING = 10
 /** A clone is reported only after this long, by when a probe of a peer's old address has failed. */
 const CLONE_CONFIRMED_MS = 35_000
+/** An alert from the last run stands until the peers have had this long to show up again. */
+const REDISCOVERY_MS = 2 * MINUTE
 
 const SAME_ID = 'mesh:same-id'
 
@@ -34,20 +36,25 @@ export class PeerWatch {
   /** For each suspected clone's id, the function that cancels its pending alert. */
   readonly #suspected = new Map<string, Cancel>()
   readonly #unsubscribe: Cancel
+  #cancelRediscovery: Cancel | undefined
   #stopped = false
 
   constructor(options: WatchOptions) {
-    const { credentials, trust, notices, table } = options
+    const { credentials, trust, notices, table, clock } = options
     this.#options = options
-    // The last run may have left these alerts. If their cause is still there, they are raised again.
-    for (const { id } of [credentials, ...trust.list()]) notices.resolve(cloneKey(id))
-    notices.resolve(SAME_ID)
+    this.#cancelRediscovery = clock.after(REDISCOVERY_MS, () => {
+      this.#cancelRediscovery = undefined
+      for (const { id } of [credentials, ...trust.list()])
+        if (!this.#suspected.has(id)) notices.resolve(cloneKey(id))
+      this.#watchForOwnId(table.list())
+    })
     this.#unsubscribe = table.changes.subscribe(() => this.#review(table.list()))
   }
 
   stop(): void {
     this.#stopped = true
     this.#unsubscribe()
+    this.#cancelRediscovery?.()
     for (const cancel of this.#suspected.values()) cancel()
   }
 
@@ -139,7 +146,7 @@ export class PeerWatch {
         link?.card &&
         credentials.sharesMeshKeyWith(link.card),
     )
-    if (!namesake) return notices.resolve(SAME_ID)
+    if (!namesake) return this.#cancelRediscovery ? undefined : notices.resolve(SAME_ID)
     const message = texts.sameId({ id: credentials.id, urls: urlsOf(namesake) })
     notices.raise({ key: SAME_ID, severity: 'warning', message })
   }
