@@ -1,8 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import t from 'tap'
+import { word } from '../../src/base/messages.ts'
 import { texts } from '../../src/control/texts.ts'
 import { startReceiver } from '../control/alerts/receiver.ts'
 import { startSite } from '../modules/sync/site.ts'
+import { envelopeOf } from '../support/mesh.ts'
 import { OWNER_KEY, startRig } from '../support/rig.ts'
 
 const FRIDGE = `
@@ -139,4 +141,39 @@ t.test('a state agrees with its name, and a lost reading is told in words', asyn
   await rig.advance('5m')
   t.equal(rig.alerts()[0].message, 'Freezing: no reading')
   t.match(await rig.say('есть оповещения?'), /^2 оповещения:\n.*• Замерзает: нет показаний$/ms)
+})
+
+t.test("a hub knows the owner's names, and tells of a silent agent in its own zone and words", async t => {
+  const profile = name => `
+agent: { id: fridge }
+devices:
+  air: { driver: bme280, names: [воздух] }
+  cellar: { driver: ds18b20, names: [погреб] }
+  fan: { driver: relay, gpio: 17, names: [${name}] }
+hub: { channels: [air.temperature] }`
+  const site = await startSite(t, profile('вытяжка'), { hubZone: 'Asia/Tokyo' })
+  await site.drained()
+  t.has(await site.hub.get('/api/fleet/fridge'), {
+    channels: [{ id: 'air.temperature', labels: { ru: 'температура воздуха' } }],
+    outputs: [{ id: 'fan', names: { en: 'fan', ru: 'вытяжка' } }],
+  })
+  t.notMatch(site.hub.store.get('SELECT about FROM fleet_agents').about, /cellar|погреб/)
+  await site.agent.reload(profile('обдув'))
+  await site.drained()
+  t.has((await site.hub.get('/api/fleet/fridge')).outputs, [{ names: { ru: 'обдув' } }])
+
+  await site.offline('1h')
+  const { lastContact } = await site.hub.get('/api/fleet/fridge')
+  const since = new Date(Date.parse(lastContact) + 9 * 3_600_000).toISOString().slice(0, 16).replace('T', ' ')
+  const [{ text }] = site.hub.runtime.records.notices.active()
+  t.match(word(text, 'ru'), `Агент fridge молчит с ${since}.`)
+  t.match(word(text, 'en'), `fridge has been silent since ${since}.`)
+  for (const request of [
+    ['POST', '/api/fleet/fridge/intent', envelopeOf('статус')],
+    ['GET', '/api/traces/0af7651916cd43dd8448eb211c80319c', undefined],
+  ])
+    t.match(
+      (await site.hub.api(...request, inRussian)).body.error.message,
+      /^(У агента fridge|Этого запроса)/,
+    )
 })

@@ -20,7 +20,12 @@ export interface HubFleet extends Running {
 export async function open({ records, access, audit, profile, config, need }: Host): Promise<HubFleet> {
   const { mesh } = await need(meshPart)
   const links = new Links({ ...records, mesh })
-  const fleet = new Fleet({ ...records, ...config(hubSection), links })
+  const fleet = new Fleet({
+    ...records,
+    ...config(hubSection),
+    links,
+    timezone: () => profile().agent.timezone,
+  })
   const survey = new Survey({ ...records, hubId: access.credentials.id, fleet, links, audit })
   const relayed: HubFleet['relay'] = (...request) => relay({ ...records, access, links, audit }, ...request)
   const isOnline = (id: string): boolean => mesh.table.trusted(id)?.online ?? false

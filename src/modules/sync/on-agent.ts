@@ -15,6 +15,7 @@ import { activityRequestSchema } from './protocol/activity.ts'
 import { chooseHub } from './link/choose-hub.ts'
 import { type Dial, Uplink } from './link/uplink.ts'
 import { type Publications, publicationsIn } from './publications.ts'
+import { namesIn } from './names.ts'
 import { Sender } from './sender.ts'
 import { hubSection } from './config.ts'
 import type { AgentHost, Running } from '../../host/module.ts'
@@ -57,6 +58,7 @@ export async function open(host: AgentHost): Promise<AgentSync> {
       name: profile().agent.name,
       timezone: profile().agent.timezone,
       simulated: host.control.simulation !== undefined,
+      ...namesIn(profile(), host.config(hubSection)),
     }),
   })
   link.handle(INTENT_METHOD, (params, { caller, deadline }) => {

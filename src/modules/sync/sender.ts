@@ -38,6 +38,8 @@ export interface SenderOptions extends AllowanceParts, Uses<'clock' | 'log'> {
 /** What the two ends have agreed on this link, and what the hub was last told. */
 interface Agreement {
   readonly lineage: string
+  /** The digest of how the agent described itself, which a reload may change. */
+  readonly about: string
   told?: Pick<Push, 'queue' | 'complete'>
 }
 
@@ -129,7 +131,7 @@ export class Sender {
 
   /** Does the next thing that is needed, and says whether there was one. */
   async #step(): Promise<boolean> {
-    const { link, config } = this.#options
+    const { link, config, about } = this.#options
     const store = this.#store
     const linked = link.hubId !== undefined
     if (!linked && config().url === undefined) return false
@@ -140,7 +142,8 @@ export class Sender {
     const lineage = digestOf(ends.epoch, config().channels.toSorted())
     if (!ends.enrolled) await this.#enrol(ends)
     else if (!linked) return false
-    else if (this.#agreed?.lineage === lineage) return this.#push(this.#agreed, ends)
+    else if (this.#agreed?.lineage === lineage && this.#agreed.about === digestOf(about()))
+      return this.#push(this.#agreed, ends)
     else await this.#resume(lineage)
     return true
   }
@@ -173,7 +176,7 @@ export class Sender {
     const { cursors, samplesHeld } = validate(resumedSchema, answer)
     const settled = Math.max(now.settled ?? 0, Math.min(samplesHeld, this.#durable?.samples ?? 0))
     this.#progress.update({ lineage, cursors, settled })
-    this.#agreed = { lineage }
+    this.#agreed = { lineage, about: digestOf(resume.about) }
   }
 
   async #push(agreed: Agreement, ends: LogEnds): Promise<boolean> {

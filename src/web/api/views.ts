@@ -1,6 +1,6 @@
 /** Types for the API answers that have no shared type. docs/reference/http-api.md describes them. */
 import type { HeldRequest } from '../../base/protocol/held-request.ts'
-import type { ChannelAbout, Runs } from '../../modules/dashboard/views.ts'
+import type { ChannelAbout, OutputAbout, Runs } from '../../modules/dashboard/views.ts'
 import type { MemberChannel, MemberView } from '../../modules/hub/fleet/views.ts'
 import type { Page } from '../../base/slice.ts'
 import type { Reply } from '../../base/protocol/envelope.ts'
@@ -132,4 +132,7 @@ export interface LoggedChannel
 
 export interface Member extends MemberView {
   readonly channels: readonly LoggedChannel[]
+  readonly outputs?: readonly NamedOutput[]
 }
+
+export type NamedOutput = Pick<OutputAbout, 'id' | 'names'>

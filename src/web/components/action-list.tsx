@@ -1,5 +1,5 @@
 import type { VNode } from 'preact'
-import type { ActionView } from '../api/views.ts'
+import type { ActionView, NamedOutput } from '../api/views.ts'
 import { useDevices } from '../state/about.ts'
 import { useTexts, wordFor } from '../texts/index.ts'
 import { callerText, outputName, refusalText } from '../texts/wording.ts'
@@ -9,21 +9,27 @@ import { ruleIn } from '../../base/protocol/rule-keys.ts'
 import { capitalised } from '../texts/format.ts'
 
 /** The guard's log: what was switched or refused, by whom and why. */
-export function ActionList({ actions }: { actions: readonly ActionView[] }): VNode {
+export function ActionList({
+  actions,
+  outputs,
+}: {
+  actions: readonly ActionView[]
+  outputs?: readonly NamedOutput[] | undefined
+}): VNode {
   const t = useTexts()
+  const own = useDevices().outputs
   if (actions.length === 0) return <p class="card meta">{t.home.noActivity}</p>
   return (
     <ol class="card rows">
       {actions.map((action, index) => (
-        <Row key={index} action={action} />
+        <Row key={index} action={action} outputs={outputs ?? own} />
       ))}
     </ol>
   )
 }
 
-function Row({ action }: { action: ActionView }): VNode {
+function Row({ action, outputs }: { action: ActionView; outputs: readonly NamedOutput[] }): VNode {
   const t = useTexts()
-  const { outputs } = useDevices()
   const { outcome, on, code, by, ranMs } = action
   const length = code !== 'INTERRUPTED' ? t.action.after : ranMs ? t.action.afterAtLeast : () => ''
   const refused = outcome === 'refused'

@@ -1,5 +1,6 @@
 /** Devices, their values and the guard's codes, in the reader's language. */
-import type { ChannelAbout, OutputAbout } from '../../modules/dashboard/views.ts'
+import type { ChannelAbout } from '../../modules/dashboard/views.ts'
+import type { NamedOutput } from '../api/views.ts'
 import { decimalsFor } from '../../base/protocol/excursion.ts'
 import { capitalised } from './format.ts'
 import { type Texts, wordFor } from './index.ts'
@@ -12,8 +13,8 @@ export function nameOf(t: Texts, { names }: Pick<ChannelAbout, 'names'>): string
   return capitalised(names[t.spoken])
 }
 
-/** On a hub, or once it has left the profile, an output is known only by its id. */
-export function outputName(t: Texts, outputs: readonly OutputAbout[], id: string): string {
+/** Once it has left the profile, an output is known only by its id. */
+export function outputName(t: Texts, outputs: readonly NamedOutput[], id: string): string {
   const output = outputs.find(it => it.id === id)
   return output ? nameOf(t, output) : capitalised(id)
 }
@@ -35,7 +36,7 @@ export function valueText(t: Texts, channel: Measure, value: number): string {
 
 export function refusalText(
   t: Texts,
-  outputs: readonly OutputAbout[],
+  outputs: readonly NamedOutput[],
   { code = '', blockedBy }: { code?: string | undefined; blockedBy?: string | undefined },
 ): string {
   const rule = ruleIn(blockedBy)

@@ -40,9 +40,9 @@ export class Hub {
   logged = []
   told = []
 
-  constructor(profile = '') {
+  constructor(profile = '', timezone = 'UTC') {
     this.file = join(scratchFolder(), 'hub.yaml')
-    writeFileSync(this.file, `agent: { id: hub }\n${profile}`)
+    writeFileSync(this.file, `agent: { id: hub, timezone: ${timezone} }\n${profile}`)
   }
 
   get store() {
@@ -124,8 +124,8 @@ class Site {
   network = new Network()
   card = new Card()
 
-  constructor(profile, hubProfile, options) {
-    this.hub = new Hub(hubProfile)
+  constructor(profile, hubProfile, { hubZone, ...options }) {
+    this.hub = new Hub(hubProfile, hubZone)
     const sync = clock => this.card.options.sync(clock)
     this.agent = new Rig(profile, { folder: this.card.folder, sync, env: ENV, ...options })
   }

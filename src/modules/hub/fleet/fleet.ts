@@ -21,6 +21,7 @@ export interface FleetOptions
     Pick<HubConfig, 'silentAfter' | 'keep'>,
     Pick<Records, 'store' | 'timeline' | 'clock' | 'log' | 'notices'> {
   readonly links: Links
+  readonly timezone: () => string
 }
 
 /** All that a hub keeps of its agents. */

@@ -46,10 +46,11 @@ export function fleetRoutes({ fleet, clock, relay }: FleetParts): Route[] {
       path: AGENT_PATH,
       summary: 'One agent, with its channels and why items of its were rejected',
       access: 'read_logs',
-      handle: ({ param }) => ({
-        ...roster.member(param('agentId')),
-        channels: channelsIn(fleet.logOf(param('agentId')).history),
-      }),
+      handle: ({ param }) => {
+        const id = param('agentId')
+        const { channels = [], outputs } = roster.about(id)
+        return { ...roster.member(id), channels: channelsIn(fleet.logOf(id).history, channels), outputs }
+      },
     }),
     route({
       method: 'DELETE',
@@ -112,13 +113,13 @@ export function fleetRoutes({ fleet, clock, relay }: FleetParts): Route[] {
       extensible: true,
       body: envelopeSchema,
       response: replySchema,
-      handle: ({ param, body, caller, headers }) =>
+      handle: ({ param, body, caller, headers, language }) =>
         relay(
           param('agentId'),
           { ...body, traceId: body.traceId ?? traceIdIn(headers.traceparent) },
           caller,
         ).catch((thrown: unknown) => {
-          const { error } = failureOf(thrown)
+          const { error } = failureOf(thrown, undefined, language)
           const status = Object.hasOwn(UNREACHED, error.code) && UNREACHED[error.code]
           if (status) return new Sent(status, { error })
           throw thrown

@@ -1,5 +1,5 @@
 import type { Records } from '../../../control/records.ts'
-import { isoTime } from '../../../base/protocol/validate.ts'
+import { formatLocal } from '../../../base/local-format.ts'
 import { type Cancel, every } from '../../../base/clock.ts'
 import { MINUTE } from '../../../base/duration.ts'
 import type { Links } from '../links.ts'
@@ -20,6 +20,7 @@ export interface SilenceOptions extends Pick<Records, 'store' | 'timeline' | 'cl
   readonly links: Links
   readonly roster: Roster
   readonly silentAfter: number
+  readonly timezone: () => string
 }
 
 interface Heard {
@@ -68,11 +69,11 @@ export class SilenceWatch {
   }
 
   #tellOfEach(silent: readonly Heard[]): void {
-    const { notices } = this.#options
+    const { notices, timezone } = this.#options
     const keys = new Set(silent.map(({ id }) => ONE + id))
     for (const { key } of notices.active()) if (key.startsWith(ONE) && !keys.has(key)) notices.resolve(key)
     for (const { id, lastContact } of silent) {
-      const message = texts.silent({ id, since: isoTime(lastContact) })
+      const message = texts.silent({ id, since: formatLocal(lastContact, timezone()) })
       notices.raise({ key: ONE + id, severity: 'warning', message })
     }
   }

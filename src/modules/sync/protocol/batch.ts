@@ -30,6 +30,13 @@ export const AT_START = cursorsOf(() => 0)
 /** Positions are valid within one lineage. A restore, a new SD card or other channels start another. */
 const lineage = text(64)
 
+export const MAX_NAMED = 200
+const namedSchema = v.object({ id: v.string(), names: v.object({ en: v.string(), ru: v.string() }) })
+const namedList = v.optional(v.pipe(v.array(namedSchema), v.maxLength(MAX_NAMED)))
+
+/** What the agent's owner calls a channel or an output. */
+export type Named = v.InferOutput<typeof namedSchema>
+
 export const resumeSchema = v.object({
   lineage,
   /** What the agent remembers being acknowledged. */
@@ -41,6 +48,8 @@ export const resumeSchema = v.object({
     name: text(200),
     timezone: text(64),
     simulated: v.optional(v.boolean()),
+    channels: namedList,
+    outputs: namedList,
   }),
 })
 

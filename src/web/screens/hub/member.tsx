@@ -51,7 +51,7 @@ export function MemberScreen({ id }: { id: string }): VNode {
             />
             {actions.length > 0 && (
               <Section title={t.home.activity}>
-                <ActionList actions={actions} />
+                <ActionList actions={actions} outputs={data.outputs} />
                 <More onShow={activity.showMore} />
               </Section>
             )}
