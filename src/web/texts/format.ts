@@ -30,6 +30,18 @@ export class Format {
     return this.#number(rounded === 0 ? 0 : rounded, digits).replace('-', '−')
   }
 
+  /** Reads a number with a decimal comma or point. In English "1,200" could mean two numbers, so it is refused. */
+  parse(typed: string): number | undefined {
+    const text = typed
+      .trim()
+      .replace('−', '-')
+      .replaceAll(/\s(?=\d{3}\b)/g, '')
+    if (!/^[-+]?\d{0,15}[.,]?\d{1,15}$/.test(text)) return undefined
+    const digits = text.replace(/^[-+]/, '')
+    const isGrouped = /\D/.test(digits) && this.number(Number(digits.replace(/\D/, ''))) === digits
+    return isGrouped ? undefined : Number(text.replace(',', '.'))
+  }
+
   percent(share: number): string {
     return this.#number(share, { style: 'percent' })
   }

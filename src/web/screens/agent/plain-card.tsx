@@ -3,6 +3,7 @@ import type { ControlAbout, PropertyAbout } from '../../../control/entities/abou
 import type { Fields } from '../../../control/entities/entity.ts'
 import { call, url } from '../../api/client.ts'
 import { useAction } from '../../api/use-action.ts'
+import { NumberEntry } from '../../components/number-entry.tsx'
 import { Problem } from '../../components/problem.tsx'
 import { Segmented } from '../../components/segmented.tsx'
 import { type Texts, useTexts } from '../../texts/index.ts'
@@ -35,7 +36,7 @@ export function PlainCard({ about, view, fresh }: CardProps<ControlAbout, Fields
         )
       })}
       {about.buttons.length > 0 && (
-        <div class="toolbar last">
+        <div class="toolbar last" aria-busy={action.busy}>
           {about.buttons.map(button => (
             <button key={button.id} type="button" disabled={!fresh} onClick={() => send(button.input)}>
               {nameOf(t, button)}
@@ -87,21 +88,19 @@ function Setter({ property, value, onSet }: SetterProps): VNode {
     const options = Object.entries(choices).map(([it, names]) => ({ value: it, text: nameOf(t, { names }) }))
     return <Segmented kind="chips" label={name} options={options} value={String(value)} onChange={onSet} />
   }
-  const [bounds, scale] = type === 'share' ? [{ min: 0, max: 100 }, 100] : [settable, 1]
+  if (type !== 'text') {
+    const [bounds, scale] = type === 'share' ? [{ min: 0, max: 100 }, 100] : [settable, 1]
+    return <NumberEntry label={name} button={t.home.set} {...bounds} onEnter={it => onSet(it / scale)} />
+  }
   return (
     <form
       class="entry"
       onSubmit={event => {
         event.preventDefault()
-        const typed = new FormData(event.currentTarget).get('value')
-        onSet(type === 'text' ? typed : Number(typed) / scale)
+        onSet(new FormData(event.currentTarget).get('value'))
       }}
     >
-      {type === 'text' ? (
-        <input name="value" type="text" required aria-label={name} />
-      ) : (
-        <input name="value" type="number" step="any" {...bounds} required aria-label={name} />
-      )}
+      <input name="value" type="text" required aria-label={name} />
       <button type="submit">{t.home.set}</button>
     </form>
   )

@@ -7,6 +7,7 @@ import { useAction } from '../../api/use-action.ts'
 import { useResource } from '../../api/use-resource.ts'
 import { Badge } from '../../components/badge.tsx'
 import { Meta } from '../../components/meta.tsx'
+import { NumberEntry } from '../../components/number-entry.tsx'
 import { Problem } from '../../components/problem.tsx'
 import { useDevices } from '../../state/about.ts'
 import { useTexts, wordFor } from '../../texts/index.ts'
@@ -68,23 +69,12 @@ function Controls({ channel, view }: { channel: ChannelAbout; view: ChannelView 
           ))}
         </div>
       ) : (
-        <form
-          class="entry"
-          onSubmit={event => {
-            event.preventDefault()
-            set({ value: Number(new FormData(event.currentTarget).get('value')) })
-          }}
-        >
-          <input
-            name="value"
-            type="number"
-            step="any"
-            required
-            aria-label={t.simulation.value(name)}
-            placeholder={`${range?.map(end => t.format.number(end)).join(' … ') ?? ''} ${wordFor(t.units, channel.unit)}`}
-          />
-          <button type="submit">{t.simulation.hold}</button>
-        </form>
+        <NumberEntry
+          label={t.simulation.value(name)}
+          button={t.simulation.hold}
+          placeholder={`${range?.map(end => t.format.number(end)).join(' … ') ?? ''} ${wordFor(t.units, channel.unit)}`}
+          onEnter={value => set({ value })}
+        />
       )}
       <Problem failure={action.failure} />
       <div class="toolbar last">

@@ -31,6 +31,11 @@ export const frame = {
   search: 'Search',
   nothingFound: 'Nothing matches',
   nothingFoundHint: 'Try other words, or clear the search.',
+  number: {
+    invalid: 'Type a number, such as 0.5 or 1200.',
+    least: (bound: string): string => `Type ${bound} or more.`,
+    most: (bound: string): string => `Type ${bound} or less.`,
+  },
   settings: {
     language: 'Language',
     theme: 'Appearance',
@@ -86,5 +91,7 @@ export const frame = {
     unhandled: 'Not understood',
     timeout: 'Timed out',
     error: 'Failed',
+    NOT_DELIVERED: 'Not delivered',
+    NO_REPLY: 'No reply',
   },
 }
