@@ -83,6 +83,7 @@ await t.test('an offer keeps the title that the agent got, and tells of later ch
 await t.test('a withdrawn offer stops waiting, on the hub and at the agent', async t => {
   await share(pharmacy, 'ice', 'Scrape it.', { title: 'Ice' })
   await offer('pharmacy/ice')
+  await visit((await open(t, clinic, { locale: 'ru-RU' })).page, 'approvals', 'Scrape it.')
   const agents = await open(t, clinic)
   await visit(agents.page, 'approvals', 'Scrape it.')
   await base(pharmacy, 'withdraw', { id: 'ice' })

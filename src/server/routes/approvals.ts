@@ -32,6 +32,7 @@ export function approvalRoutes(approvals: Approvals): Route[] {
           summary: word(text, language),
           expiresAt: isoTime(it.expiresAt),
           request: it.kind === 'action' ? requestOf(approvals.subjectOf(it.id) as HeldCall) : undefined,
+          proposal: it.kind === 'import' ? approvals.subjectOf(it.id) : undefined,
         })),
       }),
     }),

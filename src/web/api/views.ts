@@ -50,6 +50,7 @@ export interface ApprovalView {
   readonly summary: string
   readonly expiresAt: string
   readonly request?: HeldRequest
+  readonly proposal?: string
 }
 
 export interface ApprovalFate extends Partial<Pick<Reply, 'status' | 'result'>> {

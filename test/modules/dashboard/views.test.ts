@@ -261,7 +261,11 @@ await t.test('a hub shows what its fleet does, within its grants and with no wor
     traces.find(it => it.traceId === traceId),
     { caller: 'owner', status: 'ok', agents: ['hub', 'north', 'pharmacy'] },
   )
-  t.match(await hub.get(`/api/traces/${own.traceId}`), { steps: { length: 1 }, missing: ['shy'] })
+  t.match(await hub.get(`/api/traces/${own.traceId}`), {
+    steps: { length: 1 },
+    missing: { length: 0 },
+    withheld: ['shy'],
+  })
   t.equal((await hub.api('GET', '/api/traces/unknown')).status, 404)
   t.has(uses[0], { agentId: 'pharmacy', skill: 'read_channel', count: 3, failures: 0 })
   t.same(proposals.map(({ agentId, state, title }) => [agentId, state, title]).sort(), [

@@ -28,8 +28,10 @@ export function traceIn(findings: Findings, traceId: string): FleetTrace {
   if (steps.length === 0) {
     throw new HerculesError('NOT_FOUND', texts.noTrace)
   }
-  const missing = partiesOf(calls).filter(id => !steps.some(({ agent }) => agent === id))
-  return { traceId, steps, calls, missing }
+  const unseen = partiesOf(calls).filter(id => !steps.some(({ agent }) => agent === id))
+  const missing = unseen.filter(id => !findings.reports.has(id))
+  const withheld = unseen.filter(id => findings.gaps.withheld.includes(id))
+  return { traceId, steps, calls, missing, withheld }
 }
 
 /** Each agent's steps are oldest first. */

@@ -37,7 +37,7 @@ export interface CallTree {
 }
 
 /** `GET /api/traces/:id`. It holds none of the words that were said. */
-export interface FleetTrace extends Trace {
+export interface FleetTrace extends Trace, Pick<Gathered, 'withheld'> {
   readonly calls: readonly CallTree[]
 }
 

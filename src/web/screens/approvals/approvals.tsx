@@ -70,13 +70,13 @@ function ApprovalCard({ approval }: { approval: ApprovalView }): VNode {
 }
 
 function Details({ approval }: { approval: ApprovalView }): VNode {
-  const { kind, summary, request } = approval
+  const { kind, summary, request, proposal } = approval
   if (kind === 'rule') return <RuleDetails approval={approval} />
   if (request) return <RequestDetails request={request} summary={summary} />
   return (
     <>
       <p class="prose">{summary}</p>
-      {kind === 'import' && <ImportDetails approval={approval} />}
+      {proposal && <ImportDetails id={proposal} />}
     </>
   )
 }

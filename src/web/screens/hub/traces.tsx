@@ -59,9 +59,9 @@ function TraceSteps({ id }: { id: string }): VNode {
     <>
       <Back to="traces" />
       <Loaded from={trace}>
-        {({ traceId, steps, calls, missing }) => (
+        {({ traceId, steps, calls, ...gaps }) => (
           <>
-            <LeftOut missing={missing} withheld={[]} />
+            <LeftOut {...gaps} />
             <div class="card stack">
               <code class="block">{traceId}</code>
               {calls.map(call => (
