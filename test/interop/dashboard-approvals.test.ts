@@ -72,7 +72,7 @@ t.test('and in Russian, where the last decision leaves the focus on the screen',
   await shows(t, card('рассаде'), /Включить «Обогреватель»На 30\sмин, дольше нельзя/)
   t.same(await flawsOf(page), [])
   await button('Одобрить').press('Enter')
-  await shows(t, page.locator('main :focus'), 'Ничто не ждёт решения')
+  await shows(t, page.locator('main :focus'), 'Запросов на одобрение нет')
 
   await visit(page, 'chat', 'рассаде')
   await shows(t, turn('рассаде'), /включён.*Одобрено/)

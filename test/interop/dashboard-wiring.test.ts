@@ -26,7 +26,7 @@ drivers: [${ownDriver('bare')}, ${ownDriver('declared', DECLARED)}]
 devices:
   meter: { driver: pzem-004t }
   co2: { driver: mh-z19, port: /dev/ttyUSB0 }
-  fridge: { driver: ds18b20 }
+  fridge: { driver: ds18b20, names: [vaccines, вакцины] }
   soil: { driver: ads1115, address: 0x4a, input: 2 }
   door: { driver: gpio-input, gpio: 27, pull: up }
   pump: { driver: relay, gpio: 17, activeLow: true, maxOn: 1m }
@@ -38,7 +38,7 @@ devices:
 const open = await sharedBrowser(t)
 const agent = await startAgent(t, 'workshop', WORKSHOP)
 
-const partOn = (page, id: string) => page.locator('main li', { has: page.getByRole('heading', { name: id }) })
+const partOn = (page, id: string) => page.locator('main li', { has: page.getByText(new RegExp(`^${id} ·`)) })
 
 async function wiresOf(page, id: string) {
   const rows = await partOn(page, id).locator('tbody tr').allInnerTexts()
@@ -104,6 +104,7 @@ t.test('each part shows its own pins, supply, ground and resistors', async t => 
 t.test('and in Russian', async t => {
   const { page } = await open(t, agent, { locale: 'ru-RU' })
   await visit(page, 'wiring', 'крест-накрест')
+  await shows(t, partOn(page, 'fridge').getByRole('heading'), 'Вакцины')
   t.equal((await wiresOf(page, 'fridge'))[2], 'Data → Контакт 7 (GPIO 4); И резистор 4,7 кОм на 3,3 В')
   t.same(await flawsOf(page), [])
 })

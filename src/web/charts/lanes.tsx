@@ -7,7 +7,7 @@ import { nameOf } from '../texts/wording.ts'
 import type { Scale } from './scales.ts'
 import { periodOf, spanOn } from './series.ts'
 
-export const LANE_HEIGHT = 42
+export const LANE_HEIGHT = 58
 
 export interface Lane {
   readonly output: OutputAbout
@@ -58,11 +58,13 @@ export function Lanes({ lanes, period, x, top }: Props): VNode {
         >
           <text x={x(period.from)} y="16">
             <tspan class="strong">{name}</tspan>
-            <tspan dx="8">{summary}</tspan>
+            <tspan x={x(period.from)} dy="16">
+              {summary}
+            </tspan>
           </text>
-          <rect class="track" {...spanOn(x, period, period)} y="23" height="14" rx="3" />
+          <rect class="track" {...spanOn(x, period, period)} y="39" height="14" rx="3" />
           {runs.map(run => (
-            <rect key={run.from} class="run" {...spanOn(x, period, run)} y="23" height="14" rx="1" />
+            <rect key={run.from} class="run" {...spanOn(x, period, run)} y="39" height="14" rx="1" />
           ))}
         </g>
       ))}

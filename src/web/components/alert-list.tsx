@@ -8,6 +8,13 @@ import { Meta } from './meta.tsx'
 import { Problem } from './problem.tsx'
 
 const TONES = { critical: 'bad', warning: 'warn', info: 'plain' }
+const RANKS = { critical: 0, warning: 2, info: 4 }
+
+/** Among alerts of one severity, those that nobody has acknowledged come first. */
+export function gravestFirst(alerts: readonly AlertView[]): AlertView[] {
+  const rank = ({ severity, acknowledgedAt }: AlertView): number => RANKS[severity] + (acknowledgedAt ? 1 : 0)
+  return alerts.toSorted((a, b) => rank(a) - rank(b))
+}
 
 interface Props {
   alerts: readonly AlertView[]

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact'
 import { usePages } from '../../api/use-pages.ts'
 import type { Alerts } from '../../api/views.ts'
-import { AlertList } from '../../components/alert-list.tsx'
+import { AlertList, gravestFirst } from '../../components/alert-list.tsx'
 import { Empty } from '../../components/empty.tsx'
 import { Loaded } from '../../components/loaded.tsx'
 import { Meta } from '../../components/meta.tsx'
@@ -19,7 +19,7 @@ export function AlertsScreen(): VNode {
         <>
           {alerts.length > 0 && (
             <Section title={t.alerts.raised}>
-              <AlertList alerts={alerts} own />
+              <AlertList alerts={gravestFirst(alerts)} own />
             </Section>
           )}
           {alerts.length === 0 && resource.fresh && (

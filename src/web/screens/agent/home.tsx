@@ -3,9 +3,9 @@ import type { Runs } from '../../../modules/dashboard/views.ts'
 import type { DevicesView } from '../../../base/protocol/devices.ts'
 import { usePages } from '../../api/use-pages.ts'
 import { useResource } from '../../api/use-resource.ts'
-import type { Actions, Alerts, AlertView, Approvals } from '../../api/views.ts'
+import type { Actions, Alerts, Approvals } from '../../api/views.ts'
 import { ActionList } from '../../components/action-list.tsx'
-import { AlertList } from '../../components/alert-list.tsx'
+import { AlertList, gravestFirst } from '../../components/alert-list.tsx'
 import { Icon } from '../../components/icon.tsx'
 import { Loaded } from '../../components/loaded.tsx'
 import { More } from '../../components/more.tsx'
@@ -39,10 +39,6 @@ export function HomeScreen(): VNode {
   )
 }
 
-function urgency({ severity, acknowledgedAt }: AlertView): number {
-  return (acknowledgedAt ? 0 : 2) + (severity === 'critical' ? 1 : 0)
-}
-
 function Pointer({ to, text }: { to: 'alerts' | 'approvals'; text: string }): VNode {
   return (
     <a class="card row" href={linkTo(to)}>
@@ -61,7 +57,7 @@ function Attention(): VNode {
   const { alerts: raised = [], hasDestination } =
     useResource<Alerts>('/api/alerts?limit=1', ['alerts']).data ?? {}
   const waiting = useResource<Approvals>('/api/approvals', ['approvals']).data?.approvals.length ?? 0
-  const alerts = raised.toSorted((a, b) => urgency(b) - urgency(a))
+  const alerts = gravestFirst(raised)
   return (
     <div class="attention" aria-live="polite">
       {alerts.length > 0 && <AlertList alerts={alerts.slice(0, ALERTS_SHOWN)} own />}

@@ -1,12 +1,16 @@
 import type { VNode } from 'preact'
 import type { Pin, PlacedLead, WiredDevice } from '../../../modules/dashboard/wiring-views.ts'
 import { Meta } from '../../components/meta.tsx'
+import { useDevices } from '../../state/about.ts'
 import { useTexts, wordFor } from '../../texts/index.ts'
+import { nameOf } from '../../texts/wording.ts'
 
 /** Every wire of one part, from the name that is printed on it to its place on the Pi. */
 export function PartWiring({ device, pins }: { device: WiredDevice; pins: readonly Pin[] }): VNode {
   const t = useTexts()
   const { id, driver, address, leads, notes } = device
+  const { channels, outputs } = useDevices()
+  const named = [...outputs.filter(it => it.id === id), ...channels.filter(it => it.device === id)]
   const isSerial = leads.some(({ to }) => to === 'tx' || to === 'rx')
   const general = [
     ...(isSerial ? ['crossed'] : []),
@@ -15,8 +19,8 @@ export function PartWiring({ device, pins }: { device: WiredDevice; pins: readon
   return (
     <>
       <div>
-        <h3>{id}</h3>
-        <Meta of={[driver, address, device.pins.length === 0 && t.wiring.offHeader]} />
+        <h3>{named.map(it => nameOf(t, it)).join(', ') || id}</h3>
+        <Meta of={[id, driver, address, device.pins.length === 0 && t.wiring.offHeader]} />
       </div>
       {leads.length > 0 && (
         <table class="leads">

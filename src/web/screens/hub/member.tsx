@@ -6,7 +6,7 @@ import { useResource } from '../../api/use-resource.ts'
 import type { Actions, Alerts, LoggedChannel, Member } from '../../api/views.ts'
 import { ChannelHistory } from '../../charts/channel-history.tsx'
 import { ActionList } from '../../components/action-list.tsx'
-import { AlertList } from '../../components/alert-list.tsx'
+import { AlertList, gravestFirst } from '../../components/alert-list.tsx'
 import { Loaded } from '../../components/loaded.tsx'
 import { More } from '../../components/more.tsx'
 import { Section } from '../../components/section.tsx'
@@ -41,7 +41,7 @@ export function MemberScreen({ id }: { id: string }): VNode {
               <MemberSummary member={data} fresh={member.fresh} />
               {!data.online && <p class="note warn">{t.fleet.offlineHint}</p>}
             </div>
-            {raised.length > 0 && <AlertList alerts={raised} />}
+            {raised.length > 0 && <AlertList alerts={gravestFirst(raised)} />}
             <Readings
               id={id}
               path={path}
@@ -115,13 +115,13 @@ function Latest({ channel }: { channel: Channel }): VNode {
   const { latest } = channel
   return (
     <li class="row">
-      <span class="grow">{nameOf(t, channel)}</span>
+      <div class="grow">
+        {nameOf(t, channel)}
+        <p class="meta">{latest ? t.format.ago(serverNow() - Date.parse(latest.at)) : t.chart.noReading}</p>
+      </div>
       {latest && (
         <strong>{latest.value === null ? t.reading.failed : valueText(t, channel, latest.value)}</strong>
       )}
-      <span class="meta fixed age">
-        {latest ? t.format.ago(serverNow() - Date.parse(latest.at)) : t.chart.noReading}
-      </span>
     </li>
   )
 }

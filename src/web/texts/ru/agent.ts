@@ -18,7 +18,7 @@ export const agent: typeof english = {
     fates: {
       approved: 'Одобрено',
       rejected: 'Отклонено и не выполнено',
-      expired: 'Истекло и не выполнено',
+      expired: 'Срок истёк, не выполнено',
       gone: 'Больше не ждёт решения',
     },
     decidedElsewhere: agent =>
@@ -43,7 +43,7 @@ export const agent: typeof english = {
     lost: plural('ru', { other: 'потеряно: #' }),
   },
   approvals: {
-    none: 'Ничто не ждёт решения',
+    none: 'Запросов на одобрение нет',
     noneHint:
       'Новое правило, новый навык, незнакомый агент или команда модели будут ждать здесь вашего решения.',
     kinds: {
@@ -59,7 +59,7 @@ export const agent: typeof english = {
     command: (name, on) => `${on ? 'Включить' : 'Выключить'} «${name}»`,
     forTime: time => `На ${time}`,
     forLongest: time => `На ${time}, дольше нельзя`,
-    backtest: 'Что оно сделало бы',
+    backtest: 'Как сработало бы правило',
     runs: 'Запусков',
     total: 'Всего',
     alerts: 'Оповещений',
@@ -105,7 +105,7 @@ export const agent: typeof english = {
     example: 'Посеяно 3 марта',
     from: agent => `От агента ${agent}`,
     remember: 'Запомнить',
-    none: 'Пока ничего не запомнено',
+    none: 'В памяти пока пусто',
     noneHint:
       'Добавьте факт выше или скажите в чате «запомни, что …». Он останется личным, пока вы им не поделитесь.',
     share: 'Видно другим агентам',
