@@ -34,11 +34,11 @@ t.test('a kind with no card of its own gets a plain one', async t => {
 
   await button('Reset').click()
   await shows(t, card('Eggs'), /Eggs0/)
+  // A second press of the same button counts only once the double-tap interval is over.
+  await page.locator('[aria-busy=true]').waitFor({ state: 'detached' })
   await card('Eggs').getByRole('radio', { name: 'Downwards' }).click()
   await shows(t, card('Eggs'), /Directiondownwards/)
   t.strictSame(state, { count: 0, step: 6, direction: 'down' })
-  // A second press of the same button counts only once the double-tap interval is over.
-  await page.locator('[aria-busy=true]').waitFor({ state: 'detached' })
   await button('Reset').click()
   await shows(t, card('Eggs'), 'It is at zero already.')
 })
