@@ -159,7 +159,7 @@ export const FORMATS = {
       ),
     samples: [filesOf()['skill.json']],
     scraps: ['"a":1,', '[],', '{"a":', '{time}', '{soil.value}', '(a|b)', '\\u0000'],
-    read: text => readPackage('top-up', { ...filesOf(), 'skill.json': text }),
+    read: text => readPackage('top-up', { ...filesOf(), 'skill.json': text }, {}),
   },
   trigger: {
     row: "A skill's trigger",

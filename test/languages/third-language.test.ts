@@ -1,7 +1,7 @@
 /** Adds a made-up language to a copy of the source, as a translator would: one folder and one line. */
 import { spawnSync } from 'node:child_process'
-import { appendFileSync, cpSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { appendFileSync, cpSync, mkdirSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import t from 'tap'
 import { entriesIn } from '../../src/base/messages.ts'
 import { packagePath } from '../../src/base/package.ts'
@@ -9,11 +9,14 @@ import { en } from '../../src/web/texts/en/index.ts'
 import { scratchFolder } from '../support/storage.ts'
 import { loadAllTexts } from './catalogue.ts'
 
+// The compiled tests run beside a link to package.json, and this test needs the source itself.
+const inRepo = path => join(dirname(realpathSync(packagePath('package.json'))), path)
+
 await loadAllTexts()
 const root = scratchFolder()
 for (const path of ['src', 'test/support', 'package.json', 'tsconfig.json'])
-  cpSync(packagePath(path), join(root, path), { recursive: true })
-for (const path of ['node_modules', 'device-profiles']) symlinkSync(packagePath(path), join(root, path))
+  cpSync(inRepo(path), join(root, path), { recursive: true })
+for (const path of ['node_modules', 'device-profiles']) symlinkSync(inRepo(path), join(root, path))
 
 /** Source code in which each text is its own path, in brackets. */
 function translated(texts, path) {
@@ -44,7 +47,7 @@ function writeTranslation({ without = [] } = {}) {
 }
 
 function typeErrors(project) {
-  const tsc = [packagePath('node_modules/typescript/bin/tsc'), '--noEmit', '--project', project]
+  const tsc = [inRepo('node_modules/typescript/bin/tsc'), '--noEmit', '--project', project]
   return spawnSync(process.execPath, tsc, { cwd: root, encoding: 'utf8' }).stdout
 }
 
