@@ -6,7 +6,7 @@ import { sharedBrowser, shows, visit } from './dashboard/browser.ts'
 const GREENHOUSE = `
 devices:
   air: { driver: ds18b20, every: 1s, names: [температура воздуха] }
-  door: { driver: gpio-input, gpio: 27, pull: up }
+  door: { driver: gpio-input, gpio: 27, pull: up, names: [дверь] }
 `
 const NARROW = { locale: 'ru-RU', viewport: { width: 360, height: 740 } }
 
@@ -56,7 +56,7 @@ t.test('the gravest alert is first, and no word is broken, on the agent and on i
     async () => (await hub.get('/api/fleet/north/alerts')).alerts.length === 3,
   )
   for (const [node, screen, text] of [
-    [agent, 'home', 'Открыто'],
+    [agent, 'home', 'Открыта'],
     [agent, 'alerts', 'Alert info'],
     [hub, 'fleet/north', 'Температура'],
   ]) {

@@ -1,6 +1,7 @@
 /** Devices, their values and the guard's codes, in the reader's language. */
 import type { ChannelAbout } from '../../modules/dashboard/views.ts'
 import type { NamedOutput } from '../api/views.ts'
+import { onOrOff } from '../../base/profile/labels.ts'
 import { decimalsFor } from '../../base/protocol/excursion.ts'
 import { capitalised } from './format.ts'
 import { type Texts, wordFor } from './index.ts'
@@ -19,7 +20,12 @@ export function outputName(t: Texts, outputs: readonly NamedOutput[], id: string
   return output ? nameOf(t, output) : capitalised(id)
 }
 
-export function stateWord(t: Texts, { opens }: { opens: boolean }, on: boolean): string {
+export function stateWord(
+  t: Texts,
+  { opens, names }: { opens: boolean; names?: Measure['names'] },
+  on: boolean,
+): string {
+  if (opens && names && t.spoken === 'ru') return capitalised(onOrOff({ name: names.ru, opens }, on))
   return opens ? t.states[on ? 'open' : 'closed'] : t.states[on ? 'on' : 'off']
 }
 
