@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises'
 import * as v from 'valibot'
 import { capabilityNames } from '../../assistant/toolsets/index.ts'
 import { addressOf } from '../../base/protocol/address.ts'
@@ -104,7 +105,9 @@ export async function open(host: AgentHost): Promise<AgentSync> {
       sender.wake()
     },
     configure: () => sender.wake(),
-    stop() {
+    async stop() {
+      // The gaps that the stop has just opened go out first, so the hub can tell a stop from a failure.
+      if (link.hubId !== undefined) await records.store.flush().then(() => nextTurn())
       sender.stop()
       link.stop()
     },

@@ -205,7 +205,7 @@ class Site {
     this.network.drop(side, how)
     if (side === 'hub') await this.hub.kill()
     else {
-      this.sync.stop()
+      this.sync.link.stop()
       card.recover()
       await this.agent.kill()
     }
