@@ -28,7 +28,7 @@ const en = {
   owners: (p: { en: string; ru?: string | undefined }) => p.en,
 }
 
-const RUSSIAN_UNITS: Record<string, string> = {
+export const RUSSIAN_UNITS: Record<string, string> = {
   hPa: 'гПа',
   V: 'В',
   A: 'А',

@@ -114,7 +114,7 @@ export function accusative(name: string): string {
 }
 
 /** Splits a Russian name after its main noun: "большая лампа" and "в сарае". */
-export function splitAtNoun(name: string): [head: string[], rest: string[]] {
+function splitAtNoun(name: string): [head: string[], rest: string[]] {
   const words = name.split(/\s+/)
   const length = words.findIndex(word => !ADJECTIVE.test(word)) + 1 || words.length
   return [words.slice(0, length), words.slice(length)]

@@ -1,21 +1,11 @@
 import type { devices as english } from '../en/devices.ts'
 import { plural } from '../../../base/plural.ts'
+import { RUSSIAN_UNITS } from '../../../base/texts.ts'
 
 const switching = (on: boolean): string => (on ? 'включение' : 'выключение')
 
 export const devices: typeof english = {
-  units: {
-    hPa: 'гПа',
-    V: 'В',
-    A: 'А',
-    W: 'Вт',
-    kWh: 'кВт·ч',
-    Hz: 'Гц',
-    lx: 'лк',
-    ms: 'мс',
-    kg: 'кг',
-    'µg/m³': 'мкг/м³',
-  },
+  units: RUSSIAN_UNITS,
   csvSeparator: ';',
   states: { on: 'Вкл.', off: 'Выкл.', open: 'Открыто', closed: 'Закрыто' },
   home: {
