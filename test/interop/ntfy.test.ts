@@ -57,13 +57,13 @@ t.test('an alert and its end arrive with their title, text and priority', async 
   const received = count =>
     eventually(`${count} messages`, async () => (await rig.advance(100), (await messages())[count - 1]))
   t.match(await received(1), {
-    title: 'Сарай (simulated)',
+    title: 'Сарай (симуляция)',
     message: /^Жарко: 35 °C\n\d{4}-/,
     priority: 5,
     tags: ['warning'],
   })
   rig.set('temp', 20)
-  t.match(await received(2), { message: /^Resolved: Жарко/, priority: 3, tags: ['white_check_mark'] })
+  t.match(await received(2), { message: /^Устранено: Жарко/, priority: 3, tags: ['white_check_mark'] })
 })
 
 t.test('an alert waits while the token is wrong, and arrives once it is mended', async t => {

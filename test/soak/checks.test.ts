@@ -1,6 +1,6 @@
 import t from 'tap'
 import { CHECKS, judge } from './checks/all.ts'
-import { LIE } from './desk.ts'
+import { LIE } from './outside-services.ts'
 import { Pin } from './pins.ts'
 import { KIND_NAMES, planFaults } from './plan.ts'
 import { outputsFor } from './site.ts'

@@ -37,7 +37,7 @@ function flipBit(bytes: Buffer, random: Random) {
 
 /** An agent refuses the edit at once. With `restarts`, it must also start on the profile before it. */
 export function saveBadProfile({ ms }: Fault, machine: Machine, random: Random, restarts: boolean) {
-  return machine.profileTurns.take(async () => {
+  return machine.profileEdits.run(async () => {
     const good = readFileSync(machine.profileFile, 'utf8')
     const [what, spoil] = random.pick(Object.entries(BAD_PROFILES))
     writeFileSync(machine.profileFile, spoil(good, random))
@@ -54,7 +54,7 @@ export function saveBadProfile({ ms }: Fault, machine: Machine, random: Random, 
 
 /** Damages the identity, and one of the small files that a start must do without. */
 export function damageFiles(machine: Machine, random: Random) {
-  return machine.diskTurns.take(async () => {
+  return machine.diskFaults.run(async () => {
     const identity = join(machine.folder, 'identity.json')
     const other = random.pick(['last-profile.json', 'lock'])
     const [how, damage] = random.pick(Object.entries(DAMAGES))
@@ -74,7 +74,7 @@ export function damageFiles(machine: Machine, random: Random) {
 
 /** SQLite has checksums only in its log, so a single flipped bit is tried only there. */
 export function damageDatabase(machine: Machine, random: Random) {
-  return machine.diskTurns.take(async () => {
+  return machine.diskFaults.run(async () => {
     const name = random.pick(['hercules.db', 'hercules.db-wal'])
     const inLog = name.endsWith('-wal') && { 'with a bit flipped': flipBit }
     const [how, damage] = random.pick(Object.entries({ ...DAMAGES, deleted: undefined, ...inLog }))

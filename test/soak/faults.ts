@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { formatDuration } from '../../src/base/duration.ts'
 import { damageDatabase, damageFiles, saveBadProfile } from './damage.ts'
-import type { Desk } from './desk.ts'
+import type { OutsideServices } from './outside-services.ts'
 import type { Machine } from './machine.ts'
 import { type Fault, WATCHDOG_MS } from './plan.ts'
 import { type Random, randomFrom } from './random.ts'
@@ -10,7 +10,12 @@ import { addressOf, DESK_PORT, now } from './site.ts'
 import { holdConnections } from './stranger.ts'
 
 /** Resolves when the fault is over, to a remark if there is one. */
-async function inject(fault: Fault, machine: Machine, desk: Desk, random: Random): Promise<string | void> {
+async function inject(
+  fault: Fault,
+  machine: Machine,
+  services: OutsideServices,
+  random: Random,
+): Promise<string | void> {
   if (fault.lane === 'process') await amidWrite(fault, machine)
   switch (fault.kind) {
     case 'kill':
@@ -40,9 +45,9 @@ async function inject(fault: Fault, machine: Machine, desk: Desk, random: Random
       machine.setClock(0)
       return fault.byMs && `by ${formatDuration(Math.abs(fault.byMs))}`
     case 'full-disk':
-      return machine.diskTurns.take(() => machine.fillDisk(fault.ms))
+      return machine.diskFaults.run(() => machine.fillDisk(fault.ms))
     default:
-      await desk.misbehave(fault)
+      await services.misbehave(fault)
       return `${fault.times} of its replies`
   }
 }
@@ -63,7 +68,12 @@ async function partition({ from, offline, ms }: Fault, { host }: Machine) {
 }
 
 /** Prints each fault when it is over, and resolves when all are. On a slow machine they come late, but all come. */
-export async function injectAll(plan: Fault[], machines: Record<string, Machine>, desk: Desk, seed: number) {
+export async function injectAll(
+  plan: Fault[],
+  machines: Record<string, Machine>,
+  services: OutsideServices,
+  seed: number,
+) {
   const startedAt = now()
   const lanes = new Map<string, Fault[]>()
   for (const fault of plan) {
@@ -75,7 +85,7 @@ export async function injectAll(plan: Fault[], machines: Record<string, Machine>
       await sleep(Math.max(0, startedAt + fault.at - now()))
       const from = now()
       const random = randomFrom(seed, `${fault.kind} ${fault.at}`)
-      const remark = (await inject(fault, machines[fault.target], desk, random)) || ''
+      const remark = (await inject(fault, machines[fault.target], services, random)) || ''
       const times = [from, now()].map(ms => (ms / 1000).toFixed(1).padStart(7)).join(' to')
       console.log(`${times} s  ${fault.kind.padEnd(18)}${fault.target.padEnd(7)}${remark}`.trimEnd())
     }

@@ -2,7 +2,7 @@
 import { randomBytes } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { type Canaries, PLACES } from './canaries.ts'
-import { type Desk, ERRANDS } from './desk.ts'
+import { type OutsideServices, ERRANDS } from './outside-services.ts'
 import type { Machine } from './machine.ts'
 import { type Random, randomFrom } from './random.ts'
 import type { AgentRecord } from './record.ts'
@@ -28,7 +28,7 @@ function envelopeOf(message: string, timeoutMs = 4000) {
 export interface Surroundings {
   machines: Record<string, Machine>
   canaries: Canaries
-  desk: Desk
+  services: OutsideServices
   seed: number
   durationMs: number
 }
@@ -46,7 +46,13 @@ export class Owner {
   constructor(id: string, site: Surroundings) {
     this.#agent = site.machines[id]
     this.#site = site
-    this.told = { facts: [], commands: [], alerts: site.desk.alerts[id], acknowledgements: [], samples: [] }
+    this.told = {
+      facts: [],
+      commands: [],
+      alerts: site.services.alerts[id],
+      acknowledgements: [],
+      samples: [],
+    }
   }
 
   async plantCanaries() {
@@ -179,7 +185,7 @@ export class Owner {
     const number = random.word()
     const envelope = envelopeOf(`${random.pick(Object.keys(ERRANDS))}, errand ${number}`)
     const answer = await this.#call(this.#agent, 'POST', INTENT, envelope)
-    if (answer?.status === 200 && this.#site.desk.lied.has(number))
+    if (answer?.status === 200 && this.#site.services.lied.has(number))
       this.answersToLies.push(answer.body.result.text)
   }
 

@@ -37,8 +37,8 @@ export class Machine {
   readonly demands: Demand[] = []
   readonly damages: MachineRecord['damages'] = []
   /** A fault that changes the profile, or the disk, waits until the one before has been put right. */
-  readonly profileTurns = new SerialQueue()
-  readonly diskTurns = new SerialQueue()
+  readonly profileEdits = new SerialQueue()
+  readonly diskFaults = new SerialQueue()
   /** Called as the owner sends a sentence that writes here. */
   onWrite = () => {}
   readonly #home: string

@@ -53,15 +53,15 @@ function relay({ maxOn, minOff, maxOnPerDay, ...rest }: Output) {
 }
 
 export function profileOf(id: string, outputs: Record<string, Output>) {
-  const desk = `http://${DESK}:${DESK_PORT}`
-  const home = { provider: 'openai', url: `${desk}/home/${id}`, model: 'scripted' }
+  const services = `http://${DESK}:${DESK_PORT}`
+  const home = { provider: 'openai', url: `${services}/home/${id}`, model: 'scripted' }
   // A key makes it count as hosted, so that it may see nothing private.
-  const hosted = { ...home, url: `${desk}/hosted/${id}`, apiKey: '${MODEL_KEY}' }
+  const hosted = { ...home, url: `${services}/hosted/${id}`, apiKey: '${MODEL_KEY}' }
   const generous = { tokensPerDay: 1e9, requestsPerMinute: 1e6 }
   const all = { all: { ...generous, outputs: 'all' } }
   const common = {
     agent: { id, timezone: 'UTC' },
-    alerts: { webhook: { url: `${desk}/webhook/${id}` } },
+    alerts: { webhook: { url: `${services}/webhook/${id}` } },
     budget: { tokensPerDay: 1e9 },
     access: { peers: all, hubs: all, total: generous },
   }

@@ -8,7 +8,7 @@ import { addHost, addLan, eventually } from '../support/namespaces.ts'
 import { Canaries } from './canaries.ts'
 import { CHECKS, judge, report } from './checks/all.ts'
 import { RECORD_CHECKS } from './checks/records.ts'
-import { openDesk } from './desk.ts'
+import { openDesk } from './outside-services.ts'
 import { injectAll } from './faults.ts'
 import { factsOf, listingOf } from './listings.ts'
 import { Owner } from './load.ts'
@@ -39,7 +39,7 @@ async function buildSite() {
   const endsWithTheSoak = { teardown() {} }
   for (const folder of [ROOT, '/dev/shm']) execFileSync('mount', ['-t', 'tmpfs', 'tmpfs', folder])
   const lan = await addLan(endsWithTheSoak)
-  await lan.ip(`link add desk up master switch type veth peer name eth0 netns ${process.pid}`)
+  await lan.ip(`link add services up master switch type veth peer name eth0 netns ${process.pid}`)
   const addresses = [DESK, STRANGER].map(address => `address add ${address}/24 dev eth0\n`)
   execFileSync('ip', ['-batch', '-'], { input: `${addresses.join('')}link set eth0 up\n` })
   const build = async (id: string) => {
@@ -49,11 +49,11 @@ async function buildSite() {
   }
   const keys = Object.fromEntries(MACHINES.map(id => [id, canaries.keysOf(id)]))
   await Promise.all(MACHINES.map(build))
-  const desk = await openDesk(canaries, randomFrom(seed, 'model'))
+  const services = await openDesk(canaries, randomFrom(seed, 'model'))
   await Promise.all(MACHINES.map(id => machines[id].start()))
   const linked = async () => (await machines[HUB].get('/api/fleet'))?.agents.length === AGENTS.length
   await eventually('the agents to link', async () => (await linked()) || sleep(200), CATCH_UP_MS)
-  return desk
+  return services
 }
 
 /** Reads everything back, until the hub, the peers and the webhook have caught up or their time is over. */
@@ -74,8 +74,8 @@ async function readBack(record: SoakRecord) {
 }
 
 async function soak(): Promise<SoakRecord> {
-  const desk = await buildSite()
-  const owners = AGENTS.map(id => new Owner(id, { machines, canaries, desk, seed, durationMs }))
+  const services = await buildSite()
+  const owners = AGENTS.map(id => new Owner(id, { machines, canaries, services, seed, durationMs }))
   for (const owner of owners) await owner.plantCanaries()
   const watches = AGENTS.map(id => watchPins(machines[id], outputs))
   const searchFiles = () => Object.values(machines).forEach(machine => canaries.searchFiles(machine))
@@ -89,7 +89,7 @@ async function soak(): Promise<SoakRecord> {
 
   const plan = planFaults(seed, durationMs)
   const load = Promise.all(owners.map(owner => owner.run()))
-  await Promise.race([load, Promise.all([injectAll(plan, machines, desk, seed), sleep(durationMs)])])
+  await Promise.race([load, Promise.all([injectAll(plan, machines, services, seed), sleep(durationMs)])])
   await Promise.all(AGENTS.map(id => machines[id].runsRules('after every fault')))
   for (const owner of owners) owner.stop()
   await load

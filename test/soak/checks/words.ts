@@ -1,5 +1,5 @@
 /** Which words got where. */
-import { LIE } from '../desk.ts'
+import { LIE } from '../outside-services.ts'
 import { type SoakRecord, sum } from '../record.ts'
 
 function privacy({ canaries }: SoakRecord) {

@@ -94,7 +94,7 @@ export async function openDesk(canaries: Canaries, random: Random) {
   }
 }
 
-export type Desk = Awaited<ReturnType<typeof openDesk>>
+export type OutsideServices = Awaited<ReturnType<typeof openDesk>>
 
 function answer(response: ServerResponse, step: Step) {
   if (step.hang === true) return
