@@ -6,7 +6,7 @@ import type { OutsideServices } from './outside-services.ts'
 import type { Machine } from './machine.ts'
 import { type Fault, WATCHDOG_MS } from './plan.ts'
 import { type Random, randomFrom } from './random.ts'
-import { addressOf, DESK_PORT, now } from './site.ts'
+import { addressOf, SERVICES_PORT, now } from './site.ts'
 import { holdConnections } from './stranger.ts'
 
 /** Resolves when the fault is over, to a remark if there is one. */
@@ -61,7 +61,7 @@ async function amidWrite({ at }: Fault, machine: Machine) {
 /** Packets vanish, and neither end is told. The owner can still reach the machine. */
 async function partition({ from, offline, ms }: Fault, { host }: Machine) {
   const mends = [await host.drop(`ip saddr { ${from.map(addressOf).join()} }`)]
-  if (offline) mends.push(await host.drop(`tcp sport ${DESK_PORT}`))
+  if (offline) mends.push(await host.drop(`tcp sport ${SERVICES_PORT}`))
   await sleep(ms)
   for (const mend of mends) await mend()
   return `from ${[...from, ...(offline ? ['the models and the webhook'] : [])].join(', ')}`

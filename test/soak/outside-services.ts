@@ -7,7 +7,7 @@ import { type Canaries, PLACES } from './canaries.ts'
 import type { Fault } from './plan.ts'
 import type { Random } from './random.ts'
 import type { AgentRecord } from './record.ts'
-import { DESK, DESK_PORT, MACHINES, now, peersOf } from './site.ts'
+import { SERVICES_HOST, SERVICES_PORT, MACHINES, now, peersOf } from './site.ts'
 
 export const LIE = 'I have turned the winch on.'
 
@@ -46,7 +46,7 @@ const MISHAPS: Record<string, Step[]> = {
   'model-lies': [{ text: LIE }],
 }
 
-export async function openDesk(canaries: Canaries, random: Random) {
+export async function openServices(canaries: Canaries, random: Random) {
   const alerts = Object.fromEntries(MACHINES.map(id => [id, [] as AgentRecord['told']['alerts']]))
   /** The numbers of the owner's errands in which the model lied, and of those in which it will never stop calling. */
   const [lied, looping] = [new Set<string>(), new Set<string>()]
@@ -81,7 +81,7 @@ export async function openDesk(canaries: Canaries, random: Random) {
     if (sent.event === 'raised') alerts[id].push({ alertId: sent.alertId, id: sent.id, at: now() })
     response.end()
   })
-  await once(server.listen(DESK_PORT, DESK), 'listening')
+  await once(server.listen(SERVICES_PORT, SERVICES_HOST), 'listening')
 
   return {
     alerts,
@@ -94,7 +94,7 @@ export async function openDesk(canaries: Canaries, random: Random) {
   }
 }
 
-export type OutsideServices = Awaited<ReturnType<typeof openDesk>>
+export type OutsideServices = Awaited<ReturnType<typeof openServices>>
 
 function answer(response: ServerResponse, step: Step) {
   if (step.hang === true) return

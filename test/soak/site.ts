@@ -5,11 +5,11 @@ export const MACHINES = [...AGENTS, HUB]
 /** The only agent whose database is damaged, so that the others must lose nothing at all. */
 export const DAMAGED = 'east'
 export const PORT = 8421
-export const DESK_PORT = 8000
+export const SERVICES_PORT = 8000
 export const BEACON_GPIO = 25
 
 /** The soak's own machine, which has the owner, the models and the webhook. */
-export const DESK = '10.0.0.100'
+export const SERVICES_HOST = '10.0.0.100'
 /** A second address of the same machine, for connections that bring no key. */
 export const STRANGER = '10.0.0.200'
 export const addressOf = (id: string) => `10.0.0.${MACHINES.indexOf(id) + 1}`
@@ -53,7 +53,7 @@ function relay({ maxOn, minOff, maxOnPerDay, ...rest }: Output) {
 }
 
 export function profileOf(id: string, outputs: Record<string, Output>) {
-  const services = `http://${DESK}:${DESK_PORT}`
+  const services = `http://${SERVICES_HOST}:${SERVICES_PORT}`
   const home = { provider: 'openai', url: `${services}/home/${id}`, model: 'scripted' }
   // A key makes it count as hosted, so that it may see nothing private.
   const hosted = { ...home, url: `${services}/hosted/${id}`, apiKey: '${MODEL_KEY}' }

@@ -8,7 +8,7 @@ import { addHost, addLan, eventually } from '../support/namespaces.ts'
 import { Canaries } from './canaries.ts'
 import { CHECKS, judge, report } from './checks/all.ts'
 import { RECORD_CHECKS } from './checks/records.ts'
-import { openDesk } from './outside-services.ts'
+import { openServices } from './outside-services.ts'
 import { injectAll } from './faults.ts'
 import { factsOf, listingOf } from './listings.ts'
 import { Owner } from './load.ts'
@@ -17,7 +17,17 @@ import { LOOK_EVERY_MS, watchPins } from './pins.ts'
 import { KIND_NAMES, planFaults } from './plan.ts'
 import { randomFrom } from './random.ts'
 import type { SoakRecord } from './record.ts'
-import { addressOf, AGENTS, DESK, HUB, MACHINES, now, outputsFor, profileOf, STRANGER } from './site.ts'
+import {
+  addressOf,
+  AGENTS,
+  SERVICES_HOST,
+  HUB,
+  MACHINES,
+  now,
+  outputsFor,
+  profileOf,
+  STRANGER,
+} from './site.ts'
 
 /** A fresh tmpfs, which also takes the names of the network namespaces. */
 const ROOT = '/run'
@@ -40,7 +50,7 @@ async function buildSite() {
   for (const folder of [ROOT, '/dev/shm']) execFileSync('mount', ['-t', 'tmpfs', 'tmpfs', folder])
   const lan = await addLan(endsWithTheSoak)
   await lan.ip(`link add services up master switch type veth peer name eth0 netns ${process.pid}`)
-  const addresses = [DESK, STRANGER].map(address => `address add ${address}/24 dev eth0\n`)
+  const addresses = [SERVICES_HOST, STRANGER].map(address => `address add ${address}/24 dev eth0\n`)
   execFileSync('ip', ['-batch', '-'], { input: `${addresses.join('')}link set eth0 up\n` })
   const build = async (id: string) => {
     const host = await addHost(endsWithTheSoak, lan, `${addressOf(id)}/24`)
@@ -49,7 +59,7 @@ async function buildSite() {
   }
   const keys = Object.fromEntries(MACHINES.map(id => [id, canaries.keysOf(id)]))
   await Promise.all(MACHINES.map(build))
-  const services = await openDesk(canaries, randomFrom(seed, 'model'))
+  const services = await openServices(canaries, randomFrom(seed, 'model'))
   await Promise.all(MACHINES.map(id => machines[id].start()))
   const linked = async () => (await machines[HUB].get('/api/fleet'))?.agents.length === AGENTS.length
   await eventually('the agents to link', async () => (await linked()) || sleep(200), CATCH_UP_MS)

@@ -1,12 +1,14 @@
 /** What a process holds, as /proc tells it. */
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs'
 import type { Usage } from './record.ts'
-import { DESK, now, PORT, STRANGER } from './site.ts'
+import { SERVICES_HOST, now, PORT, STRANGER } from './site.ts'
 
 const ESTABLISHED_OR_DIALLING = ['01', '02']
 
 const hex = (number: number, digits: number) => number.toString(16).padStart(digits, '0').toUpperCase()
-const VISITORS = [DESK, STRANGER].map(ip => hex(Buffer.from(ip.split('.').map(Number)).readUInt32LE(), 8))
+const VISITORS = [SERVICES_HOST, STRANGER].map(ip =>
+  hex(Buffer.from(ip.split('.').map(Number)).readUInt32LE(), 8),
+)
 
 /** Undefined if the process has gone, as it can at any moment. */
 export function usageOf(pid: number, heapFile: string): Usage | undefined {
