@@ -155,7 +155,7 @@ export const FORMATS = {
     row: 'A skill package',
     sizeOf: text =>
       Buffer.byteLength(
-        JSON.stringify({ ...bundleOf({ ...filesOf(), 'skill.json': text }, {}), version: MAX_VERSION }),
+        JSON.stringify({ ...bundleOf({ ...filesOf(), 'skill.json': text }), version: MAX_VERSION }),
       ),
     samples: [filesOf()['skill.json']],
     scraps: ['"a":1,', '[],', '{"a":', '{time}', '{soil.value}', '(a|b)', '\\u0000'],

@@ -3,6 +3,7 @@ import { spawnSync } from 'node:child_process'
 import { appendFileSync, cpSync, mkdirSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import t from 'tap'
+import { register } from 'tsx/esm/api'
 import { entriesIn } from '../../src/base/messages.ts'
 import { packagePath } from '../../src/base/package.ts'
 import { en } from '../../src/web/texts/en/index.ts'
@@ -65,6 +66,8 @@ t.test('a translation that lacks a text is a type error, and a whole one is not'
 
 t.test('it reaches screens, alerts and errors', async t => {
   writeTranslation()
+  // The copy is TypeScript, and the compiled tests run with no loader.
+  if (import.meta.url.endsWith('.js')) register()
   const { LANGUAGES } = await import(join(root, 'src/web/texts/languages.ts'))
   t.strictSame([...LANGUAGES.keys()], ['en', 'ru', 'xx'])
   t.equal(LANGUAGES.get('xx').screens.settings.signOut, '⟦screens.settings.signOut⟧')
