@@ -12,7 +12,7 @@ interface Slot<Given extends Host> {
   /** A part is opened, started and stopped one step at a time. */
   readonly queue: SerialQueue
   open?: { readonly running: Running; readonly settings: unknown; started: boolean } | undefined
-  /** The part failed to take the last profile, and is to be tried again. */
+  /** The part has not taken the latest profile yet. This stays set while `configure` fails, so it is retried. */
   outdated?: boolean
 }
 
@@ -74,7 +74,7 @@ export class RunningModules<Given extends Host> {
     for (const slot of this.#slots) if (!this.#fits(slot)) void this.#follow(slot)
   }
 
-  /** Tells the started parts that a listener has opened. */
+  /** Tells the open parts that a listener has opened since the start. */
   listening(): void {
     for (const { part, open } of this.#slots)
       if (open?.running.listening) void this.#attempt(part, () => open.running.listening?.())
